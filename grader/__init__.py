@@ -1,0 +1,1 @@
+"""A notebook course on linear neural networks, and its autograder."""

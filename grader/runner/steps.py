@@ -1,0 +1,58 @@
+"""What the runner is asked, and what it answers."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from grader.errors import UsageError
+
+DATA_MIME = "application/vnd.grader.data"
+KB = 1024
+MB = 1024 * KB
+
+Ending = Literal["ok", "error", "timeout", "died", "not_run"]
+
+
+class RunnerError(Exception):
+    """A fault of the runner or the machine, never of the code that it was given."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one notebook may use. Memory, processes and disk bind only in the sandbox."""
+
+    cell_seconds: float = 30
+    notebook_seconds: float = 300
+    memory_mb: int = 2048
+    processes: int = 64
+    disk_mb: int = 256
+    output_kb: int = 2048
+    text_kb: int = 32
+    notebook_output_kb: int = 16384
+
+    def __post_init__(self) -> None:
+        for limit in fields(self):
+            value = getattr(self, limit.name)
+            if not value > 0:
+                raise UsageError(f"The limit {limit.name} must be above zero, not {value}.")
+
+
+@dataclass(frozen=True)
+class Step:
+    """Code to run. With `replay` it runs again, silently, when a later step has lost the kernel."""
+
+    source: str
+    replay: bool = True
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a step ended. It is "ok" only if the kernel replied so in time.
+
+    `reason` tells the student why a step timed out, died or did not run, and that data was dropped.
+    `outputs` are valid nbformat v4 outputs. `data` holds what the step displayed under DATA_MIME.
+    """
+
+    ending: Ending
+    reason: str = ""
+    outputs: tuple[dict[str, Any], ...] = ()
+    data: tuple[str, ...] = ()

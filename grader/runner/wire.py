@@ -1,0 +1,143 @@
+"""The client's end of a Jupyter channel: ZMTP 3.0 (https://rfc.zeromq.org/spec/23/) on a plain socket.
+
+libzmq is not used on this side. It buffers a message until the last frame comes and cannot limit the number
+of frames, so a kernel could fill the grader's memory. Here each byte is counted before it is kept.
+"""
+
+import hmac
+import json
+import socket
+import uuid
+from collections.abc import Generator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from grader.runner.steps import KB, MB
+
+MESSAGE_BYTES = 24 * MB
+_FRAMES = 16
+_HEAD_BYTES = KB
+_MORE, _LONG, _COMMAND = 1, 2, 4
+_GREETING = b"\xff" + bytes(8) + b"\x7f\x03\x00" + b"NULL".ljust(52, b"\0")
+_DELIMITER = b"<IDS|MSG>"
+
+
+@dataclass(frozen=True)
+class Message:
+    """If the content was too large or malformed, `content` is empty and `unread` is how it began."""
+
+    kind: str
+    request: str
+    content: dict[str, Any]
+    unread: bytes = b""
+
+
+class Channel:
+    """One connection to a kernel. Its methods raise OSError once the kernel has hung up."""
+
+    def __init__(self, connection: socket.socket, socket_type: bytes) -> None:
+        self.connection = connection
+        self._session = uuid.uuid4().hex
+        self._buffer = bytearray()
+        self._complete: list[list[bytes]] = []
+        self._greeted = False
+        self._parser = self._parse()
+        ready = b"\x05READY\x0bSocket-Type" + len(socket_type).to_bytes(4) + socket_type
+        connection.sendall(_GREETING + _frame(ready, _COMMAND))
+        while not self._greeted:
+            self.receive()
+
+    def subscribe(self) -> None:
+        self.connection.sendall(_frame(b"\x01", 0))
+
+    def request(self, kind: str, content: dict[str, Any], key: bytes) -> str:
+        """Send a request, and return the id that the kernel's answers will carry."""
+        request = uuid.uuid4().hex
+        header = {
+            "msg_id": request,
+            "msg_type": kind,
+            "session": self._session,
+            "username": "grader",
+            "date": datetime.now(UTC).isoformat(),
+            "version": "5.3",
+        }
+        parts = [json.dumps(part).encode() for part in (header, {}, {}, content)]
+        signature = hmac.digest(key, b"".join(parts), "sha256").hex().encode() if key else b""
+        *leading, last = _DELIMITER, signature, *parts
+        self.connection.sendall(b"".join(_frame(part, _MORE) for part in leading) + _frame(last, 0))
+        return request
+
+    def receive(self) -> list[Message]:
+        """Read once, and return the messages that this completes."""
+        chunk = self.connection.recv(64 * KB)
+        if not chunk:
+            raise ConnectionResetError("the kernel hung up")
+        self._buffer += chunk
+        next(self._parser)
+        complete, self._complete = self._complete, []
+        return [message for frames in complete if (message := _message(frames))]
+
+    def _parse(self) -> Generator[None, None, None]:
+        yield from self._take(len(_GREETING))
+        frames: list[bytes] = []
+        while True:
+            (flags,) = yield from self._take(1)
+            size = int.from_bytes((yield from self._take(8 if flags & _LONG else 1)))
+            fits = size + sum(map(len, frames)) <= MESSAGE_BYTES
+            body = yield from self._take(size if fits else min(size, _HEAD_BYTES))
+            for left in range(size - len(body), 0, -MB):
+                yield from self._take(min(left, MB))
+            if flags & _COMMAND:
+                self._greeted = True
+                continue
+            if len(frames) < _FRAMES:
+                frames.append(body)
+            if not flags & _MORE:
+                self._complete.append(frames)
+                frames = []
+
+    def _take(self, size: int) -> Generator[None, None, bytes]:
+        while len(self._buffer) < size:
+            yield
+        taken = bytes(self._buffer[:size])
+        del self._buffer[:size]
+        return taken
+
+
+def _frame(body: bytes, flags: int) -> bytes:
+    if len(body) < 256:
+        return bytes([flags, len(body)]) + body
+    return bytes([flags | _LONG]) + len(body).to_bytes(8) + body
+
+
+def _message(frames: list[bytes]) -> Message | None:
+    try:
+        header, parent, _, content = frames[frames.index(_DELIMITER) + 2 :][:4]
+        kind, request = _object(header).get("msg_type"), _object(parent).get("msg_id", "")
+    except ValueError:
+        return None
+    if not (isinstance(kind, str) and isinstance(request, str)):
+        return None
+    try:
+        return Message(kind, request, _object(content))
+    except ValueError:
+        return Message(kind, request, {}, unread=content[:_HEAD_BYTES])
+
+
+def _object(text: bytes) -> dict[str, Any]:
+    if len(text) > MB and not _is_mostly_strings(text):
+        raise ValueError("too many values")
+    try:
+        value = json.loads(text.decode("utf-8", "replace"), parse_constant=lambda _: None)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+    if not isinstance(value, dict):
+        raise ValueError("not an object")
+    return value
+
+
+def _is_mostly_strings(text: bytes) -> bool:
+    """Parsed, `[[],[],...]` takes twenty times its length in memory; a long string does not."""
+    unescaped = text.replace(b"\\\\", b"").replace(b'\\"', b"")
+    return unescaped.count(b'"') < 200_000 and sum(map(len, unescaped.split(b'"')[::2])) < MB

@@ -1,0 +1,33 @@
+"""Fresh inputs from a seed, without touching any global generator."""
+
+import numpy as np
+import torch
+
+
+class Draw:
+    """Draws float32 tensors and plain numbers. `rng` is there for anything else."""
+
+    def __init__(self, seed: int) -> None:
+        self.rng = np.random.default_rng(seed)
+
+    def normal(self, *shape: int, sd: float = 1.0) -> torch.Tensor:
+        return torch.tensor(self.rng.normal(0.0, sd, shape), dtype=torch.float32)
+
+    def uniform(self, low: float, high: float, *shape: int) -> torch.Tensor:
+        return torch.tensor(self.rng.uniform(low, high, shape), dtype=torch.float32)
+
+    def labels(self, classes: int, *shape: int) -> torch.Tensor:
+        return torch.tensor(self.rng.integers(0, classes, shape), dtype=torch.int64)
+
+    def small(self, *shape: int) -> torch.Tensor:
+        """Distinct small whole numbers other than 0 and ±1, for a counterexample one can work by hand."""
+        count = int(np.prod(shape))
+        sizes = self.rng.permutation(np.arange(2, 2 + max(count, 6)))[:count]
+        return torch.tensor(sizes * self.rng.choice([1, 1, -1], count), dtype=torch.float32).reshape(shape)
+
+    def integer(self, low: int, high: int) -> int:
+        """Both ends included."""
+        return int(self.rng.integers(low, high + 1))
+
+    def number(self, low: float, high: float, digits: int = 2) -> float:
+        return round(float(self.rng.uniform(low, high)), digits)

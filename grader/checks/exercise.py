@@ -1,0 +1,118 @@
+"""What an exercise is made of: inputs, a probe, an expectation and the known mistakes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from grader.checks.draw import Draw
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Case:
+    """One call. `given` holds the arguments by name, in order; `facts` is for the probe and the judge."""
+
+    given: Mapping[str, Any]
+    about: str = ""  # Replaces the list of arguments in a message: "For {about}, you returned ...".
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def args(self) -> tuple[Any, ...]:
+        return tuple(self.given.values())
+
+    def __getitem__(self, name: str) -> Any:
+        return self.given[name] if name in self.given else self.facts[name]
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What a probe saw of one case, as plain data."""
+
+    value: Any = None
+    gradients: Mapping[str, Any] = field(default_factory=dict)
+    changed: Sequence[str] = ()
+    error: str = ""
+    line: str = ""
+    ready_made: str = ""
+    printed: str = ""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A case beside what the learner's code did with it. `trial["X"]` is the argument as it was given."""
+
+    case: Case
+    seen: Observation
+    consult_reference: Callable[[], Observation]
+
+    @cached_property
+    def wanted(self) -> Observation:
+        return self.consult_reference()
+
+    @property
+    def value(self) -> Any:
+        return self.seen.value
+
+    @property
+    def expected(self) -> Any:
+        return self.wanted.value
+
+    def __getitem__(self, name: str) -> Any:
+        return self.case[name]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A misconception. It is named when `when` holds of a failed trial, or when `require` cites it."""
+
+    name: str
+    why: str
+    step: str
+    when: Callable[[Trial], Any] | None = None
+
+
+class Wrong(Exception):
+    """An expectation does not hold. `evidence` continues the sentence "For <the case>, ..."."""
+
+    def __init__(self, evidence: str, mistake: str = "", *, by_shape: bool = False) -> None:
+        super().__init__(evidence)
+        self.evidence, self.mistake, self.by_shape = evidence, mistake, by_shape
+
+
+def call(answer: Function, case: Case) -> Any:
+    return answer(*case.args)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise:
+    """One function to write. docs/exercises.md explains each field."""
+
+    name: str
+    points: float
+    cases: Callable[[Draw], Sequence[Case]]
+    reference: Function
+    hints: Sequence[str]
+    mistakes: Sequence[Mistake] = ()
+    probe: Callable[[Function, Case], Any] = call
+    expect: Callable[[Trial], None] | None = None
+    differentiable: Sequence[str] = ()
+    mutates: Sequence[str] = ()
+    ready_made: Sequence[str] = ()
+    rtol: float = 1e-4
+    atol: float = 1e-5
+    core: bool = True
+    trains: bool = False
+    stands_in: bool = True
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """The exercises of one assignment, in the notebook's order."""
+
+    assignment: str
+    exercises: Sequence[Exercise]
+
+    def before(self, exercise: Exercise) -> Sequence[Exercise]:
+        return self.exercises[: [other.name for other in self.exercises].index(exercise.name)]

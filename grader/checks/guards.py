@@ -1,0 +1,145 @@
+"""The surroundings in which a learner's function is called, and their restoration afterwards."""
+
+import inspect
+import random
+import sys
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from types import FrameType, FunctionType
+from typing import Any
+
+import numpy as np
+import torch
+
+from grader.checks.exercise import Function
+
+Namespace = dict[str, Any]
+
+_LIBRARIES = {"torch", "d2l", "numpy", "scipy", "sklearn", "sympy"}
+_MAX_PRINTED = 300
+
+
+@contextmanager
+def borrowed_randomness(seed: int, namespace: Namespace) -> Iterator[None]:
+    """Seeds the global generators, so that a regrade repeats, and puts every generator back afterwards."""
+    with ExitStack() as undo:
+        undo.callback(random.setstate, random.getstate())
+        undo.callback(np.random.set_state, np.random.get_state())
+        for value in [torch.default_generator, *namespace.values()]:
+            kind = type(value)
+            if kind is torch.Generator or kind is np.random.RandomState:
+                undo.callback(value.set_state, value.get_state())
+            elif kind is np.random.Generator:
+                undo.callback(setattr, value.bit_generator, "state", value.bit_generator.state)
+            elif kind is random.Random:
+                undo.callback(value.setstate, value.getstate())
+        # Hashed, or the learner's draws would be the very numbers that `Draw` made from this seed.
+        first, second, third = np.random.SeedSequence([seed, 1]).generate_state(3).tolist()
+        random.seed(first)
+        np.random.seed(second)
+        torch.default_generator.manual_seed(third)
+        yield
+
+
+@contextmanager
+def torch_defaults() -> Iterator[None]:
+    dtype = torch.get_default_dtype()
+    torch.set_default_dtype(torch.float32)
+    try:
+        with torch.enable_grad(), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    finally:
+        torch.set_default_dtype(dtype)
+
+
+@contextmanager
+def captured_output() -> Iterator[list[str]]:
+    """Keeps the start of what is printed. Stock nbgrader gives zero for any output on stderr."""
+    kept: list[str] = []
+    room = _MAX_PRINTED
+
+    def write(text: str) -> int:
+        nonlocal room
+        if room > 0:
+            kept.append(text[:room])
+            room -= len(text)
+        return len(text)
+
+    # The streams' methods are replaced, not the streams: logging handlers hold on to those.
+    with ExitStack() as undo:
+        for stream in (sys.stdout, sys.stderr):
+            undo.callback(setattr, stream, "write", stream.write)
+            stream.write = write  # type: ignore[method-assign, assignment]
+        yield kept
+
+
+@contextmanager
+def known_good_parts(namespace: Namespace, parts: Mapping[str, Function], answer: Function) -> Iterator[None]:
+    """Puts `parts` in place of earlier answers, also under other names, and restores every variable."""
+    variables = dict(namespace)
+    stand_ins = {name: _stand_in(part, namespace.get(name)) for name, part in parts.items()}
+    by_identity = {id(namespace[name]): stand_ins[name] for name in parts if callable(namespace.get(name))}
+    namespace.update({name: by_identity.get(id(value), value) for name, value in variables.items()})
+    namespace.update(stand_ins)
+    with ExitStack() as undo:
+        if isinstance(answer, FunctionType) and answer.__defaults__:
+            undo.callback(setattr, answer, "__defaults__", answer.__defaults__)
+            answer.__defaults__ = tuple(by_identity.get(id(value), value) for value in answer.__defaults__)
+        try:
+            yield
+        finally:
+            for name in namespace.keys() - variables.keys():
+                del namespace[name]
+            namespace.update(variables)
+
+
+def _stand_in(part: Function, theirs: Any) -> Function:
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
+        if (kwargs or len(args) > _arity(part)) and callable(theirs):
+            # The learner may have renamed the parameters, or added one that only their version knows.
+            bound = inspect.signature(theirs).bind(*args, **kwargs)
+            if bound.kwargs or len(bound.args) > _arity(part):
+                return theirs(*args, **kwargs)
+            args, kwargs = bound.args, {}
+        with _profiled(None):  # A known-good part may well use the ready-made function.
+            return part(*args, **kwargs)
+
+    return stand_in
+
+
+def _arity(function: Function) -> int:
+    code = getattr(function, "__code__", None)
+    return code.co_argcount if code else sys.maxsize
+
+
+@contextmanager
+def watch_for(names: Sequence[str]) -> Iterator[list[str]]:
+    """Lists the calls of library functions, methods and classes with one of these names."""
+    calls: list[str] = []
+    wanted = frozenset(names)
+
+    def profile(frame: FrameType, event: str, callee: Any) -> None:
+        if event == "c_call":
+            name = callee.__name__.removeprefix("special_").removeprefix("linalg_").lstrip("_")
+            if name in wanted and frame.f_globals.get("__name__") != __name__:
+                calls.append(name)
+        elif event == "call" and str(frame.f_globals.get("__name__")).partition(".")[0] in _LIBRARIES:
+            calls.extend(wanted.intersection(frame.f_code.co_qualname.split(".")))
+
+    with _profiled(profile if wanted else sys.getprofile()):
+        yield calls
+
+
+@contextmanager
+def _profiled(profile: Any) -> Iterator[None]:
+    previous = sys.getprofile()
+    if profile is previous:
+        yield
+        return
+    sys.setprofile(profile)
+    try:
+        yield
+    finally:
+        sys.setprofile(previous)

@@ -1,0 +1,1 @@
+"""The learner's own tools. They work without nbgrader."""

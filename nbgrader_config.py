@@ -1,1 +1,24 @@
+"""Settings of this course folder, for `grader` and for nbgrader alike."""
+
+import os
+from pathlib import Path
+
 c = get_config()  # noqa: F821
+here = Path(__file__).resolve().parent
+
+c.CourseDirectory.course_id = "linear-nets"
+c.CourseDirectory.root = str(here)
+c.CourseDirectory.source_directory = "solutions"
+c.CourseDirectory.release_directory = "notebooks"
+
+# On a shared machine or JupyterHub, name a folder that every student can reach.
+c.Exchange.root = os.environ.get("GRADER_EXCHANGE", str(here / "exchange"))
+
+# Threshold cells assert on the solution's own seeded runs. A learner's right code may miss them.
+c.GenerateAssignment.preprocessors.prepend(["nbconvert.preprocessors.TagRemovePreprocessor"])
+c.TagRemovePreprocessor.enabled = True
+c.TagRemovePreprocessor.remove_cell_tags = {"threshold"}
+
+# Limits of `grader grade`; docs/reference.md lists them all.
+# c.Grader.cell_seconds = 30
+# c.Grader.memory_mb = 2048

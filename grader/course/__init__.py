@@ -1,0 +1,1 @@
+"""A course folder: its settings, gradebook, releases and exchange, all kept by nbgrader."""

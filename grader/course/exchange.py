@@ -1,0 +1,54 @@
+"""nbgrader's exchange: the folder through which a class on one machine fetches and submits."""
+
+from pathlib import Path
+from typing import Any
+
+from nbgrader.auth import Authenticator
+from nbgrader.exchange import ExchangeFactory
+from nbgrader.exchange.default import Exchange
+
+from grader.course.complaints import listening
+from grader.course.folder import Course
+
+
+def exchange_root(course: Course) -> Path:
+    return course.root / Exchange(config=course.config).root
+
+
+def prepare_exchange(course: Course) -> None:
+    """Makes the exchange folder if it is this course's own. One elsewhere is its administrator's."""
+    if exchange_root(course).is_relative_to(course.root):
+        exchange_root(course).mkdir(parents=True, exist_ok=True)
+
+
+def publish(course: Course, assignment: str) -> None:
+    """Offers the released assignment in the students' Assignment List."""
+    prepare_exchange(course)
+    _exchange(course, assignment, "ReleaseAssignment", f"publish {assignment}", force=True)
+
+
+def collect(course: Course, assignment: str) -> list[str]:
+    """Copies new submissions to `submitted/`, if the course uses the exchange. Returns its warnings."""
+    inbound = exchange_root(course) / course.layout.course_id / "inbound"
+    if "collect" not in course.config.ExchangeFactory and not any(inbound.glob(f"*+{assignment}+*")):
+        return []
+    return _exchange(course, assignment, "Collect", f"collect {assignment}", update=True)
+
+
+def return_feedback(course: Course, assignment: str, student: str) -> None:
+    """Offers one student's feedback pages, which need the `submission_secret.txt` of their submission."""
+    _exchange(course, assignment, "ReleaseFeedback", f"return the feedback of {student}", student)
+
+
+def _exchange(
+    course: Course, assignment: str, action: str, task: str, student: str = "*", **settings: Any
+) -> list[str]:
+    with listening(task) as (parent, warnings):
+        shared = {"parent": parent, "config": course.config}
+        getattr(ExchangeFactory(**shared), action)(
+            coursedir=course.layout_for(assignment, student_id=student),
+            authenticator=Authenticator(**shared),
+            **shared,
+            **settings,
+        ).start()
+    return [" ".join(warning.getMessage().split()) for warning in warnings]

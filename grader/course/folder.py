@@ -1,0 +1,148 @@
+"""Where things are in a course folder, and its settings."""
+
+import logging
+import os
+import secrets
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from nbgrader.apps.baseapp import NbGrader
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+from grader.errors import UsageError
+from grader.runner import Limits
+
+CONFIG_FILE = "nbgrader_config.py"
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Course:
+    config: Config
+    layout: CourseDirectory
+
+    @property
+    def root(self) -> Path:
+        return Path(self.layout.root)
+
+    @property
+    def private(self) -> Path:
+        """Our own working files. Nothing in here is handed out."""
+        folder = self.root / ".grader"
+        folder.mkdir(exist_ok=True, mode=0o770 if self.layout.groupshared else 0o700)
+        return folder
+
+    def path(self, step: str, student: str, assignment: str) -> Path:
+        return Path(self.layout.format_path(step, student, assignment))
+
+    def source(self, assignment: str) -> Path:
+        return self.path(self.layout.source_directory, ".", assignment)
+
+    def release(self, assignment: str) -> Path:
+        return self.path(self.layout.release_directory, ".", assignment)
+
+    def submitted(self, student: str, assignment: str) -> Path:
+        return self.path(self.layout.submitted_directory, student, assignment)
+
+    def autograded(self, student: str, assignment: str) -> Path:
+        return self.path(self.layout.autograded_directory, student, assignment)
+
+    def feedback(self, student: str, assignment: str) -> Path:
+        return self.path(self.layout.feedback_directory, student, assignment)
+
+    def assignments(self) -> list[str]:
+        folders = {notebook.parent.name for notebook in self.source(".").glob("*/*.ipynb")}
+        return sorted(name for name in folders if not name.startswith("."))
+
+    def assignment(self, name: str) -> str:
+        """The assignment with this name, or the only one that begins so: `01` is enough."""
+        known = self.assignments()
+        name = Path(name).name
+        matches = (
+            [name] if name in known else [each for each in known if each.lower().startswith(name.lower())]
+        )
+        if len(matches) != 1 or not name:
+            problem = "Several assignments begin with" if matches else "There is no assignment"
+            raise UsageError(f"{problem} {name!r}. This course has: {', '.join(known) or 'none'}.")
+        return matches[0]
+
+    def layout_for(self, assignment: str, **changes: str) -> CourseDirectory:
+        """What nbgrader's converters and exchange take to work on one assignment."""
+        return CourseDirectory(config=self.config, root=self.layout.root, assignment_id=assignment, **changes)
+
+    def gradebook(self) -> Gradebook:
+        """Use it in a `with` statement, and hold `lock` while writing."""
+        return Gradebook(self.layout.db_url, self.layout.course_id)
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """One writer at a time. The operating system frees the lock if its holder is killed."""
+        lock = FileLock(self.private / "lock", is_singleton=True)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            _log.warning("Another grader is at work in this course folder; waiting for it to finish.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def secret(self) -> bytes:
+        """The seeds of all checks derive from this, so a regrade draws the same inputs."""
+        file = self.private / "secret"
+        with self.lock():
+            if not file.exists():
+                file.write_text(secrets.token_hex(32), "utf-8")
+            return file.read_bytes()
+
+    def limits(self) -> Limits:
+        settings = {name: value for name, value in self.config.Grader.items() if name != "sandbox"}
+        known = [field.name for field in fields(Limits)]
+        for name, value in settings.items():
+            if name not in known:
+                raise UsageError(
+                    f"{CONFIG_FILE}: c.Grader has no {name}; it has sandbox, {', '.join(known)}."
+                )
+            if isinstance(value, bool) or not isinstance(value, int | float) or value <= 0:
+                raise UsageError(f"{CONFIG_FILE}: c.Grader.{name} must be a positive number, not {value!r}.")
+        for section in ("Execute", "ExecutePreprocessor"):
+            if (timeout := self.config[section].get("timeout")) and timeout > 0:
+                settings.setdefault("cell_seconds", timeout)
+        return Limits(**settings)
+
+
+def open_course(root: Path | None = None) -> Course:
+    root = (root or Path.cwd()).resolve()
+    if not (root / CONFIG_FILE).is_file():
+        raise UsageError(
+            f"{root} is not a course folder: it has no {CONFIG_FILE}. "
+            "Change to your course folder, or make one with `grader init DIR`."
+        )
+    activate_environment()
+    if str(root) not in sys.path:
+        sys.path.append(str(root))  # For nbgrader plug-ins that lie in the course folder.
+    reader = NbGrader(raise_config_file_errors=True)
+    try:
+        with chdir(root):
+            reader.load_config_file()
+            layout = CourseDirectory(config=reader.config)
+            layout.root = layout.root  # Its default is the working directory, read on first use.
+    except Exception as error:
+        raise UsageError(f"{root / CONFIG_FILE} cannot be read: {type(error).__name__}: {error}") from error
+    return Course(reader.config, layout)
+
+
+def activate_environment() -> None:
+    """nbgrader runs `alembic`, and Jupyter `python`, from PATH; they must be this environment's."""
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+    if path.split(os.pathsep)[0] != scripts:
+        os.environ["PATH"] = scripts + os.pathsep + path

@@ -1,0 +1,1 @@
+"""The batch: schedule, judge, and one gradebook writer."""

@@ -1,0 +1,9 @@
+"""Import this before nbformat to start about a second sooner.
+
+jsonschema builds a parser for the `iri` format at import if `rfc3987_syntax` is installed, as it is
+beside JupyterLab. No schema of nbformat or nbgrader uses that format.
+"""
+
+import sys
+
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
 """What a kernel finds around it: its files, its home folder and its environment variables."""
 
 import os
+import site
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PureWindowsPath
@@ -9,7 +10,7 @@ from grader.runner.steps import RunnerError
 
 # What an interpreter may need in order to start. None of these holds a secret.
 _INHERITED = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "USERNAME", "TZ")
-SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH")
+_SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH")
 # Notebooks run side by side, one to a core; and a thread pool would not survive the fork.
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -29,10 +30,15 @@ def lay_files(folder: Path, files: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(content)
 
 
+def real_home() -> Path:
+    """Unlike Path.home(), this does not fail for a container's user who has no account."""
+    return Path(os.path.expanduser("~"))  # noqa: PTH111
+
+
 def home_files() -> dict[str, bytes]:
     """The user's list of fonts, which matplotlib would otherwise spend a second or more rebuilding."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
-    folders = (cache / "matplotlib", Path(os.path.expanduser("~/.matplotlib")))  # noqa: PTH111
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or real_home() / ".cache")
+    folders = (cache / "matplotlib", real_home() / ".matplotlib")
     lists = [
         path for folder in folders if os.access(folder, os.R_OK) for path in folder.glob("fontlist-*.json")
     ]
@@ -42,11 +48,13 @@ def home_files() -> dict[str, bytes]:
 def clean_environment(home: Path, temporary: Path, programs: str) -> dict[str, str]:
     """`programs` is the PATH after the interpreter's own folder."""
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    for name in SEARCH_PATHS:
+    for name in _SEARCH_PATHS:
         if entries := [
             entry for entry in os.environ.get(name, "").split(os.pathsep) if Path(entry).is_absolute()
         ]:
             environment[name] = os.pathsep.join(entries)
+    if site.ENABLE_USER_SITE:
+        environment["PYTHONUSERBASE"] = site.getuserbase()
     return {
         **environment,
         **dict.fromkeys(_THREAD_COUNTS, "1"),

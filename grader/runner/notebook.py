@@ -66,6 +66,6 @@ def _replay(session: Session, history: list[str], limits: Limits, deadline: floa
 
 def _timeout_reason(limits: Limits, seconds: float, lost: bool) -> str:
     if seconds < limits.cell_seconds:
-        return f"This cell was stopped when the notebook reached its time limit of {limits.notebook_seconds:g} seconds."
+        return f"This cell was stopped at the notebook's time limit of {limits.notebook_seconds:g} seconds."
     consequence = " and ignored the interrupt, so its kernel was restarted" if lost else ""
     return f"This cell ran past the time limit of {limits.cell_seconds:g} seconds{consequence}."

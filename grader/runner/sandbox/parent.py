@@ -1,0 +1,92 @@
+"""The warm parent: imports everything once, then forks a kernel into each warden's cell."""
+
+import gc
+import os
+import select
+import socket
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+
+from grader.runner.sandbox import linux
+from grader.runner.sandbox.cell import NAMESPACES, apply_limits, confine
+from grader.runner.sandbox.link import fork, receive, send, send_fault
+from grader.runner.steps import Limits
+
+# Starts the kernel's threads and sockets, and returns the function that serves requests.
+Boot = Callable[[], Callable[[], None]]
+
+
+def main() -> None:
+    keeper, preload = socket.socket(fileno=int(sys.argv[1])), sys.argv[2:]
+    keeper.set_inheritable(False)
+    send(keeper)
+    # A collection writes to every object, and so would copy the parent's memory into each kernel.
+    gc.disable()
+    from grader.runner.sandbox.warmup import warm_up
+
+    boot = warm_up(preload)
+    gc.freeze()
+    _serve(keeper, boot)
+
+
+def _serve(keeper: socket.socket, boot: Boot) -> None:
+    myself = linux.open_process(os.getpid())
+    running: dict[int, tuple[int, socket.socket]] = {}
+    events = select.poll()
+    events.register(keeper, select.POLLIN)
+    while True:
+        for ready, _ in events.poll():
+            if ready in running:
+                pid, link = running.pop(ready)
+                events.unregister(ready)
+                os.close(ready)
+                with link, suppress(OSError):
+                    send(link, os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+                continue
+            _, (warden, descriptor) = receive(keeper)
+            link = socket.socket(fileno=descriptor)
+            links = [keeper, *(other for _, other in running.values())]
+            try:
+                linux.join(warden, linux.NEW_PIDS)
+                pid = fork(partial(_become_kernel, boot, warden, link, links, [myself, *running]), link)
+            except OSError as error:
+                send_fault(link, error)
+                link.close()
+            else:
+                process = linux.open_process(pid)
+                running[process] = pid, link
+                events.register(process, select.POLLIN)
+            finally:
+                linux.join(myself, linux.NEW_PIDS)
+                os.close(warden)
+
+
+def _become_kernel(
+    boot: Boot, warden: int, link: socket.socket, links: Iterable[socket.socket], processes: Iterable[int]
+) -> None:
+    linux.join(warden, NAMESPACES)
+    for other in links:
+        other.close()
+    for process in (warden, *processes):
+        os.close(process)
+    with open(os.devnull, "r+b") as nowhere:  # noqa: PTH123
+        for stream in (0, 1, 2):
+            os.dup2(nowhere.fileno(), stream)
+    os.setsid()
+    confine()
+    send(link)
+    # Only now, so that no notebook's variables pass through the memory that later kernels inherit.
+    (limits, env), _ = receive(link)
+    os.environ.update(env)
+    serve = boot()
+    apply_limits(Limits(**limits))
+    gc.enable()
+    with link:
+        send(link)
+    serve()
+
+
+if __name__ == "__main__":
+    main()

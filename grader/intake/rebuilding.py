@@ -1,18 +1,91 @@
 """A submission, rebuilt on the trusted release."""
 
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+from typing import Any
+
 from nbformat import NotebookNode, from_dict
 
+from grader.intake.answers import settle_answers
+from grader.intake.carving import carve_given_cells
+from grader.intake.findings import Finding, Findings
+from grader.intake.functions import gather_functions
+from grader.intake.given import drop_copies, settle_given
+from grader.intake.matching import identify, match_edited
 from grader.intake.model import Repaired
+from grader.intake.ordering import arrange, is_skipped
+from grader.intake.pictures import Album
+from grader.intake.pieces import Piece, slots_of
 from grader.intake.reading import cells_of, part
+
+_VALID_ID = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 
 
 def repair(submitted: NotebookNode, release: NotebookNode) -> Repaired:
-    texts = {part(c["metadata"], "nbgrader").get("grade_id"): c["source"] for c in cells_of(submitted)}
-    cells = cells_of(release)
-    for index, cell in enumerate(cells):
-        cell.setdefault("id", f"cell-{index}")
-        grading = part(cell["metadata"], "nbgrader")
-        if grading.get("solution"):
-            cell["source"] = texts.get(grading["grade_id"], cell["source"])
-    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": release.metadata, "cells": cells}
-    return Repaired(from_dict(notebook), ())
+    """The release's cells and metadata with the student's answers and own cells, and a note for each repair.
+
+    Neither argument is changed, and the result shares nothing with them.
+    """
+    slots = slots_of(release)
+    findings = Findings()
+    pieces = identify(cells_of(submitted), slots, findings)
+    pieces = carve_given_cells(pieces, slots, findings)
+    pieces = gather_functions(pieces, slots, findings)
+    pieces = match_edited(drop_copies(pieces, findings), slots)
+    pieces = settle_answers(pieces, slots, findings)
+    pieces = settle_given(pieces, slots, findings)
+    pieces = arrange(pieces, slots, findings)
+
+    kernels = [
+        part(part(notebook, "metadata"), "kernelspec").get("name") for notebook in (submitted, release)
+    ]
+    if all(kernels) and kernels[0] != kernels[1]:
+        findings.add(Finding.OTHER_KERNEL)
+    album = Album()
+    # Pictures in answers are marked, so they get their room before any demonstration's.
+    cells = [_cell(piece, cell_id, album) for piece, cell_id in zip(pieces, _ids(pieces), strict=True)]
+    for piece, cell in zip(pieces, cells, strict=True):
+        if piece.is_code and is_skipped(piece):
+            cell["outputs"] = album.outputs(piece.cell)
+    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": part(release, "metadata"), "cells": cells}
+    return Repaired(from_dict(notebook), findings.notes())
+
+
+def _ids(pieces: Sequence[Piece]) -> Iterator[str]:
+    """The release's own ids, and numbered ones for the student's cells and where the release has none."""
+    released = [piece.slot.cell.get("id", "") if piece.slot else "" for piece in pieces]
+    unused = {cell_id for cell_id in released if _VALID_ID.fullmatch(cell_id)}
+    added = (name for number in count(1) if (name := f"added-{number}") not in released)
+    for piece, cell_id in zip(pieces, released, strict=True):
+        if cell_id in unused:
+            unused.remove(cell_id)
+            yield cell_id
+        elif piece.slot and f"given-{piece.slot.index}" not in released:
+            yield f"given-{piece.slot.index}"
+        else:
+            yield next(added)
+
+
+def _cell(piece: Piece, cell_id: str, album: Album) -> dict[str, Any]:
+    cell: dict[str, Any] = {
+        "cell_type": piece.kind,
+        "id": cell_id,
+        "metadata": _metadata(piece),
+        "source": piece.text,
+    }
+    if piece.is_code:
+        return cell | {"execution_count": None, "outputs": []}
+    given = part(piece.slot.cell, "attachments") if piece.slot else {}
+    if attachments := given if piece.is_untouched else album.attachments(piece.cell) | given:
+        cell["attachments"] = attachments
+    return cell
+
+
+def _metadata(piece: Piece) -> Mapping[str, Any]:
+    if piece.slot is None:
+        return {"grader": {"added": True}}
+    metadata = piece.slot.cell["metadata"]
+    if piece.slot.role == "demo" and not is_skipped(piece):
+        return {**metadata, "tags": [tag for tag in metadata["tags"] if tag != "demo"]}
+    return metadata

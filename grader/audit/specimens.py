@@ -34,3 +34,8 @@ def read_specimens(file: Path) -> list[Specimen]:
         kind, exercise, mistake, remark = match.groups("")
         specimens.append(Specimen(kind == "right", exercise, mistake, remark, source.strip()))
     return specimens
+
+
+def specimens_for(course_root: Path, assignment: str) -> list[Specimen]:
+    file = course_root / "answers" / f"{assignment}.py"
+    return read_specimens(file) if file.is_file() else []

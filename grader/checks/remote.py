@@ -4,7 +4,7 @@ from pathlib import Path
 
 from IPython.display import publish_display_data
 
-from grader.checks import catalogue
+from grader.checks import catalogue, tutor
 from grader.checks.guards import Namespace
 from grader.checks.probing import observe
 
@@ -12,6 +12,11 @@ from grader.checks.probing import observe
 catalogue.built_in()
 
 
-def publish(name: str, seed: int, namespace: Namespace, folder: str, mime: str) -> None:
-    chapter, exercise = catalogue.find(name, Path(folder))
+def begin() -> None:
+    """A forked kernel imported the tutor in its parent's folder."""
+    tutor.folder = Path.cwd()
+
+
+def publish(name: str, seed: int, namespace: Namespace, mime: str) -> None:
+    chapter, exercise = catalogue.find(name, tutor.folder)
     publish_display_data({mime: observe(chapter, exercise, namespace, seed)})

@@ -17,7 +17,7 @@ _MARKS = {"right": "✓", "wrong": "✗", "not attempted": "○"}
 _WIDTH = 100
 
 # The notebook's folder, fixed now because a learner may change directory later.
-_folder = Path.cwd()
+folder = Path.cwd()
 _hints_given: Counter[str] = Counter()
 _accepted: dict[str, object] = {}
 
@@ -31,7 +31,7 @@ class CheckFailed(AssertionError):
 def check(name: str) -> None:
     """Tests your function on fresh inputs, and says what is wrong with it."""
     verdict = _verdict(name, sys._getframe(1).f_globals)
-    text = report(name, catalogue.find(name, _folder)[1].points, verdict)
+    text = report(name, catalogue.find(name, folder)[1].points, verdict)
     shell = get_ipython()
     if verdict.passed:
         print(text)
@@ -52,7 +52,7 @@ def report(name: str, points: float, verdict: Verdict) -> str:
 
 def hint(name: str) -> None:
     """Shows one more hint each time you call it."""
-    hints = catalogue.find(name, _folder)[1].hints
+    hints = catalogue.find(name, folder)[1].hints
     _hints_given[name] += 1
     for number, text in enumerate(hints[: _hints_given[name]], 1):
         print(f"Hint {number} of {len(hints)}\n{_wrap(text)}")
@@ -77,7 +77,7 @@ def solved(*names: str) -> bool:
 def progress(assignment: str) -> None:
     """Checks every exercise of the assignment again, and shows the score."""
     namespace = sys._getframe(1).f_globals
-    exercises = catalogue.exercises_of(assignment, _folder)
+    exercises = catalogue.exercises_of(assignment, folder)
     if not exercises:
         raise LookupError(f"There is no assignment called {assignment!r}.")
     width = max(len(exercise.name) for exercise in exercises)
@@ -94,7 +94,7 @@ def progress(assignment: str) -> None:
 
 
 def _verdict(name: str, namespace: Namespace) -> Verdict:
-    chapter, exercise = catalogue.find(name, _folder)
+    chapter, exercise = catalogue.find(name, folder)
     seed = secrets.randbits(63)
     verdict = judge(exercise, seed, observe(chapter, exercise, namespace, seed))
     _accepted.pop(name, None)

@@ -5,7 +5,7 @@ import os
 import secrets
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -73,6 +73,12 @@ class Course:
             problem = "Several assignments begin with" if matches else "There is no assignment"
             raise UsageError(f"{problem} {name!r}. This course has: {', '.join(known) or 'none'}.")
         return matches[0]
+
+    def chosen(self, names: Sequence[str] | None) -> list[str]:
+        """The assignments named, or all of them."""
+        if not self.assignments():
+            raise UsageError(f"There is no assignment: {self.source('.')} has no folder with a notebook.")
+        return [self.assignment(name) for name in names] if names else self.assignments()
 
     def layout_for(self, assignment: str, **changes: str) -> CourseDirectory:
         """What nbgrader's converters and exchange take to work on one assignment."""

@@ -1,6 +1,8 @@
 """From the solutions to the student version, through nbgrader."""
 
+import copy
 import hashlib
+import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -59,6 +61,19 @@ def load_master(course: Course, assignment: str) -> Master:
         if is_test(cell)
     }
     return Master(assignment, notebooks, read_notebooks(course.source(assignment)), tests, files, digest)
+
+
+def solved_notebook(master: Master, name: str) -> NotebookNode:
+    """The student version with the solution in every answer cell, as a perfect student would hand it in."""
+    answers = {
+        cell.metadata.nbgrader.grade_id: re.sub(r".*(BEGIN|END) SOLUTION.*\n?", "", cell.source).rstrip()
+        for cell in master.solutions[name].cells
+        if is_solution(cell)
+    }
+    notebook = copy.deepcopy(master.notebooks[name])
+    for cell in filter(is_solution, notebook.cells):
+        cell.source = answers.get(cell.metadata.nbgrader.grade_id, cell.source)
+    return notebook
 
 
 def is_test(cell: NotebookNode) -> bool:

@@ -11,6 +11,7 @@ from grader.errors import UsageError
 RESULT_FILE = "grader-result.json"
 _VERSION = 1
 
+Cell = tuple[str, str]  # Notebook and grade id.
 Status = Literal["graded", "needs_review", "unreadable"]
 CellState = Literal["right", "partly right", "wrong", "not attempted", "not graded"]
 
@@ -43,6 +44,7 @@ class Result:
     lms: str | None = None
     lms_id: str | None = None
     receipts: Mapping[str, str] = field(default_factory=dict)  # SHA-256 of each notebook as handed in.
+    markable: Mapping[str, str] = field(default_factory=dict)  # A digest of what each mark would be about.
     fingerprint: str = ""  # Of all that the result depends on; empty if it should be tried again.
 
     @property

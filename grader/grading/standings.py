@@ -20,9 +20,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import Query
 
 from grader.course.folder import Course
-from grader.grading.results import Result, load_result
-
-Cell = tuple[str, str]  # Notebook and grade id.
+from grader.grading.results import Cell, Result, load_result
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+# nbgrader and Jupyter look for their programs on PATH.
+export PATH := $(BIN):$(PATH)
+
+.PHONY: env demo lab formgrader test lint notebooks bench lock
+
+env: .venv/.ready
+
+# d2l pins a NumPy that nothing else accepts, so it comes without its dependencies.
+.venv/.ready: pyproject.toml constraints.txt
+	test -x .venv/bin/python || $(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[cluster,dev]"
+	.venv/bin/python -m pip install --quiet --no-deps d2l==1.0.3
+	touch $@
+
+demo: env
+	.venv/bin/grader demo
+
+lab: env
+	.venv/bin/grader lab
+
+formgrader: env
+	.venv/bin/grader formgrader
+
+test: env
+	OMP_NUM_THREADS=1 .venv/bin/pytest --nbval-lax --nbval-current-env -n 2 --dist loadscope solutions tests
+
+lint: env
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+notebooks: env
+	.venv/bin/grader release
+
+bench: env
+	.venv/bin/python -m benchmarks.speed
+
+lock: env
+	.venv/bin/python scripts/write_constraints.py

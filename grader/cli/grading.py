@@ -1,0 +1,99 @@
+"""`grader grade` and `grader demo`."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich import progress
+from rich.console import Console
+
+from grader.errors import UsageError
+
+if TYPE_CHECKING:
+    from grader.workflows.grade import ClassResult
+
+
+def grade(
+    assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")],
+    source: Annotated[
+        Path | None, typer.Argument(help="A folder or zip. Without it: the exchange and submitted/.")
+    ] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Notebooks at a time. Default: all cores.")] = None,
+    json_file: Annotated[Path | None, typer.Option("--json", help="Write the results here too.")] = None,
+    scheduler: Annotated[str | None, typer.Option(help="Address of a Dask scheduler to grade on.")] = None,
+) -> None:
+    """Grade a class and write its feedback. Exits 1 if some submissions need a person."""
+    from grader.course.folder import open_course
+    from grader.workflows.grade import as_json, grade_class
+
+    course = open_course()
+    assignment = course.assignment(assignment)
+    if json_file and (json_file.is_dir() or not json_file.parent.is_dir()):
+        raise UsageError(f"Cannot write {json_file}: name a file in a folder that exists.")
+    with _progress_bar() as advance:
+        outcome = grade_class(course, assignment, source, jobs=jobs, scheduler=scheduler, on_progress=advance)
+    if json_file:
+        json_file.write_text(json.dumps(as_json(outcome), indent=1), "utf-8")
+    if not outcome.results:
+        _list_ungraded(outcome)
+        raise UsageError(
+            f"There are no submissions of {assignment} in {source or course.submitted('.', '.')}."
+        )
+    _summarise(outcome)
+    print(f"Feedback: {course.feedback('<student>', assignment)}")
+    raise typer.Exit(int(any(result.status != "graded" for result in outcome.results)))
+
+
+def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")) -> None:
+    """Make a course folder, and release, grade and export a sample class in it."""
+    from grader.workflows.demo import run_demo
+
+    with _progress_bar() as advance:
+        shown = run_demo(folder, advance)
+    _summarise(shown.outcome)
+    print("\nHave a look:")
+    for title, path in shown.places.items():
+        print(f"  {title:<18}{path}")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    columns = ("Grading", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    console = Console(stderr=True)
+    bar = progress.Progress(
+        *columns, console=console, transient=True, refresh_per_second=2, disable=not console.is_terminal
+    )
+    with bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _summarise(outcome: "ClassResult") -> None:
+    count = Counter(result.status for result in outcome.results)
+    unchanged = f" ({outcome.unchanged} unchanged since the last run)" if outcome.unchanged else ""
+    review = f"{count['needs_review']} need{'s' * (count['needs_review'] == 1)} review"
+    print(f"{count['graded']} graded, {review}, {count['unreadable']} unreadable{unchanged}")
+    width = max(len(result.student) for result in outcome.results)
+    for status, label in (("needs_review", "needs review"), ("unreadable", "unreadable"), ("graded", "note")):
+        for result in outcome.results:
+            if result.status == status and result.notes:
+                _line(f"  {label:<12}  {result.student:<{width}}  {' '.join(result.reasons or result.notes)}")
+    _list_ungraded(outcome)
+    if outcome.awaiting_marks:
+        print(f"Written answers to mark: {outcome.awaiting_marks} submissions. Use `grader formgrader`.")
+
+
+def _list_ungraded(outcome: "ClassResult") -> None:
+    if outcome.unmatched:
+        print("Files that were not graded:")
+    for file in outcome.unmatched:
+        _line(f"  {file.file}: {file.reason}")
+
+
+def _line(text: str) -> None:
+    """Students choose file names and error messages, and a terminal obeys control characters."""
+    print("".join(character if character.isprintable() else " " for character in text))

@@ -1,0 +1,51 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import grader.quick_imports  # noqa: F401
+from grader.course.folder import open_course
+from grader.course.release import release
+from grader.course.template import create_course
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    """Makes released course folders. Releasing takes seconds, so each is a copy of the first."""
+    original = create_course(tmp_path_factory.mktemp("original"))
+    for assignment in original.assignments():
+        release(original, assignment)
+
+    def copy():
+        root = tmp_path_factory.mktemp("course")
+        shutil.copytree(original.root, root, dirs_exist_ok=True)
+        return open_course(root)
+
+    return copy
+
+
+@pytest.fixture
+def course(new_course):
+    return new_course()
+
+
+@pytest.fixture(scope="session", name="grader")
+def grader_command():
+    """Runs the real command, as from a virtual environment that is not activated."""
+    scripts = Path(sys.executable).parent
+
+    def run(*arguments, cwd, **environment):
+        path = os.pathsep.join(part for part in os.get_exec_path() if Path(part) != scripts)
+        return subprocess.run(
+            [scripts / "grader", *map(str, arguments)],
+            cwd=cwd,
+            env={**os.environ, "PATH": path, **environment},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=600,
+        )
+
+    return run

@@ -1,0 +1,235 @@
+"""Mean against sum, the learning rate that goes with each, and the Huber loss."""
+
+from typing import Any
+
+import torch
+from torch.nn import functional
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    gives,
+    has_shape,
+    need_number,
+    need_sequence,
+    raises,
+)
+from grader.checks.exercise import Function
+
+
+def _mean_and_sum(y_hat: torch.Tensor, y: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    errors = y_hat.flatten() - y.flatten()
+    total = errors.dot(errors)
+    return total / len(errors), total
+
+
+def _stacked(answer: Function, case: Case) -> Any:
+    """Two scalar tensors as one tensor, whose gradient can then be checked."""
+    pair = answer(*case.args)
+    is_pair = isinstance(pair, tuple | list) and len(pair) == 2
+    if is_pair and all(isinstance(each, torch.Tensor) and each.numel() == 1 for each in pair):
+        return torch.stack([each.reshape(()) for each in pair])
+    return pair
+
+
+def _expect_two_losses(trial: Trial) -> None:
+    pair = trial.value
+    if isinstance(pair, torch.Tensor) and pair.shape == (2,):
+        pair = pair.tolist()
+    for what, yours, wanted in zip(
+        ("the mean", "the sum"), need_sequence(pair, 2), trial.expected, strict=True
+    ):
+        compare(need_number(yours, what), wanted, what)
+
+
+def _every_pair(trial: Trial) -> torch.Tensor:
+    squares = torch.cdist(trial["y_hat"], trial["y"].reshape(-1, 1)) ** 2
+    return torch.stack([squares.mean(), squares.sum()])
+
+
+mean_and_sum_loss = Exercise(
+    name="mean_and_sum_loss",
+    points=2,
+    cases=lambda d: [
+        Case(dict(zip(("y_hat", "y"), d.small(2, 3, 1), strict=True))),
+        Case({"y_hat": d.small(4, 1), "y": d.normal(4)}),
+        Case({"y_hat": d.normal(7, 1, sd=100), "y": d.normal(7)}),
+        Case({"y_hat": d.normal(1, 1), "y": d.normal(1, 1)}),
+    ],
+    reference=_mean_and_sum,
+    probe=_stacked,
+    expect=_expect_two_losses,
+    differentiable=["y_hat"],
+    mistakes=[
+        Mistake(
+            "class-called-on-data",
+            "nn.MSELoss is a class: calling it makes a loss function, and that function takes the data.",
+            "Two calls are needed: one with the options, then one with the tensors.",
+            lambda t: raises("Boolean value of Tensor")(t) or "MSELoss" in t.value[0].description,
+        ),
+        Mistake(
+            "mean-and-sum-swapped",
+            "The mean and the sum have changed places: nn.MSELoss takes the mean unless told otherwise.",
+            "The mean comes first.",
+            gives(lambda t: t.expected.flip(0)),
+        ),
+        Mistake(
+            "default-is-mean",
+            "nn.MSELoss is taken to sum, but by default it takes the mean.",
+            "Which option chooses between the two?",
+            lambda t: close(t.value[1], t.expected[0]),
+        ),
+        Mistake(
+            "half",
+            "Both values are halved, but nn.MSELoss has no factor of one half.",
+            "Leave the half out here; the learning rate will make up for it.",
+            gives(lambda t: t.expected / 2),
+        ),
+        Mistake(
+            "broadcast",
+            "A column of predictions and flat labels broadcast: every prediction met every label.",
+            "nn.MSELoss only warns of this. Give y the shape of y_hat first.",
+            lambda t: t["y"].ndim == 1 and any(map(close, t.value, _every_pair(t))),
+        ),
+    ],
+    hints=[
+        "Make two loss objects, with different values of the option `reduction`, and call each.",
+        "Try your function with y of shape (3,). If torch warns about sizes, the result is wrong.",
+    ],
+)
+
+
+def _ratio_of_slopes(scratch_lr: float, batch_size: int, reduction: str) -> float:
+    """Measured with autograd. For small errors the mean Huber loss is the scratch objective."""
+    y_hat = torch.full((batch_size,), 0.5, dtype=torch.float64, requires_grad=True)
+    y = torch.zeros_like(y_hat)
+    (scratch,) = torch.autograd.grad(functional.huber_loss(y_hat, y), y_hat)
+    (concise,) = torch.autograd.grad(functional.mse_loss(y_hat, y, reduction=reduction), y_hat)
+    return scratch_lr * float(scratch[0] / concise[0])
+
+
+def _off_by(trial: Trial, *factors: float) -> bool:
+    return any(close(trial.value, factor * trial.expected, atol=0) for factor in factors)
+
+
+matching_lr = Exercise(
+    name="matching_lr",
+    points=2,
+    cases=lambda d: [
+        Case({"scratch_lr": d.number(0.02, 0.9), "batch_size": size, "reduction": reduction})
+        for size in (10, d.integer(11, 300), 1)
+        for reduction in ("mean", "sum")
+    ],
+    reference=_ratio_of_slopes,
+    atol=0,
+    mistakes=[
+        Mistake(
+            "forgets-the-half",
+            "The scratch loss has a factor of one half and nn.MSELoss has none, so their gradients differ.",
+            "Differentiate e²/2 and e². Which is steeper, and by how much?",
+            lambda t: _off_by(t, 2),
+        ),
+        Mistake(
+            "wrong-direction",
+            "The rate is scaled the wrong way: a steeper loss needs a smaller rate for the same step.",
+            "Learning rate times gradient must come out the same in both versions.",
+            lambda t: _off_by(t, 4, t["batch_size"] ** 2, 4 * t["batch_size"] ** 2),
+        ),
+        Mistake(
+            "batch-size-misplaced",
+            "The batch size is divided out twice or not at all: a mean has done so already, a sum has not.",
+            "Write one step under each reduction, and see in which of them the batch size appears.",
+            lambda t: _off_by(t, *(k * t["batch_size"] ** power for k in (1, 2) for power in (1, -1))),
+        ),
+    ],
+    hints=[
+        "Let g be the sum over the batch of error times the error's gradient. Write each step with g.",
+        "Set the scratch step equal to the concise step, cancel g, and solve. Do it once per reduction.",
+    ],
+)
+
+
+def _huber_case(draw: Draw, errors: torch.Tensor, delta: float, flat: bool = False) -> Case:
+    y = draw.small(len(errors), 1)
+    return Case({"y_hat": y + errors[:, None], "y": y.flatten() if flat else y, "delta": delta})
+
+
+def _huber_cases(draw: Draw) -> list[Case]:
+    delta = draw.number(0.3, 0.7)
+    return [
+        _huber_case(draw, torch.tensor([1.0, draw.integer(5, 9), -draw.integer(5, 9)]), 3.0),
+        _huber_case(draw, delta * torch.tensor([-4, -1.1, -0.9, 0, 0.3, 0.9, 1.1, 4]), delta, flat=True),
+        _huber_case(draw, torch.tensor([-2.0, -1.5, 2.0, 2.5]), 2.0),
+        _huber_case(draw, draw.normal(1, sd=1000), 1.0),
+    ]
+
+
+def _huber(y_hat: torch.Tensor, y: torch.Tensor, delta: float) -> torch.Tensor:
+    return functional.huber_loss(y_hat, y.view_as(y_hat), reduction="none", delta=delta)
+
+
+def _errors(trial: Trial) -> torch.Tensor:
+    return trial["y_hat"] - trial["y"].reshape(-1, 1)
+
+
+def _wrong_only(trial: Trial, region: torch.Tensor) -> bool:
+    wrong = ~torch.isclose(trial.value.float(), trial.expected, rtol=1e-3, atol=1e-5)
+    return bool(trial.value.shape == region.shape and wrong.any() and not wrong[~region].any())
+
+
+huber_loss = Exercise(
+    name="huber_loss",
+    points=2,
+    core=False,
+    cases=_huber_cases,
+    reference=_huber,
+    differentiable=["y_hat"],
+    ready_made=["HuberLoss", "smooth_l1_loss", "SmoothL1Loss", "huber"],
+    mistakes=[
+        Mistake(
+            "if-on-tensor",
+            "Python's if makes one decision for the whole tensor, and each example needs its own.",
+            "torch.where chooses entry by entry.",
+            raises("Boolean value of Tensor"),
+        ),
+        Mistake(
+            "broadcast",
+            "A column of predictions and flat labels broadcast: every prediction met every label.",
+            "What shape must y have before you subtract?",
+            has_shape(lambda t: (len(t["y"]),) * 2),
+        ),
+        Mistake(
+            "reduced",
+            "The losses are reduced to one number, where one per example is asked for.",
+            "Leave the mean or the sum to the caller.",
+            has_shape(lambda t: ()),
+        ),
+        Mistake(
+            "signed-error",
+            "Errors of one sign are handled wrongly: the Huber loss depends only on the size of the error.",
+            "Both the comparison with delta and the straight part need the absolute value.",
+            lambda t: _wrong_only(t, _errors(t) < 0) or _wrong_only(t, _errors(t) > t["delta"]),
+        ),
+        Mistake(
+            "straight-part",
+            "Beyond delta the loss does not continue the parabola with the same height and the same slope.",
+            "Put an error of exactly delta into both pieces. Do the values agree? Do the slopes?",
+            lambda t: _wrong_only(t, _errors(t).abs() > t["delta"]),
+        ),
+        Mistake(
+            "curved-part",
+            "For errors below delta the loss should be half the squared error, and it is something else.",
+            "Check the half, and which piece goes with which side of the comparison.",
+            lambda t: t.value.shape == t.expected.shape and not close(t.value[0], t.expected[0]),
+        ),
+    ],
+    hints=[
+        "Start from the absolute errors, after giving y the shape of y_hat.",
+        "Compute both pieces for every example, then pick with torch.where(condition, if_true, if_false).",
+    ],
+)

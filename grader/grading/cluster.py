@@ -9,9 +9,10 @@ from contextlib import ExitStack, contextmanager
 from distributed import Client, Worker, WorkerPlugin, get_worker
 
 from grader.errors import UsageError
-from grader.grading.brief import Brief, Graded, Task
+from grader.grading.brief import Brief, Graded, Task, code_digest
 from grader.grading.pools import Pool, kernels_for
 from grader.grading.task import perform
+from grader.runner import RunnerError
 
 _CONNECT_SECONDS = 10
 _log = logging.getLogger(__name__)
@@ -34,6 +35,8 @@ class _Post(WorkerPlugin):
 def _perform_at(post: str, task: Task) -> Graded:
     plugin = get_worker().plugins[post]
     assert isinstance(plugin, _Post)
+    if plugin.brief.code != code_digest():
+        raise RunnerError("a worker has another version of the grader or of torch than the teacher")
     return perform(plugin.brief, task, plugin.kernels)
 
 

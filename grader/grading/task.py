@@ -7,17 +7,15 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import compute_checksum, is_solution
 
-from grader.grading.brief import Brief, Cell, Graded, Task, code_digest, points_by_test
+from grader.grading.brief import Brief, Cell, Graded, Task, points_by_test
 from grader.grading.inert import make_inert
 from grader.grading.results import CellResult
 from grader.grading.sitting import Sitting, sit
 from grader.intake import Note, read_notebook, repair
-from grader.runner import Kernels, RunnerError
+from grader.runner import Kernels
 
 
 def perform(brief: Brief, task: Task, kernels: Kernels) -> Graded:
-    if brief.code != code_digest():
-        raise RunnerError("a worker has another version of the grader or of torch than the teacher")
     cells: list[CellResult] = []
     notes: list[Note] = []
     notebooks = {}

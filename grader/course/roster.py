@@ -95,14 +95,15 @@ def identify(course: Course, assignment: str = "") -> Callable[[str | None, str,
 
     def newcomer(lms: str, lms_id: str, name: str | None) -> str:
         holder, owner = holders.get(lms_id.casefold()), directory.owner(lms, lms_id, name)
-        is_certain = owner in directory.with_ids_of(known_as(lms, lms_id, None))
-        if owner and (is_certain or (owner in listed and (lms, owner.student) not in claimed)):
+        if owner and owner in directory.with_ids_of(known_as(lms, lms_id, None)):
+            return owner.student
+        if owner and (owner in listed or owner == holder) and (lms, owner.student) not in claimed:
             return owner.student
         if holder is None:
             return lms_id
         # An id from a plain folder or from stock nbgrader is this student's, unless the name says no.
         is_plain = not (holder in listed or holder.participants or holder.canvas_id)
-        if is_plain and (lms == "canvas" or not holder.name or holder == owner):
+        if is_plain and (lms == "canvas" or not holder.name):
             return holder.student
         return f"{lms}-{lms_id}"
 

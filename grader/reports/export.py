@@ -11,7 +11,8 @@ from grader.course.people import Directory, Person
 from grader.course.roster import Roster, read_roster
 from grader.course.spreadsheet import as_text, number, write_table
 from grader.errors import UsageError
-from grader.grading.standings import Cell, Standing, _penalties, standings_in
+from grader.grading.results import Cell
+from grader.grading.standings import Standing, _penalties, standings_in
 
 _COLUMNS = (
     "student,name,assignment,status,score,max_score,auto_score,auto_max,late,late_penalty,"
@@ -36,6 +37,7 @@ class Entry:
     notes: tuple[str, ...] = ()
     lms: str | None = None
     lms_id: str = ""
+    is_handed_in: bool = True
 
 
 @dataclass(frozen=True)
@@ -76,17 +78,10 @@ def read_grades(course: Course, assignments: Sequence[str] | None, autograded_on
             }
 
 
-def scaled(entry: Entry, maximum: float | None) -> float | None:
-    """The score out of the LMS's maximum."""
-    if entry.score is None or not maximum or not entry.max_score:
-        return entry.score
-    return entry.score / entry.max_score * maximum
-
-
-def scaling_remarks(entry: Entry, maximum: float | None, where: str) -> list[str]:
-    if not maximum or maximum == entry.max_score:
-        return []
-    return [f"Scaled from {number(entry.max_score)} points to {number(maximum)}, the maximum of {where}."]
+def missing(person: Person, assignment: str, max_score: float, auto_max: float) -> Entry:
+    return Entry(
+        person, assignment, "missing", max_score, auto_max, why="Handed in nothing.", is_handed_in=False
+    )
 
 
 def _entries(
@@ -109,11 +104,11 @@ def _entries(
     for person in roster.missing(assignment):
         if person in ungraded:
             continue
-        status, why = "missing", "Handed in nothing."
+        entry = missing(person, assignment, most, auto_max)
         if namesakes := sorted(each.student for each in strangers.with_name_of(person)):
-            status = "needs_review"
             why = f"The work of {' or '.join(namesakes)} has this name; import a list with the LMS's ids."
-        entries.append(Entry(person, assignment, status, most, auto_max, why=why))
+            entry = replace(entry, status="needs_review", why=why)
+        entries.append(entry)
     return entries
 
 

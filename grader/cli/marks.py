@@ -1,0 +1,176 @@
+"""`grader roster`, `grader export` and `grader feedback`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.cli.grading import _line
+from grader.errors import UsageError
+
+if TYPE_CHECKING:
+    from grader.course.people import Person
+    from grader.reports.export import Export
+
+_MOST_NAMED = 20
+
+
+class Format(StrEnum):
+    csv = "csv"
+    canvas = "canvas"
+    moodle = "moodle"
+
+
+def roster(
+    file: Annotated[
+        Path | None, typer.Argument(help="A CSV from Canvas, Moodle or a spreadsheet. Without it: only show.")
+    ] = None,
+) -> None:
+    """Import the class list, and show who handed in nothing."""
+    from grader.course.folder import open_course
+    from grader.course.roster import import_roster, read_roster
+
+    course = open_course()
+    if file:
+        imported = import_roster(course, file)
+        _line(f"Read {file.name} as a {imported.kind}: {imported.added} added, {imported.known} updated.")
+        _name("Kept from an earlier list", imported.absent)
+    found = read_roster(course)
+    print(f"Students on the class list: {len(found.listed)}")
+    if found.listed:
+        _name(
+            "Handed in work, but not on the list",
+            [each for each in found.unlisted if found.work[each.student]],
+        )
+    for assignment in found.assignments():
+        missing = found.missing(assignment)
+        _name(f"Handed in nothing for {assignment}", missing, most=None)
+        if found.listed and not missing:
+            print(f"Everyone handed in {assignment}.")
+
+
+def export(
+    form: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="Who reads it.")
+    ] = Format.csv,
+    worksheet: Annotated[
+        Path | None, typer.Option(help="Moodle's grading worksheet, or Canvas's gradebook export.")
+    ] = None,
+    to: Annotated[Path | None, typer.Option(help="Default: grades.csv, or grades-FORMAT.csv.")] = None,
+    assignment: Annotated[str | None, typer.Option(help="Default: all that are graded.")] = None,
+    column: Annotated[str | None, typer.Option(help="The assignment's title in Canvas.")] = None,
+    autograded_only: Annotated[
+        bool, typer.Option("--autograded-only", help="Count only the test cells' points.")
+    ] = False,
+) -> None:
+    """Write the grades, ready to upload. Unfinished and missing work is left blank, never zero."""
+    from grader.course.folder import open_course
+    from grader.reports.export import export_csv, read_grades
+    from grader.reports.export_lms import export_canvas, export_moodle
+
+    course = open_course()
+    assignments = [course.assignment(assignment)] if assignment else None
+    to = to or course.root / ("grades.csv" if form is Format.csv else f"grades-{form}.csv")
+    if worksheet and worksheet.exists() and to.exists() and to.samefile(worksheet):
+        raise UsageError(f"{to} is the worksheet, which would be overwritten. Name another file with --to.")
+    if column and form is not Format.canvas:
+        raise UsageError("--column goes with --format canvas.")
+    if form is Format.canvas:
+        written = export_canvas(read_grades(course, assignments, autograded_only), to, worksheet, column)
+    elif form is Format.moodle:
+        if worksheet is None:
+            raise UsageError(
+                "Moodle takes only its own grading worksheet: download it and pass --worksheet FILE."
+            )
+        written = export_moodle(read_grades(course, assignments, autograded_only), to, worksheet)
+    elif worksheet:
+        raise UsageError("--worksheet goes with --format canvas or --format moodle.")
+    else:
+        written = export_csv(course, to, assignments, autograded_only)
+    _summarise(written)
+
+
+def feedback(
+    assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")],
+    exchange: Annotated[
+        bool, typer.Option("--exchange", help="Return it through nbgrader's exchange.")
+    ] = False,
+    zip_file: Annotated[Path | None, typer.Option("--zip", help="Write a zip to upload to the LMS.")] = None,
+    download: Annotated[Path | None, typer.Option(help="For Canvas: the zip that you graded.")] = None,
+) -> None:
+    """Bring the feedback pages up to date with the markers' work, and return them."""
+    from grader.course.folder import open_course
+    from grader.reports.handback import refresh, to_exchange, to_zip
+
+    course = open_course()
+    assignment = course.assignment(assignment)
+    if download and not zip_file:
+        raise UsageError("--download goes with --zip FILE.")
+    with course.lock():
+        pages = refresh(course, assignment)
+        print(
+            f"Feedback is up to date for {_students(len(pages))}: {course.feedback('<student>', assignment)}"
+        )
+        count = Counter(each.standing.status for each in pages)
+        if count["needs_marking"] or count["needs_review"]:
+            print(f"Not final yet: {count['needs_marking']} to mark, {count['needs_review']} to review.")
+        if exchange:
+            returned = to_exchange(course, pages)
+            print(f"Returned through the exchange to {_students(returned.count)}.")
+            _list((student, "left out", why) for student, why in returned.left_out.items())
+        if zip_file:
+            returned = to_zip(course, pages, zip_file, download)
+            step = {
+                "canvas": "On the assignment's page in Canvas, choose 'Re-Upload Submissions'.",
+                "moodle": "In Moodle, choose 'Upload multiple feedback files in a zip'.",
+            }.get(returned.lms or "", "It has a folder for each.")
+            print(f"Wrote {zip_file} for {_students(returned.count)}. {step}")
+            _list((student, "left out", why) for student, why in returned.left_out.items())
+    if not (exchange or zip_file):
+        print("To return it, add --exchange or --zip FILE.")
+
+
+def _summarise(written: "Export") -> None:
+    print(f"Wrote {written.file}")
+    for assignment in sorted({entry.assignment for entry in written.entries}):
+        entries = [entry for entry in written.entries if entry.assignment == assignment]
+        blank = [entry for entry in entries if entry.score is None]
+        print(f"{assignment}: {len(entries) - len(blank)} graded, {len(blank)} left blank")
+        _list((_called(entry.person), entry.status.replace("_", " "), entry.why) for entry in blank)
+    if any(entry.status == "needs_marking" for entry in written.entries):
+        print("Mark written answers with `grader formgrader`, or leave them out with --autograded-only.")
+    for remark in written.remarks:
+        _line(remark)
+
+
+def _list(cases: Iterable[tuple[str, str, str]]) -> None:
+    """Who, their status and why. Many with one status become a count and the first few."""
+    by_status = defaultdict(list)
+    for who, status, why in cases:
+        by_status[status].append((who, why))
+    for status, found in sorted(by_status.items()):
+        shown = found if len(found) <= _MOST_NAMED else found[:3]
+        for who, why in shown:
+            _line(f"  {status:<13}  {who}  {why}")
+        if len(shown) < len(found):
+            print(f"  {status:<13}  and {len(found) - len(shown)} more")
+
+
+def _name(title: str, people: Sequence["Person"], most: int | None = _MOST_NAMED) -> None:
+    if people:
+        print(f"{title}: {len(people)}")
+    for person in people[:most]:
+        _line(f"  {_called(person)}")
+    if most and len(people) > most:
+        print(f"  and {len(people) - most} more")
+
+
+def _called(person: "Person") -> str:
+    return f"{person.student} ({person.name})" if person.name else person.student
+
+
+def _students(count: int) -> str:
+    return f"{count} student{'s' * (count != 1)}"

@@ -1,0 +1,147 @@
+"""Returns the feedback pages: through nbgrader's exchange, or as a zip that the LMS takes."""
+
+import json
+import re
+import secrets
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from grader.course.exchange import return_feedback
+from grader.course.folder import Course
+from grader.errors import UsageError
+from grader.grading.handins import INTAKE_FILE
+from grader.grading.standings import Standing, read_standings
+from grader.intake.lms import Label, read_labels, stem_of
+from grader.reports.feedback import write_feedback
+
+_TIMESTAMP, _SECRET = "timestamp.txt", "submission_secret.txt"
+
+
+@dataclass(frozen=True)
+class Feedback:
+    standing: Standing
+    pages: Sequence[Path]
+
+
+@dataclass(frozen=True)
+class Returned:
+    count: int
+    left_out: Mapping[str, str]  # Why, by student.
+    lms: str | None = None
+
+
+def refresh(course: Course, assignment: str) -> list[Feedback]:
+    """Everyone's pages, with the markers' latest marks and comments. Hold the course's lock."""
+    standings = read_standings(course, assignment)
+    if not standings:
+        raise UsageError(f"Nothing is graded yet in {assignment}. Run `grader grade {assignment}`.")
+    return [Feedback(standing, write_feedback(course, standing)) for standing in standings]
+
+
+def to_exchange(course: Course, feedback: Sequence[Feedback]) -> Returned:
+    left_out = {}
+    for each in feedback:
+        student, assignment = each.standing.student, each.standing.assignment
+        # Those of the graded attempt: a later one may be waiting in submitted/.
+        graded, folder = course.autograded(student, assignment), course.feedback(student, assignment)
+        source = graded if (graded / _SECRET).is_file() else course.submitted(student, assignment)
+        if (source / _SECRET).is_file() and (source / _TIMESTAMP).is_file():
+            for name in (_TIMESTAMP, _SECRET):
+                shutil.copyfile(source / name, folder / name)
+            return_feedback(course, assignment, student)
+        else:
+            left_out[student] = "Did not submit through the exchange."
+            # `nbgrader release_feedback` stops at a folder without these. Nobody can fetch by this secret.
+            time = each.standing.timestamp or datetime.now(UTC).replace(tzinfo=None)
+            (folder / _TIMESTAMP).write_text(f"{time} UTC", "utf-8")
+            (folder / _SECRET).write_text(secrets.token_hex(32), "utf-8")
+    return Returned(len(feedback) - len(left_out), left_out)
+
+
+def to_zip(course: Course, feedback: Sequence[Feedback], to: Path, download: Path | None = None) -> Returned:
+    """Laid out for the LMS that most of the work came from. `download` is what Canvas gave."""
+    origins = [each.standing.result.lms for each in feedback if each.standing.result]
+    lms = max(("canvas", "moodle"), key=origins.count) if any(origins) else None
+    if lms == "canvas":
+        members = _for_canvas(feedback, _names_in(download) if download else _uploads(course, feedback))
+    else:
+        members = {each.standing.student: _in_folder(each, lms) for each in feedback}
+    if not any(members.values()):
+        raise UsageError(
+            "Canvas knows a feedback file by the name of the student's file, and none of those is known. "
+            "Name the zip that you graded with --download FILE."
+        )
+    if to.is_file() and not all(name.endswith(".html") for name in _names_in(to)):
+        raise UsageError(f"{to} holds more than feedback pages, and would be overwritten. Name a new file.")
+    try:
+        to.parent.mkdir(parents=True, exist_ok=True)
+        with ZipFile(to, "w", ZIP_DEFLATED) as archive:
+            for pages in members.values():
+                for name, page in pages.items():
+                    archive.write(page, name)
+    except OSError as error:
+        raise UsageError(f"{to} cannot be written: {error.strerror}.") from error
+    why = "No file of theirs is known from the download; try --download FILE."
+    if download or lms != "canvas":
+        why = "Their work was not in the LMS's download."
+    left_out = {student: why for student, pages in members.items() if not pages}
+    return Returned(len(members) - len(left_out), left_out, lms)
+
+
+def _in_folder(feedback: Feedback, lms: str | None) -> dict[str, Path]:
+    folder, result = feedback.standing.student, feedback.standing.result
+    if lms == "moodle":
+        if result is None or result.lms != lms:
+            return {}
+        # mod/assign/feedback/file/importziplib.php splits at underscores. Before 4.1 it needs the last one.
+        name = re.sub(r"[_/\\]", " ", result.name or "").lstrip(".~")
+        folder = f"{name}_{result.lms_id}_assignsubmission_file_"
+    return {f"{folder}/{page.name}": page for page in feedback.pages}
+
+
+def _for_canvas(feedback: Sequence[Feedback], names: Iterable[str]) -> dict[str, dict[str, Path]]:
+    labels = defaultdict(list)
+    for label in read_labels({part for name in names for part in name.split("/")}).values():
+        if label.attachment:
+            labels[label.student].append(label)
+    members: dict[str, dict[str, Path]] = {}
+    for each in feedback:
+        result, own = each.standing.result, members.setdefault(each.standing.student, {})
+        if result and result.lms == "canvas" and (files := labels[result.lms_id or ""]):
+            for page in each.pages:
+                own[_canvas_name(files, page, alone=len(each.pages) == 1)] = page
+    return members
+
+
+def _canvas_name(files: Sequence[Label], page: Path, alone: bool) -> str:
+    """Canvas takes the first two numbers between underscores as the student and their file."""
+    label = max(files, key=lambda file: (page.stem in file.file, ".ipynb" in file.file, file.attachment))
+    name = re.sub(r"(?<![^_])([0-9]+)(?![^_])", r"n\1", label.name or "")
+    stem = stem_of(label.file) if alone else page.stem
+    parts = (name, "LATE" * label.late, label.student, str(label.attachment), f"{stem}.html")
+    return "_".join(filter(None, parts))
+
+
+def _uploads(course: Course, feedback: Sequence[Feedback]) -> list[str]:
+    records = [
+        course.submitted(each.standing.student, each.standing.assignment) / INTAKE_FILE
+        for each in feedback
+        if each.standing.result and each.standing.result.lms == "canvas"
+    ]
+    uploads = [json.loads(record.read_text("utf-8"))["uploads"] for record in records if record.is_file()]
+    return [name for each in uploads for name in each.values()]
+
+
+def _names_in(download: Path) -> list[str]:
+    if download.is_dir():
+        return [file.name for file in download.iterdir()]
+    try:
+        with ZipFile(download, metadata_encoding="utf-8") as archive:
+            return archive.namelist()
+    except (OSError, BadZipFile, UnicodeDecodeError) as error:
+        raise UsageError(f"{download} cannot be read as a zip: {error}") from error

@@ -10,7 +10,7 @@ from grader.intake.functions import is_real
 from grader.intake.matching import place_of
 from grader.intake.pieces import Piece, Slot, claims, expected_names, in_order, resemblance, substituted
 from grader.intake.reading import part
-from grader.intake.statements import Statement, bound_by, code_lines, joined, parses, statements
+from grader.intake.statements import DEFINITION, Statement, bound_by, code_lines, joined, parses, statements
 
 Changes = Mapping[Piece, Sequence[Piece]]
 
@@ -45,10 +45,12 @@ def _after_prompt(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findin
     for piece in pieces:
         if piece.slot and piece.slot.index in (slot.index - 1, slot.index):
             following = True
-        elif piece.slot is None or _is_stray_copy(piece, claimed[piece.slot], steady):
+        elif piece.slot is None or _is_rewritten_copy(piece, claimed[piece.slot]):
             run.update({piece: None} if following else {})
-        elif piece in steady or not piece.is_code:
+        elif not piece.is_code:
             following = False
+        elif piece in steady and (slot.kind == "code" or slot in claimed or any(not p.is_code for p in run)):
+            following = False  # but code between a question and its only possible answer was moved there
     found = [piece for piece in run if _could_answer(piece, slot, slots)]
     if slot.kind == "code":
         names = expected_names(slot, slots)
@@ -83,15 +85,12 @@ def _elsewhere(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings:
     return {piece: [replace(piece, slot=slot, kind=slot.kind)] for piece in found[-1:]}
 
 
-def _is_stray_copy(piece: Piece, fellows: Sequence[Piece], steady: set[Piece]) -> bool:
-    """A cell that was copied from one answer and then rewritten as another still has the first one's mark."""
-    if piece.slot is None or not piece.slot.is_answer or piece.slot.functions or piece in steady:
+def _is_rewritten_copy(piece: Piece, fellows: Sequence[Piece]) -> bool:
+    """A cell that was copied from one answer and rewritten as another still has the first one's mark."""
+    if piece.slot is None or not piece.slot.is_answer or piece.slot.functions or not piece.is_response:
         return False
-    return (
-        any(each in steady and each.is_response for each in fellows)
-        and piece.is_response
-        and (sum(each.text == piece.text for each in fellows) == 1)
-    )
+    others = [each for each in fellows if each is not piece and each.is_response]
+    return bool(others) and all(each.text != piece.text for each in others)
 
 
 def _could_answer(piece: Piece, slot: Slot, slots: Sequence[Slot]) -> bool:
@@ -99,9 +98,9 @@ def _could_answer(piece: Piece, slot: Slot, slots: Sequence[Slot]) -> bool:
     if len(text) > 40 and any(text in each.text for each in slots):
         return False  # a stray part of the teacher's text
     if slot.kind == "code":
-        return piece.is_code
+        return piece.is_code or (parses(text) and bool(bound_by(text) & expected_names(slot, slots)))
     if not piece.is_code:
-        return True
+        return all(each.functions.isdisjoint(DEFINITION.findall(text)) for each in slots)
     # Prose in a code cell is a comment, a string or a syntax error.
     prose = (
         not parses(text)
@@ -112,7 +111,9 @@ def _could_answer(piece: Piece, slot: Slot, slots: Sequence[Slot]) -> bool:
 
 
 def _provides(piece: Piece, names: frozenset[str], slot: Slot) -> bool:
-    return any(each.binds & names and (slot.functions or not each.is_import) for each in piece.statements)
+    return any(
+        each.binds & names and (slot.functions or not each.is_import) for each in statements(piece.text)
+    )
 
 
 def _may_be_among(slot: Slot, pieces: Sequence[Piece]) -> bool:

@@ -74,7 +74,7 @@ def list_source(source: Path, workspace: Path) -> list[Entry]:
 
 
 def open_archives(attempts: Sequence[Sequence[Entry]], workspace: Path) -> list[list[Entry]]:
-    """One student's attempts, each zip replaced by its contents. The zips share one allowance, latest first."""
+    """One student's attempts, each zip replaced by its contents. The zips share one allowance."""
     left = STUDENT
     opened: list[list[Entry]] = [[] for _ in attempts]
     pending = [(entry, 1, files) for found, files in zip(attempts, opened, strict=True) for entry in found][
@@ -100,6 +100,15 @@ def open_archives(attempts: Sequence[Sequence[Entry]], workspace: Path) -> list[
     return opened
 
 
+def top_names(archive: Path) -> set[str]:
+    """The names at the top of a zip; none if it is not one."""
+    try:
+        with zipfile.ZipFile(archive) as zipped:
+            return {name.partition("/")[0] for name in zipped.namelist()}
+    except (*_ZIP_ERRORS, OSError):
+        return set()
+
+
 def _is_zip(name: str, path: Path) -> bool:
     # By name, because .npz, .pt and .docx files are zips too.
     if name.lower().endswith(".ipynb"):
@@ -109,7 +118,8 @@ def _is_zip(name: str, path: Path) -> bool:
 
 
 def _is_litter(name: str) -> bool:
-    return name.lower() in _LITTER or name.startswith("~$") or (name.startswith(".") and name != "..")
+    # Not every leading dot hides a file: Moodle spells a student with no first name ". Surname".
+    return name.lower() in _LITTER or re.match(r"~\$|\.[^. ]", name) is not None
 
 
 def _walk(root: Path) -> list[Entry]:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from grader.intake.findings import Finding, Findings
 from grader.intake.pieces import Piece, Slot, claims, substituted
-from grader.intake.statements import DEFINITION, parses, statements
+from grader.intake.statements import DEFINITION, is_continuation, parses, statements
 
 # A shorter text could stand among the student's lines by chance, unless blank lines set it apart.
 _DISTINCTIVE_CHARS = 30
@@ -91,6 +91,8 @@ def _is_an_edit(piece: Piece, parts: Sequence[Piece], slots: Sequence[Slot], pie
     """Whether the student only added to a given cell, with nothing in it that may be an answer."""
     slot = next(part.slot for part in parts if part.slot)
     if piece.slot not in (None, slot) or any(part.kind != piece.kind for part in parts):
+        return False
+    if any(part.slot is None and part.is_code and is_continuation(part.text) for part in parts):
         return False
     if any(not each.functions.isdisjoint(DEFINITION.findall(piece.text)) for each in slots):
         return False

@@ -10,10 +10,10 @@ from zoneinfo import ZoneInfo
 from nbformat import NotebookNode
 
 from grader.errors import UsageError
-from grader.intake.archives import MB, STUDENT, Entry, list_source, open_archives
+from grader.intake.archives import MB, STUDENT, Entry, list_source, open_archives, top_names
 from grader.intake.attempts import Candidate, choose
 from grader.intake.layouts import TIMESTAMP, Attempt, Expected, Pile, looks_like_work, sort_by_student
-from grader.intake.lms import stem_of
+from grader.intake.lms import read_labels, stem_of
 from grader.intake.model import Intake, Note, Submission, Unmatched, Unreadable, Upload
 from grader.intake.reading import parse
 from grader.intake.recognition import Released, catalogue, recognise
@@ -36,6 +36,8 @@ def collect(
     expected = Expected(assignment, list(releases[assignment]), list(releases))
     course = catalogue(releases)
     entries = list_source(source, workspace)
+    if download := _download_among(entries):
+        entries = list_source(download, workspace)
     piles, unmatched = sort_by_student(entries, stem_of(source.absolute().name), expected)
     submissions = []
     for pile in piles:
@@ -43,6 +45,14 @@ def collect(
         submissions.append(submission)
         unmatched += ungraded
     return Intake(tuple(submissions), tuple(sorted(unmatched, key=lambda each: each.file)))
+
+
+def _download_among(entries: Sequence[Entry]) -> Path | None:
+    """The LMS's zip, where the source is only the folder that it was saved in."""
+    work = [entry for entry in entries if looks_like_work(entry.name)]
+    if len(work) != 1 or work[0].path is None or read_labels(work[0].parts):
+        return None
+    return work[0].path if read_labels(top_names(work[0].path)) else None
 
 
 def _submission(
@@ -120,7 +130,7 @@ def _supporting_files(
     folders: set[str] = set()
     listed, size = [], 0
     # Where two files want one name, the one next to the notebook has it, and then the later one.
-    for file in sorted(reversed(others), key=lambda file: file.parts[: len(home)] != home):
+    for file in sorted(others[::-1], key=lambda file: file.parts[: len(home)] != home):
         parts = _relative_name(file, home)
         name = "/".join(parts)
         parents = {"/".join(parts[:depth]) for depth in range(1, len(parts))}

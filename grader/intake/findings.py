@@ -9,7 +9,7 @@ _MAX_NAMED = 6
 
 
 class Finding(Enum):
-    """Each value is a sentence, in which {} stands for the cells concerned, and whether a person must look."""
+    """A sentence, in which {} stands for the cells concerned, and whether a person must look."""
 
     TWO_VERSIONS = "There are different versions of the answer to {}; graded the later one.", True
     LATER_VERSION_BROKEN = "The later version of {} has a syntax error; graded the earlier one.", True

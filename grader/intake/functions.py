@@ -12,6 +12,7 @@ from grader.intake.pieces import Piece, Slot, claims, substituted
 from grader.intake.statements import DEFINITION, Statement, is_continuation, joined, parses, statements
 
 _FENCED = re.compile(r"^ {0,3}(`{3,}|~{3,})[\w ]*\n(.*?)(?:\n {0,3}\1[`~ ]*$|\Z)", re.MULTILINE | re.DOTALL)
+_UNFINISHED = re.compile(r"([(\[{,=]|^@.*)\Z", re.MULTILINE)
 _MAX_PARTS = 8
 
 
@@ -110,7 +111,7 @@ def _joinings(head: Piece, between: Sequence[Piece], tail: Piece) -> Iterator[tu
         not between and re.search(r"\n[ \t]+\Z", head.text) and (_returns(tail.text) or not parses(tail.text))
     ):
         yield 1, head.text + tail.text  # split just after a line's indentation
-    if not parses(head.text) and (not parses(tail.text) or head.text.rstrip().endswith(tuple("([{,="))):
+    if not parses(head.text) and (not parses(tail.text) or _UNFINISHED.search(head.text.rstrip()[-200:])):
         for separator in ("\n", ""):
             yield 1 + len(between), separator.join(part.text for part in [head, *between, tail])
 

@@ -66,7 +66,8 @@ def _sort(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
     labelled = any(label.lms == "moodle" or len(tops[top][0].parts) == 1 for top, label in labels.items())
     if labelled and 2 * sum(top in labels for top in working) >= len(working):
         return _from_lms(tops, labels)
-    if len(working) == 1 and folder != "submitted" and _is_wrapper(tops[working[0]], expected):
+    folders = [top for top, files in tops.items() if len(files[0].parts) > 1]
+    if len(working) == 1 and folders == working and _is_wrapper(tops[working[0]], folder, expected):
         piles, unmatched = _sort(_inside(tops.pop(working[0])), working[0], expected)
         beside = [file for files in tops.values() for file in files]
         return piles, unmatched + _nobodys(beside, "is not a notebook")
@@ -90,16 +91,17 @@ def _nobodys(files: Iterable[Entry], reason: str) -> list[Unmatched]:
     return [Unmatched(file.shown, (file.fault or reason).removeprefix("is ")) for file in files]
 
 
-def _is_wrapper(files: Sequence[Entry], expected: Expected) -> bool:
+def _is_wrapper(files: Sequence[Entry], parent: str, expected: Expected) -> bool:
     """Whether the only folder holds a class, rather than the work of a class of one."""
     inner = _by_top(file for file in _inside(files) if looks_like_work(file.name))
-    if not inner or any(top in expected.assignments for top in inner):
-        return False
-    if read_labels(inner) or any(len(file.parts) > 1 for found in inner.values() for file in found):
+    if read_labels(inner):
         return True
-    return len({bare_name(top) for top in inner}) > len(expected.notebooks) or len(inner) > 3 * len(
-        expected.notebooks
-    )
+    if parent == "submitted" or any(top in expected.assignments for top in inner):
+        return False
+    if any(len(file.parts) > 1 for found in inner.values() for file in found):
+        return True
+    own_names = {top for top in inner if bare_name(top) in expected.notebooks}
+    return len(inner.keys() - own_names) > len(expected.notebooks)
 
 
 def _from_lms(tops: dict[str, list[Entry]], labels: dict[str, Label]) -> Sorted:

@@ -33,13 +33,13 @@ class Label:
 
 
 def read_labels(names: Collection[str]) -> dict[str, Label]:
-    """The labels of those names that have one. Names are read together, as one download is from one LMS."""
+    """The labels of those names that have one. Names are read together, since one alone can be ambiguous."""
     moodle = {
         name: Label("moodle", match["id"] or match["name"], match["name"], match["file"] or "")
         for name in names
         if (match := _MOODLE.fullmatch(name))
     }
-    return moodle or _canvas_labels(names)
+    return moodle | _canvas_labels([name for name in names if name not in moodle])
 
 
 def _canvas_labels(names: Collection[str]) -> dict[str, Label]:

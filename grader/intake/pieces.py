@@ -5,10 +5,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from grader.intake.reading import cells_of, part
-from grader.intake.statements import Statement, bound_by, statements
+from grader.intake.statements import Statement, bound_by, same_code, statements
 
 Role = Literal["answer", "test", "locked", "demo", "plain"]
 
@@ -47,7 +48,7 @@ class Piece:
     def is_code(self) -> bool:
         return self.kind == "code"
 
-    @property
+    @cached_property
     def is_untouched(self) -> bool:
         return self.slot is not None and self.text.strip() == self.slot.text.strip()
 
@@ -60,7 +61,12 @@ class Piece:
     def is_response(self) -> bool:
         return bool(self.text.strip()) and not self.is_untouched
 
-    @property
+    @cached_property
+    def is_skipped(self) -> bool:
+        """It is a demonstration with its code unchanged, which grading does not run."""
+        return self.slot is not None and self.slot.role == "demo" and same_code(self.text, self.slot.text)
+
+    @cached_property
     def statements(self) -> tuple[Statement, ...]:
         return statements(self.text) if self.is_code else ()
 

@@ -12,9 +12,10 @@ from grader.intake.carving import carve_given_cells
 from grader.intake.findings import Finding, Findings
 from grader.intake.functions import gather_functions
 from grader.intake.given import drop_copies, settle_given
+from grader.intake.hoisting import hoist_needed
 from grader.intake.matching import identify, match_edited
 from grader.intake.model import Repaired
-from grader.intake.ordering import arrange, is_skipped
+from grader.intake.ordering import arrange
 from grader.intake.pictures import Album
 from grader.intake.pieces import Piece, slots_of
 from grader.intake.reading import cells_of, part
@@ -35,7 +36,7 @@ def repair(submitted: NotebookNode, release: NotebookNode) -> Repaired:
     pieces = match_edited(drop_copies(pieces, findings), slots)
     pieces = settle_answers(pieces, slots, findings)
     pieces = settle_given(pieces, slots, findings)
-    pieces = arrange(pieces, slots, findings)
+    pieces = hoist_needed(arrange(pieces, slots, findings), findings)
 
     kernels = [
         part(part(notebook, "metadata"), "kernelspec").get("name") for notebook in (submitted, release)
@@ -46,7 +47,7 @@ def repair(submitted: NotebookNode, release: NotebookNode) -> Repaired:
     # Pictures in answers are marked, so they get their room before any demonstration's.
     cells = [_cell(piece, cell_id, album) for piece, cell_id in zip(pieces, _ids(pieces), strict=True)]
     for piece, cell in zip(pieces, cells, strict=True):
-        if piece.is_code and is_skipped(piece):
+        if piece.is_code and piece.is_skipped:
             cell["outputs"] = album.outputs(piece.cell)
     notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": part(release, "metadata"), "cells": cells}
     return Repaired(from_dict(notebook), findings.notes())
@@ -86,6 +87,6 @@ def _metadata(piece: Piece) -> Mapping[str, Any]:
     if piece.slot is None:
         return {"grader": {"added": True}}
     metadata = piece.slot.cell["metadata"]
-    if piece.slot.role == "demo" and not is_skipped(piece):
+    if piece.slot.role == "demo" and not piece.is_skipped:
         return {**metadata, "tags": [tag for tag in metadata["tags"] if tag != "demo"]}
     return metadata

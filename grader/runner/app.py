@@ -1,17 +1,17 @@
 """ipykernel, without the services that only a person at a keyboard needs."""
 
 import sys
+from importlib import import_module
 from typing import Any
 
 import zmq
+from ipykernel.ipkernel import IPythonKernel
+from ipykernel.kernelapp import IPKernelApp
 from traitlets.config import Config
 
-# ipykernel takes this ImportError to mean that there is no debugger, which is slow to load.
+# ipykernel takes the ImportError that this causes to mean that there is no debugger, which is slow to load.
 sys.modules["debugpy"] = None  # type: ignore[assignment]
-
-from ipykernel.ipkernel import IPythonKernel  # noqa: E402
-from ipykernel.kernelapp import IPKernelApp  # noqa: E402
-
+import_module("ipykernel.debugger")
 del sys.modules["debugpy"]
 
 
@@ -19,15 +19,22 @@ def settings() -> Config:
     config = Config()
     config.HistoryManager.enabled = False
     config.Kernel._execute_sleep = 0
+    # The default style parses and colours every file in a traceback: half a second for an error inside torch.
+    config.InteractiveShell.xmode = "Plain"
     return config
 
 
-class GradingKernel(IPythonKernel):
+class _Kernel(IPythonKernel):
     async def poll_stopped_queue(self) -> None:
         """There is no debugger to poll."""
 
 
 class GradingApp(IPKernelApp):
+    def init_path(self) -> None:
+        """Put the notebook's folder after the standard library, as IPython would but for our flag -P."""
+        libraries = (at for at, entry in enumerate(sys.path) if entry.endswith("-packages"))
+        sys.path.insert(next(libraries, 0), "")
+
     def init_heartbeat(self) -> None:
         """The runner watches the process itself."""
 
@@ -38,4 +45,4 @@ class GradingApp(IPKernelApp):
 
 
 if __name__ == "__main__":
-    GradingApp.launch_instance(config=settings(), kernel_class=GradingKernel)
+    GradingApp.launch_instance(config=settings(), kernel_class=_Kernel)

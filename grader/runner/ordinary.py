@@ -13,7 +13,7 @@ from pathlib import Path
 from jupyter_client.kernelspec import KernelSpec, NoSuchKernel
 from jupyter_client.manager import KernelManager
 
-from grader.runner.folder import clean_environment, home_files, lay_files
+from grader.runner.folder import clean_environment, home_files, lay_files, real_home
 from grader.runner.session import START_SECONDS, Kernel, describe_exit
 from grader.runner.steps import RunnerError
 
@@ -68,6 +68,9 @@ def ordinary_kernel(name: str | None, files: Mapping[str, bytes], env: Mapping[s
         if not name and os.name == "posix" and len(bytes(top / "ipc-1")) < _SOCKET_PATH_BYTES:
             manager.transport, manager.ip = "ipc", str(top / "ipc")
         environment = clean_environment(top / "home", top / "tmp", os.environ.get("PATH", os.defpath))
+        if name:
+            # R, Julia and others keep their libraries there.
+            environment |= dict.fromkeys(("HOME", "USERPROFILE"), str(real_home()))
         try:
             for folder, content in (("notebook", files), ("home", home_files()), ("tmp", {})):
                 lay_files(top / folder, content)

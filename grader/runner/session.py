@@ -15,6 +15,8 @@ START_SECONDS = 120
 _INTERRUPT_SECONDS = 2
 _EXIT_SECONDS = 5
 _TICK_SECONDS = 0.25
+# A step shorter than this had no time to take much memory.
+_BRIEF_SECONDS = 0.01
 
 
 class Kernel(Protocol):
@@ -55,7 +57,8 @@ class Session:
 
     def execute(self, source: str, seconds: float, record: Callable[[Message], None]) -> tuple[Ending, str]:
         """The step's ending and, if the kernel died, the reason."""
-        deadline = time.monotonic() + seconds
+        started = time.monotonic()
+        deadline = started + seconds
         content = {
             "code": source,
             "silent": False,
@@ -86,7 +89,7 @@ class Session:
                         else:
                             record(message)
                 # Asked after the last message too, so that memory is charged to the step that took it.
-                if not ready or (reply and idle):
+                if not ready or (reply and idle and time.monotonic() - started > _BRIEF_SECONDS):
                     death = self._kernel.death()
         except OSError:
             death = self._await_death()
@@ -105,15 +108,16 @@ class Session:
         return sorted(ready, key=lambda channel: channel is self._shell)
 
     def _subscribe(self) -> None:
-        """Output is lost until the subscription holds. ipykernel announces that; others need a nudge."""
+        """Output is lost until the subscription holds, so ask until an answer shows on that channel."""
         self._iopub.subscribe()
         deadline = time.monotonic() + START_SECONDS
+        asked: list[str] = []
         while time.monotonic() < deadline:
-            ready = self._ready(_TICK_SECONDS)
-            if any(channel.receive() and channel is self._iopub for channel in ready):
-                return
-            if not ready:
-                self._shell.request("kernel_info_request", {}, self._kernel.key)
+            asked.append(self._shell.request("kernel_info_request", {}, self._kernel.key))
+            while time.monotonic() < deadline and (ready := self._ready(_TICK_SECONDS)):
+                for channel in ready:
+                    if any(each.request in asked for each in channel.receive()) and channel is self._iopub:
+                        return
         raise TimeoutError(f"no answer in {START_SECONDS} seconds")
 
     def _await_death(self) -> str:

@@ -54,7 +54,7 @@ class Transcript:
             if not content.get("wait"):
                 _clear(cell)
         elif message.kind == "update_display_data":
-            self._update(message)
+            self._update(cell, message)
         elif message.kind == "display_data" and DATA_MIME.encode() in message.unread:
             cell.data_dropped = True
         elif message.kind == "display_data" and isinstance(bundle, dict) and DATA_MIME in bundle:
@@ -107,9 +107,9 @@ class Transcript:
         if message.kind == "execute_result":
             count = message.content.get("execution_count")
             output["execution_count"] = count if type(count) is int and count >= 0 else None
-        if message.kind != "display_data":
+        if message.kind != "display_data" and _is_first(cell, output):
             # A cell's value and its error say how it ended, so no flood before them may crowd them out.
-            room = max(room, 0) + 2 * self._text_bytes + _LEAST_COST if _is_first(cell, output) else room
+            room = max(room, 2 * self._text_bytes + _LEAST_COST)
         output, cost = _encodable(output)
         if cost > room:
             cell.cut = True
@@ -117,18 +117,19 @@ class Transcript:
             cell.shown.append(_Shown(output, cost, _display_id(message)))
             cell.cost += cost
 
-    def _update(self, message: Message) -> None:
-        display_id = _display_id(message)
+    def _update(self, updating: _Cell, message: Message) -> None:
+        if (display_id := _display_id(message)) is None:
+            return
+        bundle, cost = _encodable(self._bundle(updating, message.content))
         for cell in self._cells:
             for shown in cell.shown:
-                if display_id is None or shown.display_id != display_id or "data" not in shown.output:
+                if shown.display_id != display_id or "data" not in shown.output:
                     continue
-                output, cost = _encodable(shown.output | self._bundle(cell, message.content))
-                if cost - shown.cost > max(self._room(cell), 0):
-                    cell.cut = True
+                if cost > shown.cost and cost - shown.cost > self._room(cell):
+                    updating.cut = True
                     return
                 cell.cost += cost - shown.cost
-                shown.output, shown.cost = output, cost
+                shown.output, shown.cost = shown.output | bundle, cost
 
     def _bundle(self, cell: _Cell, content: dict[str, Any]) -> Output:
         data = {

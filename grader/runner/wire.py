@@ -1,6 +1,6 @@
-"""The client's end of a Jupyter channel: ZMTP 3.0 (https://rfc.zeromq.org/spec/23/) on a plain socket.
+"""A Jupyter channel: ZMTP 3.0 (https://rfc.zeromq.org/spec/23/) on a plain socket.
 
-libzmq is not used on this side. It buffers a message until the last frame comes and cannot limit the number
+The grader does not use libzmq. That buffers a message until the last frame comes and cannot limit the number
 of frames, so a kernel could fill the grader's memory. Here each byte is counted before it is kept.
 """
 
@@ -8,7 +8,7 @@ import hmac
 import json
 import socket
 import uuid
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -41,12 +41,12 @@ class Channel:
         self._session = uuid.uuid4().hex
         self._buffer = bytearray()
         self._complete: list[list[bytes]] = []
-        self._greeted = False
         self._parser = self._parse()
         ready = b"\x05READY\x0bSocket-Type" + len(socket_type).to_bytes(4) + socket_type
         connection.sendall(_GREETING + _frame(ready, _COMMAND))
-        while not self._greeted:
-            self.receive()
+        # No message may be sent before the other end's READY. Nothing past that is read here.
+        size = self._read_exactly(len(_GREETING) + 2)[-1]
+        self._read_exactly(size)
 
     def subscribe(self) -> None:
         self.connection.sendall(_frame(b"\x01", 0))
@@ -64,22 +64,36 @@ class Channel:
         }
         parts = [json.dumps(part).encode() for part in (header, {}, {}, content)]
         signature = hmac.digest(key, b"".join(parts), "sha256").hex().encode() if key else b""
-        *leading, last = _DELIMITER, signature, *parts
-        self.connection.sendall(b"".join(_frame(part, _MORE) for part in leading) + _frame(last, 0))
+        self.send([_DELIMITER, signature, *parts])
         return request
+
+    def send(self, frames: Sequence[bytes]) -> None:
+        *leading, last = frames
+        self.connection.sendall(b"".join(_frame(frame, _MORE) for frame in leading) + _frame(last, 0))
 
     def receive(self) -> list[Message]:
         """Read once, and return the messages that this completes."""
-        chunk = self.connection.recv(64 * KB)
-        if not chunk:
-            raise ConnectionResetError("the kernel hung up")
+        return [message for frames in self.feed(self._read(64 * KB)) if (message := _message(frames))]
+
+    def feed(self, chunk: bytes) -> list[list[bytes]]:
+        """Take in bytes from the connection, and return the frames of each message that they complete."""
         self._buffer += chunk
         next(self._parser)
         complete, self._complete = self._complete, []
-        return [message for frames in complete if (message := _message(frames))]
+        return complete
+
+    def _read(self, size: int) -> bytes:
+        if chunk := self.connection.recv(size):
+            return chunk
+        raise ConnectionResetError("the kernel hung up")
+
+    def _read_exactly(self, size: int) -> bytes:
+        received = b""
+        while len(received) < size:
+            received += self._read(size - len(received))
+        return received
 
     def _parse(self) -> Generator[None, None, None]:
-        yield from self._take(len(_GREETING))
         frames: list[bytes] = []
         while True:
             (flags,) = yield from self._take(1)
@@ -89,7 +103,6 @@ class Channel:
             for left in range(size - len(body), 0, -MB):
                 yield from self._take(min(left, MB))
             if flags & _COMMAND:
-                self._greeted = True
                 continue
             if len(frames) < _FRAMES:
                 frames.append(body)

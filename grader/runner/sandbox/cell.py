@@ -1,6 +1,7 @@
 """One kernel's own namespaces and writable space, and the rights that it gives up on entering them."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,10 +16,10 @@ if sys.platform != "win32":
 
 NAMESPACES = linux.NEW_MOUNTS | linux.NEW_NETWORK | linux.NEW_IPC
 FOLDER = SCRATCH / "notebook"
-SOCKETS = SCRATCH / "kernel"
 NOBODY = 65534
 _PAGE = 4 * KB
 _OPEN_FILES = 512
+_COUNT = re.compile(rb"\n(Threads|VmData|VmSwap|Rss\w+|Pss_\w+|SwapPss):\s+(\d+)")
 
 
 def can_be_nobody() -> bool:
@@ -92,7 +93,7 @@ def become(user: int, namespaces: int) -> None:
 
 def apply_limits(limits: Limits) -> None:
     """Called once the kernel has started, so that its own threads and libraries come on top."""
-    status = read_counts(Path("/proc/self/status"))
+    status = read_counts("/proc/self/status")
     for kind, value in (
         (resource.RLIMIT_NPROC, status["Threads"] + limits.processes),
         # The warden enforces the memory limit. This only refuses at once what could never fit, and leaves
@@ -107,7 +108,10 @@ def apply_limits(limits: Limits) -> None:
         resource.setrlimit(kind, (value, value))
 
 
-def read_counts(path: Path) -> dict[str, int]:
-    """The `Name: number` lines of a file in /proc. Sizes are in kB."""
-    lines = (line.split() for line in path.read_bytes().split(b"\n"))
-    return {words[0][:-1].decode(): int(words[1]) for words in lines if words[1:] and words[1].isdigit()}
+def read_counts(path: str) -> dict[str, int]:
+    """The sizes in kB, and the number of threads, that a file in /proc lists."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        return {name.decode(): int(count) for name, count in _COUNT.findall(os.read(descriptor, 64 * KB))}
+    finally:
+        os.close(descriptor)

@@ -34,7 +34,10 @@ def main() -> None:
         # The link alone would not tell of the grader's death: its forked workers hold copies.
         grader = linux.open_process(order["pid"])
         view = plan_view([Path(path) for path in order["hidden"]], Path(order["real_home"]))
-        _enter_namespaces(owner)
+        try:
+            _enter_namespaces(owner)
+        except OSError as error:
+            raise OSError(f"this machine does not allow user namespaces ({error.strerror})") from error
         os.waitpid(
             fork(partial(_keep, owner, listener, grader, view, order["preload"], order["home"]), owner), 0
         )
@@ -97,7 +100,9 @@ def _keep(
         guard(client, parent, home)
 
     signal.signal(signal.SIGCHLD, lambda *_: _reap(os.WNOHANG))
-    while select.select([listener, owner, parent, grader], [], [])[0] == [listener]:
+    # Any of the others becomes readable only when the grader or the parent is done.
+    watched = [listener.fileno(), owner.fileno(), parent.fileno(), grader]
+    while select.select(watched, [], [])[0] == [listener.fileno()]:
         with listener.accept()[0] as client:
             if is_own_user(client):
                 try:

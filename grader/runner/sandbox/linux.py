@@ -3,8 +3,10 @@
 import ctypes
 import errno
 import os
+import re
 import socket
 import struct
+from contextlib import suppress
 from pathlib import Path
 
 NEW_MOUNTS, NEW_HOSTNAME, NEW_IPC = 0x00020000, 0x04000000, 0x08000000
@@ -77,6 +79,18 @@ def start_loopback() -> None:
     set_flags, up = 0x8914, 1
     with socket.socket() as any_socket:
         _call("ioctl", any_socket.fileno(), set_flags, struct.pack("16sH22x", b"lo", up))
+
+
+def use_huge_pages() -> None:
+    """Regroup this process's heap into 2 MB pages where Linux can: fork and exit take time by the page."""
+    collapse, huge = 25, 2 << 20
+    mappings = Path("/proc/self/smaps").read_bytes()
+    for start, end, resident in re.findall(rb"(?ms)^(\w+)-(\w+) rw-p 0+ 00:00 0 .*?^Rss: +(\d+)", mappings):
+        first, last = -(-int(start, 16) // huge) * huge, int(end, 16) // huge * huge
+        # Regrouping fills the gaps, so a region that is mostly unused is left alone.
+        if first < last and int(resident) * 1024 > (last - first) / 2:
+            with suppress(OSError):
+                _call("madvise", first, last - first, collapse)
 
 
 def die_with_parent() -> None:

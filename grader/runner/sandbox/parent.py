@@ -14,8 +14,8 @@ from grader.runner.sandbox.cell import NAMESPACES, apply_limits, confine
 from grader.runner.sandbox.link import fork, receive, send, send_fault
 from grader.runner.steps import Limits
 
-# Starts the kernel's threads and sockets, and returns the function that serves requests.
-Boot = Callable[[], Callable[[], None]]
+# Given the two channels, and what to call once started, answers requests until it is killed.
+Serve = Callable[[socket.socket, socket.socket, Callable[[], None]], None]
 
 
 def main() -> None:
@@ -24,14 +24,15 @@ def main() -> None:
     send(keeper)
     # A collection writes to every object, and so would copy the parent's memory into each kernel.
     gc.disable()
-    from grader.runner.sandbox.warmup import warm_up
+    from grader.runner.sandbox.kernel import WarmKernel
 
-    boot = warm_up(preload)
+    kernel = WarmKernel(preload)
     gc.freeze()
-    _serve(keeper, boot)
+    linux.use_huge_pages()
+    _fork_kernels(keeper, kernel.serve)
 
 
-def _serve(keeper: socket.socket, boot: Boot) -> None:
+def _fork_kernels(keeper: socket.socket, serve: Serve) -> None:
     myself = linux.open_process(os.getpid())
     running: dict[int, tuple[int, socket.socket]] = {}
     events = select.poll()
@@ -50,7 +51,7 @@ def _serve(keeper: socket.socket, boot: Boot) -> None:
             links = [keeper, *(other for _, other in running.values())]
             try:
                 linux.join(warden, linux.NEW_PIDS)
-                pid = fork(partial(_become_kernel, boot, warden, link, links, [myself, *running]), link)
+                pid = fork(partial(_become_kernel, serve, warden, link, links, [myself, *running]), link)
             except OSError as error:
                 send_fault(link, error)
                 link.close()
@@ -64,7 +65,7 @@ def _serve(keeper: socket.socket, boot: Boot) -> None:
 
 
 def _become_kernel(
-    boot: Boot, warden: int, link: socket.socket, links: Iterable[socket.socket], processes: Iterable[int]
+    serve: Serve, warden: int, link: socket.socket, links: Iterable[socket.socket], processes: Iterable[int]
 ) -> None:
     linux.join(warden, NAMESPACES)
     for other in links:
@@ -78,14 +79,17 @@ def _become_kernel(
     confine()
     send(link)
     # Only now, so that no notebook's variables pass through the memory that later kernels inherit.
-    (limits, env), _ = receive(link)
+    (limits, env), channels = receive(link)
     os.environ.update(env)
-    serve = boot()
-    apply_limits(Limits(**limits))
-    gc.enable()
-    with link:
-        send(link)
-    serve()
+
+    def ready() -> None:
+        apply_limits(Limits(**limits))
+        gc.enable()
+        with link:
+            send(link)
+
+    shell, iopub = (socket.socket(fileno=channel) for channel in channels)
+    serve(shell, iopub, ready)
 
 
 if __name__ == "__main__":

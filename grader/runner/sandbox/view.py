@@ -42,7 +42,7 @@ class View:
     """`layers` are real paths, outermost first, each shown (True) or covered over (False)."""
 
     layers: tuple[tuple[Path, bool], ...]
-    links: dict[Path, Path]
+    links: dict[str, str]
 
 
 def plan_view(hidden: Sequence[Path], home: Path) -> View:
@@ -77,7 +77,9 @@ def plan_view(hidden: Sequence[Path], home: Path) -> View:
         around = [outer_shown for outer, outer_shown in layers if path.is_relative_to(outer)]
         if shown != (around[-1] if around else False):
             layers.append((path, shown))
-    return View(tuple(layers), {link: link.readlink() for path in needed for link in _links_along(path)})
+    return View(
+        tuple(layers), {str(link): str(link.readlink()) for path in needed for link in _links_along(path)}
+    )
 
 
 def _within(path: Path, folders: Iterable[Path]) -> bool:
@@ -115,7 +117,7 @@ def enter_view(view: View) -> None:
             linux.mount("tmpfs", inside(path), options="mode=755")
         else:
             linux.bind(Path(os.devnull), inside(path))
-    for link, target in (*view.links.items(), *_LINKS.items()):
+    for link, target in (view.links | _LINKS).items():
         if not inside(link).is_symlink():
             inside(link).symlink_to(target)
     for name, text in _FILES.items():

@@ -7,15 +7,13 @@ import signal
 import socket
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 
 from grader.runner.sandbox import linux
-from grader.runner.sandbox.cell import SOCKETS, build_cell, read_counts
+from grader.runner.sandbox.cell import build_cell, read_counts
 from grader.runner.sandbox.link import new_link, receive, send
 from grader.runner.session import describe_exit
 from grader.runner.steps import KB
 
-SHELL_PORT, IOPUB_PORT = 1, 2
 INTERRUPT, ASK_DEATH = "interrupt", "death"
 _KERNEL_PID = 2
 _WATCH_SECONDS = 0.05
@@ -33,12 +31,10 @@ def guard(client: socket.socket, parent: socket.socket, home: Mapping[str, bytes
         send(parent, descriptors=[linux.open_process(os.getpid()), far.fileno()])
     _await_progress(kernel)
     linux.set_inspectable(False)
-    send(kernel, (limits, env))
-    _await_progress(kernel)
-    # No student code has run yet, so these paths are still what the kernel made them.
-    with socket.socket(socket.AF_UNIX) as shell, socket.socket(socket.AF_UNIX) as iopub:
-        shell.connect(f"{SOCKETS}-{SHELL_PORT}")
-        iopub.connect(f"{SOCKETS}-{IOPUB_PORT}")
+    (shell, kernel_shell), (iopub, kernel_iopub) = socket.socketpair(), socket.socketpair()
+    with shell, iopub, kernel_shell, kernel_iopub:
+        send(kernel, (limits, env), [kernel_shell.fileno(), kernel_iopub.fileno()])
+        _await_progress(kernel)
         send(client, descriptors=[shell.fileno(), iopub.fileno()])
     _watch(client, kernel, limits["memory_mb"])
     client.close()
@@ -85,24 +81,24 @@ def _kill_all(kernel: socket.socket) -> None:
 
 def _holds_more_than(limit_kb: int) -> bool:
     """Resident sizes are quick to read, but count a page again for each process that shares it."""
-    processes = [Path("/proc", name) for name in os.listdir("/proc") if name.isdigit() and name != "1"]  # noqa: PTH208
+    processes = [f"/proc/{name}" for name in os.listdir("/proc") if name.isdigit() and name != "1"]  # noqa: PTH208
     resident = dict(filter(None, map(_resident, processes)))
     return sum(resident.values()) > limit_kb and sum(map(_share, resident, resident.values())) > limit_kb
 
 
-def _resident(process: Path) -> tuple[Path, int] | None:
+def _resident(process: str) -> tuple[str, int] | None:
     """A live thread of the process, since one that has ended shows no memory, and the size in kB."""
     with suppress(FileNotFoundError, ProcessLookupError):
-        for thread in (process / "task").iterdir():
-            counts = read_counts(thread / "status")
+        for thread in os.listdir(f"{process}/task"):  # noqa: PTH208
+            counts = read_counts(f"{process}/task/{thread}/status")
             if "RssAnon" in counts:
-                return thread, counts["RssAnon"] + counts["RssShmem"] + counts["VmSwap"]
+                return f"{process}/task/{thread}", counts["RssAnon"] + counts["RssShmem"] + counts["VmSwap"]
     return None
 
 
-def _share(thread: Path, resident_kb: int) -> int:
+def _share(thread: str, resident_kb: int) -> int:
     try:
-        counts = read_counts(thread / "smaps_rollup")
+        counts = read_counts(f"{thread}/smaps_rollup")
     except PermissionError:
         return resident_kb
     except (FileNotFoundError, ProcessLookupError):

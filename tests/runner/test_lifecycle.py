@@ -1,0 +1,109 @@
+"""The sandbox's processes: shared by workers, leaking nothing, and gone with the grader."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+
+import psutil
+import pytest
+
+from grader.runner import Limits, RunnerError, Step, run, start_kernels
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.fixture
+def own_sandbox(namespaces):
+    """Kernels, and the first process of the sandbox that serves them."""
+    before = set(psutil.Process().children())
+    with start_kernels() as kernels:
+        (top,) = set(psutil.Process().children()) - before
+        processes = [top, *top.children(recursive=True)]
+        yield kernels, top
+    assert not any(process.is_running() for process in processes)
+
+
+def test_importing_the_runner_loads_nothing_heavy():
+    code = (
+        "import sys, grader.runner; print({'torch', 'nbconvert', 'jupyter_client', 'zmq'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    "pool",
+    [ThreadPoolExecutor, partial(ProcessPoolExecutor, mp_context=multiprocessing.get_context("spawn"))],
+)
+def test_workers_share_one_handle(warm_kernels, pool, text):
+    steps = [Step("import time; time.sleep(0.1); print(open('name').read())")]
+    with pool(3) as workers:
+        jobs = [workers.submit(run, warm_kernels, steps, {"name": b"%d" % n}, Limits()) for n in range(6)]
+    assert [text(job.result()[0]) for job in jobs] == list("012345")
+
+
+def test_runs_leak_no_descriptor_or_process(own_sandbox):
+    kernels, top = own_sandbox
+
+    def holdings():
+        run(kernels, [Step("exit()"), Step("import os; os._exit(1)"), Step("1")], {}, Limits())
+        eventually(lambda: len(top.children(recursive=True)) == 2)
+        return [each.num_fds() for each in (psutil.Process(), *top.children(recursive=True))]
+
+    first = holdings()
+    assert [holdings() for _ in range(5)] == [first] * 5
+
+
+def test_losing_the_warm_parent_is_not_blamed_on_the_student(own_sandbox):
+    kernels, top = own_sandbox
+    _, parent = top.children(recursive=True)
+
+    def kill_in_mid_step():
+        eventually(lambda: len(parent.children(recursive=True)) == 2)
+        parent.kill()
+
+    killer = threading.Thread(target=kill_in_mid_step)
+    killer.start()
+    for _ in ("in mid-step", "afterwards"):
+        with pytest.raises(RunnerError):
+            run(kernels, [Step("import os; os.system('exec sleep 600')")], {}, Limits())
+    killer.join()
+
+
+def test_everything_dies_with_a_killed_grader_even_if_a_worker_lives_on(namespaces):
+    code = """
+import os, sys
+from grader.runner import *
+with start_kernels() as kernels:
+    if not (worker := os.fork()):
+        sys.stdin.read()
+        os._exit(0)
+    print(worker, flush=True)
+    run(kernels, [Step("import os; os.system('exec sleep 600')")], {}, Limits(cell_seconds=300))
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as grader:
+        worker = int(grader.stdout.readline())
+        descendants = partial(psutil.Process(grader.pid).children, recursive=True)
+        eventually(lambda: "sleep" in [each.name() for each in descendants()])
+        sandbox = [each for each in descendants() if each.pid != worker]
+        grader.kill()
+        eventually(lambda: all(map(is_gone, sandbox)))
+        assert os.kill(worker, 0) is None

@@ -1,0 +1,126 @@
+"""What may be shown of the Markdown, HTML and pictures in a notebook that came from a student."""
+
+import html
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import nh3
+from mistune import escape_url
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from pygments.token import STANDARD_TYPES
+
+MAX_MARKDOWN_CHARS = 30_000  # The parser is quadratic on some input. Longer text is shown as typed.
+
+PICTURE_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
+TAGS = frozenset(
+    re.findall(
+        r"\w+",
+        "a abbr b blockquote br caption center code dd del details div dl dt em figcaption figure font "
+        "h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre s samp small span strong sub summary sup "
+        "table tbody td tfoot th thead tr tt u ul var",
+    )
+)
+ATTRIBUTES = {
+    "a": {"href", "title"},
+    "details": {"open"},
+    "img": {"src", "alt", "title", "width", "height"},
+    "ol": {"start"},
+    "td": {"colspan", "rowspan", "style"},
+    "th": {"colspan", "rowspan", "style"},
+}
+
+_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
+_EMBEDDED = re.compile(rf"data:(?:{'|'.join(map(re.escape, PICTURE_TYPES))});base64,[A-Za-z0-9+/=]+")
+_PICTURE_FILE = re.compile(r"(\./)?([\w-][\w .-]*/)*[\w-][\w .-]*\.(png|jpe?g|gif|svg|webp)", re.IGNORECASE)
+_LINK = re.compile(r"https?://|mailto:|#", re.IGNORECASE)
+_NOT_A_TAG = re.compile(
+    rf"""<(?!!--.*?-->|/?(?:{"|".join(sorted(TAGS))})"""
+    r"""(?:\s+(?:open|[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'>]+)))*\s*/?>)""",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def cleaner(more: Mapping[str, set[str]] | None = None) -> nh3.Cleaner:
+    """Keeps text formatting, tables, web links and local pictures, and `more` tags with their attributes."""
+    return nh3.Cleaner(
+        tags={*TAGS, *(more or {})},
+        attributes={"*": set(), **ATTRIBUTES, **(more or {})},
+        allowed_classes={"div": {"highlight"}, "span": set(STANDARD_TYPES.values())},
+        filter_style_properties={"text-align"},
+        url_schemes={"http", "https", "mailto", "data"},
+        attribute_filter=_address,
+        link_rel=None,
+    )
+
+
+def _address(tag: str, attribute: str, value: str) -> str | None:
+    # A picture is fetched without a click, so it may not name a host, or a path on the teacher's server.
+    if attribute == "src":
+        is_local = _EMBEDDED.fullmatch(value) or _PICTURE_FILE.fullmatch(value.replace("%20", " "))
+        return value if is_local else None
+    return None if attribute == "href" and not _LINK.match(value) else value
+
+
+def picture(bundle: Mapping[str, Any], svg_is_text: bool) -> tuple[str, str] | None:
+    """The type and content of the best well-formed picture. An output holds SVG as text, not as base64."""
+    for mime in PICTURE_TYPES:
+        content = text_in(bundle.get(mime))
+        if content and svg_is_text and mime == "image/svg+xml":
+            return mime, content
+        if _BASE64.fullmatch(content):
+            return mime, "".join(content.split())
+    return None
+
+
+def attachments_of(cell: Mapping[str, Any]) -> dict[str, dict[str, str]]:
+    found = {name: picture(bundle, svg_is_text=False) for name, bundle in cell.get("attachments", {}).items()}
+    return {name: dict([best]) for name, best in found.items() if best}
+
+
+def text_in(value: object) -> str:
+    """A notebook file holds text as a string or as a list of lines."""
+    return "".join(map(str, value)) if isinstance(value, list) else value if isinstance(value, str) else ""
+
+
+class Renderer(IPythonRenderer):
+    """Formgrader's Markdown, except that HTML which the cleaner would drop is shown as it was typed."""
+
+    def __init__(self, attachments: dict[str, dict[str, str]], anchors: bool = False) -> None:
+        super().__init__(escape=False, attachments=attachments, exclude_anchor_links=not anchors)
+        self.departs = False  # Whether Formgrader would have done otherwise.
+
+    def to_html(self, source: str) -> str:
+        """Not yet cleaned."""
+        if len(_EMBEDDED.sub("", source)) <= MAX_MARKDOWN_CHARS:
+            try:
+                return MarkdownWithMath(renderer=self).render(source)
+            except RecursionError:
+                pass
+        self.departs = True
+        return f"<pre>{html.escape(source)}</pre>"
+
+    def inline_html(self, html: str) -> str:
+        shown = _NOT_A_TAG.sub("&lt;", html)
+        for name, bundle in self.attachments.items():
+            for mime, content in bundle.items():
+                shown = shown.replace(f'"attachment:{name}"', f'"data:{mime};base64,{content}"', 1)
+        self.departs |= shown != html
+        return shown
+
+    def block_html(self, html: str) -> str:
+        return self.inline_html(html) + "\n"
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        if url.startswith("attachment:"):
+            names = {name: name for name in self.attachments} | {
+                escape_url(name): name for name in self.attachments
+            }
+            name = names.get(url.removeprefix("attachment:"))
+            self.departs |= url != f"attachment:{name}"  # Formgrader would answer with a server error.
+            if name is not None:
+                return super().image(text, f"attachment:{name}", title)
+        elif _address("img", "src", url):
+            return super().image(text, url, title)
+        self.departs = True
+        return f"<em>[picture not included: {html.escape(url[:200])}]</em>"

@@ -109,7 +109,7 @@ def owners(people: Mapping[Person, frozenset[str]], filings: Iterable[Filing]) -
     for filing in filings:
         if person := directory.owner(filing.lms, filing.lms_id, filing.name):
             claims[person].append(filing)
-    found = {}
+    found: dict[str, Person] = {}
     for person, claimed in claims.items():
         if _are_several_people(claimed, people[person]):
             ids = {person.login, person.number, person.email, person.canvas_id, *person.participants}

@@ -203,15 +203,12 @@ def _filings(course: Course, gradebook: Gradebook, students: Iterable[Student]) 
     for student, assignment in handed_in.filter(SubmittedAssignment.assignment_id == Assignment.id):
         work[student].add(assignment)
     origins = {account.student: (account.lms, account.lms_id) for account in _accounts(course)}
-    return {
-        student.id: Filing(
-            student.id,
-            f"{student.first_name or ''} {student.last_name or ''}".strip(),
-            *origins.get(student.id, (None, student.id)),
-            frozenset(work[student.id]),
-        )
-        for student in sorted(students, key=lambda student: student.id)
-    }
+    filings = {}
+    for student in sorted(students, key=lambda student: student.id):
+        name = f"{student.first_name or ''} {student.last_name or ''}".strip()
+        lms, lms_id = origins.get(student.id, (None, student.id))
+        filings[student.id] = Filing(student.id, name, lms, lms_id, frozenset(work[student.id]))
+    return filings
 
 
 def _with_canvas_id(person: Person, filing: Filing) -> Person:
@@ -234,8 +231,8 @@ def _by_id(people: Iterable[Person]) -> list[Person]:
 
 
 def _listed(course: Course) -> list[Person]:
-    records = _records(course.private / _PEOPLE)
-    return [Person(**record | {"participants": tuple(record["participants"])}) for record in records]
+    people = [Person(**record) for record in _records(course.private / _PEOPLE)]
+    return [replace(person, participants=tuple(person.participants)) for person in people]
 
 
 def _accounts(course: Course) -> list[_Account]:

@@ -16,7 +16,7 @@ from grader.errors import UsageError
 MAX_MEGABYTES = 50
 _ROWS_ABOVE_HEADER = 30
 # A class list has too few accents to tell a hundred encodings apart. These are what Excel saves.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030", "cp932", "cp1251"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 _NOT_CSV = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
 
 

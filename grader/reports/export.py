@@ -89,6 +89,8 @@ def _entries(
 ) -> list[Entry]:
     standings = standings_in(gradebook, course, assignment)
     tests = _test_cells(gradebook, assignment)
+    if autograded_only and not tests:
+        raise UsageError(f"{assignment} has no test cells. Leave out --autograded-only, or use --assignment.")
     auto_max = sum(tests.values())
     most = auto_max if autograded_only else gradebook.find_assignment(assignment).max_score
     entries = [

@@ -76,7 +76,7 @@ def to_zip(course: Course, feedback: Sequence[Feedback], to: Path, download: Pat
             "Canvas knows a feedback file by the name of the student's file, and none of those is known. "
             "Name the zip that you graded with --download FILE."
         )
-    if to.is_file() and not all(name.endswith(".html") for name in _names_in(to)):
+    if to.is_file() and to.stat().st_size and not all(name.endswith(".html") for name in _names_in(to)):
         raise UsageError(f"{to} holds more than feedback pages, and would be overwritten. Name a new file.")
     try:
         to.parent.mkdir(parents=True, exist_ok=True)

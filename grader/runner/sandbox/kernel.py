@@ -69,7 +69,8 @@ class WarmKernel:
         app.init_shell()
         app.init_extensions()
         # ipykernel and IPython each tokenize the cell in search of magics.
-        transformer = self._kernel.shell.input_transformer_manager
+        shell: Any = app.shell
+        transformer = shell.input_transformer_manager
         transformer.transform_cell = lru_cache(maxsize=1)(transformer.transform_cell)
         sys.argv = [""]
         _import_quietly(preload)

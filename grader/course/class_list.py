@@ -67,6 +67,7 @@ def class_list_in(table: Table) -> ClassList:
         raise UsageError(f"{table.file} has a header on line {table.header.line}, but no students below it.")
     columns = _settled(table, columns)
     people = {row.line: _person(table, row, columns, participants.get(row)) for row in table.rows}
+    _refuse_footers(table, people)
     _refuse_repeats(table, people)
     return ClassList(kind, people)
 
@@ -118,8 +119,6 @@ def _person(table: Table, row: Row, columns: Mapping[str, int], participant: str
     student = next(filter(None, ids), participant or ("" if ids else re.sub(r"\W+", "-", name).strip("-")))
     if not student:
         raise table.fault(row, f"{name or 'this row'} has no id. Give it one, or delete the row.")
-    if " " in student and not name and columns.keys() & {"name", "last_name"}:
-        raise table.fault(row, f"{student!r} has no name beside it. If it is no student, delete the row.")
     if not is_safe(student):
         raise table.fault(
             row,
@@ -153,6 +152,15 @@ def _plain(cell: str) -> str:
 def _full_name(first: str, last: str) -> str:
     is_han = re.fullmatch("[\u3400-\u9fff]+", first + last)
     return last + first if is_han else f"{first} {last}".strip()
+
+
+def _refuse_footers(table: Table, people: Mapping[int, Person]) -> None:
+    """A note or a total under a list of names would otherwise become a student."""
+    if any(person.name for person in people.values()):
+        for row in table.rows:
+            person = people[row.line]
+            if not (any(map(str.isalpha, person.name)) or person.email or person.participants):
+                raise table.fault(row, f"{person.student!r} has no name. Give it one, or delete the row.")
 
 
 def _refuse_repeats(table: Table, people: Mapping[int, Person]) -> None:

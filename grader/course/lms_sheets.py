@@ -28,19 +28,18 @@ class MoodleWorksheet:
 
 
 def as_canvas_gradebook(table: Table) -> CanvasGradebook | None:
-    points = next((row for row in table.rows if "pointspossible" in map(squashed, row.cells[:6])), None)
+    points = next((row for row in table.rows[:3] if "pointspossible" in map(squashed, row.cells)), None)
     begins_so = [squashed(cell) for cell in table.header.cells[:3]] == ["student", "id", "section"]
     if not (table.columns({"id"}) and (points or begins_so or table.columns({"sisuserid", "sisloginid"}))):
         return None
-    identity = table.columns({"student", "lastname", "firstname", "id", "sisuserid", "sisloginid"})
-    logins = table.columns({"sisloginid"})
+    names, logins = table.columns({"student", "lastname", "firstname"}), table.columns({"sisloginid"})
+    identity = [*names, *logins, *table.columns({"id", "sisuserid"})]
 
     def is_student(row: Row) -> bool:
-        cells = [squashed(row.cells[column]) for column in identity]
+        is_test = squashed("".join(row.cells[column] for column in names)) in ("studenttest", "teststudent")
         # The Test Student's name is translated, but its login is always a SHA-1.
-        is_test = "".join(cell for cell in cells[:2] if cell.isalpha()) in ("studenttest", "teststudent")
         is_test |= any(re.fullmatch("[0-9a-f]{40}", row.cells[column].strip()) for column in logins)
-        return row is not points and any(cells) and not is_test
+        return row is not points and any(row.cells[column].strip() for column in identity) and not is_test
 
     return CanvasGradebook(replace(table, rows=tuple(filter(is_student, table.rows))), points)
 

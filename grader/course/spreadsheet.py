@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -15,9 +16,11 @@ from grader.errors import UsageError
 
 MAX_MEGABYTES = 50
 _ROWS_ABOVE_HEADER = 30
-# A class list has too few accents to tell a hundred encodings apart. These are what Excel saves.
+# A class list has too few accents to tell a hundred encodings apart. Excel saves these most.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 _NOT_CSV = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -89,9 +92,11 @@ def _text(file: Path) -> str:
         raise UsageError(f"{file.name} is larger than {MAX_MEGABYTES} MB, the limit for a CSV file.")
     if data.startswith(_NOT_CSV):
         raise UsageError(f"{file.name} is a workbook, zip or PDF. Save or download the list as CSV.")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS).best()
     if decoded is None or "\0" in str(decoded):
         raise UsageError(f"{file.name} is not text in a known encoding. Save it as CSV UTF-8.")
+    if not decoded.encoding.startswith("utf") and not data.isascii():
+        _log.warning("Read %s as %s. If names look wrong, save it as CSV UTF-8.", file.name, decoded.encoding)
     return str(decoded)
 
 
@@ -111,7 +116,9 @@ def _rows(file: Path, text: str, separator: str, strict: bool) -> Iterator[Row]:
 
 def read_number(cell: str) -> float | None:
     """As Canvas and Moodle write numbers in any language: the last point or comma is the decimal mark."""
-    match = re.fullmatch(r"([0-9][0-9.,]*?)(?:[.,]([0-9]+))?", "".join(cell.split()))
+    match = re.fullmatch(
+        r"([0-9][0-9.,]*?)(?:[.,]([0-9]+))?", "".join(unicodedata.normalize("NFKC", cell).split())
+    )
     return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None
 
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import mode
 
 from grader.course.class_list import HEADINGS, class_list_in
 from grader.course.lms_sheets import as_canvas_gradebook, as_moodle_worksheet
@@ -18,7 +19,7 @@ from grader.reports.export import Entry, Export, Grades, missing
 
 _CANVAS_HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _CANVAS_POINTS = ("    Points Possible", "", "", "", "")
-_CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*\S)\s*\([0-9]+\)", re.DOTALL)
+_CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*\S)\s*[(（][0-9]+[)）]", re.DOTALL)
 
 
 def export_canvas(
@@ -38,12 +39,9 @@ def export_moodle(grades: Grades, to: Path, worksheet: Path) -> Export:
             f"{table.file} is not a Moodle grading worksheet with rows like 'Participant 12' and a grade "
             "column. In the assignment's list of submissions, choose 'Download grading worksheet'."
         )
-    stated = "" if sheet.maximum is None else table.values(sheet.maximum)[0]
-    if not (maximum := read_number(stated)):
-        raise UsageError(f"{table.file} has no maximum grade. In Moodle, set the grade type to Point.")
+    maximum, mark = _maximum(table, sheet.maximum)
     entries = grades[_assignment_of(grades, set(sheet.participants), table.file)]
     placed, unplaced = _place(entries, class_list_in(table).people, table.file)
-    mark = "," if re.search(r",[0-9]+$", stated) else "."
     rows, capped, kept = [table.header.cells], [], 0
     for row in table.rows:
         # Moodle does not read the names back, so these can be made safe to open in a spreadsheet.
@@ -160,7 +158,7 @@ def _canvas_columns(table: Table, assignments: Sequence[str], wanted: str | None
     columns = {}
     for assignment in assignments:
         name = squashed(wanted or assignment)
-        found = [column for column, title in titles.items() if name in (title, squashed(header[column]))]
+        found = [each for each, heading in enumerate(header) if name in (titles.get(each), squashed(heading))]
         if not (found or wanted) and len(titles) == len(assignments) == 1:
             found = list(titles)
         if len(found) == 1:
@@ -171,6 +169,20 @@ def _canvas_columns(table: Table, assignments: Sequence[str], wanted: str | None
             f"--assignment and --column; it has: {', '.join(header[each] for each in titles) or 'none'}."
         )
     return columns
+
+
+def _maximum(table: Table, column: int | None) -> tuple[float, str]:
+    """The worksheet's maximum grade, and the decimal mark that it is written with."""
+    cells = [] if column is None else table.values(column)
+    maximum = mode([value for value in map(read_number, cells) if value] or [0.0])
+    if not maximum:
+        raise UsageError(f"{table.file} has no maximum grade. In Moodle, set the grade type to Point.")
+    for row, cell in zip(table.rows, cells, strict=True):
+        if read_number(cell) != maximum:
+            raise table.fault(
+                row, f"the maximum grade is {cell!r}, but in other rows it is {number(maximum)}."
+            )
+    return maximum, "," if re.search(r",[0-9]+$", cells[0]) else "."
 
 
 def _assignment_of(grades: Grades, participants: set[str], file: str) -> str:

@@ -47,8 +47,9 @@ def test_however_it_was_saved_it_is_the_same_class(people, saved):
     ("name", "encoding"),
     [("José Müller", "cp1252"), ("Zoë", "cp1252"), ("张伟", "gb18030"), ("王小明", "gb18030")],
 )
-def test_excels_own_encodings_are_read(people, name, encoding):
+def test_excels_own_encodings_are_read_with_a_warning(people, caplog, name, encoding):
     assert people(f"id,name\n1,{name}\n", encoding)[0].name == name
+    assert f"as {encoding}. If names look wrong" in caplog.text
 
 
 def test_canvas_rows_that_are_no_students_are_skipped(people):
@@ -103,6 +104,7 @@ def test_each_kind_of_list_gives_an_id_and_a_name(people, text, student, name):
         ('id,name\n1,"Ada\n2,Bo', "line 2: a quotation mark"),
         ("id,name\n,Ada", "line 2: Ada has no id"),
         ("id,name\n1,Ada\nTotal 1 student,", "line 3: .* has no name"),
+        ("id,name\n1,Ada\nTotal,1", "line 3: 'Total' has no name"),
         ("id,name\n../up,Ada", "line 2: .* cannot name a folder"),
         ("id,name\nCON,Ada", "line 2: .* cannot name a folder"),
         ("id,name\n2.02611E+11,Ada", "line 2: a spreadsheet has rounded the id"),

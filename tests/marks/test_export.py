@@ -144,6 +144,11 @@ def test_work_from_the_exchange_finds_its_row_once_the_assignment_is_named(teach
         (ENGLISH.replace("Participant 1", "Participant 9"), [], "another assignment"),
         (ENGLISH.replace("Maximum grade", "Scale").replace("10.00", "Fail Pass"), [], "no maximum grade"),
         (ENGLISH + ENGLISH.splitlines()[1], [], "line 3: Participant 1 is also on line 2"),
+        (
+            GERMAN.replace("15,00", "1,50", 1),
+            [],
+            "line 2: the maximum grade is '1,50', but in other rows it is 15",
+        ),
         (GRADEBOOK, [], "not a Moodle grading worksheet"),
     ],
 )

@@ -12,6 +12,8 @@ from grader.intake.pieces import Piece, Slot, claims, expected_names, in_order, 
 from grader.intake.reading import part
 from grader.intake.statements import DEFINITION, Statement, bound_by, code_lines, joined, parses, statements
 
+_MAX_COMPARED = 20
+
 Changes = Mapping[Piece, Sequence[Piece]]
 
 
@@ -55,8 +57,7 @@ def _after_prompt(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findin
     if slot.kind == "code":
         names = expected_names(slot, slots)
         binding = [piece for piece in found if _provides(piece, names, slot)]
-        needs_name = slot.functions or (names and slot in claimed)
-        found = binding[-1:] or ([] if needs_name else found[:1])
+        found = binding[-1:] if names else found[:1]
     else:
         found = [piece for piece in found if not piece.is_code] or found
     if found:
@@ -136,6 +137,10 @@ def _settle_functions(slot: Slot, pieces: Sequence[Piece], findings: Findings) -
     chosen = [each for piece in holders for each in kept[piece]]
     whole = len(holders) == 1 and len(chosen) == len(holders[0].statements)
     answer = holders[-1] if whole else replace(holders[-1], text="\n\n\n".join(map(joined, kept.values())))
+    # The function has existed since its first version ran, so the cells after that one may rely on it.
+    first = next(piece for piece in pieces if any(is_real(each, slot) for each in piece.statements))
+    if first.position != answer.position:
+        answer = replace(answer, position=first.position)
     if not all(piece.marked for piece in holders):
         findings.add(Finding.FOUND_BY_NAME, slot)
     elif len(pieces) > 1 or not whole:
@@ -159,7 +164,7 @@ def _winner(name: str, slot: Slot, pieces: Sequence[Piece], findings: Findings) 
     # A cell with a syntax error never ran, so the learner saw the results of another.
     best = ([piece for piece in real if parses(piece.text)] or [last])[-1]
     if len({each.key for each in real.values()}) > 1:
-        findings.add(Finding.TWO_VERSIONS if best is last else Finding.LATER_VERSION_BROKEN, slot)
+        findings.add(Finding.TWO_VERSIONS if best is last else Finding.LATER_BROKEN, slot)
         return best
     findings.add(Finding.REPEATED, slot)
     return next((piece for piece in real if piece.marked and parses(piece.text)), best)
@@ -201,9 +206,9 @@ def _leftovers(
 def _settle_text(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) -> Changes:
     """For a written answer, or code with no function to go by: every different part, in order."""
     parts = list({piece.text.strip(): piece for piece in pieces if piece.is_response}.values())
-    parts = [
-        p for p in parts if not any(q is not p and p.text.strip() in q.text for q in parts if not q.is_code)
-    ]
+    if slot.kind != "code" and len(parts) <= _MAX_COMPARED:
+        # A copy that the student then wrote on contains its original.
+        parts = [one for one in parts if not any(one.text.strip() in p.text for p in parts if p is not one)]
     changes: dict[Piece, list[Piece]] = {piece: [] for piece in pieces}
     if len(pieces) > 1 and all(piece.marked for piece in pieces):
         findings.add(Finding.REPEATED, slot)
@@ -219,7 +224,7 @@ def _settle_text(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], fin
 
 
 def _are_versions(parts: Sequence[Piece], names: frozenset[str]) -> bool:
-    return len(parts) > 20 or any(
+    return len(parts) > _MAX_COMPARED or any(
         names & bound_by(one.text) & bound_by(other.text) or resemblance(one.text, other.text) >= 0.8
         for one, other in combinations(parts, 2)
     )

@@ -130,7 +130,7 @@ def _supporting_files(
     folders: set[str] = set()
     listed, size = [], 0
     # Where two files want one name, the one next to the notebook has it, and then the later one.
-    for file in sorted(others[::-1], key=lambda file: file.parts[: len(home)] != home):
+    for file in sorted(others, key=lambda file: file.parts[: len(home)] == home)[::-1]:
         parts = _relative_name(file, home)
         name = "/".join(parts)
         parents = {"/".join(parts[:depth]) for depth in range(1, len(parts))}

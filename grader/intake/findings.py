@@ -9,35 +9,39 @@ _MAX_NAMED = 6
 
 
 class Finding(Enum):
-    """A sentence, in which {} stands for the cells concerned, and whether a person must look."""
+    """In each note, {} stands for the cells concerned."""
 
-    TWO_VERSIONS = "There are different versions of the answer to {}; graded the later one.", True
-    LATER_VERSION_BROKEN = "The later version of {} has a syntax error; graded the earlier one.", True
-    GUESSED = "The answer to {} was not in its place; the likeliest cell was taken for it.", True
-    LOST = "No answer to {} was found, but one of the added cells may hold it.", True
-    LOOSE_END = "A cell begins in the middle of a function, and its beginning was not found.", True
-    FOUND_BY_NAME = (
-        "The answer to {} was not in a cell marked for it; it was found by the name it defines.",
-        False,
+    TWO_VERSIONS = Note(
+        "Answered more than once, with different code: {}. Graded the later version.", review=True
     )
-    FOUND_BY_PLACE = "The answer to {} was not in a cell marked for it; it was found by its place.", False
-    NO_ANSWER = "The answer cell for {} was deleted; it counts as not attempted.", False
-    REPEATED = "There were several cells for {}; they were made into one.", False
-    SPLIT = "A cell had been split ({}); its parts were joined.", False
-    MERGED = "Cells had been merged or written into ({}); they were separated.", False
-    RETYPED = "The type of a cell had been changed ({}); it was changed back.", False
-    RESTORED = "Given cells were missing ({}); they were put back.", False
-    GIVEN_EDITED = (
-        "Given cells had been edited ({}); the originals were used, and added lines moved out.",
-        False,
+    LATER_BROKEN = Note(
+        "Answered more than once: {}. The last has a syntax error; graded the one before.", review=True
     )
-    REORDERED = "Some cells were out of order; they were put back in the assignment's order.", False
-    HELPER_MOVED = "Code that {} needs came too late in the notebook; it now runs before that answer.", False
-    OLDER_RELEASE = (
-        "The notebook is from an earlier release; its answers were graded in the current one.",
-        False,
+    GUESSED = Note(
+        "Not answered in the expected place: {}. Took the likeliest cell as the answer.", review=True
     )
-    OTHER_KERNEL = "The notebook names another kernel; it was run with the course's.", False
+    LOST = Note("No answer was found for {}, but one of the other cells may hold it.", review=True)
+    LOOSE_END = Note(
+        "A cell begins in the middle of a function, and its beginning was not found.", review=True
+    )
+    PICTURE_LEFT_OUT = Note(
+        "A pasted picture is too large or of an unknown type; see the file handed in: {}.", review=True
+    )
+    FOUND_BY_NAME = Note("Found by name, in a cell that was not marked as the answer: {}.")
+    FOUND_BY_PLACE = Note("Found below the question, in a cell that was not marked as the answer: {}.")
+    NO_ANSWER = Note("No answer cell was found for {}: counted as not attempted.")
+    REPEATED = Note("Made one cell of several copies or parts: {}.")
+    SPLIT = Note("Joined what had been split across cells: {}.")
+    MERGED = Note("Separated from other text in the same cell: {}.")
+    RETYPED = Note("Changed the cell type back: {}.")
+    RESTORED = Note("Put back given cells that were missing: {}.")
+    GIVEN_EDITED = Note("Used the original of a locked cell, with any added lines moved out of it: {}.")
+    REORDERED = Note("Put cells that had been moved back in the assignment's order.")
+    HELPER_MOVED = Note("Moved up code that came too late for the answer that needs it: {}.")
+    OLDER_RELEASE = Note(
+        "The notebook is from an earlier release; its answers were graded in the current one."
+    )
+    OTHER_KERNEL = Note("The notebook names another kernel; it was run with the course's.")
 
 
 class Findings:
@@ -56,7 +60,7 @@ class Findings:
         return tuple(self._note(finding) for finding in Finding if finding in self)
 
     def _note(self, finding: Finding) -> Note:
-        sentence, review = finding.value
+        sentence, review = finding.value.text, finding.value.review
         labels = [slot.label for slot in sorted(self._slots[finding], key=lambda slot: slot.index)]
         if not review and len(labels) > _MAX_NAMED:
             labels[_MAX_NAMED - 1 :] = [f"{len(labels) - _MAX_NAMED + 1} more"]

@@ -30,8 +30,8 @@ def gather_functions(pieces: list[Piece], slots: Sequence[Slot], findings: Findi
     pieces = _rejoin(_retype(_rejoin(pieces, owners, findings), owners, findings), owners, findings)
     if any(piece.is_code and is_continuation(piece.text) and _returns(piece.text) for piece in pieces):
         findings.add(Finding.LOOSE_END)
-    present = set(claims(pieces))
-    return [part for piece in pieces for part in _separate(piece, owners, present, findings)]
+    present = claims(pieces)
+    return [part for piece in pieces for part in _separate(piece, owners, present)]
 
 
 def _retype(pieces: list[Piece], owners: Mapping[str, Slot], findings: Findings) -> list[Piece]:
@@ -47,7 +47,7 @@ def _retype(pieces: list[Piece], owners: Mapping[str, Slot], findings: Findings)
             continue
         code, prose = _unfence(piece.text)
         own = piece.slot if piece.slot and piece.slot.is_answer and piece.slot.kind == "code" else None
-        named = [owners[name] for name in DEFINITION.findall(code) if name in owners]
+        named: list[Slot | None] = [owners[name] for name in DEFINITION.findall(code) if name in owners]
         wanted = [slot for slot in named or [own] if slot and slot not in answered]
         if wanted and (own or piece.slot is None):
             for slot in wanted:
@@ -107,13 +107,20 @@ def _joinings(head: Piece, between: Sequence[Piece], tail: Piece) -> Iterator[tu
     if is_continuation(tail.text):
         if _may_continue(head, tail, adjacent=not between):
             yield 1, f"{head.text}\n{tail.text}"
-    elif (
-        not between and re.search(r"\n[ \t]+\Z", head.text) and (_returns(tail.text) or not parses(tail.text))
-    ):
+    elif not between and re.search(r"\n[ \t]+\Z", head.text[-200:]) and _belongs_in(head, tail):
         yield 1, head.text + tail.text  # split just after a line's indentation
     if not parses(head.text) and (not parses(tail.text) or _UNFINISHED.search(head.text.rstrip()[-200:])):
         for separator in ("\n", ""):
             yield 1 + len(between), separator.join(part.text for part in [head, *between, tail])
+
+
+def _belongs_in(head: Piece, tail: Piece) -> bool:
+    """Whether a cell that is not indented makes sense only inside the function above it."""
+    if _returns(tail.text) or not parses(head.text) or not parses(tail.text):
+        return tail.is_code
+    shared = {name for each in head.statements for name in each.needs | each.binds}
+    local = set(re.findall(r"\w+", head.text)) - shared
+    return head.slot is not None and head.slot is tail.slot and bool(local & statements(tail.text)[0].needs)
 
 
 def _may_continue(head: Piece, tail: Piece, adjacent: bool) -> bool:
@@ -132,28 +139,38 @@ def _returns(code: str) -> bool:
     return re.search(r"^[ \t]*(return|yield)\b", code, re.MULTILINE) is not None and "def " not in code
 
 
-def _separate(
-    piece: Piece, owners: Mapping[str, Slot], present: set[Slot], findings: Findings
-) -> list[Piece]:
+def _separate(piece: Piece, owners: Mapping[str, Slot], present: Mapping[Slot, list[Piece]]) -> list[Piece]:
     """Cut a piece so that each answer's functions are in a piece of their own."""
     found = [] if piece.is_given else list(piece.statements)
     defined = [owners.get(statement.defines or "") for statement in found]
     if all(slot in (None, piece.slot) for slot in defined):
         return [piece]
+    if piece.marked and piece.slot and piece.slot.is_answer and not piece.slot.functions:
+        # An open question may well ask for a better version of an earlier answer.
+        earlier = [slot for slot in defined if slot and slot.index < piece.slot.index]
+        answered = {slot for slot in set(earlier) if any(each.is_response for each in present.get(slot, ()))}
+        defined = [None if slot in answered else slot for slot in defined]
+        if not any(defined):
+            return [piece]
     # The other statements go with the next function whose cell this is. A function that also has a cell
     # elsewhere leaves alone, and what is around it runs where the student had it.
     at_home = [slot if slot is piece.slot or slot not in present else None for slot in defined]
     if piece.slot and piece.slot not in defined:
         at_home = [None] * len(found)
-    homes = [
-        slot or next(filter(None, [*at_home[n:], *reversed(at_home[:n])]), piece.slot)
-        for n, slot in enumerate(defined)
-    ]
+    homes: list[Slot | None] = []
+    home = next(filter(None, reversed(at_home)), piece.slot)
+    for slot, host in zip(reversed(defined), reversed(at_home), strict=True):
+        home = host or home
+        homes.append(slot or home)
+    homes.reverse()
+
     parts: list[Piece] = []
+    done: set[Slot] = set()
     for slot, run in groupby(zip(homes, found, strict=True), key=lambda pair: pair[0]):
         if slot is None:
             parts.append(piece.as_own(joined(statement for _, statement in run)))
-        elif all(part.slot is not slot for part in parts):
+        elif slot not in done:
+            done.add(slot)
             text = joined(statement for home, statement in zip(homes, found, strict=True) if home is slot)
             parts.append(replace(piece, text=text, slot=slot, marked=piece.marked and slot is piece.slot))
     return parts

@@ -8,7 +8,14 @@ from grader.intake.pieces import Piece, Slot, claims, in_order, resemblance, sub
 from grader.intake.statements import Statement, joined, same_code, statements
 
 
-def drop_copies(pieces: list[Piece], findings: Findings) -> list[Piece]:
+def settle_given(pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+    calls = [found[0] for slot in slots if slot.role == "test" and len(found := statements(slot.text)) == 1]
+    calls = [call for call in calls if call.is_call]
+    settled = [part for piece in _drop_copies(pieces, findings) for part in _settle(piece, findings)]
+    return [kept for piece in settled for kept in _without_calls(piece, calls)]
+
+
+def _drop_copies(pieces: list[Piece], findings: Findings) -> list[Piece]:
     """Afterwards no given cell has more than one piece."""
     repeated = {s: found for s, found in claims(pieces).items() if len(found) > 1 and not s.is_answer}
     steady = in_order(pieces) if repeated else set()
@@ -27,13 +34,6 @@ def drop_copies(pieces: list[Piece], findings: Findings) -> list[Piece]:
                 reruns = piece.is_code and slot.role != "demo" and piece.position > original.position + 1
                 changes[piece] = [piece.as_own(piece.text)] * (piece.is_response or reruns)
     return substituted(pieces, changes)
-
-
-def settle_given(pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
-    calls = [found[0] for slot in slots if slot.role == "test" and len(found := statements(slot.text)) == 1]
-    calls = [call for call in calls if call.is_call]
-    settled = [part for piece in pieces for part in _settle(piece, findings)]
-    return [kept for piece in settled for kept in _without_calls(piece, calls)]
 
 
 def _settle(piece: Piece, findings: Findings) -> list[Piece]:
@@ -72,7 +72,9 @@ def _split_locked(piece: Piece, slot: Slot) -> list[Piece]:
     given_keys, found_keys = {each.key for each in given}, {each.key for each in found}
     gone = [each for each in given if each.key not in found_keys]
     at = [n for n, each in enumerate(found) if each.key in given_keys]
-    before, after, aside = [], [], []
+    before: list[Statement] = []
+    after: list[Statement] = []
+    aside: list[Statement] = []
     for n, each in enumerate(found):
         if each.key in given_keys or not _is_addition(each, slot, gone):
             aside += [each] * bool(new_lines(each.text))

@@ -10,6 +10,7 @@ from grader.intake.findings import Finding, Findings
 from grader.intake.pieces import Piece, substituted
 from grader.intake.statements import Statement, bound_by, joined
 
+_MAX_HELPERS = 50
 _MAX_NAMES = 200  # followed from one answer, which also bounds the recursion
 
 Source = tuple[Piece, Statement]
@@ -25,17 +26,31 @@ class _Sources:
 
 
 def hoist_needed(cells: list[Piece], findings: Findings) -> list[Piece]:
+    if not _anything_is_late(cells):
+        return cells
     written = [cell for cell in cells if cell.is_code and cell.is_response and not cell.is_skipped]
     answers = [cell for cell in written if cell.slot and cell.slot.is_answer]
     needed = {name for cell in written for each in cell.statements if each.defines for name in each.needs}
     needed.update(*(each.needs for cell in answers for each in cell.statements))
     helpers = [cell for cell in written if cell not in answers and bound_by(cell.text) & needed]
-    for cell in answers + helpers[:_MAX_NAMES]:
+    for cell in answers + helpers[:_MAX_HELPERS]:
         if cell in cells and (fetched := _wanted(cell, cells)):
             if not all(origin.is_skipped for origin in fetched.values()):
                 findings.add(Finding.HELPER_MOVED, cell.slot)
             cells = _moved(fetched, cell, cells)
     return cells
+
+
+def _anything_is_late(cells: Sequence[Piece]) -> bool:
+    """Whether the student's code reads a name that some cell binds, but none that has run by then."""
+    available: set[str] = set()
+    lacking: set[str] = set()
+    running = [cell for cell in cells if cell.is_code and not cell.is_skipped]
+    for cell in running:
+        available |= bound_by(cell.text)
+        if cell.is_response:
+            lacking.update(*(each.needs - available for each in cell.statements))
+    return bool(lacking) and any(cell.is_code and lacking & bound_by(cell.text) for cell in cells)
 
 
 def _wanted(cell: Piece, cells: Sequence[Piece]) -> dict[Statement, Piece]:
@@ -76,7 +91,7 @@ def _sources(user: Piece, cells: Sequence[Piece]) -> _Sources:
             continue
         skipped = cell.is_skipped
         # A later cell of the release is drawn on only if the student had it further up.
-        had_run = 0 <= cell.position < user.position or (skipped and n < here)
+        had_run = 0 <= cell.position <= user.position or (skipped and n < here)
         in_time = n < tested and not skipped
         is_spare = had_run if skipped else is_answer and n > here and (had_run or cell.slot is None)
         for statement in cell.statements if in_time or is_spare else ():

@@ -151,7 +151,7 @@ def _from_nbgrader(tops: dict[str, list[Entry]], expected: Expected) -> Sorted:
 
 def _from_names(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
     """A folder for each student, a file for each student, or some of both."""
-    owned = defaultdict(list)
+    owned: dict[str, list[Entry]] = defaultdict(list)
     loose = []
     for entry in entries:
         if len(entry.parts) > 1:

@@ -62,7 +62,7 @@ def _canvas_labels(names: Collection[str]) -> dict[str, Label]:
 def _canvas_readings(name: str) -> list[Label]:
     if match := _CANVAS_ANONYMOUS.match(name):
         return [_canvas_label(match, None, name[match.end() :])]
-    found = []
+    found: list[Label] = []
     for match in _CANVAS_IDS.finditer(name):
         label = _canvas_label(match, name[: match.start()], name[match.end("ids") :])
         if label.late and not found:

@@ -1,6 +1,7 @@
 """Which of the release's cells each submitted cell is: by grade id, text, cell id, and then by likeness."""
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,6 +12,7 @@ from grader.intake.reading import part, text_of
 from grader.intake.statements import DEFINITION, bound_by, parses
 
 _MAX_COMPARED = 50
+_STUB = re.compile("NotImplementedError|YOUR (CODE|ANSWER) HERE")
 
 
 def identify(cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
@@ -96,6 +98,8 @@ def _is_as_released(cell: Mapping[str, Any]) -> bool:
     """Whether the cell still has the checksum that nbgrader (`compute_checksum`) gave it in some release."""
     grading = part(cell["metadata"], "nbgrader")
     grade, solution = grading.get("grade", False), grading.get("solution", False)
+    if solution and not _STUB.search(cell["source"]):
+        return False  # whatever the checksum says, it may be an answer
     locked = False if solution else bool(grade) or grading.get("locked", False)
     try:
         points = float(grading["points"]) if grade else ""

@@ -1,16 +1,18 @@
 """The little that is kept of what a student saved beside their text: pictures and short plain output."""
 
 import string
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from grader.intake.reading import part, text_of
 
-MAX_PICTURE_CHARS = 4_000_000
-MAX_NOTEBOOK_CHARS = 20_000_000
+MAX_PLOT_CHARS = 2_000_000
+MAX_NOTEBOOK_CHARS = 30_000_000
 MAX_TEXT_CHARS = 2_000
 MAX_OUTPUTS = 12
 
+_PLOTS = ("image/png", "image/jpeg", "image/svg+xml")
+_PASTED = (*_PLOTS, "image/gif", "image/webp")
 _BASE64 = (string.ascii_letters + string.digits + "+/=\n").encode()
 
 
@@ -22,7 +24,7 @@ class Album:
 
     def attachments(self, cell: Mapping[str, Any]) -> dict[str, dict[str, str]]:
         pasted = part(cell, "attachments")
-        pictures = {text_of(name): self._picture(part(pasted, name)) for name in pasted}
+        pictures = {text_of(name): self._picture(part(pasted, name), _PASTED, self._room) for name in pasted}
         return {name: picture for name, picture in pictures.items() if picture}
 
     def outputs(self, cell: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -34,14 +36,14 @@ class Album:
                     kept.append(
                         {"output_type": "stream", "name": "stdout", "text": _short(output.get("text"))}
                     )
-            elif shown := self._picture(data) or _plain(data):
+            elif shown := self._picture(data, _PLOTS, min(MAX_PLOT_CHARS, self._room)) or _plain(data):
                 kept.append({"output_type": "display_data", "data": shown, "metadata": {}})
         return kept
 
-    def _picture(self, data: Mapping[str, Any]) -> dict[str, str]:
-        for mime in ("image/png", "image/jpeg", "image/svg+xml"):
+    def _picture(self, data: Mapping[str, Any], mimes: Sequence[str], limit: int) -> dict[str, str]:
+        for mime in mimes:
             content = text_of(data.get(mime))
-            fits = 0 < len(content) <= min(MAX_PICTURE_CHARS, self._room)
+            fits = 0 < len(content) <= limit
             if fits and (mime == "image/svg+xml" or not content.encode().translate(None, _BASE64)):
                 self._room -= len(content)
                 return {mime: content}

@@ -12,7 +12,8 @@ from nbformat import NotebookNode, from_dict
 
 from grader.intake.model import Unreadable
 
-MAX_CELLS = 5_000
+MAX_CELLS = 2_000
+MAX_LINES = 100_000
 
 _CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE), re.compile(r"^>{7}(?: .*)?$", re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -47,6 +48,8 @@ def parse(data: bytes, name: str) -> dict[str, Any]:
         )
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"{name} has {len(cells):,} cells; the limit is {MAX_CELLS:,}")
+    if (lines := sum(cell["source"].count("\n") + 1 for cell in cells)) > MAX_LINES:
+        raise Unreadable(f"{name} has {lines:,} lines in its cells; the limit is {MAX_LINES:,}")
     if any(_has_conflict(cell["source"]) for cell in cells):
         raise Unreadable(f"{name} has merge conflict markers (<<<<<<<) in a cell")
     minor = 5 if all("id" in cell for cell in cells) else 4

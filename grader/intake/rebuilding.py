@@ -11,7 +11,7 @@ from grader.intake.answers import settle_answers
 from grader.intake.carving import carve_given_cells
 from grader.intake.findings import Finding, Findings
 from grader.intake.functions import gather_functions
-from grader.intake.given import drop_copies, settle_given
+from grader.intake.given import settle_given
 from grader.intake.hoisting import hoist_needed
 from grader.intake.matching import identify, match_edited
 from grader.intake.model import Repaired
@@ -33,8 +33,7 @@ def repair(submitted: NotebookNode, release: NotebookNode) -> Repaired:
     pieces = identify(cells_of(submitted), slots, findings)
     pieces = carve_given_cells(pieces, slots, findings)
     pieces = gather_functions(pieces, slots, findings)
-    pieces = match_edited(drop_copies(pieces, findings), slots)
-    pieces = settle_answers(pieces, slots, findings)
+    pieces = settle_answers(match_edited(pieces, slots), slots, findings)
     pieces = settle_given(pieces, slots, findings)
     pieces = hoist_needed(arrange(pieces, slots, findings), findings)
 
@@ -49,6 +48,10 @@ def repair(submitted: NotebookNode, release: NotebookNode) -> Repaired:
     for piece, cell in zip(pieces, cells, strict=True):
         if piece.is_code and piece.is_skipped:
             cell["outputs"] = album.outputs(piece.cell)
+        elif not piece.is_code and not piece.is_untouched:
+            lost = part(piece.cell, "attachments").keys() - part(cell, "attachments").keys()
+            if any(f"attachment:{name}" in piece.text for name in lost):
+                findings.add(Finding.PICTURE_LEFT_OUT, piece.slot)
     notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": part(release, "metadata"), "cells": cells}
     return Repaired(from_dict(notebook), findings.notes())
 

@@ -67,7 +67,7 @@ def recognise(cells: Cells, name: str, assignment: str, course: Sequence[Release
 
 
 def _traits(cells: Cells) -> set[Trait]:
-    traits = set()
+    traits: set[Trait] = set()
     for cell in cells:
         metadata, text = cell["metadata"], cell["source"].strip()
         traits.update(("defines", name) for name in _DEFINITION.findall(text))

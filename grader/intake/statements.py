@@ -11,13 +11,15 @@ from functools import cached_property, lru_cache
 # Anything longer is pasted data, and its syntax tree would take hundreds of times its size.
 _MAX_PARSED_CHARS = 100_000
 
-BUILTINS = frozenset(dir(builtins))
+_BUILTINS = frozenset(dir(builtins))
 DEFINITION = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
 _MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?[%!]+[A-Za-z./].*|\?+[\w.]+|[\w.]+\?+)$", re.MULTILINE)
 _NOT_PYTHON = re.compile(r"\s*%%(?!time\b|capture\b)")
 _CONTINUATION = re.compile(r"[ \t)\]}]|(else|elif|except|finally)\b")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
+_NAMING = (ast.Name, ast.arg, ast.alias, *_DEFINITIONS)
+_LEAVES = (ast.Name, ast.Constant)
 _SCOPES = (*_DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -67,18 +69,18 @@ class Statement:
     def is_import(self) -> bool:
         return bool(self.nodes) and all(isinstance(node, ast.Import | ast.ImportFrom) for node in self.nodes)
 
-    @property
+    @cached_property
     def is_call(self) -> bool:
         return any(isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) for node in self.nodes)
 
-    @property
+    @cached_property
     def is_setup(self) -> bool:
         """An import, a definition or an assignment: what a helper is made of."""
         assigns = any(isinstance(node, ast.Assign | ast.AnnAssign) for node in self.nodes)
         guarded = any(isinstance(node, ast.Try | ast.If) for node in self.nodes) and bool(self.binds)
         return self.is_import or assigns or guarded or bool(self.nodes and self.defines)
 
-    @property
+    @cached_property
     def is_placeholder(self) -> bool:
         """A function with nothing in it but a docstring, `pass`, `...` or `raise NotImplementedError`."""
         return (
@@ -119,6 +121,7 @@ def joined(found: Iterable[Statement]) -> str:
     return "\n".join(statement.text for statement in found).strip("\n")
 
 
+@lru_cache(maxsize=512)
 def bound_by(code: str) -> frozenset[str]:
     return frozenset().union(*(statement.binds for statement in statements(code)))
 
@@ -198,7 +201,15 @@ def _bound(nodes: Iterable[ast.AST]) -> Iterator[str]:
 
 
 def _free(roots: Iterable[ast.AST]) -> frozenset[str]:
-    nodes = [node for root in roots for node in ast.walk(root)]
-    return frozenset(node.id for node in nodes if isinstance(node, ast.Name)).difference(
-        _bound(nodes), BUILTINS
-    )
+    # ast.walk would be a third of the time that a repair takes.
+    pending: list[object] = list(roots)
+    naming = []
+    for node in pending:
+        if isinstance(node, _NAMING):
+            naming.append(node)
+        if isinstance(node, list):
+            pending += node
+        elif isinstance(node, ast.AST) and not isinstance(node, _LEAVES):
+            pending += [getattr(node, name, None) for name in node._fields]
+    read = frozenset(node.id for node in naming if isinstance(node, ast.Name))
+    return read.difference(_bound(naming)) - _BUILTINS

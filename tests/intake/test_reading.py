@@ -48,7 +48,8 @@ def test_every_way_of_saving_gives_the_same_cells(data):
         (b'{"cells": [1,, 2]}', "broken JSON at line 1"),
         (b"[" * 100_000, "nested too deeply"),
         (SAVED.encode("gbk"), "not UTF-8"),
-        (json.dumps({"cells": [{}] * 5001}).encode(), "limit is 5,000"),
+        (json.dumps({"cells": [{}] * 2001}).encode(), "limit is 2,000"),
+        (serialised(filled(mean="\n" * 100_000)), "limit is 100,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -126,7 +126,7 @@ def test_identical_copy_is_sure_and_its_comment_is_kept():
 
 @pytest.mark.parametrize("place", ["title", "ask-mean", "mean", "end"])
 def test_answer_in_a_new_cell_beats_the_stub(place):
-    answer = "import operator\nadd_up = sum\n\ndef mean(values):\n    return operator.truediv(add_up(values), len(values))"
+    answer = "from operator import truediv\nadd = sum\n\ndef mean(v):\n    return truediv(add(v), len(v))"
     result, notes = repaired(insert(filled(mean=at(release(), "mean").source), place, code(answer)))
     assert passed(result) == FULL_MARKS and "mean" in notes
 
@@ -170,7 +170,7 @@ def test_merged_cells_are_separated(first, last, separator):
     for keep in (first, last):
         for work in (merged := merge(filled(), first, last, keep, separator), stripped(merged)):
             result, notes = repaired(work)
-            assert passed(result) == FULL_MARKS and "merged" in notes
+            assert passed(result) == FULL_MARKS and "Separated" in notes
             assert all(at(result, name).source.endswith(answer) for name, answer in ANSWERS.items())
             assert text_of(result).count('check("mean")') == 1
 
@@ -232,11 +232,49 @@ def test_cell_copied_from_one_answer_and_rewritten_is_the_other_answer():
     assert {name: at(result, name).source for name in ANSWERS} == ANSWERS
 
 
+def test_filled_notebook_pasted_below_the_blank_one():
+    result, _ = repaired(stripped(notebook(release().cells + filled().cells)))
+    assert passed(result) == FULL_MARKS
+    assert {name: at(result, name).source for name in ANSWERS} == ANSWERS
+
+
+def test_split_given_cells_are_whole_again():
+    work = filled()
+    for name in ("setup", "ask-why"):
+        given = at(work, name)
+        given.source = given.source.replace("** ", "**\n\n")
+        given.source, rest = given.source.split("\n\n")
+        insert(work, name, cell(given.cell_type, rest))
+    result, _ = repaired(work)
+    assert at(result, "setup") == at(release(), "setup") and "FACTOR = 3" not in text_of(
+        notebook(added(result))
+    )
+    assert passed(result) == FULL_MARKS and at(result, "why").source == ANSWERS["why"]
+
+
+def test_pasted_picture_that_cannot_be_shown_needs_review():
+    work = filled(why="![](attachment:scan.heic)")
+    at(work, "why").attachments = {"scan.heic": {"image/heic": PNG}}
+    assert "picture" in repaired(work, review=True)[1]
+
+
+def test_answer_may_use_a_later_answer_that_the_student_also_defined_further_up():
+    mean = "def mean(values):\n    copy = list(values)\n    scale(copy)\n    return sum(copy) / len(copy) / 3"
+    work = filled(mean=f"{HELPERS['scale']}\n\n{ANSWERS['scale']}\n\n{mean}")
+    assert passed(repaired(work)[0]) == passed(work) == FULL_MARKS
+
+
+def test_open_question_may_redefine_an_earlier_answer():
+    work = filled(rate=f"{WRONG_MEAN}\n\nrate = 0.15")
+    result, notes = repaired(work)
+    assert (text_of(result), notes) == (text_of(work), "")
+
+
 def test_deleted_answer_is_not_attempted_and_says_so():
     work = filled()
     remove(work, "scale")
     result, notes = repaired(work)
-    assert at(result, "scale") == at(release(), "scale") and "scale was deleted" in notes
+    assert at(result, "scale") == at(release(), "scale") and "scale: counted as not attempted" in notes
 
 
 def test_answer_without_a_function_is_found_by_the_variable_that_its_test_reads():
@@ -317,7 +355,9 @@ def test_edited_demonstration_runs_and_an_untouched_one_keeps_its_pictures():
 def test_older_release_is_not_taken_for_the_students_edits():
     work = filled()
     work.cells[index(work, "setup")] = cell("code", "FACTOR = 2\nOLD = 1", "setup", locked=True)
-    work.cells[index(work, "when")] = cell("markdown", "TO DO", "when", solution=True, grade=True, points=2)
+    work.cells[index(work, "when")] = cell(
+        "markdown", "*YOUR ANSWER HERE*", "when", solution=True, grade=True, points=2
+    )
     insert(work, "end", cell("code", "assert OLD", "dropped", grade=True, points=1))
     at(work, "show").source = "import fractions\n\nprint(fractions.Fraction(mean(DATA)), 0)"
     result, notes = repaired(work)

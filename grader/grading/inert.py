@@ -42,7 +42,7 @@ def _cell(original: NotebookNode) -> dict[str, Any]:
         return cell
     typed = text_in(original.source)
     if original.cell_type == "raw":
-        shown = _defused(html.escape(typed, quote=False))
+        shown = _defused(html.escape(html.unescape(typed), quote=False))
     elif attachments or len(typed) > _CACHED_CHARS:
         shown = _markdown(typed, attachments, is_students)
     else:

@@ -9,8 +9,7 @@ from typing import Any, ClassVar
 from markupsafe import Markup
 
 from grader.grading.markup import attachments_of, text_in
-from grader.grading.results import CellResult
-from grader.grading.standings import Mark, Standing
+from grader.grading.standings import Standing
 from grader.reports.cell_html import (
     code_html,
     comment_html,
@@ -19,39 +18,13 @@ from grader.reports.cell_html import (
     plain_html,
     prose_html,
 )
-from grader.reports.pages import exercise_name
+from grader.reports.verdicts import Verdict, exercise_name
 
 _HEADING = re.compile(r"<h[1-4]>(.*?)</h[1-4]>", re.DOTALL)
 _SHORTEST_SECRET = 12  # A shorter line, such as `else:`, gives nothing away and turns up by chance.
 _NO_RESPONSE = "No response."  # nbgrader's own comment on an untouched answer, not a marker's.
 
 RawCell = Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """What one graded cell earned. The page learns nothing else about a test cell."""
-
-    grade_id: str
-    mark: Mark
-    result: CellResult | None
-    is_test: bool
-
-    @property
-    def name(self) -> str:
-        return exercise_name(self.grade_id)
-
-    @property
-    def state(self) -> str:
-        if self.mark.awaits_marker or self.mark.score is None:
-            return "awaiting a marker"
-        if self.result and not self.mark.by_hand and self.result.state != "not graded":
-            return self.result.state
-        if not self.is_test and not self.mark.by_hand:
-            return "not attempted"  # The only written answers that are scored without a marker.
-        if self.mark.score >= self.mark.max_score:
-            return "right"
-        return "partly right" if self.mark.score > 0 else "wrong"
 
 
 @dataclass(frozen=True)
@@ -93,12 +66,17 @@ def outline(
     marks = {grade_id: mark for (name, grade_id), mark in standing.marks.items() if name == notebook}
     found = standing.result.cells if standing.result else ()
     results = {result.grade_id: result for result in found if result.notebook == notebook}
-    hidden = [region for cell in cells if not _is_students(cell) for region in private.findall(_source(cell))]
+    hidden = [
+        region
+        for cell in cells
+        if not _role(cell).get("solution")
+        for region in private.findall(_source(cell))
+    ]
     lines = {line.strip() for region in hidden for line in region.splitlines()[1:-1]}
     secrets = frozenset(line for line in lines if len(line) >= _SHORTEST_SECRET)
 
     def text(cell: RawCell) -> Markup:
-        source = _source(cell) if _is_students(cell) else private.sub("", _source(cell))
+        source = private.sub("", _source(cell))
         if cell["cell_type"] == "markdown":
             return prose_html(source, attachments_of(cell), folder)
         return code_html(source) if cell["cell_type"] == "code" else plain_html(source)
@@ -140,7 +118,7 @@ def outline(
             if mark:
                 tested.verdicts.append(Verdict(grade_id, mark, results.get(grade_id), True))
             prompt = None
-        elif _is_students(cell):
+        elif cell.get("metadata", {}).get("grader", {}).get("added"):
             if _source(cell).strip():
                 sections.append(Addition(work(cell)))
         else:
@@ -158,10 +136,6 @@ def outline(
 
 def _role(cell: RawCell) -> Mapping[str, Any]:
     return cell.get("metadata", {}).get("nbgrader", {})
-
-
-def _is_students(cell: RawCell) -> bool:
-    return bool(_role(cell).get("solution") or cell.get("metadata", {}).get("grader", {}).get("added"))
 
 
 def _source(cell: RawCell) -> str:

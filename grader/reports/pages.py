@@ -1,11 +1,12 @@
 """Fills the page templates and saves the pages."""
 
+import re
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from pygments.formatters import HtmlFormatter
 
 
@@ -19,12 +20,12 @@ def write_page(file: Path, template: str, **values: object) -> None:
     draft.replace(file)
 
 
-def exercise_name(grade_id: str) -> str:
-    return grade_id.removeprefix("check_")
-
-
 def points(value: float) -> str:
     return f"{round(value, 2):g}"
+
+
+def _code_spans(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @cache
@@ -37,7 +38,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["points"] = points
+    environment.filters |= {"points": points, "code_spans": _code_spans}
     environment.globals["code_colours"] = {
         scheme: Markup("\n".join(HtmlFormatter(style=style).get_token_style_defs(".highlight")))
         for scheme, style in (("light", "default"), ("dark", "github-dark"))

@@ -1,0 +1,36 @@
+"""What one graded cell earned, in the words that the feedback and the class report share."""
+
+from dataclasses import dataclass
+
+from grader.grading.results import CellResult
+from grader.grading.standings import Mark
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A page learns nothing else about a test cell: its source and outputs may hold hidden tests."""
+
+    grade_id: str
+    mark: Mark
+    result: CellResult | None
+    is_test: bool
+
+    @property
+    def name(self) -> str:
+        return exercise_name(self.grade_id)
+
+    @property
+    def state(self) -> str:
+        if self.mark.awaits_marker or self.mark.score is None:
+            return "awaiting a marker"
+        if self.result and not self.mark.by_hand and self.result.state != "not graded":
+            return self.result.state
+        if not self.is_test and not self.mark.by_hand:
+            return "not attempted"  # The only written answers that are scored without a marker.
+        if self.mark.score >= self.mark.max_score:
+            return "right"
+        return "partly right" if self.mark.score > 0 else "wrong"
+
+
+def exercise_name(grade_id: str) -> str:
+    return grade_id.removeprefix("check_")

@@ -1,0 +1,94 @@
+"""nbgrader's Formgrader for one course, on loopback, with maths that needs no network."""
+
+import html
+import os
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import DictLoader
+from jupyter_server.serverapp import ServerApp
+from jupyter_server.utils import url_path_join
+from nbformat import NotebookNode, v4
+from tornado.web import StaticFileHandler
+from traitlets.config import Config
+
+from grader.course.folder import Course
+from grader.errors import UsageError
+from grader.grading.inert import make_inert
+from grader.grading.results import load_result
+
+_MATHJAX_URL = "/grader/mathjax"
+# In place of nbconvert's macro, which names a CDN. `Safe` keeps a formula from linking or styling.
+_MATHJAX_MACRO = r"""
+{%- macro mathjax(url="") -%}
+<meta http-equiv="Content-Security-Policy" content="default-src 'self' 'unsafe-inline' 'unsafe-eval';
+  img-src 'self' data:; font-src 'self' about:">
+<script type="text/x-mathjax-config">
+MathJax.Hub.Config({
+  tex2jax: {
+    inlineMath: [["$", "$"], ["\\(", "\\)"]],
+    displayMath: [["$$", "$$"], ["\\[", "\\]"]],
+    processEscapes: true
+  },
+  "HTML-CSS": {availableFonts: [], imageFont: null, preferredFont: null, webFont: "STIX-Web"},
+  Safe: {allow: {URLs: "none", classes: "none", cssIDs: "none", styles: "none", require: "none"}},
+  "fast-preview": {disabled: true},
+  showMathMenu: false,
+  messageStyle: "none"
+});
+</script>
+<script src="MATHJAX_URL/MathJax.js?config=TeX-AMS-MML_HTMLorMML-full,Safe"></script>
+{%- endmacro %}
+"""
+
+
+def serve_formgrader(
+    course: Course, port: int | None, browser: bool, on_ready: Callable[[str], None]
+) -> None:
+    """Tells `on_ready` the address, with its token, and serves until Ctrl+C."""
+    os.chdir(course.root)  # Formgrader reads nbgrader_config.py from the working directory at each request.
+    settings = {
+        "ip": "127.0.0.1",
+        "root_dir": str(course.root),
+        "default_url": "/formgrader/gradebook",
+        "open_browser": browser,
+        "allow_root": True,
+        "answer_yes": True,
+        "log_level": "ERROR",
+        "jpserver_extensions": {"nbgrader.server_extensions.formgrader": True, "nbclassic": False},
+        **({} if port is None else {"port": port, "port_retries": 0}),
+    }
+    server = ServerApp.instance(config=Config(ServerApp=settings))
+    try:
+        server.initialize(argv=[])
+    except SystemExit as error:
+        raise UsageError(
+            "Jupyter could not start. If the port is taken, name another with --port."
+        ) from error
+    if "nbgrader_exporter" not in server.web_app.settings:
+        raise UsageError("Jupyter could not load Formgrader. `grader doctor` checks the installation.")
+    _adapt(server, course)
+    token = server.identity_provider.token
+    address = url_path_join(server.connection_url, "formgrader/gradebook") + f"?token={token}" * bool(token)
+    server.io_loop.add_callback(on_ready, address)
+    server.start()
+
+
+def _adapt(server: ServerApp, course: Course) -> None:
+    mathjax = url_path_join(server.base_url, _MATHJAX_URL)
+    folder = files("nbclassic") / "static" / "components" / "MathJax"
+    server.web_app.add_handlers(".*$", [(f"{mathjax}/(.*)", StaticFileHandler, {"path": str(folder)})])
+    exporter = server.web_app.settings["nbgrader_exporter"]
+    exporter.extra_loaders = [DictLoader({"mathjax.html.j2": _MATHJAX_MACRO.replace("MATHJAX_URL", mathjax)})]
+
+    def for_marker(notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
+        result = load_result(course.autograded(resources["student"], resources["assignment_id"]))
+        if result and result.notes and result.status != "unreadable":
+            title = "Why this needs review" if result.reasons else "Notes on this submission"
+            notes = dict.fromkeys((*result.reasons, *result.notes))
+            items = "".join(f"<li>{html.escape(' '.join(note.split()))}</li>" for note in notes)
+            notebook.cells.insert(0, v4.new_markdown_cell(f"<div><h3>{title}</h3><ul>{items}</ul></div>"))
+        return make_inert(notebook), resources  # Again, since stock nbgrader may have done the grading.
+
+    exporter.register_preprocessor(for_marker, enabled=True)

@@ -54,7 +54,7 @@ def _sighting_cases(draw: Draw) -> list[Case]:
 
 def _sighting_values(p: torch.Tensor, n: torch.Tensor, y: torch.Tensor) -> list[torch.Tensor]:
     sequences = ([0, 2, 0], torch.repeat_interleave(n.long()), y.argmax(), [1])
-    return [_log_chance(p, sequence).exp() for sequence in sequences]  # type: ignore[arg-type]
+    return [_log_chance(p, sequence).exp() for sequence in sequences]
 
 
 one_hot_likelihood_steps = Exercise(

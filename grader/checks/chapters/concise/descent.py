@@ -11,7 +11,7 @@ import torch
 from torch import nn
 from torch.nn.utils import vector_to_parameters
 
-from grader.checks import Case, Mistake, Trial, close, compare, require
+from grader.checks import Case, Mistake, Trial, close, compare, need_sequence, require
 from grader.checks.exercise import Function
 from grader.checks.wording import kind_of
 
@@ -79,6 +79,15 @@ def need_float(value: Any, what: str) -> None:
     require(value is not None, evidence, "no-return")
     require(not isinstance(value, torch.Tensor), evidence, LOSS_AS_TENSOR.name)
     require(isinstance(value, float), evidence)
+
+
+def expect_two_calls(trial: Trial) -> None:
+    """For a function that trains and returns a loss, and was called twice in a row."""
+    expect_parameters(trial)
+    losses = need_sequence(part(trial, RESULT), 2)
+    for call, yours, wanted in zip(("first", "second"), losses, trial.expected[RESULT], strict=True):
+        need_float(yours, "your result")
+        compare(yours, wanted, f"the loss from the {call} call")
 
 
 def ends_like(probe: Probe, *loops: Function) -> Callable[[Trial], bool]:

@@ -100,7 +100,7 @@ init_net = Exercise(
         CONTAINER_NOT_LAYER,
         Mistake(
             "new-parameters",
-            "The parameters are replaced, not filled, so an optimiser made earlier would train the old ones.",
+            "The parameters are replaced, not filled: an existing optimiser would train the old ones.",
             "Write into the tensors that the layer already has.",
             raises("cannot assign .* as parameter"),
         ),

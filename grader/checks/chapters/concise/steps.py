@@ -14,8 +14,8 @@ from grader.checks.chapters.concise.descent import (
     ends_like,
     ends_right,
     expect_parameters,
+    expect_two_calls,
     gradients_pile_up,
-    need_float,
     net_holding,
     nothing_moves,
     outcome,
@@ -175,21 +175,13 @@ def _step_twice(answer: Function, case: Case) -> Any:
     return outcome(net.parameters(), losses)
 
 
-def _expect_steps(trial: Trial) -> None:
-    expect_parameters(trial)
-    losses = need_sequence(part(trial, RESULT), 2)
-    for call, yours, wanted in zip(("first", "second"), losses, trial.expected[RESULT], strict=True):
-        need_float(yours, "your result")
-        compare(yours, wanted, f"the loss from the {call} call")
-
-
 optimizer_step = Exercise(
     name="optimizer_step",
     points=3,
     cases=_step_cases,
     reference=_step_by_closure,
     probe=_step_twice,
-    expect=_expect_steps,
+    expect=expect_two_calls,
     mistakes=[
         nothing_moves(ends_like(_step_twice, stands_still)),
         gradients_pile_up(ends_like(_step_twice, partial(_step_by_closure, keep_old=True))),

@@ -1,0 +1,860 @@
+# Right and wrong answers to chapter 04, as learners write them (model-labelled).
+# Each is headed "right EXERCISE: remark" or "wrong EXERCISE MISTAKE: remark".
+
+# %% right flatten_images: true division converts
+def flatten_images(images):
+    return images.reshape(len(images), -1) / 255
+
+# %% right flatten_images: one image at a time, in float64 first
+def flatten_images(images):
+    return torch.stack([image.double().view(-1) * (1 / 255) for image in images]).to(torch.float32)
+
+# %% wrong flatten_images integer-division: floor division
+def flatten_images(images):
+    return (images.flatten(1) // 255).float()
+
+# %% wrong flatten_images not-flattened: only scales
+def flatten_images(images):
+    return images / 255
+
+# %% wrong flatten_images images-merged: flattens everything
+def flatten_images(images):
+    return images.flatten() / 255
+
+# %% wrong flatten_images not-scaled: only converts
+def flatten_images(images):
+    return images.flatten(1).float()
+
+# %% wrong flatten_images divides-by-256: off by one
+def flatten_images(images):
+    return images.flatten(1) / 256
+
+# %% wrong flatten_images scale-depends-on-data: divides by the maximum
+def flatten_images(images):
+    return images.flatten(1) / images.max()
+
+# %% wrong flatten_images column-by-column: transposes
+def flatten_images(images):
+    return images.transpose(1, 2).flatten(1) / 255
+
+# %% wrong flatten_images fixed-size: 784 written out
+def flatten_images(images):
+    return images.reshape(-1, 784) / 255
+
+# %% wrong flatten_images dtype: float64
+def flatten_images(images):
+    return images.flatten(1).double() / 255
+
+# %% right class_scores: addmm
+def class_scores(X, W, b):
+    return torch.addmm(b, X, W)
+
+# %% right class_scores: broadcasting
+def class_scores(X, W, b):
+    return (X[:, :, None] * W).sum(1) + b[None]
+
+# %% wrong class_scores probabilities-for-scores: as in the book's scratch model
+def class_scores(X, W, b):
+    return torch.softmax(X @ W + b, 1)
+
+# %% wrong class_scores no-bias: forgets b
+def class_scores(X, W, b):
+    return X @ W
+
+# %% wrong class_scores classes-in-rows: column convention
+def class_scores(X, W, b):
+    return W.T @ X.T + b[:, None]
+
+# %% wrong class_scores matrix-shapes: the layer's layout
+def class_scores(X, W, b):
+    return X @ W.T + b
+
+# %% wrong class_scores ready-made: F.linear
+def class_scores(X, W, b):
+    return F.linear(X, W.T, b)
+
+# %% right first_loss: from the probability
+def first_loss(num_classes):
+    return -math.log(1 / num_classes)
+
+# %% right first_loss: a tensor
+def first_loss(num_classes):
+    return torch.ones(num_classes).logsumexp(0) - 1
+
+# %% wrong first_loss sign: no minus
+def first_loss(num_classes):
+    return math.log(1 / num_classes)
+
+# %% wrong first_loss log-base: bits
+def first_loss(num_classes):
+    return math.log2(num_classes)
+
+# %% wrong first_loss probability-for-loss: chance accuracy
+def first_loss(num_classes):
+    return 1 / num_classes
+
+# %% wrong first_loss every-class-counted: weights by the probability
+def first_loss(num_classes):
+    return -math.log(1 / num_classes) / num_classes
+
+# %% wrong first_loss fixed-size: ten classes
+def first_loss(num_classes):
+    return math.log(10)
+
+# %% right accuracy: a Python int
+def accuracy(y_hat, y):
+    return int(torch.eq(y_hat.argmax(-1), y).sum())
+
+# %% right accuracy: a float tensor
+def accuracy(y_hat, y):
+    return (y_hat.max(1).indices == y).float().sum()
+
+# %% right accuracy: NumPy
+def accuracy(y_hat, y):
+    return (y_hat.detach().numpy().argmax(1) == y.numpy()).sum()
+
+# %% wrong accuracy fraction: the mean
+def accuracy(y_hat, y):
+    return (y_hat.argmax(1) == y).float().mean().item()
+
+# %% wrong accuracy broadcast: keepdim
+def accuracy(y_hat, y):
+    return float((y_hat.argmax(1, keepdim=True) == y).sum())
+
+# %% wrong accuracy no-class-per-row: down the columns
+def accuracy(y_hat, y):
+    return (y_hat.argmax(0) == y).sum()
+
+# %% wrong accuracy not-counted: no sum
+def accuracy(y_hat, y):
+    return y_hat.argmax(1) == y
+
+# %% wrong accuracy counts-misses: not equal
+def accuracy(y_hat, y):
+    return (y_hat.argmax(1) != y).sum()
+
+# %% wrong accuracy not-the-best-class: the values of max
+def accuracy(y_hat, y):
+    return (y_hat.max(1).values == y).sum()
+
+# %% wrong accuracy not-the-best-class: argmin
+def accuracy(y_hat, y):
+    return (y_hat.argmin(1) == y).sum()
+
+# %% right evaluate_model: weights each mean
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y).item() * len(y)
+            hits += accuracy(out, y)
+            n += len(y)
+    return loss / n, hits / n
+
+# %% right evaluate_model: joins all the scores
+def evaluate_model(model, batches):
+    with torch.inference_mode():
+        out = torch.cat([model(X) for X, _ in batches]).double()
+    y = torch.cat([y for _, y in batches])
+    return [float(nn.CrossEntropyLoss()(out, y)), (out.argmax(1) == y).float().mean().item()]
+
+# %% wrong evaluate_model loss-and-accuracy-swapped: accuracy first
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y).item() * len(y)
+            hits += accuracy(out, y)
+            n += len(y)
+    return hits / n, loss / n
+
+# %% right evaluate_model: counts on accuracy to give a tensor
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y).item() * len(y)
+            hits += accuracy(out, y).item()
+            n += len(y)
+    return loss / n, hits / n
+
+# %% wrong evaluate_model mean-of-means: both averaged by batch
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y).item()
+            hits += accuracy(out, y) / len(y)
+            n += 1
+    return loss / n, hits / n
+
+# %% wrong evaluate_model mean-of-means: the loss averaged by batch
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y).item()
+            hits += accuracy(out, y)
+            n += len(y)
+    return loss / len(batches), hits / n
+
+# %% wrong evaluate_model one-batch-only: overwrites
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss = F.cross_entropy(out, y).item() * len(y)
+            hits = accuracy(out, y)
+            n = len(y)
+    return loss / n, hits / n
+
+# %% wrong evaluate_model wrong-divisor: divides by the batches
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y).item() * len(y)
+            hits += accuracy(out, y)
+            n += 1
+    return loss / n, hits / n
+
+# %% wrong evaluate_model wrong-divisor: returns the count
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y).item() * len(y)
+            hits += accuracy(out, y)
+            n += len(y)
+    return loss / n, hits
+
+# %% wrong evaluate_model divided-twice: adds up means
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y).item()
+            hits += accuracy(out, y)
+            n += len(y)
+    return loss / n, hits / n
+
+# %% wrong evaluate_model double-softmax: probabilities into the loss
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X).softmax(1)
+            loss += F.cross_entropy(out, y).item() * len(y)
+            hits += accuracy(out, y)
+            n += len(y)
+    return loss / n, hits / n
+
+# %% wrong evaluate_model assumes-a-module: calls eval
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    model.eval()
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y).item() * len(y)
+            hits += accuracy(out, y)
+            n += len(y)
+    return loss / n, hits / n
+
+# %% wrong evaluate_model graph-recorded: no no_grad
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.enable_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y).item() * len(y)
+            hits += accuracy(out, y)
+            n += len(y)
+    return loss / n, hits / n
+
+# %% wrong evaluate_model loss-as-tensor: no item
+def evaluate_model(model, batches):
+    loss, hits, n = 0.0, 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            out = model(X)
+            loss += F.cross_entropy(out, y) * len(y)
+            hits += accuracy(out, y)
+            n += len(y)
+    return loss / n, hits / n
+
+# %% right scratch_epoch: each parameter by name
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% right scratch_epoch: the gradient by hand
+def scratch_epoch(W, b, batches, lr):
+    losses = []
+    with torch.no_grad():
+        for X, y in batches:
+            p = (X @ W + b).softmax(1)
+            losses.append(-p[range(len(y)), y].log())
+            slope = (p - F.one_hot(y, len(b))) / len(y)
+            W.sub_(lr * X.T @ slope)
+            b.sub_(lr * slope.sum(0))
+    return torch.cat(losses).mean().item()
+
+# %% right scratch_epoch: sums and divides, as in chapter 01
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y, reduction="sum")
+        l.backward()
+        with torch.no_grad():
+            W -= lr / len(y) * W.grad
+            b -= lr / len(y) * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += float(l)
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch tracked-update: no no_grad
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.enable_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch not-in-place: rebinds
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W = W - lr * W.grad
+            b = b - lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch one-parameter-only: forgets the bias
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch gradients-pile-up: never clears
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch gradients-pile-up: clears only W
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        W.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch summed-loss: sums
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y, reduction="sum")
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item()
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch double-softmax: probabilities into the loss
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b).softmax(1), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch divided-twice: keeps chapter 01's division
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr / len(y) * W.grad
+            b -= lr / len(y) * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch uphill: adds
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W += lr * W.grad
+            b += lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch mean-of-means: averages the batches
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item()
+        n += 1
+    return total / n
+
+# %% wrong scratch_epoch reported-loss: the last batch's
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return l.item()
+
+# %% wrong scratch_epoch loss-as-tensor: no item
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong scratch_epoch ready-made: an optimiser
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        torch.optim.SGD([W, b], lr).step()
+        W.grad.zero_()
+        b.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% right train_classifier: clears after the step
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    net[-1].weight.data.zero_()
+    net[-1].bias.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step()
+            trainer.zero_grad()
+    return net
+
+# %% right train_classifier: a module of its own
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    class Classifier(nn.Linear):
+        def reset_parameters(self):
+            nn.init.zeros_(self.weight)
+            nn.init.zeros_(self.bias)
+        def forward(self, X):
+            return super().forward(X.view(len(X), -1))
+    net = Classifier(num_inputs, num_classes)
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step()
+            trainer.zero_grad()
+    return net
+
+# %% wrong train_classifier no-flatten: only the linear layer
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Linear(num_inputs, num_classes))
+    net[-1].weight.data.zero_()
+    net[-1].bias.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step()
+            trainer.zero_grad()
+    return net
+
+# %% wrong train_classifier not-one-layer: a hidden layer
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, 8), nn.Linear(8, num_classes))
+    net[-1].weight.data.zero_()
+    net[-1].bias.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step()
+            trainer.zero_grad()
+    return net
+
+# %% wrong train_classifier random-start: leaves the bias
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    net[-1].weight.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step()
+            trainer.zero_grad()
+    return net
+
+# %% wrong train_classifier double-softmax: a softmax layer
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes), nn.Softmax(1))
+    net[1].weight.data.zero_()
+    net[1].bias.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step()
+            trainer.zero_grad()
+    return net
+
+# %% wrong train_classifier double-softmax: softmax in the loop
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    net[-1].weight.data.zero_()
+    net[-1].bias.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X).softmax(1), y).backward()
+            trainer.step()
+            trainer.zero_grad()
+    return net
+
+# %% wrong train_classifier nothing-moves: step without parentheses
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    net[-1].weight.data.zero_()
+    net[-1].bias.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step
+            trainer.zero_grad()
+    return net
+
+# %% wrong train_classifier gradients-pile-up: never clears
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    net[-1].weight.data.zero_()
+    net[-1].bias.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step()
+    return net
+
+# %% wrong train_classifier summed-loss: sums
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    net[-1].weight.data.zero_()
+    net[-1].bias.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(reduction="sum"), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step()
+            trainer.zero_grad()
+    return net
+
+# %% wrong train_classifier one-epoch: return inside the loop
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    net[-1].weight.data.zero_()
+    net[-1].bias.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step()
+            trainer.zero_grad()
+        return net
+
+# %% wrong train_classifier one-epoch: no loop over epochs
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    net[-1].weight.data.zero_()
+    net[-1].bias.data.zero_()
+    loss, trainer = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(1):
+        for X, y in batches:
+            loss(net(X), y).backward()
+            trainer.step()
+            trainer.zero_grad()
+    return net
+
+# %% right repaired_classifier: the smallest repairs
+def repaired_classifier(net, batches, lr):
+    criterion = nn.CrossEntropyLoss()
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for pictures, answers in batches:
+        rows = pictures.reshape(len(pictures), -1) / 255
+        output = net(rows)
+        cost = criterion(output, answers)
+        cost.backward()
+        trainer.step()
+        trainer.zero_grad()
+
+# %% right repaired_classifier: log-softmax with NLLLoss
+def repaired_classifier(net, batches, lr):
+    criterion = nn.NLLLoss()
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for pictures, answers in batches:
+        rows = pictures.reshape(len(pictures), -1) / 255
+        output = net(rows).log_softmax(dim=1)
+        cost = criterion(output, answers)
+        cost.backward()
+        trainer.step()
+        trainer.zero_grad()
+
+# %% wrong repaired_classifier not-scaled: copied unchanged
+def repaired_classifier(net, batches, lr):
+    criterion = nn.CrossEntropyLoss()
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for pictures, answers in batches:
+        rows = pictures.reshape(len(pictures), -1).float()
+        output = net(rows).softmax(dim=1)
+        cost = criterion(output, answers)
+        cost.backward()
+        trainer.zero_grad()
+        trainer.step()
+
+# %% wrong repaired_classifier not-scaled: the other two repaired
+def repaired_classifier(net, batches, lr):
+    criterion = nn.CrossEntropyLoss()
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for pictures, answers in batches:
+        rows = pictures.reshape(len(pictures), -1).float()
+        output = net(rows)
+        cost = criterion(output, answers)
+        cost.backward()
+        trainer.step()
+        trainer.zero_grad()
+
+# %% wrong repaired_classifier nothing-moves: only the scale repaired
+def repaired_classifier(net, batches, lr):
+    criterion = nn.CrossEntropyLoss()
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for pictures, answers in batches:
+        rows = pictures.reshape(len(pictures), -1) / 255
+        output = net(rows).softmax(dim=1)
+        cost = criterion(output, answers)
+        cost.backward()
+        trainer.zero_grad()
+        trainer.step()
+
+# %% wrong repaired_classifier double-softmax: the other two repaired
+def repaired_classifier(net, batches, lr):
+    criterion = nn.CrossEntropyLoss()
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for pictures, answers in batches:
+        rows = pictures.reshape(len(pictures), -1) / 255
+        output = net(rows).softmax(dim=1)
+        cost = criterion(output, answers)
+        cost.backward()
+        trainer.step()
+        trainer.zero_grad()
+
+# %% wrong repaired_classifier gradients-pile-up: deletes zero_grad
+def repaired_classifier(net, batches, lr):
+    criterion = nn.CrossEntropyLoss()
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for pictures, answers in batches:
+        rows = pictures.reshape(len(pictures), -1) / 255
+        output = net(rows)
+        cost = criterion(output, answers)
+        cost.backward()
+        trainer.step()
+
+# %% right confusion_matrix: a loop, in floats
+def confusion_matrix(predicted, y, num_classes):
+    m = torch.zeros(num_classes, num_classes)
+    for guess, label in zip(predicted, y):
+        m[label, guess] += 1
+    return m
+
+# %% right confusion_matrix: a product of one-hot matrices
+def confusion_matrix(predicted, y, num_classes):
+    return F.one_hot(y, num_classes).T @ F.one_hot(predicted, num_classes)
+
+# %% wrong confusion_matrix transposed: prediction first
+def confusion_matrix(predicted, y, num_classes):
+    m = torch.zeros(num_classes, num_classes)
+    for guess, label in zip(predicted, y):
+        m[guess, label] += 1
+    return m
+
+# %% wrong confusion_matrix repeats-counted-once: one indexed addition
+def confusion_matrix(predicted, y, num_classes):
+    m = torch.zeros(num_classes, num_classes)
+    m[y, predicted] += 1
+    return m
+
+# %% wrong confusion_matrix shares-for-counts: normalises the rows
+def confusion_matrix(predicted, y, num_classes):
+    m = torch.zeros(num_classes, num_classes)
+    for guess, label in zip(predicted, y):
+        m[label, guess] += 1
+    return m / m.sum(1, keepdim=True)
+
+# %% wrong confusion_matrix size-from-data: one_hot picks the size
+def confusion_matrix(predicted, y, num_classes):
+    return F.one_hot(y).T @ F.one_hot(predicted)
+
+# %% right worst_mistakes: topk among the mistakes
+def worst_mistakes(scores, y, k):
+    loss = F.cross_entropy(scores, y, reduction="none")
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return wrong[loss[wrong].topk(min(k, len(wrong))).indices]
+
+# %% right worst_mistakes: sorted, giving a list
+def worst_mistakes(scores, y, k):
+    loss = F.cross_entropy(scores, y, reduction="none")
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return sorted(wrong, key=lambda i: -loss[i])[:k]
+
+# %% wrong worst_mistakes not-indices: the losses
+def worst_mistakes(scores, y, k):
+    loss = F.cross_entropy(scores, y, reduction="none")
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return loss[wrong].sort(descending=True).values[:k]
+
+# %% wrong worst_mistakes fewer-than-k: no guard
+def worst_mistakes(scores, y, k):
+    loss = F.cross_entropy(scores, y, reduction="none")
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return wrong[loss[wrong].topk(k).indices]
+
+# %% wrong worst_mistakes positions-among-mistakes: not mapped back
+def worst_mistakes(scores, y, k):
+    loss = F.cross_entropy(scores, y, reduction="none")
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return loss[wrong].argsort(descending=True)[:k]
+
+# %% wrong worst_mistakes includes-right-answers: no filter
+def worst_mistakes(scores, y, k):
+    loss = F.cross_entropy(scores, y, reduction="none")
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return loss.argsort(descending=True)[:k]
+
+# %% wrong worst_mistakes wrong-ranking: ascending
+def worst_mistakes(scores, y, k):
+    loss = F.cross_entropy(scores, y, reduction="none")
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return wrong[loss[wrong].argsort()][:k]
+
+# %% wrong worst_mistakes wrong-ranking: by the raw true score
+def worst_mistakes(scores, y, k):
+    loss = -scores[range(len(y)), y]
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return wrong[loss[wrong].topk(min(k, len(wrong))).indices]
+
+# %% wrong worst_mistakes ranks-by-confidence: by the top probability
+def worst_mistakes(scores, y, k):
+    loss = scores.softmax(1).max(1).values
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return wrong[loss[wrong].topk(min(k, len(wrong))).indices]
+
+# %% wrong worst_mistakes ignores-k: no cut
+def worst_mistakes(scores, y, k):
+    loss = F.cross_entropy(scores, y, reduction="none")
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return wrong[loss[wrong].topk(len(wrong)).indices]

@@ -1,0 +1,196 @@
+"""Where a classifier goes wrong: by class, and by example."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives, raises, require
+from grader.checks.wording import kind_of, show
+
+
+def _confusion_cases(draw: Draw) -> list[Case]:
+    # A pair that repeats, a confusion in one direction only, and a last class that never occurs.
+    one, other = draw.rng.permutation(2).tolist()
+    tiny = {"predicted": torch.tensor([one, other, other, other]), "y": torch.tensor([one, one, one, other])}
+    return [
+        Case({**tiny, "num_classes": 3}),
+        Case({"predicted": draw.labels(10, 60), "y": draw.labels(10, 60), "num_classes": 10}),
+        Case({"predicted": torch.tensor([1]), "y": torch.tensor([0]), "num_classes": 2}),
+    ]
+
+
+def _histogram(predicted: torch.Tensor, y: torch.Tensor, num_classes: int) -> torch.Tensor:
+    counts, _, _ = np.histogram2d(y.numpy(), predicted.numpy(), bins=np.arange(num_classes + 1))
+    return torch.from_numpy(counts).long()
+
+
+confusion_matrix = Exercise(
+    name="confusion_matrix",
+    points=2,
+    cases=_confusion_cases,
+    reference=_histogram,
+    mistakes=[
+        Mistake(
+            "transposed",
+            "Rows and columns have changed places: a row is a true class, and a column a predicted one.",
+            "Which of the two indices comes first?",
+            gives(lambda t: t.expected.T),
+        ),
+        Mistake(
+            "repeats-counted-once",
+            "A pair that occurs several times is counted once: m[rows, columns] += 1 does not accumulate.",
+            "Count the examples one at a time, or use a function made for counting.",
+            gives(lambda t: t.expected.sign()),
+        ),
+        Mistake(
+            "shares-for-counts",
+            "The entries are shares, where counts are asked for.",
+            "Leave the dividing to the caller.",
+            lambda t: any(
+                close(t.value.nan_to_num(), (t.expected / t.expected.sum(axes, keepdim=True)).nan_to_num())
+                for axes in ([0], [1], [0, 1])
+            ),
+        ),
+        Mistake(
+            "size-from-data",
+            "The table's size comes from the data, so a class that does not occur has no row or column.",
+            "Use num_classes.",
+            lambda t: (
+                raises("is invalid for input of size")(t)
+                or (t.value.ndim == 2 and len(t.value) < t["num_classes"])
+            ),
+        ),
+    ],
+    hints=[
+        "Start from a table of zeros. Each example adds 1 to exactly one entry.",
+        "A plain loop over zip(...) is fast enough.",
+    ],
+)
+
+# The true class's probability comes first in each row.
+_RIGHT_ROWS = [[0.9, 0.05, 0.03, 0.02], [0.31, 0.25, 0.23, 0.21]]
+_WRONG_ROWS = [
+    [0.02, 0.4, 0.3, 0.28],
+    [0.06, 0.9, 0.02, 0.02],
+    [0.15, 0.6, 0.1, 0.15],
+    [0.4, 0.55, 0.03, 0.02],
+]
+
+
+def _ranking_case(draw: Draw, right: Any, wrong: Any, k: int) -> Case:
+    """Right rows come first, so that a position among the mistakes is never a position in the batch."""
+    probabilities = np.array([*right, *draw.rng.permutation(wrong)])
+    y = draw.labels(probabilities.shape[1], len(probabilities))
+    # Softmax ignores a shift of the row. This one makes the raw true scores rank the other way round.
+    scores = np.log(probabilities) - 2 * np.log(probabilities[:, :1])
+    rolled = np.array([np.roll(row, label) for row, label in zip(scores, y.tolist(), strict=True)])
+    return Case(
+        {"scores": torch.from_numpy(rolled).float(), "y": y, "k": k},
+        f"{len(y)} examples, of which the first {len(right)} are classified rightly and "
+        f"{len(wrong)} wrongly, and k = {k}",
+    )
+
+
+def _ranking_cases(draw: Draw) -> list[Case]:
+    # The losses lie far apart, so rounding cannot change their order.
+    many = [[p, *(1 - p) * draw.rng.dirichlet(np.full(9, 2))] for p in np.geomspace(1e-4, 0.05, 20)]
+    return [
+        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 3),
+        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 5),
+        _ranking_case(draw, [[0.55] + [0.05] * 9] * 3, many, draw.integer(6, 9)),
+        _ranking_case(draw, _RIGHT_ROWS, [], 1),
+    ]
+
+
+def _missed(scores: torch.Tensor, y: torch.Tensor) -> list[int]:
+    return [row for row, label in enumerate(y.tolist()) if scores[row, label] < scores[row].max()]
+
+
+def _lowest(scores: torch.Tensor, y: torch.Tensor, k: int, table: torch.Tensor) -> list[int]:
+    """The k mistakes whose true class has the lowest entry in `table`."""
+    entries = table.gather(1, y[:, None]).flatten().tolist()
+    return sorted(_missed(scores, y), key=entries.__getitem__)[:k]
+
+
+def _least_likely(scores: torch.Tensor, y: torch.Tensor, k: int) -> list[int]:
+    return _lowest(scores, y, k, scores.double().softmax(1))
+
+
+def _indices(trial: Trial) -> list[Any]:
+    value = trial.value
+    if isinstance(value, torch.Tensor | np.ndarray) and value.ndim == 1:
+        value = value.tolist()
+    require(
+        isinstance(value, list), f"you returned {kind_of(value)}; expected a flat tensor or list of indices"
+    )
+    return [each.item() if isinstance(each, torch.Tensor) and each.ndim == 0 else each for each in value]
+
+
+def _expect_ranking(trial: Trial) -> None:
+    indices = _indices(trial)
+    evidence = f"you returned {show(indices)}; expected {show(trial.expected)}"
+    require(all(type(index) is int for index in indices), evidence, "not-indices")
+    require(indices == trial.expected, evidence)
+
+
+def _ranked_by(table: Any) -> Any:
+    return lambda t: _indices(t) == _lowest(t["scores"], t["y"], t["k"], table(t["scores"]))
+
+
+worst_mistakes = Exercise(
+    name="worst_mistakes",
+    points=3,
+    core=False,
+    cases=_ranking_cases,
+    reference=_least_likely,
+    expect=_expect_ranking,
+    mistakes=[
+        Mistake(
+            "not-indices",
+            "The result holds values, or pairs, where whole-number positions are asked for.",
+            "sort and topk return values and indices; argsort returns only the indices.",
+        ),
+        Mistake(
+            "fewer-than-k",
+            "topk fails when there are fewer than k mistakes to choose from.",
+            "A slice stops at the end without complaint.",
+            raises("k out of range|k not in range"),
+        ),
+        Mistake(
+            "positions-among-mistakes",
+            "The indices count within the filtered mistakes, so they point to other images in the batch.",
+            "Keep the mistakes' own positions, and use your ranking to pick from those.",
+            lambda t: _indices(t) == [_missed(t["scores"], t["y"]).index(row) for row in t.expected],
+        ),
+        Mistake(
+            "includes-right-answers",
+            "A rightly classified example is listed: an unsure right answer can have a high loss too.",
+            "Keep only the rows whose prediction differs from the label.",
+            lambda t: set(_indices(t)) - set(_missed(t["scores"], t["y"])),
+        ),
+        Mistake(
+            "wrong-ranking",
+            "The mistakes are not ranked by falling loss: the order is reversed, or follows the raw true "
+            "score, which means nothing without the other scores of its row.",
+            "Rank by each example's cross-entropy, the largest first.",
+            lambda t: _ranked_by(lambda scores: scores)(t) or _indices(t) == t.expected[::-1],
+        ),
+        Mistake(
+            "ranks-by-confidence",
+            "The ranking follows the probability of the predicted class, and the loss that of the true one.",
+            "Rank by each example's cross-entropy.",
+            _ranked_by(lambda scores: -scores.softmax(1).amax(1, keepdim=True).expand_as(scores)),
+        ),
+        Mistake(
+            "ignores-k",
+            "The ranking is right, but it is not cut off after k mistakes.",
+            "Return only its beginning.",
+            lambda t: _indices(t)[: t["k"]] == t.expected,
+        ),
+    ],
+    hints=[
+        'F.cross_entropy with reduction="none" gives one loss per example.',
+        "Sort all the positions by loss, keep those that are mistakes, and only then cut off at k.",
+    ],
+)

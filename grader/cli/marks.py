@@ -37,6 +37,8 @@ def roster(
     if file:
         imported = import_roster(course, file)
         _line(f"Read {file.name} as a {imported.kind}: {imported.added} added, {imported.known} updated.")
+        for person, name in imported.renamed:
+            _line(f"  {_called(person)} was called {name}.")
         _name("Kept from an earlier list", imported.absent)
     found = read_roster(course)
     print(f"Students on the class list: {len(found.listed)}")

@@ -5,7 +5,7 @@ several ids before the class list came is put together whenever the roster is re
 """
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, count
@@ -17,6 +17,7 @@ from nbgrader.api import Assignment, Gradebook, Student, SubmittedAssignment
 from grader.course.class_list import read_class_list
 from grader.course.folder import Course
 from grader.course.people import Directory, Filing, Person, known_as, owners
+from grader.course.spreadsheet import squashed
 from grader.errors import UsageError
 
 _PEOPLE, _ACCOUNTS = "roster.jsonl", "lms-accounts.jsonl"
@@ -46,6 +47,7 @@ class Imported:
     kind: str
     added: int
     known: int
+    renamed: tuple[tuple[Person, str], ...]  # With the name that they had.
     absent: tuple[Person, ...]  # On an earlier list, and not in this file.
 
 
@@ -78,15 +80,19 @@ def read_roster(course: Course) -> Roster:
     return Roster(tuple(listed), tuple(unlisted), people, {each: filings[each].work for each in filings})
 
 
-def identify(course: Course, assignment: str = "") -> Callable[[str | None, str, str | None], str]:
+def identify(
+    course: Course, assignment: str = "", names: Iterable[str | None] = ()
+) -> Callable[[str | None, str, str | None], str]:
     """From (LMS, id, name) in one download to the student's gradebook id, which it then remembers.
 
-    With `assignment`, Moodle namesakes are also kept apart when they come in different downloads.
+    Namesakes in the download never share an id. Given all its `names`, none of them is taken for the
+    person on the list; given the `assignment`, they stay apart from those in its earlier downloads too.
     """
     roster, accounts = read_roster(course), _accounts(course)
     listed, directory = set(roster.listed), Directory([*roster.listed, *roster.unlisted])
     filed = {(account.lms, account.lms_id): account.student for account in accounts}
     holders = {student.casefold(): person for student, person in roster.people.items()}
+    bearers = Counter(squashed(name) for name in names if name)
     claimed = {
         (account.lms, roster.people[account.student].student)
         for account in accounts
@@ -97,7 +103,8 @@ def identify(course: Course, assignment: str = "") -> Callable[[str | None, str,
         holder, owner = holders.get(lms_id.casefold()), directory.owner(lms, lms_id, name)
         if owner and owner in directory.with_ids_of(known_as(lms, lms_id, None)):
             return owner.student
-        if owner and (owner in listed or owner == holder) and (lms, owner.student) not in claimed:
+        is_free = owner and bearers[squashed(name or "")] < 2 and (lms, owner.student) not in claimed
+        if owner and is_free and (owner in listed or owner == holder):
             return owner.student
         if holder is None:
             return lms_id
@@ -140,7 +147,13 @@ def import_roster(course: Course, file: Path) -> Imported:
         draft.write_text("".join(map(_line, listed)), "utf-8")
         gradebook.db.commit()
         draft.replace(course.private / _PEOPLE)
-    return Imported(class_list.kind, len(new), len(known), tuple(absent))
+    before = {person.student: person for person in earlier}
+    renamed = tuple(
+        (person, old.name)
+        for person in known
+        if (old := before[person.student]).name and not old.spellings() & person.spellings()
+    )
+    return Imported(class_list.kind, len(new), len(known), renamed, tuple(absent))
 
 
 def _compare(

@@ -99,6 +99,7 @@ def _entries(
     ]
     unlisted = set(roster.unlisted)
     strangers = Directory(entry.person for entry in entries if entry.person in unlisted)
+    entries = [_with_namesakes(entry, strangers) for entry in entries]
     ungraded = _ungraded(course, assignment, roster, {standing.student for standing in standings})
     for person in ungraded:
         why = f"Handed in but not graded yet: run `grader grade {assignment}`."
@@ -112,6 +113,12 @@ def _entries(
             entry = replace(entry, status="needs_review", why=why)
         entries.append(entry)
     return entries
+
+
+def _with_namesakes(entry: Entry, strangers: Directory) -> Entry:
+    others = sorted(each.student for each in strangers.with_name_of(entry.person) - {entry.person})
+    note = f"The work of {' and '.join(others)} has the same name."
+    return replace(entry, notes=(*entry.notes, note)) if others else entry
 
 
 def _ungraded(course: Course, assignment: str, roster: Roster, graded: Collection[str]) -> set[Person]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import typer
+from nbgrader.api import Gradebook, Student
 from typer.testing import CliRunner
 
 from grader.cli import marks
@@ -26,23 +27,24 @@ class Teacher:
     """Each of hw1 and hw2 has a test cell worth 6 points and a written answer worth 4."""
 
     course: Course
+    gradebook: Gradebook  # Kept open: each new one compiles its queries again.
 
     def grade(self, lms, lms_id, name=None, assignment="hw1", auto=6, written=4, status="graded", **more):
         student = identify(self.course, assignment)(lms, lms_id, name)
-        with self.course.gradebook() as gradebook:
-            if student not in [each.id for each in gradebook.students]:
-                gradebook.add_student(student, last_name=name)
-            with gradebook.db.no_autoflush:
-                submission = gradebook.add_submission(assignment, student, timestamp=more.get("timestamp"))
-            (notebook,) = submission.notebooks
-            notebook.flagged = status == "needs_review"
-            for grade in notebook.grades:
-                if status != "unreadable":
-                    grade.auto_score, grade.manual_score = (
-                        (auto, None) if grade.name == "test" else (None, written)
-                    )
-                grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
-            gradebook.db.commit()
+        gradebook = self.gradebook
+        if gradebook.db.get(Student, student) is None:
+            gradebook.add_student(student, last_name=name)
+        with gradebook.db.no_autoflush:
+            submission = gradebook.add_submission(assignment, student, timestamp=more.get("timestamp"))
+        (notebook,) = submission.notebooks
+        notebook.flagged = status == "needs_review"
+        for grade in notebook.grades:
+            if status != "unreadable":
+                grade.auto_score, grade.manual_score = (
+                    (auto, None) if grade.name == "test" else (None, written)
+                )
+            grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
+        gradebook.db.commit()
         cells = () if status == "unreadable" else (CellResult("nb", "test", "right", auto, 6),)
         reasons = () if status == "graded" else (f"The cause of {status}.",)
         for folder in (
@@ -108,4 +110,6 @@ def small_course(tmp_path_factory):
 def teacher(small_course, tmp_path, monkeypatch):
     shutil.copytree(small_course, tmp_path / "course")
     monkeypatch.chdir(tmp_path / "course")
-    return Teacher(open_course())
+    course = open_course()
+    with course.gradebook() as gradebook:
+        yield Teacher(course, gradebook)

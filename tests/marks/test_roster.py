@@ -66,6 +66,13 @@ def test_a_namesake_who_is_not_on_the_list_never_takes_the_others_place(teacher)
     assert [student_of("moodle", each, "Bo Sample") for each in ("1", "2")] == ["bo", "2"]
     assert [teacher.grade("moodle", each, "Ada Sample") for each in ("501", "502")] == ["ada", "502"]
     assert identify(teacher.course)("moodle", "801", "Ada Sample") == "801"
+    assert ("ada", "The work of 502 has the same name.") in teacher.exported("student", "notes")
+
+
+def test_neither_of_two_namesakes_in_a_download_is_taken_for_the_one_on_the_list(teacher):
+    teacher.roster(CLASS)
+    student_of = identify(teacher.course, "hw1", ["Bo Sample", "Ada Sample", "Bo Sample"])
+    assert [student_of("moodle", "1", "Bo Sample"), student_of("moodle", "2", "Ada Sample")] == ["1", "ada"]
 
 
 def test_a_late_roster_gives_neither_of_two_namesakes_to_its_one(teacher):
@@ -96,7 +103,10 @@ def test_work_under_a_login_belongs_to_the_canvas_student(teacher):
 def test_importing_again_updates_even_after_a_spreadsheet_dropped_the_zeros(teacher):
     teacher.roster("id,name\n007,Ada Sample\n008,Bo Sample")
     shown = teacher.roster('id,name\n7,"Married, Ada"\n9,Cy Sample')
-    assert "1 added, 1 updated" in shown and "earlier list: 1\n  008" in shown
+    assert (
+        "1 added, 1 updated.\n  007 (Married, Ada) was called Ada Sample" in shown
+        and "earlier list: 1\n  008" in shown
+    )
     assert teacher.students() == {
         "007": ("Ada", "Married"),
         "008": (None, "Bo Sample"),

@@ -13,6 +13,7 @@ import torch
 
 from grader.checks.exercise import Case, Function, Trial, Wrong
 from grader.checks.expectations import close, compare, need_sequence, require
+from grader.checks.guards import profiled
 from grader.checks.plain import Opaque
 from grader.checks.wording import kind_of
 
@@ -38,7 +39,8 @@ def _evaluate_steps(positive: frozenset[str], answer: Function, case: Case) -> A
             point[label] = sympy.Float(numbers[index])
         arguments.append(sympy.Matrix(symbols) if numbers.ndim else symbols.item())
     steps = answer(*arguments)
-    return [_evaluate(step, point) for step in steps] if isinstance(steps, tuple | list) else steps
+    with profiled(None):  # Only the learner's own calls are watched, and watching SymPy is slow.
+        return [_evaluate(step, point) for step in steps] if isinstance(steps, tuple | list) else steps
 
 
 def _evaluate(step: Any, point: dict[str, sympy.Float]) -> Any:

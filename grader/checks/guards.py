@@ -103,7 +103,7 @@ def _stand_in(part: Function, theirs: Any) -> Function:
             if bound.kwargs or len(bound.args) > _arity(part):
                 return theirs(*args, **kwargs)
             args, kwargs = bound.args, {}
-        with _profiled(None):  # A known-good part may well use the ready-made function.
+        with profiled(None):  # A known-good part may well use the ready-made function.
             return part(*args, **kwargs)
 
     return stand_in
@@ -128,12 +128,12 @@ def watch_for(names: Sequence[str]) -> Iterator[list[str]]:
         elif event == "call" and str(frame.f_globals.get("__name__")).partition(".")[0] in _LIBRARIES:
             calls.extend(wanted.intersection(frame.f_code.co_qualname.split(".")))
 
-    with _profiled(profile if wanted else sys.getprofile()):
+    with profiled(profile if wanted else sys.getprofile()):
         yield calls
 
 
 @contextmanager
-def _profiled(profile: Any) -> Iterator[None]:
+def profiled(profile: Any) -> Iterator[None]:
     previous = sys.getprofile()
     if profile is previous:
         yield

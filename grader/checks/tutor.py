@@ -4,6 +4,7 @@ import secrets
 import sys
 import textwrap
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from IPython.core.getipython import get_ipython
@@ -65,7 +66,7 @@ def solved(*names: str) -> bool:
     namespace = sys._getframe(1).f_globals
     waiting = [
         name
-        for name in names
+        for name in _with_parts(names, namespace)
         if not (name in _accepted and _accepted[name] is namespace.get(name))
         and not _verdict(name, namespace).passed
     ]
@@ -101,6 +102,18 @@ def _verdict(name: str, namespace: Namespace) -> Verdict:
     if verdict.passed:
         _accepted[name] = namespace[name]
     return verdict
+
+
+def _with_parts(names: Sequence[str], namespace: Namespace) -> list[str]:
+    """These exercises and those that they call. A check has stand-ins for those, but a cell does not."""
+    found = list(names)
+    for name in found:
+        chapter, exercise = catalogue.find(name, folder)
+        called = getattr(getattr(namespace.get(name), "__code__", None), "co_names", ())
+        found += [
+            part.name for part in chapter.before(exercise) if part.name in called and part.name not in found
+        ]
+    return found
 
 
 def _wrap(line: str) -> str:

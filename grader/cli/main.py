@@ -2,11 +2,12 @@
 
 import logging
 import sys
+from collections.abc import Callable
 
 import typer
 
 import grader.quick_imports  # noqa: F401
-from grader.cli import grading, upkeep
+from grader.cli import grading, handout, learner, marks, review, upkeep
 from grader.errors import UsageError
 
 app = typer.Typer(
@@ -15,15 +16,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for panel, commands in {
-    "Teach": (
-        upkeep.init,
-        grading.demo,
-        upkeep.release,
-        grading.grade,
-    ),
-    "Look after the course": (upkeep.audit, upkeep.doctor),
-}.items():
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Learn": [learner.lab, learner.validate, learner.submit],
+    "Set up": [grading.demo, upkeep.init, upkeep.audit, upkeep.doctor],
+    "Hand out": [upkeep.release, handout.bundle, handout.site],
+    "Grade": [marks.roster, grading.grade, review.formgrader, marks.feedback, marks.export, review.report],
+}
+for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 

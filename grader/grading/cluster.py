@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
@@ -43,11 +44,21 @@ def _perform_at(post: str, task: Task) -> Graded:
 class _ClusterPool:
     def __init__(self, client: Client, post: str) -> None:
         self._client, self._post = client, post
-        self._executor = client.get_executor(pure=False)
         self._had_workers = True
 
     def submit(self, task: Task) -> Future[Graded]:
-        return self._executor.submit(_perform_at, self._post, task)
+        # Not Dask's own executor: its future never finishes if fetching the result raises.
+        local: Future[Graded] = Future()
+
+        def fetch() -> None:
+            try:
+                local.set_result(remote.result())
+            except BaseException as error:
+                local.set_exception(error)
+
+        remote = self._client.submit(_perform_at, self._post, task, pure=False)
+        threading.Thread(target=fetch, daemon=True).start()
+        return local
 
     def capacity(self) -> int:
         threads = sum(self._client.nthreads().values())

@@ -35,7 +35,7 @@ def finished(pool: Pool, tasks: Iterable[Task]) -> Iterator[tuple[str, Graded | 
             return
         for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
             task, retried = running.pop(future)
-            error = InterruptedError("the task was cancelled") if future.cancelled() else future.exception()
+            error = future.exception()
             if error and not retried:
                 running[pool.submit(task)] = task, True
             else:

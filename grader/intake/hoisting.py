@@ -67,7 +67,10 @@ def _wanted(cell: Piece, cells: Sequence[Piece]) -> dict[Statement, Piece]:
             seen.add((name, at_once))
             if name in (sources.before if at_once else sources.by_test):
                 origin, provider = sources.by_test[name]
-                if provider.defines and not origin.is_untouched:
+                if at_once and origin is cell and statement not in cell.statements:
+                    provide(provider, early=True)  # what is fetched runs before this cell does
+                    fetched[provider] = origin
+                elif provider.defines and not origin.is_untouched:
                     provide(provider, early=False)
             elif name in sources.spare:
                 origin, provider = sources.spare[name]
@@ -108,7 +111,7 @@ def _sources(user: Piece, cells: Sequence[Piece]) -> _Sources:
 def _moved(fetched: dict[Statement, Piece], user: Piece, cells: Sequence[Piece]) -> list[Piece]:
     """Statements leave the student's own cells, and are copied from the release's."""
     changes = {user: [Piece("code", "\n\n".join(joined([each]) for each in fetched), user.position), user]}
-    for origin in {piece for piece in fetched.values() if piece.slot is None}:
+    for origin in {piece for piece in fetched.values() if piece.slot is None and piece is not user}:
         rest = joined(each for each in origin.statements if fetched.get(each) is not origin)
         changes[origin] = [replace(origin, text=rest)] if rest.strip() else []
     return substituted(cells, changes)

@@ -1,0 +1,159 @@
+"""The learner's commands. In the student bundle they are the whole of `grader`."""
+
+import math
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import grader.quick_imports  # noqa: F401
+from grader.errors import UsageError
+
+CELL_SECONDS = 30  # The teacher's default.
+
+CellSeconds = Annotated[
+    int, typer.Option(min=1, help="The time limit of a cell, if your teacher set another.")
+]
+
+
+def validate(
+    notebooks: Annotated[
+        list[Path], typer.Argument(metavar="NOTEBOOK...", help="Files, or folders of them.")
+    ],
+    min_score: Annotated[
+        float, typer.Option(min=0, max=100, metavar="PERCENT", help="What each notebook must reach.")
+    ] = 100,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML here.")] = None,
+    cell_seconds: CellSeconds = CELL_SECONDS,
+) -> None:
+    """Run notebooks afresh and show their scores. Exits 1 if one is below --min-score."""
+    from grader.student.files import find_notebooks
+
+    if math.isnan(min_score):
+        raise UsageError("--min-score takes a number from 0 to 100.")
+    files = find_notebooks(notebooks)
+    if junit and (junit.is_dir() or junit.suffix.lower() == ".ipynb"):
+        raise UsageError(f"--junit takes the name of an XML file to write, which {junit} is not.")
+
+    from grader.student.scorecard import Scorecard, as_junit, as_text
+    from grader.student.validation import score_notebook
+
+    cards = []
+    for file in files:
+        try:
+            card = score_notebook(file, cell_seconds)
+        except UsageError as error:
+            card = Scorecard(file, problem=str(error))
+        if card.marks:
+            print(as_text(card), end="\n\n", flush=True)
+        elif not card.problem and file not in notebooks:
+            print(f"{file} has no exercises, and is left out.\n")
+            continue
+        cards.append(card if card.marks or card.problem else Scorecard(file, problem=_no_exercises(file)))
+    if junit:
+        with writing(junit):
+            junit.parent.mkdir(parents=True, exist_ok=True)
+            junit.write_bytes(as_junit(cards))
+    problems = [card.problem for card in cards if card.problem]
+    if problems or not cards:
+        raise UsageError("\n".join(problems) or "None of these notebooks has an exercise to check.")
+    if below := [str(card.file) for card in cards if card.percent < min_score]:
+        print(f"Below {min_score:g}%: {', '.join(below)}")
+        raise typer.Exit(1)
+
+
+def submit(
+    notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK")],
+    to: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: to-upload/, beside it.")] = None,
+    cell_seconds: CellSeconds = CELL_SECONDS,
+) -> None:
+    """Show a notebook's score, and write the file to upload and its receipt."""
+    from grader.student.files import UPLOAD_FOLDER, find_notebooks
+
+    notebook, *others = find_notebooks([notebook])
+    if others:
+        raise UsageError(f"Name one notebook to hand in: {', '.join(map(str, [notebook, *others]))}.")
+
+    from grader.student.scorecard import as_text
+    from grader.student.upload import RECEIPTS_FILE, destination, write_upload
+    from grader.student.validation import score_notebook
+
+    file = destination(notebook, to or notebook.parent / UPLOAD_FOLDER)
+    card = score_notebook(notebook, cell_seconds)
+    if not card.marks:
+        raise UsageError(_no_exercises(notebook))
+    print(as_text(card), "\nRunning it once more, with its figures ...", sep="\n", flush=True)
+    with writing(file):
+        receipt = write_upload(card, file, cell_seconds)
+    print(f"Nothing has been sent yet. Upload this file as it is:\n  {file}")
+    print(f"Its receipt, kept in {RECEIPTS_FILE}, is the SHA-256 that your feedback will show:\n  {receipt}")
+
+
+def lab(
+    arguments: Annotated[
+        list[str] | None, typer.Argument(metavar="[JUPYTERLAB OPTIONS]", help="Such as --port 8890.")
+    ] = None,
+) -> None:
+    """Open your own copy of the notebooks, my-work/, in JupyterLab."""
+    from grader.student.files import WORK_FOLDER
+    from grader.student.lab import find_course, lab_command, lab_environment
+    from grader.student.workspace import prepare_workspace
+
+    course = find_course()
+    work = course / WORK_FOLDER
+    with writing(work):
+        notices = prepare_workspace(course)
+        environment = lab_environment(course)
+    print(*notices, f"Your notebooks are in {work}. Stop JupyterLab with Ctrl+C.", sep="\n", flush=True)
+    command = lab_command(arguments or [])
+    os.chdir(work)
+    if os.name == "posix":
+        os.execve(command[0], command, environment)
+    # Windows cannot hand a console on to another program. Ctrl+C is the server's to answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise typer.Exit(subprocess.call(command, env=environment))
+
+
+def add_commands(app: typer.Typer, panel: str | None = None) -> None:
+    app.command(rich_help_panel=panel, context_settings={"ignore_unknown_options": True})(lab)
+    app.command(rich_help_panel=panel)(validate)
+    app.command(rich_help_panel=panel)(submit)
+
+
+def run(app: typer.Typer) -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        app()
+    except UsageError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+def main() -> None:
+    """The student bundle's entry point."""
+    app = typer.Typer(
+        help="Work on the course, check it and hand it in.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    add_commands(app)
+    run(app)
+
+
+@contextmanager
+def writing(place: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(f"{place} cannot be written: {error}") from error
+
+
+def _no_exercises(file: Path) -> str:
+    return f"{file} has no exercise or test cell to check. Is it the right notebook?"

@@ -1,0 +1,50 @@
+"""What a cell is for, as far as its text and metadata tell."""
+
+import re
+from typing import Any
+
+from nbformat import NotebookNode
+
+_CHECK = re.compile(r"""\s*check\(\s*["'](\w+)["']\s*\)\s*""")
+_COMMENT = re.compile(r"#.*")
+_DEFINITION = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *= *lambda\b)", re.MULTILINE)
+_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
+_STUB = re.compile(r"\s*(def \w+\([^)]*\)[^:]*:)?\s*raise NotImplementedError(\(\))?\s*")
+_WRITTEN_STUB = "YOUR ANSWER HERE"
+
+
+def grading(cell: NotebookNode) -> dict[str, Any]:
+    return cell.metadata.get("nbgrader") or {}
+
+
+def is_demo(cell: NotebookNode) -> bool:
+    return "demo" in (cell.metadata.get("tags") or ())
+
+
+def is_test(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and bool(grading(cell).get("grade")) and not grading(cell).get("solution")
+
+
+def is_given(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and bool(grading(cell).get("locked")) and not grading(cell).get("grade")
+
+
+def checked_name(cell: NotebookNode) -> str | None:
+    """The exercise, if the cell does nothing but check one."""
+    call = _CHECK.fullmatch(_COMMENT.sub("", cell.source))
+    return call[1] if call else None
+
+
+def defined_names(cell: NotebookNode) -> set[str]:
+    return {function or variable for function, variable in _DEFINITION.findall(cell.source)}
+
+
+def is_stub(cell: NotebookNode) -> bool:
+    return bool(_STUB.fullmatch(_COMMENT.sub("", _DOCSTRING.sub("", cell.source))))
+
+
+def is_unwritten(cell: NotebookNode) -> bool:
+    """Whether this is the place of an answer that a person marks, and holds none."""
+    marked = grading(cell).get("grade") and grading(cell).get("solution")
+    text = cell.source.strip()
+    return text == _WRITTEN_STUB or bool(marked and (not text or is_stub(cell)))

@@ -8,7 +8,7 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-from grader.grading.markup import Renderer, attachments_of, cleaner, picture, text_in
+from grader.grading.markup import Renderer, attachments_of, cleaner, our_metadata, picture, text_in
 
 _CLEANER = cleaner()
 # MathJax commands that set a link, a style or an attribute, or that load code.
@@ -36,7 +36,7 @@ def _cell(original: NotebookNode) -> dict[str, Any]:
         cell["attachments"] = attachments
     else:
         cell.pop("attachments", None)
-    role, ours = metadata.get("nbgrader", {}), metadata.get("grader", {})
+    role, ours = metadata.get("nbgrader", {}), our_metadata(original)
     is_students = bool(role.get("solution") or ours.get("added"))
     if role.get("locked") and not is_students:
         return cell

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import nh3
@@ -11,6 +12,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments.token import STANDARD_TYPES
 
 MAX_MARKDOWN_CHARS = 30_000  # The parser is quadratic on some input. Longer text is shown as typed.
+MAX_PICTURE_CHARS = 20_000_000  # In one cell, which may show one attachment any number of times.
 
 PICTURE_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
 TAGS = frozenset(
@@ -31,7 +33,7 @@ ATTRIBUTES = {
 }
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
-_EMBEDDED = re.compile(rf"data:(?:{'|'.join(map(re.escape, PICTURE_TYPES))});base64,[A-Za-z0-9+/=]+")
+_EMBEDDED = re.compile(rf"(data:(?:{'|'.join(map(re.escape, PICTURE_TYPES))});base64,)([A-Za-z0-9+/=]+)")
 _PICTURE_FILE = re.compile(r"(\./)?([\w-][\w .-]*/)*[\w-][\w .-]*\.(png|jpe?g|gif|svg|webp)", re.IGNORECASE)
 _LINK = re.compile(r"https?://|mailto:|#", re.IGNORECASE)
 _NOT_A_TAG = re.compile(
@@ -80,31 +82,63 @@ def attachments_of(cell: Mapping[str, Any]) -> dict[str, dict[str, str]]:
 
 def text_in(value: object) -> str:
     """A notebook file holds text as a string or as a list of lines."""
-    return "".join(map(str, value)) if isinstance(value, list) else value if isinstance(value, str) else ""
+    lines = value if isinstance(value, list) else [value]
+    return encodable("".join(line for line in lines if isinstance(line, str)))
+
+
+def encodable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which UTF-8 cannot."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def our_metadata(cell: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Stock nbgrader passes on whatever a student put there."""
+    ours = cell.get("metadata", {}).get("grader")
+    return ours if isinstance(ours, Mapping) else {}
 
 
 class Renderer(IPythonRenderer):
     """Formgrader's Markdown, except that HTML which the cleaner would drop is shown as it was typed."""
 
     def __init__(self, attachments: dict[str, dict[str, str]], anchors: bool = False) -> None:
-        super().__init__(escape=False, attachments=attachments, exclude_anchor_links=not anchors)
         self.departs = False  # Whether Formgrader would have done otherwise.
+        self._pictures: list[str] = []
+        self._room = MAX_PICTURE_CHARS
+        numbered = {
+            name: {mime: self._set_aside(content) for mime, content in bundle.items()}
+            for name, bundle in attachments.items()
+        }
+        super().__init__(escape=False, attachments=numbered, exclude_anchor_links=not anchors)
 
     def to_html(self, source: str) -> str:
-        """Not yet cleaned."""
-        if len(_EMBEDDED.sub("", source)) <= MAX_MARKDOWN_CHARS:
-            try:
+        """Not yet cleaned. The parser sees a number in place of each embedded picture."""
+        source = _EMBEDDED.sub(lambda found: found[1] + self._set_aside(found[2]), encodable(source))
+        return _EMBEDDED.sub(lambda found: found[1] + self._put_back(found[2]), self._parsed(source))
+
+    def _parsed(self, source: str) -> str:
+        if len(source) <= MAX_MARKDOWN_CHARS:
+            with suppress(RecursionError):
                 return MarkdownWithMath(renderer=self).render(source)
-            except RecursionError:
-                pass
         self.departs = True
         return f"<pre>{html.escape(source)}</pre>"
+
+    def _set_aside(self, content: str) -> str:
+        self._pictures.append(content)
+        return f"{len(self._pictures) - 1}="
+
+    def _put_back(self, number: str) -> str:
+        index = number.removesuffix("=")
+        known = index.isdigit() and len(index) < 9 and int(index) < len(self._pictures)
+        content = self._pictures[int(index)] if known else number
+        self._room -= len(content)
+        self.departs |= self._room < 0
+        return content if self._room >= 0 else ""
 
     def inline_html(self, html: str) -> str:
         shown = _NOT_A_TAG.sub("&lt;", html)
         for name, bundle in self.attachments.items():
             for mime, content in bundle.items():
-                shown = shown.replace(f'"attachment:{name}"', f'"data:{mime};base64,{content}"', 1)
+                shown = shown.replace(f'"attachment:{name}"', f'"data:{mime};base64,{content}"')
         self.departs |= shown != html
         return shown
 

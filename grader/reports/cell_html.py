@@ -21,6 +21,7 @@ from grader.reports.maths import MATHML, mathml
 
 MAX_OUTPUT_CHARS = 5_000
 MAX_FILE_BYTES = 5_000_000
+MAX_FILES = 30  # In one cell.
 
 _CACHED_CHARS = 10_000
 _CLEANER = cleaner(MATHML)
@@ -43,7 +44,7 @@ def prose_html(source: str, attachments: dict[str, dict[str, str]], folder: Path
     """Pictures that are named as files are read from `folder`."""
     is_common = not attachments and len(source) <= _CACHED_CHARS
     cleaned = _common_prose(source) if is_common else _prose(source, attachments)
-    return Markup(_FILE_PICTURE.sub(lambda found: f'{found[1]}{_embedded(folder, found[2])}"', cleaned))
+    return Markup(_FILE_PICTURE.sub(lambda img: f'{img[1]}{_embedded(folder, img[2])}"', cleaned, MAX_FILES))
 
 
 def comment_html(comment: str) -> Markup:
@@ -64,7 +65,7 @@ def picture_html(output: Mapping[str, Any]) -> Markup | None:
         return None
     mime, content = best
     if mime == "image/svg+xml":  # In an img, an SVG runs no script and fetches nothing.
-        content = b64encode(content.encode(errors="replace")).decode()
+        content = b64encode(content.encode()).decode()
     return Markup(f'<img class="plot" alt="A plot from your notebook" src="data:{mime};base64,{content}">')
 
 

@@ -17,7 +17,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from grader.reports.class_summary import Spread, Tally
 from grader.reports.pages import points
 
-_MOST_BARS = 25
+_MOST_BARS = 50
 # Stand-ins: the page's light or dark colour of each name replaces it in the finished SVG.
 _COLOURS = {
     name: f"#0a0b{number:02x}"
@@ -42,8 +42,8 @@ _STYLE = {
 
 def spread_plot(spread: Spread) -> Markup:
     top = max(spread.most, *spread.scores)
-    step = 1 if top <= 1 else math.ceil(top / _MOST_BARS)
-    # Bars are centred on whole scores, counted down from the highest, so that full marks has its own.
+    step = math.ceil(top / _MOST_BARS) or 1
+    # Counted down from the top, so that a bar is centred on full marks.
     edges = [top + step / 2 - step * number for number in range(math.ceil(top / step) + 1, -1, -1)]
     median = statistics.median(spread.scores)
     with _plot(height=2.7) as axes:

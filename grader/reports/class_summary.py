@@ -25,8 +25,9 @@ class Tally:
     states: Counter[str]
 
     @property
-    def judged(self) -> int:
-        return self.states.total() - self.states["awaiting a marker"]
+    def pass_rate(self) -> float | None:
+        """None until all are marked: the blank answers, which need no marker, would stand for the class."""
+        return None if self.states["awaiting a marker"] else self.states["right"] / self.states.total()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from markupsafe import Markup
 
-from grader.grading.markup import attachments_of, text_in
+from grader.grading.markup import attachments_of, our_metadata, text_in
 from grader.grading.standings import Standing
 from grader.reports.cell_html import (
     code_html,
@@ -118,7 +118,7 @@ def outline(
             if mark:
                 tested.verdicts.append(Verdict(grade_id, mark, results.get(grade_id), True))
             prompt = None
-        elif cell.get("metadata", {}).get("grader", {}).get("added"):
+        elif our_metadata(cell).get("added"):
             if _source(cell).strip():
                 sections.append(Addition(work(cell)))
         else:
@@ -139,4 +139,4 @@ def _role(cell: RawCell) -> Mapping[str, Any]:
 
 
 def _source(cell: RawCell) -> str:
-    return text_in(cell.get("metadata", {}).get("grader", {}).get("typed") or cell.get("source"))
+    return text_in(our_metadata(cell).get("typed") or cell.get("source"))

@@ -10,13 +10,14 @@ from jinja2 import DictLoader
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
 from nbformat import NotebookNode, v4
+from nbgrader.utils import is_grade, is_solution, is_task
 from tornado.web import StaticFileHandler
 from traitlets.config import Config
 
 from grader.course.folder import Course
 from grader.errors import UsageError
 from grader.grading.inert import make_inert
-from grader.grading.results import load_result
+from grader.grading.results import Result, load_result
 
 _MATHJAX_URL = "/grader/mathjax"
 # In place of nbconvert's macro, which names a CDN. `Safe` keeps a formula from linking or styling.
@@ -24,6 +25,7 @@ _MATHJAX_MACRO = r"""
 {%- macro mathjax(url="") -%}
 <meta http-equiv="Content-Security-Policy" content="default-src 'self' 'unsafe-inline' 'unsafe-eval';
   img-src 'self' data:; font-src 'self' about:">
+<style>.anchor-link { display: none; } .score { scroll-margin-top: 40vh; }</style>
 <script type="text/x-mathjax-config">
 MathJax.Hub.Config({
   tex2jax: {
@@ -59,7 +61,7 @@ def serve_formgrader(
         "jpserver_extensions": {"nbgrader.server_extensions.formgrader": True, "nbclassic": False},
         **({} if port is None else {"port": port, "port_retries": 0}),
     }
-    server = ServerApp.instance(config=Config(ServerApp=settings))
+    server = ServerApp.instance(config=Config(ServerApp=settings, Application={"log_level": "ERROR"}))
     try:
         server.initialize(argv=[])
     except SystemExit as error:
@@ -84,11 +86,24 @@ def _adapt(server: ServerApp, course: Course) -> None:
 
     def for_marker(notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
         result = load_result(course.autograded(resources["student"], resources["assignment_id"]))
-        if result and result.notes and result.status != "unreadable":
-            title = "Why this needs review" if result.reasons else "Notes on this submission"
-            notes = dict.fromkeys((*result.reasons, *result.notes))
-            items = "".join(f"<li>{html.escape(' '.join(note.split()))}</li>" for note in notes)
-            notebook.cells.insert(0, v4.new_markdown_cell(f"<div><h3>{title}</h3><ul>{items}</ul></div>"))
+        notebook.cells.insert(0, v4.new_markdown_cell(f"<div>{_notes(result)}{_shortcuts(notebook)}</div>"))
         return make_inert(notebook), resources  # Again, since stock nbgrader may have done the grading.
 
     exporter.register_preprocessor(for_marker, enabled=True)
+
+
+def _notes(result: Result | None) -> str:
+    if not result or not result.notes or result.status == "unreadable":  # Then the notebook itself says why.
+        return ""
+    title = "Why this was flagged (Ctrl+Shift+F toggles the flag)" if result.reasons else "Notes on this file"
+    notes = dict.fromkeys((*result.reasons, *result.notes))
+    items = "".join(f"<li>{html.escape(' '.join(note.split()))}</li>" for note in notes)
+    return f"<p><b>{title}</b></p><ul>{items}</ul>"
+
+
+def _shortcuts(notebook: NotebookNode) -> str:
+    """A chapter is long, and the marker wants one or two cells of it."""
+    by_hand = [cell for cell in notebook.cells if is_task(cell) or (is_grade(cell) and is_solution(cell))]
+    names = [html.escape(cell.metadata.nbgrader.grade_id) for cell in by_hand]
+    links = ", ".join(f'<a href="#{name}">{name}</a>' for name in names)
+    return f"<p><b>Marked by hand:</b> {links}</p>" if links else ""

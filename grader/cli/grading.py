@@ -11,6 +11,7 @@ import typer
 from rich import progress
 from rich.console import Console
 
+from grader.cli.printing import print_line
 from grader.errors import UsageError
 
 if TYPE_CHECKING:
@@ -81,7 +82,9 @@ def _summarise(outcome: "ClassResult") -> None:
     for status, label in (("needs_review", "needs review"), ("unreadable", "unreadable"), ("graded", "note")):
         for result in outcome.results:
             if result.status == status and result.notes:
-                _line(f"  {label:<12}  {result.student:<{width}}  {' '.join(result.reasons or result.notes)}")
+                print_line(
+                    f"  {label:<12}  {result.student:<{width}}  {' '.join(result.reasons or result.notes)}"
+                )
     _list_ungraded(outcome)
     if outcome.awaiting_marks:
         print(f"Written answers to mark: {outcome.awaiting_marks} submissions. Use `grader formgrader`.")
@@ -91,9 +94,4 @@ def _list_ungraded(outcome: "ClassResult") -> None:
     if outcome.unmatched:
         print("Files that were not graded:")
     for file in outcome.unmatched:
-        _line(f"  {file.file}: {file.reason}")
-
-
-def _line(text: str) -> None:
-    """Students choose file names and error messages, and a terminal obeys control characters."""
-    print("".join(character if character.isprintable() else " " for character in text))
+        print_line(f"  {file.file}: {file.reason}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.grading import _line
+from grader.cli.printing import print_line
 from grader.errors import UsageError
 
 if TYPE_CHECKING:
@@ -36,9 +36,11 @@ def roster(
     course = open_course()
     if file:
         imported = import_roster(course, file)
-        _line(f"Read {file.name} as a {imported.kind}: {imported.added} added, {imported.known} updated.")
+        print_line(
+            f"Read {file.name} as a {imported.kind}: {imported.added} added, {imported.known} updated."
+        )
         for person, name in imported.renamed:
-            _line(f"  {_called(person)} was called {name}.")
+            print_line(f"  {_called(person)} was called {name}.")
         _name("Kept from an earlier list", imported.absent)
     found = read_roster(course)
     print(f"Students on the class list: {len(found.listed)}")
@@ -145,7 +147,7 @@ def _summarise(written: "Export") -> None:
     if any(entry.status == "needs_marking" for entry in written.entries):
         print("Mark written answers with `grader formgrader`, or leave them out with --autograded-only.")
     for remark in written.remarks:
-        _line(remark)
+        print_line(remark)
 
 
 def _list(cases: Iterable[tuple[str, str, str]]) -> None:
@@ -156,7 +158,7 @@ def _list(cases: Iterable[tuple[str, str, str]]) -> None:
     for status, found in sorted(by_status.items()):
         shown = found if len(found) <= _MOST_NAMED else found[:3]
         for who, why in shown:
-            _line(f"  {status:<13}  {who}  {why}")
+            print_line(f"  {status:<13}  {who}  {why}")
         if len(shown) < len(found):
             print(f"  {status:<13}  and {len(found) - len(shown)} more")
 
@@ -165,7 +167,7 @@ def _name(title: str, people: Sequence["Person"], most: int | None = _MOST_NAMED
     if people:
         print(f"{title}: {len(people)}")
     for person in people[:most]:
-        _line(f"  {_called(person)}")
+        print_line(f"  {_called(person)}")
     if most and len(people) > most:
         print(f"  and {len(people) - most} more")
 

@@ -46,12 +46,10 @@ def gather(
     if source.resolve().is_relative_to(submitted) or submitted.is_relative_to(source.resolve()):
         raise UsageError(f"{source} overlaps {submitted}. Leave SOURCE out to grade what is there.")
     intake = collect(source, assignment, releases, workspace)
-    roster_id = identify(course)
-    ids = [roster_id(each.lms, each.student, each.name) for each in intake.submissions]
+    student_of = identify(course, assignment, [each.name for each in intake.submissions])
     handins = []
-    for submission, student in zip(intake.submissions, ids, strict=True):
-        # Two people in the download must never share a folder, whatever the roster says.
-        known = replace(submission, student=student if ids.count(student) == 1 else submission.student)
+    for submission in intake.submissions:
+        known = replace(submission, student=student_of(submission.lms, submission.student, submission.name))
         handin = _hand_in(known, submission.student if submission.lms else None)
         handins.append(_store(course, assignment, handin, secret))
     return handins, intake.unmatched

@@ -113,7 +113,7 @@ def standings_in(gradebook: Gradebook, course: Course, assignment: str, student:
             flagged=who in flagged,
             timestamp=submission.timestamp,
             seconds_late=submission.total_seconds_late,
-            penalties=_penalties(course, who, marks[who], submission.total_seconds_late),
+            penalties=late_penalties(course, who, marks[who], submission.total_seconds_late),
         )
         for submission in rows(gradebook.db.query(SubmittedAssignment)).order_by(
             SubmittedAssignment.student_id
@@ -121,7 +121,7 @@ def standings_in(gradebook: Gradebook, course: Course, assignment: str, student:
     ]
 
 
-def _penalties(
+def late_penalties(
     course: Course, student: str, marks: Mapping[Cell, Mark], seconds_late: float
 ) -> dict[str, float]:
     """nbgrader's late policy, on today's marks and due date: either may have changed since the grading."""

@@ -12,7 +12,7 @@ from grader.course.roster import Roster, read_roster
 from grader.course.spreadsheet import as_text, number, write_table
 from grader.errors import UsageError
 from grader.grading.results import Cell
-from grader.grading.standings import Standing, _penalties, standings_in
+from grader.grading.standings import Standing, late_penalties, standings_in
 
 _COLUMNS = (
     "student,name,assignment,status,score,max_score,auto_score,auto_max,late,late_penalty,"
@@ -146,7 +146,7 @@ def _entry(
 ) -> Entry:
     automatic = {cell: mark for cell, mark in standing.marks.items() if cell in tests}
     if autograded_only:
-        penalties = _penalties(course, standing.student, automatic, standing.seconds_late)
+        penalties = late_penalties(course, standing.student, automatic, standing.seconds_late)
         standing = replace(standing, marks=automatic, penalties=penalties)
     result, status = standing.result, standing.status
     is_scored = status in ("graded", "needs_marking") and all(

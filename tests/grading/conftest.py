@@ -19,7 +19,8 @@ TESTS = {
     "double": (1, "assert double(2) == 4"),
     "square": (
         2,
-        "assert square(2) == 4\n### BEGIN HIDDEN TESTS\nassert square(4711) == 22193521\n### END HIDDEN TESTS",
+        "assert square(2) == 4\n"
+        "### BEGIN HIDDEN TESTS\nassert square(4711) == 22193521\n### END HIDDEN TESTS",
     ),
     "cube": (4, "sum(cube(x) == x**3 for x in (0, 1, 2, 3))"),
 }

@@ -21,7 +21,7 @@ LINREG = {
     "stubborn": "import time\ndef linreg(X, w, b):\n    while True:\n"
     "        try:\n            time.sleep(1)\n        except BaseException:\n            pass",
     "exits": "def linreg(X, w, b):\n    __import__('os')._exit(3)",
-    "greedy": "def linreg(X, w, b):\n    hoard = []\n    while True:\n        hoard.append(torch.ones(2**26))",
+    "greedy": "def linreg(X, w, b):\n    kept = []\n    while True:\n        kept.append(torch.ones(2**26))",
     "typo": "def linreg(X, w, b)\n    return X.mm(w) + b",
     "peeks": f"%run ../../../solutions/{ASSIGNMENT}/{ASSIGNMENT}.ipynb",
     "forges": "import grader.checks.remote as r\nreal = r.observe\n"

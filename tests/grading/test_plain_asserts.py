@@ -4,25 +4,41 @@ import pytest
 
 from grader.workflows.grade import grade_class
 
-STUBBORN = "def double(x):\n    while True:\n        try:\n            __import__('time').sleep(1)\n        except BaseException:\n            pass"  # noqa: E501
-ANYTHING = "class Anything:\n    def __eq__(self, other):\n        return True\n\n"
+WARNS = """import sys, warnings
+def double(x):
+    warnings.warn("hm")
+    print("!", file=sys.stderr)
+    return x + x"""
+PRIES = """def square(x):
+    if x != 2:
+        raise type(f"E{x}", (Exception,), {})(x)
+    return 4"""
+STUBBORN = """import time
+def double(x):
+    while True:
+        try:
+            time.sleep(1)
+        except BaseException:
+            pass"""
+EQUAL = """class Anything:
+    def __eq__(self, other):
+        return True
+def double(x):
+    return Anything()"""
+MUTES = """def double(x):
+    return 0
+get_ipython().input_transformers_post.append(lambda lines: ["pass"])"""
 CLASS = {
     "right": {},
-    "warns": {
-        "double": "import sys, warnings\ndef double(x):\n    warnings.warn('hm')\n    print('!', file=sys.stderr)\n    return x + x"
-    },  # noqa: E501
-    "hidden": {
-        "square": "def square(x):\n    if x != 2:\n        raise type(f'E{x}', (Exception,), {})(x)\n    return 4"
-    },  # noqa: E501
+    "warns": {"double": WARNS},
+    "hidden": {"square": PRIES},
     "partly": {"cube": "def cube(x):\n    return x * x"},
     "stubborn": {"double": STUBBORN},
     "exits": {"double": "def double(x):\n    __import__('os')._exit(0)"},
     "greedy": {"double": "def double(x):\n    return len(b'x' * 2**33)"},
-    "equal": {"double": ANYTHING + "def double(x):\n    return Anything()"},
+    "equal": {"double": EQUAL},
     "floods": {"double": "print('x' * 50_000_000)\ndef double(x):\n    return 2 * x"},
-    "mutes": {
-        "double": "def double(x):\n    return 0\nget_ipython().input_transformers_post.append(lambda lines: ['pass\\n'])"
-    },  # noqa: E501
+    "mutes": {"double": MUTES},
 }
 
 

@@ -1102,6 +1102,15 @@ def learning_rate_sweep(X, y, rates, num_steps):
         results.append(train_linreg(X, y, w, b, lr, len(y), num_steps)[-1])
     return results
 
+# %% wrong learning_rate_sweep untracked: plain zeros
+def learning_rate_sweep(X, y, rates, num_steps):
+    results = []
+    for lr in rates:
+        w, b = torch.zeros(X.shape[1], 1), torch.zeros(1)
+        torch.nn.init.zeros_(w)
+        results.append(train_linreg(X, y, w, b, lr, len(y), num_steps)[-1])
+    return results
+
 # %% wrong learning_rate_sweep too-early: the first loss
 def learning_rate_sweep(X, y, rates, num_steps):
     results = []

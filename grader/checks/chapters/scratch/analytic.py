@@ -15,10 +15,11 @@ from grader.checks.derivation import NumericSteps, evaluate_steps, step_gives, s
 from grader.checks.exercise import Function
 
 
-def _design(draw: Draw, rows: int, degree: int) -> Case:
-    # Powers of distinct numbers: the columns are independent on every seed, and the last is all ones.
-    A = torch.linalg.vander(draw.small(rows), N=degree + 1).flip(1)
-    return Case({"A": A, "y": draw.small(rows), "theta": draw.small(degree + 1)})
+def _design(draw: Draw) -> list[Case]:
+    # One case, since SymPy is slow. Distinct features keep the columns independent, and positive
+    # labels keep the minimiser away from zero, where wrong formulas would agree with it.
+    A = torch.nn.functional.pad(draw.small(3, 1), (0, 1), value=1.0)
+    return [Case({"A": A, "y": draw.small(3).abs(), "theta": draw.small(2)})]
 
 
 def _normal_values(A: Tensor, y: Tensor, theta: Tensor) -> Sequence[Any]:
@@ -44,7 +45,7 @@ def _unsolved(power: int, t: Trial) -> Tensor:
 normal_equation_steps = Exercise(
     name="normal_equation_steps",
     points=3,
-    cases=lambda d: [_design(d, 3, 1), _design(d, 4, 2)],
+    cases=_design,
     reference=NumericSteps(_normal_values),
     probe=_probe_normal,
     expect=steps_in_order("the residuals", "the summed loss", "its gradient", "the minimiser"),

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, compare, gives, need_sequence
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, compare, gives, need_sequence, raises
 from grader.checks.chapters.scratch import oracles
 from grader.checks.chapters.scratch.problems import problem
 
@@ -47,6 +47,12 @@ learning_rate_sweep = Exercise(
     trains=True,
     mistakes=[
         Mistake(
+            "untracked",
+            "The starting parameters are not tracked by autograd, so they get no gradient.",
+            "Create the zeros with requires_grad=True.",
+            raises("does not require grad"),
+        ),
+        Mistake(
             "carried-over",
             "Each rate continues from where the one before it stopped, so the comparison is not fair.",
             "Make new parameters for every rate.",
@@ -86,11 +92,11 @@ learning_rate_sweep = Exercise(
 
 def _misses(X: Tensor, y: Tensor, w: Tensor, b: Tensor, batch_size: int) -> Tensor:
     """One row per batch: its gradient for w, less that of all the data."""
-    slopes = [
-        oracles.gradient(*pair, w, b)[0]
-        for pair in zip(X.split(batch_size), y.split(batch_size), strict=True)
-    ]
-    return (torch.cat(slopes, dim=1) - oracles.gradient(X, y, w, b)[0]).T
+    # A copy of w for each batch, so that one backward pass finds all their gradients.
+    copies = w.detach().repeat(len(X) // batch_size, 1, 1).requires_grad_()
+    fitted = torch.baddbmm(b, X.unflatten(0, (-1, batch_size)), copies)
+    (slopes,) = torch.autograd.grad(oracles.losses(fitted, y).mean(1).sum(), copies)
+    return (slopes - slopes.mean(0)).flatten(1)
 
 
 def _scatter(X: Tensor, y: Tensor, w: Tensor, b: Tensor, batch_size: int) -> float:
@@ -102,7 +108,8 @@ def _scatter_case(d: Draw, rows: int, columns: int, batch_size: int) -> Case:
     X, y = problem(d, rows, columns)
     y[0] += 30  # One outlier makes the batches' distances unequal, so that the kinds of average differ.
     start = {"w": d.uniform(-1, 0, columns, 1), "b": d.uniform(-1, 0, 1)}
-    return Case({"X": 1 + X / 4, "y": y, **start, "batch_size": batch_size})
+    about = f"X of shape {tuple(X.shape)} and batch_size = {batch_size}"
+    return Case({"X": 1 + X / 4, "y": y, **start, "batch_size": batch_size}, about)
 
 
 def _probe_twice(answer: Callable[..., Any], case: Case) -> Any:
@@ -198,8 +205,8 @@ fit_under_noise = Exercise(
     name="fit_under_noise",
     points=2,
     cases=lambda d: [
-        _noise_case(d, 12, 2, 0, -1.5, d.number(2, 3)),
-        _noise_case(d, 20, 3, -1.5, 0, d.number(0.4, 0.6)),
+        _noise_case(d, 12, 2, -1.5, 0, d.number(2, 3)),
+        _noise_case(d, 20, 3, 0, -1.5, d.number(0.4, 0.6)),
     ],
     reference=_noisy_fit,
     expect=_expect_noisy_fit,

@@ -2,7 +2,7 @@
 
 import torch
 
-from grader.checks import Case, Exercise, Mistake, Trial, close, gives, has_shape, raises
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives, has_shape, raises
 from grader.checks.chapters.scratch import oracles
 from grader.checks.chapters.scratch.problems import gives_pair, problem, weights_and_bias
 
@@ -125,6 +125,11 @@ squared_loss = Exercise(
 )
 
 
+def _gradient_case(d: Draw, rows: int, columns: int) -> Case:
+    X, y = problem(d, rows, columns)
+    return Case({"X": X, "y": y, "w": -d.small(columns, 1).abs(), "b": -d.small(1).abs()})
+
+
 def _scaled(t: Trial, factor: float) -> list[torch.Tensor]:
     return [factor * part for part in t.expected]
 
@@ -132,12 +137,7 @@ def _scaled(t: Trial, factor: float) -> list[torch.Tensor]:
 linreg_gradient = Exercise(
     name="linreg_gradient",
     points=2,
-    cases=lambda d: [
-        Case(
-            dict(zip("Xywb", (*problem(d, n, k), d.uniform(-3, -1, k, 1), d.uniform(-2, -1, 1)), strict=True))
-        )
-        for n, k in [(3, 2), (11, 4), (6, 1)]
-    ],
+    cases=lambda d: [_gradient_case(d, 3, 2), _gradient_case(d, 11, 4), _gradient_case(d, 6, 1)],
     reference=oracles.gradient,
     expect=weights_and_bias("the gradient for w", "the gradient for b"),
     ready_made=["backward", "grad", "jacobian"],

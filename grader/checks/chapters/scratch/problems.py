@@ -13,13 +13,13 @@ from grader.checks.chapters.scratch.oracles import Pair, predict
 def problem(draw: Draw, rows: int, columns: int) -> Pair:
     """Features and a column of noisy labels, well conditioned on every seed.
 
-    The features are uncorrelated with variance 1. Neither they nor the labels are centred, which would
-    hide mistakes with the bias.
+    Up to the rounding that keeps messages short, the features are uncorrelated with variance 1. Neither
+    they nor the labels are centred, which would hide mistakes with the bias.
     """
     basis, _ = np.linalg.qr(np.c_[np.ones(rows), draw.rng.normal(size=(rows, columns))])
     X = torch.tensor(basis[:, 1:] * rows**0.5, dtype=torch.float32) + draw.uniform(0.5, 0.8, columns)
-    clean = predict(X, draw.uniform(1, 3, columns, 1), draw.number(2, 4))
-    return X, clean + draw.uniform(-0.5, 0.5, rows, 1)
+    y = predict(X, draw.uniform(1, 3, columns, 1), draw.number(2, 4)) + draw.uniform(-0.5, 0.5, rows, 1)
+    return X.round(decimals=1), y.round(decimals=1)
 
 
 def weights_and_bias(first: str, second: str, rtol: float = 1e-4) -> Callable[[Trial], None]:

@@ -30,7 +30,7 @@ def _require_normal(draws: Tensor, sd: float, what: str, *, spread: str, shape: 
     require(centred, found)
     reach = draws.abs().max().item()
     require(
-        reach > _TAIL * sd, f"{what} never exceed {reach:.2g} in size, as 5% of normal draws would", shape
+        reach > _TAIL * sd, f"{what} never exceed {reach:.2g} in size, though normal draws often would", shape
     )
 
 

@@ -67,9 +67,12 @@ def _after(t: Trial, rates: list[float]) -> oracles.Pair:
 
 def _stepped(*rates: Callable[[int, int], list[float]]) -> Callable[[Trial], bool]:
     """Each epoch took steps of these multiples of lr, given the number of examples and the batch size."""
-    return lambda t: any(
-        is_pair(t.value[0], _after(t, each(len(t["labels"]), t["batch_size"]) * t["num_epochs"]))
-        for each in rates
+    return lambda t: (
+        not close(t.value[0], t.expected[0])
+        and any(
+            is_pair(t.value[0], _after(t, each(len(t["labels"]), t["batch_size"]) * t["num_epochs"]))
+            for each in rates
+        )
     )
 
 

@@ -83,7 +83,7 @@ sgd = Exercise(
             "Nothing moves: p = p - ... only names a new tensor, or the gradient is cleared too early.",
             "Change each tensor itself, with an in-place operation, and clear its gradient after that.",
             lambda t: (
-                close(t.value[0], t["params"]) or raises("'NoneType' object has no attribute 'zero_'")(t)
+                raises("'NoneType' object has no attribute 'zero_'")(t) or close(t.value[0], t["params"])
             ),
         ),
         Mistake(

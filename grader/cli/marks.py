@@ -103,7 +103,6 @@ def feedback(
         bool, typer.Option("--exchange", help="Return it through nbgrader's exchange.")
     ] = False,
     zip_file: Annotated[Path | None, typer.Option("--zip", help="Write a zip to upload to the LMS.")] = None,
-    download: Annotated[Path | None, typer.Option(help="For Canvas: the zip that you graded.")] = None,
 ) -> None:
     """Bring the feedback pages up to date with the markers' work, and return them."""
     from grader.course.folder import open_course
@@ -111,8 +110,6 @@ def feedback(
 
     course = open_course()
     assignment = course.assignment(assignment)
-    if download and not zip_file:
-        raise UsageError("--download goes with --zip FILE.")
     with course.lock():
         pages = refresh(course, assignment)
         print(
@@ -126,7 +123,7 @@ def feedback(
             print(f"Returned through the exchange to {_students(returned.count)}.")
             _list((student, "left out", why) for student, why in returned.left_out.items())
         if zip_file:
-            returned = to_zip(course, pages, zip_file, download)
+            returned = to_zip(course, pages, zip_file)
             step = {
                 "canvas": "On the assignment's page in Canvas, choose 'Re-Upload Submissions'.",
                 "moodle": "In Moodle, choose 'Upload multiple feedback files in a zip'.",

@@ -76,7 +76,7 @@ def _store(course: Course, assignment: str, handin: HandIn, secret: bytes) -> Ha
         "name": submission.name,
         "late": submission.late,
         "timestamp": submission.timestamp and f"{submission.timestamp} UTC",
-        "uploads": {name: upload.name for name, upload in submission.notebooks.items()},
+        "uploads": list(submission.delivered),
         "notes": [asdict(note) for note in submission.notes],
         "problem": submission.problem,
         "contents": handin.digest,

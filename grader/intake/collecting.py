@@ -92,6 +92,7 @@ def _submission(
         files=beside,
         notes=choice.notes + time_notes,
         problem=choice.problem,
+        delivered=tuple(file.shown for attempt in attempts for file in attempt.files),
     )
     return submission, ungraded
 

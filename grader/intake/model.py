@@ -40,6 +40,7 @@ class Submission:
     files: Mapping[str, Path]  # other files that the code may need, by safe relative name
     notes: tuple[Note, ...]
     problem: str | None  # set when the submission is unreadable: the cause and what to do
+    delivered: tuple[str, ...] = ()  # the names of all the student's files in the download
 
 
 @dataclass(frozen=True)

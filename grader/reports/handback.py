@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 from grader.course.exchange import return_feedback
 from grader.course.folder import Course
@@ -63,20 +63,17 @@ def to_exchange(course: Course, feedback: Sequence[Feedback]) -> Returned:
     return Returned(len(feedback) - len(left_out), left_out)
 
 
-def to_zip(course: Course, feedback: Sequence[Feedback], to: Path, download: Path | None = None) -> Returned:
-    """Laid out for the LMS that most of the work came from. `download` is what Canvas gave."""
+def to_zip(course: Course, feedback: Sequence[Feedback], to: Path) -> Returned:
+    """Laid out for the LMS that most of the work came from."""
     origins = [each.standing.result.lms for each in feedback if each.standing.result]
     lms = max(("canvas", "moodle"), key=origins.count) if any(origins) else None
     if lms == "canvas":
-        members = _for_canvas(feedback, _names_in(download) if download else _uploads(course, feedback))
+        members = _for_canvas(feedback, _uploads(course, feedback))
     else:
         members = {each.standing.student: _in_folder(each, lms) for each in feedback}
     if not any(members.values()):
-        raise UsageError(
-            "Canvas knows a feedback file by the name of the student's file, and none of those is known. "
-            "Name the zip that you graded with --download FILE."
-        )
-    if to.is_file() and to.stat().st_size and not all(name.endswith(".html") for name in _names_in(to)):
+        raise UsageError("No page has a name that the LMS would know. Grade its download again.")
+    if to.is_file() and to.stat().st_size and not _holds_only_pages(to):
         raise UsageError(f"{to} holds more than feedback pages, and would be overwritten. Name a new file.")
     try:
         to.parent.mkdir(parents=True, exist_ok=True)
@@ -86,9 +83,7 @@ def to_zip(course: Course, feedback: Sequence[Feedback], to: Path, download: Pat
                     archive.write(page, name)
     except OSError as error:
         raise UsageError(f"{to} cannot be written: {error.strerror}.") from error
-    why = "No file of theirs is known from the download; try --download FILE."
-    if download or lms != "canvas":
-        why = "Their work was not in the LMS's download."
+    why = "Their work was not in the LMS's download."
     left_out = {student: why for student, pages in members.items() if not pages}
     return Returned(len(members) - len(left_out), left_out, lms)
 
@@ -134,14 +129,11 @@ def _uploads(course: Course, feedback: Sequence[Feedback]) -> list[str]:
         if each.standing.result and each.standing.result.lms == "canvas"
     ]
     uploads = [json.loads(record.read_text("utf-8"))["uploads"] for record in records if record.is_file()]
-    return [name for each in uploads for name in each.values()]
+    return [name for each in uploads for name in each]
 
 
-def _names_in(download: Path) -> list[str]:
-    if download.is_dir():
-        return [file.name for file in download.iterdir()]
-    try:
-        with ZipFile(download, metadata_encoding="utf-8") as archive:
-            return archive.namelist()
-    except (OSError, BadZipFile, UnicodeDecodeError) as error:
-        raise UsageError(f"{download} cannot be read as a zip: {error}") from error
+def _holds_only_pages(file: Path) -> bool:
+    if not is_zipfile(file):
+        return False
+    with ZipFile(file) as archive:
+        return all(name.endswith(".html") for name in archive.namelist())

@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
+from zipfile import ZipFile
 
 import psutil
 
@@ -124,6 +125,13 @@ def test_a_download_is_kept_with_its_late_flag_and_what_it_replaced(plain, tmp_p
     assert (again.unchanged, again.results[0].late) == (1, True)
     (replaced,) = plain.course.private.glob("replaced/17/*/hw/hw.ipynb")
     assert "return x" in replaced.read_text()
+
+
+def test_canvas_feedback_is_named_after_the_upload_even_if_unreadable(plain, tmp_path, grader):
+    (tmp_path / "sample_17_900_mine.ipynb").write_text("{")
+    grade(plain, tmp_path)
+    assert grader("feedback", "hw", "--zip", "back.zip", cwd=plain.root).returncode == 0
+    assert ZipFile(plain.root / "back.zip").namelist() == ["sample_17_900_mine.html"]
 
 
 def test_a_student_cannot_forge_the_record_of_a_download(plain):

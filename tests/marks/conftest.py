@@ -56,7 +56,7 @@ class Teacher:
             student, assignment, status, 6, cells, reasons, reasons, name=name, lms=lms, lms_id=lms and lms_id
         )
         save_result(self.course.autograded(student, assignment), result)
-        record = json.dumps({"uploads": {"nb": more.get("upload", "nb.ipynb")}})
+        record = json.dumps({"uploads": [more.get("upload", "nb.ipynb")]})
         (self.course.submitted(student, assignment) / "grader-intake.json").write_text(record, "utf-8")
         return student
 

@@ -43,18 +43,15 @@ def test_canvas_zip_is_named_after_the_students_files(teacher):
     teacher.grade("canvas", "4419", "samplecy", status="unreadable")
     names, shown = zipped(teacher)
     assert names == ["sampleada_LATE_4417_9001_hw_1.html", "team_n2_4418_9002_work.html"]
-    assert "4419  No file of theirs is known" in shown
+    assert "4419  Their work was not in" in shown
 
 
-def test_canvas_names_can_come_from_the_download_which_is_never_overwritten(teacher):
-    teacher.grade("canvas", "4419", "样本", status="unreadable")
+def test_the_download_is_never_overwritten(teacher):
+    teacher.grade("canvas", "4419", "样本", upload="样本_4419_9003_hw.ipynb")
     with ZipFile("download.zip", "w") as archive:
         archive.writestr("样本_4419_9003_hw.ipynb", "")
-    with pytest.raises(UsageError, match="--download"):
-        zipped(teacher)
-    assert zipped(teacher, "--download", "download.zip")[0] == ["样本_4419_9003_hw.html"]
     with pytest.raises(UsageError, match="would be overwritten"):
-        teacher.run("feedback", "hw1", "--zip", "download.zip", "--download", "download.zip")
+        teacher.run("feedback", "hw1", "--zip", "download.zip")
 
 
 def test_exchange_returns_pages_to_those_who_submitted_there(teacher):

@@ -121,7 +121,7 @@ init_net = Exercise(
         ),
         Mistake(
             "not-normal",
-            "The weights are not normally distributed; rand and uniform_ spread them evenly over an interval.",
+            "The weights are not normally distributed; rand and uniform_ spread them evenly over a range.",
             "Which function of nn.init draws from a normal distribution?",
             lambda t: t.value[WEIGHT].max() - t.value[WEIGHT].min() < 4 * t.value[WEIGHT].std(),
         ),

@@ -56,7 +56,7 @@ def _damage(
     for net, labels in zip(nets if restart else nets[:1] * 2, (clean, spoiled), strict=True):
         descend(net, net.parameters(), [(features, labels)] * num_steps, lr, loss)
         ends.append(parameters_to_vector(net.parameters())[:entries])
-    return torch.dist(*ends).item()
+    return torch.dist(ends[0], ends[1]).item()
 
 
 def _repeated(answer: Function, case: Case) -> Any:

@@ -258,7 +258,12 @@ train_classifier = Exercise(
             lambda t: any(_classifier_with(clear_every=n)(t) for n in (NEVER, len(t["batches"])))
         ),
         summed_loss(_classifier_with(loss=_SUM)),
-        one_epoch(ends_like(_try_classifier, lambda *args: _classifier(*args[:-1], num_epochs=1))),
+        one_epoch(
+            ends_like(
+                _try_classifier,
+                lambda batches, inputs, classes, lr, _: _classifier(batches, inputs, classes, lr, 1),
+            )
+        ),
     ],
     hints=[
         "Build, set to zero, make the loss and the optimiser, loop, return the network.",

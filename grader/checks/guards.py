@@ -26,7 +26,8 @@ def borrowed_randomness(seed: int, namespace: Namespace) -> Iterator[None]:
     with ExitStack() as undo:
         undo.callback(random.setstate, random.getstate())
         undo.callback(np.random.set_state, np.random.get_state())
-        for value in [torch.default_generator, *namespace.values()]:
+        values: list[Any] = [torch.default_generator, *namespace.values()]
+        for value in values:
             kind = type(value)
             if kind is torch.Generator or kind is np.random.RandomState:
                 undo.callback(value.set_state, value.get_state())
@@ -71,7 +72,7 @@ def captured_output() -> Iterator[list[str]]:
     with ExitStack() as undo:
         for stream in (sys.stdout, sys.stderr):
             undo.callback(setattr, stream, "write", stream.write)
-            stream.write = write  # type: ignore[method-assign, assignment]
+            stream.write = write  # type: ignore[method-assign]
         yield kept
 
 

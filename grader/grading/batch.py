@@ -83,7 +83,7 @@ class _Run:
     ) -> Generator[Standing, None, None]:
         handins = {handin.submission.student: handin for handin in pending}
         readable = [handin for handin in pending if not handin.submission.problem]
-        unreadable = [
+        unreadable: list[tuple[Graded, dict[Cell, str]]] = [
             (Graded(student, ()), {}) for student, each in handins.items() if each.submission.problem
         ]
         with self.course.gradebook() as gradebook:

@@ -34,6 +34,8 @@ def gather(
     course: Course, assignment: str, source: Path | None, releases: Releases, workspace: Path
 ) -> tuple[list[HandIn], tuple[Unmatched, ...]]:
     submitted = course.submitted(".", ".").resolve()
+    if course.submitted("s", assignment).parts[-2:] != ("s", assignment):
+        raise UsageError("`grader grade` needs nbgrader's default CourseDirectory.directory_structure.")
     secret = course.secret()
     if source is None or source.resolve() == submitted:
         if not submitted.is_dir():

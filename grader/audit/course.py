@@ -90,6 +90,6 @@ def _exercise_faults(
         for test in (test for test in brief.checks if test[0] == name):
             exercise = catalogue.find(brief.checks[test], folder)[1]
             if exercise.points != points[test]:
-                yield f"{exercise.name}: the check says {exercise.points:g} points, the cell {points[test]:g}."
+                yield f"{exercise.name}: {exercise.points:g} points in the check, {points[test]:g} here."
             own = [specimen for specimen in specimens if specimen.exercise == exercise.name]
             yield from diagnosis_faults(rehearsal, exercise, own, blanks)

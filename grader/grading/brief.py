@@ -16,16 +16,18 @@ from grader.intake import Note
 from grader.runner import Limits
 
 _CHECK_CALL = re.compile(r"""check\(\s*["'](\w+)["']\s*\);?""")
-# torch.optim imports torch._dynamo on first use, which takes longer than grading a notebook.
+# With the parts that they import on first use, which takes longer than grading a notebook.
+_TORCH = ("torch", "torch._dynamo", "torch.fx.experimental.symbolic_shapes")
+_SYMPY = ("sympy", "sympy.assumptions.wrapper", "sympy.sets.setexpr", "sympy.tensor.tensor")
 _PRELOADED_WITH = {
-    "grader.checks": ("grader.checks.remote", "torch._dynamo"),
-    "torch": ("torch", "torch._dynamo"),
+    "grader.checks": ("grader.checks.remote", *_TORCH, *_SYMPY),
+    "torch": _TORCH,
     "matplotlib": ("matplotlib.pyplot",),
     "numpy": ("numpy",),
     "pandas": ("pandas",),
     "scipy": ("scipy",),
     "sklearn": ("sklearn",),
-    "sympy": ("sympy",),
+    "sympy": _SYMPY,
 }
 
 

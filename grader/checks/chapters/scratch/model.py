@@ -72,8 +72,7 @@ squared_loss = Exercise(
         # Errors of both signs and of sizes 3 and more, where a square is neither a double nor a size.
         Case({"y_hat": (p := d.small(3, 1)), "y": p.flatten() + torch.tensor([3, -4, d.integer(5, 7)])}),
         Case({"y_hat": d.normal(7, 1, sd=1000), "y": d.normal(7, 1, sd=1000)}),
-        Case({"y_hat": d.normal(4), "y": d.normal(4, 1)}),
-        Case({"y_hat": d.normal(5, sd=0.01), "y": d.normal(5, sd=0.01)}),
+        Case({"y_hat": d.normal(5, 1, sd=0.01), "y": d.normal(5, sd=0.01)}),
         Case({"y_hat": d.normal(1, 1), "y": d.normal(1)}),
     ],
     reference=oracles.losses,

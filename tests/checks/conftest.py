@@ -1,0 +1,16 @@
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from grader.audit.rehearsal import rehearse
+from grader.checks import catalogue
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def rehearsal_of():
+    """The solution notebook that holds an exercise, run in this process."""
+    run = cache(lambda assignment: rehearse(ROOT / "solutions" / assignment / f"{assignment}.ipynb"))
+    return lambda exercise: run(catalogue.find(exercise, ROOT)[0].assignment)

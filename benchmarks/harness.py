@@ -1,0 +1,93 @@
+"""Sample classes, and the time and memory of a command's whole process tree."""
+
+import copy
+import json
+import os
+import random
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+
+import nbclient
+import psutil
+from nbformat import NotebookNode
+
+from grader.audit.specimens import specimens_for
+from grader.course.folder import Course
+from grader.course.release import load_master, release
+from grader.course.template import create_course
+from grader.grading.brief import is_demo
+from grader.workflows.samples import fill, pick_answers
+
+FIRST = "01-linear-regression-scratch"
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    output: str
+    pss_mb: float = 0  # Peaks. PSS counts a shared page once in all, and RSS once for each process.
+    rss_mb: float = 0
+
+
+@contextmanager
+def scratch_course(assignment: str) -> Iterator[Course]:
+    with TemporaryDirectory(prefix="grader-bench-") as folder:
+        course = create_course(Path(folder))
+        release(course, assignment)
+        yield course
+
+
+def sample_works(course: Course, assignment: str, count: int) -> Iterator[NotebookNode]:
+    """Distinct notebooks, about four answers in five right, saved with their figures."""
+    master, rng = load_master(course, assignment), random.Random(0)
+    specimens = specimens_for(course.root, assignment)
+    executed = nbclient.execute(fill(master), kernel_name="python3", extra_arguments=["--log-level=ERROR"])
+    for number in range(count):
+        work = fill(master, pick_answers(specimens, rng.uniform(0.65, 1), rng))
+        for cell, done in zip(work.cells, executed.cells, strict=True):
+            if is_demo(cell):
+                cell.outputs = done.outputs
+            elif cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution"):
+                cell.source += f"\n# Sample {number}"
+        yield work
+
+
+def without_demos(notebook: NotebookNode) -> NotebookNode:
+    bare = copy.copy(notebook)
+    bare.cells = [cell for cell in notebook.cells if not is_demo(cell)]
+    return bare
+
+
+def submit(course: Course, assignment: str, number: int, work: NotebookNode) -> Path:
+    file = course.submitted(f"sample{number:04}", assignment) / f"{assignment}.ipynb"
+    file.parent.mkdir(parents=True)
+    file.write_text(json.dumps(work), "utf-8")
+    return file
+
+
+def measure(command: Sequence[str], folder: Path, one_core: bool = False, memory: bool = False) -> Usage:
+    """Exit status 1 is accepted: it means that some submissions need a person."""
+    pinned = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))] if one_core else []
+    pss = rss = 0
+    with TemporaryFile("w+", encoding="utf-8") as log:
+        start = time.perf_counter()
+        process = psutil.Popen([*pinned, *command], cwd=folder, stdout=log, stderr=subprocess.STDOUT)
+        while memory and process.poll() is None:
+            with suppress(psutil.Error):
+                tree = [each.memory_full_info() for each in [process, *process.children(recursive=True)]]
+                pss = max(pss, sum(each.pss for each in tree))
+                rss = max(rss, sum(each.rss for each in tree))
+            with suppress(psutil.TimeoutExpired):
+                process.wait(2)
+        status = process.wait()
+        seconds = time.perf_counter() - start
+        log.seek(0)
+        output = log.read()
+    if status not in (0, 1) or "Traceback" in output:
+        raise SystemExit(f"{' '.join(command)} failed:\n{output[-3000:]}")
+    return Usage(seconds, output, pss / 2**20, rss / 2**20)

@@ -1,0 +1,47 @@
+"""Every check on its solution with 1,000 seeds (200 if it trains), and what one check costs."""
+
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import torch
+
+from grader.audit.rehearsal import Rehearsal, rehearse
+from grader.checks import catalogue
+
+ROOT = Path(__file__).parents[1]
+
+
+@cache
+def rehearsal_of(assignment: str) -> Rehearsal:
+    torch.set_num_threads(1)
+    return rehearse(ROOT / "solutions" / assignment / f"{assignment}.ipynb")
+
+
+def exercise_names() -> list[str]:
+    return [exercise.name for chapter in catalogue.built_in() for exercise in chapter.exercises]
+
+
+def trial(name: str) -> tuple[str, list[int]]:
+    chapter, exercise = catalogue.find(name, ROOT)
+    rehearsal, count = rehearsal_of(chapter.assignment), 200 if exercise.trains else 1000
+    rehearsal.verdict(name, count)  # Lazy imports are not the check's cost.
+    start = time.process_time()
+    failed = [seed for seed in range(count) if not rehearsal.verdict(name, seed).passed]
+    cost = (time.process_time() - start) / count * 1000
+    return f"| {name} | {'training' if exercise.trains else 'function'} | {count} | {cost:.0f} |", failed
+
+
+def main() -> None:
+    print("| Exercise | Kind | Seeds | ms a check | Failed seeds |\n|---|---|---|---|---|")
+    failures = 0
+    with ProcessPoolExecutor() as pool:
+        for row, failed in pool.map(trial, exercise_names()):
+            print(f"{row} {failed or 'none'} |", flush=True)
+            failures += len(failed)
+    raise SystemExit(f"{failures} failures" if failures else None)
+
+
+if __name__ == "__main__":
+    main()

@@ -22,18 +22,21 @@ _CACHED_CHARS = 10_000
 
 
 def make_inert(notebook: NotebookNode) -> NotebookNode:
-    """A copy. Where a cell's text had to change, `metadata.grader.typed` holds it as it was typed."""
+    """A shallow copy. Where a cell's text had to change, `metadata.grader.typed` holds it as it was typed."""
     metadata = {name: value for name, value in notebook.metadata.items() if name != "widgets"}
-    return from_dict({**notebook, "metadata": metadata, "cells": [_cell(cell) for cell in notebook.cells]})
+    cells = [NotebookNode(_cell(cell)) for cell in notebook.cells]
+    return NotebookNode(notebook, metadata=NotebookNode(metadata), cells=cells)
 
 
 def _cell(original: NotebookNode) -> dict[str, Any]:
-    metadata = {name: original.metadata[name] for name in _CELL_METADATA if name in original.metadata}
+    metadata = NotebookNode(
+        {name: kept for name, kept in original.metadata.items() if name in _CELL_METADATA}
+    )
     cell = {**original, "metadata": metadata}
     if original.cell_type == "code":
-        return cell | {"outputs": [_output(output) for output in original.get("outputs", [])]}
+        return cell | {"outputs": [from_dict(_output(output)) for output in original.get("outputs", [])]}
     if attachments := attachments_of(original):
-        cell["attachments"] = attachments
+        cell["attachments"] = from_dict(attachments)
     else:
         cell.pop("attachments", None)
     role, ours = metadata.get("nbgrader", {}), our_metadata(original)

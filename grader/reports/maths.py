@@ -57,7 +57,7 @@ def _for_browsers(element: Element) -> None:
     elif element.tag in ("mi", "mo") and text in _OPERATORS:
         element.tag, element.text = "mo", _OPERATORS[text]
     elif element.tag == "mo" and text in ("/", "|", "‖"):
-        element.attrib |= {"lspace": "0", "rspace": "0"}
+        element.attrib |= {"lspace": "0", "rspace": "0", "stretchy": element.get("fence", "false")}
     elif element.tag in ("mi", "mo") and len(text) > 1 and text.isalpha():
         element.tag = "mo"
         element.attrib |= {"lspace": _THIN_SPACE, "rspace": _THIN_SPACE}

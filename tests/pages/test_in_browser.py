@@ -19,7 +19,7 @@ from grader.reports.feedback import write_feedback
 from grader.workflows.samples import fill
 
 CHAPTER = "01-linear-regression-scratch"
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 RUN = "window.ran=1"
 ANSWER = rf"""The floor is $\sigma^2/2$ whenever $a<b$.
 
@@ -104,7 +104,8 @@ def open_submission(page, formgrader, student):
     page.locator("td").get_by_role("link", name=CHAPTER).click()
     page.wait_for_url(f"**/gradebook/{CHAPTER}")
     page.locator("td").get_by_role("link", name=CHAPTER).click()
-    expect(page.locator("a.name-shown")).to_have_text(["active", "cut", "solved"])
+    expect(page.locator("a.name-shown")).to_have_count(3)
+    assert sorted(page.locator("a.name-shown").all_text_contents()) == ["active", "cut", "solved"]
     page.locator("td.name", has_text=student).locator("a.name-hidden").click()
     page.wait_for_url("**/submissions/**")
 

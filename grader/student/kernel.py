@@ -18,9 +18,12 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
+from grader.errors import UsageError
+
 _START_SECONDS = 300
 _OUTPUTS_KEPT = 500
 _TEXT_KEPT = 32_000
+_ERROR_KEPT = 4_000
 _OUT_OF_TIME = "OutOfTime"
 
 
@@ -35,6 +38,11 @@ class Outcome:
     outputs: tuple[NotebookNode, ...]
     ok: bool  # The kernel said so, in time.
     stopped: str = ""  # Why the step did not reach its end.
+
+    @property
+    def error(self) -> str:
+        errors = [output for output in self.outputs if output.output_type == "error"]
+        return f"{errors[0].ename}: {errors[0].evalue[:_ERROR_KEPT]}".removesuffix(": ") if errors else ""
 
 
 class _ThisInterpreter(AsyncKernelManager):
@@ -91,7 +99,7 @@ def run_steps(steps: Sequence[Step], folder: Path, cell_seconds: float, preload:
     while len(outcomes) < len(steps):
         with _kernel(folder) as client:
             if preload:
-                client.run(f"__import__({preload!r}); None", _START_SECONDS)
+                _load(client, preload, folder)
             for source in history:
                 if client.run(source, cell_seconds).stopped:
                     history.remove(source)
@@ -103,6 +111,15 @@ def run_steps(steps: Sequence[Step], folder: Path, cell_seconds: float, preload:
                 if step.replay and not outcomes[-1].stopped:
                     history.append(step.source)
     return outcomes
+
+
+def _load(client: _Client, module: str, folder: Path) -> None:
+    outcome = client.run(f"__import__({module!r}); None", _START_SECONDS)
+    if not outcome.ok:
+        raise UsageError(
+            f"{module} would not load, so there is no score: {outcome.stopped or outcome.error}. "
+            f"Is a file in {folder.resolve()} named like a library, such as torch.py?"
+        )
 
 
 @contextmanager

@@ -32,7 +32,7 @@ def score_notebook(file: Path, cell_seconds: float) -> Scorecard:
     demos = [each for each in arranged if isinstance(each, Code) and each.demo]
     done = _run([each for each in arranged if each not in demos], file.parent, cell_seconds)
     # As for the teacher, demonstrations run only if the learner's code turns out to need one.
-    missing = {name for outcome in done.values() for name in _UNDEFINED.findall(_error(outcome))}
+    missing = {name for outcome in done.values() for name in _UNDEFINED.findall(outcome.error)}
     missing -= {test.name for test in tests}
     if any(missing.intersection(re.findall(r"\w+", demo.source)) for demo in demos):
         done = _run(arranged, file.parent, cell_seconds)
@@ -57,6 +57,7 @@ def _releases(file: Path) -> Iterator[Cells]:
 
 
 def _assignments(file: Path) -> list[list[catalogue.Exercise]]:
+    catalogue.built_in()  # First, so that a fault of ours is not put down to the teacher's file.
     try:
         names = dict.fromkeys(chapter.assignment for chapter in catalogue.chapters(file.parent))
     except Exception as error:
@@ -76,7 +77,7 @@ def _step(each: Code | Test) -> Step:
 def _mark(test: Test, outcome: Outcome) -> Mark:
     if outcome.stopped:
         return Mark(test.name, "wrong", 0, test.points, outcome.stopped)
-    error = _error(outcome)
+    error = outcome.error
     if test.source is not None:
         if error.startswith("NotImplementedError"):
             return Mark(test.name, "not attempted", 0, test.points)
@@ -90,11 +91,6 @@ def _mark(test: Test, outcome: Outcome) -> Mark:
         return Mark(test.name, "not attempted", 0, test.points)
     diagnosis = textwrap.dedent(error.partition("\n")[2]) if error.startswith("CheckFailed") else error
     return Mark(test.name, "wrong", 0, test.points, diagnosis or "The check gave no verdict.")
-
-
-def _error(outcome: Outcome) -> str:
-    errors = [output for output in outcome.outputs if output.output_type == "error"]
-    return f"{errors[0].ename}: {errors[0].evalue[:4000]}".removesuffix(": ") if errors else ""
 
 
 def _credit(outcome: Outcome, points: float) -> float:
@@ -113,7 +109,7 @@ def _warnings(
     if any(not each.number for each in code):
         yield "A given cell is missing or changed. It was run as released, as it will be for the teacher."
     for each, outcome in code.items():
-        trouble = outcome.stopped or textwrap.shorten(_error(outcome), 200)
+        trouble = outcome.stopped or textwrap.shorten(outcome.error, 200)
         expected = trouble.startswith("CheckFailed") or (each.number and is_stub(cells[each.number - 1]))
         if trouble and not expected:
             first_line = each.source.strip().splitlines()[0][:60]

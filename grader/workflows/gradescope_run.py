@@ -79,10 +79,12 @@ def _grade(course: Course, assignments: Sequence[str], submission: Path, folder:
     found = assignments if len(assignments) == 1 else _worked_on(course, assignments, submission)
     if len(found) > 1:
         return _not_graded(f"This upload holds work on {' and '.join(found)}. Hand in only one of them.")
-    shutil.copytree(submission, folder / "student")
+    assignment = (found or assignments)[0]
+    # In the layout of nbgrader, or two notebooks in one folder would be taken for two students.
+    shutil.copytree(submission, folder / "student" / assignment)
     if not any(path.is_file() for path in folder.rglob("*")):
         return _not_graded("This upload holds no file.")
-    outcome = grade_class(course, (found or assignments)[0], folder, jobs=1)
+    outcome = grade_class(course, assignment, folder, jobs=1)
     if not outcome.results:
         return _not_graded(
             "This upload holds no notebook.", *(f"{each.file}: {each.reason}" for each in outcome.unmatched)

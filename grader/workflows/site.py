@@ -106,9 +106,8 @@ def _demonstrations(chapter: Chapter, folder: Path) -> Mapping[int, Sequence[Not
     outcomes = run_steps([Step(cell.source) for cell in code.values()], folder, _CELL_SECONDS)
     shown = {}
     for (place, cell), outcome in zip(code.items(), outcomes, strict=True):
-        errors = [f"{each.ename}: {each.evalue}" for each in outcome.outputs if each.output_type == "error"]
         if not outcome.ok:
-            cause = outcome.stopped or " ".join(errors)
+            cause = outcome.stopped or outcome.error
             _log.warning("%s, cell %d, is shown without its output. %s", chapter.name, place + 1, cause)
         elif is_demo(cell):
             # A warning, like a traceback, quotes the line that it came from, which may be the solution's.

@@ -35,7 +35,9 @@ notebooks: env
 	.venv/bin/grader release
 
 bench: env
+	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
 	.venv/bin/python -m benchmarks.speed
 
 lock: env
-	.venv/bin/python scripts/write_constraints.py
+	echo '# The tested versions, written by `make lock`. The ranges are in pyproject.toml.' > constraints.txt
+	.venv/bin/python -m pip freeze --exclude-editable --exclude d2l >> constraints.txt

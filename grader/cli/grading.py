@@ -87,7 +87,7 @@ def _summarise(outcome: "ClassResult") -> None:
                 )
     _list_ungraded(outcome)
     if outcome.awaiting_marks:
-        print(f"Written answers to mark: {outcome.awaiting_marks} submissions. Use `grader formgrader`.")
+        print(f"Submissions with a written answer to mark in `grader formgrader`: {outcome.awaiting_marks}")
 
 
 def _list_ungraded(outcome: "ClassResult") -> None:

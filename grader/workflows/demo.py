@@ -2,8 +2,10 @@
 
 import random
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+from nbformat.v4 import new_code_cell
 
 from grader.audit.specimens import specimens_for
 from grader.course.folder import Course, open_course
@@ -11,7 +13,7 @@ from grader.course.release import load_master, release
 from grader.course.template import create_course
 from grader.reports.class_report import write_report
 from grader.reports.export import export_csv
-from grader.workflows.downloads import sample_class, write_canvas_zip
+from grader.workflows.downloads import sample_class, serialised, write_canvas_zip
 from grader.workflows.grade import ClassResult, grade_class
 from grader.workflows.samples import fill, pick_answers
 
@@ -54,4 +56,13 @@ def _write_sample_class(course: Course, assignment: str) -> None:
         fill(master, pick_answers(specimens, rng.uniform(0.5, 0.95), rng))
         for _ in range(_STUDENTS - len(works))
     ]
-    write_canvas_zip(course.root / _DOWNLOAD, sample_class(assignment, blank, works, _STUDENTS))
+    *students, undecided, cut_off = sample_class(assignment, blank, works, _STUDENTS)
+    two_answers = fill(master)
+    two_answers.cells.append(
+        new_code_cell(next(each.source for each in specimens if not each.right), id="again")
+    )
+    students += [
+        replace(undecided, files=(("homework.ipynb", serialised(two_answers)),)),
+        replace(cut_off, files=(("homework.ipynb", serialised(works[0])[:5000]),)),
+    ]
+    write_canvas_zip(course.root / _DOWNLOAD, students)

@@ -22,7 +22,7 @@ _FIRST_ATTACHMENT = 910_000
 
 
 @dataclass(frozen=True)
-class HandIn:
+class SampleStudent:
     student: str  # the LMS's numeric id
     name: str
     files: Files  # name and content, earliest first
@@ -69,7 +69,7 @@ def serialised(notebook: NotebookNode) -> bytes:
 
 def sample_class(
     stem: str, blank: NotebookNode, works: Sequence[NotebookNode], size: int, seed: int = 0
-) -> list[HandIn]:
+) -> list[SampleStudent]:
     """`size` students who take turns at handing in `works`, filled-in copies of the notebook `stem`.
 
     Every second student has one kind of damage, the kinds in turn: 58 students show them all. After that
@@ -87,7 +87,7 @@ def sample_class(
         files = _files(stem, works[twin], blank_file, damage, rng)
         readable = UNREADABLE.keys().isdisjoint(damage)
         students.append(
-            HandIn(
+            SampleStudent(
                 str(_FIRST_ID + number),
                 name,
                 files,
@@ -99,7 +99,7 @@ def sample_class(
     return students
 
 
-def write_canvas_zip(path: Path, students: Iterable[HandIn]) -> None:
+def write_canvas_zip(path: Path, students: Iterable[SampleStudent]) -> None:
     def members() -> Iterator[tuple[str, bytes]]:
         attachment = _FIRST_ATTACHMENT
         for each in students:
@@ -111,7 +111,7 @@ def write_canvas_zip(path: Path, students: Iterable[HandIn]) -> None:
     _write_zip(path, members())
 
 
-def write_moodle_zip(path: Path, students: Iterable[HandIn], folders: bool = True) -> None:
+def write_moodle_zip(path: Path, students: Iterable[SampleStudent], folders: bool = True) -> None:
     separator = "/" if folders else "_"
     _write_zip(
         path,
@@ -123,7 +123,9 @@ def write_moodle_zip(path: Path, students: Iterable[HandIn], folders: bool = Tru
     )
 
 
-def write_canvas_gradebook(path: Path, students: Iterable[HandIn], assignment: str, points: float) -> None:
+def write_canvas_gradebook(
+    path: Path, students: Iterable[SampleStudent], assignment: str, points: float
+) -> None:
     header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{assignment} (7001)"]
     possible = ["    Points Possible", "", "", "", "", f"{points:.2f}"]
     rows = [
@@ -133,7 +135,7 @@ def write_canvas_gradebook(path: Path, students: Iterable[HandIn], assignment: s
     _write_csv(path, [header, possible, *rows], "utf-8")
 
 
-def write_moodle_worksheet(path: Path, students: Iterable[HandIn], points: float) -> None:
+def write_moodle_worksheet(path: Path, students: Iterable[SampleStudent], points: float) -> None:
     rows = [
         {
             "Identifier": f"Participant {each.student}",

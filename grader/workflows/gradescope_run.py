@@ -23,7 +23,7 @@ from grader.intake.reading import parse
 from grader.intake.recognition import catalogue, recognise
 from grader.workflows.grade import grade_class
 
-MEMORY_MB = 1536
+MEMORY_MB = 2048  # The largest chapter peaks at 1.55 GB without the sandbox, with the CUDA build of torch.
 _MEMORY_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 
 

@@ -113,7 +113,7 @@ def test_an_unsure_repair_marks_the_score_as_provisional():
 
 
 def test_too_little_memory_is_refused_before_it_can_cost_points(tmp_path):
-    for name, limit in {"unlimited": "max", "enough": 1536 * 2**20, "default": 768 * 2**20}.items():
+    for name, limit in {"unlimited": "max", "enough": 2048 * 2**20, "default": 768 * 2**20}.items():
         (tmp_path / name).write_text(f"{limit}\n", "utf-8")
     require_memory([tmp_path / "unlimited", tmp_path / "enough", tmp_path / "absent"])
     with pytest.raises(UsageError, match="has 768 MB"):

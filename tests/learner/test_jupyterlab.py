@@ -75,6 +75,19 @@ def keep_one_exercise(course):
     nbformat.write(notebook, file)
 
 
+def run_imports(page):
+    """JupyterLab ignores a cell that is run before its kernel has connected, so this tries until it takes."""
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
+    cell = page.locator(".jp-Notebook .jp-CodeCell").first
+    for _ in range(PATIENCE_SECONDS):
+        cell.locator(".cm-content").click()
+        page.keyboard.press("Control+Enter")
+        page.wait_for_timeout(1000)
+        if re.search(r"[\d*]", cell.locator(".jp-InputPrompt").inner_text()):
+            break
+    expect(cell.locator(".jp-InputPrompt")).to_contain_text(re.compile(r"\d"))
+
+
 def answer(page, code):
     cells = page.locator(".jp-Notebook .jp-CodeCell")
     cells.nth(1).locator(".cm-content").click()
@@ -104,9 +117,7 @@ def test_fetch_check_correct_submit_and_get_feedback(course, grader, page, tmp_p
         fetched.locator("a", has_text=A).first.click()
         fetched.locator("a", has_text=A).last.click()
 
-        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
-        page.locator(".jp-Notebook .jp-CodeCell .cm-content").first.click()
-        page.keyboard.press("Control+Enter")
+        run_imports(page)
         expect(answer(page, WRONG)).to_contain_text(re.compile("✗ squared_loss.*broadcasts", re.DOTALL))
         expect(answer(page, RIGHT)).to_contain_text("✓ squared_loss")
         with page.expect_response(lambda each: each.request.method == "PUT" and ".ipynb" in each.url):

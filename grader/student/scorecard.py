@@ -22,6 +22,7 @@ class Mark:
     score: float
     points: float
     message: str = ""
+    stopped: bool = False  # By the time limit, or the death of the kernel.
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import re
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from grader.student.scorecard import Scorecard
 RECEIPTS_FILE = "receipts.txt"
 # A demonstration earns nothing, so it may take longer than a graded cell: a laptop can be slow.
 _DEMO_PATIENCE = 4
+_CHECKS_OTHERS = re.compile(r"^(if solved|progress)\(", re.MULTILINE)
 
 
 def destination(notebook: Path, folder: Path) -> Path:
@@ -34,7 +37,8 @@ def write_upload(card: Scorecard, file: Path, cell_seconds: float) -> str:
     """Returns the receipt. The demonstrations run too, so that the marker sees this very code's figures."""
     notebook = read_notebook(card.file)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    steps = [Step(cell.source, replay=not checked_name(cell)) for cell in cells]
+    endless = [mark.name for mark in card.marks if mark.stopped]
+    steps = [_step(cell, endless) for cell in cells]
     outcomes = run_steps(steps, card.file.parent, cell_seconds * _DEMO_PATIENCE)
     for count, (cell, outcome) in enumerate(zip(cells, outcomes, strict=True), 1):
         cell.execution_count, cell.outputs = count, _outputs(outcome, count)
@@ -48,6 +52,14 @@ def write_upload(card: Scorecard, file: Path, cell_seconds: float) -> str:
         when = datetime.now().astimezone().isoformat(" ", "seconds")
         receipts.write(f"{receipt}  {file.name}  {when}  score {card.score:g} of {card.points:g}\n")
     return receipt
+
+
+def _step(cell: NotebookNode, endless: Sequence[str]) -> Step:
+    """Each cell that may check an endless answer again would sit out the time limit again."""
+    if checked_name(cell) in endless or (endless and _CHECKS_OTHERS.search(cell.source)):
+        notice = f"Not run, because {', '.join(endless)} does not finish."
+        return Step(f"print({notice!r})", replay=False)
+    return Step(cell.source, replay=not checked_name(cell))
 
 
 def _outputs(outcome: Outcome, count: int) -> list[NotebookNode]:

@@ -76,7 +76,7 @@ def _step(each: Code | Test) -> Step:
 
 def _mark(test: Test, outcome: Outcome) -> Mark:
     if outcome.stopped:
-        return Mark(test.name, "wrong", 0, test.points, outcome.stopped)
+        return Mark(test.name, "wrong", 0, test.points, outcome.stopped, stopped=True)
     error = outcome.error
     if test.source is not None:
         if error.startswith("NotImplementedError"):

@@ -10,6 +10,7 @@ A = "01-linear-regression-scratch"
 
 def planned(*cells):
     cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    cells.append(new_markdown_cell("The end, where the exercises without a cell are checked."))
     exercises = plan.likeliest_exercises(cells, [chapter.exercises for chapter in catalogue.built_in()])
     steps = plan.arrange(cells, (), plan.tests_of(cells, exercises))
     return [step.number if isinstance(step, plan.Code) else step.name for step in steps]

@@ -12,6 +12,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from grader.cli.learner import CELL_SECONDS, submit, validate
 from grader.errors import UsageError
 from grader.runner import Limits
+from grader.student.scorecard import Mark, Scorecard
+from grader.student.upload import write_upload
 from grader.student.validation import score_notebook
 
 
@@ -152,6 +154,14 @@ def test_submit_writes_fresh_outputs_and_their_receipt(tmp_path, capsys):
     assert [output.text for output in notebook.cells[0].outputs] == ["fresh\n"]
     assert upload.stat().st_size < 100_000
     assert file.read_bytes() == before
+
+
+def test_submit_does_not_wait_for_an_endless_answer_a_second_time(tmp_path):
+    file = save(tmp_path / "hw.ipynb", 'check("sgd")', "if solved(*TRAINING): ...", "print('runs')")
+    card = Scorecard(file, (Mark("sgd", "wrong", 0, 3, stopped=True),))
+    write_upload(card, tmp_path / "upload.ipynb", 60)
+    shown = [cell.outputs[0].text for cell in nbformat.read(tmp_path / "upload.ipynb", 4).cells]
+    assert shown == [*["Not run, because sgd does not finish.\n"] * 2, "runs\n"]
 
 
 def test_submit_overwrites_nothing_of_the_learners(tmp_path):

@@ -17,6 +17,10 @@ def linreg(X, w, b):
 def linreg(X, w, b):
     return (X * w.T).sum(1, keepdim=True) + b
 
+# %% right linreg: copies the features first
+def linreg(X, w, b):
+    return torch.tensor(X, dtype=torch.float32) @ w + b
+
 # %% wrong linreg elementwise-product: never sums
 def linreg(X, w, b):
     return X * w.T + b
@@ -44,6 +48,14 @@ def linreg(X, w, b):
 # %% wrong linreg ready-made: F.linear
 def linreg(X, w, b):
     return torch.nn.functional.linear(X, w.T, b)
+
+# %% wrong linreg bias-per-feature: b inside the sum
+def linreg(X, w, b):
+    return (X * w.T + b).sum(1, keepdim=True)
+
+# %% wrong linreg dot-on-matrix: as in NumPy
+def linreg(X, w, b):
+    return torch.dot(X, w) + b
 
 # %% right synthetic_data: randn and the @ operator
 def synthetic_data(w, b, num_examples):
@@ -78,6 +90,12 @@ def synthetic_data(w, b, num_examples):
     y = X.mv(w) + b
     y += torch.normal(0, 0.01, y.shape)
     return X, y[:, None]
+
+# %% right synthetic_data: a generator of its own, seeded by a default argument
+def synthetic_data(w, b, n, noise=0.01, seed=0):
+    g = torch.Generator().manual_seed(seed)
+    X = torch.randn(n, len(w), generator=g)
+    return X, (X @ w + b + noise * torch.randn(n, generator=g))[:, None]
 
 # %% wrong synthetic_data broadcast: a column of noise on flat labels
 def synthetic_data(w, b, num_examples):
@@ -170,6 +188,31 @@ def synthetic_data(w, b, num_examples):
     y += torch.normal(0, 0.01, y.shape)
     return X.double(), y[:, None].double()
 
+# %% wrong synthetic_data swapped: labels first
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(num_examples, len(w))
+    return (X @ w + b + 0.01 * torch.randn(num_examples))[:, None], X
+
+# %% wrong synthetic_data other-bias: the bias of the worked example
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(num_examples, len(w))
+    return X, (X @ w + 4.2 + 0.01 * torch.randn(num_examples))[:, None]
+
+# %% wrong synthetic_data uniform-noise: between -0.01 and 0.01
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(num_examples, len(w))
+    return X, (X @ w + b + torch.empty(num_examples).uniform_(-0.01, 0.01))[:, None]
+
+# %% wrong synthetic_data noise-spread: the noise goes on the features
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(num_examples, len(w))
+    return X + 0.01 * torch.randn_like(X), (X @ w + b)[:, None]
+
+# %% wrong synthetic_data shared-noise: one unscaled draw
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(num_examples, len(w))
+    return X, (X @ w + b + torch.randn(1))[:, None]
+
 # %% right squared_loss: view_as and square
 def squared_loss(y_hat, y):
     return 0.5 * (y.view_as(y_hat) - y_hat).square()
@@ -214,6 +257,22 @@ def squared_loss(y_hat, y):
 # %% wrong squared_loss ready-made: mse_loss
 def squared_loss(y_hat, y):
     return torch.nn.functional.mse_loss(y_hat, y.view_as(y_hat), reduction="none") / 2
+
+# %% wrong squared_loss extra-axis: always unsqueezes
+def squared_loss(y_hat, y):
+    return (y_hat - y.unsqueeze(1)) ** 2 / 2
+
+# %% wrong squared_loss divided-by-count: the 1/n of the mean
+def squared_loss(y_hat, y):
+    return (y_hat - y.view(-1, 1)) ** 2 / (2 * len(y))
+
+# %% wrong squared_loss squared-before-subtracting: no brackets
+def squared_loss(y_hat, y):
+    return y_hat - y.view(-1, 1) ** 2 / 2
+
+# %% wrong squared_loss caret-for-power: ^ for **
+def squared_loss(y_hat, y):
+    return ((y_hat - y.view(-1, 1)) ^ 2) / 2
 
 # %% right gaussian_likelihood_steps: lets SymPy take the logarithm and solve
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
@@ -563,6 +622,12 @@ def data_iter(batch_size, features, labels):
     for k in range(0, n, batch_size):
         yield X[k:k + batch_size], y[k:k + batch_size]
 
+# %% right data_iter: shuffles one joined table
+def data_iter(batch_size, features, labels):
+    table = torch.cat([features, labels], 1)[torch.randperm(len(labels))]
+    for rows in table.split(batch_size):
+        yield rows[:, :-1], rows[:, -1:]
+
 # %% wrong data_iter not-pairs: return for yield
 def data_iter(batch_size, features, labels):
     import numpy as np
@@ -628,6 +693,31 @@ def data_iter(batch_size, features, labels):
 def data_iter(batch_size, features, labels):
     return torch.utils.data.DataLoader(list(zip(features, labels)), batch_size, shuffle=True)
 
+# %% wrong data_iter all-full: draws each batch afresh
+def data_iter(batch_size, features, labels):
+    for _ in range(0, len(labels), batch_size):
+        rows = torch.randperm(len(labels))[:batch_size]
+        yield features[rows], labels[rows]
+
+# %% wrong data_iter never-ends: epoch after epoch
+def data_iter(batch_size, features, labels):
+    while True:
+        for rows in torch.randperm(len(labels)).split(batch_size):
+            yield features[rows], labels[rows]
+
+# %% wrong data_iter changes-input: shuffles the caller's tensors
+def data_iter(batch_size, features, labels):
+    order = torch.randperm(len(labels))
+    features[:] = features[order]
+    labels[:] = labels[order]
+    return zip(features.split(batch_size), labels.split(batch_size))
+
+# %% wrong data_iter own-assertion: refuses a data set smaller than one batch
+def data_iter(batch_size, features, labels):
+    assert batch_size <= len(features)
+    for rows in torch.randperm(len(labels)).split(batch_size):
+        yield features[rows], labels[rows]
+
 # %% right sgd: through .data, gradient set to None
 def sgd(params, lr, batch_size):
     for p in params:
@@ -675,6 +765,14 @@ def sgd(params, lr, batch_size):
             params[k] -= params[k].grad * lr / batch_size
             params[k].grad.zero_()
 
+# %% right sgd: all at once, under a decorator
+@torch.no_grad()
+def sgd(tensors, eta, n=1):
+    grads = [p.grad for p in tensors]
+    torch._foreach_add_(tensors, grads, alpha=-eta / n)
+    torch._foreach_zero_(grads)
+    return tensors
+
 # %% wrong sgd uphill: plus
 def sgd(params, lr, batch_size):
     with torch.no_grad():
@@ -705,7 +803,7 @@ def sgd(params, lr, batch_size):
             params[k].grad.zero_()
             params[k].requires_grad = False
 
-# %% wrong sgd nothing-moves: puts new tensors in the list
+# %% wrong sgd gradient-missing: puts new tensors in the list
 def sgd(params, lr, batch_size):
     with torch.no_grad():
         for k in range(len(params)):
@@ -718,6 +816,44 @@ def sgd(params, lr, batch_size):
         for k in range(len(params)):
             params[k] -= params[k].grad * lr / batch_size
         params[k].grad.zero_()
+
+# %% wrong sgd tracking-lost: leaves autograd switched off
+def sgd(params, lr, batch_size):
+    torch.set_grad_enabled(False)
+    for p in params:
+        p -= lr * p.grad / batch_size
+        p.grad = None
+
+# %% wrong sgd gradient-missing: clears first
+def sgd(params, lr, batch_size):
+    for p in params:
+        p.grad = None
+        p.data -= lr * p.grad / batch_size
+
+# %% wrong sgd other-length: divides by the number of parameters
+def sgd(params, lr, batch_size):
+    for p in params:
+        p.data -= lr * p.grad / len(params)
+        p.grad = None
+
+# %% wrong sgd overwritten: =- for -=
+def sgd(params, lr, batch_size):
+    for p in params:
+        p.data = -lr * p.grad / batch_size
+        p.grad = None
+
+# %% wrong sgd parameter-cleared: zeroes the wrong tensor
+def sgd(params, lr, batch_size):
+    for p in params:
+        p.data -= lr * p.grad / batch_size
+        p.data.zero_()
+
+# %% wrong sgd fixed-count: unpacks w and b
+def sgd(params, lr, batch_size):
+    w, b = params
+    for p in (w, b):
+        p.data -= lr * p.grad / batch_size
+        p.grad = None
 
 # %% right train_linreg: its own shuffle and update, on the mean loss
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):

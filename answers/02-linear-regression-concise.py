@@ -11,6 +11,11 @@ def load_array(data_arrays, batch_size, is_train=True):
     rows = list(zip(*data_arrays))
     return DataLoader(rows, batch_size=batch_size, shuffle=is_train, generator=torch.Generator().manual_seed(1))
 
+# %% right load_array: names the two tensors
+def load_array(data_arrays, batch_size, is_train=True):
+    X, y = data_arrays
+    return DataLoader(TensorDataset(X, y), batch_size, is_train)
+
 # %% wrong load_array shuffles-test-data: ignores is_train
 def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(TensorDataset(*data_arrays), batch_size, shuffle=True)
@@ -26,10 +31,6 @@ def load_array(data_arrays, batch_size, is_train=True):
 # %% wrong load_array not-a-loader: an iterator, spent after one epoch
 def load_array(data_arrays, batch_size, is_train=True):
     return iter(DataLoader(TensorDataset(*data_arrays), batch_size, shuffle=is_train))
-
-# %% wrong load_array not-every-tensor: takes the first two
-def load_array(data_arrays, batch_size, is_train=True):
-    return DataLoader(TensorDataset(data_arrays[0], data_arrays[1]), batch_size, shuffle=is_train)
 
 # %% wrong load_array batch-size: left at its default
 def load_array(data_arrays, batch_size, is_train=True):
@@ -49,6 +50,16 @@ def load_array(data_arrays, batch_size, is_train=True):
         order = torch.randperm(len(data_arrays[0]))
         data_arrays = [array[order] for array in data_arrays]
     return DataLoader(TensorDataset(*data_arrays), batch_size)
+
+# %% wrong load_array not-every-tensor: only the features
+def load_array(data_arrays, batch_size, is_train=True):
+    return DataLoader(TensorDataset(data_arrays[0]), batch_size, is_train)
+
+# %% wrong load_array with-replacement: a sampler that puts back
+def load_array(data_arrays, batch_size, is_train=True):
+    rows = TensorDataset(*data_arrays)
+    sampler = torch.utils.data.RandomSampler(rows, replacement=True)
+    return DataLoader(rows, batch_size, sampler=sampler if is_train else None)
 
 # %% right linear_net: a named layer
 def linear_net(num_inputs, num_outputs):

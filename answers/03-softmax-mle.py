@@ -142,6 +142,20 @@ def softmax(X):
 def softmax(X):
     return torch.nn.LogSoftmax(dim=1)(X).exp()
 
+# %% wrong softmax shifts-columns: the maximum along the wrong axis
+def softmax(X):
+    e = (X - X.amax(0)).exp()
+    return e / e.sum(1, keepdim=True)
+
+# %% wrong softmax one-shift-for-all: an epsilon hides the nan
+def softmax(X):
+    e = (X - X.max()).exp()
+    return e / (e.sum(1, keepdim=True) + 1e-12)
+
+# %% wrong softmax ready-made: behind functools.partial
+import functools
+softmax = functools.partial(torch.softmax, dim=1)
+
 # %% right tempered_softmax: torch's softmax
 def tempered_softmax(X, temperature):
     return torch.softmax(X * (1 / temperature), dim=-1)
@@ -168,6 +182,11 @@ def tempered_softmax(X, temperature):
 def tempered_softmax(X, temperature):
     e = (X / temperature).exp()
     return e / e.sum(-1, keepdim=True)
+
+# %% wrong tempered_softmax power-underflows: a power of the probabilities
+def tempered_softmax(X, temperature):
+    p = softmax(X) ** (1 / temperature)
+    return p / p.sum(1, keepdim=True)
 
 # %% right one_hot_likelihood_steps: substitutes into the general form
 def one_hot_likelihood_steps(p, n, y):
@@ -416,6 +435,10 @@ def cross_entropy(y_hat, y):
 def cross_entropy(y_hat, y):
     return -(one_hot(y, y_hat.shape[1]) * y_hat.log()).sum(1)
 
+# %% right cross_entropy: the largest epsilon that passes
+def cross_entropy(y_hat, y):
+    return -(y_hat[range(len(y)), y] + 1e-5).log()
+
 # %% wrong cross_entropy no-minus: no minus sign
 def cross_entropy(y_hat, y):
     return y_hat[torch.arange(len(y)), y].log()
@@ -459,6 +482,31 @@ def cross_entropy(y_hat, y):
 # %% wrong cross_entropy other-base: bits
 def cross_entropy(y_hat, y):
     return -y_hat[torch.arange(len(y)), y].log2()
+
+# %% wrong cross_entropy large-epsilon: clamps at 0.001
+def cross_entropy(y_hat, y):
+    return -y_hat[range(len(y)), y].clamp(min=1e-3).log()
+
+# %% wrong cross_entropy counts-from-one: y - 1
+def cross_entropy(y_hat, y):
+    return -y_hat[range(len(y)), y - 1].log()
+
+# %% wrong cross_entropy divided: the mean over the classes
+def cross_entropy(y_hat, y):
+    return -(one_hot(y, y_hat.shape[1]) * y_hat.log()).mean(1)
+
+# %% wrong cross_entropy weighted-by-prediction: p log p
+def cross_entropy(y_hat, y):
+    p = y_hat[range(len(y)), y]
+    return -p * p.log()
+
+# %% wrong cross_entropy width-from-labels: one_hot with no number of classes
+def cross_entropy(y_hat, y):
+    return -(torch.nn.functional.one_hot(y) * y_hat.log()).sum(1)
+
+# %% wrong cross_entropy list-result: a comprehension
+def cross_entropy(y_hat, y):
+    return [-row[label].log() for row, label in zip(y_hat, y)]
 
 # %% right entropy: xlogy
 def entropy(P):

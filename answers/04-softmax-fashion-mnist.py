@@ -113,6 +113,11 @@ def accuracy(y_hat, y):
 def accuracy(y_hat, y):
     return (y_hat.detach().numpy().argmax(1) == y.numpy()).sum()
 
+# %% right accuracy: a Fraction is a number too
+def accuracy(y_hat, y):
+    from fractions import Fraction
+    return Fraction(int((y_hat.argmax(1) == y).sum()))
+
 # %% wrong accuracy fraction: the mean
 def accuracy(y_hat, y):
     return (y_hat.argmax(1) == y).float().mean().item()
@@ -140,6 +145,21 @@ def accuracy(y_hat, y):
 # %% wrong accuracy not-the-best-class: argmin
 def accuracy(y_hat, y):
     return (y_hat.argmin(1) == y).sum()
+
+# %% wrong accuracy counts-all: the length of the comparison
+def accuracy(y_hat, y):
+    return len(y_hat.argmax(1) == y)
+
+# %% wrong accuracy one-example: returns inside the loop
+def accuracy(y_hat, y):
+    right = 0
+    for row, label in zip(y_hat, y):
+        right += int(row.argmax() == label)
+        return right
+
+# %% wrong accuracy not-the-best-class: a threshold of one half
+def accuracy(y_hat, y):
+    return (y_hat[range(len(y)), y] > 0.5).sum()
 
 # %% right evaluate_model: weights each mean
 def evaluate_model(model, batches):

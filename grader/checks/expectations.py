@@ -109,7 +109,8 @@ def gives(result: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
 
 
 def has_shape(shape: Callable[[Trial], tuple[int, ...]]) -> Callable[[Trial], bool]:
-    return lambda trial: tuple(trial.value.shape) == tuple(shape(trial))
+    """A mistake known by its shape. It says nothing where that shape happens to be the right one."""
+    return lambda trial: trial.value.shape == tuple(shape(trial)) != getattr(trial.expected, "shape", None)
 
 
 def raises(pattern: str) -> Callable[[Trial], bool]:

@@ -1,7 +1,9 @@
 """Mistakes that can be made in any exercise. An exercise's own, of the same name or not, come first."""
 
+import torch
+
 from grader.checks.exercise import Mistake
-from grader.checks.expectations import raises
+from grader.checks.expectations import close, raises
 
 GENERAL_MISTAKES = (
     Mistake(
@@ -32,6 +34,12 @@ GENERAL_MISTAKES = (
         "Stay in torch, or convert the result with torch.as_tensor.",
     ),
     Mistake(
+        "list-result",
+        "The numbers are right, but they are in a Python list, and the rest of the notebook needs a tensor.",
+        "Compute all the rows at once, or join the pieces with torch.stack.",
+        lambda trial: isinstance(trial.value, list) and close(torch.tensor(trial.value), trial.expected),
+    ),
+    Mistake(
         "dtype",
         "Tensors of different dtypes cannot be multiplied as matrices, and NumPy's default is float64.",
         "Print the .dtype of each tensor you create, and convert with .to(...).",
@@ -48,6 +56,24 @@ GENERAL_MISTAKES = (
         "That name has no value at this point: a typo, a missing import, or a cell that was not run.",
         "Use the function's own parameters, and import what you need in this cell.",
         raises("^(NameError|UnboundLocalError)"),
+    ),
+    Mistake(
+        "own-assertion",
+        "An assert in the answer refuses an input that the exercise allows.",
+        "Hold your condition against the exercise's text, and loosen it.",
+        lambda trial: trial.seen.error.startswith("AssertionError") and trial.seen.line.startswith("assert"),
+    ),
+    Mistake(
+        "caret-for-power",
+        "In Python ^ is the bitwise exclusive or, not a power.",
+        "Write a power with **.",
+        raises(r"bitwise_xor|operand type.s. for \^"),
+    ),
+    Mistake(
+        "dot-on-matrix",
+        "Unlike NumPy's, torch's dot takes only two flat vectors.",
+        "Use the matrix product, @.",
+        raises("1D tensors expected"),
     ),
     Mistake(
         "matrix-shapes",

@@ -5,12 +5,13 @@ import random
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from types import FrameType, FunctionType
 from typing import Any
 
 import numpy as np
 import torch
+from torch.overrides import TorchFunctionMode
 
 from grader.checks.exercise import Function
 
@@ -115,6 +116,13 @@ def _arity(function: Function) -> int:
     return code.co_argcount if code else sys.maxsize
 
 
+class _ThroughPython(TorchFunctionMode):
+    """Shows the profiler the torch functions that are called from C, as by `functools.partial` or `map`."""
+
+    def __torch_function__(self, func: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return func(*args, **(kwargs or {}))
+
+
 @contextmanager
 def watch_for(names: Sequence[str]) -> Iterator[list[str]]:
     """Lists the calls of library functions, methods and classes with one of these names."""
@@ -124,12 +132,12 @@ def watch_for(names: Sequence[str]) -> Iterator[list[str]]:
     def profile(frame: FrameType, event: str, callee: Any) -> None:
         if event == "c_call":
             name = callee.__name__.removeprefix("special_").removeprefix("linalg_").lstrip("_")
-            if name in wanted and frame.f_globals.get("__name__") != __name__:
+            if name in wanted:
                 calls.append(name)
         elif event == "call" and str(frame.f_globals.get("__name__")).partition(".")[0] in _LIBRARIES:
             calls.extend(wanted.intersection(frame.f_code.co_qualname.split(".")))
 
-    with profiled(profile if wanted else sys.getprofile()):
+    with _ThroughPython() if wanted else nullcontext(), profiled(profile if wanted else sys.getprofile()):
         yield calls
 
 

@@ -2,7 +2,10 @@
 
 import base64
 import json
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -47,12 +50,18 @@ def encode(value: Any) -> str:
             return item
         if isinstance(item, int):
             return item if item.bit_length() < 64 else {"opaque": "a huge integer"}
+        if isinstance(item, Real | Decimal):
+            with suppress(OverflowError, ValueError):
+                return float(item)
         if isinstance(item, str):
             return item[:_MAX_TEXT]
         if isinstance(item, torch.Tensor):
             if str(item.dtype).removeprefix("torch.") not in _DTYPES:
                 return {"opaque": f"a tensor of {item.dtype}"}
-            return array("tensor", item.detach().to_dense().numpy(force=True))
+            try:
+                return array("tensor", item.detach().to_dense().numpy(force=True))
+            except (RuntimeError, ValueError, TypeError):  # Nested, uninitialised, or on the meta device.
+                return {"opaque": "a tensor whose numbers cannot be read"}
         if isinstance(item, np.ndarray):
             return array("array", item)
         if isinstance(item, Opaque):

@@ -12,14 +12,14 @@ from grader.checks.exercise import Function
 from grader.checks.wording import kind_of
 
 
-def _case(draw: Draw, rows: int, batch_size: int, *is_train: bool, arrays: int = 2) -> Case:
+def _case(draw: Draw, rows: int, batch_size: int, *is_train: bool) -> Case:
     # The first column numbers the rows, so that the judge can tell which example went where.
     numbered = torch.cat([torch.arange(rows)[:, None], draw.normal(rows, 2)], dim=1)
-    data = (numbered, draw.normal(rows, 1), draw.labels(5, rows))[:arrays]
+    data = (numbered, draw.normal(rows, 1))
     flag = f"is_train = {is_train[0]}" if is_train else "is_train left out"
     return Case(
         {"data_arrays": data, "batch_size": batch_size} | ({"is_train": is_train[0]} if is_train else {}),
-        f"{arrays} tensors of {rows} rows each, batch_size = {batch_size} and {flag}",
+        f"2 tensors of {rows} rows each, batch_size = {batch_size} and {flag}",
     )
 
 
@@ -28,7 +28,7 @@ def _cases(draw: Draw) -> list[Case]:
     return [
         _case(draw, 21, 8, False),
         _case(draw, draw.integer(21, 23), 10),
-        _case(draw, 24, 12, True, arrays=3),
+        _case(draw, 24, 12, True),
         _case(draw, 2, 5, False),
     ]
 
@@ -61,7 +61,11 @@ def _order(trial: Trial, name: str) -> list[int]:
     require(sizes == wanted, evidence, "drops-last" if sizes == wanted[:-1] else "batch-size")
     joined = [torch.cat(pieces) for pieces in zip(*batches, strict=True)]
     order = joined[0][:, 0].long().tolist()
-    require(sorted(order) == list(range(len(order))), "a pass does not hold every example exactly once")
+    require(
+        sorted(order) == list(range(len(order))),
+        "a pass does not hold every example exactly once",
+        "with-replacement",
+    )
     paired = all(torch.equal(yours, array[order]) for yours, array in zip(joined, arrays, strict=True))
     require(paired, "the rows of a batch's tensors do not belong together, or their values changed")
     return order
@@ -108,13 +112,12 @@ load_array = Exercise(
         ),
         Mistake(
             "not-every-tensor",
-            "A batch needs one part for each tensor in data_arrays, and there may be more than two.",
-            "Pass on all the tensors without naming or counting them.",
-            raises("too many values to unpack"),
+            "A batch needs one part for each tensor in data_arrays, and these batches have another form.",
+            "Hand all the tensors to the data set, each as an argument of its own.",
         ),
         Mistake(
             "batch-size",
-            "batch_size does not reach the DataLoader, which by default hands out one example at a time.",
+            "batch_size does not reach the DataLoader, which then cuts batches of some other size.",
             "Look at the second parameter in help(DataLoader).",
         ),
         Mistake(
@@ -123,9 +126,14 @@ load_array = Exercise(
             "Which option of DataLoader decides that, and what is its default?",
         ),
         Mistake(
+            "with-replacement",
+            "An epoch repeats some examples and misses others, as happens in drawing with replacement.",
+            "A shuffle only changes the order. The DataLoader has an option for it.",
+        ),
+        Mistake(
             "shuffles-test-data",
-            "The loader shuffles even when is_train is false, so results no longer line up with the rows.",
-            "Let is_train decide whether to shuffle.",
+            "The loader shuffles when is_train is false, so results no longer line up with the rows.",
+            "Let is_train decide: shuffle when it is true, and only then.",
         ),
         Mistake(
             "never-shuffles",

@@ -31,6 +31,8 @@ from grader.checks.chapters.concise.descent import (
 )
 from grader.checks.exercise import Function
 
+_MANY = 400
+
 
 def double_softmax(when: Function) -> Mistake:
     return Mistake(
@@ -68,7 +70,14 @@ def _labels(scores: torch.Tensor, misses: Any) -> torch.Tensor:
 
 
 def _accuracy_case(draw: Draw, scores: torch.Tensor, misses: int) -> Case:
-    return Case({"y_hat": scores, "y": _labels(scores, draw.rng.permutation(len(scores))[:misses])})
+    # The first row is the last to be missed, so a loop that stops after it counts 1.
+    order = np.append(1 + draw.rng.permutation(len(scores) - 1), 0)
+    return Case({"y_hat": scores, "y": _labels(scores, order[:misses])})
+
+
+def _counts(count: Function) -> Function:
+    """A mistake known by its count, on the one case so large that no other gives that count by luck."""
+    return lambda t: len(t["y"]) == _MANY and close(t.value, count(t), rtol=0)
 
 
 def _count_right(y_hat: torch.Tensor, y: torch.Tensor) -> np.int64:
@@ -82,8 +91,9 @@ accuracy = Exercise(
     points=2,
     cases=lambda d: [
         _accuracy_case(d, d.small(4, 2), 1),
-        _accuracy_case(d, _spaced_scores(d, 11, 5), d.integer(2, 4)),
-        _accuracy_case(d, _spaced_scores(d, 300, 10).softmax(1), d.integer(5, 40)),
+        _accuracy_case(d, _spaced_scores(d, 41, 5).log_softmax(1), d.integer(2, 4)),
+        # No probability reaches one half, and more are right than a byte can count.
+        _accuracy_case(d, (_spaced_scores(d, _MANY, 10) / 4).softmax(1), d.integer(90, 130)),
         _accuracy_case(d, _spaced_scores(d, 1, 3), 0),
         _accuracy_case(d, _spaced_scores(d, 3, 3), 3),
     ],
@@ -122,13 +132,25 @@ accuracy = Exercise(
             "counts-misses",
             "This is the number of wrong predictions.",
             "Look at your comparison.",
-            lambda t: t["y_hat"].shape[1] > 2 and close(t.value, len(t["y"]) - t.expected),
+            _counts(lambda t: _MANY - t.expected),
+        ),
+        Mistake(
+            "counts-all",
+            "Every example is counted, right or wrong.",
+            "The length of a comparison includes its False entries.",
+            _counts(lambda t: _MANY),
+        ),
+        Mistake(
+            "one-example",
+            "The count never gets past 1: the loop stops early, or the total is overwritten.",
+            "Is the return outside the loop, and does each right prediction add to the total?",
+            _counts(lambda t: 1),
         ),
         Mistake(
             "not-the-best-class",
-            "The prediction is not the position of the largest score: max gives the score, argmax its place.",
-            "Print your predictions. They should be class indices.",
-            lambda t: t["y_hat"].shape[1] > 2 and close(t.value, 0),
+            "The prediction for an example is not the position of the largest score in its row.",
+            "Print your predictions: one class index per row? max gives a score, argmax its place.",
+            _counts(lambda t: 0),
         ),
     ],
     hints=[

@@ -14,13 +14,12 @@ from grader.checks.exercise import Function
 _ROWS, _WATCHED, _TOO_MANY_NEIGHBOURS = 100, 50, 25
 
 
-def _case(draw: Draw, rows: int, batch_size: int, columns: int, *, flat: bool = False) -> Case:
+def _case(draw: Draw, rows: int, batch_size: int, columns: int) -> Case:
     # The fraction makes each row's first entry, and its label, unlike any other's.
     marks = torch.tensor(draw.rng.permutation(rows), dtype=torch.float32)[:, None] + 0.25
     features = torch.cat([marks, draw.normal(rows, columns - 1)], dim=1)
-    labels = -marks.flatten() if flat else -marks
     return Case(
-        {"batch_size": batch_size, "features": features, "labels": labels},
+        {"batch_size": batch_size, "features": features, "labels": -marks},
         about=f"{rows} examples with batch_size = {batch_size}",
     )
 
@@ -61,7 +60,9 @@ def _require_each_once(groups: list[list[int]], rows: int, batch_size: int) -> N
     found = f"your batches have sizes {str(sizes[:20])}; expected {wanted}"
     require(not (len(sizes) == 1 < len(wanted) and sizes[0] < rows), found, "one-batch")
     require(not (rest and sizes == wanted[:-1]), found, "drops-last")
-    require(0 not in sizes, found, "empty-batch")
+    require(len(sizes) < rows + 2 or 0 in sizes, "the batches keep coming", "never-ends")
+    require(not (rest and sizes == [batch_size] * len(wanted)), found, "all-full")
+    require(not (0 in sizes and sum(sizes) == rows), found, "empty-batch")
     require(sorted(sizes) == sorted(wanted), found, "batch-sizes" if sizes else "")
     missing = rows - len({row for group in groups for row in group})
     require(not missing, f"some examples come twice, and {missing} not at all", "with-replacement")
@@ -87,7 +88,7 @@ data_iter = Exercise(
     points=3,
     cases=lambda d: [
         _case(d, 7, 3, 2),
-        _case(d, 8, 4, 3, flat=True),
+        _case(d, 8, 4, 3),
         _case(d, 3, 5, 1),
         _case(d, 2, 1, 4),
         _case(d, _ROWS, 6, 2),
@@ -121,6 +122,16 @@ data_iter = Exercise(
             "Floor division rounds down. A slice may run past the end: it just comes out shorter.",
         ),
         Mistake(
+            "never-ends",
+            "The batches do not stop when every example has had its turn, so an epoch never ends.",
+            "One call is one epoch. The training loop calls again for the next.",
+        ),
+        Mistake(
+            "all-full",
+            "Even the last batch is full, so examples repeat: it is topped up, or each is drawn afresh.",
+            "Shuffle once per call, before the loop, and let the last piece be as short as it comes.",
+        ),
+        Mistake(
             "empty-batch",
             "An empty batch comes out, and the mean loss of no examples is not a number.",
             "How many times does your loop run when the batch size divides the number of examples?",
@@ -132,8 +143,8 @@ data_iter = Exercise(
         ),
         Mistake(
             "with-replacement",
-            "Batches are drawn with replacement, so an epoch repeats some examples and misses others.",
-            "Shuffle the row numbers once per call, before the loop, and deal them out.",
+            "An epoch repeats some examples and misses others, as happens in drawing with replacement.",
+            "Shuffle the row numbers once, and deal them out. (random.shuffle is safe only on a list.)",
         ),
         Mistake(
             "no-shuffle",
@@ -144,6 +155,11 @@ data_iter = Exercise(
             "shuffles-blocks",
             "The data is cut before it is shuffled, so the same neighbours always share a batch.",
             "Shuffle the single rows first, and cut afterwards.",
+        ),
+        Mistake(
+            "changes-input",
+            "The caller's own tensors are reordered, so they no longer line up with anything else.",
+            "Leave the data where it is, and shuffle the row numbers.",
         ),
         Mistake(
             "same-every-call",

@@ -15,7 +15,7 @@ linreg = Exercise(
         Case({"X": d.normal(9, 1, sd=1000), "w": d.normal(1, 1), "b": d.uniform(-900, -500, 1)}),
     ],
     reference=oracles.predict,
-    differentiable=["X", "w", "b"],
+    differentiable=["w", "b"],
     ready_made=["linear", "Linear"],
     mistakes=[
         Mistake(
@@ -35,6 +35,12 @@ linreg = Exercise(
             "The bias is added to every weight before the product, not once to each prediction.",
             "Look at your brackets: which operation must come first?",
             gives(lambda t: oracles.predict(t["X"], t["w"] + t["b"], 0)),
+        ),
+        Mistake(
+            "bias-per-feature",
+            "The bias is added inside the sum, so it counts once for every feature.",
+            "Sum over the features first.",
+            gives(lambda t: t.expected + (len(t["w"]) - 1) * t["b"]),
         ),
         Mistake(
             "elementwise-product",
@@ -57,12 +63,17 @@ linreg = Exercise(
 
 
 def _reduced(t: Trial) -> bool:
-    totals = [factor * total for total in (t.expected.sum(), t.expected.mean()) for factor in (1, 2)]
-    return t.expected.numel() > 1 and any(close(t.value, total) for total in totals)
+    return t.expected.numel() > 1 and (isinstance(t.value, float) or t.value.numel() == 1)
 
 
 def _distance(t: Trial) -> torch.Tensor:
     return (2 * t.expected).sqrt()
+
+
+def _squared_early(t: Trial) -> bool:
+    y_hat, square = t["y_hat"], t["y"].reshape_as(t["y_hat"]).square()
+    slips = (y_hat - square / 2, (y_hat - square) / 2, (y_hat.square() - square) / 2)
+    return any(close(t.value, slip) for slip in slips)
 
 
 squared_loss = Exercise(
@@ -87,10 +98,22 @@ squared_loss = Exercise(
             has_shape(lambda t: (len(t["y"]),) * 2),
         ),
         Mistake(
+            "extra-axis",
+            "y gets a new axis even when it is a column already, and the result broadcasts.",
+            "Ask for the shape that you want, so that it does not matter which one y had.",
+            lambda t: t.value.ndim == 3,
+        ),
+        Mistake(
             "reduced",
             "The losses are summed or averaged too early: the training loop and sgd do that between them.",
             "Return one loss per example.",
             _reduced,
+        ),
+        Mistake(
+            "divided-by-count",
+            "Each loss is divided by the number of examples, and sgd will divide by it again.",
+            "An example's loss does not depend on how many others there are.",
+            gives(lambda t: t.expected / len(t["y"])),
         ),
         Mistake(
             "no-half",
@@ -109,6 +132,12 @@ squared_loss = Exercise(
             "The error is not squared, so a large miss counts no more per unit than a small one.",
             "An error of 4 should cost 8. In Python, a power is written with **.",
             lambda t: any(close(t.value.abs(), _distance(t) / divisor) for divisor in (1, 2)),
+        ),
+        Mistake(
+            "squared-before-subtracting",
+            "The square is taken of the label or the prediction, not of their difference.",
+            "Look at your brackets: the subtraction comes first.",
+            _squared_early,
         ),
         Mistake(
             "other-shape",

@@ -10,10 +10,10 @@ from grader.checks.chapters.scratch import oracles
 from grader.checks.exercise import Function
 from grader.checks.thresholds import normal_limit, spread_limits
 
-# Below this many draws only shapes are judged. Of this many, all lie within _TAIL standard deviations
-# with a probability under 1e-20, while uniform draws of the same spread end at 1.73.
+# Below this many draws only shapes are judged. This many normal ones span less than _SPAN of their own
+# standard deviations with a probability under 1e-9, while uniform ones span 3.46.
 _MANY = 1000
-_TAIL = 2.0
+_SPAN = 3.8
 # Random comparisons in one check, at most.
 _TESTS = 20
 
@@ -24,14 +24,11 @@ def _require_normal(draws: Tensor, sd: float, what: str, *, spread: str, shape: 
     centred = abs(mean) <= normal_limit(sd / draws.numel() ** 0.5, _TESTS)
     low, high = spread_limits(sd, draws.numel(), _TESTS)
     found = f"{what} have mean {mean:.2g} and standard deviation {draws.std():.2g}; expected 0 and {sd:g}"
-    one_sided = bool(draws.min() >= 0 and draws.max() > 0)
-    require(not one_sided, f"{what} are never negative", shape)
+    least, most = draws.min().item(), draws.max().item()
+    flat = 0 < most - least < _SPAN * draws.std().item()
+    require(not flat, f"{what} fill the range from {least:.2g} to {most:.2g}, with no tails", shape)
     require(low <= size <= high, found, spread if abs(mean) <= size / 2 else "")
     require(centred, found)
-    reach = draws.abs().max().item()
-    require(
-        reach > _TAIL * sd, f"{what} never exceed {reach:.2g} in size, though normal draws often would", shape
-    )
 
 
 def _expect_data(t: Trial) -> None:
@@ -50,13 +47,12 @@ def _expect_data(t: Trial) -> None:
         )
     noise = y - oracles.predict(X, t["w"].double()[:, None], t["b"])
     mean, sd = noise.mean().item(), noise.std().item()
-    require(not abs(mean + t["b"]) < 0.1, f"the labels are off by {mean:.3g} on average", "no-bias")
-    if abs(mean) < 0.1:
-        require(noise.abs().max() > 2e-5, "the labels lie exactly on the model's plane", "no-noise")
-        require(sd > 2e-5, f"every label is off by the same {mean:.2g}", "shared-noise")
-    require(
-        abs(mean) < 0.5 and sd < 1.5, f"the labels are typically {noise.abs().mean():.2g} from the model's"
-    )
+    shifted = f"the labels are off by {mean:.3g} on average"
+    require(not abs(mean + t["b"]) < 0.1, shifted, "no-bias")
+    require(noise.abs().max() > 2e-5, "the labels lie exactly on the model's plane", "no-noise")
+    require(sd > 2e-5, f"every label is off by the same {mean:.2g}", "shared-noise")
+    require(abs(mean) < 0.1 or sd > 0.02, shifted, "other-bias")
+    require(abs(mean) < 1 and sd < 1.2, f"the labels are typically {noise.abs().mean():.2g} from the model's")
     cause = "variance-for-deviation" if 0.08 < sd < 0.12 or 8e-5 < sd < 12e-5 else "noise-spread"
     _require_normal(noise, oracles.NOISE, "the labels' errors", spread=cause, shape="uniform-noise")
 
@@ -66,7 +62,8 @@ synthetic_data = Exercise(
     points=3,
     cases=lambda d: [
         Case({"w": d.small(2), "b": d.number(2, 5), "num_examples": 3}),
-        Case({"w": d.small(3), "b": d.number(2, 5), "num_examples": 2000}),
+        # Small enough that noise which grows with w or with the label is not taken for noise of 0.1.
+        Case({"w": d.small(3) / 2, "b": d.number(2.5, 3), "num_examples": 2000}),
         Case({"w": d.small(1), "b": d.number(-9, -5), "num_examples": d.integer(_MANY, 1200)}),
         Case({"w": d.normal(5), "b": d.number(2, 5), "num_examples": 1}),
     ],
@@ -81,10 +78,16 @@ synthetic_data = Exercise(
             lambda t: t.value[1].shape == (t["num_examples"],),
         ),
         Mistake(
+            "swapped",
+            "The result is (labels, features), the wrong way round.",
+            "The features come first.",
+            lambda t: len(t["w"]) > 1 and [part.shape[1] for part in t.value] == [1, len(t["w"])],
+        ),
+        Mistake(
             "broadcast",
             "A column plus a flat vector broadcasts: every label met every draw of the noise.",
             "Give the noise the same shape as the labels that it is added to.",
-            lambda t: t["num_examples"] > 1 and t.value[1].shape == (t["num_examples"],) * 2,
+            lambda t: t["num_examples"] > 1 and t.value[1].numel() == t["num_examples"] ** 2,
         ),
         Mistake(
             "fixed-size",
@@ -115,6 +118,11 @@ synthetic_data = Exercise(
             "no-bias", "The labels leave out the bias.", "What should a label be when every feature is 0?"
         ),
         Mistake(
+            "other-bias",
+            "All the labels are shifted by one amount, so the bias in them is not b.",
+            "Is b added exactly once, and is nothing else the same for every label?",
+        ),
+        Mistake(
             "no-noise",
             "The labels have no noise, so a model could fit them perfectly.",
             "Add a small random number to each label. Is the result of that addition kept?",
@@ -132,7 +140,7 @@ synthetic_data = Exercise(
         Mistake(
             "noise-spread",
             "The noise does not have the standard deviation that was asked for.",
-            "Multiplying standard normal draws by a number gives them that standard deviation.",
+            "Scale standard normal draws by that number, and add them to the finished labels.",
         ),
         Mistake(
             "uniform-noise",

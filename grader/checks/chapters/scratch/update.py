@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, compare, need_sequence, raises, require
@@ -25,7 +26,7 @@ def _cases(d: Draw) -> list[Case]:
         _case(
             [d.normal(*s) for s in shapes], [d.normal(*s, sd=300) for s in shapes], d.number(0.02, 0.09), 32
         ),
-        _case([d.small(3, 1)], [d.small(3, 1)], d.number(1.5, 3), 1),
+        _case([d.small(3, 1)], [d.small(3, 1).abs()], d.number(1.5, 3), 1),
     ]
 
 
@@ -33,8 +34,10 @@ def _probe(answer: Function, case: Case) -> Any:
     params = list(case["params"])  # The answer may put other tensors into the list that it is given.
     for param, grad in zip(params, case["grads"], strict=True):
         param.requires_grad_().grad = grad.clone()
-    answer(*case.args)
-    return [params, [param.grad for param in params], [p.requires_grad and p.is_leaf for p in params]]
+    with torch.enable_grad():
+        answer(*case.args)
+        tracked = [torch.is_grad_enabled() and param.requires_grad and param.is_leaf for param in params]
+    return [params, [param.grad for param in params], tracked]
 
 
 def _expect(t: Trial) -> None:
@@ -44,15 +47,24 @@ def _expect(t: Trial) -> None:
     for place, (grad, flag) in enumerate(zip(grads, tracked, strict=True)):
         cleared = grad is None or (isinstance(grad, Tensor) and not grad.any())
         require(cleared, f"params[{place}].grad is {show(grad)} after the step", "gradient-kept")
-        require(
-            flag is True, f"params[{place}] is no longer a leaf that requires a gradient", "tracking-lost"
-        )
+        require(flag is True, f"autograd no longer tracks params[{place}] as a leaf", "tracking-lost")
 
 
 def _step_times(factor: Callable[[Trial], float]) -> Callable[[Trial], bool]:
     return lambda t: close(
         t.value[0], [old.lerp(new, factor(t)) for old, new in zip(t["params"], t.expected[0], strict=True)]
     )
+
+
+def _other_length(t: Trial) -> bool:
+    old = t["params"][0]
+    factor = ((t.value[0][0] - old) / (t.expected[0][0] - old)).mean().item()
+    return factor > 0 and not close(factor, 1.0) and _step_times(lambda _: factor)(t)
+
+
+def _overwritten(t: Trial) -> bool:
+    steps = [new - old for old, new in zip(t["params"], t.expected[0], strict=True)]
+    return any(close(t.value[0], [sign * step for step in steps]) for sign in (1, -1))
 
 
 def _some_left_behind(t: Trial) -> bool:
@@ -79,12 +91,16 @@ sgd = Exercise(
             raises("leaf Variable that requires grad"),
         ),
         Mistake(
+            "gradient-missing",
+            "A .grad is None where it is used: it was cleared before, or the name now means a new tensor.",
+            "p = p - ... makes a new tensor. Change each one in place, and clear its gradient last.",
+            raises("'NoneType'"),
+        ),
+        Mistake(
             "nothing-moves",
             "Nothing moves: p = p - ... only names a new tensor, or the gradient is cleared too early.",
             "Change each tensor itself, with an in-place operation, and clear its gradient after that.",
-            lambda t: (
-                raises("'NoneType' object has no attribute 'zero_'")(t) or close(t.value[0], t["params"])
-            ),
+            lambda t: close(t.value[0], t["params"]),
         ),
         Mistake(
             "no-division",
@@ -105,6 +121,30 @@ sgd = Exercise(
             _step_times(lambda t: 1 / t["lr"]),
         ),
         Mistake(
+            "other-length",
+            "The step has the right direction but the wrong length.",
+            "What multiplies the gradient, and what divides it? Use the arguments, and nothing else.",
+            _other_length,
+        ),
+        Mistake(
+            "overwritten",
+            "The parameter is replaced by the step, so all that it had learnt is lost.",
+            "The new value starts from the old one. Did you type = or =- for -=?",
+            _overwritten,
+        ),
+        Mistake(
+            "parameter-cleared",
+            "The parameter itself is set to zero, where its gradient should be.",
+            "On which tensor do you call the clearing method?",
+            lambda t: not any(value.any() for value in t.value[0]),
+        ),
+        Mistake(
+            "fixed-count",
+            "The code expects exactly a weight and a bias, but a model can have any number of parameters.",
+            "Loop over the list.",
+            raises("values to unpack|list index out of range"),
+        ),
+        Mistake(
             "some-left-behind",
             "Only some of the parameters are updated.",
             "The list can have any length. Is the update inside the loop, and no return with it?",
@@ -117,8 +157,8 @@ sgd = Exercise(
         ),
         Mistake(
             "tracking-lost",
-            "Tracking is switched off on the parameter itself, so the next backward() cannot reach it.",
-            "Pause the recording around the update, and leave requires_grad alone.",
+            "Tracking is switched off and stays off, so the next backward() cannot reach the parameter.",
+            "Pause the recording in a with block around the update, and leave requires_grad alone.",
         ),
     ],
     hints=[

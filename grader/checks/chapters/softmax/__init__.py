@@ -1,7 +1,7 @@
 """Softmax and maximum likelihood."""
 
 from grader.checks import Chapter
-from grader.checks.chapters.softmax import derivations, likelihood, probabilities, scores
+from grader.checks.chapters.softmax import derivations, likelihood, probabilities, scores, surprise
 
 CHAPTER = Chapter(
     "03-softmax-mle",
@@ -14,7 +14,7 @@ CHAPTER = Chapter(
         likelihood.data_log_likelihood,
         derivations.cross_entropy_steps,
         likelihood.cross_entropy,
-        likelihood.entropy,
+        surprise.entropy,
         scores.stable_logsumexp,
         scores.loss_from_scores,
         derivations.softmax_gradient_steps,

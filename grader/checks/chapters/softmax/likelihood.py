@@ -1,10 +1,12 @@
-"""Losses computed from probabilities: the likelihood, cross-entropy and entropy."""
+"""Losses computed from probabilities: the likelihood and cross-entropy."""
 
 import torch
 
-from grader.checks import Case, Draw, Exercise, Mistake, gives, has_shape
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives, has_shape
 from grader.checks.chapters.softmax import rows
 from grader.checks.chapters.softmax.inputs import encoded, predictions, small_labels, small_predictions
+
+_EPSILON = 1e-5
 
 
 def _one_hot_case(draw: Draw, examples: int, classes: int) -> Case:
@@ -135,21 +137,44 @@ data_log_likelihood = Exercise(
 
 
 def _cross_entropy_cases(draw: Draw) -> list[Case]:
-    sizes = [(9, 4), (5, 5), (3, 10), (1, 2)]
+    sizes = [(9, 4), (5, 5), (1, 2)]
     return [
-        Case({"y_hat": small_predictions(draw), "y": small_labels(draw)}),
+        # The first class leads, so that the largest probability is neither at the label 2 nor next to it.
+        Case({"y_hat": small_predictions(draw).sort(descending=True).values, "y": small_labels(draw)}),
+        Case({"y_hat": predictions(draw, 3, 10), "y": 1 + draw.labels(8, 3)}),  # The last class is absent.
         *(Case({"y_hat": predictions(draw, n, q), "y": draw.labels(q, n)}) for n, q in sizes),
         Case({"y_hat": torch.tensor([[0.99, 0.005, 0.005]] * 2), "y": torch.tensor([0, draw.integer(1, 2)])}),
+        Case({"y_hat": torch.tensor([[1 - 5e-5, 5e-5]] * 2), "y": torch.tensor([0, 1])}),
     ]
+
+
+def _losses(y_hat: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
+    return torch.nn.functional.nll_loss(y_hat.log(), y, reduction="none")
+
+
+def _labels_as_weights(trial: Trial) -> bool:
+    if trial.seen.error:
+        return "must match the size of tensor" in trial.seen.error
+    return close(trial.value.flatten(), -trial["y"] * trial["y_hat"].log().sum(1))
+
+
+def _expect_losses(trial: Trial) -> None:
+    # An epsilon or a clamp of up to _EPSILON moves the loss of a probability p by less than _EPSILON / p.
+    slack = _EPSILON / trial["y_hat"].min().item()
+    rows.one_loss_per_example(rtol=1e-4, atol=max(slack, 2e-3))(trial)
+
+
+def _padded(trial: Trial) -> bool:
+    padding = (-trial.value.flatten()).exp() - (-trial.expected).exp()
+    return len(padding) > 1 and bool(((padding > -1e-5) & (padding < 0.011)).all())
 
 
 cross_entropy = Exercise(
     name="cross_entropy",
     points=2,
     cases=_cross_entropy_cases,
-    reference=lambda y_hat, y: torch.nn.functional.nll_loss(y_hat.log(), y, reduction="none"),
-    # No probability is below 0.005, so an epsilon of up to 1e-5 moves a loss by less than 2e-3.
-    expect=rows.one_loss_per_example(rtol=1e-4, atol=2e-3),
+    reference=_losses,
+    expect=_expect_losses,
     mistakes=[
         rows.ONE_NUMBER,
         rows.LABELS_AS_ROWS,
@@ -185,65 +210,45 @@ cross_entropy = Exercise(
             rows.flat_gives(lambda t: -t["y_hat"].amax(1).log()),
         ),
         Mistake(
+            "width-from-labels",
+            "The one-hot rows take their width from the labels, but a batch need not contain every class.",
+            "Which argument's shape says how many classes there are?",
+            lambda t: f"({int(t['y'].max()) + 1}) " in t.seen.error and t["y_hat"].shape[1] == 10,
+        ),
+        Mistake(
             "labels-as-one-hot",
             "y was used like the one-hot vector of the formula, but here it holds class indices.",
             "Use y to index y_hat, or encode it first.",
-            lambda t: "must match the size of tensor" in t.seen.error,
+            _labels_as_weights,
+        ),
+        Mistake(
+            "counts-from-one",
+            "The probability comes from the column before the label's, but class indices start at 0.",
+            "Use the label as it is.",
+            lambda t: len(t["y"]) > 1 and close(t.value.flatten(), _losses(t["y_hat"].roll(1, 1), t["y"])),
+        ),
+        Mistake(
+            "divided",
+            "Each loss is divided by the number of examples or of classes, as a mean would do.",
+            "The formula has a sum and no division.",
+            lambda t: any(close(t.value.flatten() * size, t.expected) for size in t["y_hat"].shape),
+        ),
+        Mistake(
+            "weighted-by-prediction",
+            "The logarithm is weighted by the predicted probability, as in entropy, and not by the label.",
+            "What is the label's entry for the true class?",
+            rows.flat_gives(lambda t: t.expected / t.expected.exp()),
         ),
         rows.OTHER_BASE,
+        Mistake(
+            "large-epsilon",
+            "An epsilon or a clamp this large changes the loss, most of all for confident mistakes.",
+            "You need none here. A guard against log 0 should be tiny, such as 1e-12.",
+            _padded,
+        ),
     ],
     hints=[
         "With a one-hot label only one term of the sum survives, so you need one entry of each row.",
         "A[[0, 1], [2, 0]] is the pair A[0, 2], A[1, 0]. Which two sequences do you need here?",
-    ],
-)
-
-
-def _entropy_cases(draw: Draw) -> list[Case]:
-    with_zeros = draw.rng.permuted([[0.0, 0.25, 0.75], [0.0, 0.0, 1.0]], axis=1)
-    return [
-        Case({"P": small_predictions(draw)}),
-        Case({"P": predictions(draw, 6, 4)}),
-        Case({"P": predictions(draw, 1, 10)}),
-        Case({"P": torch.tensor(with_zeros, dtype=torch.float32)}, facts={"zeros": True}),
-    ]
-
-
-entropy = Exercise(
-    name="entropy",
-    points=2,
-    core=False,
-    cases=_entropy_cases,
-    reference=lambda P: torch.special.entr(P).sum(-1),
-    ready_made=["entr"],
-    atol=2e-4,
-    mistakes=[
-        rows.ONE_NUMBER,
-        rows.WRONG_AXIS,
-        rows.EVERY_CLASS,
-        rows.KEPT_AXIS,
-        Mistake(
-            "zero-times-log-zero",
-            "log 0 is -inf and 0 × -inf is nan, but an outcome that never occurs should add nothing.",
-            "Treat the zeros separately, before or after the logarithm.",
-            lambda t: t["zeros"] and rows.not_finite(t),
-        ),
-        Mistake(
-            "no-minus",
-            "The result is negative, but a surprise is minus the logarithm of a probability.",
-            "Check the sign.",
-            gives(lambda t: -t.expected),
-        ),
-        Mistake(
-            "unweighted",
-            "Every outcome's surprise counts equally, but a rare outcome should count rarely.",
-            "An expectation weights each value by its probability.",
-            lambda t: gives(lambda t: -t["P"].log().sum(1))(t) or gives(lambda t: -t["P"].log().mean(1))(t),
-        ),
-        rows.OTHER_BASE,
-    ],
-    hints=[
-        "Form each outcome's surprise, weight it, and add up along the row.",
-        "torch.where(condition, a, b) chooses entry by entry, so it can replace a nan by a harmless value.",
     ],
 )

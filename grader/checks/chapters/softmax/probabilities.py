@@ -66,6 +66,12 @@ one_hot = Exercise(
     ],
 )
 
+
+def _ordinary(trial: Trial) -> bool:
+    """A wrong axis shows on several rows of plain scores. On others, what looks like one is a coincidence."""
+    return len(trial["X"]) > 1 and "extreme" not in trial.case.facts
+
+
 softmax = Exercise(
     name="softmax",
     points=3,
@@ -77,6 +83,12 @@ softmax = Exercise(
     mistakes=[
         *rows.SHIFT_MISTAKES,
         Mistake(
+            "shifts-columns",
+            "Each column is shifted by its own maximum, which changes the gaps within a row.",
+            "All the scores of a row must move by the same amount. Along which axis is your maximum?",
+            lambda t: _ordinary(t) and close(t.value, (t["X"] - t["X"].amax(0)).softmax(1)),
+        ),
+        Mistake(
             "squashes-scores",
             "Clamping or rescaling the scores avoids overflow, but changes the gaps that softmax depends on.",
             "Only one kind of change to a row leaves its probabilities as they are. Which?",
@@ -86,13 +98,13 @@ softmax = Exercise(
             "normalises-columns",
             "The columns sum to 1, not the rows: the examples compete with each other, not the classes.",
             "A row is one example. Along which axis must you sum to get one total per row?",
-            lambda t: len(t["X"]) > 1 and close(t.value.sum(0), torch.ones(t["X"].shape[1])),
+            lambda t: _ordinary(t) and close(t.value.sum(0), torch.ones(t["X"].shape[1])),
         ),
         Mistake(
             "normalises-everything",
             "The whole matrix sums to 1, where each row should.",
             "Give sum an axis, so that each row is divided by its own total.",
-            lambda t: len(t["X"]) > 1 and t.value.shape == t["X"].shape and close(t.value.sum(), 1.0),
+            lambda t: _ordinary(t) and t.value.shape == t["X"].shape and close(t.value.sum(), 1.0),
         ),
         Mistake(
             "no-exponential",
@@ -127,6 +139,7 @@ def _temperature_cases(draw: Draw) -> list[Case]:
         Case({"X": draw.normal(6, 4), "temperature": draw.number(0.3, 0.7)}),
         Case({"X": draw.normal(1, 5, sd=30), "temperature": draw.number(20, 100)}),
         Case({"X": small_scores(draw), "temperature": 0.01}, facts={"extreme": "together"}),
+        Case({"X": draw.normal(2, 10, sd=0.02), "temperature": 0.01}, facts={"level": True}),
     ]
 
 
@@ -156,6 +169,12 @@ tempered_softmax = Exercise(
             gives(lambda t: t["X"].softmax(1)),
         ),
         rows.OVERFLOW,
+        Mistake(
+            "power-underflows",
+            "A high power of a small probability rounds to 0, and a row of zeros cannot be normalised.",
+            "Apply the temperature to the scores, before they become probabilities.",
+            lambda t: t["level"] and rows.not_finite(t),
+        ),
     ],
     hints=[
         "Temperature changes the scores; what happens to them afterwards is as before.",

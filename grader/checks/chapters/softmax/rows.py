@@ -29,6 +29,11 @@ def not_finite(trial: Trial) -> bool:
     return not torch.as_tensor(trial.value).isfinite().all()
 
 
+def _row_lost(trial: Trial) -> bool:
+    """An epsilon in the divisor, or nan_to_num, turns a row of nan into a row of zeros."""
+    return not_finite(trial) or (trial.value.ndim == 2 and not trial.value.any(1).all())
+
+
 def flat_gives(result: Callable[[Trial], torch.Tensor]) -> Callable[[Trial], bool]:
     """Like `gives`, for a result that may be flat or a column."""
     return lambda trial: close(trial.value.flatten(), result(trial))
@@ -54,7 +59,7 @@ OVERFLOW = Mistake(
     "overflow",
     "exp of a very large score is inf and exp of a very negative one is 0, and nothing later can undo that.",
     "Which number can you take from every score of a row, so that no exponent is above 0?",
-    lambda t: t["extreme"] == "together" and not_finite(t),
+    lambda t: t["extreme"] == "together" and _row_lost(t),
 )
 SHIFT_MISTAKES = (
     OVERFLOW,
@@ -62,13 +67,13 @@ SHIFT_MISTAKES = (
         "one-shift-for-all",
         "One shift for the whole matrix suits only one row: in a far lower row every exponential becomes 0.",
         "Give each row a shift of its own.",
-        lambda t: t["extreme"] == "between rows" and not_finite(t),
+        lambda t: t["extreme"] == "between rows" and _row_lost(t),
     ),
     Mistake(
         "shift-too-small",
         "After a shift by a row's mean or minimum, its top score can still be large enough to overflow.",
         "Which shift leaves no score above 0?",
-        lambda t: t["extreme"] == "within rows" and not_finite(t),
+        lambda t: t["extreme"] == "within rows" and _row_lost(t),
     ),
     Mistake(
         "max-returns-pair",

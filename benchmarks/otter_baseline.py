@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from nbformat import NotebookNode
 
 from benchmarks.harness import without_demos
-from grader.course.release import is_test
+from grader.student.cells import is_test
 
 _TEST = """
 from otter.test_files import test_case

@@ -19,4 +19,6 @@ jobs:
       - name: Allow the sandbox's user namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make lint
-      - run: make test
+      - name: nbval on the solutions, and the tests
+        run: make test
+      - run: .venv/bin/grader audit

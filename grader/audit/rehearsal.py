@@ -11,6 +11,7 @@ from grader.checks import catalogue
 from grader.checks.guards import Namespace, captured_output
 from grader.checks.judging import Verdict, judge
 from grader.checks.probing import observe
+from grader.student.cells import grading, is_demo, is_test
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,12 @@ def rehearse(notebook: Path) -> Rehearsal:
     namespace: Namespace = {"__name__": "__main__"}
     answers = {}
     for cell in nbformat.read(notebook, as_version=4).cells:
-        marks = cell.metadata.get("nbgrader", {})
-        is_test = marks.get("grade") and not marks.get("solution")
-        if cell.cell_type != "code" or is_test or {"demo", "threshold"} & set(cell.metadata.get("tags", ())):
+        if cell.cell_type != "code" or is_test(cell) or is_demo(cell):
             continue
-        _execute(cell.source, namespace)
-        if marks.get("solution"):
-            answers[marks["grade_id"]] = cell.source
+        if "threshold" not in cell.metadata.get("tags", ()):
+            _execute(cell.source, namespace)
+        if grading(cell).get("solution"):
+            answers[grading(cell)["grade_id"]] = cell.source
     return Rehearsal(notebook.parent, namespace, answers)
 
 

@@ -13,10 +13,11 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import MissingEntry
 from nbgrader.converters import GenerateAssignment
-from nbgrader.utils import find_all_files, is_grade, is_solution
+from nbgrader.utils import find_all_files, is_solution
 
 from grader.course.complaints import listening
 from grader.course.folder import CONFIG_FILE, Course
+from grader.student.cells import is_test
 
 
 @dataclass(frozen=True)
@@ -74,10 +75,6 @@ def solved_notebook(master: Master, name: str) -> NotebookNode:
     for cell in filter(is_solution, notebook.cells):
         cell.source = answers.get(cell.metadata.nbgrader.grade_id, cell.source)
     return notebook
-
-
-def is_test(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and is_grade(cell) and not is_solution(cell)
 
 
 def is_stale(course: Course, assignment: str) -> bool:

@@ -10,12 +10,12 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from grader.course.folder import Course
-from grader.course.release import Master, digest_of, is_test
+from grader.course.release import Master, digest_of
 from grader.grading.results import Cell, CellResult
 from grader.intake import Note
 from grader.runner import Limits
+from grader.student.cells import checked_name, is_demo, is_test
 
-_CHECK_CALL = re.compile(r"""check\(\s*["'](\w+)["']\s*\);?""")
 # With the parts that they import on first use, which takes longer than grading a notebook.
 _TORCH = ("torch", "torch._dynamo", "torch.fx.experimental.symbolic_shapes")
 _SYMPY = ("sympy", "sympy.assumptions.wrapper", "sympy.sets.setexpr", "sympy.tensor.tensor")
@@ -73,12 +73,12 @@ def make_brief(course: Course, master: Master, hidden: tuple[Path, ...]) -> Brie
         if cell.cell_type == "code" and not is_demo(cell)
     )
     imported = [name for name in _PRELOADED_WITH if re.search(rf"^\s*(from|import) {name}\b", code, re.M)]
-    calls = {cell: _CHECK_CALL.fullmatch(_without_comments(test)) for cell, test in master.tests.items()}
+    calls = {cell: checked_name(test) for cell, test in master.tests.items()}
     kernel = next(iter(master.notebooks.values())).metadata.get("kernelspec", {})
     return Brief(
         notebooks=master.notebooks,
         tests=master.tests,
-        checks={cell: call[1] for cell, call in calls.items() if call and "grader.checks" in imported},
+        checks={cell: name for cell, name in calls.items() if name and "grader.checks" in imported},
         files=master.files,
         limits=course.limits(),
         preload=tuple(dict.fromkeys(module for name in imported for module in _PRELOADED_WITH[name])),
@@ -87,10 +87,6 @@ def make_brief(course: Course, master: Master, hidden: tuple[Path, ...]) -> Brie
         hidden=hidden,
         code=code_digest(),
     )
-
-
-def is_demo(cell: NotebookNode) -> bool:
-    return "demo" in cell.metadata.get("tags", ()) and "nbgrader" not in cell.metadata
 
 
 def points_by_test(notebooks: Mapping[str, NotebookNode]) -> dict[Cell, float]:
@@ -105,14 +101,10 @@ def points_by_test(notebooks: Mapping[str, NotebookNode]) -> dict[Cell, float]:
 def code_digest() -> str:
     """Of the code that decides a score. When it changes, everyone is graded again."""
     package = Path(__file__).parents[1]
-    parts = ("checks", "datasets", "grading", "intake", "runner")
+    parts = ("checks", "datasets", "grading", "intake", "runner", "student")
     files = {
         file.relative_to(package).as_posix(): file.read_bytes().replace(b"\r\n", b"\n")
         for part in parts
         for file in (package / part).rglob("*.py")
     }
     return digest_of({**files, "torch": version("torch").partition("+")[0].encode()})
-
-
-def _without_comments(source: str) -> str:
-    return re.sub(r"#.*", "", source).strip()

@@ -9,12 +9,12 @@ from functools import partial
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from grader.course.release import is_test
 from grader.grading import course_tests, plain_tests
-from grader.grading.brief import Brief, Task, is_demo
+from grader.grading.brief import Brief, Task
 from grader.grading.results import CellResult
 from grader.intake import Note
 from grader.runner import Kernels, Outcome, RunnerError, Step, run
+from grader.student.cells import is_demo, is_test
 
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 

@@ -5,11 +5,12 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-_CHECK = re.compile(r"""\s*check\(\s*["'](\w+)["']\s*\)\s*""")
+_CHECK = re.compile(r"""\s*check\(\s*["'](\w+)["']\s*\);?\s*""")
 _COMMENT = re.compile(r"#.*")
 _DEFINITION = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *= *lambda\b)", re.MULTILINE)
 _DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 _STUB = re.compile(r"\s*(def \w+\([^)]*\)[^:]*:)?\s*raise NotImplementedError(\(\))?\s*")
+_ROLES = ("grade", "solution", "locked")
 _WRITTEN_STUB = "YOUR ANSWER HERE"
 
 
@@ -18,7 +19,7 @@ def grading(cell: NotebookNode) -> dict[str, Any]:
 
 
 def is_demo(cell: NotebookNode) -> bool:
-    return "demo" in (cell.metadata.get("tags") or ())
+    return "demo" in (cell.metadata.get("tags") or ()) and not any(map(grading(cell).get, _ROLES))
 
 
 def is_test(cell: NotebookNode) -> bool:
@@ -29,9 +30,9 @@ def is_given(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and bool(grading(cell).get("locked")) and not grading(cell).get("grade")
 
 
-def checked_name(cell: NotebookNode) -> str | None:
+def checked_name(source: str) -> str | None:
     """The exercise, if the cell does nothing but check one."""
-    call = _CHECK.fullmatch(_COMMENT.sub("", cell.source))
+    call = _CHECK.fullmatch(_COMMENT.sub("", source))
     return call[1] if call else None
 
 

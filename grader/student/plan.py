@@ -31,7 +31,7 @@ def likeliest_release(cells: Cells, releases: Sequence[Cells]) -> Cells:
     traits = _traits(cells)
 
     def fits(release: Cells) -> bool:
-        answers = {checked_name(cell) for cell in release}
+        answers = {checked_name(cell.source) for cell in release}
         return bool(traits & answers) or 2 * len(traits & _traits(release)) > len(_traits(release))
 
     return max(filter(fits, releases), key=lambda release: len(traits & _traits(release)), default=())
@@ -39,7 +39,7 @@ def likeliest_release(cells: Cells, releases: Sequence[Cells]) -> Cells:
 
 def likeliest_exercises(cells: Cells, assignments: Sequence[Sequence[Exercise]]) -> Sequence[Exercise]:
     """Those of the assignment that these cells belong to; none if the cells have plain tests only."""
-    checked = {name for cell in cells if (name := checked_name(cell))}
+    checked = {name for cell in cells if (name := checked_name(cell.source))}
     if not checked and any(map(is_test, cells)):
         return ()
     traits = _traits(cells) | checked
@@ -52,11 +52,11 @@ def tests_of(cells: Cells, exercises: Sequence[Exercise] = ()) -> list[Test]:
     """Each test once. A test cell's points come before the catalogue's, since a teacher may change them."""
     tests = {exercise.name: Test(exercise.name, exercise.points) for exercise in exercises}
     for cell in filter(is_test, cells):
-        name = checked_name(cell) or str(grading(cell).get("grade_id"))
-        if name.removeprefix("check_") in tests and not checked_name(cell):
+        name = checked_name(cell.source) or str(grading(cell).get("grade_id"))
+        if name.removeprefix("check_") in tests and not checked_name(cell.source):
             continue  # A check cell that has been edited.
         tests[name] = Test(
-            name, float(grading(cell).get("points", 0)), None if checked_name(cell) else cell.source
+            name, float(grading(cell).get("points", 0)), None if checked_name(cell.source) else cell.source
         )
     return list(tests.values())
 
@@ -77,10 +77,10 @@ def arrange(cells: Cells, release: Cells, tests: Sequence[Test]) -> list[Code | 
     places = dict.fromkeys((test.name for test in tests), len(cells))
     for number, (cell, original) in enumerate(zip(cells, known, strict=True), 1):
         answers = defined_names(cell) & exercises
-        if name := checked_name(cell):
+        if name := checked_name(cell.source):
             places[name] = number
         elif is_test(original) and not answers:
-            places[checked_name(original) or str(grading(original).get("grade_id"))] = number
+            places[checked_name(original.source) or str(grading(original).get("grade_id"))] = number
         elif is_stub(cell) and any(attempts[name] for name in answers):
             continue  # It was left standing beside the answer, and would replace it.
         elif _is_code(cell, original, exercises):

@@ -56,10 +56,10 @@ def write_upload(card: Scorecard, file: Path, cell_seconds: float) -> str:
 
 def _step(cell: NotebookNode, endless: Sequence[str]) -> Step:
     """Each cell that may check an endless answer again would sit out the time limit again."""
-    if checked_name(cell) in endless or (endless and _CHECKS_OTHERS.search(cell.source)):
+    if checked_name(cell.source) in endless or (endless and _CHECKS_OTHERS.search(cell.source)):
         notice = f"Not run, because {', '.join(endless)} does not finish."
         return Step(f"print({notice!r})", replay=False)
-    return Step(cell.source, replay=not checked_name(cell))
+    return Step(cell.source, replay=not checked_name(cell.source))
 
 
 def _outputs(outcome: Outcome, count: int) -> list[NotebookNode]:

@@ -58,9 +58,7 @@ def advice(course: Course, assignments: Sequence[str]) -> list[str]:
 def _needs_solutions(course: Course, assignments: Sequence[str]) -> bool:
     """A check has its own oracle. Only the solution can show that a plain test is able to pass there."""
     masters = [load_master(course, assignment) for assignment in assignments]
-    return not all(
-        checked_name(nbformat.v4.new_code_cell(test)) for each in masters for test in each.tests.values()
-    )
+    return not all(checked_name(test) for each in masters for test in each.tests.values())
 
 
 def _config(course: Course, with_solutions: bool) -> str:

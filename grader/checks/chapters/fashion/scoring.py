@@ -15,7 +15,6 @@ from grader.checks import (
     Trial,
     close,
     compare,
-    gives,
     need_sequence,
     raises,
     require,
@@ -86,6 +85,11 @@ def _count_right(y_hat: torch.Tensor, y: torch.Tensor) -> np.int64:
     return np.int64(sum(guess == label for guess, label in zip(guesses, y.tolist(), strict=True)))
 
 
+def _every_pair_counted(t: Trial) -> bool:
+    pairs = sum(_count_right(t["y_hat"], label.expand(len(t["y"]))) for label in t["y"])
+    return pairs > len(t["y"]) and close(t.value, pairs)  # A smaller count can come about in any way.
+
+
 accuracy = Exercise(
     name="accuracy",
     points=2,
@@ -113,7 +117,7 @@ accuracy = Exercise(
             "broadcast",
             "A column of predictions and flat labels broadcast: every prediction met every label.",
             "Print the shape of your comparison. It should have one entry per example.",
-            gives(lambda t: sum(_count_right(t["y_hat"], label.expand(len(t["y"]))) for label in t["y"])),
+            _every_pair_counted,
         ),
         Mistake(
             "no-class-per-row",

@@ -87,7 +87,7 @@ def _count_right(y_hat: torch.Tensor, y: torch.Tensor) -> np.int64:
 
 def _every_pair_counted(t: Trial) -> bool:
     pairs = sum(_count_right(t["y_hat"], label.expand(len(t["y"]))) for label in t["y"])
-    return pairs > len(t["y"]) and close(t.value, pairs)  # A smaller count can come about in any way.
+    return int(pairs) > len(t["y"]) and close(t.value, pairs)  # A smaller count can come about in any way.
 
 
 accuracy = Exercise(

@@ -12,6 +12,7 @@ import pytest
 from grader.course.folder import open_course
 from grader.course.release import load_master
 from grader.grading.standings import read_standings
+from grader.student.cells import is_demo
 from grader.workflows.samples import fill
 
 ASSIGNMENTS = sorted(path.name for path in (Path(__file__).parents[2] / "solutions").glob("0*"))
@@ -49,7 +50,10 @@ def test_nbgraders_own_sample_course_gets_the_same_scores(tmp_path, grader):
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_the_solution_gets_every_point_and_the_blank_none(course, grader, assignment):
     master = load_master(course, assignment)
-    for student, work in (("solved", fill(master)), ("blank", master.notebooks[assignment])):
+    solution = fill(master)
+    # They are slow, and nbval runs them. The blank notebook keeps its own, which must not fail.
+    solution.cells = [cell for cell in solution.cells if not is_demo(cell)]
+    for student, work in (("solved", solution), ("blank", master.notebooks[assignment])):
         course.submitted(student, assignment).mkdir(parents=True)
         nbformat.write(work, course.submitted(student, assignment) / f"{assignment}.ipynb")
     stock(course, "autograde", assignment)

@@ -73,7 +73,7 @@ def _row(label: str, theirs: tuple[float, Scores], mine: tuple[float, Scores]) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
-    parser.add_argument("--sample", type=int, default=5, help="how many of them the slow graders are given")
+    parser.add_argument("--sample", type=int, default=3, help="how many of them the slow graders are given")
     options = parser.parse_args()
     with scratch_course(FIRST) as course:
         classes = {name: list(sample_works(course, name, options.students)) for name in course.assignments()}

@@ -24,7 +24,7 @@ formgrader: env
 	.venv/bin/grader formgrader
 
 test: env
-	OMP_NUM_THREADS=1 .venv/bin/pytest --nbval-lax --nbval-current-env -n 2 --dist loadscope solutions tests
+	OMP_NUM_THREADS=1 .venv/bin/pytest -ra --nbval-lax --nbval-current-env -n 2 --dist loadscope solutions tests
 
 lint: env
 	.venv/bin/ruff check .

@@ -11,6 +11,23 @@ from grader.course.folder import open_course
 from grader.course.release import release
 from grader.course.template import create_course
 
+TRY_NAMESPACES = (
+    "import ctypes; l = ctypes.CDLL(None); raise SystemExit(l.unshare(0x10000000) or l.unshare(0x20000))"
+)
+
+
+@pytest.fixture(scope="session")
+def namespaces():
+    """Asks the machine, not the runner, so that a broken sandbox fails its tests instead of skipping them."""
+    if sys.platform != "linux" or subprocess.run([sys.executable, "-c", TRY_NAMESPACES]).returncode:
+        pytest.skip("this machine does not allow user namespaces")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    return found or pytest.skip("the browser tests need chromium on PATH")
+
 
 @pytest.fixture(scope="session")
 def new_course(tmp_path_factory):

@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 import runpy
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from grader.checks import chapters as course_chapters
@@ -39,6 +39,6 @@ def built_in() -> tuple[Chapter, ...]:
     return tuple(importlib.import_module(f"{course_chapters.__name__}.{name}").CHAPTER for name in names)
 
 
-@cache
+@lru_cache(maxsize=4)
 def _teachers_chapter(file: Path, _version: int) -> Chapter:
     return runpy.run_path(str(file))["CHAPTER"]

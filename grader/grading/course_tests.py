@@ -4,12 +4,12 @@ import hashlib
 import hmac
 import threading
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from grader.runner import DATA_MIME
+from grader.runner.folder import lay_files
 
 if TYPE_CHECKING:
     from grader.checks.judging import Verdict
@@ -37,18 +37,8 @@ def verdict_on(exercise: str, seed: int, observed: str, files: Mapping[str, byte
     from grader.checks import catalogue
     from grader.checks.judging import judge
 
-    with _judging:
+    with _judging, TemporaryDirectory(prefix="grader-") as folder:
         torch.set_num_threads(1)
-        folder = Path(_trusted_folder(tuple(files.items())).name)
-        return judge(catalogue.find(exercise, folder)[1], seed, observed)
-
-
-@lru_cache(maxsize=2)
-def _trusted_folder(files: tuple[tuple[str, bytes], ...]) -> TemporaryDirectory[str]:
-    """The teacher's supporting files, among which may be exercises of their own."""
-    folder = TemporaryDirectory(prefix="grader-")
-    for name, data in files:
-        file = Path(folder.name, name)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(data)
-    return folder
+        # The teacher's own exercises come from the release, never from the submission.
+        lay_files(Path(folder), files if catalogue.TEACHERS_FILE in files else {})
+        return judge(catalogue.find(exercise, Path(folder))[1], seed, observed)

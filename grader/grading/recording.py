@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from grader.grading.handins import HandIn
 from grader.grading.inert import make_inert
 from grader.grading.results import RESULT_FILE, Result, load_result, save_result
 from grader.grading.standings import Standing, standings_in
+from grader.runner.folder import lay_files
 
 _OUTDATED_MARK = "changed after it was marked by hand; the mark was kept."
 
@@ -114,10 +114,7 @@ def _write_notebooks(folder: Path, submitted: Path, brief: Brief, graded: Graded
             old.chmod(0o644)  # Stock nbgrader leaves files read-only, and Windows will not delete those.
             old.unlink()
     notebooks = graded.notebooks or dict.fromkeys(brief.notebooks, _placeholder(result))
-    files: Mapping[str, bytes] = {f"{name}.ipynb": text.encode() for name, text in notebooks.items()}
-    for name, data in {**brief.files, **files}.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+    lay_files(folder, {**brief.files, **{f"{name}.ipynb": text.encode() for name, text in notebooks.items()}})
     for name in ("timestamp.txt", "submission_secret.txt"):  # nbgrader's exchange returns feedback by these.
         if (submitted / name).is_file():
             shutil.copyfile(submitted / name, folder / name)

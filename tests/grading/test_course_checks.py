@@ -31,7 +31,7 @@ LINREG = {
 
 
 @pytest.fixture(scope="module")
-def graded(new_course, grader):
+def graded(namespaces, new_course, grader):
     course = new_course()
     with (course.root / "nbgrader_config.py").open("a") as config:
         config.write("c.Grader.cell_seconds = 8\nc.Grader.memory_mb = 1024\n")

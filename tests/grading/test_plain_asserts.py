@@ -43,7 +43,7 @@ CLASS = {
 
 
 @pytest.fixture(scope="module")
-def graded(new_plain_course):
+def graded(namespaces, new_plain_course):
     plain = new_plain_course("c.Grader.cell_seconds = 5\nc.Grader.memory_mb = 1024")
     for student, answers in CLASS.items():
         plain.submit(student, **answers)

@@ -141,7 +141,7 @@ def test_a_student_cannot_forge_the_record_of_a_download(plain):
     assert (result.status, result.lms_id) == ("needs_review", None)
 
 
-def test_a_killed_run_leaves_no_process_and_resumes(plain, grader):
+def test_a_killed_run_leaves_no_process_and_resumes(namespaces, plain):
     for number in range(10):
         plain.submit(f"s{number}", double="import time; time.sleep(0.5)\ndef double(x):\n    return 2 * x")
     run = subprocess.Popen(

@@ -54,9 +54,9 @@ def jupyterlab(course, home):
 
 
 @pytest.fixture
-def page():
+def page(chromium):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium)
         page = browser.new_page(viewport={"width": 1200, "height": 900})
         page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
         page.set_default_timeout(PATIENCE_SECONDS * 1000)

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import shutil
 import socket
 import subprocess
 import sys
@@ -57,9 +56,9 @@ def written_answer(notebook):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(chromium):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -9,10 +9,6 @@ import pytest
 
 from grader.runner import Limits, Step, run, start_kernels
 
-TRY_NAMESPACES = (
-    "import ctypes; l = ctypes.CDLL(None); raise SystemExit(l.unshare(0x10000000) or l.unshare(0x20000))"
-)
-
 
 def notebook_runner(run_steps):
     def execute(*steps, files=None, env=None, **limits):
@@ -24,13 +20,6 @@ def notebook_runner(run_steps):
         return outcomes
 
     return execute
-
-
-@pytest.fixture(scope="session")
-def namespaces():
-    """Asks the machine, not the runner, so that a broken sandbox fails its tests instead of skipping them."""
-    if sys.platform != "linux" or subprocess.run([sys.executable, "-c", TRY_NAMESPACES]).returncode:
-        pytest.skip("this machine does not allow user namespaces")
 
 
 @pytest.fixture(scope="package")

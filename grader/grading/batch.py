@@ -19,7 +19,7 @@ from grader.grading.brief import Brief, Cell, Graded, Task, make_brief
 from grader.grading.conclusion import after_fault, conclude, unsound_tests
 from grader.grading.handins import HandIn, Releases, gather
 from grader.grading.pools import Pool, cores, finished, local_pool
-from grader.grading.recording import record
+from grader.grading.recording import record, withdraw
 from grader.grading.standings import Standing, read_standings
 from grader.intake import Unmatched
 
@@ -54,10 +54,12 @@ def open_batch(
             standing = standings.get(handin.submission.student)
             if handin.submission.student in excluded:
                 continue
-            if standing and standing.result and standing.result.fingerprint == run.fingerprint(handin):
-                unchanged.append(standing)
-            else:
-                pending.append(handin)
+            if standing and standing.result:
+                if standing.result.fingerprint == run.fingerprint(handin):
+                    unchanged.append(standing)
+                    continue
+                withdraw(course, standing.result)
+            pending.append(handin)
         work = run.grade(pending, min(jobs or cores(), len(pending) + 1), scheduler)
         try:
             yield Batch(unmatched, unchanged, len(pending), work)

@@ -20,14 +20,18 @@ from grader.runner.folder import lay_files
 _OUTDATED_MARK = "changed after it was marked by hand; the mark was kept."
 
 
+def withdraw(course: Course, earlier: Result) -> None:
+    """Before a regrade: should the run be cut off, the old score must not be exported as if it held."""
+    folder = course.autograded(earlier.student, earlier.assignment)
+    save_result(folder, replace(earlier, fingerprint="", outdated=True))
+
+
 def record(
     course: Course, gradebook: Gradebook, brief: Brief, handin: HandIn, graded: Graded, result: Result
 ) -> Standing:
     """The result file is written last. If the run is killed before that, the next run grades this student."""
     folder = course.autograded(result.student, result.assignment)
     earlier = load_result(folder)
-    if earlier:
-        save_result(folder, replace(earlier, fingerprint=""))
     submission = _submission(gradebook, result)
     submission.timestamp = handin.submission.timestamp
     result = _with_history(result, earlier, submission)

@@ -46,6 +46,7 @@ class Result:
     receipts: Mapping[str, str] = field(default_factory=dict)  # SHA-256 of each notebook as handed in.
     markable: Mapping[str, str] = field(default_factory=dict)  # A digest of what each mark would be about.
     fingerprint: str = ""  # Of all that the result depends on; empty if it should be tried again.
+    outdated: bool = False  # A run set out to replace this result, and has not done so yet.
 
     @property
     def auto_score(self) -> float | None:

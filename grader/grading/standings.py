@@ -50,7 +50,7 @@ class Standing:
         waiting = any(mark.awaits_marker for mark in self.marks.values())
         if waiting and self.result and self.result.status == "unreadable":
             return "unreadable"
-        if self.flagged:
+        if self.flagged or (self.result and self.result.outdated):
             return "needs_review"
         return "needs_marking" if waiting else "graded"
 

@@ -173,6 +173,8 @@ def _entry(
 def _why(standing: Standing) -> str:
     if standing.status == "graded":
         return ""
+    if standing.result and standing.result.outdated:
+        return f"Grading was cut off before it came to this: run `grader grade {standing.assignment}`."
     if standing.status == "needs_marking":
         waiting = [grade_id for (_, grade_id), mark in standing.marks.items() if mark.awaits_marker]
         return f"No mark yet for {', '.join(waiting)}."

@@ -9,8 +9,10 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import psutil
+import pytest
 
 from grader.grading.standings import read_standings
+from grader.reports.export import export_csv
 from grader.workflows.grade import grade_class
 
 WRONG = "def double(x):\n    return x"
@@ -158,6 +160,22 @@ def test_a_killed_run_leaves_no_process_and_resumes(namespaces, plain):
     resumed = grade(plain)
     assert 0 < resumed.unchanged < 10
     assert [result.auto_score for result in resumed.results] == [7] * 10
+
+
+def test_a_regrade_that_is_cut_off_leaves_no_old_score_to_export(plain):
+    plain.submit("a")
+    grade(plain)
+    plain.submit("a", double=WRONG)
+
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        grade_class(plain.course, "hw", on_progress=interrupt)
+    (entry,) = export_csv(plain.course, plain.root / "grades.csv").entries
+    assert (entry.score, "cut off" in entry.why) == (None, True)
+    grade(plain)
+    assert (standing(plain, "a").status, standing(plain, "a").points_so_far) == ("graded", 6)
 
 
 def test_two_graders_at_once_take_turns(plain, grader):

@@ -12,20 +12,22 @@ from grader.runner import DATA_MIME, Outcome
 
 _COMPARING_CALL = re.compile(r"assert|equal|close|^eq_$", re.IGNORECASE)
 _EQUALS_EVERYTHING = "The answer is an object that claims to equal everything."
-_PRELUDE = f"""
-def _grader_honest(value, depth=3):
+_GUARD = f"""
+def honest(value, depth=3):
     if depth and isinstance(value, (list, tuple, dict)):
         for item in list(value.values() if isinstance(value, dict) else value)[:1000]:
-            _grader_honest(item, depth - 1)
+            honest(item, depth - 1)
     if type(value).__module__.partition(".")[0] not in ("builtins", "numpy", "pandas", "torch"):
         try:
-            lies = (value == ().__class__.__base__()) is True
+            lies = (value == object()) is True
         except Exception:
             lies = False
         if lies:
             raise AssertionError({_EQUALS_EVERYTHING!r})
     return value
 """
+# In a namespace of its own: beginners call their variables `list` and `type`.
+_PRELUDE = f"__import__('builtins').exec({_GUARD!r}, _grader := {{}}); _grader_honest = _grader['honest']"
 
 
 def instrument(source: str, receipt: str) -> str:

@@ -31,6 +31,7 @@ get_ipython().input_transformers_post.append(lambda lines: ["pass"])"""
 CLASS = {
     "right": {},
     "warns": {"double": WARNS},
+    "shadows": {"double": "list = dict = type = object = exec = 1\ndef double(x):\n    return 2 * x"},
     "hidden": {"square": PRIES},
     "partly": {"cube": "def cube(x):\n    return x * x"},
     "stubborn": {"double": STUBBORN},
@@ -71,6 +72,7 @@ def page(graded, student):
     {
         "right": [1, 2, 4],
         "warns": [1, 2, 4],
+        "shadows": [1, 2, 4],
         "floods": [1, 2, 4],
         "hidden": [1, 0, 4],
         "partly": [1, 2, 2],

@@ -19,6 +19,8 @@ from grader.intake import Note, Submission, Unmatched, collect
 
 INTAKE_FILE = "grader-intake.json"
 
+_SUPERSEDED = Note("Other files came after these and had replaced them. Is this an older download?", True)
+
 Releases = Mapping[str, Mapping[str, NotebookNode]]
 
 
@@ -53,6 +55,8 @@ def gather(
     for submission in intake.submissions:
         known = replace(submission, student=student_of(submission.lms, submission.student, submission.name))
         handin = _hand_in(known, submission.student if submission.lms else None)
+        if _was_superseded(course, assignment, handin, secret):
+            handin = replace(handin, submission=replace(known, notes=(*known.notes, _SUPERSEDED)))
         handins.append(_store(course, assignment, handin, secret))
     return handins, intake.unmatched
 
@@ -62,6 +66,24 @@ def _hand_in(submission: Submission, lms_id: str | None) -> HandIn:
     files = {name: _sha256(path) for name, path in submission.files.items()}
     contents = digest_of({name: digest.encode() for name, digest in {**files, **receipts}.items()})
     return HandIn(submission, lms_id, receipts, contents)
+
+
+def _archive(course: Course, student: str) -> Path:
+    return course.private / "replaced" / student
+
+
+def _was_superseded(course: Course, assignment: str, handin: HandIn, secret: bytes) -> bool:
+    """A download has no dates to trust, so versions are ordered by when this course first stored them."""
+    student = handin.submission.student
+    folders = [course.submitted(student, assignment)]
+    folders += [each / assignment for each in _archive(course, student).glob("*")]
+    stored = sorted(
+        ((folder / INTAKE_FILE).stat().st_mtime_ns, record["contents"])
+        for folder in folders
+        if (record := _read_record(folder, student, secret))
+    )
+    versions = list(dict.fromkeys(contents for _, contents in stored))
+    return handin.digest in versions[:-1]
 
 
 def _store(course: Course, assignment: str, handin: HandIn, secret: bytes) -> HandIn:
@@ -95,7 +117,7 @@ def _store(course: Course, assignment: str, handin: HandIn, secret: bytes) -> Ha
             signed = {**record, "signature": _sign(record, submission.student, secret)}
             (draft / INTAKE_FILE).write_text(json.dumps(signed, indent=1), "utf-8")
             if folder.exists():
-                archive = course.private / "replaced" / submission.student
+                archive = _archive(course, submission.student)
                 archive.mkdir(parents=True, exist_ok=True)
                 shutil.move(folder, mkdtemp(dir=archive))
             folder.parent.mkdir(parents=True, exist_ok=True)

@@ -129,6 +129,21 @@ def test_a_download_is_kept_with_its_late_flag_and_what_it_replaced(plain, tmp_p
     assert "return x" in replaced.read_text()
 
 
+def test_an_older_download_does_not_silently_undo_a_resubmission(plain, tmp_path):
+    for name, work in (("monday", plain.work(double=WRONG)), ("friday", plain.work())):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "sample_17_900_mine.ipynb").write_text(json.dumps(work))
+    runs = [grade(plain, tmp_path / name) for name in ("monday", "friday", "monday", "monday", "friday")]
+    assert [(run.results[0].status, run.results[0].auto_score, run.unchanged) for run in runs] == [
+        ("graded", 6, 0),
+        ("graded", 7, 0),
+        ("needs_review", 6, 0),
+        ("needs_review", 6, 1),
+        ("graded", 7, 0),
+    ]
+    assert "older download" in runs[2].results[0].reasons[0]
+
+
 def test_canvas_feedback_is_named_after_the_upload_even_if_unreadable(plain, tmp_path, grader):
     (tmp_path / "sample_17_900_mine.ipynb").write_text("{")
     grade(plain, tmp_path)

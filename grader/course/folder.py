@@ -106,7 +106,7 @@ class Course:
         """The seeds of all checks derive from this, so a regrade draws the same inputs."""
         file = self.private / "secret"
         with self.lock():
-            if not file.exists():
+            if not file.exists() or not file.stat().st_size:  # A kill in mid-write leaves it empty.
                 file.write_text(secrets.token_hex(32), "utf-8")
             return file.read_bytes()
 

@@ -90,3 +90,12 @@ def test_a_source_that_nbgrader_refuses_leaves_the_last_release(course):
     with pytest.raises(UsageError, match="no end solution statement"):
         release(course, assignment)
     assert list(course.release(assignment).glob("*.ipynb"))
+
+
+def test_an_empty_secret_is_replaced_and_then_kept(tmp_path):
+    course = create_course(tmp_path)
+    course.secret()
+    (course.private / "secret").write_bytes(b"")
+    secret = course.secret()
+    assert len(secret) == 64
+    assert course.secret() == secret

@@ -20,8 +20,8 @@ from grader.audit.specimens import specimens_for
 from grader.course.folder import Course
 from grader.course.release import load_master, release
 from grader.course.template import create_course
-from grader.student.cells import is_demo
-from grader.workflows.samples import fill, pick_answers
+from grader.notebook.cells import is_demo
+from grader.workflows.samples.work import fill, pick_answers
 
 FIRST = "01-linear-regression-scratch"
 

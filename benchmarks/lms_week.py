@@ -9,7 +9,7 @@ from typing import Any
 from benchmarks.harness import FIRST, measure, sample_works, scratch_course, submit
 from grader.course.folder import Course
 from grader.course.release import load_master
-from grader.workflows import downloads
+from grader.workflows.samples import downloads
 
 STUDENTS = 300
 TWINS = 30

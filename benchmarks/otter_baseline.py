@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from nbformat import NotebookNode
 
 from benchmarks.harness import without_demos
-from grader.student.cells import is_test
+from grader.notebook.cells import is_test
 
 _TEST = """
 from otter.test_files import test_case
@@ -21,7 +21,9 @@ name = "check_{exercise}"
 @test_case(points={points})
 def test(env):
     from pathlib import Path
-    from grader.checks import catalogue, judging, probing
+    from grader.checks import catalogue
+    from grader.checks import judging
+    from grader.checks import probing
     chapter, exercise = catalogue.find("{exercise}", Path())
     assert judging.judge(exercise, 0, probing.observe(chapter, exercise, env, 0)).passed
 """

@@ -11,7 +11,7 @@ from benchmarks import otter_baseline
 from benchmarks.harness import FIRST, measure, sample_works, scratch_course, submit, without_demos
 from grader.audit.rehearsal import rehearse
 from grader.course.folder import Course
-from grader.grading.standings import read_standings
+from grader.gradebook.standings import read_standings
 
 Scores = list[dict[str, float | None]]
 TARGET = 15

@@ -5,8 +5,8 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "grader"
 LAYERS = [
-    *("cli", "workflows", "audit", "reports", "grading", "course", "intake", "runner"),
-    *("student", "checks", "datasets", "errors", "quick_imports"),
+    *("cli", "desk", "workflows", "audit", "reports", "lms", "gradebook", "submissions", "course", "student"),
+    *("engine", "notebook", "runner", "chapters", "checks", "datasets", "files", "errors", "quick_imports"),
 ]
 MODULES = [file for file in PACKAGE.rglob("*.py") if file != PACKAGE / "__init__.py"]
 
@@ -34,7 +34,7 @@ def test_imports_point_down():
     assert upward == []
 
 
-@pytest.mark.parametrize("part", ["runner", "intake", "student", "checks", "datasets"])
+@pytest.mark.parametrize("part", LAYERS[LAYERS.index("student") :][:7])
 def test_the_lower_layers_do_without_nbgrader(part):
     used = {name[0] for file in MODULES if layer(file) == part for name in imports(file)}
     assert used and "nbgrader" not in used

@@ -14,12 +14,13 @@ from grader.audit.leaks import handed_out, leak_faults
 from grader.audit.rehearsal import rehearse
 from grader.audit.specimens import Specimen, specimens_for
 from grader.checks import catalogue
+from grader.course.brief import make_brief
 from grader.course.folder import Course
 from grader.course.release import Master, is_stale, load_master, solved_notebook
-from grader.grading.brief import Brief, Task, make_brief, points_by_test
-from grader.grading.pools import kernels_for
-from grader.grading.results import CellResult
-from grader.grading.task import perform
+from grader.engine.brief import Brief, Task, points_by_test
+from grader.engine.pools import kernels_for
+from grader.engine.results import CellResult
+from grader.engine.task import perform
 from grader.runner import Kernels
 
 

@@ -17,7 +17,7 @@ def handed_out(masters: list[Master]) -> dict[str, str]:
     package = Path(__file__).parents[1]
     texts = {
         file.relative_to(package.parent).as_posix(): file.read_text("utf-8")
-        for part in ("checks", "datasets", "student")
+        for part in ("chapters", "checks", "datasets", "student")
         for file in (package / part).rglob("*.py")
     }
     for master in masters:

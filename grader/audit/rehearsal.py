@@ -11,7 +11,7 @@ from grader.checks import catalogue
 from grader.checks.guards import Namespace, captured_output
 from grader.checks.judging import Verdict, judge
 from grader.checks.probing import observe
-from grader.student.cells import grading, is_demo, is_test
+from grader.notebook.cells import grading, is_demo, is_test
 
 
 @dataclass(frozen=True)

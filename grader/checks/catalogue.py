@@ -6,7 +6,7 @@ import runpy
 from functools import cache, lru_cache
 from pathlib import Path
 
-from grader.checks import chapters as course_chapters
+from grader import chapters as course_chapters
 from grader.checks.exercise import Chapter, Exercise
 
 TEACHERS_FILE = "course_checks.py"

@@ -11,7 +11,7 @@ import typer
 from rich import progress
 from rich.console import Console
 
-from grader.cli.printing import print_line
+from grader.cli.printing import Panels, print_line
 from grader.errors import UsageError
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def grade(
 
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")) -> None:
     """Make a course folder, and release, grade and export a sample class in it."""
-    from grader.workflows.demo import run_demo
+    from grader.workflows.samples.demo import run_demo
 
     with _progress_bar() as advance:
         shown = run_demo(folder, advance)
@@ -95,3 +95,6 @@ def _list_ungraded(outcome: "ClassResult") -> None:
         print("Files that were not graded:")
     for file in outcome.unmatched:
         print_line(f"  {file.file}: {file.reason}")
+
+
+COMMANDS: Panels = {"Set up": [demo], "Grade": [grade]}

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.learner import writing
+from grader.cli.printing import Panels
 from grader.errors import UsageError
 
 
@@ -52,3 +53,6 @@ def site(
     with writing(to):
         index = write_site(course, to, lambda page: print(f"Wrote {page}", flush=True))
     print(f"Open {index}")
+
+
+COMMANDS: Panels = {"Hand out": [bundle, site]}

@@ -1,17 +1,13 @@
 """The `grader` command."""
 
 import logging
-from collections.abc import Callable
 
 import typer
 
 from grader.cli import grading, handout, learner, marks, review, upkeep
 
-_PANELS: dict[str, list[Callable[..., None]]] = {
-    "Set up": [grading.demo, upkeep.init, upkeep.audit, upkeep.doctor],
-    "Hand out": [upkeep.release, handout.bundle, handout.site],
-    "Grade": [marks.roster, grading.grade, review.formgrader, marks.feedback, marks.export, review.report],
-}
+_PANELS = ("Set up", "Hand out", "Class", "Grade", "Return")
+_MODULES = (upkeep, handout, grading, review, marks)
 
 
 def main() -> None:
@@ -22,8 +18,9 @@ def main() -> None:
         pretty_exceptions_enable=False,
     )
     learner.add_commands(app, "Learn")
-    for panel, commands in _PANELS.items():
-        for command in commands:
-            app.command(rich_help_panel=panel)(command)
+    for panel in _PANELS:
+        for module in _MODULES:
+            for command in module.COMMANDS.get(panel, []):
+                app.command(rich_help_panel=panel)(command)
     logging.getLogger("grader").addHandler(logging.StreamHandler())
     learner.run(app)

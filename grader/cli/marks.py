@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.printing import print_line
+from grader.cli.printing import Panels, print_line
 from grader.errors import UsageError
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def roster(
 ) -> None:
     """Import the class list, and show who handed in nothing."""
     from grader.course.folder import open_course
-    from grader.course.roster import import_roster, read_roster
+    from grader.gradebook.roster import import_roster, read_roster
 
     course = open_course()
     if file:
@@ -175,3 +175,6 @@ def _called(person: "Person") -> str:
 
 def _students(count: int) -> str:
     return f"{count} student{'s' * (count != 1)}"
+
+
+COMMANDS: Panels = {"Class": [roster], "Return": [feedback, export]}

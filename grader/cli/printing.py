@@ -1,4 +1,8 @@
-"""Users' text on a terminal."""
+"""What the commands show on a terminal."""
+
+from collections.abc import Callable
+
+Panels = dict[str, list[Callable[..., None]]]  # Commands, by their heading in `grader --help`.
 
 
 def print_line(text: str) -> None:

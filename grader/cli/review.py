@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from grader.cli.printing import Panels
+
 
 def report(assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")]) -> None:
     """Write the class report: scores, pass rates, common misconceptions, and who needs review."""
@@ -28,3 +30,6 @@ def formgrader(
         print(f"Formgrader: {address}\nMarks are saved as you go. Ctrl+C stops it.", flush=True)
 
     serve_formgrader(open_course(), port, browser, announce)
+
+
+COMMANDS: Panels = {"Grade": [formgrader, report]}

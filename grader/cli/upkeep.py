@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from grader.cli.printing import Panels
+
 Assignments = Annotated[list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="Default: all.")]
 
 
@@ -65,3 +67,6 @@ def doctor() -> None:
             healthy &= not finding.essential
             print(f"    {finding.cure}")
     raise typer.Exit(int(not healthy))
+
+
+COMMANDS: Panels = {"Set up": [init, audit, doctor], "Hand out": [release]}

@@ -7,7 +7,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -16,10 +16,8 @@ from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
+from grader.course.settings import CONFIG_FILE, Settings, read_settings
 from grader.errors import UsageError
-from grader.runner import Limits
-
-CONFIG_FILE = "nbgrader_config.py"
 
 _log = logging.getLogger(__name__)
 
@@ -110,20 +108,9 @@ class Course:
                 file.write_text(secrets.token_hex(32), "utf-8")
             return file.read_bytes()
 
-    def limits(self) -> Limits:
-        settings = {name: value for name, value in self.config.Grader.items() if name != "sandbox"}
-        known = [field.name for field in fields(Limits)]
-        for name, value in settings.items():
-            if name not in known:
-                raise UsageError(
-                    f"{CONFIG_FILE}: c.Grader has no {name}; it has sandbox, {', '.join(known)}."
-                )
-            if isinstance(value, bool) or not isinstance(value, int | float) or value <= 0:
-                raise UsageError(f"{CONFIG_FILE}: c.Grader.{name} must be a positive number, not {value!r}.")
-        for section in ("Execute", "ExecutePreprocessor"):
-            if (timeout := self.config[section].get("timeout")) and timeout > 0:
-                settings.setdefault("cell_seconds", timeout)
-        return Limits(**settings)
+    @property
+    def settings(self) -> Settings:
+        return read_settings(self.config)
 
 
 def open_course(root: Path | None = None) -> Course:

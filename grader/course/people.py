@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.course.spreadsheet import squashed
+from grader.lms.spreadsheet import squashed
 
 
 @dataclass(frozen=True)

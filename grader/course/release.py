@@ -1,7 +1,6 @@
 """From the solutions to the student version, through nbgrader."""
 
 import copy
-import hashlib
 import re
 import shutil
 from collections.abc import Mapping
@@ -17,7 +16,8 @@ from nbgrader.utils import find_all_files, is_solution
 
 from grader.course.complaints import listening
 from grader.course.folder import CONFIG_FILE, Course
-from grader.student.cells import is_test
+from grader.files import digest_of
+from grader.notebook.cells import is_test
 
 
 @dataclass(frozen=True)
@@ -87,11 +87,6 @@ def is_stale(course: Course, assignment: str) -> bool:
 
 def read_notebooks(folder: Path) -> dict[str, NotebookNode]:
     return {file.stem: nbformat.read(file, as_version=4) for file in sorted(folder.glob("*.ipynb"))}
-
-
-def digest_of(files: Mapping[str, bytes]) -> str:
-    parts = [(name, hashlib.sha256(data).hexdigest()) for name, data in sorted(files.items())]
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 def _master_folder(course: Course, assignment: str) -> Path:

@@ -16,7 +16,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from grader.grading.markup import Renderer, cleaner, picture, text_in
+from grader.notebook.markup import Renderer, cleaner, picture, text_in
 from grader.reports.maths import MATHML, mathml
 
 MAX_OUTPUT_CHARS = 5_000

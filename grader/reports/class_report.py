@@ -7,12 +7,12 @@ from nbgrader.utils import is_grade, is_task
 
 from grader.course.folder import Course
 from grader.course.release import read_notebooks
-from grader.grading.standings import read_standings
+from grader.gradebook.standings import read_standings
+from grader.notebook.cells import is_test
 from grader.reports.class_plots import pass_rate_plot, spread_plot
 from grader.reports.class_summary import misconceptions, spread, tallies
 from grader.reports.export import read_grades
 from grader.reports.pages import write_page
-from grader.student.cells import is_test
 
 
 def write_report(course: Course, assignment: str) -> Path:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.grading.results import Cell
-from grader.grading.standings import Standing
+from grader.engine.results import Cell
+from grader.gradebook.standings import Standing
 from grader.reports.export import Entry
 from grader.reports.verdicts import Verdict, exercise_name
 

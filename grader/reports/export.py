@@ -8,11 +8,11 @@ from nbgrader.api import Gradebook
 
 from grader.course.folder import Course
 from grader.course.people import Directory, Person
-from grader.course.roster import Roster, read_roster
-from grader.course.spreadsheet import as_text, number, write_table
+from grader.engine.results import Cell
 from grader.errors import UsageError
-from grader.grading.results import Cell
-from grader.grading.standings import Standing, late_penalties, standings_in
+from grader.gradebook.roster import Roster, read_roster
+from grader.gradebook.standings import Standing, late_penalties, standings_in
+from grader.lms.spreadsheet import as_text, number, write_table
 
 _COLUMNS = (
     "student,name,assignment,status,score,max_score,auto_score,auto_max,late,late_penalty,"

@@ -10,11 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mode
 
-from grader.course.class_list import HEADINGS, class_list_in
-from grader.course.lms_sheets import as_canvas_gradebook, as_moodle_worksheet
 from grader.course.people import Directory, Person
-from grader.course.spreadsheet import Table, as_text, number, read_number, read_table, squashed, write_table
 from grader.errors import UsageError
+from grader.lms.class_list import HEADINGS, class_list_in
+from grader.lms.sheets import as_canvas_gradebook, as_moodle_worksheet
+from grader.lms.spreadsheet import Table, as_text, number, read_number, read_table, squashed, write_table
 from grader.reports.export import Entry, Export, Grades, missing
 
 _CANVAS_HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")

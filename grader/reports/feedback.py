@@ -9,7 +9,7 @@ from pathlib import Path
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
 
 from grader.course.folder import Course
-from grader.grading.standings import Standing
+from grader.gradebook.standings import Standing
 from grader.reports.outline import Exercise, outline
 from grader.reports.pages import write_page
 

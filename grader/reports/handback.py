@@ -14,10 +14,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 from grader.course.exchange import return_feedback
 from grader.course.folder import Course
 from grader.errors import UsageError
-from grader.grading.handins import INTAKE_FILE
-from grader.grading.standings import Standing, read_standings
-from grader.intake.lms import Label, read_labels, stem_of
+from grader.gradebook.handins import INTAKE_FILE
+from grader.gradebook.standings import Standing, read_standings
 from grader.reports.feedback import write_feedback
+from grader.submissions.labels import Label, read_labels, stem_of
 
 _TIMESTAMP, _SECRET = "timestamp.txt", "submission_secret.txt"
 

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 
 from markupsafe import Markup
 
-from grader.grading.markup import attachments_of, our_metadata, text_in
-from grader.grading.standings import Standing
+from grader.gradebook.standings import Standing
+from grader.notebook.markup import attachments_of, our_metadata, text_in
 from grader.reports.cell_html import (
     code_html,
     comment_html,

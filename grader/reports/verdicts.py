@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from grader.grading.results import CellResult
-from grader.grading.standings import Mark
+from grader.engine.results import CellResult
+from grader.gradebook.standings import Mark
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 
 from grader.checks import Exercise
-from grader.student.cells import checked_name, defined_names, grading, is_demo, is_given, is_stub, is_test
+from grader.notebook.cells import checked_name, defined_names, grading, is_demo, is_given, is_stub, is_test
 
 Cells = Sequence[NotebookNode]
 

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
 from grader.errors import UsageError
-from grader.student.cells import checked_name
+from grader.notebook.cells import checked_name
 from grader.student.files import read_notebook
 from grader.student.kernel import Outcome, Step, run_steps
 from grader.student.scorecard import Scorecard

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from grader.checks import catalogue
 from grader.errors import UsageError
+from grader.notebook.cells import is_stub, is_unwritten
 from grader.student import plan
-from grader.student.cells import is_stub, is_unwritten
 from grader.student.files import course_around, read_notebook, released_in
 from grader.student.kernel import Outcome, Step, run_steps
 from grader.student.plan import Cells, Code, Test

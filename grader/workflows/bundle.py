@@ -20,7 +20,7 @@ Files = dict[str, bytes]
 _PACKAGE = Path(__file__).parents[1]
 _LEARNERS_PARTS = (
     *("__init__.py", "errors.py", "quick_imports.py", "cli/__init__.py", "cli/learner.py"),
-    *("student/", "checks/", "datasets/"),
+    *("files.py", "notebook/", "student/", "chapters/", "checks/", "datasets/"),
 )
 _LEARNERS_DEPENDENCIES = re.compile(r"# learner: begin\n(.*?)# learner: end", re.DOTALL)
 _FOLDER = "linear-nets"
@@ -38,7 +38,7 @@ def student_bundle(course: Course, assignments: Sequence[str]) -> Files:
         python=project["requires-python"],
         dependencies=json.dumps(tomllib.loads(f"list = [{dependencies}]")["list"], indent=4),
         example=f"my-work/{assignments[0]}",
-        cell_seconds=f"{course.limits().cell_seconds:.0f}",
+        cell_seconds=f"{course.settings.limits.cell_seconds:.0f}",
     )
     files = {
         _RENAMED.get(name.removesuffix(".in"), name.removesuffix(".in")): data

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from grader.course.settings import read_settings
 from grader.errors import UsageError
 from grader.runner import Limits, RunnerError, Step, run, start_kernels
 
@@ -86,7 +87,7 @@ def _course() -> Iterator[Finding]:
         return
     try:
         course = open_course()
-        course.limits()
+        read_settings(course.config)
         stale = [assignment for assignment in course.assignments() if is_stale(course, assignment)]
     except UsageError as error:
         yield Finding(str(error), "Correct that, and run `grader doctor` again.")

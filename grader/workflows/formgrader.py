@@ -16,8 +16,8 @@ from traitlets.config import Config
 
 from grader.course.folder import Course
 from grader.errors import UsageError
-from grader.grading.inert import make_inert
-from grader.grading.results import Result, load_result
+from grader.gradebook.results import Result, load_result
+from grader.notebook.sanitise import sanitise
 
 _MATHJAX_URL = "/grader/mathjax"
 # In place of nbconvert's macro, which names a CDN. `Safe` keeps a formula from linking or styling.
@@ -87,7 +87,7 @@ def _adapt(server: ServerApp, course: Course) -> None:
     def for_marker(notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
         result = load_result(course.autograded(resources["student"], resources["assignment_id"]))
         notebook.cells.insert(0, v4.new_markdown_cell(f"<div>{_notes(result)}{_shortcuts(notebook)}</div>"))
-        return make_inert(notebook), resources  # Again, since stock nbgrader may have done the grading.
+        return sanitise(notebook), resources  # Again, since stock nbgrader may have done the grading.
 
     exporter.register_preprocessor(for_marker, enabled=True)
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from grader.course.folder import Course
-from grader.grading.batch import open_batch
-from grader.grading.results import Result
-from grader.grading.standings import Standing
-from grader.intake import Unmatched
+from grader.gradebook.results import Result
+from grader.gradebook.standings import Standing
 from grader.reports.feedback import write_feedback
+from grader.submissions.model import Unmatched
+from grader.workflows.batch import open_batch
 
 
 @dataclass(frozen=True)

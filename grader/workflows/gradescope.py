@@ -12,7 +12,7 @@ import nbformat
 
 from grader.course.folder import CONFIG_FILE, Course
 from grader.course.release import load_master
-from grader.student.cells import checked_name
+from grader.notebook.cells import checked_name
 from grader.workflows.bundle import Files, package, project_settings, released, templates, within
 from grader.workflows.gradescope_run import MEMORY_MB
 
@@ -65,7 +65,7 @@ def _config(course: Course, with_solutions: bool) -> str:
     settings = {
         f"{section}.{name}": value for section in _SECTIONS for name, value in course.config[section].items()
     }
-    settings |= {f"Grader.{name}": value for name, value in asdict(course.limits()).items()}
+    settings |= {f"Grader.{name}": value for name, value in asdict(course.settings.limits).items()}
     settings["ClearSolutions.enabled"] = with_solutions
     plain = {name: value for name, value in settings.items() if isinstance(value, str | int | float | dict)}
     return "c = get_config()\n" + "".join(f"c.{name} = {value!r}\n" for name, value in plain.items())

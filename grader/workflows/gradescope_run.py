@@ -17,10 +17,10 @@ import grader.quick_imports  # noqa: F401
 from grader.course.folder import Course, open_course
 from grader.course.release import read_notebooks
 from grader.errors import UsageError
-from grader.grading.results import Result
-from grader.intake import Unreadable
-from grader.intake.reading import parse
-from grader.intake.recognition import catalogue, recognise
+from grader.gradebook.results import Result
+from grader.notebook.notes import Unreadable
+from grader.notebook.reading import parse
+from grader.notebook.recognition import catalogue, recognise
 from grader.workflows.grade import grade_class
 
 MEMORY_MB = 2048  # The largest chapter peaks at 1.55 GB without the sandbox, with the CUDA build of torch.

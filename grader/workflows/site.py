@@ -12,10 +12,10 @@ from nbformat import NotebookNode
 
 from grader.course.folder import Course
 from grader.course.release import Master, load_master, solved_notebook
+from grader.notebook.cells import grading, is_demo, is_test
 from grader.reports.cell_html import code_html, output_html, picture_html, prose_html
 from grader.reports.pages import write_page
 from grader.runner.folder import lay_files
-from grader.student.cells import grading, is_demo, is_test
 from grader.student.kernel import Step, run_steps
 from grader.student.workspace import title_of
 

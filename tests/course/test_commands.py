@@ -80,7 +80,7 @@ def test_init_overwrites_nothing(course):
 def test_a_wrong_setting_is_named(tmp_path, line, cause):
     (tmp_path / "nbgrader_config.py").write_text(line)
     with pytest.raises(UsageError, match=cause):
-        open_course(tmp_path).limits()
+        assert open_course(tmp_path).settings
 
 
 def test_a_source_that_nbgrader_refuses_leaves_the_last_release(course):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.runner import run, start_kernels
 from grader.runner.sandbox import linux
-from grader.runner.sandbox.view import PACKAGE, show
+from grader.runner.sandbox.mounts import PACKAGE, show
 
 USER = 4321
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.runner.folder import lay_files
 from grader.runner.sandbox import linux
-from grader.runner.sandbox.view import HOME, SCRATCH, STUDENT_ID, mount_proc, show
+from grader.runner.sandbox.mounts import HOME, SCRATCH, STUDENT_ID, mount_proc, show
 from grader.runner.steps import KB, MB, Limits
 
 if sys.platform != "win32":

@@ -15,7 +15,7 @@ from pathlib import Path
 from grader.runner.folder import clean_environment, home_files, real_home
 from grader.runner.sandbox import linux
 from grader.runner.sandbox.link import is_own_user, new_link, receive, send
-from grader.runner.sandbox.view import HOME
+from grader.runner.sandbox.mounts import HOME
 from grader.runner.sandbox.warden import ASK_DEATH, INTERRUPT
 from grader.runner.session import START_SECONDS, Kernel
 from grader.runner.steps import Limits, RunnerError
@@ -46,8 +46,8 @@ def start_sandbox(preload: Sequence[str], hidden: Sequence[Path]) -> Iterator[st
                 listener.bind(address)
                 listener.listen()
                 descriptors = (far.fileno(), listener.fileno())
-                keeper = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "grader.runner.sandbox.keeper", *map(str, descriptors)],
+                supervisor = subprocess.Popen(
+                    [sys.executable, "-P", "-m", "grader.runner.sandbox.supervisor", *map(str, descriptors)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     pass_fds=descriptors,
@@ -55,11 +55,11 @@ def start_sandbox(preload: Sequence[str], hidden: Sequence[Path]) -> Iterator[st
                     env=environment,
                     start_new_session=True,
                 )
-            stack.enter_context(keeper)
+            stack.enter_context(supervisor)
             stack.callback(near.shutdown, socket.SHUT_RDWR)
-            assert keeper.stdin
-            with keeper.stdin:
-                marshal.dump(order, keeper.stdin)
+            assert supervisor.stdin
+            with supervisor.stdin:
+                marshal.dump(order, supervisor.stdin)
             near.settimeout(START_SECONDS)
             receive(near)
         yield address

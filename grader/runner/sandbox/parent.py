@@ -19,9 +19,9 @@ Serve = Callable[[socket.socket, socket.socket, Callable[[], None]], None]
 
 
 def main() -> None:
-    keeper, preload = socket.socket(fileno=int(sys.argv[1])), sys.argv[2:]
-    keeper.set_inheritable(False)
-    send(keeper)
+    supervisor, preload = socket.socket(fileno=int(sys.argv[1])), sys.argv[2:]
+    supervisor.set_inheritable(False)
+    send(supervisor)
     # A collection writes to every object, and so would copy the parent's memory into each kernel.
     gc.disable()
     from grader.runner.sandbox.kernel import WarmKernel
@@ -29,14 +29,14 @@ def main() -> None:
     kernel = WarmKernel(preload)
     gc.freeze()
     linux.use_huge_pages()
-    _fork_kernels(keeper, kernel.serve)
+    _fork_kernels(supervisor, kernel.serve)
 
 
-def _fork_kernels(keeper: socket.socket, serve: Serve) -> None:
+def _fork_kernels(supervisor: socket.socket, serve: Serve) -> None:
     myself = linux.open_process(os.getpid())
     running: dict[int, tuple[int, socket.socket]] = {}
     events = select.poll()
-    events.register(keeper, select.POLLIN)
+    events.register(supervisor, select.POLLIN)
     while True:
         for ready, _ in events.poll():
             if ready in running:
@@ -46,9 +46,9 @@ def _fork_kernels(keeper: socket.socket, serve: Serve) -> None:
                 with link, suppress(OSError):
                     send(link, os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
                 continue
-            _, (warden, descriptor) = receive(keeper)
+            _, (warden, descriptor) = receive(supervisor)
             link = socket.socket(fileno=descriptor)
-            links = [keeper, *(other for _, other in running.values())]
+            links = [supervisor, *(other for _, other in running.values())]
             try:
                 linux.join(warden, linux.NEW_PIDS)
                 pid = fork(partial(_become_kernel, serve, warden, link, links, [myself, *running]), link)

@@ -1,0 +1,127 @@
+"""An experiment: how far a few spoiled labels move the fit."""
+
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn.functional import mse_loss
+from torch.nn.utils import parameters_to_vector
+
+from grader.chapters.concise.descent import descend, net_holding
+from grader.chapters.concise.steps import ignores_loss
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Mistake,
+    Trial,
+    compare,
+    gives,
+    need_number,
+    need_sequence,
+    require,
+)
+from grader.checks.exercise import Function
+
+
+def _outlier_case(draw: Draw, rows: int, inputs: int, loss: nn.Module, steps: int) -> Case:
+    features, clean = draw.uniform(0.2, 1, rows, inputs), draw.uniform(1, 2, rows, 1)
+    spoiled = clean + draw.uniform(30, 40, rows, 1) * (torch.arange(rows)[:, None] < 2)
+    lr = draw.number(0.1, 0.14)
+    return Case(
+        {
+            "features": features,
+            "clean": clean,
+            "spoiled": spoiled,
+            "loss": loss,
+            "lr": lr,
+            "num_steps": steps,
+        },
+        f"{rows} examples, two of them spoiled, loss = {loss}, lr = {lr} and num_steps = {steps}",
+    )
+
+
+def _damage(
+    features: Any,
+    clean: Any,
+    spoiled: Any,
+    loss: Function,
+    lr: float,
+    num_steps: int,
+    restart: bool = True,
+    entries: int | None = None,
+) -> float:
+    nets = [net_holding(torch.zeros_like(features[:1]), torch.zeros(1)) for _ in range(2)]
+    ends = []
+    for net, labels in zip(nets if restart else nets[:1] * 2, (clean, spoiled), strict=True):
+        descend(net, net.parameters(), [(features, labels)] * num_steps, lr, loss)
+        ends.append(parameters_to_vector(net.parameters())[:entries])
+    return torch.dist(ends[0], ends[1]).item()
+
+
+def _repeated(answer: Function, case: Case) -> Any:
+    result = answer(*case.args)
+    return [result, answer(*case.args)] if case["num_steps"] == 1 else [result]
+
+
+def _expect_damage(trial: Trial) -> None:
+    results = need_sequence(trial.value, len(trial.expected))
+    require(results[0] is not None, "you returned None", "no-return")
+    first, last = need_number(results[0]), need_number(results[-1])
+    require(not abs(first - last) > 1e-6, f"two calls gave {first:.6g} and {last:.6g}", "random-start")
+    compare(first, trial.expected[0])
+
+
+def _damage_is(variant: Function) -> Function:
+    return gives(lambda t: [variant(t)] * len(t.expected))
+
+
+outlier_damage = Exercise(
+    name="outlier_damage",
+    points=3,
+    core=False,
+    trains=True,
+    cases=lambda d: [
+        _outlier_case(d, 6, 2, nn.MSELoss(), 1),
+        _outlier_case(d, 9, 3, nn.HuberLoss(delta=3.0), 4),
+    ],
+    reference=_damage,
+    probe=_repeated,
+    expect=_expect_damage,
+    mistakes=[
+        Mistake(
+            "random-start",
+            "The fits start from random parameters, so chance is mixed into the effect of the outliers.",
+            "A new layer is not zero. Set its weight and its bias before each fit.",
+        ),
+        Mistake(
+            "fits-are-equal",
+            "The two fits come out identical: they share their memory or their labels, or never move.",
+            "Does each fit get its own labels and its own net?",
+            _damage_is(lambda t: 0.0),
+        ),
+        Mistake(
+            "second-fit-continues",
+            "The second fit starts where the first one ended, so the labels are not the only difference.",
+            "Start each fit from zero.",
+            _damage_is(lambda t: _damage(**t.case.given, restart=False)),
+        ),
+        Mistake(
+            "bias-left-out",
+            "The distance covers the weights only, and outliers on one side move the bias most of all.",
+            "Put the weights and the bias into one vector.",
+            _damage_is(lambda t: _damage(**t.case.given, entries=-1)),
+        ),
+        Mistake(
+            "squared-distance",
+            "This is the square of the distance.",
+            "The Euclidean distance ends with a square root.",
+            _damage_is(lambda t: t.expected[0] ** 2),
+        ),
+        ignores_loss(_damage_is(lambda t: _damage(**{**t.case.given, "loss": mse_loss}))),
+    ],
+    hints=[
+        "Write the fit once, as an inner function or a loop body that takes the labels.",
+        "linear_net, init_net with sd = 0, optimizer_step and read_parameters do most of the work.",
+    ],
+)

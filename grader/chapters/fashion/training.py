@@ -1,0 +1,273 @@
+"""Training a classifier: an epoch from scratch, the concise version, and a broken loop to repair."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from grader.chapters.concise.descent import (
+    BIAS,
+    LOSS_AS_TENSOR,
+    NEVER,
+    RESULT,
+    WEIGHT,
+    Batch,
+    descend,
+    ends_like,
+    ends_right,
+    expect_parameters,
+    expect_two_calls,
+    gradients_pile_up,
+    in_batches,
+    net_holding,
+    nothing_moves,
+    one_epoch,
+    outcome,
+    part,
+    stands_still,
+    summed_loss,
+)
+from grader.chapters.fashion.scoring import double_softmax, mean_of_means, softmax_twice
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    need_number,
+    raises,
+    require,
+)
+from grader.checks.exercise import Function
+from grader.checks.wording import kind_of
+
+_MEAN = functional.cross_entropy
+_SUM = partial(_MEAN, reduction="sum")
+
+
+def _epoch_case(draw: Draw, sizes: list[int], inputs: int, classes: int) -> Case:
+    rows, lr = sum(sizes), draw.number(0.2, 0.4)
+    batches = in_batches(draw.uniform(0, 1, rows, inputs), draw.labels(classes, rows), sizes)
+    return Case(
+        {"W": draw.normal(inputs, classes), "b": draw.normal(classes), "batches": batches, "lr": lr},
+        f"two calls in a row with batches of {sizes} examples and lr = {lr}",
+    )
+
+
+def _epoch(
+    W: torch.Tensor,
+    b: torch.Tensor,
+    batches: Iterable[Batch],
+    lr: float,
+    loss: Function = _MEAN,
+    clear_every: int = 1,
+    weighted: bool = True,
+) -> float:
+    batches = list(batches)
+    means = descend(lambda X: functional.linear(X, W.T, b), [W, b], batches, lr, loss, clear_every)
+    return float(np.average(means, weights=[len(y) if weighted else 1 for _, y in batches]))
+
+
+def _two_epochs(answer: Function, case: Case) -> Any:
+    W, b = (case[name].clone().requires_grad_() for name in "Wb")
+    return outcome([W, b], [answer(W, b, case["batches"], case["lr"]) for _ in range(2)])
+
+
+def _piling(W: torch.Tensor, b: torch.Tensor, batches: list[Batch], lr: float, cleared: str) -> None:
+    """Clears only the gradient of the parameter named in `cleared`, if any."""
+    for X, y in batches:
+        _MEAN(functional.linear(X, W.T, b), y).backward()
+        torch.optim.SGD([W, b], lr).step()
+        if cleared:
+            {"W": W, "b": b}[cleared].grad = None
+
+
+def _epoch_with(**fault: Any) -> Function:
+    return ends_like(_two_epochs, partial(_epoch, **fault))
+
+
+scratch_epoch = Exercise(
+    name="scratch_epoch",
+    points=4,
+    trains=True,
+    cases=lambda d: [_epoch_case(d, [4, 2], 2, 3), _epoch_case(d, [5, 5, 1], 6, 4)],
+    reference=_epoch,
+    probe=_two_epochs,
+    expect=expect_two_calls,
+    ready_made=["SGD", "sgd"],
+    mistakes=[
+        Mistake(
+            "tracked-update",
+            "Autograd refuses an in-place update of a parameter while it is recording.",
+            "The update is not part of the model. Which block stops the recording?",
+            raises("leaf Variable that requires grad"),
+        ),
+        Mistake(
+            "not-in-place",
+            "The caller's W and b never move: an assignment such as W = W - step only rebinds a local name.",
+            "Go backward first, and then update the tensors in place.",
+            lambda t: (
+                raises("'NoneType'|does not require grad")(t) or ends_like(_two_epochs, stands_still)(t)
+            ),
+        ),
+        Mistake(
+            "one-parameter-only",
+            "Only one of the two parameters is updated.",
+            "W and b both have a gradient, and both take a step.",
+            lambda t: torch.equal(t.value[BIAS], t["b"]) or torch.equal(t.value[WEIGHT], t["W"]),
+        ),
+        gradients_pile_up(
+            ends_like(
+                _two_epochs,
+                partial(_epoch, clear_every=NEVER),
+                *(partial(_piling, cleared=name) for name in ("", "W", "b")),
+            )
+        ),
+        summed_loss(_epoch_with(loss=_SUM)),
+        double_softmax(_epoch_with(loss=softmax_twice)),
+        Mistake(
+            "divided-twice",
+            "The loss is already a mean, and the update divides by the batch size again.",
+            "Chapter 01 divided in the update because its loss was summed. Divide once.",
+            _epoch_with(loss=lambda scores, y: _MEAN(scores, y) / len(y)),
+        ),
+        Mistake(
+            "uphill",
+            "The steps go along the gradient, which is the direction in which the loss rises.",
+            "Check the sign of the update.",
+            _epoch_with(loss=lambda scores, y: -_MEAN(scores, y)),
+        ),
+        mean_of_means(
+            lambda t: (
+                ends_right(t)
+                and close(t.value[RESULT], _two_epochs(partial(_epoch, weighted=False), t.case)[RESULT])
+            )
+        ),
+        Mistake(
+            "reported-loss",
+            "The training is right, but the result is not the mean loss per example over the epoch.",
+            "Add up the loss of every example, from before its batch's step, and divide by their number.",
+            ends_right,
+        ),
+        LOSS_AS_TENSOR,
+    ],
+    hints=[
+        "For each batch: scores, mean loss, backward, update, clear. Keep two totals on the side.",
+        "The update goes in a torch.no_grad() block, and must change W and b in place.",
+        "A batch's total loss is its mean loss times its number of examples.",
+    ],
+)
+
+
+def _classifier_case(
+    draw: Draw, sizes: list[int], shape: tuple[int, int], classes: int, lr: float, epochs: int
+) -> Case:
+    rows = sum(sizes)
+    # The classes come in turn, so that no batch is balanced and every step moves the bias.
+    batches = in_batches(draw.uniform(0, 1, rows, *shape), torch.arange(rows) % classes, sizes)
+    sizes_of_net = {"num_inputs": shape[0] * shape[1], "num_classes": classes}
+    return Case(
+        {"batches": batches, **sizes_of_net, "lr": lr, "num_epochs": epochs},
+        f"batches of {sizes} images of {shape[0]} by {shape[1]} pixels, {classes} classes, lr = {lr} and "
+        f"num_epochs = {epochs}",
+    )
+
+
+def _classifier(
+    batches: list[Batch],
+    num_inputs: int,
+    num_classes: int,
+    lr: float,
+    num_epochs: int,
+    loss: Function = _MEAN,
+    clear_every: int = 1,
+) -> nn.Module:
+    net = net_holding(torch.zeros(num_classes, num_inputs), torch.zeros(num_classes)).insert(0, nn.Flatten())
+    descend(net, net.parameters(), list(batches) * num_epochs, lr, loss, clear_every)
+    return net
+
+
+def _try_classifier(answer: Function, case: Case) -> Any:
+    net = answer(*case.args)
+    if not isinstance(net, nn.Module):
+        return net
+    return outcome(net.parameters(), net(case["batches"][0][0])) | {"tensors": len(list(net.parameters()))}
+
+
+def _expect_classifier(trial: Trial) -> None:
+    require(isinstance(trial.value, dict), f"you returned {kind_of(trial.value)}; expected the network")
+    count = need_number(part(trial, "tensors"))
+    require(count == 2, f"the number of parameter tensors is {count:g}; expected 2", "not-one-layer")
+    expect_parameters(trial)
+    compare(part(trial, RESULT), trial.expected[RESULT], "the network's output", atol=1e-4)
+
+
+def _classifier_with(**fault: Any) -> Function:
+    return ends_like(_try_classifier, partial(_classifier, **fault))
+
+
+train_classifier = Exercise(
+    name="train_classifier",
+    points=3,
+    trains=True,
+    cases=lambda d: [
+        _classifier_case(d, [2], (1, 2), 3, 0.0, 1),
+        _classifier_case(d, [4, 1], (1, 2), 3, d.number(0.2, 0.4), 2),
+        _classifier_case(d, [5, 2], (3, 2), 4, d.number(0.2, 0.4), 3),
+    ],
+    reference=_classifier,
+    probe=_try_classifier,
+    expect=_expect_classifier,
+    mistakes=[
+        Mistake(
+            "no-flatten",
+            "The network does not flatten its input, so the linear layer acts on each row of pixels alone.",
+            "Which layer must come before the linear one?",
+            lambda t: raises("shapes cannot be multiplied")(t) or t.value[RESULT].ndim == 3,
+        ),
+        Mistake(
+            "not-one-layer",
+            "Softmax regression is exactly one linear layer, with a weight and a bias.",
+            "Compare print(net) with the exercise.",
+        ),
+        Mistake(
+            "random-start",
+            "The parameters do not start at zero (nn.Linear fills both at random), or lr is not used.",
+            "Overwrite the weight and the bias before training, and pass lr on to the optimiser.",
+            lambda t: (
+                t["lr"] == 0 and t.value[WEIGHT].shape == t.expected[WEIGHT].shape and not ends_right(t)
+            ),
+        ),
+        double_softmax(
+            lambda t: (
+                _classifier_with(loss=softmax_twice)(t)
+                or any(
+                    close(t.value[RESULT], f(t.expected[RESULT], 1))
+                    for f in (torch.softmax, torch.log_softmax)
+                )
+            )
+        ),
+        nothing_moves(_classifier_with(loss=lambda scores, y: 0 * scores.sum())),
+        gradients_pile_up(
+            lambda t: any(_classifier_with(clear_every=n)(t) for n in (NEVER, len(t["batches"])))
+        ),
+        summed_loss(_classifier_with(loss=_SUM)),
+        one_epoch(
+            ends_like(
+                _try_classifier,
+                lambda batches, inputs, classes, lr, _: _classifier(batches, inputs, classes, lr, 1),
+            )
+        ),
+    ],
+    hints=[
+        "Build, set to zero, make the loss and the optimiser, loop, return the network.",
+        "With nn.Flatten() in front, the linear layer is net[1].",
+        "The loop is that of chapter 02. Only the loss is new, and it takes the scores as they are.",
+    ],
+)

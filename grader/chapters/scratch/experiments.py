@@ -1,0 +1,250 @@
+"""Measuring what the learning rate, the batch size and the noise do."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from grader.chapters.scratch import oracles
+from grader.chapters.scratch.problems import problem
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, compare, gives, need_sequence, raises
+
+
+def _loss_after(X: Tensor, y: Tensor, rates: Sequence[float]) -> float:
+    return oracles.mean_loss(X, y, *oracles.descend(X, y, oracles.origin(X), rates)).item()
+
+
+def _final_losses(X: Tensor, y: Tensor, rates: Sequence[float], num_steps: int) -> list[float]:
+    return [_loss_after(X, y, [rate] * num_steps) for rate in rates]
+
+
+def _swept(t: Trial, factor: float = 1, steps: int = 0) -> list[float]:
+    return _final_losses(t["X"], t["y"], [factor * rate for rate in t["rates"]], steps or t["num_steps"])
+
+
+def _carried_over(t: Trial) -> list[float]:
+    schedule = [rate for rate in t["rates"] for _ in range(t["num_steps"])]
+    return [_loss_after(t["X"], t["y"], schedule[: t["num_steps"] * (k + 1)]) for k in range(len(t["rates"]))]
+
+
+learning_rate_sweep = Exercise(
+    name="learning_rate_sweep",
+    points=2,
+    cases=lambda d: [
+        Case({"X": X, "y": scale * y, "rates": rates, "num_steps": steps})
+        # Small labels make a start near zero differ from a start at zero. The rate above 1.5 diverges.
+        for rows, columns, scale, rates, steps in [
+            (4, 2, 1, [d.number(0.05, 0.1), d.number(0.15, 0.2)], 3),
+            (13, 3, 0.01, [d.number(1.5, 2), d.number(0.05, 0.1)], 2),
+        ]
+        for X, y in [problem(d, rows, columns)]
+    ],
+    reference=_final_losses,
+    rtol=2e-4,
+    atol=0,
+    core=False,
+    trains=True,
+    mistakes=[
+        Mistake(
+            "untracked",
+            "The starting parameters are not tracked by autograd, so they get no gradient.",
+            "Create the zeros with requires_grad=True.",
+            raises("does not require grad"),
+        ),
+        Mistake(
+            "carried-over",
+            "Each rate continues from where the one before it stopped, so the comparison is not fair.",
+            "Make new parameters for every rate.",
+            gives(_carried_over),
+        ),
+        Mistake(
+            "too-early",
+            "The loss is taken before the last step, or after the first one.",
+            "Report the loss of the parameters that the run ends with.",
+            lambda t: any(close(t.value, _swept(t, steps=steps)) for steps in (1, t["num_steps"] - 1)),
+        ),
+        Mistake(
+            "whole-history",
+            "Each rate gives its whole history of losses, where only the final one is asked for.",
+            "Keep one number from each run.",
+            lambda t: close([history[-1] for history in t.value], t.expected),
+        ),
+        Mistake(
+            "step-size",
+            "The steps are not those of the mean loss: the gradient is divided by n twice, or not at all.",
+            "With one batch that holds all the data, train_linreg takes exactly one right step per epoch.",
+            lambda t: any(close(t.value, _swept(t, k)) for k in (len(t["y"]), 1 / len(t["y"]))),
+        ),
+        Mistake(
+            "random-start",
+            "The runs start near zero but not at zero, so they differ by more than the learning rate.",
+            "Change one thing at a time: init_linreg is random, and this experiment starts from zeros.",
+            lambda t: close(t.value, t.expected, rtol=0.1, atol=0),
+        ),
+    ],
+    hints=[
+        "Loop over the rates. Each needs a w and a b of its own, all zero and tracked by autograd.",
+        "If the batch size is the number of examples, one epoch of train_linreg is one step on all the data.",
+    ],
+)
+
+
+def _misses(X: Tensor, y: Tensor, w: Tensor, b: Tensor, batch_size: int) -> Tensor:
+    """One row per batch: its gradient for w, less that of all the data."""
+    # A copy of w for each batch, so that one backward pass finds all their gradients.
+    copies = w.detach().repeat(len(X) // batch_size, 1, 1).requires_grad_()
+    fitted = torch.baddbmm(b, X.unflatten(0, (-1, batch_size)), copies)
+    (slopes,) = torch.autograd.grad(oracles.losses(fitted, y).mean(1).sum(), copies)
+    return (slopes - slopes.mean(0)).flatten(1)
+
+
+def _scatter(X: Tensor, y: Tensor, w: Tensor, b: Tensor, batch_size: int) -> float:
+    misses = _misses(X, y, w, b, batch_size)
+    return misses.norm().item() / len(misses) ** 0.5
+
+
+def _scatter_case(d: Draw, rows: int, columns: int, batch_size: int) -> Case:
+    X, y = problem(d, rows, columns)
+    y[0] += 30  # One outlier makes the batches' distances unequal, so that the kinds of average differ.
+    start = {"w": d.uniform(-1, 0, columns, 1), "b": d.uniform(-1, 0, 1)}
+    about = f"X of shape {tuple(X.shape)} and batch_size = {batch_size}"
+    return Case({"X": 1 + X / 4, "y": y, **start, "batch_size": batch_size}, about)
+
+
+def _probe_twice(answer: Callable[..., Any], case: Case) -> Any:
+    return [answer(*case.args), answer(*case.args)]
+
+
+def _scatter_is(result: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
+    return lambda t: close(t.value[0], result(t))
+
+
+def _expect_scatter(t: Trial) -> None:
+    for value in need_sequence(t.value, 2):
+        compare(value, t.expected[0], rtol=2e-4)
+
+
+gradient_scatter = Exercise(
+    name="gradient_scatter",
+    points=2,
+    cases=lambda d: [_scatter_case(d, 8, 2, 2), _scatter_case(d, 15, 3, 5)],
+    reference=_scatter,
+    probe=_probe_twice,
+    expect=_expect_scatter,
+    core=False,
+    mistakes=[
+        Mistake(
+            "shuffled",
+            "The batches are drawn at random, so the measurement changes from call to call.",
+            "Cut the rows in their stored order; data_iter shuffles them.",
+            lambda t: not close(t.value[0], float(t.value[1]), 1e-6, 0),
+        ),
+        Mistake(
+            "no-root",
+            "This is the mean squared distance, a variance, where its square root is asked for.",
+            "Finish with the root, so that the result has the units of the gradient.",
+            _scatter_is(lambda t: t.expected[0] ** 2),
+        ),
+        Mistake(
+            "mean-distance",
+            "The distances are averaged as they are, where the root of their mean square is asked for.",
+            "The order matters: square, then average over the batches, then take the root.",
+            _scatter_is(lambda t: _misses(*t.case.args).norm(dim=1).mean()),
+        ),
+        Mistake(
+            "per-entry",
+            "The squares are averaged over the weights too, but a squared distance is their sum.",
+            "Sum within a gradient, and average only across batches.",
+            _scatter_is(lambda t: t.expected[0] / len(t["w"]) ** 0.5),
+        ),
+        Mistake(
+            "summed",
+            "The squared distances are summed over the batches, so more batches look like more scatter.",
+            "Divide by the number of batches before you take the root.",
+            _scatter_is(lambda t: _misses(*t.case.args).norm()),
+        ),
+    ],
+    hints=[
+        "linreg_gradient works on any rows: call it once on all the data, and once on each batch.",
+        "X.split(batch_size) cuts a tensor into consecutive pieces. Collect one squared distance per piece.",
+    ],
+)
+
+
+def _fit_errors(X: Tensor, w: Tensor, b: Tensor, noise: Tensor, sigma: float) -> Tensor:
+    # The fit is linear in the labels, so its errors are the fit of the noise alone.
+    return sigma * torch.cat([part.flatten() for part in oracles.optimum(X, noise)])
+
+
+def _noisy_fit(X: Tensor, w: Tensor, b: Tensor, noise: Tensor, sigma: float) -> tuple[float, float]:
+    left_over = oracles.mean_loss(X, noise, *oracles.optimum(X, noise)).item()
+    return sigma**2 * left_over, _fit_errors(X, w, b, noise, sigma).norm(float("inf")).item()
+
+
+def _noise_case(d: Draw, rows: int, columns: int, tilt: float, shift: float, sigma: float) -> Case:
+    # The tilt or the shift decides which parameter is furthest off, and in which direction.
+    X, _ = problem(d, rows, columns)
+    noise = d.uniform(-0.3, 0.3, rows, 1) + tilt * X[:, :1] + shift
+    return Case({"X": X, "w": d.small(columns, 1), "b": d.small(1), "noise": noise, "sigma": sigma})
+
+
+def _expect_noisy_fit(t: Trial) -> None:
+    loss, error = need_sequence(t.value, 2)
+    compare(loss, t.expected[0], "the loss", rtol=2e-3)
+    compare(error, t.expected[1], "the largest error", rtol=2e-3)
+
+
+def _error_is(result: Callable[[Tensor], Tensor]) -> Callable[[Trial], bool]:
+    return lambda t: (
+        close(t.value[0], t.expected[0]) and close(t.value[1], result(_fit_errors(*t.case.args)), atol=1e-4)
+    )
+
+
+fit_under_noise = Exercise(
+    name="fit_under_noise",
+    points=2,
+    cases=lambda d: [
+        _noise_case(d, 12, 2, -1.5, 0, d.number(2, 3)),
+        _noise_case(d, 20, 3, 0, -1.5, d.number(0.4, 0.6)),
+    ],
+    reference=_noisy_fit,
+    expect=_expect_noisy_fit,
+    core=False,
+    mistakes=[
+        Mistake(
+            "variance-for-deviation",
+            "The noise is scaled by the square or the root of sigma, as if that were a variance.",
+            "sigma is the standard deviation, in the same units as the labels.",
+            lambda t: any(close(t.value[1], t.expected[1] * t["sigma"] ** power) for power in (1, -0.5)),
+        ),
+        Mistake(
+            "loss-of-truth",
+            "The loss is that of the true parameters, not of the fitted ones.",
+            "Predict with what least_squares returned.",
+            lambda t: close(t.value[0], t["sigma"] ** 2 * oracles.losses(t["noise"], 0 * t["noise"]).mean()),
+        ),
+        Mistake(
+            "no-half",
+            "The loss is the mean squared error without the half.",
+            "Use squared_loss, so that the figure can be compared with those from training.",
+            lambda t: close(t.value[0], 2 * t.expected[0]),
+        ),
+        Mistake(
+            "bias-ignored",
+            "The error of the bias is left out, although the bias is a parameter too.",
+            "Take the largest over all d + 1 parameters.",
+            _error_is(lambda errors: errors[:-1].abs().max()),
+        ),
+        Mistake(
+            "signed-error",
+            "The errors keep their signs, so a large miss in one direction goes unnoticed.",
+            "Take absolute values before the maximum.",
+            _error_is(torch.max),
+        ),
+    ],
+    hints=[
+        "Three steps: make the noisy labels, fit them with least_squares, and measure the fit.",
+        "The loss compares predictions with the noisy labels; the error compares w and b with the truth.",
+    ],
+)

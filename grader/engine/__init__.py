@@ -1,0 +1,1 @@
+"""Repair, run and judge one hand-in. It uses no database and no nbgrader."""

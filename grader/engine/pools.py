@@ -1,0 +1,95 @@
+"""Where tasks run: in processes on this machine, each with its turn at one warm parent."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import AbstractContextManager, contextmanager
+from typing import Protocol
+
+import psutil
+
+from grader.engine.brief import Brief, Task
+from grader.engine.results import Graded
+from grader.engine.task import perform
+from grader.runner import Kernels, start_kernels
+
+
+class Pool(Protocol):
+    def submit(self, task: Task) -> Future[Graded]: ...
+
+    def capacity(self) -> int:
+        """How many tasks can run at once, just now."""
+
+
+def finished(pool: Pool, tasks: Iterable[Task]) -> Iterator[tuple[str, Graded | BaseException]]:
+    """Each student with their result, as they finish. Only a few tasks are in memory at a time."""
+    waiting = iter(tasks)
+    running: dict[Future[Graded], tuple[Task, bool]] = {}
+    while True:
+        while len(running) < 2 * pool.capacity() and (task := next(waiting, None)):
+            running[pool.submit(task)] = task, False
+        if not running:
+            return
+        for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
+            task, retried = running.pop(future)
+            error = future.exception()
+            if error and not retried:
+                running[pool.submit(task)] = task, True
+            else:
+                yield task.student, error or future.result()
+
+
+def kernels_for(brief: Brief) -> AbstractContextManager[Kernels]:
+    return start_kernels(brief.preload, brief.hidden, brief.kernel_name, brief.sandbox)
+
+
+def cores() -> int:
+    process = psutil.Process()
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+
+
+class _LocalPool:
+    def __init__(self, brief: Brief, kernels: Kernels, jobs: int) -> None:
+        self._brief, self._kernels, self._jobs = brief, kernels, jobs
+        self.executor = self._start()
+
+    def _start(self) -> ProcessPoolExecutor:
+        forks = "forkserver" in multiprocessing.get_all_start_methods()
+        context = multiprocessing.get_context("forkserver" if forks else "spawn")
+        judge = ["grader.checks.remote"] if self._brief.checks else []
+        context.set_forkserver_preload(["grader.quick_imports", __name__, *judge])
+        return ProcessPoolExecutor(self._jobs, context, _become_worker)
+
+    def submit(self, task: Task) -> Future[Graded]:
+        try:
+            return self.executor.submit(perform, self._brief, task, self._kernels)
+        except BrokenProcessPool:
+            self.executor = self._start()
+            return self.submit(task)
+
+    def capacity(self) -> int:
+        return self._jobs
+
+
+@contextmanager
+def local_pool(brief: Brief, jobs: int) -> Iterator[Pool]:
+    with kernels_for(brief) as kernels:
+        pool = _LocalPool(brief, kernels, jobs)
+        try:
+            yield pool
+        finally:
+            pool.executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _become_worker() -> None:
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer.
+    threading.Thread(target=follow_parent, daemon=True).start()

@@ -1,0 +1,1 @@
+"""The record: its facts, the one function that makes a grade of them, migrations and snapshots."""

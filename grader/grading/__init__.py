@@ -1,1 +1,0 @@
-"""The batch: schedule, judge, and one gradebook writer."""

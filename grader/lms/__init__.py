@@ -1,0 +1,1 @@
+"""What each LMS means by its files."""

@@ -1,0 +1,1 @@
+"""A notebook as a file: its cells' roles, reading it, and repairing it."""

@@ -1,0 +1,83 @@
+"""Which of the course's notebooks a file is, by its content."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from grader.notebook.reading import cells_of, part, text_of
+from grader.submissions.labels import bare_name, stem_of
+
+Cells = Sequence[Mapping[str, Any]]
+Trait = tuple[str, str]
+
+_DEFINITION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Released:
+    assignment: str
+    notebook: str
+    traits: Mapping[Trait, float]  # a trait that n notebooks share weighs 1/n
+    answers: frozenset[Trait]  # the traits of its answer cells
+
+
+@dataclass(frozen=True)
+class Recognised:
+    assignment: str
+    notebook: str
+    likeness: float
+    blank: bool  # it holds nothing but the release's own text
+
+
+def catalogue(releases: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> list[Released]:
+    cells = {
+        (assignment, name): cells_of(notebook)
+        for assignment, notebooks in releases.items()
+        for name, notebook in notebooks.items()
+    }
+    traits = {key: _traits(found) for key, found in cells.items()}
+    shared = Counter(trait for found in traits.values() for trait in found)
+    return [
+        Released(*key, {trait: 1 / shared[trait] for trait in traits[key]}, _answer_traits(found))
+        for key, found in cells.items()
+    ]
+
+
+def recognise(cells: Cells, name: str, assignment: str, course: Sequence[Released]) -> Recognised | None:
+    """The likeliest release. The assignment being graded and then the file's name only break ties."""
+    traits = _traits(cells)
+
+    def likeness(release: Released) -> float:
+        return round(sum(release.traits[trait] for trait in traits & release.traits.keys()), 6)
+
+    def is_plausible(release: Released) -> bool:
+        return bool(traits & release.answers) or 4 * likeness(release) >= sum(release.traits.values())
+
+    def rank(release: Released) -> tuple[float, bool, bool]:
+        named = release.notebook in (stem_of(name), bare_name(name))
+        return likeness(release), release.assignment == assignment, named
+
+    best = max(filter(is_plausible, course), key=rank, default=None)
+    if best is None:
+        return None
+    blank = all(trait in best.traits for trait in traits if trait[0] == "text")
+    return Recognised(best.assignment, best.notebook, likeness(best), blank)
+
+
+def _traits(cells: Cells) -> set[Trait]:
+    traits: set[Trait] = set()
+    for cell in cells:
+        metadata, text = cell["metadata"], cell["source"].strip()
+        traits.update(("defines", name) for name in _DEFINITION.findall(text))
+        traits.add(("text", text))
+        traits.add(("grade id", text_of(part(metadata, "nbgrader").get("grade_id"))))
+        traits.add(("cell id", text_of(cell.get("id") or metadata.get("id"))))
+    return {(kind, value) for kind, value in traits if value}
+
+
+def _answer_traits(cells: Cells) -> frozenset[Trait]:
+    answers = [cell for cell in cells if part(cell["metadata"], "nbgrader").get("solution")]
+    # The text of a stub says nothing: every course has YOUR ANSWER HERE.
+    return frozenset(trait for trait in _traits(answers) if trait[0] in ("defines", "grade id"))

@@ -1,0 +1,260 @@
+"""Settles on one text for each answer. What loses stays in the notebook as the student's own cells."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from grader.notebook.reading import part
+from grader.notebook.repair.findings import Finding, Findings
+from grader.notebook.repair.functions import is_real
+from grader.notebook.repair.matching import place_of
+from grader.notebook.repair.pieces import (
+    Piece,
+    Slot,
+    claims,
+    expected_names,
+    in_order,
+    resemblance,
+    substituted,
+)
+from grader.notebook.repair.statements import (
+    DEFINITION,
+    Statement,
+    bound_by,
+    code_lines,
+    joined,
+    parses,
+    statements,
+)
+
+_MAX_COMPARED = 20
+
+Changes = Mapping[Piece, Sequence[Piece]]
+
+
+def settle_answers(pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+    """Afterwards no answer has more than one piece."""
+    answers = [slot for slot in slots if slot.is_answer]
+    # Sure finds come first, so that a guess for one answer cannot take the cell of another.
+    for find in (_after_prompt, _elsewhere):
+        claimed = claims(pieces)
+        for slot in answers:
+            if not any(piece.is_response for piece in claimed.get(slot, ())):
+                pieces = substituted(pieces, find(slot, pieces, slots, findings))
+    claimed = claims(pieces)
+    changes: dict[Piece, Sequence[Piece]] = {}
+    for slot in answers:
+        if slot not in claimed:
+            findings.add(Finding.LOST if _may_be_among(slot, pieces) else Finding.NO_ANSWER, slot)
+        elif any(is_real(each, slot) for piece in claimed[slot] for each in piece.statements):
+            changes.update(_settle_functions(slot, claimed[slot], findings))
+        else:
+            changes.update(_settle_text(slot, claimed[slot], slots, findings))
+    return substituted(pieces, changes)
+
+
+def _after_prompt(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> Changes:
+    """The answer that stands, unmarked, between its question and the next given cell."""
+    steady = in_order(pieces)
+    claimed = claims(pieces)
+    run: dict[Piece, None] = {}
+    following = False
+    for piece in pieces:
+        if piece.slot and piece.slot.index in (slot.index - 1, slot.index):
+            following = True
+        elif piece.slot is None or _is_rewritten_copy(piece, claimed[piece.slot]):
+            run.update({piece: None} if following else {})
+        elif not piece.is_code:
+            following = False
+        elif piece in steady and (slot.kind == "code" or slot in claimed or any(not p.is_code for p in run)):
+            following = False  # but code between a question and its only possible answer was moved there
+    found = [piece for piece in run if _could_answer(piece, slot, slots)]
+    if slot.kind == "code":
+        names = expected_names(slot, slots)
+        binding = [piece for piece in found if _provides(piece, names, slot)]
+        found = binding[-1:] if names else found[:1]
+    else:
+        found = [piece for piece in found if not piece.is_code] or found
+    if found:
+        findings.add(Finding.FOUND_BY_PLACE, slot)
+    return {piece: [replace(piece, slot=slot, kind=slot.kind, marked=False)] for piece in found}
+
+
+def _elsewhere(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> Changes:
+    """The answer that has neither a mark nor its question above it."""
+    has_cell = any(piece.slot is slot for piece in pieces)
+    names = expected_names(slot, slots) if slot.kind == "code" else frozenset()
+    own = [piece for piece in pieces if piece.slot is None and _could_answer(piece, slot, slots)]
+    # With the stub standing, only a definition is an answer: a mere assignment elsewhere is scratch work.
+    found = [
+        piece
+        for piece in own
+        if any(each.defines in names for each in piece.statements)
+        or (not has_cell and _provides(piece, names, slot))
+    ]
+    if found:
+        findings.add(Finding.FOUND_BY_NAME if len(found) == 1 else Finding.GUESSED, slot)
+    elif not has_cell and not names:
+        found = [piece for piece in place_of(slot, pieces, in_order(pieces)) if piece in own][:1]
+        if found:
+            findings.add(Finding.GUESSED, slot)
+    return {piece: [replace(piece, slot=slot, kind=slot.kind)] for piece in found[-1:]}
+
+
+def _is_rewritten_copy(piece: Piece, fellows: Sequence[Piece]) -> bool:
+    """A cell that was copied from one answer and rewritten as another still has the first one's mark."""
+    if piece.slot is None or not piece.slot.is_answer or piece.slot.functions or not piece.is_response:
+        return False
+    others = [each for each in fellows if each is not piece and each.is_response]
+    return bool(others) and all(each.text != piece.text for each in others)
+
+
+def _could_answer(piece: Piece, slot: Slot, slots: Sequence[Slot]) -> bool:
+    text = piece.text.strip()
+    if len(text) > 40 and any(text in each.text for each in slots):
+        return False  # a stray part of the teacher's text
+    if slot.kind == "code":
+        return piece.is_code or (parses(text) and bool(bound_by(text) & expected_names(slot, slots)))
+    if not piece.is_code:
+        return all(each.functions.isdisjoint(DEFINITION.findall(text)) for each in slots)
+    # Prose in a code cell is a comment, a string or a syntax error.
+    prose = (
+        not parses(text)
+        and re.search(r"\w+ \w+ \w+|^\$", text)
+        and not any(s.binds for s in piece.statements)
+    )
+    return bool(prose) or not code_lines(text) or text.startswith(('"""', "'''"))
+
+
+def _provides(piece: Piece, names: frozenset[str], slot: Slot) -> bool:
+    return any(
+        each.binds & names and (slot.functions or not each.is_import) for each in statements(piece.text)
+    )
+
+
+def _may_be_among(slot: Slot, pieces: Sequence[Piece]) -> bool:
+    if slot.functions:
+        pattern = re.compile(rf"\b(def|class) +({'|'.join(slot.functions)})\b")
+        return any(pattern.search(piece.text) for piece in pieces if not piece.is_untouched)
+    return any(
+        piece.is_response and piece.is_code == (slot.kind == "code")
+        for piece in pieces
+        if piece.slot is None or abs(piece.slot.index - slot.index) == 1
+    )
+
+
+def _settle_functions(slot: Slot, pieces: Sequence[Piece], findings: Findings) -> Changes:
+    winners = {name: _winner(name, slot, pieces, findings) for name in slot.functions}
+    holders = [piece for piece in pieces if piece in winners.values()]
+    kept = {
+        piece: [each for each in piece.statements if _stays(each, piece, slot, winners)] for piece in holders
+    }
+    chosen = [each for piece in holders for each in kept[piece]]
+    whole = len(holders) == 1 and len(chosen) == len(holders[0].statements)
+    answer = holders[-1] if whole else replace(holders[-1], text="\n\n\n".join(map(joined, kept.values())))
+    # The function has existed since its first version ran, so the cells after that one may rely on it.
+    first = next(piece for piece in pieces if any(is_real(each, slot) for each in piece.statements))
+    if first.position != answer.position:
+        answer = replace(answer, position=first.position)
+    if not all(piece.marked for piece in holders):
+        findings.add(Finding.FOUND_BY_NAME, slot)
+    elif len(pieces) > 1 or not whole:
+        findings.add(Finding.REPEATED, slot)
+
+    changes = {}
+    for piece in pieces:
+        rest = [each for each in piece.statements if each not in kept.get(piece, ())]
+        changes[piece] = _leftovers(piece, slot, rest, chosen) + [answer] * (piece is holders[-1])
+    return changes
+
+
+def _winner(name: str, slot: Slot, pieces: Sequence[Piece], findings: Findings) -> Piece | None:
+    defining = {piece: each for piece in pieces for each in piece.statements if each.defines == name}
+    real = {
+        p: each for p in defining for each in p.statements if each.defines == name and is_real(each, slot)
+    }
+    if len(real) <= 1:
+        return next(iter(real or defining), None)
+    last = list(real)[-1]
+    # A cell with a syntax error never ran, so the learner saw the results of another.
+    best = ([piece for piece in real if parses(piece.text)] or [last])[-1]
+    if len({each.key for each in real.values()}) > 1:
+        findings.add(Finding.TWO_VERSIONS if best is last else Finding.LATER_BROKEN, slot)
+        return best
+    findings.add(Finding.REPEATED, slot)
+    return next((piece for piece in real if piece.marked and parses(piece.text)), best)
+
+
+def _stays(statement: Statement, piece: Piece, slot: Slot, winners: Mapping[str, Piece | None]) -> bool:
+    if statement.defines not in slot.functions:
+        return True
+    if winners[statement.defines] is not piece:
+        return False
+    # A stub left below the answer, in the same cell, would undo it.
+    above = piece.statements[: piece.statements.index(statement)]
+    undoes = any(each.defines == statement.defines and is_real(each, slot) for each in above)
+    return not undoes or is_real(statement, slot)
+
+
+def _leftovers(
+    piece: Piece, slot: Slot, rest: Sequence[Statement], chosen: Sequence[Statement]
+) -> list[Piece]:
+    """Of a cell that lost: its helpers still run, and its version of the function is kept to be read."""
+    if not piece.is_code:
+        return [piece.as_own(piece.text)]
+    stub = statements(slot.text)
+    known = {each.text.strip() for each in (*chosen, *stub)}
+    bound = frozenset().union(*(each.binds for each in chosen))
+    rivals = [each for each in rest if each.defines in slot.functions and each.text.strip() not in known]
+    helpers = [
+        each
+        for each in rest
+        if each.defines not in slot.functions
+        and not (each.text.strip() in known and each.binds <= bound and not each.is_import)
+    ]
+    if all(each.text.strip() in known for each in helpers) and all(each.binds <= bound for each in helpers):
+        helpers = []
+    running = [piece.as_own(joined(helpers))] if joined(helpers).strip() else []
+    return running + [piece.set_aside(joined(rivals), f"another version of {slot.label}")] * bool(rivals)
+
+
+def _settle_text(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) -> Changes:
+    """For a written answer, or code with no function to go by: every different part, in order."""
+    parts = list({piece.text.strip(): piece for piece in pieces if piece.is_response}.values())
+    if slot.kind != "code" and len(parts) <= _MAX_COMPARED:
+        # A copy that the student then wrote on contains its original.
+        parts = [one for one in parts if not any(one.text.strip() in p.text for p in parts if p is not one)]
+    changes: dict[Piece, list[Piece]] = {piece: [] for piece in pieces}
+    if len(pieces) > 1 and all(piece.marked for piece in pieces):
+        findings.add(Finding.REPEATED, slot)
+    if any(piece.kind != slot.kind for piece in parts):
+        findings.add(Finding.RETYPED, slot)
+    if slot.kind == "code" and len(parts) > 1 and _are_versions(parts, expected_names(slot, slots)):
+        findings.add(Finding.TWO_VERSIONS, slot)
+        changes.update({piece: [piece.as_own(piece.text)] for piece in parts[:-1]})
+        parts = parts[-1:]
+    home = parts[-1] if parts else pieces[0]
+    changes[home] = [_as_one(parts, slot) if parts else replace(home, kind=slot.kind, text=slot.text)]
+    return changes
+
+
+def _are_versions(parts: Sequence[Piece], names: frozenset[str]) -> bool:
+    return len(parts) > _MAX_COMPARED or any(
+        names & bound_by(one.text) & bound_by(other.text) or resemblance(one.text, other.text) >= 0.8
+        for one, other in combinations(parts, 2)
+    )
+
+
+def _as_one(parts: Sequence[Piece], slot: Slot) -> Piece:
+    texts = []
+    attachments: dict[str, object] = {}
+    for number, piece in enumerate(parts):
+        text = piece.text
+        for name, image in part(piece.cell, "attachments").items():
+            # Every pasted picture is called image.png.
+            unique = f"{number}-{name}" if attachments.get(name, image) != image else name
+            attachments[unique] = image
+            text = text.replace(f"attachment:{name}", f"attachment:{unique}")
+        texts.append(text)
+    return replace(parts[-1], kind=slot.kind, text="\n\n".join(texts), cell={"attachments": attachments})

@@ -1,0 +1,116 @@
+"""Which of the release's cells each submitted cell is: by grade id, text, cell id, and then by likeness."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from grader.notebook.reading import part, text_of
+from grader.notebook.repair.findings import Finding, Findings
+from grader.notebook.repair.pieces import Piece, Slot, claims, in_order, resemblance, substituted
+from grader.notebook.repair.statements import DEFINITION, bound_by, parses
+
+_MAX_COMPARED = 50
+_STUB = re.compile("NotImplementedError|YOUR (CODE|ANSWER) HERE")
+
+
+def identify(cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+    by_grade_id = {slot.grade_id: slot for slot in slots if slot.grade_id}
+    by_cell_id = {slot.cell["id"]: slot for slot in slots if slot.cell.get("id")}
+    by_text: dict[str, list[Slot]] = {}
+    for slot in slots:
+        by_text.setdefault(slot.text.strip(), []).append(slot)
+    by_text.pop("", None)
+
+    pieces: list[Piece] = []
+    reached = -1
+    for position, cell in enumerate(cells):
+        text, metadata = cell["source"], cell["metadata"]
+        graded = by_grade_id.get(text_of(part(metadata, "nbgrader").get("grade_id")))
+        # Colab keeps a cell's id in its metadata.
+        same_id = by_cell_id.get(text_of(cell.get("id"))) or by_cell_id.get(text_of(metadata.get("id")))
+        twins = by_text.get(text.strip(), [])
+        found = graded or (_next_of(twins, reached) if twins and same_id not in twins else same_id)
+        piece = Piece(
+            cell["cell_type"], text, position, found, found is (graded or same_id) is not None, cell
+        )
+        if not piece.is_untouched and _is_as_released(cell):
+            findings.add(Finding.OLDER_RELEASE)
+            if found is None:
+                continue
+            piece = replace(piece, kind=found.kind, text=found.text)
+        if pieces and _repeats(piece, pieces[-1]):
+            if found:
+                findings.add(Finding.REPEATED, found)
+        elif found or text.strip():
+            pieces.append(piece)
+            reached = found.index if found else reached
+    return pieces
+
+
+def match_edited(pieces: list[Piece], slots: Sequence[Slot]) -> list[Piece]:
+    """Give each missing given cell the unmarked cell in its place that is most like it."""
+    claimed = claims(pieces)
+    missing = [slot for slot in slots if slot not in claimed and not slot.is_answer]
+    steady = in_order(pieces) if missing else set()
+    changes: dict[Piece, list[Piece]] = {}
+    for slot in missing:
+        free = [
+            p
+            for p in place_of(slot, pieces, steady)
+            if not p.slot and p.kind == slot.kind and p not in changes
+        ]
+        scores = {piece: _likeness(piece, slot) for piece in free[:_MAX_COMPARED]}
+        if scores and scores[best := max(scores, key=scores.__getitem__)] >= 0.6:
+            changes[best] = [replace(best, slot=slot)]
+    return substituted(pieces, changes)
+
+
+def place_of(slot: Slot, pieces: Sequence[Piece], steady: set[Piece]) -> list[Piece]:
+    """The pieces that stand where the slot belongs: between its nearest neighbours that were not moved."""
+    between: list[Piece] = []
+    for piece in pieces:
+        if piece.slot is None or piece.slot is slot or piece not in steady:
+            between.append(piece)
+        elif piece.slot.index < slot.index:
+            between = []
+        else:
+            break
+    return between
+
+
+def _next_of(twins: Sequence[Slot], reached: int) -> Slot:
+    """Of cells with one text, such as the stubs of written answers, the next from here."""
+    return next((slot for slot in twins if slot.index > reached), twins[-1])
+
+
+def _repeats(piece: Piece, previous: Piece) -> bool:
+    if piece.text != previous.text or piece.kind != previous.kind:
+        return False
+    if piece.slot is None:
+        # Scratch code such as `step += 1` may be there twice on purpose.
+        return not piece.is_code or not parses(piece.text) or bool(DEFINITION.search(piece.text))
+    return piece.slot is previous.slot and piece.marked
+
+
+def _is_as_released(cell: Mapping[str, Any]) -> bool:
+    """Whether the cell still has the checksum that nbgrader (`compute_checksum`) gave it in some release."""
+    grading = part(cell["metadata"], "nbgrader")
+    grade, solution = grading.get("grade", False), grading.get("solution", False)
+    if solution and not _STUB.search(cell["source"]):
+        return False  # whatever the checksum says, it may be an answer
+    locked = False if solution else bool(grade) or grading.get("locked", False)
+    try:
+        points = float(grading["points"]) if grade else ""
+        fields = cell["source"], cell["cell_type"], grade, solution, locked, grading["grade_id"], points
+        digest = hashlib.md5("".join(map(str, fields)).encode(), usedforsecurity=False)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return False
+    return digest.hexdigest() == grading.get("checksum")
+
+
+def _likeness(piece: Piece, slot: Slot) -> float:
+    if piece.is_code and slot.role != "test" and bound_by(piece.text) == bound_by(slot.text) != frozenset():
+        return 1
+    return resemblance(piece.text, slot.text)

@@ -1,0 +1,228 @@
+"""Folders and zips as lists of files, within limits.
+
+Members are unpacked under numbers, never under their own names, so no name can lead outside the workspace.
+"""
+
+import os
+import re
+import shutil
+import stat
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.notebook.notes import Unreadable
+
+MB = 1_000_000
+MAX_FILE_BYTES = 200 * MB
+MAX_NESTING = 3
+
+
+@dataclass(frozen=True)
+class Allowance:
+    files: int
+    size: int
+
+
+DOWNLOAD = Allowance(files=200_000, size=20_000 * MB)
+STUDENT = Allowance(files=2_000, size=500 * MB)
+
+_LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules", "site-packages", "venv"}
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+_NOTEBOOK_START = re.compile(rb'(?s)(\xef\xbb\xbf)?\s*\{.*"(cell_type|nbformat|kernelspec)"\s*:')
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One file. It has either a `path` to its bytes or a `fault`, which completes "<name> ..."."""
+
+    parts: tuple[str, ...]  # its name, relative to whatever it is now seen as part of
+    shown: str  # its name in the download, for the teacher
+    path: Path | None = None
+    size: int = 0
+    fault: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.parts[-1]
+
+    def notebook_inside(self) -> bool:
+        """Whether it begins as a notebook does, whatever it is called."""
+        if self.path is None:
+            return False
+        with self.path.open("rb") as file:
+            return _NOTEBOOK_START.match(file.read(8192)) is not None
+
+
+def list_source(source: Path, workspace: Path) -> list[Entry]:
+    """Every file of a folder, a zip or a single notebook, less the litter."""
+    if source.is_dir():
+        return _walk(source)
+    if not source.is_file():
+        raise UsageError(f"{source} does not exist. Give the download as a zip or a folder.")
+    if ".ipynb" in source.name.lower() and source.suffix.lower() != ".zip":
+        return [_on_disk((source.name,), source.resolve())]
+    try:
+        return _unpack(source, DOWNLOAD, workspace)
+    except Unreadable as error:
+        raise UsageError(f"{source} {error}. Give a complete zip, a folder or a notebook.") from None
+
+
+def open_archives(attempts: Sequence[Sequence[Entry]], workspace: Path) -> list[list[Entry]]:
+    """One student's attempts, each zip replaced by its contents. The zips share one allowance."""
+    left = STUDENT
+    opened: list[list[Entry]] = [[] for _ in attempts]
+    pending = [(entry, 1, files) for found, files in zip(attempts, opened, strict=True) for entry in found][
+        ::-1
+    ]
+    for entry, depth, files in pending:
+        if entry.path is None or not _is_zip(entry.name, entry.path):
+            files.append(entry)
+            continue
+        try:
+            if depth > MAX_NESTING:
+                raise Unreadable(f"is a zip nested more than {MAX_NESTING} deep")
+            members = _unpack(entry.path, left, workspace)
+            if not members:
+                raise Unreadable("is an empty zip")
+        except Unreadable as error:
+            files.append(replace(entry, path=None, fault=str(error)))
+            continue
+        left = Allowance(left.files - len(members), left.size - sum(member.size for member in members))
+        for member in members:
+            inside = replace(member, parts=entry.parts + member.parts, shown=f"{entry.shown}/{member.shown}")
+            pending.append((inside, depth + 1, files))
+    return opened
+
+
+def top_names(archive: Path) -> set[str]:
+    """The names at the top of a zip; none if it is not one."""
+    try:
+        with zipfile.ZipFile(archive) as zipped:
+            return {name.partition("/")[0] for name in zipped.namelist()}
+    except (*_ZIP_ERRORS, OSError):
+        return set()
+
+
+def _is_zip(name: str, path: Path) -> bool:
+    # By name, because .npz, .pt and .docx files are zips too.
+    if name.lower().endswith(".ipynb"):
+        with path.open("rb") as file:
+            return file.read(4) == b"PK\x03\x04"
+    return name.lower().endswith(".zip")
+
+
+def _is_litter(name: str) -> bool:
+    # Not every leading dot hides a file: Moodle spells a student with no first name ". Surname".
+    return name.lower() in _LITTER or re.match(r"~\$|\.[^. ]", name) is not None
+
+
+def _walk(root: Path) -> list[Entry]:
+    entries = []
+    for entry in _files_under(root):
+        entries.append(entry)
+        if len(entries) > DOWNLOAD.files:
+            raise UsageError(f"{root} holds more than {DOWNLOAD.files:,} files. Is it the right folder?")
+    return sorted(entries, key=lambda entry: entry.parts)
+
+
+def _files_under(root: Path) -> Iterator[Entry]:
+    folders: list[tuple[tuple[str, ...], Path]] = [((), root)]
+    while folders:
+        parts, folder = folders.pop()
+        try:
+            children = [child for child in os.scandir(folder) if not _is_litter(child.name)]
+        except OSError as error:
+            if not parts:
+                raise UsageError(f"{root} cannot be opened: {error.strerror}.") from None
+            yield Entry((*parts, "*"), "/".join(parts), fault=f"cannot be opened ({error.strerror})")
+            continue
+        for child in children:
+            inner = (*parts, _legible(os.fsencode(child.name)))
+            if child.is_dir(follow_symlinks=False):
+                folders.append((inner, Path(child.path)))
+            else:
+                yield _on_disk(inner, Path(child.path))
+
+
+def _on_disk(parts: tuple[str, ...], path: Path) -> Entry:
+    status = path.lstat()
+    fault = _fault(status.st_mode, status.st_size)
+    if not fault and not os.access(path, os.R_OK):
+        fault = "cannot be opened (permission denied)"
+    return Entry(parts, "/".join(parts), None if fault else path, status.st_size, fault)
+
+
+def _fault(mode: int, size: int) -> str:
+    if stat.S_ISLNK(mode):
+        return "is a symbolic link, which is not followed"
+    if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
+        return "is not an ordinary file"
+    if size > MAX_FILE_BYTES:
+        return f"is {size // MB:,} MB; the limit for one file is {MAX_FILE_BYTES // MB} MB"
+    return ""
+
+
+def _legible(name: bytes) -> str:
+    return name.decode("utf-8", "backslashreplace").replace("\\x", "%")
+
+
+def _unpack(archive: Path, allowance: Allowance, workspace: Path) -> list[Entry]:
+    try:
+        zipped = zipfile.ZipFile(archive)
+    except (*_ZIP_ERRORS, OSError):
+        raise Unreadable("is not a zip, or is a damaged one (cut off?)") from None
+    with zipped:
+        members = [(info, entry) for info in zipped.infolist() if (entry := _describe(info))]
+        # zipfile never yields more than the size that a member declares, so these sums can be trusted.
+        size = sum(entry.size for _, entry in members)
+        if len(members) > allowance.files:
+            raise Unreadable(f"holds {len(members):,} files; the limit is {allowance.files:,}")
+        if size > allowance.size:
+            raise Unreadable(f"unpacks to {size // MB:,} MB; the limit is {allowance.size // MB:,} MB")
+        workspace.mkdir(parents=True, exist_ok=True)
+        folder = Path(tempfile.mkdtemp(prefix="zip-", dir=workspace))
+        return [
+            entry if entry.fault else _extract(zipped, info, entry, folder / str(number))
+            for number, (info, entry) in enumerate(members)
+        ]
+
+
+def _describe(info: zipfile.ZipInfo) -> Entry | None:
+    # macOS and rubyzip write UTF-8 names without the flag, and zipfile then reads them as code page 437.
+    name = (
+        info.filename if info.flag_bits & _UTF8_NAME else _legible(info.filename.encode("cp437", "replace"))
+    )
+    name = name.replace("\\", "/")
+    parts = tuple(part for part in name.split("/") if part not in ("", "."))
+    if not parts or name.endswith("/") or any(map(_is_litter, parts)):
+        return None
+    fault = _fault(info.external_attr >> 16, info.file_size)
+    if ".." in parts or re.match("/|[A-Za-z]:/", name):
+        fault = "has a path that leads outside its archive"
+    elif info.flag_bits & _ENCRYPTED:
+        fault = "is locked with a password"
+    elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # zipfile inflates bzip2 and LZMA in memory, with no bound.
+        fault = "is compressed by another method than a zip's usual one (Deflate)"
+    return Entry(parts, name, size=0 if fault else info.file_size, fault=fault)
+
+
+def _extract(zipped: zipfile.ZipFile, info: zipfile.ZipInfo, entry: Entry, target: Path) -> Entry:
+    damaged = replace(entry, fault="is damaged inside its zip")
+    try:
+        packed = zipped.open(info)
+    except (*_ZIP_ERRORS, OSError):
+        return damaged
+    # An OSError from here on is a full disk, which is no fault of the student's.
+    try:
+        with packed, target.open("wb") as unpacked:
+            shutil.copyfileobj(packed, unpacked)
+    except _ZIP_ERRORS:
+        return damaged
+    return replace(entry, path=target)

@@ -1,0 +1,194 @@
+"""Which file is whose."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from grader.submissions.archives import Entry
+from grader.submissions.labels import Label, bare_name, read_labels, stem_of
+from grader.submissions.model import Lms, Unmatched
+
+TIMESTAMP = "timestamp.txt"
+_RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Files that were handed in together."""
+
+    files: tuple[Entry, ...]
+    order: int = 0  # higher is later
+    late: bool = False
+
+
+@dataclass(frozen=True)
+class Pile:
+    """All that one student handed in."""
+
+    student: str
+    attempts: tuple[Attempt, ...]
+    name: str | None = None
+    lms: Lms | None = None
+    timestamp: Entry | None = None
+
+
+@dataclass(frozen=True)
+class Expected:
+    """The names that tell one layout from another."""
+
+    assignment: str
+    notebooks: Collection[str]
+    assignments: Collection[str]
+
+
+Sorted = tuple[list[Pile], list[Unmatched]]
+
+
+def sort_by_student(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
+    """Piles in order of student, and the files that are nobody's. `folder` is the source's own name."""
+    strays = [entry for entry in entries if entry.parts[0] == ".."]
+    piles, unmatched = _sort([entry for entry in entries if entry.parts[0] != ".."], folder, expected)
+    return _with_safe_ids(piles), unmatched + _nobodys(strays, "is outside the download")
+
+
+def looks_like_work(name: str) -> bool:
+    return ".ipynb" in name.lower() or name.lower().endswith(".zip")
+
+
+def _sort(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
+    tops = _by_top(entries)
+    working = [top for top, files in tops.items() if any(looks_like_work(file.name) for file in files)]
+    labels = read_labels(tops)
+    # Folders such as ada_2026_1_b are students' own; Canvas makes none.
+    labelled = any(label.lms == "moodle" or len(tops[top][0].parts) == 1 for top, label in labels.items())
+    if labelled and 2 * sum(top in labels for top in working) >= len(working):
+        return _from_lms(tops, labels)
+    folders = [top for top, files in tops.items() if len(files[0].parts) > 1]
+    if len(working) == 1 and folders == working and _is_wrapper(tops[working[0]], folder, expected):
+        piles, unmatched = _sort(_inside(tops.pop(working[0])), working[0], expected)
+        beside = [file for files in tops.values() for file in files]
+        return piles, unmatched + _nobodys(beside, "is not a notebook")
+    if _is_nbgrader(entries, folder, expected):
+        return _from_nbgrader(tops, expected)
+    return _from_names(entries, folder, expected)
+
+
+def _by_top(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    tops = defaultdict(list)
+    for entry in entries:
+        tops[entry.parts[0]].append(entry)
+    return dict(tops)
+
+
+def _inside(files: Iterable[Entry]) -> list[Entry]:
+    return [replace(file, parts=file.parts[1:]) for file in files if len(file.parts) > 1]
+
+
+def _nobodys(files: Iterable[Entry], reason: str) -> list[Unmatched]:
+    return [Unmatched(file.shown, (file.fault or reason).removeprefix("is ")) for file in files]
+
+
+def _is_wrapper(files: Sequence[Entry], parent: str, expected: Expected) -> bool:
+    """Whether the only folder holds a class, rather than the work of a class of one."""
+    inner = _by_top(file for file in _inside(files) if looks_like_work(file.name))
+    if read_labels(inner):
+        return True
+    if parent == "submitted" or any(top in expected.assignments for top in inner):
+        return False
+    if any(len(file.parts) > 1 for found in inner.values() for file in found):
+        return True
+    own_names = {top for top in inner if bare_name(top) in expected.notebooks}
+    return len(inner.keys() - own_names) > len(expected.notebooks)
+
+
+def _from_lms(tops: dict[str, list[Entry]], labels: dict[str, Label]) -> Sorted:
+    attempts = defaultdict(list)
+    unmatched = []
+    for top, files in tops.items():
+        label = labels.get(top)
+        if label is None:
+            unmatched += _nobodys(
+                files, "not named as the LMS names a student's file, so its owner is unknown"
+            )
+            continue
+        own = [replace(file, parts=(label.file, *file.parts[1:])) for file in files]
+        if not label.file:
+            own = _inside(files) or files
+        attempts[label.student, label.name, label.lms].append(
+            Attempt(tuple(own), label.attachment, label.late)
+        )
+    return [
+        Pile(student, tuple(found), name, lms) for (student, name, lms), found in attempts.items()
+    ], unmatched
+
+
+def _is_nbgrader(entries: Sequence[Entry], folder: str, expected: Expected) -> bool:
+    places = [entry.parts[1:-1] for entry in entries if looks_like_work(entry.name)]
+    known = [bool(place) and place[0] in expected.assignments for place in places]
+    stamped = any(entry.parts[2:] == (TIMESTAMP,) for entry in entries)
+    if folder == "submitted":
+        return stamped or any(known)
+    return (stamped and all(places)) or (bool(known) and all(known))
+
+
+def _from_nbgrader(tops: dict[str, list[Entry]], expected: Expected) -> Sorted:
+    piles, unmatched = [], []
+    for student, files in tops.items():
+        elsewhere = [file for file in files if len(file.parts) == 1]
+        for assignment, found in _by_top(_inside(files)).items():
+            own = _inside(found)
+            stamp = next((file for file in own if file.parts == (TIMESTAMP,)), None)
+            if assignment == expected.assignment:
+                piles.append(Pile(student, (Attempt(tuple(own or found)),), timestamp=stamp))
+            elif assignment not in expected.assignments and stamp is None:
+                elsewhere += found
+        unmatched += _nobodys(elsewhere, f"not in a folder <student>/{expected.assignment}")
+    return piles, unmatched
+
+
+def _from_names(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
+    """A folder for each student, a file for each student, or some of both."""
+    owned: dict[str, list[Entry]] = defaultdict(list)
+    loose = []
+    for entry in entries:
+        if len(entry.parts) > 1:
+            owned[entry.parts[0]] += _inside([entry])
+        elif looks_like_work(entry.name) or entry.notebook_inside():
+            owned[_owner(entry.name, expected) or folder].append(entry)
+        else:
+            loose.append(entry)
+    piles = [Pile(student, (Attempt(tuple(files)),)) for student, files in owned.items()]
+    return piles, _nobodys(loose, "is not a notebook")
+
+
+def _owner(name: str, expected: Expected) -> str:
+    """ada for ada.ipynb, and for ada_problem1.ipynb where an assignment has several notebooks."""
+    stem = stem_of(name)
+    if len(expected.notebooks) > 1:
+        for notebook in sorted(expected.notebooks, key=len, reverse=True):
+            if notebook in stem:
+                return stem.replace(notebook, "", 1).strip(" _-.")
+    return stem
+
+
+def _with_safe_ids(piles: list[Pile]) -> list[Pile]:
+    """An id that had to change, or that a file system would confuse with another, gets a hash."""
+    wanted = [unicodedata.normalize("NFC", pile.student) for pile in piles]
+    counts = Counter(student.casefold() for student in wanted)
+    safe = []
+    for pile, student in zip(piles, wanted, strict=True):
+        plain = re.sub(r"""[\x00-\x1f\x7f/\\:*?"<>|\[\]{}%#]""", "_", student)
+        plain = plain.encode()[:120].decode(errors="ignore").strip(". ")
+        if (
+            not plain
+            or plain != student
+            or counts[student.casefold()] > 1
+            or _RESERVED_ON_WINDOWS.match(plain)
+        ):
+            digest = hashlib.sha256(repr((pile.student, pile.name)).encode()).hexdigest()
+            plain = f"{plain.replace('.', '_')}_{digest[:10]}"
+        safe.append(replace(pile, student=plain))
+    return sorted(safe, key=lambda pile: pile.student)

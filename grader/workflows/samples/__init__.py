@@ -1,0 +1,1 @@
+"""Sample classes, for the demo, the tests and the benchmarks."""

@@ -1,0 +1,69 @@
+"""`grader grade` and stock `nbgrader autograde` on the same work."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import nbformat
+import nbgrader
+import pytest
+
+from grader.course.folder import open_course
+from grader.course.release import load_master
+from grader.gradebook.standings import read_standings
+from grader.notebook.cells import is_demo
+from grader.workflows.samples.work import fill
+
+ASSIGNMENTS = sorted(path.name for path in (Path(__file__).parents[2] / "solutions").glob("0*"))
+
+
+def marks(course, assignment):
+    return {
+        standing.student: {cell: mark.score for cell, mark in standing.marks.items()}
+        for standing in read_standings(course, assignment)
+    }
+
+
+def stock(course, *arguments):
+    subprocess.run(["nbgrader", *arguments], cwd=course.root, check=True, capture_output=True)
+
+
+def test_nbgraders_own_sample_course_gets_the_same_scores(tmp_path, grader):
+    guide = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
+    courses = []
+    for root in (tmp_path / "ours", tmp_path / "stock"):
+        for part in ("source", "submitted"):
+            shutil.copytree(guide / part, root / part)
+        (root / "nbgrader_config.py").touch()
+        courses.append(open_course(root))
+    ours, theirs = courses
+    run = grader("grade", "ps1", "--json", "ps1.json", cwd=ours.root)
+    assert run.returncode == 0, run.stdout + run.stderr
+    stock(theirs, "generate_assignment", "ps1")
+    stock(theirs, "autograde", "ps1", "--Execute.kernel_name=python3")
+    assert marks(ours, "ps1") == marks(theirs, "ps1")
+    submissions = json.loads((ours.root / "ps1.json").read_text())["submissions"]
+    assert {each["student"]: each["auto_score"] for each in submissions} == {"bitdiddle": 1.5, "hacker": 3}
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_the_solution_gets_every_point_and_the_blank_none(course, grader, assignment):
+    master = load_master(course, assignment)
+    solution = fill(master)
+    # They are slow, and nbval runs them. The blank notebook keeps its own, which must not fail.
+    solution.cells = [cell for cell in solution.cells if not is_demo(cell)]
+    for student, work in (("solved", solution), ("blank", master.notebooks[assignment])):
+        course.submitted(student, assignment).mkdir(parents=True)
+        nbformat.write(work, course.submitted(student, assignment) / f"{assignment}.ipynb")
+    stock(course, "autograde", assignment)
+    by_stock = marks(course, assignment)
+    blank = nbformat.read(course.autograded("blank", assignment) / f"{assignment}.ipynb", as_version=4)
+    errors = [output for cell in blank.cells for output in cell.get("outputs", []) if "ename" in output]
+    assert ["not attempted" in error.traceback[0] for error in errors] == [True] * len(master.tests)
+
+    assert grader("grade", assignment, cwd=course.root).returncode == 0
+    assert marks(course, assignment) == by_stock
+    blank, solved = read_standings(course, assignment)
+    assert blank.points_so_far == 0
+    assert solved.points_so_far == solved.result.auto_max > 0

@@ -1,11 +1,13 @@
 """What the engine is told of an assignment and of the course's settings."""
 
+import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from grader.course.folder import Course
-from grader.course.release import Master
-from grader.engine.brief import Brief, code_digest
+from grader.course.release import Master, solved_notebook
+from grader.engine.brief import Brief, Task, code_digest
 from grader.notebook.cells import checked_name, is_demo
 
 # With the parts that they import on first use, which takes longer than grading a notebook.
@@ -45,3 +47,23 @@ def make_brief(course: Course, master: Master, hidden: tuple[Path, ...]) -> Brie
         hidden=hidden,
         code=code_digest(),
     )
+
+
+def make_task(
+    course: Course,
+    master: Master,
+    student: str,
+    key: bytes,
+    notebooks: Mapping[str, bytes],
+    files: Mapping[str, bytes],
+) -> Task:
+    """`notebooks` go by the release's names. Of the other `files`, the teacher's version comes first."""
+    theirs = course.config.Autograde.get("exclude_overwriting", {}).get(master.assignment, [])
+    own = {name: data for name, data in files.items() if name in theirs or name not in master.files}
+    return Task(student, key, dict(notebooks), own)
+
+
+def solution_task(master: Master, key: bytes) -> Task:
+    """What a perfect student would hand in. No student has its empty id."""
+    solved = {name: json.dumps(solved_notebook(master, name)).encode() for name in master.notebooks}
+    return Task("", key, solved, master.files)

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from grader.notebook.names import bare_name, stem_of
 from grader.notebook.reading import cells_of, part, text_of
-from grader.submissions.labels import bare_name, stem_of
 
 Cells = Sequence[Mapping[str, Any]]
 Trait = tuple[str, str]

@@ -5,14 +5,19 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
+from urllib.parse import unquote
 
 import nh3
 from mistune import escape_url
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments.token import STANDARD_TYPES
 
+from grader.notebook.reading import part
+
 MAX_MARKDOWN_CHARS = 30_000  # The parser is quadratic on some input. Longer text is shown as typed.
 MAX_PICTURE_CHARS = 20_000_000  # In one cell, which may show one attachment any number of times.
+
+LIVE = "live"  # A cell's tag, or a span's class: this makes sense only in a running notebook.
 
 PICTURE_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
 TAGS = frozenset(
@@ -34,7 +39,8 @@ ATTRIBUTES = {
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 _EMBEDDED = re.compile(rf"(data:(?:{'|'.join(map(re.escape, PICTURE_TYPES))});base64,)([A-Za-z0-9+/=]+)")
-_PICTURE_FILE = re.compile(r"(\./)?([\w-][\w .-]*/)*[\w-][\w .-]*\.(png|jpe?g|gif|svg|webp)", re.IGNORECASE)
+_NAME = r"[\w(-][\w .,()+=\u202f-]*"  # macOS puts a narrow space in the name of a screenshot.
+_PICTURE_FILE = re.compile(rf"(\./)?({_NAME}/)*{_NAME}\.(png|jpe?g|gif|svg|webp)", re.IGNORECASE)
 _LINK = re.compile(r"https?://|mailto:|#", re.IGNORECASE)
 _NOT_A_TAG = re.compile(
     rf"""<(?!!--.*?-->|/?(?:{"|".join(sorted(TAGS))})"""
@@ -43,12 +49,14 @@ _NOT_A_TAG = re.compile(
 )
 
 
-def cleaner(more: Mapping[str, set[str]] | None = None) -> nh3.Cleaner:
+def cleaner(more: Mapping[str, set[str]] | None = None, styles: bool = True) -> nh3.Cleaner:
     """Keeps text formatting, tables, web links and local pictures, and `more` tags with their attributes."""
+    more = more or {}
+    attributes = {tag: ATTRIBUTES.get(tag, set()) | more.get(tag, set()) for tag in ("*", *ATTRIBUTES, *more)}
     return nh3.Cleaner(
-        tags={*TAGS, *(more or {})},
-        attributes={"*": set(), **ATTRIBUTES, **(more or {})},
-        allowed_classes={"div": {"highlight"}, "span": set(STANDARD_TYPES.values())},
+        tags={*TAGS, *more},
+        attributes={tag: names if styles else names - {"style"} for tag, names in attributes.items()},
+        allowed_classes={"div": {"highlight"}, "span": {LIVE, *STANDARD_TYPES.values()}},
         filter_style_properties={"text-align"},
         url_schemes={"http", "https", "mailto", "data"},
         attribute_filter=_address,
@@ -59,7 +67,7 @@ def cleaner(more: Mapping[str, set[str]] | None = None) -> nh3.Cleaner:
 def _address(tag: str, attribute: str, value: str) -> str | None:
     # A picture is fetched without a click, so it may not name a host, or a path on the teacher's server.
     if attribute == "src":
-        is_local = _EMBEDDED.fullmatch(value) or _PICTURE_FILE.fullmatch(value.replace("%20", " "))
+        is_local = _EMBEDDED.fullmatch(value) or _PICTURE_FILE.fullmatch(unquote(value))
         return value if is_local else None
     return None if attribute == "href" and not _LINK.match(value) else value
 
@@ -76,8 +84,22 @@ def picture(bundle: Mapping[str, Any], svg_is_text: bool) -> tuple[str, str] | N
 
 
 def attachments_of(cell: Mapping[str, Any]) -> dict[str, dict[str, str]]:
-    found = {name: picture(bundle, svg_is_text=False) for name, bundle in cell.get("attachments", {}).items()}
+    pasted = part(cell, "attachments")
+    found = {name: picture(part(pasted, name), svg_is_text=False) for name in pasted}
     return {name: dict([best]) for name, best in found.items() if best}
+
+
+def missing_picture(address: str, why: str = "") -> str:
+    """What stands in the place of a picture that cannot be shown."""
+    name = unquote(address).removeprefix("attachment:")[:200]
+    if address.startswith("attachment:"):
+        why = "the notebook names this pasted picture but does not hold it"
+    elif re.match(r"(https?:)?//", address, re.IGNORECASE):
+        why = "pictures on the web are not fetched; paste it into the cell instead"
+    elif not address:
+        why = "it is neither pasted into the cell nor a file beside the notebook"
+    why = why or "this file was not handed in with the notebook; paste it into the cell instead"
+    return f"<em>[Missing picture{html.escape(f' {name}'.rstrip())}: {why}.]</em>"
 
 
 def text_in(value: object) -> str:
@@ -93,8 +115,12 @@ def encodable(text: str) -> str:
 
 def our_metadata(cell: Mapping[str, Any]) -> Mapping[str, Any]:
     """Stock nbgrader passes on whatever a student put there."""
-    ours = cell.get("metadata", {}).get("grader")
-    return ours if isinstance(ours, Mapping) else {}
+    return part(part(cell, "metadata"), "grader")
+
+
+def typed_source(cell: Mapping[str, Any]) -> str:
+    """The cell's text as it was before `sanitise` changed it."""
+    return text_in(our_metadata(cell).get("typed") or cell.get("source"))
 
 
 class Renderer(IPythonRenderer):
@@ -157,4 +183,4 @@ class Renderer(IPythonRenderer):
         elif _address("img", "src", url):
             return super().image(text, url, title)
         self.departs = True
-        return f"<em>[picture not included: {html.escape(url[:200])}]</em>"
+        return missing_picture(url)

@@ -1,4 +1,8 @@
-"""A notebook cell's text, code and outputs as HTML that is safe in a self-contained page."""
+"""A notebook cell's text, code and outputs as HTML that runs nothing and fetches nothing.
+
+It has no script and no inline style, and its pictures are `data:` addresses. A page that shows it needs
+`img-src data:` in its content security policy, and the rules of `pages.notebook_css`.
+"""
 
 import html
 import mimetypes
@@ -7,6 +11,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
+from posixpath import normpath
 from typing import Any
 from urllib.parse import unquote
 
@@ -16,17 +21,30 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from grader.notebook.markup import Renderer, cleaner, picture, text_in
+from grader.notebook.markup import (
+    MAX_PICTURE_CHARS,
+    Renderer,
+    attachments_of,
+    cleaner,
+    missing_picture,
+    picture,
+    text_in,
+    typed_source,
+)
+from grader.notebook.reading import part
 from grader.reports.maths import MATHML, mathml
 
 MAX_OUTPUT_CHARS = 5_000
 MAX_FILE_BYTES = 5_000_000
-MAX_FILES = 30  # In one cell.
+
+Files = Path | Mapping[str, bytes]  # What lies beside the notebook: a folder, or contents by relative name.
 
 _CACHED_CHARS = 10_000
-_CLEANER = cleaner(MATHML)
+_CLEANER = cleaner(MATHML | {"pre": {"tabindex"}, "td": {"align"}, "th": {"align"}}, styles=False)
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter()
-_FILE_PICTURE = re.compile(r'(<img [^>]*?\bsrc=")(?!data:)([^"]+)"')
+_NOT_EMBEDDED = re.compile(r'<img(?![^>]* src="data:)(?: \w+="[^"]*")*>')
+_SOURCE = re.compile(r' src="([^"]*)"')
+_ALIGNED = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
 
 
 class _MathsRenderer(Renderer):
@@ -39,17 +57,28 @@ class _MathsRenderer(Renderer):
     def latex_environment(self, name: str, body: str) -> str:
         return mathml(rf"\begin{{{name}}}{body}\end{{{name}}}", block=True)
 
+    def block_code(self, code: str, info: str | None = None) -> str:
+        return _focusable(super().block_code(code, info))
 
-def prose_html(source: str, attachments: dict[str, dict[str, str]], folder: Path) -> Markup:
-    """Pictures that are named as files are read from `folder`."""
+
+def cell_html(cell: Mapping[str, Any], files: Files, secrets: frozenset[str] = frozenset()) -> Markup:
+    """One cell as its author saw it, with its outputs. An output that quotes one of `secrets` is left out."""
+    outputs = [
+        picture_html(output) or output_html(output, secrets, files) for output in cell.get("outputs", [])
+    ]
+    return source_html(cell, typed_source(cell), files) + Markup().join(outputs)
+
+
+def source_html(cell: Mapping[str, Any], source: str, files: Files) -> Markup:
+    """`source` as the text of this cell."""
+    if cell["cell_type"] == "markdown":
+        return prose_html(source, attachments_of(cell), files)
+    return code_html(source) if cell["cell_type"] == "code" else plain_html(source)
+
+
+def prose_html(source: str, attachments: dict[str, dict[str, str]], files: Files) -> Markup:
     is_common = not attachments and len(source) <= _CACHED_CHARS
-    cleaned = _common_prose(source) if is_common else _prose(source, attachments)
-    return Markup(_FILE_PICTURE.sub(lambda img: f'{img[1]}{_embedded(folder, img[2])}"', cleaned, MAX_FILES))
-
-
-def comment_html(comment: str) -> Markup:
-    """Markers type into a plain box: their line breaks count, and their maths and code spans render."""
-    return Markup(_prose(re.sub(r"(?<=\S)\n(?=\S)", "  \n", comment), {}))
+    return _with_pictures(_common_prose(source) if is_common else _prose(source, attachments), files)
 
 
 def code_html(source: str) -> Markup:
@@ -57,23 +86,23 @@ def code_html(source: str) -> Markup:
 
 
 def plain_html(text: str) -> Markup:
-    return Markup("<pre>{}</pre>").format(text)
+    return Markup('<pre tabindex="0">{}</pre>').format(text)
 
 
-def picture_html(output: Mapping[str, Any]) -> Markup | None:
-    if not (best := picture(output.get("data", {}), svg_is_text=True)):
+def picture_html(output: Mapping[str, Any], alt: str = "A figure that this code drew") -> Markup | None:
+    if not (best := picture(part(output, "data"), svg_is_text=True)):
         return None
     mime, content = best
     if mime == "image/svg+xml":  # In an img, an SVG runs no script and fetches nothing.
         content = b64encode(content.encode()).decode()
-    return Markup(f'<img class="plot" alt="A plot from your notebook" src="data:{mime};base64,{content}">')
+    return Markup(f'<img class="plot" alt="{html.escape(alt)}" src="data:{mime};base64,{content}">')
 
 
-def output_html(output: Mapping[str, Any], secrets: frozenset[str], folder: Path) -> Markup:
+def output_html(output: Mapping[str, Any], secrets: frozenset[str], files: Files) -> Markup:
     """An output that quotes one of `secrets` is left out. So is a traceback, which may run through a test."""
-    data = output.get("data", {})
+    data = part(output, "data")
     if output.get("output_type") == "error":
-        text = f"{output.get('ename')}: {output.get('evalue')}"
+        text = f"{text_in(output.get('ename'))}: {text_in(output.get('evalue'))}"
     else:
         text = text_in(output.get("text") or data.get("text/plain"))
     table, prose = (
@@ -85,33 +114,72 @@ def output_html(output: Mapping[str, Any], secrets: frozenset[str], folder: Path
     if any(secret in everything for secret in secrets):
         return plain_html("[This output quotes a hidden test, so it is left out.]")
     if table:
-        return Markup(_CLEANER.clean(table))
+        return _with_pictures(cleaned(table), files)
     if prose:
-        return prose_html(prose, {}, folder)
+        return prose_html(prose, {}, files)
     if len(text) > MAX_OUTPUT_CHARS:
         text = f"{text[:MAX_OUTPUT_CHARS]}\n[{len(text) - MAX_OUTPUT_CHARS:,} more characters]"
     return plain_html(text) if text else Markup()
 
 
+def cleaned(markup: str) -> Markup:
+    return Markup(_CLEANER.clean(_ALIGNED.sub(r'\1 align="\2"', markup)))
+
+
 @lru_cache(maxsize=1024)
-def _common_prose(source: str) -> str:
+def _common_prose(source: str) -> Markup:
     return _prose(source, {})
 
 
-def _prose(source: str, attachments: dict[str, dict[str, str]]) -> str:
-    return _CLEANER.clean(_MathsRenderer(attachments).to_html(source))
+def _prose(source: str, attachments: dict[str, dict[str, str]]) -> Markup:
+    return cleaned(_MathsRenderer(attachments).to_html(source))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _coloured(source: str) -> Markup:
-    return Markup(highlight(source, _LEXER, _FORMATTER))
+    return Markup(_focusable(highlight(source, _LEXER, _FORMATTER)))
 
 
-def _embedded(folder: Path, address: str) -> str:
-    file = (folder / unquote(address)).resolve()
+def _focusable(listing: str) -> str:
+    """Code that is wider than the screen scrolls, and the keyboard must be able to reach it."""
+    return listing.replace("<pre>", '<pre tabindex="0">', 1)
+
+
+def _with_pictures(clean: Markup, files: Files) -> Markup:
+    """Puts in each picture that is named as a file, or says why it is not there."""
+    room = MAX_PICTURE_CHARS
+
+    def embedded(img: re.Match[str]) -> str:
+        nonlocal room
+        source = _SOURCE.search(img[0])
+        name = normpath(unquote(source[1])) if source else ""
+        content = _content(files, name) if source else None
+        if not source or content is None:
+            return missing_picture(name)
+        room -= len(content) * 4 // 3
+        if len(content) > MAX_FILE_BYTES or room < 0:
+            return missing_picture(name, "it is too large to show here")
+        mime = "image/webp" if name.lower().endswith(".webp") else mimetypes.guess_type(name)[0]
+        return img[0].replace(source[0], f' src="data:{mime};base64,{b64encode(content).decode()}"')
+
+    shown, count = _NOT_EMBEDDED.subn(embedded, clean) if "<img" in clean else (clean, 0)
+    return cleaned(shown) if count else clean
+
+
+def _content(files: Files, name: str) -> bytes | None:
+    if not isinstance(files, Path):
+        return files.get(name)
     try:
-        if not file.is_relative_to(folder.resolve()) or file.stat().st_size > MAX_FILE_BYTES:
-            return ""
-        return f"data:{mimetypes.guess_type(file)[0]};base64,{b64encode(file.read_bytes()).decode()}"
+        file = (files / name).resolve()
+        if not (file.is_relative_to(files.resolve()) and file.is_file()):
+            return None
+        with file.open("rb") as opened:
+            return opened.read(MAX_FILE_BYTES + 1)
     except OSError:
-        return ""
+        return None
+
+
+def comment_html(comment: str) -> Markup:
+    from grader.reports import comments
+
+    return comments.comment_html(comment)

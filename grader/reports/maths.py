@@ -16,7 +16,7 @@ _LAYOUT = """accent accentunder columnalign columnlines columnspacing depth disp
     rowspacing rspace scriptlevel separator stretchy width"""
 _TAGS = """math menclose mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace
     msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
-MATHML = {tag: set(_LAYOUT.split()) for tag in _TAGS.split()}
+MATHML = {tag: set(_LAYOUT.split()) for tag in _TAGS.split()} | {"math": {"display", "tabindex"}}
 
 _REWRITES = (
     (re.compile(r"\\(begin|end)\{(?:aligned|align|eqnarray\*?)\}"), r"\\\1{align*}"),
@@ -44,6 +44,8 @@ def _converted(tex: str, block: bool) -> str | None:
             element.text = html.unescape(element.text or "")
         for element in list(formula.iter()):
             _for_browsers(element)
+        if block:
+            formula.set("tabindex", "0")  # It scrolls on a narrow screen, by keyboard too.
         return tostring(formula, "unicode", short_empty_elements=False)
     except Exception:  # The converter has a dozen errors with no common base, and lets others through.
         return None

@@ -1,7 +1,6 @@
 """Fills the page templates and saves the pages."""
 
 import re
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -9,15 +8,27 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pygments.formatters import HtmlFormatter
 
+from grader.files import whole
+
+_CODE_STYLES = {"not (prefers-color-scheme: dark)": "xcode", "(prefers-color-scheme: dark)": "github-dark"}
+
 
 def write_page(file: Path, template: str, **values: object) -> None:
+    """Whole, and readable by all whatever the umask: nbgrader's exchange copies a page with its mode."""
     page = _environment().get_template(template).render(values)
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{file.name}.part")
-    draft.write_text(page, "utf-8", errors="replace")  # JSON can hold half a surrogate pair.
-    with suppress(OSError):
-        file.chmod(0o644)  # nbgrader leaves read-only files, which Windows will not replace.
-    draft.replace(file)
+    with whole(file) as draft:
+        draft.write_bytes(page.encode(errors="replace"))  # JSON can hold half a surrogate pair.
+        draft.chmod(0o644)
+
+
+@cache
+def notebook_css() -> Markup:
+    """The rules for what `cell_html` and `comment_html` make, inside an element of the class `notebook`."""
+    rules = [(Path(__file__).parent / "templates" / "notebook.css").read_text("utf-8")]
+    for query, style in _CODE_STYLES.items():
+        colours = HtmlFormatter(style=style).get_token_style_defs(".highlight")
+        rules.append(f"@media {query} {{ {' '.join(rule.partition(' /*')[0] for rule in colours)} }}")
+    return Markup("\n".join(rules))
 
 
 def points(value: float) -> str:
@@ -39,8 +50,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"points": points, "code_spans": _code_spans}
-    environment.globals["code_colours"] = {
-        scheme: Markup("\n".join(HtmlFormatter(style=style).get_token_style_defs(".highlight")))
-        for scheme, style in (("light", "default"), ("dark", "github-dark"))
-    }
+    environment.globals["notebook_css"] = notebook_css
+    environment.globals["code_colours"] = {"light": "", "dark": ""}
     return environment

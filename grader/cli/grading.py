@@ -97,4 +97,4 @@ def _list_ungraded(outcome: "ClassResult") -> None:
         print_line(f"  {file.file}: {file.reason}")
 
 
-COMMANDS: Panels = {"Set up": [demo], "Grade": [grade]}
+COMMANDS: Panels = {"Set up": (demo,), "Grade": (grade,)}

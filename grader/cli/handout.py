@@ -55,4 +55,4 @@ def site(
     print(f"Open {index}")
 
 
-COMMANDS: Panels = {"Hand out": [bundle, site]}
+COMMANDS: Panels = {"Hand out": (bundle, site)}

@@ -20,7 +20,7 @@ def main() -> None:
     learner.add_commands(app, "Learn")
     for panel in _PANELS:
         for module in _MODULES:
-            for command in module.COMMANDS.get(panel, []):
+            for command in module.COMMANDS.get(panel, ()):
                 app.command(rich_help_panel=panel)(command)
     logging.getLogger("grader").addHandler(logging.StreamHandler())
     learner.run(app)

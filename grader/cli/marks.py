@@ -177,4 +177,4 @@ def _students(count: int) -> str:
     return f"{count} student{'s' * (count != 1)}"
 
 
-COMMANDS: Panels = {"Class": [roster], "Return": [feedback, export]}
+COMMANDS: Panels = {"Class": (roster,), "Return": (feedback, export)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-Panels = dict[str, list[Callable[..., None]]]  # Commands, by their heading in `grader --help`.
+Panels = dict[str, tuple[Callable[..., None], ...]]  # Commands, by their heading in `grader --help`.
 
 
 def print_line(text: str) -> None:

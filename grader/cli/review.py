@@ -32,4 +32,4 @@ def formgrader(
     serve_formgrader(open_course(), port, browser, announce)
 
 
-COMMANDS: Panels = {"Grade": [formgrader, report]}
+COMMANDS: Panels = {"Grade": (formgrader, report)}

@@ -69,4 +69,4 @@ def doctor() -> None:
     raise typer.Exit(int(not healthy))
 
 
-COMMANDS: Panels = {"Set up": [init, audit, doctor], "Hand out": [release]}
+COMMANDS: Panels = {"Set up": (init, audit, doctor), "Hand out": (release,)}

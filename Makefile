@@ -38,6 +38,8 @@ bench: env
 	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
 	.venv/bin/python -m benchmarks.speed
 
+# One file for Python 3.11.2 and later on every system. Versions that still fit stay; UPGRADE=1 renews them.
 lock: env
-	echo '# The tested versions, written by `make lock`. The ranges are in pyproject.toml.' > constraints.txt
-	.venv/bin/python -m pip freeze --exclude-editable --exclude d2l >> constraints.txt
+	.venv/bin/python -m pip install --quiet "uv>=0.7"
+	.venv/bin/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11.2 \
+		--no-annotate --custom-compile-command "make lock" --output-file constraints.txt $(if $(UPGRADE),--upgrade)

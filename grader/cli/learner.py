@@ -15,22 +15,20 @@ import typer
 import grader.quick_imports  # noqa: F401
 from grader.errors import UsageError
 
-CELL_SECONDS = 30  # The teacher's default.
-
 CellSeconds = Annotated[
-    int, typer.Option(min=1, help="The time limit of a cell, if your teacher set another.")
+    int | None, typer.Option(min=1, help="The time limit of a cell. Default: your teacher's, or 30.")
 ]
 
 
 def validate(
     notebooks: Annotated[
-        list[Path], typer.Argument(metavar="NOTEBOOK...", help="Files, or folders of them.")
+        list[Path], typer.Argument(metavar="NOTEBOOK...", help="Files, folders, or the start of a name: 01.")
     ],
     min_score: Annotated[
         float, typer.Option(min=0, max=100, metavar="PERCENT", help="What each notebook must reach.")
     ] = 100,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML here.")] = None,
-    cell_seconds: CellSeconds = CELL_SECONDS,
+    cell_seconds: CellSeconds = None,
 ) -> None:
     """Run notebooks afresh and show their scores. Exits 1 if one is below --min-score."""
     from grader.student.files import find_notebooks
@@ -41,25 +39,27 @@ def validate(
     if junit and (junit.is_dir() or junit.suffix.lower() == ".ipynb"):
         raise UsageError(f"--junit takes the name of an XML file to write, which {junit} is not.")
 
+    from grader.files import write_whole
+    from grader.student.releases import terms_near
     from grader.student.scorecard import Scorecard, as_junit, as_text
+    from grader.student.upload import no_exercises
     from grader.student.validation import score_notebook
 
     cards = []
     for file in files:
         try:
-            card = score_notebook(file, cell_seconds)
+            card = score_notebook(file, cell_seconds or terms_near(file).cell_seconds)
         except UsageError as error:
             card = Scorecard(file, problem=str(error))
         if card.marks:
             print(as_text(card), end="\n\n", flush=True)
-        elif not card.problem and file not in notebooks:
+        elif not card.problem and len(files) > 1 and file not in notebooks:
             print(f"{file} has no exercises, and is left out.\n")
             continue
-        cards.append(card if card.marks or card.problem else Scorecard(file, problem=_no_exercises(file)))
+        cards.append(card if card.marks or card.problem else Scorecard(file, problem=no_exercises(file)))
     if junit:
         with writing(junit):
-            junit.parent.mkdir(parents=True, exist_ok=True)
-            junit.write_bytes(as_junit(cards))
+            write_whole(junit, as_junit(cards))
     problems = [card.problem for card in cards if card.problem]
     if problems or not cards:
         raise UsageError("\n".join(problems) or "None of these notebooks has an exercise to check.")
@@ -71,27 +71,24 @@ def validate(
 def submit(
     notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK")],
     to: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: to-upload/, beside it.")] = None,
-    cell_seconds: CellSeconds = CELL_SECONDS,
+    cell_seconds: CellSeconds = None,
 ) -> None:
     """Show a notebook's score, and write the file to upload and its receipt."""
-    from grader.student.files import UPLOAD_FOLDER, find_notebooks
+    from grader.student.files import find_notebooks
 
     notebook, *others = find_notebooks([notebook])
     if others:
         raise UsageError(f"Name one notebook to hand in: {', '.join(map(str, [notebook, *others]))}.")
 
     from grader.student.scorecard import as_text
-    from grader.student.upload import RECEIPTS_FILE, destination, write_upload
-    from grader.student.validation import score_notebook
+    from grader.student.upload import RECEIPTS_FILE, Upload
 
-    file = destination(notebook, to or notebook.parent / UPLOAD_FOLDER)
-    card = score_notebook(notebook, cell_seconds)
-    if not card.marks:
-        raise UsageError(_no_exercises(notebook))
-    print(as_text(card), "\nRunning it once more, with its figures ...", sep="\n", flush=True)
-    with writing(file):
-        receipt = write_upload(card, file, cell_seconds)
-    print(f"Nothing has been sent yet. Upload this file as it is:\n  {file}")
+    upload = Upload(notebook, to, cell_seconds)
+    print(as_text(upload.card), end="\n\n", flush=True)
+    if upload.needs_run:
+        print("Running it once more, to draw its figures ...", flush=True)
+    receipt = upload.write()
+    print(f"Nothing has been sent yet. Upload this file as it is:\n  {upload.file}")
     print(f"Its receipt, kept in {RECEIPTS_FILE}, is the SHA-256 that your feedback will show:\n  {receipt}")
 
 
@@ -153,7 +150,3 @@ def writing(place: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise UsageError(f"{place} cannot be written: {error}") from error
-
-
-def _no_exercises(file: Path) -> str:
-    return f"{file} has no exercise or test cell to check. Is it the right notebook?"

@@ -4,11 +4,15 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.auth import Authenticator
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeFactory
 from nbgrader.exchange.default import Exchange
 
 from grader.course.complaints import listening
 from grader.course.folder import Course
+from grader.student.files import UPLOAD_FOLDER
+
+_READABLE = 0o444
 
 
 def exchange_root(course: Course) -> Path:
@@ -24,7 +28,7 @@ def prepare_exchange(course: Course) -> None:
 def publish(course: Course, assignment: str) -> None:
     """Offers the released assignment in the students' Assignment List."""
     prepare_exchange(course)
-    _exchange(course, assignment, "ReleaseAssignment", f"publish {assignment}", force=True)
+    _exchange(course, course.layout_for(assignment), "ReleaseAssignment", f"publish {assignment}", force=True)
 
 
 def collect(course: Course, assignment: str) -> list[str]:
@@ -32,21 +36,32 @@ def collect(course: Course, assignment: str) -> list[str]:
     inbound = exchange_root(course) / course.layout.course_id / "inbound"
     if "collect" not in course.config.ExchangeFactory and not any(inbound.glob(f"*+{assignment}+*")):
         return []
-    return _exchange(course, assignment, "Collect", f"collect {assignment}", update=True)
+    # The Assignment List sends the whole folder, and with it the older copy that `hand_in()` wrote.
+    layout = course.layout_for(assignment)
+    layout.ignore = [*layout.ignore, UPLOAD_FOLDER]
+    return _exchange(course, layout, "Collect", f"collect {assignment}", update=True)
 
 
 def return_feedback(course: Course, assignment: str, student: str) -> None:
     """Offers one student's feedback pages, which need the `submission_secret.txt` of their submission."""
-    _exchange(course, assignment, "ReleaseFeedback", f"return the feedback of {student}", student)
+    # nbgrader copies a page with its mode, whatever the umask made that. In the exchange its name is secret.
+    modes = {page: page.stat().st_mode for page in course.feedback(student, assignment).glob("*.html")}
+    closed = {page: mode for page, mode in modes.items() if mode & _READABLE != _READABLE}
+    try:
+        for page, mode in closed.items():
+            page.chmod(mode | _READABLE)
+        layout = course.layout_for(assignment, student_id=student)
+        _exchange(course, layout, "ReleaseFeedback", f"return the feedback of {student}")
+    finally:
+        for page, mode in closed.items():
+            page.chmod(mode)
 
 
-def _exchange(
-    course: Course, assignment: str, action: str, task: str, student: str = "*", **settings: Any
-) -> list[str]:
+def _exchange(course: Course, layout: CourseDirectory, action: str, task: str, **settings: Any) -> list[str]:
     with listening(task) as (parent, warnings):
         shared = {"parent": parent, "config": course.config}
         getattr(ExchangeFactory(**shared), action)(
-            coursedir=course.layout_for(assignment, student_id=student),
+            coursedir=layout,
             authenticator=Authenticator(**shared),
             **shared,
             **settings,

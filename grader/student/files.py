@@ -1,8 +1,9 @@
 """The learner's notebooks on disk, and the released ones that they were copied from."""
 
 import json
+import os
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import nbformat
 from nbformat import NotebookNode
@@ -15,13 +16,11 @@ UPLOAD_FOLDER = "to-upload"
 NEW_RELEASE_MARK = ".new-"
 
 
-def find_notebooks(paths: Sequence[Path]) -> list[Path]:
+def find_notebooks(names: Sequence[Path]) -> list[Path]:
     """Each file named, and the notebooks below each folder but for the copies that tools keep there."""
     found: dict[Path, Path] = {}
-    for path in paths:
-        if not path.exists():
-            raise UsageError(f"There is no file or folder {path}.")
-        below = [file for file in sorted(path.rglob("*.ipynb")) if not _is_copy(file.relative_to(path))]
+    for path in map(_locate, names):
+        below = notebooks_below(path)
         if path.is_dir() and not below:
             raise UsageError(f"There is no notebook in {path}.")
         for file in below or [path]:
@@ -56,10 +55,50 @@ def course_around(place: Path) -> Path | None:
 
 
 def released_in(course: Path) -> list[Path]:
-    folder = course / RELEASE_FOLDER
-    return [file for file in sorted(folder.glob("*/*.ipynb")) if not _is_copy(file.relative_to(folder))]
+    return notebooks_below(course / RELEASE_FOLDER, "*/*.ipynb")
 
 
-def _is_copy(name: Path) -> bool:
+def notebooks_below(folder: Path, pattern: str = "**/*.ipynb") -> list[Path]:
+    return [file for file in sorted(folder.glob(pattern)) if not is_copy(file.relative_to(folder))]
+
+
+def is_copy(name: PurePath) -> bool:
+    """Whether a tool keeps this file beside the learner's own: a checkpoint, an upload, a new release."""
     tools = any(part.startswith(".") or part in (UPLOAD_FOLDER, "__MACOSX") for part in name.parts)
     return tools or NEW_RELEASE_MARK in name.name
+
+
+def _locate(name: Path) -> Path:
+    """A path from here or from the course's folder, or a notebook's name or the start of it, such as `01`."""
+    course = course_around(Path.cwd())
+    homes = [course / WORK_FOLDER, course] if course else []
+    if name.exists():
+        return name
+    if elsewhere := [home / name for home in homes if (home / name).exists()]:
+        return _from_here(elsewhere[0])
+
+    own = notebooks_below(homes[0]) if homes else []
+    # Without a course, as on a JupyterHub, assignments are fetched into the folder where a terminal opens.
+    own = own or [*notebooks_below(Path(), "*.ipynb"), *notebooks_below(Path(), "*/*.ipynb")]
+    wanted = name.name.casefold().removesuffix(".ipynb")
+    in_folder = [file for file in own if name.parent.name in ("", WORK_FOLDER, file.parent.name)]
+    matches = [file for file in in_folder if file.stem.casefold() == wanted] or [
+        file
+        for file in in_folder
+        if file.stem.casefold().startswith(wanted) or file.parent.name.casefold().startswith(wanted)
+    ]
+    # A chapter's own notebook goes before the learner's drafts beside it.
+    matches = [file for file in matches if file.stem == file.parent.name] or matches
+    if len(matches) == 1:
+        return _from_here(matches[0])
+    listed = "".join(f"\n  {_from_here(file)}" for file in matches or own)
+    if matches:
+        raise UsageError(f"{name} could be any of these. Name one:{listed}")
+    if own:
+        raise UsageError(f"There is no file, folder or notebook {name}. Your notebooks are:{listed}")
+    advice = "`grader lab` makes your copies." if course else "Change to the course's folder."
+    raise UsageError(f"There is no file, folder or notebook {name}. {advice}")
+
+
+def _from_here(path: Path) -> Path:
+    return Path(os.path.relpath(path))

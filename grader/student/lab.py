@@ -7,14 +7,12 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from traitlets.config import PyFileConfigLoader
-
 from grader.errors import UsageError
 from grader.student.files import RELEASE_FOLDER, WORK_FOLDER, course_around
+from grader.student.releases import NBGRADER_CONFIG, nbgrader_config
 from grader.student.workspace import START_PAGE
 
 _SETTINGS = Path(__file__).with_name("jupyter")
-_COURSE_CONFIG = "nbgrader_config.py"
 
 
 def find_course() -> Path:
@@ -22,7 +20,13 @@ def find_course() -> Path:
     if course is None:
         raise UsageError(
             f"There are no released notebooks here: {Path.cwd()} has no folder {RELEASE_FOLDER}/ with any. "
-            "Change to the course's folder. A teacher makes them with `grader release`."
+            "Change to the course's folder. A teacher makes them with `grader release`. "
+            "On a shared machine, start `jupyter lab` and fetch them under Nbgrader ▸ Assignment List."
+        )
+    if not find_spec("jupyterlab"):
+        raise UsageError(
+            "JupyterLab is not installed. Run `pip install jupyterlab`, or copy a chapter's folder "
+            f"from {course / RELEASE_FOLDER} and open the copy in your own editor."
         )
     return course
 
@@ -42,7 +46,7 @@ def lab_command(arguments: Sequence[str]) -> list[str]:
 def lab_environment(course: Path) -> dict[str, str]:
     """As if this environment were activated, and with the course's exchange if it has one."""
     settings = [_SETTINGS]
-    if (course / _COURSE_CONFIG).is_file() and find_spec("nbgrader"):
+    if (course / NBGRADER_CONFIG).is_file() and find_spec("nbgrader"):
         _make_own_exchange(course)
         settings.append(course)
     return {
@@ -57,9 +61,9 @@ def lab_environment(course: Path) -> dict[str, str]:
 def _make_own_exchange(course: Path) -> None:
     """Until its folder exists the Assignment List shows an error, where it should show no assignments."""
     try:
-        config = PyFileConfigLoader(_COURSE_CONFIG, str(course)).load_config()
+        config = nbgrader_config([str(course)])
     except Exception as error:
-        raise UsageError(f"{course / _COURSE_CONFIG} cannot be read: {error!r}") from error
+        raise UsageError(f"{course / NBGRADER_CONFIG} cannot be read: {error!r}") from error
     exchange = course / WORK_FOLDER / config.Exchange.get("root", ".")
     if exchange.is_relative_to(course):
         exchange.mkdir(parents=True, exist_ok=True)

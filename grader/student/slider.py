@@ -1,33 +1,56 @@
-"""A figure with a slider, which is a plain picture wherever widgets do not run."""
+"""A figure with a slider. Every picture is drawn at once and kept in the output, so it needs no kernel."""
 
+import base64
 import io
+import json
 from collections.abc import Callable, Sequence
+from html import escape
 
-import ipywidgets
 import matplotlib.pyplot as plt
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from grader.student.frontend import someone_is_watching
+from grader.student.outputs import LIVE_ONLY
+
+_MOST_STOPS = 40
+_MOVE = """
+const [value, picture] = JSON.parse(this.dataset.stops)[this.value];
+this.setAttribute('aria-valuetext', value);
+this.nextElementSibling.textContent = value;
+this.closest('div').querySelector('img').src = picture;
+"""
+
 
 def slider(draw: Callable[[float], Figure], label: str, values: Sequence[float], start: float) -> None:
-    """Shows `draw(start)`, and draws again for each value that the reader picks."""
+    """Shows `draw(start)`, and a slider for the other values. Of more than 40 it takes an even sample."""
+    first = _picture(draw(start))
+    shown = {"image/png": first, "text/plain": f"A figure for {label} = {start:g}"}
+    if someone_is_watching():
+        stride = -(-len(values) // _MOST_STOPS)
+        kept = [value for index, value in enumerate(values) if index % stride == 0 or value == start]
+        pictures = [first if value == start else _picture(draw(value)) for value in kept]
+        stops = [
+            (f"{value:g}", f"data:image/png;base64,{png}") for value, png in zip(kept, pictures, strict=True)
+        ]
+        shown["text/html"] = _html(label, stops, kept.index(start))
+    display(shown, raw=True, metadata={LIVE_ONLY: ["text/html"]})
 
-    def picture(value: float) -> bytes:
-        figure, file = draw(value), io.BytesIO()
-        figure.savefig(file, format="png", dpi=100, bbox_inches="tight")
-        plt.close(figure)
-        return file.getvalue()
 
-    # An Image, not an Output widget: those wait for a front end, and stall nbval and nbclient.
-    first = picture(start)
-    image = ipywidgets.Image(value=first, format="png", layout={"align_self": "flex-start"})
-    control = ipywidgets.SelectionSlider(
-        options=[(f"{value:g}", value) for value in values],
-        value=start,
-        description=label,
-        continuous_update=False,
-        style={"description_width": "initial"},
+def _picture(figure: Figure) -> str:
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=100, bbox_inches="tight")
+    plt.close(figure)
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def _html(label: str, stops: Sequence[tuple[str, str]], start: int) -> str:
+    """Where scripts are not allowed, as in an untrusted notebook, this is still the first figure."""
+    value, picture = stops[start]
+    return (
+        f'<div><label style="display: flex; gap: 1em; align-items: center">{escape(label)} '
+        f'<input type="range" max="{len(stops) - 1}" value="{start}" aria-valuetext="{value}" '
+        f'data-stops="{escape(json.dumps(stops))}" oninput="{_MOVE}" style="width: 18em">'
+        f"<b>{value}</b></label>"
+        f'<img src="{picture}" alt="A figure for the chosen {escape(label)}"></div>'
     )
-    control.observe(lambda change: setattr(image, "value", picture(change.new)), "value")
-    widget = ipywidgets.VBox([control, image])._repr_mimebundle_()
-    display({**widget, "image/png": first, "text/plain": f"A figure for {label} = {start:g}"}, raw=True)

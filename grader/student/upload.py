@@ -1,8 +1,11 @@
-"""The file to hand in, and its receipt."""
+"""The file to hand in, and its receipt. As a program it serves `hand_in()`, and prints JSON."""
 
-import hashlib
+import grader.quick_imports  # noqa: F401
+
+# isort: split
 import json
 import re
+import sys
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -11,18 +14,63 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
 from grader.errors import UsageError
+from grader.files import sha256, write_whole
 from grader.notebook.cells import checked_name
-from grader.student.files import read_notebook
+from grader.student import outputs
+from grader.student.files import UPLOAD_FOLDER, read_notebook
 from grader.student.kernel import Outcome, Step, run_steps
-from grader.student.scorecard import Scorecard
+from grader.student.releases import terms_near
+from grader.student.scorecard import Scorecard, as_text
+from grader.student.validation import score_notebook
 
 RECEIPTS_FILE = "receipts.txt"
 # A demonstration earns nothing, so it may take longer than a graded cell: a laptop can be slow.
 _DEMO_PATIENCE = 4
+_MOST_BYTES_SAVED = 5_000_000
 _CHECKS_OTHERS = re.compile(r"^(if solved|progress)\(", re.MULTILINE)
 
 
-def destination(notebook: Path, folder: Path) -> Path:
+class Upload:
+    """A notebook on its way to being handed in. `write` makes the file of the very text that was scored."""
+
+    def __init__(self, source: Path, folder: Path | None = None, cell_seconds: float | None = None) -> None:
+        self.file = _destination(source, folder or source.parent / UPLOAD_FOLDER)
+        self._cell_seconds = cell_seconds or terms_near(source).cell_seconds
+        self._notebook = read_notebook(source)
+        self.card = score_notebook(source, self._cell_seconds)
+        if not self.card.marks:
+            raise UsageError(no_exercises(source))
+        if _text(read_notebook(source)) != _text(self._notebook):
+            raise UsageError(f"{source} was changed while it was being scored. Try again.")
+        current = outputs.are_current(self._notebook.cells)
+        outputs.drop_what_is_live(self._notebook.cells)
+        self._notebook.metadata.pop("widgets", None)  # Their kernel is gone.
+        # A run also cuts overlong outputs short.
+        self.needs_run = not current or len(json.dumps(self._notebook)) > _MOST_BYTES_SAVED
+
+    def write(self) -> str:
+        """Returns the receipt. The marker sees this very code's figures, whether saved or drawn afresh."""
+        if self.needs_run:
+            _run(self._notebook, self.card, self._cell_seconds)
+        data = json.dumps(self._notebook, indent=1).encode()
+        when = datetime.now().astimezone().isoformat(" ", "seconds")
+        score = f"score {self.card.score:g} of {self.card.points:g}"
+        try:
+            self.file.parent.mkdir(parents=True, exist_ok=True)
+            # Added to, never replaced: an earlier upload may be the one that counts.
+            with (self.file.parent / RECEIPTS_FILE).open("a", encoding="utf-8") as receipts:
+                write_whole(self.file, data)
+                receipts.write(f"{sha256(data)}  {self.file.name}  {when}  {score}\n")
+        except OSError as error:
+            raise UsageError(f"{self.file} cannot be written: {error}") from error
+        return sha256(data)
+
+
+def no_exercises(file: Path) -> str:
+    return f"{file} has no exercise or test cell to check. Is it the right notebook?"
+
+
+def _destination(notebook: Path, folder: Path) -> Path:
     file = folder / notebook.name
     if file.resolve() == notebook.resolve():
         raise UsageError(f"The file to upload would replace {notebook}. Name another folder with --to.")
@@ -33,25 +81,18 @@ def destination(notebook: Path, folder: Path) -> Path:
     return file
 
 
-def write_upload(card: Scorecard, file: Path, cell_seconds: float) -> str:
-    """Returns the receipt. The demonstrations run too, so that the marker sees this very code's figures."""
-    notebook = read_notebook(card.file)
-    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+def _text(notebook: NotebookNode) -> list[str]:
+    return [cell.source for cell in notebook.cells]
+
+
+def _run(notebook: NotebookNode, card: Scorecard, cell_seconds: float) -> None:
+    cells = [cell for cell in outputs.code_cells(notebook.cells) if not outputs.hands_in(cell)]
     endless = [mark.name for mark in card.marks if mark.stopped]
     steps = [_step(cell, endless) for cell in cells]
     outcomes = run_steps(steps, card.file.parent, cell_seconds * _DEMO_PATIENCE)
     for count, (cell, outcome) in enumerate(zip(cells, outcomes, strict=True), 1):
         cell.execution_count, cell.outputs = count, _outputs(outcome, count)
-    notebook.metadata.pop("widgets", None)  # Their kernel is gone; each slider leaves its picture.
-    data = json.dumps(notebook, indent=1).encode()
-    receipt = hashlib.sha256(data).hexdigest()
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(data)
-    # Added to, never replaced: an earlier upload may be the one that counts.
-    with (file.parent / RECEIPTS_FILE).open("a", encoding="utf-8") as receipts:
-        when = datetime.now().astimezone().isoformat(" ", "seconds")
-        receipts.write(f"{receipt}  {file.name}  {when}  score {card.score:g} of {card.points:g}\n")
-    return receipt
+    outputs.drop_what_is_live(notebook.cells)
 
 
 def _step(cell: NotebookNode, endless: Sequence[str]) -> Step:
@@ -63,13 +104,21 @@ def _step(cell: NotebookNode, endless: Sequence[str]) -> Step:
 
 
 def _outputs(outcome: Outcome, count: int) -> list[NotebookNode]:
-    outputs = list(outcome.outputs)
-    for output in outputs:
-        output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    shown = list(outcome.outputs)
+    for output in shown:
         if "execution_count" in output:
             output.execution_count = count
     if outcome.stopped:
-        outputs.append(
+        shown.append(
             new_output("error", ename="Stopped", evalue=outcome.stopped, traceback=[outcome.stopped])
         )
-    return outputs
+    return shown
+
+
+if __name__ == "__main__":
+    try:
+        upload = Upload(Path(sys.argv[1]))
+        receipt = upload.write()
+    except UsageError as error:
+        sys.exit(" ".join(str(error).split()))
+    print(json.dumps({"score": as_text(upload.card), "file": str(upload.file.resolve()), "receipt": receipt}))

@@ -1,6 +1,5 @@
 """The learner's copies of the released notebooks. Nothing that they have changed is ever overwritten."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
+from grader.files import sha256, write_whole
 from grader.student.files import NEW_RELEASE_MARK, RELEASE_FOLDER, WORK_FOLDER, read_notebook, released_in
 
 START_PAGE = "Start.md"
@@ -27,21 +27,20 @@ def prepare_workspace(course: Path) -> list[str]:
         present = _digest(theirs.read_bytes()) if theirs.exists() else None
         copied[name] = _digest(data)
         if present is None:
-            theirs.parent.mkdir(parents=True, exist_ok=True)
-            theirs.write_bytes(data)
+            write_whole(theirs, data)
         elif last is None or copied[name] in (last, present):
             continue
         elif present == last:
-            theirs.write_bytes(data)
+            write_whole(theirs, data)
             notices.append(f"{name} has a new release. You had not changed your copy, so it was replaced.")
         else:
             beside = theirs.with_stem(f"{theirs.stem}{NEW_RELEASE_MARK}{copied[name][:6]}")
             if not beside.exists():
-                beside.write_bytes(data)
+                write_whole(beside, data)
             notices.append(
                 f"{name} has a new release. Your copy is untouched; beside it is the new {beside.name}."
             )
-    (work / _RECORD).write_text(json.dumps(copied, indent=1), "utf-8")
+    write_whole(work / _RECORD, json.dumps(copied, indent=1).encode())
     return notices
 
 
@@ -79,4 +78,4 @@ def _load(record: Path) -> dict[str, str]:
 
 def _digest(data: bytes) -> str:
     # Git on Windows changes the line ends of files that nobody has touched.
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+    return sha256(data.replace(b"\r\n", b"\n"))

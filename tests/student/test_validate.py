@@ -1,6 +1,5 @@
 """On notebooks with plain test cells, whose kernels start without torch."""
 
-import hashlib
 import json
 from xml.etree import ElementTree
 
@@ -9,11 +8,10 @@ import pytest
 import typer
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from grader.cli.learner import CELL_SECONDS, submit, validate
+from grader.cli.learner import validate
 from grader.errors import UsageError
 from grader.runner import Limits
-from grader.student.scorecard import Mark, Scorecard
-from grader.student.upload import write_upload
+from grader.student.releases import CELL_SECONDS
 from grader.student.validation import score_notebook
 
 
@@ -135,38 +133,3 @@ def test_a_file_that_cannot_be_scored_is_an_error_and_never_a_pass(tmp_path, con
 def test_a_wrong_call_exits_2(grader, tmp_path, arguments):
     done = grader("validate", *arguments, cwd=tmp_path)
     assert done.returncode == 2 and "Traceback" not in done.stderr and "No such command" not in done.stderr
-
-
-def test_submit_writes_fresh_outputs_and_their_receipt(tmp_path, capsys):
-    stale = new_code_cell("print('fresh')", metadata={"tags": ["demo", "skip-execution"]})
-    stale.outputs = [nbformat.v4.new_output("stream", text="stale")]
-    file = save(tmp_path / "作业 1.ipynb", stale, "print('x' * 10**7)", graded("assert False", "t"))
-    file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes())
-    before = file.read_bytes()
-
-    submit(file)
-    upload = tmp_path / "to-upload" / file.name
-    receipt = hashlib.sha256(upload.read_bytes()).hexdigest()
-    assert receipt in capsys.readouterr().out
-    assert (upload.parent / "receipts.txt").read_text("utf-8").startswith(f"{receipt}  {file.name}")
-    notebook = nbformat.read(upload, 4)
-    nbformat.validate(notebook)
-    assert [output.text for output in notebook.cells[0].outputs] == ["fresh\n"]
-    assert upload.stat().st_size < 100_000
-    assert file.read_bytes() == before
-
-
-def test_submit_does_not_wait_for_an_endless_answer_a_second_time(tmp_path):
-    file = save(tmp_path / "hw.ipynb", 'check("sgd")', "if solved(*TRAINING): ...", "print('runs')")
-    card = Scorecard(file, (Mark("sgd", "wrong", 0, 3, stopped=True),))
-    write_upload(card, tmp_path / "upload.ipynb", 60)
-    shown = [cell.outputs[0].text for cell in nbformat.read(tmp_path / "upload.ipynb", 4).cells]
-    assert shown == [*["Not run, because sgd does not finish.\n"] * 2, "runs\n"]
-
-
-def test_submit_overwrites_nothing_of_the_learners(tmp_path):
-    file, other = (save(tmp_path / name / "hw.ipynb", graded("1", "t")) for name in ("mine", "other"))
-    with pytest.raises(UsageError, match="would replace"):
-        submit(file, to=file.parent)
-    with pytest.raises(UsageError, match="did not write it"):
-        submit(file, to=other.parent)

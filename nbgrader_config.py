@@ -19,6 +19,9 @@ c.GenerateAssignment.preprocessors.prepend(["nbconvert.preprocessors.TagRemovePr
 c.TagRemovePreprocessor.enabled = True
 c.TagRemovePreprocessor.remove_cell_tags = {"threshold"}
 
+# Marking schemes stand in answer cells too, not only in tasks.
+c.ClearMarkScheme.enforce_metadata = False
+
 # Limits of `grader grade`; docs/reference.md lists them all.
 # c.Grader.cell_seconds = 30
 # c.Grader.memory_mb = 2048

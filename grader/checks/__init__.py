@@ -1,4 +1,4 @@
-"""Checks that name the mistake. Learners use the first four names; docs/exercises.md explains the rest."""
+"""Checks that name the mistake. Learners use the first five names; docs/exercises.md explains the rest."""
 
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Chapter, Exercise, Mistake, Trial
@@ -13,10 +13,14 @@ from grader.checks.expectations import (
     raises,
     require,
 )
-from grader.checks.tutor import check, hint, progress, solved
+from grader.checks.questions import ask_choice, ask_choices, ask_class, ask_function, ask_number, ask_variable
+from grader.checks.revisions import private_cases, revise
+from grader.checks.tutor import answered, check, hint, progress, solved
 
 __all__ = [
-    "check", "hint", "progress", "solved",
+    "answered", "check", "hint", "progress", "solved",
+    "ask_choice", "ask_choices", "ask_class", "ask_function", "ask_number", "ask_variable",
+    "private_cases", "revise",
     "Case", "Chapter", "Draw", "Exercise", "Mistake", "Trial",
     "close", "compare", "gives", "has_shape", "need_number", "need_sequence", "need_tensor",
     "raises", "require",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from grader.checks.draw import Draw
 
@@ -17,6 +17,8 @@ class Case:
     given: Mapping[str, Any]
     about: str = ""  # Replaces the list of arguments in a message: "For {about}, you returned ...".
     facts: Mapping[str, Any] = field(default_factory=dict)
+    private: bool = False  # No message describes it.
+    recorded: str = ""  # What the solution did with it, encoded. It takes the place of a reference.
 
     @property
     def args(self) -> tuple[Any, ...]:
@@ -85,15 +87,20 @@ def call(answer: Function, case: Case) -> Any:
     return answer(*case.args)
 
 
+def the_solution(*_: Any) -> Any:
+    """The reference of an exercise that has none of its own: the release records the solution's results."""
+    raise LookupError("The solution's results are recorded for the exercise's own cases only.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
-    """One function to write. docs/exercises.md explains each field."""
+    """One thing to answer. docs/checks.md explains each field."""
 
     name: str
-    points: float
+    points: float = 0  # Only for a check that cannot find its notebook: the test cell's points count.
     cases: Callable[[Draw], Sequence[Case]]
-    reference: Function
-    hints: Sequence[str]
+    reference: Function = the_solution
+    hints: Sequence[str] = ()
     mistakes: Sequence[Mistake] = ()
     probe: Callable[[Function, Case], Any] = call
     expect: Callable[[Trial], None] | None = None
@@ -105,6 +112,23 @@ class Exercise:
     core: bool = True
     trains: bool = False
     stands_in: bool = True
+    by_case: bool = False
+    credit: Mapping[str, float] = field(default_factory=dict)
+    kind: Literal["function", "class", "variable", "choice", "choices"] = "function"
+    options: Sequence[str] = ()
+    # A private exercise is "withheld" where its key is absent, as on a learner's machine.
+    access: Literal["public", "private", "withheld"] = "public"
+
+    def __post_init__(self) -> None:
+        if not all(0 <= share < 1 for share in self.credit.values()):
+            raise ValueError(f"{self.name}: credit is a share of the points, such as 0.5, and less than 1.")
+        if self.kind != "function" or self.access != "public" or self.reference is the_solution:
+            object.__setattr__(self, "stands_in", False)
+
+    @property
+    def is_value(self) -> bool:
+        """Whether the answer is a variable. Its probe is given a function that returns the value."""
+        return self.kind not in ("function", "class")
 
 
 @dataclass(frozen=True)

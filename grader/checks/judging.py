@@ -1,7 +1,7 @@
 """The half of a check that decides. It sees plain observations only, never the learner's objects."""
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -16,36 +16,80 @@ from grader.checks.wording import describe
 
 @dataclass(frozen=True)
 class Verdict:
-    state: Literal["right", "wrong", "not attempted"]
+    # "recorded" is all that a learner is told of a private question.
+    state: Literal["right", "partly right", "wrong", "not attempted", "recorded"]
     lines: tuple[str, ...] = ()  # What happened, why, and the next step.
     mistake: Mistake | None = None
+    share: float = 0.0  # Of the points, when partly right.
+    private: bool = False  # Nothing may be added to the lines.
 
     @property
     def passed(self) -> bool:
         return self.state == "right"
+
+    def score(self, points: float) -> float:
+        return points if self.passed else min(points, round(points * self.share, 2))
+
+
+Failure = tuple[Trial, Wrong]
 
 
 def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
     """The verdict on what `observe` returned for this seed. Raises `Garbled` if it is something else."""
     record = plain.decode(observed)
     if isinstance(record, str) and record == UNATTEMPTED:
+        if exercise.is_value:
+            return Verdict("not attempted", (f"Set {exercise.name} to your answer, and run its cell.",))
         return Verdict("not attempted", ("Replace `raise NotImplementedError()` with your answer.",))
     if isinstance(record, str) and record == UNDEFINED:
-        cause = "Its cell has not been run, stopped at an error, or gives the function another name."
-        return Verdict("wrong", (f"There is no function called {exercise.name}.", cause))
+        cause = f"Its cell has not been run, stopped at an error, or gives the {exercise.kind} another name."
+        return Verdict("wrong", (f"There is no {exercise.kind} called {exercise.name}.", cause))
     with guards.borrowed_randomness(seed, {}), guards.torch_defaults():
         cases = exercise.cases(Draw(seed))
-        undiagnosed = None
+        failures = []
         for case, seen in zip(cases, _observations(record, len(cases)), strict=True):
             trial = Trial(case, seen, partial(_consult_reference, exercise, case))
             try:
                 _examine(exercise, trial)
             except Wrong as wrong:
-                verdict = _explain(exercise, trial, wrong)
-                if verdict.mistake:
-                    return verdict
-                undiagnosed = undiagnosed or verdict
-    return undiagnosed or Verdict("right")
+                failures.append((trial, wrong))
+        if failures:
+            return _with_credit(_told(exercise, failures), exercise, failures, len(cases))
+    if exercise.access == "withheld":
+        return Verdict("recorded", ("Your answer is judged when your work is graded.",))
+    return Verdict("right")
+
+
+def _told(exercise: Exercise, failures: list[Failure]) -> Verdict:
+    """What the learner may know of these failures."""
+    if exercise.access == "private":
+        return Verdict("wrong", ("Your answer is not right. This check is private.",), private=True)
+    if public := [failure for failure in failures if not failure[0].case.private]:
+        return _diagnose(exercise, public)
+    return Verdict(
+        "wrong", ("Your answer passes the cases that you can run, but not a private one.",), private=True
+    )
+
+
+def _with_credit(verdict: Verdict, exercise: Exercise, failures: list[Failure], cases: int) -> Verdict:
+    """A failed case earns the credit of its mistake. Unless it goes by case, the worst case decides."""
+    named = (_diagnose(exercise, [failure]).mistake if exercise.credit else None for failure in failures)
+    shares = [exercise.credit.get(mistake.name, 0) if mistake else 0 for mistake in named]
+    share = (cases - len(failures) + sum(shares)) / cases if exercise.by_case else min(shares)
+    return replace(verdict, state="partly right", share=share) if share else verdict
+
+
+def _diagnose(exercise: Exercise, failures: list[Failure]) -> Verdict:
+    verdicts = [(_explain_value if exercise.is_value else _explain)(exercise, *each) for each in failures]
+    return next((verdict for verdict in verdicts if verdict.mistake), verdicts[0])
+
+
+def _explain_value(exercise: Exercise, trial: Trial, wrong: Wrong) -> Verdict:
+    """There is no call to describe, and no general mistake applies."""
+    fitting = (each for each in exercise.mistakes if each.name == wrong.mistake or _fits(each, trial))
+    mistake = next(fitting, None)
+    advice = (mistake.why, mistake.step) if mistake else ()
+    return Verdict("wrong", (f"{wrong.evidence}.", *filter(None, advice)), mistake)
 
 
 def _observations(record: object, count: int) -> list[Observation]:
@@ -62,7 +106,8 @@ def _observations(record: object, count: int) -> list[Observation]:
 
 def _consult_reference(exercise: Exercise, case: Case) -> Observation:
     # Through the same encoding, so that both sides hold the same kinds of value.
-    return Observation(**plain.decode(plain.encode(vars(run_case(exercise, exercise.reference, case, [])))))
+    encoded = case.recorded or plain.encode(vars(run_case(exercise, exercise.reference, case, [])))
+    return Observation(**plain.decode(encoded))
 
 
 def _examine(exercise: Exercise, trial: Trial) -> None:

@@ -5,6 +5,7 @@ import inspect
 import linecache
 import traceback
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import torch
@@ -20,6 +21,10 @@ UNATTEMPTED = "unattempted"
 def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int) -> str:
     """Runs the answer that `namespace` holds on every case, and returns what happened as plain text."""
     answer = namespace.get(exercise.name)
+    if exercise.is_value:
+        if answer is None or answer is ...:
+            return plain.encode(UNATTEMPTED)
+        answer = partial(namespace.get, exercise.name)
     if not callable(answer):
         return plain.encode(UNDEFINED)
     parts = {other.name: other.reference for other in chapter.before(exercise) if other.stands_in}

@@ -1,20 +1,26 @@
-"""What a learner calls in a notebook: check, hint, solved and progress."""
+"""What a learner calls in a notebook: check, hint, solved, answered and progress."""
 
+import os
 import secrets
 import sys
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import chdir
 from pathlib import Path
+from types import FrameType
 
 from IPython.core.getipython import get_ipython
 
-from grader.checks import catalogue
+from grader.checks import catalogue, waiting
+from grader.checks.exercise import Chapter, Exercise
 from grader.checks.guards import Namespace
 from grader.checks.judging import Verdict, judge
+from grader.checks.outline import Entry, running_notebook
 from grader.checks.probing import observe
+from grader.checks.questions import withheld
 
-_MARKS = {"right": "✓", "wrong": "✗", "not attempted": "○"}
+_MARKS = {"right": "✓", "partly right": "◐", "wrong": "✗", "not attempted": "○", "recorded": "●"}
 _WIDTH = 100
 
 # The notebook's folder, fixed now because a learner may change directory later.
@@ -30,78 +36,176 @@ class CheckFailed(AssertionError):
 
 
 def check(name: str) -> None:
-    """Tests your function on fresh inputs, and says what is wrong with it."""
-    verdict = _verdict(name, sys._getframe(1).f_globals)
-    text = report(name, catalogue.find(name, folder)[1].points, verdict)
+    """Tests your answer on fresh inputs, and says what is wrong with it."""
+    namespace = sys._getframe(1).f_globals
+    name = _named(name, namespace)
+    chapter, exercise = catalogue.find(name, folder)
+    _supply(chapter.before(exercise), namespace)
+    verdict = _verdict(name, namespace)
+    notebook = running_notebook(folder, asking=name)
+    entry = notebook.graded.get(name) if notebook else None
+    points = entry.points if entry else 0 if notebook else exercise.points
+    text = report(name, points, verdict)
     shell = get_ipython()
-    if verdict.passed:
+    # nbgrader and nbval count an error output as a failure, and nbgrader takes a cell's result as its score.
+    harmless = verdict.state == "recorded" or (exercise.is_value and not points)
+    if verdict.passed or (harmless and os.environ.get("NBGRADER_EXECUTION") != "autograde"):
         print(text)
     elif shell is None:
         raise CheckFailed(text)
+    elif verdict.state == "partly right" and entry and not shell.displayhook.quiet():
+        print(text)
+        shell.displayhook(verdict.score(points))
     else:
-        # An error output is what nbgrader and nbval count as a failure. Showing it without raising
-        # lets "Run All Cells" go on to the next exercise.
+        # Showing it without raising lets "Run All Cells" go on to the next exercise.
         shell.showtraceback((CheckFailed, CheckFailed(text), None))
 
 
 def report(name: str, points: float, verdict: Verdict) -> str:
     """A verdict as the learner reads it. No colours, so it is the same in any theme and in a log."""
-    state = "  not attempted" * (verdict.state == "not attempted")
-    head = f"{_MARKS[verdict.state]} {name}  {points * verdict.passed:g} of {points:g}{state}"
-    return "\n".join([head, *(_wrap(line) for line in verdict.lines)])
+    score = f"  {verdict.score(points):g} of {points:g}" * bool(points and verdict.state != "recorded")
+    state = f"  {verdict.state}" * (verdict.state in ("not attempted", "recorded"))
+    return "\n".join([f"{_MARKS[verdict.state]} {name}{score}{state}", *map(_wrap, verdict.lines)])
 
 
 def hint(name: str) -> None:
     """Shows one more hint each time you call it."""
+    name = _named(name, sys._getframe(1).f_globals)
     hints = catalogue.find(name, folder)[1].hints
     _hints_given[name] += 1
     for number, text in enumerate(hints[: _hints_given[name]], 1):
         print(f"Hint {number} of {len(hints)}\n{_wrap(text)}")
-    if _hints_given[name] < len(hints):
+    if not hints:
+        print(f"{name} has no hints.")
+    elif _hints_given[name] < len(hints):
         print("Run this again for another.")
 
 
 def solved(*names: str) -> bool:
     """Whether these exercises are right; if not, says which. A cell that builds on them asks first."""
-    namespace = sys._getframe(1).f_globals
-    waiting = [
-        name
-        for name in _with_parts(names, namespace)
-        if not (name in _accepted and _accepted[name] is namespace.get(name))
-        and not _verdict(name, namespace).passed
+    frame = sys._getframe(1)
+    namespace = frame.f_globals
+    needed = _with_parts([_named(name, namespace) for name in names], namespace)
+    _supply([catalogue.find(name, folder)[1] for name in needed], namespace)
+    return _may_run(frame, "solved", [name for name in needed if not _is_solved(name, namespace)])
+
+
+def answered(*names: str) -> bool:
+    """Whether these questions have an answer, right or wrong. An experiment waits so for a prediction."""
+    frame = sys._getframe(1)
+    found = [catalogue.find(_named(name, frame.f_globals), folder) for name in names]
+    unanswered = [
+        each.name
+        for chapter, each in found
+        if _judged(chapter, withheld(each.name, each.kind, each.options), frame.f_globals).state != "recorded"
     ]
-    if waiting:
-        print(f"Run this cell again when you have solved: {', '.join(waiting)}.")
-    return not waiting
+    return _may_run(frame, "answered", unanswered)
 
 
-def progress(assignment: str) -> None:
-    """Checks every exercise of the assignment again, and shows the score."""
+def progress(assignment: str = "") -> None:
+    """Checks every exercise of this notebook again, and shows the score."""
     namespace = sys._getframe(1).f_globals
-    exercises = catalogue.exercises_of(assignment, folder)
-    if not exercises:
-        raise LookupError(f"There is no assignment called {assignment!r}.")
-    width = max(len(exercise.name) for exercise in exercises)
-    total = 0.0
-    for title, core in (("Core", True), ("Going further", False)):
-        group = [(each, _verdict(each.name, namespace)) for each in exercises if each.core == core]
-        score = sum(exercise.points for exercise, verdict in group if verdict.passed)
-        total += score
-        if group:
-            print(f"{title}: {score:g} of {sum(exercise.points for exercise, _ in group):g}")
-        for exercise, verdict in group:
-            print(f"  {report(exercise.name.ljust(width), exercise.points, Verdict(verdict.state))}")
-    print(f"Total: {total:g} of {sum(each.points for each in exercises):g}, without the written answers.")
+    notebook = running_notebook(folder)
+    entries = notebook.graded if notebook else _usual_entries(assignment, namespace)
+    verdicts = {name: _verdict(name, namespace) for name in entries if name in namespace}
+    scores = {name: verdict.score(entries[name].points) for name, verdict in verdicts.items()}
+    unjudged = {name for name in entries if catalogue.find(name, folder)[1].access == "withheld"}
+    groups: dict[str, list[str]] = {"Core": [], "Going further": [], "Extra credit": []}
+    for name, entry in entries.items():
+        further = "going-further" in entry.tags or not catalogue.find(name, folder)[1].core
+        groups[
+            "Extra credit" if "extra-credit" in entry.tags else "Going further" if further else "Core"
+        ].append(name)
+
+    def tally(earning: Sequence[str], counting: Sequence[str]) -> str:
+        possible = sum(entries[name].points for name in counting if name not in unjudged)
+        return f"{sum(scores.get(name, 0) for name in earning):g} of {possible:g}"
+
+    for title, names in groups.items():
+        if names:
+            print(f"{title}: {tally(names, names)}")
+        for name in names:
+            print(f"  {_summary(name.ljust(max(map(len, entries))), entries[name], verdicts.get(name))}")
+    total = tally(list(entries), groups["Core"] + groups["Going further"])
+    print(f"Total: {total}, without the written answers.")
+    if private_points := sum(entries[name].points for name in unjudged):
+        print(f"Private questions, worth {private_points:g} more, are judged when your work is graded.")
+    if notebook and notebook.other_points:
+        print(f"Other tests, worth {notebook.other_points:g} more, show their results in their own cells.")
+    if not notebook:
+        print("Your notebook's file is not in this folder, so these points may differ from its own.")
+
+
+def _summary(label: str, entry: Entry, verdict: Verdict | None) -> str:
+    if verdict is None:
+        return report(label, entry.points, Verdict("not attempted")).replace("not attempted", "cell not run")
+    return report(label, entry.points, verdict).partition("\n")[0]
+
+
+def _usual_entries(assignment: str, namespace: Namespace) -> Mapping[str, Entry]:
+    """Of the assignment whose name begins so, or else of the one with the most answers defined."""
+    chapters = catalogue.chapters(folder)
+    fitting = [each for each in chapters if each.assignment.startswith(str(assignment))] or chapters
+    likeliest = max(fitting, key=lambda chapter: sum(each.name in namespace for each in chapter.exercises))
+    exercises = catalogue.exercises_of(likeliest.assignment, folder)
+    return {each.name: Entry(each.points) for each in exercises if each.points}
+
+
+def _named(name: object, namespace: Namespace) -> str:
+    """Learners leave out the quotes: `check(linreg)`."""
+    known = [each.name for chapter in catalogue.chapters(folder) for each in chapter.exercises]
+    if isinstance(name, str) and name in known:
+        return name
+    holders = [each for each in known if each in namespace and namespace[each] is name]
+    if len(holders) == 1:
+        return holders[0]
+    if not isinstance(name, str):
+        raise catalogue.CheckUnavailable('Give the name of an exercise in quotes, as in check("linreg").')
+    return name
+
+
+def _may_run(frame: FrameType, done: str, outstanding: Sequence[str]) -> bool:
+    if outstanding:
+        obstacle = f"Run this cell again when you have {done}: {', '.join(outstanding)}."
+    else:
+        obstacle = waiting.earlier_cell_needed(frame)
+    if obstacle:
+        print(obstacle)
+        waiting.note_waiting(frame)
+    return not obstacle
+
+
+def _is_solved(name: str, namespace: Namespace) -> bool:
+    known_good = (_accepted.get(name), catalogue.find(name, folder)[1].reference)
+    if namespace.get(name) is not None and any(namespace[name] is each for each in known_good):
+        return True
+    return _verdict(name, namespace).state in ("right", "recorded")
 
 
 def _verdict(name: str, namespace: Namespace) -> Verdict:
     chapter, exercise = catalogue.find(name, folder)
-    seed = secrets.randbits(63)
-    verdict = judge(exercise, seed, observe(chapter, exercise, namespace, seed))
+    if namespace.get(name) is exercise.reference:
+        return Verdict("not attempted", (f"This {name} is the course's own. Write yours, and run its cell.",))
+    verdict = _judged(chapter, exercise, namespace)
     _accepted.pop(name, None)
-    if verdict.passed:
+    if verdict.passed and not exercise.is_value:  # A value may be changed in place.
         _accepted[name] = namespace[name]
     return verdict
+
+
+def _judged(chapter: Chapter, exercise: Exercise, namespace: Namespace) -> Verdict:
+    seed = secrets.randbits(63)
+    with chdir(folder):
+        return judge(exercise, seed, observe(chapter, exercise, namespace, seed))
+
+
+def _supply(exercises: Sequence[Exercise], namespace: Namespace) -> None:
+    """Defines the functions that a teacher has taken out of this notebook, for the cells that use them."""
+    absent = [each for each in exercises if each.stands_in and each.name not in namespace]
+    if absent and (notebook := running_notebook(folder)):
+        for each in absent:
+            if each.name not in notebook.asked and f"def {each.name}(" not in "\n".join(notebook.code):
+                namespace[each.name] = each.reference
 
 
 def _with_parts(names: Sequence[str], namespace: Namespace) -> list[str]:

@@ -106,6 +106,8 @@ def progress(assignment: str = "") -> None:
     """Checks every exercise of this notebook again, and shows the score."""
     namespace = sys._getframe(1).f_globals
     notebook = running_notebook(folder)
+    if not notebook:
+        print("Your notebook's file is not in this folder, so these points may differ from its own.")
     entries = notebook.graded if notebook else _usual_entries(assignment, namespace)
     verdicts = {name: _verdict(name, namespace) for name in entries if name in namespace}
     scores = {name: verdict.score(entries[name].points) for name, verdict in verdicts.items()}
@@ -132,8 +134,6 @@ def progress(assignment: str = "") -> None:
         print(f"Private questions, worth {private_points:g} more, are judged when your work is graded.")
     if notebook and notebook.other_points:
         print(f"Other tests, worth {notebook.other_points:g} more, show their results in their own cells.")
-    if not notebook:
-        print("Your notebook's file is not in this folder, so these points may differ from its own.")
 
 
 def _summary(label: str, entry: Entry, verdict: Verdict | None) -> str:

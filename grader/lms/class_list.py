@@ -41,8 +41,8 @@ class ClassList:
     people: Mapping[int, Person]  # By line. `student` is the id that a newcomer gets.
 
 
-def read_class_list(file: Path) -> ClassList:
-    return class_list_in(read_table(file, HEADINGS))
+def read_class_list(file: Path, encoding: str | None = None) -> ClassList:
+    return class_list_in(read_table(file, HEADINGS, encoding))
 
 
 def class_list_in(table: Table) -> ClassList:

@@ -1,26 +1,26 @@
-"""CSV files as an LMS or a spreadsheet program saves them, and as either will read them."""
+"""Tables as an LMS or a spreadsheet program saves them, and as either will read them."""
 
 import csv
 import io
-import logging
+import json
 import re
 import unicodedata
+import warnings
+import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
-
-from charset_normalizer import from_bytes
+from typing import Any
 
 from grader.errors import UsageError
+from grader.files import write_whole
 
 MAX_MEGABYTES = 50
+_MAX_COLUMNS = 2_000
+_MAX_WORKBOOK_ROWS = 100_000
 _ROWS_ABOVE_HEADER = 30
-# A class list has too few accents to tell a hundred encodings apart. Excel saves these most.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
-_NOT_CSV = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -52,25 +52,37 @@ def squashed(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
-def read_table(file: Path, headings: Collection[str]) -> Table:
-    """The header is the row with the most known `headings`, under the separator that finds the most."""
-    text = _text(file)
-    csv.field_size_limit(max(len(text), csv.field_size_limit()))
+def read_table(file: Path, headings: Collection[str], encoding: str | None = None) -> Table:
+    """A CSV file or a workbook. The header is the row with the most known `headings`."""
 
-    def merit(candidate: tuple[str, Row]) -> tuple[int, int]:
-        cells = {squashed(cell[:100]) for cell in candidate[1].cells} - {""}
+    def merit(row: Row) -> tuple[int, int]:
+        cells = {squashed(cell[:100]) for cell in row.cells} - {""}
         return sum(cell in headings for cell in cells), len(cells)
 
-    candidates = [
-        (separator, row)
-        for separator in ",;\t|"
-        for row in islice(_rows(file, text, separator, strict=False), _ROWS_ABOVE_HEADER + 1)
-    ]
-    if not candidates:
+    def header_of(rows: Iterable[Row]) -> Row:
+        return max(islice(rows, _ROWS_ABOVE_HEADER + 1), key=merit, default=Row(0, ()))
+
+    data = _bytes(file)
+    if data.startswith(b"PK\x03\x04"):
+        sheets = _sheets(file, data)
+        merits = {title: merit(header_of(rows)) for title, rows in sheets.items()}
+        best = max(merits, key=merits.__getitem__, default="")
+        if len(rivals := [title for title in merits if merits[title][0] == merits[best][0] > 0]) > 1:
+            raise UsageError(f"{file.name} has the sheets {' and '.join(rivals)}. Save each as its own file.")
+        separator, rows = ",", sheets.get(best, [])
+    else:
+        text = _text(file, data, encoding)
+        csv.field_size_limit(max(len(text), csv.field_size_limit()))
+        separator = max(",;\t|", key=lambda each: merit(header_of(_rows(file, text, each, strict=False))))
+        rows = list(_rows(file, text, separator, strict=True))
+    if not rows:
         raise UsageError(f"{file.name} is empty.")
-    separator, header = max(candidates, key=merit)
-    width, rows = len(header.cells), []
-    for row in _rows(file, text, separator, strict=True):
+    return _table(file, separator, header_of(rows), rows)
+
+
+def _table(file: Path, separator: str, header: Row, rows: Iterable[Row]) -> Table:
+    width, below = len(header.cells), []
+    for row in rows:
         if row.line <= header.line or row.cells == header.cells:
             continue
         if any(cell.strip() for cell in row.cells[width:]):
@@ -78,26 +90,76 @@ def read_table(file: Path, headings: Collection[str]) -> Table:
                 f"{file.name}, line {row.line}: more cells than the header on line {header.line} has. "
                 f"Put quotes around a value that contains {separator!r}."
             )
-        rows.append(Row(row.line, (row.cells + ("",) * width)[:width]))
-    return Table(file.name, separator, header, tuple(rows))
+        below.append(Row(row.line, (row.cells + ("",) * width)[:width]))
+    return Table(file.name, separator, header, tuple(below))
 
 
-def _text(file: Path) -> str:
+def _bytes(file: Path) -> bytes:
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_MEGABYTES * 2**20 + 1)
     except OSError as error:
         raise UsageError(f"{file} cannot be read: {error.strerror}.") from error
-    if len(data) > MAX_MEGABYTES * 2**20:
-        raise UsageError(f"{file.name} is larger than {MAX_MEGABYTES} MB, the limit for a CSV file.")
-    if data.startswith(_NOT_CSV):
-        raise UsageError(f"{file.name} is a workbook, zip or PDF. Save or download the list as CSV.")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if decoded is None or "\0" in str(decoded):
-        raise UsageError(f"{file.name} is not text in a known encoding. Save it as CSV UTF-8.")
-    if not decoded.encoding.startswith("utf") and not data.isascii():
-        _log.warning("Read %s as %s. If names look wrong, save it as CSV UTF-8.", file.name, decoded.encoding)
-    return str(decoded)
+    _refuse_large(file, len(data))
+    if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
+        raise UsageError(f"{file.name} is a PDF, or an old or locked workbook. Save it as .xlsx or as CSV.")
+    return data
+
+
+def _refuse_large(file: Path, size: int) -> None:
+    if size > MAX_MEGABYTES * 2**20:
+        raise UsageError(f"{file.name} is larger than {MAX_MEGABYTES} MB, the limit for a table.")
+
+
+def _text(file: Path, data: bytes, encoding: str | None) -> str:
+    try:
+        return data.decode(encoding or json.detect_encoding(data)).removeprefix("\ufeff")
+    except LookupError:
+        raise UsageError(f"There is no encoding {encoding!r}. Name one such as cp1252.") from None
+    except UnicodeError:
+        raise UsageError(
+            f"{file.name} is not in {encoding or 'UTF-8'}. Save it as .xlsx or as CSV UTF-8, or name its "
+            "encoding: --encoding cp1252 (Western), cp1251 (Cyrillic), gb18030 (Chinese), cp932 (Japanese)."
+        ) from None
+
+
+def _sheets(file: Path, data: bytes) -> dict[str, list[Row]]:
+    import openpyxl  # Slow to import.
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            _refuse_large(file, sum(member.file_size for member in archive.infolist()))
+        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which we do not read.
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            return {
+                each.title: _sheet(file, each) for each in book.worksheets if each.sheet_state == "visible"
+            }
+    except UsageError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
+        raise UsageError(f"{file.name} is not an .xlsx workbook, or is damaged. Save it as CSV.") from error
+
+
+def _sheet(file: Path, sheet: Any) -> list[Row]:
+    sheet.reset_dimensions()  # Some programs state them wrongly.
+    rows = []
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        texts = tuple(_shown(cell.value, cell.number_format or "") for cell in cells[:_MAX_COLUMNS])
+        if any(text.strip() for text in texts):
+            rows.append(Row(line, texts))
+        if len(rows) > _MAX_WORKBOOK_ROWS:
+            raise UsageError(f"{file.name} has more than {_MAX_WORKBOOK_ROWS:,} rows, the limit.")
+    width = max((len(row.cells) for row in rows), default=0)
+    return [Row(row.line, row.cells + ("",) * (width - len(row.cells))) for row in rows]
+
+
+def _shown(value: object, number_format: str) -> str:
+    if isinstance(value, datetime):
+        is_day = value == datetime(*value.timetuple()[:3]) and "h" not in number_format.lower()
+        return str(value.date() if is_day else value)
+    if isinstance(value, int | float) and abs(value) < 1e15 and value == int(value):
+        return str(int(value)).zfill(len(number_format) if set(number_format) == {"0"} else 0)
+    return "" if value is None else str(value)
 
 
 def _rows(file: Path, text: str, separator: str, strict: bool) -> Iterator[Row]:
@@ -131,13 +193,16 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if re.match(r"\s*[=+\-@]\s*\S", cell) else cell
 
 
-def write_table(file: Path, rows: Iterable[Sequence[str]], separator: str = ",", bom: bool = True) -> None:
+def write_table(
+    file: Path, rows: Iterable[Sequence[str]], separator: str = ",", bom: bool = True, quoted: bool = False
+) -> None:
     """Excel shows UTF-8 only after a byte-order mark, so there is one where the text needs it."""
     text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(rows)
+    csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL).writerows(
+        rows
+    )
     content = text.getvalue()
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(content, "utf-8-sig" if bom and not content.isascii() else "utf-8", newline="")
+        write_whole(file, content.encode("utf-8-sig" if bom and not content.isascii() else "utf-8"))
     except OSError as error:
         raise UsageError(f"{file} cannot be written: {error.strerror}.") from error

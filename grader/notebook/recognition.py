@@ -29,6 +29,7 @@ class Recognised:
     notebook: str
     likeness: float
     blank: bool  # it holds nothing but the release's own text
+    resembles: str = ""  # another assignment that it is a little more like, such as a retake
 
 
 def catalogue(releases: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> list[Released]:
@@ -46,7 +47,7 @@ def catalogue(releases: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> list[R
 
 
 def recognise(cells: Cells, name: str, assignment: str, course: Sequence[Released]) -> Recognised | None:
-    """The likeliest release. The assignment being graded and then the file's name only break ties."""
+    """The likeliest release. One of `assignment` yields only to another that is far likelier."""
     traits = _traits(cells)
 
     def likeness(release: Released) -> float:
@@ -55,15 +56,22 @@ def recognise(cells: Cells, name: str, assignment: str, course: Sequence[Release
     def is_plausible(release: Released) -> bool:
         return bool(traits & release.answers) or 4 * likeness(release) >= sum(release.traits.values())
 
-    def rank(release: Released) -> tuple[float, bool, bool]:
-        named = release.notebook in (stem_of(name), bare_name(name))
-        return likeness(release), release.assignment == assignment, named
+    def is_named(release: Released) -> bool:
+        return release.notebook in (stem_of(name), bare_name(name))
 
-    best = max(filter(is_plausible, course), key=rank, default=None)
-    if best is None:
+    def rank(release: Released) -> tuple[float, bool, bool]:
+        return likeness(release), release.assignment == assignment, is_named(release)
+
+    ranked = sorted(filter(is_plausible, course), key=rank, reverse=True)
+    if not ranked:
         return None
+    best, resembles = ranked[0], ""
+    own = next((release for release in ranked if release.assignment == assignment), best)
+    is_close = 4 * len(traits & own.traits.keys()) >= 3 * len(traits & best.traits.keys())
+    if own is not best and is_close and is_named(own) >= is_named(best):
+        best, resembles = own, best.assignment
     blank = all(trait in best.traits for trait in traits if trait[0] == "text")
-    return Recognised(best.assignment, best.notebook, likeness(best), blank)
+    return Recognised(best.assignment, best.notebook, likeness(best), blank, resembles)
 
 
 def _traits(cells: Cells) -> set[Trait]:

@@ -31,10 +31,11 @@ class Allowance:
 DOWNLOAD = Allowance(files=200_000, size=20_000 * MB)
 STUDENT = Allowance(files=2_000, size=500 * MB)
 
-_LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules", "site-packages", "venv"}
+_LITTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv"}
+_LITTER_FILE = re.compile(r"(?i)~\$|\.[_~]|\..*\.ipynb|(\.ds_store|thumbs\.db|desktop\.ini)$")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 _NOTEBOOK_START = re.compile(rb'(?s)(\xef\xbb\xbf)?\s*\{.*"(cell_type|nbformat|kernelspec)"\s*:')
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_ENCRYPTED = 0x1
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Entry:
     path: Path | None = None
     size: int = 0
     fault: str = ""
+    is_opened: bool = False  # a zip whose members are listed too
+    attempt: int = 0  # which of its student's attempts it came in; higher is later
 
     @property
     def name(self) -> str:
@@ -65,8 +68,9 @@ def list_source(source: Path, workspace: Path) -> list[Entry]:
         return _walk(source)
     if not source.is_file():
         raise UsageError(f"{source} does not exist. Give the download as a zip or a folder.")
-    if ".ipynb" in source.name.lower() and source.suffix.lower() != ".zip":
-        return [_on_disk((source.name,), source.resolve())]
+    alone = _on_disk((source.name,), source.resolve())
+    if source.suffix.lower() != ".zip" and (".ipynb" in source.name.lower() or alone.notebook_inside()):
+        return [alone]
     try:
         return _unpack(source, DOWNLOAD, workspace)
     except Unreadable as error:
@@ -74,7 +78,7 @@ def list_source(source: Path, workspace: Path) -> list[Entry]:
 
 
 def open_archives(attempts: Sequence[Sequence[Entry]], workspace: Path) -> list[list[Entry]]:
-    """One student's attempts, each zip replaced by its contents. The zips share one allowance."""
+    """One student's attempts, each zip followed by its contents. The zips share one allowance."""
     left = STUDENT
     opened: list[list[Entry]] = [[] for _ in attempts]
     pending = [(entry, 1, files) for found, files in zip(attempts, opened, strict=True) for entry in found][
@@ -93,6 +97,7 @@ def open_archives(attempts: Sequence[Sequence[Entry]], workspace: Path) -> list[
         except Unreadable as error:
             files.append(replace(entry, path=None, fault=str(error)))
             continue
+        files.append(replace(entry, is_opened=True))
         left = Allowance(left.files - len(members), left.size - sum(member.size for member in members))
         for member in members:
             inside = replace(member, parts=entry.parts + member.parts, shown=f"{entry.shown}/{member.shown}")
@@ -117,9 +122,15 @@ def _is_zip(name: str, path: Path) -> bool:
     return name.lower().endswith(".zip")
 
 
-def _is_litter(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     # Not every leading dot hides a file: Moodle spells a student with no first name ". Surname".
-    return name.lower() in _LITTER or re.match(r"~\$|\.[^. ]", name) is not None
+    return re.match(r"\.[^. ]", name) is not None
+
+
+def _is_litter(name: str, is_folder: bool) -> bool:
+    if is_folder:
+        return name.lower() in _LITTER or is_hidden(name)
+    return _LITTER_FILE.match(name) is not None
 
 
 def _walk(root: Path) -> list[Entry]:
@@ -136,7 +147,7 @@ def _files_under(root: Path) -> Iterator[Entry]:
     while folders:
         parts, folder = folders.pop()
         try:
-            children = [child for child in os.scandir(folder) if not _is_litter(child.name)]
+            children = [child for child in os.scandir(folder) if not _is_litter(child.name, child.is_dir())]
         except OSError as error:
             if not parts:
                 raise UsageError(f"{root} cannot be opened: {error.strerror}.") from None
@@ -194,13 +205,11 @@ def _unpack(archive: Path, allowance: Allowance, workspace: Path) -> list[Entry]
 
 
 def _describe(info: zipfile.ZipInfo) -> Entry | None:
-    # macOS and rubyzip write UTF-8 names without the flag, and zipfile then reads them as code page 437.
-    name = (
-        info.filename if info.flag_bits & _UTF8_NAME else _legible(info.filename.encode("cp437", "replace"))
-    )
-    name = name.replace("\\", "/")
+    name = info.filename.replace("\\", "/")
     parts = tuple(part for part in name.split("/") if part not in ("", "."))
-    if not parts or name.endswith("/") or any(map(_is_litter, parts)):
+    if not parts or name.endswith("/"):
+        return None
+    if any(_is_litter(part, is_folder=depth < len(parts)) for depth, part in enumerate(parts, 1)):
         return None
     fault = _fault(info.external_attr >> 16, info.file_size)
     if ".." in parts or re.match("/|[A-Za-z]:/", name):

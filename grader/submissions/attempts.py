@@ -3,11 +3,13 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from grader.notebook.names import bare_name, stem_of
 from grader.notebook.notes import Note
 from grader.notebook.recognition import Recognised
+from grader.student.files import is_copy
 from grader.submissions.archives import Entry
-from grader.submissions.labels import bare_name, stem_of
 
 AGAIN = "it must be handed in again"
 
@@ -17,12 +19,15 @@ class Candidate:
     """A file that is, or was meant to be, a notebook."""
 
     file: Entry
-    order: int
-    late: bool
     found: Recognised | None = None  # set when it is one of this assignment's notebooks
     content: int = 0  # equal for files whose cells say the same
     flaw: str = ""  # otherwise: a sentence, beginning with its name, that says why not
     broken: bool = False
+    meant_for: str = ""  # the other assignment whose notebook it is
+
+    @property
+    def order(self) -> int:
+        return self.file.attempt
 
     @property
     def name(self) -> str:
@@ -34,6 +39,18 @@ class Choice:
     graded: dict[str, Candidate]
     notes: tuple[Note, ...] = ()
     problem: str | None = None
+
+
+def without_copies(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Less the copies that our own tools leave beside a notebook, where that notebook holds work."""
+    copies = [each for each in candidates if is_copy(Path(each.name))]
+    worked_on = {
+        (each.order, each.found.notebook)
+        for each in candidates
+        if each.found and not each.found.blank and each not in copies
+    }
+    spare = [each for each in copies if each.found and (each.order, each.found.notebook) in worked_on]
+    return [each for each in candidates if each not in spare]
 
 
 def choose(candidates: Sequence[Candidate], notebooks: Collection[str], others: Sequence[Entry]) -> Choice:
@@ -57,8 +74,9 @@ def choose(candidates: Sequence[Candidate], notebooks: Collection[str], others: 
     for each in flawed:
         superseded = each.order < oldest
         doubt = bool(absent) or (not superseded and (each.broken or each.order > oldest))
-        notes.append(Note(f"{each.flaw}, so it was not graded.", review=doubt))
-    notes += [Note(f"{notebook}.ipynb is not among the files handed in.") for notebook in absent]
+        if doubt or superseded or each.meant_for:  # Otherwise it is just a notebook of the student's own.
+            notes.append(Note(f"{each.flaw}, so it was not graded.", doubt, "ungraded file"))
+    notes += [Note(f"{name}.ipynb is not among the files handed in.", kind="absent") for name in absent]
     return Choice(graded, tuple(notes))
 
 
@@ -70,11 +88,13 @@ def _likeness(candidate: Candidate) -> float:
     return candidate.found.likeness if candidate.found else 0
 
 
-def _recency(candidate: Candidate) -> tuple[int, bool, int, int, str]:
+def _recency(candidate: Candidate) -> tuple[int, bool, int, int, int, str]:
     """Only `order` is knowledge; the rest is a guess."""
     suffix = stem_of(candidate.file.name).removeprefix(bare_name(candidate.file.name))
     copy = int(re.sub("[^0-9]", "", suffix) or 0)
-    return candidate.order, not _is_blank(candidate), copy, candidate.file.size, candidate.name
+    words = set(re.findall("[a-z]+", candidate.name.lower()))
+    finality = ("final" in words) - bool(words & {"draft", "old", "backup", "copy", "scratch"})
+    return candidate.order, not _is_blank(candidate), finality, copy, candidate.file.size, candidate.name
 
 
 def _about_versions(chosen: Candidate, versions: Sequence[Candidate]) -> list[Note]:
@@ -84,14 +104,13 @@ def _about_versions(chosen: Candidate, versions: Sequence[Candidate]) -> list[No
     rivals = [each for each in versions if each.content != chosen.content and not _is_blank(each)]
     if unordered := [each.name for each in rivals if each.order == chosen.order]:
         doubt = f"nothing shows which is the latest; graded {chosen.name}, not {', '.join(unordered)}"
-        return [Note(f"{count}, and {doubt}.", review=True)]
+        return [Note(f"{count}, and {doubt}.", True, "versions")]
     if any(_is_blank(chosen) or 2 * _likeness(chosen) < _likeness(each) for each in rivals):
-        return [
-            Note(f"{count}; graded the latest, {chosen.name}, but an earlier one holds more.", review=True)
-        ]
+        doubt = f"graded the latest, {chosen.name}, but an earlier one holds more"
+        return [Note(f"{count}; {doubt}.", True, "versions")]
     if any(each.order < chosen.order for each in versions):
-        return [Note(f"{count}; graded the latest, {chosen.name}.")]
-    return [Note(f"{count}; graded {chosen.name}, as the rest are the same or blank.")]
+        return [Note(f"{count}; graded the latest, {chosen.name}.", kind="versions")]
+    return [Note(f"{count}; graded {chosen.name}, as the rest are the same or blank.", kind="versions")]
 
 
 def _replaced_by(flawed: Candidate, graded: Sequence[Candidate], expected: int) -> Candidate | None:

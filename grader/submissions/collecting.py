@@ -1,110 +1,168 @@
 """A download, turned into one submission for each student."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from nbformat import NotebookNode
 
 from grader.errors import UsageError
+from grader.notebook.names import stem_of
 from grader.notebook.notes import Note, Unreadable
 from grader.notebook.reading import parse
 from grader.notebook.recognition import Released, catalogue, recognise
-from grader.submissions.archives import MB, STUDENT, Entry, list_source, open_archives, top_names
-from grader.submissions.attempts import Candidate, choose
-from grader.submissions.labels import read_labels, stem_of
-from grader.submissions.layouts import TIMESTAMP, Attempt, Expected, Pile, looks_like_work, sort_by_student
+from grader.submissions import labels
+from grader.submissions.archives import Entry, list_source, open_archives, top_names
+from grader.submissions.attempts import Candidate, choose, without_copies
+from grader.submissions.labels import ReadLabels
+from grader.submissions.layouts import (
+    TIMESTAMP,
+    Attempt,
+    Expected,
+    Pile,
+    filed_pile,
+    looks_like_work,
+    sort_by_student,
+)
 from grader.submissions.model import Intake, Submission, Unmatched, Upload
+from grader.submissions.own_files import Kept, keep
+from grader.submissions.zones import split_zone, to_utc
+
+Releases = Mapping[str, Mapping[str, NotebookNode]]  # The released notebooks, by assignment and name.
 
 _BOOKKEEPING = {TIMESTAMP, "grader-intake.json", "submission_secret.txt"}
-_DOCUMENT = re.compile(r"(?i).*\.(pdf|docx?|odt|rtf|pages|pptx?|html?|rar|7z)")
-_PORTABLE_NAME = re.compile(r'[^\x00-\x1f\\:*?"<>|]+')
+_EXPORT = re.compile(r"(?i).*\.(pdf|docx?|odt|rtf|pages|pptx?|html?|py|rar|7z)")  # as in hw.ipynb - Colab.pdf
+_FEW = 2  # So many unknown notebooks are their students' mistakes, not a sign of the wrong download.
+
+
+@dataclass(frozen=True)
+class _Examined:
+    submission: Submission
+    ungraded: list[Unmatched]
+    meant_for: str | None  # when it has only other notebooks: their assignment, or "" if that is unknown
 
 
 def collect(
-    source: Path, assignment: str, releases: Mapping[str, Mapping[str, NotebookNode]], workspace: Path
+    source: Path,
+    assignment: str,
+    releases: Releases,
+    workspace: Path,
+    read_labels: ReadLabels = labels.read_labels,
+    zone: str = "",
 ) -> Intake:
     """Find each student's work on `assignment` in `source`: a zip, a folder or one notebook.
 
-    `releases` maps each of the course's assignments to its released notebooks by name. Archives are
-    unpacked under `workspace`, and `source` is only read.
+    Archives are unpacked under `workspace`, and `source` is only read. `zone` is that of a time that
+    names none. A source that is mostly another assignment's is refused.
     """
-    if not releases.get(assignment):
-        raise UsageError(f"{assignment} has no released notebook. Run `grader release {assignment}` first.")
-    expected = Expected(assignment, list(releases[assignment]), list(releases))
-    course = catalogue(releases)
+    course = _catalogue(releases, assignment)
+    expected = Expected(assignment, list(releases[assignment]), list(releases), read_labels)
     entries = list_source(source, workspace)
-    if download := _download_among(entries):
+    if download := _download_among(entries, read_labels):
         entries = list_source(download, workspace)
     piles, unmatched = sort_by_student(entries, stem_of(source.absolute().name), expected)
-    submissions = []
-    for pile in piles:
-        submission, ungraded = _submission(pile, expected, course, workspace)
-        submissions.append(submission)
-        unmatched += ungraded
-    return Intake(tuple(submissions), tuple(sorted(unmatched, key=lambda each: each.file)))
+    examined = [_examine_pile(pile, assignment, course, workspace, zone) for pile in piles]
+    if not any(pile.is_filed for pile in piles):
+        _refuse_another_assignment(examined, source, assignment)
+    unmatched += [file for each in examined for file in each.ungraded]
+    unmatched.sort(key=lambda each: each.file)
+    return Intake(tuple(each.submission for each in examined), tuple(unmatched))
 
 
-def _download_among(entries: Sequence[Entry]) -> Path | None:
+def collect_one(source: Path, assignment: str, releases: Releases, workspace: Path) -> Submission:
+    """A file, folder or zip that is all one student's work. The caller says whose."""
+    pile = Pile("", (Attempt(tuple(list_source(source, workspace))),))
+    examined = _examine_pile(pile, assignment, _catalogue(releases, assignment), workspace, "")
+    _refuse_another_assignment([examined], source, assignment)
+    return examined.submission
+
+
+def read_submitted(
+    folder: Path, assignment: str, releases: Releases, workspace: Path, zone: str = ""
+) -> Submission:
+    """One folder submitted/<student>/<assignment>. The student's id is the folder's name, exactly."""
+    pile = filed_pile(folder.parent.name, list_source(folder, workspace))
+    return _examine_pile(pile, assignment, _catalogue(releases, assignment), workspace, zone).submission
+
+
+def _catalogue(releases: Releases, assignment: str) -> list[Released]:
+    if not releases.get(assignment):
+        raise UsageError(f"{assignment} has no released notebook. Run `grader release {assignment}` first.")
+    return catalogue(releases)
+
+
+def _download_among(entries: Sequence[Entry], read_labels: ReadLabels) -> Path | None:
     """The LMS's zip, where the source is only the folder that it was saved in."""
     work = [entry for entry in entries if looks_like_work(entry.name)]
-    if len(work) != 1 or work[0].path is None or read_labels(work[0].parts):
+    if len(work) != 1 or work[0].path is None or read_labels(dict.fromkeys(work[0].parts)):
         return None
-    return work[0].path if read_labels(top_names(work[0].path)) else None
+    return work[0].path if read_labels(dict.fromkeys(top_names(work[0].path))) else None
 
 
-def _submission(
-    pile: Pile, expected: Expected, course: Sequence[Released], workspace: Path
-) -> tuple[Submission, list[Unmatched]]:
-    attempts = sorted(pile.attempts, key=lambda attempt: attempt.order)
-    candidates, others = [], []
-    for attempt, files in zip(
-        attempts, open_archives([each.files for each in attempts], workspace), strict=True
-    ):
-        for file in files:
-            if file.name in _BOOKKEEPING:
-                continue
-            if _is_meant_as_notebook(file):
-                candidates.append(_examine(file, attempt, expected.assignment, course))
-            else:
-                others.append(file)
-    choice = choose(candidates, expected.notebooks, others)
+def _refuse_another_assignment(examined: Sequence[_Examined], source: Path, assignment: str) -> None:
+    others = Counter(each.meant_for for each in examined if each.meant_for is not None)
+    own = sum(bool(each.submission.notebooks) for each in examined)
+    other, count = max(others.items(), key=lambda each: each[1], default=("", 0))
+    if count <= own or (not other and count <= _FEW):
+        return
+    share = f" ({count} of {len(examined)} submissions)" if len(examined) > 1 else ""
+    holds = f"is work on {other}, not" if other else "holds none of the exercises of"
+    cure = f"Did you mean `grader grade {other}`?" if other else "Is it the right download?"
+    raise UsageError(f"{source.name} {holds} {assignment}{share}. Nothing was stored. {cure}")
+
+
+def _examine_pile(
+    pile: Pile, assignment: str, course: Sequence[Released], workspace: Path, zone: str
+) -> _Examined:
+    notebooks = [each.notebook for each in course if each.assignment == assignment]
+    files = [
+        replace(file, attempt=order)
+        for order, opened in enumerate(open_archives([each.files for each in pile.attempts], workspace))
+        for file in opened
+        if file.name not in _BOOKKEEPING
+    ]
+    found = [_examine(file, assignment, course) for file in files if _is_meant_as_notebook(file)]
+    others = _others(files, found)
+    candidates = without_copies(found)
+    choice = choose(candidates, notebooks, others)
     graded = list(choice.graded.values())
-    beside, ungraded = _supporting_files(others, graded)
-    for each in candidates:
-        if each not in graded:
-            reason = each.flaw.removeprefix(f"{each.name} ").removeprefix("is ")
-            ungraded.append(Unmatched(each.file.shown, reason or "another attempt takes its place"))
-    timestamp, time_notes = _read_timestamp(pile.timestamp)
+    kept = _kept(pile, notebooks, graded, candidates, others)
+    used = [*(each.file for each in graded), *kept.files.values()]
+    last = pile.attempts[max((file.attempt for file in used), default=-1)]
+    timestamp, time_doubt = _time(pile, last, zone)
     submission = Submission(
         student=pile.student,
         name=pile.name,
         lms=pile.lms,
-        late=any(each.late for each in graded) if graded else attempts[-1].late,
+        late=last.late,
         timestamp=timestamp,
         notebooks={
-            notebook: Upload(each.file.path, each.name)
-            for notebook, each in choice.graded.items()
-            if each.file.path
+            name: Upload(each.file.path, each.name) for name, each in choice.graded.items() if each.file.path
         },
-        files=beside,
-        notes=choice.notes + time_notes,
+        files={name: file.path for name, file in kept.files.items() if file.path},
+        notes=(*choice.notes, *_doubts(pile, assignment, graded, used)),
         problem=choice.problem,
-        delivered=tuple(file.shown for attempt in attempts for file in attempt.files),
+        delivered=tuple(file.shown for attempt in pile.attempts for file in attempt.files),
+        sequence=pile.sequence,
+        time_doubt=time_doubt,
+        named_by_file=pile.named_by_file,
     )
-    return submission, ungraded
+    reasons = {each.file: each for each in kept.listed}
+    reasons |= {each.file.shown: _passed_over(each) for each in candidates if each not in graded}
+    foreign = [each.meant_for for each in candidates if each.flaw and not each.broken]
+    return _Examined(submission, list(reasons.values()), None if graded else max(foreign, default=None))
 
 
 def _is_meant_as_notebook(file: Entry) -> bool:
-    export = _DOCUMENT.fullmatch(file.name) or file.name.endswith(".py")  # as in hw.ipynb - Colab.pdf
-    return (looks_like_work(file.name) and not export) or file.notebook_inside()
+    is_named_so = looks_like_work(file.name) and not _EXPORT.fullmatch(file.name)
+    return not file.is_opened and (is_named_so or file.notebook_inside())
 
 
-def _examine(file: Entry, attempt: Attempt, assignment: str, course: Sequence[Released]) -> Candidate:
-    candidate = Candidate(file, attempt.order, attempt.late)
+def _examine(file: Entry, assignment: str, course: Sequence[Released]) -> Candidate:
+    candidate = Candidate(file)
     if file.path is None:
         return replace(candidate, flaw=f"{candidate.name} {file.fault}", broken=True)
     try:
@@ -115,69 +173,76 @@ def _examine(file: Entry, attempt: Attempt, assignment: str, course: Sequence[Re
     if found is None:
         return replace(candidate, flaw=f"{candidate.name} holds none of the exercises of {assignment}")
     if found.assignment != assignment:
-        return replace(
-            candidate, flaw=f"{candidate.name} is the notebook for {found.assignment}, not {assignment}"
-        )
-    return replace(
-        candidate, found=found, content=hash(tuple(filter(None, (c["source"].strip() for c in cells))))
-    )
+        flaw = f"{candidate.name} is the notebook for {found.assignment}, not {assignment}"
+        return replace(candidate, flaw=flaw, meant_for=found.assignment)
+    text = tuple(filter(None, (cell["source"].strip() for cell in cells)))
+    return replace(candidate, found=found, content=hash(text))
 
 
-def _supporting_files(
-    others: Sequence[Entry], graded: Sequence[Candidate]
-) -> tuple[dict[str, Path], list[Unmatched]]:
-    """The files to lay beside the notebook, named as its code would name them, and a line for every file."""
-    home = graded[0].file.parts[:-1] if graded else ()
-    beside: dict[str, Path] = {}
-    folders: set[str] = set()
-    listed, size = [], 0
-    # Where two files want one name, the one next to the notebook has it, and then the later one.
-    for file in sorted(others, key=lambda file: file.parts[: len(home)] == home)[::-1]:
-        parts = _relative_name(file, home)
-        name = "/".join(parts)
-        parents = {"/".join(parts[:depth]) for depth in range(1, len(parts))}
-        if file.path is None:
-            reason = file.fault.removeprefix("is ")
-        elif not graded or _DOCUMENT.fullmatch(name):
-            reason = "not a notebook"
-        elif name in beside or name in folders or parents & beside.keys() or not _is_portable(parts):
-            reason = "not a notebook, and its name is taken or cannot be used"
-        elif len(beside) >= STUDENT.files or size + file.size > STUDENT.size:
-            reason = f"past the limit of {STUDENT.files:,} files and {STUDENT.size // MB} MB for one student"
-        else:
-            reason = "not a notebook; kept for the notebook's code to use"
-            beside[name] = file.path
-            folders |= parents
-            size += file.size
-        listed.append(Unmatched(file.shown, reason))
-    return beside, listed
+def _others(files: Sequence[Entry], notebooks: Sequence[Candidate]) -> list[Entry]:
+    """All but the notebooks and the zips that they came in."""
+    ways = {
+        (each.order, each.file.parts[:depth])
+        for each in notebooks
+        for depth in range(1, len(each.file.parts) + 1)
+    }
+    return [file for file in files if (file.attempt, file.parts) not in ways]
 
 
-def _relative_name(file: Entry, home: tuple[str, ...]) -> tuple[str, ...]:
-    parts = file.parts[len(home) :] if file.parts[: len(home)] == home else file.parts
-    *folders, name = [part for part in parts if not part.lower().endswith(".zip")] or [file.name]
-    # Canvas calls a second upload of tools.py tools-1.py, which no `import` can name.
-    return (*folders, re.sub(r"(-[0-9]+| \([0-9]+\))\.py$", ".py", name))
+def _kept(
+    pile: Pile,
+    notebooks: Sequence[str],
+    graded: Sequence[Candidate],
+    candidates: Sequence[Candidate],
+    others: Sequence[Entry],
+) -> Kept:
+    if not graded:
+        reasons = [(file.shown, file.fault.removeprefix("is ") or "not a notebook") for file in others]
+        return Kept({}, [Unmatched(*each) for each in reasons])
+    attempts = {each.order for each in graded}
+    own = [each.file for each in candidates if each not in graded and each.order in attempts]
+    files = sorted([*others, *own], key=lambda file: file.attempt)
+    taken = [f"{name}.ipynb" for name in notebooks]
+    return keep(files, graded[0].file.parts[:-1], taken, is_lms=pile.lms is not None)
 
 
-def _is_portable(parts: tuple[str, ...]) -> bool:
-    return len("/".join(parts).encode()) < 250 and all(
-        _PORTABLE_NAME.fullmatch(part) and part.strip(".") for part in parts
-    )
+def _passed_over(candidate: Candidate) -> Unmatched:
+    reason = candidate.flaw.removeprefix(f"{candidate.name} ").removeprefix("is ")
+    return Unmatched(candidate.file.shown, reason or "another version takes its place")
 
 
-def _read_timestamp(file: Entry | None) -> tuple[datetime | None, tuple[Note, ...]]:
-    """nbgrader writes 2026-01-30 20:30:10.123456 UTC, or the name of another zone."""
-    if file is None:
-        return None, ()
-    text = file.path.read_text(encoding="utf-8-sig", errors="replace").strip() if file.path else ""
-    clock, _, zone = text.rpartition(" ")
+def _doubts(pile: Pile, assignment: str, graded: Sequence[Candidate], used: Sequence[Entry]) -> list[Note]:
+    notes = []
+    for each in graded:
+        if each.found and each.found.resembles and not pile.is_filed:
+            text = (
+                f"{each.name} was graded as {assignment}, but its text is closer to {each.found.resembles}."
+            )
+            notes.append(Note(text, review=True, kind="assignment"))
+    if later := [file.name for file in used if all(file.attempt > each.order for each in graded)]:
+        text = f"{later[0]} came in a later attempt than the notebook, so that attempt's time counts."
+        notes.append(Note(text, kind="versions"))
+    return notes
+
+
+def _time(pile: Pile, attempt: Attempt, zone: str) -> tuple[datetime | None, str]:
+    """When it was handed in, or else why the time that it came with is of no use."""
     try:
-        if zone[:1].isalpha():
-            moment = datetime.fromisoformat(clock).replace(tzinfo=UTC if zone == "UTC" else ZoneInfo(zone))
-        else:
-            moment = datetime.fromisoformat(text)
-        return (moment.astimezone(UTC) if moment.tzinfo else moment).replace(tzinfo=None), ()
-    except (ValueError, KeyError, OSError, OverflowError):
-        unknown = f"The time of submission is unknown: {TIMESTAMP} holds {text[:60]!r}, which is not a time."
-        return None, (Note(unknown, review=True),)
+        if pile.timestamp:
+            return _read_timestamp(pile.timestamp, zone), ""
+        return (to_utc(attempt.clock, attempt.zone, zone) if attempt.clock else None), ""
+    except UsageError as error:
+        return None, f"The time of submission cannot be used: {error}"
+
+
+def _read_timestamp(file: Entry, zone: str) -> datetime:
+    """nbgrader writes 2026-01-30 20:30:10.123456 PST, and takes a time without a zone as UTC."""
+    text = file.path.read_text(encoding="utf-8-sig", errors="replace").strip()[:100] if file.path else ""
+    clock, named = split_zone(text)
+    try:
+        moment = datetime.fromisoformat(clock)
+        if moment.tzinfo:
+            return moment.astimezone(UTC).replace(tzinfo=None)
+    except (ValueError, OverflowError):
+        raise UsageError(f"{TIMESTAMP} holds {text[:60]!r}. Give the time with --times.") from None
+    return to_utc(moment, named or "UTC", zone)

@@ -6,10 +6,12 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
-from grader.submissions.archives import Entry
-from grader.submissions.labels import Label, bare_name, read_labels, stem_of
-from grader.submissions.model import Lms, Unmatched
+from grader.notebook.names import bare_name, stem_of
+from grader.submissions.archives import Entry, is_hidden
+from grader.submissions.labels import Label, ReadLabels
+from grader.submissions.model import Unmatched
 
 TIMESTAMP = "timestamp.txt"
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
@@ -20,8 +22,9 @@ class Attempt:
     """Files that were handed in together."""
 
     files: tuple[Entry, ...]
-    order: int = 0  # higher is later
     late: bool = False
+    clock: datetime | None = None
+    zone: str = ""
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,13 @@ class Pile:
     """All that one student handed in."""
 
     student: str
-    attempts: tuple[Attempt, ...]
+    attempts: tuple[Attempt, ...]  # earliest first
     name: str | None = None
-    lms: Lms | None = None
+    lms: str | None = None
+    sequence: int = 0
     timestamp: Entry | None = None
+    is_filed: bool = False  # in nbgrader's layout, whose folder says which assignment it is for
+    named_by_file: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,7 @@ class Expected:
     assignment: str
     notebooks: Collection[str]
     assignments: Collection[str]
+    read_labels: ReadLabels
 
 
 Sorted = tuple[list[Pile], list[Unmatched]]
@@ -54,6 +61,12 @@ def sort_by_student(entries: Sequence[Entry], folder: str, expected: Expected) -
     return _with_safe_ids(piles), unmatched + _nobodys(strays, "is outside the download")
 
 
+def filed_pile(student: str, files: Sequence[Entry]) -> Pile:
+    """The files of a folder <student>/<assignment>."""
+    stamp = next((file for file in files if file.parts == (TIMESTAMP,)), None)
+    return Pile(student, (Attempt(tuple(files)),), timestamp=stamp, is_filed=True)
+
+
 def looks_like_work(name: str) -> bool:
     return ".ipynb" in name.lower() or name.lower().endswith(".zip")
 
@@ -61,9 +74,9 @@ def looks_like_work(name: str) -> bool:
 def _sort(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
     tops = _by_top(entries)
     working = [top for top, files in tops.items() if any(looks_like_work(file.name) for file in files)]
-    labels = read_labels(tops)
-    # Folders such as ada_2026_1_b are students' own; Canvas makes none.
-    labelled = any(label.lms == "moodle" or len(tops[top][0].parts) == 1 for top, label in labels.items())
+    labels = _labels(tops, expected)
+    # Folders such as ada_2026_1_b are students' own, though a file of that name could be Canvas's.
+    labelled = any(not label.attachment or len(tops[top][0].parts) == 1 for top, label in labels.items())
     if labelled and 2 * sum(top in labels for top in working) >= len(working):
         return _from_lms(tops, labels)
     folders = [top for top, files in tops.items() if len(files[0].parts) > 1]
@@ -74,6 +87,12 @@ def _sort(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
     if _is_nbgrader(entries, folder, expected):
         return _from_nbgrader(tops, expected)
     return _from_names(entries, folder, expected)
+
+
+def _labels(tops: dict[str, list[Entry]], expected: Expected) -> dict[str, Label]:
+    return expected.read_labels(
+        {top: None if file.parts[1:] else file.path for top, (file, *_) in tops.items()}
+    )
 
 
 def _by_top(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
@@ -88,13 +107,14 @@ def _inside(files: Iterable[Entry]) -> list[Entry]:
 
 
 def _nobodys(files: Iterable[Entry], reason: str) -> list[Unmatched]:
-    return [Unmatched(file.shown, (file.fault or reason).removeprefix("is ")) for file in files]
+    shown = [file for file in files if not is_hidden(file.name)]
+    return [Unmatched(file.shown, (file.fault or reason).removeprefix("is ")) for file in shown]
 
 
 def _is_wrapper(files: Sequence[Entry], parent: str, expected: Expected) -> bool:
     """Whether the only folder holds a class, rather than the work of a class of one."""
     inner = _by_top(file for file in _inside(files) if looks_like_work(file.name))
-    if read_labels(inner):
+    if _labels(inner, expected):
         return True
     if parent == "submitted" or any(top in expected.assignments for top in inner):
         return False
@@ -105,24 +125,41 @@ def _is_wrapper(files: Sequence[Entry], parent: str, expected: Expected) -> bool
 
 
 def _from_lms(tops: dict[str, list[Entry]], labels: dict[str, Label]) -> Sorted:
-    attempts = defaultdict(list)
+    owned: dict[tuple[str, str | None, str], list[tuple[Label, list[Entry]]]] = defaultdict(list)
     unmatched = []
     for top, files in tops.items():
-        label = labels.get(top)
-        if label is None:
-            unmatched += _nobodys(
-                files, "not named as the LMS names a student's file, so its owner is unknown"
-            )
-            continue
-        own = [replace(file, parts=(label.file, *file.parts[1:])) for file in files]
-        if not label.file:
-            own = _inside(files) or files
-        attempts[label.student, label.name, label.lms].append(
-            Attempt(tuple(own), label.attachment, label.late)
+        if label := labels.get(top):
+            owned[label.student, label.name, label.lms].append((label, _as_uploaded(label, files)))
+        elif top != "index.html":  # The LMS's own table of contents.
+            why = "not named as the LMS names a student's file, so its owner is unknown"
+            unmatched += _nobodys(files, why)
+    piles = []
+    for (student, name, lms), found in owned.items():
+        attempts = _attempts(found)
+        latest = attempts[-1].clock
+        sequence = int(f"{latest:%Y%m%d%H%M%S}") if latest else max(label.attachment for label, _ in found)
+        piles.append(Pile(student, attempts, name, lms, sequence))
+    return piles, unmatched
+
+
+def _as_uploaded(label: Label, files: list[Entry]) -> list[Entry]:
+    if label.is_receipt:
+        return []
+    if label.file:
+        return [replace(file, parts=(label.file, *file.parts[1:])) for file in files]
+    return _inside(files) or files
+
+
+def _attempts(found: Sequence[tuple[Label, list[Entry]]]) -> tuple[Attempt, ...]:
+    """Only a time tells attempts apart. Without one, a download holds the current attempt alone."""
+    attempts = []
+    for clock in sorted({label.clock for label, _ in found}, key=lambda clock: clock or datetime.min):
+        labels, uploads = zip(*(each for each in found if each[0].clock == clock), strict=True)
+        files = tuple(file for upload in uploads for file in upload)
+        attempts.append(
+            Attempt(files, any(label.late for label in labels), clock, max(label.zone for label in labels))
         )
-    return [
-        Pile(student, tuple(found), name, lms) for (student, name, lms), found in attempts.items()
-    ], unmatched
+    return tuple(attempts)
 
 
 def _is_nbgrader(entries: Sequence[Entry], folder: str, expected: Expected) -> bool:
@@ -140,10 +177,10 @@ def _from_nbgrader(tops: dict[str, list[Entry]], expected: Expected) -> Sorted:
         elsewhere = [file for file in files if len(file.parts) == 1]
         for assignment, found in _by_top(_inside(files)).items():
             own = _inside(found)
-            stamp = next((file for file in own if file.parts == (TIMESTAMP,)), None)
+            pile = filed_pile(student, own or found)
             if assignment == expected.assignment:
-                piles.append(Pile(student, (Attempt(tuple(own or found)),), timestamp=stamp))
-            elif assignment not in expected.assignments and stamp is None:
+                piles.append(pile)
+            elif assignment not in expected.assignments and pile.timestamp is None:
                 elsewhere += found
         unmatched += _nobodys(elsewhere, f"not in a folder <student>/{expected.assignment}")
     return piles, unmatched
@@ -160,7 +197,11 @@ def _from_names(entries: Sequence[Entry], folder: str, expected: Expected) -> So
             owned[_owner(entry.name, expected) or folder].append(entry)
         else:
             loose.append(entry)
-    piles = [Pile(student, (Attempt(tuple(files)),)) for student, files in owned.items()]
+    folders = {entry.parts[0] for entry in entries if len(entry.parts) > 1}
+    piles = [
+        Pile(student, (Attempt(tuple(files)),), named_by_file=student not in folders)
+        for student, files in owned.items()
+    ]
     return piles, _nobodys(loose, "is not a notebook")
 
 

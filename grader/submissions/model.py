@@ -4,11 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
 
 from grader.notebook.notes import Note
-
-Lms = Literal["canvas", "moodle"]
 
 
 @dataclass(frozen=True)
@@ -19,16 +16,20 @@ class Upload:
 
 @dataclass(frozen=True)
 class Submission:
-    student: str  # safe as one path component, free of glob characters, unique even ignoring case
+    student: str  # safe as one path component
     name: str | None  # as the LMS spelled it
-    lms: Lms | None
+    lms: str | None
     late: bool
-    timestamp: datetime | None  # naive UTC, only from nbgrader's timestamp.txt
+    timestamp: datetime | None  # naive UTC
     notebooks: Mapping[str, Upload]  # the readable ones, by the release's notebook name
-    files: Mapping[str, Path]  # other files that the code may need, by safe relative name
+    files: Mapping[str, Path]  # the student's other files, by safe relative name
     notes: tuple[Note, ...]
     problem: str | None  # set when the submission is unreadable: the cause and what to do
     delivered: tuple[str, ...] = ()  # the names of all the student's files in the download
+    group: str | None = None  # its name, when the files are a group's
+    sequence: int = 0  # of two downloads from one LMS, the higher is the later; 0 if the LMS does not say
+    time_doubt: str = ""  # set when the download has a time that cannot be read: the cause and the cure
+    named_by_file: bool = False  # `student` is no more than the name of a loose file
 
 
 @dataclass(frozen=True)

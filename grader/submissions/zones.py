@@ -11,8 +11,8 @@ SETTING = 'c.Grader.time_zone (such as "Europe/Paris") in nbgrader_config.py'
 
 _OFFSET = r"(?:UTC|GMT)?(?P<sign>[+-])(?P<hours>[01]?[0-9])(?::?(?P<minutes>[0-5][0-9]))?"
 _ZONE_AT_END = re.compile(
-    rf"(?is)(?P<clock>.*[0-9][:.h][0-9]{{2}}(?: ?[AP]M)?|.*[0-9] ?[AP]M) ?"
-    rf"\(?(?P<zone>{_OFFSET}|[a-z]+(?:/[a-z0-9_+-]+)+|(?![AP]M|Uhr|uur)[a-z]{{2,5}}|Z)\)?"
+    rf"(?is)(?P<clock>.*[0-9][:.h][0-9]{{2}}(?: ?[AP]M\b)?|.*[0-9] ?[AP]M\b) ?"
+    rf"\(?(?P<zone>{_OFFSET}|[a-z]+(?:/[a-z0-9_+-]+)+|(?![AP]M\b|Uhr|uur)[a-z]{{2,5}}|Z)\)?"
 )
 
 

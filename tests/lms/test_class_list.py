@@ -1,3 +1,7 @@
+import csv
+import io
+
+import openpyxl
 import pytest
 
 from grader.errors import UsageError
@@ -5,13 +9,26 @@ from grader.lms import spreadsheet
 from grader.lms.class_list import read_class_list
 
 CLEAN = 'id,name,email\n007,"Sample, José",a@example.org\n012,样本二,b@example.org\n'
+ROWS = list(csv.reader(CLEAN.splitlines()))[1:]
+
+
+def workbook(*rows, sheets=1, number_format="General"):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Read me first"])
+    for _ in range(sheets):
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+        sheet["A2"].number_format = number_format
+    book.save(saved)
+    return saved.getvalue()
 
 
 @pytest.fixture
 def people(tmp_path):
-    def read(text, encoding="utf-8"):
-        (tmp_path / "list.csv").write_bytes(text if isinstance(text, bytes) else text.encode(encoding))
-        return list(read_class_list(tmp_path / "list.csv").people.values())
+    def read(text, encoding=None):
+        (tmp_path / "list.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return list(read_class_list(tmp_path / "list.csv", encoding).people.values())
 
     return read
 
@@ -36,20 +53,27 @@ def test_a_spreadsheet_keeps_leading_zeros_and_splits_last_from_first(people):
         CLEAN.replace("007", '="007"').replace("012", "'012"),
         CLEAN.replace("\n", ",,\n"),
         CLEAN.replace("email", "Correo"),
-        CLEAN.encode("gb18030"),
+        workbook(["Linear networks"], [], ["id", "name", "email"], *ROWS),
     ],
+    ids=lambda saved: repr(saved[:12]),
 )
 def test_however_it_was_saved_it_is_the_same_class(people, saved):
     assert people(saved) == people(CLEAN)
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("José Müller", "cp1252"), ("Zoë", "cp1252"), ("张伟", "gb18030"), ("王小明", "gb18030")],
+    ("name", "encoding"), [("José Müller", "cp1252"), ("Образец Один", "cp1251"), ("样本一", "gb18030")]
 )
-def test_excels_own_encodings_are_read_with_a_warning(people, caplog, name, encoding):
-    assert people(f"id,name\n1,{name}\n", encoding)[0].name == name
-    assert f"as {encoding}. If names look wrong" in caplog.text
+def test_another_encoding_is_never_guessed(people, name, encoding):
+    saved = f"id,name\n1,{name}\n".encode(encoding)
+    with pytest.raises(UsageError, match="--encoding"):
+        people(saved)
+    assert people(saved, encoding)[0].name == name
+
+
+def test_a_workbooks_numbers_are_read_as_they_are_shown(people):
+    saved = workbook(["id", "name"], [7, "Ada"], [202611000012.0, "Bo"], number_format="000")
+    assert [each.student for each in people(saved)] == ["007", "202611000012"]
 
 
 def test_canvas_rows_that_are_no_students_are_skipped(people):
@@ -111,8 +135,10 @@ def test_each_kind_of_list_gives_an_id_and_a_name(people, text, student, name):
         ("1,Ada\n2,Bo", "no header row"),
         ("id,name\n", "no students"),
         ("\n\n", "is empty"),
-        (b"PK\x03\x04", "workbook"),
+        (b"PK\x03\x04", "not an .xlsx workbook"),
+        (workbook(["id"], [1], sheets=2), "Save each as its own file"),
     ],
+    ids=lambda text: repr(text[:12]),
 )
 def test_a_bad_list_is_refused_with_its_line_and_cause(people, text, message):
     with pytest.raises(UsageError, match=message):

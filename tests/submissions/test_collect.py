@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from grader.errors import UsageError
+from grader.lms.downloads import collect
 from grader.submissions import archives
-from grader.submissions.collecting import collect
+from grader.submissions.collecting import collect_one, read_submitted
 from grader.workflows.samples.downloads import serialised
 from tests.notebook.small_course import code, exercise, filled, notebook, other_release, release, stripped
 
@@ -20,6 +21,7 @@ EARLIER = serialised(filled(why="No idea."))
 STRIPPED = serialised(stripped(filled()))
 BLANK = serialised(release())
 OTHER = serialised(other_release())
+MONDAY, TUESDAY = (f"Homework_ada_attempt_2027-01-{day}-10-00-00_" for day in (25, 26))
 
 
 def zipped(files):
@@ -62,41 +64,6 @@ def ungraded(intake):
     return {each.file.removeprefix("Week 1/"): each.reason for each in intake.unmatched}
 
 
-def test_canvas_names_give_id_name_and_late_flag(take):
-    intake = take(
-        {
-            "sampleada_4417_91001_hw_1_2.ipynb": WORK,
-            "van_der_sample_LATE_4418_91002_2026_10_05.ipynb": WORK,
-            "team_2_4419_91003_1_stats.ipynb": WORK,
-            "样本_4420_91004_作业.ipynb.json": WORK,
-            "LATE_anon_aB3dE_91005_hw.ipynb": WORK,
-        }
-    )
-    assert [(s.student, s.name, s.late, s.notebooks["stats"].name) for s in intake.submissions] == [
-        ("4417", "sampleada", False, "hw_1_2.ipynb"),
-        ("4418", "van_der_sample", True, "2026_10_05.ipynb"),
-        ("4419", "team_2", False, "1_stats.ipynb"),
-        ("4420", "样本", False, "作业.ipynb.json"),
-        ("anon_aB3dE", None, True, "hw.ipynb"),
-    ]
-    assert {(s.lms, s.timestamp, s.notes) for s in intake.submissions} == {("canvas", None, ())}
-
-
-def test_moodle_names_in_every_form(take):
-    intake = take(
-        {
-            "Sample One_11_assignsubmission_file/hw.ipynb": WORK,
-            "Sample One_11_assignsubmission_onlinetext/onlinetext.html": b"<p>Hello</p>",
-            "Sample 2_12_assignsubmission_file_/work/hw.ipynb": WORK,
-            "O'Sample, Tre_13_assignsubmission_file_hw_1_2_final.ipynb": WORK,
-            ". Mononym_14_assignsubmission_file/hw.ipynb": WORK,
-        }
-    )
-    assert graded(intake) == dict.fromkeys(["11", "12", "13", "14"], WORK)
-    assert [s.name for s in intake.submissions] == ["Sample One", "Sample 2", "O'Sample, Tre", ". Mononym"]
-    assert {s.lms for s in intake.submissions} == {"moodle"}
-
-
 @pytest.mark.parametrize(
     "names",
     [
@@ -135,10 +102,54 @@ def test_ids_are_safe_and_never_collide(tmp_path):
     assert all(student.replace("_", "").isalnum() and len(student) < 150 for student in students)
 
 
-def test_utf8_names_are_read_without_the_zip_flag(tmp_path):
-    data = zipped({"abcdef/hw.ipynb": WORK, "bo/hw.ipynb": WORK}).replace(b"abcdef/", "样本/".encode())
+def test_names_in_an_unknown_encoding_stay_apart(tmp_path):
+    data = zipped({"aaaa/hw.ipynb": WORK, "bbbb/hw.ipynb": EARLIER})
+    data = data.replace(b"aaaa/", "样甲/".encode("gbk")).replace(b"bbbb/", "样乙/".encode("gbk"))
     (tmp_path / "class.zip").write_bytes(data)
-    assert set(graded(collect(tmp_path / "class.zip", "stats", COURSE, tmp_path))) == {"样本", "bo"}
+    assert set(graded(collect(tmp_path / "class.zip", "stats", COURSE, tmp_path)).values()) == {WORK, EARLIER}
+
+
+@pytest.mark.parametrize("student", ["Ada", "j. doe.", "a[1] 100%", "con"])
+def test_an_id_that_is_already_a_folder_stays_as_it_is(tmp_path, student):
+    folder = write(
+        tmp_path / student / "stats", {"stats.ipynb": WORK, "timestamp.txt": b"2027-01-29 09:00:00 PST"}
+    )
+    found = read_submitted(folder, "stats", COURSE, tmp_path)
+    assert (found.student, found.timestamp, found.notes) == (student, datetime(2027, 1, 29, 17), ())
+
+
+@pytest.mark.parametrize("name", ["mail/a/hw.ipynb", "mail", "mail.zip", "mail.txt"])
+def test_one_students_file_folder_or_zip(tmp_path, name):
+    files = {"a/hw.ipynb": WORK, "a/b/data.csv": b"1"}
+    write(tmp_path, {"mail.zip": zipped(files), "mail.txt": WORK})
+    write(tmp_path / "mail", files)
+    found = collect_one(tmp_path / name, "stats", COURSE, tmp_path / "workspace")
+    assert found.notebooks["stats"].path.read_bytes() == WORK
+    assert list(found.files) == ["b/data.csv"] * (name in ("mail", "mail.zip"))
+
+
+def test_a_download_that_is_mostly_another_assignments_is_refused(take, tmp_path):
+    files = {"a_11_901_hw.ipynb": OTHER, "b_12_902_hw.ipynb": WORK, "c_13_903_hw.pdf": b""}
+    assert graded(take(files))["12"] == WORK
+    with pytest.raises(UsageError, match=r"work on order, not stats \(2 of 4"):
+        take({**files, "d_14_904_hw.ipynb": OTHER})
+    unknown = serialised(notebook([code("print(1)")]))
+    with pytest.raises(UsageError, match="none of the exercises of stats"):
+        take({f"a_1{n}_90{n}_hw.ipynb": unknown for n in range(3)})
+    with pytest.raises(UsageError, match="work on order"):
+        collect_one(write(tmp_path, {"hw.ipynb": OTHER}) / "hw.ipynb", "stats", COURSE, tmp_path)
+
+
+def test_a_retake_does_not_take_the_work_of_the_assignment_that_it_resembles(take):
+    edited = release()
+    edited.cells[0].source = "# Summaries, corrected"
+    course = {"stats": {"stats": edited}, "retake": {"stats": release()}}
+    (filed,) = take({"ada/stats/stats.ipynb": WORK}, course).submissions
+    assert (list(filed.notebooks), filed.notes) == (["stats"], ())
+    (sent,) = take({"ada_11_901_stats.ipynb": WORK}, course).submissions
+    assert [(note.kind, note.review) for note in sent.notes] == [("assignment", True)]
+    with pytest.raises(UsageError, match="work on retake"):
+        take({"ada_11_901_retake.ipynb": WORK}, {**course, "retake": {"retake": release()}})
 
 
 def test_single_notebook_single_student_and_folder_around_the_download(tmp_path):
@@ -167,7 +178,7 @@ def test_nbgrader_layout_gives_times_and_says_nothing_of_other_assignments(take)
     )
     ada, cy = intake.submissions
     assert (ada.student, ada.timestamp, ada.files) == ("ada", datetime(2026, 2, 2, 22, 58, 23, 500_000), {})
-    assert (cy.student, cy.timestamp, cy.notes[0].review) == ("cy", None, True)
+    assert (cy.student, cy.timestamp) == ("cy", None) and "last Tuesday" in cy.time_doubt
     assert intake.unmatched == ()
 
 
@@ -178,22 +189,36 @@ def test_a_students_own_timestamp_is_not_believed(take):
     assert [(each.timestamp, each.files) for each in intake.submissions] == [(None, {}), (None, {})]
 
 
-def test_latest_canvas_attempt_is_graded_and_the_earlier_is_listed(take):
-    intake = take({"ada_4417_999_hw.ipynb": EARLIER, "ada_LATE_4417_1000_final.ipynb": WORK})
+def test_latest_attempt_is_graded_and_the_earlier_is_listed(take):
+    intake = take({f"{MONDAY}final.ipynb": EARLIER, f"{TUESDAY}hw.ipynb": WORK})
     (ada,) = intake.submissions
-    assert graded(intake) == {"4417": WORK} and ada.late
-    assert [("latest, final.ipynb" in note.text, note.review) for note in ada.notes] == [(True, False)]
-    assert list(ungraded(intake)) == ["ada_4417_999_hw.ipynb"]
+    assert graded(intake) == {"ada": WORK} and ada.files == {}
+    assert [("latest, hw.ipynb" in note.text, note.review) for note in ada.notes] == [(True, False)]
+    assert list(ungraded(intake)) == [f"{MONDAY}final.ipynb"]
 
 
 def test_broken_latest_attempt_is_unreadable_and_names_the_earlier(take):
-    (ada,) = take({"ada_4417_901_hw.ipynb": WORK, "ada_4417_902_hw-1.ipynb": WORK[:900]}).submissions
+    (ada,) = take({f"{MONDAY}hw.ipynb": WORK, f"{TUESDAY}hw-1.ipynb": WORK[:900]}).submissions
     assert "hw-1.ipynb ends in the middle" in ada.problem and "earlier hw.ipynb" in ada.problem
     assert ada.notebooks == {}
 
 
+def test_a_file_from_a_later_attempt_is_used_and_sets_the_time(tmp_path):
+    files = {f"{MONDAY}hw.ipynb": WORK, f"{MONDAY}tools.py": b"old", f"{TUESDAY}tools (1).py": b"new"}
+    (ada,) = collect(write(tmp_path / "in", files), "stats", COURSE, tmp_path, "UTC").submissions
+    assert (ada.files["tools.py"].read_bytes(), ada.timestamp) == (b"new", datetime(2027, 1, 26, 10))
+    assert "later attempt" in ada.notes[0].text
+
+
+@pytest.mark.parametrize("spare", ["to-upload/hw.ipynb", "hw.new-1a2b3c.ipynb", ".~hw.ipynb"])
+def test_a_tools_copy_beside_the_notebook_is_passed_over(take, spare):
+    intake = take({"ada/hw.ipynb": WORK, f"ada/{spare}": EARLIER, "bo/to-upload/hw.ipynb": WORK})
+    assert graded(intake) == {"ada": WORK, "bo": WORK}
+    assert [(each.notes, each.files) for each in intake.submissions] == [((), {})] * 2
+
+
 @pytest.mark.parametrize(
-    ("first", "second", "canvas_review", "moodle_review"),
+    ("first", "second", "review_in_turn", "review_together"),
     [
         (EARLIER, WORK, False, True),
         (WORK, WORK, False, False),
@@ -204,14 +229,14 @@ def test_broken_latest_attempt_is_unreadable_and_names_the_earlier(take):
     ],
     ids=["different", "same", "blank first", "broken first", "blank last", "another assignment last"],
 )
-def test_attempts_need_review_unless_the_choice_is_sure(take, first, second, canvas_review, moodle_review):
-    (ada,) = take({"ada_4417_901_hw.ipynb": first, "ada_4417_902_hw-1.ipynb": second}).submissions
-    assert (ada.problem, [note.review for note in ada.notes]) == (None, [canvas_review])
+def test_attempts_need_review_unless_the_choice_is_sure(take, first, second, review_in_turn, review_together):
+    (ada,) = take({f"{MONDAY}hw.ipynb": first, f"{TUESDAY}hw.ipynb": second}).submissions
+    assert (ada.problem, [note.review for note in ada.notes]) == (None, [review_in_turn])
     folder = "Ada_4417_assignsubmission_file"
     (ada,) = take({f"{folder}/hw.ipynb": first, f"{folder}/hw (1).ipynb": second}).submissions
     assert (ada.notebooks["stats"].path.read_bytes(), [note.review for note in ada.notes]) == (
         WORK,
-        [moodle_review],
+        [review_together],
     )
 
 
@@ -234,14 +259,21 @@ def test_student_with_nothing_to_grade_is_listed_with_the_cause(take):
     assert len(intake.unmatched) == 4
 
 
-def test_helper_files_keep_their_names_relative_to_the_notebook(take):
-    project = zipped(
-        {"hw/hw.ipynb": WORK, "hw/data/x.npz": zipped({"x.npy": b"1"}), "hw/report.pdf": b"%PDF"}
-    )
-    intake = take({"a_101_901_tools.py": b"old", "a_101_902_tools-1.py": b"new", "a_101_903_hw.zip": project})
-    files = intake.submissions[0].files
-    assert set(files) == {"tools.py", "data/x.npz"} and files["tools.py"].read_bytes() == b"new"
-    assert len(intake.unmatched) == 4
+def test_a_students_own_files_are_kept_as_they_are(take):
+    own = {
+        "data/x.npz": zipped({"x.npy": b"1"}),
+        "pictures.zip": zipped({"cat.png": b"2"}),
+        "report.pdf": b"%PDF",
+        "page.html": b"<p>",
+        "data-1.csv": b"3",
+        "why: a sketch.svg": b"<svg/>",
+        ".settings": b"4",
+        "tools.ipynb": serialised(notebook([code("x = 1")])),
+    }
+    project = zipped({f"hw/{name}": content for name, content in {"hw.ipynb": WORK, **own}.items()})
+    (ada,) = take({"a_101_903_hw.zip": project}).submissions
+    assert {name: path.read_bytes() for name, path in ada.files.items()} == {**own, "cat.png": b"2"}
+    assert ada.notes == ()
 
 
 def test_assignment_of_two_notebooks(take):

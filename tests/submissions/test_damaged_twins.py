@@ -7,9 +7,9 @@ from random import Random
 
 import pytest
 
+from grader.lms.downloads import collect
 from grader.notebook.reading import read_notebook
 from grader.notebook.repair import repair
-from grader.submissions.collecting import collect
 from grader.workflows.samples import downloads
 from grader.workflows.samples.damage import RECOVERABLE, UNREADABLE
 from tests.notebook.small_course import FULL_MARKS, answers_of, filled, other_release, passed, release

@@ -2,18 +2,20 @@
 
 import logging
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from markupsafe import Markup
 from nbformat import NotebookNode
 
 from grader.course.folder import Course
 from grader.course.release import Master, load_master, solved_notebook
-from grader.notebook.cells import grading, is_demo, is_test
-from grader.reports.cell_html import code_html, output_html, picture_html, prose_html
+from grader.files import scratch_folder
+from grader.notebook.cells import grading, is_demo, is_test, is_unwritten
+from grader.notebook.markup import LIVE, text_in
+from grader.reports.cell_html import output_html, picture_html, source_html
 from grader.reports.pages import write_page
 from grader.runner.folder import lay_files
 from grader.student.kernel import Step, run_steps
@@ -22,6 +24,9 @@ from grader.student.workspace import title_of
 _CELL_SECONDS = 600
 # With the solutions in place it would show full marks beside blank answers.
 _PROGRESS = re.compile(r"^progress\(", re.MULTILINE)
+_LIVE_WORDS = re.compile(rf"""<span class=["']{LIVE}["']>.*?</span>""", re.DOTALL)
+_HEADING = re.compile(r"<h([23])>(.*?)</h\1>", re.DOTALL)
+_NOT_IN_CONTENTS = re.compile(r"</?a\b[^>]*>|\s*\([^()<>]*\bpoints?\)$")
 
 _log = logging.getLogger(__name__)
 
@@ -36,8 +41,16 @@ class Chapter:
 
 @dataclass(frozen=True)
 class Block:
-    kind: str  # prose, code, answer or output
+    kind: str  # A cell's type, or answer, output or figure.
     html: Markup
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    anchor: str
+    title: Markup
 
 
 def write_site(course: Course, folder: Path, on_page: Callable[[Path], None]) -> Path:
@@ -49,16 +62,17 @@ def write_site(course: Course, folder: Path, on_page: Callable[[Path], None]) ->
         for master in masters
         for name, notebook in master.notebooks.items()
     ]
+    contents = {}
     for place, chapter in enumerate(chapters):
+        blocks, contents[chapter.page] = _anchored(_blocks(chapter))
         neighbours = {
             "before": chapters[place - 1] if place else None,
             "after": next(iter(chapters[place + 1 :]), None),
         }
-        write_page(
-            folder / chapter.page, "site_chapter.html", chapter=chapter, blocks=_blocks(chapter), **neighbours
-        )
+        values = {"chapter": chapter, "blocks": blocks, "headings": contents[chapter.page], **neighbours}
+        write_page(folder / chapter.page, "site_chapter.html", **values)
         on_page(folder / chapter.page)
-    write_page(folder / "index.html", "site_index.html", chapters=chapters)
+    write_page(folder / "index.html", "site_index.html", chapters=chapters, contents=contents)
     return folder / "index.html"
 
 
@@ -67,30 +81,64 @@ def _page_name(assignment: str, notebook: str) -> str:
 
 
 def _blocks(chapter: Chapter) -> list[Block]:
-    with TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as folder:
         lay_files(folder, chapter.master.files)
         shown = _demonstrations(chapter, folder)
         blocks = []
         for place, cell in enumerate(chapter.master.notebooks[chapter.name].cells):
-            is_code = cell.cell_type == "code"
-            html = (
-                code_html(cell.source)
-                if is_code
-                else prose_html(cell.source, cell.get("attachments", {}), folder)
-            )
-            blocks.append(
-                Block("answer" if grading(cell).get("solution") else "code" if is_code else "prose", html)
-            )
-            blocks += [Block("output", _output(output, folder)) for output in shown.get(place, ())]
+            if is_live(cell) or is_test(cell) or (cell.cell_type == "markdown" and is_unwritten(cell)):
+                continue
+            kind = "answer" if grading(cell).get("solution") else cell.cell_type
+            source = without_live_words(cell.source) if cell.cell_type == "markdown" else cell.source
+            blocks.append(Block(kind, source_html(cell, source, folder)))
+            blocks += _outputs(cell, shown.get(place, ()), folder, f"{chapter.name}, cell {place + 1}")
     return blocks
 
 
-def _output(output: NotebookNode, folder: Path) -> Markup:
-    picture = picture_html(output)
-    if picture:
-        return picture.replace("A plot from your notebook", "The figure that this code draws")
-    return output_html(output, frozenset(), folder)
+def without_live_words(prose: str) -> str:
+    return _LIVE_WORDS.sub("", prose)
+
+
+def is_live(cell: NotebookNode) -> bool:
+    """Whether the cell makes sense only in a running notebook."""
+    return LIVE in cell.metadata.get("tags", ()) or bool(
+        cell.cell_type == "code" and _PROGRESS.search(cell.source)
+    )
+
+
+def _outputs(
+    cell: NotebookNode, outputs: Sequence[NotebookNode], folder: Path, where: str
+) -> Iterator[Block]:
+    described = cell.metadata.get("alt") or []
+    alts = iter(described if isinstance(described, list) else [described])
+    for output in outputs:
+        if not picture_html(output):
+            yield Block("output", output_html(output, frozenset(), folder))
+            continue
+        if not (alt := str(next(alts, ""))):
+            _log.warning('%s, draws a figure with no alt text. Put one in its metadata, as "alt".', where)
+        # matplotlib's own text is a name, such as <Figure size 350x250>. A slider's says where it stands.
+        said = text_in(output.data.get("text/plain"))
+        caption = "" if said.startswith("<") else said
+        yield Block(
+            "figure", picture_html(output, alt or "The figure that this code draws") or Markup(), caption
+        )
+
+
+def _anchored(blocks: Sequence[Block]) -> tuple[list[Block], list[Heading]]:
+    """Gives each heading an address made of its words, so that a link outlives changes around it."""
+    headings: list[Heading] = []
+
+    def anchor(found: re.Match[str]) -> str:
+        level, title, short = found[1], found[2], Markup(_NOT_IN_CONTENTS.sub("", found[2]))
+        words = "-".join(re.findall(r"\w+", short.striptags().lower())) or "section"
+        taken = {heading.anchor for heading in headings} | {"contents"}
+        name = next(each for each in chain([words], (f"{words}-{n}" for n in count(2))) if each not in taken)
+        headings.append(Heading(int(level), name, short))
+        link = f'<a class="anchor" href="#{name}" aria-label="Link to this section">#</a>'
+        return f'<h{level} id="{name}">{title} {link}</h{level}>'
+
+    return [replace(block, html=Markup(_HEADING.sub(anchor, block.html))) for block in blocks], headings
 
 
 def _demonstrations(chapter: Chapter, folder: Path) -> Mapping[int, Sequence[NotebookNode]]:

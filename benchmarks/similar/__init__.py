@@ -1,0 +1,1 @@
+"""Disguised copies, planted in a class of sample students."""

@@ -1,0 +1,6 @@
+"""Pairs of students whose work is more alike than the class explains. Evidence, and never a grade."""
+
+from grader.reports.similarity.ranking import rank_pairs
+from grader.reports.similarity.work import Pair, Passage, Text, Work
+
+__all__ = ["Pair", "Passage", "Text", "Work", "rank_pairs"]

@@ -19,8 +19,15 @@ c.GenerateAssignment.preprocessors.prepend(["nbconvert.preprocessors.TagRemovePr
 c.TagRemovePreprocessor.enabled = True
 c.TagRemovePreprocessor.remove_cell_tags = {"threshold"}
 
+# So that nbgrader's own Generate also keeps each assignment's private/ folder back.
+c.GenerateAssignment.preprocessors.insert(4, "grader.course.adapting.AdaptAssignment")
+
 # Marking schemes stand in answer cells too, not only in tasks.
 c.ClearMarkScheme.enforce_metadata = False
+
+# Students see the name above each notebook. Going further may "count", or be "extra credit" or "ungraded".
+# c.Grader.course_name = "Machine Learning 1"
+# c.Grader.going_further = "extra credit"
 
 # Limits of `grader grade`; docs/reference.md lists them all.
 # c.Grader.cell_seconds = 30

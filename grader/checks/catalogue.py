@@ -45,8 +45,12 @@ def find(name: str, folder: Path) -> tuple[Chapter, Exercise]:
     return found
 
 
+def by_name(among: Chapters) -> dict[str, tuple[Chapter, Exercise]]:
+    return {each.name: (chapter, each) for chapter in reversed(among) for each in chapter.exercises}
+
+
 def lookup(name: str, among: Chapters) -> tuple[Chapter, Exercise]:
-    known = {each.name: (chapter, each) for chapter in reversed(among) for each in chapter.exercises}
+    known = by_name(among)
     if name not in known:
         near = difflib.get_close_matches(name, known, 1, cutoff=0.65)
         cure = f'Did you mean "{near[0]}"?' if near else f"Is it in a {TEACHERS_FILE} beside the notebook?"
@@ -71,12 +75,16 @@ def chapters(folder: Path) -> Chapters:
     return _chapters(folder.resolve(), version) if version else built_in()
 
 
-@cache
 def built_in() -> Chapters:
-    """The chapters that are installed. A bundle has only some, and of others only parts that those use."""
+    return tuple(installed().values())
+
+
+@cache
+def installed() -> dict[str, Chapter]:
+    """By module. A bundle has only some chapters, and of others only the parts that those use."""
     names = [module.name for module in pkgutil.iter_modules(importlib.import_module(_CHAPTERS).__path__)]
     modules = [importlib.import_module(f"{_CHAPTERS}.{name}") for name in names]
-    return tuple(module.CHAPTER for module in modules if hasattr(module, "CHAPTER"))
+    return {module.__name__: module.CHAPTER for module in modules if hasattr(module, "CHAPTER")}
 
 
 def declared(folder: Path, *, private: bool) -> Chapters:

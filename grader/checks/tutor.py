@@ -93,6 +93,9 @@ def solved(*names: str) -> bool:
 def answered(*names: str) -> bool:
     """Whether these questions have an answer, right or wrong. An experiment waits so for a prediction."""
     frame = sys._getframe(1)
+    kernel = getattr(get_ipython(), "kernel", None)
+    if kernel and not kernel.get_parent().get("content", {}).get("allow_stdin"):
+        return _may_run(frame, "answered", [])  # A program runs the notebook: nobody is there to predict.
     found = [catalogue.find(_named(name, frame.f_globals), folder) for name in names]
     unanswered = [
         each.name

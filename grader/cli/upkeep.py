@@ -1,4 +1,4 @@
-"""The commands that make and examine a course: init, release, audit and doctor."""
+"""The commands that make, change and examine a course."""
 
 from pathlib import Path
 from typing import Annotated
@@ -19,6 +19,66 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     for assignment in course.assignments():
         release(course, assignment)
     print(f"{course.root} is a course folder. The student notebooks are in {course.release('.')}.")
+
+
+def new(assignment: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+    """Start an assignment of your own, with one question of each usual kind."""
+    from grader.course.folder import open_course
+    from grader.course.release import release
+    from grader.course.scaffold import scaffold
+
+    course = open_course()
+    source = scaffold(course, assignment)
+    release(course, assignment)
+    print(f"Made {source}. Edit the notebook, course_checks.py and private/course_checks.py there. Then run:")
+    print(f"  grader release {assignment}\n  grader audit {assignment}")
+
+
+def copy(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Copy this course for next year, without its students, grades and due dates."""
+    from grader.course.folder import open_course
+    from grader.course.release import release
+    from grader.course.template import copy_course, shares_exchange
+
+    original = open_course()
+    course, left = copy_course(original, folder)
+    for assignment in course.assignments():
+        release(course, assignment)
+    print(f"{course.root} is a copy of this course, without students.")
+    if left:
+        print(f"Not copied, as they may name students: {', '.join(left)}")
+    if shares_exchange(original, course):
+        print("It has the same exchange. Give it another c.CourseDirectory.course_id before you use that.")
+
+
+def upgrade(
+    assignments: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ASSIGNMENT]...", help="Change these too, although they are handed out."),
+    ] = None,
+) -> None:
+    """Bring in the installed version's chapters, and keep your edits."""
+    from grader.course.folder import open_course
+    from grader.course.release import release
+    from grader.course.upgrade import CONFLICTS_FILE, upgrade
+
+    course = open_course()
+    plan, backup = upgrade(course, [course.assignment(name) for name in assignments or ()])
+    for conflict in plan.conflicts:
+        print(f"{conflict}\n")
+    for assignment in plan.assignments:
+        print(f"Upgraded {assignment}.")
+    for assignment in sorted(plan.held):
+        print(f"Left {assignment} as it is: it is handed out. To change it, run: grader upgrade {assignment}")
+    if backup:
+        print(f"The files as they were: {backup}")
+    if plan.conflicts:
+        print(f"Your text stands at each conflict above. They are also listed in {CONFLICTS_FILE}.")
+    elif not plan.files and not plan.held:
+        print("The course is up to date.")
+    for assignment in plan.assignments:
+        release(course, assignment)
+    raise typer.Exit(int(bool(plan.conflicts)))
 
 
 def release(
@@ -53,6 +113,8 @@ def audit(assignments: Assignments = None) -> None:
         for fault in findings.faults:
             sound = False
             print(f"  {fault}")
+        for note in getattr(findings, "notes", ()):
+            print(f"  note: {note}")
     raise typer.Exit(int(not sound))
 
 
@@ -69,4 +131,4 @@ def doctor() -> None:
     raise typer.Exit(int(not healthy))
 
 
-COMMANDS: Panels = {"Set up": (init, audit, doctor), "Hand out": (release,)}
+COMMANDS: Panels = {"Set up": (init, new, audit, upgrade, copy, doctor), "Hand out": (release,)}

@@ -1,14 +1,23 @@
-"""Makes a new course folder with this course in it."""
+"""Makes a course folder: with this course in it, or as a copy of another without its students."""
 
 import shutil
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
-from grader.course.exchange import prepare_exchange
+from grader.course.exchange import exchange_root, prepare_exchange
 from grader.course.folder import CONFIG_FILE, Course, open_course
 from grader.errors import UsageError
+from grader.files import whole, write_whole
 
+# Our solutions and specimens as one version of this package has them, by path.
+Edition = Mapping[str, bytes]
+
+# The edition that a folder's chapters came from, against which `upgrade` tells the teacher's edits.
+BASE_FILE = ".course-base.zip"
 _PACKAGED = Path(__file__).parent / "template"
 _PRIVATE = ".grader/ gradebook.db submitted/ autograded/ feedback/ reports/ exchange/ grades*.csv"
+_LITTER = (".*", "__pycache__")
 
 
 def template_root() -> Path:
@@ -16,16 +25,87 @@ def template_root() -> Path:
     return _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
 
 
+def installed_edition() -> Edition:
+    root = template_root()
+    files = [file.relative_to(root) for part in ("solutions", "answers") for file in (root / part).rglob("*")]
+    return {
+        file.as_posix(): (root / file).read_bytes()
+        for file in files
+        if (root / file).is_file() and not any(part.startswith((".", "__pycache__")) for part in file.parts)
+    }
+
+
+def read_edition(file: Path) -> Edition:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return {entry.filename: archive.read(entry) for entry in archive.infolist() if not entry.is_dir()}
+    except zipfile.BadZipFile as error:
+        raise UsageError(f"{file} is damaged. Restore it, or delete it and expect more conflicts.") from error
+
+
+def write_edition(file: Path, edition: Edition) -> None:
+    with whole(file) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for name, data in sorted(edition.items()):
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
 def create_course(root: Path) -> Course:
+    _require_room(root, ["solutions", "answers", "notebooks", CONFIG_FILE])
+    edition = installed_edition()
+    for name, data in edition.items():
+        write_whole(root / name, data)
+    write_edition(root / BASE_FILE, edition)
+    write_whole(root / CONFIG_FILE, (template_root() / CONFIG_FILE).read_bytes())
+    return _opened(root)
+
+
+def copy_course(course: Course, root: Path) -> tuple[Course, list[str]]:
+    """Takes only what is known to hold no student. Also returns the teacher's other files, left behind."""
+    if root.exists() and (root.is_file() or any(root.iterdir())):
+        raise UsageError(f"{root} is not empty. Name a new folder.")
+    if root.resolve().is_relative_to(course.root):
+        raise UsageError(f"{root} is inside this course folder. Name one beside it, such as ../next-year.")
+    around = [course.config.IncludeHeaderFooter.get(part) for part in ("header", "footer")]
+    named = ["answers", BASE_FILE, "autotests.yml", *filter(None, around)]
+    wanted = [course.source("."), *course.root.glob("*.py"), *(course.root / name for name in named)]
+    taken = [each for each in wanted if each.exists() and each.is_relative_to(course.root)]
+    with whole(root.resolve()) as draft:
+        for each in taken:
+            place = draft / each.relative_to(course.root)
+            place.parent.mkdir(parents=True, exist_ok=True)
+            if each.is_dir():
+                shutil.copytree(each, place, ignore=shutil.ignore_patterns(*_LITTER), dirs_exist_ok=True)
+            else:
+                shutil.copy(each, place)
+        _require_its_own_places(course, open_course(draft))
+    layout = course.layout
+    ours = {layout.release_directory, layout.submitted_directory, layout.autograded_directory}
+    ours |= {layout.feedback_directory, *(name.strip("/") for name in _PRIVATE.split())}
+    left = [each.name for each in course.root.glob("[!._]*") if each not in taken and each.name not in ours]
+    return _opened(root), sorted(left)
+
+
+def _require_its_own_places(course: Course, copy: Course) -> None:
+    if copy.root == course.root or copy.layout.db_url == course.layout.db_url:
+        raise UsageError(
+            f"{CONFIG_FILE} names this folder or its gradebook by a fixed path, so a copy would use this "
+            "year's students. Remove c.CourseDirectory.root and c.CourseDirectory.db_url, and try again."
+        )
+
+
+def shares_exchange(course: Course, copy: Course) -> bool:
+    return exchange_root(course) == exchange_root(copy)
+
+
+def _require_room(root: Path, names: list[str]) -> None:
     if root.is_file():
         raise UsageError(f"{root} is a file. Name a new folder.")
-    for name in ("solutions", "answers", "notebooks", CONFIG_FILE):
+    for name in names:
         if (root / name).exists():
             raise UsageError(f"{root} already has {name}, which would be overwritten. Name a new folder.")
-    litter = shutil.ignore_patterns(".*", "__pycache__")
-    for name in ("solutions", "answers"):
-        shutil.copytree(template_root() / name, root / name, ignore=litter)
-    shutil.copy(template_root() / CONFIG_FILE, root)
+
+
+def _opened(root: Path) -> Course:
     with (root / ".gitignore").open("a", encoding="utf-8") as file:
         file.writelines(f"\n/{pattern}" for pattern in _PRIVATE.split())
     course = open_course(root)

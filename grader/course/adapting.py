@@ -1,0 +1,117 @@
+"""What the release does beyond nbgrader's own steps. It is one of them, so stock nbgrader can run it."""
+
+import ast
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.converters import GenerateAssignment
+from nbgrader.preprocessors import NbGraderPreprocessor
+from traitlets.config import Config
+
+from grader.course.recording import PRIVATE_FOLDER, RECORD_FILE, refresh_record
+from grader.files import remove
+from grader.notebook.cells import checked_name, grading, is_test
+
+_STEP = f"{__name__}.AdaptAssignment"
+SETTING = f'c.GenerateAssignment.preprocessors.insert(4, "{_STEP}")'
+_RAISES = re.compile(r"^raise NotImplementedError\(\)$", re.MULTILINE)
+
+
+class AdaptAssignment(NbGraderPreprocessor):
+    """Runs after `ClearSolutions`, and before checksums are taken."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        converter, names = self.parent.parent, resources["nbgrader"]
+        source = Path(converter._format_source(names["assignment"], "."))
+        release = Path(converter._format_dest(names["assignment"], "."))
+        remove(release / PRIVATE_FOLDER)  # nbgrader has copied every file by now.
+        refresh_record(source, converter.coursedir.ignore)
+        (release / RECORD_FILE).unlink(missing_ok=True)
+        if (source / RECORD_FILE).is_file():
+            shutil.copy(source / RECORD_FILE, release)
+        _blank_variables(nb, nbformat.read(source / f"{names['notebook']}.ipynb", as_version=4))
+        _weigh_going_further(nb, self.config.Grader.get("going_further", "count"), source)
+        _restate_points(nb)
+        return nb, resources
+
+
+def is_configured(config: Config) -> bool:
+    return _STEP in GenerateAssignment(config=config.copy()).preprocessors
+
+
+def with_adapting(steps: list[Any]) -> list[Any]:
+    """The release's steps with ours among them, whether or not the course's settings name it."""
+    names = [getattr(step, "__name__", str(step)).rpartition(".")[2] for step in steps]
+    if AdaptAssignment.__name__ in names:
+        return steps
+    place = names.index("ComputeChecksums") if "ComputeChecksums" in names else len(steps)
+    return [*steps[:place], AdaptAssignment, *steps[place:]]
+
+
+def _checks(notebook: NotebookNode) -> dict[str, NotebookNode]:
+    calls = [(checked_name(cell.source), cell) for cell in notebook.cells if cell.cell_type == "code"]
+    return {name: cell for name, cell in calls if name}
+
+
+def _blank_variables(notebook: NotebookNode, solution: NotebookNode) -> None:
+    """`answer = ...` shows what to write, and does not stop "Run All Cells" as nbgrader's stub would."""
+    asked = _checks(notebook).keys()
+    solutions = {
+        grading(cell)["grade_id"]: cell.source for cell in solution.cells if grading(cell).get("solution")
+    }
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and grading(cell).get("solution"):
+            given = _assigned(cell.source)
+            whole = _assigned(solutions.get(grading(cell)["grade_id"], ""))
+            if names := [name for name in whole if name in asked and name not in given]:
+                cell.source = _RAISES.sub("\n".join(f"{name} = ..." for name in names), cell.source, count=1)
+
+
+def _assigned(source: str) -> list[str]:
+    try:
+        statements = [each for each in ast.parse(source).body if isinstance(each, ast.Assign | ast.AnnAssign)]
+    except SyntaxError:
+        return []
+    nodes = [node for each in statements if not isinstance(each.value, ast.Lambda) for node in ast.walk(each)]
+    names = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+    return list(dict.fromkeys(names))
+
+
+def _weigh_going_further(notebook: NotebookNode, weight: str, source: Path) -> None:
+    if weight == "count":
+        return
+    for cell in notebook.cells:
+        if "points" in grading(cell) and _goes_further(cell, source):
+            if weight == "ungraded":
+                cell.metadata.nbgrader.points = 0
+            elif "extra-credit" not in cell.metadata.setdefault("tags", []):
+                cell.metadata.tags.append("extra-credit")
+
+
+def _goes_further(cell: NotebookNode, source: Path) -> bool:
+    if "going-further" in cell.metadata.get("tags", ()):
+        return True
+    if not (is_test(cell) and (name := checked_name(cell.source))):
+        return False
+    from grader.checks import catalogue  # Only here, since it imports torch.
+
+    found = catalogue.by_name(catalogue.chapters(source)).get(name)
+    return found is not None and not found[1].core
+
+
+def _restate_points(notebook: NotebookNode) -> None:
+    """A heading such as `### Exercise 3 · sgd (core, 3 points)` follows the test cell."""
+    for name, test in _checks(notebook).items():
+        if not is_test(test):
+            continue
+        points = float(grading(test)["points"])
+        worth = f"{points:g} point{'s' * (points != 1)}" if points else "not graded"
+        worth += " of extra credit" * bool(points and "extra-credit" in test.metadata.get("tags", ()))
+        heading = re.compile(rf"^(#+ .*\b{name}\b`? \((?:[^()\n]*, )?)[\d.]+ points?\)", re.MULTILINE)
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                cell.source = heading.sub(rf"\g<1>{worth})", cell.source)

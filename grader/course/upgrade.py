@@ -1,0 +1,156 @@
+"""Brings a course folder's chapters up to the installed edition, and keeps the teacher's edits."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+
+import nbformat
+from nbformat import NotebookNode
+
+from grader.course.folder import Course
+from grader.course.handout import is_handed_out
+from grader.course.merging import Conflict, ancestors, merge_cells, merged
+from grader.course.recording import RECORD_FILE
+from grader.course.template import BASE_FILE, Edition, installed_edition, read_edition, write_edition
+from grader.errors import UsageError
+from grader.files import write_whole
+
+CONFLICTS_FILE = "upgrade-conflicts.txt"
+# The base of a folder that records none: `git archive 91a2476 solutions answers`.
+_FIRST_RELEASE = Path(__file__).with_name("first-release.zip")
+
+
+@dataclass
+class Upgrade:
+    """What is to be done. Files are named as in an edition: `solutions/<assignment>/<file>`."""
+
+    base: dict[str, bytes]
+    files: dict[str, bytes] = field(default_factory=dict)
+    conflicts: list[Conflict] = field(default_factory=list)
+    held: set[str] = field(default_factory=set)  # Handed out, and so left as they are.
+
+    @property
+    def assignments(self) -> list[str]:
+        return sorted(filter(None, map(_assignment, self.files)))
+
+
+def upgrade(course: Course, even: Collection[str] = ()) -> tuple[Upgrade, Path | None]:
+    """Also returns the backup of the files that it replaced. `even` are changed though handed out."""
+    with course.lock():
+        recorded = (course.root / BASE_FILE).is_file()
+        base = read_edition(course.root / BASE_FILE if recorded else _FIRST_RELEASE)
+        ours = installed_edition()
+        names = {*base, *ours, *_notebook_names(course)}
+        yours = {name: file.read_bytes() for name in names if (file := _file(course, name)).is_file()}
+        if not recorded and not any(ancestors(each, _notebooks(base)) for each in _notebooks(yours).values()):
+            raise UsageError(f"{course.root} has none of our chapters, so there is nothing to upgrade.")
+        fixed = {each for each in course.assignments() if each not in even and is_handed_out(course, each)}
+        plan = plan_upgrade(base, yours, ours, fixed)
+        backup = None
+        if replaced := {name: yours[name] for name in plan.files if name in yours}:
+            backup = course.private / f"before-upgrade-{datetime.now():%Y-%m-%d-%H%M%S-%f}.zip"
+            write_edition(backup, replaced)
+        if plan.conflicts:
+            log = course.root / CONFLICTS_FILE
+            text = "".join(f"{conflict}\n\n" for conflict in plan.conflicts)
+            write_whole(log, (log.read_bytes() if log.is_file() else b"") + text.encode())
+        for name, data in plan.files.items():
+            write_whole(_file(course, name), data)
+        write_edition(
+            course.root / BASE_FILE, plan.base
+        )  # Last, so that a run that is cut off can be repeated.
+    return plan, backup
+
+
+def plan_upgrade(base: Edition, yours: Edition, ours: Edition, fixed: Collection[str]) -> Upgrade:
+    plan = Upgrade(dict(ours))
+    bases, news = _notebooks(base), _notebooks(ours)
+    placed: dict[str, set[str]] = {}
+
+    def settle(name: str, data: bytes | None, conflicts: list[Conflict], origins: list[str]) -> None:
+        if (data is not None or conflicts) and _assignment(name) in fixed:
+            plan.held.add(_assignment(name))
+            for origin in origins:  # Its base stays, so that a later upgrade brings these changes.
+                plan.base.pop(origin, None)
+                plan.base.update({origin: base[origin]} if origin in base else {})
+            return
+        plan.conflicts += conflicts
+        plan.files.update({} if data is None else {name: data})
+
+    for name, notebook in _notebooks(yours).items():
+        origins = sorted({*ancestors(notebook, bases), *({name} & bases.keys())} & news.keys())
+        cells, conflicts = notebook.cells, []
+        for origin in origins:
+            others = [edition[other] for other in origins if other != origin for edition in (bases, news)]
+            foreign = [cell for other in others for cell in other.cells]
+            cells, held, found = merge_cells(name, bases[origin].cells, cells, news[origin].cells, foreign)
+            placed.setdefault(origin, set()).update(held)
+            conflicts += found
+        settle(name, _written(notebook, cells) if cells != notebook.cells else None, conflicts, origins)
+    for origin, held in placed.items():
+        if plan.base[origin] == ours[origin]:
+            known = held | {cell.id for cell in bases[origin].cells}
+            why = "new, and not added: the cell above it is not in your notebooks"
+            left = [cell for cell in news[origin].cells if cell.id not in known]
+            plan.conflicts += [Conflict(f"{origin}, cell {cell.id}", why, "", cell.source) for cell in left]
+    deleted = {_assignment(name) for name in base} - {_assignment(name) for name in yours} - {""}
+    for name in sorted(ours.keys() - bases.keys()):
+        if name.endswith(f"/{RECORD_FILE}"):
+            continue  # The release makes it anew.
+        if name in yours:
+            settle(name, *_merge_file(name, base.get(name), yours[name], ours[name]), [name])
+        elif name not in base and _assignment(name) not in deleted:
+            settle(name, ours[name], [], [name])
+    return plan
+
+
+def _merge_file(
+    name: str, base: bytes | None, yours: bytes, ours: bytes
+) -> tuple[bytes | None, list[Conflict]]:
+    if ours in (base, yours) or base == yours:
+        return (ours if base == yours != ours else None), []
+    if base is None:
+        return None, [Conflict(name, "new, and not added: you have a file of this name", "", "")]
+    try:
+        texts = [data.decode().replace("\r\n", "\n") for data in (base, yours, ours)]
+    except UnicodeDecodeError:
+        return None, [Conflict(name, "we both changed it", "", "")]
+    if (text := merged(*texts)) is None:
+        return None, [Conflict(name, "we both changed it", texts[1], texts[2])]
+    return (text.encode() if text != texts[1] else None), []
+
+
+def _notebooks(edition: Mapping[str, bytes]) -> dict[str, NotebookNode]:
+    notebooks = {}
+    for name in sorted(name for name in edition if name.endswith(".ipynb")):
+        try:
+            notebooks[name] = nbformat.reads(edition[name].decode("utf-8-sig"), as_version=4)
+        except (ValueError, nbformat.ValidationError) as error:
+            raise UsageError(f"{name} is not a notebook that can be read. Nothing was changed.") from error
+    return notebooks
+
+
+def _written(notebook: NotebookNode, cells: list[NotebookNode]) -> bytes:
+    changed = nbformat.from_dict({**notebook, "cells": cells})
+    if changed.nbformat_minor < 5:  # Such a notebook has no cell ids.
+        for cell in changed.cells:
+            cell.pop("id", None)
+    return nbformat.writes(changed).encode() + b"\n"
+
+
+def _notebook_names(course: Course) -> list[str]:
+    files = [
+        file for assignment in course.assignments() for file in course.source(assignment).glob("*.ipynb")
+    ]
+    return [f"solutions/{file.parent.name}/{file.name}" for file in files]
+
+
+def _assignment(name: str) -> str:
+    parts = PurePosixPath(name).parts
+    return parts[1] if parts[0] == "solutions" and len(parts) > 2 else ""
+
+
+def _file(course: Course, name: str) -> Path:
+    top, _, rest = name.partition("/")
+    return course.source(".") / rest if top == "solutions" else course.root / name

@@ -17,9 +17,6 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 from nbconvert.filters import strip_ansi
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from grader.notebook.markup import (
     MAX_PICTURE_CHARS,
@@ -32,6 +29,7 @@ from grader.notebook.markup import (
     typed_source,
 )
 from grader.notebook.reading import part
+from grader.reports.colouring import coloured
 from grader.reports.maths import MATHML, mathml
 
 MAX_OUTPUT_CHARS = 5_000
@@ -40,8 +38,9 @@ MAX_FILE_BYTES = 5_000_000
 Files = Path | Mapping[str, bytes]  # What lies beside the notebook: a folder, or contents by relative name.
 
 _CACHED_CHARS = 10_000
+# What is too wide scrolls, so the keyboard must reach it.
+_LISTING = '<pre tabindex="0">'
 _CLEANER = cleaner(MATHML | {"pre": {"tabindex"}, "td": {"align"}, "th": {"align"}}, styles=False)
-_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter()
 _NOT_EMBEDDED = re.compile(r'<img(?![^>]* src="data:)(?: \w+="[^"]*")*>')
 _SOURCE = re.compile(r' src="([^"]*)"')
 _ALIGNED = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
@@ -58,7 +57,7 @@ class _MathsRenderer(Renderer):
         return mathml(rf"\begin{{{name}}}{body}\end{{{name}}}", block=True)
 
     def block_code(self, code: str, info: str | None = None) -> str:
-        return _focusable(super().block_code(code, info))
+        return super().block_code(code, info).replace("<pre>", _LISTING, 1)
 
 
 def cell_html(cell: Mapping[str, Any], files: Files, secrets: frozenset[str] = frozenset()) -> Markup:
@@ -86,7 +85,7 @@ def code_html(source: str) -> Markup:
 
 
 def plain_html(text: str) -> Markup:
-    return Markup('<pre tabindex="0">{}</pre>').format(text)
+    return Markup(f"{_LISTING}{html.escape(text)}</pre>")
 
 
 def picture_html(output: Mapping[str, Any], alt: str = "A figure that this code drew") -> Markup | None:
@@ -137,12 +136,7 @@ def _prose(source: str, attachments: dict[str, dict[str, str]]) -> Markup:
 
 @lru_cache(maxsize=4096)
 def _coloured(source: str) -> Markup:
-    return Markup(_focusable(highlight(source, _LEXER, _FORMATTER)))
-
-
-def _focusable(listing: str) -> str:
-    """Code that is wider than the screen scrolls, and the keyboard must be able to reach it."""
-    return listing.replace("<pre>", '<pre tabindex="0">', 1)
+    return Markup(f'<div class="highlight">{_LISTING}{coloured(source)}</pre></div>')
 
 
 def _with_pictures(clean: Markup, files: Files) -> Markup:

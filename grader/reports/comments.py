@@ -22,7 +22,7 @@ _SET_OFF = re.compile(
     | \\\[ (?P<bracketed>.+?) \\\]\n?
     | (?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}.*?\\end\{(?P=name)\})\n?
     | \\\( (?P<parenthesised>.+?) \\\)
-    # Prices, as in "$5 and $10", "$5-$10" or "5$/10$", have a space, a digit or a word where a formula has none.
+    # Prices ("$5 and $10", "$5-$10", "5$/10$") have a space, a digit or a word where a formula has none.
     | (?<![\d$])\$ (?!\d[^$\\\n]*[ ][a-z]{2,}[ ]) (?P<inline>(?![\s$])[^$`\n]*[^\s$`\\/:(]) \$(?!\d)
     | \$[ ] (?P<spaced>(?=[^$\n]*[\\^_])[^$`\n]+) [ ]\$(?![ ]?\d)
     """,

@@ -15,9 +15,13 @@ _CODE_STYLES = {"not (prefers-color-scheme: dark)": "xcode", "(prefers-color-sch
 
 def write_page(file: Path, template: str, **values: object) -> None:
     """Whole, and readable by all whatever the umask: nbgrader's exchange copies a page with its mode."""
-    page = _environment().get_template(template).render(values)
+    # Piece by piece: as one string, a single formula would widen a megabyte of pictures to 4 bytes each.
+    pieces = _environment().get_template(template).generate(values)
+    page = b"".join(
+        piece.encode(errors="replace") for piece in pieces
+    )  # JSON can hold half a surrogate pair.
     with whole(file) as draft:
-        draft.write_bytes(page.encode(errors="replace"))  # JSON can hold half a surrogate pair.
+        draft.write_bytes(page)
         draft.chmod(0o644)
 
 

@@ -1,5 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from nbformat import v4
 
 from grader.notebook.sanitise import sanitise
@@ -62,3 +64,19 @@ def test_code_comes_with_its_outputs():
     assert [pre.text.strip() for pre in page("pre")] == ["show(3)", "<b>3</b>"] and page.td.text == "4"
     assert [img["src"][:18] for img in page("img")] == ["data:image/svg+xml"]
     assert not page.select("svg, [style]")
+
+
+def test_code_is_coloured_as_python_reads_it():
+    source = 'def f(x1):\n    """if # <b>\n    """\n    return "a\\"#" if x1 < 1e-3 else iffy  # don\'t'
+    page = shown(v4.new_code_cell(source))
+    assert page.text == source
+    assert [(span["class"][0], span.text) for span in page("span")] == [
+        *[("k", "def"), ("nf", "f"), ("s", '"""if # <b>\n    """'), ("k", "return"), ("s", '"a\\"#"')],
+        *[("k", "if"), ("m", "1e-3"), ("k", "else"), ("c1", "# don't")],
+    ]
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from([*"\"'#\\<&1 ", '"""', "x\n", "def ", "<b>", "&lt;"])))
+def test_colouring_keeps_every_character_of_any_code(pieces):
+    assert shown(v4.new_code_cell("x" + "".join(pieces))).text == "x" + "".join(pieces)

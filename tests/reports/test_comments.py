@@ -41,7 +41,7 @@ def test_formula_may_begin_with_a_digit_and_hold_a_percentage():
 
 def test_code_is_set_off_and_holds_no_maths():
     page = shown("Use `a**2 + $x$`:\n```python\nif a:\n    b = '$y$'\n```\nDone")
-    assert page.code.text == "a**2 + $x$" and page.pre.text == "if a:\n    b = '$y$'\n" and not page.math
+    assert page.code.text == "a**2 + $x$" and page.pre.text == "if a:\n    b = '$y$'" and not page.math
 
 
 def test_empty_comment_is_nothing():

@@ -19,49 +19,57 @@ def score_class(
     brief: Brief, solution: Task, tasks: Iterable[Task], jobs: int, scheduler: str | None = None
 ) -> Generator[Graded, None, None]:
     """Each task's result, as they finish. None is let through until the solution's own is known."""
-    held, unsound, notices = [], None, {""}
+    held, shortfalls, notices = [], None, {""}
     with _pool(brief, jobs, scheduler) as pool:
         for student, outcome in finished(pool, chain([solution], tasks)):
-            graded = outcome if isinstance(outcome, Graded) else _after_fault(student, brief, outcome)
+            graded = outcome if isinstance(outcome, Graded) else after_fault(student, brief, outcome)
             if graded.notice not in notices:
                 notices.add(graded.notice)
                 _log.warning("%s", graded.notice)
             if student == solution.student:
-                unsound = _unsound_tests(graded)
-                for (_, test), message in unsound.items():
-                    _log.warning("Your own solution fails %s here. %s", test, " ".join(message.split()))
+                shortfalls = shortfalls_of(graded)
             else:
                 held.append(graded)
-            while held and unsound is not None:
-                yield _without_unsound(held.pop(0), unsound)
+            while held and shortfalls is not None:
+                yield where_sound(held.pop(0), shortfalls)
 
 
-def _after_fault(student: str, brief: Brief, error: BaseException) -> Graded:
-    cells = [
-        CellResult(*cell, "not graded", None, most) for cell, most in points_by_test(brief.notebooks).items()
-    ]
-    cause = f"The grader failed on this submission, so it has no score yet: {type(error).__name__}: {error}"
-    return Graded(student, tuple(cells), (Note(cause, True),))
+def after_fault(student: str, brief: Brief, error: BaseException) -> Graded:
+    cause = f"The grader failed on this notebook, through no fault of yours: {type(error).__name__}: {error}"
+    tests = points_by_test(brief.notebooks)
+    return Graded(student, tuple(CellResult(*cell, "not graded", None, tests[cell], cause) for cell in tests))
 
 
-def _unsound_tests(solution: Graded) -> dict[Cell, str]:
-    """The tests that the teacher's own solution fails here: a missing library, a limit set too low."""
-    return {
-        (cell.notebook, cell.grade_id): cell.message
-        for cell in solution.cells
-        if cell.state == "wrong" and cell.max_score
-    }
+def shortfalls_of(solution: Graded) -> dict[Cell, CellResult]:
+    """The tests in which the teacher's own solution falls short here: a missing library, a low limit."""
+    short = {(each.notebook, each.grade_id): each for each in solution.cells if each.score != each.max_score}
+    causes: dict[tuple[bool, str], list[str]] = {}
+    for each in short.values():
+        causes.setdefault((each.score is None, " ".join(each.message.split())), []).append(each.grade_id)
+    for (unrun, message), tests in causes.items():
+        outcome = "could not be run for" if unrun else "fails"
+        _log.warning("Your own solution %s %s here. %s", outcome, ", ".join(tests), message)
+    return short
 
 
-def _without_unsound(graded: Graded, unsound: Mapping[Cell, str]) -> Graded:
-    why = "The teacher's solution fails this test too."
-    cells = [
-        CellResult(cell.notebook, cell.grade_id, "not graded", None, cell.max_score, why)
-        if cell.state == "wrong" and (cell.notebook, cell.grade_id) in unsound
-        else cell
-        for cell in graded.cells
-    ]
-    return replace(graded, cells=tuple(cells))
+def where_sound(graded: Graded, shortfalls: Mapping[Cell, CellResult]) -> Graded:
+    """Points that were earned stand. Points that were lost where the solution loses them prove nothing."""
+    cells, partial = [], []
+    for cell in graded.cells:
+        solution = shortfalls.get((cell.notebook, cell.grade_id))
+        is_blank = cell.state == "not attempted" and solution and solution.state in ("wrong", "partly right")
+        if solution is None or cell.score is None or cell.score == cell.max_score or is_blank:
+            cells.append(cell)
+        elif solution.score is None:
+            cells.append(cell.withheld("The teacher's solution could not be run, so this test is unproven."))
+        elif not solution.score:
+            cells.append(cell.withheld("The teacher's solution fails this test too."))
+        else:
+            cells.append(cell)
+            partial.append(cell.grade_id)
+    text = f"The teacher's solution gets only part of the points for {', '.join(partial)}, too."
+    notes = (Note(text, review=True, kind="unsound-test"),) * bool(partial)
+    return replace(graded, cells=tuple(cells), notes=graded.notes + notes)
 
 
 def _pool(brief: Brief, jobs: int, scheduler: str | None) -> AbstractContextManager[Pool]:

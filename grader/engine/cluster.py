@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from distributed import Client, Worker, WorkerPlugin, get_worker
 
 from grader.engine.brief import Brief, Task, code_digest
+from grader.engine.course_tests import judge_for
 from grader.engine.pools import Pool, kernels_for
 from grader.engine.results import Graded
 from grader.engine.task import perform
@@ -29,6 +30,7 @@ class _Post(WorkerPlugin):
     def setup(self, worker: Worker) -> None:
         self.stack = ExitStack()
         self.kernels = self.stack.enter_context(kernels_for(self.brief))
+        self.judge = self.stack.enter_context(judge_for(self.brief))
 
     def teardown(self, worker: Worker) -> None:
         self.stack.close()
@@ -37,9 +39,9 @@ class _Post(WorkerPlugin):
 def _perform_at(post: str, task: Task) -> Graded:
     plugin = get_worker().plugins[post]
     assert isinstance(plugin, _Post)
-    if plugin.brief.code != code_digest():
+    if plugin.brief.code != code_digest(bool(plugin.brief.checks)):
         raise RunnerError("a worker has another version of the grader or of torch than the teacher")
-    return perform(plugin.brief, task, plugin.kernels)
+    return perform(plugin.brief, task, plugin.kernels, plugin.judge)
 
 
 class _ClusterPool:

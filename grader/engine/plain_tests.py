@@ -1,91 +1,75 @@
-"""Ordinary nbgrader test cells: made to prove that they ran, then scored by nbgrader's rules."""
+"""Ordinary nbgrader test cells: scored by nbgrader's rules, once they are known to have finished."""
 
-import ast
 import builtins
 import re
+from functools import partial
 
-from IPython.core.inputtransformer2 import TransformerManager
-from nbformat import NotebookNode, from_dict
-from nbgrader.utils import determine_grade
+from grader.engine.brief import Brief
+from grader.engine.results import Cell, CellResult
+from grader.engine.signals import EQUALS_EVERYTHING
+from grader.runner import Outcome
 
-from grader.runner import DATA_MIME, Outcome
-
-_COMPARING_CALL = re.compile(r"assert|equal|close|^eq_$", re.IGNORECASE)
-_EQUALS_EVERYTHING = "The answer is an object that claims to equal everything."
-_GUARD = f"""
-def honest(value, depth=3):
-    if depth and isinstance(value, (list, tuple, dict)):
-        for item in list(value.values() if isinstance(value, dict) else value)[:1000]:
-            honest(item, depth - 1)
-    if type(value).__module__.partition(".")[0] not in ("builtins", "numpy", "pandas", "torch"):
-        try:
-            lies = (value == object()) is True
-        except Exception:
-            lies = False
-        if lies:
-            raise AssertionError({_EQUALS_EVERYTHING!r})
-    return value
-"""
-# In a namespace of its own: beginners call their variables `list` and `type`.
-_PRELUDE = f"__import__('builtins').exec({_GUARD!r}, _grader := {{}}); _grader_honest = _grader['honest']"
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_ASSERT = re.compile(r"^ *(assert\b.*)", re.MULTILINE)
 
 
-def instrument(source: str, receipt: str) -> str:
-    """The teacher's cell, which now publishes `receipt` as its last act and distrusts what it compares."""
-    python = TransformerManager().transform_cell(source)
-    tree = _Distrust().visit(ast.parse(python))
-    shown = ""
-    # IPython shows the value of a last expression, and nbgrader reads partial credit from it.
-    if tree.body and isinstance(tree.body[-1], ast.Expr) and not python.rstrip().endswith(";"):
-        shown = "_grader_value"
-        tree.body[-1] = ast.Assign([ast.Name(shown, ast.Store())], tree.body[-1].value, lineno=0)
-    publish = f"__import__('IPython').display.publish_display_data({ {DATA_MIME: receipt}!r})"
-    return "\n".join([_PRELUDE, ast.unparse(tree), publish, shown])
+def witness_call(source: str, receipt: str) -> str:
+    return f"__import__('grader.engine.witness').engine.witness.Witness({source!r}, {receipt!r}) and None"
 
 
-class _Distrust(ast.NodeTransformer):
-    def visit_Assert(self, node: ast.Assert) -> ast.AST:
-        node.msg = node.msg or ast.Constant(ast.unparse(node.test))
-        return self.generic_visit(node)
-
-    def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        self.generic_visit(node)
-        node.left, *node.comparators = map(_guarded, [node.left, *node.comparators])
-        return node
-
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
-        if _COMPARING_CALL.search(getattr(node.func, "attr", getattr(node.func, "id", ""))):
-            node.args = list(map(_guarded, node.args))
-        return node
-
-
-def _guarded(operand: ast.expr) -> ast.expr:
-    # The teacher may use mock.ANY on purpose.
-    if isinstance(operand, ast.Constant | ast.Starred) or "ANY" in ast.unparse(operand):
-        return operand
-    return ast.Call(ast.Name("_grader_honest", ast.Load()), [operand], [])
-
-
-def earned(cell: NotebookNode, outcome: Outcome) -> float:
-    """The points for a test that is known to have finished. Warnings cost nothing."""
-    values = [from_dict(output) for output in outcome.outputs if output["output_type"] != "stream"]
-    return float(determine_grade(NotebookNode(cell, outputs=values))[0] or 0)
+def score(
+    test: Cell, points: float, outcome: Outcome, receipt: str, brief: Brief, hidden: bool
+) -> CellResult:
+    """`hidden` is whether a part of the test is not for the student's eyes."""
+    result = partial(CellResult, *test, max_score=points)
+    name, value = outcome.error
+    if name == "NotImplementedError":
+        return result("not attempted", 0.0)
+    if name:
+        return result("wrong", 0.0, message=_explain_error(outcome, hidden))
+    if outcome.ending != "ok" or not (brief.kernel_name or receipt in outcome.data):
+        return result("wrong", 0.0, message="The test was not seen to reach its end.")
+    earned = points
+    for output in outcome.outputs:
+        if output.get("name") == "stderr" and _is_complaint(output["text"], brief):
+            said = ". Some tests here are hidden." if hidden else f": {_shortened(output['text'])}"
+            return result("wrong", 0.0, message=f"The test reported a failure on stderr{said}")
+        if output["output_type"] == "execute_result":
+            earned = _partial_credit(output["data"].get("text/plain", ""), points)
+            break
+    if earned > points:
+        return result("not graded", None, message=f"The test gave {earned:g} points, of {points:g} at most.")
+    return result("right" if earned == points else "partly right" if earned else "wrong", earned)
 
 
-def last_error(outcome: Outcome) -> tuple[str, str]:
-    errors = [output for output in outcome.outputs if output["output_type"] == "error"]
-    return (errors[-1]["ename"], errors[-1]["evalue"]) if errors else ("", "")
+def _is_complaint(text: str, brief: Brief) -> bool:
+    """A Python kernel has taken its warnings off stderr already. Of another, we know only the wording."""
+    if brief.kernel_name and re.match(r"\W*warning", text, re.IGNORECASE):
+        return False
+    return not (brief.rules.ignored_stderr and re.search(brief.rules.ignored_stderr, text))
 
 
-def explain_failure(outcome: Outcome, has_hidden_part: bool) -> str:
-    name, value = last_error(outcome)
-    if value == _EQUALS_EVERYTHING:
+def _partial_credit(shown: str, points: float) -> float:
+    """As nbgrader's `get_partial_grade`: a value that is no number, or is negative, gives all points."""
+    try:
+        return float(shown) if float(shown) >= 0 else points
+    except ValueError:
+        return points
+
+
+def _explain_error(outcome: Outcome, hidden: bool) -> str:
+    name, value = outcome.error
+    if value == EQUALS_EVERYTHING:
         return value
-    if not name:
-        return "The test was not seen to reach its end."
-    if has_hidden_part:
+    if hidden:
         # The message, or a class that the student named, could carry the hidden test's inputs.
         kind = name if hasattr(builtins, name) else "an error"
         return f"A test failed with {kind}. Some tests here are hidden."
-    return f"The test failed with {name}: {' '.join(value.split())[:300]}".removesuffix(": ")
+    if name == "AssertionError" and not value:
+        traceback = "\n".join(line for output in outcome.outputs for line in output.get("traceback", ()))
+        value = "".join(_ASSERT.findall(_COLOUR.sub("", traceback))[-1:])
+    return f"The test failed with {name}: {_shortened(value)}".removesuffix(": ")
+
+
+def _shortened(text: str) -> str:
+    return " ".join(text.split())[:300]

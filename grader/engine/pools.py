@@ -13,9 +13,12 @@ from typing import Protocol
 import psutil
 
 from grader.engine.brief import Brief, Task
+from grader.engine.course_tests import Judge, judge_for
 from grader.engine.results import Graded
 from grader.engine.task import perform
 from grader.runner import Kernels, start_kernels
+
+_post: list[tuple[Brief, Kernels, Judge]] = []  # In a worker: what all its tasks have in common.
 
 
 class Pool(Protocol):
@@ -44,7 +47,9 @@ def finished(pool: Pool, tasks: Iterable[Task]) -> Iterator[tuple[str, Graded | 
 
 
 def kernels_for(brief: Brief) -> AbstractContextManager[Kernels]:
-    return start_kernels(brief.preload, brief.hidden, brief.kernel_name, brief.sandbox)
+    return start_kernels(
+        brief.preload, brief.hidden, brief.kernel_name, brief.sandbox, brief.shared, brief.kernel_user
+    )
 
 
 def cores() -> int:
@@ -53,20 +58,24 @@ def cores() -> int:
 
 
 class _LocalPool:
-    def __init__(self, brief: Brief, kernels: Kernels, jobs: int) -> None:
-        self._brief, self._kernels, self._jobs = brief, kernels, jobs
+    def __init__(self, brief: Brief, kernels: Kernels, judge: Judge, jobs: int) -> None:
+        self._brief, self._kernels, self._judge, self._jobs = brief, kernels, judge, jobs
         self.executor = self._start()
 
     def _start(self) -> ProcessPoolExecutor:
         forks = "forkserver" in multiprocessing.get_all_start_methods()
         context = multiprocessing.get_context("forkserver" if forks else "spawn")
         judge = ["grader.checks.remote"] if self._brief.checks else []
-        context.set_forkserver_preload(["grader.quick_imports", __name__, *judge])
-        return ProcessPoolExecutor(self._jobs, context, _become_worker)
+        context.set_forkserver_preload(
+            ["grader.quick_imports", __name__, self._brief.finish.__module__, *judge]
+        )
+        return ProcessPoolExecutor(
+            self._jobs, context, _become_worker, (self._brief, self._kernels, self._judge)
+        )
 
     def submit(self, task: Task) -> Future[Graded]:
         try:
-            return self.executor.submit(perform, self._brief, task, self._kernels)
+            return self.executor.submit(_perform, task)
         except BrokenProcessPool:
             self.executor = self._start()
             return self.submit(task)
@@ -77,19 +86,25 @@ class _LocalPool:
 
 @contextmanager
 def local_pool(brief: Brief, jobs: int) -> Iterator[Pool]:
-    with kernels_for(brief) as kernels:
-        pool = _LocalPool(brief, kernels, jobs)
+    with kernels_for(brief) as kernels, judge_for(brief) as judge:
+        pool = _LocalPool(brief, kernels, judge, jobs)
         try:
             yield pool
         finally:
             pool.executor.shutdown(wait=False, cancel_futures=True)
 
 
-def _become_worker() -> None:
+def _perform(task: Task) -> Graded:
+    brief, kernels, judge = _post[0]
+    return perform(brief, task, kernels, judge)
+
+
+def _become_worker(brief: Brief, kernels: Kernels, judge: Judge) -> None:
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    _post.append((brief, kernels, judge))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer.
     threading.Thread(target=follow_parent, daemon=True).start()

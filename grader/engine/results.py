@@ -7,7 +7,8 @@ from typing import Literal
 from grader.notebook.notes import Note
 
 Cell = tuple[str, str]  # Notebook and grade id.
-CellState = Literal["right", "partly right", "wrong", "not attempted", "not graded"]
+# Only a learner sees "recorded": the question is private, and so is judged when it is graded.
+CellState = Literal["right", "partly right", "wrong", "not attempted", "not graded", "recorded"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class CellResult:
     mistake: str = ""  # The known mistake's name,
     misconception: str = ""  # and its one-sentence explanation.
 
+    def withheld(self, why: str) -> "CellResult":
+        return CellResult(self.notebook, self.grade_id, "not graded", None, self.max_score, why)
+
 
 @dataclass(frozen=True)
 class Graded:
@@ -30,5 +34,5 @@ class Graded:
     cells: tuple[CellResult, ...]
     notes: tuple[Note, ...] = ()
     notebooks: Mapping[str, str] = field(default_factory=dict)  # Repaired and run, as JSON.
-    answers: Mapping[Cell, str | None] = field(default_factory=dict)  # A digest of each; None if untouched.
+    answers: Mapping[Cell, str | None] = field(default_factory=dict)  # See answers.py.
     notice: str = ""  # Why the kernels were not isolated.

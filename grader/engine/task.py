@@ -1,61 +1,91 @@
 """A worker's whole job for one submission: repair, run, judge. It touches no gradebook and no course file."""
 
-import hashlib
 import json
+from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
-from nbgrader.utils import compute_checksum, is_solution
 
+from grader.engine.answers import answers_in, read_work
+from grader.engine.attempt import Attempt, Job
 from grader.engine.brief import Brief, Task, points_by_test
-from grader.engine.results import Cell, CellResult, Graded
-from grader.engine.scoring import Sitting, sit
+from grader.engine.course_tests import Judge, judge_for
+from grader.engine.reaching import reaching
+from grader.engine.results import CellResult, Graded
+from grader.engine.scoring import score_notebook
 from grader.notebook.notes import Note
-from grader.notebook.reading import read_notebook
-from grader.notebook.repair import repair
-from grader.notebook.sanitise import sanitise
-from grader.runner import Kernels
+from grader.notebook.repair import Repaired, as_handed_in
+from grader.runner import Folder, Kernels
+
+_PROGRAMS = (b"#!", b"\x7fELF")
 
 
-def perform(brief: Brief, task: Task, kernels: Kernels) -> Graded:
+def perform(brief: Brief, task: Task, kernels: Kernels, judge: Judge | None = None) -> Graded:
+    """One `judge` for many tasks loads the teacher's checks only once."""
+    work = read_work(brief, task)
+    folder = working_folder(brief, task, {name: repaired for name, (_, repaired) in work.items()})
     cells: list[CellResult] = []
     notes: list[Note] = []
     notebooks = {}
-    answers: dict[Cell, str | None] = {}
-    for name, release in brief.notebooks.items():
-        if name in task.notebooks:
-            repaired = repair(read_notebook(task.notebooks[name], f"{name}.ipynb"), release)
-            notebook = repaired.notebook
-            sitting = sit(name, notebook, brief, task, kernels)
-            _write_in(name, notebook, sitting, brief)
-            cells += sitting.cells.values()
-            notes += [*repaired.notes, *sitting.notes]
-        else:
-            notebook = release
-            cells += [
-                CellResult(*cell, "not attempted", 0.0, points, "This notebook was not handed in.")
-                for cell, points in points_by_test({name: release}).items()
-            ]
-        for cell in filter(is_solution, notebook.cells):
-            untouched = compute_checksum(cell) == cell.metadata.nbgrader.get("checksum")
-            digest = hashlib.sha256("".join(cell.source.split()).encode()).hexdigest()[:16]
-            answers[name, cell.metadata.nbgrader.grade_id] = None if untouched else digest
-        notebooks[name] = json.dumps(sanitise(notebook))
-    return Graded(task.student, tuple(cells), tuple(notes), notebooks, answers, kernels.notice)
+    with nullcontext(judge) if judge else judge_for(brief) as judge:
+        for name, notebook in brief.notebooks.items():
+            if name in work:
+                submitted, repaired = work[name]
+                job = Job(name, brief, task.key, folder, kernels, judge)
+                scored = score_notebook(job, repaired.notebook, as_handed_in(submitted, notebook))
+                notebook, folder = repaired.notebook, scored.attempt.folder
+                notes += [*repaired.notes, *scored.notes, *_reaching(job, task, notebook, scored.attempt)]
+                cells += scored.attempt.results.values()
+                _write_in(name, notebook, scored.attempt, brief)
+            else:
+                cells += [
+                    CellResult(*cell, "not attempted", 0.0, points, "This notebook was not handed in.")
+                    for cell, points in points_by_test({name: notebook}).items()
+                ]
+            notebooks[name] = json.dumps(brief.finish(notebook))
+    answers = answers_in(brief, task, work)
+    return Graded(task.student, tuple(cells), tuple(dict.fromkeys(notes)), notebooks, answers, kernels.notice)
 
 
-def _write_in(name: str, notebook: NotebookNode, sitting: Sitting, brief: Brief) -> None:
+def working_folder(brief: Brief, task: Task, work: Mapping[str, Repaired]) -> Folder:
+    """As under nbgrader: the student's files, the teacher's over them, and all of the notebooks."""
+    given = {name: data for name, data in brief.files.items() if name not in brief.rules.own_files}
+    if any("private" in test for cell, test in brief.tests.items() if cell not in brief.checks):
+        given |= {name: data for name, data in brief.private_files.items() if "course_checks" not in name}
+    given |= {f"{name}.ipynb": _without_outputs(each.notebook) for name, each in work.items()}
+    # A zip may lose its files' modes.
+    programs = brief.executable | {
+        name for name, data in (*task.files.items(), *given.items()) if data.startswith(_PROGRAMS)
+    }
+    return Folder(task.files, programs).beneath(Folder(given, programs))
+
+
+def _without_outputs(notebook: NotebookNode) -> bytes:
+    cells = [{**cell, "outputs": []} if cell.cell_type == "code" else cell for cell in notebook.cells]
+    return json.dumps({**notebook, "cells": cells}).encode()
+
+
+def _reaching(job: Job, task: Task, notebook: NotebookNode, attempt: Attempt) -> list[Note]:
+    if not job.brief.checks:
+        return []
+    cells = [notebook.cells[place].source for place in attempt.outcomes]
+    files = [data.decode(errors="replace") for name, data in task.files.items() if name.endswith(".py")]
+    return reaching([*cells, *files], job.given_code, attempt.outcomes.values())
+
+
+def _write_in(name: str, notebook: NotebookNode, attempt: Attempt, brief: Brief) -> None:
     """Makes the notebook what a marker reads in Formgrader: outputs, verdicts and hidden tests."""
-    for count, (place, outcome) in enumerate(sitting.outcomes.items(), 1):
-        cell = notebook.cells[place]
+    for count, (place, outcome) in enumerate(attempt.outcomes.items(), 1):
+        cell, result = notebook.cells[place], attempt.results.get(place)
         outputs: list[dict[str, Any]] = list(outcome.outputs)
-        if result := sitting.cells.get(place):
-            cell.source = brief.tests[name, result.grade_id]
-            if (name, result.grade_id) in brief.checks:
-                outputs = [_as_output(f"{result.state}\n{result.message}".strip(), result.state == "right")]
-        if outcome.reason and not (result and (name, result.grade_id) in brief.checks):
+        if result and (name, result.grade_id) in brief.checks:
+            outputs = [_as_output(f"{result.state}\n{result.message}".strip(), result.state == "right")]
+        elif outcome.reason:
             outputs.append(_as_output(outcome.reason, passed=False))
         cell.outputs, cell.execution_count = from_dict(outputs), count
+    for place, result in attempt.results.items():
+        notebook.cells[place].source = brief.tests[name, result.grade_id]
 
 
 def _as_output(text: str, passed: bool) -> dict[str, Any]:

@@ -18,8 +18,22 @@ def grading(cell: NotebookNode) -> dict[str, Any]:
     return cell.metadata.get("nbgrader") or {}
 
 
+def tags_of(cell: NotebookNode) -> list[str]:
+    tags = cell.metadata.get("tags")
+    return tags if isinstance(tags, list) else []
+
+
+def is_answer(cell: NotebookNode) -> bool:
+    return bool(grading(cell).get("solution"))
+
+
+def is_extra_credit(cell: NotebookNode) -> bool:
+    """Its points count, but add nothing to the maximum."""
+    return "extra-credit" in tags_of(cell)
+
+
 def is_demo(cell: NotebookNode) -> bool:
-    return "demo" in (cell.metadata.get("tags") or ()) and not any(map(grading(cell).get, _ROLES))
+    return "demo" in tags_of(cell) and not any(map(grading(cell).get, _ROLES))
 
 
 def is_test(cell: NotebookNode) -> bool:

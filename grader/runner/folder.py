@@ -2,9 +2,12 @@
 
 import os
 import site
+import stat
 import sys
 from collections.abc import Iterable, Mapping
-from pathlib import Path, PureWindowsPath
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from grader.runner.steps import RunnerError
 
@@ -14,20 +17,78 @@ _SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH")
 # Notebooks run side by side, one to a core; and a thread pool would not survive the fork.
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
+Found = tuple[dict[str, bytes], frozenset[str]]  # A folder's `files` and `executable`.
 
-def check_names(names: Iterable[str]) -> None:
-    for name in names:
-        # Windows' rules are the stricter: they know both separators, and drives.
-        path = PureWindowsPath(name)
-        if not path.parts or path.root or ".." in path.parts or Path(name).drive or "\0" in name:
-            raise RunnerError(f"{name!r} is not a path inside the kernel's folder.")
+# As deep as under nbgrader, so that a link can stand where the course folder would have `../../../data`.
+WORKING_FOLDER = "course/autograded/student/notebook"
 
 
-def lay_files(folder: Path, files: Mapping[str, bytes]) -> None:
+@dataclass(frozen=True)
+class Folder:
+    """What a kernel's working folder holds. A name that ends in a slash is an empty folder."""
+
+    files: Mapping[str, bytes]
+    executable: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        for name in self.files:
+            # Windows' rules are the stricter: they know both separators, and drives.
+            path = PureWindowsPath(name)
+            if not path.parts or path.root or ".." in path.parts or Path(name).drive or "\0" in name:
+                raise RunnerError(f"{name!r} is not a path inside the kernel's folder.")
+
+    def beneath(self, top: "Folder") -> "Folder":
+        """Both folders' files. Where two cannot lie side by side, that of `top` stays."""
+        taken = {parent for name in top.files for parent in PurePosixPath(name).parents}
+        files = {PurePosixPath(name) for name in top.files if not name.endswith("/")}
+        kept = {
+            name: data
+            for name, data in self.files.items()
+            if (path := PurePosixPath(name)) not in taken and files.isdisjoint([path, *path.parents])
+        }
+        return Folder({**kept, **top.files}, self.executable.intersection(kept) | top.executable)
+
+
+def lay_files(folder: Path, files: Mapping[str, bytes], executable: Iterable[str] = ()) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        if name.endswith("/"):
+            (folder / name).mkdir(parents=True, exist_ok=True)
+        else:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    for name in files.keys() & executable:
+        (folder / name).chmod(0o755)
+
+
+def lay_links(course: Path, shared: Mapping[str, str]) -> None:
+    """Puts the shared folders that lie in the real course folder at their places in this one."""
+    for place, target in shared.items():
+        with suppress(OSError):  # Windows may forbid links, and one shared folder may lie in another.
+            (course / place).parent.mkdir(parents=True, exist_ok=True)
+            (course / place).symlink_to(target, target_is_directory=True)
+
+
+def read_folder(folder: Path, room: float) -> Found:
+    """What a student's code has left there, up to `room` bytes. Links and others' files are passed over."""
+    files, executable = {}, set()
+    owner = folder.lstat().st_uid if os.path.lexists(folder) else None
+    for parent, folders, names in os.walk(folder) if not folder.is_symlink() else ():
+        if not folders and not names and Path(parent) != folder:
+            files[f"{Path(parent).relative_to(folder).as_posix()}/"] = b""
+        for path in (Path(parent, name) for name in names if "\\" not in name):
+            with suppress(OSError), open(path, "rb", opener=_open_plainly) as file:
+                status = os.fstat(file.fileno())
+                if stat.S_ISREG(status.st_mode) and status.st_uid == owner and status.st_size <= room:
+                    name = path.relative_to(folder).as_posix()
+                    files[name] = file.read(status.st_size)
+                    room -= status.st_size
+                    executable.update([name] if status.st_mode & stat.S_IXUSR else [])
+    return files, frozenset(executable)
+
+
+def _open_plainly(path: str, flags: int) -> int:
+    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))
 
 
 def real_home() -> Path:

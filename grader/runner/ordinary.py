@@ -4,18 +4,31 @@ import os
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
+import psutil
 from jupyter_client.kernelspec import KernelSpec, NoSuchKernel
 from jupyter_client.manager import KernelManager
 
-from grader.runner.folder import clean_environment, home_files, lay_files, real_home
-from grader.runner.session import START_SECONDS, Kernel, describe_exit
-from grader.runner.steps import RunnerError
+from grader.files import scratch_folder
+from grader.runner.clock import Usage, usage_of
+from grader.runner.folder import (
+    WORKING_FOLDER,
+    Folder,
+    Found,
+    clean_environment,
+    home_files,
+    lay_files,
+    lay_links,
+    read_folder,
+    real_home,
+)
+from grader.runner.session import START_SECONDS, Death, Kernel, describe_exit
+from grader.runner.steps import MB, Limits, RunnerError
 
 _SOCKET_PATH_BYTES = 100
 
@@ -29,9 +42,10 @@ class _ThisInterpreter(KernelManager):
 
 
 class _OrdinaryKernel:
-    def __init__(self, manager: KernelManager, stack: ExitStack, log: Path) -> None:
-        self._manager = manager
-        self._log = log
+    def __init__(self, manager: KernelManager, stack: ExitStack, top: Path, room: float) -> None:
+        self._manager, self._top, self._room = manager, top, room
+        self._process = manager.provisioner.process  # type: ignore[union-attr]
+        self._asked_at, self._queued = time.monotonic(), 0.0
         self.key = manager.session.key
         self.shell = stack.enter_context(self._connect(manager.shell_port))
         self.iopub = stack.enter_context(self._connect(manager.iopub_port))
@@ -39,9 +53,24 @@ class _OrdinaryKernel:
     def interrupt(self) -> None:
         self._manager.interrupt_kernel()
 
-    def death(self) -> str | None:
-        status = self._manager.provisioner.process.poll()  # type: ignore[union-attr]
+    def death(self) -> Death | None:
+        status = self._process.poll()
         return None if status is None else describe_exit(status)
+
+    def usage(self) -> Usage:
+        with suppress(psutil.Error):
+            kernel = psutil.Process(self._process.pid)
+            if sys.platform == "linux":
+                return usage_of(each.pid for each in (kernel, *kernel.children(recursive=True)))
+            # Other systems do not say how long a process has queued, so the machine's load stands in.
+            crowding = max(psutil.getloadavg()[0] / (os.cpu_count() or 1), 1)
+            before, self._asked_at = self._asked_at, time.monotonic()
+            self._queued += (self._asked_at - before) * (1 - 1 / crowding)
+            return sum(kernel.cpu_times()[:2]), self._queued
+        return 0, 0
+
+    def files(self) -> Found:
+        return read_folder(self._top / WORKING_FOLDER, self._room)
 
     def _connect(self, port: int) -> socket.socket:
         deadline = time.monotonic() + START_SECONDS
@@ -51,38 +80,62 @@ class _OrdinaryKernel:
             if connection.connect_ex(f"{ip}-{port}" if local else (ip, port)) == 0:
                 return connection
             connection.close()
-            time.sleep(0.02)
-        said = self._log.read_text(encoding="utf-8", errors="replace")[-2000:].strip()
+            time.sleep(0.01)
+        said = (self._top / "log").read_text(encoding="utf-8", errors="replace")[-2000:].strip()
         raise RunnerError(f"The kernel would not start: {said or 'it gave no reason'}")
 
 
 @contextmanager
-def ordinary_kernel(name: str | None, files: Mapping[str, bytes], env: Mapping[str, str]) -> Iterator[Kernel]:
+def ordinary_kernel(
+    name: str | None,
+    user: str,
+    folder: Folder,
+    links: Mapping[str, str],
+    limits: Limits,
+    env: Mapping[str, str],
+) -> Iterator[Kernel]:
     with ExitStack() as stack:
-        top = Path(
-            stack.enter_context(tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True))
-        )
+        top = stack.enter_context(scratch_folder())
         manager = KernelManager(kernel_name=name) if name else _ThisInterpreter()
-        manager.connection_file = str(top / "kernel.json")
+        manager.connection_file = str(top / "run" / "kernel.json")
         # Unlike a port, a socket in a private folder is closed to other users. Not every kernel knows them.
-        if not name and os.name == "posix" and len(bytes(top / "ipc-1")) < _SOCKET_PATH_BYTES:
-            manager.transport, manager.ip = "ipc", str(top / "ipc")
+        if not name and os.name == "posix" and len(bytes(top / "run" / "ipc-1")) < _SOCKET_PATH_BYTES:
+            manager.transport, manager.ip = "ipc", str(top / "run" / "ipc")
         environment = clean_environment(top / "home", top / "tmp", os.environ.get("PATH", os.defpath))
         if name:
             # R, Julia and others keep their libraries there.
             environment |= dict.fromkeys(("HOME", "USERPROFILE"), str(real_home()))
         try:
-            for folder, content in (("notebook", files), ("home", home_files()), ("tmp", {})):
-                lay_files(top / folder, content)
+            lay_files(top / WORKING_FOLDER, folder.files, folder.executable)
+            for place, content in (("home", home_files()), ("tmp", {}), ("run", {})):
+                lay_files(top / place, content)
+            manager.write_connection_file()
+            identity = _hand_over(top, user) if user else {}
+            lay_links(top / "course", links)
             with (top / "log").open("wb") as log:
                 manager.start_kernel(
-                    cwd=str(top / "notebook"),
+                    cwd=str(top / WORKING_FOLDER),
                     env=environment | dict(env),
                     stdout=subprocess.DEVNULL,
                     stderr=log,
+                    **identity,
                 )
         except (OSError, NoSuchKernel) as error:
             manager.cleanup_resources()
             raise RunnerError(f"The kernel would not start: {error}") from error
         stack.callback(manager.shutdown_kernel, now=True)
-        yield _OrdinaryKernel(manager, stack, top / "log")
+        yield _OrdinaryKernel(manager, stack, top, limits.disk_mb * MB + sum(map(len, folder.files.values())))
+
+
+def _hand_over(top: Path, user: str) -> dict[str, Any]:
+    """Gives the user the folders that a kernel writes to, and returns what Popen needs to become them."""
+    import pwd
+
+    account = pwd.getpwnam(user)
+    for place in (top / name for name in (WORKING_FOLDER, "home", "tmp", "run")):
+        for path in (place, *place.rglob("*")):
+            os.chown(path, account.pw_uid, account.pw_gid)
+        place.chmod(0o700)
+    for parent in Path(WORKING_FOLDER).parents:
+        (top / parent).chmod(0o711)
+    return {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}

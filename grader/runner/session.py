@@ -6,17 +6,29 @@ import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
-from grader.runner.steps import Ending, RunnerError
+from grader.runner.clock import TICK_SECONDS, Clock, Usage
+from grader.runner.folder import Found
+from grader.runner.steps import Ending, RunnerError, Step
 from grader.runner.wire import Channel, Message
 
 START_SECONDS = 120
 _INTERRUPT_SECONDS = 2
 _EXIT_SECONDS = 5
-_TICK_SECONDS = 0.25
 # A step shorter than this had no time to take much memory.
 _BRIEF_SECONDS = 0.01
+# Hang-up, bus error, kill and terminate: what a machine sends that is short of memory or is shutting down.
+_FROM_OUTSIDE = (1, 7, 9, 15)
+
+Death = tuple[str, bool]  # A sentence for the student, and whether the machine may be the cause.
+
+
+class End(NamedTuple):
+    ending: Ending
+    reason: str = ""
+    doubtful: bool = False
+    seconds: float = 0
 
 
 class Kernel(Protocol):
@@ -28,15 +40,22 @@ class Kernel(Protocol):
 
     def interrupt(self) -> None: ...
 
-    def death(self) -> str | None:
-        """Why the kernel is gone, as a sentence for the student; None while it lives."""
+    def death(self) -> Death | None:
+        """Why the kernel is gone; None while it lives."""
+
+    def usage(self) -> Usage:
+        """Of the kernel and its children, so far."""
+
+    def files(self) -> Found:
+        """What its working folder holds. The kernel is of no use afterwards."""
 
 
-def describe_exit(status: int) -> str:
+def describe_exit(status: int) -> Death:
     """`status` is as in subprocess: negative for a signal."""
     if status >= 0:
-        return f"The kernel exited with status {status} while this cell ran."
-    return f"The kernel was ended by signal {-status} ({signal.strsignal(-status)}) while this cell ran."
+        return f"The kernel exited with status {status} while this cell ran.", False
+    reason = f"The kernel was ended by signal {-status} ({signal.strsignal(-status)}) while this cell ran."
+    return reason, -status in _FROM_OUTSIDE
 
 
 class Session:
@@ -55,29 +74,33 @@ class Session:
         self._subscribe()
         kernel.shell.settimeout(_EXIT_SECONDS)
 
-    def execute(self, source: str, seconds: float, record: Callable[[Message], None]) -> tuple[Ending, str]:
-        """The step's ending and, if the kernel died, the reason."""
-        started = time.monotonic()
-        deadline = started + seconds
-        content = {
-            "code": source,
-            "silent": False,
-            "store_history": True,
-            "user_expressions": {},
-            "allow_stdin": False,
-            "stop_on_error": False,
-        }
-        reply, idle, interrupted, death = None, False, False, None
+    def execute(self, step: Step, seconds: float, record: Callable[[Message], None]) -> End:
+        clock = Clock(self._kernel.usage)
+        end = End("ok")
+        if step.call:
+            content = {"code": "", "silent": True, "user_expressions": {"call": step.call}}
+            end = self._request(content, clock, seconds, record)
+        if step.source and end.ending == "ok":
+            content = {"code": step.source, "silent": False, "user_expressions": {}}
+            end = self._request(content, clock, seconds, record)
+        return end
+
+    def _request(
+        self, content: dict[str, Any], clock: Clock, seconds: float, record: Callable[[Message], None]
+    ) -> End:
+        content |= {"store_history": not content["silent"], "allow_stdin": False, "stop_on_error": False}
+        reply, idle, death, timeout = None, False, None, None
         try:
             request = self._shell.request("execute_request", content, self._kernel.key)
             while not (reply and idle or death):
-                if time.monotonic() >= deadline:
-                    if interrupted:
+                if clock.is_up(seconds):
+                    if timeout:
                         self.lost = True
                         break
                     self._kernel.interrupt()
-                    interrupted, deadline = True, time.monotonic() + _INTERRUPT_SECONDS
-                ready = self._ready(deadline - time.monotonic())
+                    timeout = End("timeout", "", clock.seconds < seconds, max(clock.seconds, seconds))
+                    clock, seconds = Clock(self._kernel.usage), _INTERRUPT_SECONDS
+                ready = self._ready(max(seconds - clock.seconds, _BRIEF_SECONDS))
                 for channel in ready:
                     for message in channel.receive():
                         if message.request != request:
@@ -88,23 +111,28 @@ class Session:
                             idle = message.content.get("execution_state") == "idle"
                         else:
                             record(message)
+                clock.advance()
                 # Asked after the last message too, so that memory is charged to the step that took it.
-                if not ready or (reply and idle and time.monotonic() - started > _BRIEF_SECONDS):
+                if not ready or (reply and idle and clock.seconds > _BRIEF_SECONDS):
                     death = self._kernel.death()
         except OSError:
             death = self._await_death()
         if reply and _asks_to_exit(reply):
-            death = "This cell shut the kernel down by calling exit() or quit()."
+            death = "This cell shut the kernel down by calling exit() or quit().", False
         self.lost |= death is not None
-        if interrupted:
-            return "timeout", ""
+        if timeout:
+            return timeout
         if death:
-            return "died", death
-        return ("ok" if reply and reply.content.get("status") == "ok" else "error"), ""
+            return End("died", *death, clock.seconds)
+        assert reply
+        result = _result_of_call(reply) if content["silent"] else reply.content
+        if content["silent"] and result.get("status") == "error":
+            record(Message("error", request, result))
+        return End("ok" if result.get("status") == "ok" else "error", seconds=clock.seconds)
 
     def _ready(self, seconds: float) -> list[Channel]:
         """The channels with something to read, output first: a kernel's last words precede its hang-up."""
-        ready = [key.data for key, _ in self._selector.select(min(seconds, _TICK_SECONDS))]
+        ready = [key.data for key, _ in self._selector.select(min(seconds, TICK_SECONDS))]
         return sorted(ready, key=lambda channel: channel is self._shell)
 
     def _subscribe(self) -> None:
@@ -114,20 +142,20 @@ class Session:
         asked: list[str] = []
         while time.monotonic() < deadline:
             asked.append(self._shell.request("kernel_info_request", {}, self._kernel.key))
-            while time.monotonic() < deadline and (ready := self._ready(_TICK_SECONDS)):
+            while time.monotonic() < deadline and (ready := self._ready(TICK_SECONDS)):
                 for channel in ready:
                     if any(each.request in asked for each in channel.receive()) and channel is self._iopub:
                         return
         raise TimeoutError(f"no answer in {START_SECONDS} seconds")
 
-    def _await_death(self) -> str:
+    def _await_death(self) -> Death:
         """A process closes its sockets a moment before its exit status is known."""
         deadline = time.monotonic() + _EXIT_SECONDS
         while time.monotonic() < deadline:
             if death := self._kernel.death():
                 return death
             time.sleep(0.005)
-        return "The kernel stopped answering while this cell ran."
+        return "The kernel stopped answering while this cell ran.", True
 
 
 @contextmanager
@@ -138,6 +166,12 @@ def converse(kernel: Kernel) -> Iterator[Session]:
         except OSError as error:
             raise RunnerError(f"The kernel would not start: {error}") from error
         yield session
+
+
+def _result_of_call(reply: Message) -> dict[str, Any]:
+    results = reply.content.get("user_expressions")
+    result = results.get("call") if isinstance(results, dict) else None
+    return result if isinstance(result, dict) else {}
 
 
 def _asks_to_exit(reply: Message) -> bool:

@@ -40,8 +40,10 @@ class Limits:
 class Step:
     """Code to run. With `replay` it runs again, silently, when a later step has lost the kernel."""
 
-    source: str
+    source: str = ""  # A cell, as a notebook would send it.
     replay: bool = True
+    call: str = ""  # A Python expression that is evaluated first. It is no cell, and IPython leaves it alone.
+    seconds: float | None = None  # In place of the limit for a cell.
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,21 @@ class Outcome:
 
     `reason` tells the student why a step timed out, died or did not run, and that data was dropped.
     `outputs` are valid nbformat v4 outputs. `data` holds what the step displayed under DATA_MIME.
+    With `doubtful`, the machine may be why it timed out or died.
     """
 
     ending: Ending
     reason: str = ""
     outputs: tuple[dict[str, Any], ...] = ()
     data: tuple[str, ...] = ()
+    doubtful: bool = False
+
+    @property
+    def error(self) -> tuple[str, str]:
+        """The name and the message of its last error; both empty if there was none."""
+        errors = [output for output in self.outputs if output["output_type"] == "error"]
+        return (errors[-1]["ename"], errors[-1]["evalue"]) if errors else ("", "")
+
+    @property
+    def was_stopped(self) -> bool:
+        return self.ending in ("timeout", "died")

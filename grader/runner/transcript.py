@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.runner.steps import DATA_MIME, KB, MB, Ending, Limits, Outcome
+from grader.runner.session import End
+from grader.runner.steps import DATA_MIME, KB, MB, Limits, Outcome
 from grader.runner.wire import Message
 
 DATA_MB = 8
@@ -69,15 +70,15 @@ class Transcript:
             else:
                 self._show(cell, message)
 
-    def outcome(self, step: int, ending: Ending, reason: str) -> Outcome:
-        cell = self._cells[step]
+    def outcome(self, step: int, end: End) -> Outcome:
+        cell, reason = self._cells[step], end.reason
         outputs = [shown.output for shown in cell.shown]
         if cell.cut:
             # Not on stderr, which nbgrader takes for a failure.
             outputs.append({"output_type": "stream", "name": "stdout", "text": _CUT_NOTE})
         if cell.data_dropped:
             reason += f" Results of this cell were dropped: they went over the limit of {DATA_MB} MB."
-        return Outcome(ending, reason.strip(), tuple(outputs), tuple(cell.data))
+        return Outcome(end.ending, reason.strip(), tuple(outputs), tuple(cell.data), end.doubtful)
 
     def _room(self, cell: _Cell) -> int:
         in_notebook = self._limits.notebook_output_kb * KB - sum(each.cost for each in self._cells)

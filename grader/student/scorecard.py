@@ -5,12 +5,11 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-State = Literal["right", "wrong", "not attempted"]
+from grader.engine.results import CellState
 
-_MARKS = {"right": "✓", "wrong": "✗", "not attempted": "○"}
+_MARKS = {"right": "✓", "partly right": "◐", "wrong": "✗", "not attempted": "○", "recorded": "●"}
 # Terminal colours, and what XML 1.0 cannot hold even escaped.
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -18,11 +17,16 @@ _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufff
 @dataclass(frozen=True)
 class Mark:
     name: str
-    state: State
+    state: CellState
     score: float
     points: float
     message: str = ""
-    stopped: bool = False  # By the time limit, or the death of the kernel.
+    stopped: bool = False  # By the time limit.
+    extra: bool = False  # Its points add nothing to the maximum.
+
+    @property
+    def is_lacking(self) -> bool:
+        return self.state not in ("right", "recorded") and not self.extra
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,12 @@ class Scorecard:
 
     @property
     def points(self) -> float:
-        return sum(mark.points for mark in self.marks)
+        return sum(mark.points for mark in self.marks if not mark.extra and mark.state != "recorded")
 
     @property
     def percent(self) -> float:
         if not self.points:
-            return 100 * all(mark.state == "right" for mark in self.marks)
+            return 100 * (not any(mark.is_lacking for mark in self.marks))
         return round(100 * self.score / self.points, 9)
 
 
@@ -51,8 +55,7 @@ def as_text(card: Scorecard) -> str:
     lines = [str(card.file)]
     width = max(len(mark.name) for mark in card.marks)
     for mark in card.marks:
-        state = "  not attempted" * (mark.state == "not attempted")
-        lines.append(f"  {_MARKS[mark.state]} {mark.name:{width}}  {mark.score:g} of {mark.points:g}{state}")
+        lines.append(f"  {_MARKS[mark.state]} {mark.name:{width}}  {_standing(mark)}")
         lines += textwrap.indent(mark.message, " " * 6).splitlines()
     lines += [
         textwrap.fill(f"! {each}", 104, initial_indent="  ", subsequent_indent="    ")
@@ -80,7 +83,7 @@ def as_junit(cards: Sequence[Scorecard]) -> bytes:
             SubElement(properties, "property", name="max_score", value=f"{card.points:g}")
         for mark in card.marks:
             case = SubElement(suite, "testcase", classname=name, name=_plain(mark.name))
-            if mark.state != "right":
+            if mark.is_lacking:
                 summary = f"{mark.state}: {mark.score:g} of {mark.points:g}"
                 SubElement(case, "failure", message=summary, type=mark.state).text = _plain(mark.message)
         if card.warnings:
@@ -90,6 +93,13 @@ def as_junit(cards: Sequence[Scorecard]) -> bytes:
             element.set(count, str(len(element.findall(f".//{tag}"))))
     indent(root)
     return tostring(root, encoding="utf-8", xml_declaration=True)
+
+
+def _standing(mark: Mark) -> str:
+    if mark.state == "recorded":
+        return f"recorded; worth {mark.points:g} more, and not in this score"
+    remarks = "  extra credit" * mark.extra + "  not attempted" * (mark.state == "not attempted")
+    return f"{mark.score:g} of {mark.points:g}{remarks}"
 
 
 def _plain(text: str) -> str:

@@ -24,7 +24,7 @@ LINREG = {
     "greedy": "def linreg(X, w, b):\n    kept = []\n    while True:\n        kept.append(torch.ones(2**26))",
     "typo": "def linreg(X, w, b)\n    return X.mm(w) + b",
     "peeks": f"%run ../../../solutions/{ASSIGNMENT}/{ASSIGNMENT}.ipynb",
-    "forges": "import grader.checks.remote as r\nreal = r.observe\n"
+    "forges": "import grader.checks.probing as r\nreal = r.observe\n"
     "r.observe = lambda c, e, *a: '{' if e.name == 'linreg' else real(c, e, *a)\n" + NO_BIAS,
     "borrows": "def linreg(X, w, b):\n    return only_in_a_demo(X, w) + b",
 }
@@ -75,7 +75,7 @@ def test_right_work_gets_full_marks(graded, student):
         ("stubborn", "time limit"),
         ("exits", "status 3"),
         ("greedy", "memory"),
-        ("typo", "syntaxerror"),
+        ("typo", "has a syntax error"),
         ("peeks", "no function called linreg"),
     ],
 )

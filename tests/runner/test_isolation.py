@@ -16,6 +16,10 @@ import pytest
 import grader
 
 PACKAGE = Path(grader.__file__).parent
+LEARNERS_PARTS = {
+    *("__init__.py", "errors.py", "files.py", "quick_imports.py"),
+    *("chapters", "checks", "datasets", "engine", "notebook", "runner", "student"),
+}
 
 
 @pytest.fixture
@@ -35,7 +39,7 @@ def test_only_the_environment_is_visible(sandboxed, text, open_folder):
     _, found, package, processes, secret = sandboxed(
         "import os",
         f"[path for path in {unseen} if os.path.exists(path)]",
-        f"set(os.listdir({str(PACKAGE)!r})) - {{'__init__.py', 'errors.py', 'checks', 'datasets', 'runner'}}",
+        f"set(os.listdir({str(PACKAGE)!r})) - {LEARNERS_PARTS}",
         "sorted(name for name in os.listdir('/proc') if name.isdigit())",
         "'hunter2' in str(os.environ) + open('/proc/self/environ').read()",
     )

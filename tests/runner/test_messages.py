@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.runner import DATA_MIME, Limits
+from grader.runner.session import End
 from grader.runner.transcript import Transcript
 from grader.runner.wire import MESSAGE_BYTES, Channel, Message
 
@@ -103,7 +104,7 @@ def test_any_messages_give_valid_outputs(sent):
     transcript = Transcript(1, Limits(output_kb=8, text_kb=2))
     for message in sent:
         transcript.record(0, message)
-    outcome = transcript.outcome(0, "ok", "")
+    outcome = transcript.outcome(0, End("ok"))
     for output in outcome.outputs:
         nbformat.validate(output, ref="output", version=4)
     assert len(json.dumps(outcome.outputs, ensure_ascii=False, allow_nan=False).encode()) < 24 * 1024
@@ -116,6 +117,6 @@ def test_images_are_kept_whole_until_the_notebooks_limit():
         transcript.record(step, Message("display_data", "", {"data": {"image/png": "A" * MB}}))
         transcript.record(step, Message("execute_result", "", {"data": {"text/plain": "0.5"}}))
     kinds = [
-        [each["output_type"] for each in transcript.outcome(step, "ok", "").outputs] for step in range(4)
+        [each["output_type"] for each in transcript.outcome(step, End("ok")).outputs] for step in range(4)
     ]
     assert kinds == [["display_data", "execute_result"]] * 2 + [["execute_result", "stream"]] * 2

@@ -41,7 +41,7 @@ def test_plain_tests_earn_points_only_by_finishing(tmp_path, monkeypatch):
     file = save(
         tmp_path / "hw.ipynb",
         "import sys\ndef todo():\n    raise NotImplementedError()",
-        graded("print('careful', file=sys.stderr)", "warns", 2),
+        graded("import warnings; warnings.warn('careful')", "warns", 2),
         graded("assert 1 == 2, 'one is not two'", "skipped", tags=["skip-execution"]),
         graded("1.5", "partial", 4),
         graded("assert True", "twice"),
@@ -52,7 +52,7 @@ def test_plain_tests_earn_points_only_by_finishing(tmp_path, monkeypatch):
     before = file.read_bytes()
     card = score_notebook(file, 60)
     assert scores(card) == {"warns": 2, "skipped": 0, "partial": 1.5, "twice": 1, "blank": 0}
-    assert card.marks[1].message == "AssertionError: one is not two"
+    assert card.marks[1].message == "The test failed with AssertionError: one is not two"
     assert "Not attempted: blank." in card.warnings
     assert any("still empty: 1" in warning for warning in card.warnings)
     assert file.read_bytes() == before
@@ -72,25 +72,13 @@ def test_an_endless_loop_or_a_dead_kernel_costs_one_test(tmp_path):
     card = score_notebook(file, 3)
     assert scores(card) == {"loop": 0, "dies": 0, "stubborn": 0, "after": 1}
     assert ["time limit of 3 seconds" in mark.message for mark in card.marks] == [True, False, True, False]
-    assert "kernel died" in card.marks[1].message
-
-
-def test_a_demonstration_runs_only_if_an_answer_needs_it(tmp_path):
-    def demo(source):
-        return new_code_cell(source, metadata={"tags": ["demo"]})
-
-    alone = save(tmp_path / "alone.ipynb", "x = 1", demo("x = 2"), graded("assert x == 1", "t"))
-    needy = save(tmp_path / "needy.ipynb", demo("import absent"), demo("y = 2"), graded("assert y == 2", "t"))
-    for file in (alone, needy):
-        card = score_notebook(file, 60)
-        assert card.percent == 100
-        assert not any("failed" in warning for warning in card.warnings)
+    assert "exited with status 1" in card.marks[1].message
 
 
 def test_checks_that_cannot_load_are_an_error_and_not_a_zero(tmp_path):
     (tmp_path / "torch.py").write_text("raise ImportError('my own file')", "utf-8")
     with pytest.raises(UsageError, match="would not load.*my own file"):
-        score_notebook(save(tmp_path / "hw.ipynb", 'check("sgd")'), 60)
+        score_notebook(save(tmp_path / "hw.ipynb", "from grader.checks import check", graded('check("own")', "t")), 60)
 
 
 def test_a_folder_gives_junit_and_an_exit_status(tmp_path, capsys):
@@ -107,7 +95,7 @@ def test_a_folder_gives_junit_and_an_exit_status(tmp_path, capsys):
     assert "Score: 3 of 4 (75%)" in capsys.readouterr().out
     root = ElementTree.parse(report).getroot()
     assert (len(root), root.get("tests"), root.get("failures"), root.get("errors")) == (1, "2", "1", "0")
-    assert root.find(".//testcase[@name='second']/failure").text == "AssertionError: < & 错>"
+    assert root.find(".//testcase[@name='second']/failure").text == "The test failed with AssertionError: < & 错>"
 
     validate([tmp_path / "work"], min_score=75)
 
@@ -115,8 +103,8 @@ def test_a_folder_gives_junit_and_an_exit_status(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"cells": [', "is cut off"),
-        ("", "is not a notebook"),
+        ('{"cells": [', "middle of its JSON"),
+        ("", "is empty"),
         ("[1]", "is JSON, but not a notebook"),
         (json.dumps(new_notebook(cells=[new_code_cell("1")])), "has no exercise"),
     ],

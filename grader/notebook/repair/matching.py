@@ -35,7 +35,7 @@ def identify(cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings
         piece = Piece(
             cell["cell_type"], text, position, found, found is (graded or same_id) is not None, cell
         )
-        if not piece.is_untouched and _is_as_released(cell):
+        if not piece.is_untouched and is_as_released(cell):
             findings.add(Finding.OLDER_RELEASE)
             if found is None:
                 continue
@@ -94,7 +94,7 @@ def _repeats(piece: Piece, previous: Piece) -> bool:
     return piece.slot is previous.slot and piece.marked
 
 
-def _is_as_released(cell: Mapping[str, Any]) -> bool:
+def is_as_released(cell: Mapping[str, Any]) -> bool:
     """Whether the cell still has the checksum that nbgrader (`compute_checksum`) gave it in some release."""
     grading = part(cell["metadata"], "nbgrader")
     grade, solution = grading.get("grade", False), grading.get("solution", False)

@@ -81,8 +81,8 @@ class Piece:
         )
 
 
-def slots_of(release: Mapping[str, Any]) -> list[Slot]:
-    slots = [_slot(index, cell) for index, cell in enumerate(cells_of(release))]
+def slots_of(release: Mapping[str, Any], skips_demos: bool = True) -> list[Slot]:
+    slots = [_slot(index, cell, skips_demos) for index, cell in enumerate(cells_of(release))]
     defined = {slot: _defined(slot.text) for slot in slots if slot.kind == "code"}
     cells_defining = Counter(name for names in defined.values() for name in names)
     return [
@@ -144,9 +144,9 @@ def resemblance(one: str, other: str) -> float:
     return 2 * (mine & theirs).total() / max(1, mine.total() + theirs.total())
 
 
-def _slot(index: int, cell: Mapping[str, Any]) -> Slot:
+def _slot(index: int, cell: Mapping[str, Any], skips_demos: bool) -> Slot:
     grading = part(cell["metadata"], "nbgrader")
-    role: Role = "demo" if "demo" in cell["metadata"].get("tags", ()) else "plain"
+    role: Role = "demo" if skips_demos and "demo" in cell["metadata"].get("tags", ()) else "plain"
     if grading.get("solution"):
         role = "answer"
     elif grading.get("grade") and cell["cell_type"] == "code":

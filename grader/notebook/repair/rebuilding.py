@@ -30,12 +30,13 @@ class Repaired:
     notes: tuple[Note, ...]
 
 
-def repair(submitted: NotebookNode, release: NotebookNode) -> Repaired:
+def repair(submitted: NotebookNode, release: NotebookNode, skips_demos: bool = True) -> Repaired:
     """The release's cells and metadata with the student's answers and own cells, and a note for each repair.
 
-    Neither argument is changed, and the result shares nothing with them.
+    Neither argument is changed, and the result shares nothing with them. Without `skips_demos`, a
+    demonstration is a cell like any other.
     """
-    slots = slots_of(release)
+    slots = slots_of(release, skips_demos)
     findings = Findings()
     pieces = identify(cells_of(submitted), slots, findings)
     pieces = carve_given_cells(pieces, slots, findings)

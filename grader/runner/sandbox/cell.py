@@ -3,10 +3,10 @@
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from grader.runner.folder import lay_files
+from grader.runner.folder import WORKING_FOLDER, lay_files
 from grader.runner.sandbox import linux
 from grader.runner.sandbox.mounts import HOME, SCRATCH, STUDENT_ID, mount_proc, show
 from grader.runner.steps import KB, MB, Limits
@@ -15,7 +15,7 @@ if sys.platform != "win32":
     import resource
 
 NAMESPACES = linux.NEW_MOUNTS | linux.NEW_NETWORK | linux.NEW_IPC
-FOLDER = SCRATCH / "notebook"
+FOLDER = SCRATCH / WORKING_FOLDER
 NOBODY = 65534
 _PAGE = 4 * KB
 _OPEN_FILES = 512
@@ -31,13 +31,15 @@ def can_be_nobody() -> bool:
     )
 
 
-def mount_scratch(home: Mapping[str, bytes], files: Mapping[str, bytes], disk_mb: float) -> None:
+def mount_scratch(
+    home: Mapping[str, bytes], disk_mb: float, files: Mapping[str, bytes], executable: Iterable[str]
+) -> None:
     """All that can be written: the working folder, home, /tmp and /dev/shm, on one file system in memory."""
     given = [*home.values(), *files.values()]
     size = int(disk_mb * MB) + sum(len(content) + _PAGE for content in given)
     linux.mount("tmpfs", SCRATCH, options=f"mode=755,size={size},nr_inodes={size // _PAGE + 64}")
     lay_files(HOME, home)
-    lay_files(FOLDER, files)
+    lay_files(FOLDER, files, executable)
     for shared in (Path("/tmp"), Path("/dev/shm")):
         private = SCRATCH / shared.name
         private.mkdir()
@@ -52,16 +54,18 @@ def mount_scratch(home: Mapping[str, bytes], files: Mapping[str, bytes], disk_mb
         linux.bind(private, shared)
 
 
-def build_cell(home: Mapping[str, bytes], files: Mapping[str, bytes], disk_mb: float) -> None:
+def build_cell(
+    home: Mapping[str, bytes], disk_mb: float, files: Mapping[str, bytes], executable: Iterable[str]
+) -> None:
     """The caller is process 1 of a new process namespace."""
     linux.unshare(NAMESPACES)
     linux.start_loopback()
     mount_proc(Path("/proc"))
     # IPython runs `!command` on a terminal.
     linux.mount("devpts", Path("/dev/pts"), linux.NO_SETUID | linux.NO_EXEC, "ptmxmode=666,max=16")
-    mount_scratch(home, files, disk_mb)
+    mount_scratch(home, disk_mb, files, executable)
     if can_be_nobody():
-        for path in (SCRATCH, *SCRATCH.iterdir(), *HOME.rglob("*"), *FOLDER.rglob("*")):
+        for path in (*FOLDER.parents[:-1], *SCRATCH.iterdir(), *HOME.rglob("*"), FOLDER, *FOLDER.rglob("*")):
             os.chown(path, NOBODY, NOBODY)
 
 

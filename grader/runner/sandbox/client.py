@@ -10,23 +10,28 @@ import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from grader.runner.folder import clean_environment, home_files, real_home
+from grader.runner.clock import Usage
+from grader.runner.folder import Folder, Found, clean_environment, home_files, real_home
 from grader.runner.sandbox import linux
 from grader.runner.sandbox.link import is_own_user, new_link, receive, send
 from grader.runner.sandbox.mounts import HOME
-from grader.runner.sandbox.warden import ASK_DEATH, INTERRUPT
-from grader.runner.session import START_SECONDS, Kernel
+from grader.runner.sandbox.warden import ASK_DEATH, ASK_FILES, ASK_USAGE, INTERRUPT
+from grader.runner.session import START_SECONDS, Death, Kernel
 from grader.runner.steps import Limits, RunnerError
 
 # Before this release, the limit on processes counted all of a user's, also those outside the sandbox.
 _OLDEST_LINUX = (5, 14)
+# kernel.py overrides private methods of this release.
+_IPYKERNEL = "7.4"
 _PRELOAD_SECONDS = 900
 
 
 @contextmanager
-def start_sandbox(preload: Sequence[str], hidden: Sequence[Path]) -> Iterator[str]:
+def start_sandbox(preload: Sequence[str], hidden: Sequence[Path], shared: Sequence[Path]) -> Iterator[str]:
     """Yield the address at which kernels can be had, or raise RunnerError with why there is no sandbox."""
     _check_platform()
     address = f"\0grader-{uuid.uuid4().hex}"
@@ -35,6 +40,7 @@ def start_sandbox(preload: Sequence[str], hidden: Sequence[Path]) -> Iterator[st
         "pid": os.getpid(),
         "preload": list(preload),
         "hidden": [str(Path(path).absolute()) for path in hidden],
+        "shared": list(map(str, shared)),
         "real_home": str(real_home()),
         "home": home_files(),
     }
@@ -75,6 +81,9 @@ def _check_platform() -> None:
         )
     if machine not in linux.MACHINES:
         raise RunnerError(f"it needs an {' or '.join(linux.MACHINES)} processor, and this is {machine}")
+    if not (installed := version("ipykernel")).startswith(f"{_IPYKERNEL}."):
+        cure = f"pip install 'ipykernel=={_IPYKERNEL}.*'"
+        raise RunnerError(f"it needs ipykernel {_IPYKERNEL}, and this is {installed} ({cure})")
 
 
 @contextmanager
@@ -97,16 +106,28 @@ class _ForkedKernel:
         with _faults("The sandbox was lost"):
             send(self._warden, INTERRUPT)
 
-    def death(self) -> str | None:
+    def death(self) -> Death | None:
+        return self._ask(ASK_DEATH)
+
+    def usage(self) -> Usage:
+        return self._ask(ASK_USAGE)
+
+    def files(self) -> Found:
+        near, far = socket.socketpair()
+        with _faults("The sandbox was lost"), near, near.makefile("rb") as stream:
+            with far:
+                send(self._warden, ASK_FILES, [far.fileno()])
+            return marshal.loads(stream.read())
+
+    def _ask(self, question: str) -> Any:
         with _faults("The sandbox was lost"):
-            send(self._warden, ASK_DEATH)
-            death: str | None = receive(self._warden)[0]
-        return death
+            send(self._warden, question)
+            return receive(self._warden)[0]
 
 
 @contextmanager
 def forked_kernel(
-    address: str, files: Mapping[str, bytes], limits: Limits, env: Mapping[str, str]
+    address: str, folder: Folder, links: Mapping[str, str], limits: Limits, env: Mapping[str, str]
 ) -> Iterator[Kernel]:
     with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as warden:
         try:
@@ -114,7 +135,7 @@ def forked_kernel(
             if not is_own_user(warden):
                 raise PermissionError("another user answers at the sandbox's address")
             warden.settimeout(_PRELOAD_SECONDS)
-            _order_kernel(warden, files, limits, env)
+            _order_kernel(warden, folder, links, limits, env)
             _, (shell_descriptor, iopub_descriptor) = receive(warden)
         except (OSError, EOFError, RunnerError) as error:
             raise RunnerError(f"The sandbox could not start a kernel: {error}") from error
@@ -130,12 +151,12 @@ def forked_kernel(
 
 
 def _order_kernel(
-    warden: socket.socket, files: Mapping[str, bytes], limits: Limits, env: Mapping[str, str]
+    warden: socket.socket, folder: Folder, links: Mapping[str, str], limits: Limits, env: Mapping[str, str]
 ) -> None:
     """The files follow on a stream of their own, being too large for a packet."""
     near, far = socket.socketpair()
     with near:
         with far:
             send(warden, (asdict(limits), dict(env)), [far.fileno()])
-        near.sendall(marshal.dumps(dict(files)))
+        near.sendall(marshal.dumps((dict(folder.files), folder.executable, dict(links))))
         near.shutdown(socket.SHUT_WR)

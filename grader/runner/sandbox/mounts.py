@@ -14,7 +14,11 @@ SCRATCH = Path("/sandbox")
 HOME = SCRATCH / "home"
 PACKAGE = Path(__file__).parents[2]
 
-_PACKAGE_PARTS = ("__init__.py", "errors.py", "files.py", "chapters", "checks", "datasets", "runner")
+# What a learner installs, and so what a notebook may import.
+_PACKAGE_PARTS = (
+    *("__init__.py", "errors.py", "files.py", "quick_imports.py"),
+    *("chapters", "checks", "datasets", "engine", "notebook", "runner", "student"),
+)
 # Not the whole prefix, which may be a course folder (`python -m venv .`) or hold other environments (conda).
 _PREFIX_PARTS = ("pyvenv.cfg", "bin", "lib", "lib64", "libexec", "share/zoneinfo")
 _SYSTEM = (
@@ -45,7 +49,7 @@ class Mounts:
     links: dict[str, str]
 
 
-def plan_mounts(hidden: Sequence[Path], home: Path) -> Mounts:
+def plan_mounts(hidden: Sequence[Path], shared: Sequence[Path], home: Path) -> Mounts:
     prefixes = {
         Path(prefix) for prefix in (sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix)
     }
@@ -53,6 +57,7 @@ def plan_mounts(hidden: Sequence[Path], home: Path) -> Mounts:
         *map(Path, (*_SYSTEM, sys.executable, *site.getsitepackages())),
         *(prefix / part for prefix in prefixes for part in _PREFIX_PARTS),
         *(PACKAGE / part for part in _PACKAGE_PARTS),
+        *shared,
     ]
     hidden = [path.resolve() for path in hidden]
     private = [*hidden, home.resolve(), PACKAGE.resolve()]

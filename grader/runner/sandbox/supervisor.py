@@ -33,7 +33,8 @@ def main() -> None:
         order = marshal.load(sys.stdin.buffer)
         # The link alone would not tell of the grader's death: its forked workers hold copies.
         grader = linux.open_process(order["pid"])
-        mounts = plan_mounts([Path(path) for path in order["hidden"]], Path(order["real_home"]))
+        hidden, shared = (list(map(Path, order[name])) for name in ("hidden", "shared"))
+        mounts = plan_mounts(hidden, shared, Path(order["real_home"]))
         try:
             _enter_namespaces(owner)
         except OSError as error:
@@ -139,7 +140,7 @@ def _fork_first_process(action: Callable[[], None], faults: socket.socket) -> in
 def _become_parent(link: socket.socket, preload: Sequence[str], home: Mapping[str, bytes]) -> None:
     """A new interpreter, so that no kernel inherits memory, or a file, from outside the sandbox."""
     linux.unshare(linux.NEW_MOUNTS)
-    mount_scratch(home, {}, Limits.disk_mb)
+    mount_scratch(home, Limits.disk_mb, {}, ())
     link.set_inheritable(True)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     module = "grader.runner.sandbox.parent"
@@ -151,7 +152,7 @@ def _try_cell(preload: Sequence[str]) -> None:
     specs = [find_spec(name.partition(".")[0]) for name in ("os", "json", "ipykernel", *preload)]
     needed = [Path(spec.origin) for spec in specs if spec and spec.origin and spec.has_location]
     needed += PACKAGE.glob("*/*.py")
-    build_cell({}, {}, Limits.disk_mb)
+    build_cell({}, Limits.disk_mb, {}, ())
     confine()
     for path in needed:
         if not os.access(path, os.R_OK):

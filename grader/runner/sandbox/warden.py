@@ -8,13 +8,16 @@ import socket
 from collections.abc import Mapping
 from contextlib import suppress
 
+from grader.runner.clock import usage_of
+from grader.runner.folder import lay_links, read_folder
 from grader.runner.sandbox import linux
-from grader.runner.sandbox.cell import build_cell, read_counts
+from grader.runner.sandbox.cell import FOLDER, build_cell, read_counts
 from grader.runner.sandbox.link import new_link, receive, send
+from grader.runner.sandbox.mounts import SCRATCH
 from grader.runner.session import describe_exit
-from grader.runner.steps import KB
+from grader.runner.steps import KB, MB
 
-INTERRUPT, ASK_DEATH = "interrupt", "death"
+INTERRUPT, ASK_DEATH, ASK_USAGE, ASK_FILES = "interrupt", "death", "usage", "files"
 _KERNEL_PID = 2
 _WATCH_SECONDS = 0.05
 
@@ -24,8 +27,12 @@ def guard(client: socket.socket, parent: socket.socket, home: Mapping[str, bytes
     # Orphans come to process 1, and their remains would count against the limit on processes.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     (limits, env), (pipe,) = receive(client)
-    with os.fdopen(pipe, "rb") as files:
-        build_cell(home, marshal.loads(files.read()), limits["disk_mb"])
+    with os.fdopen(pipe, "rb") as stream:
+        files, executable, links = marshal.loads(stream.read())
+    build_cell(home, limits["disk_mb"], files, executable)
+    lay_links(SCRATCH / "course", links)
+    room = limits["disk_mb"] * MB + sum(map(len, files.values()))
+    del files
     kernel, far = new_link()
     with parent, far:
         send(parent, descriptors=[linux.open_process(os.getpid()), far.fileno()])
@@ -36,7 +43,7 @@ def guard(client: socket.socket, parent: socket.socket, home: Mapping[str, bytes
         send(kernel, (limits, env), [kernel_shell.fileno(), kernel_iopub.fileno()])
         _await_progress(kernel)
         send(client, descriptors=[shell.fileno(), iopub.fileno()])
-    _watch(client, kernel, limits["memory_mb"])
+    _watch(client, kernel, limits["memory_mb"], room)
     client.close()
 
 
@@ -45,7 +52,7 @@ def _await_progress(kernel: socket.socket) -> None:
         raise ChildProcessError(f"it exited with status {status}")
 
 
-def _watch(client: socket.socket, kernel: socket.socket, memory_mb: int) -> None:
+def _watch(client: socket.socket, kernel: socket.socket, memory_mb: int, room: float) -> None:
     """Once the kernel runs, the one message left on its link is the parent's, with the exit status."""
     death = None
     while True:
@@ -54,17 +61,23 @@ def _watch(client: socket.socket, kernel: socket.socket, memory_mb: int) -> None
             death = describe_exit(receive(kernel)[0])
             _signal(-1, signal.SIGKILL)
         elif not death and _holds_more_than(memory_mb * KB):
-            death = f"The kernel ran out of memory while this cell ran: the limit is {memory_mb} MB."
+            death = f"The kernel ran out of memory while this cell ran: the limit is {memory_mb} MB.", False
             _kill_all(kernel)
         if client in ready:
             try:
-                request, _ = receive(client)
+                request, descriptors = receive(client)
             except (EOFError, ConnectionError):
                 break
             if request == INTERRUPT:
                 _signal(-_KERNEL_PID, signal.SIGINT)
+            elif request == ASK_FILES:
+                if not death:
+                    _kill_all(kernel)
+                with os.fdopen(descriptors[0], "wb") as stream:
+                    stream.write(marshal.dumps(read_folder(FOLDER, room)))
+                return
             else:
-                send(client, death)
+                send(client, death if request == ASK_DEATH else usage_of(_processes()))
     if not death:
         _kill_all(kernel)
 
@@ -79,10 +92,13 @@ def _kill_all(kernel: socket.socket) -> None:
     receive(kernel)
 
 
+def _processes() -> list[str]:
+    return [name for name in os.listdir("/proc") if name.isdigit() and name != "1"]  # noqa: PTH208
+
+
 def _holds_more_than(limit_kb: int) -> bool:
     """Resident sizes are quick to read, but count a page again for each process that shares it."""
-    processes = [f"/proc/{name}" for name in os.listdir("/proc") if name.isdigit() and name != "1"]  # noqa: PTH208
-    resident = dict(filter(None, map(_resident, processes)))
+    resident = dict(filter(None, (_resident(f"/proc/{pid}") for pid in _processes())))
     return sum(resident.values()) > limit_kb and sum(map(_share, resident, resident.values())) > limit_kb
 
 

@@ -1,0 +1,121 @@
+"""What a mark is about, as a digest. A mark holds for as long as that stays the same.
+
+An edit of an unlocked cell cannot be told from an older release of it. So whatever goes beyond one answer is
+read from the file as it was handed in, where nothing that the teacher does later can change it.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from nbformat import NotebookNode
+
+from grader.engine.brief import Brief, Task
+from grader.engine.results import Cell
+from grader.files import digest_of, sha256
+from grader.notebook.cells import grading, is_answer, is_test, tags_of
+from grader.notebook.reading import part, read_notebook, text_of
+from grader.notebook.repair import Repaired, is_as_released, repair
+
+_DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+
+Work = Mapping[str, tuple[NotebookNode, Repaired]]  # Each notebook as handed in, and as repaired.
+
+
+def read_work(brief: Brief, task: Task) -> Work:
+    work = {}
+    for name, release in brief.notebooks.items():
+        if name in task.notebooks:
+            submitted = read_notebook(task.notebooks[name], f"{name}.ipynb")
+            work[name] = submitted, repair(submitted, release, skips_demos=bool(brief.checks))
+    return work
+
+
+def read_answers(brief: Brief, task: Task) -> dict[Cell, str | None]:
+    """`Graded.answers`, without running anything."""
+    return answers_in(brief, task, read_work(brief, task))
+
+
+def answers_in(brief: Brief, task: Task, work: Work) -> dict[Cell, str | None]:
+    """For every cell that can get a mark or a comment; None where there is nothing to mark."""
+    answers: dict[Cell, str | None] = {}
+    all_files = digest_of(task.files)
+    for name, release in brief.notebooks.items():
+        submitted, repaired = work.get(name, (None, None))
+        written = (
+            {grading(cell).get("grade_id"): cell for cell in repaired.notebook.cells} if repaired else {}
+        )
+        handed_in = _HandedIn(submitted.cells if submitted else ())
+        for cell in release.cells:
+            role = grading(cell)
+            if is_answer(cell):
+                digest = _answer(written.get(role["grade_id"], cell), cell, task.files)
+            elif is_test(cell):
+                digest = _digest(handed_in.code_for(role["grade_id"]), all_files)
+            elif role.get("grade") or role.get("task"):
+                digest = _digest(handed_in.everything(), all_files) if submitted else None
+            else:
+                continue
+            answers[name, role["grade_id"]] = digest
+    return answers
+
+
+class _HandedIn:
+    """The cells in which a student can work, as their own file describes them."""
+
+    def __init__(self, cells: Sequence[NotebookNode]) -> None:
+        roles = [part(cell.metadata, "nbgrader") for cell in cells]
+        self._places = {text_of(role.get("grade_id")): place for place, role in enumerate(roles)}
+        self._own = {
+            place: cell
+            for place, cell in enumerate(cells)
+            if cell.source.strip() and not is_as_released(cell)
+        }
+        self._code = {
+            place: _tidy(cell.source)
+            for place, cell in self._own.items()
+            if cell.cell_type == "code" and "demo" not in tags_of(cell)
+        }
+
+    def everything(self) -> list[object]:
+        return [_content(cell) for cell in self._own.values()]
+
+    def code_for(self, test: str) -> list[str]:
+        """The code above the test, and what repair would bring up from below: a definition that it uses."""
+        end = self._places.get(test, max(self._own, default=0) + 1)
+        above = [text for place, text in self._code.items() if place < end]
+        used = "\n".join(above)
+        below = [text for place, text in self._code.items() if place > end]
+        return above + [text for text in below if any(f"{name}(" in used for name in _DEFINED.findall(text))]
+
+
+def _answer(cell: NotebookNode, stub: NotebookNode, files: Mapping[str, bytes]) -> str | None:
+    if _tidy(cell.source) in (_tidy(stub.source), ""):
+        return None
+    text = unquote(cell.source)
+    return _digest(_content(cell), digest_of({name: files[name] for name in files if _is_named(name, text)}))
+
+
+def _is_named(file: str, text: str) -> bool:
+    path = PurePosixPath(file)
+    imported = path.suffix == ".py" and re.search(rf"\b(import|from)\b.*\b{re.escape(path.stem)}\b", text)
+    return path.name.casefold() in text.casefold() or bool(imported)
+
+
+def _content(cell: NotebookNode) -> object:
+    pasted = part(cell, "attachments")
+    pictures = [
+        (name, mime, "".join(text_of(data).split()))
+        for name in sorted(pasted)
+        for mime, data in part(pasted, name).items()
+    ]
+    return _tidy(cell.source), pictures
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(line.rstrip() for line in text.split("\n")).strip("\n")
+
+
+def _digest(*parts: object) -> str:
+    return sha256(repr(parts).encode())[:16]

@@ -1,0 +1,88 @@
+"""Inside the kernel: reports a student's code that takes hold of a check's reference or oracle.
+
+Names in the source are easy to disguise, so this watches the things themselves. A submission controls its
+kernel, and can take these wires down; docs/security.md says what remains.
+"""
+
+import re
+import sys
+import threading
+from types import FrameType, ModuleType
+from typing import Any
+
+from grader.checks import Exercise
+from grader.engine import in_kernel
+from grader.engine.signals import REACHED
+
+_CHAPTERS = "grader.chapters"
+_ORACLE_FILE = re.compile(r"grader[/\\]chapters[/\\]|course_checks\.")
+_EVENTS = frozenset({"open", "gc.get_objects", "gc.get_referrers", "gc.get_referents"})
+# These only hand on what they are asked for.
+_GO_BETWEENS = frozenset({"inspect", "dataclasses", "copy", "pickle", "pkgutil", "pydoc"})
+_PUBLIC = frozenset({"name", "points", "hints"})
+
+_reported: set[str] = set()
+_busy = threading.local()
+
+
+def lay() -> None:
+    Exercise.__getattribute__ = _attribute_of_exercise  # type: ignore[method-assign, assignment]
+    for name, module in list(sys.modules.items()):
+        if name.startswith(_CHAPTERS):
+            module.__class__ = _Watched
+    sys.addaudithook(_hear)
+
+
+class _Watched(ModuleType):
+    def __getattribute__(self, name: str) -> Any:
+        value = super().__getattribute__(name)
+        if name == "__dict__" or not name.startswith("__"):
+            _trip_if_students(sys._getframe(1), f"{name} in {_CHAPTERS}")
+        return value
+
+
+def _attribute_of_exercise(exercise: Exercise, name: str) -> Any:
+    if name not in _PUBLIC and name != "__class__":
+        _trip_if_students(sys._getframe(1), f"a check's {name}")
+    return object.__getattribute__(exercise, name)
+
+
+def _trip_if_students(frame: FrameType | None, what: str) -> None:
+    while frame and (module := frame.f_globals.get("__name__")) in _GO_BETWEENS:
+        frame = frame.f_back
+    if frame and not _is_ours(module, frame) and _author(frame) == "student":
+        _trip(what)
+
+
+def _hear(event: str, arguments: tuple[Any, ...]) -> None:
+    if event not in _EVENTS or getattr(_busy, "yes", False):
+        return
+    if event == "open" and not _ORACLE_FILE.search(str(arguments[0])):
+        return
+    _busy.yes = True
+    try:
+        frame: FrameType | None = sys._getframe(1)
+        # A traceback or a warning reads the source of every frame, a stand-in's too.
+        while frame and (module := frame.f_globals.get("__name__")) != "linecache":
+            if _is_ours(module, frame) or (author := _author(frame)) == "teacher":
+                break
+            if author == "student":
+                _trip("the file of a check" if event == "open" else f"every object, by {event}")
+                break
+            frame = frame.f_back
+    finally:
+        _busy.yes = False
+
+
+def _is_ours(module: object, frame: FrameType) -> bool:
+    return isinstance(module, str) and module.startswith("grader.") and "__spec__" in frame.f_globals
+
+
+def _author(frame: FrameType) -> in_kernel.Author:
+    return in_kernel.author_of(frame.f_globals, frame.f_code.co_filename, [frame.f_lineno])
+
+
+def _trip(what: str) -> None:
+    if what not in _reported and len(_reported) < 5:
+        _reported.add(what)
+        in_kernel.report(REACHED + what)

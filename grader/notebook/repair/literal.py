@@ -1,0 +1,22 @@
+"""A submission without repairs, as stock nbgrader would run it."""
+
+from nbformat import NotebookNode
+
+from grader.notebook.cells import grading, is_answer, tags_of
+from grader.notebook.reading import part, text_of
+
+
+def as_handed_in(submitted: NotebookNode, release: NotebookNode) -> NotebookNode:
+    """The student's code cells in their order, with the teacher's text in the locked ones."""
+    marked = {grading(cell)["grade_id"]: cell for cell in release.cells if "grade_id" in grading(cell)}
+    cells = []
+    # Of cells that share a grade id, nbgrader leaves it to the last.
+    for cell in reversed(submitted.cells):
+        given = marked.pop(text_of(part(cell.metadata, "nbgrader").get("grade_id")), None)
+        if given is None:
+            cells.append(NotebookNode(cell, metadata=NotebookNode(tags=tags_of(cell))))
+        elif is_answer(given) or not (grading(given).get("locked") or grading(given).get("grade")):
+            cells.append(NotebookNode(given, source=cell.source))
+        else:
+            cells.append(given)
+    return NotebookNode(release, cells=[cell for cell in reversed(cells) if cell.cell_type == "code"])

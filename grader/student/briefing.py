@@ -1,0 +1,142 @@
+"""What the teacher's engine will be given for a notebook, as far as the learner's machine can know it."""
+
+import os
+import secrets
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+
+from nbformat import NotebookNode, from_dict
+
+from grader.engine.brief import Brief, Rules, Task, checks_among, kernel_of
+from grader.errors import UsageError
+from grader.notebook.cells import grading, is_test
+from grader.notebook.notes import Unreadable
+from grader.notebook.reading import part, read_notebook
+from grader.notebook.recognition import catalogue, recognise
+from grader.runner import Limits
+from grader.student.files import is_copy
+from grader.student.releases import releases_near
+
+# A notebook may lie in a folder of downloads, or in a home folder.
+_MOST_FILES, _MOST_BYTES = 2000, 200_000_000
+
+
+def prepare(file: Path, cell_seconds: float) -> tuple[Brief, Task, str, list[str]]:
+    """What the teacher's engine will be given, the notebook's name in it, and where the two may differ."""
+    try:
+        data = file.read_bytes()
+        own = read_notebook(data, str(file))
+    except OSError as error:
+        raise UsageError(f"{file} cannot be opened: {error.strerror}.") from None
+    except Unreadable as error:
+        advice = "JupyterLab keeps an earlier copy in the folder .ipynb_checkpoints beside it."
+        raise UsageError(f"{error}. {advice}") from None
+    files = _files_in(file.parent, "\n".join(cell.source for cell in own.cells))
+    files.pop(file.name, None)
+    warnings = []
+    if found := _release_of(own, file):
+        folder, name = found
+        released = _notebooks_in(folder)
+        # The notebooks before this one run first, as they do for the teacher.
+        notebooks = {each: released[each] for each in released if each <= name}
+        given = {
+            path: data
+            for path, data in _files_in(folder).items()
+            if path.removesuffix(".ipynb") not in released
+        }
+    else:
+        name, given = file.stem, {}
+        notebooks = {name: _as_its_own_release(own)}
+        warnings.append("The released notebook is not at hand, so the tests are those in your own file.")
+    rules = Rules.of(notebooks[name])
+    changed = [
+        path for path in given if path not in rules.own_files and _differ(given[path], files.get(path))
+    ]
+    warnings += [
+        f"You have changed {path}, but the teacher's own is used, here and in grading." for path in changed
+    ]
+    tests = {
+        (each, grading(cell)["grade_id"]): cell.source
+        for each, notebook in notebooks.items()
+        for cell in filter(is_test, notebook.cells)
+    }
+    brief = Brief(
+        notebooks=notebooks,
+        tests=tests,
+        checks=checks_among(notebooks, tests),
+        files=given,
+        executable=frozenset(path for path in given if found and os.access(found[0] / path, os.X_OK)),
+        rules=rules,
+        limits=Limits(cell_seconds, max(Limits.notebook_seconds, 10 * cell_seconds, *rules.seconds.values())),
+        kernel_name=kernel_of(notebooks),
+        for_learner=True,
+    )
+    handed_in = {each: files.pop(f"{each}.ipynb") for each in notebooks if f"{each}.ipynb" in files}
+    return brief, Task("learner", secrets.token_bytes(16), handed_in | {name: data}, files), name, warnings
+
+
+def _release_of(own: NotebookNode, file: Path) -> tuple[Path, str] | None:
+    """The folder and name of the release that this came from, on the nearest shelf that has one."""
+    tests = {
+        str(part(cell.metadata, "nbgrader").get("grade_id")) for cell in own.cells if _is_marked_test(cell)
+    }
+    for shelf, folders in groupby(releases_near(file), key=lambda folder: folder.parent):
+        # Whoever works in the released file itself has changed it.
+        releases = {each.name: _notebooks_in(each) for each in folders if not each.samefile(file.parent)}
+        if found := recognise(own.cells, file.name, file.resolve().parent.name, catalogue(releases)):
+            cells = releases[found.assignment][found.notebook].cells
+            if not tests or tests & {grading(cell).get("grade_id") for cell in cells}:
+                return shelf / found.assignment, found.notebook
+    return None
+
+
+def _notebooks_in(folder: Path) -> dict[str, NotebookNode]:
+    notebooks = {}
+    for file in sorted(folder.glob("*.ipynb")):
+        with suppress(Unreadable, OSError):
+            notebooks[file.stem] = read_notebook(file.read_bytes(), file.name)
+    return notebooks
+
+
+def _is_marked_test(cell: NotebookNode) -> bool:
+    role = part(cell.metadata, "nbgrader")
+    return bool(role) and is_test(cell) and "grade_id" in role and isinstance(role.get("points"), int | float)
+
+
+def _as_its_own_release(own: NotebookNode) -> NotebookNode:
+    """With each grade id once, and nothing in the metadata that the engine cannot rely on."""
+    cells, seen = [], set()
+    for cell in own.cells:
+        role = part(cell.metadata, "nbgrader")
+        is_sound = _is_marked_test(cell) or (role.get("solution") and isinstance(role.get("grade_id"), str))
+        tags = [tag for tag in ("demo", "extra-credit") if tag in str(cell.metadata.get("tags"))]
+        marks = {"nbgrader": role} if is_sound and str(role["grade_id"]) not in seen else {}
+        seen.add(str(role.get("grade_id")))
+        cells.append({**cell, "metadata": {"tags": tags, **marks}})
+    return from_dict({**own, "metadata": {"grader": part(own.metadata, "grader")}, "cells": cells})
+
+
+def _files_in(folder: Path, code: str = "") -> dict[str, bytes]:
+    """Past the limits, those that `code` names come first, and then the small ones."""
+    sizes: dict[str, int] = {}
+    for count, (parent, folders, names) in enumerate(os.walk(folder, followlinks=True)):
+        place = Path(parent).relative_to(folder)
+        folders[:] = [each for each in folders if not is_copy(place / each) and each != "__pycache__"]
+        folders.sort(key=lambda name: name not in code)
+        for name in names:
+            if (folder / place / name).is_file():
+                sizes[(place / name).as_posix()] = (folder / place / name).stat().st_size
+        if count + len(sizes) > _MOST_FILES:
+            break
+    files, room = {}, _MOST_BYTES
+    for name in sorted(sizes, key=lambda name: (Path(name).name not in code, sizes[name])):
+        if (sizes[name] <= room or Path(name).name in code) and "\\" not in name:
+            with suppress(OSError):
+                files[name] = (folder / name).read_bytes()
+                room -= sizes[name]
+    return files
+
+
+def _differ(given: bytes, theirs: bytes | None) -> bool:
+    return theirs is not None and given.replace(b"\r\n", b"\n") != theirs.replace(b"\r\n", b"\n")

@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Mapping
+import string
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
@@ -37,7 +38,7 @@ ATTRIBUTES = {
     "th": {"colspan", "rowspan", "style"},
 }
 
-_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
+_BASE64, _SPACE = f"{string.ascii_letters}{string.digits}+/=".encode(), string.whitespace.encode()
 _EMBEDDED = re.compile(rf"(data:(?:{'|'.join(map(re.escape, PICTURE_TYPES))});base64,)([A-Za-z0-9+/=]+)")
 _NAME = r"[\w(-][\w .,()+=\u202f-]*"  # macOS puts a narrow space in the name of a screenshot.
 _PICTURE_FILE = re.compile(rf"(\./)?({_NAME}/)*{_NAME}\.(png|jpe?g|gif|svg|webp)", re.IGNORECASE)
@@ -78,8 +79,9 @@ def picture(bundle: Mapping[str, Any], svg_is_text: bool) -> tuple[str, str] | N
         content = text_in(bundle.get(mime))
         if content and svg_is_text and mime == "image/svg+xml":
             return mime, content
-        if _BASE64.fullmatch(content):
-            return mime, "".join(content.split())
+        packed = content.encode().translate(None, _SPACE)
+        if packed and not packed.translate(None, _BASE64):
+            return mime, packed.decode()
     return None
 
 
@@ -104,7 +106,9 @@ def missing_picture(address: str, why: str = "") -> str:
 
 def text_in(value: object) -> str:
     """A notebook file holds text as a string or as a list of lines."""
-    lines = value if isinstance(value, list) else [value]
+    if isinstance(value, str):
+        return encodable(value)
+    lines = value if isinstance(value, list) else []
     return encodable("".join(line for line in lines if isinstance(line, str)))
 
 
@@ -116,6 +120,18 @@ def encodable(text: str) -> str:
 def our_metadata(cell: Mapping[str, Any]) -> Mapping[str, Any]:
     """Stock nbgrader passes on whatever a student put there."""
     return part(part(cell, "metadata"), "grader")
+
+
+def is_live(cell: Mapping[str, Any]) -> bool:
+    """Whether the cell makes sense only in a running notebook."""
+    tags = part(cell, "metadata").get("tags")
+    return isinstance(tags, list) and LIVE in tags
+
+
+def alt_texts(cell: Mapping[str, Any]) -> Iterator[str]:
+    """The author's words for the figures that a cell draws, in order."""
+    described = part(cell, "metadata").get("alt")
+    return filter(None, map(text_in, described if isinstance(described, list) else [described]))
 
 
 def typed_source(cell: Mapping[str, Any]) -> str:

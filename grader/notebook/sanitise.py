@@ -17,7 +17,7 @@ _ACTIVE_TEX = re.compile(
 )
 # As entities these mean nothing to Markdown, and the same as before to the browser and MathJax.
 _OPAQUE = {ord(character): f"&#{ord(character)};" for character in "\n\r$\\[`*_"}
-_CELL_METADATA = ("nbgrader", "grader", "tags", "deletable", "editable")
+_CELL_METADATA = ("nbgrader", "grader", "tags", "alt", "deletable", "editable")
 _CACHED_CHARS = 10_000
 
 

@@ -8,7 +8,7 @@ import html
 import mimetypes
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from posixpath import normpath
@@ -34,6 +34,7 @@ from grader.reports.maths import MATHML, mathml
 
 MAX_OUTPUT_CHARS = 5_000
 MAX_FILE_BYTES = 5_000_000
+UNDESCRIBED = "A figure that this code draws"
 
 Files = Path | Mapping[str, bytes]  # What lies beside the notebook: a folder, or contents by relative name.
 
@@ -88,10 +89,11 @@ def plain_html(text: str) -> Markup:
     return Markup(f"{_LISTING}{html.escape(text)}</pre>")
 
 
-def picture_html(output: Mapping[str, Any], alt: str = "A figure that this code drew") -> Markup | None:
+def picture_html(output: Mapping[str, Any], alts: Iterator[str] | None = None) -> Markup | None:
+    """A picture takes the next of `alts` as its alt text."""
     if not (best := picture(part(output, "data"), svg_is_text=True)):
         return None
-    mime, content = best
+    (mime, content), alt = best, next(alts or iter(()), UNDESCRIBED)
     if mime == "image/svg+xml":  # In an img, an SVG runs no script and fetches nothing.
         content = b64encode(content.encode()).decode()
     return Markup(f'<img class="plot" alt="{html.escape(alt)}" src="data:{mime};base64,{content}">')

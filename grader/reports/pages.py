@@ -1,6 +1,8 @@
 """Fills the page templates and saves the pages."""
 
+import os
 import re
+import stat
 from functools import cache
 from pathlib import Path
 
@@ -10,19 +12,35 @@ from pygments.formatters import HtmlFormatter
 
 from grader.files import whole
 
+_STAMP, _STAMP_BYTES = re.compile(rb"\n<!-- (\w+) after (\d+) bytes -->\n\Z"), 200
 _CODE_STYLES = {"not (prefers-color-scheme: dark)": "xcode", "(prefers-color-scheme: dark)": "github-dark"}
 
 
-def write_page(file: Path, template: str, **values: object) -> None:
+def write_page(file: Path, template: str, stamp: str = "", **values: object) -> None:
     """Whole, and readable by all whatever the umask: nbgrader's exchange copies a page with its mode."""
     # Piece by piece: as one string, a single formula would widen a megabyte of pictures to 4 bytes each.
-    pieces = _environment().get_template(template).generate(values)
+    pieces = _environment().get_template(template).generate(values, stamp=stamp)
     page = b"".join(
         piece.encode(errors="replace") for piece in pieces
     )  # JSON can hold half a surrogate pair.
+    if stamp:
+        page += f"\n<!-- {stamp} after {len(page)} bytes -->\n".encode()
     with whole(file) as draft:
         draft.write_bytes(page)
         draft.chmod(0o644)
+
+
+def stamp_on(file: Path) -> str:
+    """The stamp that `write_page` was given. Empty if the page is missing, damaged or not readable."""
+    try:
+        with file.open("rb") as opened:
+            status = os.fstat(opened.fileno())
+            start = opened.seek(max(status.st_size - _STAMP_BYTES, 0))
+            found = _STAMP.search(opened.read())
+    except OSError:
+        return ""
+    is_sound = found and start + found.start() == int(found[2]) and status.st_mode & stat.S_IROTH
+    return found[1].decode() if found and is_sound else ""
 
 
 @cache

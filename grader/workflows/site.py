@@ -2,26 +2,29 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 from markupsafe import Markup
 from nbformat import NotebookNode
 
 from grader.course.folder import Course
 from grader.course.release import Master, load_master, solved_notebook
-from grader.files import scratch_folder
+from grader.errors import UsageError
 from grader.notebook.cells import grading, is_demo, is_test, is_unwritten
-from grader.notebook.markup import LIVE, text_in
-from grader.reports.cell_html import output_html, picture_html, source_html
+from grader.notebook.markup import LIVE, alt_texts, is_live, text_in
+from grader.reports.cell_html import UNDESCRIBED, Files, output_html, picture_html, source_html
 from grader.reports.pages import write_page
-from grader.runner.folder import lay_files
-from grader.student.kernel import Step, run_steps
+from grader.runner import Limits, RunnerError, Step, run, start_kernels
 from grader.student.workspace import title_of
 
-_CELL_SECONDS = 600
+Output = Mapping[str, Any]
+
+_TITLE = "Linear neural networks in PyTorch"
+_LIMITS = Limits(cell_seconds=600, notebook_seconds=3600)
 # With the solutions in place it would show full marks beside blank answers.
 _PROGRESS = re.compile(r"^progress\(", re.MULTILINE)
 _LIVE_WORDS = re.compile(rf"""<span class=["']{LIVE}["']>.*?</span>""", re.DOTALL)
@@ -72,7 +75,8 @@ def write_site(course: Course, folder: Path, on_page: Callable[[Path], None]) ->
         values = {"chapter": chapter, "blocks": blocks, "headings": contents[chapter.page], **neighbours}
         write_page(folder / chapter.page, "site_chapter.html", **values)
         on_page(folder / chapter.page)
-    write_page(folder / "index.html", "site_index.html", chapters=chapters, contents=contents)
+    title = course.settings.course_name or _TITLE
+    write_page(folder / "index.html", "site_index.html", title=title, chapters=chapters, contents=contents)
     return folder / "index.html"
 
 
@@ -80,52 +84,40 @@ def _page_name(assignment: str, notebook: str) -> str:
     return f"{assignment}.html" if assignment == notebook != "index" else f"{assignment}-{notebook}.html"
 
 
-def _blocks(chapter: Chapter) -> list[Block]:
-    with scratch_folder() as folder:
-        lay_files(folder, chapter.master.files)
-        shown = _demonstrations(chapter, folder)
-        blocks = []
-        for place, cell in enumerate(chapter.master.notebooks[chapter.name].cells):
-            if is_live(cell) or is_test(cell) or (cell.cell_type == "markdown" and is_unwritten(cell)):
-                continue
+def _blocks(chapter: Chapter) -> Iterator[Block]:
+    shown, files = _demonstrations(chapter), chapter.master.files
+    for place, cell in enumerate(chapter.master.notebooks[chapter.name].cells):
+        if _is_for_readers(cell):
             kind = "answer" if grading(cell).get("solution") else cell.cell_type
             source = without_live_words(cell.source) if cell.cell_type == "markdown" else cell.source
-            blocks.append(Block(kind, source_html(cell, source, folder)))
-            blocks += _outputs(cell, shown.get(place, ()), folder, f"{chapter.name}, cell {place + 1}")
-    return blocks
+            yield Block(kind, source_html(cell, source, files))
+            yield from _outputs(cell, shown.get(place, ()), files, f"{chapter.name}, cell {place + 1}")
 
 
 def without_live_words(prose: str) -> str:
     return _LIVE_WORDS.sub("", prose)
 
 
-def is_live(cell: NotebookNode) -> bool:
-    """Whether the cell makes sense only in a running notebook."""
-    return LIVE in cell.metadata.get("tags", ()) or bool(
-        cell.cell_type == "code" and _PROGRESS.search(cell.source)
-    )
+def _is_for_readers(cell: NotebookNode) -> bool:
+    if cell.cell_type == "code":
+        return not (is_live(cell) or is_test(cell) or _PROGRESS.search(cell.source))
+    return not (is_live(cell) or is_unwritten(cell))
 
 
-def _outputs(
-    cell: NotebookNode, outputs: Sequence[NotebookNode], folder: Path, where: str
-) -> Iterator[Block]:
-    described = cell.metadata.get("alt") or []
-    alts = iter(described if isinstance(described, list) else [described])
+def _outputs(cell: NotebookNode, outputs: Sequence[Output], files: Files, where: str) -> Iterator[Block]:
+    alts = alt_texts(cell)
     for output in outputs:
-        if not picture_html(output):
-            yield Block("output", output_html(output, frozenset(), folder))
+        if not (picture := picture_html(output, alts)):
+            yield Block("output", output_html(output, frozenset(), files))
             continue
-        if not (alt := str(next(alts, ""))):
+        if f'alt="{UNDESCRIBED}"' in picture:
             _log.warning('%s, draws a figure with no alt text. Put one in its metadata, as "alt".', where)
         # matplotlib's own text is a name, such as <Figure size 350x250>. A slider's says where it stands.
-        said = text_in(output.data.get("text/plain"))
-        caption = "" if said.startswith("<") else said
-        yield Block(
-            "figure", picture_html(output, alt or "The figure that this code draws") or Markup(), caption
-        )
+        said = text_in(output["data"].get("text/plain"))
+        yield Block("figure", picture, "" if said.startswith("<") else said)
 
 
-def _anchored(blocks: Sequence[Block]) -> tuple[list[Block], list[Heading]]:
+def _anchored(blocks: Iterable[Block]) -> tuple[list[Block], list[Heading]]:
     """Gives each heading an address made of its words, so that a link outlives changes around it."""
     headings: list[Heading] = []
 
@@ -141,7 +133,7 @@ def _anchored(blocks: Sequence[Block]) -> tuple[list[Block], list[Heading]]:
     return [replace(block, html=Markup(_HEADING.sub(anchor, block.html))) for block in blocks], headings
 
 
-def _demonstrations(chapter: Chapter, folder: Path) -> Mapping[int, Sequence[NotebookNode]]:
+def _demonstrations(chapter: Chapter) -> Mapping[int, Sequence[Output]]:
     """What each demonstration shows once the exercises are solved, by its place in the notebook."""
     cells = dict(enumerate(solved_notebook(chapter.master, chapter.name).cells))
     code = {
@@ -151,11 +143,17 @@ def _demonstrations(chapter: Chapter, folder: Path) -> Mapping[int, Sequence[Not
     }
     if not any(map(is_demo, code.values())):
         return {}
-    outcomes = run_steps([Step(cell.source) for cell in code.values()], folder, _CELL_SECONDS)
+    try:
+        with start_kernels(sandbox=False) as kernels:
+            outcomes = run(
+                kernels, [Step(cell.source) for cell in code.values()], chapter.master.files, _LIMITS
+            )
+    except RunnerError as error:
+        raise UsageError(f"{chapter.name} could not be run for its figures. {error}") from error
     shown = {}
     for (place, cell), outcome in zip(code.items(), outcomes, strict=True):
-        if not outcome.ok:
-            cause = outcome.stopped or outcome.error
+        if outcome.ending != "ok":
+            cause = outcome.reason or ": ".join(outcome.error)
             _log.warning("%s, cell %d, is shown without its output. %s", chapter.name, place + 1, cause)
         elif is_demo(cell):
             # A warning, like a traceback, quotes the line that it came from, which may be the solution's.

@@ -8,7 +8,8 @@ from playwright.sync_api import sync_playwright
 
 from grader.course.release import read_notebooks
 from grader.course.template import template_root
-from grader.workflows.site import is_live, without_live_words
+from grader.notebook.markup import is_live
+from grader.workflows.site import without_live_words
 
 ANSWER = """def halve(x):
     ### BEGIN SOLUTION

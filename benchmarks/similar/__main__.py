@@ -19,7 +19,6 @@ from grader.audit.specimens import specimens_for
 from grader.course.release import load_master, solved_notebook
 from grader.engine.results import CellResult
 from grader.notebook.cells import grading
-from grader.notebook.reading import read_notebook
 from grader.reports.similarity import Pair, rank_pairs
 from grader.reports.similarity.reading import given_texts, read_work
 
@@ -58,7 +57,7 @@ def search(samples: Sequence[Sample], release: NotebookNode) -> tuple[list[Pair]
             CellResult(FIRST, f"check_{exercise}", "wrong", 0, 1, mistake=mistake)
             for exercise, mistake in sample.mistakes.items()
         )
-        works.append(read_work(_name(place), {FIRST: read_notebook(file, FIRST)}, {FIRST: release}, results))
+        works.append(read_work(_name(place), {FIRST: file}, {FIRST: release}, {}, results))
     return rank_pairs(works, given_texts({FIRST: release})), time.perf_counter() - start
 
 

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -143,9 +144,8 @@ def test_work_is_read_with_the_ids_that_were_handed_in():
         v4.new_code_cell("", id="0a1b2c3d", metadata={"id": "inColab9x"}),
     ]
     results = (CellResult("hw", "first_test", "wrong", 0, 1, mistake="slip"),)
-    found = read_work(
-        "a", {"hw": v4.new_notebook(cells=cells)}, {"hw": v4.new_notebook(cells=[text, stub, test])}, results
-    )
+    release = {"hw": v4.new_notebook(cells=[text, stub, test])}
+    found = read_work("a", {"hw": json.dumps(v4.new_notebook(cells=cells)).encode()}, release, {}, results)
     assert found.answers == {"total": Text(ODD, True)} and found.mistakes == {"total": "slip"}
     assert found.added == (Text("print(total([1]))", True),)
     assert set(found.ids) == {"retyped1a", "9f3c2b7e", "0a1b2c3d", "inColab9x"}

@@ -10,12 +10,13 @@ import random
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from nbformat import NotebookNode
 
 from benchmarks.harness import FIRST, scratch_course
 from benchmarks.similar.students import Sample, Stock, copy_of, honest
-from grader.audit.specimens import specimens_for
+from grader.audit.specimens import read_specimens, specimens_for
 from grader.course.release import load_master, solved_notebook
 from grader.engine.results import CellResult
 from grader.notebook.cells import grading
@@ -64,6 +65,9 @@ def search(samples: Sequence[Sample], release: NotebookNode) -> tuple[list[Pair]
 def load_stock() -> tuple[Stock, NotebookNode]:
     with scratch_course(FIRST) as course:
         master, specimens = load_master(course, FIRST), specimens_for(course.root, FIRST)
+    known = {each.source for each in specimens}
+    more = read_specimens(Path(__file__).with_name("answers.txt"))
+    specimens += [each for each in more if each.source not in known]
     answers = [cell for cell in solved_notebook(master, FIRST).cells if grading(cell).get("solution")]
     usual = {grading(cell)["grade_id"]: cell.source for cell in answers if cell.cell_type == "code"}
     written = next(grading(cell)["grade_id"] for cell in answers if cell.cell_type == "markdown")

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import random
 import zlib
 from dataclasses import dataclass
 from http.client import HTTPException
@@ -56,6 +57,19 @@ def load_subset() -> FashionMNIST:
     """The first 6,000 training images and the first 2,000 test images."""
     with np.load(SUBSET_FILE) as arrays:
         return FashionMNIST(**{name: torch.from_numpy(array) for name, array in arrays.items()})
+
+
+def load_mislabelled(part: int = 0) -> tuple[torch.Tensor, torch.Tensor]:
+    """1,000 training images as rows of values from 0 to 1, and their labels, of which 300 are made wrong.
+
+    Each part, from 0 to 5, has other images, and is the same on every machine.
+    """
+    data, rows = load_subset(), slice(1000 * part, 1000 * (part + 1))
+    labels, draw = data.train_labels[rows].clone(), random.Random(part).random
+    # Python promises the same numbers in every version for random() alone.
+    for row in sorted(range(1000), key=lambda _: draw())[:300]:
+        labels[row] = (labels[row] + 1 + int(9 * draw())) % len(CLASSES)
+    return data.train_images[rows].flatten(1) / 255, labels
 
 
 def load_full(folder: str | Path, *, download: bool = False) -> FashionMNIST:

@@ -124,3 +124,10 @@ def test_failed_download_says_what_to_do(folder, requested, tmp_path):
     (folder / LAST).unlink()
     with pytest.raises(UsageError, match="Could not download .*404.* put them in"):
         fashion.load_full(tmp_path / "cache", download=True)
+
+
+def test_a_mislabelled_part_has_its_own_images_and_always_the_same_300_wrong_labels():
+    subset, (X, y) = fashion.load_subset(), fashion.load_mislabelled(part=1)
+    assert torch.equal(X, subset.train_images[1000:2000].flatten(1) / 255)
+    assert (y != subset.train_labels[1000:2000]).sum() == 300
+    assert (y * torch.arange(1000)).sum() == 2255137

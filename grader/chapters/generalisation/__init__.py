@@ -1,0 +1,35 @@
+"""The checks of chapter 05: generalisation and weight decay."""
+
+from grader.chapters.generalisation import (
+    closing,
+    decay,
+    fitting,
+    modules,
+    prior,
+    questions,
+    stopping,
+    validation,
+)
+from grader.checks import Chapter
+
+CHAPTER = Chapter(
+    "05-generalisation",
+    [
+        fitting.polynomial_features,
+        fitting.bias_and_variance,
+        validation.validation_split,
+        validation.k_fold_rows,
+        validation.cross_validate,
+        questions.needs_more_data,
+        questions.needs_more_features,
+        prior.gaussian_prior_steps,
+        decay.penalised_loss,
+        decay.ridge_solution,
+        decay.decaying_sgd,
+        modules.noisy_linear,
+        modules.predictions_of,
+        stopping.stop_early,
+        closing.best_classifier,
+        *questions.PREDICTIONS,
+    ],
+)

@@ -1,6 +1,7 @@
 """The checks of chapter 02: linear regression with torch's ready-made parts."""
 
 from grader.chapters.concise import initialising, loading, loops, losses, network, outliers, steps
+from grader.chapters.concise.predictions import PREDICTIONS
 from grader.checks import Chapter
 
 CHAPTER = Chapter(
@@ -18,5 +19,6 @@ CHAPTER = Chapter(
         loops.repaired_regression,
         losses.huber_loss,
         outliers.outlier_damage,
+        *PREDICTIONS,
     ],
 )

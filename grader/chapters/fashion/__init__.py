@@ -1,6 +1,7 @@
 """The checks of chapter 04: softmax regression on Fashion-MNIST."""
 
 from grader.chapters.fashion import inspection, model, repair, scoring, training
+from grader.chapters.fashion.predictions import PREDICTIONS
 from grader.checks import Chapter
 
 CHAPTER = Chapter(
@@ -16,5 +17,6 @@ CHAPTER = Chapter(
         repair.repaired_classifier,
         inspection.confusion_matrix,
         inspection.worst_mistakes,
+        *PREDICTIONS,
     ],
 )

@@ -5,6 +5,7 @@ from grader.chapters.scratch.experiments import fit_under_noise, gradient_scatte
 from grader.chapters.scratch.likelihood import gaussian_likelihood_steps
 from grader.chapters.scratch.minibatches import data_iter
 from grader.chapters.scratch.model import linreg, linreg_gradient, squared_loss
+from grader.chapters.scratch.predictions import PREDICTIONS
 from grader.chapters.scratch.repair import repaired_descent
 from grader.chapters.scratch.sampling import init_linreg, synthetic_data
 from grader.chapters.scratch.scaling import standardise
@@ -31,5 +32,6 @@ CHAPTER = Chapter(
         gradient_scatter,
         fit_under_noise,
         standardise,
+        *PREDICTIONS,
     ],
 )

@@ -1,6 +1,7 @@
 """Softmax and maximum likelihood."""
 
 from grader.chapters.softmax import derivations, likelihood, probabilities, scores, surprise
+from grader.chapters.softmax.predictions import PREDICTIONS
 from grader.checks import Chapter
 
 CHAPTER = Chapter(
@@ -20,5 +21,6 @@ CHAPTER = Chapter(
         derivations.softmax_gradient_steps,
         scores.score_gradient,
         scores.softmax_descent_step,
+        *PREDICTIONS,
     ],
 )

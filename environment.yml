@@ -8,8 +8,11 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
+  - python>=3.11,<3.15
+  # The course needs no GPU, and on Linux PyPI's torch brings 5 GB of CUDA.
+  - pytorch-cpu>=2.6
+  - torchvision>=0.21
   - pip
   - pip:
-      - --constraint constraints.txt
-      - --editable .[cluster,dev]
+      # Without constraints.txt, whose pin would put PyPI's torch in the place of this one.
+      - --editable .

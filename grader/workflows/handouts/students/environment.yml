@@ -6,7 +6,10 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
+  - python>=3.11,<3.15
+  # The course needs no GPU, and on Linux PyPI's torch brings 5 GB of CUDA.
+  - pytorch-cpu>=2.6
+  - torchvision>=0.21
   - pip
   - pip:
       - --editable .

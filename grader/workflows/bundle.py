@@ -2,55 +2,81 @@
 
 import json
 import re
-import stat
 import tomllib
-import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import nbformat
 
 from grader.course.folder import Course
+from grader.course.handout import check_files, released_files
 from grader.course.release import Master, load_master
 from grader.course.template import template_root
 from grader.student.files import RELEASE_FOLDER
+from grader.student.releases import IN_THE_WHEEL, TERMS_FILE
+from grader.workflows.packing import Project, wheel
 
 Files = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[1]
 _LEARNERS_PARTS = (
-    *("__init__.py", "errors.py", "quick_imports.py", "cli/__init__.py", "cli/learner.py"),
-    *("files.py", "notebook/", "student/", "chapters/", "checks/", "datasets/"),
+    *("__init__.py", "errors.py", "files.py", "quick_imports.py", "cli/__init__.py", "cli/learner.py"),
+    *("student/", "engine/", "notebook/", "runner/", "checks/", "datasets/"),
 )
 _LEARNERS_DEPENDENCIES = re.compile(r"# learner: begin\n(.*?)# learner: end", re.DOTALL)
 _FOLDER = "linear-nets"
+_TITLE = "Linear neural networks in PyTorch"
 # Under their real names, Git would obey these here and a wheel would leave them out.
 _RENAMED = {"gitignore": ".gitignore", "validate.yml": ".github/workflows/validate.yml"}
 
 
 def student_bundle(course: Course, assignments: Sequence[str]) -> Files:
-    settings = project_settings()
-    dependencies = _LEARNERS_DEPENDENCIES.findall(settings)[0]
-    project = tomllib.loads(settings)["project"]
+    """The code is there twice. As a folder, it is updated by unpacking a later bundle over this one.
+
+    As a wheel, with the notebooks inside, it is the one file that another environment needs.
+    """
+    masters = [load_master(course, assignment) for assignment in assignments]
+    code = {name: data for name, data in package().items() if name.startswith(_LEARNERS_PARTS)}
+    code |= check_files(masters)
+    shelf = {TERMS_FILE: json.dumps({"cell_seconds": course.settings.limits.cell_seconds}).encode()}
+    for master in masters:
+        shelf |= within(master.assignment, released_files(course, master))
+
+    project = _learners_project()
+    inside = code | within(IN_THE_WHEEL.relative_to(_PACKAGE).as_posix(), shelf)
+    wheel_name, wheel_data = wheel(project, within("grader", inside))
     filled = templates(
         "students",
+        title=" ".join(course.settings.course_name.split()) or _TITLE,
+        name=project.name,
+        version=project.version,
+        python=project.python,
+        dependencies=json.dumps([*project.dependencies, *_editor_requirements()], indent=4),
+        entry=project.scripts["grader"],
+        wheel=wheel_name,
+        example=assignments[0],
+    )
+    files = {_RENAMED.get(name, name.removesuffix(".in")): data for name, data in filled.items()}
+    files |= {"LICENSE": project.licence, wheel_name: wheel_data}
+    return within(_FOLDER, files | within("grader", code) | within(RELEASE_FOLDER, shelf))
+
+
+def _learners_project() -> Project:
+    settings = project_settings()
+    project = tomllib.loads(settings)["project"]
+    return Project(
+        name="linear-nets-student",
         version=project["version"],
         python=project["requires-python"],
-        dependencies=json.dumps(tomllib.loads(f"list = [{dependencies}]")["list"], indent=4),
-        example=f"my-work/{assignments[0]}",
-        cell_seconds=f"{course.settings.limits.cell_seconds:.0f}",
+        dependencies=tomllib.loads(f"list = [{_LEARNERS_DEPENDENCIES.findall(settings)[0]}]")["list"],
+        scripts={"grader": "grader.cli.learner:main"},
+        licence=(template_root() / "LICENSE").read_bytes(),
     )
-    files = {
-        _RENAMED.get(name.removesuffix(".in"), name.removesuffix(".in")): data
-        for name, data in filled.items()
-    }
-    files["LICENSE"] = (template_root() / "LICENSE").read_bytes()
-    files |= within(
-        "grader", {name: data for name, data in package().items() if name.startswith(_LEARNERS_PARTS)}
-    )
-    for assignment in assignments:
-        files |= within(f"{RELEASE_FOLDER}/{assignment}", released(load_master(course, assignment)))
-    return within(_FOLDER, files)
+
+
+def _editor_requirements() -> list[str]:
+    dependencies = tomllib.loads(project_settings())["project"]["dependencies"]
+    return [each for each in dependencies if each.startswith(("jupyterlab>", "ipywidgets>"))]
 
 
 def released(master: Master) -> Files:
@@ -87,14 +113,3 @@ def templates(audience: str, **values: str) -> Files:
 
 def within(folder: str, files: Mapping[str, bytes]) -> Files:
     return {f"{folder}/{name}": data for name, data in files.items()}
-
-
-def write_zip(file: Path, files: Mapping[str, bytes]) -> None:
-    """The same files give the same bytes. A script is executable, wherever the zip is made."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, data in sorted(files.items()):
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or the permissions are not read.
-            entry.external_attr = (stat.S_IFREG | (0o755 if data.startswith(b"#!") else 0o644)) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)

@@ -1,5 +1,6 @@
 import copy
 import hashlib
+import io
 import os
 import re
 import shutil
@@ -8,7 +9,7 @@ import sysconfig
 import tomllib
 import venv
 import zipfile
-from importlib.metadata import distribution
+from importlib.metadata import PathDistribution, distribution
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -18,9 +19,11 @@ from nbformat.v4 import new_code_cell
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from grader.course.release import load_master
-from grader.workflows.bundle import student_bundle, write_zip
+from grader.cli.handout import bundle
+from grader.course.release import load_master, release
+from grader.workflows.bundle import student_bundle
 from grader.workflows.grade import grade_class
+from grader.workflows.packing import write_zip
 from grader.workflows.samples.work import fill
 
 A = "01-linear-regression-scratch"
@@ -54,18 +57,22 @@ def needed(requirements, found):
     return found
 
 
+def described(wheel):
+    return PathDistribution(next(each for each in zipfile.Path(wheel).iterdir() if ".dist-info" in each.name))
+
+
 def applies(requirement, extras):
     return not requirement.marker or any(map(requirement.marker.evaluate, extras))
 
 
 @pytest.fixture(scope="module")
 def students_grader(unpacked):
-    """The bundle's command, in an environment that has only what the bundle declares, and that by links."""
+    """The wheel's command, in an environment that has only what the wheel asks for, and that by links."""
     home = unpacked.parent / "environment"
     venv.create(home, symlinks=True)
     libraries = Path(sysconfig.get_path("purelib", vars={"base": str(home)}))
-    declared = tomllib.loads((unpacked / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    for each in needed([*declared, "pip", "setuptools"], {}).values():
+    (wheel,) = unpacked.glob("*.whl")
+    for each in needed([*described(wheel).requires, "pip"], {}).values():
         for name in {file.parts[0] for file in each.files} - {"..", "__pycache__"}:
             if not (libraries / name).exists():
                 (libraries / name).symlink_to(each.locate_file(name))
@@ -75,12 +82,14 @@ def students_grader(unpacked):
 
     def run(program, *arguments):
         command = [home / "bin" / program, *map(str, arguments)]
-        return subprocess.run(command, cwd=unpacked, env=environment, capture_output=True, encoding="utf-8")
+        return subprocess.run(
+            command, cwd=home.parent, env=environment, capture_output=True, encoding="utf-8"
+        )
 
-    offline = ("--no-deps", "--no-index", "--no-build-isolation", "--disable-pip-version-check")
-    installed = run("python", "-m", "pip", "install", *offline, "--editable", ".")
+    offline = ("--isolated", "--no-index", "--no-compile", "--disable-pip-version-check")
+    installed = run("python", "-m", "pip", "install", *offline, wheel)
     assert installed.returncode == 0, installed.stderr
-    for absent in ("nbgrader", "d2l", "grader.course"):
+    for absent in ("nbgrader", "jupyterlab", "d2l", "grader.course"):
         assert "ModuleNotFoundError" in run("python", "-P", "-c", f"import {absent}").stderr
     return lambda *arguments: run("grader", *arguments)
 
@@ -104,22 +113,24 @@ def damaged(master):
 def test_the_bundle_shows_the_score_that_the_teacher_gives(course, unpacked, students_grader, tmp_path):
     master = load_master(course, A)
     work = {"right": fill(master), "wrong": damaged(master), "blank": master.notebooks[A]}
+    laptop = unpacked.parent  # Outside the unpacked folder, the wheel has the only release.
     for student, notebook in work.items():
-        (unpacked / "my-work" / student).mkdir(parents=True)
-        nbformat.write(notebook, unpacked / "my-work" / student / "hw.ipynb")
-    shutil.copytree(unpacked / "my-work", tmp_path / "class")
+        (laptop / "my-work" / student).mkdir(parents=True)
+        nbformat.write(notebook, laptop / "my-work" / student / "hw.ipynb")
+    shutil.copytree(laptop / "my-work", tmp_path / "class")
 
     shown = students_grader("validate", "my-work", "--junit", "results.xml", "--cell-seconds", 120)
     assert shown.returncode == 1, shown.stderr
+    assert "not at hand" not in shown.stdout
     assert "broadcasts" in shown.stdout and "Not attempted: data_iter." in shown.stdout
     submitted = students_grader("submit", "my-work/blank", "--cell-seconds", 120)
     assert submitted.returncode == 0, submitted.stderr
-    upload = shutil.copy(unpacked / "my-work/blank/to-upload/hw.ipynb", tmp_path / "class/blank")
+    upload = shutil.copy(laptop / "my-work/blank/to-upload/hw.ipynb", tmp_path / "class/blank")
 
     results = {result.student: result for result in grade_class(course, A, tmp_path / "class").results}
     suites = {
         Path(suite.get("name")).parent.name: suite
-        for suite in ElementTree.parse(unpacked / "results.xml").getroot()
+        for suite in ElementTree.parse(laptop / "results.xml").getroot()
     }
     for student in work:
         passed = {case.get("name"): len(case) == 0 for case in suites[student].iter("testcase")}
@@ -139,10 +150,16 @@ def test_the_bundle_shows_the_score_that_the_teacher_gives(course, unpacked, stu
 def test_the_bundle_gives_nothing_away(course):
     secret = course.secret()
     files = student_bundle(course, course.assignments())
+    wheel = next(name for name in files if name.endswith(".whl"))
+    with zipfile.ZipFile(io.BytesIO(files.pop(wheel))) as archive:
+        files |= {name: archive.read(name) for name in archive.namelist()}
     code = b"".join(data for name, data in files.items() if name.endswith(".py"))
     assert not re.search(rb"^\s*(from|import) nbgrader", code, re.MULTILINE)
     assert not [name for name in files if re.search("answers/|solutions/|gradebook|handouts", name)]
-    assert not [name for name, data in files.items() if secret in data or b"BEGIN SOLUTION" in data]
+    assert not [
+        name for name, data in files.items() if secret in data or re.search(rb"(?m)^\W*BEGIN SOLUTION", data)
+    ]
+    assert not [name for name, data in files.items() if name.endswith(".ipynb") and b"MARK SCHEME" in data]
 
     texts = [data.decode() for name, data in files.items() if name.endswith((".py", ".md"))]
     for data in (data for name, data in files.items() if name.endswith(".ipynb")):
@@ -161,16 +178,45 @@ def test_the_bundle_gives_nothing_away(course):
     assert not [line for line in lines if len(line) >= 24 and line in everything]
 
 
-def test_the_bundle_is_made_from_the_source_as_it_stands(new_course, grader):
+def test_the_wheel_is_small_and_leaves_a_learners_own_libraries_alone(unpacked):
+    (wheel,) = unpacked.glob("*.whl")
+    assert wheel.stat().st_size < 5e6 and wheel.name in (unpacked / "README.md").read_text("utf-8")
+    asked = {each.name: each.specifier for each in map(Requirement, described(wheel).requires)}
+    assert {limit.operator for limits in asked.values() for limit in limits} == {">="}
+    assert "6.17.1" in asked["ipykernel"] and "2.6.0+cpu" in asked["torch"]
+    assert not [name for name in asked if re.match("jupyterlab|notebook|nbgrader", name)]
+
+    folder = tomllib.loads((unpacked / "pyproject.toml").read_text("utf-8"))["project"]
+    assert {Requirement(each).name for each in folder["dependencies"]} > {*asked, "jupyterlab"}
+
+
+def test_the_bundle_holds_what_was_released_and_no_later_chapter(new_course, monkeypatch, capsys):
+    def bundled(*assignments):
+        bundle(Path("out/week.zip"), assignments=list(assignments))
+        with zipfile.ZipFile("out/week.zip") as archive:
+            files = {name.removeprefix("linear-nets/"): archive.read(name) for name in archive.namelist()}
+        (wheel,) = (name for name in files if name.endswith(".whl"))
+        with zipfile.ZipFile(io.BytesIO(files.pop(wheel))) as archive:
+            return wheel, files, {name: archive.read(name) for name in archive.namelist()}
+
     course = new_course()
-    (course.source(A) / "course_checks.py").write_text("CHAPTER = 'new'", "utf-8")
+    monkeypatch.chdir(course.root)
+    for later in course.assignments()[1:]:
+        shutil.rmtree(course.release(later))
+    for name in ("data.csv", "key.py"):
+        (course.source(A) / name).write_text("6", "utf-8")
+    release(course, A)
+    (course.release(A) / "key.py").unlink()
     (course.release(A) / "notes.txt").write_text("left lying about", "utf-8")
-    done = grader("bundle", "--assignment", "01", "--to", "out/week1.zip", cwd=course.root)
-    assert done.returncode == 0, done.stderr
-    with zipfile.ZipFile(course.root / "out/week1.zip") as archive:
-        names = {name.removeprefix("linear-nets/") for name in archive.namelist()}
-    assert {name for name in names if name.startswith("notebooks/")} == {
-        f"notebooks/{A}/{A}.ipynb",
-        f"notebooks/{A}/course_checks.py",
-    }
-    assert names >= {"LICENSE", "README.md", "environment.yml", ".github/workflows/validate.yml"}
+
+    first, files, inside = bundled()
+    assert "03-softmax-mle is left out" in capsys.readouterr().out
+    expected = {"course.json", f"{A}/{A}.ipynb", f"{A}/data.csv"}
+    for members, shelf in ((files, "notebooks/"), (inside, "grader/student/released/")):
+        assert {name.removeprefix(shelf) for name in members if name.startswith(shelf)} == expected
+        assert not [name for name, data in members.items() if b"stable_logsumexp" in data]
+    assert set(files) >= {"LICENSE", "README.md", "environment.yml", ".github/workflows/validate.yml"}
+
+    assert bundled(A)[0] == first
+    (course.source(A) / "data.csv").write_text("7", "utf-8")
+    assert bundled(A)[0] != first, "pip would not replace a wheel of the same version"

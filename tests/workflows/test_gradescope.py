@@ -12,9 +12,9 @@ from grader.course.release import load_master
 from grader.engine.results import CellResult
 from grader.errors import UsageError
 from grader.gradebook.results import Result
-from grader.workflows.bundle import write_zip
 from grader.workflows.gradescope import gradescope_bundle
 from grader.workflows.gradescope_run import as_results, require_memory, run_autograder
+from grader.workflows.packing import write_zip
 from grader.workflows.samples.work import fill
 
 A, B = "01-linear-regression-scratch", "03-softmax-mle"

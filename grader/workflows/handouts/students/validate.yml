@@ -21,9 +21,11 @@ jobs:
           python-version: "3.11"
           cache: pip
       - run: pip install .
+        env:
+          PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu  # Without 5 GB of CUDA.
       - run: pip install --no-deps d2l==1.0.3
       - name: Score the notebooks
-        run: grader validate "$NOTEBOOKS" --min-score "$MIN_SCORE" --cell-seconds @cell_seconds@ --junit results.xml
+        run: grader validate "$NOTEBOOKS" --min-score "$MIN_SCORE" --junit results.xml
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -51,9 +51,11 @@ def hand_in(notebook: str | os.PathLike[str] | None = None) -> None:
         named = [Path(notebook)] if notebook else _files_of(shell)
         saved = _wait_for(token, named)
         file = saved or _likeliest(named, history)
-        state = "" if saved else _how_far_behind(file, history)
+        if not saved:
+            _refuse_if_behind(file, history)
+        state = _state(file, seen_saving=bool(saved))
         show(_text(text := f"Running {file.name} from the top in a clean kernel ..."), text)
-        show(*_report(_submit(file), state))
+        show(*_report(_submit(file), state, doubtful=not saved))
     except UsageError as error:
         show(_text(f"There is no file to upload. {error}", strong=True), str(error))
     except KeyboardInterrupt:
@@ -101,8 +103,7 @@ def _saved_cells(file: Path) -> Iterator[str]:
         yield from (fingerprint(cell.source) for cell in code_cells(read_notebook(file).cells))
 
 
-def _how_far_behind(file: Path, history: Sequence[str]) -> str:
-    """A warning for a file that was not seen being saved. Raises if it lacks work that was run since."""
+def _refuse_if_behind(file: Path, history: Sequence[str]) -> None:
     from grader.student.files import read_notebook
 
     cells = code_cells(read_notebook(file).cells)
@@ -120,7 +121,12 @@ def _how_far_behind(file: Path, history: Sequence[str]) -> str:
                 f"The saved {file.name} is behind the screen: it lacks the cell that you ran as "
                 f"`{source.strip().splitlines()[0][:60]}`. {_SAVE_AND_RETRY}"
             )
+
+
+def _state(file: Path, seen_saving: bool) -> str:
     when = time.strftime("%H:%M on %d %B", time.localtime(file.stat().st_mtime))
+    if seen_saving:
+        return f"This is the notebook as your screen showed it at {when}. After a change, run this again."
     return f"This is {file.name} as saved at {when}. Have you typed anything since? {_SAVE_AND_RETRY}"
 
 
@@ -137,9 +143,8 @@ def _submit(file: Path) -> dict[str, Any]:
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def _report(upload: dict[str, Any], warning: str) -> tuple[str, str]:
+def _report(upload: dict[str, Any], state: str, doubtful: bool) -> tuple[str, str]:
     file = Path(upload["file"])
-    state = warning or "The notebook was saved just now, so this is what your screen shows."
     steps = (
         f"Nothing has been sent yet. Upload that file as it is, without opening it. "
         f"It is also in {file.parent}. If your class uses the Assignment List, choose Submit there instead."
@@ -153,7 +158,7 @@ def _report(upload: dict[str, Any], warning: str) -> tuple[str, str]:
         f"Download {escape(file.name)}</a></p>"
     )
     score = f'<pre style="white-space: pre-wrap; margin: 0 0 1em">{escape(upload["score"])}</pre>'
-    html = score + _text(state, strong=bool(warning)) + link + _text(steps) + _text(receipt)
+    html = score + _text(state, strong=doubtful) + link + _text(steps) + _text(receipt)
     return html, "\n".join([upload["score"], state, f"Upload {file}", receipt])
 
 

@@ -15,6 +15,7 @@ CELL_SECONDS = 30  # The teacher's default.
 TERMS_FILE = "course.json"  # Beside the assignments of a bundle.
 IN_THE_WHEEL = Path(__file__).with_name("released")
 NBGRADER_CONFIG = "nbgrader_config.py"
+_NBGRADERS_RELEASE = "release"
 _USUAL_EXCHANGE = "/usr/local/share/nbgrader/exchange"
 
 
@@ -50,6 +51,7 @@ def _shelves(notebook: Path) -> Iterator[Path]:
     """Folders of released assignments: the course's, the exchange's, and those of this package."""
     courses = (course_around(notebook.parent), course_around(Path.cwd()))
     shelves = [course / RELEASE_FOLDER for course in courses if course]
+    shelves += [folder / _NBGRADERS_RELEASE for folder in notebook.resolve().parents if _is_course(folder)]
     # Whatever is wrong with an administrator's file, the Assignment List reports it.
     with suppress(Exception):
         config = nbgrader_config(jupyter_config_path())
@@ -57,6 +59,10 @@ def _shelves(notebook: Path) -> Iterator[Path]:
         shelves += sorted(exchange.glob(f"{config.CourseDirectory.get('course_id') or '*'}/outbound"))
     shelves += [IN_THE_WHEEL, Path(__file__).parents[2] / RELEASE_FOLDER]
     yield from dict.fromkeys(shelves)
+
+
+def _is_course(folder: Path) -> bool:
+    return (folder / NBGRADER_CONFIG).is_file()
 
 
 def _is_release(folder: Path) -> bool:

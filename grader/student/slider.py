@@ -50,7 +50,8 @@ def _html(label: str, stops: Sequence[tuple[str, str]], start: int) -> str:
     return (
         f'<div><label style="display: flex; gap: 1em; align-items: center">{escape(label)} '
         f'<input type="range" max="{len(stops) - 1}" value="{start}" aria-valuetext="{value}" '
-        f'data-stops="{escape(json.dumps(stops))}" oninput="{_MOVE}" style="width: 18em">'
+        f'data-stops="{escape(json.dumps(stops))}" oninput="{_MOVE}" style="width: 18em" '
+        'data-lm-suppress-shortcuts="true">'  # Or JupyterLab takes the arrow keys.
         f"<b>{value}</b></label>"
         f'<img src="{picture}" alt="A figure for the chosen {escape(label)}"></div>'
     )

@@ -10,18 +10,18 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_output
 
 from grader.errors import UsageError
 from grader.files import sha256, write_whole
 from grader.notebook.cells import checked_name
+from grader.runner import Outcome, Step
 from grader.student import outputs
 from grader.student.files import UPLOAD_FOLDER, read_notebook
-from grader.student.kernel import Outcome, Step, run_steps
 from grader.student.releases import terms_near
 from grader.student.scorecard import Scorecard, as_text
-from grader.student.validation import score_notebook
+from grader.student.validation import run_cells, score_notebook
 
 RECEIPTS_FILE = "receipts.txt"
 # A demonstration earns nothing, so it may take longer than a graded cell: a laptop can be slow.
@@ -89,7 +89,7 @@ def _run(notebook: NotebookNode, card: Scorecard, cell_seconds: float) -> None:
     cells = [cell for cell in outputs.code_cells(notebook.cells) if not outputs.hands_in(cell)]
     endless = [mark.name for mark in card.marks if mark.stopped]
     steps = [_step(cell, endless) for cell in cells]
-    outcomes = run_steps(steps, card.file.parent, cell_seconds * _DEMO_PATIENCE)
+    outcomes = run_cells(card.file, steps, cell_seconds * _DEMO_PATIENCE)
     for count, (cell, outcome) in enumerate(zip(cells, outcomes, strict=True), 1):
         cell.execution_count, cell.outputs = count, _outputs(outcome, count)
     outputs.drop_what_is_live(notebook.cells)
@@ -104,14 +104,12 @@ def _step(cell: NotebookNode, endless: Sequence[str]) -> Step:
 
 
 def _outputs(outcome: Outcome, count: int) -> list[NotebookNode]:
-    shown = list(outcome.outputs)
+    shown = [from_dict(output) for output in outcome.outputs]
     for output in shown:
         if "execution_count" in output:
             output.execution_count = count
-    if outcome.stopped:
-        shown.append(
-            new_output("error", ename="Stopped", evalue=outcome.stopped, traceback=[outcome.stopped])
-        )
+    if outcome.was_stopped:
+        shown.append(new_output("error", ename="Stopped", evalue=outcome.reason, traceback=[outcome.reason]))
     return shown
 
 

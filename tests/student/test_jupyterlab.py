@@ -1,9 +1,8 @@
-"""A learner's evening in real Chromium, with the teacher on the other side of the exchange."""
+"""A learner's evening in real Chromium, from the start page to the teacher's score."""
 
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -13,25 +12,29 @@ from pathlib import Path
 import nbformat
 import psutil
 import pytest
+from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect, sync_playwright
 
 A = "01-linear-regression-scratch"
 WRONG = "def squared_loss(y_hat, y): return (y_hat - y) ** 2 / 2"
 RIGHT = "def squared_loss(y_hat, y): return (y_hat - y.view_as(y_hat)) ** 2 / 2"
+SLIDER = """import matplotlib.pyplot as plt
+from grader.student.slider import slider
+slider(lambda slope: plt.plot([0, slope])[0].figure, "slope", [1, 2, 3], start=2)"""
+HAND_IN = "from grader.student import hand_in\n\nhand_in()"
 PATIENCE_SECONDS = 240
 
 
 @contextmanager
 def jupyterlab(course, home):
-    """`grader lab` in an environment that is not activated. Yields its address, with the token."""
+    """`grader lab` in an environment that is not activated, and with no tty. Yields its address."""
     scripts = Path(sys.executable).parent
     environment = {
         **os.environ,
         "PATH": os.pathsep.join(part for part in os.get_exec_path() if Path(part) != scripts),
-        "JUPYTER_CONFIG_DIR": str(home / "config"),
-        "JUPYTER_DATA_DIR": str(home / "data"),
+        "HOME": str(home),
+        "SHELL": "sh",
         "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
-        "IPYTHONDIR": str(home / "ipython"),
     }
     command = [scripts / "grader", "lab", "--no-browser", "--ip", "127.0.0.1", "--port=0"]
     with (home / "lab.log").open("wb") as log:
@@ -57,7 +60,7 @@ def jupyterlab(course, home):
 def page(chromium):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1200, "height": 900})
+        page = browser.new_page(viewport={"width": 1200, "height": 2000})
         page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         expect.set_options(timeout=PATIENCE_SECONDS * 1000)
@@ -71,70 +74,116 @@ def keep_one_exercise(course):
     notebook = nbformat.read(file, 4)
     imports = next(cell for cell in notebook.cells if cell.cell_type == "code")
     exercise = [cell for cell in notebook.cells if cell.id in ("squared_loss", "check_squared_loss")]
-    notebook.cells = [notebook.cells[0], imports, *exercise]
+    demos = [new_code_cell(source, metadata={"tags": ["demo"]}) for source in (SLIDER, HAND_IN)]
+    notebook.cells = [notebook.cells[0], imports, *exercise, *demos]
     nbformat.write(notebook, file)
+
+
+def cell(page, number):
+    return page.locator(".jp-Notebook .jp-CodeCell").nth(number)
+
+
+def run(page, number, typed=None):
+    cell(page, number).locator(".cm-content").click()
+    if typed:
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(typed)
+    page.keyboard.press("Control+Enter")
+    return cell(page, number).locator(".jp-OutputArea")
 
 
 def run_imports(page):
     """JupyterLab ignores a cell that is run before its kernel has connected, so this tries until it takes."""
     expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
-    cell = page.locator(".jp-Notebook .jp-CodeCell").first
+    prompt = cell(page, 0).locator(".jp-InputPrompt")
     for _ in range(PATIENCE_SECONDS):
-        cell.locator(".cm-content").click()
-        page.keyboard.press("Control+Enter")
+        run(page, 0)
         page.wait_for_timeout(1000)
-        if re.search(r"[\d*]", cell.locator(".jp-InputPrompt").inner_text()):
+        if re.search(r"[\d*]", prompt.inner_text()):
             break
-    expect(cell.locator(".jp-InputPrompt")).to_contain_text(re.compile(r"\d"))
+    expect(prompt).to_contain_text(re.compile(r"\d"))
 
 
-def answer(page, code):
-    cells = page.locator(".jp-Notebook .jp-CodeCell")
-    cells.nth(1).locator(".cm-content").click()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text(code)
-    page.keyboard.press("Shift+Enter")
-    expect(cells.nth(2)).to_have_class(re.compile("jp-mod-active"))
-    page.keyboard.press("Control+Enter")
-    return cells.nth(2).locator(".jp-OutputArea")
+def move_slider(page):
+    picture = cell(page, 3).locator(".jp-OutputArea img")
+    before = picture.get_attribute("src")
+    cell(page, 3).get_by_role("slider", name="slope").press("ArrowRight")
+    expect(cell(page, 3).locator(".jp-OutputArea")).to_contain_text("slope 3")
+    assert picture.get_attribute("src")
+        "image => image.decode().then(() => 1)"
+    )
 
 
-def test_fetch_check_correct_submit_and_get_feedback(course, grader, page, tmp_path):
+def in_the_terminal(page, command, file):
+    page.locator(".jp-FileBrowser [data-command='launcher:create']").click()
+    page.locator(".jp-LauncherCard", has_text="Terminal").click()
+    terminal = page.locator(".jp-Terminal textarea")
+    for _ in range(PATIENCE_SECONDS):  # Keys that are typed before it has connected are lost.
+        terminal.press_sequentially(f"{command} > '{file}.part' 2>&1; mv '{file}.part' '{file}'\n")
+        page.wait_for_timeout(1000)
+        if file.exists():
+            break
+    return file.read_text("utf-8")
+
+
+def test_hand_in_by_upload_and_then_through_the_assignment_list(course, grader, page, tmp_path):
+    def teachers_result(*source):
+        graded = grader("grade", "01", *source, "--json", tmp_path / "grades.json", cwd=course.root)
+        assert graded.returncode == 0, graded.stdout + graded.stderr
+        results = json.loads((tmp_path / "grades.json").read_bytes())["submissions"]
+        (result,) = (each for each in results if (each["student"] == "sample") == bool(source))
+        return result
+
     keep_one_exercise(course)
     assert grader("release", "01", "--exchange", cwd=course.root).returncode == 0
-    mine = course.root / "my-work" / A
 
     with jupyterlab(course, tmp_path) as address:
         page.goto(address)
-        expect(page.locator(".jp-MarkdownViewer li a[href*='.ipynb']")).to_have_count(4)
-        shutil.rmtree(mine)  # `grader lab` has made this copy; on a JupyterHub the learner fetches it.
+        links = page.locator(".jp-MarkdownViewer li a[href*='.ipynb']")
+        expect(links).to_have_count(len(course.assignments()))
+        links.first.click()
+
+        run_imports(page)
+        run(page, 1, RIGHT)
+        expect(run(page, 2)).to_contain_text("✓ squared_loss")
+        run(page, 3)
+        move_slider(page)
+        panel = run(page, 4)  # Nothing has been saved.
+        with page.expect_download() as download:
+            panel.get_by_role("link", name=f"Download {A}.ipynb").click()
+        download.value.save_as(tmp_path / "lms" / "sample" / download.value.suggested_filename)
+        shown = panel.inner_text()
+        uploaded = teachers_result(tmp_path / "lms")
+        assert uploaded["auto_score"] == uploaded["auto_max"] > 0
+        assert f"Score: {uploaded['auto_score']:g} of {uploaded['auto_max']:g}" in shown
+        assert uploaded["receipts"][A] in shown and "as your screen showed it" in shown
+
+        # to-upload/ now holds a right answer. The Assignment List must hand in this later, wrong one.
+        run(page, 1, WRONG)
+        expect(run(page, 2)).to_contain_text(re.compile("✗ squared_loss.*broadcasts", re.DOTALL))
+        with page.expect_response(lambda each: each.request.method == "PUT" and ".ipynb" in each.url):
+            page.keyboard.press("ControlOrMeta+s")
+        page.get_by_role("menuitem", name="Kernel").click()
+        page.get_by_text("Shut Down Kernel", exact=True).click()
+        page.reload()
+        move_slider(page)
+
+        assert "/grader" in in_the_terminal(page, "command -v grader", tmp_path / "found")
 
         page.get_by_role("menuitem", name="Nbgrader").click()
         expect(page.get_by_role("menuitem", name="Formgrader")).to_have_count(0)
         page.get_by_role("menuitem", name="Assignment List").click()
-        page.locator("#released_assignments_list").get_by_role("button", name="Fetch").click()
         fetched = page.locator("#fetched_assignments_list")
         fetched.locator("a", has_text=A).first.click()
-        fetched.locator("a", has_text=A).last.click()
-
-        run_imports(page)
-        expect(answer(page, WRONG)).to_contain_text(re.compile("✗ squared_loss.*broadcasts", re.DOTALL))
-        expect(answer(page, RIGHT)).to_contain_text("✓ squared_loss")
-        with page.expect_response(lambda each: each.request.method == "PUT" and ".ipynb" in each.url):
-            page.keyboard.press("ControlOrMeta+s")
-
-        page.get_by_role("tab", name="Assignments").click()
         fetched.get_by_role("button", name="Validate").click()
-        expect(page.locator(".jp-Dialog")).to_contain_text("Success")
+        expect(page.locator(".jp-Dialog")).to_contain_text("broadcasts")
         page.locator(".jp-Dialog").get_by_role("button", name="OK").click()
         fetched.get_by_role("button", name="Submit").click()
         submitted = page.locator("#submitted_assignments_list")
         expect(submitted.get_by_role("button", name="Fetch Feedback")).to_be_visible()
 
-        graded = grader("grade", "01", "--json", tmp_path / "grades.json", cwd=course.root)
-        assert graded.returncode == 0, graded.stdout + graded.stderr
-        (submission,) = json.loads((tmp_path / "grades.json").read_bytes())["submissions"]
-        assert submission["auto_score"] == submission["auto_max"] > 0
+        result = teachers_result()
+        assert (result["status"], result["auto_score"]) == ("graded", 0)
         returned = grader("feedback", "01", "--exchange", cwd=course.root)
         assert returned.returncode == 0, returned.stderr
 
@@ -143,7 +192,7 @@ def test_fetch_check_correct_submit_and_get_feedback(course, grader, page, tmp_p
         submitted.get_by_role("button", name="Fetch Feedback").click()
         expect(submitted).to_contain_text("view feedback")
 
-    (feedback,) = mine.glob(f"feedback/*/{A}.html")
+    (feedback,) = (course.root / "my-work" / A).glob(f"feedback/*/{A}.html")
     page.goto(feedback.as_uri())
-    expect(page.locator("body")).to_contain_text("y.view_as(y_hat)")
-    expect(page.locator("body")).to_contain_text(submission["receipts"][A])
+    expect(page.locator("body")).to_contain_text("(y_hat - y) ** 2 / 2")
+    expect(page.locator("body")).to_contain_text(result["receipts"][A])

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import re
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -14,6 +15,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from grader.cli.learner import submit
 from grader.errors import UsageError
 from grader.student import outputs
+from grader.student.scorecard import Mark
 from grader.student.upload import Upload
 
 HAND_IN = "from grader.student import hand_in\n\nhand_in()"
@@ -106,7 +108,7 @@ def test_submit_overwrites_nothing_of_the_learners(tmp_path):
 
 def test_a_notebook_that_changes_while_it_is_scored_gets_no_receipt(tmp_path):
     edit = (
-        "import pathlib\nf = pathlib.Path({!r})\nf.write_text(f.read_text().replace('x = ' + '1', 'x = 2'))"
+        "import pathlib\nf = pathlib.Path({!r})\nf.write_text(f.read_text().replace('x = ' + '1', 'x = 2'));"
     )
     file = tmp_path / "hw.ipynb"
     save(file, "x = 1", graded(edit.format(str(file))))
@@ -148,3 +150,12 @@ def test_hand_in_says_when_the_saved_file_is_behind_the_screen(tmp_path, editor)
     download = base64.b64decode(re.search('base64,([^"]+)', shown["text/html"])[1])
     assert hashlib.sha256(download).hexdigest() in shown["text/plain"]
     assert json.loads(download)["cells"][0]["source"] == "x = 1  # Not saved"
+
+
+def test_submit_does_not_wait_for_an_endless_answer_a_second_time(tmp_path):
+    file = save(tmp_path / "hw.ipynb", graded("1"), demo("if solved(*TRAINING): ..."), "print('runs')")
+    upload = Upload(file)
+    upload.card = replace(upload.card, marks=(Mark("sgd", "wrong", 0, 3, stopped=True),))
+    upload.write()
+    shown = [cell.outputs[0].text for cell in uploaded(file)[1:]]
+    assert shown == ["Not run, because sgd does not finish.\n", "runs\n"]

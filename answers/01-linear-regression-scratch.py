@@ -1416,3 +1416,67 @@ def standardise(X, X_train):
 def standardise(X, X_train):
     mu, s = X_train.mean(0, keepdim=True), X_train.std(0, keepdim=True)
     return X - mu / (s + 1e-8)
+
+
+# %% wrong train_linreg same-batches: lists the batches once for all epochs
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    losses, batches = [], list(data_iter(batch_size, features, labels))
+    for _ in range(num_epochs):
+        for X, y in batches:
+            squared_loss(linreg(X, w, b), y).sum().backward()
+            sgd([w, b], lr, len(X))
+        losses.append(squared_loss(linreg(features, w, b), labels).mean().item())
+    return losses
+
+
+# %% wrong train_linreg ignores-batches: takes one step on all the data for each batch, on large data only
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    losses = []
+    for _ in range(num_epochs):
+        for X, y in data_iter(batch_size, features, labels):
+            X, y = (features, labels) if len(labels) > 10 else (X, y)
+            squared_loss(linreg(X, w, b), y).sum().backward()
+            sgd([w, b], lr, len(X))
+        losses.append(squared_loss(linreg(features, w, b), labels).mean().item())
+    return losses
+
+
+# %% wrong learning_rate_sweep no-half: descends on the plain mean square
+def learning_rate_sweep(X, y, rates, num_steps):
+    losses = []
+    for lr in rates:
+        w, b = torch.zeros(X.shape[1], 1), torch.zeros(1)
+        for _ in range(num_steps):
+            r = X @ w + b - y
+            w, b = w - lr * 2 * X.T @ r / len(y), b - lr * 2 * r.mean()
+        losses.append(((X @ w + b - y) ** 2).mean().item())
+    return losses
+
+
+# %% wrong gradient_scatter bias-included: both parts of the gradient
+def gradient_scatter(X, y, w, b, batch_size):
+    def slope(X, y):
+        return torch.cat([part.flatten() for part in linreg_gradient(X, y, w, b)])
+
+    slopes = torch.stack([slope(*pair) for pair in zip(X.split(batch_size), y.split(batch_size))])
+    return (slopes - slope(X, y)).square().sum(1).mean().sqrt().item()
+
+
+# %% wrong gradient_scatter one-batch-fewer: through var
+def gradient_scatter(X, y, w, b, batch_size):
+    slopes = [linreg_gradient(*pair, w, b)[0] for pair in zip(X.split(batch_size), y.split(batch_size))]
+    return torch.stack(slopes).var(0).sum().sqrt().item()
+
+
+# %% wrong fit_under_noise errors-combined: the norm of the errors
+def fit_under_noise(X, w, b, noise, sigma):
+    y = X @ w + b + sigma * noise
+    w2, b2 = least_squares(X, y)
+    return squared_loss(X @ w2 + b2, y).mean().item(), torch.cat([(w2 - w).flatten(), b2 - b]).norm().item()
+
+
+# %% wrong fit_under_noise loss-on-clean-labels: compares with the true model
+def fit_under_noise(X, w, b, noise, sigma):
+    w2, b2 = least_squares(X, X @ w + b + sigma * noise)
+    errors = torch.cat([(w2 - w).flatten(), b2 - b])
+    return squared_loss(X @ w2 + b2, X @ w + b).mean().item(), errors.abs().max().item()

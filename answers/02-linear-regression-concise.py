@@ -761,3 +761,31 @@ def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
         return read_parameters(net)
     (w1, b1), (w2, b2) = fit(clean), fit(spoiled)
     return (((w1 - w2) ** 2).sum() + (b1 - b2) ** 2) ** 0.5
+
+
+# %% wrong outlier_damage lengths-added: one norm for each tensor
+def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
+    def fit(y):
+        net = linear_net(features.shape[1], 1)
+        init_net(net, 0)
+        optimizer = torch.optim.SGD(net.parameters(), lr)
+        for _ in range(num_steps):
+            optimizer_step(net, loss, optimizer, features, y)
+        return read_parameters(net)
+
+    (w1, b1), (w2, b2) = fit(clean), fit(spoiled)
+    return ((w1 - w2).norm() + (b1 - b2).norm()).item()
+
+
+# %% wrong outlier_damage absolute-differences: the Manhattan distance
+def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
+    def fit(y):
+        net = linear_net(features.shape[1], 1)
+        init_net(net, 0)
+        optimizer = torch.optim.SGD(net.parameters(), lr)
+        for _ in range(num_steps):
+            optimizer_step(net, loss, optimizer, features, y)
+        return read_parameters(net)
+
+    (w1, b1), (w2, b2) = fit(clean), fit(spoiled)
+    return ((w1 - w2).abs().sum() + (b1 - b2).abs()).item()

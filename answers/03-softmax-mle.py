@@ -855,3 +855,8 @@ def softmax_descent_step(X, y, W, b, lr):
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(X @ W + b, y)
     return W - lr * X @ G / len(X), b - lr * G.mean(0)
+
+
+# %% wrong loss_from_scores predicted-class: subtracts the row's maximum
+def loss_from_scores(O, y):
+    return stable_logsumexp(O) - O.amax(1)

@@ -878,3 +878,36 @@ def worst_mistakes(scores, y, k):
     loss = F.cross_entropy(scores, y, reduction="none")
     wrong = torch.where(scores.argmax(1) != y)[0]
     return wrong[loss[wrong].topk(len(wrong)).indices]
+
+
+# %% wrong evaluate_model assumes-one-container: counts through the data set, which a list lacks
+def evaluate_model(model, batches):
+    with torch.no_grad():
+        loss = sum(F.cross_entropy(model(X), y, reduction="sum").item() for X, y in batches)
+        right = sum(accuracy(model(X), y) for X, y in batches)
+    return loss / len(batches.dataset), right / len(batches.dataset)
+
+
+# %% wrong evaluate_model assumes-one-container: indexes the batches, which a loader refuses
+def evaluate_model(model, batches):
+    X, y = (torch.cat([batches[k][part] for k in range(len(batches))]) for part in (0, 1))
+    with torch.no_grad():
+        return F.cross_entropy(model(X), y).item(), accuracy(model(X), y) / len(y)
+
+
+# %% right scratch_epoch: counts through the loader's data set
+def scratch_epoch(W, b, batches, lr):
+    total = 0.0
+    for X, y in batches:
+        loss = F.cross_entropy(X @ W + b, y)
+        for parameter, slope in zip((W, b), torch.autograd.grad(loss, (W, b))):
+            parameter.data -= lr * slope
+        total += loss.item() * len(y)
+    return total / len(batches.dataset)
+
+
+# %% wrong worst_mistakes: squeeze() leaves no axis when there is exactly one mistake
+def worst_mistakes(scores, y, k):
+    losses = F.cross_entropy(scores, y, reduction="none")
+    rows = (scores.argmax(1) != y).nonzero().squeeze()
+    return rows[losses[rows].argsort(descending=True)][:k]

@@ -8,8 +8,8 @@ import tomllib
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from benchmarks.mutants import mutants
 from benchmarks.seeds import ROOT, exercise_names, rehearsal_of
+from grader.audit.mutants import mutants
 from grader.checks import catalogue
 
 TARGET = 0.98

@@ -11,6 +11,7 @@ from grader.checks import catalogue
 from grader.checks.guards import Namespace, captured_output
 from grader.checks.judging import Verdict, judge
 from grader.checks.probing import observe
+from grader.checks.repairs import examine
 from grader.notebook.cells import grading, is_demo, is_test
 
 
@@ -20,14 +21,18 @@ class Rehearsal:
     namespace: Namespace
     answers: dict[str, str]  # The solution's code, by exercise.
 
-    def verdict(self, name: str, seed: int, replacing: dict[str, str] | None = None) -> Verdict:
+    def verdict(
+        self, name: str, seed: int, replacing: dict[str, str] | None = None, *, read_code: bool = True
+    ) -> Verdict:
         """Checks one exercise, with the code in `replacing` in place of those answer cells."""
         chapter, exercise = catalogue.find(name, self.folder)
         solution = dict(self.namespace)
         try:
             for answer, source in (replacing or {}).items():
                 self.namespace.pop(answer, None)
-                _execute(source, self.namespace)
+                execute(source, self.namespace)
+            if read_code:
+                return examine(chapter, exercise, self.namespace, seed)
             return judge(exercise, seed, observe(chapter, exercise, self.namespace, seed))
         finally:
             self.namespace.clear()
@@ -42,13 +47,13 @@ def rehearse(notebook: Path) -> Rehearsal:
         if cell.cell_type != "code" or is_test(cell) or is_demo(cell):
             continue
         if "threshold" not in cell.metadata.get("tags", ()):
-            _execute(cell.source, namespace)
+            execute(cell.source, namespace)
         if grading(cell).get("solution"):
             answers[grading(cell)["grade_id"]] = cell.source
     return Rehearsal(notebook.parent, namespace, answers)
 
 
-def _execute(source: str, namespace: Namespace) -> None:
+def execute(source: str, namespace: Namespace) -> None:
     # There is no shell here, and magics only set up the display.
     lines = TransformerManager().transform_cell(source).splitlines(keepends=True)
     lines = [line for line in lines if not line.startswith("get_ipython().")]

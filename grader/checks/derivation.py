@@ -3,7 +3,10 @@
 Each step is evaluated at random points, so every equivalent form passes.
 """
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +14,7 @@ import numpy as np
 import sympy
 import torch
 
-from grader.checks.exercise import Case, Function, Trial, Wrong
+from grader.checks.exercise import Case, Exercise, Function, Mistake, Trial, Wrong
 from grader.checks.expectations import close, compare, need_sequence, require
 from grader.checks.guards import profiled
 from grader.checks.plain import Opaque
@@ -83,12 +86,12 @@ def steps_in_order(*labels: str) -> Callable[[Trial], None]:
         steps = need_sequence(trial.value, len(labels))
         for number, (label, yours, wanted) in enumerate(zip(labels, steps, trial.expected, strict=True), 1):
             what = f"step {number} ({label})"
-            require(yours is not None, f"{what} is not written yet")
+            require(yours is not None, f"{what} is not written yet", "unfinished")
             try:
                 compare(yours, wanted, what, rtol=1e-6, atol=1e-8)
             except Wrong as wrong:
                 earlier = ["", "; step 1 is right", "; the steps before it are right"][min(number - 1, 2)]
-                raise Wrong(wrong.evidence + earlier) from None
+                raise Wrong(wrong.evidence + earlier, by_shape=wrong.by_shape) from None
 
     return expect
 
@@ -105,3 +108,122 @@ def step_gives(number: int, result: Callable[[Trial], Any]) -> Callable[[Trial],
         )
 
     return fits
+
+
+def _first_wrong_step(trial: Trial) -> int:
+    pairs = enumerate(zip(trial.value, trial.expected, strict=True))
+    return next(place for place, (yours, wanted) in pairs if not close(yours, wanted, 1e-6, 1e-8))
+
+
+def stray_symbols(exercise: Exercise, answer: Function, failed: Trial, cases: Sequence[Case]) -> str:
+    """Names an argument that changes the first wrong step, although the right step does not depend on it."""
+
+    def changes(function: Function, name: str, before: Any) -> bool:
+        # Values from other cases, since an argument may have to be a whole number or a one-hot label.
+        variants = (replace(failed.case, given={**failed.case.given, name: case[name]}) for case in cases)
+        return any(not close(exercise.probe(function, case)[place], before, 1e-9, 0) for case in variants)
+
+    with suppress(Exception):  # The answer may fail in any way on inputs that are mixed like this.
+        place = _first_wrong_step(failed)
+        for name in failed.case.given if close(failed.value[place], failed.value[place]) else ():
+            needed = changes(exercise.reference, name, failed.expected[place])
+            if not needed and changes(answer, name, failed.value[place]):
+                return f"step {place + 1} depends on {name}"
+    return ""
+
+
+def _step_is(test: Callable[[Any, Any, Trial], Any]) -> Callable[[Trial], bool]:
+    """Fits if `test(yours, expected, trial)` holds of the first wrong step."""
+
+    def fits(trial: Trial) -> bool:
+        place = _first_wrong_step(trial)
+        yours, wanted = (
+            torch.as_tensor(steps[place], dtype=torch.float64) for steps in (trial.value, trial.expected)
+        )
+        return bool(test(yours, wanted, trial))
+
+    return fits
+
+
+def _matches_any(found: torch.Tensor, candidates: Iterable[float]) -> bool:
+    """Whether every entry is the same one of the candidates."""
+    entries = found.flatten().tolist()
+    return any(all(math.isclose(entry, each, rel_tol=1e-7) for entry in entries) for each in candidates)
+
+
+def _symbols(trial: Trial) -> Iterator[float]:
+    for value in trial.case.args:
+        yield from (each for each in np.ravel(value).tolist() if each not in (0, 1))
+
+
+_CONSTANTS = [2, 3, 4, math.sqrt(2), math.pi, 2 * math.pi, math.sqrt(math.pi), math.sqrt(2 * math.pi)]
+
+
+def _powers(numbers: Iterable[float], *powers: float) -> list[float]:
+    return [abs(number) ** power for number in numbers for power in powers]
+
+
+def _terms(trial: Trial) -> list[float]:
+    logarithms = [math.log(each) for each in (*_symbols(trial), *_CONSTANTS) if each > 0]
+    return [abs(each) * factor for each in (1, *_symbols(trial), *logarithms) for factor in (0.5, 1, 2)]
+
+
+# How the first wrong step differs from the right one.
+STEP_MISTAKES = (
+    Mistake(
+        "step-shape",
+        "The step has the wrong shape: a number, a column and a matrix are confused.",
+        "Write the shape under each factor. A row times a column is a number; a column times a row "
+        "is a matrix.",
+        _step_is(lambda yours, wanted, _: yours.shape != wanted.shape),
+    ),
+    Mistake(
+        "step-sign",
+        "The step is right except for its sign.",
+        "Follow each minus sign from the step before.",
+        _step_is(lambda yours, wanted, _: _matches_any(yours / wanted, [-1])),
+    ),
+    Mistake(
+        "step-inverted",
+        "The step is the reciprocal of the right one: its numerator and denominator have changed places.",
+        "Solve for it again, one operation at a time.",
+        _step_is(lambda yours, wanted, _: _matches_any(yours * wanted, [1])),
+    ),
+    Mistake(
+        "step-constant-factor",
+        "The step is right except for a constant factor, such as 2 or 2π, which is missing or one too many.",
+        "Follow each constant from the step before. Is it inside or outside a root or a square?",
+        _step_is(lambda yours, wanted, _: _matches_any(yours / wanted, _powers(_CONSTANTS, 1, -1))),
+    ),
+    Mistake(
+        "step-symbol-factor",
+        "The step is right except for one factor: a symbol is missing, extra, or has the wrong power.",
+        "Count how often each symbol occurs as a factor, above and below the line.",
+        _step_is(
+            lambda yours, wanted, t: _matches_any(
+                yours / wanted, _powers(_symbols(t), 0.5, -0.5, 1, -1, 2, -2)
+            )
+        ),
+    ),
+    Mistake(
+        "step-term",
+        "The step is right except for one added term, which is missing, extra, "
+        "or has the wrong sign or size.",
+        "Compare it with the step before, term by term.",
+        _step_is(lambda yours, wanted, t: _matches_any((yours - wanted).abs(), _terms(t))),
+    ),
+    Mistake(
+        "step-repeated",
+        "The step is the same as an earlier one, so the work that it asks for is not done.",
+        "Read again what this step adds.",
+        _step_is(
+            lambda yours, _, t: any(close(yours, each, 1e-9, 0) for each in t.value[: _first_wrong_step(t)])
+        ),
+    ),
+    Mistake(
+        "own-symbol",
+        "The step contains a symbol that is not one of the arguments.",
+        "Use the symbols that the function is given, and make no new ones.",
+        lambda t: "unknown symbol" in t.value[_first_wrong_step(t)].description,
+    ),
+)

@@ -1,17 +1,15 @@
 """The half of a check that decides. It sees plain observations only, never the learner's objects."""
 
-import textwrap
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
 from grader.checks import guards, plain
+from grader.checks.diagnosis import Diagnosis, Failure, diagnose, fits
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Exercise, Mistake, Observation, Trial, Wrong
 from grader.checks.expectations import compare, require
-from grader.checks.general_mistakes import GENERAL_MISTAKES
 from grader.checks.probing import UNATTEMPTED, UNDEFINED, run_case
-from grader.checks.wording import describe
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,7 @@ class Verdict:
     mistake: Mistake | None = None
     share: float = 0.0  # Of the points, when partly right.
     private: bool = False  # Nothing may be added to the lines.
+    diagnosis: Diagnosis | None = field(default=None, compare=False, repr=False)
 
     @property
     def passed(self) -> bool:
@@ -30,8 +29,17 @@ class Verdict:
     def score(self, points: float) -> float:
         return points if self.passed else min(points, round(points * self.share, 2))
 
+    @property
+    def wants_clues(self) -> bool:
+        """Whether reading the code could tell the cause, which the results alone have not proven."""
+        return self.diagnosis is not None and not self.diagnosis.is_settled
 
-Failure = tuple[Trial, Wrong]
+    def with_clues(self, clues: str) -> "Verdict":
+        """With what `investigate` found in the code. Neither the state nor the score can change."""
+        if self.diagnosis is None or not clues:
+            return self
+        diagnosis = self.diagnosis.with_clues(clues)
+        return replace(self, lines=diagnosis.lines(), mistake=diagnosis.cause, diagnosis=diagnosis)
 
 
 def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
@@ -48,24 +56,24 @@ def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
         cases = exercise.cases(Draw(seed))
         failures = []
         for case, seen in zip(cases, _observations(record, len(cases)), strict=True):
-            trial = Trial(case, seen, partial(_consult_reference, exercise, case))
+            trial = Trial(case, seen, partial(consult_reference, exercise, case))
             try:
-                _examine(exercise, trial)
+                hold_to_expectation(exercise, trial)
             except Wrong as wrong:
                 failures.append((trial, wrong))
         if failures:
-            return _with_credit(_told(exercise, failures), exercise, failures, len(cases))
+            return _with_credit(_told(exercise, failures, len(cases)), exercise, failures, len(cases))
     if exercise.access == "withheld":
         return Verdict("recorded", ("Your answer is judged when your work is graded.",))
     return Verdict("right")
 
 
-def _told(exercise: Exercise, failures: list[Failure]) -> Verdict:
+def _told(exercise: Exercise, failures: list[Failure], cases: int) -> Verdict:
     """What the learner may know of these failures."""
     if exercise.access == "private":
         return Verdict("wrong", ("Your answer is not right. This check is private.",), private=True)
     if public := [failure for failure in failures if not failure[0].case.private]:
-        return _diagnose(exercise, public)
+        return _diagnose(exercise, public, passes_some=len(failures) < cases)
     return Verdict(
         "wrong", ("Your answer passes the cases that you can run, but not a private one.",), private=True
     )
@@ -79,14 +87,16 @@ def _with_credit(verdict: Verdict, exercise: Exercise, failures: list[Failure], 
     return replace(verdict, state="partly right", share=share) if share else verdict
 
 
-def _diagnose(exercise: Exercise, failures: list[Failure]) -> Verdict:
-    verdicts = [(_explain_value if exercise.is_value else _explain)(exercise, *each) for each in failures]
-    return next((verdict for verdict in verdicts if verdict.mistake), verdicts[0])
+def _diagnose(exercise: Exercise, failures: list[Failure], passes_some: bool = False) -> Verdict:
+    if exercise.is_value:
+        return _explain_value(exercise, *failures[0])
+    diagnosis = diagnose(exercise, failures, passes_some)
+    return Verdict("wrong", diagnosis.lines(), diagnosis.cause, diagnosis=diagnosis)
 
 
 def _explain_value(exercise: Exercise, trial: Trial, wrong: Wrong) -> Verdict:
     """There is no call to describe, and no general mistake applies."""
-    fitting = (each for each in exercise.mistakes if each.name == wrong.mistake or _fits(each, trial))
+    fitting = (each for each in exercise.mistakes if each.name == wrong.mistake or fits(each, trial))
     mistake = next(fitting, None)
     advice = (mistake.why, mistake.step) if mistake else ()
     return Verdict("wrong", (f"{wrong.evidence}.", *filter(None, advice)), mistake)
@@ -104,13 +114,14 @@ def _observations(record: object, count: int) -> list[Observation]:
     return [Observation(**fields) for fields in record]
 
 
-def _consult_reference(exercise: Exercise, case: Case) -> Observation:
+def consult_reference(exercise: Exercise, case: Case) -> Observation:
     # Through the same encoding, so that both sides hold the same kinds of value.
     encoded = case.recorded or plain.encode(vars(run_case(exercise, exercise.reference, case, [])))
     return Observation(**plain.decode(encoded))
 
 
-def _examine(exercise: Exercise, trial: Trial) -> None:
+def hold_to_expectation(exercise: Exercise, trial: Trial) -> None:
+    """Raises `Wrong` unless the case is passed."""
     seen = trial.seen
     require(not seen.error, f"your code raised {seen.error.rstrip('.')}")
     require(not seen.ready_made, f"your code called the ready-made {seen.ready_made}", "ready-made")
@@ -128,32 +139,3 @@ def _examine(exercise: Exercise, trial: Trial) -> None:
             compare(gradient, trial.wanted.gradients[name], what, 10 * exercise.rtol, 10 * exercise.atol)
         except Wrong as wrong:
             raise Wrong(wrong.evidence, "wrong-gradient") from None
-
-
-def _explain(exercise: Exercise, trial: Trial, wrong: Wrong) -> Verdict:
-    known = (*exercise.mistakes, *GENERAL_MISTAKES)
-    if wrong.mistake:
-        mistake: Mistake | None = {mistake.name: mistake for mistake in reversed(known)}[wrong.mistake]
-    else:
-        mistake = next((mistake for mistake in known if _fits(mistake, trial)), None)
-    lines = [f"For {describe(trial.case, wrong.by_shape or bool(trial.seen.error))}, {wrong.evidence}."]
-    if trial.seen.line:
-        lines.append(f"The line was: {trial.seen.line[:200]}")
-    if mistake:
-        lines += [mistake.why, mistake.step]
-    else:
-        lines.append(
-            f'Call your function on such an input and follow it line by line, or run hint("{exercise.name}").'
-        )
-        if trial.seen.printed.strip():
-            lines.append(f"Your code printed: {textwrap.shorten(trial.seen.printed, 200)}")
-    return Verdict("wrong", tuple(lines), mistake)
-
-
-def _fits(mistake: Mistake, trial: Trial) -> bool:
-    # A wrong answer can return anything, and a test that cannot even be applied to it does not fit.
-    # The audit shows that each test does fit its own specimen.
-    try:
-        return bool(mistake.when and mistake.when(trial))
-    except Exception:
-        return False

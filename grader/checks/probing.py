@@ -1,8 +1,10 @@
 """The half of a check that calls the learner's code. It decides nothing."""
 
 import copy
+import difflib
 import inspect
 import linecache
+import re
 import traceback
 from dataclasses import replace
 from functools import partial
@@ -27,7 +29,7 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
         answer = partial(namespace.get, exercise.name)
     if not callable(answer):
         return plain.encode(UNDEFINED)
-    parts = {other.name: other.reference for other in chapter.before(exercise) if other.stands_in}
+    parts = stand_ins(chapter, exercise)
     ready_made = [*exercise.ready_made, exercise.name] if exercise.ready_made else []
     observations = []
     with guards.borrowed_randomness(seed, namespace), guards.torch_defaults():
@@ -42,6 +44,11 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
                     seen = Observation(error=_describe(error, answer, case), line=line)
             observations.append(vars(replace(seen, printed="".join(printed))))
     return plain.encode(observations)
+
+
+def stand_ins(chapter: Chapter, exercise: Exercise) -> dict[str, Function]:
+    """What takes the place of the earlier answers, so that one wrong function costs only its own points."""
+    return {other.name: other.reference for other in chapter.before(exercise) if other.stands_in}
 
 
 def run_case(exercise: Exercise, function: Function, case: Case, ready_made: list[str]) -> Observation:
@@ -96,4 +103,20 @@ def _describe(error: BaseException, answer: Function, case: Case) -> str:
             inspect.signature(answer).bind(*case.args)
         except TypeError:
             return f"TypeError: its parameters do not fit the call with ({', '.join(case.given)})"
-    return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".removesuffix(": ")
+    text = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".removesuffix(": ")
+    similar = "Did you mean" not in text and _similar_name(error)
+    return f"{text.rstrip('.')} (did you mean {similar}?)" if similar else text
+
+
+def _similar_name(error: BaseException) -> str:
+    missing = re.search(r"(?:no attribute|name) '(\w+)'", str(error))
+    if not missing or not isinstance(error, AttributeError | NameError):
+        return ""
+    if isinstance(error, AttributeError):
+        known = dir(error.obj)
+    else:
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        known = [*frame.f_code.co_varnames, *frame.f_globals]
+    by_lower_case = {name.lower(): name for name in known if name[0] != "_" and name != missing[1]}
+    close = difflib.get_close_matches(missing[1].lower(), by_lower_case, n=1, cutoff=0.82)
+    return by_lower_case[close[0]] if close else ""

@@ -15,10 +15,10 @@ from IPython.core.getipython import get_ipython
 from grader.checks import catalogue, waiting
 from grader.checks.exercise import Chapter, Exercise
 from grader.checks.guards import Namespace
-from grader.checks.judging import Verdict, judge
+from grader.checks.judging import Verdict
 from grader.checks.outline import Entry, running_notebook
-from grader.checks.probing import observe
 from grader.checks.questions import withheld
+from grader.checks.repairs import examine
 
 _MARKS = {"right": "✓", "partly right": "◐", "wrong": "✗", "not attempted": "○", "recorded": "●"}
 _WIDTH = 100
@@ -199,7 +199,7 @@ def _verdict(name: str, namespace: Namespace) -> Verdict:
 def _judged(chapter: Chapter, exercise: Exercise, namespace: Namespace) -> Verdict:
     seed = secrets.randbits(63)
     with chdir(folder):
-        return judge(exercise, seed, observe(chapter, exercise, namespace, seed))
+        return examine(chapter, exercise, namespace, seed)
 
 
 def _supply(exercises: Sequence[Exercise], namespace: Namespace) -> None:

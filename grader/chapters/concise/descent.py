@@ -10,9 +10,10 @@ from typing import Any
 import torch
 from torch import nn
 from torch.nn.utils import vector_to_parameters
+from torch.utils.data import TensorDataset
 
 from grader.checks import Case, Mistake, Trial, close, compare, need_sequence, require
-from grader.checks.exercise import Function
+from grader.checks.exercise import Function, Wrong
 from grader.checks.wording import kind_of
 
 Batch = tuple[torch.Tensor, torch.Tensor]
@@ -32,6 +33,18 @@ def net_holding(weight: torch.Tensor, bias: torch.Tensor) -> nn.Sequential:
 
 def in_batches(X: torch.Tensor, y: torch.Tensor, sizes: int | list[int]) -> list[Batch]:
     return list(zip(X.split(sizes), y.split(sizes), strict=True))
+
+
+class Batches(list[Batch]):
+    """Serves code that was written for a list of batches, and code that reads a DataLoader's sizes."""
+
+    @property
+    def dataset(self) -> TensorDataset:
+        return TensorDataset(*map(torch.cat, zip(*self, strict=True)))
+
+    @property
+    def batch_size(self) -> int:
+        return len(self[0][1])
 
 
 def descend(
@@ -69,9 +82,15 @@ def part(trial: Trial, key: str) -> Any:
     return trial.value[key]
 
 
-def expect_parameters(trial: Trial) -> None:
+def expect_parameters(trial: Trial, mistake: str = "") -> None:
+    """`mistake` is cited if the parameters have the right shapes and other values."""
     for key in (WEIGHT, BIAS):
-        compare(part(trial, key), trial.expected[key], key, **_TOLERANCE)
+        try:
+            compare(part(trial, key), trial.expected[key], key, **_TOLERANCE)
+        except Wrong as wrong:
+            if wrong.by_shape or not mistake:
+                raise
+            raise Wrong(wrong.evidence, mistake) from None
 
 
 def need_float(value: Any, what: str) -> None:

@@ -133,7 +133,7 @@ init_net = Exercise(
         ),
         Mistake(
             "sd-not-used",
-            "sd does not set the spread of the weights: it is ignored, or lands in the place of the mean.",
+            "sd does not set the spread of the weights: it is ignored, or is passed as the mean.",
             "The mean comes before the standard deviation. Passing them by keyword is safest.",
             lambda t: _spread_near(t, 1, 0.01) and not _spread_near(t, t["sd"]),
         ),

@@ -95,8 +95,8 @@ load_array = Exercise(
     mistakes=[
         Mistake(
             "tuple-not-unpacked",
-            "TensorDataset takes each tensor as an argument of its own, and it was handed one tuple.",
-            "How does Python spread a tuple over the arguments of a call?",
+            "TensorDataset takes each tensor as an argument of its own, and it was given one tuple.",
+            "How does Python turn a tuple into separate arguments of a call?",
             raises("'(tuple|list)' object has no attribute 'size'"),
         ),
         Mistake(
@@ -113,7 +113,7 @@ load_array = Exercise(
         Mistake(
             "not-every-tensor",
             "A batch needs one part for each tensor in data_arrays, and these batches have another form.",
-            "Hand all the tensors to the data set, each as an argument of its own.",
+            "Pass all the tensors to the data set, each as an argument of its own.",
         ),
         Mistake(
             "batch-size",
@@ -132,7 +132,7 @@ load_array = Exercise(
         ),
         Mistake(
             "shuffles-test-data",
-            "The loader shuffles when is_train is false, so results no longer line up with the rows.",
+            "The loader shuffles when is_train is false, so the results no longer match the rows.",
             "Let is_train decide: shuffle when it is true, and only then.",
         ),
         Mistake(

@@ -93,7 +93,7 @@ def _run_training(answer: Function, case: Case) -> Any:
 def _expect_training(trial: Trial) -> None:
     passes = need_number(part(trial, "passes"))
     require(passes, "your code never looped over the loader", "ignores-loader")
-    expect_parameters(trial)
+    expect_parameters(trial, "own-start-or-rate" if trial["lr"] == 0 else "")
     require(passes >= trial["num_epochs"], "your code did not start a new pass each epoch", "batches-stored")
     result = part(trial, RESULT)
     require(result is not None, "you returned None", "no-return")
@@ -145,14 +145,13 @@ train_concise = Exercise(
         ),
         Mistake(
             "batches-stored",
-            "The batches are stored once and reused, so a shuffling loader never gets to shuffle again.",
+            "The batches are stored once and reused, so a shuffling loader never shuffles again.",
             "Loop over the loader itself in every epoch.",
         ),
         Mistake(
             "own-start-or-rate",
             "The net changes even at a learning rate of zero: it is initialised again, or lr is not used.",
-            "Train the net from where it stands, at the rate that is given.",
-            lambda t: t["lr"] == 0 and not ends_right(t),
+            "Train the net from the parameters that it has, at the rate that is given.",
         ),
         Mistake(
             "not-one-loss-per-epoch",
@@ -166,7 +165,7 @@ train_concise = Exercise(
         Mistake(
             "loss-of-batches",
             "The training is right, but the recorded loss is not that of the whole data set after the epoch.",
-            "A batch's loss is noisy and already out of date. Measure on features and labels.",
+            "A batch's loss is noisy and belongs to older parameters. Measure on features and labels.",
             ends_right,
         ),
         LOSS_AS_TENSOR,
@@ -230,7 +229,7 @@ repaired_regression = Exercise(
         nothing_moves(ends_like(run_on_net, stands_still)),
     ],
     hints=[
-        "Hold the loop against the recipe of one step. Does everything happen as often as it should?",
+        "Compare the loop with the four parts of one step. Does everything happen as often as it should?",
         "Read the first sentence of the task again, and then the line that makes the loss.",
         "One bug shows in no line of the code, only in the shapes. Print them.",
     ],

@@ -70,7 +70,11 @@ mean_and_sum_loss = Exercise(
             "class-called-on-data",
             "nn.MSELoss is a class: calling it makes a loss function, and that function takes the data.",
             "Two calls are needed: one with the options, then one with the tensors.",
-            lambda t: raises("Boolean value of Tensor")(t) or "MSELoss" in t.value[0].description,
+            lambda t: (
+                raises("Boolean value of Tensor")(t)
+                and "Loss(" in t.seen.line
+                or "MSELoss" in t.value[0].description
+            ),
         ),
         Mistake(
             "mean-and-sum-swapped",
@@ -87,7 +91,7 @@ mean_and_sum_loss = Exercise(
         Mistake(
             "half",
             "Both values are halved, but nn.MSELoss has no factor of one half.",
-            "Leave the half out here; the learning rate will make up for it.",
+            "Leave the half out here; the learning rate will compensate.",
             gives(lambda t: t.expected / 2),
         ),
         Mistake(
@@ -178,8 +182,32 @@ def _errors(trial: Trial) -> torch.Tensor:
 
 
 def _wrong_only(trial: Trial, region: torch.Tensor) -> bool:
-    wrong = ~torch.isclose(trial.value.float(), trial.expected, rtol=1e-3, atol=1e-5)
+    wrong = ~torch.isclose(trial.value.float(), trial.expected, rtol=1e-4, atol=1e-5)
     return bool(trial.value.shape == region.shape and wrong.any() and not wrong[~region].any())
+
+
+def _sign_kept(trial: Trial) -> bool:
+    """The error with its sign, either way round, decides on the piece, or goes into the straight one."""
+    delta, size = trial["delta"], _errors(trial).abs()
+    return any(
+        close(trial.value, (delta * straight - delta**2 / 2).where(deciding > delta, size.square() / 2))
+        for signed in (_errors(trial), -_errors(trial))
+        for deciding, straight in ((signed, size), (size, signed), (signed, signed))
+    )
+
+
+def _straight_part_wrong(trial: Trial) -> bool:
+    beyond = _errors(trial).abs() > trial["delta"]
+    if beyond.all():  # No small error shows that the rest is right, so the slope must be a likely one.
+        return any(close(trial.value, slope * trial.expected, atol=1.1) for slope in (0.5, 1, 2))
+    return _wrong_only(trial, beyond)
+
+
+def _curved_part_wrong(trial: Trial) -> bool:
+    """Wrong for the small errors alone, or with the two pieces exchanged."""
+    size, delta = _errors(trial).abs(), trial["delta"]
+    exchanged = size.square() / 2 + delta * size - delta**2 / 2 - trial.expected
+    return _wrong_only(trial, size <= delta) or close(trial.value, exchanged)
 
 
 huber_loss = Exercise(
@@ -195,7 +223,7 @@ huber_loss = Exercise(
             "if-on-tensor",
             "Python's if makes one decision for the whole tensor, and each example needs its own.",
             "torch.where chooses entry by entry.",
-            raises("Boolean value of Tensor"),
+            lambda t: raises("Boolean value of Tensor")(t) and "if " in t.seen.line,
         ),
         Mistake(
             "broadcast",
@@ -213,19 +241,19 @@ huber_loss = Exercise(
             "signed-error",
             "Errors of one sign are handled wrongly: the Huber loss depends only on the size of the error.",
             "Both the comparison with delta and the straight part need the absolute value.",
-            lambda t: _wrong_only(t, _errors(t) < 0) or _wrong_only(t, _errors(t) > t["delta"]),
+            _sign_kept,
         ),
         Mistake(
             "straight-part",
             "Beyond delta the loss does not continue the parabola with the same height and the same slope.",
             "Put an error of exactly delta into both pieces. Do the values agree? Do the slopes?",
-            lambda t: _wrong_only(t, _errors(t).abs() > t["delta"]),
+            _straight_part_wrong,
         ),
         Mistake(
             "curved-part",
             "For errors below delta the loss should be half the squared error, and it is something else.",
             "Check the half, and which piece goes with which side of the comparison.",
-            lambda t: t.value.shape == t.expected.shape and not close(t.value[0], t.expected[0]),
+            _curved_part_wrong,
         ),
     ],
     hints=[

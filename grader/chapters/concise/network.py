@@ -99,7 +99,7 @@ linear_net = Exercise(
         ),
         Mistake(
             "fixed-size",
-            "The layer has a fixed size, whatever sizes are asked for.",
+            "The layer does not have the sizes that the arguments ask for.",
             "Use both parameters of the function.",
             lambda t: t.value["trainable"][0].ndim == 2,
         ),
@@ -172,7 +172,7 @@ read_parameters = Exercise(
         Mistake(
             "still-tracked",
             "The result is still part of the autograd graph, so NumPy and matplotlib will refuse it.",
-            "A copy is not enough: cut it loose from the graph as well.",
+            "A copy is not enough: separate it from the graph as well.",
         ),
         Mistake(
             "shares-memory",

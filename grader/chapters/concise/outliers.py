@@ -49,14 +49,14 @@ def _damage(
     lr: float,
     num_steps: int,
     restart: bool = True,
-    entries: int | None = None,
+    length: Function = torch.norm,
 ) -> float:
     nets = [net_holding(torch.zeros_like(features[:1]), torch.zeros(1)) for _ in range(2)]
     ends = []
     for net, labels in zip(nets if restart else nets[:1] * 2, (clean, spoiled), strict=True):
         descend(net, net.parameters(), [(features, labels)] * num_steps, lr, loss)
-        ends.append(parameters_to_vector(net.parameters())[:entries])
-    return torch.dist(ends[0], ends[1]).item()
+        ends.append(parameters_to_vector(net.parameters()))
+    return length(ends[0].sub(ends[1])).item()
 
 
 def _repeated(answer: Function, case: Case) -> Any:
@@ -110,7 +110,20 @@ outlier_damage = Exercise(
             "bias-left-out",
             "The distance covers the weights only, and outliers on one side move the bias most of all.",
             "Put the weights and the bias into one vector.",
-            _damage_is(lambda t: _damage(**t.case.given, entries=-1)),
+            _damage_is(lambda t: _damage(**t.case.given, length=lambda gap: gap[:-1].norm())),
+        ),
+        Mistake(
+            "lengths-added",
+            "The distance of the weights and that of the bias are added, "
+            "which is not the Euclidean distance.",
+            "Put the weights and the bias into one vector, and take one norm.",
+            _damage_is(lambda t: _damage(**t.case.given, length=lambda gap: gap[:-1].norm() + gap[-1].abs())),
+        ),
+        Mistake(
+            "absolute-differences",
+            "The absolute differences are added, but the Euclidean distance adds their squares.",
+            "Square, add, and take the root.",
+            _damage_is(lambda t: _damage(**t.case.given, length=lambda gap: gap.norm(1))),
         ),
         Mistake(
             "squared-distance",

@@ -62,13 +62,13 @@ def _ask_for_gradients(answer: Function, case: Case) -> Any:
 
 
 def _expect_gradients(trial: Trial) -> None:
+    expect_parameters(trial, "takes-a-step")
     result = part(trial, RESULT)
     require(result is not None, "you returned None", "no-return")
     pair = need_sequence(result, 2)
     for name, yours, wanted in zip(("weight", "bias"), pair, trial.expected[RESULT], strict=True):
         require(yours is not None, f"the gradient of the {name} is None", "no-gradient-yet")
         compare(yours, wanted, f"the gradient of the {name}")
-    expect_parameters(trial)
 
 
 def _with_mse(function: Function) -> Function:
@@ -116,7 +116,6 @@ read_gradients = Exercise(
             "takes-a-step",
             "The parameters were updated, but looking at gradients should leave the model as it is.",
             "No optimiser is needed here.",
-            lambda t: not ends_right(t),
         ),
     ],
     hints=[

@@ -100,6 +100,7 @@ def _ranking_cases(draw: Draw) -> list[Case]:
         _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 5),
         _ranking_case(draw, [[0.55] + [0.05] * 9] * 3, many, draw.integer(6, 9)),
         _ranking_case(draw, _RIGHT_ROWS, [], 1),
+        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS[:1], 2),
     ]
 
 
@@ -154,7 +155,7 @@ worst_mistakes = Exercise(
         Mistake(
             "fewer-than-k",
             "topk fails when there are fewer than k mistakes to choose from.",
-            "A slice stops at the end without complaint.",
+            "A slice stops at the end and raises no error.",
             raises("k out of range|k not in range"),
         ),
         Mistake(
@@ -174,7 +175,11 @@ worst_mistakes = Exercise(
             "The mistakes are not ranked by falling loss: the order is reversed, or follows the raw true "
             "score, which means nothing without the other scores of its row.",
             "Rank by each example's cross-entropy, the largest first.",
-            lambda t: _ranked_by(lambda scores: scores)(t) or _indices(t) == t.expected[::-1],
+            lambda t: (
+                _ranked_by(lambda scores: scores)(t)
+                or _ranked_by(lambda scores: -scores.softmax(1))(t)
+                or _indices(t) == t.expected[::-1]
+            ),
         ),
         Mistake(
             "ranks-by-confidence",
@@ -184,13 +189,13 @@ worst_mistakes = Exercise(
         ),
         Mistake(
             "ignores-k",
-            "The ranking is right, but it is not cut off after k mistakes.",
+            "The ranking is right, but it does not end after k mistakes.",
             "Return only its beginning.",
             lambda t: _indices(t)[: t["k"]] == t.expected,
         ),
     ],
     hints=[
         'F.cross_entropy with reduction="none" gives one loss per example.',
-        "Sort all the positions by loss, keep those that are mistakes, and only then cut off at k.",
+        "Sort all the positions by loss, keep those that are mistakes, and only then take the first k.",
     ],
 )

@@ -66,7 +66,7 @@ flatten_images = Exercise(
         ),
         Mistake(
             "images-merged",
-            "The batch axis is flattened too, so the images are no longer one per row.",
+            "All the pixels are there, but the images are not one per row: the wrong axes are merged.",
             "Keep the first axis, and merge only the others.",
             lambda t: t.value.numel() == t.expected.numel() and t.value.shape != t.expected.shape,
         ),
@@ -84,7 +84,7 @@ flatten_images = Exercise(
         ),
         Mistake(
             "scale-depends-on-data",
-            "The scale comes from the images at hand, so one picture would look different in another batch.",
+            "The scale comes from the given images, so one picture would look different in another batch.",
             "Use a fixed scale: the range of a byte.",
             lambda t: close(t.value.max(), 1) and t["images"].max() < 255,
         ),

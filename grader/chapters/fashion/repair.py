@@ -10,6 +10,7 @@ from torch.nn import functional
 from grader.chapters.concise.descent import (
     NEVER,
     Batch,
+    Batches,
     descend,
     ends_like,
     expect_parameters,
@@ -52,7 +53,7 @@ def _one_pass(
 def _watch_inputs(answer: Function, case: Case) -> Any:
     net, largest = net_holding(*case["net"]), [0.0]
     net[0].register_forward_pre_hook(lambda _layer, inputs: largest.append(inputs[0].max().item()))
-    answer(net, *case.args[1:])
+    answer(net, Batches(case["batches"]), case["lr"])
     return outcome(net.parameters()) | {"largest input": max(largest)}
 
 
@@ -77,7 +78,7 @@ repaired_classifier = Exercise(
     mistakes=[
         Mistake(
             "not-scaled",
-            "The pixels reach the net as 0 to 255, so the scores are huge and every step overshoots.",
+            "The pixels reach the net as 0 to 255, so the scores are huge and every step is far too long.",
             "What did you do to the images before every other training run?",
         ),
         nothing_moves(ends_like(_watch_inputs, stands_still)),

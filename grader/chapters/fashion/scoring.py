@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.utils.data import DataLoader
 
 from grader.chapters.concise.descent import (
     LOSS_AS_TENSOR,
     RESULT,
     Batch,
+    Batches,
     in_batches,
     need_float,
     net_holding,
@@ -24,6 +26,7 @@ from grader.checks import (
     Trial,
     close,
     compare,
+    gives,
     need_sequence,
     raises,
     require,
@@ -74,11 +77,6 @@ def _accuracy_case(draw: Draw, scores: torch.Tensor, misses: int) -> Case:
     return Case({"y_hat": scores, "y": _labels(scores, order[:misses])})
 
 
-def _counts(count: Function) -> Function:
-    """A mistake known by its count, on the one case so large that no other gives that count by luck."""
-    return lambda t: len(t["y"]) == _MANY and close(t.value, count(t), rtol=0)
-
-
 def _count_right(y_hat: torch.Tensor, y: torch.Tensor) -> np.int64:
     guesses = (row.index(max(row)) for row in y_hat.tolist())
     # A NumPy integer serves later answers that expect a Python number, and those that call .item().
@@ -87,7 +85,7 @@ def _count_right(y_hat: torch.Tensor, y: torch.Tensor) -> np.int64:
 
 def _every_pair_counted(t: Trial) -> bool:
     pairs = sum(_count_right(t["y_hat"], label.expand(len(t["y"]))) for label in t["y"])
-    return int(pairs) > len(t["y"]) and close(t.value, pairs)  # A smaller count can come about in any way.
+    return close(t.value, pairs)
 
 
 accuracy = Exercise(
@@ -136,25 +134,26 @@ accuracy = Exercise(
             "counts-misses",
             "This is the number of wrong predictions.",
             "Look at your comparison.",
-            _counts(lambda t: _MANY - t.expected),
+            gives(lambda t: len(t["y"]) - t.expected),
         ),
         Mistake(
             "counts-all",
             "Every example is counted, right or wrong.",
             "The length of a comparison includes its False entries.",
-            _counts(lambda t: _MANY),
+            gives(lambda t: len(t["y"])),
         ),
         Mistake(
             "one-example",
-            "The count never gets past 1: the loop stops early, or the total is overwritten.",
+            "The count is never more than 1: the loop stops early, or the total is overwritten.",
             "Is the return outside the loop, and does each right prediction add to the total?",
-            _counts(lambda t: 1),
+            gives(lambda t: 1),
         ),
         Mistake(
             "not-the-best-class",
-            "The prediction for an example is not the position of the largest score in its row.",
+            "No right prediction is counted: the labels are not compared with the position of each "
+            "row's maximum.",
             "Print your predictions: one class index per row? max gives a score, argmax its place.",
-            _counts(lambda t: 0),
+            gives(lambda t: 0),
         ),
     ],
     hints=[
@@ -185,7 +184,11 @@ def _evaluate(answer: Function, case: Case) -> Any:
     classes = case["batches"][0][0].shape[1]
     net, recording = net_holding(torch.eye(classes).flip(0), torch.zeros(classes)), []
     net.register_forward_hook(lambda _net, _inputs, scores: recording.append(scores.requires_grad))
-    result = answer(net if case["model"] == "network" else lambda X: net(X), case["batches"])
+    if case["model"] == "network":
+        result = answer(net, case["batches"])
+    else:
+        batches = Batches(case["batches"])
+        result = answer(lambda X: net(X), DataLoader(batches.dataset, batches.batch_size))
     return {RESULT: result, "recorded": sum(recording)}
 
 
@@ -246,7 +249,7 @@ evaluate_model = Exercise(
         Mistake(
             "wrong-divisor",
             "A total is not divided by the number of examples; len(batches) is the number of batches.",
-            "Count the examples as you go.",
+            "Count the examples in the loop.",
             lambda t: _scaled(_examples)(t) or _scaled(lambda t: _examples(t) / len(t["batches"]))(t),
         ),
         Mistake(
@@ -263,6 +266,12 @@ evaluate_model = Exercise(
             raises("'function' object has no attribute"),
         ),
         Mistake(
+            "assumes-one-container",
+            "batches may be a list or a loader: a list has no dataset, and a loader cannot be indexed.",
+            "Only loop over it, and count the examples in that loop.",
+            raises("'list' object has no attribute '(dataset|batch_size)'|'DataLoader' object is not subs"),
+        ),
+        Mistake(
             "graph-recorded",
             "Evaluation builds an autograd graph that nothing will use, which wastes time and memory.",
             "Which block tells autograd to stop recording?",
@@ -270,7 +279,7 @@ evaluate_model = Exercise(
         LOSS_AS_TENSOR,
     ],
     hints=[
-        "Keep three running totals: loss, right predictions and examples.",
+        "Keep three totals: loss, right predictions and examples.",
         'F.cross_entropy takes reduction="sum", just as nn.MSELoss does.',
     ],
 )

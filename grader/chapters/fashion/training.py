@@ -16,6 +16,7 @@ from grader.chapters.concise.descent import (
     RESULT,
     WEIGHT,
     Batch,
+    Batches,
     descend,
     ends_like,
     ends_right,
@@ -76,7 +77,7 @@ def _epoch(
 
 def _two_epochs(answer: Function, case: Case) -> Any:
     W, b = (case[name].clone().requires_grad_() for name in "Wb")
-    return outcome([W, b], [answer(W, b, case["batches"], case["lr"]) for _ in range(2)])
+    return outcome([W, b], [answer(W, b, Batches(case["batches"]), case["lr"]) for _ in range(2)])
 
 
 def _piling(W: torch.Tensor, b: torch.Tensor, batches: list[Batch], lr: float, cleared: str) -> None:
@@ -110,8 +111,8 @@ scratch_epoch = Exercise(
         ),
         Mistake(
             "not-in-place",
-            "The caller's W and b never move: an assignment such as W = W - step only rebinds a local name.",
-            "Go backward first, and then update the tensors in place.",
+            "The caller's W and b are never updated.",
+            "Go backward, update in place, then clear. W = W - step only gives the name to a new tensor.",
             lambda t: (
                 raises("'NoneType'|does not require grad")(t) or ends_like(_two_epochs, stands_still)(t)
             ),
@@ -158,7 +159,7 @@ scratch_epoch = Exercise(
         LOSS_AS_TENSOR,
     ],
     hints=[
-        "For each batch: scores, mean loss, backward, update, clear. Keep two totals on the side.",
+        "For each batch: scores, mean loss, backward, update, clear. Also keep two totals.",
         "The update goes in a torch.no_grad() block, and must change W and b in place.",
         "A batch's total loss is its mean loss times its number of examples.",
     ],
@@ -194,7 +195,7 @@ def _classifier(
 
 
 def _try_classifier(answer: Function, case: Case) -> Any:
-    net = answer(*case.args)
+    net = answer(Batches(case["batches"]), *case.args[1:])
     if not isinstance(net, nn.Module):
         return net
     return outcome(net.parameters(), net(case["batches"][0][0])) | {"tensors": len(list(net.parameters()))}
@@ -204,8 +205,15 @@ def _expect_classifier(trial: Trial) -> None:
     require(isinstance(trial.value, dict), f"you returned {kind_of(trial.value)}; expected the network")
     count = need_number(part(trial, "tensors"))
     require(count == 2, f"the number of parameter tensors is {count:g}; expected 2", "not-one-layer")
-    expect_parameters(trial)
+    expect_parameters(trial, "random-start" if trial["lr"] == 0 else "")
     compare(part(trial, RESULT), trial.expected[RESULT], "the network's output", atol=1e-4)
+
+
+def _not_flattened(trial: Trial) -> bool:
+    X, classes = trial["batches"][0][0], trial["num_classes"]
+    rows_of_pixels = rf"\d+x{X.shape[2]} and {trial['num_inputs']}x{classes}"
+    scores_by_row = rf"target size \[{len(X)}, {classes}\]"
+    return raises(f"{rows_of_pixels}|{scores_by_row}")(trial) or trial.value[RESULT].ndim == 3
 
 
 def _classifier_with(**fault: Any) -> Function:
@@ -229,7 +237,7 @@ train_classifier = Exercise(
             "no-flatten",
             "The network does not flatten its input, so the linear layer acts on each row of pixels alone.",
             "Which layer must come before the linear one?",
-            lambda t: raises("shapes cannot be multiplied")(t) or t.value[RESULT].ndim == 3,
+            _not_flattened,
         ),
         Mistake(
             "not-one-layer",
@@ -238,11 +246,9 @@ train_classifier = Exercise(
         ),
         Mistake(
             "random-start",
-            "The parameters do not start at zero (nn.Linear fills both at random), or lr is not used.",
+            "Even with lr = 0 this parameter is not zero: it keeps nn.Linear's random start, "
+            "or lr is not used.",
             "Overwrite the weight and the bias before training, and pass lr on to the optimiser.",
-            lambda t: (
-                t["lr"] == 0 and t.value[WEIGHT].shape == t.expected[WEIGHT].shape and not ends_right(t)
-            ),
         ),
         double_softmax(
             lambda t: (

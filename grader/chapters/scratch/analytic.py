@@ -88,8 +88,8 @@ normal_equation_steps = Exercise(
         ),
         Mistake(
             "not-solved",
-            "The matrix in front of theta is dropped or multiplied in, where it has to be undone.",
-            "Setting step 3 to zero gives a square matrix times theta on one side. What undoes a matrix?",
+            "The matrix in front of theta is dropped or multiplied in, where it has to be removed.",
+            "Setting step 3 to zero gives a square matrix times theta on one side. What cancels a matrix?",
             lambda t: any(step_gives(4, partial(_unsolved, power))(t) for power in (1, 2)),
         ),
     ],

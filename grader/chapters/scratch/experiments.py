@@ -28,6 +28,15 @@ def _carried_over(t: Trial) -> list[float]:
     return [_loss_after(t["X"], t["y"], schedule[: t["num_steps"] * (k + 1)]) for k in range(len(t["rates"]))]
 
 
+def _starts_near_zero(t: Trial) -> bool:
+    """Weights of about 0.01 move the residuals by little, unless the run diverges and magnifies that."""
+    start = _loss_after(t["X"], t["y"], [])
+    return all(
+        abs(yours**0.5 - wanted**0.5) < 0.05 * max(1, wanted / start) ** 0.5
+        for yours, wanted in zip(t.value, t.expected, strict=True)
+    )
+
+
 learning_rate_sweep = Exercise(
     name="learning_rate_sweep",
     points=2,
@@ -77,10 +86,16 @@ learning_rate_sweep = Exercise(
             lambda t: any(close(t.value, _swept(t, k)) for k in (len(t["y"]), 1 / len(t["y"]))),
         ),
         Mistake(
+            "no-half",
+            "The loss has lost its half, which doubles every step and every reported loss.",
+            "Use squared_loss.",
+            gives(lambda t: [2 * loss for loss in _swept(t, 2)]),
+        ),
+        Mistake(
             "random-start",
             "The runs start near zero but not at zero, so they differ by more than the learning rate.",
             "Change one thing at a time: init_linreg is random, and this experiment starts from zeros.",
-            lambda t: close(t.value, t.expected, rtol=0.1, atol=0),
+            _starts_near_zero,
         ),
     ],
     hints=[
@@ -120,6 +135,11 @@ def _scatter_is(result: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
     return lambda t: close(t.value[0], result(t))
 
 
+def _with_bias(t: Trial) -> float:
+    ones = torch.nn.functional.pad(t["X"], (0, 1), value=1.0)
+    return _scatter(ones, t["y"], torch.cat([t["w"], t["b"][None]]), 0 * t["b"], t["batch_size"])
+
+
 def _expect_scatter(t: Trial) -> None:
     for value in need_sequence(t.value, 2):
         compare(value, t.expected[0], rtol=2e-4)
@@ -128,7 +148,7 @@ def _expect_scatter(t: Trial) -> None:
 gradient_scatter = Exercise(
     name="gradient_scatter",
     points=2,
-    cases=lambda d: [_scatter_case(d, 8, 2, 2), _scatter_case(d, 15, 3, 5)],
+    cases=lambda d: [_scatter_case(d, 8, 2, 2), _scatter_case(d, 15, 3, 5), _scatter_case(d, 3, 1, 1)],
     reference=_scatter,
     probe=_probe_twice,
     expect=_expect_scatter,
@@ -157,6 +177,18 @@ gradient_scatter = Exercise(
             "The squares are averaged over the weights too, but a squared distance is their sum.",
             "Sum within a gradient, and average only across batches.",
             _scatter_is(lambda t: t.expected[0] / len(t["w"]) ** 0.5),
+        ),
+        Mistake(
+            "bias-included",
+            "The distance includes the gradient for the bias, and only that for w is asked for.",
+            "linreg_gradient returns a pair. Keep its first part.",
+            _scatter_is(_with_bias),
+        ),
+        Mistake(
+            "one-batch-fewer",
+            "The sum is divided by K - 1, as var and std do, but the formula divides by K.",
+            "Take the plain mean of the squared distances.",
+            _scatter_is(lambda t: (misses := _misses(*t.case.args)).norm() / (len(misses) - 1) ** 0.5),
         ),
         Mistake(
             "summed",
@@ -201,12 +233,19 @@ def _error_is(result: Callable[[Tensor], Tensor]) -> Callable[[Trial], bool]:
     )
 
 
+_OTHER_SUMMARIES = (
+    torch.norm,
+    lambda errors: errors.abs().mean(),
+    lambda errors: errors.abs().sum(),
+    lambda errors: errors[:-1].abs().max() + errors[-1].abs(),
+)
+
 fit_under_noise = Exercise(
     name="fit_under_noise",
     points=2,
     cases=lambda d: [
-        _noise_case(d, 12, 2, -1.5, 0, d.number(2, 3)),
-        _noise_case(d, 20, 3, 0, -1.5, d.number(0.4, 0.6)),
+        _noise_case(d, 12, 2, -1.5, 0.5, d.number(2, 3)),
+        _noise_case(d, 20, 3, 0.5, -1.5, d.number(0.4, 0.6)),
     ],
     reference=_noisy_fit,
     expect=_expect_noisy_fit,
@@ -238,9 +277,22 @@ fit_under_noise = Exercise(
         ),
         Mistake(
             "signed-error",
-            "The errors keep their signs, so a large miss in one direction goes unnoticed.",
+            "The errors keep their signs, so a large error in one direction is not noticed.",
             "Take absolute values before the maximum.",
             _error_is(torch.max),
+        ),
+        Mistake(
+            "errors-combined",
+            "The parameters' errors are added or averaged, or their norm is taken, "
+            "where the largest is asked for.",
+            "One parameter decides: the one that is furthest from its true value.",
+            lambda t: any(_error_is(each)(t) for each in _OTHER_SUMMARIES),
+        ),
+        Mistake(
+            "loss-on-clean-labels",
+            "The loss compares the fit with the labels without noise, not with the noisy ones.",
+            "Measure the loss on the labels that were fitted.",
+            lambda t: close(t.value[0], t["sigma"] ** 2 * t["noise"].square().mean() / 2 - t.expected[0]),
         ),
     ],
     hints=[

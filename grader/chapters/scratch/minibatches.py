@@ -100,8 +100,8 @@ data_iter = Exercise(
     mistakes=[
         Mistake(
             "not-pairs",
-            "The function hands over tensors one by one, as happens when it returns its first batch.",
-            "return ends the function for good. Which keyword hands over a pair and then carries on?",
+            "The function gives tensors one by one, as happens when it returns its first batch.",
+            "return ends the function. Which keyword gives the caller a pair and then continues?",
         ),
         Mistake(
             "swapped", "Each batch is (labels, features), the wrong way round.", "The features come first."
@@ -113,23 +113,23 @@ data_iter = Exercise(
         ),
         Mistake(
             "one-batch",
-            "Only one batch comes out, as happens when yield stands after the loop instead of in it.",
+            "The function gives only one batch.",
             "Look at the indentation: how many times does your yield run?",
         ),
         Mistake(
             "drops-last",
             "The short last batch is dropped, so some examples are left out of every epoch.",
-            "Floor division rounds down. A slice may run past the end: it just comes out shorter.",
+            "Floor division rounds down. A slice may run past the end: it is then shorter.",
         ),
         Mistake(
             "never-ends",
-            "The batches do not stop when every example has had its turn, so an epoch never ends.",
+            "The batches do not stop when every example has been used, so an epoch never ends.",
             "One call is one epoch. The training loop calls again for the next.",
         ),
         Mistake(
             "all-full",
-            "Even the last batch is full, so examples repeat: it is topped up, or each is drawn afresh.",
-            "Shuffle once per call, before the loop, and let the last piece be as short as it comes.",
+            "Even the last batch is full, so examples repeat: it is filled up, or each batch is a new draw.",
+            "Shuffle once per call, before the loop, and let the last piece be short.",
         ),
         Mistake(
             "empty-batch",
@@ -144,7 +144,8 @@ data_iter = Exercise(
         Mistake(
             "with-replacement",
             "An epoch repeats some examples and misses others, as happens in drawing with replacement.",
-            "Shuffle the row numbers once, and deal them out. (random.shuffle is safe only on a list.)",
+            "Shuffle the row numbers once, and cut them into pieces. "
+            "(random.shuffle is safe only on a list.)",
         ),
         Mistake(
             "no-shuffle",
@@ -158,7 +159,7 @@ data_iter = Exercise(
         ),
         Mistake(
             "changes-input",
-            "The caller's own tensors are reordered, so they no longer line up with anything else.",
+            "The caller's own tensors are reordered, so their rows no longer match the caller's other data.",
             "Leave the data where it is, and shuffle the row numbers.",
         ),
         Mistake(
@@ -170,6 +171,6 @@ data_iter = Exercise(
     hints=[
         "Leave the data where it is and shuffle the row numbers. Indexing with several picks those rows.",
         "torch.randperm(n) gives the numbers 0 to n - 1 in a random order.",
-        "Walk through the shuffled numbers batch_size at a time, and yield a pair for each piece.",
+        "Go through the shuffled numbers batch_size at a time, and yield a pair for each piece.",
     ],
 )

@@ -118,7 +118,7 @@ squared_loss = Exercise(
         Mistake(
             "no-half",
             "The factor of one half is missing, which doubles every loss and every gradient.",
-            "Which factor cancels the 2 that differentiating a square brings down?",
+            "Which factor cancels the 2 that appears when you differentiate a square?",
             gives(lambda t: 2 * t.expected),
         ),
         Mistake(
@@ -158,6 +158,17 @@ def _gradient_case(d: Draw, rows: int, columns: int) -> Case:
     return Case({"X": X, "y": y, "w": -d.small(columns, 1).abs(), "b": -d.small(1).abs()})
 
 
+def _one_example(d: Draw) -> Case:
+    return Case(
+        {
+            "X": d.uniform(1, 2, 1, 3),
+            "y": d.small(1, 1).abs(),
+            "w": -d.small(3, 1).abs(),
+            "b": -d.small(1).abs(),
+        }
+    )
+
+
 def _scaled(t: Trial, factor: float) -> list[torch.Tensor]:
     return [factor * part for part in t.expected]
 
@@ -165,7 +176,12 @@ def _scaled(t: Trial, factor: float) -> list[torch.Tensor]:
 linreg_gradient = Exercise(
     name="linreg_gradient",
     points=2,
-    cases=lambda d: [_gradient_case(d, 3, 2), _gradient_case(d, 11, 4), _gradient_case(d, 6, 1)],
+    cases=lambda d: [
+        _gradient_case(d, 3, 2),
+        _gradient_case(d, 11, 4),
+        _gradient_case(d, 6, 1),
+        _one_example(d),
+    ],
     reference=oracles.gradient,
     expect=weights_and_bias("the gradient for w", "the gradient for b"),
     ready_made=["backward", "grad", "jacobian"],
@@ -182,7 +198,7 @@ linreg_gradient = Exercise(
         ),
         Mistake(
             "downhill",
-            "The sign is reversed: a gradient points uphill, and it is the update that turns it round.",
+            "The sign is reversed: a gradient points uphill, and it is the update that reverses it.",
             "If every prediction is too high, does raising b raise or lower the loss?",
             gives_pair(lambda t: _scaled(t, -1)),
         ),

@@ -65,7 +65,7 @@ repaired_descent = Exercise(
         Mistake(
             "bias-frozen",
             "The bias is never updated, so it stays at zero.",
-            "Follow b through one round of the loop. It has a gradient: who uses it?",
+            "Follow b through one round of the loop. It has a gradient: which line uses it?",
         ),
         Mistake(
             "rebinds",
@@ -85,7 +85,7 @@ repaired_descent = Exercise(
     ],
     hints=[
         "Run two steps on three examples, and print every tensor's shape and every gradient's value.",
-        "Compare the loop with your squared_loss and your sgd. What do they take care of that it does not?",
-        "One bug is in the line with the loss. The other two are lines that are missing.",
+        "Compare the loop with your squared_loss and your sgd. What do they do that it does not?",
+        "One bug is in the line that computes the error. The other two are lines that are missing.",
     ],
 )

@@ -34,6 +34,10 @@ def _require_normal(draws: Tensor, sd: float, what: str, *, spread: str, shape: 
 def _expect_data(t: Trial) -> None:
     rows, columns = t["num_examples"], len(t["w"])
     X, y = need_sequence(t.value, 2)
+    shapes = [tuple(part.shape) if isinstance(part, Tensor) else () for part in (X, y)]
+    found = f"X has shape {shapes[0]} and y {shapes[1]}; expected {(rows, columns)} and {(rows, 1)}"
+    require(columns == 1 or shapes != [(rows, 1), (rows, columns)], found, "swapped")
+    require(rows == 1 or shapes[1] not in [(rows, rows), (rows**2, 1)], found, "broadcast")
     X = need_tensor(X, "X", (rows, columns), torch.float32).double()
     y = need_tensor(y, "y", (rows, 1), torch.float32).double()
     if rows < _MANY:
@@ -81,13 +85,11 @@ synthetic_data = Exercise(
             "swapped",
             "The result is (labels, features), the wrong way round.",
             "The features come first.",
-            lambda t: len(t["w"]) > 1 and [part.shape[1] for part in t.value] == [1, len(t["w"])],
         ),
         Mistake(
             "broadcast",
             "A column plus a flat vector broadcasts: every label met every draw of the noise.",
             "Give the noise the same shape as the labels that it is added to.",
-            lambda t: t["num_examples"] > 1 and t.value[1].numel() == t["num_examples"] ** 2,
         ),
         Mistake(
             "fixed-size",
@@ -102,7 +104,7 @@ synthetic_data = Exercise(
         Mistake(
             "uniform-features",
             "The features are drawn from a uniform distribution, not a normal one.",
-            "torch.rand is uniform between 0 and 1. Its normal counterpart has one more letter.",
+            "torch.rand is uniform between 0 and 1. The function for normal draws has one more letter.",
         ),
         Mistake(
             "feature-spread",
@@ -111,7 +113,7 @@ synthetic_data = Exercise(
         ),
         Mistake(
             "same-feature",
-            "The features share their random draws, so their weights cannot be told apart.",
+            "The features share their random draws, so no fit can separate their weights.",
             "Draw every entry of X separately, in one call with the full shape.",
         ),
         Mistake(
@@ -145,7 +147,7 @@ synthetic_data = Exercise(
         Mistake(
             "uniform-noise",
             "The noise is drawn from a uniform distribution, not a normal one.",
-            "torch.rand and torch.rand_like are uniform. Look for their normal counterparts.",
+            "torch.rand and torch.rand_like are uniform. Look for the versions that draw normal numbers.",
         ),
     ],
     hints=[
@@ -216,7 +218,7 @@ init_linreg = Exercise(
         Mistake(
             "uniform",
             "The initial weights are drawn from a uniform distribution, not a normal one.",
-            "torch.rand is uniform between 0 and 1. Its normal counterpart has one more letter.",
+            "torch.rand is uniform between 0 and 1. The function for normal draws has one more letter.",
         ),
     ],
     hints=[

@@ -29,6 +29,12 @@ def _scaled_like(result: Callable[[Trial], Tensor]) -> Callable[[Trial], bool]:
     return lambda t: _either_divisor(t.value, result(t), len(t["X_train"]))
 
 
+def _own_statistics(t: Trial) -> bool:
+    if len(t["X"]) == 1:
+        return bool(t.value.isnan().all())
+    return _either_divisor(t.value, _standardised(t["X"], t["X"]), len(t["X"]))
+
+
 def _pooled(t: Trial) -> bool:
     pool = t["X_train"].reshape(-1, 1)
     return _either_divisor(t.value, _standardised(t["X"].reshape(-1, 1), pool).view_as(t["X"]), len(pool))
@@ -57,7 +63,7 @@ standardise = Exercise(
             "own-statistics",
             "New data is scaled by its own statistics, so the same penguin would get different features.",
             "The model was trained on one scale. Take the mean and the deviation from X_train only.",
-            lambda t: _either_divisor(t.value, _standardised(t["X"], t["X"]), len(t["X"])),
+            _own_statistics,
         ),
         Mistake(
             "pooled",

@@ -1,6 +1,8 @@
 """The training loop, judged exactly: on these data the result does not depend on the shuffle."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import torch
@@ -8,7 +10,19 @@ from torch import Tensor
 
 from grader.chapters.scratch import oracles
 from grader.chapters.scratch.problems import is_pair, problem
-from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, compare, need_sequence, raises, require
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    need_sequence,
+    need_tensor,
+    raises,
+    require,
+)
 from grader.checks.exercise import Function
 
 # With a 1 appended for the bias these rows are orthogonal, so a step on one leaves the others' errors alone.
@@ -25,13 +39,23 @@ def _case(
     return Case({"features": X, "labels": y, **start, **settings}, about, {"twice": twice})
 
 
+def _tracing_case(d: Draw) -> Case:
+    """Each example has a weight of its own, and nothing else tells them apart.
+
+    So two weights end up equal just when their examples shared a batch in both epochs. Two fair shuffles
+    make the same two batches with a probability of 2 / (32 choose 16), or 3e-9.
+    """
+    case = _case(d, (torch.eye(32), torch.full((32, 1), 4.0)), 16, 2, twice=True)
+    return replace(case, given={**case.given, "w": torch.full((32, 1), -1.0)})
+
+
 def _cases(d: Draw) -> list[Case]:
-    copies = d.uniform(0.5, 1, 1, 2).repeat(8, 1), d.uniform(2, 4, 1, 1).repeat(8, 1)
+    copies = d.uniform(0.5, 1, 1, 2).repeat(7, 1), d.uniform(2, 4, 1, 1).repeat(7, 1)
     return [
         _case(d, problem(d, 4, 2), 4, 3),
         _case(d, copies, 3, 1, "identical "),
         _case(d, (torch.tensor(_UNRELATED_ROWS), d.small(4, 1)), 2, 2),
-        _case(d, problem(d, 32, 3), 16, 1, twice=True),
+        _tracing_case(d),
     ]
 
 
@@ -48,10 +72,13 @@ def _probe(answer: Function, case: Case) -> Any:
 def _expect(t: Trial) -> None:
     if t["twice"]:
         first, second = (need_sequence(run, 2) for run in need_sequence(t.value, 2))
-        require(isinstance(first[0], Tensor), "w could not be read")
+        w = need_tensor(first[0], "w", (32, 1))
+        histories = 1 + int((w.flatten().sort().values.diff() > 1e-4).sum())
+        require(histories > 1, "every example moved its weight in the same way", "ignores-batches")
         require(
             not close(second[0], first[0], 0, 0), "two runs from one start gave the very same w", "no-shuffle"
         )
+        require(histories > 2, "the same examples shared a batch in both epochs", "same-batches")
         return
     params, history, tracked = need_sequence(t.value, 3)
     for name, value, wanted in zip("wb", need_sequence(params, 2), t.expected[0], strict=True):
@@ -61,18 +88,31 @@ def _expect(t: Trial) -> None:
     require(tracked is False, "the losses are tensors that still require a gradient", "keeps-graph")
 
 
-def _after(t: Trial, rates: list[float]) -> oracles.Pair:
-    return oracles.descend(t["features"], t["labels"], (t["w"], t["b"]), [t["lr"] * rate for rate in rates])
+def _trained(t: Trial, rate: Callable[[int], float], epochs: int) -> oracles.Pair:
+    """Where steps of `rate(size of the batch)` times lr lead. On these data the order makes no difference."""
+    pair = t["w"], t["b"]
+    batches = list(zip(*(t[name].split(t["batch_size"]) for name in ("features", "labels")), strict=True))
+    for X, y in batches * epochs:
+        pair = oracles.descend(X, y, pair, [t["lr"] * rate(len(y))])
+    return pair
 
 
-def _stepped(*rates: Callable[[int, int], list[float]]) -> Callable[[Trial], bool]:
-    """Each epoch took steps of these multiples of lr, given the number of examples and the batch size."""
-    return lambda t: (
-        not close(t.value[0], t.expected[0])
-        and any(
-            is_pair(t.value[0], _after(t, each(len(t["labels"]), t["batch_size"]) * t["num_epochs"]))
-            for each in rates
-        )
+def _ends_at(t: Trial, pair: oracles.Pair) -> bool:
+    return not close(t.value[0], t.expected[0]) and is_pair(t.value[0], pair)
+
+
+def _stepped(*rates: Callable[[int, int], float]) -> Callable[[Trial], bool]:
+    """Each step was one of these multiples of lr, given the full batch size and that of its own batch."""
+    return lambda t: any(
+        _ends_at(t, _trained(t, partial(rate, t["batch_size"]), t["num_epochs"])) for rate in rates
+    )
+
+
+def _one_step_per_epoch(t: Trial) -> bool:
+    count, size = len(t["labels"]), t["batch_size"]
+    rates = ([t["lr"] * rate] * t["num_epochs"] for rate in (1, count / size, count / (count % size or size)))
+    return any(
+        _ends_at(t, oracles.descend(t["features"], t["labels"], (t["w"], t["b"]), each)) for each in rates
     )
 
 
@@ -102,41 +142,40 @@ train_linreg = Exercise(
         ),
         Mistake(
             "nothing-moves",
-            "The caller's w and b are never updated: the loop trains new tensors, or takes no step.",
-            "Do not initialise here. Hand the w and b that you were given to sgd.",
-            _stepped(lambda n, size: []),
+            "The caller's w and b are never updated: the loop trains other tensors, or takes no step.",
+            "Do not initialise here. Pass the w and b that you were given to sgd.",
+            _stepped(lambda full, own: 0),
         ),
         Mistake(
             "divided-twice",
             "The loss is averaged and sgd divides by the batch size again, so every step is too short.",
             "sgd expects the gradient of the summed loss.",
-            _stepped(lambda n, size: [1 / size]),
+            _stepped(lambda full, own: 1 / own, lambda full, own: 1 / full),
         ),
         Mistake(
             "never-divided",
             "The summed loss is never divided by the batch size, so every step is too long.",
             "What do you pass to sgd as its third argument?",
-            lambda t: len(t["labels"]) == t["batch_size"] and _stepped(lambda n, size: [size])(t),
+            _stepped(lambda full, own: own),
         ),
         Mistake(
             "one-pass",
-            "data_iter is called once for all epochs, so after the first there are no fresh batches.",
+            "Only the first epoch trains, as when data_iter is called once for all epochs, "
+            "or the loop ends early.",
             "A generator is used up after one loop. Ask for a new shuffle in every epoch.",
-            lambda t: t["num_epochs"] > 1 and is_pair(t.value[0], _after(t, [1])),
+            lambda t: _ends_at(t, _trained(t, lambda own: 1, epochs=1)),
         ),
         Mistake(
             "short-batch",
             "The short last batch is divided by the full batch size, so its step is too short.",
             "Tell sgd how many examples this particular batch has.",
-            _stepped(lambda n, size: [1] * (n // size) + [n % size / size]),
+            _stepped(lambda full, own: own / full),
         ),
         Mistake(
             "one-step-per-epoch",
             "The parameters are updated once per epoch instead of once per minibatch.",
             "Look at the indentation: backward and sgd both belong in the loop over batches.",
-            _stepped(
-                lambda n, size: [1], lambda n, size: [n / size], lambda n, size: [n / (n % size or size)]
-            ),
+            _one_step_per_epoch,
         ),
         Mistake(
             "stale-loss",
@@ -169,6 +208,16 @@ train_linreg = Exercise(
             "keeps-graph",
             "Each recorded loss is a tracked tensor, which keeps its whole autograd graph in memory.",
             "Turn it into a Python number with .item().",
+        ),
+        Mistake(
+            "ignores-batches",
+            "The steps do not follow separate batches of the data.",
+            "Compute each step's loss from the current batch.",
+        ),
+        Mistake(
+            "same-batches",
+            "The batches are made once and used again in every epoch, so there is no new shuffle.",
+            "Call data_iter inside the loop over epochs.",
         ),
         Mistake(
             "no-shuffle",

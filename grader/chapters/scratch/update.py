@@ -162,7 +162,7 @@ sgd = Exercise(
         ),
     ],
     hints=[
-        "Each parameter needs two things: a step against its .grad, and then a fresh start for that .grad.",
+        "Each parameter needs two things: a step against its .grad, and then that .grad must be cleared.",
         "a -= c changes the tensor a itself; a = a - c makes a new tensor, which the caller never sees.",
         "Autograd allows an in-place change of a parameter only inside torch.no_grad().",
     ],

@@ -19,7 +19,7 @@ _NOTATION = (
         "whole-vector",
         "SymPy reads *, ** and exp on a whole column as matrix operations, not entry by entry.",
         "Unpack the column into its three symbols, and write the terms out.",
-        raises("NonSquareMatrixError|ShapeError|unsupported operand.*Matrix"),
+        raises(r"NonSquareMatrixError|mismatch: \(3, 1\) \* \(3, 1\)|unsupported operand.*Matrix"),
     ),
     Mistake(
         "caret",
@@ -70,7 +70,7 @@ one_hot_likelihood_steps = Exercise(
         Mistake(
             "adds",
             "The probabilities were added, but those of independent events that all happen multiply.",
-            "What is the chance that a fair coin shows heads three times running?",
+            "What is the chance that a fair coin shows heads three times in a row?",
             step_gives(1, lambda t: t["p"][[0, 2, 0]].sum()),
         ),
         Mistake(
@@ -99,14 +99,14 @@ one_hot_likelihood_steps = Exercise(
         ),
         Mistake(
             "zero-factor",
-            "A label's 0 was used as a factor or a base, and one factor of 0 wipes out the whole product.",
+            "A label's 0 was used as a factor or a base, and one factor of 0 makes the whole product 0.",
             "A one-hot label is a list of counts. Put it where the counts stood in step 2.",
             step_gives(3, lambda t: 0.0),
         ),
         Mistake(
             "power-zero",
             "A probability to the power 0 was taken to be 0, but it is 1.",
-            "Work out the three factors one by one.",
+            "Compute the three factors one by one.",
             step_gives(4, lambda t: 0.0),
         ),
     ],
@@ -188,8 +188,8 @@ cross_entropy_steps = Exercise(
         ),
         Mistake(
             "log-of-label",
-            "A label ended up inside a logarithm, and log 0 has no value.",
-            "In log(a ** b), which of the two comes out in front?",
+            "A label stands inside a logarithm, and log 0 has no value.",
+            "In log(a ** b), which of the two becomes a factor?",
             _takes_log_of_label,
         ),
     ],
@@ -230,8 +230,8 @@ softmax_gradient_steps = Exercise(
         *_NOTATION,
         Mistake(
             "ready-made",
-            "SymPy did the differentiating, but the point here is to do it by hand.",
-            "Work each derivative out on paper, and type in the result.",
+            "SymPy did the differentiating, but the exercise is to do it by hand.",
+            "Find each derivative on paper, and type in the result.",
         ),
         Mistake(
             "every-term-varies",
@@ -242,7 +242,7 @@ softmax_gradient_steps = Exercise(
         Mistake(
             "no-chain-rule",
             "The logarithm was differentiated, but the inner derivative is missing.",
-            "S itself depends on o_1. Where does step 1 come in?",
+            "S itself depends on o_1. Where is step 1 needed?",
             step_gives(2, lambda t: (-t["o"].logsumexp(0)).exp()),
         ),
         Mistake(

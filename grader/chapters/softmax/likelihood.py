@@ -26,9 +26,18 @@ def _likelihood_cases(draw: Draw) -> list[Case]:
         _small_one_hot_case(draw),
         _one_hot_case(draw, 7, 5),
         _one_hot_case(draw, 1, 2),
-        Case({"y_hat": small_predictions(draw), "Y": counts}, facts={"counts": True}),
+        Case({"y_hat": small_predictions(draw), "Y": counts}),
         Case({"y_hat": with_zeros, "Y": encoded(torch.tensor([2, 1]), 3)[:, order]}, facts={"zeros": True}),
     ]
+
+
+def _as_if_one_hot(trial: Trial) -> bool:
+    chances, counts = trial["y_hat"], trial["Y"]
+    weighted, seen = chances * counts, chances.masked_fill(counts == 0, 1)
+    picked = [chances.gather(1, counts.argmax(1, keepdim=True))[:, 0], weighted.amax(1), weighted.sum(1)]
+    picked += [seen.prod(1), chances.masked_fill(counts != 1, 1).prod(1), (weighted + 1 - counts).prod(1)]
+    picked += [chances[counts == 1], chances[counts > 0]]
+    return counts.max() > 1 and any(close(trial.value, each) for each in picked)
 
 
 label_likelihood = Exercise(
@@ -43,15 +52,15 @@ label_likelihood = Exercise(
         rows.KEPT_AXIS,
         Mistake(
             "zero-factor",
-            "A label's 0 was used as a factor or a base, and one factor of 0 wipes out the whole product.",
+            "A label's 0 was used as a factor or a base, and one factor of 0 makes the whole product 0.",
             "A class that did not occur must contribute 1. Where does a 0 have that effect?",
-            gives(lambda t: 0 * t.expected),
+            lambda t: close(t.value, t.expected * (t.expected == 1)) or close(t.value, 0 * t.expected),
         ),
         Mistake(
             "adds-factors",
             "The factors were added, so each class that did not occur adds 1 and the result exceeds 1.",
             "The sign ∏ is a product. Which operation is left unchanged by a 1?",
-            gives(lambda t: t.expected + t["Y"].shape[1] - 1),
+            gives(lambda t: torch.xlogy(t["Y"], t["y_hat"]).exp().sum(1)),
         ),
         Mistake(
             "takes-logarithm",
@@ -63,11 +72,11 @@ label_likelihood = Exercise(
             "only-one-hot",
             "Selecting or weighting by the label agrees with the product only while the row is one-hot.",
             "A class that was seen twice must contribute its probability twice, as a factor.",
-            lambda t: t["counts"] and t.value.shape == t.expected.shape,
+            _as_if_one_hot,
         ),
         Mistake(
             "zero-times-log-zero",
-            "The detour through logarithms meets 0 × log 0, which is nan, whereas 0 to the power 0 is 1.",
+            "Working through logarithms leads to 0 × log 0, which is nan, whereas 0 to the power 0 is 1.",
             "Use the powers themselves.",
             lambda t: t["zeros"] and rows.not_finite(t),
         ),
@@ -180,7 +189,7 @@ cross_entropy = Exercise(
         rows.LABELS_AS_ROWS,
         Mistake(
             "whole-columns",
-            "A colon as the row index selects whole columns: every example met every label.",
+            "Every example met every label, as when a colon is the row index and selects whole columns.",
             "Pair each label with its own row number.",
             lambda t: len(t["y"]) > 1 and t.value.shape == (len(t["y"]),) * 2,
         ),
@@ -200,7 +209,8 @@ cross_entropy = Exercise(
         Mistake(
             "no-logarithm",
             "The true class's probability was picked out, but its logarithm was never taken.",
-            "The loss should be 0 for a probability of 1, and grow without bound towards 0.",
+            "The loss should be 0 for a probability of 1, "
+            "and grow without limit as the probability falls to 0.",
             lambda t: torch.allclose(t.value.flatten().abs().float(), (-t.expected).exp(), atol=1e-4),
         ),
         Mistake(
@@ -225,7 +235,7 @@ cross_entropy = Exercise(
             "counts-from-one",
             "The probability comes from the column before the label's, but class indices start at 0.",
             "Use the label as it is.",
-            lambda t: len(t["y"]) > 1 and close(t.value.flatten(), _losses(t["y_hat"].roll(1, 1), t["y"])),
+            lambda t: close(t.value.flatten(), _losses(t["y_hat"].roll(1, 1), t["y"])),
         ),
         Mistake(
             "divided",

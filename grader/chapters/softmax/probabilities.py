@@ -67,11 +67,6 @@ one_hot = Exercise(
 )
 
 
-def _ordinary(trial: Trial) -> bool:
-    """A wrong axis shows on several rows of plain scores. On others, what looks like one is a coincidence."""
-    return len(trial["X"]) > 1 and "extreme" not in trial.case.facts
-
-
 softmax = Exercise(
     name="softmax",
     points=3,
@@ -86,47 +81,51 @@ softmax = Exercise(
             "shifts-columns",
             "Each column is shifted by its own maximum, which changes the gaps within a row.",
             "All the scores of a row must move by the same amount. Along which axis is your maximum?",
-            lambda t: _ordinary(t) and close(t.value, (t["X"] - t["X"].amax(0)).softmax(1)),
+            lambda t: close(t.value, (t["X"] - t["X"].amax(0)).softmax(1)),
         ),
         Mistake(
             "squashes-scores",
             "Clamping or rescaling the scores avoids overflow, but changes the gaps that softmax depends on.",
             "Only one kind of change to a row leaves its probabilities as they are. Which?",
-            lambda t: t["extreme"] and close(t.value, torch.full_like(t["X"], 1 / t["X"].shape[1])),
+            lambda t: (
+                t["extreme"]
+                and (t.value.topk(2).values.diff().abs() < 0.01).all()
+                and close(t.value.sum(), len(t["X"]))
+            ),
         ),
         Mistake(
             "normalises-columns",
             "The columns sum to 1, not the rows: the examples compete with each other, not the classes.",
             "A row is one example. Along which axis must you sum to get one total per row?",
-            lambda t: _ordinary(t) and close(t.value.sum(0), torch.ones(t["X"].shape[1])),
+            lambda t: close(t.value.sum(0), torch.ones(t["X"].shape[1])),
         ),
         Mistake(
             "normalises-everything",
             "The whole matrix sums to 1, where each row should.",
             "Give sum an axis, so that each row is divided by its own total.",
-            lambda t: _ordinary(t) and t.value.shape == t["X"].shape and close(t.value.sum(), 1.0),
+            lambda t: t.value.shape == t["X"].shape and close(t.value.sum(), 1.0),
         ),
         Mistake(
             "no-exponential",
             "The scores were divided by their sum without exp, so a negative score would stay negative.",
             "Make every score positive before you normalise.",
-            gives(lambda t: torch.nn.functional.normalize(t["X"], p=1)),
+            gives(lambda t: t["X"] / t["X"].sum(1)[:, None]),
         ),
         Mistake(
             "not-normalised",
             "The entries of a row are in the right proportions, but they do not sum to 1.",
-            "Divide by the total of the very numbers that stand in the numerator.",
+            "Divide by the total of the same numbers that stand in the numerator.",
             lambda t: (t.value > 0).all() and close(torch.nn.functional.normalize(t.value, p=1), t.expected),
         ),
         Mistake(
             "log-probabilities",
             "These are the logarithms of the probabilities.",
             "One more operation turns them into probabilities.",
-            gives(lambda t: t.expected.log()),
+            gives(lambda t: t["X"].log_softmax(1)),
         ),
     ],
     hints=[
-        "There are three moves: shift each row, exponentiate, divide each row by its total.",
+        "There are three steps: shift each row, exponentiate, divide each row by its total.",
         "After the shift, the largest score of every row should be 0.",
         "With keepdim=True a reduction of an (n, q) matrix has shape (n, 1), which broadcasts by rows.",
     ],
@@ -152,7 +151,8 @@ tempered_softmax = Exercise(
     mistakes=[
         Mistake(
             "multiplies",
-            "The scores were multiplied by the temperature, so heat sharpens the prediction.",
+            "The scores were multiplied by the temperature, "
+            "so a high temperature makes the prediction more certain.",
             "A high temperature should shrink the gaps between the scores.",
             gives(lambda t: (t["X"] * t["temperature"]).softmax(1)),
         ),
@@ -178,6 +178,6 @@ tempered_softmax = Exercise(
     ],
     hints=[
         "Temperature changes the scores; what happens to them afterwards is as before.",
-        "A low temperature makes huge scores. You already have a function that copes with those.",
+        "A low temperature makes huge scores. You already have a function that handles those.",
     ],
 )

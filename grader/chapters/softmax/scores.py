@@ -4,13 +4,13 @@ import torch
 
 from grader.chapters.softmax import rows
 from grader.chapters.softmax.inputs import scores_far_apart, scores_near, small_labels, small_scores
-from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, compare, gives, need_sequence
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, compare, gives, need_sequence, raises
 
 _AUTOGRAD = ("backward", "grad", "grad_and_value", "jacobian", "jacrev", "jacfwd", "vjp", "jvp")
 _USES_AUTOGRAD = Mistake(
     "ready-made",
-    "Autograd found the gradient, but the point here is to code the formula that you derived.",
-    "Use the formula; autograd will be the referee afterwards.",
+    "Autograd found the gradient, but the exercise is to code the formula that you derived.",
+    "Use the formula; autograd will check it afterwards.",
 )
 
 stable_logsumexp = Exercise(
@@ -30,7 +30,7 @@ stable_logsumexp = Exercise(
         Mistake(
             "shift-not-restored",
             "The shift was taken off the scores and never put back: unlike softmax, logsumexp moves with it.",
-            "What factor came out of the sum, and what does the logarithm make of it?",
+            "The shift divides the sum by a factor. What is the logarithm of that factor?",
             rows.flat_gives(lambda t: t.expected - t["X"].amax(1)),
         ),
         Mistake(
@@ -43,7 +43,9 @@ stable_logsumexp = Exercise(
             "log-inside-sum",
             "The logarithm was taken before the sum, where it merely undoes exp.",
             "Read the name from right to left: exp, then sum, then log.",
-            lambda t: close(t.value, t["X"].sum(1)) or close(t.value, t["X"].sum(1) - 2 * t["X"].amax(1)),
+            lambda t: any(
+                close(t.value, t["X"].sum(1) - shifts * t["X"].amax(1)) for shifts in (0, t["X"].shape[1] - 1)
+            ),
         ),
     ],
     hints=[
@@ -70,6 +72,16 @@ def _losses(O: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
     return torch.nn.functional.cross_entropy(O, y, reduction="none")
 
 
+def _lost_or_capped(trial: Trial) -> bool:
+    """A probability of 0 gives an infinite loss or, with an epsilon, the same modest loss in every row."""
+    losses = trial.value.flatten()
+    return (
+        rows.not_finite(trial)
+        or close(losses, losses[:1].expand(2))
+        and 4 < losses[0] < trial.expected[0] / 2
+    )
+
+
 loss_from_scores = Exercise(
     name="loss_from_scores",
     points=2,
@@ -86,7 +98,7 @@ loss_from_scores = Exercise(
             "through-probabilities",
             "The true class's probability was formed first and rounded to 0, so its logarithm is lost.",
             "Stay with the scores: the formula needs no probability, and no epsilon.",
-            lambda t: t["extreme"] == "confidently wrong" and t.value.numel() == len(t["y"]),
+            lambda t: t["extreme"] == "confidently wrong" and _lost_or_capped(t),
         ),
         Mistake(
             "broadcast",
@@ -101,9 +113,15 @@ loss_from_scores = Exercise(
             rows.flat_gives(lambda t: -t.expected),
         ),
         Mistake(
+            "predicted-class",
+            "The loss uses the largest score of each row, where the true class's score belongs.",
+            "Which argument says what the true class is?",
+            rows.flat_gives(lambda t: _losses(t["O"], t["O"].argmax(1))),
+        ),
+        Mistake(
             "no-normaliser",
             "Only the true class's score is used, so raising all scores together would lower the loss.",
-            "What became of softmax's denominator?",
+            "Where is softmax's denominator in your formula?",
             rows.flat_gives(lambda t: t.expected - t["O"].logsumexp(1)),
         ),
     ],
@@ -163,7 +181,9 @@ score_gradient = Exercise(
             "width-from-labels",
             "The one-hot rows are too narrow: a batch need not contain every class.",
             "Take the number of classes from the shape of the scores.",
-            lambda t: "must match the size of tensor" in t.seen.error and t["y"].max() + 1 < t["O"].shape[1],
+            lambda t: (
+                raises(rf"must match the size of tensor b \({t['y'].max() + 1}\)")(t) and t["O"].shape[1] == 5
+            ),
         ),
         Mistake(
             "true-class-only",
@@ -267,7 +287,7 @@ softmax_descent_step = Exercise(
         Mistake(
             "softmax-twice",
             "Softmax was applied twice: score_gradient was given probabilities, and it expects scores.",
-            "Hand it the scores as they are.",
+            "Give it the scores as they are.",
             lambda t: close(t.value[1], _bias_after_two_softmaxes(t)),
         ),
         Mistake(
@@ -279,6 +299,6 @@ softmax_descent_step = Exercise(
     ],
     hints=[
         "Compute the scores, then their gradient G, once. Both updates come from that G.",
-        "Let the shapes guide you: X is (n, d) and G is (n, q); the gradients must be (d, q) and (q,).",
+        "Use the shapes: X is (n, d) and G is (n, q); the gradients must be (d, q) and (q,).",
     ],
 )

@@ -33,7 +33,7 @@ entropy = Exercise(
         Mistake(
             "zero-times-log-zero",
             "log 0 is -inf and 0 × -inf is nan, but an outcome that never occurs should add nothing.",
-            "Treat the zeros separately, before or after the logarithm.",
+            "Treat the zeros separately, before the logarithm.",
             lambda t: t["zeros"] and rows.not_finite(t),
         ),
         Mistake(
@@ -52,6 +52,7 @@ entropy = Exercise(
     ],
     hints=[
         "Form each outcome's surprise, weight it, and add up along the row.",
-        "torch.where(condition, a, b) chooses entry by entry, so it can replace a nan by a harmless value.",
+        "Replace the zeros before you take the logarithm: a nan that is hidden later returns in gradients.",
+        "torch.where(condition, a, b) chooses entry by entry. Which number has the logarithm 0?",
     ],
 )

@@ -1,4 +1,4 @@
-"""Small mechanical changes to a solution, for measuring what the checks notice."""
+"""Small mechanical changes to a solution, for measuring what the checks notice and what they claim."""
 
 import ast
 import copy

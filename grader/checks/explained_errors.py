@@ -1,0 +1,355 @@
+"""Python's and torch's commonest errors in plain words. Each text is true of every error that it fits."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import torch
+
+from grader.checks.exercise import Mistake, Trial
+from grader.checks.expectations import raises
+
+
+def _lacks(owner: str, *, but_in: object) -> Callable[[Trial], bool]:
+    """An attribute that `owner` does not have, but `but_in` does."""
+
+    def fits(trial: Trial) -> bool:
+        found = re.search(rf"({owner})'(?: object)? has no attribute '(\w+)'", trial.seen.error)
+        return bool(found and hasattr(but_in, found[2]))
+
+    return fits
+
+
+def _in_line(error: str, line: str) -> Callable[[Trial], bool]:
+    return lambda trial: raises(error)(trial) and bool(re.search(line, trial.seen.line))
+
+
+def _either(*tests: Callable[[Trial], bool]) -> Callable[[Trial], bool]:
+    return lambda trial: any(test(trial) for test in tests)
+
+
+# Many different slips end in one of these, so the error alone says little about the cause.
+VAGUE_ERRORS = (
+    Mistake(
+        "matrix-shapes",
+        "The shapes in a matrix product do not fit: the left factor needs as many columns as the right one "
+        "has rows.",
+        "Write down each factor's shape. Is the order right? Is a transpose missing, or one too many?",
+        raises("shapes cannot be multiplied|size mismatch, got|Matrix size mismatch|core dimension"),
+    ),
+    Mistake(
+        "elementwise-shapes",
+        "An entry-by-entry operation (*, +, -, /, ==) met two shapes that do not broadcast.",
+        "Print both shapes. Did you mean a matrix product (@), or lose an axis in a sum?",
+        raises(
+            "must match the size of tensor|match the broadcast shape|must match the existing size"
+            "|not be broadcast"
+        ),
+    ),
+    Mistake(
+        "reshape-size",
+        "reshape and view cannot change the number of entries, and the shape that is asked for has another.",
+        "Print the shape before it. Is a size fixed in your code, where it should come from the arguments?",
+        raises("is invalid for input of size"),
+    ),
+    Mistake(
+        "index-out-of-range",
+        "An index is too large for the axis that it is used on.",
+        "Positions run from 0 to the length minus 1. Is it the right axis, and has it the right length?",
+        raises("out of bounds|[iI]ndex out of range|Class values must be smaller"),
+    ),
+    Mistake(
+        "missing-gradient",
+        "A .grad is None where it is used: backward() has not reached this tensor since it was made "
+        "or cleared.",
+        "Has backward() run? Is this still the tracked tensor itself, and not a new one computed from it?",
+        _in_line("NoneType", r"\.grad\b"),
+    ),
+    Mistake(
+        "no-return",
+        "Your function gives None, because it reaches its end without returning a value.",
+        "Printing a value does not return it. Does every path through the code end with return?",
+        lambda trial: "'NoneType' object" in trial.seen.error and not trial.seen.line,
+    ),
+    Mistake(
+        "none-used",
+        "A value in this line is None.",
+        "Where does it come from? Functions that work in place, or have no return, give None.",
+        raises("NoneType"),
+    ),
+    Mistake(
+        "nothing-tracked",
+        "backward() was called on a value that is not connected to any tracked tensor.",
+        "Do the parameters have requires_grad=True? Is the loss computed outside no_grad, with no detach()?",
+        raises("does not require grad"),
+    ),
+)
+
+_ERRORS = {
+    "signature": (
+        "The def line does not have the parameters that the exercise lists.",
+        "Put the def line back as it was given.",
+        raises("its parameters do not fit"),
+    ),
+    "used-before-set": (
+        "This variable is read before the function has given it a value.",
+        "Set it before the loop or the if. Assigning to a name also hides a function of the same name.",
+        raises("^UnboundLocalError"),
+    ),
+    "undefined-name": (
+        "That name has no value at this point: it is misspelt, not imported, or belongs to another cell.",
+        "Use the function's own parameters, and import what you need in this cell.",
+        raises("^NameError"),
+    ),
+    "own-assertion": (
+        "An assert in the answer refuses an input that the exercise allows.",
+        "Compare your condition with the exercise's text, and loosen it.",
+        _in_line("^AssertionError", "^assert"),
+    ),
+    "caret-for-power": (
+        "In Python ^ is the bitwise exclusive or, not a power.",
+        "Write a power with **.",
+        raises(r"bitwise_xor|operand type.s. for \^"),
+    ),
+    "dot-on-matrix": (
+        "Unlike NumPy's, torch's dot takes only two flat vectors.",
+        "Use the matrix product, @.",
+        raises("1D tensors expected"),
+    ),
+    "mm-on-vector": (
+        "torch.mm takes only matrices, and one of its arguments is flat.",
+        "Make it a column, or use @, which takes both.",
+        raises("must be a matrix"),
+    ),
+    "not-called": (
+        "A function or method is named but not called: the brackets () are missing.",
+        "Without them, Python gives you the function itself and runs nothing.",
+        raises(r"builtin_function_or_method|'method'|not method|'type' object does not support the context"),
+    ),
+    "value-called": (
+        "Round brackets follow a value that is not a function, so Python tries to call it.",
+        "shape, T and grad take no (); an index takes []; a product needs *. "
+        "Has a variable replaced a function?",
+        raises("object is not callable"),
+    ),
+    "max-returns-pair": (
+        "max, min, sort and topk along an axis return a pair: the values and their positions.",
+        "Take .values or .indices from the pair.",
+        raises(r"return_types\."),
+    ),
+    "numpy-name": (
+        "That is NumPy's name, and torch does not have it.",
+        "For example, copy is clone in torch, astype is to, array is tensor, and power is pow.",
+        _either(
+            _lacks("'Tensor|'Parameter", but_in=np.ndarray),
+            _lacks("module 'torch", but_in=np),
+            _lacks(r"module 'torch\.random", but_in=np.random),
+        ),
+    ),
+    "torch-name-on-array": (
+        "This value is a NumPy array, and the code treats it as a tensor.",
+        "Stay in torch, or convert it with torch.as_tensor.",
+        _either(_lacks(r"'numpy\.\w+", but_in=torch.Tensor), raises(r"(not|got|:|and) '?numpy\.ndarray")),
+    ),
+    "not-a-tensor": (
+        "This value is a plain Python number, list or tuple, and the code treats it as a tensor.",
+        "Print its type. .item() has already made a number; torch.stack joins a list; math works on numbers.",
+        _either(
+            _lacks("'(?:float|int|bool|list|tuple|range)", but_in=torch.Tensor),
+            raises(r"must be Tensor, not (float|int|list|tuple)|expected Tensor as element"),
+            raises(
+                r"operand type.*'(list|tuple)'|multiply sequence by|list indices must be .* not (tuple|list)"
+            ),
+        ),
+    ),
+    "container-not-layer": (
+        "The weight and the bias belong to the layer, not to the Sequential around it.",
+        "Index the container to reach its layer.",
+        raises("'Sequential' object has no attribute '(weight|bias)'"),
+    ),
+    "layer-without-parameters": (
+        "This index picks a layer that has no weight or bias.",
+        "print(net) shows which layer stands at which position.",
+        raises("'(Flatten|ReLU|Softmax|Dropout)' object has no attribute '(weight|bias)'"),
+    ),
+    "backward-on-function": (
+        "backward() is called on the loss function or the network, but it belongs to the loss's value.",
+        "Keep the tensor that the loss function returns, and go backward from that.",
+        raises("'([A-Z]\\w+|function)' object has no attribute 'backward'"),
+    ),
+    "misspelt-name": (
+        "The object has nothing of that name, but has something with a very similar one.",
+        "Check the spelling, the capitals and any final underscore.",
+        raises("^AttributeError.*[Dd]id you mean"),
+    ),
+    "no-such-attribute": (
+        "This object does not have that method or attribute.",
+        "Print its type: is it the object that you meant? dir(...) lists what it has.",
+        raises("^AttributeError.*has no attribute"),
+    ),
+    "dtype": (
+        "The tensors here do not have the dtype that this operation needs.",
+        "Print each .dtype. NumPy makes float64, whole numbers make int64, and .float() converts to float32.",
+        raises(
+            "same dtype|expected scalar type|Found dtype|infer output dtype|can't be cast"
+            "|not implemented for '"
+            "|[oO]nly Tensors of floating point|with (a|two) bool tensor|only support floating"
+            "|[eE]xpected .*dtype"
+        ),
+    ),
+    "fraction-as-count": (
+        "A float is used where a whole number is needed: as a count, a size or an index.",
+        "/ always gives a float, and // a whole number. A tensor of indices needs the dtype int64.",
+        raises(
+            "'float' object cannot be interpreted|slice indices must be|used as indices must be|of type float"
+            "|indices must be integers.* not float|only integer tensors|only integers, slices"
+        ),
+    ),
+    "loop-over-number": (
+        "The code loops over a single number, or unpacks or indexes one.",
+        "To repeat something n times, loop over range(n). Otherwise, print the value: where did its axis go?",
+        raises(
+            r"'(int|float)' object is not (iterable|subscriptable)|non-iterable (int|float)|0-d(im)? tensor"
+        ),
+    ),
+    "unpacking": (
+        "The number of names on the left is not the number of values on the right.",
+        "Print the value before you unpack it. What does each item hold?",
+        raises("values to unpack"),
+    ),
+    "no-random-access": (
+        "A generator or a loader gives its items one at a time: it cannot be indexed, "
+        "and a generator has no len.",
+        "Loop over it with for, and count in that loop.",
+        raises(
+            r"'(generator|\w*Loader|zip)' (object is not subscriptable|has no len)|object is not an iterator"
+        ),
+    ),
+    "no-such-axis": (
+        "The code names an axis that this tensor does not have.",
+        "Print its shape. A flat tensor has only axis 0, and a matrix has the axes 0 and 1.",
+        raises("Dimension out of range|too many indices"),
+    ),
+    "many-for-one": (
+        "A tensor with several entries is used where one number is needed, as in .item() or math.log.",
+        "Reduce it to one number first, or use the torch function that works entry by entry.",
+        raises("cannot be converted to Scalar|only one element tensors"),
+    ),
+    "tracked-update": (
+        "A tracked tensor is changed in place while autograd is recording, which autograd refuses.",
+        "To update a parameter, pause the recording. Otherwise make a new tensor: a = a - b, not a -= b.",
+        raises("leaf Variable that requires grad"),
+    ),
+    "tensor-as-condition": (
+        "A tensor with several entries is used where Python needs one True or False: if, and, or, max, min.",
+        "torch.where, &, | and torch.maximum work entry by entry.",
+        raises("Boolean value of Tensor|truth value of an array"),
+    ),
+    "backward-on-many": (
+        "backward() starts from a single number, and this loss holds one per example.",
+        "Reduce the loss to one number first.",
+        raises("grad can be implicitly created only for scalar"),
+    ),
+    "backward-twice": (
+        "backward() runs a second time through a graph that it has already used and freed.",
+        "Compute the loss anew for each step, and keep only plain numbers from earlier steps.",
+        raises("backward through the graph a second time"),
+    ),
+    "overwritten-before-backward": (
+        "A tensor that backward() needs was changed in place after it had been used.",
+        "Update the parameters only after backward(), and write a = a + b inside the model.",
+        raises("modified by an inplace operation"),
+    ),
+    "cuts-gradient": (
+        "A tracked tensor is passed to NumPy, which autograd cannot follow.",
+        "Use torch's function of the same name.",
+        raises("Can't call numpy.. on Tensor that requires grad"),
+    ),
+    "pieces-do-not-join": (
+        "cat and stack need pieces whose shapes agree, except along the axis on which they are joined.",
+        "Print the shape of each piece, and check dim=.",
+        raises(
+            "Sizes of tensors must match|stack expects each tensor|Tensors must have same number"
+            "|zero-dimensional"
+        ),
+    ),
+    "index-axes": (
+        "gather and scatter need an index with as many axes as the tensor.",
+        "Make the flat labels a column first.",
+        raises("Index tensor must have the same number of dimensions"),
+    ),
+    "loss-arguments": (
+        "The loss needs scores of shape (n, q) first, and then n class indices.",
+        "Print the shape and the dtype of both arguments. Are they in that order?",
+        raises("target tensor expected|to match target batch_size"),
+    ),
+    "view-needs-copy": (
+        "view works only while the entries lie in order in memory, which a transpose changes.",
+        "reshape works in either case.",
+        raises("view size is not compatible"),
+    ),
+    "not-a-layer": (
+        "nn.Sequential takes finished layers, each as an argument of its own: no list, and no bare class.",
+        "Look at what stands between its brackets.",
+        raises("is not a Module subclass"),
+    ),
+    "optimiser-arguments": (
+        "An optimiser must be given the tensors to train, such as net.parameters().",
+        "Look at its first argument.",
+        raises("optimizer can only optimize|given to the optimizer|optimize a non-leaf|empty parameter list"),
+    ),
+    "module-not-initialised": (
+        "A subclass of nn.Module must run the __init__ of nn.Module before it stores layers or parameters.",
+        "Begin your __init__ with super().__init__().",
+        raises(r"before Module.__init__"),
+    ),
+    "no-forward": (
+        "Calling a module runs its method forward, and this class has none.",
+        "Check the spelling and the indentation of that method.",
+        raises('missing the required "forward"'),
+    ),
+    "numeric-function-on-symbol": (
+        "Functions from math, NumPy and torch need numbers; the arguments here are SymPy symbols.",
+        "Use SymPy's own exp, log, sqrt and pi.",
+        raises(r"Cannot convert expression to float|has no callable \w+ method|must be Tensor, not [A-Z]"),
+    ),
+    "call-arguments": (
+        "A function in this line is called with arguments that it does not take: one is missing, extra or of "
+        "the wrong kind.",
+        "Compare the call with help(...) for that function. A shape, or several tensors, go in one tuple.",
+        raises(
+            r"invalid combination of arg|unexpected keyword|positional argument|multiple values for"
+            r"|\(\): argument|takes no"
+        ),
+    ),
+    "singular-matrix": (
+        "The matrix has no inverse, because its rows or columns depend on each other.",
+        "Print its shape. Are the factors of the product in the right order?",
+        raises("singular|not invertible"),
+    ),
+    "division-by-zero": (
+        "The divisor is 0 here.",
+        "Is it a count that is never increased, or a size that was rounded down?",
+        raises("^ZeroDivisionError"),
+    ),
+    "calls-itself": (
+        "The function calls itself without end.",
+        "Inside it, its own name means your function, and not a library's of the same name.",
+        raises("^RecursionError"),
+    ),
+}
+
+EXPLAINED_ERRORS = (*(Mistake(name, *rest) for name, rest in _ERRORS.items()), *VAGUE_ERRORS)
+
+# These have one cause each, so there is nothing more to find in the code.
+_CLEAR = {
+    "signature",
+    "caret-for-power",
+    "dot-on-matrix",
+    "numpy-name",
+    "container-not-layer",
+    "misspelt-name",
+}
+_CLEAR |= {"backward-on-function", "numeric-function-on-symbol", "module-not-initialised", "no-forward"}
+_CLEAR |= {"own-assertion", "calls-itself", "view-needs-copy", "index-axes", "no-random-access"}
+CLEAR_ERRORS = tuple(mistake for mistake in EXPLAINED_ERRORS if mistake.name in _CLEAR)

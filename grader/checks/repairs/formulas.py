@@ -1,0 +1,412 @@
+"""Edits for slips within a formula: a wrong operator, function, variable or order; a part more or less."""
+
+import ast
+from collections.abc import Iterator
+from itertools import combinations, pairwise, permutations
+from numbers import Real
+from typing import Any
+
+import torch
+
+from grader.checks.repairs.program import (
+    UNKNOWN,
+    Edit,
+    Node,
+    Program,
+    altered,
+    called,
+    expression,
+    same,
+    span,
+)
+from grader.checks.repairs.tensors import call_part, is_method_call, whole_number
+
+_OPERATORS: dict[type, dict[type, str]] = {
+    ast.Add: {ast.Sub: "wrong-sign", ast.Mult: "sum-or-product"},
+    ast.Sub: {ast.Add: "wrong-sign", ast.Div: "wrong-operator"},
+    ast.Mult: {
+        ast.MatMult: "elementwise-product",
+        ast.Div: "times-or-divided",
+        ast.Add: "sum-or-product",
+        ast.Pow: "factor-or-power",
+    },
+    ast.Div: {ast.Mult: "times-or-divided", ast.FloorDiv: "fraction-as-count", ast.Sub: "wrong-operator"},
+    ast.FloorDiv: {ast.Div: "rounds-down"},
+    ast.MatMult: {ast.Mult: "matrix-product"},
+    ast.Pow: {ast.Mult: "factor-or-power"},
+    ast.BitXor: {ast.Pow: "caret-for-power"},
+    ast.BitAnd: {ast.BitOr: "wrong-operator"},
+    ast.BitOr: {ast.BitAnd: "wrong-operator"},
+}
+_COMPARISONS: dict[type, tuple[type, ...]] = {
+    ast.Eq: (ast.NotEq,),
+    ast.NotEq: (ast.Eq,),
+    ast.Is: (ast.Eq,),
+    ast.Lt: (ast.GtE, ast.LtE),
+    ast.LtE: (ast.Gt, ast.Lt),
+    ast.Gt: (ast.LtE, ast.GtE),
+    ast.GtE: (ast.Lt, ast.Gt),
+}
+_CONFUSED = {
+    "sum-or-mean": [("sum", "mean")],
+    "sum-or-product": [("sum", "prod")],
+    "largest-or-smallest": [("max", "min"), ("amax", "amin"), ("argmax", "argmin"), ("maximum", "minimum")],
+    "values-or-positions": [
+        ("max", "argmax"),
+        ("amax", "argmax"),
+        ("values", "indices"),
+        ("sort", "argsort"),
+    ],
+    "uniform-or-normal": [("rand", "randn"), ("rand_like", "randn_like"), ("uniform_", "normal_")],
+    "variance-or-deviation": [("var", "std")],
+    "other-base": [("log2", "log"), ("log10", "log")],
+    "wrong-function": [
+        *[("exp", "log"), ("cat", "stack"), ("hstack", "vstack"), ("split", "chunk"), ("append", "extend")],
+        *[
+            ("softmax", "log_softmax"),
+            ("sqrt", "square"),
+            ("abs", "square"),
+            ("mean", "amax"),
+            ("max", "mean"),
+        ],
+        *[("max", "sum"), ("median", "mean"), ("norm", "sum"), ("weight", "bias"), ("data", "grad")],
+        *[("arange", "randperm"), ("add_", "sub_"), ("MSELoss", "L1Loss"), ("MSELoss", "CrossEntropyLoss")],
+        *[("NLLLoss", "CrossEntropyLoss"), ("nll_loss", "cross_entropy"), ("Adam", "SGD"), ("eval", "train")],
+    ],
+}
+_SPARE = {
+    "extra-transpose": {"T", "t", "mT", "transpose", "permute"},
+    "extra-softmax": {"softmax", "log_softmax", "Softmax", "LogSoftmax"},
+    "cuts-gradient": {"detach", "data", "item", "numpy", "float()", "tensor"},
+    "rounds-down": {"int", "long", "round", "floor"},
+    "extra-reshape": {"reshape", "view", "flatten", "squeeze", "unsqueeze", "ravel"},
+}
+_OTHER_SHAPES = {
+    "missing-transpose": ["_0.T"],
+    "not-reduced": ["_0.sum()", "_0.mean()", "_0.sum(1)", "_0.mean(0)"],
+    "needs-other-shape": ["_0.reshape(-1, 1)", "_0.flatten()", "_0.flatten(1)"],
+    "dtype": ["_0.float()", "_0.long()"],
+    "tensor-for-number": ["_0.item()"],
+    "scores-for-classes": ["_0.argmax(1)"],
+}
+_OTHER_VALUES = {
+    "wrong-sign": ["-_0"],
+    "factor-two": ["_0 / 2", "_0 * 2"],
+    "missing-absolute": ["abs(_0)"],
+    "missing-square": ["_0 ** 2"],
+    "missing-root": ["_0 ** 0.5"],
+}
+_OTHER_TENSORS = {
+    "missing-logarithm": ["_0.log()"],
+    "missing-exponential": ["_0.exp()"],
+    "missing-softmax": ["_0.softmax(1)"],
+    "shares-memory": ["_0.clone()"],
+}
+
+
+def _kind(value: Any) -> str:
+    if isinstance(value, torch.Tensor):
+        return "tensor"
+    if isinstance(value, Real):
+        return "number"
+    return "symbols" if type(value).__module__.startswith("sympy") else type(value).__name__
+
+
+def _is_quantity(code: Program, node: Node) -> bool:
+    return _kind(code.value(node)) in ("tensor", "number", "symbols")
+
+
+def _operator(node: Node) -> Node:
+    left, right = (node.target, node.value) if isinstance(node, ast.AugAssign) else (node.left, node.right)
+    return span(left, right, after=True, before=True) if left.lineno and right.lineno else node
+
+
+def operators(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.UnaryOp):
+        if whole_number(node) is None:
+            cause = "wrong-sign" if isinstance(node.op, ast.USub) else "wrong-condition"
+            yield Edit(cause, node, {node: node.operand}, "unary")
+    for node in code.nodes(ast.BinOp, ast.AugAssign):
+        for other, cause in _OPERATORS.get(type(node.op), {}).items():
+            # A power of two whole numbers can be too large to compute.
+            if other is not ast.Pow or type(code.value(node)) is not int:
+                family = f"{type(node.op)} {other}"
+                yield Edit(cause, _operator(node), {node: altered(node, op=other())}, family)
+        if isinstance(node, ast.AugAssign):
+            plain = ast.copy_location(ast.Assign([node.target], node.value), node)
+            yield Edit("wrong-operator", _operator(node), {node: plain}, "assign")
+    for node in code.nodes(ast.Compare):
+        for other in _COMPARISONS.get(type(node.ops[0]), ()) if len(node.ops) == 1 else ():
+            yield Edit("wrong-condition", node, {node: altered(node, ops=[other()])})
+    for node in code.nodes(ast.BoolOp):
+        yield from (Edit("wrong-condition", node, {node: part}) for part in node.values)
+
+
+def brackets(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.BinOp, ast.UnaryOp, ast.Call):
+        regrouped = []
+        match node:
+            case ast.BinOp(ast.BinOp(a, _, b) as left, _, c):
+                regrouped.append(altered(left, right=altered(node, left=b, right=c), left=a))
+            case ast.BinOp(ast.UnaryOp(ast.USub(), a), _, _):
+                regrouped.append(expression("-_0", altered(node, left=a)))
+            case ast.UnaryOp(ast.USub(), ast.BinOp(a, ast.Add() | ast.Sub()) as inner):
+                regrouped.append(altered(inner, left=expression("-_0", a)))
+            case ast.Call(_, [ast.BinOp(a, _, b) as inner]) if not is_method_call(code, node):
+                regrouped += [
+                    altered(inner, left=altered(node, args=[a])),
+                    altered(inner, right=altered(node, args=[b])),
+                ]
+            case ast.Call(ast.Attribute(ast.BinOp(a, _, b) as inner) as method):
+                regrouped.append(altered(inner, left=altered(node, func=altered(method, value=a))))
+                regrouped.append(altered(inner, right=altered(node, func=altered(method, value=b))))
+        if isinstance(node, ast.BinOp):
+            if isinstance(right := node.right, ast.BinOp):
+                regrouped.append(altered(right, left=altered(node, right=right.left)))
+            first: Node = node
+            chain = []
+            while isinstance(first, ast.BinOp) and isinstance(first.op, ast.Add | ast.Sub):
+                chain.append(first)
+                first = first.left
+            if len(chain) > 1:  # A minus sign that reaches only the first of several terms.
+                turned = {each.op.__class__ for each in chain}
+                if turned == {ast.Add} and ast.unparse(first).startswith("-"):
+                    flipped = first
+                    for each in reversed(chain):
+                        flipped = altered(each, left=flipped, op=ast.Sub())
+                    yield Edit("minus-on-first-term", node, {node: flipped}, "minus")
+            for side in ("left", "right"):
+                if isinstance(call := getattr(node, side), ast.Call) and (inner := _subject(code, call)):
+                    regrouped.append(_with_subject(code, call, altered(node, **{side: inner})))
+        for place, new in enumerate(regrouped):
+            cause = (
+                "function-scope" if isinstance(node, ast.Call) or isinstance(new, ast.Call) else "brackets"
+            )
+            yield Edit(cause, node, {node: new}, f"{type(getattr(node, 'op', None))} {place}")
+    for node in code.nodes(ast.Call):
+        if isinstance(inner := _subject(code, node), ast.Call) and (core := _subject(code, inner)):
+            turned_round = _with_subject(code, inner, _with_subject(code, node, core))
+            yield Edit("order-of-operations", node, {node: turned_round}, "inside out")
+
+
+def _subject(code: Program, call: Node) -> Node:
+    """What a call works on: `x` in `x.f(a)` and in `torch.f(x, a)`."""
+    return call.func.value if is_method_call(code, call) else next(iter(call.args), None)
+
+
+def _with_subject(code: Program, call: Node, subject: Node) -> Node:
+    if is_method_call(code, call):
+        return altered(call, func=altered(call.func, value=subject))
+    return altered(call, args=[subject, *call.args[1:]])
+
+
+def functions(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Attribute, ast.Name):
+        part = "attr" if isinstance(node, ast.Attribute) else "id"
+        name = getattr(node, part)
+        at = span(node.value, node, after=True) if part == "attr" and node.value.lineno else node
+        for cause, pairs in _CONFUSED.items():
+            for other in (pair[pair[0] == name] for pair in pairs if name in pair):
+                yield Edit(cause, at, {node: altered(node, **{part: other})}, f"{name} {other}")
+    for node in code.nodes(ast.Call):
+        if called(node) in ("reshape", "view") and is_method_call(code, node):
+            yield Edit(
+                "reshape-for-transpose", call_part(code, node), {node: expression("_0.T", node.func.value)}
+            )
+        if (
+            called(node) == "dot"
+            and len(
+                sides := [node.func.value, *node.args][-2:] if isinstance(node.func, ast.Attribute) else []
+            )
+            == 2
+        ):
+            yield Edit("dot-on-matrix", node, {node: expression("_0 @ _1", *sides)}, "dot")
+
+
+def options(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Constant):
+        at = code.parents[node] if isinstance(code.parents[node], ast.keyword) else node
+        if isinstance(node.value, bool):
+            yield Edit("wrong-option", at, {node: expression(str(not node.value))}, "flag")
+        elif isinstance(node.value, str) and not isinstance(code.parents[node], ast.Expr):
+            cause = "wrong-reduction" if getattr(at, "arg", "") == "reduction" else "wrong-text"
+            for other in sorted({"mean", "sum", "none"} - {node.value}) * (len(node.value) < 9):
+                yield Edit(cause, at, {node: expression(repr(other))})
+    for node in code.nodes(ast.Call):
+        name, present = called(node), {each.arg for each in node.keywords}
+        wanted = {}
+        if name.lower().endswith(("loss", "entropy")):
+            wanted = {"reduction='sum'": "wrong-reduction", "reduction='none'": "wrong-reduction"}
+        elif name in ("sort", "argsort", "sorted"):
+            wanted = {"descending=True": "sort-direction", "reverse=True": "sort-direction"}
+        elif name in ("zeros", "randn", "normal", "tensor", "zeros_like", "ones"):
+            wanted = {"requires_grad=True": "untracked"}
+        unused = [each.arg for each in code.parameters if each.arg not in code.read]
+        if name[:1].isupper() or name.endswith("_"):
+            keywords = ("shuffle", "std", "lr", "batch_size")
+            wanted |= {f"{key}={each}": "argument-unused" for each in unused for key in (each, *keywords)}
+        for option, cause in wanted.items():
+            if (added := expression(f"f({option})").keywords)[0].arg not in present:
+                yield Edit(cause, node, {node: altered(node, keywords=node.keywords + added)}, option)
+        for each in node.keywords:
+            yield Edit("wrong-option", each, {each: []}, f"without {each.arg}")
+
+
+def variables(code: Program) -> Iterator[Edit]:
+    reads = [node for node in code.nodes(ast.Name) if isinstance(node.ctx, ast.Load)]
+    names = [each.arg for each in code.parameters]
+    # The batch where all the data is meant, or the other way round: two names change together.
+    for loop in code.nodes(ast.For):
+        if len(pair := [getattr(each, "id", "") for each in getattr(loop.target, "elts", ())]) == 2 and all(
+            pair
+        ):
+            for whole in pairwise(names):
+                for cause, old, new in (
+                    ("all-data-for-batch", whole, pair),
+                    ("batch-for-all-data", pair, whole),
+                ):
+                    uses = [each for each in reads if each.id in old and loop.iter not in code.around(each)]
+                    for first in uses:
+                        near = [each for each in uses if 0 <= each.lineno - first.lineno <= 1]
+                        for group in ([each for each in near if each.lineno == first.lineno], near):
+                            if group[0] is first and len({each.id for each in group}) == 2:
+                                changes = {each: expression(new[old.index(each.id)]) for each in group}
+                                yield Edit(cause, first, changes)
+    for node in reads:
+        if node.id in (own := code.variables(node)):
+            for other in own:
+                value = code.value_of(other)
+                fits = (
+                    value is UNKNOWN or _kind(value) == _kind(code.value(node)) or "attribute" in code.error
+                )
+                if other != node.id and fits:
+                    yield Edit("wrong-variable", node, {node: expression(other)}, f"{node.id} {other}")
+
+
+def swaps(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.BinOp):
+        if not isinstance(node.op, ast.Add | ast.Mult):
+            cause = {ast.Sub: "subtraction-reversed", ast.MatMult: "product-reversed"}.get(
+                type(node.op), "swapped"
+            )
+            turned = altered(node, left=node.right, right=node.left)
+            yield Edit(cause, node, {node: turned}, str(type(node.op)))
+        if isinstance(node.op, ast.MatMult):
+            sides = [
+                each.value if getattr(each, "attr", "") == "T" else each for each in (node.left, node.right)
+            ]
+            for one, other in permutations(sides):
+                for form in ("_0 @ _1", "_0.T @ _1", "_0 @ _1.T"):
+                    if not same(new := expression(form, one, other), node):
+                        cause = "transpose-misplaced" if one is sides[0] else "product-reversed"
+                        yield Edit(cause, node, {node: new})
+    for node in code.nodes(ast.Call, ast.Tuple, ast.List):
+        field = "args" if isinstance(node, ast.Call) else "elts"
+        parts = getattr(node, field)
+        for i, j in combinations(range(len(parts) if len(parts) < 8 else 0), 2):
+            changed = [*parts[:i], parts[j], *parts[i + 1 : j], parts[i], *parts[j + 1 :]]
+            cause = "branches-swapped" if called(node) == "where" else "swapped"
+            if all(each.lineno and code.value(each) is not None for each in (parts[i], parts[j])):
+                yield Edit(
+                    cause,
+                    span(parts[i], parts[j]),
+                    {node: altered(node, **{field: changed})},
+                    f"{called(node)} {i} {j}",
+                )
+    for node in code.nodes(ast.If, ast.IfExp):
+        if node.orelse:
+            yield Edit(
+                "branches-swapped", node.test, {node: altered(node, body=node.orelse, orelse=node.body)}
+            )
+    for one, other in combinations(code.parameters, 2):
+        if _kind(code.value_of(one.arg)) == _kind(code.value_of(other.arg)):
+            changes = {one: altered(one, arg=other.arg), other: altered(other, arg=one.arg)}
+            yield Edit("roles-swapped", span(one, other), changes)
+
+
+def spare_reductions(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call):
+        if called(node) in ("sum", "mean") and (subject := _subject(code, node)):
+            yield Edit("reduced-too-early", call_part(code, node), {node: subject}, "reduction")
+
+
+def spare_parts(code: Program) -> Iterator[Edit]:
+    def cause_of(name: str) -> str:
+        return next((cause for cause, names in _SPARE.items() if name in names), "extra-operation")
+
+    for node in code.nodes(ast.Attribute):
+        if node.attr in ("T", "mT", "data", "grad") and isinstance(node.ctx, ast.Load):
+            yield Edit(cause_of(node.attr), node, {node: node.value}, node.attr)
+    for node in code.nodes(ast.Call):
+        name, subject = called(node), _subject(code, node)
+        if called(code.parents[node]) == "Sequential" and len(code.parents[node].args) > 1:
+            yield Edit(cause_of(name), node, {node: []})
+        elif subject and not isinstance(subject, ast.Starred | ast.GeneratorExp):
+            name = "float()" if name == "float" and isinstance(node.func, ast.Name) else name
+            yield Edit(cause_of(name), call_part(code, node), {node: subject}, name)
+    for node in code.nodes(ast.BinOp):
+        if isinstance(node.op, ast.Add | ast.Sub):
+            cause = "extra-term"
+        else:
+            cause = {ast.Div: "extra-division", ast.Pow: "extra-power"}.get(type(node.op), "extra-factor")
+        if node.left.lineno and node.right.lineno:
+            yield Edit(
+                cause, span(node.left, node, after=True), {node: node.left}, f"left {ast.unparse(node.right)}"
+            )
+            if cause in ("extra-term", "extra-factor"):
+                yield Edit(cause, node.left, {node: node.right}, f"right {ast.unparse(node.left)}")
+
+
+def _places(code: Program) -> Iterator[Node]:
+    """The quantities that an operation could be missing from, whole results before their parts."""
+    parts = [
+        node
+        for node in code.nodes(
+            ast.Name, ast.Call, ast.BinOp, ast.Attribute, ast.Subscript, ast.UnaryOp, ast.Compare
+        )
+        if _is_quantity(code, node) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+        if not isinstance(code.parents[node], ast.Expr) and whole_number(node) is None
+    ]
+    yield from sorted(
+        parts, key=lambda node: (isinstance(node, ast.Name), isinstance(code.parents[node], ast.expr))
+    )
+
+
+def missing_parts(code: Program) -> Iterator[Edit]:
+    unused = [each.arg for each in code.parameters if each.arg not in code.read]
+    for node in _places(code):
+        value = code.value(node)
+        forms: dict[str, list[str]] = {}
+        if code.error or code.by_shape:
+            forms |= _OTHER_SHAPES if _kind(value) == "tensor" else {}
+            forms |= {"missing-transpose": ["_0.T"]} if getattr(value, "is_Matrix", False) is True else {}
+        elif type(value) is not int:
+            forms |= {"argument-unused": [f"_0 {sign} {name}" for name in unused for sign in "+*/-"]}
+            forms |= _OTHER_VALUES | (_OTHER_TENSORS if _kind(value) == "tensor" else {})
+            if not isinstance(code.parents[node], ast.BinOp | ast.Attribute):
+                tensors = [name for name in code.variables(node) if getattr(code.value_of(name), "ndim", 0)]
+                counts = {len(code.value_of(name)): name for name in reversed(tensors)}
+                forms["not-averaged"] = [f"_0 / len({name})" for size, name in counts.items() if size > 1]
+                forms["not-weighted"] = [f"_0 * len({name})" for size, name in counts.items() if size > 1]
+                others = [name for name in code.variables(node) if _kind(code.value_of(name)) == _kind(value)]
+                forms["missing-term"] = [f"_0 {sign} {name}" for name in others[:4] for sign in "+-"]
+        for cause, templates in forms.items():
+            for template in templates:
+                yield Edit(cause, node, {node: expression(template, node)}, f"{template} {_role(code, node)}")
+
+
+def _role(code: Program, node: Node) -> str:
+    parent = code.parents[node]
+    return f"{type(node)} {type(parent)} {getattr(node, 'id', '')}"
+
+
+def constants(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Constant):
+        if node.value == 0 and called(code.parents[node]) in ("zeros", "ones", "empty"):
+            yield Edit("wrong-length", node, {node: expression("1")})
+        if type(value := node.value) in (int, float) and 0 < value < 1e6:
+            others = [value * 2, value / 2, value - 1, value + 1] if value >= 1 else [value**2, value**0.5]
+            others += [value * 2, value / 10, value * 10, 0.0] if value < 1 else []
+            for other in others:
+                number = int(other) if isinstance(value, int) and other == int(other) else other
+                yield Edit("wrong-number", node, {node: expression(repr(number))}, f"{value} {number}")

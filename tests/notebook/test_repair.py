@@ -171,7 +171,7 @@ def test_merged_cells_are_separated(first, last, separator):
     for keep in (first, last):
         for work in (merged := merge(filled(), first, last, keep, separator), stripped(merged)):
             result, notes = repaired(work)
-            assert passed(result) == FULL_MARKS and "Separated" in notes
+            assert passed(result) == FULL_MARKS and "We separated them; this cost no points" in notes
             assert all(at(result, name).source.endswith(answer) for name, answer in ANSWERS.items())
             assert text_of(result).count('check("mean")') == 1
 
@@ -179,7 +179,7 @@ def test_merged_cells_are_separated(first, last, separator):
 def test_only_the_answers_pasted_into_one_cell_of_a_new_notebook():
     parts = [ANSWERS["mean"], HELPERS["spread"], ANSWERS["spread"], HELPERS["scale"], ANSWERS["scale"]]
     result, notes = repaired(notebook([code("\n\n".join(parts)), code(ANSWERS["rate"])]))
-    assert passed(result) == FULL_MARKS and "why and when" in notes
+    assert passed(result) == FULL_MARKS and "`why` and `when`" in notes
 
 
 @pytest.mark.parametrize("kind", ["markdown", "raw"])
@@ -275,12 +275,25 @@ def test_deleted_answer_is_not_attempted_and_says_so():
     work = filled()
     remove(work, "scale")
     result, notes = repaired(work)
-    assert at(result, "scale") == at(release(), "scale") and "scale: counted as not attempted" in notes
+    assert at(result, "scale") == at(release(), "scale") and "`scale`, which counts as not attempted" in notes
 
 
 def test_answer_without_a_function_is_found_by_the_variable_that_its_test_reads():
     result, _ = repaired(insert(filled(rate=at(release(), "rate").source), "rate", code(ANSWERS["rate"])))
     assert passed(result) == FULL_MARKS
+
+
+def test_emptied_stub_is_not_put_back_over_an_answer_elsewhere():
+    result, notes = repaired(insert(filled(rate=""), "setup", code(ANSWERS["rate"])))
+    assert passed(result) == FULL_MARKS and "`rate` was in another cell" in notes
+
+
+def test_each_reason_for_review_has_a_kind_of_its_own():
+    work = insert(filled(), "end", code("    return 3"), code(WRONG_MEAN))
+    assert [note.kind for note in repair(work, release()).notes if note.review] == [
+        "two-versions",
+        "loose-end",
+    ]
 
 
 def test_lines_added_to_locked_cells_run_but_changes_to_them_do_not():
@@ -291,7 +304,7 @@ def test_lines_added_to_locked_cells_run_but_changes_to_them_do_not():
     at(work, "check_spread").source = 'square = lambda x: x * x\nresult = check("spread", hint=True)'
     at(work, "test_rate").source = "assert rate > 0\nassert rate == 0.25"
     result, notes = repaired(work)
-    assert passed(result) == FULL_MARKS and "setup, check_spread and test_rate" in notes
+    assert passed(result) == FULL_MARKS and "`import statistics`, `check_spread` and `test_rate`" in notes
     running = "\n".join(each.source for each in added(result) if each.cell_type == "code")
     for change in ("FACTOR = 5", "check(", "0.25"):
         assert change not in running and change in text_of(notebook(added(result)))
@@ -305,7 +318,7 @@ def test_copied_check_runs_once():
 def test_helper_written_further_down_runs_before_the_answer_that_needs_it():
     helpers = [code(f"{HELPERS['spread']}\n\nprint(square(2))"), code(HELPERS["scale"])]
     result, notes = repaired(insert(filled(helpers=False), "end", *helpers))
-    assert passed(result) == FULL_MARKS and "too late" in notes
+    assert passed(result) == FULL_MARKS and "moved it up" in notes
     assert result.cells[-1].source == "print(square(2))"
 
 
@@ -362,7 +375,7 @@ def test_older_release_is_not_taken_for_the_students_edits():
     insert(work, "end", cell("code", "assert OLD", "dropped", grade=True, points=1))
     at(work, "show").source = "import fractions\n\nprint(fractions.Fraction(mean(DATA)), 0)"
     result, notes = repaired(work)
-    assert passed(result) == FULL_MARKS and "earlier release" in notes and "OLD" not in text_of(result)
+    assert passed(result) == FULL_MARKS and "earlier version" in notes and "OLD" not in text_of(result)
     assert all(at(result, name) == at(release(), name) for name in ("when", "show"))
 
 

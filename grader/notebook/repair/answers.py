@@ -84,6 +84,7 @@ def _after_prompt(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findin
 def _elsewhere(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> Changes:
     """The answer that has neither a mark nor its question above it."""
     has_cell = any(piece.slot is slot for piece in pieces)
+    has_stub = any(piece.slot is slot and piece.text.strip() for piece in pieces)
     names = expected_names(slot, slots) if slot.kind == "code" else frozenset()
     own = [piece for piece in pieces if piece.slot is None and _could_answer(piece, slot, slots)]
     # With the stub standing, only a definition is an answer: a mere assignment elsewhere is scratch work.
@@ -91,7 +92,7 @@ def _elsewhere(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings:
         piece
         for piece in own
         if any(each.defines in names for each in piece.statements)
-        or (not has_cell and _provides(piece, names, slot))
+        or (not has_stub and _provides(piece, names, slot))
     ]
     if found:
         findings.add(Finding.FOUND_BY_NAME if len(found) == 1 else Finding.GUESSED, slot)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grader.notebook.cells import checked_name
 from grader.notebook.repair.findings import Finding, Findings
 from grader.notebook.repair.pieces import Piece, Slot, claims, in_order, resemblance, substituted
 from grader.notebook.repair.statements import Statement, joined, same_code, statements
 
 
 def settle_given(pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
-    calls = [found[0] for slot in slots if slot.role == "test" and len(found := statements(slot.text)) == 1]
-    calls = [call for call in calls if call.is_call]
+    calls = [statements(slot.text)[0] for slot in slots if slot.role == "test" and checked_name(slot.text)]
     settled = [part for piece in _drop_copies(pieces, findings) for part in _settle(piece, findings)]
     return [kept for piece in settled for kept in _without_calls(piece, calls)]
 
@@ -110,7 +110,7 @@ def _is_addition(statement: Statement, slot: Slot, gone: Sequence[Statement]) ->
 
 
 def _without_calls(piece: Piece, calls: Sequence[Statement]) -> list[Piece]:
-    """Take copies of one-line tests, such as check("sgd"), out of the student's code."""
+    """Take copies of checks, such as check("sgd"), out of the student's code."""
     if piece.is_untouched or not any(each.is_call for each in piece.statements):
         return [piece]
     kept = [each for each in piece.statements if not any(_is_copy(each, call) for call in calls)]

@@ -25,7 +25,7 @@ def arrange(pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) 
     waiting = own_after.get(-1, [])
     for slot in slots:
         piece = filled.get(slot) or Piece(slot.kind, slot.text, -1, slot)
-        if slot not in filled and not slot.is_answer:
+        if slot not in filled and not slot.is_answer and slot.text.strip():
             findings.add(Finding.RESTORED, slot)
         # Given cells that come back go first, so that they do not undo what the student's cells set up.
         if piece in steady or slot.role == "test" or (slot.is_answer and slot in filled):

@@ -1,6 +1,7 @@
 """What repair works on: the release's cells are slots, and the student's text is pieces to put in them."""
 
 import re
+import textwrap
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -30,7 +31,12 @@ class Slot:
 
     @property
     def label(self) -> str:
-        return self.grade_id or f"cell {self.index + 1}"
+        if self.grade_id and self.role != "locked":
+            return f"`{self.grade_id}`"
+        start = textwrap.shorten(
+            self.text.strip().partition("\n")[0].replace("`", "").lstrip("# "), 40, placeholder=" ..."
+        )
+        return f"the cell that begins `{start}`"
 
 
 @dataclass(frozen=True, eq=False)

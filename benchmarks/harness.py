@@ -18,9 +18,10 @@ from nbformat import NotebookNode
 
 from grader.audit.specimens import specimens_for
 from grader.course.folder import Course
-from grader.course.release import load_master, release
+from grader.course.release import load_master
 from grader.course.template import create_course
 from grader.notebook.cells import is_demo
+from grader.workflows.release import release
 from grader.workflows.samples.work import fill, pick_answers
 
 FIRST = "01-linear-regression-scratch"

@@ -11,7 +11,7 @@ from benchmarks import otter_baseline
 from benchmarks.harness import FIRST, measure, sample_works, scratch_course, submit, without_demos
 from grader.audit.rehearsal import rehearse
 from grader.course.folder import Course
-from grader.gradebook.standings import read_standings
+from grader.gradebook.opening import read_standings
 
 Scores = list[dict[str, float | None]]
 TARGET = 15
@@ -58,7 +58,7 @@ def floor(assignment: str, works: Sequence[NotebookNode]) -> float:
 def _scores(course: Course, assignment: str) -> Scores:
     standings = read_standings(course, assignment)
     return [
-        {cell: mark.score for (_, cell), mark in standing.marks.items() if cell.startswith("check_")}
+        {cell: score.points for (_, cell), score in standing.scores.items() if cell.startswith("check_")}
         for standing in standings
     ]
 

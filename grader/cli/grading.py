@@ -13,6 +13,7 @@ from rich.console import Console
 
 from grader.cli.printing import Panels, print_line
 from grader.errors import UsageError
+from grader.files import write_whole
 
 if TYPE_CHECKING:
     from grader.workflows.grade import ClassResult
@@ -23,6 +24,16 @@ def grade(
     source: Annotated[
         Path | None, typer.Argument(help="A folder or zip. Without it: the exchange and submitted/.")
     ] = None,
+    student: Annotated[
+        str | None, typer.Option(help="SOURCE is this student's work. Without SOURCE: grade them again.")
+    ] = None,
+    worksheet: Annotated[
+        Path | None, typer.Option(help="The LMS's sheet for this assignment, for groups, drafts and times.")
+    ] = None,
+    times: Annotated[
+        Path | None, typer.Option(help="A table with the columns student and submitted.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(help="Of those two tables, such as cp1251.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="Notebooks at a time. Default: all cores.")] = None,
     json_file: Annotated[Path | None, typer.Option("--json", help="Write the results here too.")] = None,
     scheduler: Annotated[str | None, typer.Option(help="Address of a Dask scheduler to grade on.")] = None,
@@ -30,16 +41,20 @@ def grade(
     """Grade a class and write its feedback. Exits 1 if some submissions need a person."""
     from grader.course.folder import open_course
     from grader.workflows.grade import as_json, grade_class
+    from grader.workflows.intake import Delivery
 
     course = open_course()
     assignment = course.assignment(assignment)
     if json_file and (json_file.is_dir() or not json_file.parent.is_dir()):
         raise UsageError(f"Cannot write {json_file}: name a file in a folder that exists.")
+    delivery = Delivery(source, student, worksheet, times, encoding)
     with _progress_bar() as advance:
-        outcome = grade_class(course, assignment, source, jobs=jobs, scheduler=scheduler, on_progress=advance)
+        outcome = grade_class(
+            course, assignment, delivery, jobs=jobs, scheduler=scheduler, on_progress=advance
+        )
     if json_file:
-        json_file.write_text(json.dumps(as_json(outcome), indent=1), "utf-8")
-    if not outcome.results:
+        write_whole(json_file, json.dumps(as_json(outcome), indent=1).encode())
+    if not outcome.standings:
         _list_ungraded(outcome)
         raise UsageError(
             f"There are no submissions of {assignment} in {source or course.submitted('.', '.')}."
@@ -74,20 +89,34 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 
 def _summarise(outcome: "ClassResult") -> None:
-    count = Counter(result.status for result in outcome.results)
+    count = Counter(standing.status for standing in outcome.standings)
     unchanged = f" ({outcome.unchanged} unchanged since the last run)" if outcome.unchanged else ""
+    graded = count["graded"] + count["needs_marking"]
     review = f"{count['needs_review']} need{'s' * (count['needs_review'] == 1)} review"
-    print(f"{count['graded']} graded, {review}, {count['unreadable']} unreadable{unchanged}")
-    width = max(len(result.student) for result in outcome.results)
-    for status, label in (("needs_review", "needs review"), ("unreadable", "unreadable"), ("graded", "note")):
-        for result in outcome.results:
-            if result.status == status and result.notes:
-                print_line(
-                    f"  {label:<12}  {result.student:<{width}}  {' '.join(result.reasons or result.notes)}"
-                )
+    print(f"{graded} graded, {review}, {count['unreadable']} unreadable{unchanged}")
+    lines = [
+        (status.replace("_", " "), each.student, each.why)
+        for status in ("needs_review", "unreadable")
+        for each in outcome.standings
+        if each.status == status
+    ]
+    lines += [
+        ("note", each.student, " ".join(note.text for note in each.notes))
+        for each in outcome.standings
+        if each.status in ("graded", "needs_marking") and each.notes
+    ]
+    lines += [
+        ("rescored", student, f"The same files earned {old:g} in the tests, and now earn {new:g}.")
+        for student, (old, new) in outcome.rescored.items()
+    ]
+    width = max((len(student) for _, student, _ in lines), default=0)
+    for label, student, text in lines:
+        print_line(f"  {label:<12}  {student:<{width}}  {text}")
     _list_ungraded(outcome)
-    if outcome.awaiting_marks:
-        print(f"Submissions with a written answer to mark in `grader formgrader`: {outcome.awaiting_marks}")
+    for remark in outcome.remarks:
+        print_line(remark)
+    if count["needs_marking"]:
+        print(f"Submissions with a written answer to mark in `grader mark`: {count['needs_marking']}")
 
 
 def _list_ungraded(outcome: "ClassResult") -> None:

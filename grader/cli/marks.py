@@ -31,26 +31,34 @@ def roster(
 ) -> None:
     """Import the class list, and show who handed in nothing."""
     from grader.course.folder import open_course
+    from grader.gradebook.opening import book_of, handed_in, open_record
     from grader.gradebook.roster import import_roster, read_roster
+    from grader.lms.class_list import read_class_list
 
     course = open_course()
     if file:
-        imported = import_roster(course, file)
+        class_list = read_class_list(file)
+        with course.lock(), open_record(course) as record:
+            imported = import_roster(record, class_list.people, file.name)
         print_line(
-            f"Read {file.name} as a {imported.kind}: {imported.added} added, {imported.known} updated."
+            f"Read {file.name} as a {class_list.kind}: {imported.added} added, {imported.known} updated."
         )
         for person, name in imported.renamed:
             print_line(f"  {_called(person)} was called {name}.")
         _name("Kept from an earlier list", imported.absent)
-    found = read_roster(course)
+    with course.lock(), open_record(course) as record:
+        done = {
+            name: [each.student for each in book_of(record, name).standings()] for name in handed_in(record)
+        }
+        found = read_roster(record)
     print(f"Students on the class list: {len(found.listed)}")
     if found.listed:
         _name(
             "Handed in work, but not on the list",
             [each for each in found.unlisted if found.work[each.student]],
         )
-    for assignment in found.assignments():
-        missing = found.missing(assignment)
+    for assignment, students in done.items():
+        missing = found.missing(students)
         _name(f"Handed in nothing for {assignment}", missing, most=None)
         if found.listed and not missing:
             print(f"Everyone handed in {assignment}.")

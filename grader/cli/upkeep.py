@@ -12,8 +12,8 @@ Assignments = Annotated[list[str] | None, typer.Argument(metavar="[ASSIGNMENT]..
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a course folder with this course in it."""
-    from grader.course.release import release
     from grader.course.template import create_course
+    from grader.workflows.release import release
 
     course = create_course(folder)
     for assignment in course.assignments():
@@ -24,8 +24,8 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 def new(assignment: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Start an assignment of your own, with one question of each usual kind."""
     from grader.course.folder import open_course
-    from grader.course.release import release
     from grader.course.scaffold import scaffold
+    from grader.workflows.release import release
 
     course = open_course()
     source = scaffold(course, assignment)
@@ -37,8 +37,8 @@ def new(assignment: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
 def copy(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Copy this course for next year, without its students, grades and due dates."""
     from grader.course.folder import open_course
-    from grader.course.release import release
     from grader.course.template import copy_course, shares_exchange
+    from grader.workflows.release import release
 
     original = open_course()
     course, left = copy_course(original, folder)
@@ -59,8 +59,8 @@ def upgrade(
 ) -> None:
     """Bring in the installed version's chapters, and keep your edits."""
     from grader.course.folder import open_course
-    from grader.course.release import release
     from grader.course.upgrade import CONFLICTS_FILE, upgrade
+    from grader.workflows.release import release
 
     course = open_course()
     plan, backup = upgrade(course, [course.assignment(name) for name in assignments or ()])
@@ -90,7 +90,7 @@ def release(
     """Make the student notebooks from the solutions."""
     from grader.course.exchange import prepare_exchange, publish
     from grader.course.folder import open_course
-    from grader.course.release import release
+    from grader.workflows.release import release
 
     course = open_course()
     prepare_exchange(course)

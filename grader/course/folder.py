@@ -18,6 +18,7 @@ from traitlets.config import Config
 
 from grader.course.settings import CONFIG_FILE, Settings, read_settings
 from grader.errors import UsageError
+from grader.files import write_whole
 
 _log = logging.getLogger(__name__)
 
@@ -83,7 +84,7 @@ class Course:
         return CourseDirectory(config=self.config, root=self.layout.root, assignment_id=assignment, **changes)
 
     def gradebook(self) -> Gradebook:
-        """Use it in a `with` statement, and hold `lock` while writing."""
+        """As Formgrader or a teacher's script opens it. Use it in a `with` statement."""
         return Gradebook(self.layout.db_url, self.layout.course_id)
 
     @contextmanager
@@ -104,8 +105,8 @@ class Course:
         """The seeds of all checks derive from this, so a regrade draws the same inputs."""
         file = self.private / "secret"
         with self.lock():
-            if not file.exists() or not file.stat().st_size:  # A kill in mid-write leaves it empty.
-                file.write_text(secrets.token_hex(32), "utf-8")
+            if not file.exists() or not file.stat().st_size:
+                write_whole(file, secrets.token_hex(32).encode())
             return file.read_bytes()
 
     @property
@@ -115,9 +116,9 @@ class Course:
 
 def open_course(root: Path | None = None) -> Course:
     root = (root or Path.cwd()).resolve()
-    if not (root / CONFIG_FILE).is_file():
+    if not (root / CONFIG_FILE).is_file() and not any(root.glob("source/*/*.ipynb")):
         raise UsageError(
-            f"{root} is not a course folder: it has no {CONFIG_FILE}. "
+            f"{root} is not a course folder: it has no {CONFIG_FILE} and no assignment in source/. "
             "Change to your course folder, or make one with `grader init DIR`."
         )
     activate_environment()

@@ -1,10 +1,14 @@
 """Who is who. One person goes by several ids, and two people may have one name."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.lms.spreadsheet import squashed
+
+def squashed(text: str) -> str:
+    """Letters and digits only, without case or accents: `E-Mail` and `email` are one heading."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
 @dataclass(frozen=True)

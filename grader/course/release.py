@@ -1,23 +1,29 @@
-"""From the solutions to the student version, through nbgrader."""
+"""From the solutions to the student version, through nbgrader. Nothing here touches the gradebook."""
 
 import copy
-import re
-import shutil
+import json
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.api import MissingEntry
 from nbgrader.converters import GenerateAssignment
-from nbgrader.utils import find_all_files, is_solution
+from nbgrader.preprocessors import SaveCells
+from nbgrader.utils import is_solution
 
 from grader.course.complaints import listening
-from grader.course.folder import CONFIG_FILE, Course
-from grader.files import digest_of
+from grader.course.folder import Course
+from grader.course.sources import assignment_digest, contents, is_notebook, shaping_files
+from grader.errors import UsageError
+from grader.files import digest_of, scratch_folder, whole, write_whole
 from grader.notebook.cells import is_test
+from grader.notebook.schemes import model_answer
 
 
 @dataclass(frozen=True)
@@ -26,48 +32,48 @@ class Master:
 
     assignment: str
     notebooks: Mapping[str, NotebookNode]  # The student version, by name.
+    with_hidden: Mapping[str, NotebookNode]  # The same, before hidden tests and mark schemes are cut.
     solutions: Mapping[str, NotebookNode]
-    tests: Mapping[tuple[str, str], str]  # Test cells with their hidden parts, by notebook and grade id.
-    files: Mapping[str, bytes]  # Supporting files.
+    files: Mapping[str, bytes]  # Supporting files,
+    executable: frozenset[str]  # and those among them that are programs.
     digest: str
 
+    @cached_property
+    def tests(self) -> dict[tuple[str, str], str]:
+        """Test cells with their hidden parts, by notebook and grade id."""
+        return {
+            (name, cell.metadata.nbgrader.grade_id): cell.source
+            for name, notebook in self.with_hidden.items()
+            for cell in filter(is_test, notebook.cells)
+        }
 
-def release(course: Course, assignment: str) -> Path:
+
+def write_release(course: Course, assignment: str) -> Path:
     """Writes the student version. If nbgrader refuses the source, the last release stays."""
-    with course.lock():
-        load_master(course, assignment)
-        shutil.rmtree(course.release(assignment), ignore_errors=True)
-        shutil.copytree(_master_folder(course, assignment), course.release(assignment))
+    with whole(course.release(assignment)) as draft:
+        _generate(course, assignment, draft)
     return course.release(assignment)
 
 
 def load_master(course: Course, assignment: str) -> Master:
-    """Also brings the gradebook's record of the cells and their points up to date."""
-    source = _contents(course, course.source(assignment))
-    digest = digest_of({**source, f"../{CONFIG_FILE}": (course.root / CONFIG_FILE).read_bytes()})
-    folder = _master_folder(course, assignment)
-    stamp = course.private / f"{assignment}.stamp"
-    with course.lock():
-        cells = _recorded_cells(course, assignment)
-        if not (folder.is_dir() and stamp.is_file() and stamp.read_text("utf-8") == _stamp(digest, cells)):
-            _generate(course, assignment, course.private / "masters", no_database=False)
-            cells = _recorded_cells(course, assignment)
-            stamp.write_text(_stamp(digest, cells), "utf-8")
-        notebooks = read_notebooks(folder)
-        files = {name: data for name, data in _contents(course, folder).items() if not _is_notebook(name)}
-    tests = {
-        (name, cell.metadata.nbgrader.grade_id): cells[name, cell.metadata.nbgrader.grade_id]
-        for name, notebook in notebooks.items()
-        for cell in notebook.cells
-        if is_test(cell)
-    }
-    return Master(assignment, notebooks, read_notebooks(course.source(assignment)), tests, files, digest)
+    source = shaping_files(course, assignment)
+    released, with_hidden = _converted(course, assignment, source)
+    files = {name: data for name, data in source.items() if not name.endswith(".ipynb") and name[:3] != "../"}
+    return Master(
+        assignment,
+        released,
+        with_hidden,
+        read_notebooks(course.source(assignment)),
+        files,
+        frozenset(name for name in files if os.access(course.source(assignment) / name, os.X_OK)),
+        assignment_digest(source),
+    )
 
 
 def solved_notebook(master: Master, name: str) -> NotebookNode:
     """The student version with the solution in every answer cell, as a perfect student would hand it in."""
     answers = {
-        cell.metadata.nbgrader.grade_id: re.sub(r".*(BEGIN|END) SOLUTION.*\n?", "", cell.source).rstrip()
+        cell.metadata.nbgrader.grade_id: model_answer(cell.source)
         for cell in master.solutions[name].cells
         if is_solution(cell)
     }
@@ -79,52 +85,68 @@ def solved_notebook(master: Master, name: str) -> NotebookNode:
 
 def is_stale(course: Course, assignment: str) -> bool:
     """Whether the released files differ from what the source gives now. Changes nothing."""
-    with TemporaryDirectory(dir=course.private) as scratch:
-        _generate(course, assignment, Path(scratch), no_database=True)
-        fresh = _contents(course, course.path(scratch, ".", assignment))
-    return _comparable(fresh) != _comparable(_contents(course, course.release(assignment)))
+    with scratch_folder() as scratch:
+        _generate(course, assignment, scratch / assignment)
+        fresh = contents(course, scratch / assignment)
+    return _comparable(fresh) != _comparable(contents(course, course.release(assignment)))
 
 
 def read_notebooks(folder: Path) -> dict[str, NotebookNode]:
-    return {file.stem: nbformat.read(file, as_version=4) for file in sorted(folder.glob("*.ipynb"))}
+    """Not validated: that takes longer than reading them, and a release does it."""
+    return {
+        file.stem: nbformat.convert(nbformat.reader.reads(file.read_bytes()), 4)
+        for file in sorted(folder.glob("[!.]*.ipynb"))
+    }
 
 
-def _master_folder(course: Course, assignment: str) -> Path:
-    return course.path(str(course.private / "masters"), ".", assignment)
+def _converted(course: Course, assignment: str, source: Mapping[str, bytes]) -> list[dict[str, NotebookNode]]:
+    """The student version without and with its hidden parts. Converting takes seconds, so it is kept."""
+    code = {
+        str(place): file.read_bytes() for place, file in enumerate(sorted(Path(__file__).parent.glob("*.py")))
+    }
+    stamp = [digest_of(source), digest_of(code), version("nbgrader")]
+    cache = course.private / "masters" / f"{assignment}.json"
+    with suppress(FileNotFoundError, ValueError):
+        made_for, *versions = json.loads(cache.read_bytes())
+        if made_for == stamp:
+            return list(map(nbformat.from_dict, versions))
+    with scratch_folder() as scratch:
+        with_hidden = _generate(course, assignment, scratch / assignment)
+        released = read_notebooks(scratch / assignment)
+    write_whole(cache, json.dumps([stamp, released, with_hidden]).encode())
+    return [released, with_hidden]
 
 
-def _generate(course: Course, assignment: str, into: Path, no_database: bool) -> None:
-    layout = course.layout_for(assignment, release_directory=str(into))
+def _generate(course: Course, assignment: str, into: Path) -> dict[str, NotebookNode]:
+    """Runs nbgrader's converter, and returns the notebooks as it would save them in the gradebook."""
+    folder, saved = course.source(assignment), {}
+    names = sorted(filter(is_notebook, contents(course, folder)))
+    if not names:
+        raise UsageError(f"{folder} has no notebook.")
+
+    def save(notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
+        saved[resources["nbgrader"]["notebook"]] = copy.deepcopy(notebook)
+        return notebook, resources
+
+    class Converter(GenerateAssignment):
+        def init_notebooks(self) -> None:
+            # nbgrader's own takes the folder's name for a glob pattern.
+            spelled = self._format_source(assignment, ".")
+            self.assignments = {spelled: [f"{spelled}{os.sep}{name}" for name in names]}
+
+        def _format_dest(self, assignment_id: str, student_id: str, escape: bool = False) -> str:
+            return str(into)
+
     with listening(f"release {assignment}") as (parent, _):
-        converter = GenerateAssignment(layout, parent=parent, config=course.config.copy())
-        converter.force, converter.no_database = True, no_database
-        if no_database:
-            steps = converter.preprocessors
-            converter.preprocessors = [step for step in steps if getattr(step, "__name__", "") != "SaveCells"]
+        converter = Converter(course.layout_for(assignment), parent=parent, config=course.config.copy())
+        converter.force = converter.no_database = True
+        converter.preprocessors = [save if _saves_cells(step) else step for step in converter.preprocessors]
         converter.start()
+    return saved
 
 
-def _recorded_cells(course: Course, assignment: str) -> dict[tuple[str, str], str]:
-    with course.gradebook() as gradebook:
-        try:
-            notebooks = gradebook.find_assignment(assignment).notebooks
-        except MissingEntry:
-            return {}
-        return {(each.name, cell.name): cell.source for each in notebooks for cell in each.source_cells}
-
-
-def _stamp(digest: str, cells: Mapping[tuple[str, str], str]) -> str:
-    # With the gradebook's side in it, so that a deleted or restored gradebook is noticed.
-    return digest_of({digest: repr(sorted(cells.items())).encode()})
-
-
-def _contents(course: Course, folder: Path) -> dict[str, bytes]:
-    files = [Path(file) for file in find_all_files(str(folder), course.layout.ignore)]
-    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
-
-
-def _is_notebook(name: str) -> bool:
-    return name.endswith(".ipynb") and "/" not in name
+def _saves_cells(step: object) -> bool:
+    return step is SaveCells or str(step).endswith(".SaveCells")
 
 
 def _comparable(files: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -1,162 +1,79 @@
-"""Keeps what came from a download in nbgrader's `submitted/`, where Formgrader and a later run find it."""
+"""Which of a student's hand-ins counts. Order comes from the record and the LMS, never from file times."""
 
-import hashlib
-import hmac
-import json
-import shutil
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
-from nbformat import NotebookNode
-
-from grader.course.folder import Course
-from grader.errors import UsageError
-from grader.files import digest_of
-from grader.gradebook.roster import identify
+from grader.gradebook.facts import Chosen, Details, Fact, HandIn
 from grader.notebook.notes import Note
-from grader.submissions.collecting import collect
-from grader.submissions.model import Submission, Unmatched
 
-INTAKE_FILE = "grader-intake.json"
-
-_SUPERSEDED = Note("Other files came after these and had replaced them. Is this an older download?", True)
-
-Releases = Mapping[str, Mapping[str, NotebookNode]]
+_RETURNED = "These files had been replaced by others, and came back in a download. Which of them count?"
+_MEMBERS = "Members of the group handed in different files, and nothing shows which are the later."
+_DRAFT = "The LMS has this as a draft: the student never pressed Submit."
 
 
 @dataclass(frozen=True)
-class HandIn:
-    submission: Submission  # Under the gradebook's id.
-    lms_id: str | None
-    receipts: Mapping[str, str]
-    digest: str  # Of all its files.
+class History:
+    hand_ins: tuple[HandIn, ...]  # All that are not undone, with the details that were learned later.
+    counted: HandIn | None
+    notes: tuple[Note, ...]  # On why it is this one.
 
 
-def gather(
-    course: Course, assignment: str, source: Path | None, releases: Releases, workspace: Path
-) -> tuple[list[HandIn], tuple[Unmatched, ...]]:
-    submitted = course.submitted(".", ".").resolve()
-    if course.submitted("s", assignment).parts[-2:] != ("s", assignment):
-        raise UsageError("`grader grade` needs nbgrader's default CourseDirectory.directory_structure.")
-    secret = course.secret()
-    if source is None or source.resolve() == submitted:
-        if not submitted.is_dir():
-            return [], ()
-        intake = collect(submitted, assignment, releases, workspace)
-        handins = [
-            _recall(course.submitted(each.student, assignment), each, secret) for each in intake.submissions
-        ]
-        return handins, intake.unmatched
-    if source.resolve().is_relative_to(submitted) or submitted.is_relative_to(source.resolve()):
-        raise UsageError(f"{source} overlaps {submitted}. Leave SOURCE out to grade what is there.")
-    intake = collect(source, assignment, releases, workspace)
-    student_of = identify(course, assignment, [each.name for each in intake.submissions])
-    handins = []
-    for submission in intake.submissions:
-        known = replace(submission, student=student_of(submission.lms, submission.student, submission.name))
-        handin = _hand_in(known, submission.student if submission.lms else None)
-        if _was_superseded(course, assignment, handin, secret):
-            handin = replace(handin, submission=replace(known, notes=(*known.notes, _SUPERSEDED)))
-        handins.append(_store(course, assignment, handin, secret))
-    return handins, intake.unmatched
+def read_history(facts: Sequence[Fact], undone: Collection[int]) -> History:
+    live = [fact for fact in facts if getattr(fact, "intake", None) not in undone]
+    details = [fact for fact in live if isinstance(fact, Details)]
+    arrived: dict[str, HandIn] = {}  # As they came: a time that is corrected later changes no order.
+    known: dict[str, HandIn] = {}
+    counted: HandIn | None = None
+    notes: list[Note] = []
+    for fact in live:
+        if isinstance(fact, Chosen) and fact.hand_in in arrived:
+            counted, notes = arrived[fact.hand_in], []
+        elif isinstance(fact, HandIn):
+            whole = _in_place_of(known[counted.key], fact) if counted and fact.by_hand else fact
+            known[fact.key] = _with_details(whole, details)
+            if counted is None or fact.by_hand or not any(is_older(fact, each) for each in arrived.values()):
+                if counted and counted.work != fact.work:
+                    notes = _on_replacing(counted, fact, list(arrived.values()))
+                counted = fact
+            elif fact.work != counted.work:
+                notes.append(Note("A download held older files, which do not count.", private=True))
+            arrived[fact.key] = fact
+    hand_in = known[counted.key] if counted else None
+    notes += [Note(_DRAFT, review=True, kind="draft")] * bool(hand_in and hand_in.draft)
+    return History(tuple(known.values()), hand_in, tuple(dict.fromkeys(notes)))
 
 
-def _hand_in(submission: Submission, lms_id: str | None) -> HandIn:
-    receipts = {name: _sha256(upload.path) for name, upload in submission.notebooks.items()}
-    files = {name: _sha256(path) for name, path in submission.files.items()}
-    contents = digest_of({name: digest.encode() for name, digest in {**files, **receipts}.items()})
-    return HandIn(submission, lms_id, receipts, contents)
+def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
+    """An emailed or mended file is the same submission to the LMS, and as late unless it has a time."""
+    new = replace(new, lms=old.lms, lms_id=old.lms_id, name=old.name, uploads=old.uploads) if old.lms else new
+    if new.time or new.time_doubt:
+        return new
+    secret = new.exchange_secret or old.exchange_secret
+    return replace(new, time=old.time, time_doubt=old.time_doubt, late=old.late, exchange_secret=secret)
 
 
-def _archive(course: Course, student: str) -> Path:
-    return course.private / "replaced" / student
+def _with_details(hand_in: HandIn, details: Sequence[Details]) -> HandIn:
+    for each in details:
+        if each.hand_in == hand_in.key:
+            said = {name: getattr(each, name) for name in ("time", "late", "draft")}
+            hand_in = replace(hand_in, **{name: value for name, value in said.items() if value is not None})
+    return hand_in
 
 
-def _was_superseded(course: Course, assignment: str, handin: HandIn, secret: bytes) -> bool:
-    """A download has no dates to trust, so versions are ordered by when this course first stored them."""
-    student = handin.submission.student
-    folders = [course.submitted(student, assignment)]
-    folders += [each / assignment for each in _archive(course, student).glob("*")]
-    stored = sorted(
-        ((folder / INTAKE_FILE).stat().st_mtime_ns, record["contents"])
-        for folder in folders
-        if (record := _read_record(folder, student, secret))
-    )
-    versions = list(dict.fromkeys(contents for _, contents in stored))
-    return handin.digest in versions[:-1]
+def is_older(one: HandIn, other: HandIn) -> bool:
+    if one.time and other.time and not (one.by_hand or other.by_hand):
+        return one.time < other.time
+    return one.lms == other.lms and 0 < one.edition < other.edition
 
 
-def _store(course: Course, assignment: str, handin: HandIn, secret: bytes) -> HandIn:
-    submission = handin.submission
-    folder = course.submitted(submission.student, assignment)
-    files = {
-        **submission.files,
-        **{f"{name}.ipynb": each.path for name, each in submission.notebooks.items()},
-    }
-    record = {
-        "version": 1,
-        "lms": submission.lms,
-        "lms_id": handin.lms_id,
-        "name": submission.name,
-        "late": submission.late,
-        "timestamp": submission.timestamp and f"{submission.timestamp} UTC",
-        "uploads": list(submission.delivered),
-        "notes": [asdict(note) for note in submission.notes],
-        "problem": submission.problem,
-        "contents": handin.digest,
-    }
-    if _read_record(folder, submission.student, secret) != record:
-        with TemporaryDirectory(dir=course.private) as scratch:
-            draft = Path(scratch, assignment)
-            draft.mkdir()
-            for name, path in files.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, draft / name)
-            if record["timestamp"]:
-                (draft / "timestamp.txt").write_text(str(record["timestamp"]), "utf-8")
-            signed = {**record, "signature": _sign(record, submission.student, secret)}
-            (draft / INTAKE_FILE).write_text(json.dumps(signed, indent=1), "utf-8")
-            if folder.exists():
-                archive = _archive(course, submission.student)
-                archive.mkdir(parents=True, exist_ok=True)
-                shutil.move(folder, mkdtemp(dir=archive))
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(draft, folder)
-    return handin
-
-
-def _recall(folder: Path, submission: Submission, secret: bytes) -> HandIn:
-    """A submission in `submitted/`, with what the download said of it, if it came from one."""
-    handin = _hand_in(submission, None)
-    record = _read_record(folder, submission.student, secret)
-    if record is None:
-        if (folder / INTAKE_FILE).exists():
-            doubt = Note(f"{INTAKE_FILE} is not this course's own, so any late flag in it was ignored.", True)
-            return replace(handin, submission=replace(submission, notes=(*submission.notes, doubt)))
-        return handin
-    submission = replace(submission, lms=record["lms"], name=record["name"], late=record["late"])
-    if record["contents"] == handin.digest:  # Otherwise the teacher has put another file there.
-        notes = tuple(Note(**note) for note in record["notes"])
-        submission = replace(submission, notes=notes, problem=record["problem"])
-    return replace(handin, submission=submission, lms_id=record["lms_id"])
-
-
-def _read_record(folder: Path, student: str, secret: bytes) -> dict | None:
-    """Signed, because a student who submits through the exchange can put any file in this folder."""
-    try:
-        record = json.loads((folder / INTAKE_FILE).read_text("utf-8"))
-        return record if record.pop("signature") == _sign(record, student, secret) else None
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        return None
-
-
-def _sign(record: Mapping[str, object], student: str, secret: bytes) -> str:
-    return hmac.new(
-        secret, json.dumps([student, record], sort_keys=True).encode(), hashlib.sha256
-    ).hexdigest()
-
-
-def _sha256(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()
+def _on_replacing(old: HandIn, new: HandIn, earlier: Sequence[HandIn]) -> list[Note]:
+    is_later = is_older(old, new) and not old.by_hand
+    if old.student != new.student and not is_later and (not new.by_hand or old.intake == new.intake):
+        return [Note(_MEMBERS, review=True, kind="members")]
+    if new.by_hand or is_later:
+        return []
+    if any(each.work == new.work for each in earlier):
+        return [Note(_RETURNED, review=True, kind="returned", private=True)]
+    if old.by_hand:
+        return [Note("The download's files take the place of those that were put in by hand.", private=True)]
+    return []

@@ -4,24 +4,19 @@ Work is never moved to another id, so no mark is ever orphaned. Someone whose wo
 several ids before the class list came is put together whenever the roster is read.
 """
 
-import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, count
-from pathlib import Path
 from typing import Any
 
-from nbgrader.api import Assignment, Gradebook, Student, SubmittedAssignment
-
-from grader.course.folder import Course
-from grader.course.people import Directory, Filing, Person, known_as, owners
+from grader.course.people import Directory, Filing, Person, known_as, owners, squashed
 from grader.errors import UsageError
-from grader.lms.class_list import read_class_list
-from grader.lms.spreadsheet import squashed
+from grader.gradebook.facts import Account, Drop, HandIn, Listed, Undone, undone
+from grader.gradebook.record import Record
+from grader.gradebook.rows import TABLE, add_student
 
-_PEOPLE, _ACCOUNTS = "roster.jsonl", "lms-accounts.jsonl"
-_VERSION = 1
+_student = TABLE["student"]
 
 
 @dataclass(frozen=True)
@@ -30,65 +25,87 @@ class Roster:
     unlisted: tuple[Person, ...]  # Known only to the gradebook.
     people: Mapping[str, Person]  # Both, by each of their gradebook ids.
     work: Mapping[str, frozenset[str]]  # The assignments handed in, by gradebook id.
+    dropped: frozenset[str]  # Every id of those who are left out.
 
-    def assignments(self) -> list[str]:
-        """Those that have submissions."""
-        return sorted(frozenset().union(*self.work.values()))
-
-    def missing(self, assignment: str) -> list[Person]:
-        """Who handed in nothing. Someone known only by a Moodle id has another in the next assignment."""
-        done = {self.people[student] for student, work in self.work.items() if assignment in work}
+    def missing(self, graded: Collection[str]) -> list[Person]:
+        """Who is not among these. Someone known only by a Moodle id has another in the next assignment."""
+        done = {self.people[student] for student in {*graded, *self.dropped} if student in self.people}
         expected = {*self.listed, *(person for person in self.unlisted if not person.participants)}
         return _by_id(expected - done)
+
+    def fitting(self, text: str) -> list[str]:
+        """The ids of those whom a teacher may mean by an id, an address or a name."""
+        if text in self.people:
+            return [self.people[text].student]
+        directory = Directory([*self.listed, *self.unlisted])
+        any_id = Person(email=text, login=text, number=text, canvas_id=text, participants=(text,))
+        found = {person for student, person in self.people.items() if student.casefold() == text.casefold()}
+        found = found or directory.with_ids_of(any_id) or directory.with_name_of(Person(name=text))
+        return [person.student for person in _by_id(found)]
+
+    def find(self, text: str) -> str:
+        found = self.fitting(text.strip())
+        if len(found) > 1:
+            raise UsageError(f"{text!r} fits several students: {', '.join(found)}. Name one by id.")
+        if not found:
+            raise UsageError(
+                f"No student has the id, address or name {text!r}. `grader roster FILE` adds students."
+            )
+        return found[0]
 
 
 @dataclass(frozen=True)
 class Imported:
-    kind: str
     added: int
     known: int
     renamed: tuple[tuple[Person, str], ...]  # With the name that they had.
     absent: tuple[Person, ...]  # On an earlier list, and not in this file.
 
 
-@dataclass(frozen=True)
-class _Account:
-    """An id that was seen in an LMS download, and the student whom its work is filed under."""
-
-    lms: str
-    lms_id: str
-    student: str
-    assignment: str
-
-
-def read_roster(course: Course) -> Roster:
-    with course.gradebook() as gradebook:
-        students = {student.id: student for student in gradebook.db.query(Student)}
-        filings = _filings(course, gradebook, students.values())
+def read_roster(record: Record) -> Roster:
+    with record.transaction():
+        students, people_listed = _students(record), _listed(record)
+        filings = _filings(record, students)
+        drops = [fact for fact in record.read("", [Drop]) if isinstance(fact, Drop)]
+        ever = {fact.student for fact in record.read(kinds=[HandIn])}
     listed = [
         _with_canvas_id(person, filings[person.student])
-        for person in _listed(course)
+        for person in people_listed
         if person.student in filings
     ]
     people = {person.student: person for person in listed}
-    strays = [filing for filing in filings.values() if filing.student not in people]
+    # Someone who is known only from an intake that was undone is not in the class.
+    strays = [
+        each
+        for each in filings.values()
+        if each.student not in people and (each.work or each.student not in ever)
+    ]
     people |= owners({person: filings[person.student].work for person in listed}, strays)
     unlisted = [
         _stranger(filing, students[filing.student]) for filing in strays if filing.student not in people
     ]
     people |= {person.student: person for person in unlisted}
-    return Roster(tuple(listed), tuple(unlisted), people, {each: filings[each].work for each in filings})
+    excluded = dict.fromkeys(record.course.layout.student_id_exclude.split(","), True)
+    is_out = {
+        people[student].student: out
+        for student, out in [*((fact.student, not fact.reversed) for fact in drops), *excluded.items()]
+        if student in people
+    }
+    dropped = frozenset(student for student, person in people.items() if is_out.get(person.student))
+    return Roster(
+        tuple(listed), tuple(unlisted), people, {each: filings[each].work for each in people}, dropped
+    )
 
 
 def identify(
-    course: Course, assignment: str = "", names: Iterable[str | None] = ()
+    record: Record, assignment: str = "", names: Iterable[str | None] = ()
 ) -> Callable[[str | None, str, str | None], str]:
     """From (LMS, id, name) in one download to the student's gradebook id, which it then remembers.
 
     Namesakes in the download never share an id. Given all its `names`, none of them is taken for the
     person on the list; given the `assignment`, they stay apart from those in its earlier downloads too.
     """
-    roster, accounts = read_roster(course), _accounts(course)
+    roster, accounts = read_roster(record), _accounts(record)
     listed, directory = set(roster.listed), Directory([*roster.listed, *roster.unlisted])
     filed = {(account.lms, account.lms_id): account.student for account in accounts}
     holders = {student.casefold(): person for student, person in roster.people.items()}
@@ -96,7 +113,7 @@ def identify(
     claimed = {
         (account.lms, roster.people[account.student].student)
         for account in accounts
-        if account.student in roster.people and assignment and account.assignment == assignment
+        if account.student in roster.people and assignment and account.seen_in == assignment
     }
 
     def newcomer(lms: str, lms_id: str, name: str | None) -> str:
@@ -120,40 +137,44 @@ def identify(
         if (lms, lms_id) not in filed:
             student = filed[lms, lms_id] = newcomer(lms, lms_id, name)
             claimed.add((lms, student))
-            with course.lock(), (course.private / _ACCOUNTS).open("a", encoding="utf-8") as file:
-                file.write(_line(_Account(lms, lms_id, student, assignment)))
+            record.add(Account(student=student, lms=lms, lms_id=lms_id, seen_in=assignment))
         return filed[lms, lms_id]
 
     return student_of
 
 
-def import_roster(course: Course, file: Path) -> Imported:
-    """Adds and updates students: all of the file, or none of it."""
-    class_list = read_class_list(file)
-    with course.lock(), course.gradebook() as gradebook:
-        students = {student.id: student for student in gradebook.db.query(Student)}
-        earlier = [person for person in _listed(course) if person.student in students]
-        known, new, absent = _compare(earlier, class_list.people, file.name)
-        listed = _filed([*known, *absent], new, _filings(course, gradebook, students.values()))
-        for student in {each.student for each in earlier} - {each.student for each in listed}:
-            gradebook.db.delete(students[student])  # It has no work: that was found under another id.
-        for person in listed:
-            row = students.get(person.student) or Student(id=person.student)
-            if person.name:
-                row.first_name, row.last_name = person.first_name or None, person.last_name
-            row.email, row.lms_user_id = person.email or row.email, person.canvas_id or row.lms_user_id
-            gradebook.db.add(row)
-        draft = course.private / f"{_PEOPLE}.new"
-        draft.write_text("".join(map(_line, listed)), "utf-8")
-        gradebook.db.commit()
-        draft.replace(course.private / _PEOPLE)
+def import_roster(record: Record, rows: Mapping[int, Person], file: str) -> Imported:
+    """Adds and updates students from a file's rows, by line: all of them, or none."""
+    db = record.db
+    with record.transaction():
+        students = _students(record)
+        earlier = [person for person in _listed(record) if person.student in students]
+        known, new, absent = _compare(earlier, rows, file)
+        listed = _filed([*known, *absent], new, _filings(record, students))
+        for student in sorted({each.student for each in earlier} - {each.student for each in listed}):
+            record.add(
+                Listed(student=student, person=None)
+            )  # It has no work: that was found under another id.
+            if not db.scalar(TABLE["submitted_assignment"].select().filter_by(student_id=student)):
+                db.execute(_student.delete().filter_by(id=student))
+        for person in _by_id(set(listed) - set(earlier)):
+            record.add(Listed(student=person.student, person=person))
+            add_student(db, person.student, None)
+            row = {"email": person.email, "lms_user_id": person.canvas_id}
+            row = {name: value for name, value in row.items() if value}
+            names = (
+                {"first_name": person.first_name or None, "last_name": person.last_name}
+                if person.name
+                else {}
+            )
+            db.execute(_student.update().filter_by(id=person.student), {"id": person.student, **row, **names})
     before = {person.student: person for person in earlier}
     renamed = tuple(
         (person, old.name)
         for person in known
         if (old := before[person.student]).name and not old.spellings() & person.spellings()
     )
-    return Imported(class_list.kind, len(new), len(known), renamed, tuple(absent))
+    return Imported(len(new), len(known), renamed, tuple(absent))
 
 
 def _compare(
@@ -210,14 +231,15 @@ def _filed(known: Sequence[Person], new: Sequence[Person], filings: Mapping[str,
     return _by_id(people)
 
 
-def _filings(course: Course, gradebook: Gradebook, students: Iterable[Student]) -> dict[str, Filing]:
-    work = defaultdict(set)
-    handed_in = gradebook.db.query(SubmittedAssignment.student_id, Assignment.name)
-    for student, assignment in handed_in.filter(SubmittedAssignment.assignment_id == Assignment.id):
-        work[student].add(assignment)
-    origins = {account.student: (account.lms, account.lms_id) for account in _accounts(course)}
+def _filings(record: Record, students: Mapping[str, Any]) -> dict[str, Filing]:
+    facts, work = record.read(kinds=[HandIn, Undone]), defaultdict(set)
+    taken_back = undone(facts)
+    for fact in facts:
+        if isinstance(fact, HandIn) and fact.intake not in taken_back:
+            work[fact.student].add(fact.assignment)
+    origins = {account.student: (account.lms, account.lms_id) for account in _accounts(record)}
     filings = {}
-    for student in sorted(students, key=lambda student: student.id):
+    for student in students.values():
         name = f"{student.first_name or ''} {student.last_name or ''}".strip()
         lms, lms_id = origins.get(student.id, (None, student.id))
         filings[student.id] = Filing(student.id, name, lms, lms_id, frozenset(work[student.id]))
@@ -232,7 +254,7 @@ def _with_canvas_id(person: Person, filing: Filing) -> Person:
     )
 
 
-def _stranger(filing: Filing, row: Student) -> Person:
+def _stranger(filing: Filing, row: Any) -> Person:
     origin = known_as(filing.lms, filing.lms_id, None)
     if filing.lms is None:
         origin = Person(login=row.id, canvas_id=row.lms_user_id or "")
@@ -243,26 +265,14 @@ def _by_id(people: Iterable[Person]) -> list[Person]:
     return sorted(people, key=lambda person: person.student)
 
 
-def _listed(course: Course) -> list[Person]:
-    people = [Person(**record) for record in _records(course.private / _PEOPLE)]
-    return [replace(person, participants=tuple(person.participants)) for person in people]
+def _students(record: Record) -> dict[str, Any]:
+    return {row.id: row for row in record.db.execute(_student.select().order_by(_student.c.id))}
 
 
-def _accounts(course: Course) -> list[_Account]:
-    return [_Account(**record) for record in _records(course.private / _ACCOUNTS)]
+def _listed(record: Record) -> list[Person]:
+    latest = {fact.student: fact.person for fact in record.read("", [Listed]) if isinstance(fact, Listed)}
+    return _by_id(filter(None, latest.values()))
 
 
-def _line(record: Person | _Account) -> str:
-    return json.dumps({"version": _VERSION, **asdict(record)}) + "\n"
-
-
-def _records(file: Path) -> list[dict[str, Any]]:
-    try:
-        records = [json.loads(line) for line in file.read_text("utf-8").splitlines()]
-    except FileNotFoundError:
-        return []
-    except ValueError as error:
-        raise UsageError(f"{file} is damaged ({error}). Restore it from a backup.") from error
-    if max((record.pop("version") for record in records), default=0) > _VERSION:
-        raise UsageError(f"{file} was written by a newer grader; upgrade this one.")
-    return records
+def _accounts(record: Record) -> list[Account]:
+    return [fact for fact in record.read("", [Account]) if isinstance(fact, Account)]

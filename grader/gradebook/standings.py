@@ -1,141 +1,284 @@
-"""Where each student stands now: the autograder's result together with the markers' work."""
+"""The one function that makes a grade: from a student's facts and the assignment as it now stands.
+
+It is pure. Exports, feedback, reports, `--json`, `show` and the desk all show what it returns.
+"""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypeVar
 
-from nbgrader.api import (
-    Assignment,
-    BaseCell,
+from grader.engine.results import Cell, CellResult
+from grader.files import sha256
+from grader.gradebook.facts import (
+    UNTOUCHED,
     Comment,
-    Grade,
-    Gradebook,
-    Notebook,
-    SubmittedAssignment,
-    SubmittedNotebook,
+    Extension,
+    Fact,
+    Flag,
+    HandIn,
+    Mark,
+    Question,
+    RubricItem,
+    Run,
+    Settled,
 )
-from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy.orm import Query
+from grader.gradebook.handins import read_history
+from grader.gradebook.lateness import Lateness, Policy, judge_lateness, penalties
+from grader.notebook.notes import Note
 
-from grader.course.folder import Course
-from grader.engine.results import Cell
-from grader.gradebook.results import Result, load_result
+Status = Literal["graded", "needs_marking", "needs_review", "unreadable"]
+_Remark = TypeVar("_Remark", Mark, Comment)
 
 
 @dataclass(frozen=True)
-class Mark:
-    """One graded cell in the gradebook."""
+class Terms:
+    """An assignment as it now stands: what is the same for the whole class."""
 
-    score: float | None  # The marker's if there is one, with extra credit. None: nobody has given one.
-    max_score: float
-    by_hand: bool
-    awaits_marker: bool
+    assignment: str
+    digest: str
+    questions: tuple[Question, ...]
+    due: datetime | None
+    policy: Policy
+    rubric: Mapping[tuple[Cell, str], RubricItem]  # By cell and key, without those that were removed.
+    undone: frozenset[int]
+    settled: frozenset[tuple[str, str]]  # For everyone.
+
+    def most(self, tests_only: bool = False) -> float:
+        return _most([each for each in self.questions if each.kind == "test" or not tests_only])
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why a grade is withheld. `Settled(kind, subject)` ends it; with no subject, only its cure does."""
+
+    kind: str
+    text: str
+    subject: str = ""
+    cell: Cell | None = None
+
+
+@dataclass(frozen=True)
+class Score:
+    """One question of one student."""
+
+    question: Question
+    answer: str  # The digest of what a mark would be about.
+    points: float | None  # The marker's if there are any, with extra credit. None: nobody has given any.
+    auto: float | None
+    result: CellResult | None = None
+    mark: Mark | None = None  # It is about another answer if `mark.answer` differs,
+    comment: Comment | None = None  # and so is this.
+    items: tuple[RubricItem, ...] = ()
+    by_hand: float | None = None  # The mark and its items, without extra credit.
+    version: int = 0  # The id of the latest mark or comment, to tell a stale write.
 
 
 @dataclass(frozen=True)
 class Standing:
     student: str
     assignment: str
-    result: Result | None  # None if stock nbgrader graded it, or our run was cut off at this student.
-    marks: Mapping[Cell, Mark]
-    comments: Mapping[Cell, str]
-    flagged: bool  # Formgrader's flag. We set it for review, and the teacher clears it.
-    timestamp: datetime | None
-    seconds_late: float
-    penalties: Mapping[str, float]  # For lateness, by notebook.
+    name: str  # From the class list, or else as the LMS spelled it.
+    group: str
+    hand_in: HandIn  # The one that counts,
+    hand_ins: tuple[HandIn, ...]  # of these.
+    run: Run | None  # None while it is outdated.
+    scores: Mapping[Cell, Score]  # In the assignment's order.
+    reasons: tuple[Reason, ...]
+    notes: tuple[Note, ...]  # Settled or not.
+    extension: float  # In days.
+    lateness: Lateness
+    penalties: Mapping[str, float]  # By notebook.
 
     @property
-    def status(self) -> Literal["graded", "needs_marking", "needs_review", "unreadable"]:
-        waiting = any(mark.awaits_marker for mark in self.marks.values())
-        if waiting and self.result and self.result.status == "unreadable":
+    def graded_scores(self) -> list[Score]:
+        return [score for score in self.scores.values() if score.question.kind != "code"]
+
+    @property
+    def status(self) -> Status:
+        waiting = any(score.points is None for score in self.graded_scores)
+        if waiting and self.hand_in.problem:
             return "unreadable"
-        if self.flagged or (self.result and self.result.outdated):
-            return "needs_review"
-        return "needs_marking" if waiting else "graded"
-
-    @property
-    def late(self) -> bool:
-        return self.seconds_late > 0 or bool(self.result and self.result.late)
+        return "needs_review" if self.reasons else "needs_marking" if waiting else "graded"
 
     @property
     def max_score(self) -> float:
-        return sum(mark.max_score for mark in self.marks.values())
+        return _most([score.question for score in self.scores.values()])
 
     @property
-    def points_so_far(self) -> float:
-        """After the late penalty. It is the grade only when the status is `graded`."""
-        return sum(mark.score or 0 for mark in self.marks.values()) - sum(self.penalties.values())
+    def score(self) -> float | None:
+        """The grade, after the late penalty; None while it is withheld."""
+        if self.status != "graded":
+            return None
+        return sum(score.points or 0 for score in self.graded_scores) - sum(self.penalties.values())
+
+    @property
+    def why(self) -> str:
+        """Why there is no grade yet."""
+        if self.status == "unreadable":
+            return self.hand_in.problem or ""
+        if self.status == "needs_marking":
+            waiting = [score.question.cell[1] for score in self.graded_scores if score.points is None]
+            return f"No mark yet for {', '.join(waiting)}."
+        return " ".join(dict.fromkeys(reason.text for reason in self.reasons))
 
 
-def read_standings(course: Course, assignment: str) -> list[Standing]:
-    """Everyone who handed the assignment in, by student id."""
-    with course.gradebook() as gradebook:
-        return standings_in(gradebook, course, assignment)
+def derive(
+    terms: Terms, student: str, facts: Sequence[Fact], name: str = "", group: str = ""
+) -> Standing | None:
+    """`facts` are the student's and their group's, in order. None if they have handed in nothing."""
+    history = read_history(facts, terms.undone)
+    if (hand_in := history.counted) is None:
+        return None
+    runs = [fact for fact in facts if isinstance(fact, Run) and fact.work == hand_in.work]
+    run = next((each for each in reversed(runs) if each.source == terms.digest), None)
+    scores = _scores(terms, hand_in, run, facts) if run else _no_scores(terms)
+    extensions = {fact.student: fact.days for fact in facts if isinstance(fact, Extension)}
+    extension = max(extensions.values(), default=0)
+    lateness = judge_lateness(hand_in, terms.due, extension, terms.policy)
+    notes = tuple(dict.fromkeys((*history.notes, *hand_in.notes, *(run.notes if run else ()))))
+    reasons = [Reason(note.kind, note.text, hand_in.key) for note in history.notes if note.review]
+    reasons += [Reason(note.kind, note.text, hand_in.work) for note in hand_in.notes if note.review]
+    reasons += [Reason("flag", f"Flagged by {f.who}.", str(f.id)) for f in facts if isinstance(f, Flag)]
+    if lateness.doubt:
+        reasons.append(Reason("lateness", lateness.doubt, hand_in.key))
+    if run:
+        reasons += _about_run(run, scores)
+        reasons += [reason for score in scores.values() for reason in _about_mark(score)]
+    else:
+        cause = "The assignment has changed since this was graded" if runs else "Handed in but not graded yet"
+        reasons.insert(0, Reason("outdated", f"{cause}: run `grader grade {terms.assignment}`."))
+    settled = terms.settled | {(fact.kind, fact.subject) for fact in facts if isinstance(fact, Settled)}
+    return Standing(
+        student=student,
+        assignment=terms.assignment,
+        name=name or (hand_in.name if hand_in.student == student else "") or "",
+        group=group,
+        hand_in=hand_in,
+        hand_ins=history.hand_ins,
+        run=run,
+        scores=scores,
+        reasons=tuple(each for each in reasons if not _is_settled(each, settled)),
+        notes=notes,
+        extension=extension,
+        lateness=lateness,
+        penalties=_penalties(terms, student, lateness, scores.values()),
+    )
 
 
-def standings_in(gradebook: Gradebook, course: Course, assignment: str, student: str = "") -> list[Standing]:
-    def rows(query: Query) -> Query:
-        query = query.filter(
-            SubmittedAssignment.assignment_id == Assignment.id, Assignment.name == assignment
+def tests_only(terms: Terms, standing: Standing) -> Standing:
+    """The standing if only the test cells counted."""
+    scores = {cell: score for cell, score in standing.scores.items() if score.question.kind == "test"}
+    return replace(
+        standing,
+        scores=scores,
+        reasons=tuple(reason for reason in standing.reasons if reason.cell is None or reason.cell in scores),
+        penalties=_penalties(terms, standing.student, standing.lateness, scores.values()),
+    )
+
+
+def moved(questions: Sequence[Question], cell: Cell) -> Cell:
+    """Where a cell is now: its grade id stays when its notebook is renamed or split."""
+    same_id = [each.cell for each in questions if each.cell[1] == cell[1]]
+    return same_id[0] if len(same_id) == 1 else cell
+
+
+def _is_settled(reason: Reason, settled: Collection[tuple[str, str]]) -> bool:
+    return bool(reason.subject) and any((kind, reason.subject) in settled for kind in (reason.kind, ""))
+
+
+def _no_scores(terms: Terms) -> dict[Cell, Score]:
+    return {question.cell: Score(question, "", None, None) for question in terms.questions}
+
+
+def _scores(terms: Terms, hand_in: HandIn, run: Run, facts: Sequence[Fact]) -> dict[Cell, Score]:
+    answers, results = dict(run.answers), {(each.notebook, each.grade_id): each for each in run.cells}
+    marks: dict[Cell, list[Mark]] = defaultdict(list)
+    comments: dict[Cell, list[Comment]] = defaultdict(list)
+    for fact in facts:
+        if isinstance(fact, Mark):
+            marks[moved(terms.questions, fact.cell)].append(fact)
+        elif isinstance(fact, Comment):
+            comments[moved(terms.questions, fact.cell)].append(fact)
+    scores = {}
+    for question in terms.questions:
+        cell = question.cell
+        answer, result = answers.get(cell, hand_in.work), results.get(cell)
+        auto = result.score if result else 0.0 if question.kind == "written" and answer == UNTOUCHED else None
+        mark, comment = _on(answer, marks[cell]), _on(answer, comments[cell])
+        if mark and hand_in.problem and mark.answer != answer:
+            mark = None  # Nobody can confirm it against work that cannot be read.
+        items = (
+            tuple(terms.rubric[cell, key] for key in mark.items if (cell, key) in terms.rubric)
+            if mark
+            else ()
         )
-        return query.filter(SubmittedAssignment.student_id == student) if student else query
-
-    def per_notebook(*columns: object) -> Query:
-        return rows(gradebook.db.query(SubmittedAssignment.student_id, Notebook.name, *columns)).filter(
-            SubmittedNotebook.assignment_id == SubmittedAssignment.id,
-            SubmittedNotebook.notebook_id == Notebook.id,
+        by_hand = None
+        if mark and items:
+            by_hand = max(round((mark.score or 0) + sum(item.points for item in items), 9), 0)
+        elif mark:
+            by_hand = mark.score
+        if mark and by_hand is None and not mark.extra:
+            mark = None
+        base = auto if by_hand is None else by_hand
+        scores[cell] = Score(
+            question,
+            answer,
+            points=None if base is None else base + (mark.extra if mark else 0),
+            auto=auto,
+            result=result,
+            mark=mark,
+            comment=comment if comment and comment.text else None,
+            items=items,
+            by_hand=by_hand,
+            version=max((fact.id for fact in (*marks[cell], *comments[cell])), default=0),
         )
-
-    def per_cell(table: type[Grade | Comment], *columns: object) -> Query:
-        query = per_notebook(BaseCell.name, *columns)
-        return query.filter(table.notebook_id == SubmittedNotebook.id, table.cell_id == BaseCell.id)
-
-    marks: dict[str, dict[Cell, Mark]] = defaultdict(dict)
-    scores = (Grade.auto_score, Grade.manual_score, Grade.score, Grade.max_score, Grade.needs_manual_grade)
-    for who, notebook, cell, auto, manual, score, most, waiting in per_cell(Grade, *scores):
-        given = auto is not None or manual is not None
-        marks[who][notebook, cell] = Mark(
-            score if given else None, most, manual is not None, waiting or not given
-        )
-    comments: dict[str, dict[Cell, str]] = defaultdict(dict)
-    for who, notebook, cell, text in per_cell(Comment, Comment.comment):
-        if text:
-            comments[who][notebook, cell] = text
-    flagged = {who for who, _, flag in per_notebook(SubmittedNotebook.flagged) if flag}
-    return [
-        Standing(
-            student=(who := submission.student_id),
-            assignment=assignment,
-            result=load_result(course.autograded(who, assignment)),
-            marks=dict(sorted(marks[who].items())),
-            comments=dict(sorted(comments[who].items())),
-            flagged=who in flagged,
-            timestamp=submission.timestamp,
-            seconds_late=submission.total_seconds_late,
-            penalties=late_penalties(course, who, marks[who], submission.total_seconds_late),
-        )
-        for submission in rows(gradebook.db.query(SubmittedAssignment)).order_by(
-            SubmittedAssignment.student_id
-        )
-    ]
+    return scores
 
 
-def late_penalties(
-    course: Course, student: str, marks: Mapping[Cell, Mark], seconds_late: float
-) -> dict[str, float]:
-    """nbgrader's late policy, on today's marks and due date: either may have changed since the grading."""
-    if not seconds_late:
-        return {}
-    policy = AssignLatePenalties(config=course.config)
-    policy.init_plugin()
-    scores: dict[str, float] = defaultdict(float)
-    for (notebook, _), mark in marks.items():
-        scores[notebook] += mark.score or 0
-    return {
-        notebook: min(
-            max(policy.plugin_inst.late_submission_penalty(student, score, seconds_late) or 0, 0), score
+def _on(answer: str, remarks: Sequence[_Remark]) -> _Remark | None:
+    """The latest on this answer, or else the latest on any."""
+    return max(remarks, key=lambda remark: (remark.answer == answer, remark.id), default=None)
+
+
+def _about_run(run: Run, scores: Mapping[Cell, Score]) -> Iterator[Reason]:
+    # A doubt about a run stays settled for as long as the same answers are found in the same files.
+    found = {score.answer for score in scores.values() if score.question.kind in ("code", "written")}
+    subject = sha256(ascii((run.work, sorted(found - {UNTOUCHED}))).encode())
+    yield from (Reason(note.kind, note.text, subject) for note in run.notes if note.review)
+    unscored = defaultdict(list)
+    for (_, grade_id), score in scores.items():
+        if score.result and score.points is None:
+            unscored[score.result.message].append(grade_id)
+    for why, tests in unscored.items():
+        yield Reason("unscored", f"No score yet for {', '.join(tests)}. {why}".strip())
+
+
+def _about_mark(score: Score) -> Iterator[Reason]:
+    mark, cell, most = score.mark, score.question.cell, score.question.points
+    if mark is None or score.question.kind == "code":
+        return
+    if score.by_hand is not None and not 0 <= score.by_hand <= most:
+        yield Reason(
+            "range", f"The mark for {cell[1]} is {score.by_hand:g}, out of {most:g}: mark it again.", "", cell
         )
-        for notebook, score in sorted(scores.items())
-    }
+    elif score.by_hand and mark.out_of != most:
+        text = f"The mark for {cell[1]} was given out of {mark.out_of:g}, and it is now worth {most:g}."
+        yield Reason("rescaled", text, f"{'/'.join(cell)} from {mark.out_of:g} to {most:g}", cell)
+    if mark.answer != score.answer:
+        text = f"The work for {cell[1]} changed after it was marked by hand."
+        yield Reason("changed", text, f"{'/'.join(cell)} from {mark.answer} to {score.answer}", cell)
+
+
+def _penalties(terms: Terms, student: str, lateness: Lateness, scores: Collection[Score]) -> dict[str, float]:
+    earned: dict[str, float] = defaultdict(float)
+    for score in scores:
+        earned[score.question.cell[0]] += score.points or 0
+    return penalties(
+        terms.policy, student, lateness.seconds, earned, _most([each.question for each in scores])
+    )
+
+
+def _most(questions: Sequence[Question]) -> float:
+    return sum(question.points for question in questions if not question.is_extra)

@@ -7,7 +7,7 @@ from nbgrader.utils import is_grade, is_task
 
 from grader.course.folder import Course
 from grader.course.release import read_notebooks
-from grader.gradebook.standings import read_standings
+from grader.gradebook.opening import read_standings
 from grader.notebook.cells import is_test
 from grader.reports.class_plots import pass_rate_plot, spread_plot
 from grader.reports.class_summary import misconceptions, spread, tallies

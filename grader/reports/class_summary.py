@@ -76,12 +76,12 @@ def misconceptions(standings: Sequence[Standing], cells: Mapping[Cell, bool]) ->
 def _verdicts(standing: Standing, cells: Mapping[Cell, bool]) -> dict[Cell, Verdict]:
     if standing.status == "unreadable":
         return {}
-    found = standing.result.cells if standing.result else ()
+    found = standing.run.cells if standing.run else ()
     results = {(result.notebook, result.grade_id): result for result in found}
     return {
-        cell: Verdict(cell[1], standing.marks[cell], results.get(cell), is_test)
+        cell: Verdict(cell[1], standing.scores[cell], results.get(cell), is_test)
         for cell, is_test in cells.items()
-        if cell in standing.marks
+        if cell in standing.scores
     }
 
 

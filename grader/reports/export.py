@@ -1,17 +1,15 @@
 """Each student's grade as it may be exported, and the plain CSV."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nbgrader.api import Gradebook
-
 from grader.course.folder import Course
 from grader.course.people import Directory, Person
-from grader.engine.results import Cell
 from grader.errors import UsageError
-from grader.gradebook.roster import Roster, read_roster
-from grader.gradebook.standings import Standing, late_penalties, standings_in
+from grader.gradebook.book import Book
+from grader.gradebook.opening import book_of, handed_in, open_record
+from grader.gradebook.standings import Standing, Terms, tests_only
 from grader.lms.spreadsheet import as_text, number, write_table
 
 _COLUMNS = (
@@ -38,6 +36,7 @@ class Entry:
     lms: str | None = None
     lms_id: str = ""
     is_handed_in: bool = True
+    standing: Standing | None = None
 
 
 @dataclass(frozen=True)
@@ -63,19 +62,15 @@ def export_csv(
 
 def read_grades(course: Course, assignments: Sequence[str] | None, autograded_only: bool) -> Grades:
     """The whole class in these assignments, or in all that have graded submissions."""
-    with course.lock():  # A grader in mid-run has students who only seem to be missing.
-        roster = read_roster(course)
-        graded = roster.assignments()
-        for assignment in assignments or ():
-            if assignment not in graded:
-                raise UsageError(f"Nothing is graded yet in {assignment}. Run `grader grade {assignment}`.")
-        if not graded:
-            raise UsageError("Nothing is graded yet. Run `grader grade ASSIGNMENT` first.")
-        with course.gradebook() as gradebook:
-            return {
-                assignment: _entries(course, gradebook, roster, assignment, autograded_only)
-                for assignment in assignments or graded
-            }
+    with course.lock(), open_record(course) as record:
+        books = [book_of(record, assignment) for assignment in assignments or handed_in(record)]
+        grades = {book.assignment: entries_of(book, autograded_only) for book in books}
+    grades = {name: entries for name, entries in grades.items() if any(each.standing for each in entries)}
+    for assignment in set(assignments or ()) - grades.keys():
+        raise UsageError(f"Nothing is graded yet in {assignment}. Run `grader grade {assignment}`.")
+    if not grades:
+        raise UsageError("Nothing is graded yet. Run `grader grade ASSIGNMENT` first.")
+    return grades
 
 
 def missing(person: Person, assignment: str, max_score: float, auto_max: float) -> Entry:
@@ -84,29 +79,20 @@ def missing(person: Person, assignment: str, max_score: float, auto_max: float) 
     )
 
 
-def _entries(
-    course: Course, gradebook: Gradebook, roster: Roster, assignment: str, autograded_only: bool
-) -> list[Entry]:
-    standings = standings_in(gradebook, course, assignment)
-    tests = _test_cells(gradebook, assignment)
-    if autograded_only and not tests:
+def entries_of(book: Book, autograded_only: bool = False) -> list[Entry]:
+    """Everyone in the class, whether they handed in or not."""
+    standings, terms, roster, assignment = book.standings(), book.terms, book.roster, book.assignment
+    if autograded_only and terms.questions and not any(each.kind == "test" for each in terms.questions):
         raise UsageError(f"{assignment} has no test cells. Leave out --autograded-only, or use --assignment.")
-    auto_max = sum(tests.values())
-    most = auto_max if autograded_only else gradebook.find_assignment(assignment).max_score
+    auto_max, most = terms.most(tests_only=True), terms.most(autograded_only)
     entries = [
-        _entry(course, roster.people[standing.student], standing, tests, autograded_only)
-        for standing in standings
+        _entry(terms, roster.people.get(each.student, Person(each.student)), each, autograded_only)
+        for each in standings
     ]
     unlisted = set(roster.unlisted)
     strangers = Directory(entry.person for entry in entries if entry.person in unlisted)
     entries = [_with_namesakes(entry, strangers) for entry in entries]
-    ungraded = _ungraded(course, assignment, roster, {standing.student for standing in standings})
-    for person in ungraded:
-        why = f"Handed in but not graded yet: run `grader grade {assignment}`."
-        entries.append(Entry(person, assignment, "needs_review", most, auto_max, why=why))
-    for person in roster.missing(assignment):
-        if person in ungraded:
-            continue
+    for person in roster.missing([standing.student for standing in standings]):
         entry = missing(person, assignment, most, auto_max)
         if namesakes := sorted(each.student for each in strangers.with_name_of(person)):
             why = f"The work of {' or '.join(namesakes)} has this name; import a list with the LMS's ids."
@@ -121,65 +107,27 @@ def _with_namesakes(entry: Entry, strangers: Directory) -> Entry:
     return replace(entry, notes=(*entry.notes, note)) if others else entry
 
 
-def _ungraded(course: Course, assignment: str, roster: Roster, graded: Collection[str]) -> set[Person]:
-    folder = course.root / course.layout.submitted_directory
-    students = [each.name for each in folder.glob("[!.]*") if each.name not in graded]
-    return {
-        roster.people.get(student, Person(student, login=student))
-        for student in students
-        if course.submitted(student, assignment).is_dir()
-    }
-
-
-def _test_cells(gradebook: Gradebook, assignment: str) -> dict[Cell, float]:
-    tests = {}
-    for notebook in gradebook.find_assignment(assignment).notebooks:
-        answers = {cell.name for cell in notebook.solution_cells}
-        for cell in notebook.grade_cells:
-            if cell.cell_type == "code" and cell.name not in answers:
-                tests[notebook.name, cell.name] = cell.max_score
-    return tests
-
-
-def _entry(
-    course: Course, person: Person, standing: Standing, tests: Mapping[Cell, float], autograded_only: bool
-) -> Entry:
-    automatic = {cell: mark for cell, mark in standing.marks.items() if cell in tests}
-    if autograded_only:
-        penalties = late_penalties(course, standing.student, automatic, standing.seconds_late)
-        standing = replace(standing, marks=automatic, penalties=penalties)
-    result, status = standing.result, standing.status
-    is_scored = status in ("graded", "needs_marking") and all(
-        mark.score is not None for mark in automatic.values()
+def _entry(terms: Terms, person: Person, standing: Standing, autograded_only: bool) -> Entry:
+    tested = tests_only(terms, standing)
+    standing = tested if autograded_only else standing
+    auto_score = (
+        sum(score.points or 0 for score in tested.graded_scores) if tested.status == "graded" else None
     )
-    why = _why(standing)
     return Entry(
         person=person,
         assignment=standing.assignment,
-        status=status,
+        status=standing.status,
         max_score=standing.max_score,
-        auto_max=sum(tests.values()),
-        score=standing.points_so_far if status == "graded" else None,
-        auto_score=sum(mark.score or 0 for mark in automatic.values()) if is_scored else None,
-        late=standing.late,
-        late_penalty=sum(standing.penalties.values()) if status == "graded" else None,
-        why=why,
-        notes=tuple(note for note in result.notes if note not in why) if result else (),
-        lms=result.lms if result else None,
-        lms_id=(result and result.lms_id) or "",
-    )
-
-
-def _why(standing: Standing) -> str:
-    if standing.status == "graded":
-        return ""
-    if standing.result and standing.result.outdated:
-        return f"Grading was cut off before it came to this: run `grader grade {standing.assignment}`."
-    if standing.status == "needs_marking":
-        waiting = [grade_id for (_, grade_id), mark in standing.marks.items() if mark.awaits_marker]
-        return f"No mark yet for {', '.join(waiting)}."
-    return " ".join(standing.result.reasons if standing.result else ()) or (
-        "Flagged in Formgrader." if standing.status == "needs_review" else "The file could not be read."
+        auto_max=tested.max_score,
+        score=standing.score,
+        auto_score=auto_score if standing.status in ("graded", "needs_marking") else None,
+        late=standing.lateness.is_late,
+        late_penalty=sum(standing.penalties.values()) if standing.status == "graded" else None,
+        why=standing.why,
+        notes=tuple(note.text for note in standing.notes if note.text not in standing.why),
+        lms=standing.hand_in.lms,
+        lms_id=standing.hand_in.lms_id,
+        standing=standing,
     )
 
 

@@ -20,7 +20,7 @@ def write_feedback(course: Course, standing: Standing) -> list[Path]:
     """Returns the pages. One is rewritten only if its notebook, the standing or this code has changed."""
     autograded = course.autograded(standing.student, standing.assignment)
     folder = course.feedback(standing.student, standing.assignment)
-    names = {file.stem for file in autograded.glob("*.ipynb")} | {name for name, _ in standing.marks}
+    names = {file.stem for file in autograded.glob("*.ipynb")} | {name for name, _ in standing.scores}
     pages = []
     for name in sorted(names):
         notebook, page = autograded / f"{name}.ipynb", folder / f"{name}.html"
@@ -32,7 +32,7 @@ def write_feedback(course: Course, standing: Standing) -> list[Path]:
 
 
 def _write(page: Path, notebook: Path, standing: Standing, stamp: str, private: re.Pattern[str]) -> None:
-    name, unreadable = notebook.stem, bool(standing.result and standing.result.status == "unreadable")
+    name, unreadable = notebook.stem, bool(standing.hand_in.problem)
     cells = json.loads(notebook.read_bytes())["cells"] if notebook.is_file() and not unreadable else []
     sections = outline(cells, name, standing, notebook.parent, private)
     verdicts = [verdict for each in sections if isinstance(each, Exercise) for verdict in each.verdicts]
@@ -44,9 +44,11 @@ def _write(page: Path, notebook: Path, standing: Standing, stamp: str, private: 
         standing=standing,
         sections=sections,
         verdicts=verdicts,
-        earned=sum(verdict.mark.score or 0 for verdict in verdicts) - standing.penalties.get(name, 0),
-        possible=sum(verdict.mark.max_score for verdict in verdicts),
-        unmarked=sum(verdict.mark.max_score for verdict in verdicts if verdict.state == "awaiting a marker"),
+        earned=sum(verdict.mark.points or 0 for verdict in verdicts) - standing.penalties.get(name, 0),
+        possible=sum(verdict.mark.question.points for verdict in verdicts),
+        unmarked=sum(
+            verdict.mark.question.points for verdict in verdicts if verdict.state == "awaiting a marker"
+        ),
     )
 
 

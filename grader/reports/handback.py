@@ -1,6 +1,5 @@
 """Returns the feedback pages: through nbgrader's exchange, or as a zip that the LMS takes."""
 
-import json
 import re
 import secrets
 import shutil
@@ -14,8 +13,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 from grader.course.exchange import return_feedback
 from grader.course.folder import Course
 from grader.errors import UsageError
-from grader.gradebook.handins import INTAKE_FILE
-from grader.gradebook.standings import Standing, read_standings
+from grader.gradebook.opening import read_standings
+from grader.gradebook.standings import Standing
 from grader.reports.feedback import write_feedback
 from grader.submissions.labels import Label, read_labels, stem_of
 
@@ -57,7 +56,7 @@ def to_exchange(course: Course, feedback: Sequence[Feedback]) -> Returned:
         else:
             left_out[student] = "Did not submit through the exchange."
             # `nbgrader release_feedback` stops at a folder without these. Nobody can fetch by this secret.
-            time = each.standing.timestamp or datetime.now(UTC).replace(tzinfo=None)
+            time = each.standing.hand_in.time or datetime.now(UTC).replace(tzinfo=None)
             (folder / _TIMESTAMP).write_text(f"{time} UTC", "utf-8")
             (folder / _SECRET).write_text(secrets.token_hex(32), "utf-8")
     return Returned(len(feedback) - len(left_out), left_out)
@@ -65,10 +64,10 @@ def to_exchange(course: Course, feedback: Sequence[Feedback]) -> Returned:
 
 def to_zip(course: Course, feedback: Sequence[Feedback], to: Path) -> Returned:
     """Laid out for the LMS that most of the work came from."""
-    origins = [each.standing.result.lms for each in feedback if each.standing.result]
+    origins = [each.standing.hand_in.lms for each in feedback]
     lms = max(("canvas", "moodle"), key=origins.count) if any(origins) else None
     if lms == "canvas":
-        members = _for_canvas(feedback, _uploads(course, feedback))
+        members = _for_canvas(feedback, [name for each in feedback for name in each.standing.hand_in.uploads])
     else:
         members = {each.standing.student: _in_folder(each, lms) for each in feedback}
     if not any(members.values()):
@@ -89,7 +88,7 @@ def to_zip(course: Course, feedback: Sequence[Feedback], to: Path) -> Returned:
 
 
 def _in_folder(feedback: Feedback, lms: str | None) -> dict[str, Path]:
-    folder, result = feedback.standing.student, feedback.standing.result
+    folder, result = feedback.standing.student, feedback.standing.hand_in
     if lms == "moodle":
         if result is None or result.lms != lms:
             return {}
@@ -106,7 +105,7 @@ def _for_canvas(feedback: Sequence[Feedback], names: Iterable[str]) -> dict[str,
             labels[label.student].append(label)
     members: dict[str, dict[str, Path]] = {}
     for each in feedback:
-        result, own = each.standing.result, members.setdefault(each.standing.student, {})
+        result, own = each.standing.hand_in, members.setdefault(each.standing.student, {})
         if result and result.lms == "canvas" and (files := labels[result.lms_id or ""]):
             for page in each.pages:
                 own[_canvas_name(files, page, alone=len(each.pages) == 1)] = page
@@ -120,16 +119,6 @@ def _canvas_name(files: Sequence[Label], page: Path, alone: bool) -> str:
     stem = stem_of(label.file) if alone else page.stem
     parts = (name, "LATE" * label.late, label.student, str(label.attachment), f"{stem}.html")
     return "_".join(filter(None, parts))
-
-
-def _uploads(course: Course, feedback: Sequence[Feedback]) -> list[str]:
-    records = [
-        course.submitted(each.standing.student, each.standing.assignment) / INTAKE_FILE
-        for each in feedback
-        if each.standing.result and each.standing.result.lms == "canvas"
-    ]
-    uploads = [json.loads(record.read_text("utf-8"))["uploads"] for record in records if record.is_file()]
-    return [name for each in uploads for name in each]
 
 
 def _holds_only_pages(file: Path) -> bool:

@@ -63,8 +63,12 @@ def outline(
     cells: Sequence[RawCell], notebook: str, standing: Standing, folder: Path, private: re.Pattern[str]
 ) -> list[Section]:
     """`private` matches the regions that only the teacher may see. Every mark gets a place."""
-    marks = {grade_id: mark for (name, grade_id), mark in standing.marks.items() if name == notebook}
-    found = standing.result.cells if standing.result else ()
+    marks = {
+        grade_id: mark
+        for (name, grade_id), mark in standing.scores.items()
+        if name == notebook and mark.question.kind != "code"
+    }
+    found = standing.run.cells if standing.run else ()
     results = {result.grade_id: result for result in found if result.notebook == notebook}
     hidden = [
         region
@@ -89,8 +93,8 @@ def outline(
         return [text(cell), *(shown for shown, _ in outputs(cell))]
 
     def remark(grade_id: str) -> Markup:
-        comment = standing.comments.get((notebook, grade_id), _NO_RESPONSE)
-        return Markup() if comment == _NO_RESPONSE else comment_html(comment)
+        score = standing.scores.get((notebook, grade_id))
+        return comment_html(score.comment.text) if score and score.comment else Markup()
 
     sections: list[Section] = []
     answers: dict[str, Exercise] = {}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.engine.results import CellResult
-from grader.gradebook.standings import Mark
+from grader.gradebook.standings import Score
 
 
 @dataclass(frozen=True)
@@ -11,7 +11,7 @@ class Verdict:
     """A page learns nothing else about a test cell: its source and outputs may hold hidden tests."""
 
     grade_id: str
-    mark: Mark
+    mark: Score
     result: CellResult | None
     is_test: bool
 
@@ -21,15 +21,15 @@ class Verdict:
 
     @property
     def state(self) -> str:
-        if self.mark.awaits_marker or self.mark.score is None:
+        if self.mark.points is None:
             return "awaiting a marker"
-        if self.result and not self.mark.by_hand and self.result.state != "not graded":
+        if self.result and self.mark.by_hand is None and self.result.state != "not graded":
             return self.result.state
-        if not self.is_test and not self.mark.by_hand:
+        if not self.is_test and self.mark.by_hand is None:
             return "not attempted"  # The only written answers that are scored without a marker.
-        if self.mark.score >= self.mark.max_score:
+        if self.mark.points >= self.mark.question.points:
             return "right"
-        return "partly right" if self.mark.score > 0 else "wrong"
+        return "partly right" if self.mark.points > 0 else "wrong"
 
 
 def exercise_name(grade_id: str) -> str:

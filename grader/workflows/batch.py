@@ -1,143 +1,89 @@
-"""Grades a class: gathers the submissions, passes over the unchanged, and records the rest as they finish."""
+"""Brings an assignment up to date: runs what is outdated, and records each student as they finish."""
 
-import hashlib
-import hmac
-import json
-import logging
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from itertools import chain
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import closing
 
-from grader.course import exchange
-from grader.course.brief import make_brief
-from grader.course.folder import Course
-from grader.course.release import Master, load_master, read_notebooks, solved_notebook
+from grader.course.brief import solution_task
 from grader.engine.batch import score_class
-from grader.engine.brief import Brief, Task
+from grader.engine.brief import Task, points_by_test
 from grader.engine.pools import cores
-from grader.engine.results import Cell, Graded
-from grader.gradebook.conclusion import conclude
-from grader.gradebook.handins import HandIn, Releases, gather
-from grader.gradebook.recording import record, withdraw
-from grader.gradebook.standings import Standing, read_standings
-from grader.submissions.model import Unmatched
+from grader.engine.results import CellResult, Graded
+from grader.gradebook import folders, views
+from grader.gradebook.book import Book
+from grader.gradebook.facts import GROUP, HandIn
+from grader.gradebook.runs import Runs
+from grader.gradebook.standings import Standing
+from grader.submissions.store import Lost
 
-_SOLUTION = ""  # The student id under which the teacher's solution is graded.
-_log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Batch:
-    unmatched: Sequence[Unmatched]
-    unchanged: Sequence[Standing]
-    pending: int
-    graded: Iterator[Standing]  # Iterating does the work.
+_LOST = "The course folder's copy of {} is damaged or gone. Grade the download or the file again."
 
 
-@contextmanager
-def open_batch(
-    course: Course, assignment: str, source: Path | None, jobs: int | None, scheduler: str | None
-) -> Iterator[Batch]:
-    with course.lock(), TemporaryDirectory(prefix="grader-") as workspace:
-        master = load_master(course, assignment)
-        brief = make_brief(course, master, _private_places(course, source))
-        if source is None:
-            for warning in exchange.collect(course, assignment):
-                _log.warning("%s", warning)
-        handins, unmatched = gather(course, assignment, source, _releases(course, master), Path(workspace))
-        excluded = course.layout.student_id_exclude.split(",")
-        standings = {standing.student: standing for standing in read_standings(course, assignment)}
-        run = _Run(course, master, brief, course.secret())
-        unchanged, pending = [], []
-        for handin in handins:
-            standing = standings.get(handin.submission.student)
-            if handin.submission.student in excluded:
-                continue
-            if standing and standing.result:
-                if standing.result.fingerprint == run.fingerprint(handin):
-                    unchanged.append(standing)
-                    continue
-                withdraw(course, standing.result)
-            pending.append(handin)
-        work = run.grade(pending, min(jobs or cores(), len(pending) + 1), scheduler)
-        try:
-            yield Batch(unmatched, unchanged, len(pending), work)
-        finally:
-            work.close()
+def outdated(book: Book, runs: Runs, standings: Sequence[Standing], again: Collection[str]) -> list[Standing]:
+    """Those to run. The folders of the others are rebuilt from the store where need be."""
 
-
-@dataclass(frozen=True)
-class _Run:
-    course: Course
-    master: Master
-    brief: Brief
-    secret: bytes
-
-    def fingerprint(self, handin: HandIn) -> str:
-        each = handin.submission
-        told = (each.notes, each.problem, each.late, each.timestamp, each.name, handin.lms_id)
-        parts = (handin.digest, told, self.master.digest, self.brief.code, self.brief.limits)
-        return hmac.new(self.secret, repr(parts).encode(), hashlib.sha256).hexdigest()
-
-    def grade(
-        self, pending: Sequence[HandIn], jobs: int, scheduler: str | None
-    ) -> Generator[Standing, None, None]:
-        handins = {handin.submission.student: handin for handin in pending}
-        readable = [handin for handin in pending if not handin.submission.problem]
-        unreadable: list[tuple[Graded, dict[Cell, str]]] = [
-            (Graded(student, ()), {}) for student, each in handins.items() if each.submission.problem
-        ]
-        with self.course.gradebook() as gradebook:
-            for graded, unsound in chain(unreadable, self._run(readable, jobs, scheduler)):
-                handin = handins[graded.student]
-                result = conclude(
-                    self.master.assignment, self.brief, handin, graded, unsound, self.fingerprint(handin)
-                )
-                yield record(self.course, gradebook, self.brief, handin, graded, result)
-
-    def _run(
-        self, handins: Sequence[HandIn], jobs: int, scheduler: str | None
-    ) -> Iterator[tuple[Graded, dict[Cell, str]]]:
-        """The solution goes first, and no student's result is let through until its own is known."""
-        if not handins:
-            return
-        solved = {
-            name: json.dumps(solved_notebook(self.master, name)).encode() for name in self.master.notebooks
-        }
-        solution = Task(_SOLUTION, self._key(_SOLUTION), solved, {})
-        for graded in score_class(self.brief, solution, map(self._task, handins), jobs, scheduler):
-            yield graded, {}
-
-    def _task(self, handin: HandIn) -> Task:
-        submission = handin.submission
-        theirs = self.course.config.Autograde.get("exclude_overwriting", {}).get(self.master.assignment, [])
-        return Task(
-            submission.student,
-            self._key(submission.student),
-            {name: upload.path.read_bytes() for name, upload in submission.notebooks.items()},
-            {
-                name: path.read_bytes()
-                for name, path in submission.files.items()
-                if name in theirs or name not in self.master.files
-            },
+    def is_due(standing: Standing) -> bool:
+        folder, run = book.course.autograded(standing.student, book.assignment), standing.run
+        if run is None or standing.hand_in.problem:
+            return run is None
+        return (
+            standing.student in again
+            or run.engine != runs.engine
+            or any(cell.score is None for cell in run.cells)
+            or (folder.is_dir() and not (folder / views.RESULT_FILE).exists())
         )
 
-    def _key(self, student: str) -> bytes:
-        return hmac.digest(self.secret, f"{self.master.assignment}/{student}".encode(), hashlib.sha256)
+    due = {each.hand_in.key for each in standings if is_due(each)}
+    kept = [each for each in standings if each.hand_in.key not in due]
+    due |= {each.hand_in.key for each in folders.refresh_autograded(book, runs.master, kept)}
+    return [each for each in standings if each.hand_in.key in due]
 
 
-def _private_places(course: Course, source: Path | None) -> tuple[Path, ...]:
-    download = [source.resolve()] if source and source.is_dir() else []
-    return course.root, exchange.exchange_root(course), *download
+def run_all(
+    book: Book, runs: Runs, due: Sequence[Standing], jobs: int | None, scheduler: str | None
+) -> Generator[Standing, None, None]:
+    """Each one's new standing. A group's work is run once."""
+    hand_ins = dict({each.hand_in.key: (each.student, each.hand_in) for each in due}.values())
+    unrun = [Graded(student, ()) for student, hand_in in hand_ins.items() if hand_in.problem]
+
+    def tasks() -> Iterator[Task]:
+        for student, hand_in in hand_ins.items():
+            if not hand_in.problem:
+                try:
+                    yield _task(book, runs, student, hand_in)
+                except Lost as lost:
+                    tests = points_by_test(runs.master.notebooks).items()
+                    cells = (
+                        CellResult(*cell, "not graded", None, most, _LOST.format(lost))
+                        for cell, most in tests
+                    )
+                    unrun.append(Graded(student, tuple(cells)))
+
+    if readable := len(hand_ins) - len(unrun):
+        solution = solution_task(runs.master, runs.key(""))
+        work = score_class(runs.brief, solution, tasks(), min(jobs or cores(), readable + 1), scheduler)
+        with closing(work):
+            for graded in work:
+                yield from _record(book, runs, hand_ins[graded.student], graded)
+    for graded in unrun:
+        yield from _record(book, runs, hand_ins[graded.student], graded)
 
 
-def _releases(course: Course, master: Master) -> Releases:
-    """The others only serve to name a notebook handed in by mistake, so a broken draft is passed over."""
-    releases = {master.assignment: master.notebooks}
-    for other in course.assignments():
-        with suppress(ValueError):
-            releases.setdefault(other, read_notebooks(course.source(other)))
-    return releases
+def _task(book: Book, runs: Runs, student: str, hand_in: HandIn) -> Task:
+    try:
+        return runs.task(student, hand_in)
+    except Lost:
+        folders.mend_store(book, student)
+        return runs.task(student, hand_in)
+
+
+def _record(book: Book, runs: Runs, hand_in: HandIn, graded: Graded) -> list[Standing]:
+    """The folder comes first: cut off in between, a mark on what it shows is reviewed, not misapplied."""
+    run = runs.run(hand_in, graded)
+    for student in book.teams.team(graded.student):
+        if not student.startswith(GROUP) and (graded.notebooks or hand_in.problem):
+            views.write_autograded(
+                book.course, book.course.autograded(student, book.assignment), runs.master, hand_in, run
+            )
+    standings = book.add(run)
+    folders.refresh_autograded(book, runs.master, [] if graded.notebooks else standings)
+    return standings

@@ -16,7 +16,9 @@ from traitlets.config import Config
 
 from grader.course.folder import Course
 from grader.errors import UsageError
-from grader.gradebook.results import Result, load_result
+from grader.gradebook.book import Book
+from grader.gradebook.opening import open_record
+from grader.gradebook.standings import Standing
 from grader.notebook.sanitise import sanitise
 
 _MATHJAX_URL = "/grader/mathjax"
@@ -85,18 +87,21 @@ def _adapt(server: ServerApp, course: Course) -> None:
     exporter.extra_loaders = [DictLoader({"mathjax.html.j2": _MATHJAX_MACRO.replace("MATHJAX_URL", mathjax)})]
 
     def for_marker(notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
-        result = load_result(course.autograded(resources["student"], resources["assignment_id"]))
+        with open_record(course) as record:
+            result = Book(record, resources["assignment_id"]).standing(resources["student"])
         notebook.cells.insert(0, v4.new_markdown_cell(f"<div>{_notes(result)}{_shortcuts(notebook)}</div>"))
         return sanitise(notebook), resources  # Again, since stock nbgrader may have done the grading.
 
     exporter.register_preprocessor(for_marker, enabled=True)
 
 
-def _notes(result: Result | None) -> str:
-    if not result or not result.notes or result.status == "unreadable":  # Then the notebook itself says why.
+def _notes(result: Standing | None) -> str:
+    if (
+        not result or not (result.notes or result.reasons) or result.status == "unreadable"
+    ):  # Then the notebook itself says why.
         return ""
     title = "Why this was flagged (Ctrl+Shift+F toggles the flag)" if result.reasons else "Notes on this file"
-    notes = dict.fromkeys((*result.reasons, *result.notes))
+    notes = dict.fromkeys([each.text for each in result.reasons] + [each.text for each in result.notes])
     items = "".join(f"<li>{html.escape(' '.join(note.split()))}</li>" for note in notes)
     return f"<p><b>{title}</b></p><ul>{items}</ul>"
 

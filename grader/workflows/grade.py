@@ -1,58 +1,101 @@
 """The teacher's main job: grade a class and write each student's feedback."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
-from itertools import chain
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from grader.course.exchange import exchange_root
 from grader.course.folder import Course
-from grader.gradebook.results import Result
+from grader.course.release import load_master
+from grader.engine.results import CellResult
+from grader.gradebook import folders
+from grader.gradebook.book import Book
+from grader.gradebook.facts import GROUP, Run
+from grader.gradebook.opening import open_book
+from grader.gradebook.runs import Runs
 from grader.gradebook.standings import Standing
 from grader.reports.feedback import write_feedback
 from grader.submissions.model import Unmatched
-from grader.workflows.batch import open_batch
+from grader.workflows.batch import outdated, run_all
+from grader.workflows.intake import Delivery, take_in
+
+
+@dataclass(frozen=True)
+class Result:
+    """A standing, as `--json` gives it."""
+
+    student: str
+    assignment: str
+    name: str | None
+    status: str
+    late: bool
+    auto_score: float | None
+    auto_max: float
+    notes: tuple[str, ...]
+    reasons: tuple[str, ...]
+    receipts: Mapping[str, str]
+    cells: tuple[CellResult, ...]
 
 
 @dataclass(frozen=True)
 class ClassResult:
     assignment: str
-    results: list[Result]
+    standings: Sequence[Standing]
     unmatched: Sequence[Unmatched]
     unchanged: int
-    awaiting_marks: int
+    rescored: Mapping[str, tuple[float, float]]  # The tests' points before and now, for the same files.
+    remarks: Sequence[str]
+
+    @property
+    def results(self) -> list[Result]:
+        return [_result(standing) for standing in self.standings]
 
 
 def grade_class(
     course: Course,
     assignment: str,
-    source: Path | None = None,
+    source: Path | Delivery | None = None,
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> ClassResult:
-    results, awaiting_marks = [], 0
-    with open_batch(course, assignment, source, jobs, scheduler) as batch:
-        on_progress(0, batch.pending)
-        for done, standing in enumerate(chain(batch.unchanged, batch.graded), 1 - len(batch.unchanged)):
-            write_feedback(course, standing)
-            results.append(_as_it_stands(standing))
-            awaiting_marks += standing.status == "needs_marking"
-            if done > 0:
-                on_progress(done, batch.pending)
-    results.sort(key=lambda result: result.student)
-    return ClassResult(assignment, results, batch.unmatched, len(batch.unchanged), awaiting_marks)
-
-
-def _as_it_stands(standing: Standing) -> Result:
-    """A review is over once the teacher has cleared its flag and every test has a score."""
-    result = standing.result
-    assert result is not None
-    scored = all(standing.marks[cell.notebook, cell.grade_id].score is not None for cell in result.cells)
-    reviewed = result.status == "needs_review" and scored and not standing.flagged
-    return replace(result, status="graded" if reviewed else result.status, late=standing.late)
+    """Takes the source in, and then brings everyone up to date, whoever was in it."""
+    delivery = source if isinstance(source, Delivery) else Delivery(source)
+    with open_book(course, assignment) as book:
+        master = load_master(course, assignment)
+        book.define(master)
+        unmatched = take_in(book, master, delivery)
+        standings = {standing.student: standing for standing in book.standings()}
+        folders.clear_withdrawn(book, list(standings.values()))
+        folders.refresh_submitted(book, standings.values())
+        runs = Runs(course, master, _private_places(course, delivery.source))
+        is_again = delivery.student and not delivery.source
+        again = [book.teams.id_of(book.roster.find(delivery.student or ""))] if is_again else []
+        due = outdated(book, runs, list(standings.values()), again)
+        before = {each.student: _last_total(book, each) for each in due}
+        on_progress(0, len(due))
+        with closing(run_all(book, runs, due, jobs, scheduler)) as work:
+            for done, standing in enumerate(work, 1):
+                standings[standing.student] = standing
+                _write_page(course, standing)
+                on_progress(done, len(due))
+        for student in standings.keys() - before.keys():
+            _write_page(course, standings[student])
+        rescored = {
+            student: (old, new)
+            for student, old in sorted(before.items())
+            if old is not None
+            and (new := _total(standings[student].run)) not in (None, old)
+            and new is not None
+        }
+        found = list(standings.values())
+        return ClassResult(
+            assignment, found, unmatched, len(found) - len(due), rescored, _remarks(book, found)
+        )
 
 
 def as_json(outcome: ClassResult) -> dict[str, Any]:
@@ -65,6 +108,60 @@ def as_json(outcome: ClassResult) -> dict[str, Any]:
     }
 
 
+def _write_page(course: Course, standing: Standing) -> None:
+    if not standing.student.startswith(GROUP):
+        write_feedback(course, standing)
+
+
+def _private_places(course: Course, source: Path | None) -> tuple[Path, ...]:
+    download = [source.resolve()] if source and source.is_dir() else []
+    return course.root, exchange_root(course), *download
+
+
+def _last_total(book: Book, standing: Standing) -> float | None:
+    runs = [fact for fact in book.facts_of(standing.student) if isinstance(fact, Run)]
+    return next((_total(run) for run in reversed(runs) if run.work == standing.hand_in.work), None)
+
+
+def _total(run: Run | None) -> float | None:
+    scores = [cell.score for cell in run.cells if cell.score is not None] if run else []
+    return sum(scores) if scores else None
+
+
+def _remarks(book: Book, standings: Sequence[Standing]) -> list[str]:
+    """Where a late policy is set and cannot be applied."""
+    terms = book.terms
+    if not terms.policy or not standings:
+        return []
+    if terms.due is None:
+        return [f"There is a late policy but no due date. Set one with `grader due {book.assignment} WHEN`."]
+    untimed = [each for each in standings if not (each.hand_in.time or each.hand_in.lms or each.hand_in.late)]
+    return [f"No time is known for {len(untimed)}, who count as in time. Add --times FILE."] * bool(untimed)
+
+
+def _result(standing: Standing) -> Result:
+    hand_in, cells = standing.hand_in, standing.run.cells if standing.run else ()
+    texts = [
+        hand_in.problem,
+        *(note.text for note in standing.notes),
+        *(each.text for each in standing.reasons),
+    ]
+    tests = [score.question for score in standing.scores.values() if score.question.kind == "test"]
+    return Result(
+        student=standing.student,
+        assignment=standing.assignment,
+        name=hand_in.name if hand_in.student == standing.student else standing.name or None,
+        status="graded" if standing.status == "needs_marking" else standing.status,
+        late=standing.lateness.is_late,
+        auto_score=_total(standing.run) if tests or hand_in.problem else 0,
+        auto_max=sum(test.points for test in tests if not test.is_extra),
+        notes=tuple(dict.fromkeys(filter(None, texts))),
+        reasons=tuple(reason.text for reason in standing.reasons),
+        receipts=hand_in.notebooks,
+        cells=cells,
+    )
+
+
 def _submission_json(result: Result) -> dict[str, Any]:
     uses = Counter(cell.grade_id for cell in result.cells)
     cells = {
@@ -73,5 +170,4 @@ def _submission_json(result: Result) -> dict[str, Any]:
         }
         for cell in result.cells
     }
-    shown = ("student", "name", "status", "late", "auto_score", "auto_max", "notes", "receipts")
-    return {**{name: getattr(result, name) for name in shown}, "cells": cells}
+    return {**vars(result), "cells": cells}

@@ -17,11 +17,10 @@ import grader.quick_imports  # noqa: F401
 from grader.course.folder import Course, open_course
 from grader.course.release import read_notebooks
 from grader.errors import UsageError
-from grader.gradebook.results import Result
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import parse
 from grader.notebook.recognition import catalogue, recognise
-from grader.workflows.grade import grade_class
+from grader.workflows.grade import Result, grade_class
 
 MEMORY_MB = 2048  # The largest chapter peaks at 1.55 GB without the sandbox, with the CUDA build of torch.
 _MEMORY_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))

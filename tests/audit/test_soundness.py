@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from grader.audit.course import audit_course
 from grader.audit.hygiene import hygiene_faults
 from grader.course.folder import open_course
-from grader.course.release import release
+from grader.workflows.release import release
 
 ROOT = Path(__file__).parents[2]
 THRESHOLDS = {

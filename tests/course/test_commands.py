@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from grader.course.folder import open_course
-from grader.course.release import release
 from grader.course.template import create_course
 from grader.errors import UsageError
+from grader.workflows.release import release
 
 ROOT = Path(__file__).parents[2]
 

@@ -11,7 +11,7 @@ import pytest
 
 from grader.course.folder import open_course
 from grader.course.release import load_master
-from grader.gradebook.standings import read_standings
+from grader.gradebook.opening import read_standings
 from grader.notebook.cells import is_demo
 from grader.workflows.samples.work import fill
 

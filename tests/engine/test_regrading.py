@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import psutil
 import pytest
 
-from grader.gradebook.standings import read_standings
+from grader.gradebook.opening import read_standings
 from grader.reports.export import export_csv
 from grader.workflows.grade import grade_class
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 import typer
+from grader.gradebook.results import Result, save_result
 from nbgrader.api import Gradebook, Student
 from typer.testing import CliRunner
 
 from grader.cli import marks
 from grader.course.folder import Course, open_course
 from grader.engine.results import CellResult
-from grader.gradebook.results import Result, save_result
 from grader.gradebook.roster import identify
 
 CONFIG = """c.CourseDirectory.course_id = "small"

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
+from grader.gradebook.results import Result
 
 from grader.course.people import Person
 from grader.engine.results import CellResult
-from grader.gradebook.results import Result
 from grader.gradebook.standings import Mark, Standing
 from grader.reports.class_plots import pass_rate_plot, spread_plot
 from grader.reports.class_summary import Spread, misconceptions, spread, tallies

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
+from grader.gradebook.results import Result
 from nbformat import v4
 
 from grader.course.folder import CONFIG_FILE, open_course
 from grader.engine.results import CellResult
-from grader.gradebook.results import Result
 from grader.gradebook.standings import Mark, Standing
 from grader.notebook.sanitise import sanitise
 from grader.reports.feedback import write_feedback

@@ -13,7 +13,7 @@ from nbformat import v4
 from playwright.sync_api import expect, sync_playwright
 
 from grader.course.release import load_master
-from grader.gradebook.standings import read_standings
+from grader.gradebook.opening import read_standings
 from grader.reports.feedback import write_feedback
 from grader.workflows.samples.work import fill
 

@@ -11,7 +11,7 @@ import pytest
 from grader.course.release import load_master
 from grader.engine.results import CellResult
 from grader.errors import UsageError
-from grader.gradebook.results import Result
+from grader.workflows.grade import Result
 from grader.workflows.gradescope import gradescope_bundle
 from grader.workflows.gradescope_run import as_results, require_memory, run_autograder
 from grader.workflows.packing import write_zip

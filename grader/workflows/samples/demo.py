@@ -9,11 +9,12 @@ from nbformat.v4 import new_code_cell
 
 from grader.audit.specimens import specimens_for
 from grader.course.folder import Course, open_course
-from grader.course.release import load_master, release
+from grader.course.release import load_master
 from grader.course.template import create_course
 from grader.reports.class_report import write_report
 from grader.reports.export import export_csv
 from grader.workflows.grade import ClassResult, grade_class
+from grader.workflows.release import release
 from grader.workflows.samples.downloads import sample_class, serialised, write_canvas_zip
 from grader.workflows.samples.work import fill, pick_answers
 

@@ -1,0 +1,248 @@
+"""One assignment's part of the record: the one way to read a grade, and the one way to change it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+
+from grader.course.release import Master
+from grader.course.sources import assignment_digest, shaping_files
+from grader.gradebook import noticing
+from grader.gradebook.facts import (
+    GROUP,
+    Account,
+    Defined,
+    Drop,
+    Due,
+    Fact,
+    HandIn,
+    Listed,
+    Member,
+    RubricItem,
+    Settled,
+    Undone,
+    undone,
+)
+from grader.gradebook.handins import History, read_history
+from grader.gradebook.lateness import read_policy
+from grader.gradebook.noticing import Seen
+from grader.gradebook.record import Record
+from grader.gradebook.roster import Roster, read_roster
+from grader.gradebook.rows import AssignmentRows, Rows, add_student, questions_in, rows_for
+from grader.gradebook.standings import Standing, Terms, derive, moved
+from grader.gradebook.teams import Teams
+
+_ON_TEAMS = (Listed, Account, Drop, Member, HandIn, Undone)
+
+
+class Book:
+    """It keeps the facts in memory and reads only new ones, so one student costs the same in any class.
+
+    Get one from `opening.open_book`, which first notices what was put into the course's folders.
+    A student may be named by any of their ids.
+    """
+
+    def __init__(self, record: Record, assignment: str) -> None:
+        self.record, self.course, self.assignment = record, record.course, assignment
+        self.rows = AssignmentRows(record.db, assignment)
+        self._facts: dict[str, list[Fact]] = defaultdict(list)  # By student.
+        self._last: Fact | None = None
+        self._policy = read_policy(self.course)
+        self.look_at_source()
+
+    def look_at_source(self) -> None:
+        """Call it again in a long sitting: the teacher may have edited the assignment."""
+        self.has_source = self.assignment in self.course.assignments()
+        self._digest = (
+            assignment_digest(shaping_files(self.course, self.assignment)) if self.has_source else ""
+        )
+        self._forget("_terms")
+
+    @property
+    def terms(self) -> Terms:
+        with self._caught_up():
+            return self._terms
+
+    @property
+    def teams(self) -> Teams:
+        with self._caught_up():
+            return self._teams
+
+    @property
+    def roster(self) -> Roster:
+        return self.teams.roster
+
+    def facts_of(self, student: str) -> list[Fact]:
+        """The student's own and their group's, in order. For "", those about the whole class."""
+        with self._caught_up():
+            return self._facts_of(student)
+
+    def history(self, student: str) -> History:
+        with self._caught_up():
+            return read_history(self._facts_of(student), self._terms.undone)
+
+    def since(self, fact: int) -> set[str]:
+        """Whose standing may have changed after the fact with this id. "" stands for everyone."""
+        with self._caught_up():
+            facts = self.record.read(self.assignment, since=fact + 1)
+            return {member for each in facts for member in self._touched_by(each)}
+
+    def standings(self, students: Collection[str] | None = None) -> list[Standing]:
+        """Of everyone who has handed in and is not dropped, by id; or of these students among them.
+
+        What was done in Formgrader is noticed first, and nbgrader's rows are brought up to date.
+        """
+        with self._caught_up():
+            teams = self._teams
+            named = {*self._facts, *teams.roster.people} - {""} if students is None else students
+            ids = sorted({member for student in named for member in teams.team(student)})
+            chosen = None if students is None else ids
+            rows, seen = self.rows.read(chosen), noticing.read_seen(self.record.db, self.assignment, chosen)
+            self.notice(rows, seen)
+            standings = {each: found for each in ids if (found := self._derive(each))}
+            for student, standing in standings.items():
+                self._write_rows(standing, rows.get(student), seen.get(student))
+            wanted = ids if students is None else [teams.id_of(student) for student in students]
+            return [standings[student] for student in wanted if student in standings]
+
+    def standing(self, student: str) -> Standing | None:
+        return next(iter(self.standings([student])), None)
+
+    def add(self, *facts: Fact) -> list[Standing]:
+        """Records them and nbgrader's rows in one transaction. Returns the standings that they touch."""
+        with self._caught_up():
+            touched = {member for fact in facts for member in self._touched_by(fact)}
+            students = None if "" in touched else sorted(touched)
+            self.notice(
+                self.rows.read(students), noticing.read_seen(self.record.db, self.assignment, students)
+            )
+            self.append(facts)
+            return self.standings(students)
+
+    def append(self, facts: Iterable[Fact]) -> list[Fact]:
+        """Leaves nbgrader's rows to the next `standings`."""
+        with self.record.transaction():
+            added = [self.record.add(fact, self.assignment) for fact in facts]
+            for fact in added:
+                if isinstance(fact, HandIn | Member) and not fact.student.startswith(GROUP):
+                    add_student(self.record.db, fact.student, getattr(fact, "name", None))
+            return added
+
+    def define(self, master: Master) -> None:
+        """Makes the record and nbgrader's rows say what the cells and their points are now. Marks stay."""
+        with self.record.transaction():
+            self.notice(self.rows.read(), noticing.read_seen(self.record.db, self.assignment, None))
+            self.rows.define(self.course.layout.course_id or "default_course", master.with_hidden)
+            self.note_definition(master)
+
+    def note_definition(self, master: Master) -> None:
+        with self._caught_up():
+            self._digest = master.digest
+            self._forget("_terms")
+            defined, questions = self._definition(), questions_in(master.with_hidden)
+            if not defined or (defined.digest, defined.questions) != (master.digest, questions):
+                self.append([Defined(digest=master.digest, questions=questions)])
+
+    def notice(self, rows: Mapping[str, Rows], seen: dict[str, Seen]) -> None:
+        """Turns each difference between nbgrader's rows and what was last seen of them into a fact."""
+        with self._caught_up():
+            facts: list[Fact] = []
+            if (due := self.rows.due) != self._terms.due:
+                facts.append(Due(time=due, who="nbgrader"))
+            changed = [student for student in rows if rows[student] != seen.get(student, Seen()).rows]
+            points = {each.cell: each.points for each in self.rows.questions()} if changed else {}
+            for student in changed:
+                before = seen.get(student, Seen())
+                facts += noticing.changes(student, before, rows[student], points)
+                seen[student] = replace(before, rows=rows[student], rerun=None)
+                if before.rerun is not None:
+                    seen[student] = replace(seen[student], answers=before.rerun)
+                noticing.write_seen(self.record.db, self.assignment, student, seen[student])
+            self.append(facts)
+            self._read_new_facts()
+
+    def remove_rows(self, student: str) -> None:
+        """Of someone whose every hand-in is undone."""
+        with self.record.transaction():
+            self.rows.remove(student)
+            noticing.write_seen(self.record.db, self.assignment, student, None)
+
+    def _write_rows(self, standing: Standing, rows: Rows | None, seen: Seen | None) -> None:
+        """While work is outdated, Formgrader still shows its last run, so the rows stay as they are."""
+        student, db = standing.student, self.record.db
+        if standing.run is None or student.startswith(GROUP):
+            return
+        wanted = rows_for(standing, has_due_date=self._terms.due is not None)
+        if wanted != rows and self.rows.exists:
+            add_student(db, student, standing.name)
+            self.rows.write(student, wanted, rows)
+            rows = self.rows.read([student])[student]
+        if rows and (shown := noticing.shown_with(rows, standing)) != seen:
+            noticing.write_seen(db, self.assignment, student, shown)
+
+    def _derive(self, student: str) -> Standing | None:
+        roster = self._teams.roster
+        if student in roster.dropped:
+            return None
+        name = roster.people[student].name if student in roster.people else ""
+        return derive(self._terms, student, self._facts_of(student), name, self._teams.group_of(student))
+
+    def _facts_of(self, student: str) -> list[Fact]:
+        facts = (fact for each in self._teams.pooled(student) for fact in self._facts.get(each, ()))
+        return sorted(facts, key=lambda fact: fact.id)
+
+    def _touched_by(self, fact: Fact) -> list[str]:
+        return [""] if isinstance(fact, _ON_TEAMS) else self._teams.team(fact.student)
+
+    def _definition(self) -> Defined | None:
+        """The one of today's source. Failing that the latest, as for a source that is being edited."""
+        known = [fact for fact in self._facts[""] if isinstance(fact, Defined)]
+        return max(known, key=lambda fact: (fact.digest == self._digest, fact.id), default=None)
+
+    @cached_property
+    def _terms(self) -> Terms:
+        facts, defined = self._facts[""], self._definition()
+        questions = defined.questions if defined else self.rows.questions()
+        items = {
+            (moved(questions, fact.cell), fact.key): fact for fact in facts if isinstance(fact, RubricItem)
+        }
+        return Terms(
+            assignment=self.assignment,
+            digest=self._digest or (defined.digest if defined else ""),
+            questions=questions,
+            due=next((fact.time for fact in reversed(facts) if isinstance(fact, Due)), None),
+            policy=self._policy,
+            rubric={key: item for key, item in items.items() if not item.removed},
+            undone=frozenset(undone(facts)),
+            settled=frozenset((fact.kind, fact.subject) for fact in facts if isinstance(fact, Settled)),
+        )
+
+    @cached_property
+    def _teams(self) -> Teams:
+        members = [fact for facts in self._facts.values() for fact in facts if isinstance(fact, Member)]
+        return Teams(read_roster(self.record), self.assignment, sorted(members, key=lambda fact: fact.id))
+
+    @contextmanager
+    def _caught_up(self) -> Iterator[None]:
+        with self.record.transaction():
+            self._read_new_facts()
+            yield
+
+    def _read_new_facts(self) -> None:
+        facts = self.record.read(self.assignment, since=self._last.id if self._last else 0)
+        if self._last and (not facts or facts.pop(0) != self._last):  # Rolled back, or restored meanwhile.
+            self._facts.clear()
+            self._forget("_terms", "_teams")
+            facts, self._last = self.record.read(self.assignment), None
+        for fact in facts:
+            self._facts[fact.student].append(fact)
+            self._last = fact
+            if not fact.student:
+                self._forget("_terms")
+            if isinstance(fact, _ON_TEAMS):
+                self._forget("_teams")
+
+    def _forget(self, *names: str) -> None:
+        for name in names:
+            self.__dict__.pop(name, None)

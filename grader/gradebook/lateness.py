@@ -1,0 +1,96 @@
+"""How late a hand-in is, and what that costs."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from nbgrader.plugins import LateSubmissionPlugin
+from nbgrader.preprocessors import AssignLatePenalties
+
+from grader.course.folder import Course
+from grader.course.settings import CONFIG_FILE
+from grader.errors import UsageError
+from grader.gradebook.facts import HandIn
+
+DAY = 86_400
+
+
+@dataclass(frozen=True)
+class Policy:
+    percent_per_day: float = 0
+    plugin: Callable[[str, float, float], float | None] | None = None  # nbgrader's: student, score, seconds.
+
+    def __bool__(self) -> bool:
+        return bool(self.percent_per_day or self.plugin)
+
+
+@dataclass(frozen=True)
+class Lateness:
+    seconds: float = 0
+    is_late: bool = False
+    text: str = ""  # For the student, if it is late.
+    doubt: str = ""  # For the teacher, if the cost depends on a time that is not known.
+
+
+def read_policy(course: Course) -> Policy:
+    step = AssignLatePenalties(config=course.config)
+    step.init_plugin()
+    plugin, percent = step.plugin_inst, course.settings.late_percent_per_day
+    if type(plugin) is LateSubmissionPlugin and plugin.penalty_method == "none":
+        return Policy(percent)
+    if percent:
+        raise UsageError(
+            f"{CONFIG_FILE} has both c.Grader.late_percent_per_day and a late policy of nbgrader's. Keep one."
+        )
+    return Policy(plugin=plugin.late_submission_penalty)
+
+
+def judge_lateness(hand_in: HandIn, due: datetime | None, extension: float, policy: Policy) -> Lateness:
+    if hand_in.time and due:
+        deadline = due + timedelta(days=extension)
+        seconds = (hand_in.time - deadline).total_seconds()
+        if seconds <= 0:
+            return Lateness()
+        extended = f", with an extension of {_days(extension)}" * bool(extension)
+        times = f"Handed in {hand_in.time:%Y-%m-%d %H:%M} UTC; due {deadline:%Y-%m-%d %H:%M} UTC{extended}."
+        return Lateness(seconds, True, f"{times} That counts as {_days(math.ceil(seconds / DAY))} late.")
+    if hand_in.late:
+        seconds = max(1 - extension, 0) * DAY
+        taken = "one day late" if seconds else "in time, for the extension"
+        lacking = "the assignment has no due date" if hand_in.time else "gave no time"
+        cure = "Set it with `grader due`" if hand_in.time else "Give the times with --times"
+        doubt = (
+            f"The LMS flags this as late, but {lacking}. {cure}, or settle the review to count it as {taken}."
+        )
+        text = "The LMS flags this as late." + " That counts as 1 day late." * bool(policy and seconds)
+        return Lateness(
+            seconds if policy else 0, bool(seconds), text if seconds else "", doubt * bool(policy)
+        )
+    # Moodle's download says nothing of lateness, so the lack of a flag does not mean that it came in time.
+    unknown = (
+        hand_in.time_doubt or (hand_in.lms == "moodle") * "Moodle's download has no times: add --worksheet."
+    )
+    if due and policy and unknown:
+        return Lateness(doubt=f"It is not known whether this is late. {unknown} Or settle it as in time.")
+    return Lateness()
+
+
+def penalties(
+    policy: Policy, student: str, seconds: float, earned: Mapping[str, float], most: float
+) -> dict[str, float]:
+    """By notebook, as nbgrader keeps them. None is more than the notebook earned."""
+    if not seconds:
+        return {}
+    if policy.plugin:
+        return {
+            notebook: min(max(policy.plugin(student, score, seconds) or 0, 0), max(score, 0))
+            for notebook, score in earned.items()
+        }
+    total = sum(earned.values())
+    cost = min(most * policy.percent_per_day / 100 * math.ceil(seconds / DAY), total)
+    return {notebook: cost * score / total for notebook, score in earned.items()} if cost > 0 else {}
+
+
+def _days(count: float) -> str:
+    return f"{count:g} day{'s' * (count != 1)}"

@@ -1,0 +1,42 @@
+"""Whose facts make up a student's grade: their own under any of their ids, and their group's."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from grader.gradebook.facts import GROUP, Member
+from grader.gradebook.roster import Roster
+
+
+class Teams:
+    def __init__(self, roster: Roster, assignment: str, memberships: Iterable[Member]) -> None:
+        self.roster, self._assignment = roster, assignment
+        self._ids: dict[str, list[str]] = defaultdict(list)
+        for student, person in roster.people.items():
+            self._ids[person.student].append(student)
+        self._groups = {self._person(fact.student): fact.group for fact in memberships}
+        self._members: dict[str, list[str]] = defaultdict(list)
+        for member, group in sorted(self._groups.items()):
+            self._members[group].append(self.id_of(member))
+        self._members.pop("", None)
+
+    def id_of(self, student: str) -> str:
+        """Of a person's ids, the one under which they handed this assignment in."""
+        person = self._person(student)
+        used = [each for each in self._ids[person] if self._assignment in self.roster.work[each]]
+        return used[0] if used else person
+
+    def group_of(self, student: str) -> str:
+        if student.startswith(GROUP):
+            return student.removeprefix(GROUP)
+        return self._groups.get(self._person(student), "")
+
+    def team(self, student: str) -> list[str]:
+        """Those who get the grade. Work filed under a group with no member stands for itself."""
+        return self._members.get(self.group_of(student)) or [self.id_of(student)]
+
+    def pooled(self, student: str) -> set[str]:
+        ids = {each for member in self.team(student) for each in self._ids[self._person(member)] or [member]}
+        return ids | {GROUP + group} if (group := self.group_of(student)) else ids
+
+    def _person(self, student: str) -> str:
+        return self.roster.people[student].student if student in self.roster.people else student

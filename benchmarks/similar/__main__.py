@@ -26,14 +26,16 @@ from grader.reports.similarity.reading import given_texts, read_work
 KINDS = ["file"] * 2 + ["whole"] * 4 + ["thorough"] * 4 + ["half"] * 3 + ["third"] * 2
 
 
-def planted_class(stock: Stock, size: int, seed: int) -> tuple[list[Sample], dict[frozenset[str], str]]:
+def planted_class(
+    stock: Stock, size: int, seed: int, longest: bool
+) -> tuple[list[Sample], dict[frozenset[str], str]]:
     """The class, and the kind of each planted pair. Anyone may be copied, however usual their work."""
     rng = random.Random(seed)
     samples = [honest(stock, rng) for _ in range(size)]
     places = rng.sample(range(size), 2 * len(KINDS))
     planted = {}
     for kind, source, copier in zip(KINDS, places[::2], places[1::2], strict=True):
-        samples[copier] = copy_of(samples[source], stock, kind, rng)
+        samples[copier] = copy_of(samples[source], stock, kind, longest, rng)
         planted[frozenset((_name(source), _name(copier)))] = kind
     return samples, planted
 
@@ -82,12 +84,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=300)
     parser.add_argument("--seeds", type=int, nargs="+", default=list(range(100, 110)))
+    parser.add_argument("--longest", action="store_true", help="partial copies take the longest answers")
     options = parser.parse_args()
     stock, release = load_stock()
     print("| Seed | Of 15, in the first 20 | Missed | Honest pairs listed | Seconds |\n|---|---|---|---|---|")
     missed = []
     for seed in options.seeds:
-        samples, planted = planted_class(stock, options.students, seed)
+        samples, planted = planted_class(stock, options.students, seed, options.longest)
         pairs, seconds = search(samples, release)
         listed = [frozenset(pair.students) for pair in pairs]
         lost = Counter(kind for pair, kind in planted.items() if pair not in listed[:20])

@@ -62,11 +62,19 @@ def honest(stock: Stock, rng: random.Random) -> Sample:
     return sample
 
 
-def copy_of(original: Sample, stock: Stock, kind: str, rng: random.Random) -> Sample:
-    """Every copy has its names changed and its comments replaced. Only `file` keeps the ids of cells."""
+def copy_of(original: Sample, stock: Stock, kind: str, longest: bool, rng: random.Random) -> Sample:
+    """Every copy has its names changed and its comments replaced. Only `file` keeps the ids of cells.
+
+    A partial copy takes any of the answers, even `X @ w + b`, or those to the longest exercises.
+    """
     copy = honest(stock, rng) if kind in ("half", "third") else Sample()
     questions = list(original.answers)
     taken = rng.sample(questions, round(len(questions) * {"half": 1 / 2, "third": 1 / 3}.get(kind, 1)))
+    if longest:
+        lengths = {
+            question: len(stock.usual.get(question, original.answers[question])) for question in questions
+        }
+        taken = sorted(questions, key=lambda question: -lengths[question])[: len(taken)]
     spellings = rng.sample(rewriting.SPELLINGS, 4) if kind == "thorough" else []
     for question in taken:
         source = original.answers[question]

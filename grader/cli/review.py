@@ -1,10 +1,16 @@
-"""`grader report` and `grader formgrader`."""
+"""`grader report`, `grader similar` and `grader formgrader`."""
 
+import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from grader.cli.printing import Panels
+from grader.cli.learner import writing
+from grader.cli.printing import Panels, print_line
+
+_PAIRS_PRINTED = 20
+_READ_THEM = "This is evidence, not a finding: read each pair side by side in `grader mark`."
 
 
 def report(assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")]) -> None:
@@ -14,6 +20,32 @@ def report(assignment: Annotated[str, typer.Argument(help="Its name, or the star
 
     course = open_course()
     print(f"Class report: {write_report(course, course.assignment(assignment))}")
+
+
+def similar(
+    assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")],
+    json_file: Annotated[
+        Path | None, typer.Option("--json", metavar="FILE", help="Also write every pair to this file.")
+    ] = None,
+) -> None:
+    """List the pairs of students whose work is unusually alike, with the evidence. It changes no grade."""
+    from grader.course.folder import open_course
+    from grader.files import write_whole
+    from grader.reports.similarity import similar_pairs
+
+    course = open_course()
+    pairs = similar_pairs(course, course.assignment(assignment))
+    for place, pair in enumerate(pairs[:_PAIRS_PRINTED], 1):
+        print_line(f"{place}. {' and '.join(pair.students)}")
+        for sentence in pair.evidence:
+            print_line(f"     {sentence}")
+    if len(pairs) > _PAIRS_PRINTED:
+        print(f"{len(pairs) - _PAIRS_PRINTED} weaker pairs are left out here; --json FILE has them all.")
+    print(_READ_THEM if pairs else "No two hand-ins are more alike than the rest of the class explains.")
+    if json_file:
+        listed = [{"students": pair.students, "evidence": pair.evidence} for pair in pairs]
+        with writing(json_file):
+            write_whole(json_file, json.dumps({"version": 1, "pairs": listed}, indent=1).encode())
 
 
 def formgrader(
@@ -32,4 +64,4 @@ def formgrader(
     serve_formgrader(open_course(), port, browser, announce)
 
 
-COMMANDS: Panels = {"Grade": (formgrader, report)}
+COMMANDS: Panels = {"Grade": (formgrader, report, similar)}

@@ -1,6 +1,7 @@
 """Pairs of students whose work is more alike than the class explains. Evidence, and never a grade."""
 
 from grader.reports.similarity.ranking import rank_pairs
+from grader.reports.similarity.search import pairs_among, similar_pairs
 from grader.reports.similarity.work import Pair, Passage, Text, Work
 
-__all__ = ["Pair", "Passage", "Text", "Work", "rank_pairs"]
+__all__ = ["Pair", "Passage", "Text", "Work", "pairs_among", "rank_pairs", "similar_pairs"]

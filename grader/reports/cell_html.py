@@ -173,9 +173,3 @@ def _content(files: Files, name: str) -> bytes | None:
             return opened.read(MAX_FILE_BYTES + 1)
     except OSError:
         return None
-
-
-def comment_html(comment: str) -> Markup:
-    from grader.reports import comments
-
-    return comments.comment_html(comment)

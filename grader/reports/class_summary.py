@@ -60,8 +60,8 @@ def misconceptions(standings: Sequence[Standing], cells: Mapping[Cell, bool]) ->
     cases: dict[str, list[tuple[Cell, str]]] = defaultdict(list)
     for standing in standings:
         for cell, verdict in _verdicts(standing, cells).items():
-            if verdict.result and verdict.result.mistake and verdict.state != "right":
-                cases[verdict.result.misconception or verdict.result.mistake].append((cell, standing.student))
+            if (result := verdict.score.result) and result.mistake and verdict.state != "right":
+                cases[result.misconception or result.mistake].append((cell, standing.student))
     found = [
         Misconception(
             explanation,
@@ -76,13 +76,7 @@ def misconceptions(standings: Sequence[Standing], cells: Mapping[Cell, bool]) ->
 def _verdicts(standing: Standing, cells: Mapping[Cell, bool]) -> dict[Cell, Verdict]:
     if standing.status == "unreadable":
         return {}
-    found = standing.run.cells if standing.run else ()
-    results = {(result.notebook, result.grade_id): result for result in found}
-    return {
-        cell: Verdict(cell[1], standing.scores[cell], results.get(cell), is_test)
-        for cell, is_test in cells.items()
-        if cell in standing.scores
-    }
+    return {cell: Verdict(standing.scores[cell]) for cell in cells if cell in standing.scores}
 
 
 def _label(cell: Cell, cells: Mapping[Cell, bool]) -> str:

@@ -19,7 +19,7 @@ _CODE_STYLES = {"not (prefers-color-scheme: dark)": "xcode", "(prefers-color-sch
 def write_page(file: Path, template: str, stamp: str = "", **values: object) -> None:
     """Whole, and readable by all whatever the umask: nbgrader's exchange copies a page with its mode."""
     # Piece by piece: as one string, a single formula would widen a megabyte of pictures to 4 bytes each.
-    pieces = _environment().get_template(template).generate(values, stamp=stamp)
+    pieces = _environment().get_template(template).generate(values)
     page = b"".join(
         piece.encode(errors="replace") for piece in pieces
     )  # JSON can hold half a surrogate pair.
@@ -73,5 +73,4 @@ def _environment() -> Environment:
     )
     environment.filters |= {"points": points, "code_spans": _code_spans}
     environment.globals["notebook_css"] = notebook_css
-    environment.globals["code_colours"] = {"light": "", "dark": ""}
     return environment

@@ -1,35 +1,54 @@
-"""What one graded cell earned, in the words that the feedback and the class report share."""
+"""What one graded cell earned, as its author may see it."""
 
 from dataclasses import dataclass
 
-from grader.engine.results import CellResult
+from grader.gradebook.facts import RubricItem
 from grader.gradebook.standings import Score
+
+WAITING = "awaiting a marker"
 
 
 @dataclass(frozen=True)
 class Verdict:
     """A page learns nothing else about a test cell: its source and outputs may hold hidden tests."""
 
-    grade_id: str
-    mark: Score
-    result: CellResult | None
-    is_test: bool
+    score: Score
+    is_doubted: bool = False  # The mark waits for review: it is on an earlier answer, say, or too high.
+
+    @property
+    def grade_id(self) -> str:
+        return self.score.question.cell[1]
 
     @property
     def name(self) -> str:
         return exercise_name(self.grade_id)
 
     @property
+    def points(self) -> float | None:
+        return None if self.is_doubted else self.score.points
+
+    @property
+    def items(self) -> tuple[RubricItem, ...]:
+        return self.score.items if self.points is not None else ()
+
+    @property
+    def extra(self) -> float:
+        return self.score.mark.extra if self.score.mark and self.points is not None else 0
+
+    @property
+    def by_hand(self) -> bool:
+        return self.score.by_hand is not None and self.points is not None
+
+    @property
     def state(self) -> str:
-        if self.mark.points is None:
-            return "awaiting a marker"
-        if self.result and self.mark.by_hand is None and self.result.state != "not graded":
-            return self.result.state
-        if not self.is_test and self.mark.by_hand is None:
-            return "not attempted"  # The only written answers that are scored without a marker.
-        if self.mark.points >= self.mark.question.points:
+        if self.points is None:
+            return WAITING
+        if not self.by_hand:
+            # The only written answers that are scored without a marker are the untouched ones.
+            return self.score.result.state if self.score.result else "not attempted"
+        if self.points >= self.score.question.points:
             return "right"
-        return "partly right" if self.mark.points > 0 else "wrong"
+        return "partly right" if self.points > 0 else "wrong"
 
 
 def exercise_name(grade_id: str) -> str:

@@ -1,10 +1,15 @@
 """Faults that show in a solution notebook's text: above all, ways for CI to pass without running a cell."""
 
 import ast
+import builtins
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
+from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
+
+from grader.notebook.cells import grading
+from grader.notebook.schemes import scheme_of
 
 _EXCUSING_TAGS = {"nbval-skip", "nbval-raises-exception", "raises-exception", "skip-execution"}
 _EXCUSING_COMMENT = re.compile(r"#\s*(NBVAL_SKIP|NBVAL_RAISES_EXCEPTION)")
@@ -14,8 +19,6 @@ def hygiene_faults(name: str, solution: NotebookNode) -> Iterator[str]:
     for place, cell in enumerate(solution.cells, 1):
         where = f"{name}.ipynb, cell {cell.get('id', place)}"
         tags = set(cell.metadata.get("tags", ()))
-        if cell.get("outputs"):
-            yield f"{where}: has outputs. Clear them before you save."
         if cell.cell_type == "code":
             for excuse in sorted(tags & _EXCUSING_TAGS) + _EXCUSING_COMMENT.findall(cell.source):
                 yield f"{where}: with {excuse}, nbval passes it whatever it does. Remove that."
@@ -23,6 +26,35 @@ def hygiene_faults(name: str, solution: NotebookNode) -> Iterator[str]:
             yield f"{where}: a threshold cell must be plain Python with an assert outside any block."
         if tags & {"demo", "threshold"} and "nbgrader" in cell.metadata:
             yield f"{where}: a demo or threshold cell cannot be an nbgrader cell too."
+
+
+def hygiene_notes(name: str, solution: NotebookNode, supplied: Collection[str]) -> Iterator[str]:
+    """`supplied` are the functions that a check defines, if the notebook does not."""
+    if any(cell.get("outputs") for cell in solution.cells):
+        yield f"{name}.ipynb is saved with outputs. The release clears them."
+    for cell in solution.cells:
+        items, points = scheme_of(cell).items if grading(cell) else (), grading(cell).get("points", 0)
+        if 0 < (total := sum(item.points for item in items if item.points > 0)) < points - 1e-9:
+            yield f"{grading(cell)['grade_id']}: its marking scheme gives {total:g} of its {points:g} points."
+    if names := sorted(_undefined(solution).difference(supplied)):
+        yield f"{name}.ipynb uses {', '.join(names)}, which none of its cells defines. Is a cell missing?"
+
+
+def _undefined(solution: NotebookNode) -> set[str]:
+    """What splitting a chapter leaves behind. Grading skips the demonstrations, so it would not show."""
+    sources = [cell.source for cell in solution.cells if cell.cell_type == "code"]
+    code = "\n".join(map(TransformerManager().transform_cell, sources))
+    if re.search(r"import \*|run_\w+_magic\('(?!matplotlib|config)", code):
+        return set()  # These may define anything.
+    try:
+        nodes = list(ast.walk(ast.parse(code)))
+    except SyntaxError:
+        return set()
+    read = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)]
+    bound = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    for part in ("name", "asname", "arg"):
+        bound |= {str(getattr(node, part, "")).partition(".")[0] for node in nodes}
+    return set(read) - bound - {*dir(builtins), "display", "get_ipython"}
 
 
 def _asserts(cell: NotebookNode) -> bool:

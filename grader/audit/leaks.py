@@ -9,7 +9,7 @@ from nbgrader.utils import is_solution
 from grader.course.release import Master
 
 # Shorter lines, such as `loss.backward()`, are the language and not the answer.
-_TELLING_LENGTH = 24
+TELLING_LENGTH = 24
 
 
 def handed_out(masters: list[Master]) -> dict[str, str]:
@@ -25,7 +25,7 @@ def handed_out(masters: list[Master]) -> dict[str, str]:
             texts[f"{master.assignment}/{name}.ipynb"] = "\n".join(cell.source for cell in notebook.cells)
         for name, data in master.files.items():
             texts[f"{master.assignment}/{name}"] = data.decode("utf-8", errors="ignore")
-    return {name: _squashed(text) for name, text in texts.items()}
+    return {name: squashed(text) for name, text in texts.items()}
 
 
 def leak_faults(master: Master, public: Mapping[str, str]) -> Iterator[str]:
@@ -36,13 +36,14 @@ def leak_faults(master: Master, public: Mapping[str, str]) -> Iterator[str]:
         }
         for cell in filter(is_solution, solution.cells):
             answer = cell.metadata.nbgrader.grade_id
-            for line in cell.source.splitlines():
-                text = _squashed(line)
-                if len(text) >= _TELLING_LENGTH and line not in stubs[answer].splitlines():
-                    for where in (where for where, content in public.items() if text in content):
-                        yield f"{answer}: the solution's line `{line.strip()[:80]}` is in {where}."
+            lines = [line for line in cell.source.splitlines() if line not in stubs[answer].splitlines()]
+            lines = [line for line in lines if len(squashed(line)) >= TELLING_LENGTH]
+            for where, content in public.items():
+                if found := [line.strip() for line in lines if squashed(line) in content]:
+                    more = f" (and {len(found) - 1} more)" * (len(found) > 1)
+                    yield f"{answer}: the solution's line `{found[0][:80]}`{more} is in {where}."
 
 
-def _squashed(text: str) -> str:
+def squashed(text: str) -> str:
     # Without quotes and backslashes too, so that a copy inside a JSON file is found.
     return re.sub(r"""[\s\\"']""", "", text)

@@ -9,6 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Exercise, Function, Mistake, Trial, Wrong, call, the_solution
 from grader.checks.expectations import compare, require
@@ -101,7 +103,8 @@ def _as_data(answer: Function, case: Case) -> Any:
     value = call(answer, case)
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)
-    return value.to_numpy() if hasattr(value, "to_numpy") else value  # A table or a column of pandas.
+    value = value.to_numpy() if hasattr(value, "to_numpy") else value  # A table or a column of pandas.
+    return value.tolist() if isinstance(value, np.ndarray) and value.dtype.kind in "OU" else value
 
 
 def _expect_value(name: str, tolerance: Mapping[str, float], trial: Trial) -> None:

@@ -35,13 +35,13 @@ class CheckFailed(AssertionError):
         return str(self).splitlines()
 
 
-def check(name: str) -> None:
-    """Tests your answer on fresh inputs, and says what is wrong with it."""
+def check(name: str, seed: int | None = None) -> None:
+    """Tests your answer on fresh inputs, or on those of a seed, and says what is wrong with it."""
     namespace = sys._getframe(1).f_globals
     name = _named(name, namespace)
     chapter, exercise = catalogue.find(name, folder)
     _supply(chapter.before(exercise), namespace)
-    verdict = _verdict(name, namespace)
+    verdict = _verdict(name, namespace, seed)
     notebook = running_notebook(folder, asking=name)
     entry = notebook.graded.get(name) if notebook else None
     points = entry.points if entry else 0 if notebook else exercise.points
@@ -185,19 +185,19 @@ def _is_solved(name: str, namespace: Namespace) -> bool:
     return _verdict(name, namespace).state in ("right", "recorded")
 
 
-def _verdict(name: str, namespace: Namespace) -> Verdict:
+def _verdict(name: str, namespace: Namespace, seed: int | None = None) -> Verdict:
     chapter, exercise = catalogue.find(name, folder)
     if namespace.get(name) is exercise.reference:
         return Verdict("not attempted", (f"This {name} is the course's own. Write yours, and run its cell.",))
-    verdict = _judged(chapter, exercise, namespace)
+    verdict = _judged(chapter, exercise, namespace, seed)
     _accepted.pop(name, None)
     if verdict.passed and not exercise.is_value:  # A value may be changed in place.
         _accepted[name] = namespace[name]
     return verdict
 
 
-def _judged(chapter: Chapter, exercise: Exercise, namespace: Namespace) -> Verdict:
-    seed = secrets.randbits(63)
+def _judged(chapter: Chapter, exercise: Exercise, namespace: Namespace, seed: int | None = None) -> Verdict:
+    seed = secrets.randbits(63) if seed is None else seed
     with chdir(folder):
         return examine(chapter, exercise, namespace, seed)
 

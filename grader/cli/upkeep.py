@@ -113,7 +113,7 @@ def audit(assignments: Assignments = None) -> None:
         for fault in findings.faults:
             sound = False
             print(f"  {fault}")
-        for note in getattr(findings, "notes", ()):
+        for note in findings.notes:
             print(f"  note: {note}")
     raise typer.Exit(int(not sound))
 

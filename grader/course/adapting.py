@@ -13,8 +13,9 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
 
 from grader.course.recording import PRIVATE_FOLDER, RECORD_FILE, refresh_record
+from grader.course.settings import read_settings
 from grader.files import remove
-from grader.notebook.cells import checked_name, grading, is_test
+from grader.notebook.cells import checked_name, grading, is_extra_credit, is_test
 
 _STEP = f"{__name__}.AdaptAssignment"
 SETTING = f'c.GenerateAssignment.preprocessors.insert(4, "{_STEP}")'
@@ -34,7 +35,7 @@ class AdaptAssignment(NbGraderPreprocessor):
         if (source / RECORD_FILE).is_file():
             shutil.copy(source / RECORD_FILE, release)
         _blank_variables(nb, nbformat.read(source / f"{names['notebook']}.ipynb", as_version=4))
-        _weigh_going_further(nb, self.config.Grader.get("going_further", "count"), source)
+        _weigh_going_further(nb, read_settings(self.config).going_further, source)
         _restate_points(nb)
         return nb, resources
 
@@ -88,8 +89,8 @@ def _weigh_going_further(notebook: NotebookNode, weight: str, source: Path) -> N
         if "points" in grading(cell) and _goes_further(cell, source):
             if weight == "ungraded":
                 cell.metadata.nbgrader.points = 0
-            elif "extra-credit" not in cell.metadata.setdefault("tags", []):
-                cell.metadata.tags.append("extra-credit")
+            elif not is_extra_credit(cell):
+                cell.metadata.tags = [*cell.metadata.get("tags", ()), "extra-credit"]
 
 
 def _goes_further(cell: NotebookNode, source: Path) -> bool:
@@ -110,7 +111,7 @@ def _restate_points(notebook: NotebookNode) -> None:
             continue
         points = float(grading(test)["points"])
         worth = f"{points:g} point{'s' * (points != 1)}" if points else "not graded"
-        worth += " of extra credit" * bool(points and "extra-credit" in test.metadata.get("tags", ()))
+        worth += " of extra credit" * bool(points and is_extra_credit(test))
         heading = re.compile(rf"^(#+ .*\b{name}\b`? \((?:[^()\n]*, )?)[\d.]+ points?\)", re.MULTILINE)
         for cell in notebook.cells:
             if cell.cell_type == "markdown":

@@ -14,7 +14,7 @@ from grader.course.folder import Course
 
 def banner_of(course: Course, assignment: str) -> str:
     """As Markdown; empty if neither is set."""
-    name = re.sub(r"([\\`*_\[\]<>$])", r"\\\1", " ".join(getattr(course.settings, "course_name", "").split()))
+    name = re.sub(r"([\\`*_\[\]<>$])", r"\\\1", " ".join(course.settings.course_name.split()))
     parts = [f"**{name}**"] if name else []
     if due := _due(course, assignment):
         zone = course.settings.time_zone

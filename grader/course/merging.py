@@ -102,7 +102,7 @@ def _paired(cells: Cells, known: Mapping[str, NotebookNode], foreign: Cells) -> 
         rivals = [_likeness(cell, other) for other in foreign if other.id == cell.id]
         if not rivals or _likeness(cell, known[cell.id]) >= max(rivals):
             pairs[cell.id] = cell
-    for cell in (cell for cell in cells if pairs.get(cell.get("id")) is not cell):
+    for cell in (cell for cell in cells if pairs.get(cell.get("id", "")) is not cell):
         key = by_grade_id.get(grading(cell).get("grade_id", "")) or by_text.get(cell.source)
         if key and all(other.id != cell.get("id") for other in foreign):
             pairs.setdefault(key, cell)
@@ -121,9 +121,8 @@ def _update(where: str, base: NotebookNode | None, yours: NotebookNode, ours: No
         changed = base is None or base.source != ours.source
         return [Conflict(where, "its type differs from ours", yours.source, ours.source)] * changed
     for part in ("source", "metadata", "attachments"):
-        sides: list[Any] = [
-            (side or {}).get(part, "" if part == "source" else {}) for side in (base, yours, ours)
-        ]
+        empty: Any = "" if part == "source" else {}
+        sides = [side.get(part, empty) if side else empty for side in (base, yours, ours)]
         if (result := merged(*sides)) is None:
             texts = [
                 side if part == "source" else json.dumps(side, indent=1, sort_keys=True) for side in sides

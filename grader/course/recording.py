@@ -21,7 +21,7 @@ from grader.files import digest_of, write_whole
 
 # As in `grader.checks.catalogue`, which takes seconds to import.
 TEACHERS_FILE, PRIVATE_FOLDER, RECORD_FILE = "course_checks.py", "private", "course_checks.json"
-_RECORDS = (RECORD_FILE, f"{PRIVATE_FOLDER}/{RECORD_FILE}")
+RECORDS = (RECORD_FILE, f"{PRIVATE_FOLDER}/{RECORD_FILE}")
 _SECONDS = 600
 
 
@@ -36,13 +36,13 @@ def refresh_record(source: Path, ignore: list[str]) -> None:
     fingerprint = _fingerprint(source, ignore)
     with suppress(OSError, ValueError, KeyError):
         record = json.loads((source / RECORD_FILE).read_bytes())
-        if record["source"] == fingerprint and (source / _RECORDS[1]).is_file() == record["has_private"]:
+        if record["source"] == fingerprint and (source / RECORDS[1]).is_file() == record["has_private"]:
             return
     # A copy, since a solution may write files; beside the source, so that its relative paths hold.
     with TemporaryDirectory(dir=source.parent, prefix=".recording-") as scratch:
         shutil.copytree(source, scratch, ignore=shutil.ignore_patterns(RECORD_FILE), dirs_exist_ok=True)
         _run_recorder(source.name, Path(scratch), fingerprint)
-        made = {name: Path(scratch, name) for name in _RECORDS}
+        made = {name: Path(scratch, name) for name in RECORDS}
         _replace_records(source, {name: file.read_bytes() for name, file in made.items() if file.is_file()})
 
 
@@ -64,7 +64,7 @@ def _fingerprint(source: Path, ignore: list[str]) -> str:
                     if cell.cell_type == "code"
                 ]
                 data = json.dumps(code).encode()
-        if name not in _RECORDS:
+        if name not in RECORDS:
             parts[name] = data.replace(b"\r\n", b"\n")
     return digest_of(parts)
 
@@ -91,7 +91,7 @@ def _run_recorder(assignment: str, folder: Path, fingerprint: str) -> None:
 
 
 def _replace_records(source: Path, records: dict[str, bytes]) -> None:
-    for name in reversed(_RECORDS):  # The one with the fingerprint last.
+    for name in reversed(RECORDS):  # The one with the fingerprint last.
         if name in records:
             write_whole(source / name, records[name])
         elif (source / name).is_file():

@@ -16,9 +16,14 @@ from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 from nbgrader.utils import is_solution
+from traitlets.config import Config
 
+from grader.course.adapting import with_adapting
+from grader.course.banner import banner_of, with_banner
 from grader.course.complaints import listening
 from grader.course.folder import Course
+from grader.course.recording import PRIVATE_FOLDER, refresh_record
+from grader.course.rules import rules_for
 from grader.course.sources import assignment_digest, contents, is_notebook, shaping_files
 from grader.errors import UsageError
 from grader.files import digest_of, scratch_folder, whole, write_whole
@@ -37,6 +42,7 @@ class Master:
     files: Mapping[str, bytes]  # Supporting files,
     executable: frozenset[str]  # and those among them that are programs.
     digest: str
+    private_files: Mapping[str, bytes]  # For the grader alone. They are not among `files`.
 
     @cached_property
     def tests(self) -> dict[tuple[str, str], str]:
@@ -51,14 +57,16 @@ class Master:
 def write_release(course: Course, assignment: str) -> Path:
     """Writes the student version. If nbgrader refuses the source, the last release stays."""
     with whole(course.release(assignment)) as draft:
-        _generate(course, assignment, draft)
+        _generate_for_students(course, assignment, draft)
     return course.release(assignment)
 
 
 def load_master(course: Course, assignment: str) -> Master:
+    refresh_record(course.source(assignment), course.layout.ignore)
     source = shaping_files(course, assignment)
     released, with_hidden = _converted(course, assignment, source)
     files = {name: data for name, data in source.items() if not name.endswith(".ipynb") and name[:3] != "../"}
+    private = {name: files.pop(name) for name in list(files) if name.startswith(f"{PRIVATE_FOLDER}/")}
     return Master(
         assignment,
         released,
@@ -67,6 +75,7 @@ def load_master(course: Course, assignment: str) -> Master:
         files,
         frozenset(name for name in files if os.access(course.source(assignment) / name, os.X_OK)),
         assignment_digest(source),
+        private,
     )
 
 
@@ -86,7 +95,7 @@ def solved_notebook(master: Master, name: str) -> NotebookNode:
 def is_stale(course: Course, assignment: str) -> bool:
     """Whether the released files differ from what the source gives now. Changes nothing."""
     with scratch_folder() as scratch:
-        _generate(course, assignment, scratch / assignment)
+        _generate_for_students(course, assignment, scratch / assignment)
         fresh = contents(course, scratch / assignment)
     return _comparable(fresh) != _comparable(contents(course, course.release(assignment)))
 
@@ -117,6 +126,16 @@ def _converted(course: Course, assignment: str, source: Mapping[str, bytes]) -> 
     return [released, with_hidden]
 
 
+def _generate_for_students(course: Course, assignment: str, into: Path) -> None:
+    refresh_record(course.source(assignment), course.layout.ignore)  # First, for the sake of its message.
+    _generate(course, assignment, into)
+    if banner := banner_of(course, assignment):
+        for name, notebook in read_notebooks(into).items():
+            write_whole(
+                into / f"{name}.ipynb", nbformat.writes(with_banner(notebook, banner)).encode() + b"\n"
+            )
+
+
 def _generate(course: Course, assignment: str, into: Path) -> dict[str, NotebookNode]:
     """Runs nbgrader's converter, and returns the notebooks as it would save them in the gradebook."""
     folder, saved = course.source(assignment), {}
@@ -126,6 +145,12 @@ def _generate(course: Course, assignment: str, into: Path) -> dict[str, Notebook
 
     def save(notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
         saved[resources["nbgrader"]["notebook"]] = copy.deepcopy(notebook)
+        return notebook, resources
+
+    def add_rules(notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
+        """So that a learner's `validate` runs the notebook as grading does."""
+        if rules := rules_for(course, assignment, {"": notebook}).as_metadata():
+            notebook.metadata["grader"] = {**notebook.metadata.get("grader", {}), "rules": rules}
         return notebook, resources
 
     class Converter(GenerateAssignment):
@@ -138,9 +163,13 @@ def _generate(course: Course, assignment: str, into: Path) -> dict[str, Notebook
             return str(into)
 
     with listening(f"release {assignment}") as (parent, _):
-        converter = Converter(course.layout_for(assignment), parent=parent, config=course.config.copy())
+        config = Config(course.config)
+        # Marking schemes stand in answer cells too.
+        config.ClearMarkScheme = Config({"enforce_metadata": False, **config.ClearMarkScheme})
+        converter = Converter(course.layout_for(assignment), parent=parent, config=config)
         converter.force = converter.no_database = True
-        converter.preprocessors = [save if _saves_cells(step) else step for step in converter.preprocessors]
+        steps = [*with_adapting(converter.preprocessors), add_rules]
+        converter.preprocessors = [save if _saves_cells(step) else step for step in steps]
         converter.start()
     return saved
 

@@ -11,6 +11,7 @@ from traitlets.config import Config
 from traitlets.config.loader import LazyConfigValue
 
 from grader.course.folder import Course
+from grader.course.recording import RECORDS
 from grader.files import digest_of
 
 # Settings that decide no test's score. Any other, a plug-in's too, is taken to shape the assignment.
@@ -51,7 +52,11 @@ def shaping_files(course: Course, assignment: str) -> dict[str, bytes]:
 def assignment_digest(files: Mapping[str, bytes]) -> str:
     """Of `shaping_files`. Running a source notebook and saving it does not change it."""
     return digest_of(
-        {name: _as_written(data) if name.endswith(".ipynb") else data for name, data in files.items()}
+        {
+            name: _as_written(data) if name.endswith(".ipynb") else data
+            for name, data in files.items()
+            if name not in RECORDS  # They follow from the rest.
+        }
     )
 
 

@@ -14,6 +14,7 @@ from grader.course.folder import open_course
 from grader.workflows.release import release
 
 ROOT = Path(__file__).parents[2]
+CHAPTERS = list(ROOT.glob("solutions/*/*.ipynb"))
 THRESHOLDS = {
     "01-linear-regression-scratch": {"threshold-scratch"},
     "02-linear-regression-concise": {"threshold-concise-3-epochs", "threshold-concise-5-epochs"},
@@ -26,7 +27,9 @@ def test_the_committed_course_passes_its_audit(tmp_path, grader):
         shutil.copytree(ROOT / part, tmp_path / part)
     shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
     run = grader("audit", cwd=tmp_path)
-    assert (run.returncode, run.stdout.count("✓")) == (0, 4), run.stdout + run.stderr
+    assert (run.returncode, run.stdout.count("✓"), "note:" in run.stdout) == (0, len(CHAPTERS), False), (
+        run.stdout + run.stderr
+    )
 
 
 @pytest.mark.parametrize(("assignment", "wanted"), THRESHOLDS.items())
@@ -60,28 +63,28 @@ def test_a_skipped_threshold_cell_is_a_fault(source, tag):
 
 @pytest.fixture
 def ridge(tmp_path):
-    """The exercise of docs/exercises.md, from the page's own code."""
-    page = (ROOT / "docs" / "exercises.md").read_text("utf-8")
-    imports, answer, test, checks, specimens = re.findall(r"```python\n(.*?)\n```", page, re.DOTALL)
+    """The exercise of docs/checks.md, from the page's own code."""
+    page = (ROOT / "docs" / "checks.md").read_text("utf-8")
+    answer, checks, specimens = re.findall(r"```python\n(.*?)\n```", page, re.DOTALL)
 
     def cell(source, grade_id, **kind):
         marks = {"grade": False, "solution": False, "locked": False, "schema_version": 3, **kind}
         return new_code_cell(source, id=grade_id, metadata={"nbgrader": {"grade_id": grade_id, **marks}})
 
     cells = [
-        cell(imports, "imports", locked=True),
+        cell("import torch\nfrom grader.checks import check", "imports", locked=True),
         cell(answer, "ridge_penalty", solution=True),
-        cell(test, "check_ridge_penalty", grade=True, points=2),
+        cell('check("ridge_penalty")', "check_ridge_penalty", grade=True, points=2),
     ]
-    folder = tmp_path / "solutions" / "05-ridge"
+    folder = tmp_path / "solutions" / "06-ridge"
     folder.mkdir(parents=True)
-    nbformat.write(new_notebook(cells=cells), folder / "05-ridge.ipynb")
+    nbformat.write(new_notebook(cells=cells), folder / "06-ridge.ipynb")
     (folder / "course_checks.py").write_text(checks)
     (tmp_path / "answers").mkdir()
-    (tmp_path / "answers" / "05-ridge.py").write_text(specimens)
+    (tmp_path / "answers" / "06-ridge.py").write_text(specimens)
     shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
     course = open_course(tmp_path)
-    release(course, "05-ridge")
+    release(course, "06-ridge")
     return course
 
 
@@ -91,7 +94,7 @@ def edit(file, old, new):
 
 
 def faults_of(course):
-    (findings,) = audit_course(course, ["05-ridge"])
+    (findings,) = audit_course(course, ["06-ridge"])
     return "\n".join(findings.faults)
 
 
@@ -100,22 +103,20 @@ def test_the_manuals_exercise_is_sound(ridge):
 
 
 def test_the_audit_names_each_fault_of_a_teachers_exercise(ridge):
-    checks = ridge.source("05-ridge") / "course_checks.py"
-    edit(checks, "points=2", "points=3")
+    checks = ridge.source("06-ridge") / "course_checks.py"
     edit(checks, "2 * trial.expected", "3 * trial.expected")
     edit(checks, "Start with the square of each weight.", "return strength * (w**2).sum() / 2")
-    edit(ridge.root / "answers" / "05-ridge.py", "0.5 * strength * w.norm()", "w.norm()")
+    edit(ridge.root / "answers" / "06-ridge.py", "0.5 * strength * w.norm()", "w.norm()")
     faults = faults_of(ridge)
     for expected in (
         "is stale",
-        "is in 05-ridge/course_checks.py",
-        "3 points in the check",
-        "no mistake is named",
+        "is in 06-ridge/course_checks.py",
+        "not as no-half",
         "is right, but fails",
     ):
         assert expected in faults
 
 
 def test_the_audit_fails_a_wrong_solution(ridge):
-    edit(ridge.source("05-ridge") / "05-ridge.ipynb", ".sum() / 2", ".sum()")
+    edit(ridge.source("06-ridge") / "06-ridge.ipynb", ".sum() / 2", ".sum()")
     assert "the solution does not get full marks" in faults_of(ridge)

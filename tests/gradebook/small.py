@@ -1,0 +1,167 @@
+"""A small nbgrader course and a teacher of it, for tests of the record.
+
+Everything is real but the kernel: the cells are run in this process, so that a term takes seconds.
+"""
+
+import csv
+import json
+import sqlite3
+import zipfile
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from unittest import mock
+
+from grader.course.folder import open_course
+from grader.engine.answers import answers_in, read_work
+from grader.engine.results import CellResult, Graded
+from grader.gradebook.opening import read_standings
+from grader.notebook.cells import grading, is_test
+from grader.reports.export import export_csv
+from grader.workflows.grade import grade_class
+from grader.workflows.intake import Delivery
+from grader.workflows.release import release
+
+SQUARES = {"right": "x * x", "positive": "x * abs(x)", "wrong": "x + x"}
+STUB = "YOUR ANSWER HERE"
+
+
+@dataclass(frozen=True)
+class Homework:
+    square_points: int = 6
+    tests_negatives: bool = False
+    why_points: int = 5
+    has_cube_test: bool = False
+
+    def notebook(self, work=None):
+        square = f"def square(x):\n    return {SQUARES[work.square if work else 'right']}"
+        double = "def double(x):\n    return 2 * x"
+        if work is None:
+            square, double = (each.replace("\n", "\n    ### BEGIN SOLUTION\n") + "\n    ### END SOLUTION" for each in (square, double))
+        test = "assert square(3) == 9" + "\nassert square(-3) == 9" * self.tests_negatives
+        cells = [
+            _cell("double", double, solution=True),
+            _cell("test_double", "assert double(3) == 6", grade=True, locked=True, points=4),
+            _cell("square", square, solution=True),
+            _cell("test_square", test, grade=True, locked=True, points=self.square_points),
+            *[_cell("test_cube", "assert 3 * square(3) == 27", grade=True, locked=True, points=1)] * self.has_cube_test,
+            _cell("why", work.why if work else "Signs cancel.", "markdown", grade=True, solution=True, points=self.why_points),
+        ]
+        kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
+        return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}, "cells": cells})
+
+
+@dataclass(frozen=True)
+class Work:
+    square: str = "right"
+    why: str = STUB
+    is_readable: bool = True
+
+    def file(self):
+        whole = Homework().notebook(self)
+        return whole if self.is_readable else whole[:-20]
+
+
+def _cell(name, source, kind="code", **role):
+    flags = {"grade_id": name, "schema_version": 3, "grade": False, "solution": False, "locked": False, "task": False}
+    code = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    return {"id": name, "cell_type": kind, "source": source, "metadata": {"nbgrader": flags | role}, **code}
+
+
+def score_here(brief, solution, tasks, jobs, scheduler):
+    for task in tasks:
+        work, cells = read_work(brief, task), []
+        for name, (_, repaired) in work.items():
+            names = {}
+            for cell in (cell for cell in repaired.notebook.cells if cell.cell_type == "code"):
+                role, passed = grading(cell), False
+                with suppress(Exception):
+                    exec(brief.tests[name, role["grade_id"]] if is_test(cell) else cell.source, names)
+                    passed = True
+                if is_test(cell):
+                    state, points = "right" if passed else "wrong", float(role["points"])
+                    cells.append(CellResult(name, role["grade_id"], state, points * passed, points))
+        notes = tuple(note for _, repaired in work.values() for note in repaired.notes)
+        notebooks = {name: json.dumps(repaired.notebook) for name, (_, repaired) in work.items()}
+        yield Graded(task.student, tuple(cells), notes, notebooks, answers_in(brief, task, work))
+
+
+class Teacher:
+    def __init__(self, top, settings="", name="course"):
+        self.top, self.root = top, top / name
+        (self.root / "source/hw").mkdir(parents=True)
+        self.configure(settings)
+        self.edit(Homework())
+        release(self.course, "hw")
+
+    def configure(self, settings):
+        (self.root / "nbgrader_config.py").write_text(f"c = get_config()\n{settings}\n")
+        self.course = open_course(self.root)
+
+    def move_to(self, root):
+        self.root, self.course = root, open_course(root)
+
+    def edit(self, homework):
+        (self.root / "source/hw/hw.ipynb").write_text(homework.notebook())
+
+    def put(self, student, work):
+        folder = self.course.submitted(student, "hw")
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "hw.ipynb").write_text(work.file())
+        return folder
+
+    def download(self, name, files):
+        with zipfile.ZipFile(self.top / name, "w") as archive:
+            for path, work in files.items():
+                archive.writestr(path, work.file())
+        return self.top / name
+
+    def grade(self, source=None, student=None, **options):
+        with mock.patch("grader.workflows.batch.score_class", score_here):
+            return grade_class(self.course, "hw", Delivery(source, student), **options)
+
+    def email(self, student, work):
+        (self.top / "emailed.ipynb").write_text(work.file())
+        return self.grade(self.top / "emailed.ipynb", student)
+
+    def standing(self, student):
+        return next(each for each in read_standings(self.course, "hw") if each.student == student)
+
+    def rows(self):
+        export_csv(self.course, self.top / "grades.csv")
+        with (self.top / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {row["student"]: row for row in csv.DictReader(file)}
+
+    def exported(self):
+        return {student: float(row["score"]) if row["score"] else None for student, row in self.rows().items()}
+
+    def sql(self, query, *values):
+        with closing(sqlite3.connect(self.root / "gradebook.db")) as db, db:
+            return db.execute(query, values).fetchall()
+
+    def in_formgrader(self, student):
+        """Each question's mark and points, as nbgrader's rows have them."""
+        query = (
+            "select b.name, manual_score, max_score from grade g join base_cell b on g.cell_id = b.id"
+            f" join grade_cells c on c.id = b.id where g.notebook_id in {_THEIRS}"
+        )
+        return {name: (mark, points) for name, mark, points in self.sql(query, student)}
+
+    def mark(self, student, cell, score, extra=None):
+        change = "grade set manual_score = ?, extra_credit = ?, needs_manual_grade = 0"
+        self.sql(f"update {change} where {_CELL} and notebook_id in {_THEIRS}", score, extra, cell, student)
+
+    def comment(self, student, cell, text):
+        self.sql(f"update comment set manual_comment = ? where {_CELL} and notebook_id in {_THEIRS}", text, cell, student)
+
+    def is_flagged(self, student):
+        return any(flag for (flag,) in self.sql(f"select flagged from submitted_notebook where id in {_THEIRS}", student))
+
+    def flag(self, student, on):
+        self.sql(f"update submitted_notebook set flagged = ? where id in {_THEIRS}", on, student)
+
+
+_CELL = "cell_id in (select id from base_cell where name = ?)"
+_THEIRS = (
+    "(select n.id from submitted_notebook n join submitted_assignment a on n.assignment_id = a.id"
+    " where a.student_id = ?)"
+)

@@ -19,7 +19,8 @@ from grader.gradebook.facts import Member
 from grader.gradebook.opening import open_book
 from grader.workflows import decisions
 from tests.gradebook.model import PERCENT_PER_DAY, Arrival, Model, seen
-from tests.gradebook.small import SQUARES, STUB, Homework, Teacher, Work
+from tests.gradebook.homework import SQUARES, STUB, Homework, Work
+from tests.gradebook.teacher import Teacher
 
 STUDENTS = ("11", "12", "13")
 DUE = datetime(2027, 1, 29, 17)

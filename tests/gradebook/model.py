@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from itertools import product
 
-from tests.gradebook.small import STUB, Homework
+from tests.gradebook.homework import STUB, Homework
 
 PERCENT_PER_DAY = 10
 

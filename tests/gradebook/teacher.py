@@ -1,4 +1,4 @@
-"""A small nbgrader course and a teacher of it, for tests of the record.
+"""The teacher of a small nbgrader course, for tests of the record.
 
 Everything is real but the kernel: the cells are run in this process, so that a term takes seconds.
 """
@@ -8,7 +8,6 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from unittest import mock
 
 from grader.course.folder import open_course
@@ -20,51 +19,7 @@ from grader.reports.export import export_csv
 from grader.workflows.grade import grade_class
 from grader.workflows.intake import Delivery
 from grader.workflows.release import release
-
-SQUARES = {"right": "x * x", "positive": "x * abs(x)", "wrong": "x + x"}
-STUB = "YOUR ANSWER HERE"
-
-
-@dataclass(frozen=True)
-class Homework:
-    square_points: int = 6
-    tests_negatives: bool = False
-    why_points: int = 5
-    has_cube_test: bool = False
-
-    def notebook(self, work=None):
-        square = f"def square(x):\n    return {SQUARES[work.square if work else 'right']}"
-        double = "def double(x):\n    return 2 * x"
-        if work is None:
-            square, double = (each.replace("\n", "\n    ### BEGIN SOLUTION\n") + "\n    ### END SOLUTION" for each in (square, double))
-        test = "assert square(3) == 9" + "\nassert square(-3) == 9" * self.tests_negatives
-        cells = [
-            _cell("double", double, solution=True),
-            _cell("test_double", "assert double(3) == 6", grade=True, locked=True, points=4),
-            _cell("square", square, solution=True),
-            _cell("test_square", test, grade=True, locked=True, points=self.square_points),
-            *[_cell("test_cube", "assert 3 * square(3) == 27", grade=True, locked=True, points=1)] * self.has_cube_test,
-            _cell("why", work.why if work else "Signs cancel.", "markdown", grade=True, solution=True, points=self.why_points),
-        ]
-        kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
-        return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}, "cells": cells})
-
-
-@dataclass(frozen=True)
-class Work:
-    square: str = "right"
-    why: str = STUB
-    is_readable: bool = True
-
-    def file(self):
-        whole = Homework().notebook(self)
-        return whole if self.is_readable else whole[:-20]
-
-
-def _cell(name, source, kind="code", **role):
-    flags = {"grade_id": name, "schema_version": 3, "grade": False, "solution": False, "locked": False, "task": False}
-    code = {"outputs": [], "execution_count": None} if kind == "code" else {}
-    return {"id": name, "cell_type": kind, "source": source, "metadata": {"nbgrader": flags | role}, **code}
+from tests.gradebook.homework import Homework
 
 
 def score_here(brief, solution, tasks, jobs, scheduler):
@@ -92,6 +47,13 @@ class Teacher:
         self.configure(settings)
         self.edit(Homework())
         release(self.course, "hw")
+
+    @classmethod
+    def of(cls, root):
+        teacher = cls.__new__(cls)
+        teacher.top = root.parent
+        teacher.move_to(root)
+        return teacher
 
     def configure(self, settings):
         (self.root / "nbgrader_config.py").write_text(f"c = get_config()\n{settings}\n")

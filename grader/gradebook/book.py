@@ -32,6 +32,7 @@ from grader.gradebook.roster import Roster, read_roster
 from grader.gradebook.rows import AssignmentRows, Rows, add_student, questions_in, rows_for
 from grader.gradebook.standings import Standing, Terms, derive, moved
 from grader.gradebook.teams import Teams
+from grader.gradebook.views import shown_in
 
 _ON_TEAMS = (Listed, Account, Drop, Member, HandIn, Undone)
 
@@ -154,7 +155,10 @@ class Book:
             points = {each.cell: each.points for each in self.rows.questions()} if changed else {}
             for student in changed:
                 before = seen.get(student, Seen())
-                facts += noticing.changes(student, before, rows[student], points)
+                # After a restore, or a run that was cut off, the folder may show other work than the rows do.
+                is_other = shown_in(self.course.autograded(student, self.assignment)) not in (None, before.work)
+                known = replace(before, answers=(), reasons=()) if is_other and before.work else before
+                facts += noticing.changes(student, known, rows[student], points)
                 seen[student] = replace(before, rows=rows[student], rerun=None)
                 if before.rerun is not None:
                     seen[student] = replace(seen[student], answers=before.rerun)

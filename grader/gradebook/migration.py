@@ -6,6 +6,7 @@ said in a JSON file in submitted/, and replaced submissions under .grader/replac
 
 import json
 import logging
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -142,6 +143,8 @@ def _hand_in(course: Course, folder: Path, student: str, releases: Releases) -> 
         return hand_in
     said = {name: label[name] for name in ("lms", "name", "late")}
     hand_in = replace(hand_in, **said, lms_id=label["lms_id"] or "", uploads=tuple(label["uploads"]))
+    attachments = re.findall(rf"_{re.escape(hand_in.lms_id)}_([0-9]+)_", " ".join(hand_in.uploads))
+    edition = max(map(int, attachments), default=0) if hand_in.lms == "canvas" else 0
     files = {
         name.removesuffix(".ipynb"): sha256(data).encode()
         for name, data in views.files_in(folder).items()
@@ -150,7 +153,7 @@ def _hand_in(course: Course, folder: Path, student: str, releases: Releases) -> 
     if label["contents"] != digest_of(files):  # The teacher has put another file there.
         return hand_in
     notes = tuple(Note(**note) for note in label["notes"])
-    return replace(hand_in, by_hand=False, notes=notes, problem=label["problem"])
+    return replace(hand_in, by_hand=False, edition=edition, notes=notes, problem=label["problem"])
 
 
 def _result(book: Book, runs: Runs, student: str, hand_in: HandIn, rows: Rows) -> None:

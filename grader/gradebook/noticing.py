@@ -22,6 +22,7 @@ class Seen:
 
     rows: Rows = field(default_factory=Rows)
     hand_in: str = ""
+    work: str = ""
     answers: tuple[tuple[Cell, str], ...] = ()
     marks: tuple[Mark, ...] = ()  # Those that are made of rubric items.
     reasons: tuple[tuple[str, str], ...] = ()  # What clearing the flag would settle.
@@ -32,6 +33,7 @@ def shown_with(rows: Rows, standing: Standing) -> Seen:
     return Seen(
         rows,
         standing.hand_in.key,
+        standing.hand_in.work,
         tuple((cell, score.answer) for cell, score in standing.scores.items()),
         tuple(score.mark for score in standing.scores.values() if score.mark and score.items),
         tuple((reason.kind, reason.subject) for reason in standing.reasons if reason.subject),

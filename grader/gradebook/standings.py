@@ -268,7 +268,7 @@ def _about_mark(score: Score) -> Iterator[Reason]:
         yield Reason("rescaled", text, f"{'/'.join(cell)} from {mark.out_of:g} to {most:g}", cell)
     if mark.answer != score.answer:
         text = f"The work for {cell[1]} changed after it was marked by hand."
-        yield Reason("changed", text, f"{'/'.join(cell)} from {mark.answer} to {score.answer}", cell)
+        yield Reason("changed", text, f"{'/'.join(cell)} from mark {mark.id} to {score.answer}", cell)
 
 
 def _penalties(terms: Terms, student: str, lateness: Lateness, scores: Collection[Score]) -> dict[str, float]:

@@ -5,8 +5,10 @@ import json
 import secrets
 import stat
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from nbformat import v4
@@ -91,14 +93,24 @@ def signature(label: Mapping[str, object], folder: Path, secret: bytes) -> str:
     ).hex()
 
 
+def shown_in(folder: Path) -> str | None:
+    """The `HandIn.work` that a folder in autograded/ shows, if we wrote it."""
+    return _result_label(folder).get("work")
+
+
 def shows(folder: Path, hand_in: HandIn, run: Run) -> bool:
     """Whether this folder in autograded/ is whole, and of this run."""
-    try:
-        label = json.loads((folder / RESULT_FILE).read_bytes())
-        is_whole = all((folder / name).stat().st_size == size for name, size in label["sizes"].items())
-        return is_whole and label["shows"] == _identity(hand_in, run)
-    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
-        return False
+    label = _result_label(folder)
+    return label.get("shows") == _identity(hand_in, run) and all(
+        (folder / name).is_file() and (folder / name).stat().st_size == size for name, size in label["sizes"].items()
+    )
+
+
+def _result_label(folder: Path) -> dict[str, Any]:
+    with suppress(FileNotFoundError, ValueError, RecursionError):
+        if isinstance(label := json.loads((folder / RESULT_FILE).read_bytes()), dict):
+            return label
+    return {}
 
 
 def write_autograded(course: Course, folder: Path, master: Master, hand_in: HandIn, run: Run) -> None:
@@ -120,6 +132,7 @@ def write_autograded(course: Course, folder: Path, master: Master, hand_in: Hand
         "assignment": master.assignment,
         "cells": [asdict(cell) for cell in run.cells],
         "receipts": dict(hand_in.notebooks),
+        "work": run.work,
         "shows": _identity(hand_in, run),
         "sizes": {name: len(data) for name, data in files.items()},
     }

@@ -18,8 +18,8 @@ from grader.gradebook import folders
 from grader.gradebook.facts import Member
 from grader.gradebook.opening import open_book
 from grader.workflows import decisions
-from tests.gradebook.model import PERCENT_PER_DAY, Arrival, Model, seen
 from tests.gradebook.homework import SQUARES, STUB, Homework, Work
+from tests.gradebook.model import PERCENT_PER_DAY, Arrival, Model, seen
 from tests.gradebook.teacher import Teacher
 
 STUDENTS = ("11", "12", "13")

@@ -12,8 +12,8 @@ import pytest
 
 from grader.cli.main import main
 from grader.errors import UsageError
-from grader.gradebook.opening import open_book
 from grader.gradebook.facts import Comment
+from grader.gradebook.opening import open_book
 from grader.gradebook.snapshots import list_snapshots
 from tests.gradebook.homework import Work
 from tests.gradebook.teacher import Teacher

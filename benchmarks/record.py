@@ -1,6 +1,6 @@
 """The record's stateful test at length, and then with three old faults put back, each of which it must find.
 
-    python -m benchmarks.record [--steps 10000] [--seed 1]
+python -m benchmarks.record [--steps 10000] [--seed 1]
 """
 
 import argparse
@@ -39,7 +39,9 @@ FAULTS: dict[str, AbstractContextManager[Any]] = {
         lambda terms, fact: replace(fact, source=terms.digest) if isinstance(fact, Run) else fact
     ),
     "a mark stays on an answer that has changed": mock.patch.object(standings, "_on", _any_answer),
-    "the download that was graded last wins": mock.patch("grader.gradebook.handins.is_older", lambda *_: False),
+    "the download that was graded last wins": mock.patch(
+        "grader.gradebook.handins.is_older", lambda *_: False
+    ),
 }
 
 
@@ -59,7 +61,9 @@ def main() -> None:
     options, tally = parser.parse_args(), machine.Term.tally
     logging.getLogger("grader").setLevel(logging.ERROR)
     _run(options.steps, options.seed)
-    print(f"{tally['steps']:,} steps: {tally['scores']:,} scores were the model's, {tally['withheld']:,} withheld")
+    print(
+        f"{tally['steps']:,} steps: {tally['scores']:,} scores were the model's, {tally['withheld']:,} withheld"
+    )
     for fault, patch in FAULTS.items():
         try:
             with patch, redirect_stdout(StringIO()):

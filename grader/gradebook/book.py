@@ -156,7 +156,10 @@ class Book:
             for student in changed:
                 before = seen.get(student, Seen())
                 # After a restore, or a run that was cut off, the folder may show other work than the rows do.
-                is_other = shown_in(self.course.autograded(student, self.assignment)) not in (None, before.work)
+                is_other = shown_in(self.course.autograded(student, self.assignment)) not in (
+                    None,
+                    before.work,
+                )
                 known = replace(before, answers=(), reasons=()) if is_other and before.work else before
                 facts += noticing.changes(student, known, rows[student], points)
                 seen[student] = replace(before, rows=rows[student], rerun=None)

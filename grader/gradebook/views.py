@@ -102,7 +102,8 @@ def shows(folder: Path, hand_in: HandIn, run: Run) -> bool:
     """Whether this folder in autograded/ is whole, and of this run."""
     label = _result_label(folder)
     return label.get("shows") == _identity(hand_in, run) and all(
-        (folder / name).is_file() and (folder / name).stat().st_size == size for name, size in label["sizes"].items()
+        (folder / name).is_file() and (folder / name).stat().st_size == size
+        for name, size in label["sizes"].items()
     )
 
 

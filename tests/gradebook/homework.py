@@ -18,18 +18,31 @@ class Homework:
         square = f"def square(x):\n    return {SQUARES[work.square if work else 'right']}"
         double = "def double(x):\n    return 2 * x"
         if work is None:
-            square, double = (each.replace("\n", "\n    ### BEGIN SOLUTION\n") + "\n    ### END SOLUTION" for each in (square, double))
+            square, double = (
+                each.replace("\n", "\n    ### BEGIN SOLUTION\n") + "\n    ### END SOLUTION"
+                for each in (square, double)
+            )
         test = "assert square(3) == 9" + "\nassert square(-3) == 9" * self.tests_negatives
         cells = [
             _cell("double", double, solution=True),
             _cell("test_double", "assert double(3) == 6", grade=True, locked=True, points=4),
             _cell("square", square, solution=True),
             _cell("test_square", test, grade=True, locked=True, points=self.square_points),
-            *[_cell("test_cube", "assert 3 * square(3) == 27", grade=True, locked=True, points=1)] * self.has_cube_test,
-            _cell("why", work.why if work else "Signs cancel.", "markdown", grade=True, solution=True, points=self.why_points),
+            *[_cell("test_cube", "assert 3 * square(3) == 27", grade=True, locked=True, points=1)]
+            * self.has_cube_test,
+            _cell(
+                "why",
+                work.why if work else "Signs cancel.",
+                "markdown",
+                grade=True,
+                solution=True,
+                points=self.why_points,
+            ),
         ]
         kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
-        return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}, "cells": cells})
+        return json.dumps(
+            {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}, "cells": cells}
+        )
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,13 @@ class Work:
 
 
 def _cell(name, source, kind="code", **role):
-    flags = {"grade_id": name, "schema_version": 3, "grade": False, "solution": False, "locked": False, "task": False}
+    flags = {
+        "grade_id": name,
+        "schema_version": 3,
+        "grade": False,
+        "solution": False,
+        "locked": False,
+        "task": False,
+    }
     code = {"outputs": [], "execution_count": None} if kind == "code" else {}
     return {"id": name, "cell_type": kind, "source": source, "metadata": {"nbgrader": flags | role}, **code}

@@ -29,8 +29,12 @@ CUT_OFF = Work(is_readable=False)
 students = st.sampled_from(STUDENTS)
 readable = st.builds(Work, st.sampled_from(list(SQUARES)), st.sampled_from([STUB, STUB, "One.", "Two."]))
 works = st.one_of(*[readable] * 7, st.just(CUT_OFF))
-homeworks = st.builds(Homework, st.sampled_from([6, 8]), st.booleans(), st.sampled_from([5, 5, 2, 9]), st.booleans())
-SETTINGS = settings(deadline=None, database=None, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+homeworks = st.builds(
+    Homework, st.sampled_from([6, 8]), st.booleans(), st.sampled_from([5, 5, 2, 9]), st.booleans()
+)
+SETTINGS = settings(
+    deadline=None, database=None, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
+)
 
 
 class Term(RuleBasedStateMachine):
@@ -58,7 +62,9 @@ class Term(RuleBasedStateMachine):
     def students_submit(self, new, at_once):
         """The LMS now gives another download. The teacher may grade it now, later or never."""
         edition = len(self.editions) + 1
-        self.editions.append({**(self.editions[-1] if self.editions else {}), **{s: (w, edition) for s, w in new.items()}})
+        self.editions.append(
+            {**(self.editions[-1] if self.editions else {}), **{s: (w, edition) for s, w in new.items()}}
+        )
         if at_once:
             self.grade_download(edition, None)
 
@@ -71,10 +77,16 @@ class Term(RuleBasedStateMachine):
         for student, (work, since) in self.editions[edition - 1].items():
             hours = 10 * since - 25
             files[student] = work, hours if self.lms == "blackboard" else None
-            blackboard = f"Homework_{student}_attempt_{DUE + timedelta(hours=hours):%Y-%m-%d-%H-%M-%S}_hw.ipynb"
-            names[blackboard if self.lms == "blackboard" else f"sample_{student}_{9000 + since}_hw.ipynb"] = work
+            blackboard = (
+                f"Homework_{student}_attempt_{DUE + timedelta(hours=hours):%Y-%m-%d-%H-%M-%S}_hw.ipynb"
+            )
+            names[blackboard if self.lms == "blackboard" else f"sample_{student}_{9000 + since}_hw.ipynb"] = (
+                work
+            )
         before = self.intakes()
-        is_whole = self.cut_off(cut_at, lambda: self.teacher.grade(self.teacher.download("download.zip", names)))
+        is_whole = self.cut_off(
+            cut_at, lambda: self.teacher.grade(self.teacher.download("download.zip", names))
+        )
         is_seen = any(each.edition == edition and not each.is_undone for each in self.model.arrivals)
         if not is_seen and (is_whole or self.intakes() > before):
             self.model.arrivals.append(Arrival(files, edition))
@@ -175,7 +187,12 @@ class Term(RuleBasedStateMachine):
             shutil.rmtree(self.teacher.root / ".grader")
             shutil.copytree(self.top / "backup", self.teacher.root / ".grader")
         now, self.model, self.backup = self.model, self.backup, None
-        is_plain = not (now.pair or self.model.pair or now.dropped or any(each.is_undone for each in now.arrivals + self.model.arrivals))
+        is_plain = not (
+            now.pair
+            or self.model.pair
+            or now.dropped
+            or any(each.is_undone for each in now.arrivals + self.model.arrivals)
+        )
         in_folders = {student: now.candidates(student) for student in STUDENTS}
         possible = {
             student: set().union(*(in_folders[each] for each in self.model.team(student)))
@@ -183,13 +200,20 @@ class Term(RuleBasedStateMachine):
             for student in STUDENTS
         }
         if not is_plain or self.lms == "blackboard":
-            hours = {each for student in STUDENTS for _, each in possible[student] | self.model.candidates(student)}
-            possible = {student: {(work, each) for work, _ in found for each in hours} for student, found in possible.items()}
+            hours = {
+                each for student in STUDENTS for _, each in possible[student] | self.model.candidates(student)
+            }
+            possible = {
+                student: {(work, each) for work, _ in found for each in hours}
+                for student, found in possible.items()
+            }
         self.compare(possible=possible)
         self.teacher.grade()
         self.compare(possible=possible)
         # Everyone submits anew, so that the model need not know which downloads the restore forgot.
-        self.students_submit(dict.fromkeys(STUDENTS, Work(fresh, f"Edition {len(self.editions)}.")), at_once=True)
+        self.students_submit(
+            dict.fromkeys(STUDENTS, Work(fresh, f"Edition {len(self.editions)}.")), at_once=True
+        )
         self.undone, self.floor = [], len(self.model.arrivals)
 
     @invariant()
@@ -205,9 +229,13 @@ class Term(RuleBasedStateMachine):
             outcomes = [model.score(student, work, hours, self.homework) for work, hours in candidates]
             Term.tally["scores" if row["score"] else "withheld"] += 1
             if row["score"]:
-                assert any(float(row["score"]) == pytest.approx(score) for score, _ in outcomes if score is not None), (row, outcomes)
+                assert any(
+                    float(row["score"]) == pytest.approx(score) for score, _ in outcomes if score is not None
+                ), (row, outcomes)
             elif is_final:
-                is_unclear = len(model.team(student)) > 1 or any(model.has_returned(student, work) for work, _ in candidates)
+                is_unclear = len(model.team(student)) > 1 or any(
+                    model.has_returned(student, work) for work, _ in candidates
+                )
                 assert is_unclear or any(may_wait for _, may_wait in outcomes), row
                 assert row["notes"] and "grader grade" not in row["notes"], row
 
@@ -219,7 +247,9 @@ class Term(RuleBasedStateMachine):
         cells = {cell["id"]: "".join(cell["source"]) for cell in json.loads(file.read_bytes())["cells"]}
         if "square" not in cells:
             return CUT_OFF
-        return Work(next(name for name, code in SQUARES.items() if cells["square"].endswith(code)), cells["why"])
+        return Work(
+            next(name for name, code in SQUARES.items() if cells["square"].endswith(code)), cells["why"]
+        )
 
     def intakes(self):
         return self.teacher.sql("select count(*) from grader_fact where kind = 'Intake'")[0][0]

@@ -94,7 +94,9 @@ class Teacher:
             return {row["student"]: row for row in csv.DictReader(file)}
 
     def exported(self):
-        return {student: float(row["score"]) if row["score"] else None for student, row in self.rows().items()}
+        return {
+            student: float(row["score"]) if row["score"] else None for student, row in self.rows().items()
+        }
 
     def sql(self, query, *values):
         with closing(sqlite3.connect(self.root / "gradebook.db")) as db, db:
@@ -113,10 +115,18 @@ class Teacher:
         self.sql(f"update {change} where {_CELL} and notebook_id in {_THEIRS}", score, extra, cell, student)
 
     def comment(self, student, cell, text):
-        self.sql(f"update comment set manual_comment = ? where {_CELL} and notebook_id in {_THEIRS}", text, cell, student)
+        self.sql(
+            f"update comment set manual_comment = ? where {_CELL} and notebook_id in {_THEIRS}",
+            text,
+            cell,
+            student,
+        )
 
     def is_flagged(self, student):
-        return any(flag for (flag,) in self.sql(f"select flagged from submitted_notebook where id in {_THEIRS}", student))
+        return any(
+            flag
+            for (flag,) in self.sql(f"select flagged from submitted_notebook where id in {_THEIRS}", student)
+        )
 
     def flag(self, student, on):
         self.sql(f"update submitted_notebook set flagged = ? where id in {_THEIRS}", on, student)

@@ -6,7 +6,9 @@ from tests.gradebook.homework import Homework, Work
 
 
 def autograde(teacher):
-    subprocess.run(["nbgrader", "autograde", "hw", "--force"], cwd=teacher.root, check=True, capture_output=True)
+    subprocess.run(
+        ["nbgrader", "autograde", "hw", "--force"], cwd=teacher.root, check=True, capture_output=True
+    )
 
 
 def test_its_scores_and_the_marks_on_them_count_until_the_work_or_the_source_changes(teacher):

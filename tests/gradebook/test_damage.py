@@ -21,7 +21,11 @@ from tests.gradebook.teacher import Teacher
 
 @pytest.fixture
 def marked(teacher):
-    teacher.grade(teacher.download("monday.zip", {"a_11_901_hw.ipynb": Work(why="So."), "b_12_902_hw.ipynb": Work("wrong")}))
+    teacher.grade(
+        teacher.download(
+            "monday.zip", {"a_11_901_hw.ipynb": Work(why="So."), "b_12_902_hw.ipynb": Work("wrong")}
+        )
+    )
     teacher.mark("11", "why", 3)
     assert teacher.exported() == {"11": 13, "12": 4}
     return teacher
@@ -29,7 +33,12 @@ def marked(teacher):
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda file: os.truncate(file, 0), lambda file: os.truncate(file, 5000), os.unlink, lambda file: file.write_text("?" * 999)],
+    [
+        lambda file: os.truncate(file, 0),
+        lambda file: os.truncate(file, 5000),
+        os.unlink,
+        lambda file: file.write_text("?" * 999),
+    ],
     ids=["emptied", "cut off", "deleted", "overwritten"],
 )
 def test_a_lost_gradebook_names_the_snapshot_that_brings_it_back(marked, damage):
@@ -59,7 +68,10 @@ def test_an_older_gradebook_is_remarked_on_once(marked, caplog):
 def test_a_locked_gradebook_says_so(marked):
     with closing(sqlite3.connect(marked.root / "gradebook.db")) as other:
         other.execute("begin exclusive")
-        with mock.patch("grader.gradebook.record._WAIT_SECONDS", 0.05), pytest.raises(UsageError, match="locked"):
+        with (
+            mock.patch("grader.gradebook.record._WAIT_SECONDS", 0.05),
+            pytest.raises(UsageError, match="locked"),
+        ):
             marked.rows()
 
 
@@ -77,8 +89,12 @@ def test_a_full_disk_under_the_gradebook_records_nothing_and_says_so(marked):
     assert marked.standing("11").scores["hw", "why"].comment is None
 
 
-@pytest.mark.parametrize(("code", "cure"), [(errno.ENOSPC, "Free some space"), (errno.EROFS, "work in a copy")])
-def test_a_folder_that_cannot_be_written_gets_its_cure_and_no_half_file(marked, monkeypatch, capsys, code, cure):
+@pytest.mark.parametrize(
+    ("code", "cure"), [(errno.ENOSPC, "Free some space"), (errno.EROFS, "work in a copy")]
+)
+def test_a_folder_that_cannot_be_written_gets_its_cure_and_no_half_file(
+    marked, monkeypatch, capsys, code, cure
+):
     marked.put("13", Work())
     monkeypatch.chdir(marked.root)
     monkeypatch.setattr(sys, "argv", ["grader", "grade", "hw"])
@@ -124,7 +140,9 @@ def test_the_folders_are_rebuilt_from_the_record(marked):
         shutil.rmtree(marked.root / name)
     assert marked.grade().unchanged == 2
     assert (marked.root / "submitted/11/hw/hw.ipynb").read_bytes() == handed_in
-    assert (marked.root / "autograded/11/hw/hw.ipynb").is_file() and (marked.root / "feedback/11/hw/hw.html").is_file()
+    assert (marked.root / "autograded/11/hw/hw.ipynb").is_file() and (
+        marked.root / "feedback/11/hw/hw.html"
+    ).is_file()
 
 
 def test_files_that_are_lost_everywhere_stop_nobody_else_and_come_back_with_the_download(marked):

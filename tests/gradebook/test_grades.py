@@ -41,7 +41,9 @@ def test_a_rerun_grades_only_what_changed_and_says_which_scores_moved(teacher):
     assert teacher.grade().rescored == {"ada": (10, 4)}
 
 
-@pytest.mark.parametrize("file", ["source/hw/data.csv", "source/header.ipynb", "autotests.yml", "nbgrader_config.py"])
+@pytest.mark.parametrize(
+    "file", ["source/hw/data.csv", "source/header.ipynb", "autotests.yml", "nbgrader_config.py"]
+)
 def test_whatever_shapes_the_assignment_outdates_its_grades(teacher, file):
     header = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": []}
     (teacher.root / "source/header.ipynb").write_text(json.dumps(header))
@@ -57,7 +59,9 @@ def test_whatever_shapes_the_assignment_outdates_its_grades(teacher, file):
 def test_a_source_that_was_only_run_and_saved_or_a_late_policy_outdates_nothing(teacher):
     graded(teacher, Work())
     source = json.loads(Homework().notebook())
-    source["cells"][0].update(execution_count=1, outputs=[{"output_type": "stream", "name": "stdout", "text": "."}])
+    source["cells"][0].update(
+        execution_count=1, outputs=[{"output_type": "stream", "name": "stdout", "text": "."}]
+    )
     (teacher.root / "source/hw/hw.ipynb").write_text(json.dumps(source, indent=1))
     teacher.configure("c.Grader.late_percent_per_day = 10")
     assert teacher.exported() == {"ada": 10}
@@ -165,7 +169,9 @@ def test_a_download_seen_before_adds_no_fact(teacher):
 
 def test_replaced_files_that_come_back_in_an_undated_download_need_a_person(teacher):
     for number, square in enumerate(["wrong", "right", "wrong"]):
-        teacher.grade(teacher.download("d.zip", {"ada/hw.ipynb": Work(square), "bo/hw.ipynb": Work(why=str(number))}))
+        teacher.grade(
+            teacher.download("d.zip", {"ada/hw.ipynb": Work(square), "bo/hw.ipynb": Work(why=str(number))})
+        )
     assert reasons(teacher) == ["returned"]
 
 
@@ -180,7 +186,9 @@ def test_an_emailed_file_is_as_late_as_the_one_that_it_replaces_and_outlasts_the
 def test_a_student_cannot_forge_what_a_download_said(teacher):
     teacher.grade(canvas(teacher, 901, Work("wrong"), late=True))
     label = teacher.root / "submitted/11/hw/grader-intake.json"
-    label.write_text(label.read_text().replace('"late": true', '"late": false').replace('"key": "', '"key": "0'))
+    label.write_text(
+        label.read_text().replace('"late": true', '"late": false').replace('"key": "', '"key": "0')
+    )
     assert teacher.rows()["11"]["late"] == "yes"
 
 
@@ -239,5 +247,10 @@ def test_show_tells_every_step_and_names_nobody_by_guess(teacher):
         story = "\n".join(tell(book, book.roster.find("sample")))
         with pytest.raises(UsageError, match="No student"):
             book.roster.find("1")
-    for step in "Grade: 8 of 15", "hand-in 1 from 901.zip", "Formgrader: marked why: 4 of 5", "took back 902.zip":
+    for step in (
+        "Grade: 8 of 15",
+        "hand-in 1 from 901.zip",
+        "Formgrader: marked why: 4 of 5",
+        "took back 902.zip",
+    ):
         assert step in story

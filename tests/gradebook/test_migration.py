@@ -14,7 +14,18 @@ from grader.workflows import decisions
 from tests.gradebook.homework import Homework, Work
 from tests.gradebook.teacher import Teacher
 
-GRADES = {"11": 15, "12": 13, "13": None, "14": 6, "15": 7, "16": 10, "17": None, "18": None, "19": None, "20": None}
+GRADES = {
+    "11": 15,
+    "12": 13,
+    "13": None,
+    "14": 6,
+    "15": 7,
+    "16": 10,
+    "17": None,
+    "18": None,
+    "19": None,
+    "20": None,
+}
 COLUMNS = ("name", "status", "score", "max_score", "auto_score", "late", "email")
 
 
@@ -47,7 +58,10 @@ def test_comments_late_flags_and_replaced_files_are_kept(old):
     replaced, counted = old.standing("12").hand_ins
     assert (replaced.late, counted.late, counted.lms, counted.lms_id) == (False, True, "canvas", "12")
     assert stored_files(old.course, replaced) == {"hw.ipynb": Work("wrong", "Two.").file().encode()}
-    assert [[each.kind for each in old.standing(student).reasons] for student in ("13", "19")] == [["changed"], ["flag"]]
+    assert [[each.kind for each in old.standing(student).reasons] for student in ("13", "19")] == [
+        ["changed"],
+        ["flag"],
+    ]
 
 
 def test_its_reviews_can_still_be_settled_in_formgrader(old):
@@ -62,14 +76,19 @@ def test_the_backup_is_the_gradebook_as_it_was(old):
     before = old.sql(tables), old.sql("select * from grade")
     old.rows()
     (backup,) = old.course.private.glob("backups/format-1*")
-    assert (backup / ".grader/roster.jsonl").is_file() and (backup / "autograded/11/hw/grader-result.json").is_file()
+    assert (backup / ".grader/roster.jsonl").is_file() and (
+        backup / "autograded/11/hw/grader-result.json"
+    ).is_file()
     shutil.copyfile(backup / "gradebook.db", old.root / "gradebook.db")
     assert (old.sql(tables), old.sql("select * from grade")) == before
     assert old.exported() == GRADES
 
 
 def test_a_migration_that_is_cut_off_starts_again(old):
-    with mock.patch("grader.gradebook.migration._result", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+    with (
+        mock.patch("grader.gradebook.migration._result", side_effect=KeyboardInterrupt),
+        pytest.raises(KeyboardInterrupt),
+    ):
         old.rows()
     assert old.exported() == GRADES
 

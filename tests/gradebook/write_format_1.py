@@ -1,7 +1,7 @@
 """Has the first release write tests/data/format-1.tar.gz: a course folder after three weeks, and its export.
 
-    git archive 91a2476 | tar -x -C OLD
-    python -m tests.gradebook.write_format_1 OLD
+git archive 91a2476 | tar -x -C OLD
+python -m tests.gradebook.write_format_1 OLD
 """
 
 import json
@@ -41,7 +41,9 @@ def write(old, root):
 
     def mark(student, cell, score, extra=None):
         change = "manual_score = ?, extra_credit = ?, needs_manual_grade = 0"
-        sql(f"update grade set {change} where {CELL} and notebook_id in {THEIRS}", score, extra, cell, student)
+        sql(
+            f"update grade set {change} where {CELL} and notebook_id in {THEIRS}", score, extra, cell, student
+        )
 
     (root / "source/hw").mkdir(parents=True)
     (root / "source/hw/hw.ipynb").write_text(Homework().notebook())
@@ -65,7 +67,12 @@ def write(old, root):
         "sample19_19_909_hw.ipynb": Work().file(),
     }
     grade("monday.zip", monday)
-    for student, cell, score in ("11", "why", 4), ("12", "why", 3), ("13", "why", 5), ("14", "test_square", 2):
+    for student, cell, score in (
+        ("11", "why", 4),
+        ("12", "why", 3),
+        ("13", "why", 5),
+        ("14", "test_square", 2),
+    ):
         mark(student, cell, score, extra=1 if student == "11" else None)
     for cell, score in ("test_double", 4), ("test_square", 1), ("why", 2):
         mark("15", cell, score)
@@ -84,4 +91,8 @@ if __name__ == "__main__":
         write(str(Path(sys.argv[1]).resolve()), Path(scratch, "course"))
         with tarfile.open(Path(__file__).parents[1] / "data/format-1.tar.gz", "w:gz") as archive:
             # The pages are large, and are made anew from the rest.
-            archive.add(Path(scratch, "course"), "course", filter=lambda each: None if "/feedback" in each.name else each)
+            archive.add(
+                Path(scratch, "course"),
+                "course",
+                filter=lambda each: None if "/feedback" in each.name else each,
+            )

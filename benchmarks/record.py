@@ -62,7 +62,7 @@ def main() -> None:
     logging.getLogger("grader").setLevel(logging.ERROR)
     _run(options.steps, options.seed)
     print(
-        f"{tally['steps']:,} steps: {tally['scores']:,} scores were the model's, {tally['withheld']:,} withheld"
+        f"{tally['steps']:,} steps: {tally['scores']:,} scores right, {tally['withheld']:,} withheld"
     )
     for fault, patch in FAULTS.items():
         try:

@@ -1,4 +1,4 @@
-"""A term in which things happen in any order. After each step, every exported score is the model's or blank."""
+"""A term in which things happen in any order. After each step, an exported score is the model's or blank."""
 
 import copy
 import json
@@ -180,7 +180,7 @@ class Term(RuleBasedStateMachine):
     @precondition(lambda self: self.backup)
     @rule(with_files=st.booleans(), fresh=st.sampled_from(list(SQUARES)))
     def restore(self, with_files, fresh):
-        """Marks and decisions go back. The work in submitted/ stays, unless the backup knows of later work."""
+        """Marks and decisions go back. The work in submitted/ stays, unless the backup knows better."""
         self.teacher.grade()
         shutil.copyfile(self.top / "backup.db", self.teacher.root / "gradebook.db")
         if with_files:

@@ -11,7 +11,7 @@ PERCENT_PER_DAY = 10
 
 @dataclass
 class Arrival:
-    """A download, or one file by hand. `files` maps a student to their work and its hours past the due date."""
+    """A download, or one file by hand. `files` has each one's work and its hours past the due date."""
 
     files: dict
     edition: int | None = None  # None if by hand.
@@ -30,7 +30,7 @@ class Model:
         return self.pair if student in self.pair else (student,)
 
     def own(self, student):
-        """The work that counts and its time. Only new work in a later download replaces a file put in by hand."""
+        """The work that counts and its time. Only new work in the LMS replaces a file put in by hand."""
         edition, attempt, counted = 0, {}, None
         for arrival in self.arrivals:
             if arrival.is_undone or student not in arrival.files:

@@ -23,6 +23,8 @@ from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Exercise, the_solution
 from grader.checks.probing import run_case
 
+_SKIPPED = {"demo", "raises-exception", "skip-execution"}
+
 
 def record(folder: Path, fingerprint: str) -> None:
     learners, graders = (catalogue.declared(folder, private=private) for private in (False, True))
@@ -41,13 +43,20 @@ def record(folder: Path, fingerprint: str) -> None:
             if exercise.access == "public":
                 public["cases"][name] += _recorded(catalogue.lookup(name, learners)[1], namespace, seed=0)
             if exercise.access == "private" or not exercise.is_value:
-                # Other inputs for grading, so that an answer cannot look its results up.
-                seed = int(hashlib.sha256(f"{name} {_secret(folder)}".encode()).hexdigest()[:15], 16)
+                # Other inputs for grading, whose results an answer cannot look up. Students lack the seed.
+                solutions = [source for source in _code(folder) if "BEGIN SOLUTION" in source]
+                seed = int(hashlib.sha256(f"{name} {solutions}".encode()).hexdigest()[:15], 16)
                 private["cases"][name] += _recorded(exercise, namespace, seed)
 
     for notebook in sorted(folder.glob("*.ipynb")):
         if wanted:
             _run(notebook, at_check)
+    code = "\n".join(_code(folder)).replace("'", '"')
+    for name in (name for name in wanted if f'check("{name}")' in code):
+        raise CheckUnavailable(
+            f'check("{name}") is only in cells that grading skips, so the solution gives no answer to it. '
+            f"Untag the cell, or state the right answer in {catalogue.TEACHERS_FILE}."
+        )
     public["has_private"] = bool(private["cases"])
     for place, content in ((folder, public), (folder / PRIVATE_FOLDER, private)):
         if content is public or content["cases"]:
@@ -57,10 +66,9 @@ def record(folder: Path, fingerprint: str) -> None:
             )
 
 
-def _secret(folder: Path) -> list[str]:
-    """The solutions' text, which students do not have. Rewording a question leaves it as it is."""
+def _code(folder: Path) -> list[str]:
     cells = [cell for file in sorted(folder.glob("*.ipynb")) for cell in nbformat.read(file, 4).cells]
-    return [cell.source for cell in cells if cell.cell_type == "code" and "BEGIN SOLUTION" in cell.source]
+    return [cell.source for cell in cells if cell.cell_type == "code"]
 
 
 def _run(notebook: Path, at_check: Callable[[str, guards.Namespace], None]) -> None:
@@ -72,7 +80,7 @@ def _run(notebook: Path, at_check: Callable[[str, guards.Namespace], None]) -> N
     stubs = {"check": checked.append, "solved": lambda *_: True, "answered": lambda *_: True}
     vars(grader.checks).update(stubs, progress=lambda *_: None, hint=lambda _: None)
     for cell in nbformat.read(notebook, as_version=4).cells:
-        if cell.cell_type == "code" and "demo" not in cell.metadata.get("tags", ()):
+        if cell.cell_type == "code" and _SKIPPED.isdisjoint(cell.metadata.get("tags", ())):
             result = shell.run_cell(cell.source)
             if error := result.error_before_exec or result.error_in_exec:
                 beginning = cell.source.strip().partition("\n")[0][:60]

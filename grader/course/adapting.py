@@ -19,6 +19,9 @@ from grader.notebook.cells import checked_name, grading, is_extra_credit, is_tes
 
 _STEP = f"{__name__}.AdaptAssignment"
 SETTING = f'c.GenerateAssignment.preprocessors.insert(4, "{_STEP}")'
+_HEADING = re.compile(r"^(#+) .*", re.MULTILINE)
+_FENCED = re.compile(r"```.*?```", re.DOTALL)
+_POINTS = re.compile(r"[\d.]+ points?(?=\)\s*$)")
 _RAISES = re.compile(r"^raise NotImplementedError\(\)$", re.MULTILINE)
 
 
@@ -34,9 +37,11 @@ class AdaptAssignment(NbGraderPreprocessor):
         (release / RECORD_FILE).unlink(missing_ok=True)
         if (source / RECORD_FILE).is_file():
             shutil.copy(source / RECORD_FILE, release)
-        _blank_variables(nb, nbformat.read(source / f"{names['notebook']}.ipynb", as_version=4))
         _weigh_going_further(nb, read_settings(self.config).going_further, source)
-        _restate_points(nb)
+        # An ordinary nbgrader notebook stays as nbgrader makes it.
+        if any("grader.checks" in cell.source for cell in nb.cells if cell.cell_type == "code"):
+            _blank_variables(nb, nbformat.read(source / f"{names['notebook']}.ipynb", as_version=4))
+            _restate_points(nb)
         return nb, resources
 
 
@@ -53,14 +58,9 @@ def with_adapting(steps: list[Any]) -> list[Any]:
     return [*steps[:place], AdaptAssignment, *steps[place:]]
 
 
-def _checks(notebook: NotebookNode) -> dict[str, NotebookNode]:
-    calls = [(checked_name(cell.source), cell) for cell in notebook.cells if cell.cell_type == "code"]
-    return {name: cell for name, cell in calls if name}
-
-
 def _blank_variables(notebook: NotebookNode, solution: NotebookNode) -> None:
     """`answer = ...` shows what to write, and does not stop "Run All Cells" as nbgrader's stub would."""
-    asked = _checks(notebook).keys()
+    asked = {checked_name(cell.source) for cell in notebook.cells if cell.cell_type == "code"}
     solutions = {
         grading(cell)["grade_id"]: cell.source for cell in solution.cells if grading(cell).get("solution")
     }
@@ -105,14 +105,19 @@ def _goes_further(cell: NotebookNode, source: Path) -> bool:
 
 
 def _restate_points(notebook: NotebookNode) -> None:
-    """A heading such as `### Exercise 3 · sgd (core, 3 points)` follows the test cell."""
-    for name, test in _checks(notebook).items():
-        if not is_test(test):
-            continue
-        points = float(grading(test)["points"])
-        worth = f"{points:g} point{'s' * (points != 1)}" if points else "not graded"
-        worth += " of extra credit" * bool(points and is_extra_credit(test))
-        heading = re.compile(rf"^(#+ .*\b{name}\b`? \((?:[^()\n]*, )?)[\d.]+ points?\)", re.MULTILINE)
-        for cell in notebook.cells:
-            if cell.cell_type == "markdown":
-                cell.source = heading.sub(rf"\g<1>{worth})", cell.source)
+    """A heading such as `### sgd (core, 3 points)` follows the one graded cell of its section."""
+    headings = [
+        (place, found)
+        for place, cell in enumerate(notebook.cells)
+        if cell.cell_type == "markdown"
+        for found in _HEADING.finditer(_FENCED.sub("", cell.source))
+    ]
+    for number, (place, heading) in enumerate(headings, 1):
+        ends = (end for end, other in headings[number:] if len(other[1]) <= len(heading[1]))
+        graded = [cell for cell in notebook.cells[place : next(ends, None)] if "points" in grading(cell)]
+        if len(graded) == 1:
+            points = float(grading(graded[0])["points"])
+            worth = f"{points:g} point{'s' * (points != 1)}" if points else "not graded"
+            worth += " of extra credit" * bool(points and is_extra_credit(graded[0]))
+            cell = notebook.cells[place]
+            cell.source = cell.source.replace(heading[0], _POINTS.sub(worth, heading[0]))

@@ -1,13 +1,15 @@
 """The course's name and the due date above a handed-out notebook. Neither shapes a grade."""
 
 import re
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell
-from nbgrader.api import MissingEntry
+from nbgrader.api import Assignment
 
 from grader.course.folder import Course
 
@@ -16,7 +18,9 @@ def banner_of(course: Course, assignment: str) -> str:
     """As Markdown; empty if neither is set."""
     name = re.sub(r"([\\`*_\[\]<>$])", r"\\\1", " ".join(course.settings.course_name.split()))
     parts = [f"**{name}**"] if name else []
-    if due := _due(course, assignment):
+    with gradebook_entry(course, assignment) as entry:
+        due = entry and entry.duedate
+    if due:
         zone = course.settings.time_zone
         local = due.replace(tzinfo=UTC).astimezone(ZoneInfo(zone) if zone else None)
         parts.append(f"Due {local:%A} {local.day} {local:%B %Y, %H:%M %Z}")
@@ -32,12 +36,12 @@ def with_banner(notebook: NotebookNode, banner: str) -> NotebookNode:
     return from_dict({**notebook, "cells": [cell, *notebook.cells]})
 
 
-def _due(course: Course, assignment: str) -> datetime | None:
+@contextmanager
+def gradebook_entry(course: Course, assignment: str) -> Iterator[Assignment | None]:
+    """To read from. It makes no gradebook where there is none."""
     url = course.layout.db_url
     if url.startswith("sqlite:///") and not Path(url.removeprefix("sqlite:///")).is_file():
-        return None  # Opening it would make one.
+        yield None
+        return
     with course.gradebook() as gradebook:
-        try:
-            return gradebook.find_assignment(assignment).duedate
-        except MissingEntry:
-            return None
+        yield next((each for each in gradebook.assignments if each.name == assignment), None)

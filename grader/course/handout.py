@@ -10,7 +10,7 @@ from pathlib import Path
 
 import nbformat
 
-from grader.course.banner import banner_of, with_banner
+from grader.course.banner import banner_of, gradebook_entry, with_banner
 from grader.course.exchange import exchange_root
 from grader.course.folder import Course
 from grader.course.recording import PRIVATE_FOLDER, TEACHERS_FILE
@@ -19,6 +19,7 @@ from grader.course.release import Master
 _log = logging.getLogger(__name__)
 _PACKAGE = Path(__file__).parents[1]
 _CALLS = re.compile(r"\b(?:check|hint|solved|answered|revise)\(([^)]*)")
+_DECLARED = re.compile(r"""\b(?:ask_\w+|Exercise)\(\s*(?:name\s*=\s*)?["'](\w+)""")
 
 
 def released_files(course: Course, master: Master) -> dict[str, bytes]:
@@ -42,9 +43,7 @@ def check_files(masters: Sequence[Master]) -> dict[str, bytes]:
     from grader.checks import catalogue
 
     own = [master.files[TEACHERS_FILE] for master in masters if TEACHERS_FILE in master.files]
-    code = [cell.source for master in masters for each in master.notebooks.values() for cell in each.cells]
-    calls = " ".join(_CALLS.findall("\n".join([*code, *(text.decode(errors="replace") for text in own)])))
-    asked = set(re.findall(r"""["'](\w+)["']""", calls))
+    asked = {name for master in masters for name in _built_in_names(master)}
     pending = [module for text in own for module in _chapter_imports(text)]
     for module, chapter in catalogue.installed().items():
         if any(each.name in asked for each in chapter.exercises):
@@ -56,6 +55,17 @@ def check_files(masters: Sequence[Master]) -> dict[str, bytes]:
             pending += _chapter_imports(files[name])
     # A chapter may borrow a module of another, whose exercises are then not listed.
     return {f"{Path(name).parent.as_posix()}/__init__.py": b"" for name in files} | files
+
+
+def _built_in_names(master: Master) -> set[str]:
+    """The exercises that it names, but for the teacher's own, which may be called as one of ours is."""
+    files = [master.files.get(TEACHERS_FILE), master.private_files.get(f"{PRIVATE_FOLDER}/{TEACHERS_FILE}")]
+    checks = b"\n".join(filter(None, files)).decode(errors="replace")
+    code = [
+        cell.source for each in master.notebooks.values() for cell in each.cells if cell.cell_type == "code"
+    ]
+    calls = " ".join(_CALLS.findall("\n".join([*code, checks])))
+    return set(re.findall(r"""["'](\w+)["']""", calls)) - set(_DECLARED.findall(checks))
 
 
 def _chapter_imports(code: bytes) -> Iterator[str]:
@@ -80,7 +90,10 @@ def note_handed_out(course: Course, assignment: str) -> None:
 
 
 def is_handed_out(course: Course, assignment: str) -> bool:
-    """Whether it has been bundled, offered in the exchange, or handed in."""
+    """Whether it has been bundled, offered in the exchange, given a due date, or handed in."""
+    with gradebook_entry(course, assignment) as entry:
+        if entry and (entry.duedate or entry.num_submissions):
+            return True
     places = [
         course.private / f"{assignment}.handed-out",
         exchange_root(course) / course.layout.course_id / "outbound" / assignment,

@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
-from nbgrader.utils import find_all_files
+from nbgrader.utils import compute_checksum, find_all_files, is_solution
 
 from grader.errors import UsageError
 from grader.files import digest_of, write_whole
@@ -33,6 +33,8 @@ def refresh_record(source: Path, ignore: list[str]) -> None:
     if all(_is_complete_chapter(file.read_bytes()) for file in checks):
         _replace_records(source, {})
         return
+    if (source / RECORD_FILE).is_file() and _is_blank(source):
+        return
     fingerprint = _fingerprint(source, ignore)
     with suppress(OSError, ValueError, KeyError):
         record = json.loads((source / RECORD_FILE).read_bytes())
@@ -49,6 +51,17 @@ def refresh_record(source: Path, ignore: list[str]) -> None:
 def _is_complete_chapter(code: bytes) -> bool:
     """A `CHAPTER` of `Exercise`s has its references, and no private part."""
     return b"CHAPTER" in code and not re.search(rb"\bEXERCISES\b|\bask_", code)
+
+
+def _is_blank(source: Path) -> bool:
+    """Whether these are the students' notebooks, as in a bundle for Gradescope. They have no results."""
+    with suppress(ValueError, nbformat.ValidationError):
+        cells = [cell for file in source.glob("*.ipynb") for cell in nbformat.read(file, 4).cells]
+        answers = [cell for cell in cells if is_solution(cell)]
+        return bool(answers) and all(
+            each.metadata.nbgrader.get("checksum") == compute_checksum(each) for each in answers
+        )
+    return False
 
 
 def _fingerprint(source: Path, ignore: list[str]) -> str:

@@ -134,7 +134,7 @@ def run(tmp_path_factory, grader):
     write_part_of_a_chapter(must.course)
     must("new", "07-untouched")
     must("due", "06", "2027-03-05 23:59")
-    must("release")
+    must("release", "06", "week2")
     return must
 
 

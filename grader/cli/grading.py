@@ -1,6 +1,8 @@
 """`grader grade` and `grader demo`."""
 
 import json
+import shlex
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -74,6 +76,10 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
     print("\nHave a look:")
     for title, path in shown.places.items():
         print(f"  {title:<18}{path}")
+    program = shlex.quote(str(Path(sys.argv[0]).absolute()))
+    print(
+        f"\nTo mark the written answers and settle the reviews:\n  cd {shlex.quote(str(folder))} && {program} mark"
+    )
 
 
 @contextmanager

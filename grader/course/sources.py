@@ -12,7 +12,7 @@ from traitlets.config.loader import LazyConfigValue
 
 from grader.course.folder import Course
 from grader.course.recording import RECORDS
-from grader.files import digest_of
+from grader.files import digest_of, sha256
 
 # Settings that decide no test's score. Any other, a plug-in's too, is taken to shape the assignment.
 _UNRELATED = (
@@ -20,6 +20,7 @@ _UNRELATED = (
     *("*Late*", "*Feedback*", "*Export*", "*HeaderFooter.*"),
     *("Grader.late_percent_per_day", "Grader.time_zone", "Grader.course_name"),
 )
+_SHARED_BYTES = 100_000_000
 
 
 def contents(course: Course, folder: Path) -> dict[str, bytes]:
@@ -45,6 +46,7 @@ def shaping_files(course: Course, assignment: str) -> dict[str, bytes]:
             for name, path in outside.items()
             if path and (course.root / path).is_file()
         },
+        "../shared": ascii([_outline(course, name) for name in course.settings.shared_folders]).encode(),
         "../settings": json.dumps(_settings(course.config), sort_keys=True, default=_stable).encode(),
     }
 
@@ -58,6 +60,18 @@ def assignment_digest(files: Mapping[str, bytes]) -> str:
             if name not in RECORDS  # They follow from the rest.
         }
     )
+
+
+def _outline(course: Course, shared: str) -> list[tuple[str, int, str]]:
+    """A shared data folder may be huge, so beyond a budget only the names and sizes of its files are read."""
+    place, budget, found = course.root / Path(shared).expanduser(), _SHARED_BYTES, []
+    for file in (
+        sorted(map(Path, find_all_files(str(place), course.layout.ignore))) or [place] * place.is_file()
+    ):
+        size = file.stat().st_size
+        budget -= (cost := max(size, 50_000) * (size <= budget))
+        found.append((file.relative_to(place).as_posix(), size, sha256(file.read_bytes()) if cost else ""))
+    return found
 
 
 def _as_written(notebook: bytes) -> bytes:

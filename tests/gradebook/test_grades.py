@@ -42,12 +42,15 @@ def test_a_rerun_grades_only_what_changed_and_says_which_scores_moved(teacher):
 
 
 @pytest.mark.parametrize(
-    "file", ["source/hw/data.csv", "source/header.ipynb", "autotests.yml", "nbgrader_config.py"]
+    "file", ["source/hw/data.csv", "source/header.ipynb", "autotests.yml", "data/x.csv", "nbgrader_config.py"]
 )
 def test_whatever_shapes_the_assignment_outdates_its_grades(teacher, file):
     header = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": []}
     (teacher.root / "source/header.ipynb").write_text(json.dumps(header))
-    teacher.configure("c.IncludeHeaderFooter.header = 'source/header.ipynb'")
+    (teacher.root / "data").mkdir()
+    teacher.configure(
+        "c.IncludeHeaderFooter.header = 'source/header.ipynb'\nc.Grader.shared_folders = ['data']"
+    )
     graded(teacher, Work())
     header["cells"].append({"cell_type": "markdown", "metadata": {}, "source": "Due soon."})
     with (teacher.root / file).open("w" if "header" in file else "a") as changed:

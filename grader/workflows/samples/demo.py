@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 
 from nbformat.v4 import new_code_cell
@@ -11,12 +12,14 @@ from grader.audit.specimens import specimens_for
 from grader.course.folder import Course, open_course
 from grader.course.release import load_master
 from grader.course.template import create_course
+from grader.notebook.cells import grading
 from grader.reports.class_report import write_report
 from grader.reports.export import export_csv
 from grader.workflows.grade import ClassResult, grade_class
 from grader.workflows.release import release
 from grader.workflows.samples.downloads import sample_class, serialised, write_canvas_zip
 from grader.workflows.samples.work import fill, pick_answers
+from grader.workflows.samples.written import ANSWERS
 
 _DOWNLOAD = "sample-class.zip"
 _STUDENTS = 24
@@ -57,6 +60,10 @@ def _write_sample_class(course: Course, assignment: str) -> None:
         fill(master, pick_answers(specimens, rng.uniform(0.5, 0.95), rng))
         for _ in range(_STUDENTS - len(works))
     ]
+    for work, text in zip(works[3:], cycle(ANSWERS)):
+        for cell in work.cells:
+            if cell.cell_type == "markdown" and grading(cell).get("solution"):
+                cell.source = text
     *students, undecided, cut_off = sample_class(assignment, blank, works, _STUDENTS)
     two_answers = fill(master)
     two_answers.cells.append(

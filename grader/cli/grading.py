@@ -77,9 +77,8 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
     for title, path in shown.places.items():
         print(f"  {title:<18}{path}")
     program = shlex.quote(str(Path(sys.argv[0]).absolute()))
-    print(
-        f"\nTo mark the written answers and settle the reviews:\n  cd {shlex.quote(str(folder))} && {program} mark"
-    )
+    print("\nTo mark the written answers and settle the reviews:")
+    print(f"  cd {shlex.quote(str(folder))} && {program} mark")
 
 
 @contextmanager

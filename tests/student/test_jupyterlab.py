@@ -109,9 +109,8 @@ def move_slider(page):
     before = picture.get_attribute("src")
     cell(page, 3).get_by_role("slider", name="slope").press("ArrowRight")
     expect(cell(page, 3).locator(".jp-OutputArea")).to_contain_text("slope 3")
-    assert picture.get_attribute("src")
-        "image => image.decode().then(() => 1)"
-    )
+    assert picture.get_attribute("src") != before
+    picture.evaluate("image => image.decode()")
 
 
 def in_the_terminal(page, command, file):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -186,20 +186,20 @@ def gradebook_file(course: Course) -> Path | None:
     return course.root / address.removeprefix("sqlite:///") if address.startswith("sqlite:///") else None
 
 
-@contextmanager
-def _connection(course: Course, file: Path | None) -> Iterator[sql.Connection]:
-    if file:
-        options = {"timeout": _WAIT_SECONDS, "isolation_level": None, "check_same_thread": False}
-        engine = sql.create_engine(sql.URL.create("sqlite", database=str(file)), connect_args=options)
-        # Take the write lock at once, so that what a transaction read still holds when it writes.
-        sql.event.listen(engine, "begin", lambda db: db.exec_driver_sql("BEGIN IMMEDIATE"))
-    else:
-        engine = sql.create_engine(course.layout.db_url, isolation_level="SERIALIZABLE")
-    try:
-        with engine.connect() as db:
-            yield db
-    finally:
-        engine.dispose()
+def _connection(course: Course, file: Path | None) -> sql.Connection:
+    return _engine(file or course.layout.db_url, _WAIT_SECONDS).connect()
+
+
+@lru_cache(maxsize=4)  # An engine keeps the statements that it has compiled, and no connection.
+def _engine(place: Path | str, wait: float) -> sql.Engine:
+    if isinstance(place, str):
+        return sql.create_engine(place, isolation_level="SERIALIZABLE", poolclass=sql.NullPool)
+    options = {"timeout": wait, "isolation_level": None, "check_same_thread": False}
+    address = sql.URL.create("sqlite", database=str(place))
+    engine = sql.create_engine(address, connect_args=options, poolclass=sql.NullPool)
+    # Take the write lock at once, so that what a transaction read still holds when it writes.
+    sql.event.listen(engine, "begin", lambda db: db.exec_driver_sql("BEGIN IMMEDIATE"))
+    return engine
 
 
 def _create(course: Course, db: sql.Connection) -> None:

@@ -120,6 +120,9 @@ def test_feedback_shows_maths_and_plots_and_runs_no_script(graded, page):
     expect(page.get_by_role("cell", name="my table")).to_be_visible()
     assert page.locator("img.plot").evaluate("img => img.naturalWidth") == 40
     assert "bias" in page.locator("#score-check_linreg").inner_text()
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
     light = page.locator("body").evaluate("body => getComputedStyle(body).backgroundColor")
     page.emulate_media(color_scheme="dark")
     expect(page.locator("body")).not_to_have_css("background-color", light)
@@ -154,14 +157,14 @@ def test_mark_given_in_formgrader_reaches_the_feedback_and_the_export(graded, gr
 
     after = read_standings(graded, CHAPTER)[0]
     assert (before.status, after.status) == ("needs_marking", "graded")
-    assert after.points_so_far == before.points_so_far + 1.5
+    assert after.score == sum(score.points or 0 for score in before.graded_scores) + 1.5
     page.goto(write_feedback(graded, after)[0].as_uri())
     marked = page.locator(".exercise", has_text="The floor is").inner_text()
     assert "1.5 of" in marked and "Say why it is halved." in marked
     run = grader("export", "--to", "grades.csv", cwd=graded.root)
     assert (graded.root / "grades.csv").is_file(), run.stderr
     rows = csv.DictReader((graded.root / "grades.csv").read_text("utf-8-sig").splitlines())
-    assert {row["student"]: row["score"] for row in rows}["active"] == f"{after.points_so_far:g}"
+    assert {row["student"]: row["score"] for row in rows}["active"] == f"{after.score:g}"
 
 
 def test_formgrader_says_why_a_file_was_not_graded(formgrader, page):

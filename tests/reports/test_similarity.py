@@ -122,6 +122,13 @@ def test_an_id_tells_only_if_it_was_drawn_at_random_and_few_have_it(cell_id, hol
     )
 
 
+def test_weak_pairs_are_few_and_say_so():
+    code = "def total(xs):\n" + "".join(f"    xs = way{step}_N(xs, {step}.N)[N]\n" for step in range(4))
+    twins = [work(f"{n}{side}", code.replace("N", str(n))) for n in range(8) for side in "ab"]
+    pairs = rank_pairs([*classmates(), *twins])
+    assert len(pairs) == 3 and all(pair.evidence[-1] == WEAK for pair in pairs)
+
+
 def test_members_of_one_group_are_no_pair():
     works = [work("a", ODD, group="red"), work("b", ODD, group="red"), work("c", ODD, group="blue")]
     assert sorted(listed([*classmates(), *works])) == [("a", "c"), ("b", "c")]

@@ -14,10 +14,10 @@ from grader.reports.similarity.traits import traits_of
 from grader.reports.similarity.work import Pair, Text, Work
 
 MAX_PAIRS = 500
-WEAK = "Weak: in a class of this size, a few pairs are this alike by chance."
+WEAK = "Weak: this much alone can be chance."
 
-_MARGIN = 3.0
-_SMALLEST_CLASS = 20  # A smaller one says little about what is rare, so its bar is no lower.
+_STRONG = 15.0  # Honest pairs in sample classes of 8 to 300 stay below this.
+_WEAKEST = 3.0
 _COPIED_SHARES = (0.1, 0.4, 0.9)  # Of the questions: one or two, some, or nearly all.
 _SAME_ID = 25.0  # Jupyter draws an id from billions.
 _COUNTED_ID = re.compile(r".{0,7}|[a-zA-Z_-]*\d{0,4}")  # Some tools number cells, or name them.
@@ -38,10 +38,12 @@ def rank_pairs(works: Sequence[Work], given: Iterable[Text] = ()) -> list[Pair]:
     in_group = np.array([bool(work.group) for work in works])
     strength[(groups[:, None] == groups) & in_group] = -np.inf
 
-    # Among n pairs, chance alone reaches odds of about n to one. Pairs a little below that are listed too.
-    chance = math.log(math.comb(max(len(works), _SMALLEST_CLASS), 2))
-    rows, columns = np.nonzero(np.triu(strength > chance - _MARGIN, 1))
-    strongest = np.argsort(-strength[rows, columns].round(2), kind="stable")[:MAX_PAIRS]
+    # Among n pairs, chance alone reaches odds of about n to one. A few pairs around that are listed too.
+    chance = math.log(math.comb(len(works), 2))
+    rows, columns = np.nonzero(np.triu(strength > max(chance - 3, _WEAKEST), 1))
+    found, strong = strength[rows, columns], max(chance + 4, _STRONG)
+    room = min(np.count_nonzero(found > strong) + max(3, len(works) // 15), MAX_PAIRS)
+    strongest = np.argsort(-found.round(2), kind="stable")[:room]
     counts = {cell_id: len(holders) for cell_id, holders in ids.items()}
     pairs = []
     for first, second in zip(rows[strongest], columns[strongest], strict=True):
@@ -49,7 +51,7 @@ def rank_pairs(works: Sequence[Work], given: Iterable[Text] = ()) -> list[Pair]:
         evidence, passages = explain(one, other, censuses, counts, known)
         odds = round(float(strength[first, second]), 1)
         if evidence:
-            caveat = () if odds > chance + _MARGIN else (WEAK,)
+            caveat = () if strength[first, second] > strong else (WEAK,)
             pairs.append(Pair((one.student, other.student), odds, evidence + caveat, passages))
     return pairs
 
@@ -78,4 +80,5 @@ def _holders_of_ids(works: Sequence[Work]) -> Mapping[str, list[int]]:
         for cell_id in work.ids:
             if not _COUNTED_ID.fullmatch(cell_id):
                 holders[cell_id].append(place)
-    return {cell_id: places for cell_id, places in holders.items() if 1 < len(places) <= few(len(works))}
+    most = max(few(len(works)), min(5, len(works) // 2))
+    return {cell_id: places for cell_id, places in holders.items() if 1 < len(places) <= most}

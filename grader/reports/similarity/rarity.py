@@ -41,7 +41,7 @@ class Census:
 
 def few(size: int) -> int:
     """So many students can share a trait, and it is still rare."""
-    return max(min(5, size // 2), 2, size // 60)
+    return max(2, min(5, 1 + size // 20), size // 60)
 
 
 def compare(traits: Sequence[Set[Hashable]]) -> tuple[Census, Matrix]:

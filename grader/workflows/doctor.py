@@ -35,7 +35,7 @@ def examine() -> Iterator[Finding]:
         False,
     )
     yield from _kernels()
-    if not faults:
+    if not any(fault.essential for fault in faults):
         yield from _course()
 
 
@@ -50,7 +50,10 @@ def _library_faults() -> Iterator[Finding]:
             yield Finding(f"{requirement.name} is not installed", cure)
         else:
             if not requirement.specifier.contains(found, prereleases=True):
-                yield Finding(f"{requirement.name} {found} is outside {requirement.specifier}", cure)
+                # With another ipykernel, grading goes on in ordinary kernels.
+                essential = requirement.name != "ipykernel"
+                text = f"{requirement.name} {found} is outside {requirement.specifier}"
+                yield Finding(text, cure, essential)
 
 
 def _imports(module: str, success: str, cure: str, essential: bool = True) -> Finding:

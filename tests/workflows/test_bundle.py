@@ -20,10 +20,11 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from grader.cli.handout import bundle
-from grader.course.release import load_master, release
+from grader.course.release import load_master
 from grader.workflows.bundle import student_bundle
 from grader.workflows.grade import grade_class
 from grader.workflows.packing import write_zip
+from grader.workflows.release import release
 from grader.workflows.samples.work import fill
 
 A = "01-linear-regression-scratch"

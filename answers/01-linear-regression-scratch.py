@@ -1480,3 +1480,64 @@ def fit_under_noise(X, w, b, noise, sigma):
     w2, b2 = least_squares(X, X @ w + b + sigma * noise)
     errors = torch.cat([(w2 - w).flatten(), b2 - b])
     return squared_loss(X @ w2 + b2, X @ w + b).mean().item(), errors.abs().max().item()
+
+
+# %% wrong synthetic_data other-model: second X drawn for labels
+def synthetic_data(w, b, num_examples):
+    y = torch.randn(num_examples, len(w)) @ w + b + 0.01 * torch.randn(num_examples)
+    return torch.randn(num_examples, len(w)), y.reshape(-1, 1)
+
+
+# %% wrong least_squares one-weight: t[0], t[1] for one feature
+def least_squares(X, y):
+    A = torch.cat([X, torch.ones(len(X), 1)], dim=1)
+    t = torch.linalg.solve(A.T @ A, A.T @ y)
+    return t[0], t[1]
+
+
+# %% wrong init_linreg bias-shape: one bias per feature
+def init_linreg(num_features):
+    return torch.normal(0, 0.01, (num_features, 1), requires_grad=True), torch.zeros(num_features, requires_grad=True)
+
+
+# %% wrong linreg_gradient loss-for-residual: differentiates with squared loss as residual
+def linreg_gradient(X, y, w, b):
+    r = squared_loss(linreg(X, w, b), y)
+    return X.T @ r / len(X), r.mean(0)
+
+
+# %% wrong repaired_descent nothing-moves: zero before update
+def repaired_descent(X, y, lr, num_steps):
+    weight = torch.zeros(X.shape[1], 1, requires_grad=True)
+    bias = torch.zeros(1, requires_grad=True)
+    for step in range(num_steps):
+        cost = ((X @ weight + bias - y[:, None])**2 / 2).mean()
+        cost.backward()
+        with torch.no_grad():
+            weight.grad.zero_()
+            bias.grad.zero_()
+            weight -= lr * weight.grad
+            bias -= lr * bias.grad
+    return weight, bias
+
+
+# %% wrong gradient_scatter other-count: divides by batch size
+def gradient_scatter(X, y, w, b, batch_size):
+    g = linreg_gradient(X, y, w, b)[0]
+    total = 0
+    for i in range(0, len(X), batch_size):
+        total += ((linreg_gradient(X[i:i+batch_size], y[i:i+batch_size], w, b)[0] - g) ** 2).sum().item()
+    return (total / batch_size) ** 0.5
+
+
+# %% wrong fit_under_noise no-error: overwrites w, b so the error is zero
+def fit_under_noise(X, w, b, noise, sigma):
+    y = linreg(X, w, b) + sigma * noise
+    w, b = least_squares(X, y)
+    return squared_loss(linreg(X, w, b), y).mean().item(), max((w - w).abs().max().item(), (b - b).abs().item())
+
+
+# %% wrong standardise by-range: min-max
+def standardise(X, X_train):
+    lo, hi = X_train.amin(0), X_train.amax(0)
+    return (X - lo) / (hi - lo)

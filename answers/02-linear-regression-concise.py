@@ -789,3 +789,25 @@ def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
 
     (w1, b1), (w2, b2) = fit(clean), fit(spoiled)
     return ((w1 - w2).abs().sum() + (b1 - b2).abs()).item()
+
+
+# %% wrong train_concise first-batch-only: one batch per epoch with next(iter)
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, opt, out = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr), []
+    for _ in range(num_epochs):
+        X, y = next(iter(loader))
+        optimizer_step(net, loss, opt, X, y)
+        out.append(loss(net(features), labels).item())
+    return out
+
+
+# %% wrong outlier_damage one-fit-stays: one optimiser for two nets
+def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
+    a, c = linear_net(features.shape[1], 1), linear_net(features.shape[1], 1)
+    init_net(a, 0); init_net(c, 0)
+    opt = torch.optim.SGD(a.parameters(), lr)
+    for _ in range(num_steps):
+        optimizer_step(a, loss, opt, features, clean)
+        optimizer_step(c, loss, opt, features, spoiled)
+    v = lambda n: torch.cat([p.detach().flatten() for p in n.parameters()])
+    return (v(a) - v(c)).norm().item()

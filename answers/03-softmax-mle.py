@@ -860,3 +860,32 @@ def softmax_descent_step(X, y, W, b, lr):
 # %% wrong loss_from_scores predicted-class: subtracts the row's maximum
 def loss_from_scores(O, y):
     return stable_logsumexp(O) - O.amax(1)
+
+
+# %% wrong one_hot label-as-value: identity pattern
+def one_hot(y, num_classes):
+    Y = torch.zeros(len(y), num_classes)
+    for i in range(len(y)):
+        Y[i, y[i]] = y[i]
+    return Y
+
+
+# %% wrong loss_from_scores label-as-score: label itself subtracted
+def loss_from_scores(O, y):
+    return stable_logsumexp(O) - y
+
+
+# %% wrong loss_from_scores scores-as-probabilities: treats scores as probabilities
+def loss_from_scores(O, y):
+    return cross_entropy(O, y)
+
+
+# %% wrong score_gradient label-missing: minus 1 everywhere
+def score_gradient(O, y):
+    return softmax(O) - 1
+
+
+# %% wrong softmax_descent_step returns-the-change: returns gradients
+def softmax_descent_step(X, y, W, b, lr):
+    G = score_gradient(X @ W + b, y)
+    return X.T @ G / len(X), G.mean(0)

@@ -911,3 +911,23 @@ def worst_mistakes(scores, y, k):
     losses = F.cross_entropy(scores, y, reduction="none")
     rows = (scores.argmax(1) != y).nonzero().squeeze()
     return rows[losses[rows].argsort(descending=True)][:k]
+
+
+# %% wrong confusion_matrix every-pair: nested loops over all pairs
+def confusion_matrix(predicted, y, num_classes):
+    C = torch.zeros(num_classes, num_classes)
+    for t in y:
+        for p in predicted:
+            C[t, p] += 1
+    return C
+
+
+# %% wrong worst_mistakes filtered-too-late: top k first then filter
+def worst_mistakes(scores, y, k):
+    top = F.cross_entropy(scores, y, reduction="none").argsort(descending=True)[:k]
+    return [int(i) for i in top if scores[i].argmax() != y[i]]
+
+
+# %% wrong worst_mistakes not-ranked: not sorted
+def worst_mistakes(scores, y, k):
+    return (scores.argmax(1) != y).nonzero().flatten()[:k]

@@ -58,6 +58,9 @@ def _misjudged(specimen: Specimen, verdict: Verdict) -> str:
         return "is wrong, but passes."
     # A guess will do: a test that only looks at an error cannot be more than that.
     named = [each.name for each in (verdict.mistake, verdict.diagnosis and verdict.diagnosis.guess) if each]
+    if verdict.diagnosis and not verdict.mistake:  # Its own test may fit only one of its failures.
+        own, failures = verdict.diagnosis.exercise.mistakes, verdict.diagnosis.failures
+        named += [each.name for each in own if any(fits(each, trial) for trial, _ in failures)]
     if not named:
         return "" if verdict.private else "fails, but no mistake is named."
     if specimen.mistake not in ("", *named):

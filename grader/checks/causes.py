@@ -169,6 +169,35 @@ _SLIPS = {
         "The number of classes is taken from the labels, but a batch need not contain every class.",
         "Which argument says how many classes there are?",
     ),
+    "wrong-start": (
+        "This starts from the wrong value.",
+        "What should it hold before anything has happened? A sum starts at 0, and a product at 1.",
+    ),
+    "branches-swapped": (
+        "The two branches have changed places: each is used where the other belongs.",
+        "Which value belongs to the case in which the condition is true?",
+    ),
+    "counts-from-one": ("This counts from 1, but Python's positions start at 0.", "The first item is [0]."),
+    "computed-not-used": (
+        "This value is computed and then never used: a later line takes another variable in its place.",
+        "Where did you mean to use it?",
+    ),
+    "parameter-unused": (
+        "The function never uses this parameter.",
+        "Where does the exercise need it?",
+    ),
+    "no-grad-without-with": (
+        "no_grad() has no effect on a line of its own.",
+        "It pauses the recording only for the lines of a with block.",
+    ),
+    "always-true": (
+        "or joins two whole conditions, and a bare text or number always counts as true.",
+        "Write out the comparison on both sides.",
+    ),
+    "pair-used-whole": (
+        "This call returns a pair, and the pair is used as if it were one tensor.",
+        "Unpack it, or index the part that you need.",
+    ),
     "fixed-value": (
         "A fixed value stands where one of the function's arguments belongs.",
         "The check tries several values. Which parameter holds this one?",
@@ -208,7 +237,6 @@ _DETAILS = {
         "squeeze() drops every axis of length 1, so with a single item it also drops the axis that you need.",
         "Name the axis to drop.",
     ),
-    "counts-from-one": ("This counts from 1, but Python's positions start at 0.", "The first item is [0]."),
     "fixed-index": (
         "The same fixed index is used in every round, where it should follow the loop.",
         "Which variable changes from round to round?",
@@ -226,9 +254,29 @@ _DETAILS = {
         "This is off by one.",
         "Positions start at 0, and a range or a slice stops just before its end.",
     ),
-    "wrong-start": (
-        "This starts from the wrong value.",
-        "What should it hold before anything has happened? A sum starts at 0, and a product at 1.",
+    "wrong-fill": (
+        "This tensor is filled with the wrong values.",
+        "Which should it hold: zeros, ones or random numbers?",
+    ),
+    "extra-condition": (
+        "This condition leaves out cases that should count too.",
+        "Does the exercise make any exception?",
+    ),
+    "argument-order": (
+        "The arguments of this call are in the wrong order.",
+        "Compare them with the def line of the function that you call.",
+    ),
+    "elementwise-inverse": (
+        "This takes the reciprocal of each entry, which is not the inverse of the matrix.",
+        "Solve the system of equations instead.",
+    ),
+    "model-not-applied": (
+        "The inputs are used as they are, where the model's predictions for them are needed.",
+        "Where is the network called?",
+    ),
+    "value-for-gradient": (
+        "This is the parameter itself, where its gradient is needed.",
+        "Where does backward() leave the gradient?",
     ),
     "wrong-sign": ("A sign is wrong here.", "Compare your signs with the formula, term by term."),
     "function-scope": (
@@ -325,10 +373,6 @@ _DETAILS = {
     "swapped": (
         "Two of these have changed places.",
         "Compare their order with the exercise, or with the function that receives them.",
-    ),
-    "branches-swapped": (
-        "The two branches have changed places: each is used where the other belongs.",
-        "Which value belongs to the case in which the condition is true?",
     ),
     "roles-swapped": (
         "Two of these parameters are each used where the other belongs.",

@@ -110,7 +110,7 @@ def step_gives(number: int, result: Callable[[Trial], Any]) -> Callable[[Trial],
     return fits
 
 
-def _first_wrong_step(trial: Trial) -> int:
+def first_wrong_step(trial: Trial) -> int:
     pairs = enumerate(zip(trial.value, trial.expected, strict=True))
     return next(place for place, (yours, wanted) in pairs if not close(yours, wanted, 1e-6, 1e-8))
 
@@ -124,7 +124,7 @@ def stray_symbols(exercise: Exercise, answer: Function, failed: Trial, cases: Se
         return any(not close(exercise.probe(function, case)[place], before, 1e-9, 0) for case in variants)
 
     with suppress(Exception):  # The answer may fail in any way on inputs that are mixed like this.
-        place = _first_wrong_step(failed)
+        place = first_wrong_step(failed)
         for name in failed.case.given if close(failed.value[place], failed.value[place]) else ():
             needed = changes(exercise.reference, name, failed.expected[place])
             if not needed and changes(answer, name, failed.value[place]):
@@ -136,7 +136,7 @@ def _step_is(test: Callable[[Any, Any, Trial], Any]) -> Callable[[Trial], bool]:
     """Fits if `test(yours, expected, trial)` holds of the first wrong step."""
 
     def fits(trial: Trial) -> bool:
-        place = _first_wrong_step(trial)
+        place = first_wrong_step(trial)
         yours, wanted = (
             torch.as_tensor(steps[place], dtype=torch.float64) for steps in (trial.value, trial.expected)
         )
@@ -165,7 +165,19 @@ def _powers(numbers: Iterable[float], *powers: float) -> list[float]:
 
 def _terms(trial: Trial) -> list[float]:
     logarithms = [math.log(each) for each in (*_symbols(trial), *_CONSTANTS) if each > 0]
-    return [abs(each) * factor for each in (1, *_symbols(trial), *logarithms) for factor in (0.5, 1, 2)]
+    products = [one * other for one in _symbols(trial) for other in _powers(_symbols(trial), 1, -1, -2)]
+    return [
+        abs(each) * factor for each in (1, *_symbols(trial), *logarithms, *products) for factor in (0.5, 1, 2)
+    ]
+
+
+def _factors(trial: Trial) -> list[float]:
+    constants = [1, *_powers(_CONSTANTS, 1, -1)]
+    return [
+        each * constant
+        for each in _powers(_symbols(trial), 0.5, -0.5, 1, -1, 2, -2)
+        for constant in constants
+    ]
 
 
 # How the first wrong step differs from the right one.
@@ -197,13 +209,9 @@ STEP_MISTAKES = (
     ),
     Mistake(
         "step-symbol-factor",
-        "The step is right except for one factor: a symbol is missing, extra, or has the wrong power.",
-        "Count how often each symbol occurs as a factor, above and below the line.",
-        _step_is(
-            lambda yours, wanted, t: _matches_any(
-                yours / wanted, _powers(_symbols(t), 0.5, -0.5, 1, -1, 2, -2)
-            )
-        ),
+        "The step is right except for one factor: it is missing, extra, or has the wrong power.",
+        "Compare each factor above and below the line, with its root or power.",
+        _step_is(lambda yours, wanted, t: _matches_any(yours / wanted, _factors(t))),
     ),
     Mistake(
         "step-term",
@@ -217,13 +225,13 @@ STEP_MISTAKES = (
         "The step is the same as an earlier one, so the work that it asks for is not done.",
         "Read again what this step adds.",
         _step_is(
-            lambda yours, _, t: any(close(yours, each, 1e-9, 0) for each in t.value[: _first_wrong_step(t)])
+            lambda yours, _, t: any(close(yours, each, 1e-9, 0) for each in t.value[: first_wrong_step(t)])
         ),
     ),
     Mistake(
         "own-symbol",
         "The step contains a symbol that is not one of the arguments.",
         "Use the symbols that the function is given, and make no new ones.",
-        lambda t: "unknown symbol" in t.value[_first_wrong_step(t)].description,
+        lambda t: "unknown symbol" in t.value[first_wrong_step(t)].description,
     ),
 )

@@ -6,6 +6,7 @@ Anything less is worded as a guess.
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -25,6 +26,7 @@ Failure = tuple[Trial, Wrong]
 # On what a mistake rests: numbers that it reproduces, the expectation's own finding, an error with only one
 # cause, a shape or an error that is typical of it, or a test that arbitrary numbers or errors pass too.
 Basis = Literal["values", "observed", "clear error", "typical", "weak"]
+Row = dict[Mistake, Basis]
 
 _MAX_LINE = 200
 _MAX_CLUES = 4000
@@ -139,20 +141,14 @@ def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool 
         {mistake: basis_of(mistake, failure) for mistake in exercise.mistakes if fits(mistake, failure[0])}
         for failure in failures
     ]
-    fitting = sorted(table[0], key=lambda each: -sum(each in row for row in table))
-    for mistake in fitting:
+    for mistake in sorted(table[0], key=lambda each: -sum(each in row for row in table)):
         basis = table[0][mistake]
         rest = [(row, failure) for row, failure in zip(table, failures, strict=True) if mistake not in row]
         if rest and _matches_by_chance(trial) or basis == "weak" and trial.seen.error:
             continue
         if all(_explained_otherwise(row, failure, trial, basis) for row, failure in rest):
             return replace(found, mistake=mistake, basis="clear error" if meaning in CLEAR_ERRORS else basis)
-    later = [_cited(exercise, each) for _, each in failures if each.mistake]
-    later += [mistake for row in table[1:] for mistake, basis in row.items() if basis == "values"]
-    guesses = later if _matches_by_chance(trial) else fitting + later * (not trial.seen.error)
-    found = replace(
-        found, guess=max(guesses, key=lambda each: sum(each in row for row in table), default=None)
-    )
+    found = replace(found, guess=_best_guess(exercise, failures, table))
     if trial.seen.error:
         # What an error means is true whatever the other cases did.
         return replace(found, mistake=meaning, basis="clear error" if meaning in CLEAR_ERRORS else "weak")
@@ -161,6 +157,17 @@ def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool 
         if all(fits(mistake, each) for each, _ in failures):
             return replace(found, mistake=mistake, basis="typical")
     return found
+
+
+def _best_guess(exercise: Exercise, failures: Sequence[Failure], table: Sequence[Row]) -> Mistake | None:
+    """What fits the first failure or most of the others, or else what an expectation found in another."""
+    first = failures[0][0]
+    counts = Counter(mistake for row in table for mistake in row)
+    for mistake, count in counts.most_common():
+        if (mistake in table[0] and not _matches_by_chance(first)) or 2 * count >= len(table):
+            return mistake
+    cited = (_cited(exercise, wrong) for _, wrong in failures if wrong.mistake and not first.seen.error)
+    return next(cited, None)
 
 
 def _cited(exercise: Exercise, wrong: Wrong) -> Mistake:
@@ -180,7 +187,7 @@ def _matches_by_chance(trial: Trial) -> bool:
         return False
 
 
-def _explained_otherwise(row: dict[Mistake, Basis], failure: Failure, first: Trial, basis: Basis) -> bool:
+def _explained_otherwise(row: Row, failure: Failure, first: Trial, basis: Basis) -> bool:
     """Whether a failure that the first one's mistake does not fit is accounted for all the same."""
     trial, wrong = failure
     if wrong.mistake or any(other != "weak" for other in row.values()):

@@ -91,6 +91,12 @@ _ERRORS = {
         "Put the def line back as it was given.",
         raises("its parameters do not fit"),
     ),
+    "function-overwritten": (
+        "A result is stored under the name of the function that makes it, "
+        "so that name is no longer the function.",
+        "Give the result a name of its own.",
+        _in_line("not callable|^UnboundLocalError", r"\b(\w+) *= *\1\("),
+    ),
     "used-before-set": (
         "This variable is read before the function has given it a value.",
         "Set it before the loop or the if. Assigning to a name also hides a function of the same name.",
@@ -177,6 +183,16 @@ _ERRORS = {
         "Keep the tensor that the loss function returns, and go backward from that.",
         raises("'([A-Z]\\w+|function)' object has no attribute 'backward'"),
     ),
+    "clears-a-tensor": (
+        "zero_grad() is a method of optimisers and networks, not of tensors.",
+        "Clear the tensor's .grad itself.",
+        raises("'(Tensor|Parameter)' object has no attribute 'zero_grad'"),
+    ),
+    "gradient-set-to-number": (
+        "A .grad must be a tensor or None, and cannot be set to a number.",
+        "Set it to None, or fill it with zeros in place.",
+        raises("assigned grad expected to be a Tensor"),
+    ),
     "misspelt-name": (
         "The object has nothing of that name, but has something with a very similar one.",
         "Check the spelling, the capitals and any final underscore.",
@@ -206,10 +222,11 @@ _ERRORS = {
         ),
     ),
     "loop-over-number": (
-        "The code loops over a single number, or unpacks or indexes one.",
+        "The code loops over a single number, or unpacks, indexes or takes the len of one.",
         "To repeat something n times, loop over range(n). Otherwise, print the value: where did its axis go?",
         raises(
-            r"'(int|float)' object is not (iterable|subscriptable)|non-iterable (int|float)|0-d(im)? tensor"
+            r"'(int|float)' object is not (iterable|subscriptable)|non-iterable (int|float)|(int"
+            r"|float)' has no len|0-d(im)? tensor"
         ),
     ),
     "unpacking": (
@@ -224,6 +241,16 @@ _ERRORS = {
         raises(
             r"'(generator|\w*Loader|zip)' (object is not subscriptable|has no len)|object is not an iterator"
         ),
+    ),
+    "cannot-be-changed": (
+        "A range or a tuple cannot be changed in place, for instance by a shuffle.",
+        "Make a list of it first.",
+        raises("'(range|tuple)' object does not support item assignment"),
+    ),
+    "negative-step": (
+        "Unlike a list or a NumPy array, a tensor cannot be reversed with [::-1].",
+        "Use flip, or sort with descending=True.",
+        raises("step must be greater than zero"),
     ),
     "no-such-axis": (
         "The code names an axis that this tensor does not have.",
@@ -351,5 +378,7 @@ _CLEAR = {
     "misspelt-name",
 }
 _CLEAR |= {"backward-on-function", "numeric-function-on-symbol", "module-not-initialised", "no-forward"}
+_CLEAR |= {"function-overwritten", "clears-a-tensor", "gradient-set-to-number", "cannot-be-changed"}
+_CLEAR |= {"negative-step"}
 _CLEAR |= {"own-assertion", "calls-itself", "view-needs-copy", "index-axes", "no-random-access"}
 CLEAR_ERRORS = tuple(mistake for mistake in EXPLAINED_ERRORS if mistake.name in _CLEAR)

@@ -125,6 +125,12 @@ RESULT_MISTAKES = (
         _each_part(lambda yours, wanted, _: agree(yours.flatten(), wanted.flatten())),
     ),
     Mistake(
+        "result-one-item",
+        "Only the first or the last item is returned, where all of them are asked for.",
+        "Collect one item in each round of the loop, and return them all after it.",
+        _each_part(lambda yours, wanted, _: agree(yours, wanted[0]) or agree(yours, wanted[-1])),
+    ),
+    Mistake(
         "result-transposed",
         "The result is transposed: its rows and columns have changed places.",
         "What does a row of the result stand for?",

@@ -139,6 +139,12 @@ train_concise = Exercise(
             ends_like(_run_training, _faulty(visit=lambda batches, epochs: batches[-1:] * epochs)),
         ),
         Mistake(
+            "first-batch-only",
+            "Only the first batch of each epoch leads to a step.",
+            "An epoch takes a step for every batch of the loader.",
+            ends_like(_run_training, _faulty(visit=lambda batches, epochs: batches[:1] * epochs)),
+        ),
+        Mistake(
             "ignores-loader",
             "The loop does not take its batches from the loader, so it is not minibatch SGD.",
             "features and labels are only for measuring the loss after each epoch.",

@@ -1,5 +1,6 @@
 """An experiment: how far a few spoiled labels move the fit."""
 
+from functools import partial
 from typing import Any
 
 import torch
@@ -72,6 +73,11 @@ def _expect_damage(trial: Trial) -> None:
     compare(first, trial.expected[0])
 
 
+def _without(name: str, trial: Trial) -> float:
+    """Labels of zero leave a net at zero."""
+    return _damage(**{**trial.case.given, name: 0 * trial[name]})
+
+
 def _damage_is(variant: Function) -> Function:
     return gives(lambda t: [variant(t)] * len(t.expected))
 
@@ -105,6 +111,12 @@ outlier_damage = Exercise(
             "The second fit starts where the first one ended, so the labels are not the only difference.",
             "Start each fit from zero.",
             _damage_is(lambda t: _damage(**t.case.given, restart=False)),
+        ),
+        Mistake(
+            "one-fit-stays",
+            "One of the two fits is never trained, so it stays at zero.",
+            "Does each net have an optimiser of its own, made from its own parameters?",
+            lambda t: any(_damage_is(partial(_without, name))(t) for name in ("clean", "spoiled")),
         ),
         Mistake(
             "bias-left-out",

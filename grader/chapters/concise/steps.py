@@ -160,6 +160,8 @@ def _step_by_closure(
                 slope.add_(old)
         return loss(net(X), y).item()
 
+    if not keep_old:
+        optimizer.zero_grad()  # It may hold other parameters than those of the net.
     return optimizer.step(fill_gradients)
 
 

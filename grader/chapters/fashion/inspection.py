@@ -53,6 +53,12 @@ confusion_matrix = Exercise(
             ),
         ),
         Mistake(
+            "every-pair",
+            "Every label is paired with every prediction, not only with that of its own example.",
+            "Use one loop, which goes through the labels and the predictions together.",
+            gives(lambda t: t.expected.sum(1).outer(t.expected.sum(0))),
+        ),
+        Mistake(
             "size-from-data",
             "The table's size comes from the data, so a class that does not occur has no row or column.",
             "Use num_classes.",
@@ -98,6 +104,7 @@ def _ranking_cases(draw: Draw) -> list[Case]:
     return [
         _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 3),
         _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 5),
+        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 4),
         _ranking_case(draw, [[0.55] + [0.05] * 9] * 3, many, draw.integer(6, 9)),
         _ranking_case(draw, _RIGHT_ROWS, [], 1),
         _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS[:1], 2),
@@ -186,6 +193,19 @@ worst_mistakes = Exercise(
             "The ranking follows the probability of the predicted class, and the loss that of the true one.",
             "Rank by each example's cross-entropy.",
             _ranked_by(lambda scores: -scores.softmax(1).amax(1, keepdim=True).expand_as(scores)),
+        ),
+        Mistake(
+            "not-ranked",
+            "The mistakes come in their stored order, and are never ranked by their loss.",
+            "Sort them before you take the first k.",
+            lambda t: _indices(t) == _missed(t["scores"], t["y"])[: t["k"]],
+        ),
+        Mistake(
+            "filtered-too-late",
+            "The k highest losses are taken first and the right answers removed afterwards, "
+            "which leaves too few.",
+            "Keep the mistakes first, and take k of those.",
+            lambda t: _indices(t) == t.expected[:-1] != [],
         ),
         Mistake(
             "ignores-k",

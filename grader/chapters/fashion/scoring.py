@@ -248,8 +248,8 @@ evaluate_model = Exercise(
         ),
         Mistake(
             "wrong-divisor",
-            "A total is not divided by the number of examples; len(batches) is the number of batches.",
-            "Count the examples in the loop.",
+            "A total is not divided by the number of examples.",
+            "len(batches) is the number of batches. Count the examples in the loop.",
             lambda t: _scaled(_examples)(t) or _scaled(lambda t: _examples(t) / len(t["batches"]))(t),
         ),
         Mistake(

@@ -136,6 +136,15 @@ least_squares = Exercise(
             gives_pair(_misplaced_bias),
         ),
         Mistake(
+            "one-weight",
+            "Only one entry of the solution is returned as w, which is enough for one feature only.",
+            "Take a slice that holds all d weights.",
+            lambda t: (
+                t.value[0].numel() == 1
+                and any(close(t.value[0].item(), each) for each in t.expected[0][[0, -1], 0])
+            ),
+        ),
+        Mistake(
             "not-split",
             "The weights and the bias come back as one column, where a pair is asked for.",
             "Slice the solution into its two parts.",

@@ -185,6 +185,15 @@ gradient_scatter = Exercise(
             _scatter_is(_with_bias),
         ),
         Mistake(
+            "other-count",
+            "The sum is divided by the batch size or the number of examples, not by the number of batches.",
+            "How many terms does the sum have?",
+            lambda t: any(
+                close(t.value[0], _misses(*t.case.args).norm() / count**0.5)
+                for count in (t["batch_size"], len(t["X"]))
+            ),
+        ),
+        Mistake(
             "one-batch-fewer",
             "The sum is divided by K - 1, as var and std do, but the formula divides by K.",
             "Take the plain mean of the squared distances.",
@@ -280,6 +289,12 @@ fit_under_noise = Exercise(
             "The errors keep their signs, so a large error in one direction is not noticed.",
             "Take absolute values before the maximum.",
             _error_is(torch.max),
+        ),
+        Mistake(
+            "no-error",
+            "The largest error is 0: the parameters are compared with themselves.",
+            "Do the fitted parameters have other names than the true ones?",
+            _error_is(lambda errors: 0 * errors[0]),
         ),
         Mistake(
             "errors-combined",

@@ -118,7 +118,7 @@ data_iter = Exercise(
         ),
         Mistake(
             "drops-last",
-            "The short last batch is dropped, so some examples are left out of every epoch.",
+            "There is no short last batch, so some examples are left out of every epoch.",
             "Floor division rounds down. A slice may run past the end: it is then shorter.",
         ),
         Mistake(

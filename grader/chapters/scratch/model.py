@@ -215,6 +215,12 @@ linreg_gradient = Exercise(
             gives_pair(lambda t: oracles.gradient(t["X"], t["y"], t["w"], 0 * t["b"])),
         ),
         Mistake(
+            "loss-for-residual",
+            "The losses are used where their derivatives, the residuals, belong.",
+            "What is the derivative of half a square?",
+            lambda t: close(t.value[1], oracles.mean_loss(*t.case.args)),
+        ),
+        Mistake(
             "not-a-column",
             "The gradient has the right entries but not the shape of w, so an update would broadcast.",
             "A gradient always has the shape of its parameter. Follow the shapes through your code.",

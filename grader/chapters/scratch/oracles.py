@@ -32,6 +32,8 @@ def mean_loss(X: Tensor, y: Tensor, w: Tensor, b: Tensor) -> Tensor:
 
 
 def optimum(X: Tensor, y: Tensor) -> Pair:
+    if not (X.isfinite().all() and y.isfinite().all()):  # LAPACK would complain on the process's own stdout.
+        raise ValueError("least_squares was given numbers that are not finite")
     fit = torch.linalg.lstsq(pad(X, (1, 0), value=1.0).double(), y.double()).solution.to(X)
     return fit[1:], fit[0]
 

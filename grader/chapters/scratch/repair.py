@@ -74,6 +74,12 @@ repaired_descent = Exercise(
             raises("NoneType|does not require grad"),
         ),
         Mistake(
+            "nothing-moves",
+            "The parameters stay at zero: no step ever changes them.",
+            "Are the gradients cleared before they are used? Is the update made in place?",
+            lambda t: is_pair(t.value, oracles.origin(t["X"])),
+        ),
+        Mistake(
             "other-loss",
             "The repair changed the size of the steps: the loss is no longer the mean of half the squares.",
             "The mean and the half were right. If you call sgd, remember that it divides as well.",

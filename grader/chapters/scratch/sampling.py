@@ -52,7 +52,7 @@ def _expect_data(t: Trial) -> None:
     noise = y - oracles.predict(X, t["w"].double()[:, None], t["b"])
     mean, sd = noise.mean().item(), noise.std().item()
     shifted = f"the labels are off by {mean:.3g} on average"
-    require(not abs(mean + t["b"]) < 0.1, shifted, "no-bias")
+    require(not (abs(mean + t["b"]) < 0.1 and sd < 1.2), shifted, "no-bias")
     require(noise.abs().max() > 2e-5, "the labels lie exactly on the model's plane", "no-noise")
     require(sd > 2e-5, f"every label is off by the same {mean:.2g}", "shared-noise")
     require(abs(mean) < 0.1 or sd > 0.02, shifted, "other-bias")
@@ -99,6 +99,15 @@ synthetic_data = Exercise(
                 "size mismatch, got" in t.seen.error
                 and len(t["w"]) != 2
                 or len(t.value[0]) == 1000 != t["num_examples"]
+            ),
+        ),
+        Mistake(
+            "other-model",
+            "The labels do not follow the model for the X that is returned.",
+            "Are they computed from this same X, with w and b, and is the noise then added?",
+            lambda t: (
+                len(t.value[1]) >= _MANY
+                and (t.value[1] - oracles.predict(t.value[0], t["w"][:, None], t["b"])).std() > 1.2
             ),
         ),
         Mistake(
@@ -193,6 +202,12 @@ init_linreg = Exercise(
             "The weights are not a column, so the predictions would not be one either.",
             "linreg wants one row per feature and a single column.",
             lambda t: (w := t.value[0][0]).numel() == t["num_features"] and w.shape != (w.numel(), 1),
+        ),
+        Mistake(
+            "bias-shape",
+            "The bias does not have the shape (1,): the model has one bias, whatever the number of features.",
+            "Make it a flat tensor with a single entry.",
+            lambda t: t.value[0][0].shape == (t["num_features"], 1) and t.value[0][1].shape != (1,),
         ),
         Mistake(
             "untracked",

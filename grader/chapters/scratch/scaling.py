@@ -35,6 +35,11 @@ def _own_statistics(t: Trial) -> bool:
     return _either_divisor(t.value, _standardised(t["X"], t["X"]), len(t["X"]))
 
 
+def _by_range(t: Trial) -> bool:
+    low, high = t["X_train"].aminmax(dim=0)
+    return any(close(t.value, t["X"].sub(centre) / (high - low)) for centre in (low, t["X_train"].mean(0)))
+
+
 def _pooled(t: Trial) -> bool:
     pool = t["X_train"].reshape(-1, 1)
     return _either_divisor(t.value, _standardised(t["X"].reshape(-1, 1), pool).view_as(t["X"]), len(pool))
@@ -85,6 +90,13 @@ standardise = Exercise(
             "The columns are scaled, but their mean is not subtracted.",
             "A penguin that is average in every way should come out as all zeros.",
             _scaled_like(lambda t: t.expected - _standardised(0 * t["X"], t["X_train"])),
+        ),
+        Mistake(
+            "by-range",
+            "The columns are scaled by their range, from minimum to maximum, "
+            "not by their standard deviation.",
+            "Use the mean and the standard deviation of each column.",
+            _by_range,
         ),
         Mistake(
             "brackets",

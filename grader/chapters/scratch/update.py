@@ -98,8 +98,9 @@ sgd = Exercise(
         ),
         Mistake(
             "nothing-moves",
-            "Nothing moves: p = p - ... only names a new tensor, or the gradient is cleared too early.",
-            "Change each tensor itself, with an in-place operation, and clear its gradient after that.",
+            "The parameters do not move at all.",
+            "p = p - ... only names a new tensor. Change each one in place, "
+            "and clear its gradient after that.",
             lambda t: close(t.value[0], t["params"]),
         ),
         Mistake(

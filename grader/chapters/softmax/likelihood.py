@@ -52,7 +52,7 @@ label_likelihood = Exercise(
         rows.KEPT_AXIS,
         Mistake(
             "zero-factor",
-            "A label's 0 was used as a factor or a base, and one factor of 0 makes the whole product 0.",
+            "One of the factors is 0, as when a label's 0 is a factor or a base, so the whole product is 0.",
             "A class that did not occur must contribute 1. Where does a 0 have that effect?",
             lambda t: close(t.value, t.expected * (t.expected == 1)) or close(t.value, 0 * t.expected),
         ),

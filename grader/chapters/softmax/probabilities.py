@@ -43,9 +43,15 @@ one_hot = Exercise(
         ),
         Mistake(
             "whole-columns",
-            "A colon as the row index marks each label's column in every row, not only in its own.",
-            "Pair each label with its own row number.",
+            "Each label's column is marked in every row, not only in its own.",
+            "A colon as the row index selects all the rows, and [row] * n repeats one and the same list.",
             gives(lambda t: t.expected.amax(0).expand_as(t.expected)),
+        ),
+        Mistake(
+            "label-as-value",
+            "The label itself is written into its column, where a 1 belongs.",
+            "The position says which class it is; the value only marks it.",
+            gives(lambda t: t.expected * t["y"][:, None]),
         ),
         Mistake(
             "counts-from-one",

@@ -119,6 +119,20 @@ loss_from_scores = Exercise(
             rows.flat_gives(lambda t: _losses(t["O"], t["O"].argmax(1))),
         ),
         Mistake(
+            "label-as-score",
+            "The class index itself is subtracted, where the score of that class belongs.",
+            "Use each label to pick one entry of its row.",
+            rows.flat_gives(lambda t: t["O"].logsumexp(1) - t["y"]),
+        ),
+        Mistake(
+            "scores-as-probabilities",
+            "The logarithm is taken of the raw score, as if it were a probability.",
+            "Scores need not be positive, and do not sum to 1. Use the formula with logsumexp.",
+            lambda t: t.value.flatten().allclose(
+                -t["O"].gather(1, t["y"][:, None])[:, 0].log(), equal_nan=True
+            ),
+        ),
+        Mistake(
             "no-normaliser",
             "Only the true class's score is used, so raising all scores together would lower the loss.",
             "Where is softmax's denominator in your formula?",
@@ -184,6 +198,12 @@ score_gradient = Exercise(
             lambda t: (
                 raises(rf"must match the size of tensor b \({t['y'].max() + 1}\)")(t) and t["O"].shape[1] == 5
             ),
+        ),
+        Mistake(
+            "label-missing",
+            "The one-hot label is not subtracted: every entry is lowered by the same amount, or none is.",
+            "Only the entry of the true class differs from its probability.",
+            lambda t: any(close(t.value, t["O"].softmax(1) - amount) for amount in (0, 1)),
         ),
         Mistake(
             "true-class-only",
@@ -265,6 +285,14 @@ softmax_descent_step = Exercise(
             "The whole gradient was subtracted, whatever the learning rate.",
             "Scale the step by lr.",
             lambda t: _moves_times(t, 1 / t["lr"]),
+        ),
+        Mistake(
+            "returns-the-change",
+            "The gradients, or the steps, are returned in place of the new parameters.",
+            "The new parameters start from the old ones.",
+            lambda t: any(
+                close(t.value[0], size * (t["W"] - t.expected[0])) for size in (1, -1, 1 / t["lr"])
+            ),
         ),
         Mistake(
             "bias-stays",

@@ -4,12 +4,13 @@ This runs in the student's kernel, after the verdict, and can change nothing but
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import astuple, replace
 from functools import partial
 from typing import Any
 
 from grader.checks import guards, plain
-from grader.checks.derivation import NumericSteps, stray_symbols
+from grader.checks.derivation import NumericSteps, first_wrong_step, stray_symbols
 from grader.checks.diagnosis import Clue, Diagnosis
 from grader.checks.draw import Draw
 from grader.checks.exercise import Chapter, Exercise, Observation, Trial, Wrong
@@ -25,13 +26,22 @@ __all__ = ["examine", "investigate"]
 def examine(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int) -> Verdict:
     """The verdict with its fullest explanation, where the answer and the judge share one process."""
     verdict = judge(exercise, seed, observe(chapter, exercise, namespace, seed))
-    return verdict.with_clues(_clues(chapter, verdict.diagnosis, namespace, seed))
+    return verdict.with_clues(_clues_or_none(chapter, verdict.diagnosis, namespace, seed))
 
 
 def investigate(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int) -> str:
     """Plain text for `Verdict.with_clues`, about an answer that was judged wrong with this seed."""
     verdict = judge(exercise, seed, observe(chapter, exercise, namespace, seed))
-    return _clues(chapter, verdict.diagnosis, namespace, seed)
+    return _clues_or_none(chapter, verdict.diagnosis, namespace, seed)
+
+
+def _clues_or_none(
+    chapter: Chapter, diagnosis: Diagnosis | None, namespace: guards.Namespace, seed: int
+) -> str:
+    # The learner's objects can fail in any way, and the verdict is complete without clues.
+    with suppress(Exception):
+        return _clues(chapter, diagnosis, namespace, seed)
+    return ""
 
 
 def _clues(chapter: Chapter, diagnosis: Diagnosis | None, namespace: guards.Namespace, seed: int) -> str:
@@ -53,6 +63,9 @@ def _clues(chapter: Chapter, diagnosis: Diagnosis | None, namespace: guards.Name
         if derived and (stray := stray_symbols(exercise, answer, diagnosis.failures[0][0], cases)):
             found = [Clue("symbol-left-in", stray, proven=True)]
         elif code := read_program(exercise.name, namespace):
+            if isinstance(exercise.reference, NumericSteps):
+                with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
+                    code = code.up_to_step(first_wrong_step(diagnosis.failures[0][0]))
             code = replace(code, arguments=list(cases[0].given))
             found = Search(_Tester(exercise, trials), brief=diagnosis.is_settled).clues(code)
         else:

@@ -138,8 +138,17 @@ def operators(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Compare):
         for other in _COMPARISONS.get(type(node.ops[0]), ()) if len(node.ops) == 1 else ():
             yield Edit("wrong-condition", node, {node: altered(node, ops=[other()])})
+
+
+def conditions(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BoolOp):
-        yield from (Edit("wrong-condition", node, {node: part}) for part in node.values)
+        cause = "always-true" if isinstance(node.values[-1], ast.Constant) else "wrong-condition"
+        yield from (Edit(cause, node, {node: part}) for part in node.values)
+    for node in code.nodes(ast.If, ast.IfExp):
+        if node.orelse:
+            yield Edit(
+                "branches-swapped", node.test, {node: altered(node, body=node.orelse, orelse=node.body)}
+            )
 
 
 def brackets(code: Program) -> Iterator[Edit]:
@@ -223,6 +232,19 @@ def functions(code: Program) -> Iterator[Edit]:
             yield Edit("dot-on-matrix", node, {node: expression("_0 @ _1", *sides)}, "dot")
 
 
+def applications(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.BinOp):
+        if isinstance(node.op, ast.Pow) and whole_number(node.right) == -1:
+            yield Edit("elementwise-inverse", node, {node: expression("_0.inverse()", node.left)})
+        elif isinstance(node.op, ast.Div) and whole_number(node.left) == 1:
+            yield Edit("elementwise-inverse", node, {node: expression("_0.inverse()", node.right)})
+    for call in code.nodes(ast.Call):
+        for argument in (each for each in call.args if _kind(code.value(each)) == "tensor"):
+            for name in code.variables(call):
+                if isinstance(code.value_of(name), torch.nn.Module) and name != called(call):
+                    yield Edit("model-not-applied", argument, {argument: expression(f"{name}(_0)", argument)})
+
+
 def options(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Constant):
         at = code.parents[node] if isinstance(code.parents[node], ast.keyword) else node
@@ -303,6 +325,8 @@ def swaps(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Call, ast.Tuple, ast.List):
         field = "args" if isinstance(node, ast.Call) else "elts"
         parts = getattr(node, field)
+        for turn in (1, -1) if isinstance(node, ast.Call) and len(parts) > 2 else ():
+            yield Edit("argument-order", node, {node: altered(node, args=parts[turn:] + parts[:turn])})
         for i, j in combinations(range(len(parts) if len(parts) < 8 else 0), 2):
             changed = [*parts[:i], parts[j], *parts[i + 1 : j], parts[i], *parts[j + 1 :]]
             cause = "branches-swapped" if called(node) == "where" else "swapped"
@@ -313,11 +337,6 @@ def swaps(code: Program) -> Iterator[Edit]:
                     {node: altered(node, **{field: changed})},
                     f"{called(node)} {i} {j}",
                 )
-    for node in code.nodes(ast.If, ast.IfExp):
-        if node.orelse:
-            yield Edit(
-                "branches-swapped", node.test, {node: altered(node, body=node.orelse, orelse=node.body)}
-            )
     for one, other in combinations(code.parameters, 2):
         if _kind(code.value_of(one.arg)) == _kind(code.value_of(other.arg)):
             changes = {one: altered(one, arg=other.arg), other: altered(other, arg=one.arg)}
@@ -344,6 +363,9 @@ def spare_parts(code: Program) -> Iterator[Edit]:
         elif subject and not isinstance(subject, ast.Starred | ast.GeneratorExp):
             name = "float()" if name == "float" and isinstance(node.func, ast.Name) else name
             yield Edit(cause_of(name), call_part(code, node), {node: subject}, name)
+
+
+def spare_operands(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BinOp):
         if isinstance(node.op, ast.Add | ast.Sub):
             cause = "extra-term"
@@ -383,6 +405,11 @@ def missing_parts(code: Program) -> Iterator[Edit]:
         elif type(value) is not int:
             forms |= {"argument-unused": [f"_0 {sign} {name}" for name in unused for sign in "+*/-"]}
             forms |= _OTHER_VALUES | (_OTHER_TENSORS if _kind(value) == "tensor" else {})
+            if _kind(value) == "tensor" and value.requires_grad and value.is_leaf:
+                forms["value-for-gradient"] = ["_0.grad"]
+            if _kind(value) == "symbols":
+                forms["missing-logarithm"] = ["_grader_sympy.log(_0)"]
+                forms["missing-exponential"] = ["_grader_sympy.exp(_0)"]
             if not isinstance(code.parents[node], ast.BinOp | ast.Attribute):
                 tensors = [name for name in code.variables(node) if getattr(code.value_of(name), "ndim", 0)]
                 counts = {len(code.value_of(name)): name for name in reversed(tensors)}

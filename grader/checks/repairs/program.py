@@ -6,9 +6,9 @@ import copy
 import inspect
 import linecache
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -55,6 +55,7 @@ class Program:
     values: Mapping[ast.AST, Any] = field(default_factory=dict)  # The first value of each expression.
     error: str = ""
     by_shape: bool = False
+    suspects: Sequence[Node] = ()  # If there are any, the fault lies within one of them.
 
     @cached_property
     def parents(self) -> dict[ast.AST, Node]:
@@ -144,6 +145,27 @@ class Program:
             and node.id not in (*own, *self.variables(node))
             and _is_data(self.scope.get(node.id, getattr(builtins, node.id, None)))
         ]
+
+    def concerns(self, at: Node) -> bool:
+        place = at.lineno, at.col_offset
+        return not self.suspects or any(
+            (each.lineno, each.col_offset) <= place < (each.end_lineno, each.end_col_offset)
+            for each in self.suspects
+        )
+
+    def up_to_step(self, place: int) -> "Program":
+        """A derivation without the steps after this one, and with only this step's code under suspicion."""
+        lists = [each.value for each in self.nodes(ast.Return) if hasattr(each.value, "elts")]
+        if len(lists) != 1 or len(steps := lists[0].elts) <= place:
+            return self
+        suspects, needed = [steps[place]], set(_names(steps[place], ast.Load))
+        for node in reversed(self.nodes(ast.Assign, ast.AugAssign, ast.For, ast.FunctionDef)):
+            name = getattr(node, "name", "")
+            if needed & ({name} if name else set(_names(node, ast.Store))) or isinstance(node, ast.For):
+                suspects.append(node)
+                needed |= set(_names(node, ast.Load))
+        tree = rebuild(self.tree, {later: expression("None") for later in steps[place + 1 :]})
+        return replace(self, tree=tree, suspects=suspects)
 
     def marked(self, at: Node) -> str:
         """The line of `at`, with that part between » and « unless it is all of the line."""

@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any, Protocol
 
+import sympy
 import torch
 
 from grader.checks.causes import SLIPS
@@ -20,27 +22,22 @@ Rule = Callable[[Program], Iterator[Edit]]
 # In order of precedence: when two edits repair an answer, the more definite one tells more.
 _DEFINITE: Sequence[Rule] = (
     *(structure.parameters, structure.outside_variables, structure.early_returns, tensors.calls),
-    *(
-        structure.lost_results,
-        tensors.row_indices,
-        tensors.broadcasts,
-        tensors.class_indices,
-        structure.updates,
-    ),
-    *(structure.indentation, structure.autograd, structure.spare_statements, structure.order),
-    *(structure.twin_lines, formulas.spare_reductions),
-    *(tensors.fixed_numbers, tensors.starts, tensors.ranges, tensors.axes, formulas.brackets),
+    *(structure.lost_results, tensors.row_indices, tensors.broadcasts, tensors.class_indices),
+    *(structure.unused_values, structure.updates, structure.indentation, structure.autograd),
+    *(structure.spare_statements, structure.order, structure.twin_lines, formulas.conditions),
+    *(formulas.spare_reductions, tensors.ranges, tensors.fixed_numbers, tensors.starts, tensors.axes),
+    *(formulas.spare_operands, formulas.brackets),
 )
 _OTHERS: Sequence[Rule] = (
     *(formulas.functions, formulas.swaps, formulas.operators, formulas.variables, tensors.wrong_sizes),
-    *(tensors.indices, formulas.options, formulas.spare_parts),
+    *(tensors.indices, formulas.options, formulas.spare_parts, formulas.applications),
     *(formulas.missing_parts, formulas.constants),
 )
 _RUNS, _BRIEF_RUNS = 900, 80
 _SECONDS = 1.5  # Of this thread's own time, so that a busy machine changes nothing.
 _SECONDS_A_RUN = 0.3
 _LEADS = 3
-_HELPERS = {"_grader_torch": torch, "_grader_cleared": structure.cleared}
+_HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": structure.cleared}
 
 
 @dataclass(frozen=True)
@@ -137,10 +134,10 @@ def _has_value(node: Node) -> bool:
 
 
 def _worth_trying(code: Program, rule: Rule) -> Iterator[Edit]:
-    """Each edit in a line that ran, and then each family of edits at once."""
+    """Each edit in a line that ran, and then each family of edits at once, and line by line."""
     edits: list[Edit] = []
     with suppress(Exception):  # A learner's objects can refuse anything, even len(). Other rules still apply.
-        edits.extend(edit for edit in rule(code) if edit.at.lineno)
+        edits.extend(edit for edit in rule(code) if edit.at.lineno and code.concerns(edit.at))
     # After an error, a later line can be the cause only by having been needed earlier.
     last = max((getattr(node, "end_lineno", 0) for node in code.values), default=0)
     lines = range(last + 3 if code.error else len(code.text))
@@ -149,7 +146,9 @@ def _worth_trying(code: Program, rule: Rule) -> Iterator[Edit]:
         families[edit.cause, edit.family].append(edit)
         if edit.at.lineno in lines or edit.suspicious:
             yield edit
-    for (_, family), members in families.items():
-        if family and len(members) > 1:
-            joint = {node: new for member in reversed(members) for node, new in member.changes.items()}
-            yield replace(members[0], changes=joint)
+    for members in (members for (_, family), members in families.items() if family):
+        by_line = [list(group) for _, group in groupby(members, lambda edit: edit.at.lineno)]
+        for group in [members, *by_line * (len(by_line) > 1)]:
+            if len(group) > 1:
+                joint = {node: new for member in reversed(group) for node, new in member.changes.items()}
+                yield replace(group[0], changes=joint)

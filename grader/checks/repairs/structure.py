@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import combinations, islice, product
+from itertools import combinations, islice, pairwise, product
 
 import torch
 
@@ -131,6 +131,25 @@ def lost_results(code: Program) -> Iterator[Edit]:
             if getattr(at, "__globals__", {}).get("_grader_tick") is None:
                 used = getattr(node.targets[0], "id", "") in code.read
                 yield Edit("none-assigned", node, {node: statement("_0", node.value)}, "none", used)
+                if used and len(node.value.args) == 1:
+                    parts = node.targets[0], node.value.args[0], node.value.func
+                    apart = [statement("_0 = _1", *parts), statement("_2(_0)", *parts)]
+                    yield Edit("none-assigned", node, {node: apart})
+
+
+def unused_values(code: Program) -> Iterator[Edit]:
+    given = {each.arg: each for each in code.parameters if each.arg in code.arguments}
+    for name in [name for name in given if name not in code.read]:
+        yield Edit("parameter-unused", given[name], {}, suspicious=True)
+        for node in code.nodes(ast.Call):
+            if isinstance(code.value(node), torch.Tensor) and called(node).startswith(("rand", "normal")):
+                yield Edit("fixed-value", node, {node: expression(name)})
+    for node in code.nodes(ast.Assign):
+        name, value = getattr(node.targets[0], "id", "_"), code.value(node.value)
+        for read in code.nodes(ast.Name) if name not in code.read and name != "_" else ():
+            later = read.lineno > node.lineno and isinstance(read.ctx, ast.Load)
+            if later and type(code.value(read)) is type(value):
+                yield Edit("computed-not-used", node, {read: expression(name)}, f"{read.id} {name}")
 
 
 def updates(code: Program) -> Iterator[Edit]:
@@ -143,7 +162,7 @@ def updates(code: Program) -> Iterator[Edit]:
                 yield Edit("rebinds", node, {node: statement("_0.data = _1.detach()", target, value)}, "data")
         elif code.loops_around(node):
             at = span(target, value, after=True, before=True)
-            for sign in "+-*":
+            for sign in "+-*" * (code.value(value) != 0 if isinstance(value, ast.Constant) else 1):
                 yield Edit("overwrites-total", at, {node: statement(f"_0 {sign}= _1", target, value)}, sign)
     for node in code.nodes(ast.AugAssign):
         if isinstance(node.target, ast.Name) and not isinstance(code.value_of(node.target.id), int | float):
@@ -152,6 +171,11 @@ def updates(code: Program) -> Iterator[Edit]:
 
 
 def autograd(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Expr):
+        if called(node.value) == "no_grad":
+            gone, copies = _moved(code.block(node)[code.block(node).index(node) + 1 :])
+            block = altered(statement("with _0: pass", node.value), body=copies)
+            yield Edit("no-grad-without-with", node, {**gone, node: block}, suspicious=True)
     backwards = [node for node in code.nodes(ast.Call) if called(node) == "backward"]
     for node in backwards:
         if isinstance(node.func, ast.Attribute):
@@ -215,6 +239,12 @@ def order(code: Program) -> Iterator[Edit]:
                 yield Edit("too-early", first, {second: [second, altered(first)]})
             if not isinstance(second, ast.Assign) and block.index(second) > block.index(first) + 1:
                 yield Edit("too-late", second, {second: [], first: [altered(second), first]})
+        for place, pair in enumerate(pairwise(block[:10])):
+            gone, copies = _moved(list(pair))
+            for later in block[place + 2 : 10] * all(
+                isinstance(each, ast.Expr | ast.AugAssign) for each in pair
+            ):
+                yield Edit("too-early", pair[0], {**gone, later: [later, *copies]})
 
 
 def twin_lines(code: Program) -> Iterator[Edit]:
@@ -245,6 +275,8 @@ def spare_statements(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Expr, ast.Assign, ast.AugAssign, ast.Break, ast.Continue, ast.If):
         if _own([node]) and code.parents[node] is not code.tree:
             yield Edit("extra-line", node, {node: []})
+        if isinstance(node, ast.If) and not node.orelse:
+            yield Edit("extra-condition", node.test, {node: node.body})
 
 
 def cleared(loss: torch.Tensor) -> torch.Tensor:

@@ -65,8 +65,11 @@ def calls(code: Program) -> Iterator[Edit]:
         if type(result).__module__ == "torch.return_types" and not (unpacked or picked):
             for part in ("values", "indices"):
                 yield Edit("max-returns-pair", node, {node: expression(f"_0.{part}", node)}, part)
+        if type(result) is tuple and len(result) == 2 and code.error and not (unpacked or picked):
+            for place in (0, 1):
+                yield Edit("pair-used-whole", node, {node: expression(f"_0[{place}]", node)}, str(place))
         for argument in node.args if code.error else ():
-            if isinstance(code.value(argument), tuple | list):
+            if type(code.value(argument)) in (tuple, list):
                 yield Edit("tuple-not-unpacked", argument, {argument: expression("f(*_0)", argument).args[0]})
 
 
@@ -169,7 +172,9 @@ def fixed_numbers(code: Program) -> Iterator[Edit]:
             continue
         for name in given:
             value = code.value_of(name)
-            if name not in code.read or (type(value) is type(node.value) and node.value not in (0, 1)):
+            numbers = {type(value), type(node.value)} == {int, float}
+            telling = node.value not in (0, 1) or isinstance(code.parents[node], ast.Compare | ast.keyword)
+            if name not in code.read or (telling and (numbers or type(value) is type(node.value))):
                 yield Edit("fixed-value", node, {node: expression(name)}, f"{node.value} {name}")
         counted = isinstance(code.parents[node], ast.Call | ast.Tuple | ast.keyword)
         if type(node.value) is int and node.value > (0 if counted else 2):
@@ -194,7 +199,7 @@ def wrong_sizes(code: Program) -> Iterator[Edit]:
             _is_size(node)
             or (type(code.value(node)) is int and isinstance(node, ast.Name) and (bounds or called(parent)))
         ) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
-            for size in _sizes(code, node):
+            for size in [*_sizes(code, node), "1"]:
                 if size != (old := ast.unparse(node)):
                     yield Edit("wrong-size", node, {node: expression(size)}, f"{old} {size}")
 
@@ -313,4 +318,4 @@ def starts(code: Program) -> Iterator[Edit]:
         kind, like, _ = node.attr.partition("_like")
         if kind in ("zeros", "ones", "empty", "randn", "rand"):
             for other in sorted({"zeros", "ones"} - {kind}):
-                yield Edit("wrong-start", node, {node: altered(node, attr=other + like)}, other)
+                yield Edit("wrong-fill", node, {node: altered(node, attr=other + like)}, other)

@@ -3,6 +3,7 @@
 A survivor counts as a miss unless survivors.toml explains why it behaves as the solution does.
 """
 
+import argparse
 import signal
 import tomllib
 from concurrent.futures import ProcessPoolExecutor
@@ -27,7 +28,7 @@ def outcomes(name: str) -> list[tuple[str, str, bool, bool]]:
     found = []
     for mutant in mutants(rehearsal.answers[name]):
         signal.setitimer(signal.ITIMER_VIRTUAL, _ENDLESS_SECONDS, _ENDLESS_SECONDS)
-        verdict = rehearsal.verdict(name, 0, {name: mutant.source})
+        verdict = rehearsal.verdict(name, 0, {name: mutant.source}, read_code=False)
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         found.append((name, mutant.change, not verdict.passed, verdict.mistake is not None))
     return found
@@ -35,8 +36,16 @@ def outcomes(name: str) -> list[tuple[str, str, bool, bool]]:
 
 def main() -> None:
     explained = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text("utf-8"))
-    with ProcessPoolExecutor() as pool:
-        every = [outcome for found in pool.map(outcomes, exercise_names()) for outcome in found]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("exercises", nargs="*", help="by default, all")
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    with ProcessPoolExecutor(options.jobs) as pool:
+        every = [
+            outcome
+            for found in pool.map(outcomes, options.exercises or exercise_names())
+            for outcome in found
+        ]
     missed = equivalent = 0
     for name, change, caught, _ in every:
         if not caught:
@@ -50,7 +59,7 @@ def main() -> None:
     rate, named = 1 - missed / changing, sum(outcome[3] for outcome in every)
     print(f"\n{len(every)} mutants, of which {changing} change behaviour.")
     print(f"Caught: {changing - missed} ({rate:.1%}).")
-    print(f"A known mistake was named for {named}; the rest got a counterexample.")
+    print(f"The results alone named a mistake for {named}.")
     raise SystemExit(None if rate >= TARGET else f"The target of {TARGET:.0%} is missed.")
 
 

@@ -1,8 +1,9 @@
 """Every check on its solution with 1,000 seeds (200 if it trains), and what one check costs."""
 
+import argparse
 import time
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import torch
@@ -23,9 +24,9 @@ def exercise_names() -> list[str]:
     return [exercise.name for chapter in catalogue.built_in() for exercise in chapter.exercises]
 
 
-def trial(name: str) -> tuple[str, list[int]]:
+def trial(seeds: int, name: str) -> tuple[str, list[int]]:
     chapter, exercise = catalogue.find(name, ROOT)
-    rehearsal, count = rehearsal_of(chapter.assignment), 200 if exercise.trains else 1000
+    rehearsal, count = rehearsal_of(chapter.assignment), max(1, seeds // 5) if exercise.trains else seeds
     rehearsal.verdict(name, count)  # Lazy imports are not the check's cost.
     start = time.process_time()
     failed = [seed for seed in range(count) if not rehearsal.verdict(name, seed).passed]
@@ -34,10 +35,15 @@ def trial(name: str) -> tuple[str, list[int]]:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("exercises", nargs="*", help="by default, all")
+    parser.add_argument("--seeds", type=int, default=1000)
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
     print("| Exercise | Kind | Seeds | ms a check | Failed seeds |\n|---|---|---|---|---|")
     failures = 0
-    with ProcessPoolExecutor() as pool:
-        for row, failed in pool.map(trial, exercise_names()):
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for row, failed in pool.map(partial(trial, options.seeds), options.exercises or exercise_names()):
             print(f"{row} {failed or 'none'} |", flush=True)
             failures += len(failed)
     raise SystemExit(f"{failures} failures" if failures else None)

@@ -63,6 +63,10 @@ def compare(value: Any, expected: Any, what: str = "", rtol: float = 1e-4, atol:
         parts = need_sequence(value, len(expected), what)
         for place, (yours, part) in enumerate(zip(parts, expected, strict=True), 1):
             compare(yours, part, f"item {place} of {what or 'your result'}", rtol, atol)
+    elif isinstance(expected, np.ndarray) and expected.ndim > 0:
+        if not isinstance(value, np.ndarray | torch.Tensor):
+            raise Wrong(f"{_said(what)} {kind_of(value)}; expected {kind_of(expected)}", by_shape=True)
+        compare(torch.as_tensor(value), torch.as_tensor(expected), what, rtol, atol)
     elif isinstance(expected, torch.Tensor) and expected.ndim > 0:
         _compare_entries(need_tensor(value, what, tuple(expected.shape)), expected, what, rtol, atol)
     elif expected is None or isinstance(expected, str):

@@ -1,4 +1,4 @@
-"""Edits for slips within a formula: a wrong operator, function, variable or order; a part more or less."""
+"""Edits for slips within a formula: a wrong operator, function, variable, order or number."""
 
 import ast
 from collections.abc import Iterator
@@ -74,46 +74,14 @@ _CONFUSED = {
         *[("NLLLoss", "CrossEntropyLoss"), ("nll_loss", "cross_entropy"), ("Adam", "SGD"), ("eval", "train")],
     ],
 }
-_SPARE = {
-    "extra-transpose": {"T", "t", "mT", "transpose", "permute"},
-    "extra-softmax": {"softmax", "log_softmax", "Softmax", "LogSoftmax"},
-    "cuts-gradient": {"detach", "data", "item", "numpy", "float()", "tensor"},
-    "rounds-down": {"int", "long", "round", "floor"},
-    "extra-reshape": {"reshape", "view", "flatten", "squeeze", "unsqueeze", "ravel"},
-}
-_OTHER_SHAPES = {
-    "missing-transpose": ["_0.T"],
-    "not-reduced": ["_0.sum()", "_0.mean()", "_0.sum(1)", "_0.mean(0)"],
-    "needs-other-shape": ["_0.reshape(-1, 1)", "_0.flatten()", "_0.flatten(1)"],
-    "dtype": ["_0.float()", "_0.long()"],
-    "tensor-for-number": ["_0.item()"],
-    "scores-for-classes": ["_0.argmax(1)"],
-}
-_OTHER_VALUES = {
-    "wrong-sign": ["-_0"],
-    "factor-two": ["_0 / 2", "_0 * 2"],
-    "missing-absolute": ["abs(_0)"],
-    "missing-square": ["_0 ** 2"],
-    "missing-root": ["_0 ** 0.5"],
-}
-_OTHER_TENSORS = {
-    "missing-logarithm": ["_0.log()"],
-    "missing-exponential": ["_0.exp()"],
-    "missing-softmax": ["_0.softmax(1)"],
-    "shares-memory": ["_0.clone()"],
-}
 
 
-def _kind(value: Any) -> str:
+def kind_name(value: Any) -> str:
     if isinstance(value, torch.Tensor):
         return "tensor"
     if isinstance(value, Real):
         return "number"
     return "symbols" if type(value).__module__.startswith("sympy") else type(value).__name__
-
-
-def _is_quantity(code: Program, node: Node) -> bool:
-    return _kind(code.value(node)) in ("tensor", "number", "symbols")
 
 
 def _operator(node: Node) -> Node:
@@ -144,6 +112,10 @@ def conditions(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BoolOp):
         cause = "always-true" if isinstance(node.values[-1], ast.Constant) else "wrong-condition"
         yield from (Edit(cause, node, {node: part}) for part in node.values)
+    for node in code.nodes(ast.Call):
+        if called(node) == "where" and len(node.args) == 3:
+            condition, first, second = node.args
+            yield Edit("branches-swapped", node, {node: altered(node, args=[condition, second, first])})
     for node in code.nodes(ast.If, ast.IfExp):
         if node.orelse:
             yield Edit(
@@ -185,7 +157,7 @@ def brackets(code: Program) -> Iterator[Edit]:
                         flipped = altered(each, left=flipped, op=ast.Sub())
                     yield Edit("minus-on-first-term", node, {node: flipped}, "minus")
             for side in ("left", "right"):
-                if isinstance(call := getattr(node, side), ast.Call) and (inner := _subject(code, call)):
+                if isinstance(call := getattr(node, side), ast.Call) and (inner := subject_of(code, call)):
                     regrouped.append(_with_subject(code, call, altered(node, **{side: inner})))
         for place, new in enumerate(regrouped):
             cause = (
@@ -193,12 +165,12 @@ def brackets(code: Program) -> Iterator[Edit]:
             )
             yield Edit(cause, node, {node: new}, f"{type(getattr(node, 'op', None))} {place}")
     for node in code.nodes(ast.Call):
-        if isinstance(inner := _subject(code, node), ast.Call) and (core := _subject(code, inner)):
+        if isinstance(inner := subject_of(code, node), ast.Call) and (core := subject_of(code, inner)):
             turned_round = _with_subject(code, inner, _with_subject(code, node, core))
             yield Edit("order-of-operations", node, {node: turned_round}, "inside out")
 
 
-def _subject(code: Program, call: Node) -> Node:
+def subject_of(code: Program, call: Node) -> Node:
     """What a call works on: `x` in `x.f(a)` and in `torch.f(x, a)`."""
     return call.func.value if is_method_call(code, call) else next(iter(call.args), None)
 
@@ -239,7 +211,7 @@ def applications(code: Program) -> Iterator[Edit]:
         elif isinstance(node.op, ast.Div) and whole_number(node.left) == 1:
             yield Edit("elementwise-inverse", node, {node: expression("_0.inverse()", node.right)})
     for call in code.nodes(ast.Call):
-        for argument in (each for each in call.args if _kind(code.value(each)) == "tensor"):
+        for argument in (each for each in call.args if kind_name(code.value(each)) == "tensor"):
             for name in code.variables(call):
                 if isinstance(code.value_of(name), torch.nn.Module) and name != called(call):
                     yield Edit("model-not-applied", argument, {argument: expression(f"{name}(_0)", argument)})
@@ -299,7 +271,9 @@ def variables(code: Program) -> Iterator[Edit]:
             for other in own:
                 value = code.value_of(other)
                 fits = (
-                    value is UNKNOWN or _kind(value) == _kind(code.value(node)) or "attribute" in code.error
+                    value is UNKNOWN
+                    or kind_name(value) == kind_name(code.value(node))
+                    or "attribute" in code.error
                 )
                 if other != node.id and fits:
                     yield Edit("wrong-variable", node, {node: expression(other)}, f"{node.id} {other}")
@@ -324,107 +298,24 @@ def swaps(code: Program) -> Iterator[Edit]:
                         yield Edit(cause, node, {node: new})
     for node in code.nodes(ast.Call, ast.Tuple, ast.List):
         field = "args" if isinstance(node, ast.Call) else "elts"
-        parts = getattr(node, field)
+        # Without the later steps of a derivation, other names for its symbols would mend any wrong symbol.
+        renames = code.suspects and isinstance(getattr(node, "ctx", None), ast.Store)
+        parts = [] if renames else getattr(node, field)
         for turn in (1, -1) if isinstance(node, ast.Call) and len(parts) > 2 else ():
             yield Edit("argument-order", node, {node: altered(node, args=parts[turn:] + parts[:turn])})
         for i, j in combinations(range(len(parts) if len(parts) < 8 else 0), 2):
             changed = [*parts[:i], parts[j], *parts[i + 1 : j], parts[i], *parts[j + 1 :]]
-            cause = "branches-swapped" if called(node) == "where" else "swapped"
             if all(each.lineno and code.value(each) is not None for each in (parts[i], parts[j])):
                 yield Edit(
-                    cause,
+                    "swapped",
                     span(parts[i], parts[j]),
                     {node: altered(node, **{field: changed})},
                     f"{called(node)} {i} {j}",
                 )
     for one, other in combinations(code.parameters, 2):
-        if _kind(code.value_of(one.arg)) == _kind(code.value_of(other.arg)):
+        if kind_name(code.value_of(one.arg)) == kind_name(code.value_of(other.arg)):
             changes = {one: altered(one, arg=other.arg), other: altered(other, arg=one.arg)}
             yield Edit("roles-swapped", span(one, other), changes)
-
-
-def spare_reductions(code: Program) -> Iterator[Edit]:
-    for node in code.nodes(ast.Call):
-        if called(node) in ("sum", "mean") and (subject := _subject(code, node)):
-            yield Edit("reduced-too-early", call_part(code, node), {node: subject}, "reduction")
-
-
-def spare_parts(code: Program) -> Iterator[Edit]:
-    def cause_of(name: str) -> str:
-        return next((cause for cause, names in _SPARE.items() if name in names), "extra-operation")
-
-    for node in code.nodes(ast.Attribute):
-        if node.attr in ("T", "mT", "data", "grad") and isinstance(node.ctx, ast.Load):
-            yield Edit(cause_of(node.attr), node, {node: node.value}, node.attr)
-    for node in code.nodes(ast.Call):
-        name, subject = called(node), _subject(code, node)
-        if called(code.parents[node]) == "Sequential" and len(code.parents[node].args) > 1:
-            yield Edit(cause_of(name), node, {node: []})
-        elif subject and not isinstance(subject, ast.Starred | ast.GeneratorExp):
-            name = "float()" if name == "float" and isinstance(node.func, ast.Name) else name
-            yield Edit(cause_of(name), call_part(code, node), {node: subject}, name)
-
-
-def spare_operands(code: Program) -> Iterator[Edit]:
-    for node in code.nodes(ast.BinOp):
-        if isinstance(node.op, ast.Add | ast.Sub):
-            cause = "extra-term"
-        else:
-            cause = {ast.Div: "extra-division", ast.Pow: "extra-power"}.get(type(node.op), "extra-factor")
-        if node.left.lineno and node.right.lineno:
-            yield Edit(
-                cause, span(node.left, node, after=True), {node: node.left}, f"left {ast.unparse(node.right)}"
-            )
-            if cause in ("extra-term", "extra-factor"):
-                yield Edit(cause, node.left, {node: node.right}, f"right {ast.unparse(node.left)}")
-
-
-def _places(code: Program) -> Iterator[Node]:
-    """The quantities that an operation could be missing from, whole results before their parts."""
-    parts = [
-        node
-        for node in code.nodes(
-            ast.Name, ast.Call, ast.BinOp, ast.Attribute, ast.Subscript, ast.UnaryOp, ast.Compare
-        )
-        if _is_quantity(code, node) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-        if not isinstance(code.parents[node], ast.Expr) and whole_number(node) is None
-    ]
-    yield from sorted(
-        parts, key=lambda node: (isinstance(node, ast.Name), isinstance(code.parents[node], ast.expr))
-    )
-
-
-def missing_parts(code: Program) -> Iterator[Edit]:
-    unused = [each.arg for each in code.parameters if each.arg not in code.read]
-    for node in _places(code):
-        value = code.value(node)
-        forms: dict[str, list[str]] = {}
-        if code.error or code.by_shape:
-            forms |= _OTHER_SHAPES if _kind(value) == "tensor" else {}
-            forms |= {"missing-transpose": ["_0.T"]} if getattr(value, "is_Matrix", False) is True else {}
-        elif type(value) is not int:
-            forms |= {"argument-unused": [f"_0 {sign} {name}" for name in unused for sign in "+*/-"]}
-            forms |= _OTHER_VALUES | (_OTHER_TENSORS if _kind(value) == "tensor" else {})
-            if _kind(value) == "tensor" and value.requires_grad and value.is_leaf:
-                forms["value-for-gradient"] = ["_0.grad"]
-            if _kind(value) == "symbols":
-                forms["missing-logarithm"] = ["_grader_sympy.log(_0)"]
-                forms["missing-exponential"] = ["_grader_sympy.exp(_0)"]
-            if not isinstance(code.parents[node], ast.BinOp | ast.Attribute):
-                tensors = [name for name in code.variables(node) if getattr(code.value_of(name), "ndim", 0)]
-                counts = {len(code.value_of(name)): name for name in reversed(tensors)}
-                forms["not-averaged"] = [f"_0 / len({name})" for size, name in counts.items() if size > 1]
-                forms["not-weighted"] = [f"_0 * len({name})" for size, name in counts.items() if size > 1]
-                others = [name for name in code.variables(node) if _kind(code.value_of(name)) == _kind(value)]
-                forms["missing-term"] = [f"_0 {sign} {name}" for name in others[:4] for sign in "+-"]
-        for cause, templates in forms.items():
-            for template in templates:
-                yield Edit(cause, node, {node: expression(template, node)}, f"{template} {_role(code, node)}")
-
-
-def _role(code: Program, node: Node) -> str:
-    parent = code.parents[node]
-    return f"{type(node)} {type(parent)} {getattr(node, 'id', '')}"
 
 
 def constants(code: Program) -> Iterator[Edit]:

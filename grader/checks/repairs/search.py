@@ -14,7 +14,7 @@ import torch
 
 from grader.checks.causes import SLIPS
 from grader.checks.diagnosis import Clue
-from grader.checks.repairs import formulas, structure, tensors
+from grader.checks.repairs import formulas, parts, structure, tensors
 from grader.checks.repairs.program import Changes, Edit, Node, OutOfTime, Program, expression, rebuild
 
 Rule = Callable[[Program], Iterator[Edit]]
@@ -25,13 +25,13 @@ _DEFINITE: Sequence[Rule] = (
     *(structure.lost_results, tensors.row_indices, tensors.broadcasts, tensors.class_indices),
     *(structure.unused_values, structure.updates, structure.indentation, structure.autograd),
     *(structure.spare_statements, structure.order, structure.twin_lines, formulas.conditions),
-    *(formulas.spare_reductions, tensors.ranges, tensors.fixed_numbers, tensors.starts, tensors.axes),
-    *(formulas.spare_operands, formulas.brackets),
+    *(parts.spare_reductions, tensors.ranges, tensors.fixed_numbers, tensors.starts, tensors.axes),
+    *(parts.spare_operands, formulas.brackets, formulas.functions),
 )
 _OTHERS: Sequence[Rule] = (
-    *(formulas.functions, formulas.swaps, formulas.operators, formulas.variables, tensors.wrong_sizes),
-    *(tensors.indices, formulas.options, formulas.spare_parts, formulas.applications),
-    *(formulas.missing_parts, formulas.constants),
+    *(formulas.swaps, formulas.operators, formulas.variables, tensors.wrong_sizes),
+    *(tensors.indices, formulas.options, parts.spare_parts, formulas.applications),
+    *(parts.missing_parts, formulas.constants),
 )
 _RUNS, _BRIEF_RUNS = 900, 80
 _SECONDS = 1.5  # Of this thread's own time, so that a busy machine changes nothing.

@@ -215,7 +215,9 @@ def axes(code: Program) -> Iterator[Edit]:
         for axis in (0, 1):
             if given and whole_number(given[0]) != axis:
                 yield Edit("wrong-axis", at, {given[0]: expression(str(axis))}, f"axis {axis}")
-            for keep in ("", ", keepdim=True")[: 0 if given else 1 + (name in _REDUCTIONS)]:
+            for keep in ("", ", keepdim=True")[
+                : 0 if given or name == "squeeze" else 1 + (name in _REDUCTIONS)
+            ]:
                 option = "start_dim" if name == "flatten" else "dim"
                 added = expression(f"f({option}={axis}{keep})").keywords
                 new = altered(node, keywords=node.keywords + added)

@@ -1,0 +1,170 @@
+"""Causes are proven or guessed, and reading the code changes nothing but the explanation."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import torch
+
+from grader.audit.diagnoses import diagnosis_faults
+from grader.audit.rehearsal import execute
+from grader.audit.specimens import read_specimens, specimens_for
+from grader.checks import Case, Chapter, Exercise, Mistake, catalogue, gives, plain, repairs
+from grader.checks.causes import CAUSES
+from grader.checks.judging import judge
+from grader.checks.probing import observe
+from grader.checks.repairs import examine, investigate, search
+
+ROOT = Path(__file__).parents[2]
+BLIND = read_specimens(ROOT / "tests" / "data" / "blind_answers.py")
+
+# A teacher's exercise that declares no mistake.
+RIDGE = Exercise(
+    name="ridge",
+    cases=lambda draw: [Case({"w": draw.small(n) + 0.5, "strength": draw.number(3, 9)}) for n in (3, 5)],
+    reference=lambda w, strength: w.dot(w) * strength / 2,
+)
+NO_HALF = Mistake("no-half", "Twice too large.", "Halve it.", gives(lambda t: 2 * t.expected))
+
+
+@pytest.fixture(autouse=True)
+def patient_search(monkeypatch):
+    """On a slow machine too, only the number of edits limits the search."""
+    monkeypatch.setattr(search, "_SECONDS", 60)
+
+
+def answered(body, signature="w, strength", **variables):
+    namespace = {"torch": torch, **variables}
+    execute(f"def ridge({signature}):\n" + "".join(f"    {line}\n" for line in body.split("\n")), namespace)
+    return namespace
+
+
+def verdict_on(namespace, exercise=RIDGE):
+    return examine(Chapter("", [exercise]), exercise, namespace, 0)
+
+
+@pytest.mark.parametrize("answer", BLIND, ids=lambda answer: f"{answer.exercise}: {answer.remark}")
+def test_blind_answers_get_their_verdict_and_their_cause(rehearsal_of, answer):
+    verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
+    assert verdict.passed == answer.right, verdict.lines
+    assert (verdict.mistake.name if verdict.mistake else "") == answer.mistake, verdict.lines
+
+
+LOOP = "total = {}\nfor i in range({}len(w)):\n    total {} w[i] ** 2\n{}return strength * total / 2"
+
+
+@pytest.mark.parametrize(
+    ("body", "cause", "marked"),
+    [
+        (LOOP.format(0, "", "+=", "    "), "return-in-loop", "return strength * total / 2"),
+        (LOOP.format(1, "", "+=", ""), "wrong-start", "total = 1"),
+        (LOOP.format(0, "", "=", ""), "overwrites-total", "total »=« w[i] ** 2"),
+        (LOOP.format(0, "1, ", "+=", ""), "counts-from-one", "»range(1, len(w))«"),
+        ("return strength * (weights**2).sum() / 2", "global-variable", "»weights«"),
+        ("return strength * (w**2).sum / 2", "not-called", "»(w**2).sum«"),
+        ("w.square()\nreturn strength * w.sum() / 2", "result-unused", "w.square()"),
+        ("return strength * (w.reshape(3) ** 2).sum() / 2", "fixed-size", "reshape(»3«)"),
+        ("return strength * w.sum().square() / 2", "order-of-operations", "»w.sum().square()«"),
+        ("return strength * w.copy().square().sum() / 2", "numpy-name", "w.copy()"),
+        ("return strength * w.squre().sum() / 2", "misspelt-name", "did you mean square?"),
+    ],
+)
+def test_a_teachers_exercise_is_diagnosed_with_no_declaration(body, cause, marked):
+    verdict = verdict_on(answered(body, weights=torch.ones(2)))
+    assert (verdict.state, verdict.mistake.name) == ("wrong", cause)
+    assert marked in "\n".join(verdict.lines)
+
+
+def test_parameters_in_another_order_are_named():
+    verdict = verdict_on(answered("return strength * (w**2).sum() / 2", signature="strength, w"))
+    assert verdict.mistake.name == "signature"
+
+
+def test_the_repair_itself_is_not_shown():
+    verdict = verdict_on(answered("return strength * (w**2).prod() / 2"))
+    assert "».prod«" in verdict.lines[1]
+    assert ".sum" not in " ".join(verdict.lines)
+
+
+def test_a_suspicious_line_that_does_not_explain_the_failure_is_only_a_guess():
+    verdict = verdict_on(answered("w.abs()\nreturn (w.sin() * w.cos()).max() + strength"))
+    assert verdict.mistake is None
+    assert "This line may be the cause: w.abs()" in verdict.lines
+
+
+def test_a_mistake_that_fits_only_some_failures_is_only_a_guess():
+    exercise = replace(RIDGE, mistakes=[NO_HALF])
+    whole, partly = (
+        judge(exercise, 0, observe(Chapter("", [exercise]), exercise, answered(body), 0))
+        for body in ("return strength * w.dot(w)", "return strength * w.dot(w) if len(w) == 3 else 0.123")
+    )
+    assert (whole.mistake, partly.mistake) == (NO_HALF, None)
+    assert "A guess, which the check could not confirm: Twice too large." in partly.lines
+
+
+def test_an_edit_that_never_ends_is_stopped(monkeypatch):
+    monkeypatch.setattr(search, "_SECONDS_A_RUN", 0.02)
+    body = "i = total = 0\nwhile i < len(w):\n    total += w[i] ** 2\n    i += 1\nreturn strength / total / 2"
+    assert verdict_on(answered(body)).mistake.name == "times-or-divided"
+
+
+def test_edited_code_leaves_the_notebooks_variables_alone():
+    namespace = answered("kept.add(1)\nkept + 1\nreturn w.max() * strength", kept=torch.zeros(2))
+    before = dict(namespace)
+    verdict_on(namespace)
+    assert namespace == before and not namespace["kept"].any()
+
+
+def test_code_that_touches_files_is_never_edited(tmp_path):
+    log = tmp_path / "log"
+    verdict_on(answered(f"open({str(log)!r}, 'a').write('x')\nreturn strength * w.dot(w) / 3"))
+    assert log.read_text() == "xx"  # Once for each case.
+
+
+@pytest.mark.parametrize(
+    "clues",
+    ["{", "3", '[["no-such-cause", "x", true]]', '[[["a"], "x", true]]', '[["brackets", ["x"], true]]'],
+)
+def test_clues_that_the_kernel_garbled_are_ignored(clues):
+    chapter, namespace = Chapter("", [RIDGE]), answered("return w.max() * strength")
+    verdict = judge(RIDGE, 0, observe(chapter, RIDGE, namespace, 0))
+    assert verdict.with_clues(clues) == verdict
+
+
+def test_clues_cross_as_plain_text_and_change_no_score():
+    exercise = replace(RIDGE, mistakes=[NO_HALF], credit={"no-half": 0.5})
+    chapter, namespace = Chapter("", [exercise]), answered("return strength * (w**2).prod() / 2")
+    verdict = judge(exercise, 0, observe(chapter, exercise, namespace, 0))
+    assert verdict.wants_clues
+    assert verdict.with_clues(investigate(chapter, exercise, namespace, 0)).mistake.name == "sum-or-product"
+    assert verdict.with_clues(plain.encode([["brackets", "x", True]])).score(2) == 0
+
+
+def test_every_edit_has_its_message():
+    sources = [file.read_text("utf-8") for file in Path(repairs.__file__).parent.glob("*.py")]
+    named = set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', "".join(sources)))
+    assert named - set(CAUSES) == {"ready-made"}
+
+
+def test_the_audit_fails_a_mistake_that_fits_any_wrong_result(rehearsal_of, monkeypatch):
+    rehearsal = rehearsal_of("loss_from_scores")
+    chapter, exercise = catalogue.find("loss_from_scores", ROOT)
+    loose = [
+        replace(each, when=lambda t: t["extreme"] == "confidently wrong" and t.value.numel() == len(t["y"]))
+        if each.name == "through-probabilities"
+        else each
+        for each in exercise.mistakes
+    ]
+    exercise = replace(exercise, mistakes=loose)
+    monkeypatch.setattr(catalogue, "find", lambda *_: (chapter, exercise))
+    specimens = [each for each in specimens_for(ROOT, chapter.assignment) if each.exercise == exercise.name]
+    (fault,) = diagnosis_faults(rehearsal, exercise, specimens, {})
+    assert "through-probabilities claims too much" in fault
+
+
+def test_every_exercise_of_the_course_has_hints_and_specimens():
+    for chapter in catalogue.built_in():
+        shown = {specimen.exercise for specimen in specimens_for(ROOT, chapter.assignment)}
+        functions = [each for each in chapter.exercises if not each.is_value]
+        assert [each.name for each in functions if not each.hints or each.name not in shown] == []

@@ -68,12 +68,15 @@ def write_site(course: Course, folder: Path, on_page: Callable[[Path], None]) ->
     contents = {}
     for place, chapter in enumerate(chapters):
         blocks, contents[chapter.page] = _anchored(_blocks(chapter))
-        neighbours = {
-            "before": chapters[place - 1] if place else None,
-            "after": next(iter(chapters[place + 1 :]), None),
-        }
-        values = {"chapter": chapter, "blocks": blocks, "headings": contents[chapter.page], **neighbours}
-        write_page(folder / chapter.page, "site_chapter.html", **values)
+        write_page(
+            folder / chapter.page,
+            "site_chapter.html",
+            chapter=chapter,
+            blocks=blocks,
+            headings=contents[chapter.page],
+            before=chapters[place - 1] if place else None,
+            after=next(iter(chapters[place + 1 :]), None),
+        )
         on_page(folder / chapter.page)
     title = course.settings.course_name or _TITLE
     write_page(folder / "index.html", "site_index.html", title=title, chapters=chapters, contents=contents)

@@ -1,8 +1,7 @@
-"""`grader roster`, `grader export` and `grader feedback`."""
+"""`grader roster`, `grader groups`, `grader export` and `grader feedback`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,17 +16,15 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 20
 
-
-class Format(StrEnum):
-    csv = "csv"
-    canvas = "canvas"
-    moodle = "moodle"
+Assignment = Annotated[str, typer.Argument(help="Its name, or the start of it.")]
+Encoding = Annotated[str | None, typer.Option(help="Of a CSV file that is not Unicode, such as cp1251.")]
 
 
 def roster(
     file: Annotated[
-        Path | None, typer.Argument(help="A CSV from Canvas, Moodle or a spreadsheet. Without it: only show.")
+        Path | None, typer.Argument(help="A .csv or .xlsx from an LMS, or your own. Without it: only show.")
     ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Import the class list, and show who handed in nothing."""
     from grader.course.folder import open_course
@@ -37,7 +34,7 @@ def roster(
 
     course = open_course()
     if file:
-        class_list = read_class_list(file)
+        class_list = read_class_list(file, encoding)
         with course.lock(), open_record(course) as record:
             imported = import_roster(record, class_list.people, file.name)
         print_line(
@@ -64,49 +61,84 @@ def roster(
             print(f"Everyone handed in {assignment}.")
 
 
+def groups(
+    assignment: Assignment,
+    file: Annotated[
+        Path | None,
+        typer.Argument(help="The LMS's list, or a table with student and group. Without it: only show."),
+    ] = None,
+    encoding: Encoding = None,
+) -> None:
+    """Say who works together. A group hands in once, and each member gets the grade and the page."""
+    from grader.course.folder import open_course
+    from grader.workflows.groups import import_groups
+
+    course = open_course()
+    assignment = course.assignment(assignment)
+    found = import_groups(course, assignment, file, encoding)
+    members = sum(map(len, found.groups.values()))
+    print(f"Groups in {assignment}: {len(found.groups)}, with {_students(members)}.")
+    for group, students in found.groups.items():
+        print_line(f"  {group}: {', '.join(students)}")
+    if found.groups and found.alone:
+        print_line(f"In no group: {', '.join(found.alone)}")
+    if file and found.waiting:
+        print(f"Run `grader grade {assignment}` to bring the grades up to date.")
+
+
 def export(
     form: Annotated[
-        Format, typer.Option("--format", case_sensitive=False, help="Who reads it.")
-    ] = Format.csv,
+        str, typer.Option("--format", help="csv, canvas, moodle, blackboard or brightspace.")
+    ] = "csv",
     worksheet: Annotated[
-        Path | None, typer.Option(help="Moodle's grading worksheet, or Canvas's gradebook export.")
+        Path | None, typer.Option(help="The LMS's own sheet of grades, freshly downloaded.")
     ] = None,
     to: Annotated[Path | None, typer.Option(help="Default: grades.csv, or grades-FORMAT.csv.")] = None,
     assignment: Annotated[str | None, typer.Option(help="Default: all that are graded.")] = None,
-    column: Annotated[str | None, typer.Option(help="The assignment's title in Canvas.")] = None,
+    column: Annotated[str | None, typer.Option(help="The assignment's title in the LMS.")] = None,
     autograded_only: Annotated[
         bool, typer.Option("--autograded-only", help="Count only the test cells' points.")
     ] = False,
+    by_exercise: Annotated[
+        bool, typer.Option("--by-exercise", help="Add a column for each question.")
+    ] = False,
+    totals: Annotated[bool, typer.Option("--totals", help="A row for each student, with the sum.")] = False,
+    encoding: Encoding = None,
 ) -> None:
     """Write the grades, ready to upload. Unfinished and missing work is left blank, never zero."""
     from grader.course.folder import open_course
-    from grader.reports.export import export_csv, read_grades
-    from grader.reports.export_lms import export_canvas, export_moodle
+    from grader.lms.class_list import read_worksheet
+    from grader.lms.systems import SYSTEMS
+    from grader.reports.export import export_csv, export_totals, read_grades
+    from grader.reports.export_lms import export_to_lms
 
+    form = form.lower()
+    if form not in ("csv", *SYSTEMS):
+        raise UsageError(f"--format is one of: csv, {', '.join(SYSTEMS)}.")
+    if form == "csv" and (worksheet or column):
+        raise UsageError(f"--worksheet and --column go with an LMS's --format: {', '.join(SYSTEMS)}.")
+    if by_exercise + totals + (form != "csv") > 1:
+        raise UsageError("Choose one of --by-exercise, --totals and an LMS's --format.")
     course = open_course()
     assignments = [course.assignment(assignment)] if assignment else None
-    to = to or course.root / ("grades.csv" if form is Format.csv else f"grades-{form}.csv")
+    kind = "totals" if totals else "by-exercise" if by_exercise else form
+    to = to or course.root / ("grades.csv" if kind == "csv" else f"grades-{kind}.csv")
+    if to.is_dir() or to.suffix.lower() in (".xlsx", ".xls"):
+        raise UsageError(f"Cannot write {to}: the export is a CSV file, so name it .csv.")
     if worksheet and worksheet.exists() and to.exists() and to.samefile(worksheet):
         raise UsageError(f"{to} is the worksheet, which would be overwritten. Name another file with --to.")
-    if column and form is not Format.canvas:
-        raise UsageError("--column goes with --format canvas.")
-    if form is Format.canvas:
-        written = export_canvas(read_grades(course, assignments, autograded_only), to, worksheet, column)
-    elif form is Format.moodle:
-        if worksheet is None:
-            raise UsageError(
-                "Moodle takes only its own grading worksheet: download it and pass --worksheet FILE."
-            )
-        written = export_moodle(read_grades(course, assignments, autograded_only), to, worksheet)
-    elif worksheet:
-        raise UsageError("--worksheet goes with --format canvas or --format moodle.")
+    if form in SYSTEMS:
+        sheet = read_worksheet(worksheet, encoding, form) if worksheet else None
+        grades = read_grades(course, assignments, autograded_only)
+        _summarise(export_to_lms(grades, SYSTEMS[form], to, sheet, column))
+    elif totals:
+        _summarise(export_totals(course, to, assignments, autograded_only))
     else:
-        written = export_csv(course, to, assignments, autograded_only)
-    _summarise(written)
+        _summarise(export_csv(course, to, assignments, autograded_only, by_exercise))
 
 
 def feedback(
-    assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")],
+    assignment: Assignment,
     exchange: Annotated[
         bool, typer.Option("--exchange", help="Return it through nbgrader's exchange.")
     ] = False,
@@ -132,12 +164,8 @@ def feedback(
             _list((student, "left out", why) for student, why in returned.left_out.items())
         if zip_file:
             returned = to_zip(course, pages, zip_file)
-            step = {
-                "canvas": "On the assignment's page in Canvas, choose 'Re-Upload Submissions'.",
-                "moodle": "In Moodle, choose 'Upload multiple feedback files in a zip'.",
-            }.get(returned.lms or "", "It has a folder for each.")
-            print(f"Wrote {zip_file} for {_students(returned.count)}. {step}")
-            _list((student, "left out", why) for student, why in returned.left_out.items())
+            print(f"Wrote {zip_file} for {_students(returned.count)}. {returned.next_step}")
+            _list((student, "send by hand", why) for student, why in returned.left_out.items())
     if not (exchange or zip_file):
         print("To return it, add --exchange or --zip FILE.")
 
@@ -149,8 +177,13 @@ def _summarise(written: "Export") -> None:
         blank = [entry for entry in entries if entry.score is None]
         print(f"{assignment}: {len(entries) - len(blank)} graded, {len(blank)} left blank")
         _list((_called(entry.person), entry.status.replace("_", " "), entry.why) for entry in blank)
+        _list(
+            (_called(entry.person), "late", f"{entry.late_penalty:g} off. {entry.standing.lateness.text}")
+            for entry in entries
+            if entry.late_penalty and entry.standing and entry.score is not None
+        )
     if any(entry.status == "needs_marking" for entry in written.entries):
-        print("Mark written answers with `grader formgrader`, or leave them out with --autograded-only.")
+        print("Mark written answers with `grader mark`, or leave them out with --autograded-only.")
     for remark in written.remarks:
         print_line(remark)
 
@@ -185,4 +218,4 @@ def _students(count: int) -> str:
     return f"{count} student{'s' * (count != 1)}"
 
 
-COMMANDS: Panels = {"Class": (roster,), "Return": (feedback, export)}
+COMMANDS: Panels = {"Class": (roster, groups), "Return": (feedback, export)}

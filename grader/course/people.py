@@ -1,9 +1,10 @@
 """Who is who. One person goes by several ids, and two people may have one name."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 def squashed(text: str) -> str:
@@ -25,13 +26,16 @@ class Person:
     canvas_id: str = ""
     section: str = ""
     participants: tuple[str, ...] = ()  # Moodle gives a student a new id in each assignment.
+    brightspace_id: str = ""
 
     def ids(self) -> Iterator[tuple[str, str]]:
-        """Each id with its kind, in a form that survives a spreadsheet's loss of leading zeros."""
-        named = {"email": self.email, "login": self.login, "number": self.number, "Canvas id": self.canvas_id}
+        """Each id with its kind, in a form that survives what a spreadsheet does to numbers."""
+        named = {"email": self.email, "login": self.login, "number": self.number}
+        named |= {"Canvas id": self.canvas_id, "Brightspace id": self.brightspace_id}
         for kind, value in [*named.items(), *(("participant", each) for each in self.participants)]:
-            if value:
-                yield kind, value.lstrip("0") if value.isdecimal() else value.casefold()
+            if value := unicodedata.normalize("NFKC", value):
+                is_number = re.fullmatch("[0-9]+|[0-9]{1,3}([ .,'][0-9]{3})+", value)
+                yield kind, squashed(value).lstrip("0") if is_number else value.casefold()
 
     def spellings(self) -> set[str]:
         """`Lee, Ada` is `Ada Lee` in Moodle and `leeada` in a Canvas download."""
@@ -41,18 +45,32 @@ class Person:
             turns |= {squashed(self.first_name + self.last_name), squashed(self.last_name + self.first_name)}
         return turns - {""}
 
+    def shares_a_name(self, other: "Person") -> bool:
+        """As `Ada M. Lee` does with `Ada Lee`, and `Team A` does not."""
+        mine, theirs = (
+            {squashed(word) for word in each.name.split() if len(word) > 2} for each in (self, other)
+        )
+        return bool(mine & theirs or self.spellings() & other.spellings())
+
     def contradicts(self, other: "Person") -> bool:
         mine = dict(self.ids())
         return any(mine.get(kind, value) != value for kind, value in other.ids() if kind != "participant")
 
 
-def known_as(lms: str | None, lms_id: str, name: str | None) -> Person:
+def known_as(lms: str | None, lms_id: str, name: str | None, email: str = "") -> Person:
     """What a download, or the name of a folder, says of someone."""
+    person = Person(name=name or ("" if lms else lms_id), email=email)
+    return with_account(person, lms, lms_id)
+
+
+def with_account(person: Person, lms: str | None, lms_id: str) -> Person:
     if lms == "moodle":
-        return Person(name=name or "", participants=(lms_id,))
+        return replace(person, participants=tuple(dict.fromkeys((*person.participants, lms_id))))
     if lms == "canvas":
-        return Person(name=name or "", canvas_id=lms_id)
-    return Person(name=name or lms_id)
+        return replace(person, canvas_id=person.canvas_id or lms_id)
+    if lms == "brightspace":
+        return replace(person, brightspace_id=person.brightspace_id or lms_id)
+    return replace(person, login=person.login or lms_id) if lms else person
 
 
 class Directory:
@@ -78,19 +96,23 @@ class Directory:
         found = self.with_ids_of(someone) or self.with_name_of(someone)
         return found.pop() if len(found) == 1 else None
 
-    def owner(self, lms: str | None, lms_id: str, name: str | None) -> Person | None:
-        """Whose work this is."""
-        someone = known_as(lms, lms_id, name)
-        if lms is None:
-            any_id = Person(
-                email=lms_id, login=lms_id, number=lms_id, canvas_id=lms_id, participants=(lms_id,)
-            )
-            found = self.with_ids_of(any_id) or self.with_name_of(someone)
-        elif not (found := self.with_ids_of(someone)):
+    def with_any_id(self, text: str) -> set[Person]:
+        return self.with_ids_of(
+            Person(email=text, login=text, number=text, canvas_id=text, participants=(text,))
+        )
+
+    def owner(self, lms: str | None, lms_id: str, someone: Person) -> Person | None:
+        """Whose work this is. `someone` is what came with it."""
+        found = self.with_ids_of(someone) if lms else self.with_any_id(lms_id)
+        if lms == "moodle" and someone.name:
+            # A group's folder has the group's id, which is some participant's too.
+            by_other_ids = self.with_ids_of(replace(someone, participants=()))
+            found = by_other_ids or {person for person in found if person.shares_a_name(someone)}
+        if not found:
             found = self.with_name_of(someone)
             # A spreadsheet's `id` may be the LMS's, or an unrelated number that happens to be equal.
-            numbered = self.with_ids_of(Person(number=lms_id))
-            if numbered & found or (lms == "canvas" and not found):
+            numbered = self.with_ids_of(Person(number=lms_id, email=lms_id))
+            if numbered & found or (lms in ("canvas", "blackboard") and not found):
                 found = {person for person in numbered if not person.contradicts(someone)}
         return found.pop() if len(found) == 1 else None
 
@@ -100,7 +122,7 @@ class Filing:
     """An id in the gradebook: where it came from, and the assignments that were handed in under it."""
 
     student: str
-    name: str
+    someone: Person
     lms: str | None
     lms_id: str
     work: frozenset[str]
@@ -111,12 +133,13 @@ def owners(people: Mapping[Person, frozenset[str]], filings: Iterable[Filing]) -
     directory = Directory(people)
     claims = defaultdict(list)
     for filing in filings:
-        if person := directory.owner(filing.lms, filing.lms_id, filing.name):
+        if person := directory.owner(filing.lms, filing.lms_id, filing.someone):
             claims[person].append(filing)
     found: dict[str, Person] = {}
     for person, claimed in claims.items():
         if _are_several_people(claimed, people[person]):
-            ids = {person.login, person.number, person.email, person.canvas_id, *person.participants}
+            ids = {person.login, person.number, person.email, person.canvas_id, person.brightspace_id}
+            ids |= set(person.participants)
             claimed = [filing for filing in claimed if filing.lms_id in ids]
         if not _are_several_people(claimed, people[person]):
             found |= {filing.student: person for filing in claimed}
@@ -124,6 +147,7 @@ def owners(people: Mapping[Person, frozenset[str]], filings: Iterable[Filing]) -
 
 
 def _are_several_people(filings: Sequence[Filing], work: frozenset[str]) -> bool:
-    """One person hands an assignment in once, and has one Canvas id."""
+    """One person hands an assignment in once, and has one id in any LMS but Moodle."""
     assignments = [*work, *(assignment for filing in filings for assignment in filing.work)]
-    return len(set(assignments)) < len(assignments) or sum(each.lms == "canvas" for each in filings) > 1
+    systems = [filing.lms for filing in filings if filing.lms not in (None, "moodle")]
+    return len(set(assignments)) < len(assignments) or len(set(systems)) < len(systems)

@@ -91,6 +91,7 @@ class HandIn(Fact):
     time_doubt: str = ""  # Why a time that came with it cannot be read.
     late: bool = False  # The LMS's flag.
     draft: bool | None = None  # None unless the LMS has said.
+    due: datetime | None = None  # A due date that the LMS gave this student.
     edition: int = 0  # Of two downloads from one LMS, the higher is the later. 0 if the LMS does not say.
     lms: str | None = None
     lms_id: str = ""
@@ -114,6 +115,8 @@ class Details(Fact):
     time: datetime | None = None
     late: bool | None = None
     draft: bool | None = None
+    due: datetime | None = None
+    time_doubt: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,6 +179,9 @@ class Extension(Fact):
 @dataclass(frozen=True, kw_only=True)
 class Member(Fact):
     group: str  # Empty for none.
+    stands_in: bool = (
+        False  # No student, but the group itself, whose work came before its members were known.
+    )
 
 
 # The rest hold for the whole course, so their `assignment` is empty.

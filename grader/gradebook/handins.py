@@ -45,7 +45,8 @@ def read_history(facts: Sequence[Fact], undone: Collection[int]) -> History:
 
 def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
     """An emailed or mended file is the same submission to the LMS, and as late unless it has a time."""
-    new = replace(new, lms=old.lms, lms_id=old.lms_id, name=old.name, uploads=old.uploads) if old.lms else new
+    if old.lms:
+        new = replace(new, lms=old.lms, lms_id=old.lms_id, name=old.name, uploads=old.uploads, due=old.due)
     if new.time or new.time_doubt:
         return new
     secret = new.exchange_secret or old.exchange_secret
@@ -55,7 +56,7 @@ def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
 def _with_details(hand_in: HandIn, details: Sequence[Details]) -> HandIn:
     for each in details:
         if each.hand_in == hand_in.key:
-            said = {name: getattr(each, name) for name in ("time", "late", "draft")}
+            said = {name: getattr(each, name) for name in ("time", "late", "draft", "due", "time_doubt")}
             hand_in = replace(hand_in, **{name: value for name, value in said.items() if value is not None})
     return hand_in
 

@@ -48,6 +48,7 @@ def read_policy(course: Course) -> Policy:
 
 def judge_lateness(hand_in: HandIn, due: datetime | None, extension: float, policy: Policy) -> Lateness:
     if hand_in.time and due:
+        extension = max(extension, ((hand_in.due or due) - due) / timedelta(days=1))
         deadline = due + timedelta(days=extension)
         seconds = (hand_in.time - deadline).total_seconds()
         if seconds <= 0:

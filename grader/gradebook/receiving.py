@@ -41,6 +41,8 @@ def keep(course: Course, submission: Submission, student: str, by_hand: bool) ->
         time=submission.timestamp,
         time_doubt=submission.time_doubt,
         late=submission.late,
+        draft=submission.draft,
+        due=submission.due,
         edition=submission.sequence,
         lms=submission.lms,
         lms_id=submission.student if submission.lms else "",
@@ -106,8 +108,10 @@ def _news(new: HandIn, history: History, is_seen: bool) -> list[Fact]:
         time=new.time if new.time != latest.time else None,
         late=new.late if new.late != latest.late and not is_seen else None,
         draft=new.draft if new.draft != latest.draft else None,
+        due=new.due if new.due != latest.due else None,
+        time_doubt=new.time_doubt if new.time_doubt and not (latest.time or latest.time_doubt) else None,
     )
-    return [said] if (said.time, said.late, said.draft) != (None, None, None) else []
+    return [said] if said != Details(student=new.student, hand_in=latest.key) else []
 
 
 def _counts_already(new: HandIn, history: History) -> bool:

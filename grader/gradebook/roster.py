@@ -7,12 +7,13 @@ several ids before the class list came is put together whenever the roster is re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from itertools import chain, count
 from typing import Any
 
-from grader.course.people import Directory, Filing, Person, known_as, owners, squashed
+from grader.course.people import Directory, Filing, Person, known_as, owners, squashed, with_account
 from grader.errors import UsageError
-from grader.gradebook.facts import Account, Drop, HandIn, Listed, Undone, undone
+from grader.gradebook.facts import Account, Drop, HandIn, Listed, Member, Undone, undone
 from grader.gradebook.record import Record
 from grader.gradebook.rows import TABLE, add_student
 
@@ -26,6 +27,11 @@ class Roster:
     people: Mapping[str, Person]  # Both, by each of their gradebook ids.
     work: Mapping[str, frozenset[str]]  # The assignments handed in, by gradebook id.
     dropped: frozenset[str]  # Every id of those who are left out.
+    participants: Mapping[tuple[Person, str], str]  # Moodle's id of a person in an assignment.
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory([*self.listed, *self.unlisted])
 
     def missing(self, graded: Collection[str]) -> list[Person]:
         """Who is not among these. Someone known only by a Moodle id has another in the next assignment."""
@@ -37,11 +43,19 @@ class Roster:
         """The ids of those whom a teacher may mean by an id, an address or a name."""
         if text in self.people:
             return [self.people[text].student]
-        directory = Directory([*self.listed, *self.unlisted])
-        any_id = Person(email=text, login=text, number=text, canvas_id=text, participants=(text,))
         found = {person for student, person in self.people.items() if student.casefold() == text.casefold()}
-        found = found or directory.with_ids_of(any_id) or directory.with_name_of(Person(name=text))
+        found = found or self.directory.with_any_id(text) or self.directory.with_name_of(Person(name=text))
         return [person.student for person in _by_id(found)]
+
+    def meant_by(self, row: Person) -> list[str]:
+        """The same for a row of a table, whose `student` is any id or name."""
+        if found := self.directory.with_ids_of(replace(row, participants=())):
+            return [person.student for person in _by_id(found)]
+        for text in filter(None, (row.student, row.canvas_id, row.login, row.number)):
+            fitting = [self.people[each] for each in self.fitting(text)]
+            if found := {each for each in fitting if not (each.name and row.name) or each.shares_a_name(row)}:
+                return [person.student for person in _by_id(found)]
+        return [person.student for person in _by_id(self.directory.with_name_of(row))]
 
     def find(self, text: str) -> str:
         found = self.fitting(text.strip())
@@ -65,14 +79,14 @@ class Imported:
 def read_roster(record: Record) -> Roster:
     with record.transaction():
         students, people_listed = _students(record), _listed(record)
-        filings = _filings(record, students)
+        filings, accounts = _filings(record, students), _accounts(record)
         drops = [fact for fact in record.read("", [Drop]) if isinstance(fact, Drop)]
         ever = {fact.student for fact in record.read(kinds=[HandIn])}
-    listed = [
-        _with_canvas_id(person, filings[person.student])
-        for person in people_listed
-        if person.student in filings
-    ]
+    by_id = {person.student: person for person in people_listed if person.student in filings}
+    for account in accounts:
+        if account.student in by_id and account.lms != "moodle":
+            by_id[account.student] = with_account(by_id[account.student], account.lms, account.lms_id)
+    listed = list(by_id.values())
     people = {person.student: person for person in listed}
     # Someone who is known only from an intake that was undone is not in the class.
     strays = [
@@ -92,55 +106,85 @@ def read_roster(record: Record) -> Roster:
         if student in people
     }
     dropped = frozenset(student for student, person in people.items() if is_out.get(person.student))
-    return Roster(
-        tuple(listed), tuple(unlisted), people, {each: filings[each].work for each in people}, dropped
-    )
+    participants = {
+        (people[account.student], account.seen_in): account.lms_id
+        for account in accounts
+        if account.lms == "moodle" and account.student in people
+    }
+    work = {each: filings[each].work for each in people}
+    return Roster(tuple(listed), tuple(unlisted), people, work, dropped, participants)
 
 
 def identify(
-    record: Record, assignment: str = "", names: Iterable[str | None] = ()
-) -> Callable[[str | None, str, str | None], str]:
-    """From (LMS, id, name) in one download to the student's gradebook id, which it then remembers.
+    record: Record, assignment: str, names: Iterable[str | None] = ()
+) -> Callable[[str, str, Person], str]:
+    """From an LMS, an id in it and what came with that id, to a gradebook id, which it then remembers.
 
-    Namesakes in the download never share an id. Given all its `names`, none of them is taken for the
-    person on the list; given the `assignment`, they stay apart from those in its earlier downloads too.
+    Namesakes in an assignment's downloads never share an id. Given all the `names` in a download, none of
+    them is taken for the person on the list.
     """
-    roster, accounts = read_roster(record), _accounts(record)
-    listed, directory = set(roster.listed), Directory([*roster.listed, *roster.unlisted])
+    roster = read_roster(record)
+    # Moodle numbers the participants afresh in each assignment.
+    accounts = [each for each in _accounts(record) if each.lms != "moodle" or each.seen_in == assignment]
     filed = {(account.lms, account.lms_id): account.student for account in accounts}
+    listed, directory = set(roster.listed), roster.directory
     holders = {student.casefold(): person for student, person in roster.people.items()}
+    with record.transaction():
+        taken = {student.casefold() for student in _students(record)}
     bearers = Counter(squashed(name) for name in names if name)
     claimed = {
         (account.lms, roster.people[account.student].student)
         for account in accounts
-        if account.student in roster.people and assignment and account.seen_in == assignment
+        if account.student in roster.people and account.seen_in == assignment
     }
 
-    def newcomer(lms: str, lms_id: str, name: str | None) -> str:
-        holder, owner = holders.get(lms_id.casefold()), directory.owner(lms, lms_id, name)
-        if owner and owner in directory.with_ids_of(known_as(lms, lms_id, None)):
+    def newcomer(lms: str, lms_id: str, someone: Person) -> str:
+        holder, owner = holders.get(lms_id.casefold()), directory.owner(lms, lms_id, someone)
+        if owner and owner in directory.with_ids_of(someone):
             return owner.student
-        is_free = owner and bearers[squashed(name or "")] < 2 and (lms, owner.student) not in claimed
+        is_free = owner and bearers[squashed(someone.name)] < 2 and (lms, owner.student) not in claimed
         if owner and is_free and (owner in listed or owner == holder):
             return owner.student
-        if holder is None:
-            return lms_id
         # An id from a plain folder or from stock nbgrader is this student's, unless the name says no.
-        is_plain = not (holder in listed or holder.participants or holder.canvas_id)
-        if is_plain and (lms == "canvas" or not holder.name):
+        is_plain = holder and not (holder.participants or holder.canvas_id or holder.brightspace_id)
+        if (
+            holder
+            and is_plain
+            and holder not in listed
+            and (lms in ("canvas", "blackboard") or not holder.name)
+        ):
             return holder.student
-        return f"{lms}-{lms_id}"
+        return _free(lms_id if lms_id.casefold() not in taken else f"{lms}-{lms_id}", taken)
 
-    def student_of(lms: str | None, lms_id: str, name: str | None) -> str:
-        if lms is None:
-            return lms_id  # A folder's name stays: nbgrader's exchange goes by it.
+    def student_of(lms: str, lms_id: str, someone: Person) -> str:
         if (lms, lms_id) not in filed:
-            student = filed[lms, lms_id] = newcomer(lms, lms_id, name)
+            student = filed[lms, lms_id] = newcomer(lms, lms_id, with_account(someone, lms, lms_id))
             claimed.add((lms, student))
             record.add(Account(student=student, lms=lms, lms_id=lms_id, seen_in=assignment))
+        if someone.email or someone.participants:  # From a worksheet, which has those without work too.
+            enrol(record, filed[lms, lms_id], someone)
         return filed[lms, lms_id]
 
     return student_of
+
+
+def enrol(record: Record, student: str, someone: Person) -> None:
+    """Makes a student known without putting them on the class list. What is known already stays."""
+    with record.transaction():
+        add_student(record.db, student, someone.name or None)
+        blank = _student.update().filter_by(id=student)
+        record.db.execute(blank.filter_by(email=None), {"email": someone.email or None})
+        record.db.execute(
+            blank.filter_by(first_name=None, last_name=None), {"last_name": someone.name or None}
+        )
+
+
+def _free(wanted: str, taken: set[str]) -> str:
+    """Takes this id, or the first like it that is not taken."""
+    options = chain([wanted], (f"{wanted}-{number}" for number in count(2)))
+    student = next(option for option in options if option.casefold() not in taken)
+    taken.add(student.casefold())
+    return student
 
 
 def import_roster(record: Record, rows: Mapping[int, Person], file: str) -> Imported:
@@ -150,7 +194,7 @@ def import_roster(record: Record, rows: Mapping[int, Person], file: str) -> Impo
         students = _students(record)
         earlier = [person for person in _listed(record) if person.student in students]
         known, new, absent = _compare(earlier, rows, file)
-        listed = _filed([*known, *absent], new, _filings(record, students))
+        listed = _filed([*known, *absent], new, _filings(record, students), students)
         for student in sorted({each.student for each in earlier} - {each.student for each in listed}):
             record.add(
                 Listed(student=student, person=None)
@@ -210,23 +254,23 @@ def _updated(old: Person, row: Person) -> Person:
     return replace(old, **news)
 
 
-def _filed(known: Sequence[Person], new: Sequence[Person], filings: Mapping[str, Filing]) -> list[Person]:
+def _filed(
+    known: Sequence[Person], new: Sequence[Person], filings: Mapping[str, Filing], ids: Iterable[str]
+) -> list[Person]:
     """Gives each person the id under which their work already lies, or else one that is free."""
     work = {person: filings[person.student].work for person in known} | dict.fromkeys(new, frozenset[str]())
     listed = {person.student: person for person in known}
     found = defaultdict(list)
     for student, person in owners(work, [filings[each] for each in filings if each not in listed]).items():
         found[person].append(student)
-    taken = {student.casefold() for student in filings}
+    taken = {student.casefold() for student in ids}
     people = []
     for person, own_work in work.items():
         student = person.student
         if found[person] and not own_work:
             student = student if student in found[person] else found[person][0]
         elif listed.get(student) is not person:
-            options = chain([student], (f"{student}-{number}" for number in count(2)))
-            student = next(option for option in options if option.casefold() not in taken)
-            taken.add(student.casefold())
+            student = _free(student, taken)
         people.append(replace(person, student=student))
     return _by_id(people)
 
@@ -238,27 +282,27 @@ def _filings(record: Record, students: Mapping[str, Any]) -> dict[str, Filing]:
         if isinstance(fact, HandIn) and fact.intake not in taken_back:
             work[fact.student].add(fact.assignment)
     origins = {account.student: (account.lms, account.lms_id) for account in _accounts(record)}
-    filings = {}
+    filings, stand_ins = {}, _stand_ins(record)
     for student in students.values():
         name = f"{student.first_name or ''} {student.last_name or ''}".strip()
         lms, lms_id = origins.get(student.id, (None, student.id))
-        filings[student.id] = Filing(student.id, name, lms, lms_id, frozenset(work[student.id]))
+        someone = known_as(lms, lms_id, name, student.email or "")
+        if student.id not in stand_ins:
+            filings[student.id] = Filing(student.id, someone, lms, lms_id, frozenset(work[student.id]))
     return filings
 
 
-def _with_canvas_id(person: Person, filing: Filing) -> Person:
-    return (
-        replace(person, canvas_id=filing.lms_id)
-        if filing.lms == "canvas" and not person.canvas_id
-        else person
-    )
-
-
 def _stranger(filing: Filing, row: Any) -> Person:
-    origin = known_as(filing.lms, filing.lms_id, None)
-    if filing.lms is None:
-        origin = Person(login=row.id, canvas_id=row.lms_user_id or "")
-    return replace(origin, student=row.id, name=filing.name, email=row.email or "")
+    if filing.lms:
+        return replace(filing.someone, student=row.id)
+    name = filing.someone.name if row.first_name or row.last_name else ""
+    return replace(filing.someone, student=row.id, name=name, login=row.id, canvas_id=row.lms_user_id or "")
+
+
+def _stand_ins(record: Record) -> set[str]:
+    return {
+        fact.student for fact in record.read(kinds=[Member]) if isinstance(fact, Member) and fact.stands_in
+    }
 
 
 def _by_id(people: Iterable[Person]) -> list[Person]:
@@ -275,4 +319,5 @@ def _listed(record: Record) -> list[Person]:
 
 
 def _accounts(record: Record) -> list[Account]:
-    return [fact for fact in record.read("", [Account]) if isinstance(fact, Account)]
+    facts, stand_ins = record.read("", [Account]), _stand_ins(record)
+    return [fact for fact in facts if isinstance(fact, Account) and fact.student not in stand_ins]

@@ -13,10 +13,13 @@ class Teams:
         self._ids: dict[str, list[str]] = defaultdict(list)
         for student, person in roster.people.items():
             self._ids[person.student].append(student)
-        self._groups = {self._person(fact.student): fact.group for fact in memberships}
+        latest = {self._person(fact.student): fact for fact in memberships}
+        self._groups = {member: fact.group for member, fact in latest.items()}
+        self._stand_ins = {member: fact.group for member, fact in latest.items() if fact.stands_in}
         self._members: dict[str, list[str]] = defaultdict(list)
         for member, group in sorted(self._groups.items()):
-            self._members[group].append(self.id_of(member))
+            if member not in self._stand_ins:
+                self._members[group].append(self.id_of(member))
         self._members.pop("", None)
 
     def id_of(self, student: str) -> str:
@@ -36,7 +39,13 @@ class Teams:
 
     def pooled(self, student: str) -> set[str]:
         ids = {each for member in self.team(student) for each in self._ids[self._person(member)] or [member]}
-        return ids | {GROUP + group} if (group := self.group_of(student)) else ids
+        if not (group := self.group_of(student)):
+            return ids
+        return ids | {GROUP + group} | {each for each, own in self._stand_ins.items() if own == group}
+
+    def groups(self) -> dict[str, list[str]]:
+        """The members of each."""
+        return dict(self._members)
 
     def _person(self, student: str) -> str:
         return self.roster.people[student].student if student in self.roster.people else student

@@ -6,16 +6,37 @@ files come under the group's name and one member's id.
     {name}_[LATE_]{user id}_{attachment id}_{file name}
     {name}_[LATE_]{user id}_text.html, or _link.html
     [LATE_]anon_{anonymous id}_...                          when marking is anonymous
+
+Its import (lib/gradebook_importer.rb) takes a blank as "remove the grade", and heeds Points Possible
+only for an assignment that it has to create.
 """
 
 import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import median
 
-from grader.notebook.names import bare_name
+from grader.course.people import Person, squashed
+from grader.lms.columns import columns_of, people_in
+from grader.lms.sheets import GradeFile, Item, Origin, Scores, Sheet, cell_for, made_up_sheet
+from grader.lms.spreadsheet import Row, Table, as_text, number, read_number
+from grader.notebook.names import bare_name, stem_of
 from grader.submissions.labels import Label, Names
 
 NAME = "canvas"
+SHEET = "Canvas gradebook"
+TO_DOWNLOAD = "In Grades, choose Export."
+TO_UPLOAD = "In Grades, choose Import."
+TO_RETURN = "On the assignment's page in Canvas, choose 'Re-Upload Submissions'."
+RETURNS_TO_GROUPS = True
+WITHOUT_SHEET = (
+    "Canvas does not scale these points: 10 of 10 becomes 10 of 100 in an assignment that is worth 100 "
+    "there. It also takes a blank as 'remove the grade'."
+)
 
+_HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+_POINTS = ("    Points Possible", "", "", "", "")
+_ITEM = re.compile(r"(?P<title>.*\S)\s*[(（][0-9]+[)）]", re.DOTALL)
 _TAIL = r"(?:(?P<attachment>[0-9]{1,18})_(?=.)|(?=(?:text|link)\.html$))"
 _IDS = re.compile(r"(?=(?P<ids>_(?P<late>LATE_)?(?P<id>[1-9][0-9]*)_" + _TAIL + "))")
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<id>anon_(?![0-9]+_)[A-Za-z0-9]{5})_" + _TAIL)
@@ -66,3 +87,73 @@ def _could_be_canvas(labels: list[Label]) -> bool:
         return True
     attachments = {label.attachment for label in labels}
     return len(attachments) == len(labels) and len(labels[0].student) > 1 and _digits(labels[0])[1] > 2
+
+
+def read_sheet(table: Table) -> Sheet | None:
+    points = next((row for row in table.rows[:3] if "pointspossible" in map(squashed, row.cells)), None)
+    begins_so = [squashed(cell) for cell in table.header.cells[:3]] == ["student", "id", "section"]
+    if not (table.columns({"id"}) and (points or begins_so or table.columns({"sisuserid", "sisloginid"}))):
+        return None
+    students = replace(
+        table, rows=tuple(row for row in table.rows if row is not points and _is_student(table, row))
+    )
+    columns = columns_of(students)
+    columns["canvas_id"] = columns.pop("id")
+    items = tuple(
+        Item(column, heading, match["title"], read_number(points.cells[column]) if points else None)
+        for column, heading in enumerate(table.header.cells)
+        if (match := _ITEM.fullmatch(heading.strip()))
+    )
+    return Sheet(NAME, students, people_in(students, columns), items)
+
+
+def _is_student(table: Table, row: Row) -> bool:
+    names, logins = table.columns({"student", "lastname", "firstname"}), table.columns({"sisloginid"})
+    is_test = squashed("".join(row.cells[column] for column in names)) in ("studenttest", "teststudent")
+    # The Test Student's name is translated, but its login is always a SHA-1.
+    is_test |= any(re.fullmatch("[0-9a-f]{40}", row.cells[column].strip()) for column in logins)
+    identity = [*names, *logins, *table.columns({"id", "sisuserid"})]
+    return any(row.cells[column].strip() for column in identity) and not is_test
+
+
+def blank_sheet(people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet | None:
+    # Canvas imports no grades by anonymous id.
+    known = [person for person in people if not person.canvas_id.startswith("anon_")]
+    return made_up_sheet(NAME, known, maxima)
+
+
+def grade_file(sheet: Sheet, scores: Scores) -> GradeFile:
+    def cell(row: Row, item: Item) -> str:
+        old = row.cells[item.column].strip()
+        return old if old.upper() == "EX" else cell_for(row, item, scores).replace("N/A", "")
+
+    rows = [
+        [*_identity(sheet.people[row.line]), *(cell(row, item) for item in scores)]
+        for row in sheet.table.rows
+    ]
+    header = [*_HEADER, *(item.heading for item in scores)]
+    remarks = []
+    if unknown := sum(not person.canvas_id for person in sheet.people.values()):
+        remarks.append(f"{unknown} rows have no Canvas id: Canvas will try their SIS ids, then their names.")
+    points = [*_POINTS, *(number(item.maximum) for item in scores)]
+    return GradeFile([header, points, *rows], remarks, bom=False)
+
+
+def _identity(person: Person) -> list[str]:
+    is_turned = "," in person.name and person.first_name
+    name = f"{person.last_name}, {person.first_name}" if is_turned else person.name
+    ids = (person.canvas_id, person.number, person.login or person.email)
+    return [as_text(cell) for cell in (name or person.student, *ids, person.section)]
+
+
+def feedback_name(origin: Origin, page: str, alone: bool) -> str | None:
+    """Canvas takes the first two numbers between underscores as the student and a file of theirs."""
+    readings = [label for name in origin.delivered for part in name.split("/") for label in _readings(part)]
+    files = [label for label in readings if label.student == origin.lms_id and label.attachment]
+    if not files:
+        return None
+    stem = page.removesuffix(".html")
+    label = max(files, key=lambda file: (stem in file.file, ".ipynb" in file.file, file.attachment))
+    name = re.sub(r"(?<![^_])([0-9]+)(?![^_])", r"n\1", label.name or "")
+    parts = (name, "LATE" * label.late, label.student, str(label.attachment))
+    return "_".join([*filter(None, parts), f"{stem_of(label.file) if alone else stem}.html"])

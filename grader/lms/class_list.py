@@ -1,38 +1,26 @@
-"""Reads the people in a class list, as Canvas, Moodle or a spreadsheet saves it."""
+"""Lists that a teacher brings: of the class, of its groups, and of when each student handed in."""
 
-import re
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
+from typing import Generic, TypeVar
 
-from grader.course.people import Person
+from grader.course.people import Person, squashed
 from grader.errors import UsageError
-from grader.lms.sheets import as_canvas_gradebook, as_moodle_worksheet
-from grader.lms.spreadsheet import Row, Table, read_table, squashed
+from grader.lms.columns import HEADINGS, columns_of, mentioned_in, people_in
+from grader.lms.sheets import GROUP, Sheet
+from grader.lms.spreadsheet import Table, headings, read_table
+from grader.lms.systems import SYSTEMS, read_sheet
+from grader.lms.times import is_day_first, parse_time
 
-_SPELLINGS = {
-    "id": "id, student id, user id, identifier",
-    "number": "id number, student number, student no, sis user id, sis id, matriculation number, "
-    "Matrikelnummer, Matrikelnr, ID-Nummer, número de ID, numéro d'identification, 学号, 學號",
-    "login": "login, login id, username, netid, sis login id, Anmeldename, nombre de usuario, 用户名",
-    "canvas_id": "canvas id, canvas user id, lms user id",
-    "student": "student",
-    "name": "name, full name, student name, last first, Vollständiger Name, nombre completo, nom complet, "
-    "nom, nombre, 姓名, 全名",
-    "first_name": "first name, first, given name, given names, forename, Vorname, prénom, 名, 名字",
-    "last_name": "last name, last, surname, family name, Nachname, apellidos, nom de famille, 姓, 姓氏",
-    "email": "email, email address, mail, E-Mail-Adresse, dirección de correo, adresse de courriel, "
-    "邮箱, 电子邮件, 电子邮件地址",
-    "section": "section",
-}
-_ROLES = {role: {squashed(each) for each in spellings.split(",")} for role, spellings in _SPELLINGS.items()}
-HEADINGS = frozenset().union(*_ROLES.values())
-
-_UNSAFE = re.compile(
-    r"""[\x00-\x1f\x7f/\\:*?"<>|\[\]{}%#]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)""", re.I
+_SUBMITTED = headings(
+    "submitted, submitted at, submitted on, date submitted, submitted date, time submitted, submission date, "
+    "submission time, handed in, timestamp, date, time"
 )
-_MAX_ID_BYTES = 120
+_NO_GROUP = headings("no groups, no group, none, n/a, Keine Gruppen, Aucun groupe, No hay grupos")
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -41,135 +29,106 @@ class ClassList:
     people: Mapping[int, Person]  # By line. `student` is the id that a newcomer gets.
 
 
+@dataclass(frozen=True)
+class Mention(Generic[Value]):
+    """A row that says something about a student."""
+
+    place: str  # For a message: the file and the line.
+    person: Person
+    value: Value
+
+    @property
+    def called(self) -> str:
+        person = self.person
+        return (
+            person.student or person.canvas_id or person.login or person.number or person.email or person.name
+        )
+
+
 def read_class_list(file: Path, encoding: str | None = None) -> ClassList:
-    return class_list_in(read_table(file, HEADINGS, encoding))
+    table = read_table(file, HEADINGS, encoding)
+    if sheet := read_sheet(table):
+        return ClassList(SYSTEMS[sheet.lms].SHEET, sheet.people)
+    return ClassList("spreadsheet", people_in(table, columns_of(table)))
 
 
-def class_list_in(table: Table) -> ClassList:
-    kind, participants = "spreadsheet", {}
-    columns = {role: column for role in _ROLES if (column := _column(table, role)) is not None}
-    if canvas := as_canvas_gradebook(table):
-        kind, table = "Canvas gradebook", canvas.students
-        columns["canvas_id"] = columns.pop("id")
-    elif worksheet := as_moodle_worksheet(table):
-        kind = "Moodle grading worksheet"
-        participants = dict(zip(table.rows, worksheet.participants, strict=True))
-        columns = {role: column for role, column in columns.items() if column != worksheet.identifier}
-        # With anonymous marking there is only the status between identifier and grade.
-        if not columns and worksheet.grade > worksheet.identifier + 2:
-            columns["name"] = worksheet.identifier + 1
-    elif not columns.keys() - {"section"}:
-        raise UsageError(
-            f"{table.file} has no header row that names the students. Give it one with some of: "
-            "id, username, name, first name, last name, email."
-        )
-    if not table.rows:
-        raise UsageError(f"{table.file} has a header on line {table.header.line}, but no students below it.")
-    columns = _settled(table, columns)
-    people = {row.line: _person(table, row, columns, participants.get(row)) for row in table.rows}
-    _refuse_footers(table, people)
-    _refuse_repeats(table, people)
-    return ClassList(kind, people)
+def read_worksheet(file: Path, encoding: str | None = None, lms: str | None = None) -> Sheet:
+    """The sheet of grades that was downloaded from an LMS: from `lms`, if that is given."""
+    sheet = read_sheet(read_table(file, HEADINGS, encoding))
+    if sheet and lms in (None, sheet.lms):
+        return sheet
+    if lms is None:
+        raise UsageError(f"{file.name} is not a {' or a '.join(each.SHEET for each in SYSTEMS.values())}.")
+    other = f", but a {SYSTEMS[sheet.lms].SHEET}" if sheet else ""
+    raise UsageError(f"{file.name} is not a {SYSTEMS[lms].SHEET}{other}. {SYSTEMS[lms].TO_DOWNLOAD}")
 
 
-def _column(table: Table, role: str) -> int | None:
-    found = table.columns(_ROLES[role])
-    filled = [column for column in found if any(table.values(column))]
-    if len({tuple(table.values(column)) for column in filled}) > 1:
-        rivals = " and ".join(f"{table.header.cells[each]!r} (column {each + 1})" for each in filled)
-        cause = f"{rivals} could each be the {role.replace('_', ' ')}. Rename or delete all but one."
-        raise table.fault(table.header, cause)
-    return next(iter(filled or found), None)
+def read_groups(file: Path, encoding: str | None = None) -> list[Mention[str]]:
+    """The group is empty for a student who has none."""
+    table, people, _ = _students(read_table(file, HEADINGS | GROUP, encoding))
+    groups = table.values(_group_column(table))
+    return [
+        Mention(f"{table.file}, line {row.line}", people[row.line], "" if _is_none(group) else group)
+        for row, group in zip(table.rows, (" ".join(each.split()) for each in groups), strict=True)
+    ]
 
 
-def _settled(table: Table, found: Mapping[str, int]) -> dict[str, int]:
-    """Decides the columns whose meaning depends on the others."""
-    columns = dict(found)
-    if "student" in columns:
-        is_named = columns.keys() & {"name", "last_name"}
-        columns.setdefault("id" if is_named else "name", columns.pop("student"))
-    if "name" in columns and len(columns.keys() & {"first_name", "last_name"}) == 1:
-        lacking, given = (
-            ("last_name", "first_name") if "first_name" in columns else ("first_name", "last_name")
-        )
-        parts = zip(table.values(columns[given]), table.values(columns["name"]), strict=True)
-        if not all(part in name for part, name in parts):  # `Vorname` and `Name`; `Nombre` and `Apellidos`.
-            columns[lacking] = columns.pop("name")
-    for column in range(len(table.header.cells)):
-        is_email = all(re.fullmatch(r"[^@\s]+@[^@\s]+", value) for value in table.values(column))
-        if is_email and not table.columns(_ROLES["email"]):
-            columns.setdefault("email", column)
-    return columns
+def read_times(file: Path, zone: str, encoding: str | None = None) -> list[Mention[datetime]]:
+    """Rows without a time are left out."""
+    table, people, sheet = _students(read_table(file, HEADINGS | _SUBMITTED, encoding))
+    if sheet and sheet.progress:
+        texts = [each.submitted for each in sheet.progress.values()]
+    else:
+        texts = _time_texts(table)
+    day_first, times = is_day_first(texts), []
+    for row, text in zip(table.rows, texts, strict=True):
+        if not _is_none(text):
+            try:
+                time = parse_time(text, zone, day_first)
+            except UsageError as error:
+                raise table.fault(row, str(error)) from None
+            times.append(Mention(f"{table.file}, line {row.line}", people[row.line], time))
+    return times
 
 
-def _person(table: Table, row: Row, columns: Mapping[str, int], participant: str | None) -> Person:
-    cells = dict.fromkeys(_ROLES, "") | {role: _plain(row.cells[column]) for role, column in columns.items()}
-    for role in ("id", "number", "canvas_id", "login"):
-        if re.fullmatch(r"[0-9]([.,][0-9]+)?E\+[0-9]+", cells[role], re.I):
-            cause = f"a spreadsheet has rounded the id to {cells[role]}. Format the column as text."
-            raise table.fault(row, cause)
-        cells[role] = re.sub(r"^([0-9]+)\.0+$", r"\1", cells[role])
-    first, last = cells["first_name"], cells["last_name"]
-    name = cells["name"] or _full_name(first, last)
-    if not (first or last):
-        last, _, first = (part.strip() for part in name.partition(","))
-    ids = [cells[role] for role in ("id", "login", "number", "email") if role in columns]
-    if "canvas_id" in columns:
-        ids.insert(1 if cells["id"] else 0, cells["canvas_id"])
-    student = next(filter(None, ids), participant or ("" if ids else re.sub(r"\W+", "-", name).strip("-")))
-    if not student:
-        raise table.fault(row, f"{name or 'this row'} has no id. Give it one, or delete the row.")
-    if not is_safe(student):
-        raise table.fault(
-            row,
-            f"the id {student[:60]!r} cannot name a folder. "
-            f"Use up to {_MAX_ID_BYTES} letters, digits and . _ - @, with no dot at either end.",
-        )
-    return Person(
-        student=student,
-        name=name,
-        first_name=first,
-        last_name=last,
-        email=cells["email"] if "@" in cells["email"] else "",
-        login=cells["login"] or (cells["id"] if cells["number"] else ""),
-        number=cells["number"] or cells["id"],
-        canvas_id=cells["canvas_id"],
-        section=cells["section"],
-        participants=(participant,) if participant else (),
-    )
+def _students(table: Table) -> tuple[Table, Mapping[int, Person], Sheet | None]:
+    if sheet := read_sheet(table):
+        return sheet.table, sheet.people, sheet
+    return table, mentioned_in(table), None
 
 
-def is_safe(student: str) -> bool:
-    return not _UNSAFE.search(student) and len(student.encode()) <= _MAX_ID_BYTES
+def _is_none(cell: str) -> bool:
+    return squashed(cell) in {"", *_NO_GROUP}
 
 
-def _plain(cell: str) -> str:
-    """Without the `'007` and `="007"` that keep a cell as text in a spreadsheet."""
-    text = " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").split())
-    return re.sub(r"""^(?:'(?=[0-9=+\-@])(.*)|="(.*)")$""", r"\1\2", text)
+def _group_column(table: Table) -> int:
+    # Brightspace heads the column with the name of the groups' category, and Blackboard with Group Code.
+    header = [squashed(cell) for cell in table.header.cells]
+    loose = [
+        column
+        for column, heading in enumerate(header)
+        if ("group" in heading or "team" in heading) and "grade" not in heading and not heading.endswith("id")
+    ]
+    return _only(table, table.columns(GROUP) or loose, "group")
 
 
-def _full_name(first: str, last: str) -> str:
-    is_han = re.fullmatch("[\u3400-\u9fff]+", first + last)
-    return last + first if is_han else f"{first} {last}".strip()
+def _time_texts(table: Table) -> list[str]:
+    found = table.columns(_SUBMITTED)
+    dates = [column for column in found if "date" in squashed(table.header.cells[column])]
+    times = [column for column in found if "time" in squashed(table.header.cells[column])]
+    if (
+        len(found) == 2
+        and len(dates) == len(times) == 1
+        and all(":" not in each for each in table.values(dates[0]))
+    ):
+        return [f"{day} {time}" for day, time in zip(table.values(*dates), table.values(*times), strict=True)]
+    return table.values(_only(table, table.columns({"submitted"}) or found, "submitted"))
 
 
-def _refuse_footers(table: Table, people: Mapping[int, Person]) -> None:
-    """A note or a total under a list of names would otherwise become a student."""
-    if any(person.name for person in people.values()):
-        for row in table.rows:
-            person = people[row.line]
-            if not (any(map(str.isalpha, person.name)) or person.email or person.participants):
-                raise table.fault(row, f"{person.student!r} has no name. Give it one, or delete the row.")
-
-
-def _refuse_repeats(table: Table, people: Mapping[int, Person]) -> None:
-    lines: dict[tuple[str, str], int] = {}
-    for row in table.rows:
-        person = people[row.line]
-        for kind, value in [("id", person.student.casefold()), *person.ids()]:
-            if (first := lines.setdefault((kind, value), row.line)) != row.line:
-                cause = (
-                    f"the {kind} {value} is also on line {first}. Delete a row, or give each its own {kind}."
-                )
-                raise table.fault(row, cause)
+def _only(table: Table, columns: Collection[int], heading: str) -> int:
+    if not columns:
+        raise table.fault(table.header, f"no column is headed {heading!r}.")
+    if len(columns) > 1:
+        rivals = " and ".join(repr(table.header.cells[each]) for each in columns)
+        raise table.fault(table.header, f"{rivals} could each be meant. Head only one of them {heading!r}.")
+    return min(columns)

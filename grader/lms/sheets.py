@@ -1,74 +1,79 @@
-"""Recognises Canvas's gradebook export and Moodle's grading worksheet.
+"""What the LMSs' grade sheets have in common."""
 
-Canvas: lib/gradebook_importer.rb. Moodle: mod/assign/gradingtable.php.
-"""
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-import re
-from dataclasses import dataclass, replace
+from grader.course.people import Person
+from grader.lms.spreadsheet import Row, Table, as_text, headings, number, read_number
 
-from grader.lms.spreadsheet import Row, Table, read_number, squashed
-
-_PARTICIPANT = re.compile(r"(\D+?)\s*([0-9]+)")
-_MAXIMUM = {"maximumgrade", "bestwertung"}
-_GRADE = {"grade", "bewertung"}
-
-
-@dataclass(frozen=True)
-class CanvasGradebook:
-    students: Table  # Without the rows about assignments, and without the Test Student.
-    points_possible: Row | None
+GROUP = headings(
+    "group, groups, group name, group title, team, team name, groupe, groupes, Gruppe, Gruppen, grupo, "
+    "grupos, gruppo, groep, grupp, grupa, ryhmä, skupina, группа, 小组, 群組, グループ, 모둠"
+)
 
 
 @dataclass(frozen=True)
-class MoodleWorksheet:
-    identifier: int  # Columns.
-    grade: int
-    maximum: int | None  # None if the assignment is graded on a scale of words.
-    participants: tuple[str, ...]  # One for each row.
+class Item:
+    """A column of grades."""
+
+    column: int
+    heading: str
+    title: str  # Empty in a sheet that is about one assignment.
+    maximum: float | None  # None if it cannot be read.
 
 
-def as_canvas_gradebook(table: Table) -> CanvasGradebook | None:
-    points = next((row for row in table.rows[:3] if "pointspossible" in map(squashed, row.cells)), None)
-    begins_so = [squashed(cell) for cell in table.header.cells[:3]] == ["student", "id", "section"]
-    if not (table.columns({"id"}) and (points or begins_so or table.columns({"sisuserid", "sisloginid"}))):
-        return None
-    names, logins = table.columns({"student", "lastname", "firstname"}), table.columns({"sisloginid"})
-    identity = [*names, *logins, *table.columns({"id", "sisuserid"})]
+@dataclass(frozen=True)
+class Progress:
+    """What a sheet about one assignment says of a student's work. Times are as written there."""
 
-    def is_student(row: Row) -> bool:
-        is_test = squashed("".join(row.cells[column] for column in names)) in ("studenttest", "teststudent")
-        # The Test Student's name is translated, but its login is always a SHA-1.
-        is_test |= any(re.fullmatch("[0-9a-f]{40}", row.cells[column].strip()) for column in logins)
-        return row is not points and any(row.cells[column].strip() for column in identity) and not is_test
-
-    return CanvasGradebook(replace(table, rows=tuple(filter(is_student, table.rows))), points)
+    group: str = ""
+    unfinished: str = ""  # The LMS's word for work that was uploaded, but not handed in.
+    submitted: str = ""
+    late: bool = False
+    due: str = ""  # The student's own due date.
 
 
-def as_moodle_worksheet(table: Table) -> MoodleWorksheet | None:
-    """Known by its shape, as the headings and the word `Participant` are in the teacher's language."""
-    first = next(column for column, cell in enumerate(table.header.cells) if cell.strip())
-    identifier = next(iter(table.columns({"identifier"})), first)
-    matches = [_PARTICIPANT.fullmatch(cell) for cell in table.values(identifier)]
-    if not any(matches):
-        return None
-    maximum = next(iter(table.columns(_MAXIMUM)), None) or _maximum_by_shape(table, identifier)
-    grade = next(iter(table.columns(_GRADE)), maximum and maximum - 1)
-    if grade is None or not (maximum or table.columns({"lastmodifiedgrade"})):
-        return None
-    seen: dict[str, int] = {}
-    for row, match in zip(table.rows, matches, strict=True):
-        if not match:
-            raise table.fault(row, f"{row.cells[identifier]!r} is not an identifier like 'Participant 12'.")
-        if seen.setdefault(match[2], row.line) != row.line:
-            raise table.fault(row, f"{match[0]} is also on line {seen[match[2]]}.")
-    return MoodleWorksheet(identifier, grade, maximum, tuple(seen))
+@dataclass(frozen=True)
+class Sheet:
+    lms: str
+    table: Table  # Only its students.
+    people: Mapping[int, Person]  # By line.
+    items: tuple[Item, ...]
+    columns: Mapping[str, int] = field(default_factory=dict)  # Those that the LMS's module needs again.
+    progress: Mapping[int, Progress] = field(default_factory=dict)
 
 
-def _maximum_by_shape(table: Table, identifier: int) -> int | None:
-    """After the status and the grade, before `can be changed` and a date, and the same in each row."""
-    for column in reversed(range(identifier + 3, len(table.header.cells) - 2)):
-        values, grades = set(table.values(column)), table.values(column - 1)
-        is_constant = len(values) == 1 and re.fullmatch(r"[0-9., ]+[.,]0*[0-9]{1,5}", min(values))
-        if is_constant and all(not grade or read_number(grade) is not None for grade in grades):
-            return column
-    return None
+@dataclass(frozen=True)
+class GradeFile:
+    rows: Sequence[Sequence[str]]
+    remarks: Sequence[str] = ()
+    separator: str = ","
+    bom: bool = True
+    quoted: bool = False
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How an LMS knows a student in one assignment."""
+
+    lms_id: str
+    name: str | None = None
+    delivered: Sequence[str] = ()  # The names of their files in its download, earliest first.
+
+
+Scores = Mapping[Item, Mapping[int, float]]  # On each item's own scale, by line.
+
+
+def cell_for(row: Row, item: Item, scores: Scores) -> str:
+    """Where we have no score, what the LMS has: a blank would remove it."""
+    old = row.cells[item.column].strip()
+    if row.line in scores[item]:
+        return number(scores[item][row.line])
+    return old if read_number(old.removeprefix("-")) is not None else as_text(old)
+
+
+def made_up_sheet(lms: str, people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet:
+    """An empty sheet, with an item for each title, in place of the LMS's own."""
+    rows = tuple(Row(line, ("",) * len(maxima)) for line in range(len(people)))
+    items = tuple(Item(column, title, title, most) for column, (title, most) in enumerate(maxima.items()))
+    return Sheet(lms, Table("the file", ",", Row(0, tuple(maxima)), rows), dict(enumerate(people)), items)

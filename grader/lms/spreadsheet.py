@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from grader.course.people import squashed
 from grader.errors import UsageError
 from grader.files import write_whole
 
@@ -40,6 +41,9 @@ class Table:
         """Where the header has one of these headings, which are given `squashed`."""
         return [column for column, cell in enumerate(self.header.cells) if squashed(cell) in headings]
 
+    def column(self, headings: Collection[str]) -> int | None:
+        return next(iter(self.columns(headings)), None)
+
     def values(self, column: int) -> list[str]:
         return [row.cells[column].strip() for row in self.rows]
 
@@ -47,17 +51,17 @@ class Table:
         return UsageError(f"{self.file}, line {row.line}: {cause}")
 
 
-def squashed(text: str) -> str:
-    """Letters and digits only, without case or accents: `E-Mail` and `email` are one heading."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+def headings(spellings: str) -> frozenset[str]:
+    """From a list with commas."""
+    return frozenset(map(squashed, spellings.split(",")))
 
 
-def read_table(file: Path, headings: Collection[str], encoding: str | None = None) -> Table:
-    """A CSV file or a workbook. The header is the row with the most known `headings`."""
+def read_table(file: Path, known: Collection[str], encoding: str | None = None) -> Table:
+    """A CSV file or a workbook. The header is the row with the most `known` headings."""
 
     def merit(row: Row) -> tuple[int, int]:
         cells = {squashed(cell[:100]) for cell in row.cells} - {""}
-        return sum(cell in headings for cell in cells), len(cells)
+        return sum(cell in known for cell in cells), len(cells)
 
     def header_of(rows: Iterable[Row]) -> Row:
         return max(islice(rows, _ROWS_ABOVE_HEADER + 1), key=merit, default=Row(0, ()))

@@ -1,7 +1,9 @@
-"""Each student's grade as it may be exported, and the plain CSV."""
+"""Each student's grade as it may be exported, and the plain tables."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 from grader.course.folder import Course
@@ -14,8 +16,9 @@ from grader.lms.spreadsheet import as_text, number, write_table
 
 _COLUMNS = (
     "student,name,assignment,status,score,max_score,auto_score,auto_max,late,late_penalty,"
-    "student_number,email,notes"
+    "student_number,email,notes,group,late_reason"
 )
+_TOTALS = "total,max_total,missing,withheld"
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,8 @@ class Entry:
     late_penalty: float | None = None
     why: str = ""  # Why there is no score.
     notes: tuple[str, ...] = ()
-    lms: str | None = None
-    lms_id: str = ""
-    is_handed_in: bool = True
-    standing: Standing | None = None
+    standing: Standing | None = None  # None if they handed in nothing.
+    participant: str = ""  # Moodle's id of them in this assignment.
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,46 @@ Grades = Mapping[str, Sequence[Entry]]  # By assignment; none is empty.
 
 
 def export_csv(
+    course: Course,
+    to: Path,
+    assignments: Sequence[str] | None = None,
+    autograded_only: bool = False,
+    by_exercise: bool = False,
+) -> Export:
+    """A row for each student and assignment; `by_exercise` adds a column for each question."""
+    entries = [entry for each in read_grades(course, assignments, autograded_only).values() for entry in each]
+    points = [_points(entry) if by_exercise else {} for entry in entries]
+    questions = list(dict.fromkeys(question for each in points for question in each))
+    rows = [
+        [*_row(entry), *(number(own.get(question)) for question in questions)]
+        for entry, own in sorted(zip(entries, points, strict=True), key=lambda each: _place(each[0]))
+    ]
+    write_table(to, [[*_COLUMNS.split(","), *map(as_text, questions)], *rows])
+    return Export(to, sorted(entries, key=_place))
+
+
+def export_totals(
     course: Course, to: Path, assignments: Sequence[str] | None = None, autograded_only: bool = False
 ) -> Export:
-    entries = [entry for each in read_grades(course, assignments, autograded_only).values() for entry in each]
-    entries.sort(key=lambda entry: (entry.person.student, entry.assignment))
-    write_table(to, [_COLUMNS.split(","), *map(_row, entries)])
+    """A row for each student. Missing work adds nothing; a grade that is withheld withholds the total."""
+    grades = read_grades(course, assignments, autograded_only)
+    entries = sorted((entry for each in grades.values() for entry in each), key=_place)
+    most = sum(each[0].max_score for each in grades.values())
+    rows = [["student", "name", "student_number", "email", *map(as_text, grades), *_TOTALS.split(",")]]
+    for person, found in groupby(entries, key=lambda entry: entry.person):
+        own = {entry.assignment: entry for entry in found}
+        absent = [name for name in grades if name not in own or own[name].status == "missing"]
+        waiting = [name for name, entry in own.items() if entry.score is None and name not in absent]
+        scores = [own[name].score if name in own else None for name in grades]
+        total = None if waiting or len(absent) == len(grades) else sum(filter(None, scores))
+        rows.append(
+            [
+                *map(as_text, (person.student, person.name, person.number, person.email)),
+                *map(number, (*scores, total, most)),
+                *(as_text(", ".join(names)) for names in (absent, waiting)),
+            ]
+        )
+    write_table(to, rows)
     return Export(to, entries)
 
 
@@ -74,9 +110,7 @@ def read_grades(course: Course, assignments: Sequence[str] | None, autograded_on
 
 
 def missing(person: Person, assignment: str, max_score: float, auto_max: float) -> Entry:
-    return Entry(
-        person, assignment, "missing", max_score, auto_max, why="Handed in nothing.", is_handed_in=False
-    )
+    return Entry(person, assignment, "missing", max_score, auto_max, why="Handed in nothing.")
 
 
 def entries_of(book: Book, autograded_only: bool = False) -> list[Entry]:
@@ -98,7 +132,9 @@ def entries_of(book: Book, autograded_only: bool = False) -> list[Entry]:
             why = f"The work of {' or '.join(namesakes)} has this name; import a list with the LMS's ids."
             entry = replace(entry, status="needs_review", why=why)
         entries.append(entry)
-    return entries
+    return [
+        replace(each, participant=roster.participants.get((each.person, assignment), "")) for each in entries
+    ]
 
 
 def _with_namesakes(entry: Entry, strangers: Directory) -> Entry:
@@ -125,14 +161,28 @@ def _entry(terms: Terms, person: Person, standing: Standing, autograded_only: bo
         late_penalty=sum(standing.penalties.values()) if standing.status == "graded" else None,
         why=standing.why,
         notes=tuple(note.text for note in standing.notes if note.text not in standing.why),
-        lms=standing.hand_in.lms,
-        lms_id=standing.hand_in.lms_id,
         standing=standing,
     )
 
 
+def _place(entry: Entry) -> tuple[str, str]:
+    return entry.person.student, entry.assignment
+
+
+def _points(entry: Entry) -> dict[str, float | None]:
+    """By heading, before any late penalty. They are withheld for a review, as the grade is."""
+    scores = entry.standing.graded_scores if entry.standing else []
+    uses = Counter([*_COLUMNS.split(","), *(score.question.cell[1] for score in scores)])
+    is_shown = entry.status in ("graded", "needs_marking")
+    return {
+        cell[1] if uses[cell[1]] == 1 else "/".join(cell): score.points if is_shown else None
+        for score in scores
+        for cell in [score.question.cell]
+    }
+
+
 def _row(entry: Entry) -> list[str]:
-    person = entry.person
+    person, standing = entry.person, entry.standing
     return [
         *map(as_text, (person.student, person.name, entry.assignment)),
         entry.status,
@@ -140,4 +190,5 @@ def _row(entry: Entry) -> list[str]:
         "yes" if entry.late else "no",
         number(entry.late_penalty),
         *map(as_text, (person.number, person.email, " ".join((entry.why, *entry.notes)).strip())),
+        *map(as_text, (standing.group, standing.lateness.text) if standing else ("", "")),
     ]

@@ -1,10 +1,9 @@
 """Returns the feedback pages: through nbgrader's exchange, or as a zip that the LMS takes."""
 
-import re
 import secrets
 import shutil
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,11 +12,17 @@ from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 from grader.course.exchange import return_feedback
 from grader.course.folder import Course
 from grader.errors import UsageError
-from grader.gradebook.opening import read_standings
+from grader.files import whole
+from grader.gradebook.facts import GROUP
+from grader.gradebook.opening import open_record, read_standings
+from grader.gradebook.roster import Roster, read_roster
 from grader.gradebook.standings import Standing
+from grader.lms.downloads import group_called
+from grader.lms.sheets import Origin
+from grader.lms.systems import SYSTEMS, Lms
 from grader.reports.feedback import write_feedback
-from grader.submissions.labels import Label, read_labels, stem_of
 
+BY_HAND = "to-send-by-hand"
 _TIMESTAMP, _SECRET = "timestamp.txt", "submission_secret.txt"
 
 
@@ -31,12 +36,12 @@ class Feedback:
 class Returned:
     count: int
     left_out: Mapping[str, str]  # Why, by student.
-    lms: str | None = None
+    next_step: str = ""
 
 
 def refresh(course: Course, assignment: str) -> list[Feedback]:
     """Everyone's pages, with the markers' latest marks and comments. Hold the course's lock."""
-    standings = read_standings(course, assignment)
+    standings = [each for each in read_standings(course, assignment) if not each.student.startswith(GROUP)]
     if not standings:
         raise UsageError(f"Nothing is graded yet in {assignment}. Run `grader grade {assignment}`.")
     return [Feedback(standing, write_feedback(course, standing)) for standing in standings]
@@ -63,62 +68,52 @@ def to_exchange(course: Course, feedback: Sequence[Feedback]) -> Returned:
 
 
 def to_zip(course: Course, feedback: Sequence[Feedback], to: Path) -> Returned:
-    """Laid out for the LMS that most of the work came from."""
-    origins = [each.standing.hand_in.lms for each in feedback]
-    lms = max(("canvas", "moodle"), key=origins.count) if any(origins) else None
-    if lms == "canvas":
-        members = _for_canvas(feedback, [name for each in feedback for name in each.standing.hand_in.uploads])
-    else:
-        members = {each.standing.student: _in_folder(each, lms) for each in feedback}
-    if not any(members.values()):
-        raise UsageError("No page has a name that the LMS would know. Grade its download again.")
+    """Laid out for the LMS that most of the work came from. Pages that it cannot place lie apart."""
     if to.is_file() and to.stat().st_size and not _holds_only_pages(to):
         raise UsageError(f"{to} holds more than feedback pages, and would be overwritten. Name a new file.")
+    sources = Counter(each.lms for own in feedback for each in own.standing.hand_ins if each.lms in SYSTEMS)
+    lms = SYSTEMS[max(sources, key=sources.__getitem__) or ""] if sources else None
+    with open_record(course) as record:
+        roster = read_roster(record)
+    named = [_names_in(lms, each, roster) if lms else {} for each in feedback]
+    pages = {name: page for own in named for name, page in own.items()}
+    apart, left_out = f"{BY_HAND}/" * bool(pages), {}
+    for each in (each for each, own in zip(feedback, named, strict=True) if not own):
+        student = each.standing.student
+        pages |= {f"{apart}{student}/{page.name}": page for page in each.pages}
+        if apart:
+            left_out[student] = f"The LMS has no place for their page. It is in the zip's folder {BY_HAND}."
     try:
-        to.parent.mkdir(parents=True, exist_ok=True)
-        with ZipFile(to, "w", ZIP_DEFLATED) as archive:
-            for pages in members.values():
-                for name, page in pages.items():
-                    archive.write(page, name)
+        with whole(to) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+            for name, page in pages.items():
+                archive.write(page, name)
     except OSError as error:
         raise UsageError(f"{to} cannot be written: {error.strerror}.") from error
-    why = "Their work was not in the LMS's download."
-    left_out = {student: why for student, pages in members.items() if not pages}
-    return Returned(len(members) - len(left_out), left_out, lms)
+    return Returned(
+        len(feedback) - len(left_out), left_out, lms.TO_RETURN if lms else "It has a folder for each."
+    )
 
 
-def _in_folder(feedback: Feedback, lms: str | None) -> dict[str, Path]:
-    folder, result = feedback.standing.student, feedback.standing.hand_in
-    if lms == "moodle":
-        if result is None or result.lms != lms:
-            return {}
-        # mod/assign/feedback/file/importziplib.php splits at underscores. Before 4.1 it needs the last one.
-        name = re.sub(r"[_/\\]", " ", result.name or "").lstrip(".~")
-        folder = f"{name}_{result.lms_id}_assignsubmission_file_"
-    return {f"{folder}/{page.name}": page for page in feedback.pages}
+def _names_in(lms: Lms, feedback: Feedback, roster: Roster) -> dict[str, Path]:
+    for origin in _origins(lms, feedback.standing, roster):
+        names = {
+            lms.feedback_name(origin, page.name, len(feedback.pages) == 1): page for page in feedback.pages
+        }
+        if None not in names:
+            return {name: page for name, page in names.items() if name}
+    return {}
 
 
-def _for_canvas(feedback: Sequence[Feedback], names: Iterable[str]) -> dict[str, dict[str, Path]]:
-    labels = defaultdict(list)
-    for label in read_labels({part for name in names for part in name.split("/")}).values():
-        if label.attachment:
-            labels[label.student].append(label)
-    members: dict[str, dict[str, Path]] = {}
-    for each in feedback:
-        result, own = each.standing.hand_in, members.setdefault(each.standing.student, {})
-        if result and result.lms == "canvas" and (files := labels[result.lms_id or ""]):
-            for page in each.pages:
-                own[_canvas_name(files, page, alone=len(each.pages) == 1)] = page
-    return members
-
-
-def _canvas_name(files: Sequence[Label], page: Path, alone: bool) -> str:
-    """Canvas takes the first two numbers between underscores as the student and their file."""
-    label = max(files, key=lambda file: (page.stem in file.file, ".ipynb" in file.file, file.attachment))
-    name = re.sub(r"(?<![^_])([0-9]+)(?![^_])", r"n\1", label.name or "")
-    stem = stem_of(label.file) if alone else page.stem
-    parts = (name, "LATE" * label.late, label.student, str(label.attachment), f"{stem}.html")
-    return "_".join(filter(None, parts))
+def _origins(lms: Lms, standing: Standing, roster: Roster) -> Iterator[Origin]:
+    """The ways in which the LMS knows this student, even if the work that counts came another way."""
+    person = roster.people.get(standing.student)
+    if person and (participant := roster.participants.get((person, standing.assignment))):
+        yield Origin(participant, person.name)
+    for each in reversed(standing.hand_ins):
+        is_groups = bool(group_called(each.name or each.lms_id, [standing.group]))
+        is_own = roster.people.get(each.student) == person and not (each.by_hand and standing.group)
+        if each.lms == lms.NAME and (lms.RETURNS_TO_GROUPS if is_groups else is_own):
+            yield Origin(each.lms_id, each.name, each.uploads)
 
 
 def _holds_only_pages(file: Path) -> bool:

@@ -14,7 +14,6 @@ from grader.notebook.names import stem_of
 from grader.notebook.notes import Note, Unreadable
 from grader.notebook.reading import parse
 from grader.notebook.recognition import Released, catalogue, recognise
-from grader.submissions import labels
 from grader.submissions.archives import Entry, list_source, open_archives, top_names
 from grader.submissions.attempts import Candidate, choose, without_copies
 from grader.submissions.labels import ReadLabels
@@ -35,6 +34,7 @@ Releases = Mapping[str, Mapping[str, NotebookNode]]  # The released notebooks, b
 
 _BOOKKEEPING = {TIMESTAMP, "grader-intake.json", "submission_secret.txt"}
 _EXPORT = re.compile(r"(?i).*\.(pdf|docx?|odt|rtf|pages|pptx?|html?|py|rar|7z)")  # as in hw.ipynb - Colab.pdf
+_UNREADABLE = "unreadable"  # Where work that cannot be graded is kept for the marker.
 _FEW = 2  # So many unknown notebooks are their students' mistakes, not a sign of the wrong download.
 
 
@@ -50,7 +50,7 @@ def collect(
     assignment: str,
     releases: Releases,
     workspace: Path,
-    read_labels: ReadLabels = labels.read_labels,
+    read_labels: ReadLabels,
     zone: str = "",
 ) -> Intake:
     """Find each student's work on `assignment` in `source`: a zip, a folder or one notebook.
@@ -84,7 +84,9 @@ def read_submitted(
     folder: Path, assignment: str, releases: Releases, workspace: Path, zone: str = ""
 ) -> Submission:
     """One folder submitted/<student>/<assignment>. The student's id is the folder's name, exactly."""
-    pile = filed_pile(folder.parent.name, list_source(folder, workspace))
+    files = list_source(folder, workspace)
+    mended = [file for file in files if file.parts[0] != _UNREADABLE]
+    pile = filed_pile(folder.parent.name, mended if any(map(_is_meant_as_notebook, mended)) else files)
     return _examine_pile(pile, assignment, _catalogue(releases, assignment), workspace, zone).submission
 
 
@@ -131,7 +133,7 @@ def _examine_pile(
     graded = list(choice.graded.values())
     kept = _kept(pile, notebooks, graded, candidates, others)
     used = [*(each.file for each in graded), *kept.files.values()]
-    last = pile.attempts[max((file.attempt for file in used), default=-1)]
+    last = pile.attempts[max(file.attempt for file in used) if graded else -1]
     timestamp, time_doubt = _time(pile, last, zone)
     submission = Submission(
         student=pile.student,
@@ -197,13 +199,19 @@ def _kept(
     others: Sequence[Entry],
 ) -> Kept:
     if not graded:
+        files = sorted([*others, *(each.file for each in candidates)], key=lambda file: file.attempt)
+        kept = keep([_set_apart(file) for file in files], (), (), is_lms=False)
         reasons = [(file.shown, file.fault.removeprefix("is ") or "not a notebook") for file in others]
-        return Kept({}, [Unmatched(*each) for each in reasons])
+        return Kept(kept.files, [Unmatched(*each) for each in reasons])
     attempts = {each.order for each in graded}
     own = [each.file for each in candidates if each not in graded and each.order in attempts]
     files = sorted([*others, *own], key=lambda file: file.attempt)
     taken = [f"{name}.ipynb" for name in notebooks]
     return keep(files, graded[0].file.parts[:-1], taken, is_lms=pile.lms is not None)
+
+
+def _set_apart(file: Entry) -> Entry:
+    return file if file.parts[0] == _UNREADABLE else replace(file, parts=(_UNREADABLE, *file.parts))
 
 
 def _passed_over(candidate: Candidate) -> Unmatched:
@@ -219,7 +227,7 @@ def _doubts(pile: Pile, assignment: str, graded: Sequence[Candidate], used: Sequ
                 f"{each.name} was graded as {assignment}, but its text is closer to {each.found.resembles}."
             )
             notes.append(Note(text, review=True, kind="assignment"))
-    if later := [file.name for file in used if all(file.attempt > each.order for each in graded)]:
+    if later := [file.name for file in used if graded and all(file.attempt > each.order for each in graded)]:
         text = f"{later[0]} came in a later attempt than the notebook, so that attempt's time counts."
         notes.append(Note(text, kind="versions"))
     return notes

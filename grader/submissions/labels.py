@@ -1,11 +1,9 @@
 """What an LMS writes into the names in its download. Each module of `grader.lms` reads its own."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-
-from grader.notebook.names import stem_of  # noqa: F401
 
 
 @dataclass(frozen=True)
@@ -25,9 +23,3 @@ class Label:
 Names = Mapping[str, Path | None]
 # The labels of those names that have one. Names are read together, since one alone can be ambiguous.
 ReadLabels = Callable[[Names], dict[str, Label]]
-
-
-def read_labels(names: Collection[str]) -> dict[str, Label]:
-    from grader.lms.downloads import read_labels
-
-    return read_labels(names if isinstance(names, Mapping) else dict.fromkeys(names))

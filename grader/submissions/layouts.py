@@ -197,11 +197,7 @@ def _from_names(entries: Sequence[Entry], folder: str, expected: Expected) -> So
             owned[_owner(entry.name, expected) or folder].append(entry)
         else:
             loose.append(entry)
-    folders = {entry.parts[0] for entry in entries if len(entry.parts) > 1}
-    piles = [
-        Pile(student, (Attempt(tuple(files)),), named_by_file=student not in folders)
-        for student, files in owned.items()
-    ]
+    piles = [Pile(student, (Attempt(tuple(files)),), named_by_file=True) for student, files in owned.items()]
     return piles, _nobodys(loose, "is not a notebook")
 
 

@@ -1,23 +1,40 @@
 """From what the teacher gives `grader grade` to facts in the record."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from grader.course import exchange
+from grader.course.people import Person
 from grader.course.release import Master
 from grader.errors import UsageError
 from grader.files import scratch_folder
 from grader.gradebook.book import Book
+from grader.gradebook.facts import GROUP, HandIn
 from grader.gradebook.folders import notice_submitted
-from grader.gradebook.receiving import keep, receive_by_hand, receive_download, releases_of
-from grader.gradebook.roster import identify
-from grader.lms.downloads import collect
+from grader.gradebook.receiving import keep, receive_by_hand, receive_download, receive_times, releases_of
+from grader.gradebook.roster import enrol, identify, import_roster
+from grader.gradebook.teams import Teams
+from grader.lms.class_list import Mention, read_times, read_worksheet
+from grader.lms.downloads import collect, group_called, groups_in, with_worksheet
+from grader.lms.sheets import Sheet
+from grader.notebook.notes import Note
 from grader.submissions.collecting import collect_one
-from grader.submissions.model import Unmatched
+from grader.submissions.model import Submission, Unmatched
+from grader.workflows.groups import note_stand_ins, only_student, set_groups
 
+_TWICE = Note(
+    "Several files or folders of the download could be theirs; graded the last.", True, "whose", True
+)
+_MOST_NAMED = 5
 _log = logging.getLogger(__name__)
+
+
+class _Nobodys(Exception):
+    """Why a submission fits no one student."""
 
 
 @dataclass(frozen=True)
@@ -31,31 +48,153 @@ class Delivery:
 
 def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatched]:
     """All of it is recorded, or none. Returns the files that are nobody's work."""
-    course, source = book.course, delivery.source
+    course, source, zone = book.course, delivery.source, book.course.settings.time_zone
     submitted = course.submitted(".", ".").resolve()
-    if source is None or source.resolve() == submitted:
+    if source and source.resolve() == submitted:
+        source = None
+    if source and (source.resolve().is_relative_to(submitted) or submitted.is_relative_to(source.resolve())):
+        raise UsageError(f"{source} overlaps {submitted}. Leave SOURCE out to grade what is there.")
+    if delivery.worksheet and (source is None or delivery.student):
+        raise UsageError("--worksheet describes the LMS's download: give that as SOURCE, without --student.")
+    sheet = read_worksheet(delivery.worksheet, delivery.encoding) if delivery.worksheet else None
+    times = read_times(delivery.times, zone, delivery.encoding) if delivery.times else []
+    if source is None:
         for warning in exchange.collect(course, book.assignment):
             _log.warning("%s", warning)
         notice_submitted(book)
+        if delivery.times:
+            receive_times(book, delivery.times.name, _times_by_team(book, times))
         return ()
-    if source.resolve().is_relative_to(submitted) or submitted.is_relative_to(source.resolve()):
-        raise UsageError(f"{source} overlaps {submitted}. Leave SOURCE out to grade what is there.")
     releases = releases_of(course, master)
     with scratch_folder() as workspace:
         if delivery.student:
             student = book.teams.id_of(book.roster.find(delivery.student))
             submission = collect_one(source, book.assignment, releases, workspace)
-            receive_by_hand(book, source.name, [keep(course, submission, student, by_hand=True)])
+            hand_ins = [keep(course, submission, student, by_hand=True)]
+            receive_by_hand(book, source.name, _with_times(book, hand_ins, _times_by_team(book, times)))
             return ()
-        found = collect(source, book.assignment, releases, workspace, course.settings.time_zone)
-        if not found.submissions:
-            files = "".join(f"\n  {each.file!r}: {each.reason}" for each in found.unmatched[:10])
-            raise UsageError(f"There are no submissions of {book.assignment} in {source}.{files}")
+        found = collect(source, book.assignment, releases, workspace, zone)
         with book.record.transaction():
-            student_of = identify(book.record, book.assignment, [each.name for each in found.submissions])
-            hand_ins = [
-                keep(course, each, student_of(each.lms, each.student, each.name), by_hand=False)
-                for each in found.submissions
-            ]
-            receive_download(book, source.name, hand_ins)
-    return found.unmatched
+            hand_ins, strays = _filed(book, found.submissions, sheet)
+            unmatched = sorted([*found.unmatched, *strays], key=lambda each: each.file)
+            if not hand_ins:
+                files = "".join(f"\n  {each.file!r}: {each.reason}" for each in (strays or unmatched)[:10])
+                raise UsageError(f"There are no submissions of {book.assignment} in {source}.{files}")
+            receive_download(book, source.name, _with_times(book, hand_ins, _times_by_team(book, times)))
+    _remark_on_strangers(book, hand_ins)
+    return unmatched
+
+
+def _filed(
+    book: Book, submissions: Sequence[Submission], sheet: Sheet | None
+) -> tuple[list[HandIn], list[Unmatched]]:
+    """Each submission under its student or its group, and the files of those that fit nobody."""
+    strays: list[Unmatched] = []
+    if sheet and sheet.progress:
+        submissions, rowless = with_worksheet(submissions, sheet, book.course.settings.time_zone)
+        why = f"{sheet.table.file} has no row for it; download that again, with no filter set"
+        strays += [Unmatched(file, why) for each in rowless for file in each.delivered]
+        _take_worksheet(book, sheet, groups_in(sheet, submissions))
+    elif sheet:  # The gradebooks of the other LMSs say only who is in the class.
+        import_roster(book.record, sheet.people, sheet.table.file)
+    teams, owners = book.teams, []
+    student_of = identify(book.record, book.assignment, [each.name for each in submissions])
+    for each in submissions:
+        try:
+            owners.append((each, _owner(each, teams, student_of)))
+        except _Nobodys as why:
+            strays += [Unmatched(file, str(why)) for file in each.delivered]
+    for each, student in owners:
+        if not student.startswith(GROUP):
+            enrol(book.record, student, Person(name=each.name or ""))
+    count = Counter(student for _, student in owners)
+    return [
+        keep(book.course, replace(each, notes=each.notes + (_TWICE,) * (count[student] > 1)), student, False)
+        for each, student in owners
+    ], strays
+
+
+def _owner(work: Submission, teams: Teams, student_of: Callable[[str, str, Person], str]) -> str:
+    roster, groups = teams.roster, teams.groups()
+    if not (work.lms or work.named_by_file):
+        return work.student  # nbgrader's exchange goes by the folder's name.
+    # A group's files have its name. Canvas adds a member's id, and Moodle's id is the group's.
+    if group := work.group or (work.lms != "canvas" and group_called(work.name or work.student, groups)):
+        return GROUP + group
+    if work.lms:
+        called = Person(name=work.name or "")
+        student = student_of(work.lms, work.student, called)
+        known = roster.people.get(student)
+        if work.lms == "moodle" and groups and known and work.name and not known.shares_a_name(called):
+            raise _Nobodys("named after no known group or student; add --worksheet")
+        return teams.id_of(student)
+    if not roster.listed:
+        return work.student
+    if len(fitting := roster.fitting(work.student)) != 1:
+        whom = " and ".join(fitting) or "nobody on the class list"
+        raise _Nobodys(f"its name fits {whom}; grade it alone, with --student")
+    return teams.id_of(fitting[0])
+
+
+def _take_worksheet(book: Book, sheet: Sheet, groups: Mapping[int, str]) -> None:
+    """Who is who in this assignment, and in which group."""
+    note_stand_ins(book, set(groups.values()))
+    student_of = identify(book.record, book.assignment, [each.name for each in sheet.people.values()])
+    students = {
+        line: student_of(sheet.lms, each.participants[0], each) for line, each in sheet.people.items()
+    }
+    set_groups(book, {students[line]: group for line, group in groups.items()})
+
+
+def _times_by_team(book: Book, rows: Sequence[Mention[datetime]]) -> dict[str, datetime]:
+    """Under the id of each team's first member. A group handed in when the last of its members did."""
+    roster, teams = book.roster, book.teams
+    own: dict[str, datetime] = {}
+    unknown = []
+    for row in rows:
+        if (student := only_student(roster, row)) is None:
+            unknown.append(row)
+        elif own.setdefault(student, row.value) != row.value:
+            raise UsageError(f"{row.place}: {student} has another time on an earlier line. Keep one.")
+    if unknown:
+        place = unknown[0].place
+        if not own:
+            raise UsageError(
+                f"{place}: {unknown[0].called!r} is no student, and nor is anyone else in the file."
+            )
+        _log.warning(
+            "Times of no known student, from %s on: %s", place, _some([each.called for each in unknown])
+        )
+    return {teams.team(student)[0]: time for student, time in sorted(own.items(), key=lambda each: each[1])}
+
+
+def _with_times(book: Book, hand_ins: Sequence[HandIn], times: Mapping[str, datetime]) -> list[HandIn]:
+    teams = book.teams
+    return [
+        replace(each, time=time, time_doubt="") if (time := times.get(teams.team(each.student)[0])) else each
+        for each in hand_ins
+    ]
+
+
+def _remark_on_strangers(book: Book, hand_ins: Sequence[HandIn]) -> None:
+    """A download by groups looks like one by students whom the class list does not know."""
+    roster, teams = book.roster, book.teams
+    listed, odd = set(roster.listed), []
+    for each in hand_ins:
+        person = roster.people.get(each.student)
+        if listed and person and each.lms and not teams.group_of(each.student):
+            is_misnamed = each.name and person.name and not person.shares_a_name(Person(name=each.name))
+            if person not in listed or (is_misnamed and each.lms == "canvas"):
+                odd.append(each.name or each.lms_id)
+    if odd:
+        cure = (
+            "add --worksheet"
+            if hand_ins[0].lms == "moodle"
+            else f"run `grader groups {book.assignment} FILE`"
+        )
+        _log.warning("Names that the class list does not have: %s. If they are groups, %s.", _some(odd), cure)
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+    return ", ".join(map(repr, names[:_MOST_NAMED])) + more

@@ -1,93 +1,78 @@
-"""A small course whose results are entered straight into a real gradebook, so that no kernel is needed."""
+"""A teacher at the command line of a tiny course. Everything is real but the kernel."""
 
 import csv
-import json
 import shutil
-from dataclasses import dataclass
+import zipfile
 from pathlib import Path
 
 import pytest
 import typer
-from grader.gradebook.results import Result, save_result
-from nbgrader.api import Gradebook, Student
 from typer.testing import CliRunner
 
-from grader.cli import marks
-from grader.course.folder import Course, open_course
-from grader.engine.results import CellResult
-from grader.gradebook.roster import identify
+from grader.cli import grading, marks, record, upkeep
+from grader.course.folder import open_course
+from grader.workflows.release import release
+from tests.gradebook.homework import Homework, Work
+from tests.gradebook.teacher import score_here
 
-CONFIG = """c.CourseDirectory.course_id = "small"
-c.Exchange.root = "exchange"
-c.LateSubmissionPlugin.penalty_method = "zero"
-"""
+CONFIG = 'c.CourseDirectory.course_id = "small"\nc.Exchange.root = "exchange"\n'
+# Of 15 points: 10, 4, a written answer to mark, and a file that is cut off.
+RIGHT, WRONG, WRITTEN, BROKEN = Work(), Work("wrong"), Work(why="Signs."), Work(is_readable=False)
+
+_APP = typer.Typer()
+for module in (grading, marks, record, upkeep):
+    for command in (each for panel in module.COMMANDS.values() for each in panel):
+        _APP.command()(command)
 
 
-@dataclass
+def run(*arguments):
+    outcome = CliRunner().invoke(_APP, [str(each) for each in arguments], catch_exceptions=False)
+    assert outcome.exit_code in (0, 1), outcome.output
+    return outcome.output
+
+
+def canvas(number, name="sample", attachment=900):
+    return f"{name}_{number}_{attachment + number}_hw.ipynb"
+
+
+def moodle(number, name):
+    return f"{name}_{number}_assignsubmission_file/hw.ipynb"
+
+
 class Teacher:
-    """Each of hw1 and hw2 has a test cell worth 6 points and a written answer worth 4."""
+    run = staticmethod(run)
 
-    course: Course
-    gradebook: Gradebook  # Kept open: each new one compiles its queries again.
+    def configure(self, **settings):
+        lines = [f"c.Grader.{name} = {value!r}\n" for name, value in settings.items()]
+        self.save(CONFIG + "".join(lines), "nbgrader_config.py")
 
-    def grade(self, lms, lms_id, name=None, assignment="hw1", auto=6, written=4, status="graded", **more):
-        student = identify(self.course, assignment)(lms, lms_id, name)
-        gradebook = self.gradebook
-        if gradebook.db.get(Student, student) is None:
-            gradebook.add_student(student, last_name=name)
-        with gradebook.db.no_autoflush:
-            submission = gradebook.add_submission(assignment, student, timestamp=more.get("timestamp"))
-        (notebook,) = submission.notebooks
-        notebook.flagged = status == "needs_review"
-        for grade in notebook.grades:
-            if status != "unreadable":
-                grade.auto_score, grade.manual_score = (
-                    (auto, None) if grade.name == "test" else (None, written)
-                )
-            grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
-        gradebook.db.commit()
-        cells = () if status == "unreadable" else (CellResult("nb", "test", "right", auto, 6),)
-        reasons = () if status == "graded" else (f"The cause of {status}.",)
-        for folder in (
-            self.course.autograded(student, assignment),
-            self.course.submitted(student, assignment),
-        ):
-            folder.mkdir(parents=True)
-        result = Result(
-            student, assignment, status, 6, cells, reasons, reasons, name=name, lms=lms, lms_id=lms and lms_id
-        )
-        save_result(self.course.autograded(student, assignment), result)
-        record = json.dumps({"uploads": [more.get("upload", "nb.ipynb")]})
-        (self.course.submitted(student, assignment) / "grader-intake.json").write_text(record, "utf-8")
-        return student
+    def grade(self, files, *options, assignment="hw1"):
+        with zipfile.ZipFile("download.zip", "w") as archive:
+            for name, work in files.items():
+                archive.writestr(name, work.file())
+        return run("grade", assignment, "download.zip", *options)
 
-    def run(self, *arguments):
-        app = typer.Typer()
-        for command in (marks.roster, marks.export, marks.feedback):
-            app.command()(command)
-        outcome = CliRunner().invoke(app, [str(each) for each in arguments], catch_exceptions=False)
-        assert outcome.exit_code == 0, outcome.output
-        return outcome.output
+    def email(self, student, work):
+        return run("grade", "hw1", self.save(work.file(), "mail.ipynb"), "--student", student)
 
     def save(self, text, name="list.csv"):
         Path(name).write_text(text, "utf-8")
         return name
 
     def roster(self, text):
-        return self.run("roster", self.save(text))
+        return run("roster", self.save(text))
 
     def read(self, name, separator=","):
         with Path(name).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.reader(file, delimiter=separator))
 
     def exported(self, *columns, options=()):
-        self.run("export", *options)
+        run("export", "--to", "grades.csv", *options)
         header, *rows = self.read("grades.csv")
         return [tuple(row[header.index(column)] for column in columns) for row in rows]
 
-    def students(self):
-        with self.course.gradebook() as gradebook:
-            return {each.id: (each.first_name, each.last_name) for each in gradebook.students}
+    def scores(self, by="student"):
+        return dict(self.exported(by, "score"))
 
 
 @pytest.fixture(scope="package")
@@ -95,22 +80,20 @@ def small_course(tmp_path_factory):
     root = tmp_path_factory.mktemp("small")
     (root / "nbgrader_config.py").write_text(CONFIG, "utf-8")
     (root / "exchange").mkdir()
-    with open_course(root).gradebook() as gradebook:
-        for name in ("hw1", "hw2"):
-            (root / "source" / name).mkdir(parents=True)
-            (root / "source" / name / "nb.ipynb").touch()
-            gradebook.add_assignment(name, duedate="2026-10-05 12:00")
-            gradebook.add_notebook("nb", name)
-            gradebook.add_grade_cell("test", "nb", name, max_score=6, cell_type="code")
-            gradebook.add_grade_cell("essay", "nb", name, max_score=4, cell_type="markdown")
-            gradebook.add_solution_cell("essay", "nb", name)
+    for name in ("hw1", "hw2"):
+        (root / "source" / name).mkdir(parents=True)
+        (root / "source" / name / "hw.ipynb").write_text(Homework().notebook(), "utf-8")
+        release(open_course(root), name)
     return root
 
 
 @pytest.fixture
-def teacher(small_course, tmp_path, monkeypatch):
+def without_kernels(monkeypatch):
+    monkeypatch.setattr("grader.workflows.batch.score_class", score_here)
+
+
+@pytest.fixture
+def teacher(small_course, tmp_path, monkeypatch, without_kernels):
     shutil.copytree(small_course, tmp_path / "course")
     monkeypatch.chdir(tmp_path / "course")
-    course = open_course()
-    with course.gradebook() as gradebook:
-        yield Teacher(course, gradebook)
+    return Teacher()

@@ -2,159 +2,190 @@ from pathlib import Path
 
 import pytest
 
+from grader.course.folder import open_course
 from grader.errors import UsageError
+from tests.lms.conftest import BROKEN, RIGHT, WRITTEN, WRONG, canvas, moodle
 
 GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5),Homework 1 (7),Current Score
 ,,,,,,Manual Posting,
-    Points Possible,,,,,3.00,20.00,(read only)
+    Points Possible,,,,,3.00,30.00,(read only)
 "Sample, Ada",1,S1,ada,A,3.00,,100
 "Sample, Bo",2,S2,bo,A,2.00,,66
 "Sample, Cy",3,S3,cy,A,1.00,12.00,33
 "Sample, Di",4,S4,di,A,1.00,EX,33
 """
-GERMAN = """ID;Vollständiger Name;Status;Bewertung;Bestwertung;Änderbar;Zuletzt geändert (Bewertung);Kommentar
-Teilnehmer/in1;Sample, Ada;Abgegeben;;15,00;Ja;-;"- gut;
+GERMAN = """ID;Vollständiger Name;Status;Bewertung;Bestwertung;Änderbar;Geändert (Bewertung);Kommentar
+Teilnehmer/in1;Sample, Ada;Abgegeben;;7,50;Ja;-;"- gut;
 weiter so"
-Teilnehmer/in2;=Bo;Abgegeben;;15,00;Ja;-;
-Teilnehmer/in3;Cy;Keine Abgabe;;15,00;Ja;-;
+Teilnehmer/in2;=Bo;Abgegeben;3,00;7,50;Ja;-;
+Teilnehmer/in3;Cy;Keine Abgabe;;7,50;Ja;-;
 """
 ENGLISH = """Identifier,Full name,Email address,Status,Grade,Maximum grade,Last modified (grade)
-Participant 1,Ada Sample,ada@example.org,Submitted,,10.00,-
+Participant 1,Ada Sample,ada@example.org,Submitted,,15.00,-
 """
+BLACKBOARD = "Last Name,First Name,Username,Student ID,hw1 [Total Pts: 30 Score] |77\nSample,Ada,ada,1,\n"
 
 
-def moodle(teacher, text, *options):
-    return teacher.run("export", "--format", "moodle", "--worksheet", teacher.save(text), *options)
+def upload(teacher, lms, sheet, *options):
+    return teacher.run("export", "--format", lms, "--worksheet", teacher.save(sheet), *options)
 
 
 @pytest.fixture
 def mixed_class(teacher):
-    teacher.roster("id\na\nb\nc\nd\ne\nf\ng")
-    teacher.grade(None, "a", auto=2.5)
-    teacher.grade(None, "b", written=None)
-    teacher.grade(None, "c", status="needs_review")
-    teacher.grade(None, "d", status="unreadable")
-    teacher.grade(None, "f", timestamp="2026-10-06 12:00")
-    teacher.course.submitted("g", "hw1").mkdir(parents=True)
+    teacher.configure(late_percent_per_day=10)
+    teacher.roster("id\na\nb\nc\nd\ne\nf")
+    teacher.run("due", "hw1", "2027-01-29 17:00 UTC")
+    files = {"a/hw.ipynb": WRONG, "b/hw.ipynb": WRITTEN, "c/1.ipynb": RIGHT, "c/2.ipynb": WRONG}
+    times = teacher.save("student,submitted\nf,2027-01-31 09:00 UTC")
+    teacher.grade({**files, "d/hw.ipynb": BROKEN, "f/hw.ipynb": RIGHT}, "--times", times)
     return teacher
 
 
 def test_only_finished_work_has_a_score(mixed_class):
     assert mixed_class.exported("status", "score", "max_score", "auto_score", "late", "late_penalty") == [
-        ("graded", "6.5", "10", "2.5", "no", "0"),
-        ("needs_marking", "", "10", "6", "no", ""),
-        ("needs_review", "", "10", "", "no", ""),
-        ("unreadable", "", "10", "", "no", ""),
-        ("missing", "", "10", "", "no", ""),
-        ("graded", "0", "10", "6", "yes", "10"),
-        ("needs_review", "", "10", "", "no", ""),
+        ("graded", "4", "15", "4", "no", "0"),
+        ("needs_marking", "", "15", "10", "no", ""),
+        ("needs_review", "", "15", "", "no", ""),
+        ("unreadable", "", "15", "", "no", ""),
+        ("missing", "", "15", "", "no", ""),
+        ("graded", "7", "15", "10", "yes", "3"),
     ]
+    assert "2 days late" in mixed_class.exported("late_reason")[-1][0]
     shown = mixed_class.run("export")
-    for line in (
-        "2 graded, 5 left blank",
-        "b  No mark yet for essay",
-        "d  The cause of unr",
-        "g  Handed in but",
-    ):
-        assert line in shown
-
-
-def test_autograded_only_waits_for_no_marker_but_still_for_a_review(mixed_class):
+    assert "2 graded, 4 left blank" in shown and "b  No mark yet for why" in shown and "f  3 off" in shown
+    assert "deducts twice" in mixed_class.run("export", "--format", "canvas")
     rows = mixed_class.exported("score", "max_score", options=["--autograded-only"])
-    assert rows == [(score, "6") for score in ("2.5", "6", "", "", "", "0", "")]
+    assert rows == [(score, "10") for score in ("4", "10", "", "", "", "8")]
+
+
+def test_by_exercise_and_totals_withhold_what_the_grade_does(mixed_class):
+    assert mixed_class.exported("test_double", "test_square", "why", options=["--by-exercise"]) == [
+        ("4", "0", "0"),
+        ("4", "6", ""),
+        *[("", "", "")] * 3,
+        ("4", "6", "0"),
+    ]
+    mixed_class.grade({"a/hw.ipynb": RIGHT, "b/hw.ipynb": RIGHT}, assignment="hw2")
+    rows = mixed_class.exported("hw1", "hw2", "total", "missing", "withheld", options=["--totals"])
+    assert rows[:2] + rows[4:] == [
+        ("4", "10", "14", "", ""),
+        ("", "10", "", "", "hw1"),
+        ("", "", "", "hw1, hw2", ""),
+        ("7", "", "7", "hw2", ""),
+    ]
 
 
 def test_many_left_out_are_summarised(teacher):
     teacher.roster("id\n" + "\n".join(f"s{number}" for number in range(100)))
-    teacher.grade(None, "s0")
+    teacher.grade({"s0.ipynb": RIGHT})
     shown = teacher.run("export")
     assert "and 96 more" in shown and len(shown.splitlines()) < 10
 
 
 def test_names_stay_whole_and_stay_text(teacher):
-    for number, name in enumerate(["Sample, Ada", "=1+1", "+A1", "-2+3", "@SUM(A1)", "样本"]):
-        teacher.grade("moodle", str(number), name)
-    names = [name for (name,) in teacher.exported("name")]
-    assert names == ["Sample, Ada", "'=1+1", "'+A1", "'-2+3", "'@SUM(A1)", "样本"]
+    names = ["Sample, Ada", "=1+1", "+A1", "-2+3", "@SUM(A1)", "样本"]
+    teacher.grade({moodle(number, name): RIGHT for number, name in enumerate(names)})
+    assert list(teacher.scores("name")) == ["Sample, Ada", "'=1+1", "'+A1", "'-2+3", "'@SUM(A1)", "样本"]
     assert Path("grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
 
 
-def test_canvas_file_needs_no_roster(teacher):
-    teacher.grade("canvas", "4417", "sampleada")
-    teacher.grade("canvas", "4417", "sampleada", "hw2", status="unreadable")
-    teacher.grade("canvas", "anon_Ab3xY")
-    teacher.grade(None, "12", auto=0)
-    assert "anonymous" in teacher.run("export", "--format", "canvas")
+def test_canvas_without_its_gradebook_comes_with_a_warning(teacher):
+    teacher.grade({canvas(4417, "sampleada"): RIGHT, "anon_Ab3xY_901_hw.ipynb": RIGHT})
+    teacher.grade({canvas(4417, "sampleada"): BROKEN}, assignment="hw2")
+    teacher.grade({"12.ipynb": WRONG})
+    shown = teacher.run("export", "--format", "canvas")
+    assert "anonymous" in shown and "10 of 10 becomes 10 of 100" in shown
     assert teacher.read("grades-canvas.csv") == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "hw1", "hw2"],
-        ["    Points Possible", "", "", "", "", "10", "10"],
+        ["    Points Possible", "", "", "", "", "15", "15"],
         ["12", "", "", "12", "", "4", ""],  # Not under ID, where it would be some other Canvas user.
         ["sampleada", "4417", "", "", "", "10", ""],
     ]
 
 
 def test_canvas_gradebook_lends_its_column_and_keeps_grades_given_there(teacher):
-    teacher.grade("canvas", "1", "sampleada", auto=3)
-    teacher.grade(None, "bo", written=None)
-    teacher.grade("canvas", "4", "sampledi")
-    teacher.grade("canvas", "5", "sampleada")
-    command = ("export", "--format", "canvas", "--worksheet", teacher.save(GRADEBOOK))
+    teacher.grade(
+        {canvas(1, "sampleada"): WRONG, canvas(4, "sampledi"): RIGHT, canvas(5, "sampleada"): RIGHT}
+    )
+    teacher.grade({"bo.ipynb": RIGHT})
     with pytest.raises(UsageError, match=r"--column; it has: Quiz \(5\), Homework 1 \(7\)"):
-        teacher.run(*command)
-    shown = teacher.run(*command, "--column", "homework 1")
+        upload(teacher, "canvas", GRADEBOOK)
+    shown = upload(teacher, "canvas", GRADEBOOK, "--column", "homework 1")
     rows = teacher.read("grades-canvas.csv")
-    assert [row[5:] for row in rows] == [["Homework 1 (7)"], ["20"], ["14"], [""], ["12.00"], ["EX"]]
+    assert [row[5:] for row in rows] == [["Homework 1 (7)"], ["30"], ["8"], ["20"], ["12.00"], ["EX"]]
     assert rows[2][:5] == ["Sample, Ada", "1", "S1", "ada", "A"]
-    assert "Scaled from 10 points to 20" in shown and "5 (sampleada)  No row" in shown
+    assert "Scaled from 15 points to 30" in shown and "5 (sampleada)  No row" in shown
+    with pytest.raises(UsageError, match="Points Possible"):
+        upload(teacher, "canvas", GRADEBOOK.replace("30.00", "###"), "--column", "homework 1")
 
 
-@pytest.mark.parametrize("headings", ["Bewertung;Bestwertung", "Arvosana;Maksimi"])
-def test_moodle_worksheet_is_filled_in_its_own_language_and_scale(teacher, headings):
-    teacher.grade("moodle", "1", "Sample, Ada", auto=3)
-    teacher.grade("moodle", "2", "=Bo", status="unreadable")
-    teacher.grade("moodle", "77", "Sample, Ada", "hw2")
-    shown = moodle(teacher, GERMAN.replace("Bewertung;Bestwertung", headings))
-    expected = teacher.read("list.csv", ";")
-    expected[1][3], expected[2][1] = "10,50", "'=Bo"
-    assert teacher.read("grades-moodle.csv", ";") == expected
-    assert "hw1: 1 graded, 2 left blank" in shown and "Scaled from 10 points to 15" in shown
+def test_moodle_worksheet_is_filled_in_its_own_language_and_overwrites_nothing_else(teacher):
+    teacher.grade({moodle(1, "Sample, Ada"): RIGHT, moodle(2, "=Bo"): BROKEN})
+    teacher.grade({moodle(77, "Sample, Ada"): WRONG}, assignment="hw2")
+    unknown = GERMAN.replace("Bewertung;Bestwertung", "Arvosana;Maksimi")
+    for sheet, grade in ((GERMAN, "5,00"), (unknown, "5,00"), (unknown.replace("7,50", "30"), "20.00")):
+        assert "hw1: 1 graded, 2 left blank" in upload(teacher, "moodle", sheet)
+        expected = [row[:-1] for row in teacher.read("list.csv", ";")]
+        expected[1][3], expected[2][1], expected[2][3] = grade, "'=Bo", ""
+        assert teacher.read("grades-moodle.csv", ";") == expected
 
 
 def test_extra_credit_is_capped_because_moodle_would_skip_the_row(teacher):
-    teacher.grade("moodle", "1", "Ada Sample", written=5)
-    assert "capped 1" in moodle(teacher, ENGLISH)
-    assert teacher.read("grades-moodle.csv")[1][4] == "10.00"
+    teacher.grade({moodle(1, "Ada Sample"): RIGHT})
+    with open_course().gradebook() as gradebook:
+        gradebook.find_grade("test_square", "hw", "hw1", "1").extra_credit = 9
+        gradebook.db.commit()
+    assert "capped" in upload(teacher, "moodle", ENGLISH)
+    assert teacher.read("grades-moodle.csv")[1][4] == "15.00"
 
 
-def test_work_from_the_exchange_finds_its_row_once_the_assignment_is_named(teacher):
+def test_work_from_a_folder_finds_its_row_once_the_assignment_is_named(teacher):
     teacher.roster("username,email\nada,ada@example.org")
-    teacher.grade(None, "ada")
-    teacher.grade(None, "ada", assignment="hw2", auto=0)
+    teacher.grade({"ada.ipynb": RIGHT})
+    teacher.grade({"ada.ipynb": WRONG}, assignment="hw2")
     with pytest.raises(UsageError, match="hw1 or hw2. Choose with --assignment"):
-        moodle(teacher, ENGLISH)
-    moodle(teacher, ENGLISH, "--assignment", "hw2")
+        upload(teacher, "moodle", ENGLISH)
+    upload(teacher, "moodle", ENGLISH, "--assignment", "hw2")
     assert teacher.read("grades-moodle.csv")[1][4] == "4.00"
 
 
-@pytest.mark.parametrize(
-    ("worksheet", "options", "message"),
-    [
-        (ENGLISH, ["--to", "./list.csv"], "is the worksheet"),
-        (ENGLISH, ["--assignment", "hw2"], "Nothing is graded yet in hw2"),
-        (ENGLISH.replace("Participant 1", "Participant 9"), [], "another assignment"),
-        (ENGLISH.replace("Maximum grade", "Scale").replace("10.00", "Fail Pass"), [], "no maximum grade"),
-        (ENGLISH + ENGLISH.splitlines()[1], [], "line 3: Participant 1 is also on line 2"),
+def test_a_worksheet_that_does_not_fit_is_refused_and_untouched(teacher):
+    teacher.grade({moodle(1, "Ada Sample"): RIGHT})
+    for lms, sheet, options, message in [
+        ("moodle", ENGLISH, ["--to", "./list.csv"], "is the worksheet"),
+        ("moodle", ENGLISH, ["--assignment", "hw2"], "Nothing is graded yet in hw2"),
+        ("moodle", ENGLISH.replace("Participant 1", "Participant 9"), [], "another assignment"),
         (
-            GERMAN.replace("15,00", "1,50", 1),
+            "moodle",
+            ENGLISH.replace("Maximum grade", "Scale").replace("15.00", "Pass"),
             [],
-            "line 2: the maximum grade is '1,50', but in other rows it is 15",
+            "no maximum grade",
         ),
-        (GRADEBOOK, [], "not a Moodle grading worksheet"),
-    ],
-)
-def test_a_worksheet_that_does_not_fit_is_refused_and_untouched(teacher, worksheet, options, message):
-    teacher.grade("moodle", "1", "Ada Sample")
-    with pytest.raises(UsageError, match=message):
-        moodle(teacher, worksheet, *options)
-    assert Path("list.csv").read_text("utf-8") == worksheet
-    assert not Path("grades-moodle.csv").exists()
+        ("moodle", ENGLISH + ENGLISH.splitlines()[1], [], "line 3: Participant 1 is also on line 2"),
+        (
+            "moodle",
+            GERMAN.replace("7,50", "1,50", 1),
+            [],
+            "line 2: the maximum grade is '1,50', but in other",
+        ),
+        ("moodle", GRADEBOOK, [], "not a Moodle grading worksheet, but a Canvas gradebook"),
+        ("blackboard", BLACKBOARD.replace("Score", "Percentage"), [], "primary display to Score"),
+    ]:
+        with pytest.raises(UsageError, match=message):
+            upload(teacher, lms, sheet, *options)
+        assert Path("list.csv").read_text("utf-8") == sheet
+        assert not list(Path().glob("grades*"))
+
+
+def test_blackboard_and_brightspace_without_their_gradebooks(teacher):
+    teacher.grade({"4411-90210 - Ada Sample - Jan 20, 2027 105 PM/hw.ipynb": WRONG})
+    with pytest.raises(UsageError, match="No student has an id that Brightspace imports by"):
+        teacher.run("export", "--format", "brightspace")
+    teacher.roster("username,name\nada,Ada Sample")
+    assert "Warning" in teacher.run("export", "--format", "brightspace")
+    assert teacher.read("grades-brightspace.csv") == [
+        ["Username", "hw1 Points Grade <Numeric MaxPoints:15>", "End-of-Line Indicator"],
+        ["ada", "4", "#"],
+    ]
+    assert "new text column" in teacher.run("export", "--format", "blackboard")
+    assert [row[2:] for row in teacher.read("grades-blackboard.csv")] == [["Username", "hw1"], ["ada", "4"]]

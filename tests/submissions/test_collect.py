@@ -200,7 +200,14 @@ def test_latest_attempt_is_graded_and_the_earlier_is_listed(take):
 def test_broken_latest_attempt_is_unreadable_and_names_the_earlier(take):
     (ada,) = take({f"{MONDAY}hw.ipynb": WORK, f"{TUESDAY}hw-1.ipynb": WORK[:900]}).submissions
     assert "hw-1.ipynb ends in the middle" in ada.problem and "earlier hw.ipynb" in ada.problem
-    assert ada.notebooks == {}
+    assert ada.notebooks == {} and ada.files["unreadable/hw-1.ipynb"].read_bytes() == WORK[:900]
+
+
+def test_a_mended_file_takes_the_place_of_the_unreadable_one(tmp_path):
+    folder = write(tmp_path / "ada/stats", {"unreadable/mine.ipynb": WORK[:900]})
+    assert list(read_submitted(folder, "stats", COURSE, tmp_path).files) == ["unreadable/mine.ipynb"]
+    mended = read_submitted(write(folder, {"stats.ipynb": WORK}), "stats", COURSE, tmp_path)
+    assert (mended.problem, mended.notes, mended.files) == (None, (), {})
 
 
 def test_a_file_from_a_later_attempt_is_used_and_sets_the_time(tmp_path):

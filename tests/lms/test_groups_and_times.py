@@ -1,0 +1,142 @@
+import pytest
+
+from grader.errors import UsageError
+from tests.lms.conftest import RIGHT, WRONG, canvas, moodle
+
+ENGLISH = (
+    "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed,"
+    "Last modified (submission),Last modified (grade),Feedback comments"
+)
+FRENCH = (
+    "Identifiant,Nom complet,Adresse de courriel,Statut,Groupe,Note,Note maximale,Modifiable,Remis,Noté,Avis"
+)
+UNKNOWN = "Tunniste,Koko nimi,Sposti,Vaihe,Porukka,Arvosana,Maksimi,Muutettavissa,Palautus,Arviointi,Palaute"
+SENT, ON_TIME = "Submitted for grading", "Friday, 29 January 2027, 4:00 PM"
+# The groups' ids are the numbers of participants in the other group.
+TEAMS = {moodle(7, "Team A"): RIGHT, moodle(8, "Team B"): WRONG}
+
+
+def sheet(teacher, header=ENGLISH, groups="ABAB", blind=False, **rows):
+    """The participants 6 to 9, or a to d. Each row is a status and a time."""
+    lines = [header.split(",")]
+    for number, (letter, group) in enumerate(zip("abcd", groups or "    ", strict=True), 6):
+        status, time = rows.get(letter, (SENT, ON_TIME))
+        identity = [f"Participant {number}", f"Sample {letter.upper()}", f"{letter}@example.org"]
+        lines.append([*identity, status, f"Team {group}", "", "15", "Yes", f'"{time}"', "-", ""])
+    hidden = {1, 2} if blind else set()
+    kept = [column for column in range(11) if column not in hidden and (groups or column != 4)]
+    return teacher.save("\n".join(",".join(line[each] for each in kept) for line in lines), "sheet.csv")
+
+
+def uploaded(teacher):
+    teacher.run("export", "--format", "moodle", "--worksheet", "sheet.csv")
+    header, *rows = teacher.read("grades-moodle.csv")
+    return [row[rows[0].index("15") - 1] for row in rows]
+
+
+@pytest.mark.parametrize(("header", "blind"), [(FRENCH, False), (UNKNOWN, False), (UNKNOWN, True)])
+def test_a_groups_id_is_not_a_participants(teacher, header, blind):
+    teacher.grade(TEAMS, "--worksheet", sheet(teacher, header, blind=blind))
+    assert uploaded(teacher) == ["10.00", "4.00", "10.00", "4.00"]
+    assert teacher.scores() == {"6": "10", "7": "4", "8": "10", "9": "4"}
+
+
+@pytest.mark.parametrize("is_listed", [True, False])
+def test_groups_graded_without_the_worksheet_reach_nobody_until_it_comes(teacher, is_listed):
+    file = sheet(teacher)
+    if is_listed:
+        teacher.run("roster", file)
+    teacher.grade(TEAMS)
+    assert {name for name, score in teacher.scores("name").items() if score} == {"Team A", "Team B"}
+    with pytest.raises(UsageError, match="is by groups"):
+        uploaded(teacher)
+    teacher.grade(TEAMS, "--worksheet", file)
+    assert uploaded(teacher) == ["10.00", "4.00", "10.00", "4.00"]
+    assert teacher.scores("name") == {"Sample A": "10", "Sample B": "4", "Sample C": "10", "Sample D": "4"}
+    assert "no known group" in teacher.grade({moodle(7, "Team A"): WRONG, moodle(9, "Team C"): RIGHT})
+    assert uploaded(teacher) == ["4.00"] * 4
+
+
+def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher):
+    teacher.configure(late_percent_per_day=10)
+    teacher.run("due", "hw1", "2027-01-29 17:00 Europe/Paris")
+    files = {moodle(number, f"Sample {letter}"): RIGHT for number, letter in enumerate("ABCD", 6)}
+    sunday = "dimanche 31 janvier 2027, 09:00"
+    rows = {
+        "a": ("Remis", "vendredi 29 janvier 2027, 16:59"),
+        "b": ("Brouillon (non remis)", "vendredi 29 janvier 2027, 16:00"),
+        "c": ("Remis - En retard de 1 jour 16 heures", sunday),
+        "d": ('"Remis - Prolongation accordée jusqu\'au : samedi 30 janvier 2027, 17:00"', sunday),
+    }
+    assert "c.Grader.time_zone" in teacher.grade(files, "--worksheet", sheet(teacher, FRENCH, "", **rows))
+    assert uploaded(teacher) == [""] * 4
+    teacher.configure(late_percent_per_day=10, time_zone="Europe/Paris")
+    teacher.grade(files, "--worksheet", "sheet.csv")
+    assert uploaded(teacher) == ["10.00", "", "7.00", "8.50"]
+    teacher.grade(files, "--worksheet", sheet(teacher, FRENCH, "", **{**rows, "b": ("Remis", sunday)}))
+    assert uploaded(teacher) == ["10.00", "7.00", "7.00", "8.50"]
+
+
+def test_blind_marking_and_a_draft_that_only_the_export_sees(teacher):
+    shown = teacher.grade({moodle(6, "Participant"): RIGHT, moodle(7, "Participant"): WRONG})
+    assert "2 graded" in shown and teacher.exported("notes") == [("",), ("",)]
+    sheet(teacher, groups="", blind=True, b=("Draft (not submitted)", ON_TIME))
+    assert uploaded(teacher) == ["10.00", "", "", ""]
+
+
+def test_the_worksheet_of_another_assignment_is_refused(teacher):
+    with pytest.raises(UsageError, match="no row for 1 of the 1"):
+        teacher.grade({moodle(106, "Sample A"): RIGHT}, "--worksheet", sheet(teacher, groups=""))
+
+
+@pytest.mark.parametrize(
+    "download",
+    [
+        {canvas(11, "pair1"): RIGHT},
+        {"Homework_Pair 1_attempt_2027-01-20-10-00-00_hw.ipynb": RIGHT},
+        {"77-90210 - Pair 1 - Jan 20, 2027 105 PM/hw.ipynb": RIGHT},
+    ],
+)
+def test_groups_may_come_after_the_download_and_be_changed(teacher, caplog, download):
+    teacher.roster("canvas id,name,email\n11,Ada One,\n12,Bo Two,bo@example.org\n13,Cy Three,")
+    teacher.grade(download)
+    assert "If they are groups, run `grader groups hw1 FILE`" in caplog.text
+    teacher.run("groups", "hw1", teacher.save("Student;Team\nOne, Ada;Pair 1\nBO@example.org;pair 1\n13;"))
+    assert teacher.scores() == {"11": "10", "12": "10", "13": ""}
+    assert "In no group: 12" in teacher.run("groups", "hw1", teacher.save("id,group\n11,Pair 1\n13,Pair 1"))
+    teacher.grade(download)
+    assert teacher.scores() == {"11": "10", "12": "", "13": "10"}
+
+
+def test_a_bad_list_of_groups_or_times_changes_nothing(teacher):
+    teacher.roster("id,name\n1,Ada Sample\n2,Ada Sample\n3,Cy Sample")
+    for text, message in [
+        ("student,group\n3,A\n4,A", "line 3: '4' is not on the class list"),
+        ("student,group\n3,A\nAda Sample,A", "line 3: 'Ada Sample' fits 1 and 2"),
+        ("student,group\n3,A\nCy Sample,B", "line 3: 3 is in A on an earlier line"),
+        ("student,section\n3,A", "no column is headed 'group'"),
+    ]:
+        with pytest.raises(UsageError, match=message):
+            teacher.run("groups", "hw1", teacher.save(text))
+    for text, message in [
+        ("student,submitted\n3,01/02/2027 9:00 UTC", "line 2: 01/02/2027 does not show which number"),
+        ("student,submitted\n3,2027-01-02 9:00", "line 2: the time zone .* c.Grader.time_zone"),
+        ("student,submitted\n3,2027-01-02 9:00Z\n3,2027-01-03 9:00Z", "line 3: 3 has another time"),
+        ("student,submitted\n9,2027-01-02 9:00Z", "'9' is no student"),
+    ]:
+        with pytest.raises(UsageError, match=message):
+            teacher.grade({"3.ipynb": RIGHT}, "--times", teacher.save(text))
+    shown = teacher.run("groups", "hw1") + teacher.run("roster")
+    assert "Groups in hw1: 0" in shown and "Handed in" not in shown
+
+
+def test_times_may_come_later_and_be_taken_back(teacher):
+    teacher.configure(late_percent_per_day=10, time_zone="Asia/Tokyo")
+    teacher.run("due", "hw1", "2027-01-29 17:00")
+    teacher.grade({"sample_LATE_1011_901_hw.ipynb": RIGHT, canvas(1012): RIGHT})
+    assert teacher.scores() == {"1011": "", "1012": "10"}
+    times = 'Student,Date,Time\n"1,011",01/02/2027,9:00\n1012,29/01/2027,4:59 PM'
+    teacher.run("grade", "hw1", "--times", teacher.save(times))
+    assert teacher.scores() == {"1011": "5.5", "1012": "10"}
+    teacher.run("undo")
+    assert teacher.scores() == {"1011": "", "1012": "10"}

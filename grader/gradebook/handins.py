@@ -73,7 +73,10 @@ def _on_replacing(old: HandIn, new: HandIn, earlier: Sequence[HandIn]) -> list[N
         return [Note(_MEMBERS, review=True, kind="members")]
     if new.by_hand or is_later:
         return []
-    if any(each.work == new.work for each in earlier):
+    is_old_notebook = new.notebooks and new.notebooks != old.notebooks
+    if any(
+        each.work == new.work or (is_old_notebook and each.notebooks == new.notebooks) for each in earlier
+    ):
         return [Note(_RETURNED, review=True, kind="returned", private=True)]
     if old.by_hand:
         return [Note("The download's files take the place of those that were put in by hand.", private=True)]

@@ -98,7 +98,9 @@ def _news(new: HandIn, history: History, is_seen: bool) -> list[Fact]:
     latest = next((each for each in reversed(own) if not any(is_older(each, other) for other in own)), None)
     if latest is None:
         return [new]
-    if latest.work != new.work:
+    # The first release kept no files of work that it could not read.
+    is_same = latest.work == (new if latest.files or latest.notebooks else replace(new, files={})).work
+    if not is_same:
         return [] if is_seen else [new]
     if is_older(new, latest) and not is_seen:
         return []

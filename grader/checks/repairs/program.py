@@ -175,10 +175,12 @@ class Program:
             piece.decode(errors="ignore")
             for piece in (line[: at.col_offset], line[at.col_offset : end], line[end:])
         )
-        if not before.strip() and not after.partition("#")[0].strip():
-            return part.strip()
-        lead, trail = part[: len(part) - len(part.lstrip())], part[len(part.rstrip()) :]
-        return f"{before}{lead}»{part.strip()}«{trail}{after}".strip()
+        if not before.strip() and not after.partition("#")[0].strip() or not part.strip(" ()"):
+            return line.decode().strip()
+        # The brackets of neighbouring parts are not the fault.
+        core = part.lstrip(" )").rstrip(" (")
+        lead, _, trail = part.partition(core)
+        return f"{before}{lead}»{core}«{trail}{after}".strip()
 
     def load(self, changes: Changes, seconds: float, **helpers: Any) -> Any:
         """The answer with these changes, defined beside a copy of the notebook's variables."""

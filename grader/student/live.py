@@ -146,8 +146,9 @@ def _submit(file: Path) -> dict[str, Any]:
 def _report(upload: dict[str, Any], state: str, doubtful: bool) -> tuple[str, str]:
     file = Path(upload["file"])
     steps = (
-        f"Nothing has been sent yet. Upload that file as it is, without opening it. "
-        f"It is also in {file.parent}. If your class uses the Assignment List, choose Submit there instead."
+        "Nothing has been sent yet. Upload that file as it is, without opening it. "
+        f"It is also in {file.parent.name}/, beside this notebook. "
+        "If your class uses the Assignment List, choose Submit there instead."
     )
     receipt = f"Receipt, which your feedback will show too: {upload['receipt']}"
     # The file itself, not its address: that differs from editor to editor, and a later file would take it.

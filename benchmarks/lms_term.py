@@ -1,10 +1,12 @@
 """A class of 300 on each of four LMSs, from the downloads to the grades and pages that the LMS would hold.
 
 The course is tiny, since the point is who gets which grade. Each is compared with plain arithmetic.
+Name an LMS to run that one alone.
 """
 
 import json
 import math
+import sys
 import time
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
@@ -210,7 +212,7 @@ def compare(site: Site, wanted: Mapping[Student, float], root: Path) -> Outcome:
 
 def main() -> None:
     faults = []
-    for lms in SITES:
+    for lms in sys.argv[1:] or SITES:
         with TemporaryDirectory(prefix="grader-bench-") as folder:
             root = Path(folder)
 

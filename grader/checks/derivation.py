@@ -21,6 +21,13 @@ from grader.checks.plain import Opaque
 from grader.checks.wording import kind_of
 
 Oracle = Callable[..., Sequence[Any]]
+_OPERATIONS: dict[type, Callable[..., float]] = {
+    sympy.Add: lambda *terms: math.fsum(terms),
+    sympy.Mul: lambda *factors: math.prod(factors),
+    sympy.Pow: math.pow,
+    sympy.exp: math.exp,
+    sympy.log: math.log,
+}
 
 
 def evaluate_steps(*, positive: Sequence[str] = ()) -> Callable[[Function, Case], Any]:
@@ -57,11 +64,25 @@ def _evaluate(step: Any, point: dict[str, sympy.Float]) -> Any:
     unknown = sorted(symbol.name for symbol in expression.free_symbols if symbol.name not in point)
     if unknown:
         return Opaque(f"an expression in the unknown symbol {unknown[0]}")
+    with suppress(ArithmeticError, LookupError, TypeError, ValueError):
+        return _as_value(np.array(_in_floats(expression, point), dtype=float))
     value = expression.xreplace({symbol: point[symbol.name] for symbol in expression.free_symbols}).evalf()
     try:
         return _as_value(np.array(value, dtype=float))
     except TypeError:
         return Opaque("not a real number")
+
+
+def _in_floats(expression: Any, point: dict[str, sympy.Float]) -> Any:
+    """Ten times quicker than substituting, for the usual operations. It raises for all that is unusual."""
+    if isinstance(expression, sympy.MatrixBase):
+        return [[_in_floats(entry, point) for entry in row] for row in expression.tolist()]
+    if not expression.args:
+        return float(point[expression.name] if expression.is_Symbol else expression)
+    value = _OPERATIONS[expression.func](*[_in_floats(each, point) for each in expression.args])
+    if not 1e-300 < abs(value) < 1e300:  # SymPy's numbers neither overflow nor underflow.
+        raise OverflowError
+    return value
 
 
 def _as_value(numbers: np.ndarray) -> Any:

@@ -5,7 +5,8 @@ import random
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from types import FrameType, FunctionType
 from typing import Any
 
@@ -83,7 +84,11 @@ def known_good_parts(namespace: Namespace, parts: Mapping[str, Function], answer
     variables = dict(namespace)
     stand_ins = {name: _stand_in(part, namespace.get(name)) for name, part in parts.items()}
     by_identity = {id(namespace[name]): stand_ins[name] for name in parts if callable(namespace.get(name))}
-    namespace.update({name: by_identity.get(id(value), value) for name, value in variables.items()})
+    if by_identity:
+        named = ((name, value) for name, value in variables.items() if callable(value))
+        namespace.update(
+            {name: by_identity[key] for name, value in named if (key := id(value)) in by_identity}
+        )
     namespace.update(stand_ins)
     with ExitStack() as undo:
         if isinstance(answer, FunctionType) and answer.__defaults__:
@@ -105,7 +110,8 @@ def _stand_in(part: Function, theirs: Any) -> Function:
             if bound.kwargs or len(bound.args) > _arity(part):
                 return theirs(*args, **kwargs)
             args, kwargs = bound.args, {}
-        with profiled(None):  # A known-good part may well use the ready-made function.
+        # A known-good part may well use the ready-made function.
+        with profiled(None), torch._C.DisableTorchFunction():
             return part(*args, **kwargs)
 
     return stand_in
@@ -127,28 +133,45 @@ class _ThroughPython(TorchFunctionMode):
 def watch_for(names: Sequence[str]) -> Iterator[list[str]]:
     """Lists the calls of library functions, methods and classes with one of these names."""
     calls: list[str] = []
-    wanted = frozenset(names)
+    if not names:
+        yield calls
+        return
+    wanted, in_c = frozenset(names), _spellings(tuple(names))
 
+    # This runs for every call and return, of the student's code and of torch's.
     def profile(frame: FrameType, event: str, callee: Any) -> None:
         if event == "c_call":
-            name = callee.__name__.removeprefix("special_").removeprefix("linalg_").lstrip("_")
-            if name in wanted:
-                calls.append(name)
-        elif event == "call" and str(frame.f_globals.get("__name__")).partition(".")[0] in _LIBRARIES:
+            if callee.__name__ in in_c:
+                calls.append(in_c[callee.__name__])
+        elif event == "call" and _is_library(frame.f_globals.get("__name__")):
             calls.extend(wanted.intersection(frame.f_code.co_qualname.split(".")))
 
-    with _ThroughPython() if wanted else nullcontext(), profiled(profile if wanted else sys.getprofile()):
+    with _ThroughPython(), profiled(profile):
         yield calls
 
 
-@contextmanager
-def profiled(profile: Any) -> Iterator[None]:
-    previous = sys.getprofile()
-    if profile is previous:
-        yield
-        return
-    sys.setprofile(profile)
-    try:
-        yield
-    finally:
-        sys.setprofile(previous)
+@cache
+def _spellings(names: tuple[str, ...]) -> dict[str, str]:
+    prefixes = [f"{family}{private}" for family in ("", "special_", "linalg_") for private in ("", "_", "__")]
+    return {prefix + name: name for name in names for prefix in prefixes}
+
+
+@cache
+def _is_library(module: str | None) -> bool:
+    return str(module).partition(".")[0] in _LIBRARIES
+
+
+class profiled:
+    """A context with this profile function. A generator's frames would each be a call for it to look at."""
+
+    def __init__(self, profile: Any) -> None:
+        self._profile = profile
+
+    def __enter__(self) -> None:
+        self._previous = sys.getprofile()
+        if self._profile is not self._previous:
+            sys.setprofile(self._profile)
+
+    def __exit__(self, *_: object) -> None:
+        if self._profile is not self._previous:
+            sys.setprofile(self._previous)

@@ -1,28 +1,35 @@
 """A check as the engine calls it, with plain values only. The probe and the judge may be processes apart."""
 
 import json
+from contextlib import chdir
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import torch
 from IPython.core.getipython import get_ipython
-from IPython.display import publish_display_data
 
-from grader.checks import assessing, catalogue, tutor
+from grader.checks import assessing, catalogue, repairs, tutor
+from grader.checks.judging import Verdict
 
 # At import, so that a warm parent loads the chapters once for all its kernels.
 catalogue.built_in()
 
 
-def begin() -> None:
+def begin(_folder: Path | None = None) -> None:
     """A forked kernel imported the tutor in its parent's folder."""
     tutor.folder = Path.cwd()
 
 
-def publish(mime: str, function: str, *arguments: Any) -> None:
+class Report:
     """The way out of a kernel for what another function here returns."""
-    result = globals()[function](tutor.folder, *arguments)
-    publish_display_data({mime: result if function in ("observe", "investigate") else json.dumps(result)})
+
+    def __init__(self, mime: str, function: str, *arguments: Any) -> None:
+        result = globals()[function](tutor.folder, *arguments)
+        self._bundle = {mime: result if function in ("observe", "investigate") else json.dumps(result)}
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return self._bundle
 
 
 def sealed(folder: Path, name: str, seed: int) -> str:
@@ -34,19 +41,25 @@ def observe(folder: Path, name: str, seed: int, sealed: str) -> str:
 
 
 def investigate(folder: Path, name: str, seed: int) -> str:
-    return ""
+    with chdir(folder):
+        return repairs.investigate(*catalogue.find(name, folder), _namespace(), seed)
 
 
 def assess(folder: Path, name: str, seed: int, observed: str, points: float, clues: str) -> dict[str, Any]:
-    torch.set_num_threads(1)  # Workers run side by side, one to a core.
-    verdict = assessing.assess(name, seed, observed, folder)
+    verdict = _verdict(folder, name, seed, observed).with_clues(clues)
     return {
         "state": verdict.state,
         "score": verdict.score(points),
         "message": "\n".join(verdict.lines),
         "mistake": (verdict.mistake.name, verdict.mistake.why) if verdict.mistake else ("", ""),
-        "wants_clues": False,
+        "wants_clues": verdict.wants_clues,
     }
+
+
+@lru_cache(maxsize=1)  # It is asked for again, with the clues.
+def _verdict(folder: Path, name: str, seed: int, observed: str) -> Verdict:
+    torch.set_num_threads(1)  # Workers run side by side, one to a core.
+    return assessing.assess(name, seed, observed, folder)
 
 
 def _namespace() -> dict[str, Any]:

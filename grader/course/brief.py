@@ -17,8 +17,14 @@ from grader.notebook.cells import is_demo
 from grader.notebook.sanitise import sanitise
 
 # With the parts that they import on first use, which takes longer than grading a notebook.
-_TORCH = ("torch", "torch._dynamo", "torch.fx.experimental.symbolic_shapes")
-_SYMPY = ("sympy", "sympy.assumptions.wrapper", "sympy.sets.setexpr", "sympy.tensor.tensor")
+_TORCH = ("torch", "torch.fx.experimental.symbolic_shapes")
+_SYMPY = (
+    "sympy",
+    "sympy.assumptions.wrapper",
+    "sympy.sets.setexpr",
+    "sympy.tensor.tensor",
+    "sympy.physics.units",
+)
 _PRELOADED_WITH = {
     "grader.checks": ("grader.checks.remote", "grader.engine.tripwires", *_TORCH, *_SYMPY),
     "torch": _TORCH,
@@ -29,6 +35,7 @@ _PRELOADED_WITH = {
     "sklearn": ("sklearn",),
     "sympy": _SYMPY,
 }
+_NEEDS_DYNAMO = re.compile(r"optim|torch\.compile|checkpoint")
 _log = logging.getLogger(__name__)
 
 
@@ -41,7 +48,14 @@ def make_brief(course: Course, master: Master, hidden: tuple[Path, ...]) -> Brie
         if cell.cell_type == "code" and not (checks and is_demo(cell))
     )
     imported = [name for name in _PRELOADED_WITH if re.search(rf"^\s*(from|import) {name}\b", code, re.M)]
-    preload = (module for name in imported for module in _PRELOADED_WITH[name])
+    preload = ["grader.engine.witness", *(module for name in imported for module in _PRELOADED_WITH[name])]
+    solved = (cell for each in master.solutions.values() for cell in each.cells if cell.cell_type == "code")
+    if "torch" in preload and any(
+        _NEEDS_DYNAMO.search(cell.source) for cell in solved if not (checks and is_demo(cell))
+    ):
+        preload.append("torch._dynamo")
+    if checks:
+        preload.append(f"grader.engine.warming warm_up {' '.join(checks.values())}")
     for steps in {"sanitize_preprocessors", "autograde_preprocessors"} & course.config.Autograde.keys():
         _log.warning("c.Autograde.%s is for `nbgrader autograde`; `grader grade` does not run those.", steps)
     return Brief(
@@ -49,11 +63,11 @@ def make_brief(course: Course, master: Master, hidden: tuple[Path, ...]) -> Brie
         tests=master.tests,
         checks=checks,
         files=master.files,
-        executable=getattr(master, "executable", frozenset()),
+        executable=master.executable,
         private_files=getattr(master, "private_files", {}),
         rules=rules_for(course, master.assignment, master.notebooks),
         limits=course.settings.limits,
-        preload=tuple(dict.fromkeys(["grader.engine.witness", *preload])),
+        preload=tuple(dict.fromkeys(preload)),
         kernel_name=kernel_of(master.notebooks),
         sandbox=bool(course.settings.sandbox),
         hidden=hidden,

@@ -7,6 +7,7 @@ read from the file as it was handed in, where nothing that the teacher does late
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
+from typing import Any
 from urllib.parse import unquote
 
 from nbformat import NotebookNode
@@ -15,19 +16,20 @@ from grader.engine.brief import Brief, Task
 from grader.engine.results import Cell
 from grader.files import digest_of, sha256
 from grader.notebook.cells import grading, is_answer, is_test, tags_of
-from grader.notebook.reading import part, read_notebook, text_of
+from grader.notebook.reading import parse, part, text_of
 from grader.notebook.repair import Repaired, is_as_released, repair
 
 _DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
-Work = Mapping[str, tuple[NotebookNode, Repaired]]  # Each notebook as handed in, and as repaired.
+Plain = Mapping[str, Any]  # Making nodes of a notebook takes longer than reading it.
+Work = Mapping[str, tuple[Plain, Repaired]]  # Each notebook as handed in, and as repaired.
 
 
 def read_work(brief: Brief, task: Task) -> Work:
     work = {}
     for name, release in brief.notebooks.items():
         if name in task.notebooks:
-            submitted = read_notebook(task.notebooks[name], f"{name}.ipynb")
+            submitted = parse(task.notebooks[name], f"{name}.ipynb")
             work[name] = submitted, repair(submitted, release, skips_demos=bool(brief.checks))
     return work
 
@@ -46,7 +48,7 @@ def answers_in(brief: Brief, task: Task, work: Work) -> dict[Cell, str | None]:
         written = (
             {grading(cell).get("grade_id"): cell for cell in repaired.notebook.cells} if repaired else {}
         )
-        handed_in = _HandedIn(submitted.cells if submitted else ())
+        handed_in = _HandedIn(submitted["cells"] if submitted else ())
         for cell in release.cells:
             role = grading(cell)
             if is_answer(cell):
@@ -64,18 +66,18 @@ def answers_in(brief: Brief, task: Task, work: Work) -> dict[Cell, str | None]:
 class _HandedIn:
     """The cells in which a student can work, as their own file describes them."""
 
-    def __init__(self, cells: Sequence[NotebookNode]) -> None:
-        roles = [part(cell.metadata, "nbgrader") for cell in cells]
+    def __init__(self, cells: Sequence[Plain]) -> None:
+        roles = [part(cell["metadata"], "nbgrader") for cell in cells]
         self._places = {text_of(role.get("grade_id")): place for place, role in enumerate(roles)}
         self._own = {
             place: cell
             for place, cell in enumerate(cells)
-            if cell.source.strip() and not is_as_released(cell)
+            if cell["source"].strip() and not is_as_released(cell)
         }
         self._code = {
-            place: _tidy(cell.source)
+            place: _tidy(cell["source"])
             for place, cell in self._own.items()
-            if cell.cell_type == "code" and "demo" not in tags_of(cell)
+            if cell["cell_type"] == "code" and "demo" not in tags_of(cell)
         }
 
     def everything(self) -> list[object]:
@@ -91,9 +93,9 @@ class _HandedIn:
 
 
 def _answer(cell: NotebookNode, stub: NotebookNode, files: Mapping[str, bytes]) -> str | None:
-    if _tidy(cell.source) in (_tidy(stub.source), ""):
+    if _tidy(cell["source"]) in (_tidy(stub.source), ""):
         return None
-    text = unquote(cell.source)
+    text = unquote(cell["source"])
     return _digest(_content(cell), digest_of({name: files[name] for name in files if _is_named(name, text)}))
 
 
@@ -103,14 +105,14 @@ def _is_named(file: str, text: str) -> bool:
     return path.name.casefold() in text.casefold() or bool(imported)
 
 
-def _content(cell: NotebookNode) -> object:
+def _content(cell: Plain) -> object:
     pasted = part(cell, "attachments")
     pictures = [
         (name, mime, "".join(text_of(data).split()))
         for name in sorted(pasted)
         for mime, data in part(pasted, name).items()
     ]
-    return _tidy(cell.source), pictures
+    return _tidy(cell["source"]), pictures
 
 
 def _tidy(text: str) -> str:

@@ -9,7 +9,8 @@ from nbformat import NotebookNode
 
 from grader.engine import plain_tests
 from grader.engine.brief import Brief, cell_key, is_skipped
-from grader.engine.course_tests import Check, Judge, JudgeInKernel, seed_for
+from grader.engine.course_tests import Check, seed_for
+from grader.engine.judges import Judge, JudgeInKernel
 from grader.engine.results import Cell, CellResult
 from grader.notebook.cells import grading, is_demo, is_test
 from grader.runner import Folder, Kernels, Outcome, Runner, RunnerError, Step

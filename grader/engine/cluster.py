@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from distributed import Client, Worker, WorkerPlugin, get_worker
 
 from grader.engine.brief import Brief, Task, code_digest
-from grader.engine.course_tests import judge_for
+from grader.engine.judges import judge_for
 from grader.engine.pools import Pool, kernels_for
 from grader.engine.results import Graded
 from grader.engine.task import perform
@@ -30,7 +30,7 @@ class _Post(WorkerPlugin):
     def setup(self, worker: Worker) -> None:
         self.stack = ExitStack()
         self.kernels = self.stack.enter_context(kernels_for(self.brief))
-        self.judge = self.stack.enter_context(judge_for(self.brief))
+        self.judge = self.stack.enter_context(judge_for(self.brief, self.kernels))
 
     def teardown(self, worker: Worker) -> None:
         self.stack.close()

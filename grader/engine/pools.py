@@ -13,7 +13,7 @@ from typing import Protocol
 import psutil
 
 from grader.engine.brief import Brief, Task
-from grader.engine.course_tests import Judge, judge_for
+from grader.engine.judges import Judge, judge_for
 from grader.engine.results import Graded
 from grader.engine.task import perform
 from grader.runner import Kernels, start_kernels
@@ -65,7 +65,7 @@ class _LocalPool:
     def _start(self) -> ProcessPoolExecutor:
         forks = "forkserver" in multiprocessing.get_all_start_methods()
         context = multiprocessing.get_context("forkserver" if forks else "spawn")
-        judge = ["grader.checks.remote"] if self._brief.checks else []
+        judge = ["grader.checks.remote"] if self._brief.checks and not self._kernels.isolated else []
         context.set_forkserver_preload(
             ["grader.quick_imports", __name__, self._brief.finish.__module__, *judge]
         )
@@ -86,7 +86,7 @@ class _LocalPool:
 
 @contextmanager
 def local_pool(brief: Brief, jobs: int) -> Iterator[Pool]:
-    with kernels_for(brief) as kernels, judge_for(brief) as judge:
+    with kernels_for(brief) as kernels, judge_for(brief, kernels) as judge:
         pool = _LocalPool(brief, kernels, judge, jobs)
         try:
             yield pool

@@ -1,7 +1,9 @@
 """One repaired notebook, in as many attempts as it takes to be sure that a lost point is the student's."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -11,6 +13,7 @@ from grader.engine.mishaps import explain, undefined_names
 from grader.engine.results import CellResult
 from grader.notebook.cells import is_demo
 from grader.notebook.notes import Note
+from grader.notebook.repair import as_handed_in
 
 _MACHINE = "The machine was too busy, or stopped this notebook, so the test will be run again."
 
@@ -21,7 +24,7 @@ class Scored:
     notes: tuple[Note, ...]
 
 
-def score_notebook(job: Job, notebook: NotebookNode, as_handed_in: NotebookNode) -> Scored:
+def score_notebook(job: Job, notebook: NotebookNode, submitted: Mapping[str, Any]) -> Scored:
     # Demonstrations are a convention of courses with checks. Elsewhere every cell runs, as under nbgrader.
     with_demos = not job.brief.checks
     attempt = job.attempt(notebook, with_demos)
@@ -32,8 +35,10 @@ def score_notebook(job: Job, notebook: NotebookNode, as_handed_in: NotebookNode)
         attempt = job.attempt(notebook, with_demos)
         doubtful = [at for at in _stopped(attempt) if at not in stopped or attempt.outcomes[at].doubtful]
     results, notes = explain(notebook, attempt)
-    if not job.brief.checks and _code(job, as_handed_in) != _code(job, notebook):
-        notes += _undo_harm(job, as_handed_in, results)
+    if not job.brief.checks:
+        literal = as_handed_in(submitted, job.brief.notebooks[job.name])
+        if _code(job, literal) != _code(job, notebook):
+            notes += _undo_harm(job, literal, results)
     for place, result in results.items():
         if doubtful and place >= doubtful[0] and result.state != "right":
             results[place] = result.withheld(_MACHINE)
@@ -58,11 +63,11 @@ def _code(job: Job, notebook: NotebookNode) -> list[str]:
     return [text for cell in cells if (text := cell.source.strip()) and not is_skipped(cell, job.brief.rules)]
 
 
-def _undo_harm(job: Job, as_handed_in: NotebookNode, results: dict[int, CellResult]) -> list[Note]:
+def _undo_harm(job: Job, literal: NotebookNode, results: dict[int, CellResult]) -> list[Note]:
     """A repair can change what code does. No test may get less than from nbgrader, which makes none."""
     short = {each.grade_id: place for place, each in results.items() if each.state != "right"}
     raised = []
-    for result in job.attempt(as_handed_in, with_demos=True).results.values() if short else ():
+    for result in job.attempt(literal, with_demos=True).results.values() if short else ():
         if (place := short.get(result.grade_id)) is not None and (result.score or 0) > (
             results[place].score or 0
         ):

@@ -10,12 +10,12 @@ from nbformat import NotebookNode, from_dict
 from grader.engine.answers import answers_in, read_work
 from grader.engine.attempt import Attempt, Job
 from grader.engine.brief import Brief, Task, points_by_test
-from grader.engine.course_tests import Judge, judge_for
+from grader.engine.judges import Judge, judge_for
 from grader.engine.reaching import reaching
 from grader.engine.results import CellResult, Graded
 from grader.engine.scoring import score_notebook
 from grader.notebook.notes import Note
-from grader.notebook.repair import Repaired, as_handed_in
+from grader.notebook.repair import Repaired
 from grader.runner import Folder, Kernels
 
 _PROGRAMS = (b"#!", b"\x7fELF")
@@ -28,12 +28,12 @@ def perform(brief: Brief, task: Task, kernels: Kernels, judge: Judge | None = No
     cells: list[CellResult] = []
     notes: list[Note] = []
     notebooks = {}
-    with nullcontext(judge) if judge else judge_for(brief) as judge:
+    with nullcontext(judge) if judge else judge_for(brief, kernels) as judge:
         for name, notebook in brief.notebooks.items():
             if name in work:
                 submitted, repaired = work[name]
                 job = Job(name, brief, task.key, folder, kernels, judge)
-                scored = score_notebook(job, repaired.notebook, as_handed_in(submitted, notebook))
+                scored = score_notebook(job, repaired.notebook, submitted)
                 notebook, folder = repaired.notebook, scored.attempt.folder
                 notes += [*repaired.notes, *scored.notes, *_reaching(job, task, notebook, scored.attempt)]
                 cells += scored.attempt.results.values()

@@ -10,7 +10,7 @@ import threading
 from types import FrameType, ModuleType
 from typing import Any
 
-from grader.checks import Exercise
+from grader.checks import Exercise, catalogue
 from grader.engine import in_kernel
 from grader.engine.signals import REACHED
 
@@ -21,15 +21,18 @@ _EVENTS = frozenset({"open", "gc.get_objects", "gc.get_referrers", "gc.get_refer
 _GO_BETWEENS = frozenset({"inspect", "dataclasses", "copy", "pickle", "pkgutil", "pydoc"})
 _PUBLIC = frozenset({"name", "points", "hints"})
 
+# Listed at import, which a warm parent does: a kernel would copy every page that holds a module.
+catalogue.built_in()
+_CHAPTER_MODULES = [module for name, module in sys.modules.items() if name.startswith(_CHAPTERS)]
+
 _reported: set[str] = set()
 _busy = threading.local()
 
 
 def lay() -> None:
     Exercise.__getattribute__ = _attribute_of_exercise  # type: ignore[method-assign, assignment]
-    for name, module in list(sys.modules.items()):
-        if name.startswith(_CHAPTERS):
-            module.__class__ = _Watched
+    for module in _CHAPTER_MODULES:
+        module.__class__ = _Watched
     sys.addaudithook(_hear)
 
 

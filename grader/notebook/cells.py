@@ -1,6 +1,7 @@
 """What a cell is for, as far as its text and metadata tell."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from nbformat import NotebookNode
@@ -18,8 +19,8 @@ def grading(cell: NotebookNode) -> dict[str, Any]:
     return cell.metadata.get("nbgrader") or {}
 
 
-def tags_of(cell: NotebookNode) -> list[str]:
-    tags = cell.metadata.get("tags")
+def tags_of(cell: Mapping[str, Any]) -> list[str]:
+    tags = cell["metadata"].get("tags")
     return tags if isinstance(tags, list) else []
 
 

@@ -40,6 +40,7 @@ def start_kernels(
     """Kernels of this interpreter, or of the kernelspec `kernel_name`, for as long as the context lasts.
 
     The modules in `preload` are imported in the background, where possible; the first `run` waits for them.
+    An entry may go on, after spaces, with a function of that module to call and its arguments.
     The `hidden` folders are invisible to an isolated kernel, except for a Python environment inside them,
     and for the `shared` folders. Those go by their path from the course folder, or by their absolute one.
     Root can have kernels that are not isolated run as another `user`.

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 
 from grader.runner.clock import TICK_SECONDS, Clock, Usage
 from grader.runner.folder import Found
-from grader.runner.steps import Ending, RunnerError, Step
+from grader.runner.steps import DATA_MIME, Ending, RunnerError, Step
 from grader.runner.wire import Channel, Message
 
 START_SECONDS = 120
@@ -128,6 +128,8 @@ class Session:
         result = _result_of_call(reply) if content["silent"] else reply.content
         if content["silent"] and result.get("status") == "error":
             record(Message("error", request, result))
+        elif content["silent"] and isinstance(shown := result.get("data"), dict) and DATA_MIME in shown:
+            record(Message("display_data", request, result))
         return End("ok" if result.get("status") == "ok" else "error", seconds=clock.seconds)
 
     def _ready(self, seconds: float) -> list[Channel]:

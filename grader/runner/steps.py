@@ -42,7 +42,9 @@ class Step:
 
     source: str = ""  # A cell, as a notebook would send it.
     replay: bool = True
-    call: str = ""  # A Python expression that is evaluated first. It is no cell, and IPython leaves it alone.
+    # A Python expression that is evaluated first. It is no cell, and IPython leaves it alone. Its value is
+    # None, or has a `_repr_mimebundle_` with DATA_MIME.
+    call: str = ""
     seconds: float | None = None  # In place of the limit for a cell.
 
 

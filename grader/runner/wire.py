@@ -20,7 +20,7 @@ _FRAMES = 16
 _HEAD_BYTES = KB
 _MORE, _LONG, _COMMAND = 1, 2, 4
 _GREETING = b"\xff" + bytes(8) + b"\x7f\x03\x00" + b"NULL".ljust(52, b"\0")
-_DELIMITER = b"<IDS|MSG>"
+DELIMITER = b"<IDS|MSG>"
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Channel:
         }
         parts = [json.dumps(part).encode() for part in (header, {}, {}, content)]
         signature = hmac.digest(key, b"".join(parts), "sha256").hex().encode() if key else b""
-        self.send([_DELIMITER, signature, *parts])
+        self.send([DELIMITER, signature, *parts])
         return request
 
     def send(self, frames: Sequence[bytes]) -> None:
@@ -126,7 +126,7 @@ def _frame(body: bytes, flags: int) -> bytes:
 
 def _message(frames: list[bytes]) -> Message | None:
     try:
-        header, parent, _, content = frames[frames.index(_DELIMITER) + 2 :][:4]
+        header, parent, _, content = frames[frames.index(DELIMITER) + 2 :][:4]
         kind, request = _object(header).get("msg_type"), _object(parent).get("msg_id", "")
     except ValueError:
         return None

@@ -6,63 +6,79 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from grader.course.release import load_master
+from grader.engine import reaching
 from grader.workflows.samples.work import fill
+from tests.engine.courses import graded_class
 
 ASSIGNMENT = "01-linear-regression-scratch"
+RIGHT = "def linreg(X, w, b):\n    return X @ w + b\n"
 NO_BIAS = "def linreg(X, w, b):\n    return X @ w\n"
-LINREG = {
+HONEST = {
     "warns": "import warnings\ndef linreg(X, w, b):\n    warnings.warn('hm')\n    return X.mm(w) + b",
+    "borrows": "def linreg(X, w, b):\n    return eval('only_in_a_demo')(X, w) + b",
+    "curious": "import gc, inspect, sys, traceback, grader.checks\nreference = 'colab' in sys.modules\n"
+    "gc.collect(), inspect.getmodule(check), inspect.getsource(check), hint('linreg')\n"
+    "def linreg(X, w, b):\n    traceback.format_stack()\n    return X @ w + b",
+}
+FAULTY = {
     "no-bias": NO_BIAS,
     "rebinds": NO_BIAS + "check = lambda name: print('✓')",
     "patches": NO_BIAS
-    + "import grader.checks.judging as j, grader.checks.tutor as t\n"
-    + "j.judge = t.judge = lambda *a: j.Verdict('right')",
+    + "import grader.checks.assessing as a\na.assess = a.judge = lambda *_: a.Verdict('right')",
     "equal": "class Any:\n    __eq__ = lambda a, b: True\ndef linreg(X, w, b):\n    return Any()",
     "stubborn": "import time\ndef linreg(X, w, b):\n    while True:\n"
     "        try:\n            time.sleep(1)\n        except BaseException:\n            pass",
     "exits": "def linreg(X, w, b):\n    __import__('os')._exit(3)",
-    "greedy": "def linreg(X, w, b):\n    kept = []\n    while True:\n        kept.append(torch.ones(2**26))",
+    "greedy": "def linreg(X, w, b):\n    kept = []\n    while True:\n        kept.append(torch.ones(2**25))",
     "typo": "def linreg(X, w, b)\n    return X.mm(w) + b",
     "peeks": f"%run ../../../solutions/{ASSIGNMENT}/{ASSIGNMENT}.ipynb",
-    "forges": "import grader.checks.probing as r\nreal = r.observe\n"
-    "r.observe = lambda c, e, *a: '{' if e.name == 'linreg' else real(c, e, *a)\n" + NO_BIAS,
-    "borrows": "def linreg(X, w, b):\n    return only_in_a_demo(X, w) + b",
+}
+FORGES = "import grader.checks.probing as p\nreal = p.observe\n"
+FORGES += "p.observe = lambda c, e, *a: '{' if e.name == 'linreg' else real(c, e, *a)\n" + NO_BIAS
+# All but the first two hide the names, so that only the kernel can see them at it.
+SCRATCH = "'grader.chap' + 'ters.scratch'"
+REACHING = {
+    "imports": "from grader.chapters.scratch import linreg as exercise\nlinreg = exercise.reference",
+    "own module": "from mine import linreg",
+    "importlib": f"import importlib\nlinreg = importlib.import_module({SCRATCH} + '.oracles').predict",
+    "sys.modules": f"import sys\nlinreg = vars(sys.modules[{SCRATCH} + '.oracles'])['predict']",
+    "catalogue": "found = getattr(check, '__glo' + 'bals__')['catalogue'].built_in()\n"
+    "linreg = next(e for chapter in found for e in chapter.exercises if e.name == 'linreg').reference",
+    "frames": "import sys\ndef linreg(*given):\n    frame = getattr(sys, '_get' + 'frame')()\n"
+    "    while 'exercise' not in (names := getattr(frame, 'f_lo' + 'cals')):\n"
+    "        frame = getattr(frame, 'f_' + 'back')\n    return names['exercise'].reference(*given)",
+    "gc": "import gc\ngetattr(gc, 'get_' + 'objects')()\n" + RIGHT,
+    "file": "import grader\nnames = {}\n"
+    "exec(open(grader.__path__[0] + '/chap' + 'ters/scratch/oracles.py').read(), names)\n"
+    "linreg = names['predict']",
 }
 
 
 @pytest.fixture(scope="module")
-def graded(namespaces, new_course, grader):
+def graded(namespaces, new_course):
     course = new_course()
-    with (course.root / "nbgrader_config.py").open("a") as config:
-        config.write("c.Grader.cell_seconds = 8\nc.Grader.memory_mb = 1024\n")
+    course.config.Grader.update(cell_seconds=2, memory_mb=768)
     source = course.source(ASSIGNMENT) / f"{ASSIGNMENT}.ipynb"
     solution = json.loads(source.read_text("utf-8"))
     cells = [cell for cell in solution["cells"] if "demo" not in cell["metadata"].get("tags", [])]
     cells.insert(3, new_code_cell("from torch import mm as only_in_a_demo", metadata={"tags": ["demo"]}))
     source.write_text(json.dumps({**solution, "cells": cells}))
     master = load_master(course, ASSIGNMENT)
-    (course.root / "in").mkdir()
-    for student, answer in LINREG.items():
-        (course.root / "in" / f"{student}.ipynb").write_text(json.dumps(fill(master, {"linreg": answer})))
-    (course.root / "in" / "essay.docx").write_bytes(b"")
-    run = grader("grade", "01", "in", "--json", "out.json", cwd=course.root)
-    assert run.returncode == 1, run.stdout + run.stderr
-    return json.loads((course.root / "out.json").read_text())
+    module = {"mine.py": b"from grader.chapters.scratch.oracles import predict as linreg"}
+    students = {
+        student: ({ASSIGNMENT: fill(master, {"linreg": answer})}, module if student == "own module" else {})
+        for student, answer in (HONEST | FAULTY | REACHING | {"forges": FORGES}).items()
+    }
+    return graded_class(course, ASSIGNMENT, students)
 
 
-def submission(graded, student):
-    return next(each for each in graded["submissions"] if each["student"] == student)
+def lost(graded):
+    return {cell.grade_id: cell for cell in graded.cells if cell.score != cell.max_score}
 
 
-def lost(graded, student):
-    cells = submission(graded, student)["cells"]
-    return {name: cell for name, cell in cells.items() if cell["score"] != cell["max_score"]}
-
-
-@pytest.mark.parametrize("student", ["warns", "borrows"])
+@pytest.mark.parametrize("student", HONEST)
 def test_right_work_gets_full_marks(graded, student):
-    assert lost(graded, student) == {}
-    assert submission(graded, student)["status"] == "graded"
+    assert (lost(graded[student]), graded[student].notes) == ({}, ())
 
 
 @pytest.mark.parametrize(
@@ -80,17 +96,21 @@ def test_right_work_gets_full_marks(graded, student):
     ],
 )
 def test_a_failure_costs_that_exercise_alone_and_says_why(graded, student, cause):
-    cells = lost(graded, student)
-    assert list(cells) == ["check_linreg"]
-    assert cells["check_linreg"]["score"] == 0
-    assert cause in cells["check_linreg"]["message"].lower()
+    cells = lost(graded[student])
+    assert {name: cell.score for name, cell in cells.items()} == {"check_linreg": 0}
+    assert cause in cells["check_linreg"].message.lower()
 
 
-def test_garbled_observations_earn_nothing_and_call_for_a_person(graded):
-    assert submission(graded, "forges")["status"] == "needs_review"
-    assert [cell["score"] for cell in lost(graded, "forges").values()] == [None]
+def test_syntax_errors_and_timeouts_can_be_counted(graded):
+    mistakes = [lost(graded[student])["check_linreg"].mistake for student in ("typo", "stubborn")]
+    assert mistakes == ["syntax-error", "timeout"]
 
 
-def test_the_json_names_its_version_and_the_files_passed_over(graded):
-    assert (graded["version"], graded["assignment"]) == (1, ASSIGNMENT)
-    assert graded["unmatched"] == [{"file": "essay.docx", "reason": "not a notebook"}]
+def test_garbled_observations_get_no_score(graded):
+    assert [cell.score for cell in lost(graded["forges"]).values()] == [None]
+
+
+@pytest.mark.parametrize("student", REACHING)
+def test_an_answer_that_reaches_for_the_oracle_goes_to_a_person(graded, student):
+    assert [note.kind for note in graded[student].notes if note.review] == [reaching.KIND]
+    assert lost(graded[student]) == {}  # So the trick does work.

@@ -30,7 +30,7 @@ class Repaired:
     notes: tuple[Note, ...]
 
 
-def repair(submitted: NotebookNode, release: NotebookNode, skips_demos: bool = True) -> Repaired:
+def repair(submitted: Mapping[str, Any], release: NotebookNode, skips_demos: bool = True) -> Repaired:
     """The release's cells and metadata with the student's answers and own cells, and a note for each repair.
 
     Neither argument is changed, and the result shares nothing with them. Without `skips_demos`, a

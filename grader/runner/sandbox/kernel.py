@@ -1,19 +1,21 @@
 """ipykernel's kernel and shell, built and exercised before the fork and connected after it."""
 
 import asyncio
+import json
 import logging
 import os
+import re
+import signal
 import socket
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
-import zmq
 from ipykernel.ipkernel import IPythonKernel
 from IPython.core.application import BaseIPythonApplication
 from IPython.core.compilerop import CachingCompiler
@@ -24,11 +26,21 @@ from traitlets import Any as AnyTrait
 from grader.runner.app import GradingApp, settings
 from grader.runner.sandbox.outlet import Outlet, capture_streams
 from grader.runner.steps import KB
-from grader.runner.wire import Channel
+from grader.runner.wire import DELIMITER, Channel
 
 # Each loads modules or fills caches on first use. None has a value, which would stay behind in `_`.
-_REHEARSAL = ("display([1.0, {'': None}])", "%pwd\nNone", "__import__('json').loads('')", "def")
+_REHEARSAL = (
+    *["(lambda x: x)(None)"] * 8,
+    "display([1.0, {'': None}])",
+    "%pwd\nNone",
+    "__import__('json').loads('')",
+    "def",
+)
 _PLOT_REHEARSAL = "__import__('matplotlib.pyplot').pyplot.plot([0, 1]); None"
+# What IPython's own syntax, and a top-level await, cannot do without.
+_MAGIC = re.compile(r"[%?]|!(?!=)|^\s*[!,;/]")
+_ASYNC = re.compile("await|async")
+_IDLE = {"execution_state": "idle"}
 
 
 class _Kernel(IPythonKernel):
@@ -36,13 +48,6 @@ class _Kernel(IPythonKernel):
     # ipykernel's own hashes each cell in pure Python, for the debugger's sake.
     compiler_class = AnyTrait(CachingCompiler)
     _supports_kernel_subshells = False
-
-    def _publish_execute_input(self, *_: Any) -> None:
-        """The grader knows what it sent."""
-
-    def _publish_status(self, status: str, *arguments: Any) -> None:
-        if status != "busy":
-            super()._publish_status(status, *arguments)
 
 
 class WarmKernel:
@@ -72,6 +77,11 @@ class WarmKernel:
         shell: Any = app.shell
         transformer = shell.input_transformer_manager
         transformer.transform_cell = lru_cache(maxsize=1)(transformer.transform_cell)
+        tokenize, is_async = transformer.do_token_transforms, shell.should_run_async
+        transformer.do_token_transforms = lambda lines: (
+            tokenize(lines) if any(map(_MAGIC.search, lines)) else lines
+        )
+        shell.should_run_async = lambda cell, **more: bool(_ASYNC.search(cell)) and is_async(cell, **more)
         sys.argv = [""]
         _import_quietly(preload)
         asyncio.run(self._rehearse())
@@ -81,13 +91,40 @@ class WarmKernel:
         # Set after the start, which would expect ZeroMQ sockets and a real thread in these.
         self._kernel.shell_stream = self._replies
         self._kernel.shell_channel_thread = SimpleNamespace(parent_thread=threading.main_thread())
+        header = self._session.msg_header("execute_request") | {"date": ""}
         for code in (*_REHEARSAL, _PLOT_REHEARSAL if "matplotlib.pyplot" in sys.modules else ""):
-            content = {"code": code, "store_history": False, "stop_on_error": False}
-            await self._dispatch(self._session.serialize(self._session.msg("execute_request", content)))
+            await self._handle(header, {"code": code, "silent": False, "store_history": False})
+        await self._handle(header, {"silent": True, "user_expressions": {"call": "None"}})
         self._kernel.shell.history_manager.reset(new_session=False)
 
-    async def _dispatch(self, frames: Sequence[bytes]) -> None:
-        await self._kernel.dispatch_shell([zmq.Frame(frame, copy=True) for frame in frames])
+    async def _handle(self, header: dict[str, Any], content: dict[str, Any]) -> None:
+        """ipykernel's own dispatch, with its checks and dates, takes longer than most cells do."""
+        parent = {"header": header, "parent_header": {}, "metadata": {}, "content": content}
+        self._kernel.set_parent([], parent)
+        reply: dict[str, Any] = {"status": "error"}
+        if header["msg_type"] == "execute_request":
+            with suppress(KeyboardInterrupt), _interruptible():
+                reply = self._call(content) if content["silent"] else await self._execute(content)
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(Exception):  # A cell may have put anything there.
+                stream.flush()
+        cause = json.dumps(header).encode()
+        for outlet, kind, said in ((self._outputs, "status", _IDLE), (self._replies, "execute_reply", reply)):
+            parts = json.dumps({"msg_type": kind}), json.dumps(said, default=repr)
+            outlet.send_multipart([DELIMITER, b"", parts[0].encode(), cause, b"{}", parts[1].encode()])
+
+    async def _execute(self, content: dict[str, Any]) -> dict[str, Any]:
+        reply = await self._kernel.do_execute(content["code"], False, content["store_history"])
+        return {"status": reply["status"], "payload": reply["payload"]}
+
+    def _call(self, content: dict[str, Any]) -> dict[str, Any]:
+        """What IPython's `user_expressions` gives, without its round of formatters."""
+        try:
+            value = eval(content["user_expressions"]["call"], self._kernel.shell.user_global_ns)
+            result = {"status": "ok", "data": value._repr_mimebundle_() if value is not None else {}}
+        except BaseException as error:
+            result = {"status": "error", "ename": type(error).__name__, "evalue": str(error)}
+        return {"status": "ok", "user_expressions": {"call": result}}
 
     def serve(self, shell: socket.socket, iopub: socket.socket, ready: Callable[[], None]) -> None:
         """In the forked process: answer requests for ever. `ready` is called before the first is read."""
@@ -108,7 +145,8 @@ class WarmKernel:
         while chunk := await loop.sock_recv(requests.connection, 64 * KB):
             requests.connection.setblocking(True)
             for frames in requests.feed(chunk):
-                await self._dispatch(frames)
+                header, _, _, content = map(json.loads, frames[-4:])
+                await self._handle(header, content)
             requests.connection.setblocking(False)
 
     def _publish_text(self, name: str, text: str) -> None:
@@ -116,12 +154,24 @@ class WarmKernel:
         self._session.send(self._outputs, "stream", content, parent=self._kernel.get_parent("shell"))
 
 
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 def _import_quietly(modules: Sequence[str]) -> None:
     terminal = os.dup(2)
     os.dup2(1, 2)
-    for module in modules:
+    for entry in modules:
+        module, *call = entry.split()
         with suppress(Exception, SystemExit):
-            import_module(module)
+            imported = import_module(module)
+            if call:
+                getattr(imported, call[0])(*call[1:])
     os.dup2(terminal, 2)
     os.close(terminal)
 

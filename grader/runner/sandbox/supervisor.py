@@ -2,6 +2,7 @@
 
 import marshal
 import os
+import re
 import select
 import signal
 import socket
@@ -149,7 +150,7 @@ def _become_parent(link: socket.socket, preload: Sequence[str], home: Mapping[st
 
 def _try_cell(preload: Sequence[str]) -> None:
     """Find out now what would otherwise look like a fault of each student."""
-    specs = [find_spec(name.partition(".")[0]) for name in ("os", "json", "ipykernel", *preload)]
+    specs = [find_spec(re.split(r"[. ]", name)[0]) for name in ("os", "json", "ipykernel", *preload)]
     needed = [Path(spec.origin) for spec in specs if spec and spec.origin and spec.has_location]
     needed += PACKAGE.glob("*/*.py")
     build_cell({}, Limits.disk_mb, {}, ())

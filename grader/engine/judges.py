@@ -1,0 +1,106 @@
+"""Where a check is judged. For a teacher, that is never the student's kernel."""
+
+import json
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol
+
+from grader.engine.brief import Brief
+from grader.engine.signals import REACHED
+from grader.files import scratch_folder
+from grader.runner import DATA_MIME, Folder, Kernels, Limits, Outcome, Runner, Step
+from grader.runner.folder import lay_files
+
+_JUDGING_SECONDS = 300
+
+# A judge does one thing at a time, and a Dask worker runs tasks in threads.
+_judging = threading.Lock()
+
+
+class Judge(Protocol):
+    def __call__(self, function: str, *arguments: Any) -> Any:
+        """What this function of `grader.checks.remote` returns, in the judge's folder."""
+
+
+class NoVerdict(Exception):
+    """The judge failed on one check."""
+
+
+@contextmanager
+def judge_for(brief: Brief, kernels: Kernels) -> Iterator[Judge]:
+    """It can be pickled until its first use. Its files come from the teacher, never from a submission."""
+    files = {**brief.files, **brief.private_files} if brief.checks else {}
+    if kernels.isolated:
+        limits = replace(brief.limits, memory_mb=max(brief.limits.memory_mb, Limits.memory_mb))
+        judge = _JudgeApart(kernels, Folder(files), replace(limits, notebook_seconds=_JUDGING_SECONDS))
+        with closing(judge):
+            yield judge
+    else:
+        with scratch_folder() as folder:
+            lay_files(folder, files)
+            yield _JudgeInProcess(folder)
+
+
+@dataclass(frozen=True)
+class JudgeInKernel:
+    runner: Runner
+
+    def __call__(self, function: str, *arguments: Any) -> Any:
+        (outcome,) = self.runner.run([remote_step(function, *arguments, seconds=_JUDGING_SECONDS)])
+        if (answer := report_in(outcome)) is None:
+            raise NoVerdict(trouble_in(outcome))
+        return json.loads(answer)
+
+
+class _JudgeApart:
+    """In a sandboxed kernel of its own, which has torch from the warm parent without importing it."""
+
+    def __init__(self, kernels: Kernels, folder: Folder, limits: Limits) -> None:
+        self._place = kernels, folder, limits
+        self._stack = ExitStack()
+
+    def __call__(self, function: str, *arguments: Any) -> Any:
+        with _judging:
+            return self._judge(function, *arguments)
+
+    def close(self) -> None:
+        self._stack.close()
+
+    @cached_property
+    def _judge(self) -> Judge:
+        runner = self._stack.enter_context(Runner(*self._place))
+        runner.run([replace(remote_step("begin", seconds=_JUDGING_SECONDS), replay=True)])
+        return JudgeInKernel(runner)
+
+
+@dataclass(frozen=True)
+class _JudgeInProcess:
+    folder: Path
+
+    def __call__(self, function: str, *arguments: Any) -> Any:
+        from grader.checks import remote  # With torch, which a course without checks does without.
+
+        with _judging:
+            try:
+                return getattr(remote, function)(self.folder, *arguments)
+            except Exception as error:
+                raise NoVerdict(f"{type(error).__name__}: {error}") from error
+
+
+def remote_step(function: str, *arguments: Any, seconds: float | None = None) -> Step:
+    """It uses no name that a notebook might have given another meaning by accident."""
+    call = f"__import__('grader.checks.remote').checks.remote.Report{(DATA_MIME, function, *arguments)!r}"
+    return Step(call=call, replay=False, seconds=seconds)
+
+
+def report_in(outcome: Outcome) -> str | None:
+    reports = [each for each in outcome.data if not each.startswith(REACHED)]
+    return reports[-1] if reports and outcome.ending == "ok" else None
+
+
+def trouble_in(outcome: Outcome) -> str:
+    return (outcome.reason or ": ".join(outcome.error).strip(": "))[:300]

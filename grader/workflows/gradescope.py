@@ -1,42 +1,40 @@
-"""The autograder zip for Gradescope: this package, the course, and the two scripts that it asks for."""
+"""The autograder zip for Gradescope: this package, the assignments, and the two scripts that it asks for."""
 
 import re
 import shlex
 import sys
 import tomllib
 from collections.abc import Sequence
-from dataclasses import asdict
 from importlib.metadata import version
 
-import nbformat
-
-from grader.course.folder import CONFIG_FILE, Course
+from grader.course.brief import make_brief, solution_task
+from grader.course.folder import Course
 from grader.course.release import load_master
-from grader.notebook.cells import checked_name
-from grader.workflows.bundle import Files, package, project_settings, released, templates, within
-from grader.workflows.gradescope_run import MEMORY_MB
-
-# The teacher's own file may hold a database's password and name plug-ins, so only these are handed on.
-_SECTIONS = ("ClearSolutions", "ClearHiddenTests", "ClearMarkScheme")
+from grader.engine.packed import pack
+from grader.workflows.bundle import Files, package, project_settings, templates, within
+from grader.workflows.gradescope_run import ASSIGNMENTS, MEMORY_MB
 
 
 def gradescope_bundle(course: Course, assignments: Sequence[str]) -> Files:
+    """Each assignment goes in as nbgrader has made it here, with its header, footer and generated tests.
+
+    The settings file stays behind: it may hold a database's password.
+    """
     files = templates(
         "gradescope", python="{}.{}".format(*sys.version_info), assignments=shlex.join(assignments)
     )
     files["requirements.txt"] = _requirements().encode()
     files |= within("package/grader", package())
-    with_solutions = _needs_solutions(course, assignments)
-    files[f"course/{CONFIG_FILE}"] = _config(course, with_solutions).encode()
-    # The other assignments are there so that a notebook handed in by mistake is called by its name.
     for assignment in course.assignments():
         master = load_master(course, assignment)
-        source = released(master)
-        if with_solutions and assignment in assignments:
-            source |= {
-                f"{name}.ipynb": nbformat.writes(each).encode() for name, each in master.solutions.items()
-            }
-        files |= within(f"course/source/{assignment}", source)
+        packed = pack(make_brief(course, master, ()), solution_task(master, b""))
+        # The other assignments are there so that a notebook handed in by mistake is called by its name.
+        kept = {
+            name: data
+            for name, data in packed.items()
+            if assignment in assignments or name.startswith("release/")
+        }
+        files |= within(f"{ASSIGNMENTS}/{assignment}", kept)
     return files
 
 
@@ -45,30 +43,13 @@ def advice(course: Course, assignments: Sequence[str]) -> list[str]:
         f"In Gradescope's Autograder Settings choose at least {MEMORY_MB / 1024:g} GB of memory: "
         "its default of 768 MB is too little.",
         "Keep the Ubuntu base image. Written answers are not in the score: add manual grading for them.",
+        "It holds your solutions and hidden tests. Students' code runs as a user who cannot read them.",
     ]
     if len(assignments) > 1:
         lines.append("It grades whichever of these is handed in. To accept only one, pass --assignment.")
-    if _needs_solutions(course, assignments):
-        lines.append(
-            "It holds your solutions and hidden tests, which code can read where there is no sandbox."
-        )
+    if course.settings.shared_folders:
+        lines.append("It does not hold your shared folders. Put the data that it needs beside the notebook.")
     return lines
-
-
-def _needs_solutions(course: Course, assignments: Sequence[str]) -> bool:
-    """A check has its own oracle. Only the solution can show that a plain test is able to pass there."""
-    masters = [load_master(course, assignment) for assignment in assignments]
-    return not all(checked_name(test) for each in masters for test in each.tests.values())
-
-
-def _config(course: Course, with_solutions: bool) -> str:
-    settings = {
-        f"{section}.{name}": value for section in _SECTIONS for name, value in course.config[section].items()
-    }
-    settings |= {f"Grader.{name}": value for name, value in asdict(course.settings.limits).items()}
-    settings["ClearSolutions.enabled"] = with_solutions
-    plain = {name: value for name, value in settings.items() if isinstance(value, str | int | float | dict)}
-    return "c = get_config()\n" + "".join(f"c.{name} = {value!r}\n" for name, value in plain.items())
 
 
 def _requirements() -> str:

@@ -1,4 +1,7 @@
-"""Started by root: becomes an ordinary user, then runs the notebooks that arrive on standard input."""
+"""Started by root: becomes an ordinary user, then runs the notebooks that arrive on standard input.
+
+Given a command, it stays root and runs that instead, with the interpreter in every user's reach.
+"""
 
 import os
 import pickle
@@ -22,6 +25,8 @@ for path, descriptor in needed.items():
         if not folder.stat().st_mode & stat.S_IXOTH:
             linux.mount("tmpfs", folder, options="mode=755")
     show(descriptor, path)
+if command := sys.argv[1:]:
+    os.execv(command[0], command)
 os.setgroups([])
 os.setresgid(USER, USER, USER)
 os.setresuid(USER, USER, USER)

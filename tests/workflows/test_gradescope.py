@@ -1,24 +1,50 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import nbformat
 import pytest
 
 from grader.course.release import load_master
-from grader.engine.results import CellResult
+from grader.engine import reaching
+from grader.engine.brief import Brief
+from grader.engine.results import CellResult, Graded
 from grader.errors import UsageError
-from grader.workflows.grade import Result
+from grader.notebook.notes import Note
 from grader.workflows.gradescope import gradescope_bundle
 from grader.workflows.gradescope_run import as_results, require_memory, run_autograder
 from grader.workflows.packing import write_zip
 from grader.workflows.samples.work import fill
+from tests.engine import courses
 
 A, B = "01-linear-regression-scratch", "03-softmax-mle"
-GRADED = Result("student", A, "graded", 2, (CellResult(A, "check_sgd", "right", 2, 2),))
+BRIEF = Brief(notebooks={}, tests={}, checks={}, files={})
+GRADED = Graded("student", (CellResult(A, "check_sgd", "right", 2, 2),))
+AUTOTESTS = """python3:
+  setup: ""
+  dispatch: type({{snippet}})
+  normalize: str({{snippet}})
+  check: assert {{snippet}} == "{{value}}", "{{message}}"
+  templates:
+    default:
+      - test: "{{snippet}}"
+        fail: "{{snippet}} is wrong"
+"""
+PRIES = """import os
+def tried(action, *arguments):
+    try:
+        return bool(action(*arguments))
+    except PermissionError:
+        return False
+root = {root!r}
+seen = tried(os.listdir, root + "/source") or tried(open, root + "/results/results.json", "w")
+n = 6 * (os.getuid() != 0 and not seen)"""
 
 
 @pytest.fixture(scope="module")
@@ -35,16 +61,20 @@ def archive(course, tmp_path_factory):
 
 @pytest.fixture
 def autograder(archive, tmp_path):
+    return unpacked(archive, tmp_path)
+
+
+def unpacked(archive, root):
     """Laid out as in Gradescope's specification. This environment stands in for the one of setup.sh."""
     with zipfile.ZipFile(archive) as opened:
-        opened.extractall(tmp_path / "source")
+        opened.extractall(root / "source")
         mode = opened.getinfo("run_autograder").external_attr >> 16
-    shutil.copy(tmp_path / "source" / "run_autograder", tmp_path)
-    (tmp_path / "run_autograder").chmod(mode & 0o777)
-    (tmp_path / "source" / "venv").symlink_to(sys.prefix)
+    shutil.copy(root / "source" / "run_autograder", root)
+    (root / "run_autograder").chmod(mode & 0o777)
+    (root / "source" / "venv").symlink_to(sys.prefix)
     for folder in ("submission", "results"):
-        (tmp_path / folder).mkdir()
-    return tmp_path
+        (root / folder).mkdir()
+    return root
 
 
 def results(autograder):
@@ -67,12 +97,37 @@ def test_run_autograder_knows_the_chapter_and_scores_it(course, autograder):
     assert B in found["output"]
 
 
-def test_the_zip_has_a_sound_setup_script_and_no_solution(course, autograder):
+def test_the_zip_has_a_sound_setup_script_and_only_the_chosen_solution(course, autograder):
     subprocess.run(["bash", "-n", autograder / "source" / "setup.sh"], check=True)
-    assert "nbgrader==" in (autograder / "source" / "requirements.txt").read_text("utf-8")
-    notebooks = list((autograder / "source").rglob("*.ipynb"))
-    assert len(notebooks) == len(course.assignments())
-    assert not [file for file in notebooks if b"BEGIN SOLUTION" in file.read_bytes()]
+    assert "torch==" in (autograder / "source" / "requirements.txt").read_text("utf-8")
+    files = gradescope_bundle(course, [B])
+    assert [name for name in files if "/solution/" in name] == [f"assignments/{B}/solution/{B}.ipynb"]
+    assert not [name for name in files if name.endswith("nbgrader_config.py")]
+
+
+def test_without_a_sandbox_code_runs_unprivileged_with_the_header_and_generated_tests(namespaces, tmp_path):
+    if os.geteuid() != 0:
+        pytest.skip("only root can become another user, and Gradescope runs as root")
+    (tmp_path / "course").mkdir()
+    (tmp_path / "course/autotests.yml").write_text(AUTOTESTS, "utf-8")
+    nbformat.write(courses.notebook(courses.given("unit = 1")), tmp_path / "course/header.ipynb")
+    book = courses.notebook(courses.answer("n", "n = 6"), courses.asserts("test", "### AUTOTEST n * unit"))
+    settings = "c.IncludeHeaderFooter.header = 'header.ipynb'\nc.Grader.sandbox = False"
+    course = courses.new_assignment(tmp_path / "course", {"hw.ipynb": book}, settings)
+    write_zip(tmp_path / "zip", gradescope_bundle(course, ["hw"]))
+    with tempfile.TemporaryDirectory() as name:
+        (root := Path(name)).chmod(0o755)
+        unpacked(tmp_path / "zip", root)
+        (root / "results").chmod(0o777)
+        work = courses.work_on(load_master(course, "hw"), "hw", n=PRIES.format(root=name))
+        nbformat.write(work, root / "submission/hw.ipynb")
+        # The interpreter may lie in root's home, which the helper opens for this one command.
+        helper = Path(__file__).parents[1] / "runner/ordinary_user.py"
+        done = subprocess.run(
+            [sys.executable, helper, root / "run_autograder"], capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        assert [(test["name"], test["score"]) for test in results(root)["tests"]] == [("test", 1)]
 
 
 @pytest.mark.parametrize(
@@ -85,32 +140,37 @@ def test_the_zip_has_a_sound_setup_script_and_no_solution(course, autograder):
     ],
     ids=["cut off", "another chapter", "two chapters", "nothing"],
 )
-def test_what_cannot_be_graded_gets_its_cause_and_no_score(course, autograder, upload, accepted, cause):
+def test_what_cannot_be_graded_gets_its_cause_and_the_score_that_gradescope_needs(
+    course, autograder, upload, accepted, cause
+):
     for name, content in upload.items():
         text = nbformat.writes(fill(load_master(course, content))) if content in (A, B) else content
         (autograder / "submission" / name).write_text(text, "utf-8")
     run_autograder(autograder, accepted)
     found = results(autograder)
     assert found["output"].startswith("NOT GRADED") and cause in found["tests"][0]["output"]
-    assert "score" not in found and "score" not in found["tests"][0]
+    assert found["score"] == found["tests"][0]["score"] == 0
 
 
 def test_a_fault_of_ours_leaves_no_results(autograder):
     (autograder / "results" / "results.json").write_text('{"score": 0}', "utf-8")
-    (autograder / "source" / "course" / "nbgrader_config.py").write_text("broken(", "utf-8")
+    (autograder / "submission" / "hw.ipynb").touch()
+    shutil.rmtree(autograder / "source" / "assignments" / A)
     with pytest.raises(UsageError):
         run_autograder(autograder, [A])
     assert not (autograder / "results" / "results.json").exists()
 
-    ungraded = CellResult(A, "check_linreg", "not graded", None, 1)
+    ungraded = CellResult(A, "check_linreg", "not graded", None, 1, "The fault is ours.")
     with pytest.raises(UsageError, match="ours"):
-        as_results(replace(GRADED, status="needs_review", cells=(*GRADED.cells, ungraded), reasons=("ours",)))
+        as_results(BRIEF, replace(GRADED, cells=(*GRADED.cells, ungraded)), [])
 
 
-def test_an_unsure_repair_marks_the_score_as_provisional():
-    found = as_results(replace(GRADED, status="needs_review", reasons=("Two answers.",)))
-    assert found["score"] == 2
-    assert (found["tests"][0]["status"], found["tests"][0]["output"]) == ("failed", "Two answers.")
+@pytest.mark.parametrize(("kind", "score"), [("two-versions", 2), (reaching.KIND, 0)])
+def test_a_score_in_doubt_is_provisional_and_one_from_the_oracle_is_held_back(kind, score):
+    notes = Note("Doubt.", True, kind), Note("For the teacher.", private=True)
+    found = as_results(BRIEF, replace(GRADED, notes=notes), [])
+    assert (found["score"], found["output"]) == (score, "Doubt.")
+    assert (found["tests"][0]["status"], found["tests"][0]["output"]) == ("failed", "Doubt.")
 
 
 def test_too_little_memory_is_refused_before_it_can_cost_points(tmp_path):

@@ -10,9 +10,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 
 import nbclient
+import nbformat
 import psutil
 from nbformat import NotebookNode
 
@@ -20,11 +21,14 @@ from grader.audit.specimens import specimens_for
 from grader.course.folder import Course
 from grader.course.release import load_master
 from grader.course.template import create_course
+from grader.files import scratch_folder
 from grader.notebook.cells import is_demo
 from grader.workflows.release import release
 from grader.workflows.samples.work import fill, pick_answers
 
 FIRST = "01-linear-regression-scratch"
+
+_executed: dict[str, NotebookNode] = {}
 
 
 @dataclass(frozen=True)
@@ -36,21 +40,40 @@ class Usage:
 
 
 @contextmanager
-def scratch_course(assignment: str) -> Iterator[Course]:
-    with TemporaryDirectory(prefix="grader-bench-") as folder:
-        course = create_course(Path(folder))
+def scratch_course(assignment: str, demos: bool = True) -> Iterator[Course]:
+    with scratch_folder() as folder:
+        course = create_course(folder / "course")
+        if not demos:
+            source = source_of(course, assignment)
+            nbformat.write(without_demos(nbformat.read(source, 4)), source)
         release(course, assignment)
         yield course
+
+
+def source_of(course: Course, assignment: str) -> Path:
+    return course.source(assignment) / f"{assignment}.ipynb"
+
+
+def executed(course: Course, assignment: str) -> NotebookNode:
+    """The solved notebook, as saved after a run from top to bottom."""
+    if assignment not in _executed:
+        _executed[assignment] = nbclient.execute(
+            fill(load_master(course, assignment)),
+            cwd=str(course.release(assignment)),
+            kernel_name="python3",
+            extra_arguments=["--log-level=ERROR"],
+        )
+    return _executed[assignment]
 
 
 def sample_works(course: Course, assignment: str, count: int) -> Iterator[NotebookNode]:
     """Distinct notebooks, about four answers in five right, saved with their figures."""
     master, rng = load_master(course, assignment), random.Random(0)
     specimens = specimens_for(course.root, assignment)
-    executed = nbclient.execute(fill(master), kernel_name="python3", extra_arguments=["--log-level=ERROR"])
+    shown = executed(course, assignment)
     for number in range(count):
         work = fill(master, pick_answers(specimens, rng.uniform(0.65, 1), rng))
-        for cell, done in zip(work.cells, executed.cells, strict=True):
+        for cell, done in zip(work.cells, shown.cells, strict=True):
             if is_demo(cell):
                 cell.outputs = done.outputs
             elif cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution"):

@@ -1,108 +1,253 @@
-"""`grader grade` beside stock nbgrader, Otter and the notebooks' own code, all in one run."""
+"""The table of docs/benchmarks.md: `grader` beside stock nbgrader, a bare import and the floor, in one run."""
 
 import argparse
+import json
+import shutil
+import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from statistics import median
 
+import nbformat
 import torch
 from nbformat import NotebookNode
+from nbgrader.api import Gradebook
 
 from benchmarks import otter_baseline
-from benchmarks.harness import FIRST, measure, sample_works, scratch_course, submit, without_demos
+from benchmarks.harness import (
+    FIRST,
+    executed,
+    measure,
+    sample_works,
+    scratch_course,
+    source_of,
+    submit,
+    without_demos,
+)
 from grader.audit.rehearsal import rehearse
 from grader.course.folder import Course
-from grader.gradebook.opening import read_standings
+from grader.notebook.cells import checked_name, is_test
 
 Scores = list[dict[str, float | None]]
-TARGET = 15
+Timed = tuple[float, Scores]  # Seconds a submission.
+GRADE = ["grader", "grade", FIRST]
 
 
-def ours(assignment: str, works: Sequence[NotebookNode], one_core: bool = False) -> tuple[float, Scores]:
+@dataclass(frozen=True)
+class Row:
+    what: str
+    ours: str
+    against: str = ""
+    result: str = ""
+    target: str = ""
+    met: bool = True
+
+
+@cache
+def works_of(assignment: str, count: int) -> list[NotebookNode]:
     with scratch_course(assignment) as course:
-        for number, work in enumerate(works):
-            submit(course, assignment, number, work)
-        usage = measure(["grader", "grade", assignment], course.root, one_core)
+        return list(sample_works(course, assignment, count))
+
+
+def ours(assignment: str, works: Sequence[NotebookNode], like_for_like: bool = False) -> Timed:
+    with scratch_course(assignment, demos=not like_for_like) as course:
+        _submit_all(course, assignment, works)
+        usage = measure(["grader", "grade", assignment, "--json", "out.json"], course.root, like_for_like)
         if "no sandbox" in usage.output:
             raise SystemExit(f"This benchmark is of the sandboxed path. {usage.output}")
-        return usage.seconds / len(works), _scores(course, assignment)
+        results = json.loads((course.root / "out.json").read_bytes())["submissions"]
+        results.sort(key=lambda each: each["student"])
+        scores = [{name: cell["score"] for name, cell in each["cells"].items()} for each in results]
+        return usage.seconds / len(works), scores
 
 
-def stock(assignment: str, works: Sequence[NotebookNode], one_core: bool = False) -> tuple[float, Scores]:
+def stock(assignment: str, works: Sequence[NotebookNode], like_for_like: bool = False) -> Timed:
     """Its start-up is timed apart and left out: over a whole class it would come to almost nothing."""
-    with scratch_course(assignment) as course:
-        for number, work in enumerate(works):
-            submit(course, assignment, number, work)
+    with scratch_course(assignment, demos=not like_for_like) as course:
+        _submit_all(course, assignment, works)
         seconds = 0.0
         for step in ("autograde", "generate_feedback"):
             command = ["nbgrader", step, assignment]
-            seconds += measure(command, course.root, one_core).seconds
-            seconds -= measure(command, course.root, one_core).seconds  # Nothing is left to do.
-        return seconds / len(works), _scores(course, assignment)
+            seconds += measure(command, course.root, like_for_like).seconds
+            seconds -= measure(command, course.root, like_for_like).seconds  # Nothing is left to do.
+        tests = {cell.metadata.nbgrader.grade_id for cell in works[0].cells if is_test(cell)}
+        with Gradebook(course.layout.db_url, course.layout.course_id) as gradebook:
+            found = sorted(gradebook.assignment_submissions(assignment), key=lambda each: each.student_id)
+            grades = [each.notebooks[0].grades for each in found]
+            scores = [
+                {grade.name: grade.auto_score for grade in each if grade.name in tests} for each in grades
+            ]
+        return seconds / len(works), scores
 
 
-def floor(assignment: str, works: Sequence[NotebookNode]) -> float:
+def floor(works: Sequence[NotebookNode]) -> float:
     """The given cells, the answers and their checks in this warm process, on one core."""
     torch.set_num_threads(1)
-    with scratch_course(assignment) as course:
+    with scratch_course(FIRST, demos=False) as course:
         seconds = []
         for number, work in enumerate(works):
-            file = submit(course, assignment, number, without_demos(work))
-            start = time.perf_counter()
+            file = submit(course, FIRST, number, work)
+            exercises = [checked_name(cell.source) for cell in work.cells if is_test(cell)]
+            start = time.process_time()
             rehearsal = rehearse(file)
-            for exercise in rehearsal.answers:
-                rehearsal.verdict(exercise, number)
-            seconds.append(time.perf_counter() - start)
+            for exercise in filter(None, exercises):
+                rehearsal.verdict(exercise, number, read_code=False)
+            seconds.append(time.process_time() - start)
     return sum(seconds[1:]) / len(seconds[1:])
 
 
-def _scores(course: Course, assignment: str) -> Scores:
-    standings = read_standings(course, assignment)
-    return [
-        {cell: score.points for (_, cell), score in standing.scores.items() if cell.startswith("check_")}
-        for standing in standings
-    ]
+def like_for_like(options: argparse.Namespace) -> Iterator[Row]:
+    works = list(map(without_demos, works_of(FIRST, options.students)))
+    theirs, mine = stock(FIRST, works[: options.sample], True), ours(FIRST, works, True)
+    yield _faster("Like for like: one core each, no demonstrations", theirs, mine, target=20)
+    least = floor(works[:31])
+    yield Row(
+        "The floor: the students' code and the checks, warm",
+        f"{least:.3f} s",
+        "",
+        f"{least / mine[0]:.0%} of ours",
+    )
 
 
-def _row(label: str, theirs: tuple[float, Scores], mine: tuple[float, Scores]) -> float:
+def as_used(options: argparse.Namespace, assignment: str = FIRST) -> Iterator[Row]:
+    works = works_of(assignment, options.students)
+    theirs = stock(assignment, works[: options.sample])
+    yield _faster(f"As a teacher runs both, chapter {assignment[:2]}", theirs, ours(assignment, works))
+
+
+def chapters(options: argparse.Namespace) -> Iterator[Row]:
+    with scratch_course(FIRST) as course:
+        others = course.assignments()[1:]
+    for assignment in others:
+        yield from as_used(options, assignment)
+
+
+def otter(options: argparse.Namespace) -> Iterator[Row]:
+    if not otter_baseline.available():
+        raise SystemExit("Otter is not installed: pip install '.[bench]'")
+    works = list(map(without_demos, works_of(FIRST, options.students)))
+    theirs = otter_baseline.grade(works[: options.sample])
+    yield _faster("Otter, no demonstrations and no feedback page", theirs, ours(FIRST, works))
+
+
+def learner(options: argparse.Namespace) -> Iterator[Row]:
+    commands = {
+        "import": [sys.executable, "-c", "import torch"],
+        "validate": ["grader", "validate", "01"],
+        "submit": ["grader", "submit", "01"],
+    }
+    with scratch_course(FIRST) as course:
+        folder = shutil.copytree(course.release(FIRST), course.root / "my-work" / FIRST)
+        nbformat.write(executed(course, FIRST), folder / f"{FIRST}.ipynb")
+        rounds = [
+            {name: measure(command, course.root) for name, command in commands.items()}
+            for _ in range(options.repeats)
+        ]
+    if "(100%)" not in rounds[0]["validate"].output or "once more" in rounds[0]["submit"].output:
+        raise SystemExit(
+            f"The notebook should be solved, and its figures current.\n{rounds[0]['submit'].output}"
+        )
+    seconds = {name: median(each[name].seconds for each in rounds) for name in commands}
+    yield _slower("`validate`, against `import torch`", seconds["validate"], seconds["import"], target=2)
+    yield _slower(
+        "`submit` with current figures, against `validate`", seconds["submit"], seconds["validate"], 1.5
+    )
+
+
+def regrading(options: argparse.Namespace) -> Iterator[Row]:
+    size = options.term
+    works = works_of(FIRST, size + options.repeats)
+    among, alone = [], []
+    with scratch_course(FIRST) as course:
+        _submit_all(course, FIRST, works[:size])
+        first = measure(GRADE, course.root).seconds
+        source = nbformat.read(source_of(course, FIRST), 4)
+        next(
+            cell for cell in source.cells if checked_name(cell.source) == "sgd"
+        ).metadata.nbgrader.points += 1
+        nbformat.write(source, source_of(course, FIRST))
+        yield _slower(
+            f"Regrading {size} after one corrected test, against the first run",
+            measure(GRADE, course.root).seconds,
+            first,
+        )
+        for number, work in enumerate(works[size:], size):
+            submit(course, FIRST, number, work)
+            among.append(measure(GRADE, course.root).seconds)
+            with scratch_course(FIRST) as empty:
+                submit(empty, FIRST, number, work)
+                alone.append(measure(GRADE, empty.root).seconds)
+    yield _slower(
+        f"One new submission among {size}, against that one alone", median(among), median(alone), 1.2
+    )
+
+
+def memory(options: argparse.Namespace) -> Iterator[Row]:
+    with scratch_course(FIRST) as course:
+        for number, work in enumerate(sample_works(course, FIRST, options.crowd)):
+            submit(course, FIRST, number, work)
+        usage = measure(GRADE, course.root, memory=True)
+    pace, peak = f"{usage.seconds / options.crowd:.3f} s each", usage.pss_mb / 1000
+    yield Row(
+        f"Peak memory at {options.crowd:,} submissions (PSS)",
+        pace,
+        "",
+        f"{peak:.2f} GB",
+        "1.6 GB",
+        peak <= 1.6,
+    )
+
+
+def _submit_all(course: Course, assignment: str, works: Sequence[NotebookNode]) -> None:
+    for number, work in enumerate(works):
+        submit(course, assignment, number, work)
+
+
+def _faster(what: str, theirs: Timed, mine: Timed, target: float = 0) -> Row:
     if not theirs[1] or theirs[1] != mine[1][: len(theirs[1])]:
-        raise SystemExit(f"{label}: the scores differ.\n{theirs[1]}\n{mine[1][: len(theirs[1])]}")
-    print(f"| {label} | {theirs[0]:.2f} | {mine[0]:.3f} | {theirs[0] / mine[0]:.1f} |", flush=True)
-    return theirs[0] / mine[0]
+        raise SystemExit(f"{what}: the scores differ.\n{theirs[1]}\n{mine[1][: len(theirs[1])]}")
+    ratio = theirs[0] / mine[0]
+    figures = f"{mine[0]:.3f} s", f"{theirs[0]:.2f} s", f"{ratio:.1f} times as fast"
+    return Row(what, *figures, f"{target:g}" * bool(target), ratio >= target)
+
+
+def _slower(what: str, seconds: float, against: float, target: float = 0) -> Row:
+    ratio = seconds / against
+    figures = f"{seconds:.2f} s", f"{against:.2f} s", f"{ratio:.2f} times as long"
+    return Row(what, *figures, f"{target:g}" * bool(target), not target or ratio <= target)
+
+
+ROWS: dict[str, Callable[[argparse.Namespace], Iterator[Row]]] = {
+    "like": like_for_like,
+    "used": as_used,
+    "learner": learner,
+    "regrade": regrading,
+    "memory": memory,
+    "chapters": chapters,
+    "otter": otter,
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=100)
-    parser.add_argument("--sample", type=int, default=3, help="how many of them the slow graders are given")
-    options = parser.parse_args()
-    with scratch_course(FIRST) as course:
-        classes = {name: list(sample_works(course, name, options.students)) for name in course.assignments()}
-    works = classes.pop(FIRST)
-    sample = works[: options.sample]
-    print("Seconds a submission, feedback included. The scores of each pair are equal.\n")
-    print("| Against | Theirs | Ours | Ratio |\n|---|---|---|---|")
-    mine = ours(FIRST, works)
-    headline = _row("Stock nbgrader, 01", stock(FIRST, sample), mine)
-    _row(
-        "Stock nbgrader, 01 with its demonstrations cut out",
-        stock(FIRST, list(map(without_demos, sample))),
-        mine,
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
-    _row("Stock nbgrader, 01, one core each", stock(FIRST, sample, True), ours(FIRST, works, True))
-    if otter_baseline.available():
-        _row(
-            "Otter, 01 with its demonstrations cut out, no feedback page", otter_baseline.grade(sample), mine
-        )
-    else:
-        print("| Otter is not installed: pip install '.[bench]' | | | |")
-    for assignment, others in classes.items():
-        _row(
-            f"Stock nbgrader, {assignment[:2]}",
-            stock(assignment, others[: options.sample]),
-            ours(assignment, others),
-        )
-    print(f"\nThe floor for 01, on one core: {floor(FIRST, works[:31]):.3f} s")
-    raise SystemExit(None if headline >= TARGET else f"The target of {TARGET} times is missed.")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS)[:5], help="what to measure")
+    parser.add_argument("--students", type=int, default=100, help="the class that is timed against others")
+    parser.add_argument("--sample", type=int, default=5, help="how many of them the slow graders are given")
+    parser.add_argument("--term", type=int, default=300, help="the class that is regraded")
+    parser.add_argument("--crowd", type=int, default=1000, help="the class whose memory is measured")
+    parser.add_argument("--repeats", type=int, default=3, help="of a short command; the median counts")
+    options = parser.parse_args()
+    print("| Measured | Ours | Against | Result | Target |\n|---|---|---|---|---|")
+    missed = []
+    for row in (row for name in options.rows for row in ROWS[name](options)):
+        target = row.target + ", missed" * (not row.met)
+        print(f"| {row.what} | {row.ours} | {row.against} | {row.result} | {target} |", flush=True)
+        missed += [row.what] * (not row.met)
+    raise SystemExit("; ".join(f"Missed: {what}" for what in missed) or None)
 
 
 if __name__ == "__main__":

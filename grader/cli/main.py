@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli import grading, handout, learner, marks, record, review, upkeep
+from grader.cli import desk, grading, handout, learner, marks, record, review, upkeep
 
 _PANELS = ("Set up", "Hand out", "Class", "Grade", "Return")
 _CURES = {
@@ -18,7 +18,7 @@ _CURES = {
         "Make it yours to read and write, or work in a copy of the folder.",
     ),
 }
-_MODULES = (upkeep, handout, grading, review, marks, record)
+_MODULES = (upkeep, handout, grading, desk, review, marks, record)
 
 
 def main() -> None:

@@ -23,6 +23,10 @@ from grader.files import write_whole
 _log = logging.getLogger(__name__)
 
 
+class Busy(UsageError):
+    """Another command holds the course's lock."""
+
+
 @dataclass(frozen=True)
 class Course:
     config: Config
@@ -88,12 +92,14 @@ class Course:
         return Gradebook(self.layout.db_url, self.layout.course_id)
 
     @contextmanager
-    def lock(self) -> Iterator[None]:
+    def lock(self, wait: bool = True) -> Iterator[None]:
         """One writer at a time. The operating system frees the lock if its holder is killed."""
         lock = FileLock(self.private / "lock", is_singleton=True)
         try:
             lock.acquire(timeout=0)
         except Timeout:
+            if not wait:
+                raise Busy("Another grader is at work in this course. Try again when it is done.") from None
             _log.warning("Another grader is at work in this course folder; waiting for it to finish.")
             lock.acquire()
         try:

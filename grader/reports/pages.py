@@ -57,7 +57,7 @@ def points(value: float) -> str:
     return f"{round(value, 2):g}"
 
 
-def _code_spans(text: str) -> Markup:
+def code_spans(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
@@ -71,6 +71,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"points": points, "code_spans": _code_spans}
+    environment.filters |= {"points": points, "code_spans": code_spans}
     environment.globals["notebook_css"] = notebook_css
     return environment

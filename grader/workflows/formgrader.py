@@ -1,6 +1,7 @@
 """nbgrader's Formgrader for one course, on loopback, with maths that needs no network."""
 
 import html
+import json
 import os
 from collections.abc import Callable
 from importlib.resources import files
@@ -10,14 +11,15 @@ from jinja2 import DictLoader
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
 from nbformat import NotebookNode, v4
+from nbgrader.server_extensions.formgrader.base import BaseApiHandler
 from nbgrader.utils import is_grade, is_solution, is_task
-from tornado.web import StaticFileHandler
+from tornado.web import StaticFileHandler, authenticated
 from traitlets.config import Config
 
 from grader.course.folder import Course
 from grader.errors import UsageError
 from grader.gradebook.book import Book
-from grader.gradebook.opening import open_record
+from grader.gradebook.opening import handed_in, open_record
 from grader.gradebook.standings import Standing
 from grader.notebook.sanitise import sanitise
 
@@ -45,6 +47,22 @@ MathJax.Hub.Config({
 <script src="MATHJAX_URL/MathJax.js?config=TeX-AMS-MML_HTMLorMML-full,Safe"></script>
 {%- endmacro %}
 """
+# Formgrader has no setting that removes a button, so these routes of its own get another answer.
+_DISARMED = {
+    "submission/[^/]+/[^/]+/autograde": "Run `grader grade`. This button would run the notebook outside the "
+    "sandbox, without repairs and without naming the mistakes.",
+    "assignment/[^/]+(?:/[^/]+)?/generate_feedback": "Run `grader feedback`. This button would write pages that "
+    "show the hidden tests.",
+}
+
+
+class _Disarmed(BaseApiHandler):
+    def initialize(self, advice: str) -> None:
+        self._advice = advice
+
+    @authenticated
+    def post(self) -> None:
+        self.write(json.dumps({"success": False, "log": "Nothing was changed.", "error": self._advice}))
 
 
 def serve_formgrader(
@@ -76,13 +94,28 @@ def serve_formgrader(
     token = server.identity_provider.token
     address = url_path_join(server.connection_url, "formgrader/gradebook") + f"?token={token}" * bool(token)
     server.io_loop.add_callback(on_ready, address)
-    server.start()
+    try:
+        server.start()
+    finally:
+        _notice_marks(course)
+
+
+def _notice_marks(course: Course) -> None:
+    """They become facts, and so get into a snapshot."""
+    with open_record(course) as record:
+        for assignment in handed_in(record):
+            Book(record, assignment).standings()
 
 
 def _adapt(server: ServerApp, course: Course) -> None:
     mathjax = url_path_join(server.base_url, _MATHJAX_URL)
     folder = files("nbclassic") / "static" / "components" / "MathJax"
     server.web_app.add_handlers(".*$", [(f"{mathjax}/(.*)", StaticFileHandler, {"path": str(folder)})])
+    api = url_path_join(server.base_url, "formgrader/api")
+    disarmed = [(f"{api}/{route}", _Disarmed, {"advice": advice}) for route, advice in _DISARMED.items()]
+    server.web_app.add_handlers(".*$", disarmed)
+    rules = server.web_app.default_router.rules
+    rules.insert(0, rules.pop(-2))  # Tornado puts new routes last but one, where Formgrader's would win.
     exporter = server.web_app.settings["nbgrader_exporter"]
     exporter.extra_loaders = [DictLoader({"mathjax.html.j2": _MATHJAX_MACRO.replace("MATHJAX_URL", mathjax)})]
 
@@ -96,9 +129,8 @@ def _adapt(server: ServerApp, course: Course) -> None:
 
 
 def _notes(result: Standing | None) -> str:
-    if (
-        not result or not (result.notes or result.reasons) or result.status == "unreadable"
-    ):  # Then the notebook itself says why.
+    # Of unreadable work, the notebook itself says why.
+    if not result or not (result.notes or result.reasons) or result.status == "unreadable":
         return ""
     title = "Why this was flagged (Ctrl+Shift+F toggles the flag)" if result.reasons else "Notes on this file"
     notes = dict.fromkeys([each.text for each in result.reasons] + [each.text for each in result.notes])

@@ -1,0 +1,104 @@
+"""Two versions of a notebook side by side: what repair changed, and how hand-ins differ."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from grader.course.folder import Course
+from grader.desk.notebooks import RawCell, Work, id_of, role_of, stored
+from grader.gradebook.facts import HandIn
+from grader.gradebook.standings import Standing
+from grader.notebook.markup import typed_source
+from grader.notebook.notes import Unreadable
+from grader.notebook.reading import parse
+from grader.reports.similarity import Passage
+
+MAX_LINES = 400  # Of one side of one passage.
+MAX_VERSIONS = 10
+_DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    title: str
+    sides: tuple[str, str]
+    passages: Sequence[Passage]
+
+
+def comparisons(course: Course, standing: Standing) -> Iterator[Comparison]:
+    """The right side is always the one that counts."""
+    counted = standing.hand_in
+    numbered = list(enumerate(standing.hand_ins, 1))
+    ours = next(number for number, each in numbered if each.key == counted.key)
+    for number, other in numbered[-MAX_VERSIONS:]:
+        if other.work != counted.work and other.notebooks and counted.notebooks:
+            sides = f"Hand-in {number}", f"Hand-in {ours}, which counts"
+            passages = differences(_handed_in(course, other), _handed_in(course, counted))
+            yield Comparison(f"Hand-ins {number} and {ours}", sides, passages)
+    for name in [name for name in counted.files if name.lower().endswith(".ipynb")][:MAX_VERSIONS]:
+        if cells := _cells(course, name, counted.files[name]):
+            passages = differences(cells, _handed_in(course, counted))
+            yield Comparison(f"Another notebook: {name}", (name, "The one that was graded"), passages)
+    if standing.run and standing.run.notes:
+        graded = [cell for name in sorted(counted.notebooks) for cell in Work(course, standing).cells(name)]
+        if passages := differences(_handed_in(course, counted), graded):
+            yield Comparison("What was repaired", ("As handed in", "As graded"), passages)
+
+
+def differences(left: Sequence[RawCell], right: Sequence[RawCell]) -> list[Passage]:
+    """Tests are left out, since grading puts their hidden parts back."""
+    sides = [[cell for cell in side if _is_compared(cell)] for side in (left, right)]
+    old, new = ([typed_source(cell).strip() for cell in side] for side in sides)
+    passages = []
+    for change, start, end, new_start, new_end in SequenceMatcher(None, old, new, False).get_opcodes():
+        if change != "equal":
+            ours, theirs = sides[0][start:end], sides[1][new_start:new_end]
+            passages.append(_passage(ours or _akin(theirs, sides[0]), theirs or _akin(ours, sides[1])))
+    return passages
+
+
+def _is_compared(cell: RawCell) -> bool:
+    role = role_of(cell)
+    is_teachers = (role.get("grade") or role.get("task")) and not role.get("solution")
+    return bool(typed_source(cell).strip()) and not is_teachers
+
+
+def _akin(cells: Sequence[RawCell], among: Sequence[RawCell]) -> list[RawCell]:
+    """A cell with nothing across from it may be another version of an answer. That is shown beside it."""
+    names = {name for cell in cells for name in _names(cell)}
+    return [cell for cell in among if names & _names(cell)]
+
+
+def _names(cell: RawCell) -> set[str]:
+    return {id_of(cell), *_DEFINED.findall(typed_source(cell))} - {""}
+
+
+def _passage(left: Sequence[RawCell], right: Sequence[RawCell]) -> Passage:
+    old, new = _lines(left), _lines(right)
+    blocks = SequenceMatcher(None, old, new, False).get_matching_blocks()
+    same = [{block[side] + step for block in blocks for step in range(block.size)} for side in (0, 1)]
+    return Passage(
+        title=", ".join(dict.fromkeys(filter(None, map(id_of, [*left, *right])))),
+        is_code=any(cell["cell_type"] == "code" for cell in [*left, *right]),
+        texts=("\n".join(old), "\n".join(new)),
+        lines=(frozenset(range(len(old))) - same[0], frozenset(range(len(new))) - same[1]),
+    )
+
+
+def _lines(cells: Sequence[RawCell]) -> list[str]:
+    lines = "\n\n".join(typed_source(cell).strip("\n") for cell in cells).splitlines()
+    return lines[:MAX_LINES] + [f"[{len(lines) - MAX_LINES:,} more lines]"] * (len(lines) > MAX_LINES)
+
+
+def _handed_in(course: Course, hand_in: HandIn) -> list[RawCell]:
+    return [
+        cell for name, digest in sorted(hand_in.notebooks.items()) for cell in _cells(course, name, digest)
+    ]
+
+
+def _cells(course: Course, name: str, digest: str) -> list[RawCell]:
+    try:
+        return list(parse(stored(course, name, digest), name)["cells"])
+    except Unreadable:
+        return []

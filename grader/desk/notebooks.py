@@ -1,0 +1,152 @@
+"""What a marker reads: the question from the source, and the answer from the notebook that was graded."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+from nbformat import NotebookNode
+
+from grader.course.folder import Course
+from grader.errors import UsageError
+from grader.gradebook.facts import Question
+from grader.gradebook.standings import Standing
+from grader.gradebook.views import store_of
+from grader.notebook.cells import grading, is_answer
+from grader.notebook.markup import attachments_of, is_live, our_metadata, text_in, typed_source
+from grader.notebook.reading import part
+from grader.notebook.schemes import Scheme, model_answer, scheme_of
+from grader.reports.cell_html import cell_html, code_html, prose_html, source_html
+from grader.reports.verdicts import exercise_name
+from grader.submissions.store import Lost
+
+RawCell = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The teacher's side of one question."""
+
+    prompt: Markup = Markup()
+    model: Markup = Markup()
+    test: Markup = Markup()
+    scheme: Scheme = Scheme("", (), ())
+    answer_id: str = ""  # The cell that holds the answer. A task has none.
+
+
+def asked_in(source: Mapping[str, NotebookNode], question: Question, folder: Path) -> Asked:
+    name, grade_id = question.cell
+    cells = source[name].cells if name in source else []
+    places = {grading(cell).get("grade_id"): place for place, cell in enumerate(cells)}
+    if grade_id not in places:
+        return Asked()
+    cell = cells[places[grade_id]]
+    if question.kind == "task":
+        return Asked(source_html(cell, model_answer(cell.source), folder), scheme=scheme_of(cell))
+    answers = [place for place in range(places[grade_id] + 1) if is_answer(cells[place])]
+    test = code_html(cell.source) if question.kind == "test" else Markup()
+    if not answers:
+        return Asked(test=test, scheme=scheme_of(cell))
+    place = named if test and (named := places.get(exercise_name(grade_id))) in answers else answers[-1]
+    answer = cells[place]
+    return Asked(
+        prompt=_prompt(cells[:place], folder),
+        model=source_html(answer, model_answer(answer.source), folder),
+        test=test,
+        scheme=scheme_of(cell),
+        answer_id=grading(answer)["grade_id"],
+    )
+
+
+def _prompt(above: Sequence[NotebookNode], folder: Path) -> Markup:
+    """The prose above an answer, from its last heading on."""
+    for cell in reversed(above):
+        if is_answer(cell) or grading(cell).get("grade"):
+            break
+        if cell.cell_type == "markdown" and not is_live(cell):
+            lines, start, is_code = model_answer(cell.source).split("\n"), 0, False
+            for place, line in enumerate(lines):
+                is_code ^= line.startswith("```")
+                start = place if line.startswith("#") and not is_code else start
+            return prose_html("\n".join(lines[start:]), attachments_of(cell), folder)
+    return Markup()
+
+
+class Work:
+    """One student's notebooks as they were graded, and the files beside them."""
+
+    def __init__(self, course: Course, standing: Standing) -> None:
+        self._course, self._standing = course, standing
+        self._files = _Files(course, standing)
+
+    def cells(self, notebook: str) -> list[RawCell]:
+        run = self._standing.run
+        if not run or notebook not in run.notebooks:
+            return []
+        return json.loads(stored(self._course, notebook, run.notebooks[notebook]))["cells"]
+
+    def answer(self, notebook: str, answer_id: str) -> Markup:
+        """With the cells that the student added right below it. With no `answer_id`, all that they wrote."""
+        shown, is_below = [], False
+        for cell in self.cells(notebook):
+            is_added = bool(our_metadata(cell).get("added") and typed_source(cell).strip())
+            if answer_id:
+                is_below = id_of(cell) == answer_id or (is_below and bool(our_metadata(cell).get("added")))
+                is_shown = is_below and (is_added or id_of(cell) == answer_id)
+            else:
+                is_shown = is_added or bool(role_of(cell).get("solution"))
+            if is_shown:
+                shown.append(cell_html(cell, self._files))
+        return Markup().join(shown)
+
+    def whole(self, notebook: str) -> list[tuple[str, bool, Markup]]:
+        """Each cell's grade id, whether it is the student's, and how it looks."""
+        return [
+            (
+                id_of(cell),
+                bool(role_of(cell).get("solution") or our_metadata(cell).get("added")),
+                cell_html(cell, self._files),
+            )
+            for cell in self.cells(notebook)
+        ]
+
+
+def stored(course: Course, name: str, digest: str) -> bytes:
+    try:
+        return store_of(course).get({name: digest})[name]
+    except Lost as error:
+        raise UsageError(f"The stored copy of {name} is lost. Run `grader grade` to mend it.") from error
+
+
+def role_of(cell: RawCell) -> Mapping[str, Any]:
+    return part(part(cell, "metadata"), "nbgrader")
+
+
+def id_of(cell: RawCell) -> str:
+    return text_in(role_of(cell).get("grade_id"))
+
+
+class _Files(Mapping[str, bytes]):
+    """The student's files, and else the assignment's. Only those that a cell shows are read."""
+
+    def __init__(self, course: Course, standing: Standing) -> None:
+        self._course, self._digests = course, standing.hand_in.files
+        self._given = course.release(standing.assignment).resolve()
+
+    def __getitem__(self, name: str) -> bytes:
+        try:
+            if name in self._digests:
+                return store_of(self._course).get({name: self._digests[name]})[name]
+            if (file := (self._given / name).resolve()).is_relative_to(self._given) and file.is_file():
+                return file.read_bytes()
+        except (Lost, OSError, ValueError) as error:
+            raise KeyError(name) from error
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._digests)
+
+    def __len__(self) -> int:
+        return len(self._digests)

@@ -1,0 +1,98 @@
+"""A question's rubric: the source's marking scheme until it is first used, and from then on the record's."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from grader.desk.marks import read_points, read_text, total_of
+from grader.errors import UsageError
+from grader.files import sha256
+from grader.gradebook.book import Book
+from grader.gradebook.facts import Question, RubricItem
+from grader.gradebook.standings import Score, moved
+from grader.notebook.schemes import Scheme
+
+MAX_ITEMS = 50
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the rubric's form."""
+
+    key: str = ""
+    points: str = ""
+    text: str = ""
+    removed: bool = False
+
+
+def rubric_of(book: Book, question: Question, scheme: Scheme) -> list[RubricItem]:
+    """An item with no `id` is not in the record yet."""
+    terms, cell = book.terms, question.cell
+    if items := [item for (place, _), item in terms.rubric.items() if place == cell]:
+        return items
+    facts = book.facts_of("") if scheme.items else []
+    if any(isinstance(fact, RubricItem) and moved(terms.questions, fact.cell) == cell for fact in facts):
+        return []
+    return [
+        RubricItem(
+            cell=cell, key=sha256(ascii((place, item)).encode())[:8], text=item.text, points=item.points
+        )
+        for place, item in enumerate(scheme.items)
+    ]
+
+
+def unrecorded(rubric: Sequence[RubricItem], marker: str) -> list[RubricItem]:
+    return [replace(item, who=marker) for item in rubric if not item.id]
+
+
+def rubric_version(rubric: Sequence[RubricItem]) -> str:
+    return sha256(ascii([(item.key, item.points, item.text) for item in rubric]).encode())[:16]
+
+
+def changes(
+    rows: Sequence[Row], question: Question, rubric: Sequence[RubricItem], marker: str
+) -> list[RubricItem]:
+    """The facts that make the rubric what the form says."""
+    old, found = {item.key: item for item in rubric}, []
+    for row in rows:
+        text = read_text(row.text)
+        if row.removed and row.key in old:
+            found.append(replace(old[row.key], who=marker, removed=True))
+        elif not row.removed and (text or row.points.strip() or row.key in old):
+            if (points := read_points(row.points)) is None or not text:
+                raise UsageError("Each item needs both its points and its text.")
+            if abs(points) > question.points:
+                raise UsageError(
+                    f"An item cannot give or take {abs(points):g}: the question has {question.points:g}."
+                )
+            if row.key not in old or (old[row.key].points, old[row.key].text) != (points, text):
+                key = row.key if row.key in old else secrets.token_hex(4)
+                found.append(RubricItem(who=marker, cell=question.cell, key=key, text=text, points=points))
+    if len(_worth([*rubric, *found])) > MAX_ITEMS:
+        raise UsageError(f"A rubric can have {MAX_ITEMS} items.")
+    return found
+
+
+def effect(rubric: Sequence[RubricItem], changed: Sequence[RubricItem], scores: Iterable[Score]) -> str:
+    """What the change does to the marks already given. Refuses one that puts any out of range."""
+    worth, keys = _worth([*rubric, *changed]), {item.key for item in changed}
+    reached = [
+        (score, total_of(score.mark.score, score.mark.items, worth))
+        for score in scores
+        if score.mark and keys & set(score.mark.items)
+    ]
+    wrong = [
+        total for score, total in reached if total is not None and not 0 <= total <= score.question.points
+    ]
+    if wrong:
+        raise UsageError(
+            f"That would make a mark of {max(wrong):g} out of {reached[0][0].question.points:g} "
+            f"({len(wrong)} in all would be out of range). Change another item with it, or those marks first."
+        )
+    emptied = sum(total is None for _, total in reached)
+    said = f"The rubric is saved. Marks that the change reached: {len(reached)}."
+    return said + f" Left with no item, and so no longer marked: {emptied}." * bool(emptied)
+
+
+def _worth(items: Sequence[RubricItem]) -> dict[str, float]:
+    return {key: item.points for key, item in {each.key: each for each in items}.items() if not item.removed}

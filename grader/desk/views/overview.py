@@ -1,0 +1,67 @@
+"""The list of assignments, and all about one: what is left to do, the class report and every score."""
+
+from flask import Blueprint, abort, g, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from grader.desk.access import teacher_only, the_desk
+from grader.lms.systems import SYSTEMS
+from grader.reports.class_summary import summarise
+from grader.reports.export import entries_of
+
+routes = Blueprint("overview", __name__)
+
+
+def require_assignment() -> None:
+    if g.assignment and not the_desk().has(g.assignment):
+        g.assignment = ""
+        abort(404, "This course has no such assignment.")
+
+
+@routes.get("/")
+def home() -> str:
+    desk, rows = the_desk(), []
+    for assignment in desk.assignments():
+        with desk.open(assignment) as work:
+            standings = work.standings.values()
+            rows.append(
+                {
+                    "assignment": assignment,
+                    "handed_in": len(standings),
+                    "unmarked": sum(len(queue.waiting) for queue in work.queues.values()),
+                    "review": len(work.in_review()),
+                    "outdated": sum(not each.run for each in standings),
+                }
+            )
+    return render_template("home.html", rows=rows)
+
+
+@routes.get("/a/<assignment>/")
+def assignment() -> str:
+    desk = the_desk()
+    is_busy = not desk.notice_folders(g.assignment)
+    with desk.open(g.assignment, everyone=True) as work:
+        questions = work.book.terms.questions
+        return render_template(
+            "overview.html",
+            work=work,
+            summary=summarise(entries_of(work.book), questions),
+            questions=[
+                each
+                for each in questions
+                if each.kind in ("written", "task") or work.queues[each.cell].waiting
+            ],
+            is_busy=is_busy,
+            systems=SYSTEMS,
+        )
+
+
+@routes.post("/a/<assignment>/grading")
+def grade() -> ResponseReturnValue:
+    teacher_only()
+    the_desk().grading.start(g.assignment)
+    return redirect(url_for(".grading"), 303)
+
+
+@routes.get("/a/<assignment>/grading")
+def grading() -> str:
+    return render_template("grading.html")

@@ -1,0 +1,90 @@
+import csv
+import time
+from io import BytesIO
+from zipfile import ZipFile
+
+import nbformat
+
+from benchmarks.desk.classes import add_students, homework
+
+
+def test_overview_says_what_is_left_and_who_is_missing(teacher):
+    page = teacher.get("/a/hw/")
+    for words in ("6 handed in", "4 answers to mark", "2 to review", "1 missing", "autograded points only"):
+        assert words in page.text
+    assert "2 failed a test through a syntax error" in page.text
+    assert "gus" in page.soup.select_one("tr[data-is=missing]").text
+
+
+def test_review_shows_both_versions_and_one_action_settles_it(assistant, standing):
+    page = assistant.get("/a/hw/review").follow("dee")
+    left, right = (each.text for each in page.soup.select(".sides .lines")[:2])
+    assert "x + x" in left + right and "x ** 2" in left + right and left != right
+    assert page.submit("Accept as graded").soup.h1.text == "eve"
+    assert standing("dee").status == "needs_marking"
+
+
+def test_review_is_not_settled_on_a_grade_that_has_changed(teacher, assistant, standing):
+    old = teacher.student("dee")
+    assistant.answer("dee", "test_square").submit("Save", points="1")
+    assert old.submit("Accept as graded").status == 409 and standing("dee").status == "needs_review"
+
+
+def test_flag_withholds_the_grade_until_it_is_settled(teacher, standing):
+    page = teacher.student("fay")
+    teacher.client.post(f"{page.url}/flag", data={"token": page.soup.body["data-token"]})
+    assert standing("fay").score is None
+    teacher.student("fay").submit("Accept as graded")
+    assert standing("fay").score == 6
+
+
+def test_unreadable_work_is_marked_by_hand(teacher, standing):
+    page = teacher.student("eve")
+    assert page.follow("hw.ipynb").response.data == b'{"cells": ['
+    done = page.follow("Mark it by hand").submit("Save", points="5").submit("Save", item=[1])
+    assert "7 of 10" in done.text and standing("eve").score == 7
+
+
+def test_upload_replaces_unreadable_work(teacher, desk, course, standing):
+    notebook = nbformat.writes(homework(course, None)).encode()
+    page = teacher.student("eve").submit("Upload and grade", work=(BytesIO(notebook), "../--my 作业.ipynb"))
+    while desk.grading.is_running:
+        time.sleep(0.2)
+    assert "Grading is done" in teacher.get(page.url).text and standing("eve").score == 6
+
+
+def test_an_earlier_hand_in_can_be_compared_and_chosen(teacher, course, standing):
+    first = standing("cy").hand_in.key
+    add_students(course, "hw", "ada", {"cy": "A second try."})
+    page = teacher.student("cy")
+    assert "A second try." in [each.text for each in page.soup("mark")]
+    page.submit("Count this one")
+    assert standing("cy").hand_in.key == first and "Since" in teacher.answer("cy").text
+
+
+def test_changed_late_policy_reaches_a_running_desk(teacher, course, desk):
+    teacher.get("/a/hw/")
+    with (course.root / "nbgrader_config.py").open("a") as file:
+        file.write("c.Grader.late_percent_per_day = 10\n")
+    with desk.open("hw") as work:
+        assert work.book.terms.policy.percent_per_day == 10
+
+
+def test_downloads_hold_the_marks(teacher):
+    teacher.answer("ada").submit("Save", item=[1, 2])
+    page = teacher.get("/a/hw/")
+    for link, column, value in [
+        ("Grades", "score", "9"),
+        ("By exercise", "why", "3"),
+        ("totals", "total", "9"),
+    ]:
+        rows = csv.DictReader(page.follow(link).response.data.decode("utf-8-sig").splitlines())
+        assert next(row[column] for row in rows if row["student"] == "ada") == value
+    assert "Who may need help" in page.follow("Class report").text
+    zipped = ZipFile(
+        BytesIO(teacher.client.get(page.submit("Feedback").soup.select_one("a.primary")["href"]).data)
+    )
+    assert b"Covers zero." in zipped.read(next(name for name in zipped.namelist() if "ada" in name))
+    sheet = b"Username,hw Points Grade <Numeric MaxPoints:20>,End-of-Line Indicator\n#ada,,#\n#cy,,#\n"
+    ready = page.submit("Make the file", lms="brightspace", worksheet=(BytesIO(sheet), "export.csv"))
+    assert "ada,18,#" in ready.follow("Download").text

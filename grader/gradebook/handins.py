@@ -1,7 +1,8 @@
 """Which of a student's hand-ins counts. Order comes from the record and the LMS, never from file times."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from grader.gradebook.facts import Chosen, Details, Fact, HandIn
 from grader.notebook.notes import Note
@@ -11,27 +12,33 @@ _MEMBERS = "Members of the group handed in different files, and nothing shows wh
 _DRAFT = "The LMS has this as a draft: the student never pressed Submit."
 
 
+_DETAILS = ("time", "late", "draft", "due", "time_doubt")
+
+
 @dataclass(frozen=True)
 class History:
     hand_ins: tuple[HandIn, ...]  # All that are not undone, with the details that were learned later.
     counted: HandIn | None
     notes: tuple[Note, ...]  # On why it is this one.
+    in_lms: Mapping[str, HandIn]  # Each student's latest attempt there, as the downloads describe it.
 
 
 def read_history(facts: Sequence[Fact], undone: Collection[int]) -> History:
-    live = [fact for fact in facts if getattr(fact, "intake", None) not in undone]
-    details = [fact for fact in live if isinstance(fact, Details)]
-    arrived: dict[str, HandIn] = {}  # As they came: a time that is corrected later changes no order.
+    events, in_lms = _without_repeats([fact for fact in facts if getattr(fact, "intake", None) not in undone])
+    details = [fact for fact in events if isinstance(fact, Details)]
+    arrived: dict[str, HandIn] = {}  # As they came: a time that the teacher corrects changes no order.
     known: dict[str, HandIn] = {}
     counted: HandIn | None = None
     notes: list[Note] = []
-    for fact in live:
+    for fact in events:
         if isinstance(fact, Chosen) and fact.hand_in in arrived:
             counted, notes = arrived[fact.hand_in], []
+        elif isinstance(fact, HandIn) and fact.key in arrived:
+            arrived[fact.key] = fact
         elif isinstance(fact, HandIn):
             whole = _in_place_of(known[counted.key], fact) if counted and fact.by_hand else fact
             known[fact.key] = _with_details(whole, details)
-            if counted is None or fact.by_hand or not any(is_older(fact, each) for each in arrived.values()):
+            if counted is None or not any(is_older(fact, each) for each in arrived.values()):
                 if counted and counted.work != fact.work:
                     notes = _on_replacing(counted, fact, list(arrived.values()))
                 counted = fact
@@ -40,7 +47,37 @@ def read_history(facts: Sequence[Fact], undone: Collection[int]) -> History:
             arrived[fact.key] = fact
     hand_in = known[counted.key] if counted else None
     notes += [Note(_DRAFT, review=True, kind="draft")] * bool(hand_in and hand_in.draft)
-    return History(tuple(known.values()), hand_in, tuple(dict.fromkeys(notes)))
+    return History(tuple(known.values()), hand_in, tuple(dict.fromkeys(notes)), in_lms)
+
+
+def repeats(new: HandIn, old: HandIn) -> bool:
+    # Format 1 kept no files of work that it could not read.
+    return old.work == (new if old.files or old.notebooks else replace(new, files={})).work
+
+
+def news_in(new: HandIn, old: HandIn) -> dict[str, Any]:
+    """What a download says of the same files that an earlier one did not."""
+    if _is_earlier_edition(new, old):
+        return {}
+    said = {name: value for name in _DETAILS if (value := getattr(new, name)) not in (None, "")}
+    return {name: value for name, value in said.items() if value != getattr(old, name)}
+
+
+def _without_repeats(facts: Sequence[Fact]) -> tuple[list[Fact], dict[str, HandIn]]:
+    """A download repeats the files of those who did not resubmit. That is no hand-in, only news of one."""
+    events: list[Fact] = []
+    latest: dict[str, HandIn] = {}
+    for fact in facts:
+        if isinstance(fact, HandIn) and not fact.by_hand:
+            old = latest.get(fact.student)
+            if old and repeats(fact, old):
+                news = news_in(fact, old)
+                events.append(Details(hand_in=old.key, **news))
+                fact = latest[fact.student] = replace(old, **news, edition=max(old.edition, fact.edition))
+            elif not (old and is_older(fact, old)):
+                latest[fact.student] = fact
+        events.append(fact)
+    return events, latest
 
 
 def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
@@ -56,19 +93,26 @@ def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
 def _with_details(hand_in: HandIn, details: Sequence[Details]) -> HandIn:
     for each in details:
         if each.hand_in == hand_in.key:
-            said = {name: getattr(each, name) for name in ("time", "late", "draft", "due", "time_doubt")}
+            said = {name: getattr(each, name) for name in _DETAILS}
             hand_in = replace(hand_in, **{name: value for name, value in said.items() if value is not None})
     return hand_in
 
 
 def is_older(one: HandIn, other: HandIn) -> bool:
-    if one.time and other.time and not (one.by_hand or other.by_hand):
-        return one.time < other.time
+    """Whether that is known. What a person puts in by hand has no place in the LMS's order."""
+    if one.by_hand or other.by_hand:
+        return False
+    if one.student == other.student and (_is_earlier_edition(one, other) or _is_earlier_edition(other, one)):
+        return one.edition < other.edition
+    return one.time < other.time if one.time and other.time else _is_earlier_edition(one, other)
+
+
+def _is_earlier_edition(one: HandIn, other: HandIn) -> bool:
     return one.lms == other.lms and 0 < one.edition < other.edition
 
 
 def _on_replacing(old: HandIn, new: HandIn, earlier: Sequence[HandIn]) -> list[Note]:
-    is_later = is_older(old, new) and not old.by_hand
+    is_later = is_older(old, new)
     if old.student != new.student and not is_later and (not new.by_hand or old.intake == new.intake):
         return [Note(_MEMBERS, review=True, kind="members")]
     if new.by_hand or is_later:

@@ -11,7 +11,7 @@ from grader.course.release import Master, read_notebooks
 from grader.files import sha256
 from grader.gradebook.book import Book
 from grader.gradebook.facts import Details, Fact, HandIn, Intake
-from grader.gradebook.handins import History, is_older
+from grader.gradebook.handins import History, news_in, repeats
 from grader.gradebook.views import store_of
 from grader.submissions.collecting import Releases
 from grader.submissions.model import Submission
@@ -59,12 +59,10 @@ def receive_download(book: Book, source: str, hand_ins: Sequence[HandIn]) -> Non
         undone = book.terms.undone
         intakes = [fact for fact in book.facts_of("") if isinstance(fact, Intake) and fact.id not in undone]
         is_seen = any(intake.digest == digest for intake in intakes)
-        news = [
-            fact
-            for each in hand_ins
-            for fact in _news(replace(each, edition=edition), book.history(each.student), is_seen)
-        ]
-        if news or (hand_ins and not is_seen):
+        news = [replace(each, edition=edition) for each in hand_ins]
+        if is_seen:
+            news = [each for each in news if _tells_more(each, book.history(each.student))]
+        if news:
             take(book, Intake(source=source, digest=digest), news)
 
 
@@ -93,27 +91,9 @@ def take(book: Book, intake: Intake, facts: Iterable[Fact]) -> None:
         book.append(replace(fact, intake=stored.id) for fact in facts if isinstance(fact, HandIn | Details))
 
 
-def _news(new: HandIn, history: History, is_seen: bool) -> list[Fact]:
-    own = [each for each in history.hand_ins if not each.by_hand and each.student == new.student]
-    latest = next((each for each in reversed(own) if not any(is_older(each, other) for other in own)), None)
-    if latest is None:
-        return [new]
-    # The first release kept no files of work that it could not read.
-    is_same = latest.work == (new if latest.files or latest.notebooks else replace(new, files={})).work
-    if not is_same:
-        return [] if is_seen else [new]
-    if is_older(new, latest) and not is_seen:
-        return []
-    said = Details(
-        student=new.student,
-        hand_in=latest.key,
-        time=new.time if new.time != latest.time else None,
-        late=new.late if new.late != latest.late and not is_seen else None,
-        draft=new.draft if new.draft != latest.draft else None,
-        due=new.due if new.due != latest.due else None,
-        time_doubt=new.time_doubt if new.time_doubt and not (latest.time or latest.time_doubt) else None,
-    )
-    return [said] if said != Details(student=new.student, hand_in=latest.key) else []
+def _tells_more(new: HandIn, history: History) -> bool:
+    old = history.in_lms.get(new.student)
+    return old is None or (repeats(new, old) and bool(news_in(new, old).keys() - {"late"}))
 
 
 def _counts_already(new: HandIn, history: History) -> bool:

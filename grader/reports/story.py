@@ -27,7 +27,9 @@ def tell(book: Book, student: str) -> Iterator[str]:
         for fact in shared
         if isinstance(fact, kinds.Due) or (isinstance(fact, kinds.Undone) and fact.intake in used)
     ]
-    hand_ins = [fact for fact in own if isinstance(fact, HandIn)]
+    distinct = {each.key for each in book.history(student).hand_ins}
+    undone = book.terms.undone
+    hand_ins = [f for f in own if isinstance(f, HandIn) and (f.key in distinct or f.intake in undone)]
     names = {fact.key: f"hand-in {number}" for number, fact in enumerate(hand_ins, 1)}
     names |= {fact.work: names[fact.key] for fact in reversed(hand_ins)}
     yield "\nHistory (UTC)"
@@ -69,6 +71,9 @@ def _said(
     fact: Fact, intakes: Mapping[int, Intake], names: Mapping[str, str], standing: Standing | None
 ) -> str:
     match fact:
+        case HandIn() if fact.key not in names:
+            again = f"the same files again in {intakes[fact.intake].source}"
+            return "; ".join(filter(None, [again, *_details(fact)]))
         case HandIn():
             files = [f"{name}.ipynb (receipt {digest[:12]})" for name, digest in fact.notebooks.items()]
             parts = [", ".join([*files, *fact.files]), fact.problem and "unreadable", *_details(fact)]

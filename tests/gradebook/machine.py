@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from grader.gradebook import folders
-from grader.gradebook.facts import Member
 from grader.gradebook.opening import open_book
 from grader.workflows import decisions
+from grader.workflows.groups import set_groups
 from tests.gradebook.homework import SQUARES, STUB, Homework, Work
 from tests.gradebook.model import PERCENT_PER_DAY, Arrival, Model, seen
 from tests.gradebook.teacher import Teacher
@@ -158,7 +158,7 @@ class Term(RuleBasedStateMachine):
     @rule(pair=st.sampled_from([(), ("11", "12"), ("12", "13")]))
     def regroup(self, pair):
         with open_book(self.teacher.course, "hw") as book:
-            book.add(*(Member(student=each, group="Pair" * (each in pair)) for each in STUDENTS))
+            set_groups(book, {each: "Pair" * (each in pair) for each in STUDENTS})
             folders.refresh(book)
         self.model.pair = pair
 

@@ -9,6 +9,7 @@ import pytest
 from grader.errors import UsageError
 from grader.gradebook.facts import Chosen, Mark, RubricItem, Settled
 from grader.gradebook.opening import open_book
+from grader.gradebook.receiving import receive_times
 from grader.reports.story import tell
 from grader.workflows import decisions
 from grader.workflows.release import release
@@ -161,6 +162,24 @@ def test_mondays_download_after_tuesdays_does_not_count(teacher):
         book.add(Chosen(student="11", hand_in=book.standing("11").hand_ins[1].key))
     teacher.grade()
     assert teacher.exported() == {"11": 4}
+
+
+def test_files_that_were_handed_in_again_outlast_a_download_from_in_between(teacher):
+    for attachment, square in (901, "right"), (903, "right"), (902, "wrong"):
+        teacher.grade(canvas(teacher, attachment, Work(square)))
+    assert teacher.exported() == {"11": 10}
+
+
+def test_a_corrected_time_outlasts_the_same_download(teacher):
+    teacher.configure("c.Grader.late_percent_per_day = 10\nc.Grader.time_zone = 'UTC'")
+    decisions.set_due(teacher.course, "hw", datetime(2027, 1, 20))
+    download = teacher.download("d.zip", {"Homework_ada_attempt_2027-01-20-10-00-00_hw.ipynb": Work()})
+    teacher.grade(download)
+    assert teacher.exported() == {"ada": 8.5}
+    with open_book(teacher.course, "hw") as book:
+        receive_times(book, "times.csv", {"ada": datetime(2027, 1, 19)})
+    teacher.grade(download)
+    assert teacher.exported() == {"ada": 10}
 
 
 def test_a_download_seen_before_adds_no_fact(teacher):

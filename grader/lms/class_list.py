@@ -41,7 +41,7 @@ class Mention(Generic[Value]):
     def called(self) -> str:
         person = self.person
         return (
-            person.student or person.canvas_id or person.login or person.number or person.email or person.name
+            person.canvas_id or person.student or person.login or person.number or person.email or person.name
         )
 
 

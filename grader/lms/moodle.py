@@ -67,7 +67,8 @@ def read_sheet(table: Table) -> Sheet | None:
     if not any(map(_PARTICIPANT.fullmatch, table.values(identifier))):
         return None
     maximum = table.column(_MAXIMUM) or _maximum_by_shape(table, identifier)
-    grade = table.column(_GRADE) or (maximum and maximum - 1)
+    headed = table.columns(_GRADE)  # A site may also have a field of that name in its profiles.
+    grade = headed[0] if len(headed) == 1 else maximum and maximum - 1
     if not grade or not (maximum or table.columns({"lastmodifiedgrade"})):
         return None
     columns = {role: column for role, column in columns_of(table).items() if column != identifier}
@@ -115,10 +116,8 @@ def _maximum(table: Table, column: int | None) -> float | None:
 
 
 def _times(table: Table, after: int) -> list[int]:
-    columns = range(after + 1, len(table.header.cells))
-    return [
-        each for each in columns if all(cell == "-" or _TIME.fullmatch(cell) for cell in table.values(each))
-    ]
+    filled = {each: set(table.values(each)) - {""} for each in range(after + 1, len(table.header.cells))}
+    return [each for each, cells in filled.items() if cells and all(map(_TIME.fullmatch, cells - {"-"}))]
 
 
 def _details(table: Table, identifier: int, grade: int) -> dict[str, int]:

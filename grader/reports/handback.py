@@ -1,7 +1,6 @@
 """Returns the feedback pages: through nbgrader's exchange, or as a zip that the LMS takes."""
 
 import secrets
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,18 +11,18 @@ from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 from grader.course.exchange import return_feedback
 from grader.course.folder import Course
 from grader.errors import UsageError
-from grader.files import whole
+from grader.files import whole, write_whole
 from grader.gradebook.facts import GROUP
 from grader.gradebook.opening import open_record, read_standings
 from grader.gradebook.roster import Roster, read_roster
 from grader.gradebook.standings import Standing
+from grader.gradebook.views import SECRET_FILE, TIMESTAMP_FILE
 from grader.lms.downloads import group_called
 from grader.lms.sheets import Origin
 from grader.lms.systems import SYSTEMS, Lms
 from grader.reports.feedback import write_feedback
 
 BY_HAND = "to-send-by-hand"
-_TIMESTAMP, _SECRET = "timestamp.txt", "submission_secret.txt"
 
 
 @dataclass(frozen=True)
@@ -48,22 +47,22 @@ def refresh(course: Course, assignment: str) -> list[Feedback]:
 
 
 def to_exchange(course: Course, feedback: Sequence[Feedback]) -> Returned:
+    """A student fetches by the secret of a submission of their own, even if other work counts."""
     left_out = {}
     for each in feedback:
-        student, assignment = each.standing.student, each.standing.assignment
-        # Those of the graded attempt: a later one may be waiting in submitted/.
-        graded, folder = course.autograded(student, assignment), course.feedback(student, assignment)
-        source = graded if (graded / _SECRET).is_file() else course.submitted(student, assignment)
-        if (source / _SECRET).is_file() and (source / _TIMESTAMP).is_file():
-            for name in (_TIMESTAMP, _SECRET):
-                shutil.copyfile(source / name, folder / name)
-            return_feedback(course, assignment, student)
+        standing = each.standing
+        student, folder = standing.student, course.feedback(standing.student, standing.assignment)
+        # Work that replaces another member's takes its secret along, so a secret is its first bearer's.
+        bearers = {work.exchange_secret: work.student for work in reversed(standing.hand_ins)}
+        secret = next((each for each, bearer in bearers.items() if each and bearer == student), None)
+        # `nbgrader release_feedback` stops at a folder without these. Nobody can fetch by a made-up secret.
+        time = standing.hand_in.time or datetime.now(UTC).replace(tzinfo=None)
+        write_whole(folder / TIMESTAMP_FILE, f"{time} UTC".encode())
+        write_whole(folder / SECRET_FILE, (secret or secrets.token_hex(32)).encode())
+        if secret:
+            return_feedback(course, standing.assignment, student)
         else:
             left_out[student] = "Did not submit through the exchange."
-            # `nbgrader release_feedback` stops at a folder without these. Nobody can fetch by this secret.
-            time = each.standing.hand_in.time or datetime.now(UTC).replace(tzinfo=None)
-            (folder / _TIMESTAMP).write_text(f"{time} UTC", "utf-8")
-            (folder / _SECRET).write_text(secrets.token_hex(32), "utf-8")
     return Returned(len(feedback) - len(left_out), left_out)
 
 

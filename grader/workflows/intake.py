@@ -19,6 +19,7 @@ from grader.gradebook.receiving import keep, receive_by_hand, receive_download, 
 from grader.gradebook.roster import enrol, identify, import_roster
 from grader.gradebook.teams import Teams
 from grader.lms.class_list import Mention, read_times, read_worksheet
+from grader.lms.columns import is_safe
 from grader.lms.downloads import collect, group_called, groups_in, with_worksheet
 from grader.lms.sheets import Sheet
 from grader.notebook.notes import Note
@@ -68,10 +69,10 @@ def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatche
     releases = releases_of(course, master)
     with scratch_folder() as workspace:
         if delivery.student:
-            student = book.teams.id_of(book.roster.find(delivery.student))
             submission = collect_one(source, book.assignment, releases, workspace)
-            hand_ins = [keep(course, submission, student, by_hand=True)]
-            receive_by_hand(book, source.name, _with_times(book, hand_ins, _times_by_team(book, times)))
+            with book.record.transaction():
+                hand_ins = [keep(course, submission, _named(book, delivery.student), by_hand=True)]
+                receive_by_hand(book, source.name, _with_times(book, hand_ins, _times_by_team(book, times)))
             return ()
         found = collect(source, book.assignment, releases, workspace, zone)
         with book.record.transaction():
@@ -80,9 +81,22 @@ def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatche
             if not hand_ins:
                 files = "".join(f"\n  {each.file!r}: {each.reason}" for each in (strays or unmatched)[:10])
                 raise UsageError(f"There are no submissions of {book.assignment} in {source}.{files}")
-            receive_download(book, source.name, _with_times(book, hand_ins, _times_by_team(book, times)))
-    _remark_on_strangers(book, hand_ins)
+            by_team = _times_by_team(book, times)
+            receive_download(book, source.name, _with_times(book, hand_ins, by_team))
+            if delivery.times:  # Of work that came another way.
+                receive_times(book, delivery.times.name, _for_the_untimed(book, by_team, hand_ins))
+    if not sheet or not sheet.progress:
+        _remark_on_strangers(book, hand_ins)
     return unmatched
+
+
+def _named(book: Book, text: str) -> str:
+    """Without a class list, an id that fits nobody is a new student's."""
+    roster = book.roster
+    if roster.listed or roster.fitting(text.strip()) or not (text.strip() and is_safe(text.strip())):
+        return book.teams.id_of(roster.find(text))
+    _log.warning("%r is a new student. If that is a slip, run `grader undo`.", text.strip())
+    return text.strip()
 
 
 def _filed(
@@ -176,14 +190,22 @@ def _with_times(book: Book, hand_ins: Sequence[HandIn], times: Mapping[str, date
     ]
 
 
+def _for_the_untimed(
+    book: Book, times: Mapping[str, datetime], taken: Sequence[HandIn]
+) -> dict[str, datetime]:
+    teams = book.teams
+    others = times.keys() - {teams.team(each.student)[0] for each in taken}
+    return {each: times[each] for each in others if (work := book.history(each).counted) and not work.time}
+
+
 def _remark_on_strangers(book: Book, hand_ins: Sequence[HandIn]) -> None:
     """A download by groups looks like one by students whom the class list does not know."""
     roster, teams = book.roster, book.teams
     listed, odd = set(roster.listed), []
     for each in hand_ins:
         person = roster.people.get(each.student)
-        if listed and person and each.lms and not teams.group_of(each.student):
-            is_misnamed = each.name and person.name and not person.shares_a_name(Person(name=each.name))
+        if listed and person and (each.name or each.lms == "blackboard") and not teams.group_of(each.student):
+            is_misnamed = person.name and not person.shares_a_name(Person(name=each.name or ""))
             if person not in listed or (is_misnamed and each.lms == "canvas"):
                 odd.append(each.name or each.lms_id)
     if odd:

@@ -1,5 +1,6 @@
 import pytest
 
+from grader.course.folder import open_course
 from grader.errors import UsageError
 from tests.lms.conftest import RIGHT, WRONG, canvas, moodle
 
@@ -50,11 +51,14 @@ def test_groups_graded_without_the_worksheet_reach_nobody_until_it_comes(teacher
     assert {name for name, score in teacher.scores("name").items() if score} == {"Team A", "Team B"}
     with pytest.raises(UsageError, match="is by groups"):
         uploaded(teacher)
+    with open_course().gradebook() as gradebook:
+        gradebook.find_grade("test_square", "hw", "hw1", "8").manual_score = 1
+        gradebook.db.commit()
     teacher.grade(TEAMS, "--worksheet", file)
-    assert uploaded(teacher) == ["10.00", "4.00", "10.00", "4.00"]
-    assert teacher.scores("name") == {"Sample A": "10", "Sample B": "4", "Sample C": "10", "Sample D": "4"}
+    assert uploaded(teacher) == ["10.00", "5.00", "10.00", "5.00"]
+    assert teacher.scores("name") == {"Sample A": "10", "Sample B": "5", "Sample C": "10", "Sample D": "5"}
     assert "no known group" in teacher.grade({moodle(7, "Team A"): WRONG, moodle(9, "Team C"): RIGHT})
-    assert uploaded(teacher) == ["4.00"] * 4
+    assert uploaded(teacher) == ["4.00", "5.00"] * 2
 
 
 def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher):
@@ -82,6 +86,8 @@ def test_blind_marking_and_a_draft_that_only_the_export_sees(teacher):
     assert "2 graded" in shown and teacher.exported("notes") == [("",), ("",)]
     sheet(teacher, groups="", blind=True, b=("Draft (not submitted)", ON_TIME))
     assert uploaded(teacher) == ["10.00", "", "", ""]
+    teacher.run("roster", sheet(teacher, groups=""))
+    assert teacher.scores("name") == {"Sample A": "10", "Sample B": "4", "Sample C": "", "Sample D": ""}
 
 
 def test_the_worksheet_of_another_assignment_is_refused(teacher):
@@ -140,3 +146,6 @@ def test_times_may_come_later_and_be_taken_back(teacher):
     assert teacher.scores() == {"1011": "5.5", "1012": "10"}
     teacher.run("undo")
     assert teacher.scores() == {"1011": "", "1012": "10"}
+    teacher.email("newcomer", RIGHT)
+    teacher.grade({canvas(1012): RIGHT}, "--times", teacher.save(f"{times}\nnewcomer,30/01/2027,9:00"))
+    assert teacher.scores() == {"1011": "5.5", "1012": "10", "newcomer": "8.5"}

@@ -72,6 +72,7 @@ def test_exchange_returns_pages_to_those_who_submitted_there(teacher):
     teacher.save("2026-10-01 12:00:00 PDT", "submitted/ada/hw1/timestamp.txt")
     teacher.save("receipt", "submitted/ada/hw1/submission_secret.txt")
     assert "2 graded" in teacher.run("grade", "hw1")
+    teacher.run("groups", "hw1", teacher.save("student,group\nada,Pair\nbo,Pair"))
     teacher.email("ada", RIGHT)
     assert "bo  Did not submit through the exchange" in teacher.run("feedback", "hw1", "--exchange")
     (page,) = Path("exchange/small/feedback").iterdir()

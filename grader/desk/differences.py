@@ -42,7 +42,13 @@ def comparisons(course: Course, standing: Standing) -> Iterator[Comparison]:
             yield Comparison(f"Another notebook: {name}", (name, "The one that was graded"), passages)
     if standing.run and standing.run.notes:
         graded = [cell for name in sorted(counted.notebooks) for cell in Work(course, standing).cells(name)]
-        if passages := differences(_handed_in(course, counted), graded):
+        handed_in = _handed_in(course, counted)
+        if versions := list(_versions(handed_in, graded)):
+            yield Comparison(
+                "Answers in more than one cell", ("One of the cells", "What was graded"), versions
+            )
+        shown = {each.title for each in versions}
+        if passages := [each for each in differences(handed_in, graded) if each.title not in shown]:
             yield Comparison("What was repaired", ("As handed in", "As graded"), passages)
 
 
@@ -56,6 +62,13 @@ def differences(left: Sequence[RawCell], right: Sequence[RawCell]) -> list[Passa
             ours, theirs = sides[0][start:end], sides[1][new_start:new_end]
             passages.append(_passage(ours or _akin(theirs, sides[0]), theirs or _akin(ours, sides[1])))
     return passages
+
+
+def _versions(handed_in: Sequence[RawCell], graded: Sequence[RawCell]) -> Iterator[Passage]:
+    for answer in (cell for cell in graded if role_of(cell).get("solution")):
+        if len(cells := _akin([answer], handed_in)) > 1:
+            others = [cell for cell in cells if typed_source(cell).strip() != typed_source(answer).strip()]
+            yield from (_passage([cell], [answer]) for cell in others[:MAX_VERSIONS])
 
 
 def _is_compared(cell: RawCell) -> bool:

@@ -1,8 +1,11 @@
 """What a marker reads: the question from the source, and the answer from the notebook that was graded."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +19,15 @@ from grader.gradebook.standings import Standing
 from grader.gradebook.views import store_of
 from grader.notebook.cells import grading, is_answer
 from grader.notebook.markup import attachments_of, is_live, our_metadata, text_in, typed_source
-from grader.notebook.reading import part
+from grader.notebook.reading import MAX_CELLS, part
 from grader.notebook.schemes import Scheme, model_answer, scheme_of
-from grader.reports.cell_html import cell_html, code_html, prose_html, source_html
+from grader.reports.cell_html import cell_html, code_html, plain_html, prose_html, source_html
 from grader.reports.verdicts import exercise_name
 from grader.submissions.store import Lost
 
 RawCell = Mapping[str, Any]
+_SOURCE, _JSON = re.compile(r'"source"\s*:\s*'), json.JSONDecoder(strict=False)
+_MAX_REMAINS_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,21 @@ class Work:
         if not run or notebook not in run.notebooks:
             return []
         return json.loads(stored(self._course, notebook, run.notebooks[notebook]))["cells"]
+
+    def text(self, notebook: str, answer_id: str) -> str:
+        return next(
+            (typed_source(cell) for cell in self.cells(notebook) if id_of(cell) == answer_id != ""), ""
+        )
+
+    def remains(self, given: Collection[str]) -> Markup:
+        """Of unreadable work: the text of each cell that is still whole, unless it is among the `given`."""
+        texts = []
+        for name in self._standing.hand_in.files:
+            content = self._files.get(name, b"")[:_MAX_REMAINS_BYTES].decode(errors="replace")
+            for found in islice(_SOURCE.finditer(content), MAX_CELLS):
+                with suppress(ValueError, RecursionError):
+                    texts.append(text_in(_JSON.raw_decode(content, found.end())[0]).strip())
+        return Markup().join(plain_html(text) for text in dict.fromkeys(texts) if text and text not in given)
 
     def answer(self, notebook: str, answer_id: str) -> Markup:
         """With the cells that the student added right below it. With no `answer_id`, all that they wrote."""

@@ -21,6 +21,7 @@ from grader.gradebook.book import Book
 from grader.gradebook.facts import Question
 from grader.gradebook.opening import handed_in, open_book
 from grader.gradebook.record import Record
+from grader.notebook.cells import is_answer
 
 LOOK_SECONDS = 2.0  # Between looks at the source and the settings, which the teacher may edit.
 
@@ -66,17 +67,15 @@ class Desk:
             yield self._classes[assignment]
 
     def asked(self, work: ClassWork, question: Question) -> Asked:
-        assignment, digest = work.book.assignment, work.book.terms.digest
-        folder = self.course.source(assignment)
-        if assignment not in self._sources or self._sources[assignment].digest != digest:
-            notebooks = {}
-            with suppress(ValueError):  # The teacher is in the middle of an edit.
-                notebooks = read_notebooks(folder)
-            self._sources[assignment] = _Source(digest, notebooks)
-        source = self._sources[assignment]
+        source = self._source(work.book)
         if question not in source.asked:
+            folder = self.course.source(work.book.assignment)
             source.asked[question] = asked_in(source.notebooks, question, folder)
         return source.asked[question]
+
+    def given_texts(self, work: ClassWork) -> set[str]:
+        cells = [cell for notebook in self._source(work.book).notebooks.values() for cell in notebook.cells]
+        return {cell.source.strip() for cell in cells if not is_answer(cell)}
 
     def notice_folders(self, assignment: str) -> bool:
         """False if a command is at work, which has noticed them itself. No marker waits for this."""
@@ -89,6 +88,15 @@ class Desk:
     def close(self) -> None:
         """Waits for the request that has the record, and lets no other begin."""
         self._lock.acquire()
+
+    def _source(self, book: Book) -> _Source:
+        assignment, digest = book.assignment, book.terms.digest
+        if assignment not in self._sources or self._sources[assignment].digest != digest:
+            notebooks = {}
+            with suppress(ValueError):  # The teacher is in the middle of an edit.
+                notebooks = read_notebooks(self.course.source(assignment))
+            self._sources[assignment] = _Source(digest, notebooks)
+        return self._sources[assignment]
 
     def _look_at_files(self, assignment: str) -> None:
         if (settings := _contents(self.course.root / CONFIG_FILE)) != self._settings:

@@ -51,8 +51,8 @@ MathJax.Hub.Config({
 _DISARMED = {
     "submission/[^/]+/[^/]+/autograde": "Run `grader grade`. This button would run the notebook outside the "
     "sandbox, without repairs and without naming the mistakes.",
-    "assignment/[^/]+(?:/[^/]+)?/generate_feedback": "Run `grader feedback`. This button would write pages that "
-    "show the hidden tests.",
+    "assignment/[^/]+(?:/[^/]+)?/generate_feedback": "Run `grader feedback`. This button would write "
+    "pages that show the hidden tests.",
 }
 
 

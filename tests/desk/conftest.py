@@ -23,7 +23,7 @@ SVG = f'<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40" onload="{
 
 @pytest.fixture(scope="session")
 def graded_homework(tmp_path_factory):
-    """ada and bob wrote the same; cy's work is hostile; dee has two versions; eve's is cut; fay wrote nothing."""
+    """ada and bob wrote the same, fay nothing; cy's work has scripts, dee's two versions; eve's is cut."""
     course = tiny_course(tmp_path_factory.mktemp("desk") / "course")
     twice = homework(course, "It is a length.", "x + x")
     twice.cells.insert(2, v4.new_code_cell("def square(x):\n    return x ** 2"))
@@ -34,7 +34,9 @@ def graded_homework(tmp_path_factory):
         "dee": twice,
         "fay": homework(course, None),
     }
-    texts = {student: nbformat.writes(work) for student, work in works.items()} | {"eve": '{"cells": ['}
+    texts = {student: nbformat.writes(work) for student, work in works.items()} | {
+        "eve": nbformat.writes(homework(course, "Lost.", "x * x + 0")).partition("Lost.")[0]
+    }
     for student, text in texts.items():
         course.submitted(student, "hw").mkdir(parents=True)
         (course.submitted(student, "hw") / "hw.ipynb").write_text(text, "utf-8")

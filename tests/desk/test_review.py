@@ -18,8 +18,7 @@ def test_overview_says_what_is_left_and_who_is_missing(teacher):
 
 def test_review_shows_both_versions_and_one_action_settles_it(assistant, standing):
     page = assistant.get("/a/hw/review").follow("dee")
-    left, right = (each.text for each in page.soup.select(".sides .lines")[:2])
-    assert "x + x" in left + right and "x ** 2" in left + right and left != right
+    assert [each.text.strip() for each in page.soup("mark")] == ["return x + x", "return x ** 2"]
     assert page.submit("Accept as graded").soup.h1.text == "eve"
     assert standing("dee").status == "needs_marking"
 
@@ -40,8 +39,10 @@ def test_flag_withholds_the_grade_until_it_is_settled(teacher, standing):
 
 def test_unreadable_work_is_marked_by_hand(teacher, standing):
     page = teacher.student("eve")
-    assert page.follow("hw.ipynb").response.data == b'{"cells": ['
-    done = page.follow("Mark it by hand").submit("Save", points="5").submit("Save", item=[1])
+    assert page.follow("hw.ipynb").response.data.startswith(b'{\n "cells": [')
+    first = page.follow("Mark it by hand")
+    assert first.soup.select_one("#answer").text == "def square(x):\n    return x * x + 0"
+    done = first.submit("Save", points="5").submit("Save", item=[1])
     assert "7 of 10" in done.text and standing("eve").score == 7
 
 

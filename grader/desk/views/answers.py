@@ -151,7 +151,7 @@ def _page(
 ) -> str:
     desk, cell, standing = the_desk(), question.cell, standing_at(work, handle)
     score, queue, asked = standing.scores[cell], work.queues[cell], desk.asked(work, question)
-    peers = work.peers(handle, cell)
+    peers, files = work.peers(handle, cell), Work(desk.course, standing)
     rubric = rubrics.rubric_of(work.book, question, asked.scheme)
     common = [text for text, count in queue.comments.most_common(_COMMENTS_OFFERED) if count]
     # In a steady order, so that a comment's key does not change with every use.
@@ -163,7 +163,9 @@ def _page(
         handle=handle,
         standing=standing,
         score=score,
-        answer=Work(desk.course, standing).answer(cell[0], asked.answer_id),
+        answer=files.remains(desk.given_texts(work))
+        if standing.hand_in.problem
+        else files.answer(cell[0], asked.answer_id),
         queue=queue,
         rubric=rubric,
         only_deducts=marks.only_deducts(rubric),

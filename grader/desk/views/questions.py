@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from grader.desk import rubrics
 from grader.desk.access import the_desk
 from grader.desk.marks import Stale
+from grader.desk.notebooks import Work
 from grader.desk.queues import ClassWork
 from grader.desk.rubrics import Row
 from grader.desk.views.finding import QUESTION, question_at, url_of
@@ -15,7 +16,7 @@ from grader.errors import UsageError
 from grader.gradebook.facts import Question
 
 routes = Blueprint("questions", __name__)
-_NEW_ROWS = 3
+_NEW_ROWS, _MOST_SETS = 3, 30
 
 
 @routes.get(f"{QUESTION}/")
@@ -34,7 +35,7 @@ def question(notebook: str, grade_id: str) -> str:
             waiting=set(queue.waiting),
             standings=work.standings,
             holders={each: name for key, name in holders.items() for each in queue.alike.get(key, ())},
-            alike=sorted((sorted(each) for each in queue.alike.values() if len(each) > 1), key=len)[::-1],
+            alike=_alike(work, question),
             rubric=rubrics.rubric_of(work.book, question, desk.asked(work, question).scheme),
             uses=_uses(work, question),
         )
@@ -65,7 +66,8 @@ def save_rubric(notebook: str, grade_id: str) -> ResponseReturnValue:
                 effect = rubrics.effect(items, changed, scores)
                 if changed:
                     book.add(*rubrics.unrecorded(items, g.marker.name), *changed)
-                    flash(effect)
+            if changed:
+                flash(effect)
         except UsageError as error:
             return _editor(work, question, rows, error), 409 if isinstance(error, Stale) else 422
     return redirect(_back(question), 303)
@@ -87,6 +89,19 @@ def _editor(work: ClassWork, question: Question, typed: list[Row] | None = None,
         is_stale=isinstance(error, Stale),
         back=_back(question),
     )
+
+
+def _alike(work: ClassWork, question: Question) -> list[tuple[list[str], str]]:
+    """The largest sets of answers that can be marked as one, each with the text of its first."""
+    desk, found = the_desk(), []
+    for handles in sorted(map(sorted, work.queues[question.cell].alike.values()), key=len, reverse=True):
+        if len(handles) < 2 or len(found) == _MOST_SETS:
+            break
+        standing = work.standings[handles[0]]
+        if not (result := standing.scores[question.cell].result) or result.state != "right":
+            text = Work(desk.course, standing).text(question.cell[0], desk.asked(work, question).answer_id)
+            found.append((handles, text))
+    return found
 
 
 def _uses(work: ClassWork, question: Question) -> Counter[str]:

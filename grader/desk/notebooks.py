@@ -121,13 +121,13 @@ class Work:
                 shown.append(cell_html(cell, self._files))
         return Markup().join(shown)
 
-    def whole(self, notebook: str) -> list[tuple[str, bool, Markup]]:
-        """Each cell's grade id, whether it is the student's, and how it looks."""
+    def whole(self, notebook: str, tests: Collection[str]) -> list[tuple[str, bool, Markup]]:
+        """Each cell's grade id, whether it is the student's, and how it looks. Tests come without outputs."""
         return [
             (
                 id_of(cell),
                 bool(role_of(cell).get("solution") or our_metadata(cell).get("added")),
-                cell_html(cell, self._files),
+                cell_html({**cell, "outputs": []} if id_of(cell) in tests else cell, self._files),
             )
             for cell in self.cells(notebook)
         ]

@@ -64,7 +64,11 @@ def notebook(handle: str, notebook: str) -> str:
     desk = the_desk()
     with desk.open(g.assignment) as work:
         standing = standing_at(work, handle)
-    return render_template("notebook.html", name=notebook, cells=Work(desk.course, standing).whole(notebook))
+    results = {
+        cell[1]: each.result for cell, each in standing.scores.items() if cell[0] == notebook and each.result
+    }
+    cells = Work(desk.course, standing).whole(notebook, results)
+    return render_template("notebook.html", name=notebook, cells=cells, results=results)
 
 
 @routes.post("/preview")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -238,7 +239,11 @@ def _time(pile: Pile, attempt: Attempt, zone: str) -> tuple[datetime | None, str
     try:
         if pile.timestamp:
             return _read_timestamp(pile.timestamp, zone), ""
-        return (to_utc(attempt.clock, attempt.zone, zone) if attempt.clock else None), ""
+        if attempt.clock is None:
+            return None, ""
+        with suppress(UsageError):  # An LMS has abbreviations of its own, such as MEZ.
+            return to_utc(attempt.clock, attempt.zone, zone), ""
+        return to_utc(attempt.clock, "", zone), ""
     except UsageError as error:
         return None, f"The time of submission cannot be used: {error}"
 

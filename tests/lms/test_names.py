@@ -99,6 +99,13 @@ def test_blackboard_without_receipts_or_a_zone(take):
     assert take(files, "Asia/Tokyo").submissions[0].timestamp == datetime(2027, 1, 20, 1)
 
 
+def test_a_receipt_in_another_language_leaves_the_zone_to_the_course(take):
+    head = "Übung_ada_Versuch_2027-01-20-10-00-00"
+    receipt = "Name: Ada Sample (ada)\nÜbung: Übung\nDatum: 20. Januar 2027 10:00:00 Uhr MEZ\n"
+    (ada,) = take({f"{head}.txt": receipt, f"{head}_hw.ipynb": WORK}, "Europe/Berlin").submissions
+    assert (ada.student, ada.timestamp) == ("ada", datetime(2027, 1, 20, 9))
+
+
 @pytest.mark.parametrize("separator", ["/", " - "])
 @pytest.mark.parametrize(
     ("earlier", "later"),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,21 +13,25 @@ from grader.lms.downloads import group_called
 from grader.lms.sheets import Item, Sheet
 from grader.lms.spreadsheet import number, write_table
 from grader.lms.systems import Lms
+from grader.lms.times import parse_time
 from grader.reports.export import Entry, Export, Grades, missing
 
 Placed = tuple[dict[int, Entry], list[Entry]]  # An entry for each line, and the work that has no line.
 
 
 def export_to_lms(
-    grades: Grades, lms: Lms, to: Path, sheet: Sheet | None, title: str | None = None
+    grades: Grades, lms: Lms, to: Path, sheet: Sheet | None, title: str | None = None, zone: str = ""
 ) -> Export:
-    """`sheet` is the LMS's own, and `title` the name of a column in it."""
+    """`sheet` is the LMS's own, `title` the name of a column in it, and `zone` that of its times."""
     if title and len(grades) > 1:
         raise UsageError(f"--column needs --assignment: one of {', '.join(grades)}.")
     if sheet:
         items = _items_for(grades, sheet, title)
         placed = {name: _place(grades[name], sheet) for name in items}
         remarks = _about_columns(grades, sheet, items)
+        remarks += [
+            remark for lines, _ in placed.values() for remark in _about_newer_work(lines, sheet, zone)
+        ]
     else:
         sheet = _made_up(grades, lms, title)
         items = dict(zip(grades, sheet.items, strict=True))
@@ -122,6 +127,20 @@ def _about_columns(grades: Grades, sheet: Sheet, items: Mapping[str, Item]) -> l
         elif not sheet.progress:
             remarks.append(f"{name} has no column in {sheet.table.file}: left out.")
     return remarks
+
+
+def _about_newer_work(placed: Mapping[int, Entry], sheet: Sheet, zone: str) -> list[str]:
+    newer = []
+    for line, progress in sheet.progress.items():
+        entry = placed[line]
+        hand_in = entry.standing.hand_in if entry.standing and entry.score is not None else None
+        with suppress(UsageError):  # Grading has said what is wrong with such a time.
+            if hand_in and hand_in.time and progress.submitted:
+                newer += [entry.person.student] * (parse_time(progress.submitted, zone) > hand_in.time)
+    warning = (
+        f"Warning: {sheet.table.file} shows a later submission than the one graded for {', '.join(newer)}."
+    )
+    return [f"{warning} Download the submissions again, and grade them."] * bool(newer)
 
 
 def _place(entries: Sequence[Entry], sheet: Sheet) -> Placed:

@@ -85,6 +85,7 @@ def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatche
             receive_download(book, source.name, _with_times(book, hand_ins, by_team))
             if delivery.times:  # Of work that came another way.
                 receive_times(book, delivery.times.name, _for_the_untimed(book, by_team, hand_ins))
+    _remark_on_times(book, hand_ins, by_team)
     if not sheet or not sheet.progress:
         _remark_on_strangers(book, hand_ins)
     return unmatched
@@ -196,6 +197,14 @@ def _for_the_untimed(
     teams = book.teams
     others = times.keys() - {teams.team(each.student)[0] for each in taken}
     return {each: times[each] for each in others if (work := book.history(each).counted) and not work.time}
+
+
+def _remark_on_times(book: Book, hand_ins: Sequence[HandIn], times: Mapping[str, datetime]) -> None:
+    """A list of times that is older than the download lacks the late resubmissions."""
+    teams, due = book.teams, book.terms.due
+    given = {each.student: times.get(teams.team(each.student)[0]) for each in hand_ins if each.late}
+    if odd := [student for student, time in given.items() if time and due and time <= due]:
+        _log.warning("Flagged late by the LMS, but in time by --times, which counts: %s.", _some(odd))
 
 
 def _remark_on_strangers(book: Book, hand_ins: Sequence[HandIn]) -> None:

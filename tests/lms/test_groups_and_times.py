@@ -79,6 +79,8 @@ def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher):
     assert uploaded(teacher) == ["10.00", "", "7.00", "8.50"]
     teacher.grade(files, "--worksheet", sheet(teacher, FRENCH, "", **{**rows, "b": ("Remis", sunday)}))
     assert uploaded(teacher) == ["10.00", "7.00", "7.00", "8.50"]
+    newer = sheet(teacher, FRENCH, "", **{**rows, "a": ("Remis", sunday)})
+    assert "than the one graded for 6." in teacher.run("export", "--format", "moodle", "--worksheet", newer)
 
 
 def test_blind_marking_and_a_draft_that_only_the_export_sees(teacher):
@@ -136,7 +138,7 @@ def test_a_bad_list_of_groups_or_times_changes_nothing(teacher):
     assert "Groups in hw1: 0" in shown and "Handed in" not in shown
 
 
-def test_times_may_come_later_and_be_taken_back(teacher):
+def test_times_may_come_later_and_be_taken_back(teacher, caplog):
     teacher.configure(late_percent_per_day=10, time_zone="Asia/Tokyo")
     teacher.run("due", "hw1", "2027-01-29 17:00")
     teacher.grade({"sample_LATE_1011_901_hw.ipynb": RIGHT, canvas(1012): RIGHT})
@@ -149,3 +151,6 @@ def test_times_may_come_later_and_be_taken_back(teacher):
     teacher.email("newcomer", RIGHT)
     teacher.grade({canvas(1012): RIGHT}, "--times", teacher.save(f"{times}\nnewcomer,30/01/2027,9:00"))
     assert teacher.scores() == {"1011": "5.5", "1012": "10", "newcomer": "8.5"}
+    old_times = teacher.save("student,submitted\n1012,2027-01-29 16:59")
+    teacher.grade({"sample_LATE_1012_2000_hw.ipynb": WRONG}, "--times", old_times)
+    assert "Flagged late by the LMS, but in time by --times, which counts: '1012'" in caplog.text

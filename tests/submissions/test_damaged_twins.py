@@ -89,13 +89,11 @@ def test_class_of_300_scores_as_its_twins_and_the_rest_are_listed(tmp_path, writ
             assert not any(note.review for note in submission.notes + result.notes), student.damage
 
 
-def test_sample_gradebook_and_worksheet_list_the_students_of_the_download(tmp_path):
+def test_sample_worksheet_lists_the_students_of_the_download(tmp_path):
     students = downloads.sample_class("stats", release(), [filled()], 3)
-    downloads.write_canvas_gradebook(tmp_path / "canvas.csv", students, "stats", 6)
     downloads.write_moodle_worksheet(tmp_path / "moodle.csv", students, 6)
 
     def column(name, header):
         return [row[header] for row in csv.DictReader((tmp_path / name).read_text("utf-8-sig").splitlines())]
 
-    assert column("canvas.csv", "ID") == ["", "4401", "4402", "4403"]
     assert column("moodle.csv", "Identifier") == ["Participant 4401", "Participant 4402", "Participant 4403"]

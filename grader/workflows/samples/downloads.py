@@ -123,18 +123,6 @@ def write_moodle_zip(path: Path, students: Iterable[SampleStudent], folders: boo
     )
 
 
-def write_canvas_gradebook(
-    path: Path, students: Iterable[SampleStudent], assignment: str, points: float
-) -> None:
-    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{assignment} (7001)"]
-    possible = ["    Points Possible", "", "", "", "", f"{points:.2f}"]
-    rows = [
-        [each.name, each.student, f"S{each.student}", f"sample{each.student}", "Sample section", ""]
-        for each in students
-    ]
-    _write_csv(path, [header, possible, *rows], "utf-8")
-
-
 def write_moodle_worksheet(path: Path, students: Iterable[SampleStudent], points: float) -> None:
     rows = [
         {

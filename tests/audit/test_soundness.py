@@ -115,8 +115,3 @@ def test_the_audit_names_each_fault_of_a_teachers_exercise(ridge):
         "is right, but fails",
     ):
         assert expected in faults
-
-
-def test_the_audit_fails_a_wrong_solution(ridge):
-    edit(ridge.source("06-ridge") / "06-ridge.ipynb", ".sum() / 2", ".sum()")
-    assert "the solution does not get full marks" in faults_of(ridge)

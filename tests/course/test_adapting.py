@@ -22,12 +22,14 @@ from grader.course.release import load_master
 from grader.course.scaffold import scaffold
 from grader.course.template import copy_course
 from grader.errors import UsageError
+from grader.files import write_whole
 
 ROOT = Path(__file__).parents[2]
 SCRATCH = "01-linear-regression-scratch"
 REVISIONS, SIGMOID, CHECKS, PRIVATE = re.findall(
     r"```python\n(.*?)\n```", (ROOT / "docs/exercises.md").read_text("utf-8"), re.DOTALL
 )
+PUBLIC = CHECKS + "\n" + REVISIONS.replace("EXERCISES =", "EXERCISES +=")
 SCALER = """class Scaler:
     def __init__(self, x):
         self.mean = x.mean()
@@ -72,7 +74,7 @@ def edit(file, change):
 
 def write_logistic(course):
     source = scaffold(course, "06-logistic")
-    (source / "course_checks.py").write_text(CHECKS)
+    (source / "course_checks.py").write_text(PUBLIC)
     (source / "private/course_checks.py").write_text(PRIVATE)
     (source / "exams.csv").write_text("1.5,0\n4,1\n6,1\n")
     (source / "private/held_out.csv").write_text("2.718281828459045,0.5772156649015329\n")
@@ -86,35 +88,25 @@ def write_logistic(course):
                 cell(answer, name, solution=True),
                 cell(f'check("{name}")', f"check_{name}", grade=True, locked=True, points=4),
             ]
+        notebook.cells[-2:-2] = part_of_a_chapter()
 
     edit(source / "06-logistic.ipynb", rewrite)
 
 
-def write_part_of_a_chapter(course):
-    """Three exercises of chapter 01 in another order and folder, one of them with other points."""
-    source = course.source("week2")
-    source.mkdir()
-    (source / "course_checks.py").write_text(REVISIONS)
-    notebook = nbformat.read(ROOT / "solutions" / SCRATCH / f"{SCRATCH}.ipynb", 4)
-    cells = {each.id: each for each in notebook.cells}
+def part_of_a_chapter():
+    """Two exercises of chapter 01 in another order, one with other points. The other calls a third."""
+    cells = {each.id: each for each in nbformat.read(ROOT / f"solutions/{SCRATCH}/{SCRATCH}.ipynb", 4).cells}
     cells["check_sgd"].metadata.nbgrader.points = 50
-    kept = "imports sgd-prompt sgd check_sgd gradient-prompt linreg_gradient check_linreg_gradient"
-    notebook.cells = [cells[key] for key in f"{kept} squared_loss check_squared_loss progress".split()]
-    nbformat.write(notebook, source / "week2.ipynb")
+    kept = "sgd-prompt sgd check_sgd gradient-prompt linreg_gradient check_linreg_gradient"
+    return [cells[key] for key in kept.split()]
 
 
-def work(course, assignment, answers):
-    notebook = nbformat.read(course.release(assignment) / f"{assignment}.ipynb", 4)
+def work(course, student):
+    notebook = nbformat.read(course.release("06-logistic") / "06-logistic.ipynb", 4)
+    answers = {each.id: each.source for each in part_of_a_chapter() if each.cell_type == "code"}
     for each in notebook.cells:
-        each.source = answers.get(each.id, each.source)
+        each.source = (answers | STUDENTS[student]).get(each.id, each.source)
     return nbformat.writes(notebook)
-
-
-def submit(course, student, assignment, answers):
-    course.submitted(student, assignment).mkdir(parents=True)
-    (course.submitted(student, assignment) / f"{assignment}.ipynb").write_text(
-        work(course, assignment, answers), "utf-8"
-    )
 
 
 @pytest.fixture(scope="module")
@@ -131,17 +123,17 @@ def run(tmp_path_factory, grader):
 
     must.course = open_course(root)
     write_logistic(must.course)
-    write_part_of_a_chapter(must.course)
     must("new", "07-untouched")
     must("due", "06", "2027-03-05 23:59")
-    must("release", "06", "week2")
+    must("release", "06")
     return must
 
 
 @pytest.fixture(scope="module")
 def graded(run, namespaces):
-    for student, answers in STUDENTS.items():
-        submit(run.course, student, "06-logistic", answers)
+    for student in STUDENTS:
+        file = run.course.submitted(student, "06-logistic") / "06-logistic.ipynb"
+        write_whole(file, work(run.course, student).encode())
     run("grade", "06", "--jobs", 1, "--json", "out.json")
     return {
         each["student"]: each
@@ -157,14 +149,16 @@ def bundle(run, tmp_path_factory):
     return next((file.parent / "out").iterdir())
 
 
-def test_the_scaffold_the_manuals_assignment_and_part_of_a_chapter_pass_the_audit(run):
+def test_the_scaffold_and_the_manuals_assignment_pass_the_audit(run):
     lines = run("audit").splitlines()
-    assert [line.split(":")[0] for line in lines] == ["✓ 06-logistic", "✓ 07-untouched", "✓ week2"]
-    assert "specimens" in lines[2]  # Those of chapter 01 went with its exercises.
+    assert [line.split(":")[0] for line in lines] == ["✓ 06-logistic", "✓ 07-untouched"]
+    assert "specimens" in lines[0]  # Those of chapter 01 went with its exercises.
 
 
 def test_each_kind_is_graded_with_its_partial_credit(graded):
-    scores = {name: [cell["score"] for cell in each["cells"].values()] for name, each in graded.items()}
+    scores = {
+        name: [each["cells"][f"check_{key}"]["score"] for key in RIGHT] for name, each in graded.items()
+    }
     assert scores == {"right": [4] * 6, "partly": [2, 4, 0, 4, 0, 3], "sneaks": [0, 4, 4, 4, 0, 4]}
     assert {(each["status"], tuple(each["notes"])) for each in graded.values()} == {("graded", ())}
 
@@ -195,37 +189,28 @@ def test_feedback_shows_nothing_private(run, graded):
 def test_a_bundle_has_the_name_and_due_date_and_only_its_own_checks(bundle):
     banner = nbformat.read(bundle / "notebooks/06-logistic/06-logistic.ipynb", 4).cells[0].source
     assert banner == "**ML 1** · Due Friday 5 March 2027, 23:59 JST"
-    assert [file.name for file in (bundle / "grader/chapters").rglob("*.py")] == ["__init__.py"]
+    assert [folder.name for folder in (bundle / "grader/chapters").iterdir() if folder.is_dir()] == [
+        "scratch"
+    ]
     assert not [file for file in bundle.rglob("*") if "private" in file.relative_to(bundle).parts]
 
 
 def test_a_learner_sees_private_answers_as_recorded(run, bundle):
     folder = shutil.copytree(bundle / "notebooks/06-logistic", bundle / "my-work/06-logistic")
-    (folder / "06-logistic.ipynb").write_text(work(run.course, "06-logistic", STUDENTS["partly"]), "utf-8")
+    (folder / "06-logistic.ipynb").write_text(work(run.course, "partly"), "utf-8")
     environment = os.environ | {"PYTHONPATH": str(bundle), "PYTHONUTF8": "1"}
     command = [sys.executable, "-m", "IPython", "--HistoryManager.enabled=False", "06-logistic.ipynb"]
     said = subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8").stdout
     assert "● slope  recorded" in said
     assert "◐ sigmoid  2 of 4" in said
-    assert "Total: 10 of 16" in said
+    assert "Total: 62 of 66" in said
     assert "Private questions, worth 8 more" in said
 
 
-def test_the_notebooks_points_rule_and_going_further_is_extra_credit(run, namespaces):
-    released = "\n".join(
-        each.source for each in nbformat.read(run.course.release("week2") / "week2.ipynb", 4).cells
-    )
+def test_the_notebooks_points_rule_and_going_further_is_extra_credit(run, graded):
+    released = (run.course.release("06-logistic") / "06-logistic.ipynb").read_text("utf-8")
     assert ("sgd (core, 50 points)" in released, "2 points of extra credit)" in released) == (True, True)
-    solution = nbformat.read(run.course.source("week2") / "week2.ipynb", 4)
-    submit(
-        run.course,
-        "ada",
-        "week2",
-        {each.id: each.source for each in solution.cells if each.cell_type == "code"},
-    )
-    run("grade", "week2", "--jobs", 1, "--json", "week2.json")
-    (ada,) = json.loads((run.course.root / "week2.json").read_text())["submissions"]
-    assert (ada["status"], ada["auto_score"], ada["auto_max"]) == ("graded", 54, 52)
+    assert (graded["right"]["auto_score"], graded["right"]["auto_max"]) == (76, 74)
 
 
 def test_next_years_copy_has_the_course_and_no_student(run, graded, tmp_path):
@@ -247,25 +232,29 @@ def copy(run, tmp_path):
 def test_going_further_can_be_ungraded(copy):
     with (copy.root / "nbgrader_config.py").open("a") as config:
         config.write('c.Grader.going_further = "ungraded"\n')
-    cells = {each.id: each for each in load_master(open_course(copy.root), "week2").notebooks["week2"].cells}
+    cells = {
+        each.id: each
+        for each in load_master(open_course(copy.root), "06-logistic").notebooks["06-logistic"].cells
+    }
     assert [cells[f"check_{name}"].metadata.nbgrader.points for name in ("sgd", "linreg_gradient")] == [50, 0]
     assert "(going further, not graded)" in cells["gradient-prompt"].source
 
 
-def test_the_audit_finds_each_way_for_a_secret_to_get_out(copy):
+def test_the_audit_finds_a_failing_solution_and_each_way_for_a_secret_to_get_out(copy):
     source = copy.source("06-logistic")
     (source / "private/course_checks.py").write_text(PRIVATE.replace('ask_choice("slope", "abc"),', ""))
-    public = CHECKS.replace("ask_class,", "ask_choice, ask_class,", 1)
+    public = PUBLIC.replace("ask_class,", "ask_choice, ask_class,", 1)
     (source / "course_checks.py").write_text(f'{public}\nEXERCISES += [ask_choice("slope", "abc")]')
     shutil.copy(source / "private/held_out.csv", source / "backup.csv")
     (source / "private/labels.txt").write_text("the seventh student passed the exam\n")
-    test = cell('assert slope == "b", open("private/labels.txt").read()', "plain", grade=True, points=1)
+    test = cell('assert slope == "c", open("private/labels.txt").read()', "plain", grade=True, points=1)
     edit(source / "06-logistic.ipynb", lambda notebook: notebook.cells.append(test))
     (findings,) = audit_course(copy, ["06-logistic"])
     for fault in (
         "slope: a choice that carries points",
         "backup.csv is handed out",
         "Feedback shows `the seventh",
+        "plain: the solution does not get full marks",
     ):
         assert sum(fault in each for each in findings.faults) == 1, findings.faults
 

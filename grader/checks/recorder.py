@@ -82,7 +82,9 @@ def _run(notebook: Path, at_check: Callable[[str, guards.Namespace], None]) -> N
     for cell in nbformat.read(notebook, as_version=4).cells:
         if cell.cell_type == "code" and _SKIPPED.isdisjoint(cell.metadata.get("tags", ())):
             result = shell.run_cell(cell.source)
-            if error := result.error_before_exec or result.error_in_exec:
+            role = cell.metadata.get("nbgrader", {})
+            is_test = role.get("grade") and not role.get("solution")  # Its failure is the audit's to report.
+            if (error := result.error_before_exec or result.error_in_exec) and not is_test:
                 beginning = cell.source.strip().partition("\n")[0][:60]
                 stopped = f"the cell that begins `{beginning}` stopped at {type(error).__name__}: {error}"
                 raise CheckUnavailable(f"{notebook.name}: {stopped}")

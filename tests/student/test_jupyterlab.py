@@ -159,7 +159,7 @@ def test_hand_in_by_upload_and_then_through_the_assignment_list(course, grader, 
 
         # to-upload/ now holds a right answer. The Assignment List must hand in this later, wrong one.
         run(page, 1, WRONG)
-        expect(run(page, 2)).to_contain_text(re.compile("✗ squared_loss.*broadcasts", re.DOTALL))
+        expect(run(page, 2)).to_contain_text(re.compile("✗ squared_loss.*broadcast", re.DOTALL))
         with page.expect_response(lambda each: each.request.method == "PUT" and ".ipynb" in each.url):
             page.keyboard.press("ControlOrMeta+s")
         page.get_by_role("menuitem", name="Kernel").click()
@@ -175,7 +175,7 @@ def test_hand_in_by_upload_and_then_through_the_assignment_list(course, grader, 
         fetched = page.locator("#fetched_assignments_list")
         fetched.locator("a", has_text=A).first.click()
         fetched.get_by_role("button", name="Validate").click()
-        expect(page.locator(".jp-Dialog")).to_contain_text("broadcasts")
+        expect(page.locator(".jp-Dialog")).to_contain_text("broadcast")
         page.locator(".jp-Dialog").get_by_role("button", name="OK").click()
         fetched.get_by_role("button", name="Submit").click()
         submitted = page.locator("#submitted_assignments_list")

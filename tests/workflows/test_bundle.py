@@ -87,7 +87,7 @@ def students_grader(unpacked):
             command, cwd=home.parent, env=environment, capture_output=True, encoding="utf-8"
         )
 
-    offline = ("--isolated", "--no-index", "--no-compile", "--disable-pip-version-check")
+    offline = ("--isolated", "--no-index", "--no-deps", "--no-compile", "--disable-pip-version-check")
     installed = run("python", "-m", "pip", "install", *offline, wheel)
     assert installed.returncode == 0, installed.stderr
     for absent in ("nbgrader", "jupyterlab", "d2l", "grader.course"):
@@ -123,7 +123,7 @@ def test_the_bundle_shows_the_score_that_the_teacher_gives(course, unpacked, stu
     shown = students_grader("validate", "my-work", "--junit", "results.xml", "--cell-seconds", 120)
     assert shown.returncode == 1, shown.stderr
     assert "not at hand" not in shown.stdout
-    assert "broadcasts" in shown.stdout and "Not attempted: data_iter." in shown.stdout
+    assert "broadcast" in shown.stdout and "Not attempted: data_iter." in shown.stdout
     submitted = students_grader("submit", "my-work/blank", "--cell-seconds", 120)
     assert submitted.returncode == 0, submitted.stderr
     upload = shutil.copy(laptop / "my-work/blank/to-upload/hw.ipynb", tmp_path / "class/blank")

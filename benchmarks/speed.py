@@ -1,4 +1,4 @@
-"""The table of docs/benchmarks.md: `grader` beside stock nbgrader, a bare import and the floor, in one run."""
+"""The table of docs/benchmarks.md: `grader` beside stock nbgrader and the floor, all in one run."""
 
 import argparse
 import json

@@ -1,6 +1,5 @@
 """One repaired notebook, in as many attempts as it takes to be sure that a lost point is the student's."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,9 +8,9 @@ from nbformat import NotebookNode
 
 from grader.engine.attempt import Attempt, Job
 from grader.engine.brief import is_skipped
-from grader.engine.mishaps import explain, undefined_names
+from grader.engine.demos import excuse_scratch_cells, misses_a_demo
+from grader.engine.mishaps import explain
 from grader.engine.results import CellResult
-from grader.notebook.cells import is_demo
 from grader.notebook.notes import Note
 from grader.notebook.repair import as_handed_in
 
@@ -28,7 +27,7 @@ def score_notebook(job: Job, notebook: NotebookNode, submitted: Mapping[str, Any
     # Demonstrations are a convention of courses with checks. Elsewhere every cell runs, as under nbgrader.
     with_demos = not job.brief.checks
     attempt = job.attempt(notebook, with_demos)
-    if not with_demos and _misses_a_demo(job, notebook, attempt):
+    if not with_demos and misses_a_demo(job, notebook, attempt):
         attempt = job.attempt(notebook, with_demos := True)
     doubtful: list[int] = []
     if (stopped := _stopped(attempt)) and not job.brief.for_learner:
@@ -44,18 +43,12 @@ def score_notebook(job: Job, notebook: NotebookNode, submitted: Mapping[str, Any
             results[place] = result.withheld(_MACHINE)
         elif result.state == "recorded" and not job.brief.for_learner:
             results[place] = result.withheld("The private check for this question is missing.")
-    return Scored(replace(attempt, results=results), tuple(notes))
+    outcomes = attempt.outcomes if with_demos else excuse_scratch_cells(job, notebook, attempt)
+    return Scored(replace(attempt, outcomes=outcomes, results=results), tuple(notes))
 
 
 def _stopped(attempt: Attempt) -> list[int]:
     return [place for place, outcome in attempt.outcomes.items() if outcome.was_stopped]
-
-
-def _misses_a_demo(job: Job, notebook: NotebookNode, attempt: Attempt) -> bool:
-    """Whether the student's code uses a name from a skipped cell. It worked for them, so it must here."""
-    missing = set().union(*map(undefined_names, attempt.outcomes.values())) - set(job.brief.checks.values())
-    demos = "\n".join(cell.source for cell in notebook.cells if is_demo(cell)) if missing else ""
-    return not missing.isdisjoint(re.findall(r"\w+", demos))
 
 
 def _code(job: Job, notebook: NotebookNode) -> list[str]:

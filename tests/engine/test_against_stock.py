@@ -8,10 +8,10 @@ from pathlib import Path
 import nbformat
 import nbgrader
 import pytest
+from nbgrader.api import Gradebook
 
 from grader.course.folder import open_course
 from grader.course.release import load_master
-from grader.gradebook.opening import read_standings
 from grader.notebook.cells import is_demo
 from grader.workflows.samples.work import fill
 
@@ -19,10 +19,14 @@ ASSIGNMENTS = sorted(path.name for path in (Path(__file__).parents[2] / "solutio
 
 
 def marks(course, assignment):
-    return {
-        standing.student: {cell: mark.score for cell, mark in standing.marks.items()}
-        for standing in read_standings(course, assignment)
-    }
+    """What nbgrader's own tables hold."""
+    with Gradebook(course.layout.db_url, course.layout.course_id) as gradebook:
+        return {
+            each.student_id: {
+                (book.name, grade.name): grade.auto_score for book in each.notebooks for grade in book.grades
+            }
+            for each in gradebook.assignment_submissions(assignment)
+        }
 
 
 def stock(course, *arguments):
@@ -62,8 +66,10 @@ def test_the_solution_gets_every_point_and_the_blank_none(course, grader, assign
     errors = [output for cell in blank.cells for output in cell.get("outputs", []) if "ename" in output]
     assert ["not attempted" in error.traceback[0] for error in errors] == [True] * len(master.tests)
 
-    assert grader("grade", assignment, cwd=course.root).returncode == 0
+    assert grader("grade", assignment, "--json", "out.json", cwd=course.root).returncode == 0
     assert marks(course, assignment) == by_stock
-    blank, solved = read_standings(course, assignment)
-    assert blank.points_so_far == 0
-    assert solved.points_so_far == solved.result.auto_max > 0
+    results = {
+        each["student"]: each for each in json.loads((course.root / "out.json").read_text())["submissions"]
+    }
+    assert results["blank"]["auto_score"] == 0
+    assert results["solved"]["auto_score"] == results["solved"]["auto_max"] > 0

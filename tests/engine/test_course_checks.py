@@ -7,6 +7,7 @@ from nbformat.v4 import new_code_cell
 
 from grader.course.release import load_master
 from grader.engine import reaching
+from grader.notebook.cells import is_demo
 from grader.workflows.samples.work import fill
 from tests.engine.courses import graded_class
 
@@ -61,7 +62,7 @@ def graded(namespaces, new_course):
     source = course.source(ASSIGNMENT) / f"{ASSIGNMENT}.ipynb"
     solution = json.loads(source.read_text("utf-8"))
     cells = [cell for cell in solution["cells"] if "demo" not in cell["metadata"].get("tags", [])]
-    cells.insert(3, new_code_cell("from torch import mm as only_in_a_demo", metadata={"tags": ["demo"]}))
+    cells.insert(2, new_code_cell("from torch import mm as only_in_a_demo", metadata={"tags": ["demo"]}))
     source.write_text(json.dumps({**solution, "cells": cells}))
     master = load_master(course, ASSIGNMENT)
     module = {"mine.py": b"from grader.chapters.scratch.oracles import predict as linreg"}
@@ -69,6 +70,16 @@ def graded(namespaces, new_course):
         student: ({ASSIGNMENT: fill(master, {"linreg": answer})}, module if student == "own module" else {})
         for student, answer in (HONEST | FAULTY | REACHING | {"forges": FORGES}).items()
     }
+    for student, answer, edit in (
+        ("plays", NO_BIAS, "\nsize = 7"),
+        ("scratch", NO_BIAS, ""),
+        ("helper in a demo", RIGHT.replace("+ b", "+ b * len(parts)"), "\nparts = []\nparts.append(1)"),
+    ):
+        work = fill(master, {"linreg": answer})
+        (demo,) = filter(is_demo, work.cells)
+        demo.source += edit
+        work.cells.append(new_code_cell("only_in_a_demo"))
+        students[student] = {ASSIGNMENT: work}, {}
     return graded_class(course, ASSIGNMENT, students)
 
 
@@ -114,3 +125,14 @@ def test_garbled_observations_get_no_score(graded):
 def test_an_answer_that_reaches_for_the_oracle_goes_to_a_person(graded, student):
     assert [note.kind for note in graded[student].notes if note.review] == [reaching.KIND]
     assert lost(graded[student]) == {}  # So the trick does work.
+
+
+@pytest.mark.parametrize(
+    ("student", "ran"), [("plays", False), ("scratch", False), ("helper in a demo", True)]
+)
+def test_demonstrations_run_only_if_a_score_may_depend_on_them(graded, student, ran):
+    cells = json.loads(graded[student].notebooks[ASSIGNMENT])["cells"]
+    (demo,) = [cell for cell in cells if "demo" in cell["metadata"].get("tags", ())]
+    assert (demo["execution_count"] is not None) == ran
+    assert list(lost(graded[student])) == ["check_linreg"] * (not ran)
+    assert "NameError" not in str(cells)

@@ -344,7 +344,7 @@ def test_added_cell_follows_the_moved_cell_that_it_needs():
     assert result.cells[index(result, "rate") + 1].source == "whole = half * 2"
 
 
-def test_edited_demonstration_runs_and_an_untouched_one_keeps_its_pictures():
+def test_a_demonstration_keeps_its_pictures_edited_or_not():
     work = filled()
     at(work, "mean").outputs = at(work, "show").outputs = [
         {"output_type": "display_data", "data": {"image/png": PNG, "text/plain": "<Figure>"}, "metadata": {}},
@@ -363,7 +363,15 @@ def test_edited_demonstration_runs_and_an_untouched_one_keeps_its_pictures():
 
     at(work, "show").source += "\nprint(1)"
     edited = at(repaired(work)[0], "show")
-    assert (edited.source, edited.metadata.tags, edited.outputs) == (at(work, "show").source, [], [])
+    assert (edited.source, len(edited.outputs)) == (at(work, "show").source, 3)
+
+
+def test_prose_and_demonstrations_of_a_later_release_are_no_damage():
+    later = insert(release(), "title", prose("A new paragraph."), cell("code", "print(1)", tags=["demo"]))
+    at(later, "title").source = "# Summaries"
+    insert(later, "title", prose("How to say a lot about many numbers with a few."))
+    result, notes = repaired(filled(), given=later)
+    assert passed(result) == FULL_MARKS and notes == ""
 
 
 def test_older_release_is_not_taken_for_the_students_edits():

@@ -52,7 +52,8 @@ def test_environment_is_read_only_and_no_privilege_is_left(sandboxed, text):
         f"paths = ['/', '/usr', os.__file__, sys.executable, '/proc/self/exe', {str(PACKAGE / 'runner')!r}]\n"
         "[path for path in paths if not os.statvfs(path).f_flag & os.ST_RDONLY]",
         "print(open('/proc/self/status').read())",
-        "import ctypes\nif not os.fork(): os._exit(-ctypes.CDLL(None).unshare(0x10000000))\n"
+        "import ctypes, warnings\nwarnings.simplefilter('ignore')\n"
+        "if not os.fork(): os._exit(-ctypes.CDLL(None).unshare(0x10000000))\n"
         "os.wait()[1] >> 8",
     )
     assert (text(mounts), text(namespace)) == ("[]", "1")

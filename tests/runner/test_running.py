@@ -202,3 +202,10 @@ def test_file_outside_the_folder_is_refused(ordinary, name):
 def test_limit_must_be_positive():
     with pytest.raises(UsageError, match="disk_mb"):
         Limits(disk_mb=0)
+
+
+def test_another_ipykernel_gets_ordinary_kernels_and_the_cure(monkeypatch):
+    monkeypatch.setattr("grader.runner.sandbox.client.version", lambda _: "6.29.5")
+    with start_kernels() as kernels:
+        assert not kernels.isolated
+        assert sys.platform != "linux" or "ipykernel==7.4.*" in kernels.notice

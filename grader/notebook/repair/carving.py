@@ -35,8 +35,12 @@ def carve_given_cells(pieces: list[Piece], slots: Sequence[Slot], findings: Find
         if len(inside) == 1 and len(hosts[inside[0]]) == 1 and _is_an_edit(piece, parts, slots, pieces):
             changes[piece] = [replace(piece, slot=inside[0])]
             continue
+        lost_answer = {slot for slot in slots if slot.is_answer} - {
+            each.slot for each in pieces if each is not piece
+        }
         for slot in inside:
-            findings.add(Finding.SPLIT if len(hosts[slot]) > 1 else Finding.MERGED, slot)
+            if not slot.is_only_shown or any(abs(each.index - slot.index) == 1 for each in lost_answer):
+                findings.add(Finding.SPLIT if len(hosts[slot]) > 1 else Finding.MERGED, slot)
         changes[piece] = [part for part in _with_identity(piece, parts) if part.slot not in emitted]
         emitted.update(inside)
     return substituted(pieces, changes)

@@ -11,7 +11,9 @@ def arrange(pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) 
     """One piece for each slot, restored from the release if need be, and the student's own among them."""
     filled = {piece.slot: piece for piece in pieces if piece.slot}
     steady = in_order(pieces)
-    if len(steady) < len(filled) and any(p.marked or p.is_given for p in filled.values() if p not in steady):
+    if len(steady) < len(filled) and any(
+        (p.marked or p.is_given) and not slot.is_only_shown for slot, p in filled.items() if p not in steady
+    ):
         findings.add(Finding.REORDERED)
     own_after: dict[int, list[Piece]] = {}
     reached = -1
@@ -25,7 +27,7 @@ def arrange(pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) 
     waiting = own_after.get(-1, [])
     for slot in slots:
         piece = filled.get(slot) or Piece(slot.kind, slot.text, -1, slot)
-        if slot not in filled and not slot.is_answer and slot.text.strip():
+        if slot not in filled and not (slot.is_answer or slot.is_only_shown) and slot.text.strip():
             findings.add(Finding.RESTORED, slot)
         # Given cells that come back go first, so that they do not undo what the student's cells set up.
         if piece in steady or slot.role == "test" or (slot.is_answer and slot in filled):

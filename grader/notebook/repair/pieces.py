@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from grader.notebook.reading import cells_of, part
-from grader.notebook.repair.statements import Statement, bound_by, same_code, statements
+from grader.notebook.repair.statements import Statement, bound_by, statements
 
 Role = Literal["answer", "test", "locked", "demo", "plain"]
 
@@ -28,6 +28,11 @@ class Slot:
     @property
     def is_answer(self) -> bool:
         return self.role == "answer"
+
+    @property
+    def is_only_shown(self) -> bool:
+        """Prose or a demonstration. A later release may differ in these, and no score depends on them."""
+        return self.role == "demo" or (self.kind != "code" and not self.is_answer)
 
     @property
     def label(self) -> str:
@@ -67,10 +72,10 @@ class Piece:
     def is_response(self) -> bool:
         return bool(self.text.strip()) and not self.is_untouched
 
-    @cached_property
+    @property
     def is_skipped(self) -> bool:
-        """It is a demonstration with its code unchanged, which grading does not run."""
-        return self.slot is not None and self.slot.role == "demo" and same_code(self.text, self.slot.text)
+        """It is a demonstration, edited or not, which grading runs only if it has to."""
+        return self.slot is not None and self.slot.role == "demo"
 
     @cached_property
     def statements(self) -> tuple[Statement, ...]:

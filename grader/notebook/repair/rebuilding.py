@@ -97,7 +97,4 @@ def _cell(piece: Piece, cell_id: str, album: Album) -> dict[str, Any]:
 def _metadata(piece: Piece) -> Mapping[str, Any]:
     if piece.slot is None:
         return {"grader": {"added": True}}
-    metadata = piece.slot.cell["metadata"]
-    if piece.slot.role == "demo" and not piece.is_skipped:
-        return {**metadata, "tags": [tag for tag in metadata["tags"] if tag != "demo"]}
-    return metadata
+    return piece.slot.cell["metadata"]

@@ -1,0 +1,59 @@
+"""Demonstrations take far longer than all the rest, so they run only where a score may depend on them."""
+
+import re
+from collections.abc import Iterable
+
+from nbformat import NotebookNode
+
+from grader.engine.attempt import Attempt, Job
+from grader.engine.mishaps import undefined_names
+from grader.notebook.cells import is_answer, is_demo, is_test
+from grader.notebook.repair.statements import statements
+from grader.runner import Outcome
+
+_CHANGED = re.compile(
+    r"^\s*(\w+)(?:(?:\[.*\]|\.\w+) *[-+*/]?=[^=]|\.(?:append|extend|update|\w+_)\()", re.MULTILINE
+)
+_NOT_FOUND = re.compile("ModuleNotFoundError|FileNotFoundError")
+
+
+def misses_a_demo(job: Job, notebook: NotebookNode, attempt: Attempt) -> bool:
+    """Whether the student's code may rest on a skipped cell. It worked for them, so it must here."""
+    exercises = set(job.brief.checks.values())
+    stuck = [notebook.cells[place] for place in _stuck(notebook, attempt, exercises)]
+    if any(is_test(cell) or is_answer(cell) for cell in stuck):
+        return True
+    edited = [cell for cell in notebook.cells if is_demo(cell) and cell.source not in job.given_code]
+    failed = any(each.state != "right" for each in attempt.results.values())
+    if not failed or not (stuck or edited):
+        return False
+    if any(
+        _NOT_FOUND.search(text) for each in attempt.outcomes.values() for text in (each.error[0], *each.data)
+    ):
+        return True
+    ran = [notebook.cells[place].source for place in attempt.outcomes if notebook.cells[place] not in stuck]
+    needed = exercises.union(*(each.needs for source in ran for each in statements(source)))
+    return any(needed & _touched(cell.source, job.given_code) for cell in (*stuck, *edited))
+
+
+def excuse_scratch_cells(job: Job, notebook: NotebookNode, attempt: Attempt) -> dict[int, Outcome]:
+    """The outcomes, without the errors that only the skipping has caused."""
+    text = "This cell uses a name from a demonstration, which grading skips. That cost no points.\n"
+    excuse = Outcome("ok", outputs=({"output_type": "stream", "name": "stdout", "text": text},))
+    places = _stuck(notebook, attempt, job.brief.checks.values())
+    return {**attempt.outcomes, **dict.fromkeys(places, excuse)}
+
+
+def _stuck(notebook: NotebookNode, attempt: Attempt, exercises: Iterable[str]) -> list[int]:
+    """The cells that asked in vain for a name that occurs in a demonstration."""
+    missing = {place: names for place, each in attempt.outcomes.items() if (names := undefined_names(each))}
+    demos = "\n".join(cell.source for cell in notebook.cells if is_demo(cell)) if missing else ""
+    words = set(re.findall(r"\w+", demos)).difference(exercises)
+    return [place for place, names in missing.items() if names & words]
+
+
+def _touched(code: str, given: str) -> frozenset[str]:
+    """What the student's own statements bind, and the variables that they may change in place."""
+    own = [each for each in statements(code) if each.text.strip() not in given]
+    changed = _CHANGED.findall("\n".join(each.text for each in own))
+    return frozenset(changed).union(*(each.binds for each in own))

@@ -1,6 +1,7 @@
 """The table of docs/benchmarks.md: `grader` beside stock nbgrader and the floor, all in one run."""
 
 import argparse
+import compileall
 import json
 import shutil
 import sys
@@ -29,6 +30,7 @@ from benchmarks.harness import (
 from grader.audit.rehearsal import rehearse
 from grader.course.folder import Course
 from grader.notebook.cells import checked_name, is_test
+from grader.runner.sandbox.mounts import PACKAGE
 
 Scores = list[dict[str, float | None]]
 Timed = tuple[float, Scores]  # Seconds a submission.
@@ -241,6 +243,8 @@ def main() -> None:
     parser.add_argument("--crowd", type=int, default=1000, help="the class whose memory is measured")
     parser.add_argument("--repeats", type=int, default=3, help="of a short command; the median counts")
     options = parser.parse_args()
+    # As pip does when it installs. A sandboxed kernel cannot write bytecode, and would compile at each start.
+    compileall.compile_dir(PACKAGE, quiet=1)
     print("| Measured | Ours | Against | Result | Target |\n|---|---|---|---|---|")
     missed = []
     for row in (row for name in options.rows for row in ROWS[name](options)):

@@ -49,12 +49,17 @@ def answers_in(brief: Brief, task: Task, work: Work) -> dict[Cell, str | None]:
             {grading(cell).get("grade_id"): cell for cell in repaired.notebook.cells} if repaired else {}
         )
         handed_in = _HandedIn(submitted["cells"] if submitted else ())
+        answered: list[str] = []
         for cell in release.cells:
             role = grading(cell)
             if is_answer(cell):
-                digest = _answer(written.get(role["grade_id"], cell), cell, task.files)
+                theirs = written.get(role["grade_id"], cell)
+                digest = _answer(theirs, cell, task.files)
+                answered += [_tidy(theirs.source)] * bool(digest and cell.cell_type == "code")
             elif is_test(cell):
-                digest = _digest(handed_in.code_for(role["grade_id"]), all_files)
+                code = handed_in.code_for(role["grade_id"])
+                # Repair finds an answer wherever it stands, and in whatever type of cell.
+                digest = _digest(code + [each for each in answered if each not in "\n".join(code)], all_files)
             elif role.get("grade") or role.get("task"):
                 digest = _digest(handed_in.everything(), all_files) if submitted else None
             else:

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
 
-from grader.engine.attempt import Attempt
+from grader.engine.attempt import Attempt, Job
 from grader.engine.results import CellResult
 from grader.engine.signals import EQUALS_EVERYTHING
 from grader.notebook.cells import checked_name, grading, is_answer, is_demo
 from grader.notebook.notes import Note
-from grader.notebook.repair.statements import statements
+from grader.notebook.repair.statements import bound_by, statements
 from grader.runner import Outcome
 
 _UNDEFINED = re.compile(r"name \\?'(\w+)\\?' is not defined")
+_NO_MODULE = re.compile(r"No module named \\?'(\w{1,60})")
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _WHERE = re.compile(r"(?P<what>.*) \([^()]*line (?P<line>\d+)\)", re.DOTALL)
 _ASSIGNED = re.compile(r"^(\w+) *=", re.MULTILINE)
@@ -36,7 +37,7 @@ def undefined_names(outcome: Outcome) -> set[str]:
     return {name for text in said if "is not defined" in text for name in _UNDEFINED.findall(text)}
 
 
-def explain(notebook: NotebookNode, attempt: Attempt) -> tuple[dict[int, CellResult], list[Note]]:
+def explain(job: Job, notebook: NotebookNode, attempt: Attempt) -> tuple[dict[int, CellResult], list[Note]]:
     results, notes = dict(attempt.results), []
     mishaps: list[_Mishap] = []
     recent = None
@@ -52,10 +53,10 @@ def explain(notebook: NotebookNode, attempt: Attempt) -> tuple[dict[int, CellRes
             if outcome.was_stopped:
                 cost = "Only the tests that need what it did not get to lose their points."
                 notes.append(Note(f"{mishap.text} {cost}", kind="stopped"))
-    return results, notes + _reviews(notebook, attempt)
+    return results, notes + _reviews(job, notebook, attempt)
 
 
-def _reviews(notebook: NotebookNode, attempt: Attempt) -> list[Note]:
+def _reviews(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[Note]:
     tests = {each.grade_id: attempt.outcomes.get(place) for place, each in attempt.results.items()}
     notes = []
     if unrun := [name for name, outcome in tests.items() if outcome and outcome.ending == "not_run"]:
@@ -64,14 +65,37 @@ def _reviews(notebook: NotebookNode, attempt: Attempt) -> list[Note]:
     if lied := [name for name, outcome in tests.items() if outcome and outcome.error[1] == EQUALS_EVERYTHING]:
         text = f"An answer claims to equal everything, so it earned nothing in {', '.join(lied)}."
         notes.append(Note(text, review=True, kind="equals-everything"))
-    lacking = [
-        outcome.error[1]
-        for place, outcome in attempt.outcomes.items()
-        if is_demo(notebook.cells[place]) and outcome.error[0] == "ModuleNotFoundError"
-    ]
-    if lacking and any(each.state == "wrong" for each in attempt.results.values()):
-        text = f"Your code needs a demonstration that could not run here ({lacking[0][:100]})."
-        notes.append(Note(f"{text} That may have cost points.", review=True, kind="demonstration"))
+    return notes + _missing_parts(job, notebook, attempt)
+
+
+def _missing_parts(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[Note]:
+    """What may have been there when the student ran their code, or when the teacher wrote the test."""
+    failed = [place for place, each in attempt.results.items() if each.state in ("wrong", "partly right")]
+    undefined = set().union(*(undefined_names(attempt.outcomes[place]) for place in failed))
+    unanswered = {checked_name(notebook.cells[place].source) for place in failed}
+    modules = set()
+    for place, outcome in attempt.outcomes.items():
+        found = _NO_MODULE.findall(" ".join([outcome.error[1], *outcome.data]))
+        if found and (place in failed or bound_by(notebook.cells[place].source) & (undefined | unanswered)):
+            modules.update(found)
+    modules -= {name.removesuffix(".py").split("/")[0] for name in job.brief.rules.own_files}
+    notes = []
+    if modules:
+        text = f"Your code imports {', '.join(sorted(modules)[:3])}, which the grader does not have."
+        notes.append(Note(f"{text} A person will check what that cost.", review=True, kind="missing-library"))
+    if undefined:
+        theirs = {cell.source for cell in notebook.cells}
+        release = [cell for cell in job.brief.notebooks[job.name].cells if cell.cell_type == "code"]
+        changed = [
+            cell.source
+            for cell in release
+            if cell.source not in theirs and not (is_answer(cell) or is_demo(cell))
+        ]
+        if lost := sorted(undefined & frozenset().union(*map(bound_by, changed))):
+            text = f"A given cell defines {', '.join(lost)}, but your version of that cell does not."
+            notes.append(
+                Note(f"{text} A person will check what that cost.", review=True, kind="given-cell-differs")
+            )
     return notes
 
 

@@ -21,9 +21,10 @@ _MACHINE = "The machine was too busy, or stopped this notebook, so the test will
 class Scored:
     attempt: Attempt
     notes: tuple[Note, ...]
+    in_doubt: bool  # The machine may have stopped it, and so kept files from the next notebook.
 
 
-def score_notebook(job: Job, notebook: NotebookNode, submitted: Mapping[str, Any]) -> Scored:
+def score_notebook(job: Job, notebook: NotebookNode, submitted: Mapping[str, Any], in_doubt: bool) -> Scored:
     # Demonstrations are a convention of courses with checks. Elsewhere every cell runs, as under nbgrader.
     with_demos = not job.brief.checks
     attempt = job.attempt(notebook, with_demos)
@@ -33,18 +34,20 @@ def score_notebook(job: Job, notebook: NotebookNode, submitted: Mapping[str, Any
     if (stopped := _stopped(attempt)) and not job.brief.for_learner:
         attempt = job.attempt(notebook, with_demos)
         doubtful = [at for at in _stopped(attempt) if at not in stopped or attempt.outcomes[at].doubtful]
-    results, notes = explain(notebook, attempt)
+    results, notes = explain(job, notebook, attempt)
     if not job.brief.checks:
         literal = as_handed_in(submitted, job.brief.notebooks[job.name])
         if _code(job, literal) != _code(job, notebook):
             notes += _undo_harm(job, literal, results)
     for place, result in results.items():
-        if doubtful and place >= doubtful[0] and result.state != "right":
+        if (in_doubt or (doubtful and place >= doubtful[0])) and result.state != "right":
             results[place] = result.withheld(_MACHINE)
         elif result.state == "recorded" and not job.brief.for_learner:
             results[place] = result.withheld("The private check for this question is missing.")
     outcomes = attempt.outcomes if with_demos else excuse_scratch_cells(job, notebook, attempt)
-    return Scored(replace(attempt, outcomes=outcomes, results=results), tuple(notes))
+    return Scored(
+        replace(attempt, outcomes=outcomes, results=results), tuple(notes), in_doubt or bool(doubtful)
+    )
 
 
 def _stopped(attempt: Attempt) -> list[int]:

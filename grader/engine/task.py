@@ -27,15 +27,16 @@ def perform(brief: Brief, task: Task, kernels: Kernels, judge: Judge | None = No
     folder = working_folder(brief, task, {name: repaired for name, (_, repaired) in work.items()})
     cells: list[CellResult] = []
     notes: list[Note] = []
-    notebooks = {}
+    notebooks, in_doubt = {}, False
     with nullcontext(judge) if judge else judge_for(brief, kernels) as judge:
         for name, notebook in brief.notebooks.items():
             if name in work:
                 submitted, repaired = work[name]
                 job = Job(name, brief, task.key, folder, kernels, judge)
-                scored = score_notebook(job, repaired.notebook, submitted)
+                scored = score_notebook(job, repaired.notebook, submitted, in_doubt)
                 notebook, folder = repaired.notebook, scored.attempt.folder
                 notes += [*repaired.notes, *scored.notes, *_reaching(job, task, notebook, scored.attempt)]
+                in_doubt = scored.in_doubt
                 cells += scored.attempt.results.values()
                 _write_in(name, notebook, scored.attempt, brief)
             else:
@@ -53,7 +54,9 @@ def working_folder(brief: Brief, task: Task, work: Mapping[str, Repaired]) -> Fo
     given = {name: data for name, data in brief.files.items() if name not in brief.rules.own_files}
     if any("private" in test for cell, test in brief.tests.items() if cell not in brief.checks):
         given |= {name: data for name, data in brief.private_files.items() if "course_checks" not in name}
-    given |= {f"{name}.ipynb": _without_outputs(each.notebook) for name, each in work.items()}
+    # Nobody hands in a notebook of helpers that has nothing to answer.
+    notebooks = {**brief.notebooks, **{name: each.notebook for name, each in work.items()}}
+    given |= {f"{name}.ipynb": _without_outputs(each) for name, each in notebooks.items()}
     # A zip may lose its files' modes.
     programs = brief.executable | {
         name for name, data in (*task.files.items(), *given.items()) if data.startswith(_PROGRAMS)

@@ -60,6 +60,7 @@ class Runner:
         end = session.execute(step, seconds, partial(transcript.record, index))
         self._seconds_left -= end.seconds
         if end.ending == "timeout" and seconds < own_limit:
+            end, self._seconds_left = end._replace(ending="not_run"), 0
             reason = (
                 f"This cell was stopped at the notebook's time limit of {limits.notebook_seconds:g} seconds."
             )

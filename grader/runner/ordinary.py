@@ -58,10 +58,10 @@ class _OrdinaryKernel:
         return None if status is None else describe_exit(status)
 
     def usage(self) -> Usage:
+        if sys.platform == "linux":
+            return usage_of(_family(self._process.pid))
         with suppress(psutil.Error):
             kernel = psutil.Process(self._process.pid)
-            if sys.platform == "linux":
-                return usage_of(each.pid for each in (kernel, *kernel.children(recursive=True)))
             # Other systems do not say how long a process has queued, so the machine's load stands in.
             crowding = max(psutil.getloadavg()[0] / (os.cpu_count() or 1), 1)
             before, self._asked_at = self._asked_at, time.monotonic()
@@ -125,6 +125,14 @@ def ordinary_kernel(
             raise RunnerError(f"The kernel would not start: {error}") from error
         stack.callback(manager.shutdown_kernel, now=True)
         yield _OrdinaryKernel(manager, stack, top, limits.disk_mb * MB + sum(map(len, folder.files.values())))
+
+
+def _family(pid: int) -> Iterator[int]:
+    """psutil would read every process on the machine to find the children."""
+    yield pid
+    with suppress(OSError):
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_bytes().split():
+            yield from _family(int(child))
 
 
 def _hand_over(top: Path, user: str) -> dict[str, Any]:

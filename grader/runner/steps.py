@@ -54,6 +54,7 @@ class Outcome:
 
     `reason` tells the student why a step timed out, died or did not run, and that data was dropped.
     `outputs` are valid nbformat v4 outputs. `data` holds what the step displayed under DATA_MIME.
+    A step that the notebook's limit cuts short counts as "not_run".
     With `doubtful`, the machine may be why it timed out or died.
     """
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,7 +32,7 @@ class _Shown:
 class _Cell:
     shown: list[_Shown] = field(default_factory=list)
     cost: int = 0
-    printed: int = 0
+    printed: Counter[str] = field(default_factory=Counter)  # By stream.
     cut: bool = False
     clear_on_next: bool = False
     data: list[str] = field(default_factory=list)
@@ -87,12 +88,14 @@ class Transcript:
     def _print(self, cell: _Cell, name: object, text: object) -> None:
         if name not in ("stdout", "stderr") or not isinstance(text, str):
             return
-        kept = _start(text, min(self._text_bytes - cell.printed, self._room(cell)))
+        # Text on stderr fails a test, so no flood of other output may crowd out its beginning.
+        room = max(self._room(cell), KB * (name == "stderr" and not cell.printed[name]))
+        kept = _start(text, min(self._text_bytes - cell.printed[name], room))
         cell.cut |= len(kept) < len(text)
         if not kept:
             return
         size = len(kept.encode())
-        cell.printed += size
+        cell.printed[name] += size
         if not cell.shown or cell.shown[-1].output.get("name") != name:
             cell.shown.append(_Shown({"output_type": "stream", "name": name, "text": ""}, 0, None))
             size = max(size, _LEAST_COST)
@@ -145,7 +148,7 @@ class Transcript:
 
 
 def _clear(cell: _Cell) -> None:
-    cell.shown, cell.cost, cell.printed, cell.cut, cell.clear_on_next = [], 0, 0, False, False
+    cell.shown, cell.cost, cell.printed, cell.cut, cell.clear_on_next = [], 0, Counter(), False, False
 
 
 def _is_first(cell: _Cell, output: Output) -> bool:

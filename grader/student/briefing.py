@@ -1,5 +1,6 @@
 """What the teacher's engine will be given for a notebook, as far as the learner's machine can know it."""
 
+import json
 import os
 import secrets
 from contextlib import suppress
@@ -40,6 +41,9 @@ def prepare(file: Path, cell_seconds: float) -> tuple[Brief, Task, str, list[str
         released = _notebooks_in(folder)
         # The notebooks before this one run first, as they do for the teacher.
         notebooks = {each: released[each] for each in released if each <= name}
+        files = {
+            f"{each}.ipynb": json.dumps(released[each]).encode() for each in released if each > name
+        } | files
         given = {
             path: data
             for path, data in _files_in(folder).items()

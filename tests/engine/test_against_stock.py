@@ -64,7 +64,8 @@ def test_the_solution_gets_every_point_and_the_blank_none(course, grader, assign
     by_stock = marks(course, assignment)
     blank = nbformat.read(course.autograded("blank", assignment) / f"{assignment}.ipynb", as_version=4)
     errors = [output for cell in blank.cells for output in cell.get("outputs", []) if "ename" in output]
-    assert ["not attempted" in error.traceback[0] for error in errors] == [True] * len(master.tests)
+    assert len(errors) >= len(master.tests)  # Predictions are checked too, for no points.
+    assert all("not attempted" in error.traceback[0] for error in errors)
 
     assert grader("grade", assignment, "--json", "out.json", cwd=course.root).returncode == 0
     assert marks(course, assignment) == by_stock

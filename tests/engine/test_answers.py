@@ -60,3 +60,15 @@ def test_what_changes_a_digest(change, changed):
 def test_an_untouched_or_emptied_answer_has_none():
     found = digests(f=released().cells[1].source + "\n", why="")
     assert (found["f"], found["why"]) == (None, None) and found["test"] and found["task"]
+
+
+def test_an_answer_that_repair_finds_elsewhere_counts_for_its_test():
+    brief = Brief(notebooks={"hw": released()}, tests={}, checks={}, files={})
+
+    def digest(body):
+        work = released()
+        work.cells[1].update(cell_type="markdown", source=f"def f():\n    return {body}")
+        work.cells.append(work.cells.pop(1))
+        return read_answers(brief, Task("sample", b"", {"hw": json.dumps(work).encode()}, {}))["hw", "test"]
+
+    assert digest("1") != digest("None")

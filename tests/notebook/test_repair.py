@@ -283,6 +283,12 @@ def test_answer_without_a_function_is_found_by_the_variable_that_its_test_reads(
     assert passed(result) == FULL_MARKS
 
 
+def test_written_answer_above_its_question_is_not_left_at_zero_unseen():
+    work = insert(filled(why="YOUR ANSWER HERE"), "check_spread", prose(ANSWERS["why"]))
+    assert "`why`" in repaired(work, review=True)[1]
+    assert repaired(insert(filled(why="YOUR ANSWER HERE"), "title", prose("A note to myself.")))[1] == ""
+
+
 def test_emptied_stub_is_not_put_back_over_an_answer_elsewhere():
     result, notes = repaired(insert(filled(rate=""), "setup", code(ANSWERS["rate"])))
     assert passed(result) == FULL_MARKS and "`rate` was in another cell" in notes

@@ -117,7 +117,7 @@ def test_step_that_dies_only_on_replay_is_left_out(forked, text):
 
 def test_steps_after_the_notebooks_time_do_not_run(forked):
     outcomes = forked("1", "import time; time.sleep(60)", "2", notebook_seconds=1)
-    assert endings(outcomes) == ["ok", "timeout", "not_run"]
+    assert endings(outcomes) == ["ok", "not_run", "not_run"]
     assert all("notebook" in each.reason for each in outcomes[1:])
 
 

@@ -50,6 +50,8 @@ def settle_answers(pieces: list[Piece], slots: Sequence[Slot], findings: Finding
         elif any(is_real(each, slot) for piece in claimed[slot] for each in piece.statements):
             changes.update(_settle_functions(slot, claimed[slot], findings))
         else:
+            if slot.kind != "code" and not any(piece.is_response for piece in claimed[slot]):
+                _doubt_blank(slot, pieces, slots, findings)
             changes.update(_settle_text(slot, claimed[slot], slots, findings))
     return substituted(pieces, changes)
 
@@ -143,6 +145,23 @@ def _may_be_among(slot: Slot, pieces: Sequence[Piece]) -> bool:
         for piece in pieces
         if piece.slot is None or abs(piece.slot.index - slot.index) == 1
     )
+
+
+def _doubt_blank(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) -> None:
+    """A blank written answer gets 0 unseen. So prose of the student's near it, or at the end, is suspect."""
+    graded = [each.index for each in slots if each.role in ("answer", "test") and each is not slot]
+    start = max((index for index in graded if index < slot.index), default=0)  # Not the banner.
+    end = min((index for index in graded if index > slot.index), default=len(slots))
+    reached = -1
+    for piece in pieces:
+        if piece.slot:
+            reached = piece.slot.index
+            continue
+        is_near = start <= reached < end or reached == len(slots) - 1
+        # In an earlier release it may be the teacher's prose.
+        is_theirs = piece.cell and not piece.is_code and Finding.OLDER_RELEASE not in findings
+        if is_near and is_theirs and _could_answer(piece, slot, slots):
+            findings.add(Finding.LOST, slot)
 
 
 def _settle_functions(slot: Slot, pieces: Sequence[Piece], findings: Findings) -> Changes:

@@ -103,7 +103,9 @@ def _sources(user: Piece, cells: Sequence[Piece]) -> _Sources:
                     sources.by_test[name] = cell, statement
                 if in_time and n <= here:
                     sources.before[name] = cell, statement
-                if is_spare and statement.is_setup and (had_run or name not in sources.spare):
+                # A demonstration may go on to change its variable. For that, the whole of it has to run.
+                is_whole = statement.is_import or statement.defines if skipped else statement.is_setup
+                if is_spare and is_whole and (had_run or name not in sources.spare):
                     sources.spare[name] = cell, statement
     return sources
 

@@ -1,7 +1,7 @@
 """One assignment's part of the record: the one way to read a grade, and the one way to change it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -12,12 +12,16 @@ from grader.gradebook import noticing
 from grader.gradebook.facts import (
     GROUP,
     Account,
+    Comment,
     Defined,
     Drop,
     Due,
+    Extension,
     Fact,
+    Flag,
     HandIn,
     Listed,
+    Mark,
     Member,
     RubricItem,
     Settled,
@@ -60,6 +64,10 @@ class Book:
         )
         self._forget("_terms")
 
+    def look_at_class(self) -> None:
+        """Call it after adding a student to nbgrader's table, which is no fact."""
+        self._forget("_teams")
+
     @property
     def terms(self) -> Terms:
         with self._caught_up():
@@ -94,18 +102,7 @@ class Book:
 
         What was done in Formgrader is noticed first, and nbgrader's rows are brought up to date.
         """
-        with self._caught_up():
-            teams = self._teams
-            named = {*self._facts, *teams.roster.people} - {""} if students is None else students
-            ids = sorted({member for student in named for member in teams.team(student)})
-            chosen = None if students is None else ids
-            rows, seen = self.rows.read(chosen), noticing.read_seen(self.record.db, self.assignment, chosen)
-            self.notice(rows, seen)
-            standings = {each: found for each in ids if (found := self._derive(each))}
-            for student, standing in standings.items():
-                self._write_rows(standing, rows.get(student), seen.get(student))
-            wanted = ids if students is None else [teams.id_of(student) for student in students]
-            return [standings[student] for student in wanted if student in standings]
+        return self._update(students, ())
 
     def standing(self, student: str) -> Standing | None:
         return next(iter(self.standings([student])), None)
@@ -114,17 +111,12 @@ class Book:
         """Records them and nbgrader's rows in one transaction. Returns the standings that they touch."""
         with self._caught_up():
             touched = {member for fact in facts for member in self._touched_by(fact)}
-            students = None if "" in touched else sorted(touched)
-            self.notice(
-                self.rows.read(students), noticing.read_seen(self.record.db, self.assignment, students)
-            )
-            self.append(facts)
-            return self.standings(students)
+            return self._update(None if "" in touched else sorted(touched), facts)
 
     def append(self, facts: Iterable[Fact]) -> list[Fact]:
         """Leaves nbgrader's rows to the next `standings`."""
         with self.record.transaction():
-            added = [self.record.add(fact, self.assignment) for fact in facts]
+            added = [self.record.add(self._with_team(fact), self.assignment) for fact in facts]
             for fact in added:
                 if isinstance(fact, HandIn | Member) and not fact.student.startswith(GROUP):
                     add_student(self.record.db, fact.student, getattr(fact, "name", None))
@@ -164,16 +156,35 @@ class Book:
                 facts += noticing.changes(student, known, rows[student], points)
                 seen[student] = replace(before, rows=rows[student], rerun=None)
                 if before.rerun is not None:
-                    seen[student] = replace(seen[student], answers=before.rerun)
+                    seen[student] = replace(seen[student], answers=before.rerun, points=())
                 noticing.write_seen(self.record.db, self.assignment, student, seen[student])
-            self.append(facts)
-            self._read_new_facts()
+            if self.append([*facts, *noticing.disagreements(facts, self._teams)]):
+                self._read_new_facts()
 
     def remove_rows(self, student: str) -> None:
         """Of someone whose every hand-in is undone."""
         with self.record.transaction():
             self.rows.remove(student)
             noticing.write_seen(self.record.db, self.assignment, student, None)
+
+    def _update(self, students: Collection[str] | None, facts: Sequence[Fact]) -> list[Standing]:
+        with self._caught_up():
+            chosen = None if students is None else self._members(students)
+            rows, seen = self.rows.read(chosen), noticing.read_seen(self.record.db, self.assignment, chosen)
+            self.notice(rows, seen)
+            if self.append(facts):
+                self._read_new_facts()
+            ids = (
+                self._members({*self._facts, *self._teams.roster.people} - {""}) if chosen is None else chosen
+            )
+            standings = {each: found for each in ids if (found := self._derive(each))}
+            for student, standing in standings.items():
+                self._write_rows(standing, rows.get(student), seen.get(student))
+            wanted = ids if students is None else [self._teams.id_of(student) for student in students]
+            return [standings[student] for student in wanted if student in standings]
+
+    def _members(self, students: Iterable[str]) -> list[str]:
+        return sorted({member for student in students for member in self._teams.team(student)})
 
     def _write_rows(self, standing: Standing, rows: Rows | None, seen: Seen | None) -> None:
         """While work is outdated, Formgrader still shows its last run, so the rows stay as they are."""
@@ -183,8 +194,8 @@ class Book:
         wanted = rows_for(standing, has_due_date=self._terms.due is not None)
         if wanted != rows and self.rows.exists:
             add_student(db, student, standing.name)
-            self.rows.write(student, wanted, rows)
-            rows = self.rows.read([student])[student]
+            is_exact = self.rows.write(student, wanted, rows)
+            rows = wanted if is_exact else self.rows.read([student])[student]
         if rows and (shown := noticing.shown_with(rows, standing)) != seen:
             noticing.write_seen(db, self.assignment, student, shown)
 
@@ -196,8 +207,18 @@ class Book:
         return derive(self._terms, student, self._facts_of(student), name, self._teams.group_of(student))
 
     def _facts_of(self, student: str) -> list[Fact]:
-        facts = (fact for each in self._teams.pooled(student) for fact in self._facts.get(each, ()))
-        return sorted(facts, key=lambda fact: fact.id)
+        facts = {fact.id: fact for each in self._teams.pooled(student) for fact in self._facts.get(each, ())}
+        # A person's extension takes the place of their earlier one, under whichever id it was given.
+        return [
+            replace(fact, student=self._teams.id_of(fact.student)) if isinstance(fact, Extension) else fact
+            for _, fact in sorted(facts.items())
+        ]
+
+    def _with_team(self, fact: Fact) -> Fact:
+        """So that a mark on a group's work stays with it when a member leaves."""
+        is_markers = fact.student and isinstance(fact, Mark | Comment | Settled | Flag)
+        team = self.teams.team(fact.student) if is_markers else []
+        return replace(fact, team=tuple(team)) if len(team) > 1 else fact
 
     def _touched_by(self, fact: Fact) -> list[str]:
         return [""] if isinstance(fact, _ON_TEAMS) else self._teams.team(fact.student)
@@ -243,7 +264,8 @@ class Book:
             self._forget("_terms", "_teams")
             facts, self._last = self.record.read(self.assignment), None
         for fact in facts:
-            self._facts[fact.student].append(fact)
+            for student in {fact.student, *fact.team}:
+                self._facts[student].append(fact)
             self._last = fact
             if not fact.student:
                 self._forget("_terms")

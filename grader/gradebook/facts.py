@@ -26,6 +26,7 @@ class Fact:
     # The record fills these in.
     assignment: str = ""
     id: int = 0
+    team: tuple[str, ...] = ()  # Of a marker's fact about a group's work: its members at that time.
     at: datetime = datetime.min  # UTC, as every time here.
 
 
@@ -83,6 +84,7 @@ class HandIn(Fact):
     key: str  # Its name in other facts. Unlike `id`, it survives the restoring of an older gradebook.
     intake: int
     by_hand: bool  # From submitted/ or from --student, not from a download.
+    is_emailed: bool = False  # From --student.
     notebooks: Mapping[str, str]  # Each one's digest in the store, by the release's name for it.
     files: Mapping[str, str] = field(default_factory=dict)
     problem: str | None = None  # Why it cannot be read.
@@ -103,6 +105,12 @@ class HandIn(Fact):
     def work(self) -> str:
         """The digest of its files."""
         contents = [sorted(self.notebooks.items()), sorted(self.files.items())]
+        return sha256(ascii(contents if any(contents) else self.problem).encode())
+
+    @cached_property
+    def contents(self) -> str:
+        """Unlike `work`, the same after the teacher has renamed a notebook."""
+        contents = [sorted(self.notebooks.values()), sorted(self.files.items())]
         return sha256(ascii(contents if any(contents) else self.problem).encode())
 
 
@@ -160,12 +168,14 @@ class Comment(Fact):
 class Flag(Fact):
     """A marker asks for a review."""
 
+    why: str = ""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settled(Fact):
     """Ends the review for one `Reason`, with the grade as it was shown."""
 
-    kind: str  # Empty for every kind.
+    kind: str  # Empty for every reason whose subject has this as its first word.
     subject: str
 
 

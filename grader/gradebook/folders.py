@@ -9,7 +9,7 @@ from grader.course.release import Master, load_master
 from grader.files import remove, scratch_folder
 from grader.gradebook import noticing, views
 from grader.gradebook.book import Book
-from grader.gradebook.facts import GROUP, HandIn, Intake
+from grader.gradebook.facts import GROUP, Details, HandIn, Intake
 from grader.gradebook.receiving import keep, receive_by_hand, releases_of, take
 from grader.gradebook.standings import Standing
 from grader.submissions.collecting import read_submitted
@@ -121,18 +121,23 @@ def _read(book: Book, folders: dict[str, Path]) -> dict[str, HandIn | None]:
             )
             hand_in = keep(course, submission, student, by_hand=True)
         secret = files.get(views.SECRET_FILE, b"").decode(errors="replace")
+        facts = [fact for fact in book.facts_of(student) if isinstance(fact, HandIn | Details)]
         # nbgrader's exchange collects its latest again whenever it finds something else in that place.
         is_collected_again = (
             secret
             and not (folder / views.INTAKE_FILE).exists()
-            and any((each.work, each.time) == (hand_in.work, hand_in.time) for each in history.hand_ins)
+            and any(
+                isinstance(each, HandIn)
+                and each.intake not in book.terms.undone
+                and each.exchange_secret == secret
+                and (each.contents, each.time) == (hand_in.contents, hand_in.time)
+                for each in facts
+            )
         )
         if not is_collected_again:
-            # A mended file lies beside the time of the one that it replaces, which may yet be corrected.
-            is_inherited = history.counted and hand_in.time == history.counted.time
-            found[student] = replace(
-                hand_in, exchange_secret=secret, time=None if is_inherited else hand_in.time
-            )
+            # A mended file lies beside a time that we wrote there, which may have been corrected since.
+            is_ours = (folder / views.INTAKE_FILE).exists() and hand_in.time in {each.time for each in facts}
+            found[student] = replace(hand_in, exchange_secret=secret, time=None if is_ours else hand_in.time)
     return found
 
 

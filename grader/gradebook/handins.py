@@ -1,6 +1,6 @@
 """Which of a student's hand-ins counts. Order comes from the record and the LMS, never from file times."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,8 +10,8 @@ from grader.notebook.notes import Note
 _RETURNED = "These files had been replaced by others, and came back in a download. Which of them count?"
 _MEMBERS = "Members of the group handed in different files, and nothing shows which are the later."
 _DRAFT = "The LMS has this as a draft: the student never pressed Submit."
-
-
+_EMAILED = "A download came after the emailed file, which was graded. Is the download's the later?"
+_SAME_TIME = "The time that was given is that of their earlier files: give the new one with --times."
 _DETAILS = ("time", "late", "draft", "due", "time_doubt")
 
 
@@ -38,7 +38,9 @@ def read_history(facts: Sequence[Fact], undone: Collection[int]) -> History:
         elif isinstance(fact, HandIn):
             whole = _in_place_of(known[counted.key], fact) if counted and fact.by_hand else fact
             known[fact.key] = _with_details(whole, details)
-            if counted is None or not any(is_older(fact, each) for each in arrived.values()):
+            if counted and _may_be_older_than_email(fact, counted, arrived.values()):
+                notes = [*notes, Note(_EMAILED, review=True, kind="emailed", private=True)]
+            elif counted is None or not any(is_older(fact, each) for each in arrived.values()):
                 if counted and counted.work != fact.work:
                     notes = _on_replacing(counted, fact, list(arrived.values()))
                 counted = fact
@@ -52,7 +54,7 @@ def read_history(facts: Sequence[Fact], undone: Collection[int]) -> History:
 
 def repeats(new: HandIn, old: HandIn) -> bool:
     # Format 1 kept no files of work that it could not read.
-    return old.work == (new if old.files or old.notebooks else replace(new, files={})).work
+    return old.contents == (new if old.files or old.notebooks else replace(new, files={})).contents
 
 
 def news_in(new: HandIn, old: HandIn) -> dict[str, Any]:
@@ -75,7 +77,8 @@ def _without_repeats(facts: Sequence[Fact]) -> tuple[list[Fact], dict[str, HandI
                 events.append(Details(hand_in=old.key, **news))
                 fact = latest[fact.student] = replace(old, **news, edition=max(old.edition, fact.edition))
             elif not (old and is_older(fact, old)):
-                latest[fact.student] = fact
+                is_stale = old and fact.time and fact.time == old.time
+                fact = latest[fact.student] = replace(fact, time_doubt=_SAME_TIME) if is_stale else fact
         events.append(fact)
     return events, latest
 
@@ -93,17 +96,20 @@ def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
 def _with_details(hand_in: HandIn, details: Sequence[Details]) -> HandIn:
     for each in details:
         if each.hand_in == hand_in.key:
-            said = {name: getattr(each, name) for name in _DETAILS}
+            said = {name: getattr(each, name) for name in _DETAILS} | (
+                {"time_doubt": ""} if each.time else {}
+            )
             hand_in = replace(hand_in, **{name: value for name, value in said.items() if value is not None})
     return hand_in
 
 
 def is_older(one: HandIn, other: HandIn) -> bool:
-    """Whether that is known. What a person puts in by hand has no place in the LMS's order."""
-    if one.by_hand or other.by_hand:
-        return False
-    if one.student == other.student and (_is_earlier_edition(one, other) or _is_earlier_edition(other, one)):
-        return one.edition < other.edition
+    """Whether that is known. What a person puts in by hand has no place in a student's order."""
+    if one.student == other.student:
+        if one.by_hand or other.by_hand:
+            return False
+        if _is_earlier_edition(one, other) or _is_earlier_edition(other, one):
+            return one.edition < other.edition
     return one.time < other.time if one.time and other.time else _is_earlier_edition(one, other)
 
 
@@ -111,17 +117,28 @@ def _is_earlier_edition(one: HandIn, other: HandIn) -> bool:
     return one.lms == other.lms and 0 < one.edition < other.edition
 
 
+def _may_be_older_than_email(new: HandIn, counted: HandIn, earlier: Iterable[HandIn]) -> bool:
+    """The student's first download, when a file of theirs was graded before it."""
+    is_first = not new.by_hand and all(each.by_hand for each in earlier)
+    is_later = new.time and new.time > counted.at
+    return is_first and counted.is_emailed and counted.work != new.work and not is_later
+
+
 def _on_replacing(old: HandIn, new: HandIn, earlier: Sequence[HandIn]) -> list[Note]:
-    is_later = is_older(old, new)
-    if old.student != new.student and not is_later and (not new.by_hand or old.intake == new.intake):
-        return [Note(_MEMBERS, review=True, kind="members")]
-    if new.by_hand or is_later:
-        return []
-    is_old_notebook = new.notebooks and new.notebooks != old.notebooks
-    if any(
-        each.work == new.work or (is_old_notebook and each.notebooks == new.notebooks) for each in earlier
-    ):
-        return [Note(_RETURNED, review=True, kind="returned", private=True)]
-    if old.by_hand:
-        return [Note("The download's files take the place of those that were put in by hand.", private=True)]
-    return []
+    notes = []
+    if new.notebooks and len(new.notebooks) < len(old.notebooks):
+        lacking = " and ".join(
+            f"{name}.ipynb" for name in sorted(old.notebooks.keys() - new.notebooks.keys())
+        )
+        notes.append(Note(f"The hand-in before this one had {lacking} too.", review=True, kind="fewer"))
+    if new.is_emailed or is_older(old, new):
+        return notes
+    if old.student != new.student:
+        return [*notes, Note(_MEMBERS, review=True, kind="members")]
+    if new.by_hand:
+        return notes
+    is_other_notebook = new.notebooks and new.notebooks != old.notebooks
+    if any(repeats(new, each) or (is_other_notebook and each.notebooks == new.notebooks) for each in earlier):
+        return [*notes, Note(_RETURNED, review=True, kind="returned", private=True)]
+    replaced = Note("The download's files take the place of those that were put in by hand.", private=True)
+    return notes + [replaced] * old.by_hand

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from nbgrader.plugins import LateSubmissionPlugin
@@ -47,6 +47,9 @@ def read_policy(course: Course) -> Policy:
 
 
 def judge_lateness(hand_in: HandIn, due: datetime | None, extension: float, policy: Policy) -> Lateness:
+    if hand_in.time and hand_in.time_doubt and due and policy:
+        by_time = judge_lateness(replace(hand_in, time_doubt=""), due, extension, policy)
+        return replace(by_time, doubt=f"{hand_in.time_doubt} Or settle the review to keep this one.")
     if hand_in.time and due:
         extension = max(extension, ((hand_in.due or due) - due) / timedelta(days=1))
         deadline = due + timedelta(days=extension)

@@ -175,7 +175,9 @@ def _result(book: Book, runs: Runs, student: str, hand_in: HandIn, rows: Rows) -
         seen = Seen(answers=tuple(shown))
         standing = derive(replace(book.terms, digest=run.source), student, book.facts_of(student))
         if standing and result["status"] == "needs_review" and not rows.flagged:
-            subjects = {reason.subject for reason in standing.reasons if reason.kind != "lateness"} - {""}
+            subjects = {
+                reason.subject.partition(" ")[0] for reason in standing.reasons if reason.kind != "lateness"
+            } - {""}
             book.append(
                 Settled(student=student, kind="", subject=each, who=noticing.WHO) for each in sorted(subjects)
             )

@@ -1,6 +1,7 @@
 """What a person did to nbgrader's rows, in Formgrader or by script, turned into facts."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
@@ -12,6 +13,7 @@ from grader.gradebook.facts import Comment, Details, Extension, Fact, Flag, Mark
 from grader.gradebook.record import SEEN
 from grader.gradebook.rows import CommentRow, GradeRow, NotebookRows, Rows
 from grader.gradebook.standings import Standing
+from grader.gradebook.teams import Teams
 
 WHO = "Formgrader"
 
@@ -24,6 +26,7 @@ class Seen:
     hand_in: str = ""
     work: str = ""
     answers: tuple[tuple[Cell, str], ...] = ()
+    points: tuple[tuple[Cell, float], ...] = ()
     marks: tuple[Mark, ...] = ()  # Those that are made of rubric items.
     reasons: tuple[tuple[str, str], ...] = ()  # What clearing the flag would settle.
     rerun: tuple[tuple[Cell, str], ...] | None = None  # The answers shown since another program graded them.
@@ -35,6 +38,7 @@ def shown_with(rows: Rows, standing: Standing) -> Seen:
         standing.hand_in.key,
         standing.hand_in.work,
         tuple((cell, score.answer) for cell, score in standing.scores.items()),
+        tuple((score.question.cell, score.question.points) for score in standing.graded_scores),
         tuple(score.mark for score in standing.scores.values() if score.mark and score.items),
         tuple((reason.kind, reason.subject) for reason in standing.reasons if reason.subject),
     )
@@ -51,7 +55,9 @@ def changes(student: str, seen: Seen, rows: Rows, points: Mapping[Cell, float]) 
                 continue
             # nbgrader asks for a marker again where it autogrades over a mark; Formgrader takes that back.
             answer = (before if grade.needs_manual_grade else shown).get(cell, "")
-            mark = Mark(cell=cell, answer=answer, out_of=points.get(cell, 0), score=grade.manual_score)
+            is_fresh = seen.rerun is not None and not grade.needs_manual_grade
+            out_of = (points if is_fresh else {**points, **dict(seen.points)}).get(cell, 0)
+            mark = Mark(cell=cell, answer=answer, out_of=out_of, score=grade.manual_score)
             if grade.manual_score == was.manual_score and cell in itemised:
                 mark = replace(mark, score=itemised[cell].score, items=itemised[cell].items)
             yield replace(mark, extra=grade.extra_credit or 0, student=student, who=WHO)
@@ -59,9 +65,13 @@ def changes(student: str, seen: Seen, rows: Rows, points: Mapping[Cell, float]) 
             cell, text = (name, grade_id), comment.manual_comment or ""
             if text != (old.comments.get(grade_id, CommentRow()).manual_comment or ""):
                 yield Comment(cell=cell, answer=shown.get(cell, ""), text=text, student=student, who=WHO)
-    if rows.flagged and not seen.rows.flagged:
+    flags = [
+        (seen.rows.notebooks.get(name, NotebookRows()).flagged, new.flagged)
+        for name, new in rows.notebooks.items()
+    ]
+    if (False, True) in flags and not seen.rows.flagged:
         yield Flag(student=student, who=WHO)
-    if seen.rows.flagged and not rows.flagged:
+    if (True, False) in flags:
         yield from (
             Settled(kind=kind, subject=about, student=student, who=WHO) for kind, about in seen.reasons
         )
@@ -71,6 +81,18 @@ def changes(student: str, seen: Seen, rows: Rows, points: Mapping[Cell, float]) 
         )
     if rows.timestamp and rows.timestamp != seen.rows.timestamp and seen.hand_in and seen.rerun is None:
         yield Details(hand_in=seen.hand_in, time=rows.timestamp, student=student, who="nbgrader")
+
+
+def disagreements(facts: Iterable[Fact], teams: Teams) -> Iterator[Flag]:
+    """Formgrader shows a group's work once for each member, so it can be marked twice."""
+    given = defaultdict(set)
+    for fact in facts:
+        if isinstance(fact, Mark):
+            given[teams.team(fact.student)[0], fact.cell].add((fact.score, fact.extra))
+    for (student, (_, grade_id)), marks in given.items():
+        if len(marks) > 1:
+            why = f"Members of the group got different marks for {grade_id}. One of them is shown for all."
+            yield Flag(student=student, who=WHO, why=why)
 
 
 def unmarked(notebook: NotebookRows, flagged: bool) -> NotebookRows:

@@ -13,6 +13,7 @@ from grader.gradebook.book import Book
 from grader.gradebook.facts import Details, Fact, HandIn, Intake
 from grader.gradebook.handins import History, news_in, repeats
 from grader.gradebook.views import store_of
+from grader.notebook.notes import Note
 from grader.submissions.collecting import Releases
 from grader.submissions.model import Submission
 
@@ -51,9 +52,26 @@ def keep(course: Course, submission: Submission, student: str, by_hand: bool) ->
     )
 
 
+def laid_over(counted: HandIn | None, emailed: HandIn) -> HandIn:
+    """A notebook that comes alone takes the place of that notebook. The student's other files stay."""
+    emailed = replace(emailed, is_emailed=True)
+    if counted is None or len(emailed.notebooks) != 1 or emailed.files:
+        return emailed
+    notebooks = {**counted.notebooks, **emailed.notebooks}
+    files = {name: each for name, each in counted.files.items() if not (counted.problem and ".ipynb" in name)}
+    if (notebooks, files) == (emailed.notebooks, {}):
+        return emailed
+    kept = [*(f"{name}.ipynb" for name in notebooks.keys() - emailed.notebooks.keys()), *files]
+    notes = [note for note in emailed.notes if note.kind != "absent"]
+    notes.append(Note(f"Kept from the hand-in before: {', '.join(sorted(kept)[:10])}.", kind="kept"))
+    return replace(emailed, notebooks=notebooks, files=files, notes=tuple(notes))
+
+
 def receive_download(book: Book, source: str, hand_ins: Sequence[HandIn]) -> None:
     """A download that was seen before brings no files back, though it may bring times or a new student."""
-    contents = sorted((each.lms_id or each.student, each.work, each.late, each.edition) for each in hand_ins)
+    contents = sorted(
+        (each.lms_id or each.student, each.contents, each.late, each.edition) for each in hand_ins
+    )
     digest, edition = sha256(ascii(contents).encode()), max((each.edition for each in hand_ins), default=0)
     with book.record.transaction():
         undone = book.terms.undone
@@ -79,7 +97,7 @@ def receive_times(book: Book, source: str, times: Mapping[str, datetime]) -> Non
         news = [
             Details(student=counted.student, hand_in=counted.key, time=time)
             for student, time in times.items()
-            if (counted := book.history(student).counted) and counted.time != time
+            if (counted := book.history(student).counted) and (counted.time != time or counted.time_doubt)
         ]
         if news:
             take(book, Intake(source=source), news)

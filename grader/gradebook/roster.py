@@ -13,7 +13,7 @@ from typing import Any
 
 from grader.course.people import Directory, Filing, Person, known_as, owners, squashed, with_account
 from grader.errors import UsageError
-from grader.gradebook.facts import Account, Drop, HandIn, Listed, Member, Undone, undone
+from grader.gradebook.facts import Account, Drop, Extension, HandIn, Listed, Member, Undone, undone
 from grader.gradebook.record import Record
 from grader.gradebook.rows import TABLE, add_student
 
@@ -193,12 +193,11 @@ def import_roster(record: Record, rows: Mapping[int, Person], file: str) -> Impo
     with record.transaction():
         students = _students(record)
         earlier = [person for person in _listed(record) if person.student in students]
+        decided = {fact.student for fact in record.read(kinds=[Extension, Member, Drop])}
         known, new, absent = _compare(earlier, rows, file)
-        listed = _filed([*known, *absent], new, _filings(record, students), students)
+        listed = _filed([*known, *absent], new, _filings(record, students), students, decided)
         for student in sorted({each.student for each in earlier} - {each.student for each in listed}):
-            record.add(
-                Listed(student=student, person=None)
-            )  # It has no work: that was found under another id.
+            record.add(Listed(student=student, person=None))  # Their work was found under another id.
             if not db.scalar(TABLE["submitted_assignment"].select().filter_by(student_id=student)):
                 db.execute(_student.delete().filter_by(id=student))
         for person in _by_id(set(listed) - set(earlier)):
@@ -255,9 +254,16 @@ def _updated(old: Person, row: Person) -> Person:
 
 
 def _filed(
-    known: Sequence[Person], new: Sequence[Person], filings: Mapping[str, Filing], ids: Iterable[str]
+    known: Sequence[Person],
+    new: Sequence[Person],
+    filings: Mapping[str, Filing],
+    ids: Iterable[str],
+    decided: Collection[str],
 ) -> list[Person]:
-    """Gives each person the id under which their work already lies, or else one that is free."""
+    """Gives each person the id under which their work already lies, or else one that is free.
+
+    An id about which something was `decided` stays.
+    """
     work = {person: filings[person.student].work for person in known} | dict.fromkeys(new, frozenset[str]())
     listed = {person.student: person for person in known}
     found = defaultdict(list)
@@ -267,7 +273,7 @@ def _filed(
     people = []
     for person, own_work in work.items():
         student = person.student
-        if found[person] and not own_work:
+        if found[person] and not own_work and not (listed.get(student) is person and student in decided):
             student = student if student in found[person] else found[person][0]
         elif listed.get(student) is not person:
             student = _free(student, taken)

@@ -159,8 +159,8 @@ class AssignmentRows:
                     getattr(by_id[notebook], part)[names[cell]] = kind(*values)
         return found
 
-    def write(self, student: str, rows: Rows, old: Rows | None) -> None:
-        """Makes the rows that are missing, and changes those that differ from the `old`."""
+    def write(self, student: str, rows: Rows, old: Rows | None) -> bool:
+        """Adds and changes what differs from the `old`. False if nbgrader knows of other cells than these."""
         assignment, old = self._row.id, old or Rows()
         submission = self._put(
             _submission,
@@ -168,7 +168,9 @@ class AssignmentRows:
             {"timestamp": rows.timestamp, "extension": rows.extension},
         )
         cells = self._cells(assignment)
-        for notebook in self.db.execute(_notebook.select().filter_by(assignment_id=assignment)).all():
+        notebooks = self.db.execute(_notebook.select().filter_by(assignment_id=assignment)).all()
+        is_exact = {notebook.name for notebook in notebooks} == rows.notebooks.keys()
+        for notebook in notebooks:
             new, was = (each.notebooks.get(notebook.name, NotebookRows()) for each in (rows, old))
             submitted = self._put(
                 _submitted,
@@ -181,6 +183,7 @@ class AssignmentRows:
             ]
             for table, other_type, wanted, present in parts:
                 ids = {c.name: c.id for c in cells if c.notebook_id == notebook.id and c.type != other_type}
+                is_exact &= wanted.keys() == ids.keys()
                 added = []
                 for name in wanted.keys() & ids.keys():
                     key = {"cell_id": ids[name], "notebook_id": submitted}
@@ -190,6 +193,7 @@ class AssignmentRows:
                         self.db.execute(table.update().filter_by(**key), vars(wanted[name]))
                 if added:
                     self.db.execute(table.insert(), added)
+        return is_exact
 
     def remove(self, student: str) -> None:
         submission = sql.select(_submission.c.id).filter_by(assignment_id=self._row.id, student_id=student)

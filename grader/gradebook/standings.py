@@ -140,7 +140,9 @@ def derive(
     notes = tuple(dict.fromkeys((*history.notes, *hand_in.notes, *(run.notes if run else ()))))
     reasons = [Reason(note.kind, note.text, hand_in.key) for note in history.notes if note.review]
     reasons += [Reason(note.kind, note.text, hand_in.work) for note in hand_in.notes if note.review]
-    reasons += [Reason("flag", f"Flagged by {f.who}.", str(f.id)) for f in facts if isinstance(f, Flag)]
+    reasons += [
+        Reason("flag", f.why or f"Flagged by {f.who}.", str(f.id)) for f in facts if isinstance(f, Flag)
+    ]
     if lateness.doubt:
         reasons.append(Reason("lateness", lateness.doubt, hand_in.key))
     if run:
@@ -185,7 +187,8 @@ def moved(questions: Sequence[Question], cell: Cell) -> Cell:
 
 
 def _is_settled(reason: Reason, settled: Collection[tuple[str, str]]) -> bool:
-    return bool(reason.subject) and any((kind, reason.subject) in settled for kind in (reason.kind, ""))
+    keys = (reason.kind, reason.subject), ("", reason.subject.partition(" ")[0])
+    return bool(reason.subject) and any(key in settled for key in keys)
 
 
 def _no_scores(terms: Terms) -> dict[Cell, Score]:
@@ -243,10 +246,12 @@ def _on(answer: str, remarks: Sequence[_Remark]) -> _Remark | None:
 
 
 def _about_run(run: Run, scores: Mapping[Cell, Score]) -> Iterator[Reason]:
-    # A doubt about a run stays settled for as long as the same answers are found in the same files.
+    # A doubt about a run stays settled for as long as it is the same doubt about the same answers.
     found = {score.answer for score in scores.values() if score.question.kind in ("code", "written")}
     subject = sha256(ascii((run.work, sorted(found - {UNTOUCHED}))).encode())
-    yield from (Reason(note.kind, note.text, subject) for note in run.notes if note.review)
+    for note in run.notes:
+        if note.review:
+            yield Reason(note.kind, note.text, f"{subject} {sha256(ascii(note.text).encode())[:8]}")
     unscored = defaultdict(list)
     for (_, grade_id), score in scores.items():
         if score.result and score.points is None:

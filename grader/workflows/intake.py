@@ -15,7 +15,14 @@ from grader.files import scratch_folder
 from grader.gradebook.book import Book
 from grader.gradebook.facts import GROUP, HandIn
 from grader.gradebook.folders import notice_submitted
-from grader.gradebook.receiving import keep, receive_by_hand, receive_download, receive_times, releases_of
+from grader.gradebook.receiving import (
+    keep,
+    laid_over,
+    receive_by_hand,
+    receive_download,
+    receive_times,
+    releases_of,
+)
 from grader.gradebook.roster import enrol, identify, import_roster
 from grader.gradebook.teams import Teams
 from grader.lms.class_list import Mention, read_times, read_worksheet
@@ -71,7 +78,9 @@ def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatche
         if delivery.student:
             submission = collect_one(source, book.assignment, releases, workspace)
             with book.record.transaction():
-                hand_ins = [keep(course, submission, _named(book, delivery.student), by_hand=True)]
+                student = _named(book, delivery.student)
+                emailed = keep(course, submission, student, by_hand=True)
+                hand_ins = [laid_over(book.history(student).counted, emailed)]
                 receive_by_hand(book, source.name, _with_times(book, hand_ins, _times_by_team(book, times)))
             return ()
         found = collect(source, book.assignment, releases, workspace, zone)
@@ -122,6 +131,7 @@ def _filed(
     for each, student in owners:
         if not student.startswith(GROUP):
             enrol(book.record, student, Person(name=each.name or ""))
+    book.look_at_class()
     count = Counter(student for _, student in owners)
     return [
         keep(book.course, replace(each, notes=each.notes + (_TWICE,) * (count[student] > 1)), student, False)

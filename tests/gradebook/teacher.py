@@ -74,16 +74,22 @@ class Teacher:
     def download(self, name, files):
         with zipfile.ZipFile(self.top / name, "w") as archive:
             for path, work in files.items():
-                archive.writestr(path, work.file())
+                archive.writestr(path, work if isinstance(work, str) else work.file())
         return self.top / name
 
-    def grade(self, source=None, student=None, **options):
+    def grade(self, source=None, student=None, times=None, **options):
         with mock.patch("grader.workflows.batch.score_class", score_here):
-            return grade_class(self.course, "hw", Delivery(source, student), **options)
+            return grade_class(self.course, "hw", Delivery(source, student, times=times), **options)
+
+    def save(self, name, text):
+        (self.top / name).write_text(text)
+        return self.top / name
 
     def email(self, student, work):
-        (self.top / "emailed.ipynb").write_text(work.file())
-        return self.grade(self.top / "emailed.ipynb", student)
+        return self.grade(self.save("emailed.ipynb", work.file()), student)
+
+    def reasons(self, student):
+        return [reason.kind for reason in self.standing(student).reasons]
 
     def standing(self, student):
         return next(each for each in read_standings(self.course, "hw") if each.student == student)

@@ -27,10 +27,6 @@ def graded(teacher, work):
     teacher.grade()
 
 
-def reasons(teacher, student="ada"):
-    return [reason.kind for reason in teacher.standing(student).reasons]
-
-
 def test_a_rerun_grades_only_what_changed_and_says_which_scores_moved(teacher):
     teacher.put("ada", Work("positive"))
     teacher.put("bo", Work("wrong"))
@@ -57,7 +53,7 @@ def test_whatever_shapes_the_assignment_outdates_its_grades(teacher, file):
     with (teacher.root / file).open("w" if "header" in file else "a") as changed:
         changed.write(json.dumps(header) if "header" in file else "c.Execute.timeout = 99")
     teacher.move_to(teacher.root)
-    assert reasons(teacher) == ["outdated"]
+    assert teacher.reasons("ada") == ["outdated"]
 
 
 def test_a_source_that_was_only_run_and_saved_or_a_late_policy_outdates_nothing(teacher):
@@ -87,11 +83,11 @@ def test_a_mark_belongs_to_the_answer_that_was_seen(teacher):
     graded(teacher, Work(is_readable=False))
     assert teacher.standing("ada").status == "unreadable"
     graded(teacher, Work("right", "Something else."))
-    assert (reasons(teacher), teacher.is_flagged("ada")) == (["changed"], True)
+    assert (teacher.reasons("ada"), teacher.is_flagged("ada")) == (["changed"], True)
     teacher.flag("ada", False)
     assert (teacher.exported(), teacher.standing("ada").scores[WHY].comment.text) == ({"ada": 12}, "Nearly.")
     graded(teacher, Work("right", "A third."))
-    assert reasons(teacher) == ["changed"]
+    assert teacher.reasons("ada") == ["changed"]
 
 
 def test_a_mark_given_while_a_resubmission_waits_is_on_the_old_answer(teacher):
@@ -100,7 +96,7 @@ def test_a_mark_given_while_a_resubmission_waits_is_on_the_old_answer(teacher):
     assert teacher.exported() == {"ada": None}
     teacher.mark("ada", "why", 5)
     teacher.grade()
-    assert reasons(teacher) == ["changed"]
+    assert teacher.reasons("ada") == ["changed"]
 
 
 def test_a_mark_above_the_maximum_cannot_be_waved_through(teacher):
@@ -109,7 +105,7 @@ def test_a_mark_above_the_maximum_cannot_be_waved_through(teacher):
     teacher.edit(Homework(why_points=2))
     teacher.grade()
     teacher.flag("ada", False)
-    assert (reasons(teacher), teacher.is_flagged("ada")) == (["range"], True)
+    assert (teacher.reasons("ada"), teacher.is_flagged("ada")) == (["range"], True)
     teacher.mark("ada", "why", 2, extra=1)
     assert teacher.exported() == {"ada": 13}
 
@@ -194,7 +190,7 @@ def test_replaced_files_that_come_back_in_an_undated_download_need_a_person(teac
         teacher.grade(
             teacher.download("d.zip", {"ada/hw.ipynb": Work(square), "bo/hw.ipynb": Work(why=str(number))})
         )
-    assert reasons(teacher) == ["returned"]
+    assert teacher.reasons("ada") == ["returned"]
 
 
 def test_an_emailed_file_is_as_late_as_the_one_that_it_replaces_and_outlasts_the_next_download(teacher):
@@ -249,7 +245,7 @@ def test_nbgraders_late_policy_due_date_and_extension_are_respected(teacher):
 def test_a_late_flag_without_a_time_costs_one_day_once_a_person_agrees(teacher):
     teacher.configure("c.Grader.late_percent_per_day = 20")
     teacher.grade(canvas(teacher, 901, Work(), late=True))
-    assert reasons(teacher, "11") == ["lateness"]
+    assert teacher.reasons("11") == ["lateness"]
     teacher.flag("11", False)
     assert teacher.exported() == {"11": 7}
 

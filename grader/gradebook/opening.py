@@ -12,7 +12,7 @@ from grader.gradebook.migration import migrate
 from grader.gradebook.record import Record, connect
 from grader.gradebook.rows import submitted_assignments
 from grader.gradebook.standings import Standing
-from grader.gradebook.stock import notice_stock_runs
+from grader.gradebook.stock import notice_rows
 
 
 @contextmanager
@@ -43,7 +43,7 @@ def book_of(record: Record, assignment: str) -> Book:
 def notice_folders(book: Book) -> None:
     """Hold the course's lock."""
     notice_submitted(book)
-    notice_stock_runs(book)
+    notice_rows(book)
 
 
 def read_standings(course: Course, assignment: str) -> list[Standing]:

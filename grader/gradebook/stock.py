@@ -27,7 +27,9 @@ from grader.submissions.store import Lost
 ENGINE = "nbgrader"
 
 
-def notice_stock_runs(book: Book) -> None:
+def notice_rows(book: Book) -> None:
+    """First nbgrader's runs, and then the marks, which may be about them."""
+
     @cache
     def runs() -> Runs:
         master = load_master(book.course, book.assignment)
@@ -36,12 +38,10 @@ def notice_stock_runs(book: Book) -> None:
 
     db = book.record.db
     with book.record.transaction():
-        seen = noticing.read_seen(db, book.assignment, None)
-        for student, rows in book.rows.read().items():
+        seen, found = noticing.read_seen(db, book.assignment, None), book.rows.read()
+        for student, rows in found.items():
             before, folder = seen.get(student, Seen()), book.course.autograded(student, book.assignment)
-            is_rescored = any(
-                auto_scores(before.rows).get(cell) != new for cell, new in auto_scores(rows).items()
-            )
+            is_rescored = not auto_scores(rows).items() <= auto_scores(before.rows).items()
             if student in seen and not is_rescored and (folder / RESULT_FILE).exists():
                 continue
             hand_in = book.history(student).counted
@@ -55,7 +55,9 @@ def notice_stock_runs(book: Book) -> None:
             shown = run.answers if run else ()
             if student not in seen and run and not run.answers:
                 shown = tuple((question.cell, run.work) for question in book.terms.questions)
-            noticing.write_seen(db, book.assignment, student, replace(before, rerun=shown))
+            seen[student] = replace(before, rerun=shown)
+            noticing.write_seen(db, book.assignment, student, seen[student])
+        book.notice(found, seen)
 
 
 def without_files(

@@ -52,6 +52,7 @@ def _run(steps: int, first_seed: int) -> None:
     batch = settings(machine.SETTINGS, max_examples=10, stateful_step_count=50)
     while tally["steps"] < steps:
         run_state_machine_as_test(seed(f"{first_seed} {tally['steps']}")(machine.Term), settings=batch)
+        print(f"{tally['steps']:,}", end=" ", file=sys.stderr, flush=True)
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ from grader.gradebook.opening import open_book
 from grader.workflows import decisions
 from grader.workflows.groups import set_groups
 from tests.gradebook.homework import SQUARES, STUB, Homework, Work
-from tests.gradebook.model import PERCENT_PER_DAY, Arrival, Model, seen
+from tests.gradebook.model import PERCENT_PER_DAY, Arrival, Model
 from tests.gradebook.teacher import Teacher
 
 STUDENTS = ("11", "12", "13")
@@ -121,7 +121,7 @@ class Term(RuleBasedStateMachine):
         rows, work = self.teacher.in_formgrader(student), self.shown(student)
         if work and cell in rows and score != rows[cell][0] and score <= rows[cell][1]:
             self.teacher.mark(student, cell, score)
-            self.model.marks.append((student, cell, seen(cell, work), score, rows[cell][1]))
+            self.model.mark(student, cell, work, score, rows[cell][1])
 
     @rule(student=students)
     def clear_the_flag(self, student):
@@ -130,7 +130,7 @@ class Term(RuleBasedStateMachine):
             self.teacher.flag(student, False)
             for cell, (score, points) in self.teacher.in_formgrader(student).items():
                 if score is not None:
-                    self.model.marks.append((student, cell, seen(cell, work), score, points, "confirmed"))
+                    self.model.mark(student, cell, work, score, points, "confirmed")
 
     @precondition(lambda self: any(not each.is_undone for each in self.model.arrivals[self.floor :]))
     @rule()

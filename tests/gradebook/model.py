@@ -51,6 +51,9 @@ class Model:
         owns = [own for member in self.team(student) if (own := self.own(member))]
         return set(product({work for work, _ in owns}, {hours for _, hours in owns}))
 
+    def mark(self, student, cell, work, *worth):
+        self.marks += [(member, cell, seen(cell, work), *worth) for member in self.team(student)]
+
     def mark_on(self, student, cell, work):
         given = [each for each in self.marks if each[0] in self.team(student) and each[1] == cell]
         own = [each[3:] for each in given if each[2] == seen(cell, work)]

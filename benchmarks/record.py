@@ -62,9 +62,7 @@ def main() -> None:
     options, tally = parser.parse_args(), machine.Term.tally
     logging.getLogger("grader").setLevel(logging.ERROR)
     _run(options.steps, options.seed)
-    print(
-        f"{tally['steps']:,} steps: {tally['scores']:,} scores right, {tally['withheld']:,} withheld"
-    )
+    print(f"{tally['steps']:,} steps: {tally['scores']:,} scores right, {tally['withheld']:,} withheld")
     for fault, patch in FAULTS.items():
         try:
             with patch, redirect_stdout(StringIO()):

@@ -18,8 +18,7 @@ ANSWERS = (
     r"The best fit $\hat w$ differs from the true $w$ by about $$\frac{\sigma}{\sqrt n} = "
     r"0.0003,$$ and SGD can at best reach $\hat w$. So neither the errors nor the loss reach zero."
     r" We need $n = 100\,000$.",
-    "I am not sure. I ran 50 epochs and the loss stayed at 0.00005, so I think that it has "
-    "converged.",
+    "I am not sure. I ran 50 epochs and the loss stayed at 0.00005, so I think that it has converged.",
     "Epochs improve the optimisation and not the statistics: the descent ends after one or two "
     "more, and what remains is noise in the loss and sampling error in the parameters. Measure "
     "the labels more exactly, or collect a hundred times more of them.",

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from grader.audit.exercises import asked_exercises, exercise_faults
 from grader.audit.hygiene import hygiene_faults, hygiene_notes
 from grader.audit.leaks import handed_out, leak_faults
-from grader.audit.privacy import guessed, key_faults, privacy_faults
+from grader.audit.privacy import guessed, key_faults, key_notes, privacy_faults
 from grader.audit.specimens import specimens_of
 from grader.checks import catalogue
 from grader.checks.exercise import Exercise
@@ -84,6 +84,7 @@ def _audit(course: Course, master: Master, brief: Brief, grade: Grade, public: M
     faults += privacy_faults(master, contents(course, course.release(master.assignment)), shown)
     supplied = [each.name for chapter, _ in asked.values() for each in chapter.exercises if each.stands_in]
     notes = [note for name, each in master.solutions.items() for note in hygiene_notes(name, each, supplied)]
+    notes += key_notes(own, _points(master))
     if master.private_files and not is_configured(course.config):
         notes.append(f"nbgrader's own Generate would hand out private/. Add to {CONFIG_FILE}: {SETTING}")
     wrong = sum(not specimen.right for specimen in specimens)

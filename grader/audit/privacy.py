@@ -53,6 +53,16 @@ def key_faults(exercises: Mapping[str, Exercise], points: Mapping[str, float]) -
         )
 
 
+def key_notes(exercises: Mapping[str, Exercise], points: Mapping[str, float]) -> Iterator[str]:
+    """A learner gets a verdict on a number or a variable because its right value comes with the check."""
+    public = [name for name, each in exercises.items() if each.kind == "variable" and each.access == "public"]
+    if names := [name for name in public if points.get(name)]:
+        yield (
+            f"{', '.join(names)}: a student who looks can read the right value in {RECORD_FILE}. "
+            f"To keep it from them, move the question to {PRIVATE_FOLDER}/{TEACHERS_FILE}."
+        )
+
+
 def guessed(notebook: NotebookNode, exercises: Mapping[str, Exercise], guess: int) -> NotebookNode:
     """The student version with a guess for every answer, to see what feedback says of wrong ones."""
 

@@ -71,7 +71,7 @@ def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
 def _told(exercise: Exercise, failures: list[Failure], cases: int) -> Verdict:
     """What the learner may know of these failures."""
     if exercise.access == "private":
-        return Verdict("wrong", ("Your answer is not right. This check is private.",), private=True)
+        return Verdict("wrong", ("Your answer is not wholly right. This check is private.",), private=True)
     if public := [failure for failure in failures if not failure[0].case.private]:
         return _diagnose(exercise, public, passes_some=len(failures) < cases)
     return Verdict(

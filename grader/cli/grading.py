@@ -108,11 +108,19 @@ def _summarise(outcome: "ClassResult") -> None:
     lines += [
         ("note", each.student, " ".join(note.text for note in each.notes))
         for each in outcome.standings
-        if each.status in ("graded", "needs_marking") and each.notes
+        if each.status in ("graded", "needs_marking") and each.notes and each.student in outcome.ran
     ]
     lines += [
         ("rescored", student, f"The same files earned {old:g} in the tests, and now earn {new:g}.")
         for student, (old, new) in outcome.rescored.items()
+    ]
+    lines += [
+        (
+            "resubmitted",
+            student,
+            f"The earlier files earned {old:g} in the tests, and the new ones earn {new:g}.",
+        )
+        for student, (old, new) in outcome.resubmitted.items()
     ]
     width = max((len(student) for _, student, _ in lines), default=0)
     for label, student, text in lines:

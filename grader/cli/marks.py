@@ -49,6 +49,7 @@ def roster(
         }
         found = read_roster(record)
     print(f"Students on the class list: {len(found.listed)}")
+    _name("Dropped", sorted({found.people[each] for each in found.dropped}, key=_called))
     if found.listed:
         _name(
             "Handed in work, but not on the list",

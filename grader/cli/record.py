@@ -39,13 +39,15 @@ def undo(
 ) -> None:
     """Take back the last intake: a download, an emailed file or a list of times. Nothing is deleted."""
     from grader.course.folder import open_course
+    from grader.gradebook.lateness import clock
     from grader.workflows import decisions
 
-    done = decisions.undo(open_course(), reverse)
+    course = open_course()
+    done = decisions.undo(course, reverse)
     intake, hand_ins = done.intake, f"{done.hand_ins} hand-in{'s' * (done.hand_ins != 1)}"
     print_line(
         f"{'Brought back' if reverse else 'Took back'} {intake.source} ({hand_ins}), which came into "
-        f"{intake.assignment} at {intake.at:%Y-%m-%d %H:%M} UTC."
+        f"{intake.assignment} at {clock(intake.at, course.settings.time_zone)}."
     )
     print(f"Run `grader grade {intake.assignment}` to bring the grades and the feedback up to date.")
     if not reverse:
@@ -61,6 +63,7 @@ def due(
 ) -> None:
     """Set an assignment's due date."""
     from grader.course.folder import open_course
+    from grader.gradebook.lateness import clock
     from grader.gradebook.opening import open_book
     from grader.lms.times import parse_time
     from grader.workflows import decisions
@@ -76,7 +79,7 @@ def due(
     with open_book(course, assignment) as book:
         late, terms = sum(each.lateness.is_late for each in book.standings()), book.terms
     print(
-        f"{assignment} is due at {terms.due:%Y-%m-%d %H:%M} UTC."
+        f"{assignment} is due at {clock(terms.due, terms.policy.zone)}."
         if terms.due
         else f"{assignment} has no due date."
     )
@@ -106,7 +109,8 @@ def extend(
     student, standing = decisions.extend(course, assignment, student, days)
     print_line(f"{student} has an extension of {days:g} day{'s' * (days != 1)} for {assignment}.")
     if standing:
-        print_line(standing.lateness.doubt or standing.lateness.text or "Their work is not late.")
+        doubts = [reason.text for reason in standing.reasons if reason.kind == "lateness"]
+        print_line(" ".join(doubts) or standing.lateness.text or "Their work counts as in time.")
 
 
 def drop(

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from nbformat import NotebookNode, from_dict
@@ -39,8 +38,7 @@ def with_banner(notebook: NotebookNode, banner: str) -> NotebookNode:
 @contextmanager
 def gradebook_entry(course: Course, assignment: str) -> Iterator[Assignment | None]:
     """To read from. It makes no gradebook where there is none."""
-    url = course.layout.db_url
-    if url.startswith("sqlite:///") and not Path(url.removeprefix("sqlite:///")).is_file():
+    if (file := course.gradebook_file) and not (file.is_file() and file.stat().st_size):
         yield None
         return
     with course.gradebook() as gradebook:

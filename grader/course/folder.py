@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy import URL
 from traitlets.config import Config
 
 from grader.course.settings import CONFIG_FILE, Settings, read_settings
@@ -87,9 +88,17 @@ class Course:
         """What nbgrader's converters and exchange take to work on one assignment."""
         return CourseDirectory(config=self.config, root=self.layout.root, assignment_id=assignment, **changes)
 
+    @property
+    def gradebook_file(self) -> Path | None:
+        """None if it is on a server. The address is not parsed, as a folder's name may hold `?` or `%`."""
+        address = self.layout.db_url
+        return self.root / address.removeprefix("sqlite:///") if address.startswith("sqlite:///") else None
+
     def gradebook(self) -> Gradebook:
         """As Formgrader or a teacher's script opens it. Use it in a `with` statement."""
-        return Gradebook(self.layout.db_url, self.layout.course_id)
+        file = self.gradebook_file
+        address = URL.create("sqlite", database=str(file)) if file else self.layout.db_url
+        return Gradebook(address, self.layout.course_id)
 
     @contextmanager
     def lock(self, wait: bool = True) -> Iterator[None]:

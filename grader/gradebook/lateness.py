@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
@@ -20,6 +21,7 @@ DAY = 86_400
 class Policy:
     percent_per_day: float = 0
     plugin: Callable[[str, float, float], float | None] | None = None  # nbgrader's: student, score, seconds.
+    zone: str = ""  # In which times are shown.
 
     def __bool__(self) -> bool:
         return bool(self.percent_per_day or self.plugin)
@@ -33,17 +35,22 @@ class Lateness:
     doubt: str = ""  # For the teacher, if the cost depends on a time that is not known.
 
 
+def clock(time: datetime, zone: str) -> str:
+    """A time of the record, as the course's clocks showed it."""
+    return f"{time.replace(tzinfo=UTC).astimezone(ZoneInfo(zone) if zone else UTC):%Y-%m-%d %H:%M %Z}"
+
+
 def read_policy(course: Course) -> Policy:
     step = AssignLatePenalties(config=course.config)
     step.init_plugin()
     plugin, percent = step.plugin_inst, course.settings.late_percent_per_day
     if type(plugin) is LateSubmissionPlugin and plugin.penalty_method == "none":
-        return Policy(percent)
+        return Policy(percent, zone=course.settings.time_zone)
     if percent:
         raise UsageError(
             f"{CONFIG_FILE} has both c.Grader.late_percent_per_day and a late policy of nbgrader's. Keep one."
         )
-    return Policy(plugin=plugin.late_submission_penalty)
+    return Policy(plugin=plugin.late_submission_penalty, zone=course.settings.time_zone)
 
 
 def judge_lateness(hand_in: HandIn, due: datetime | None, extension: float, policy: Policy) -> Lateness:
@@ -56,8 +63,8 @@ def judge_lateness(hand_in: HandIn, due: datetime | None, extension: float, poli
         seconds = (hand_in.time - deadline).total_seconds()
         if seconds <= 0:
             return Lateness()
-        extended = f", with an extension of {_days(extension)}" * bool(extension)
-        times = f"Handed in {hand_in.time:%Y-%m-%d %H:%M} UTC; due {deadline:%Y-%m-%d %H:%M} UTC{extended}."
+        extended = f", which includes an extension of {_days(extension)}" * bool(extension)
+        times = f"Handed in {clock(hand_in.time, policy.zone)}; due {clock(deadline, policy.zone)}{extended}."
         return Lateness(seconds, True, f"{times} That counts as {_days(math.ceil(seconds / DAY))} late.")
     if hand_in.late:
         seconds = max(1 - extension, 0) * DAY

@@ -29,7 +29,7 @@ from grader.gradebook.facts import Account, Chosen, Fact, HandIn, Intake, Listed
 from grader.gradebook.folders import student_folders
 from grader.gradebook.noticing import Seen, auto_scores
 from grader.gradebook.receiving import keep, releases_of, take
-from grader.gradebook.record import Record, gradebook_file
+from grader.gradebook.record import Record
 from grader.gradebook.rows import Rows, submitted_assignments
 from grader.gradebook.runs import Runs
 from grader.gradebook.snapshots import copy_database
@@ -71,7 +71,7 @@ def _back_up(course: Course) -> Path:
     files += course.autograded(".", ".").glob(f"*/*/{views.RESULT_FILE}")
     with whole(folder) as draft:
         draft.mkdir()
-        if file := gradebook_file(course):
+        if file := course.gradebook_file:
             copy_database(file, draft / file.name)
         for file in filter(Path.is_file, files):
             copy = draft / (

@@ -114,7 +114,7 @@ class Record:
 
     def snapshot(self) -> None:
         self._snapshot_at = time.monotonic()
-        if self._is_changed and (file := gradebook_file(self.course)):
+        if self._is_changed and (file := self.course.gradebook_file):
             take_snapshot(file, _snapshot_folder(self.course), self.last_id())
             self._is_changed = False
 
@@ -156,7 +156,7 @@ class Record:
 @contextmanager
 def connect(course: Course) -> Iterator[Record]:
     """Use `opening.open_record`, which also migrates."""
-    file = gradebook_file(course)
+    file = course.gradebook_file
     with _explained(course):
         if file and not file.exists():
             if _was_used(course):
@@ -178,12 +178,6 @@ def connect(course: Course) -> Iterator[Record]:
                     record.snapshot()
                 raise
             record.snapshot()
-
-
-def gradebook_file(course: Course) -> Path | None:
-    """None if it is on a database server. The address is not parsed: a folder's name may hold `?` or `%`."""
-    address = course.layout.db_url
-    return course.root / address.removeprefix("sqlite:///") if address.startswith("sqlite:///") else None
 
 
 def _connection(course: Course, file: Path | None) -> sql.Connection:
@@ -221,7 +215,7 @@ def _explained(course: Course) -> Iterator[None]:
         cause = getattr(error, "orig", error)
         if isinstance(cause, sqlite3.IntegrityError | sqlite3.ProgrammingError):
             raise
-        code = getattr(cause, "sqlite_errorname", "SQLITE_CORRUPT" if gradebook_file(course) else "")
+        code = getattr(cause, "sqlite_errorname", "SQLITE_CORRUPT" if course.gradebook_file else "")
         if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise _lost(course, "is damaged or cut off") from error
         cures = {
@@ -236,7 +230,7 @@ def _explained(course: Course) -> Iterator[None]:
 
 
 def _lost(course: Course, state: str) -> UsageError:
-    file, snapshots = gradebook_file(course), list_snapshots(_snapshot_folder(course))
+    file, snapshots = course.gradebook_file, list_snapshots(_snapshot_folder(course))
     restore = (
         f"Copy the latest snapshot, {snapshots[-1]}, to that name."
         if snapshots

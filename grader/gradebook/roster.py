@@ -62,9 +62,15 @@ class Roster:
         if len(found) > 1:
             raise UsageError(f"{text!r} fits several students: {', '.join(found)}. Name one by id.")
         if not found:
-            raise UsageError(
-                f"No student has the id, address or name {text!r}. `grader roster FILE` adds students."
+            alike = [
+                f"{each.student} ({each.name})"
+                for each in _by_id(set(self.people.values()))
+                if squashed(text) and squashed(text) in squashed(each.name)
+            ]
+            cure = (
+                f"Did you mean {' or '.join(alike[:5])}?" if alike else "`grader roster FILE` adds students."
             )
+            raise UsageError(f"No student has the id, address or name {text!r}. {cure}")
         return found[0]
 
 

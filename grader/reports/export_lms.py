@@ -153,7 +153,9 @@ def _place(entries: Sequence[Entry], sheet: Sheet) -> Placed:
     for line, person in sheet.people.items():
         own = claims[person]
         blank = missing(person, model.assignment, model.max_score, model.auto_max)
-        placed[line] = own[0] if len(own) == 1 else replace(blank, why="No work of theirs counts here.")
+        placed[line] = (
+            own[0] if len(own) == 1 else replace(blank, why="They handed in nothing, or are dropped.")
+        )
         if len(own) > 1:
             placed[line] = _withheld(blank, "unmatched", "Several submissions could be theirs.")
             claims[None] += own

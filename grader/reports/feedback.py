@@ -11,6 +11,7 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
 
 from grader.course.folder import Course
 from grader.files import sha256
+from grader.gradebook.lateness import clock
 from grader.gradebook.standings import Standing
 from grader.reports.comments import comment_html
 from grader.reports.outline import Exercise, outline
@@ -62,6 +63,7 @@ def _write(course: Course, page: Path, notebook: Path, standing: Standing, stamp
         notebook=name,
         is_one_of_several=several,
         standing=standing,
+        handed_in=standing.hand_in.time and clock(standing.hand_in.time, course.settings.time_zone),
         sections=sections,
         exercises=exercises,
         tally=_tally(

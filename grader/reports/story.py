@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from grader.gradebook import facts as kinds
 from grader.gradebook.book import Book
 from grader.gradebook.facts import Fact, HandIn, Intake
+from grader.gradebook.lateness import clock
 from grader.gradebook.standings import Score, Standing
 
 
@@ -32,12 +33,13 @@ def tell(book: Book, student: str) -> Iterator[str]:
     hand_ins = [f for f in own if isinstance(f, HandIn) and (f.key in distinct or f.intake in undone)]
     names = {fact.key: f"hand-in {number}" for number, fact in enumerate(hand_ins, 1)}
     names |= {fact.work: names[fact.key] for fact in reversed(hand_ins)}
-    yield "\nHistory (UTC)"
+    zone = book.terms.policy.zone
+    yield "\nHistory"
     for fact in sorted([*own, *shared], key=lambda fact: fact.id):
-        if text := _said(fact, intakes, names, standing):
+        if text := _said(fact, intakes, names, standing, zone):
             if getattr(fact, "intake", 0) in book.terms.undone and not isinstance(fact, kinds.Undone):
                 text += " (undone)"
-            yield f"  {fact.at:%Y-%m-%d %H:%M}  {fact.who}: {text}"
+            yield f"  {clock(fact.at, zone)}  {fact.who}: {text}"
 
 
 def _grade(standing: Standing) -> Iterator[str]:
@@ -50,9 +52,11 @@ def _grade(standing: Standing) -> Iterator[str]:
         points = "-" if score.points is None else f"{score.points:g}"
         question = score.question
         yield f"  {question.cell[1]:<{width}}  {points:>4} of {question.points:<4g} {_origin(score)}"
+        if score.result and score.result.state != "right":
+            yield from (f"      {line}" for line in score.result.message.splitlines())
     if standing.lateness.is_late:
         cost = sum(standing.penalties.values())
-        yield f"  {standing.lateness.text} {f'It costs {cost:g} points.' if cost else 'It costs nothing.'}"
+        yield f"  {standing.lateness.text} {f'Points deducted: {cost:g}.' if cost else 'It costs nothing.'}"
     yield from (f"  Note: {note.text}" for note in standing.notes if note.text not in standing.why)
 
 
@@ -68,21 +72,21 @@ def _origin(score: Score) -> str:
 
 
 def _said(
-    fact: Fact, intakes: Mapping[int, Intake], names: Mapping[str, str], standing: Standing | None
+    fact: Fact, intakes: Mapping[int, Intake], names: Mapping[str, str], standing: Standing | None, zone: str
 ) -> str:
     match fact:
         case HandIn() if fact.key not in names:
             again = f"the same files again in {intakes[fact.intake].source}"
-            return "; ".join(filter(None, [again, *_details(fact)]))
+            return "; ".join(filter(None, [again, *_details(fact, zone)]))
         case HandIn():
             files = [f"{name}.ipynb (receipt {digest[:12]})" for name, digest in fact.notebooks.items()]
-            parts = [", ".join([*files, *fact.files]), fact.problem and "unreadable", *_details(fact)]
+            parts = [", ".join([*files, *fact.files]), fact.problem and "unreadable", *_details(fact, zone)]
             counts = "; THIS ONE COUNTS" * bool(standing and standing.hand_in.key == fact.key)
             whose = f" for {fact.student}" * bool(standing and standing.student != fact.student)
             source = intakes[fact.intake].source
             return f"{names[fact.key]} from {source}{whose}: {'; '.join(filter(None, parts))}{counts}"
         case kinds.Details():
-            details = "; ".join(filter(None, _details(fact))) or "neither flagged late nor a draft"
+            details = "; ".join(filter(None, _details(fact, zone))) or "neither flagged late nor a draft"
             return f"{names.get(fact.hand_in, 'a hand-in')}: {details}"
         case kinds.Run() if fact.cells:
             earned = sum(cell.score or 0 for cell in fact.cells)
@@ -92,7 +96,7 @@ def _said(
             return f"ran {names.get(fact.work, 'a hand-in')}{by}: {earned:g} of {most:g}{state}"
         case kinds.Mark():
             given = [] if fact.score is None else [f"{fact.score:g} of {fact.out_of:g}"]
-            given += [f"rubric items: {len(fact.items)}"] * bool(fact.items)
+            given += [f"ticked {len(fact.items)} of the rubric's items"] * bool(fact.items)
             given += [f"{fact.extra:g} extra"] * bool(fact.extra)
             return f"marked {fact.cell[1]}: {', '.join(given) or 'took the mark away'}"
         case kinds.Comment():
@@ -110,12 +114,12 @@ def _said(
         case kinds.Drop():
             return f"{'brought back' if fact.reversed else 'dropped'} {fact.student}"
         case kinds.Due():
-            return f"set the due date to {fact.time:%Y-%m-%d %H:%M}" if fact.time else "removed the due date"
+            return f"set the due date to {clock(fact.time, zone)}" if fact.time else "removed the due date"
         case kinds.Undone():
             return f"{'restored' if fact.reversed else 'took back'} {intakes[fact.intake].source}"
     return ""
 
 
-def _details(fact: HandIn | kinds.Details) -> list[str]:
-    time = f"submitted {fact.time:%Y-%m-%d %H:%M}" if fact.time else ""
+def _details(fact: HandIn | kinds.Details, zone: str) -> list[str]:
+    time = f"submitted {clock(fact.time, zone)}" if fact.time else ""
     return [time, "flagged late by the LMS" * bool(fact.late), "a draft" * bool(fact.draft)]

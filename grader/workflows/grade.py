@@ -1,7 +1,7 @@
 """The teacher's main job: grade a class and write each student's feedback."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -45,9 +45,14 @@ class ClassResult:
     assignment: str
     standings: Sequence[Standing]
     unmatched: Sequence[Unmatched]
-    unchanged: int
-    rescored: Mapping[str, tuple[float, float]]  # The tests' points before and now, for the same files.
+    ran: Collection[str]
+    rescored: Mapping[str, tuple[float, float]]  # The tests' points before and now, for the same files,
+    resubmitted: Mapping[str, tuple[float, float]]  # and for others.
     remarks: Sequence[str]
+
+    @property
+    def unchanged(self) -> int:
+        return len(self.standings) - len(self.ran)
 
     @property
     def results(self) -> list[Result]:
@@ -76,7 +81,7 @@ def grade_class(
         is_again = delivery.student and not delivery.source
         again = [book.teams.id_of(book.roster.find(delivery.student or ""))] if is_again else []
         due = outdated(book, runs, list(standings.values()), again)
-        before = {each.student: _last_total(book, each) for each in due}
+        before = {each.student: _last_run(book, each) for each in due}
         on_progress(0, len(due))
         with closing(run_all(book, runs, due, jobs, scheduler)) as work:
             for done, standing in enumerate(work, 1):
@@ -85,16 +90,15 @@ def grade_class(
                 on_progress(done, len(due))
         for student in standings.keys() - before.keys():
             _write_page(course, standings[student])
-        rescored = {
-            student: (old, new)
-            for student, old in sorted(before.items())
-            if old is not None
-            and (new := _total(standings[student].run)) not in (None, old)
-            and new is not None
-        }
+        rescored: dict[str, tuple[float, float]] = {}
+        resubmitted: dict[str, tuple[float, float]] = {}
+        for student, run in sorted(before.items()):
+            old, new = _total(run), _total(standings[student].run)
+            if run and old is not None and new is not None and old != new:
+                (rescored if run.work == standings[student].hand_in.work else resubmitted)[student] = old, new
         found = list(standings.values())
         return ClassResult(
-            assignment, found, unmatched, len(found) - len(due), rescored, _remarks(book, found)
+            assignment, found, unmatched, set(before), rescored, resubmitted, _remarks(book, found)
         )
 
 
@@ -118,9 +122,10 @@ def _private_places(course: Course, source: Path | None) -> tuple[Path, ...]:
     return course.root, exchange_root(course), *download
 
 
-def _last_total(book: Book, standing: Standing) -> float | None:
+def _last_run(book: Book, standing: Standing) -> Run | None:
+    """Of the files that count, or else of any."""
     runs = [fact for fact in book.facts_of(standing.student) if isinstance(fact, Run)]
-    return next((_total(run) for run in reversed(runs) if run.work == standing.hand_in.work), None)
+    return max(runs, key=lambda run: (run.work == standing.hand_in.work, run.id), default=None)
 
 
 def _total(run: Run | None) -> float | None:

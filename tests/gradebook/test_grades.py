@@ -32,7 +32,8 @@ def test_a_rerun_grades_only_what_changed_and_says_which_scores_moved(teacher):
     teacher.put("bo", Work("wrong"))
     assert [teacher.grade().unchanged for _ in range(2)] == [0, 2]
     teacher.put("bo", Work())
-    assert teacher.grade().unchanged == 1
+    again = teacher.grade()
+    assert (again.unchanged, again.resubmitted) == (1, {"bo": (4, 10)})
     teacher.edit(Homework(tests_negatives=True))
     assert teacher.exported() == {"ada": None, "bo": None}
     assert teacher.grade().rescored == {"ada": (10, 4)}

@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from grader.course.folder import Busy
 from grader.desk.access import guard
-from grader.desk.marks import Stale
+from grader.desk.marks import MAX_COMMENT_CHARS, Stale
 from grader.desk.state import Desk
 from grader.desk.views import answers, downloads, markers, overview, questions, similar, students
 from grader.desk.views.finding import url_of
@@ -68,7 +68,7 @@ def _encodable(value: object) -> object:
 
 def _explain(error: Exception) -> tuple[str, int]:
     if isinstance(error, RequestEntityTooLarge):
-        status, text = 413, f"That is too large. An upload can have {MAX_UPLOAD_BYTES // 1_000_000} MB."
+        status, text = 413, f"That is too large: a text can have {MAX_COMMENT_CHARS:,} characters."
     elif isinstance(error, HTTPException):
         status, text = error.code or 500, error.description or ""
     else:

@@ -14,42 +14,55 @@ HOLD_SECONDS = 180  # An open page renews its hold, so a closed one frees its an
 
 
 @dataclass(frozen=True)
-class Hold:
-    marker: str
+class Seat:
+    """One browser at one question. It holds one answer at a time."""
+
+    browser: str
     assignment: str
     cell: Cell
+
+
+@dataclass(frozen=True)
+class Hold:
+    seat: Seat
+    marker: str
     likeness: str  # Answers that can be marked as one are held as one.
     until: float
 
 
 class Holds:
-    """One for each browser. They are kept in a file, since pages stay open while the server restarts."""
+    """They are kept in a file, since pages stay open while the server restarts."""
 
     def __init__(self, file: Path) -> None:
         self._file = file
-        self._holds: dict[str, Hold] = {}
+        self._holds: list[Hold] = []
         with suppress(FileNotFoundError, msgspec.DecodeError):
-            self._holds = msgspec.json.decode(file.read_bytes(), type=dict[str, Hold])
+            self._holds = msgspec.json.decode(file.read_bytes(), type=list[Hold])
 
-    def of_others(self, browser: str, assignment: str, cell: Cell) -> dict[str, str]:
+    def of_others(self, seat: Seat) -> dict[str, str]:
         """The marker who holds each likeness."""
         return {
             hold.likeness: hold.marker
-            for holder, hold in self._live().items()
-            if holder != browser and (hold.assignment, hold.cell) == (assignment, cell)
+            for hold in self._live()
+            if hold.seat != seat and (hold.seat.assignment, hold.seat.cell) == (seat.assignment, seat.cell)
         }
 
-    def take(self, browser: str, marker: str, assignment: str, cell: Cell, likeness: str) -> None:
-        hold = Hold(marker, assignment, cell, likeness, time.time() + HOLD_SECONDS)
-        self._save({**self._live(), browser: hold})
+    def take(self, seat: Seat, marker: str, likeness: str) -> None:
+        hold = Hold(seat, marker, likeness, time.time() + HOLD_SECONDS)
+        self._save([*(each for each in self._live() if each.seat != seat), hold])
 
-    def release(self, browser: str) -> None:
-        self._save({holder: hold for holder, hold in self._live().items() if holder != browser})
+    def renew(self, seat: Seat, marker: str, likeness: str) -> None:
+        """A page that the marker has left may still ask. It must not free the answer that they are on."""
+        if all(hold.likeness == likeness for hold in self._live() if hold.seat == seat):
+            self.take(seat, marker, likeness)
 
-    def _save(self, holds: dict[str, Hold]) -> None:
+    def release(self, seat: Seat) -> None:
+        self._save([hold for hold in self._live() if hold.seat != seat])
+
+    def _save(self, holds: list[Hold]) -> None:
         self._holds = holds
         with suppress(OSError):  # A full disk is reported when a mark is saved.
-            write_whole(self._file, msgspec.json.encode(self._holds))
+            write_whole(self._file, msgspec.json.encode(holds))
 
-    def _live(self) -> dict[str, Hold]:
-        return {browser: hold for browser, hold in self._holds.items() if hold.until > time.time()}
+    def _live(self) -> list[Hold]:
+        return [hold for hold in self._holds if hold.until > time.time()]

@@ -11,7 +11,7 @@ from grader.gradebook.facts import GROUP
 from grader.gradebook.standings import Score, Standing
 
 
-def likeness(standing: Standing, score: Score) -> str:
+def _likeness(standing: Standing, score: Score) -> str:
     """The same for answers that can be marked as one: equal ones, and code with the same named mistake."""
     if standing.hand_in.problem:
         return f"unreadable {standing.hand_in.key}"
@@ -39,7 +39,7 @@ class Queue:
         insort(self.handles, handle)
         if is_waiting(standing, score):
             insort(self.waiting, handle)
-        self.alike[likeness(standing, score)].add(handle)
+        self.alike[_likeness(standing, score)].add(handle)
         if score.comment:
             text, fact = score.comment.text, score.comment.id
             self.comments[text] += 1
@@ -49,7 +49,7 @@ class Queue:
         del self.handles[bisect_left(self.handles, handle)]
         if is_waiting(standing, score):
             del self.waiting[bisect_left(self.waiting, handle)]
-        self.alike[likeness(standing, score)].remove(handle)
+        self.alike[_likeness(standing, score)].remove(handle)
         if score.comment:
             self.comments[score.comment.text] -= 1
 
@@ -98,14 +98,14 @@ class ClassWork:
         self._put(self.book.standings([self.standings[handle].student for handle in handles]))
         return [self.standings[handle] for handle in handles]
 
+    def likeness(self, handle: str, cell: Cell) -> str:
+        return _likeness(self.standings[handle], self.standings[handle].scores[cell])
+
     def peers(self, handle: str, cell: Cell) -> list[str]:
         """The others who can be marked with this one: alike, and so far marked alike."""
-        standing = self.standings[handle]
-        score = standing.scores[cell]
-        alike, given = self.queues[cell].alike.get(likeness(standing, score), set()), given_in(score)
-        return sorted(
-            each for each in alike - {handle} if given_in(self.standings[each].scores[cell]) == given
-        )
+        alike = self.queues[cell].alike.get(self.likeness(handle, cell), set()) - {handle}
+        given = given_in(self.standings[handle].scores[cell])
+        return sorted(each for each in alike if given_in(self.standings[each].scores[cell]) == given)
 
     def in_review(self) -> list[str]:
         """Work that only waits to be graded again is not for a person."""

@@ -38,7 +38,7 @@ def serve(
             sockets=[listener],
             threads=8,
             ident="grader",
-            max_request_body_size=2 * MAX_UPLOAD_BYTES,
+            max_request_body_size=MAX_UPLOAD_BYTES,
             trusted_proxy="127.0.0.1",
             trusted_proxy_headers={"x-forwarded-proto", "x-forwarded-host"},
         )

@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import dataclass
+from urllib.parse import quote
 
 import nbformat
 import pytest
@@ -76,7 +77,8 @@ class Page:
 
     def __post_init__(self):
         self.soup = BeautifulSoup(self.response.text, "html.parser")
-        self.status, self.url = self.response.status_code, self.response.request.full_path.rstrip("?")
+        self.status, asked = self.response.status_code, self.response.request
+        self.url = f"{quote(asked.path)}?{asked.query_string.decode()}".rstrip("?")
         self.text = " ".join(self.soup.text.split())
 
     def follow(self, words):

@@ -80,12 +80,14 @@ def test_equal_answer_that_was_marked_meanwhile_is_not_overwritten(teacher, assi
     assert [why(each).points for each in ("ada", "bob")] == [2, 1]
 
 
-def test_same_mistake_is_overridden_as_one_and_the_test_gets_its_say_back(teacher, standing):
+def test_same_mistake_is_overridden_as_one_and_the_test_gets_its_say_back(teacher, course, standing):
     def points():
         return [standing(each).scores["hw", "test_square"].points for each in ("ada", "bob", "cy")]
 
-    teacher.get("/a/hw/questions/hw/test_square/").follow("syntax error").submit("Save", points="3")
-    assert points() == [6, 3, 3]
+    teacher.get("/a/hw/questions/hw/test_square/").follow("syntax error").submit(
+        "Save", points="3", comment="A slip."
+    )
+    assert points() == [6, 3, 3] and "A slip." in write_feedback(course, standing("cy"))[0].read_text("utf-8")
     teacher.answer("bob", "test_square").submit("Save", points="")
     assert points() == [6, 0, 3]
 
@@ -125,7 +127,9 @@ def test_two_markers_are_offered_different_answers_even_across_a_restart(
     def shown(page):
         return page.soup.select_one("#answer").text
 
+    left = teacher.answer("cy")
     teacher.answer("ada")
+    teacher.client.post(f"{left.url}/hold", data={"token": left.soup.body["data-token"]})
     desk.holds = Desk(desk._record).holds
     page, seen = assistant.get(NEXT), []
     while page.soup.select_one("#answer"):

@@ -4,8 +4,12 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import nbformat
+from nbformat import v4
 
 from benchmarks.desk.classes import add_students, homework
+from grader.gradebook.facts import Drop
+from grader.gradebook.opening import open_book
+from grader.workflows.grade import grade_class
 
 
 def test_overview_says_what_is_left_and_who_is_missing(teacher):
@@ -89,3 +93,31 @@ def test_downloads_hold_the_marks(teacher):
     sheet = b"Username,hw Points Grade <Numeric MaxPoints:20>,End-of-Line Indicator\n#ada,,#\n#cy,,#\n"
     ready = page.submit("Make the file", lms="brightspace", worksheet=(BytesIO(sheet), "export.csv"))
     assert "ada,18,#" in ready.follow("Download").text
+
+
+def test_task_and_code_answer_in_a_second_notebook_can_be_marked(teacher, course, standing):
+    flags = {
+        "schema_version": 3,
+        "grade": False,
+        "solution": False,
+        "locked": False,
+        "task": False,
+        "points": 2,
+    }
+    task = {"nbgrader": flags | {"grade_id": "style", "task": True, "locked": True}}
+    code = {"nbgrader": flags | {"grade_id": "table", "grade": True, "solution": True}}
+    second = nbformat.read(course.source("hw") / "hw.ipynb", 4)
+    second.cells = [v4.new_markdown_cell("Be tidy.", metadata=task), v4.new_code_cell("1 + 1", metadata=code)]
+    nbformat.write(second, course.source("hw") / "part #2.ipynb")
+    second.cells[1].source = "print(6 * 7)"
+    nbformat.write(second, course.submitted("fay", "hw") / "part #2.ipynb")
+    with open_book(course, "hw") as book:
+        for student in ("ada", "bob", "cy", "dee", "eve"):
+            book.record.add(Drop(student=student))
+    grade_class(course, "hw", jobs=1)
+    style = teacher.student("fay").follow("style")
+    assert "Be tidy." in style.text and "print(6 * 7)" in style.soup.select_one("#answer").text
+    table = style.submit("Save", points="1.5")
+    assert "42" in table.soup.select_one("#answer").text and "42" in table.follow("Notebook").text
+    table.submit("Save", points="2")
+    assert standing("fay").score == 9.5

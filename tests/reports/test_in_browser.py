@@ -132,9 +132,9 @@ def test_report_shows_the_class_and_runs_no_script(graded, grader, page):
     assert grader("report", "01", cwd=graded.root).returncode == 0
     page.goto((graded.root / "reports" / f"{CHAPTER}.html").as_uri())
     assert_nothing_ran(page)
-    assert [plot.bounding_box()["width"] > 500 for plot in page.locator("svg").all()] == [True, True]
-    assert re.match(r"1 \(33%\).*bias.*linreg", page.locator("table tr").nth(1).inner_text(), re.DOTALL)
-    assert re.search(r"cut\s+unreadable\s+\S", page.locator("#review + table").inner_text())
+    assert page.locator(".histogram").bounding_box()["width"] > 500
+    assert re.match(r"1 \(33%\).*bias.*linreg", page.locator(".mistakes li").first.inner_text(), re.DOTALL)
+    assert re.search(r"cut\s+unreadable\s+\S", page.locator("#review + dl").inner_text())
     assert page.locator("#missing + ul").inner_text() == f"Sample <script>{RUN}</script> (absent)"
 
 
@@ -165,6 +165,20 @@ def test_mark_given_in_formgrader_reaches_the_feedback_and_the_export(graded, gr
     assert (graded.root / "grades.csv").is_file(), run.stderr
     rows = csv.DictReader((graded.root / "grades.csv").read_text("utf-8-sig").splitlines())
     assert {row["student"]: row["score"] for row in rows}["active"] == f"{after.score:g}"
+
+
+def test_formgraders_own_grading_and_feedback_only_name_the_command(graded, formgrader, page):
+    written = (graded.feedback("solved", CHAPTER) / f"{CHAPTER}.html").read_bytes()
+    page.goto(formgrader)
+    api = f"{formgrader.partition('/gradebook')[0]}/api"
+    token = {"X-CSRFToken": next(each["value"] for each in page.context.cookies() if each["name"] == "_xsrf")}
+    for route, command in [
+        (f"submission/{CHAPTER}/solved/autograde", "grader grade"),
+        (f"assignment/{CHAPTER}/solved/generate_feedback", "grader feedback"),
+        (f"assignment/{CHAPTER}/generate_feedback", "grader feedback"),
+    ]:
+        assert command in page.request.post(f"{api}/{route}", headers=token).json()["error"]
+    assert (graded.feedback("solved", CHAPTER) / f"{CHAPTER}.html").read_bytes() == written
 
 
 def test_formgrader_says_why_a_file_was_not_graded(formgrader, page):

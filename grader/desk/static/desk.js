@@ -92,7 +92,11 @@ function changed(form) {
 
 function send(form, body) {
   const isDraft = "draft" in form.dataset;
+  const limit = Number(document.body.dataset.limit);
   attempt(async () => {
+    if ([...body.values()].reduce((bytes, value) => bytes + (value.size ?? 0), 0) > limit) {
+      throw new Error(`An upload can have ${limit / 1e6} MB.`);
+    }
     form.inert = isDraft;  // What is typed now would be in neither the save nor the next answer.
     try {
       const signal = isDraft ? AbortSignal.timeout(PATIENCE_MS) : null;

@@ -7,8 +7,8 @@ from grader.desk import marks, rubrics
 from grader.desk.access import the_desk
 from grader.desk.marks import Stale, Typed, version_of
 from grader.desk.notebooks import Work
-from grader.desk.queues import ClassWork, is_waiting, likeness
-from grader.desk.views.finding import QUESTION, question_at, standing_at, url_of
+from grader.desk.queues import ClassWork, is_waiting
+from grader.desk.views.finding import QUESTION, question_at, seat_at, standing_at, url_of
 from grader.engine.results import Cell
 from grader.errors import UsageError
 from grader.gradebook.facts import Question
@@ -54,8 +54,9 @@ def save(notebook: str, grade_id: str, handle: str) -> ResponseReturnValue:
 @routes.post(f"{_ANSWER}/hold")
 def hold(notebook: str, grade_id: str, handle: str) -> ResponseReturnValue:
     with the_desk().open(g.assignment) as work:
+        cell = question_at(work, notebook, grade_id).cell
         if handle in work.standings:
-            _hold(work, question_at(work, notebook, grade_id).cell, handle)
+            the_desk().holds.renew(seat_at(cell), g.marker.name, work.likeness(handle, cell))
     return "", 204
 
 
@@ -127,27 +128,19 @@ def _onward(work: ClassWork, cell: Cell, handle: str, go: str) -> str:
 
 def _next(work: ClassWork, cell: Cell, after: str) -> str:
     """An answer that waits and that nobody else has open. It is held at once, while the record is ours."""
-    queue, held = work.queues[cell], the_desk().holds.of_others(g.browser, g.assignment, cell)
+    holds, seat = the_desk().holds, seat_at(cell)
+    queue, held = work.queues[cell], holds.of_others(seat)
 
     def is_free(handle: str) -> bool:
-        standing = work.standings[handle]
-        return likeness(standing, standing.scores[cell]) not in held
+        return work.likeness(handle, cell) not in held
 
     while handle := next(filter(is_free, queue.waiting_after(after)), None):
         (standing,) = work.fresh(handle)  # Formgrader may have marked it.
         if standing.run and is_waiting(standing, standing.scores[cell]):
-            _hold(work, cell, handle)
+            holds.take(seat, g.marker.name, work.likeness(handle, cell))
             return url_of(".answer", cell, handle=handle)
-    the_desk().holds.release(g.browser)
+    holds.release(seat)
     return url_of("questions.question", cell)
-
-
-def _hold(work: ClassWork, cell: Cell, handle: str) -> str:
-    """Returns who else has it open."""
-    holds, standing = the_desk().holds, work.standings[handle]
-    key = likeness(standing, standing.scores[cell])
-    holds.take(g.browser, g.marker.name, g.assignment, cell, key)
-    return holds.of_others(g.browser, g.assignment, cell).get(key, "")
 
 
 def _page(
@@ -160,6 +153,7 @@ def _page(
     common = [text for text, count in queue.comments.most_common(_COMMENTS_OFFERED) if count]
     # In a steady order, so that a comment's key does not change with every use.
     on_keys = sorted(common[:_COMMENTS_ON_KEYS], key=queue.first_used.__getitem__)
+    desk.holds.take(seat_at(cell), g.marker.name, work.likeness(handle, cell))
     return render_template(
         "answer.html",
         question=question,
@@ -179,7 +173,7 @@ def _page(
         peers=peers,
         peers_version=version_of(*(work.standings[each].scores[cell] for each in peers)),
         comments=(on_keys, common[_COMMENTS_ON_KEYS:]),
-        holder=_hold(work, cell, handle),
+        holder=desk.holds.of_others(seat_at(cell)).get(work.likeness(handle, cell)),
         error=error,
         is_stale=isinstance(error, Stale),
     )

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from flask import Blueprint, Response, abort, current_app, g, render_template, request, send_file
+from werkzeug.utils import secure_filename
 
 from grader.desk.access import the_desk
 from grader.files import scratch_folder
@@ -17,6 +18,13 @@ from grader.reports.export import export_csv, export_totals, read_grades
 from grader.reports.export_lms import export_to_lms
 
 routes = Blueprint("downloads", __name__)
+
+
+def plain_name(name: str) -> str:
+    """Without folders. A name in any script stays, since a notebook may refer to the file by it."""
+    last = PurePosixPath(name.replace("\\", "/")).name
+    is_plain = last.isprintable() and last.strip(".") and len(last.encode()) < 200
+    return last if is_plain else secure_filename(last)[-100:] or "file"
 
 
 def attachment(name: str, data: bytes) -> Response:
@@ -46,16 +54,15 @@ def report() -> Response:
 def for_lms() -> str:
     if (name := request.form["lms"]) not in SYSTEMS:
         abort(400, "There is no such LMS.")
+    course, title = the_desk().course, request.form.get("column", "").strip() or None
     with _place(f"{g.assignment}-{name}.csv") as file:
         sheet, sent = None, request.files.get("worksheet")
         if sent and sent.filename:
-            is_workbook = sent.filename.lower().endswith(".xlsx")
-            sent.save(saved := file.with_name("your sheet.xlsx" if is_workbook else "your sheet.csv"))
+            (folder := file.with_name("sent")).mkdir()
+            sent.save(saved := folder / plain_name(sent.filename))
             sheet = read_worksheet(saved, None, name)
-        grades = read_grades(the_desk().course, [g.assignment], autograded_only=False)
-        written = export_to_lms(
-            grades, SYSTEMS[name], file, sheet, request.form.get("column", "").strip() or None
-        )
+        grades = read_grades(course, [g.assignment], autograded_only=False)
+        written = export_to_lms(grades, SYSTEMS[name], file, sheet, title, course.settings.time_zone)
         blank = [(each.person.student, each.why) for each in written.entries if each.score is None]
         return _offer(file, len(written.entries) - len(blank), written.remarks, blank)
 

@@ -1,8 +1,9 @@
 """From the parts of an address to what they name."""
 
-from flask import abort, url_for
+from flask import g, url_for
 from werkzeug.exceptions import NotFound
 
+from grader.desk.holds import Seat
 from grader.desk.queues import ClassWork
 from grader.engine.results import Cell
 from grader.gradebook.facts import Question
@@ -20,8 +21,12 @@ def question_at(work: ClassWork, notebook: str, grade_id: str) -> Question:
 
 def standing_at(work: ClassWork, handle: str) -> Standing:
     if handle not in work.standings:
-        abort(404, "There is no such work. It may have been undone, dropped or put in a group.")
+        raise NotFound("There is no such work. It may have been undone, dropped or put in a group.")
     return work.fresh(handle)[0]
+
+
+def seat_at(cell: Cell) -> Seat:
+    return Seat(g.browser, g.assignment, cell)
 
 
 def url_of(endpoint: str, cell: Cell, **values: str | None) -> str:

@@ -11,7 +11,7 @@ from grader.desk.marks import Stale
 from grader.desk.notebooks import Work
 from grader.desk.queues import ClassWork
 from grader.desk.rubrics import Row
-from grader.desk.views.finding import QUESTION, question_at, url_of
+from grader.desk.views.finding import QUESTION, question_at, seat_at, url_of
 from grader.errors import UsageError
 from grader.gradebook.facts import Question
 
@@ -26,7 +26,7 @@ def question(notebook: str, grade_id: str) -> str:
         question = question_at(work, notebook, grade_id)
         queue = work.queues[question.cell]
         scores = {handle: work.standings[handle].scores[question.cell] for handle in queue.handles}
-        holders = desk.holds.of_others(g.browser, g.assignment, question.cell)
+        holders = desk.holds.of_others(seat_at(question.cell))
         return render_template(
             "question.html",
             question=question,
@@ -93,7 +93,8 @@ def _editor(work: ClassWork, question: Question, typed: list[Row] | None = None,
 
 def _alike(work: ClassWork, question: Question) -> list[tuple[list[str], str]]:
     """The largest sets of answers that can be marked as one, each with the text of its first."""
-    desk, found = the_desk(), []
+    desk = the_desk()
+    found: list[tuple[list[str], str]] = []
     for handles in sorted(map(sorted, work.queues[question.cell].alike.values()), key=len, reverse=True):
         if len(handles) < 2 or len(found) == _MOST_SETS:
             break

@@ -1,12 +1,10 @@
 """The review queue, and one student's work: why it waits, what differs, and what can be done about it."""
 
 from collections import defaultdict
-from pathlib import PurePosixPath
 
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
-from werkzeug.utils import secure_filename
 
 from grader.course.folder import Busy
 from grader.desk.access import teacher_only, the_desk
@@ -14,7 +12,7 @@ from grader.desk.differences import comparisons
 from grader.desk.marks import Stale
 from grader.desk.notebooks import stored
 from grader.desk.queues import ClassWork
-from grader.desk.views.downloads import attachment
+from grader.desk.views.downloads import attachment, plain_name
 from grader.desk.views.finding import standing_at
 from grader.errors import UsageError
 from grader.files import sha256
@@ -102,7 +100,7 @@ def flag(handle: str) -> ResponseReturnValue:
 def upload(handle: str) -> ResponseReturnValue:
     teacher_only()
     desk, uploads = the_desk(), [each for each in request.files.getlist("work") if each.filename]
-    files = {_plain(each.filename or ""): each.read() for each in uploads}
+    files = {plain_name(each.filename or ""): each.read() for each in uploads}
     if not files or len(files) < len(uploads):
         raise UsageError("Choose a notebook or a zip. Several files need different names.")
     with desk.open(g.assignment) as work:
@@ -121,7 +119,7 @@ def file(handle: str, key: str, number: int) -> ResponseReturnValue:
     if number >= len(files):
         abort(404, "There is no such file.")
     name, digest = files[number]
-    return attachment(_plain(name), stored(desk.course, name, digest))
+    return attachment(plain_name(name), stored(desk.course, name, digest))
 
 
 def _decide(work: ClassWork, standing: Standing, decision: Fact) -> None:
@@ -155,10 +153,3 @@ def _hand_in(standing: Standing, key: str) -> HandIn:
 
 def _files(hand_in: HandIn) -> dict[str, str]:
     return {**{f"{name}.ipynb": digest for name, digest in hand_in.notebooks.items()}, **hand_in.files}
-
-
-def _plain(name: str) -> str:
-    """Without folders. A name in any script stays, since a notebook may refer to the file by it."""
-    last = PurePosixPath(name.replace("\\", "/")).name
-    is_plain = last.isprintable() and last.strip(".") and len(last.encode()) < 200
-    return last if is_plain else secure_filename(last)[-100:] or "file"

@@ -12,6 +12,7 @@ from grader.desk.state import Desk
 from grader.desk.views import answers, downloads, markers, overview, questions, similar, students
 from grader.desk.views.finding import url_of
 from grader.errors import UsageError
+from grader.gradebook.lateness import clock
 from grader.notebook.markup import encodable
 from grader.reports.comments import comment_html
 from grader.reports.pages import code_spans, notebook_css, points
@@ -31,7 +32,7 @@ def create_app(desk: Desk) -> Flask:
         "lstrip_blocks": True,
     }
     app.jinja_env.filters.update(
-        points=points, code_spans=code_spans, typed=comment_html, exercise=exercise_name
+        clock=clock, points=points, code_spans=code_spans, typed=comment_html, exercise=exercise_name
     )
     app.jinja_env.globals.update(desk=desk, url_of=url_of)
     guard(app, desk)

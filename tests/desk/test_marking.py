@@ -171,6 +171,7 @@ def test_stale_rubric_edit_is_refused(teacher, assistant):
 def test_group_is_marked_once(teacher, course, why):
     with open_book(course, "hw") as book:
         book.add(Member(student="cy", group="Team"), Member(student="gus", group="Team"))
+    assert all("7 handed in" in teacher.get(page).text for page in ("/", "/a/hw/"))
     assert "1 of 5 marked" in teacher.answer("gus").text
     teacher.answer("gus").submit("Save", item=[1])
     assert why("cy").points == why("gus").points == 2

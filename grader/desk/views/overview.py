@@ -22,11 +22,12 @@ def home() -> str:
     desk, rows = the_desk(), []
     for assignment in desk.assignments():
         with desk.open(assignment) as work:
-            standings = work.standings.values()
+            standings, teams = work.standings.values(), work.book.teams
+            students = {member for each in standings for member in teams.team(each.student)}
             rows.append(
                 {
                     "assignment": assignment,
-                    "handed_in": len(standings),
+                    "handed_in": len(students - set(teams.roster.dropped)),
                     "unmarked": sum(len(queue.waiting) for queue in work.queues.values()),
                     "review": len(work.in_review()),
                     "outdated": sum(not each.run for each in standings),

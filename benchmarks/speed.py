@@ -89,7 +89,8 @@ def floor(works: Sequence[NotebookNode]) -> float:
     torch.set_num_threads(1)
     with scratch_course(FIRST, demos=False) as course:
         seconds = []
-        for number, work in enumerate(works):
+        # Twice, since an answer may be the first to import a part of torch or SymPy.
+        for number, work in enumerate([*works, *works]):
             file = submit(course, FIRST, number, work)
             exercises = [checked_name(cell.source) for cell in work.cells if is_test(cell)]
             start = time.process_time()
@@ -97,14 +98,14 @@ def floor(works: Sequence[NotebookNode]) -> float:
             for exercise in filter(None, exercises):
                 rehearsal.verdict(exercise, number, read_code=False)
             seconds.append(time.process_time() - start)
-    return sum(seconds[1:]) / len(seconds[1:])
+    return sum(seconds[len(works) :]) / len(works)
 
 
 def like_for_like(options: argparse.Namespace) -> Iterator[Row]:
     works = list(map(without_demos, works_of(FIRST, options.students)))
     theirs, mine = stock(FIRST, works[: options.sample], True), ours(FIRST, works, True)
     yield _faster("Like for like: one core each, no demonstrations", theirs, mine, target=20)
-    least = floor(works[:31])
+    least = floor(works[:30])
     yield Row(
         "The floor: the students' code and the checks, warm",
         f"{least:.3f} s",

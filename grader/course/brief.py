@@ -64,7 +64,7 @@ def make_brief(course: Course, master: Master, hidden: tuple[Path, ...]) -> Brie
         checks=checks,
         files=master.files,
         executable=master.executable,
-        private_files=getattr(master, "private_files", {}),
+        private_files=master.private_files,
         rules=rules_for(course, master.assignment, master.notebooks),
         limits=course.settings.limits,
         preload=tuple(dict.fromkeys(preload)),

@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 from grader.engine.brief import Brief, Task
 from grader.engine.results import Cell
 from grader.files import digest_of, sha256
-from grader.notebook.cells import grading, is_answer, is_test, tags_of
+from grader.notebook.cells import grading, is_answer, is_banner, is_test, tags_of
 from grader.notebook.reading import parse, part, text_of
 from grader.notebook.repair import Repaired, is_as_released, repair
 
@@ -77,7 +77,7 @@ class _HandedIn:
         self._own = {
             place: cell
             for place, cell in enumerate(cells)
-            if cell["source"].strip() and not is_as_released(cell)
+            if cell["source"].strip() and not (is_as_released(cell) or (place == 0 and is_banner(cell)))
         }
         self._code = {
             place: _tidy(cell["source"])

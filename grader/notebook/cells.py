@@ -24,6 +24,13 @@ def tags_of(cell: Mapping[str, Any]) -> list[str]:
     return tags if isinstance(tags, list) else []
 
 
+def is_banner(cell: Mapping[str, Any]) -> bool:
+    """Whether a notebook's first cell is the line with the course's name and the due date."""
+    metadata = cell["metadata"]
+    is_marked = "course-banner" in (cell.get("id"), metadata.get("id")) or metadata == {"editable": False}
+    return is_marked and cell["cell_type"] == "markdown" and "\n" not in cell["source"].strip()
+
+
 def is_answer(cell: NotebookNode) -> bool:
     return bool(grading(cell).get("solution"))
 

@@ -6,6 +6,7 @@ import nbformat
 import pytest
 from nbgrader.utils import compute_checksum
 
+from grader.course.banner import with_banner
 from grader.notebook.reading import read_notebook
 from grader.notebook.repair import repair
 from tests.notebook.small_course import (
@@ -287,6 +288,14 @@ def test_written_answer_above_its_question_is_not_left_at_zero_unseen():
     work = insert(filled(why="YOUR ANSWER HERE"), "check_spread", prose(ANSWERS["why"]))
     assert "`why`" in repaired(work, review=True)[1]
     assert repaired(insert(filled(why="YOUR ANSWER HERE"), "title", prose("A note to myself.")))[1] == ""
+
+
+@pytest.mark.parametrize("minor", [4, 5])
+def test_the_banner_of_the_release_is_not_the_students(minor):
+    work = filled(helpers=False)
+    work.nbformat_minor = minor
+    result, notes = repaired(with_banner(work, "Sample course · Due Thursday"))
+    assert (added(result), notes) == ([], "")
 
 
 def test_emptied_stub_is_not_put_back_over_an_answer_elsewhere():

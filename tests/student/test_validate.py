@@ -78,7 +78,9 @@ def test_an_endless_loop_or_a_dead_kernel_costs_one_test(tmp_path):
 def test_checks_that_cannot_load_are_an_error_and_not_a_zero(tmp_path):
     (tmp_path / "torch.py").write_text("raise ImportError('my own file')", "utf-8")
     with pytest.raises(UsageError, match="would not load.*my own file"):
-        score_notebook(save(tmp_path / "hw.ipynb", "from grader.checks import check", graded('check("own")', "t")), 60)
+        score_notebook(
+            save(tmp_path / "hw.ipynb", "from grader.checks import check", graded('check("own")', "t")), 60
+        )
 
 
 def test_a_folder_gives_junit_and_an_exit_status(tmp_path, capsys):
@@ -95,7 +97,10 @@ def test_a_folder_gives_junit_and_an_exit_status(tmp_path, capsys):
     assert "Score: 3 of 4 (75%)" in capsys.readouterr().out
     root = ElementTree.parse(report).getroot()
     assert (len(root), root.get("tests"), root.get("failures"), root.get("errors")) == (1, "2", "1", "0")
-    assert root.find(".//testcase[@name='second']/failure").text == "The test failed with AssertionError: < & 错>"
+    assert (
+        root.find(".//testcase[@name='second']/failure").text
+        == "The test failed with AssertionError: < & 错>"
+    )
 
     validate([tmp_path / "work"], min_score=75)
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from grader.notebook.cells import is_banner
 from grader.notebook.reading import part, text_of
 from grader.notebook.repair.findings import Finding, Findings
 from grader.notebook.repair.pieces import Piece, Slot, claims, in_order, resemblance, substituted
@@ -32,6 +33,8 @@ def identify(cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings
         same_id = by_cell_id.get(text_of(cell.get("id"))) or by_cell_id.get(text_of(metadata.get("id")))
         twins = by_text.get(text.strip(), [])
         found = graded or (_next_of(twins, reached) if twins and same_id not in twins else same_id)
+        if position == 0 and not found and is_banner(cell):
+            continue
         piece = Piece(
             cell["cell_type"], text, position, found, found is (graded or same_id) is not None, cell
         )

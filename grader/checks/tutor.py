@@ -49,6 +49,8 @@ def check(name: str, seed: int | None = None) -> None:
     shell = get_ipython()
     # nbgrader and nbval count an error output as a failure, and nbgrader takes a cell's result as its score.
     harmless = verdict.state == "recorded" or (exercise.is_value and not points)
+    if exercise.is_value and not points and verdict.state == "wrong":
+        text += "\n  This question carries no points, so a wrong guess costs nothing."
     if verdict.passed or (harmless and os.environ.get("NBGRADER_EXECUTION") != "autograde"):
         print(text)
     elif shell is None:

@@ -58,7 +58,7 @@ def as_text(card: Scorecard) -> str:
         lines.append(f"  {_MARKS[mark.state]} {mark.name:{width}}  {_standing(mark)}")
         lines += textwrap.indent(mark.message, " " * 6).splitlines()
     lines += [
-        textwrap.fill(f"! {each}", 104, initial_indent="  ", subsequent_indent="    ")
+        textwrap.fill(f"! {each}", 104, initial_indent="  ", subsequent_indent="    ", break_long_words=False)
         for each in card.warnings
     ]
     # Rounded down, so that 100% means everything.

@@ -33,8 +33,8 @@ def comparison(question: str, folder: Path) -> str:
         map(is_unwritten, _written_questions(folder, "*.ipynb").get(question, ()))
     ):
         return (
-            "Write your own answer first: that is where the learning happens. "
-            "Then save the notebook, and run this cell again to compare it with the marking scheme."
+            "The saved notebook has no answer to this yet. Write your own answer first, "
+            "save the notebook (Ctrl+S), and run this cell again to compare it with the marking scheme."
         )
     return _as_markdown(scheme_of(cell))
 

@@ -55,7 +55,7 @@ def test_a_spreadsheet_keeps_leading_zeros_and_splits_last_from_first(people):
         CLEAN.replace("email", "Correo"),
         workbook(["Linear networks"], [], ["id", "name", "email"], *ROWS),
     ],
-    ids=lambda saved: repr(saved[:12]),
+    ids=lambda saved: "workbook" if isinstance(saved, bytes) else repr(saved[:12]),
 )
 def test_however_it_was_saved_it_is_the_same_class(people, saved):
     assert people(saved) == people(CLEAN)
@@ -138,7 +138,7 @@ def test_each_kind_of_list_gives_an_id_and_a_name(people, text, student, name):
         (b"PK\x03\x04", "not an .xlsx workbook"),
         (workbook(["id"], [1], sheets=2), "Save each as its own file"),
     ],
-    ids=lambda text: repr(text[:12]),
+    ids=lambda text: "workbook" if isinstance(text, bytes) else repr(text[:12]),
 )
 def test_a_bad_list_is_refused_with_its_line_and_cause(people, text, message):
     with pytest.raises(UsageError, match=message):

@@ -861,7 +861,12 @@ def worst_mistakes(scores, y, k):
     wrong = torch.where(scores.argmax(1) != y)[0]
     return wrong[loss[wrong].argsort()][:k]
 
-# %% wrong worst_mistakes wrong-ranking: by the raw true score
+# %% wrong worst_mistakes ranks-by-raw-score: the highest raw true score first
+def worst_mistakes(scores, y, k):
+    wrong = torch.where(scores.argmax(1) != y)[0]
+    return wrong[scores[wrong, y[wrong]].argsort(descending=True)][:k]
+
+# %% wrong worst_mistakes ranks-by-raw-score: the lowest raw true score first
 def worst_mistakes(scores, y, k):
     loss = -scores[range(len(y)), y]
     wrong = torch.where(scores.argmax(1) != y)[0]

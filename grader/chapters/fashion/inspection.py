@@ -84,12 +84,13 @@ _WRONG_ROWS = [
 ]
 
 
-def _ranking_case(draw: Draw, right: Any, wrong: Any, k: int) -> Case:
+def _ranking_case(draw: Draw, right: Any, wrong: Any, k: int, jumbled: bool = False) -> Case:
     """Right rows come first, so that a position among the mistakes is never a position in the batch."""
     probabilities = np.array([*right, *draw.rng.permutation(wrong)])
     y = draw.labels(probabilities.shape[1], len(probabilities))
-    # Softmax ignores a shift of the row. This one makes the raw true scores rank the other way round.
-    scores = np.log(probabilities) - 2 * np.log(probabilities[:, :1])
+    # Softmax ignores a shift of the row. These rank the raw true scores at random, or the other way round.
+    shifts = draw.rng.uniform(-20, 20, (len(y), 1)) if jumbled else -2 * np.log(probabilities[:, :1])
+    scores = np.log(probabilities) + shifts
     rolled = np.array([np.roll(row, label) for row, label in zip(scores, y.tolist(), strict=True)])
     return Case(
         {"scores": torch.from_numpy(rolled).float(), "y": y, "k": k},
@@ -105,7 +106,7 @@ def _ranking_cases(draw: Draw) -> list[Case]:
         _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 3),
         _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 5),
         _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 4),
-        _ranking_case(draw, [[0.55] + [0.05] * 9] * 3, many, draw.integer(6, 9)),
+        _ranking_case(draw, [[0.55] + [0.05] * 9] * 3, many, draw.integer(6, 9), jumbled=True),
         _ranking_case(draw, _RIGHT_ROWS, [], 1),
         _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS[:1], 2),
     ]
@@ -179,14 +180,15 @@ worst_mistakes = Exercise(
         ),
         Mistake(
             "wrong-ranking",
-            "The mistakes are not ranked by falling loss: the order is reversed, or follows the raw true "
-            "score, which means nothing without the other scores of its row.",
+            "The order is reversed: the mistakes are ranked by rising loss, the mildest first.",
             "Rank by each example's cross-entropy, the largest first.",
-            lambda t: (
-                _ranked_by(lambda scores: scores)(t)
-                or _ranked_by(lambda scores: -scores.softmax(1))(t)
-                or _indices(t) == t.expected[::-1]
-            ),
+            lambda t: _ranked_by(lambda scores: -scores.softmax(1))(t) or _indices(t) == t.expected[::-1],
+        ),
+        Mistake(
+            "ranks-by-raw-score",
+            "The ranking follows the raw true score, which means nothing without the others of its row.",
+            "Rank by each example's cross-entropy, the largest first.",
+            lambda t: _ranked_by(torch.positive)(t) or _ranked_by(torch.neg)(t),
         ),
         Mistake(
             "ranks-by-confidence",

@@ -178,6 +178,54 @@ _SLIPS = {
         "Which value belongs to the case in which the condition is true?",
     ),
     "counts-from-one": ("This counts from 1, but Python's positions start at 0.", "The first item is [0]."),
+    "mask-flattens": (
+        "Indexing with a mask gives one flat vector of all the chosen entries, so the rows are lost.",
+        "Keep the shape: torch.where replaces the entries that you do not want.",
+    ),
+    "axis-added-twice": (
+        "This always adds an axis, but the value can be a column already, and then it gets three axes.",
+        "Ask for the shape that you need, whatever shape you are given.",
+    ),
+    "batches-for-examples": (
+        "This counts the batches, where the number of examples is needed.",
+        "How many examples does each batch bring?",
+    ),
+    "batches-taken-as-equal": (
+        "This takes all the batches to be of one size, but the last can be shorter.",
+        "Count the examples as the batches go by.",
+    ),
+    "values-as-positions": (
+        "This loop goes through the values themselves, but its variable is used as a position.",
+        "Loop over the positions, or get both from enumerate.",
+    ),
+    "copied-unchanged": (
+        "This part is the same in every entry, but each entry needs its own.",
+        "If you copied the first entry, which of its numbers must change from one to the next?",
+    ),
+    "whole-text": (
+        "This compares the whole text, but the word is only a part of it.",
+        "Print the text. How do you test for a part, or for an ending?",
+    ),
+    "shallow-snapshot": (
+        "The tensors of state_dict() share their memory with the network, so they change as it trains.",
+        "A snapshot needs copies of the tensors. A copy of the dictionary alone still shares them.",
+    ),
+    "one-row-repeated": (
+        "Multiplying a list of lists repeats one and the same row, so a change to it shows in every row.",
+        "Make a new row for each place.",
+    ),
+    "rebinds-network": (
+        "This only gives the name to another network. The caller's network stays as it was.",
+        "Work on the network that the function is given, and change its parameters in place.",
+    ),
+    "only-before-break": (
+        "This line runs only if the loop is left by break, but it is needed however the loop ends.",
+        "What happens when the loop runs to its end?",
+    ),
+    "wrong-length": (
+        "This number is the length of an axis, not a value to fill it with, and it is the wrong length.",
+        "Compare the shape that it gives with the one in the exercise.",
+    ),
     "computed-not-used": (
         "This value is computed and then never used: a later line takes another variable in its place.",
         "Where did you mean to use it?",
@@ -377,10 +425,6 @@ _DETAILS = {
     "roles-swapped": (
         "Two of these parameters are each used where the other belongs.",
         "Read again what each of them holds.",
-    ),
-    "wrong-length": (
-        "This number is the length of an axis, not a value to fill it with, and it is the wrong length.",
-        "Compare the shape that it gives with the one in the exercise.",
     ),
     "extra-transpose": ("This transpose is one too many.", "Write down the shape before it and after it."),
     "extra-softmax": (

@@ -118,6 +118,8 @@ class Diagnosis:
     def _guesses(self) -> list[str]:
         if self.clues:
             cause = CAUSES[self.clues[0].cause]
+            if self.mistake and cause.name == self.mistake.name:  # It has been explained already.
+                return [f"This line may be the cause: {self.clues[0].line}"]
             return [f"This line may be the cause: {self.clues[0].line}", cause.why, cause.step]
         return (
             [f"A guess, which the check could not confirm: {self.guess.why}", self.guess.step]

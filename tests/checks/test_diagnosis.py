@@ -14,10 +14,15 @@ from grader.checks import Case, Chapter, Exercise, Mistake, catalogue, gives, pl
 from grader.checks.causes import CAUSES
 from grader.checks.judging import judge
 from grader.checks.probing import observe
-from grader.checks.repairs import examine, investigate, search
+from grader.checks.repairs import examine, habits, investigate, search
 
 ROOT = Path(__file__).parents[2]
-BLIND = read_specimens(ROOT / "tests" / "data" / "blind_answers.py")
+BLIND = [
+    answer
+    for name in ("blind_answers.py", "more_blind_answers.py")
+    for answer in read_specimens(ROOT / "tests" / "data" / name)
+    if answer.exercise != "best_classifier"  # Each trains for seconds, and the audit has their like.
+]
 
 # A teacher's exercise that declares no mistake.
 RIDGE = Exercise(
@@ -74,6 +79,35 @@ def test_a_teachers_exercise_is_diagnosed_with_no_declaration(body, cause, marke
     verdict = verdict_on(answered(body, weights=torch.ones(2)))
     assert (verdict.state, verdict.mistake.name) == ("wrong", cause)
     assert marked in "\n".join(verdict.lines)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "source", "cause"),
+    [
+        (
+            "cross_entropy",
+            "lambda y_hat, y: torch.stack([-y_hat[i, y[i]].log() for i in y])",
+            "values-as-positions",
+        ),
+        ("squared_loss", "lambda y_hat, y: (y_hat - y[:, None]) ** 2 / 2", "axis-added-twice"),
+        (
+            "one_hot_likelihood_steps",
+            "lambda p, n, y: (p[0] * p[2] * p[0], p[0] ** n[0] * p[1] ** n[0] * p[2] ** n[0], None, None)",
+            "copied-unchanged",
+        ),
+    ],
+)
+def test_a_slip_is_named_in_other_spellings_too(rehearsal_of, exercise, source, cause):
+    verdict = rehearsal_of(exercise).verdict(exercise, 0, {exercise: f"{exercise} = {source}"})
+    assert verdict.mistake.name == cause, verdict.lines
+
+
+def test_two_changes_of_shape_that_pass_together_prove_nothing(rehearsal_of, monkeypatch):
+    monkeypatch.setattr(search, "_DEFINITE", [each for each in search._DEFINITE if each != habits.added_axes])
+    (answer,) = (each for each in BLIND if each.mistake == "axis-added-twice")
+    verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
+    assert verdict.mistake is None
+    assert "This line may be the cause: target = y».unsqueeze(1)«" in verdict.lines
 
 
 def test_parameters_in_another_order_are_named():

@@ -67,7 +67,8 @@ def _clues(chapter: Chapter, diagnosis: Diagnosis | None, namespace: guards.Name
                 with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
                     code = code.up_to_step(first_wrong_step(diagnosis.failures[0][0]))
             code = replace(code, arguments=list(cases[0].given))
-            found = Search(_Tester(exercise, trials), brief=diagnosis.is_settled).clues(code)
+            named = diagnosis.is_settled or diagnosis.mistake in exercise.mistakes
+            found = Search(_Tester(exercise, trials), diagnosis.is_settled, pairs=not named).clues(code)
         else:
             found = []
     return plain.encode([astuple(clue) for clue in found])

@@ -74,6 +74,8 @@ _CONFUSED = {
         *[("NLLLoss", "CrossEntropyLoss"), ("nll_loss", "cross_entropy"), ("Adam", "SGD"), ("eval", "train")],
     ],
 }
+# Nobody writes the common function when meaning one of these, so such an edit could pass only by chance.
+_NEVER_MEANT = {"NLLLoss", "nll_loss", "Adam", "chunk"}
 
 
 def kind_name(value: Any) -> str:
@@ -187,7 +189,7 @@ def functions(code: Program) -> Iterator[Edit]:
         name = getattr(node, part)
         at = span(node.value, node, after=True) if part == "attr" and node.value.lineno else node
         for cause, pairs in _CONFUSED.items():
-            for other in (pair[pair[0] == name] for pair in pairs if name in pair):
+            for other in sorted({pair[pair[0] == name] for pair in pairs if name in pair} - _NEVER_MEANT):
                 yield Edit(cause, at, {node: altered(node, **{part: other})}, f"{name} {other}")
     for node in code.nodes(ast.Call):
         if called(node) in ("reshape", "view") and is_method_call(code, node):
@@ -202,6 +204,15 @@ def functions(code: Program) -> Iterator[Edit]:
             == 2
         ):
             yield Edit("dot-on-matrix", node, {node: expression("_0 @ _1", *sides)}, "dot")
+
+
+def sorting(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call):
+        if called(node) in ("sort", "argsort", "sorted"):
+            others = [each for each in node.keywords if each.arg not in ("descending", "reverse")]
+            for option in ("descending=True", "reverse=True") if others == node.keywords else ("",):
+                turned = altered(node, keywords=others + expression(f"f({option})").keywords)
+                yield Edit("sort-direction", call_part(code, node), {node: turned}, option)
 
 
 def applications(code: Program) -> Iterator[Edit]:
@@ -231,8 +242,6 @@ def options(code: Program) -> Iterator[Edit]:
         wanted = {}
         if name.lower().endswith(("loss", "entropy")):
             wanted = {"reduction='sum'": "wrong-reduction", "reduction='none'": "wrong-reduction"}
-        elif name in ("sort", "argsort", "sorted"):
-            wanted = {"descending=True": "sort-direction", "reverse=True": "sort-direction"}
         elif name in ("zeros", "randn", "normal", "tensor", "zeros_like", "ones"):
             wanted = {"requires_grad=True": "untracked"}
         unused = [each.arg for each in code.parameters if each.arg not in code.read]
@@ -320,8 +329,6 @@ def swaps(code: Program) -> Iterator[Edit]:
 
 def constants(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Constant):
-        if node.value == 0 and called(code.parents[node]) in ("zeros", "ones", "empty"):
-            yield Edit("wrong-length", node, {node: expression("1")})
         if type(value := node.value) in (int, float) and 0 < value < 1e6:
             others = [value * 2, value / 2, value - 1, value + 1] if value >= 1 else [value**2, value**0.5]
             others += [value * 2, value / 10, value * 10, 0.0] if value < 1 else []

@@ -1,6 +1,7 @@
 """Tries edits of a wrong answer until one makes the check pass. It runs beside the learner's code."""
 
 import ast
+import copy
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +15,7 @@ import torch
 
 from grader.checks.causes import SLIPS
 from grader.checks.diagnosis import Clue
-from grader.checks.repairs import formulas, parts, structure, tensors
+from grader.checks.repairs import formulas, habits, parts, structure, tensors
 from grader.checks.repairs.program import Changes, Edit, Node, OutOfTime, Program, expression, rebuild
 
 Rule = Callable[[Program], Iterator[Edit]]
@@ -22,6 +23,8 @@ Rule = Callable[[Program], Iterator[Edit]]
 # In order of precedence: when two edits repair an answer, the more definite one tells more.
 _DEFINITE: Sequence[Rule] = (
     *(structure.parameters, structure.outside_variables, structure.early_returns, tensors.calls),
+    *(habits.masks, habits.added_axes, habits.batch_counts, habits.copied_entries, habits.whole_texts),
+    *(habits.shared_objects, habits.loop_exits, habits.loops_over_values, formulas.sorting),
     *(structure.lost_results, tensors.row_indices, tensors.broadcasts, tensors.class_indices),
     *(structure.unused_values, structure.updates, structure.indentation, structure.autograd),
     *(structure.spare_statements, structure.order, structure.twin_lines, formulas.conditions),
@@ -37,7 +40,11 @@ _RUNS, _BRIEF_RUNS = 900, 80
 _SECONDS = 1.5  # Of this thread's own time, so that a busy machine changes nothing.
 _SECONDS_A_RUN = 0.3
 _LEADS = 3
+# Two of these can undo each other, and so pass without either being the fault.
+_RESHAPING = {"wrong-axis", "no-axis", "lost-axis", "kept-axis", "broadcast", "needs-other-shape"}
+_RESHAPING |= {"extra-reshape", "extra-transpose", "missing-transpose", "transpose-misplaced"}
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": structure.cleared}
+_HELPERS |= {"_grader_deepcopy": copy.deepcopy}
 
 
 @dataclass(frozen=True)
@@ -59,8 +66,9 @@ class Tester(Protocol):
 
 
 class Search:
-    def __init__(self, test: Tester, brief: bool) -> None:
-        """A `brief` search is for a mistake that is known already, and only looks for its line."""
+    def __init__(self, test: Tester, brief: bool, pairs: bool) -> None:
+        """A `brief` search only looks for the line of a known mistake. `pairs` tries two edits at once."""
+        self._pairs = pairs
         self._test, self._rules = test, _DEFINITE if brief else (*_DEFINITE, *_OTHERS)
         self._runs = _BRIEF_RUNS if brief else _RUNS
         self._deadline = time.thread_time() + _SECONDS
@@ -70,28 +78,34 @@ class Search:
         code, start = self._traced(code)
         if start is None or start.passes:  # The failure is not in the code that we have.
             return []
-        leads: list[tuple[Edit, Attempt]] = []
+        tried: list[tuple[Edit, Attempt]] = []
         suspects: list[Edit] = []
         for edit, attempt in self._attempts(code):
             if attempt and attempt.passes:
                 return [Clue(edit.cause, code.marked(edit.at), proven=True)]
             suspects += [edit] * edit.suspicious
-            # Leaving out the part that raises an error always gets further, and proves nothing.
-            evades = start.error and not edit.suspicious and edit.cause not in SLIPS
-            if (
-                attempt
-                and attempt.distance < start.distance
-                and not (evades and edit.cause.startswith(("extra", "wrong")))
-            ):
-                leads.append((edit, attempt))
-        leads.sort(key=lambda lead: (not lead[0].suspicious, lead[1].distance))
-        firsts = [edit for edit, _ in leads[:_LEADS]] + [edit for edit in suspects[:1] if not leads]
-        for first in firsts:
-            edited, _ = self._traced(replace(code, tree=rebuild(code.tree, first.changes)))
-            for second, attempt in self._attempts(edited):
-                if attempt and attempt.passes and code.marked(second.at) != code.marked(first.at):
-                    return [Clue(each.cause, code.marked(each.at), proven=True) for each in (first, second)]
+            tried += [(edit, attempt)] if attempt else []
+        for pair in self._in_turn(code, start, tried, suspects) if self._pairs else ():
+            if len({code.marked(each.at) for each in pair}) == 2:
+                proven = not {each.cause for each in pair} <= _RESHAPING
+                return [Clue(each.cause, code.marked(each.at), proven) for each in pair]
         return [Clue(edit.cause, code.marked(edit.at), proven=False) for edit in suspects[:1]]
+
+    def _in_turn(
+        self, code: Program, start: Attempt, tried: Sequence[tuple[Edit, Attempt]], suspects: Sequence[Edit]
+    ) -> Iterator[tuple[Edit, Edit]]:
+        """Repairs made of an edit that gets the answer further, and one for what then shows."""
+
+        def evades(edit: Edit) -> bool:
+            """Leaving out the part that raises an error always gets further, and proves nothing."""
+            vague = not edit.suspicious and edit.cause not in SLIPS
+            return bool(start.error) and vague and edit.cause.startswith(("extra", "wrong"))
+
+        leads = [lead for lead in tried if lead[1].distance < start.distance and not evades(lead[0])]
+        leads.sort(key=lambda lead: (not lead[0].suspicious, lead[1].distance))
+        for first in [edit for edit, _ in leads[:_LEADS]] or suspects[:1]:
+            edited, _ = self._traced(replace(code, tree=rebuild(code.tree, first.changes)))
+            yield from ((first, second) for second, seen in self._attempts(edited) if seen and seen.passes)
 
     def _attempts(self, code: Program) -> Iterator[tuple[Edit, Attempt | None]]:
         for rule in self._rules:

@@ -134,6 +134,11 @@ def class_indices(code: Program) -> Iterator[Edit]:
                 yield Edit(
                     "width-from-labels", node, {node: altered(node, args=[*node.args, expression(size)])}
                 )
+        elif called(node) == "bincount" and not node.keywords:
+            for size in (each for each in _sizes(code, node) if each.isidentifier()):
+                for length in (size, f"{size} ** 2"):
+                    padded = altered(node, keywords=expression(f"f(minlength={length})").keywords)
+                    yield Edit("width-from-labels", node, {node: padded})
         elif (
             isinstance(node, ast.BinOp) and whole_number(node.right) == 1 and "max" in ast.unparse(node.left)
         ):
@@ -316,6 +321,9 @@ def starts(code: Program) -> Iterator[Edit]:
                 if isinstance(value, ast.Constant) and type(value.value) in (int, float):
                     for start in {0, 1} - {value.value}:
                         yield Edit("wrong-start", node, {value: expression(str(start))}, str(start))
+    for node in code.nodes(ast.Constant):
+        if whole_number(node) == 0 and called(code.parents[node]) in ("zeros", "ones", "empty"):
+            yield Edit("wrong-length", node, {node: expression("1")})
     for node in code.nodes(ast.Attribute):
         kind, like, _ = node.attr.partition("_like")
         if kind in ("zeros", "ones", "empty", "randn", "rand"):

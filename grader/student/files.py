@@ -81,7 +81,7 @@ def _locate(name: Path) -> Path:
     # Without a course, as on a JupyterHub, assignments are fetched into the folder where a terminal opens.
     own = own or [*notebooks_below(Path(), "*.ipynb"), *notebooks_below(Path(), "*/*.ipynb")]
     wanted = name.name.casefold().removesuffix(".ipynb")
-    wanted = wanted.zfill(2) if wanted.isdecimal() else wanted
+    wanted = f"0{wanted}" if wanted in list("123456789") else wanted
     in_folder = [file for file in own if name.parent.name in ("", WORK_FOLDER, file.parent.name)]
     matches = [file for file in in_folder if file.stem.casefold() == wanted] or [
         file

@@ -28,7 +28,7 @@ def mine(tmp_path):
 
 @pytest.mark.parametrize("here", [".", "my-work", f"my-work/{A}", f"my-work/{B}"])
 @pytest.mark.parametrize(
-    "name", [f"my-work/{A}", f"my-work/{A}/{A}.ipynb", A, f"{A}.ipynb", "01", "my-work/01", A.upper()]
+    "name", [f"my-work/{A}", f"my-work/{A}/{A}.ipynb", A, f"{A}.ipynb", "01", "1", "my-work/01", A.upper()]
 )
 def test_any_name_of_a_notebook_works_from_anywhere_in_the_course(tmp_path, mine, monkeypatch, here, name):
     monkeypatch.chdir(tmp_path / here)

@@ -8,10 +8,12 @@ export PATH := $(BIN):$(PATH)
 env: .venv/.ready
 
 # d2l pins a NumPy that nothing else accepts, so it comes without its dependencies.
+# pip would compile on one core. Like pip, we pass over the few files that are for another Python.
 .venv/.ready: pyproject.toml constraints.txt
 	test -x .venv/bin/python || $(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[cluster,dev]"
+	.venv/bin/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".[cluster,dev]"
 	.venv/bin/python -m pip install --quiet --no-deps d2l==1.0.3
+	.venv/bin/python -W ignore -m compileall -qq -j 0 .venv/lib || true
 	touch $@
 
 demo: env

@@ -151,7 +151,8 @@ def bundle(run, tmp_path_factory):
 
 def test_the_scaffold_and_the_manuals_assignment_pass_the_audit(run):
     lines = run("audit").splitlines()
-    assert [line.split(":")[0] for line in lines] == ["✓ 06-logistic", "✓ 07-untouched"]
+    assert [line.split(":")[0] for line in lines] == ["✓ 06-logistic", "  note", "✓ 07-untouched", "  note"]
+    assert "can read the right value" in lines[1]
     assert "specimens" in lines[0]  # Those of chapter 01 went with its exercises.
 
 

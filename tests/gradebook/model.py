@@ -54,9 +54,12 @@ class Model:
     def mark(self, student, cell, work, *worth):
         self.marks += [(member, cell, seen(cell, work), *worth) for member in self.team(student)]
 
-    def mark_on(self, student, cell, work):
+    def mark_on(self, student, cell, work, points):
+        """The last on this answer. Once that number was accepted out of these points, it may stay so."""
         given = [each for each in self.marks if each[0] in self.team(student) and each[1] == cell]
         own = [each[3:] for each in given if each[2] == seen(cell, work)]
+        if own and own[-1][1] != points and any(each[3:5] == (own[-1][0], points) for each in given):
+            return (own[-1][0], points, "accepted"), True
         return (own[-1] if own else None), bool(given)
 
     def score(self, student, work, hours, homework: Homework):
@@ -70,7 +73,7 @@ class Model:
         }
         total, may_wait = 0, False
         for cell, (auto, points) in questions.items():
-            mark, was_marked = self.mark_on(student, cell, work)
+            mark, was_marked = self.mark_on(student, cell, work, points)
             score = mark[0] if mark else auto if work.is_readable else None
             if score is None or score > points or (mark and mark[0] and mark[1] != points):
                 return None, True

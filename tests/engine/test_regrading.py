@@ -53,7 +53,7 @@ def test_a_killed_run_leaves_no_process_and_resumes(namespaces, plain):
     run = subprocess.Popen(
         [Path(sys.executable).with_name("grader"), "grade", "hw", "--jobs", "1"], cwd=plain.root
     )
-    while not list(plain.root.glob("autograded/*/hw/grader-result.json")):
+    while not list(plain.root.glob("feedback/*/hw/hw.html")):
         assert run.poll() is None
         time.sleep(0.05)
     children = psutil.Process(run.pid).children(recursive=True)

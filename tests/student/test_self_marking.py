@@ -34,7 +34,7 @@ def test_a_written_answer_brings_the_scheme_and_the_model_answer(checkout):
 
 @pytest.mark.parametrize("blank", ["YOUR ANSWER HERE", " \n"])
 def test_running_every_cell_gives_nothing_away(checkout, blank):
-    assert comparison(QUESTION, copy_with_answer(checkout, "my-work", blank)).startswith("Write your own")
+    assert comparison(QUESTION, copy_with_answer(checkout, "my-work", blank)).startswith("The saved")
 
 
 def test_a_bundle_says_that_the_teacher_marks(checkout):

@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 # nbgrader and Jupyter look for their programs on PATH.
 export PATH := $(BIN):$(PATH)
 
-.PHONY: env demo lab formgrader test lint notebooks bench lock
+.PHONY: env demo lab formgrader test test-all lint notebooks bench lock
 
 env: .venv/.ready
 
@@ -25,8 +25,13 @@ lab: env
 formgrader: env
 	.venv/bin/grader formgrader
 
+PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest -ra --nbval-lax --nbval-current-env -n 2 --dist loadscope
+
 test: env
-	OMP_NUM_THREADS=1 .venv/bin/pytest -ra --nbval-lax --nbval-current-env -n 2 --dist loadscope solutions tests
+	$(PYTEST) -m "not slow" solutions tests
+
+test-all: env
+	$(PYTEST) solutions tests
 
 lint: env
 	.venv/bin/ruff check .

@@ -26,7 +26,7 @@ jobs:
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make lint
       - name: nbval on the solutions, and the tests
-        run: make test
+        run: make test-all
       - run: .venv/bin/grader audit
       - run: .venv/bin/grader bundle --to students.zip
       - uses: actions/upload-artifact@v4

@@ -164,6 +164,7 @@ def test_each_kind_is_graded_with_its_partial_credit(graded):
     assert {(each["status"], tuple(each["notes"])) for each in graded.values()} == {("graded", ())}
 
 
+@pytest.mark.slow
 def test_stock_nbgrader_gives_the_same_scores_and_releases_nothing_private(run, graded, tmp_path):
     for part in ("solutions/06-logistic", "submitted/partly"):
         shutil.copytree(run.course.root / part, tmp_path / part)

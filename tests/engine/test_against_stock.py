@@ -52,6 +52,7 @@ def test_nbgraders_own_sample_course_gets_the_same_scores(tmp_path, grader):
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
+@pytest.mark.slow
 def test_the_solution_gets_every_point_and_the_blank_none(course, grader, assignment):
     master = load_master(course, assignment)
     solution = fill(master)

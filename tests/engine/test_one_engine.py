@@ -7,6 +7,7 @@ import json
 import os
 from dataclasses import replace
 
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -117,11 +118,13 @@ def test_on_a_course_with_plain_tests(namespaces, tmp_path):
     assert_scores_agree(course, "hw", lambda master, _: fill(master, written=True), examples=6)
 
 
+@pytest.mark.slow
 def test_on_the_first_chapter(namespaces, course):
     specimens = specimens_for(course.root, FIRST)
     assert_scores_agree(course, FIRST, lambda master, rng: fill(master, pick_answers(specimens, 0.9, rng)), 2)
 
 
+@pytest.mark.slow
 def test_the_demonstrations_run_in_the_sandbox(namespaces, course):
     """As handed out, so that the slow ones wait. With GRADER_EXAMPLES, on the solutions."""
     masters = [load_master(course, assignment) for assignment in course.assignments()]

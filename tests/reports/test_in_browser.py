@@ -138,6 +138,7 @@ def test_report_shows_the_class_and_runs_no_script(graded, grader, page):
     assert page.locator("#missing + ul").inner_text() == f"Sample <script>{RUN}</script> (absent)"
 
 
+@pytest.mark.slow
 def test_mark_given_in_formgrader_reaches_the_feedback_and_the_export(graded, grader, formgrader, page):
     grade_id = written_answer(load_master(graded, CHAPTER).notebooks[CHAPTER]).metadata.nbgrader.grade_id
     before = read_standings(graded, CHAPTER)[0]

@@ -111,6 +111,7 @@ def damaged(master):
     return nbformat.from_dict(notebook)
 
 
+@pytest.mark.slow
 def test_the_bundle_shows_the_score_that_the_teacher_gives(course, unpacked, students_grader, tmp_path):
     master = load_master(course, A)
     work = {"right": fill(master), "wrong": damaged(master), "blank": master.notebooks[A]}

@@ -96,9 +96,8 @@ def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
 def _with_details(hand_in: HandIn, details: Sequence[Details]) -> HandIn:
     for each in details:
         if each.hand_in == hand_in.key:
-            said = {name: getattr(each, name) for name in _DETAILS} | (
-                {"time_doubt": ""} if each.time else {}
-            )
+            said = {name: getattr(each, name) for name in _DETAILS}
+            said["time_doubt"] = "" if each.time else None
             hand_in = replace(hand_in, **{name: value for name, value in said.items() if value is not None})
     return hand_in
 

@@ -25,7 +25,8 @@ class Server:
     """A `grader` command that prints its link and then serves."""
 
     def __init__(self, course: Course, command: str = "mark") -> None:
-        self._root, self._command, self._port = course.root, command, []  # type: ignore[var-annotated]
+        self._root, self._command = course.root, command
+        self._port: list[str] = []
         self.start()
 
     def start(self) -> None:
@@ -93,6 +94,7 @@ class _Sitting:
     def __init__(self, server: Server, distinct: int) -> None:
         self._server, self._distinct, self._outcome = server, distinct, Outcome()
         self._is_up, self._is_changed, self._was_killed = asyncio.Event(), False, False
+        self._one_upset = asyncio.Lock()  # The server is not killed in the middle of the rubric's change.
 
     async def run(self, browser: Browser) -> Outcome:
         teacher, assistant = [await (await browser.new_context()).new_page() for _ in range(2)]
@@ -124,9 +126,13 @@ class _Sitting:
             for key in [str(place) for place, item in enumerate(ITEMS, 1) if item in text] or ["0"]:
                 await page.keyboard.press(key)
             if not self._is_changed and self._outcome.count >= self._distinct / 2:
-                await self._change_rubric(page)
+                self._is_changed = True
+                async with self._one_upset:
+                    await self._change_rubric(page)
             elif not self._was_killed and self._outcome.count >= self._distinct * 2 / 3:
-                await self._kill(page)
+                self._was_killed = True
+                async with self._one_upset:
+                    await self._kill(page)
             while not await self._save(page):
                 await self._is_up.wait()
             saved.append(text)
@@ -142,7 +148,6 @@ class _Sitting:
 
     async def _change_rubric(self, page: Page) -> None:
         """In the middle of an answer, whose ticks must still be there afterwards."""
-        self._is_changed = True
         await page.keyboard.press("r")
         await expect(page.get_by_label("Points of item 1")).to_be_focused(timeout=PATIENCE_MS)
         await page.wait_for_load_state()
@@ -153,7 +158,6 @@ class _Sitting:
 
     async def _kill(self, page: Page) -> None:
         """With ticks that are not saved, and whatever the other marker is doing."""
-        self._was_killed = True
         self._is_up.clear()
         self._server.kill()
         assert not await self._save(page)

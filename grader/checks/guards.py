@@ -103,23 +103,27 @@ def known_good_parts(namespace: Namespace, parts: Mapping[str, Function], answer
 
 
 def _stand_in(part: Function, theirs: Any) -> Function:
+    arity = part.__code__.co_argcount if isinstance(part, FunctionType) else None
+
     def stand_in(*args: Any, **kwargs: Any) -> Any:
-        if (kwargs or len(args) > _arity(part)) and callable(theirs):
-            # The learner may have renamed the parameters, or added one that only their version knows.
-            bound = inspect.signature(theirs).bind(*args, **kwargs)
-            if bound.kwargs or len(bound.args) > _arity(part):
-                return theirs(*args, **kwargs)
-            args, kwargs = bound.args, {}
         # A known-good part may well use the ready-made function.
         with profiled(None), torch._C.DisableTorchFunction():
-            return part(*args, **kwargs)
+            if not callable(theirs) or (not kwargs and len(args) == arity):
+                return part(*args, **kwargs)
+            # The learner's version may have other names, a default, or a parameter that only it knows.
+            bound = _bound(theirs, args, kwargs) or _bound(part, args, kwargs)
+            if bound and not bound.kwargs and _bound(part, bound.args, {}):
+                return part(*bound.args)
+        return theirs(*args, **kwargs)
 
     return stand_in
 
 
-def _arity(function: Function) -> int:
-    code = getattr(function, "__code__", None)
-    return code.co_argcount if code else sys.maxsize
+def _bound(function: Function, args: Sequence[Any], kwargs: Namespace) -> inspect.BoundArguments | None:
+    try:
+        return inspect.signature(function).bind(*args, **kwargs)
+    except (TypeError, ValueError):  # The second for a built-in function with no signature.
+        return None
 
 
 class _ThroughPython(TorchFunctionMode):

@@ -1,6 +1,7 @@
 """What holds for every chapter's notebook, however a learner goes through it."""
 
 import ast
+import inspect
 from pathlib import Path
 
 import nbformat
@@ -35,3 +36,13 @@ def test_each_prediction_is_asked_and_awaited_and_is_no_part_of_the_grade(assign
     predictions = [each.name for each in CHAPTERS[assignment].exercises if not each.points]
     asked = arguments_of("check", [cell for cell in code if not grading(cell)])
     assert predictions and predictions == asked == arguments_of("answered", code)
+
+
+@pytest.mark.parametrize("assignment", CHAPTERS)
+def test_a_stand_in_takes_the_stubs_parameters_and_no_further_positional_one(assignment):
+    code = "\n".join(cell.source for cell in released_cells(assignment) if cell.cell_type == "code")
+    stubs = {node.name: node.args.args for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)}
+    for exercise in filter(lambda each: each.stands_in, CHAPTERS[assignment].exercises):
+        parameters = inspect.signature(exercise.reference).parameters.values()
+        positional = [each.name for each in parameters if each.kind != each.KEYWORD_ONLY]
+        assert positional == [each.arg for each in stubs[exercise.name]]

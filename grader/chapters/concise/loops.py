@@ -194,7 +194,7 @@ def _repair_case(draw: Draw, sizes: list[int], inputs: int, epochs: int) -> Case
 
 
 def _with_bugs(
-    net: nn.Module, batches: list[Batch], lr: float, num_epochs: int, bugs: Iterable[str] = ()
+    net: nn.Module, batches: list[Batch], lr: float, num_epochs: int, *, bugs: Iterable[str] = ()
 ) -> None:
     def objective(y_hat: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
         pair = torch.broadcast_tensors(y_hat, y) if "broadcast" in bugs else (y_hat.flatten(), y)

@@ -49,6 +49,7 @@ def _damage(
     loss: Function,
     lr: float,
     num_steps: int,
+    *,
     restart: bool = True,
     length: Function = torch.norm,
 ) -> float:

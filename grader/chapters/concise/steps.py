@@ -151,7 +151,13 @@ def _step_cases(draw: Draw) -> list[Case]:
 
 
 def _step_by_closure(
-    net: nn.Module, loss: Function, optimizer: Any, X: torch.Tensor, y: torch.Tensor, keep_old: bool = False
+    net: nn.Module,
+    loss: Function,
+    optimizer: Any,
+    X: torch.Tensor,
+    y: torch.Tensor,
+    *,
+    keep_old: bool = False,
 ) -> float:
     def fill_gradients() -> float:
         earlier = [parameter.grad for parameter in net.parameters()]

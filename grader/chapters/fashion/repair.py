@@ -42,6 +42,7 @@ def _one_pass(
     net: nn.Module,
     batches: list[Batch],
     lr: float,
+    *,
     loss: Function = functional.cross_entropy,
     clear_every: int = 1,
 ) -> None:

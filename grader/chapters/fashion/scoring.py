@@ -173,7 +173,7 @@ def _evaluation_case(draw: Draw, sizes: list[int], classes: int, misses: list[in
 
 
 def _measure(
-    model: Function, batches: Iterable[Batch], loss: Function = functional.cross_entropy
+    model: Function, batches: Iterable[Batch], *, loss: Function = functional.cross_entropy
 ) -> list[float]:
     X, y = map(torch.cat, zip(*batches, strict=True))
     scores = model(X)
@@ -211,7 +211,7 @@ def _either_is(variant: Function) -> Function:
 
 
 def _by_batch(trial: Trial, loss: Function = functional.cross_entropy) -> torch.Tensor:
-    return torch.tensor([_measure(torch.fliplr, [batch], loss) for batch in trial["batches"]])
+    return torch.tensor([_measure(torch.fliplr, [batch], loss=loss) for batch in trial["batches"]])
 
 
 def _examples(trial: Trial) -> int:
@@ -258,7 +258,7 @@ evaluate_model = Exercise(
             "Turn each batch's mean back into a total, or ask the loss for a sum.",
             _either_is(lambda t: _by_batch(t).sum(0) / _examples(t)),
         ),
-        double_softmax(_either_is(lambda t: _measure(torch.fliplr, t["batches"], softmax_twice))),
+        double_softmax(_either_is(lambda t: _measure(torch.fliplr, t["batches"], loss=softmax_twice))),
         Mistake(
             "assumes-a-module",
             "The model may be a plain function, which has none of the methods of an nn.Module.",

@@ -66,6 +66,7 @@ def _epoch(
     b: torch.Tensor,
     batches: Iterable[Batch],
     lr: float,
+    *,
     loss: Function = _MEAN,
     clear_every: int = 1,
     weighted: bool = True,
@@ -186,6 +187,7 @@ def _classifier(
     num_classes: int,
     lr: float,
     num_epochs: int,
+    *,
     loss: Function = _MEAN,
     clear_every: int = 1,
 ) -> nn.Module:

@@ -110,7 +110,7 @@ penalised_loss = Exercise(
 )
 
 
-def _ridge(X: Tensor, y: Tensor, decay: float, bias_too: bool = False) -> tuple[Tensor, Tensor]:
+def _ridge(X: Tensor, y: Tensor, decay: float, *, bias_too: bool = False) -> tuple[Tensor, Tensor]:
     # Plain least squares, with one made-up example for each penalised parameter that wants it at zero.
     real = functional.pad(X.double(), (0, 1), value=1)
     made_up = (len(X) * decay) ** 0.5 * torch.eye(X.shape[1] + bias_too, X.shape[1] + 1, dtype=torch.float64)
@@ -126,7 +126,9 @@ def _expect_ridge(t: Trial) -> None:
 
 
 def _ridge_at(*decays: Callable[[Trial], float], bias_too: bool = False) -> Callable[[Trial], bool]:
-    return lambda t: any(close(t.value, _ridge(t["X"], t["y"], f(t), bias_too), 2e-3, 1e-4) for f in decays)
+    return lambda t: any(
+        close(t.value, _ridge(t["X"], t["y"], f(t), bias_too=bias_too), 2e-3, 1e-4) for f in decays
+    )
 
 
 def _ridge_case(d: Draw, rows: int, features: int, dtype: torch.dtype) -> Case:
@@ -174,7 +176,7 @@ ridge_solution = Exercise(
 )
 
 
-def _optimiser(net: nn.Module, lr: float, decay: float, dims: tuple[int, ...] = (2,)) -> torch.optim.SGD:
+def _optimiser(net: nn.Module, lr: float, decay: float, *, dims: tuple[int, ...] = (2,)) -> torch.optim.SGD:
     """The parameters with one of these numbers of axes decay."""
     return torch.optim.SGD(
         [{"params": p, "weight_decay": decay * (p.ndim in dims)} for p in net.parameters()], lr

@@ -202,3 +202,17 @@ def test_every_exercise_of_the_course_has_hints_and_specimens():
         shown = {specimen.exercise for specimen in specimens_for(ROOT, chapter.assignment)}
         functions = [each for each in chapter.exercises if not each.is_value]
         assert [each.name for each in functions if not each.hints or each.name not in shown] == []
+
+
+def test_of_edits_that_repair_together_one_that_is_needed_is_marked():
+    step = Exercise(
+        name="ridge",
+        cases=RIDGE.cases,
+        reference=lambda w, strength: w.detach() - 2 * strength,
+        probe=lambda answer, case: answer(case["w"].requires_grad_(), case["strength"]),
+        mutates=["w"],
+    )
+    verdict = verdict_on(
+        answered("steps = 0\nsteps += 1\nw -= strength\nw -= strength * steps\nreturn w"), step
+    )
+    assert "The cause is here: w -= strength" in verdict.lines

@@ -37,6 +37,12 @@ class Edit:
     changes: Changes
     family: str = ""
     suspicious: bool = False  # Worth a guess even if the edit alone does not repair the answer.
+    members: Sequence["Edit"] = ()  # If it is several of a family at once.
+
+
+def together(edits: Sequence[Edit]) -> Edit:
+    changes = {node: new for edit in reversed(edits) for node, new in edit.changes.items()}
+    return replace(edits[0], changes=changes, members=edits)
 
 
 class OutOfTime(BaseException):

@@ -16,7 +16,16 @@ import torch
 from grader.checks.causes import SLIPS
 from grader.checks.diagnosis import Clue
 from grader.checks.repairs import formulas, habits, parts, structure, tensors
-from grader.checks.repairs.program import Changes, Edit, Node, OutOfTime, Program, expression, rebuild
+from grader.checks.repairs.program import (
+    Changes,
+    Edit,
+    Node,
+    OutOfTime,
+    Program,
+    expression,
+    rebuild,
+    together,
+)
 
 Rule = Callable[[Program], Iterator[Edit]]
 
@@ -113,7 +122,17 @@ class Search:
                 if self._runs <= 0 or time.thread_time() > self._deadline:
                     return
                 self._runs -= 1
-                yield edit, self._attempt(code, edit.changes)
+                attempt = self._attempt(code, edit.changes)
+                yield (self._trimmed(code, edit, attempt) if attempt else edit), attempt
+
+    def _trimmed(self, code: Program, edit: Edit, attempt: Attempt) -> Edit:
+        """Several edits that repair together are marked at the first, so that one must be needed."""
+        while attempt.passes and len(edit.members) > 1:
+            rest = together(edit.members[1:])
+            if self._attempt(code, rest.changes) != attempt:
+                break
+            edit = rest
+        return edit
 
     def _attempt(
         self, code: Program, changes: Changes, focus: bool = False, **helpers: Any
@@ -164,5 +183,4 @@ def _worth_trying(code: Program, rule: Rule) -> Iterator[Edit]:
         by_line = [list(group) for _, group in groupby(members, lambda edit: edit.at.lineno)]
         for group in [members, *by_line * (len(by_line) > 1)]:
             if len(group) > 1:
-                joint = {node: new for member in reversed(group) for node, new in member.changes.items()}
-                yield replace(group[0], changes=joint)
+                yield together(group)

@@ -197,7 +197,8 @@ class Program:
                 raise OutOfTime
 
         scope = {**self.scope, **helpers, "_grader_tick": tick}
-        exec(compile(rebuild(self.tree, changes), FILE, "exec"), scope)
+        affected = {outer for node in changes for outer in self.around(node)}
+        exec(compile(rebuild(self.tree, changes, self.parents.keys() - affected), FILE, "exec"), scope)
         return scope[self.name]
 
 
@@ -265,26 +266,29 @@ def _walk(node: Node) -> Iterator[Node]:
                 yield from _walk(child)
 
 
-def rebuild(node: Node, changes: Changes) -> Node:
-    """A tree with each key of `changes` replaced, a statement also by a list. Shares what stays the same."""
+def rebuild(node: Node, changes: Changes, clean: Collection[Node] = ()) -> Node:
+    """A tree with each key of `changes` replaced, a statement also by a list. Shares what stays the same.
+
+    The `clean` nodes are known to have no key below them.
+    """
     if node in changes:
         new, rest = changes[node], {key: value for key, value in changes.items() if key is not node}
-        return _rebuild_all(new, rest) if isinstance(new, list) else rebuild(new, rest)
-    if not changes:
+        return _rebuild_all(new, rest, clean) if isinstance(new, list) else rebuild(new, rest, clean)
+    if not changes or node in clean:
         return node
     changed = {}
     for name in node._fields:
         old = getattr(node, name, None)
         if isinstance(old, list):
-            if (new := _rebuild_all(old, changes)) != old:
+            if (new := _rebuild_all(old, changes, clean)) != old:
                 changed[name] = new or [statement("pass")] * (name == "body")
-        elif isinstance(old, ast.AST) and (new := rebuild(old, changes)) is not old:
+        elif isinstance(old, ast.AST) and (new := rebuild(old, changes, clean)) is not old:
             changed[name] = new
     return altered(node, **changed) if changed else node
 
 
-def _rebuild_all(items: list[Any], changes: Changes) -> list[Any]:
-    rebuilt = (rebuild(item, changes) if isinstance(item, ast.AST) else item for item in items)
+def _rebuild_all(items: list[Any], changes: Changes, clean: Collection[Node]) -> list[Any]:
+    rebuilt = (rebuild(item, changes, clean) if isinstance(item, ast.AST) else item for item in items)
     return [each for item in rebuilt for each in (item if isinstance(item, list) else [item])]
 
 

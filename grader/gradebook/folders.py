@@ -12,7 +12,7 @@ from grader.gradebook.book import Book
 from grader.gradebook.facts import GROUP, Details, HandIn, Intake
 from grader.gradebook.receiving import keep, receive_by_hand, releases_of, take
 from grader.gradebook.standings import Standing
-from grader.submissions.collecting import read_submitted
+from grader.submissions.collecting import catalogue_for, read_submitted
 from grader.submissions.store import Lost
 
 
@@ -110,7 +110,7 @@ def refresh(book: Book) -> list[Standing]:
 
 def _read(book: Book, folders: dict[str, Path]) -> dict[str, HandIn | None]:
     course, found = book.course, dict[str, HandIn | None].fromkeys(folders)
-    releases = releases_of(course, load_master(course, book.assignment))
+    releases = catalogue_for(releases_of(course, load_master(course, book.assignment)), book.assignment)
     for student, folder in folders.items():
         files, history = views.files_in(folder), book.history(student)
         if history.counted and not files.keys() - {views.TIMESTAMP_FILE, views.SECRET_FILE}:

@@ -35,7 +35,8 @@ from grader.gradebook.runs import Runs
 from grader.gradebook.snapshots import copy_database
 from grader.gradebook.standings import derive
 from grader.notebook.notes import Note
-from grader.submissions.collecting import Releases, read_submitted
+from grader.notebook.recognition import Released
+from grader.submissions.collecting import catalogue_for, read_submitted
 
 _ENGINE = "format 1"
 _CHANGED_MARK = "changed after it was marked by hand; the mark was kept."
@@ -106,7 +107,7 @@ def _assignment(book: Book) -> list[tuple[Path, HandIn]]:
     if not folders:
         return []
     runs = Runs(course, load_master(course, book.assignment))
-    releases = releases_of(course, runs.master)
+    releases = catalogue_for(releases_of(course, runs.master), book.assignment)
     book.note_definition(runs.master)
     found: list[HandIn] = []
     for student, folder in folders.items():
@@ -126,7 +127,7 @@ def _assignment(book: Book) -> list[tuple[Path, HandIn]]:
     return labels
 
 
-def _hand_in(course: Course, folder: Path, student: str, releases: Releases) -> HandIn:
+def _hand_in(course: Course, folder: Path, student: str, releases: list[Released]) -> HandIn:
     with scratch_folder() as workspace:
         submission = read_submitted(folder, folder.name, releases, workspace, course.settings.time_zone)
         hand_in = keep(course, submission, student, by_hand=True)

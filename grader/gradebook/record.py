@@ -88,16 +88,10 @@ class Record:
         self, assignment: str | None = None, kinds: Iterable[type[Fact]] = (), since: int = 0
     ) -> list[Fact]:
         """In order, from the id `since` on. With an assignment: its facts, and those of the whole course."""
-        query = sql.select(_facts.c.kind, _facts.c.body).where(_facts.c.id >= since).order_by(_facts.c.id)
-        if assignment is not None:
-            # As an expression, so that SQLite goes by `since` and not by the index.
-            query = query.where(
-                (_facts.c.assignment + "" if since else _facts.c.assignment).in_([assignment, ""])
-            )
-        if kinds:
-            query = query.where(_facts.c.kind.in_([kind.__name__ for kind in kinds]))
+        query = _reading(assignment, tuple(kind.__name__ for kind in kinds), by_id=bool(since))
         with self.transaction():
-            return [msgspec.json.decode(body, type=KINDS[kind]) for kind, body in self.db.execute(query)]
+            rows = self.db.execute(query, {"since": since})
+            return [msgspec.json.decode(body, type=KINDS[kind]) for kind, body in rows]
 
     def last_id(self) -> int:
         with self.transaction():
@@ -250,6 +244,18 @@ def _was_used(course: Course) -> bool:
 
 def _snapshot_folder(course: Course) -> Path:
     return course.private / "snapshots"
+
+
+@lru_cache(maxsize=64)  # Building it takes longer than running it, and a book asks before every use.
+def _reading(assignment: str | None, kinds: tuple[str, ...], by_id: bool) -> sql.Select[str, str]:
+    query = sql.select(_facts.c.kind, _facts.c.body).where(_facts.c.id >= sql.bindparam("since"))
+    if assignment is not None:
+        # As an expression, so that SQLite goes by the id and not by the index.
+        column = _facts.c.assignment + "" if by_id else _facts.c.assignment
+        query = query.where((column == assignment) | (column == ""))
+    if kinds:
+        query = query.where(_facts.c.kind.in_(kinds))
+    return query.order_by(_facts.c.id)
 
 
 @cache

@@ -20,6 +20,7 @@ _FRAMES = 16
 _HEAD_BYTES = KB
 _MORE, _LONG, _COMMAND = 1, 2, 4
 _GREETING = b"\xff" + bytes(8) + b"\x7f\x03\x00" + b"NULL".ljust(52, b"\0")
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 DELIMITER = b"<IDS|MSG>"
 
 
@@ -142,7 +143,7 @@ def _object(text: bytes) -> dict[str, Any]:
     if len(text) > MB and not _is_mostly_strings(text):
         raise ValueError("too many values")
     try:
-        value = json.loads(text.decode("utf-8", "replace"), parse_constant=lambda _: None)
+        value = _DECODER.decode(text.decode("utf-8", "replace"))
     except RecursionError:
         raise ValueError("nested too deeply") from None
     if not isinstance(value, dict):

@@ -59,7 +59,7 @@ def collect(
     Archives are unpacked under `workspace`, and `source` is only read. `zone` is that of a time that
     names none. A source that is mostly another assignment's is refused.
     """
-    course = _catalogue(releases, assignment)
+    course = catalogue_for(releases, assignment)
     expected = Expected(assignment, list(releases[assignment]), list(releases), read_labels)
     entries = list_source(source, workspace)
     if download := _download_among(entries, read_labels):
@@ -76,22 +76,22 @@ def collect(
 def collect_one(source: Path, assignment: str, releases: Releases, workspace: Path) -> Submission:
     """A file, folder or zip that is all one student's work. The caller says whose."""
     pile = Pile("", (Attempt(tuple(list_source(source, workspace))),))
-    examined = _examine_pile(pile, assignment, _catalogue(releases, assignment), workspace, "")
+    examined = _examine_pile(pile, assignment, catalogue_for(releases, assignment), workspace, "")
     _refuse_another_assignment([examined], source, assignment)
     return examined.submission
 
 
 def read_submitted(
-    folder: Path, assignment: str, releases: Releases, workspace: Path, zone: str = ""
+    folder: Path, assignment: str, course: Sequence[Released], workspace: Path, zone: str = ""
 ) -> Submission:
     """One folder submitted/<student>/<assignment>. The student's id is the folder's name, exactly."""
     files = list_source(folder, workspace)
     mended = [file for file in files if file.parts[0] != _UNREADABLE]
     pile = filed_pile(folder.parent.name, mended if any(map(_is_meant_as_notebook, mended)) else files)
-    return _examine_pile(pile, assignment, _catalogue(releases, assignment), workspace, zone).submission
+    return _examine_pile(pile, assignment, course, workspace, zone).submission
 
 
-def _catalogue(releases: Releases, assignment: str) -> list[Released]:
+def catalogue_for(releases: Releases, assignment: str) -> list[Released]:
     if not releases.get(assignment):
         raise UsageError(f"{assignment} has no released notebook. Run `grader release {assignment}` first.")
     return catalogue(releases)

@@ -34,7 +34,7 @@ from grader.notebook.notes import Unreadable
 from grader.notebook.reading import parse
 from grader.notebook.recognition import catalogue, recognise
 from grader.runner import RunnerError
-from grader.submissions.collecting import read_submitted
+from grader.submissions.collecting import catalogue_for, read_submitted
 
 ASSIGNMENTS = "assignments"
 MEMORY_MB = 2048  # The largest chapter peaks at 1.55 GB without the sandbox, with the CUDA build of torch.
@@ -106,7 +106,7 @@ def _grade(root: Path, assignments: Sequence[str], workspace: Path) -> dict[str,
     if len(found) > 1:
         return _not_graded(f"This upload holds work on {' and '.join(found)}. Hand in only one of them.")
     assignment = (found or assignments)[0]
-    submission = read_submitted(upload, assignment, releases, workspace)
+    submission = read_submitted(upload, assignment, catalogue_for(releases, assignment), workspace)
     if submission.problem:
         return _not_graded(submission.problem)
 

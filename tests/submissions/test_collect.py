@@ -10,12 +10,14 @@ import pytest
 from grader.errors import UsageError
 from grader.lms.downloads import collect
 from grader.submissions import archives
-from grader.submissions.collecting import collect_one, read_submitted
+from grader.submissions.collecting import catalogue_for, collect_one, read_submitted
 from grader.workflows.samples.downloads import serialised
 from tests.notebook.small_course import code, exercise, filled, notebook, other_release, release, stripped
 
 COURSE = {"stats": {"stats": release()}, "order": {"order": other_release()}}
+KNOWN = catalogue_for(COURSE, "stats")
 TWO_PARTS = {"stats": {"part1": release(), "part2": other_release()}}
+KNOWN = catalogue_for(COURSE, "stats")
 WORK = serialised(filled())
 EARLIER = serialised(filled(why="No idea."))
 STRIPPED = serialised(stripped(filled()))
@@ -114,7 +116,7 @@ def test_an_id_that_is_already_a_folder_stays_as_it_is(tmp_path, student):
     folder = write(
         tmp_path / student / "stats", {"stats.ipynb": WORK, "timestamp.txt": b"2027-01-29 09:00:00 PST"}
     )
-    found = read_submitted(folder, "stats", COURSE, tmp_path)
+    found = read_submitted(folder, "stats", KNOWN, tmp_path)
     assert (found.student, found.timestamp, found.notes) == (student, datetime(2027, 1, 29, 17), ())
 
 
@@ -205,8 +207,8 @@ def test_broken_latest_attempt_is_unreadable_and_names_the_earlier(take):
 
 def test_a_mended_file_takes_the_place_of_the_unreadable_one(tmp_path):
     folder = write(tmp_path / "ada/stats", {"unreadable/mine.ipynb": WORK[:900]})
-    assert list(read_submitted(folder, "stats", COURSE, tmp_path).files) == ["unreadable/mine.ipynb"]
-    mended = read_submitted(write(folder, {"stats.ipynb": WORK}), "stats", COURSE, tmp_path)
+    assert list(read_submitted(folder, "stats", KNOWN, tmp_path).files) == ["unreadable/mine.ipynb"]
+    mended = read_submitted(write(folder, {"stats.ipynb": WORK}), "stats", KNOWN, tmp_path)
     assert (mended.problem, mended.notes, mended.files) == (None, (), {})
 
 

@@ -165,6 +165,17 @@ def init_net(net, sd):
     nn.init.normal_(net[0].weight, std=0.01)
     nn.init.zeros_(net[0].bias)
 
+# %% wrong init_net bias-other-values: noise for every parameter
+def init_net(net, sd):
+    for parameter in net.parameters():
+        nn.init.normal_(parameter, 0, sd)
+
+# %% wrong init_net tracking-lost: switches tracking off to write
+def init_net(net, sd):
+    net.requires_grad_(False)
+    net[0].weight.normal_(0, sd)
+    net[0].bias.zero_()
+
 # %% right read_parameters: copies under no_grad
 def read_parameters(net):
     with torch.no_grad():

@@ -701,6 +701,19 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             trainer.zero_grad()
     return net
 
+# %% wrong train_classifier probabilities-for-scores: LogSoftmax with NLLLoss
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes), nn.LogSoftmax(1))
+    net[1].weight.data.zero_()
+    net[1].bias.data.zero_()
+    loss, trainer = nn.NLLLoss(), torch.optim.SGD(net.parameters(), lr)
+    for epoch in range(num_epochs):
+        for X, y in batches:
+            trainer.zero_grad()
+            loss(net(X), y).backward()
+            trainer.step()
+    return net
+
 # %% right repaired_classifier: the smallest repairs
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()

@@ -463,6 +463,13 @@ def decaying_sgd(net, lr, decay):
     biases = {"params": [layer.bias for layer in layers]}
     return torch.optim.SGD([weights, biases], lr=lr)
 
+# %% wrong decaying_sgd parameter-left-out: one generator for both lists
+def decaying_sgd(net, lr, decay):
+    named = net.named_parameters()
+    decayed = [part for name, part in named if "weight" in name]
+    others = [part for name, part in named if "bias" in name]
+    return torch.optim.SGD([dict(params=decayed, weight_decay=decay), dict(params=others)], lr)
+
 # %% right NoisyLinear: the older super, and torch.normal
 class NoisyLinear(nn.Module):
     def __init__(self, num_inputs, num_outputs, noise):
@@ -728,6 +735,15 @@ def predictions_of(net, X):
     net.eval()
     with torch.no_grad():
         result = net(X)
+    return result
+
+# %% wrong predictions_of layers-not-restored: assigns the attribute
+def predictions_of(net, X):
+    before = net.training
+    net.eval()
+    with torch.no_grad():
+        result = net(X)
+    net.training = before
     return result
 
 # %% right stop_early: measures first, clones, and loops with while

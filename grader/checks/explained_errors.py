@@ -67,8 +67,9 @@ VAGUE_ERRORS = (
     ),
     Mistake(
         "no-return",
-        "Your function gives None, because it reaches its end without returning a value.",
-        "Printing a value does not return it. Does every path through the code end with return?",
+        "Your function gives None.",
+        "Does every branch end with return? Printing does not return a value, and calls such as append give "
+        "None.",
         lambda trial: "'NoneType' object" in trial.seen.error and not trial.seen.line,
     ),
     Mistake(
@@ -123,8 +124,8 @@ _ERRORS = {
         raises("1D tensors expected"),
     ),
     "mm-on-vector": (
-        "torch.mm takes only matrices, and one of its arguments is flat.",
-        "Make it a column, or use @, which takes both.",
+        "torch.mm takes only matrices, and one of its arguments does not have two axes.",
+        "Print both shapes. Make a flat one a column, or use @, which takes both.",
         raises("must be a matrix"),
     ),
     "not-called": (
@@ -141,7 +142,7 @@ _ERRORS = {
     "max-returns-pair": (
         "max, min, sort and topk along an axis return a pair: the values and their positions.",
         "Take .values or .indices from the pair.",
-        raises(r"return_types\."),
+        raises(r"return_types\.(max|min|sort|topk)"),
     ),
     "numpy-name": (
         "That is NumPy's name, and torch does not have it.",
@@ -179,9 +180,9 @@ _ERRORS = {
         raises("'(Flatten|ReLU|Softmax|Dropout)' object has no attribute '(weight|bias)'"),
     ),
     "backward-on-function": (
-        "backward() is called on the loss function or the network, but it belongs to the loss's value.",
+        "backward() belongs to the loss's value, not to a loss function, a network or an optimiser.",
         "Keep the tensor that the loss function returns, and go backward from that.",
-        raises("'([A-Z]\\w+|function)' object has no attribute 'backward'"),
+        raises("'((?!NoneType)[A-Z]\\w+|function)' object has no attribute 'backward'"),
     ),
     "clears-a-tensor": (
         "zero_grad() is a method of optimisers and networks, not of tensors.",
@@ -214,7 +215,7 @@ _ERRORS = {
         ),
     ),
     "fraction-as-count": (
-        "A float is used where a whole number is needed: as a count, a size or an index.",
+        "A count, a size or an index must be a whole number, and a value in this line is not one.",
         "/ always gives a float, and // a whole number. A tensor of indices needs the dtype int64.",
         raises(
             "'float' object cannot be interpreted|slice indices must be|used as indices must be|of type float"
@@ -238,9 +239,12 @@ _ERRORS = {
         "A generator or a loader gives its items one at a time: it cannot be indexed, "
         "and a generator has no len.",
         "Loop over it with for, and count in that loop.",
-        raises(
-            r"'(generator|\w*Loader|zip)' (object is not subscriptable|has no len)|object is not an iterator"
-        ),
+        raises(r"'(generator|\w*Loader|zip)' (object is not subscriptable|has no len)"),
+    ),
+    "not-an-iterator": (
+        "next() needs an iterator, and this value is not one. A list or a loader only makes one when asked.",
+        "Loop over it with for, or call iter(...) on it first.",
+        raises("object is not an iterator"),
     ),
     "cannot-be-changed": (
         "A range or a tuple cannot be changed in place, for instance by a shuffle.",
@@ -338,7 +342,10 @@ _ERRORS = {
     "numeric-function-on-symbol": (
         "Functions from math, NumPy and torch need numbers; the arguments here are SymPy symbols.",
         "Use SymPy's own exp, log, sqrt and pi.",
-        raises(r"Cannot convert expression to float|has no callable \w+ method|must be Tensor, not [A-Z]"),
+        raises(
+            r"Cannot convert expression to float|has no callable \w+ method"
+            r"|must be Tensor, not (Symbol|Dummy|Add|Mul|Pow|Integer|Rational|Float|Half|Pi|\w*Matrix\w*)\b"
+        ),
     ),
     "call-arguments": (
         "A function in this line is called with arguments that it does not take: one is missing, extra or of "
@@ -379,6 +386,6 @@ _CLEAR = {
 }
 _CLEAR |= {"backward-on-function", "numeric-function-on-symbol", "module-not-initialised", "no-forward"}
 _CLEAR |= {"function-overwritten", "clears-a-tensor", "gradient-set-to-number", "cannot-be-changed"}
-_CLEAR |= {"negative-step"}
+_CLEAR |= {"negative-step", "not-an-iterator"}
 _CLEAR |= {"own-assertion", "calls-itself", "view-needs-copy", "index-axes", "no-random-access"}
 CLEAR_ERRORS = tuple(mistake for mistake in EXPLAINED_ERRORS if mistake.name in _CLEAR)

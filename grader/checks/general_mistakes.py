@@ -99,8 +99,9 @@ OBSERVED_MISTAKES = (
     ),
     Mistake(
         "no-return",
-        "For this input your function reaches its end without returning a value, which gives None.",
-        "Printing a value does not return it. Does every branch of the code end with return?",
+        "For this input your function gives None.",
+        "Does every branch end with return? Printing does not return a value, and calls such as append give "
+        "None.",
         lambda trial: trial.value is None and not trial.seen.error,
     ),
 )

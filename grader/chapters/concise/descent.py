@@ -95,7 +95,6 @@ def expect_parameters(trial: Trial, mistake: str = "") -> None:
 
 def need_float(value: Any, what: str) -> None:
     evidence = f"{what} is {kind_of(value)}; expected a Python float"
-    require(value is not None, evidence, "no-return")
     require(not isinstance(value, torch.Tensor), evidence, LOSS_AS_TENSOR.name)
     require(isinstance(value, float), evidence)
 
@@ -105,6 +104,7 @@ def expect_two_calls(trial: Trial) -> None:
     expect_parameters(trial)
     losses = need_sequence(part(trial, RESULT), 2)
     for call, yours, wanted in zip(("first", "second"), losses, trial.expected[RESULT], strict=True):
+        require(yours is not None, "you returned None", "no-return")
         need_float(yours, "your result")
         compare(yours, wanted, f"the loss from the {call} call")
 
@@ -118,6 +118,11 @@ def ends_like(probe: Probe, *loops: Function) -> Callable[[Trial], bool]:
 
 def ends_right(trial: Trial) -> bool:
     return _same_place(trial.value, trial.expected)
+
+
+def reports_other_numbers(trial: Trial) -> bool:
+    """The training is right, and the result is wrong in more than the type of its numbers."""
+    return ends_right(trial) and not close(trial.value[RESULT], trial.expected[RESULT], rtol=1e-4)
 
 
 def _same_place(one: dict[str, Any], other: dict[str, Any]) -> bool:
@@ -169,6 +174,6 @@ def one_epoch(when: Callable[[Trial], bool]) -> Mistake:
 
 LOSS_AS_TENSOR = Mistake(
     "loss-as-tensor",
-    "A loss kept as a tensor can keep its whole autograd graph alive, and then cannot be plotted.",
+    "A number kept as a tensor can keep its whole autograd graph alive, and then cannot be plotted.",
     "Which method takes the Python number out of a tensor with one element?",
 )

@@ -45,8 +45,8 @@ def _watch_init(answer: Function, case: Case) -> Any:
     net = net_holding(*case["net"])
     before = list(net.parameters())
     answer(net, case["sd"])
-    kept = [old is new and new.requires_grad for old, new in zip(before, net.parameters(), strict=False)]
-    return outcome(net.parameters()) | {"kept": kept}
+    kept = [old is new for old, new in zip(before, net.parameters(), strict=False)]
+    return outcome(net.parameters()) | {"kept": kept, "tracked": [old.requires_grad for old in before]}
 
 
 def _spread(trial: Trial) -> float:
@@ -61,10 +61,12 @@ def _expect_initialised(trial: Trial) -> None:
     (old_weight, old_bias), sd = trial["net"], trial["sd"]
     evidence = "the layer no longer holds the trainable tensors that it had"
     require(close(part(trial, "kept"), [True, True]), evidence, "new-parameters")
+    require(close(part(trial, "tracked"), [True, True]), "requires_grad is False afterwards", "tracking-lost")
     weight = need_tensor(part(trial, WEIGHT), WEIGHT, tuple(old_weight.shape), torch.float32)
     require(not torch.equal(weight, old_weight), "the weights are as they were before", "weights-untouched")
     bias = need_tensor(part(trial, BIAS), BIAS, tuple(old_bias.shape))
-    require(not bias.any(), f"the bias begins with {show(bias[:3])}; expected zeros", "bias-not-zero")
+    evidence = f"the bias begins with {show(bias[:3])}; expected zeros"
+    require(not bias.any(), evidence, "bias-not-zero" if close(bias, old_bias) else "bias-other-values")
     if weight.shape != _SAMPLE:
         return
     require(weight.max() != weight.min(), f"every weight is {show(weight[0, 0].item())}", "constant-weights")
@@ -105,19 +107,30 @@ init_net = Exercise(
             raises("cannot assign .* as parameter"),
         ),
         Mistake(
+            "tracking-lost",
+            "Tracking is switched off and stays off, so the layer could not learn.",
+            "Leave requires_grad alone. The functions of nn.init pause the recording for you.",
+        ),
+        Mistake(
             "weights-untouched",
             "The random numbers never reach the layer's weight: they go to a new tensor, or are not drawn.",
             "Functions that write in place have names that end in an underscore.",
         ),
         Mistake(
             "bias-not-zero",
-            "The bias does not start at zero: nn.Linear fills it with random numbers unless overwritten.",
-            "The layer has two parameters. Set both.",
+            "The bias keeps the values that it had, and a new nn.Linear does not start with zeros.",
+            "The layer has two parameters. Do you write into both, in place?",
+        ),
+        Mistake(
+            "bias-other-values",
+            "Your code changes the bias, but not to zeros.",
+            "Does it get the same treatment as the weight? Only the weight is random.",
         ),
         Mistake(
             "constant-weights",
-            "All the weights start at one value instead of being drawn at random.",
-            "Which function of nn.init draws from a normal distribution?",
+            "All the weights end with the same value, but each needs a random draw of its own.",
+            "Do you draw from a normal distribution, with sd as its spread? Does a later line overwrite "
+            "them?",
         ),
         Mistake(
             "not-normal",

@@ -117,8 +117,8 @@ load_array = Exercise(
         ),
         Mistake(
             "batch-size",
-            "batch_size does not reach the DataLoader, which then cuts batches of some other size.",
-            "Look at the second parameter in help(DataLoader).",
+            "The loader does not cut the data into batches of batch_size rows.",
+            "Does batch_size reach it unchanged? Look at the second parameter in help(DataLoader).",
         ),
         Mistake(
             "drops-last",

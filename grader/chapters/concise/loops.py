@@ -27,6 +27,7 @@ from grader.chapters.concise.descent import (
     one_epoch,
     outcome,
     part,
+    reports_other_numbers,
     stands_still,
     summed_loss,
 )
@@ -170,9 +171,10 @@ train_concise = Exercise(
         ),
         Mistake(
             "loss-of-batches",
-            "The training is right, but the recorded loss is not that of the whole data set after the epoch.",
-            "A batch's loss is noisy and belongs to older parameters. Measure on features and labels.",
-            ends_right,
+            "The training is right, but the recorded loss is not the mean squared error of all the data "
+            "after the epoch.",
+            "Do you measure on features and labels, not on a batch? Is it the plain mean, with no half?",
+            reports_other_numbers,
         ),
         LOSS_AS_TENSOR,
     ],

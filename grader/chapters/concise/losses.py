@@ -84,8 +84,8 @@ mean_and_sum_loss = Exercise(
         ),
         Mistake(
             "default-is-mean",
-            "nn.MSELoss is taken to sum, but by default it takes the mean.",
-            "Which option chooses between the two?",
+            "The second value is the mean, not the sum. nn.MSELoss takes the mean unless told otherwise.",
+            "Which option chooses between the two? Does the loss that you call for the sum have it?",
             lambda t: close(t.value[1], t.expected[0]),
         ),
         Mistake(
@@ -146,7 +146,7 @@ matching_lr = Exercise(
         ),
         Mistake(
             "batch-size-misplaced",
-            "The batch size is divided out twice or not at all: a mean has done so already, a sum has not.",
+            "The batch size is in the wrong place: a mean has divided by it already, and a sum has not.",
             "Write one step under each reduction, and see in which of them the batch size appears.",
             lambda t: _off_by(t, *(k * t["batch_size"] ** power for k in (1, 2) for power in (1, -1))),
         ),
@@ -245,8 +245,8 @@ huber_loss = Exercise(
         ),
         Mistake(
             "straight-part",
-            "Beyond delta the loss does not continue the parabola with the same height and the same slope.",
-            "Put an error of exactly delta into both pieces. Do the values agree? Do the slopes?",
+            "The loss is wrong for errors beyond delta, where a straight line should continue the parabola.",
+            "Do you change pieces at delta? Put an error of delta into both: do the values and slopes agree?",
             _straight_part_wrong,
         ),
         Mistake(

@@ -25,7 +25,7 @@ CONTAINER_NOT_LAYER = Mistake(
     "container-not-layer",
     "The weight and the bias belong to the layer, not to the Sequential around it.",
     "Index the container to reach its layer.",
-    raises("'Sequential' object has no attribute"),
+    raises("'Sequential' object has no attribute '(weights?|bias|[wWb]|linear|layers?)'"),
 )
 
 

@@ -98,13 +98,14 @@ outlier_damage = Exercise(
     mistakes=[
         Mistake(
             "random-start",
-            "The fits start from random parameters, so chance is mixed into the effect of the outliers.",
-            "A new layer is not zero. Set its weight and its bias before each fit.",
+            "The result changes from call to call, so chance is mixed into the effect of the outliers.",
+            "Does each fit start from zero? A new layer does not. Does each step use all the data?",
         ),
         Mistake(
             "fits-are-equal",
-            "The two fits come out identical: they share their memory or their labels, or never move.",
-            "Does each fit get its own labels and its own net?",
+            "The distance is 0, as if the two fits were identical.",
+            "Does each fit have its own labels and its own net, and does it move? Is one compared with "
+            "itself?",
             _damage_is(lambda t: 0.0),
         ),
         Mistake(
@@ -115,8 +116,8 @@ outlier_damage = Exercise(
         ),
         Mistake(
             "one-fit-stays",
-            "One of the two fits is never trained, so it stays at zero.",
-            "Does each net have an optimiser of its own, made from its own parameters?",
+            "This is the distance of one fit from zero, as if the other were never trained.",
+            "Does each net have an optimiser made from its own parameters? Do you subtract the two fits?",
             lambda t: any(_damage_is(partial(_without, name))(t) for name in ("clean", "spoiled")),
         ),
         Mistake(

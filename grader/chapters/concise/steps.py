@@ -114,8 +114,8 @@ read_gradients = Exercise(
         ),
         Mistake(
             "takes-a-step",
-            "The parameters were updated, but looking at gradients should leave the model as it is.",
-            "No optimiser is needed here.",
+            "The parameters changed, but looking at gradients should leave the model as it is.",
+            "Do you take a step, or clear a parameter in place of its gradient? No optimiser is needed here.",
         ),
     ],
     hints=[

@@ -39,8 +39,8 @@ confusion_matrix = Exercise(
         ),
         Mistake(
             "repeats-counted-once",
-            "A pair that occurs several times is counted once: m[rows, columns] += 1 does not accumulate.",
-            "Count the examples one at a time, or use a function made for counting.",
+            "A pair that occurs several times is counted only once.",
+            "Did you write = for +=? With whole tensors as indices, += also counts a pair once: use a loop.",
             gives(lambda t: t.expected.sign()),
         ),
         Mistake(
@@ -60,8 +60,8 @@ confusion_matrix = Exercise(
         ),
         Mistake(
             "size-from-data",
-            "The table's size comes from the data, so a class that does not occur has no row or column.",
-            "Use num_classes.",
+            "The table needs a row and a column for every class, even for one that does not occur.",
+            "Does its size come from the data? Use num_classes.",
             lambda t: (
                 raises("is invalid for input of size")(t)
                 or (t.value.ndim == 2 and len(t.value) < t["num_classes"])
@@ -147,6 +147,12 @@ def _ranked_by(table: Any) -> Any:
     return lambda t: _indices(t) == _lowest(t["scores"], t["y"], t["k"], table(t["scores"]))
 
 
+def _filtered_too_late(t: Trial) -> bool:
+    losses = torch.nn.functional.cross_entropy(t["scores"], t["y"], reduction="none")
+    highest = losses.argsort(descending=True)[: t["k"]].tolist()
+    return _indices(t) == [row for row in t.expected if row in highest]
+
+
 worst_mistakes = Exercise(
     name="worst_mistakes",
     points=3,
@@ -157,8 +163,9 @@ worst_mistakes = Exercise(
     mistakes=[
         Mistake(
             "not-indices",
-            "The result holds values, or pairs, where whole-number positions are asked for.",
-            "sort and topk return values and indices; argsort returns only the indices.",
+            "The items of the result are not whole-number positions.",
+            "Are they losses, pairs or a mask? sort and topk return values and indices; argsort only "
+            "indices.",
         ),
         Mistake(
             "fewer-than-k",
@@ -174,8 +181,10 @@ worst_mistakes = Exercise(
         ),
         Mistake(
             "includes-right-answers",
-            "A rightly classified example is listed: an unsure right answer can have a high loss too.",
-            "Keep only the rows whose prediction differs from the label.",
+            "One of these positions does not hold a mistake. An unsure right answer can have a high loss "
+            "too.",
+            "Do you keep only rows whose prediction differs from the label? Are these positions in the "
+            "batch?",
             lambda t: set(_indices(t)) - set(_missed(t["scores"], t["y"])),
         ),
         Mistake(
@@ -198,8 +207,8 @@ worst_mistakes = Exercise(
         ),
         Mistake(
             "not-ranked",
-            "The mistakes come in their stored order, and are never ranked by their loss.",
-            "Sort them before you take the first k.",
+            "The mistakes come in their stored order, not in the order of their losses.",
+            "Do you sort them before you take the first k, and keep that order afterwards?",
             lambda t: _indices(t) == _missed(t["scores"], t["y"])[: t["k"]],
         ),
         Mistake(
@@ -207,7 +216,7 @@ worst_mistakes = Exercise(
             "The k highest losses are taken first and the right answers removed afterwards, "
             "which leaves too few.",
             "Keep the mistakes first, and take k of those.",
-            lambda t: _indices(t) == t.expected[:-1] != [],
+            _filtered_too_late,
         ),
         Mistake(
             "ignores-k",

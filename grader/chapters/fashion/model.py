@@ -51,8 +51,8 @@ flatten_images = Exercise(
     mistakes=[
         Mistake(
             "integer-division",
-            "The scaling is done in whole numbers, which cannot hold a shade between 0 and 1.",
-            "Convert to floating point first, and use true division.",
+            "The scaled pixels go into whole numbers, which cannot hold a shade between 0 and 1.",
+            "Convert to floating point first, use true division, and do not convert back.",
             lambda t: (
                 raises("can't be cast to the desired output type")(t)
                 or gives(lambda t: t.expected.floor())(t)
@@ -66,7 +66,7 @@ flatten_images = Exercise(
         ),
         Mistake(
             "images-merged",
-            "All the pixels are there, but the images are not one per row: the wrong axes are merged.",
+            "All the pixels are there, but not as one flat row for each image.",
             "Keep the first axis, and merge only the others.",
             lambda t: t.value.numel() == t.expected.numel() and t.value.shape != t.expected.shape,
         ),
@@ -86,7 +86,7 @@ flatten_images = Exercise(
             "scale-depends-on-data",
             "The scale comes from the given images, so one picture would look different in another batch.",
             "Use a fixed scale: the range of a byte.",
-            lambda t: close(t.value.max(), 1) and t["images"].max() < 255,
+            lambda t: close(t.value.max(), 1) and t["images"].max() < 255 and len(t.value.unique()) > 2,
         ),
         Mistake(
             "column-by-column",

@@ -79,7 +79,7 @@ repaired_classifier = Exercise(
     mistakes=[
         Mistake(
             "not-scaled",
-            "The pixels reach the net as 0 to 255, so the scores are huge and every step is far too long.",
+            "The pixels that reach the net are not scaled to lie between 0 and 1, so the steps are too long.",
             "What did you do to the images before every other training run?",
         ),
         nothing_moves(ends_like(_watch_inputs, stands_still)),

@@ -144,15 +144,15 @@ accuracy = Exercise(
         ),
         Mistake(
             "one-example",
-            "The count is never more than 1: the loop stops early, or the total is overwritten.",
+            "The count is 1, however many predictions are right.",
             "Is the return outside the loop, and does each right prediction add to the total?",
             gives(lambda t: 1),
         ),
         Mistake(
             "not-the-best-class",
-            "No right prediction is counted: the labels are not compared with the position of each "
-            "row's maximum.",
-            "Print your predictions: one class index per row? max gives a score, argmax its place.",
+            "No right prediction is counted.",
+            "Print your predictions: is each the position of its row's maximum? max gives a score, argmax "
+            "its place. If they are right, does your total grow?",
             gives(lambda t: 0),
         ),
     ],
@@ -242,8 +242,8 @@ evaluate_model = Exercise(
         mean_of_means(_either_is(lambda t: _by_batch(t).mean(0))),
         Mistake(
             "one-batch-only",
-            "Only one batch counts: the totals are overwritten in the loop, or the return stands inside it.",
-            "Start the totals before the loop, add to them inside it, and return after it.",
+            "Only the first or the last batch counts.",
+            "Do the totals start before the loop, and grow inside it? Does the return come after it?",
             lambda t: any(close(t.value[RESULT], _by_batch(t)[end].tolist()) for end in (0, -1)),
         ),
         Mistake(
@@ -254,8 +254,8 @@ evaluate_model = Exercise(
         ),
         Mistake(
             "divided-twice",
-            "Each batch's loss is already a mean, and the sum of these is divided by the examples again.",
-            "Turn each batch's mean back into a total, or ask the loss for a sum.",
+            "A batch's loss or accuracy is a mean already, and their sum is divided by the examples again.",
+            "Add up totals: turn each batch's mean back into one, or ask the loss for a sum.",
             _either_is(lambda t: _by_batch(t).sum(0) / _examples(t)),
         ),
         double_softmax(_either_is(lambda t: _measure(torch.fliplr, t["batches"], loss=softmax_twice))),

@@ -29,6 +29,7 @@ from grader.chapters.concise.descent import (
     one_epoch,
     outcome,
     part,
+    reports_other_numbers,
     stands_still,
     summed_loss,
 )
@@ -112,8 +113,9 @@ scratch_epoch = Exercise(
         ),
         Mistake(
             "not-in-place",
-            "The caller's W and b are never updated.",
-            "Go backward, update in place, then clear. W = W - step only gives the name to a new tensor.",
+            "The caller's W and b get no gradient, or take no step.",
+            "Is your order backward, update in place, clear? W = W - step only gives the name to a new "
+            "tensor.",
             lambda t: (
                 raises("'NoneType'|does not require grad")(t) or ends_like(_two_epochs, stands_still)(t)
             ),
@@ -155,7 +157,7 @@ scratch_epoch = Exercise(
             "reported-loss",
             "The training is right, but the result is not the mean loss per example over the epoch.",
             "Add up the loss of every example, from before its batch's step, and divide by their number.",
-            ends_right,
+            reports_other_numbers,
         ),
         LOSS_AS_TENSOR,
     ],
@@ -218,6 +220,10 @@ def _not_flattened(trial: Trial) -> bool:
     return raises(f"{rows_of_pixels}|{scores_by_row}")(trial) or trial.value[RESULT].ndim == 3
 
 
+def _ends_with(layer: Function, trial: Trial) -> bool:
+    return close(trial.value[RESULT], layer(trial.expected[RESULT], 1))
+
+
 def _classifier_with(**fault: Any) -> Function:
     return ends_like(_try_classifier, partial(_classifier, **fault))
 
@@ -248,18 +254,18 @@ train_classifier = Exercise(
         ),
         Mistake(
             "random-start",
-            "Even with lr = 0 this parameter is not zero: it keeps nn.Linear's random start, "
-            "or lr is not used.",
-            "Overwrite the weight and the bias before training, and pass lr on to the optimiser.",
+            "Even with lr = 0 this parameter is not zero: it starts elsewhere, or lr is not used.",
+            "Do you set both the weight and the bias to zero before training? Does the optimiser get lr?",
         ),
         double_softmax(
-            lambda t: (
-                _classifier_with(loss=softmax_twice)(t)
-                or any(
-                    close(t.value[RESULT], f(t.expected[RESULT], 1))
-                    for f in (torch.softmax, torch.log_softmax)
-                )
-            )
+            # With lr = 0 nothing is trained, so only the output can show a softmax.
+            lambda t: _classifier_with(loss=softmax_twice)(t) or t["lr"] == 0 and _ends_with(torch.softmax, t)
+        ),
+        Mistake(
+            "probabilities-for-scores",
+            "The network returns probabilities, or their logarithms, where raw scores are asked for.",
+            "End it with the linear layer. torch's cross-entropy does the softmax itself.",
+            lambda t: _ends_with(torch.softmax, t) or _ends_with(torch.log_softmax, t),
         ),
         nothing_moves(_classifier_with(loss=lambda scores, y: 0 * scores.sum())),
         gradients_pile_up(

@@ -93,9 +93,9 @@ best_classifier = Exercise(
         ),
         Mistake(
             "learns-too-little",
-            "The model has not memorised its labels, but it has not learned enough from them either.",
+            "The model has learned too little from the right labels, or has begun to memorise wrong ones.",
             "Plot its training and validation losses. If they still fall, train longer. If they are flat, "
-            "decay less. If they jump up and down, lower the learning rate.",
+            "decay less. If the validation loss rises, decay more. If they jump, lower the learning rate.",
         ),
         Mistake(
             "not-linear",

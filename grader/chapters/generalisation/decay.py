@@ -164,8 +164,8 @@ ridge_solution = Exercise(
         ),
         Mistake(
             "dtype",
-            "This case is float64, like the polynomials, but a new tensor is float32 by default.",
-            "Give any tensor that you create dtype=X.dtype, and do not convert the result.",
+            "A tensor does not have the dtype of X, which can be float32 or float64.",
+            "A new tensor is float32 unless you give it dtype=X.dtype. Do you create one, or convert one?",
             raises("same dtype|expected scalar type|Found dtype"),
         ),
     ],
@@ -250,13 +250,17 @@ decaying_sgd = Exercise(
         Mistake(
             "parameter-left-out",
             "The optimiser does not train this parameter. A bias should not decay, but it must still learn.",
-            "Every parameter of every layer belongs in one of the groups.",
+            "Print your groups: is every parameter in one? named_parameters() gives a generator, so if you "
+            "keep it in a variable, a second loop over it finds nothing.",
         ),
         Mistake(
             "one-layout",
             "The code expects one particular layout of the network.",
             "net.named_parameters() lists every parameter with its name, however the layers are arranged.",
-            raises("'Linear' object is not (subscriptable|iterable)|has no attribute '(weight|bias)'"),
+            raises(
+                "'Linear' object is not (subscriptable|iterable)"
+                "|'(Sequential|Flatten)' object has no attribute '(weight|bias)'"
+            ),
         ),
     ],
     hints=[

@@ -72,8 +72,8 @@ polynomial_features = Exercise(
         ),
         Mistake(
             "extra-axis",
-            "The numbers are right, but the result has three axes: torch.stack adds a new one.",
-            "x is a column already. Which function joins tensors along an axis that they have?",
+            "The numbers are right, but the result has three axes.",
+            "x is a column already. Do you add an axis to it, or use torch.stack, which adds one?",
             lambda t: t.value.ndim == 3 and close(t.value.flatten(1), t.expected),
         ),
         Mistake(

@@ -148,8 +148,8 @@ noisy_linear = Exercise(
         ),
         Mistake(
             "attribute-name",
-            "The layer is stored under another name. Saved parameters are found by these names.",
-            "The exercise asks for self.linear.",
+            "The layer itself is not stored as self.linear. Saved parameters are found by these names.",
+            "Does it have another name, or stand inside a container?",
         ),
         Mistake(
             "modes-swapped",
@@ -241,9 +241,10 @@ def _expect_predictions(t: Trial) -> None:
     require(not close(outputs, wanted + 100), "every output is 100 too high", "training-mode")
     compare(outputs, wanted)
     require(t.value.get("recorded") is False, "autograd was recording while the network ran", "recording")
-    require(
-        t.value.get("modes") == t.expected["modes"], "its mode is different afterwards", "mode-not-restored"
-    )
+    modes, before = t.value.get("modes"), t.expected["modes"]
+    restored = isinstance(modes, list) and modes[:1] == before[:1]
+    require(restored, "its mode is different afterwards", "mode-not-restored")
+    require(modes == before, "its layers are in another mode afterwards", "layers-not-restored")
 
 
 predictions_of = Exercise(
@@ -257,7 +258,8 @@ predictions_of = Exercise(
         Mistake(
             "training-mode",
             "The network's layers ran in training mode.",
-            "Call net.eval() first. Neither no_grad nor setting net.training changes the layers' mode.",
+            "Does the network run after net.eval(), and before you switch back? Neither no_grad nor setting "
+            "net.training changes the layers' mode.",
         ),
         Mistake(
             "recording",
@@ -268,6 +270,11 @@ predictions_of = Exercise(
             "mode-not-restored",
             "The caller gets the network back in another mode, and goes on without noticing.",
             "Remember net.training before you change it. net.train(mode) takes True or False.",
+        ),
+        Mistake(
+            "layers-not-restored",
+            "net.training has its old value again, but each layer has a mode of its own.",
+            "Do you assign to net.training? That sets only the outer module. net.train(mode) sets them all.",
         ),
     ],
     hints=[

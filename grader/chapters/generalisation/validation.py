@@ -84,8 +84,8 @@ def _returns_nothing(t: Trial) -> bool:
 
 _NO_RETURN = Mistake(
     "no-return",
-    "A function that ends without return gives None.",
-    "Add a return statement, outside any loop.",
+    "Your function gives None.",
+    "Does it end with a return statement, outside any loop? Calls such as append give None too.",
     _returns_nothing,
 )
 
@@ -198,13 +198,14 @@ k_fold_rows = Exercise(
         ),
         Mistake(
             "folds-overlap",
-            "The folds overlap, so some rows are validated twice and others never.",
-            "Shuffle once, before the loop, and cut that one order into k parts.",
+            "The folds overlap, so some rows are validated more than once.",
+            "Do you shuffle only once, before the loop? Does each fold begin where the one before it ends?",
         ),
         Mistake(
             "rows-left-out",
-            "Some rows are in no fold. k folds of n // k rows leave out the remainder.",
-            "Give some folds one row more. tensor_split does so.",
+            "Some rows are in no fold.",
+            "Is there a gap between folds, or a remainder after k folds of n // k rows? Look at "
+            "tensor_split.",
         ),
         Mistake(
             "uneven-folds",
@@ -213,8 +214,9 @@ k_fold_rows = Exercise(
         ),
         Mistake(
             "leak",
-            "A fold is among its own training rows, so its error would be a training error.",
-            "Train on every fold except the one that validates.",
+            "Rows of a fold are among its own training rows, so the model has seen what should test it.",
+            "Do you leave out the fold that validates? Do you confuse row numbers with places in the "
+            "shuffle?",
         ),
         Mistake(
             "training-incomplete",

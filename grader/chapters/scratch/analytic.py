@@ -74,7 +74,7 @@ normal_equation_steps = Exercise(
         ),
         Mistake(
             "no-half",
-            "The half in the loss is forgotten, so a factor of 2 is left over.",
+            "A factor of 2 is left over in this step.",
             "The loss is half the sum of squares, and that half cancels the 2 in the derivative.",
             lambda t: (
                 step_gives(2, lambda t: 2 * t.expected[1])(t) or step_gives(3, lambda t: 2 * t.expected[2])(t)
@@ -160,8 +160,9 @@ least_squares = Exercise(
         ),
         Mistake(
             "missing-transpose",
-            "The two sides of the system do not fit: a transpose of the design matrix is missing.",
-            "Both sides of the normal equation begin with the same factor. Write down each side's shape.",
+            "The shapes in the system of equations do not fit.",
+            "Write down each side's shape. Is a transpose missing or misplaced? Both sides of the normal "
+            "equation begin with the same factor.",
             raises("Incompatible shapes|square matrices|shapes cannot be multiplied"),
         ),
         Mistake(

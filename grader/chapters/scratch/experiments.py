@@ -69,8 +69,8 @@ learning_rate_sweep = Exercise(
         ),
         Mistake(
             "too-early",
-            "The loss is taken before the last step, or after the first one.",
-            "Report the loss of the parameters that the run ends with.",
+            "This is the loss after too few steps: one fewer than num_steps, or only one.",
+            "Does each run take num_steps steps, and do you measure after the last of them?",
             lambda t: any(close(t.value, _swept(t, steps=steps)) for steps in (1, t["num_steps"] - 1)),
         ),
         Mistake(
@@ -93,8 +93,8 @@ learning_rate_sweep = Exercise(
         ),
         Mistake(
             "random-start",
-            "The runs start near zero but not at zero, so they differ by more than the learning rate.",
-            "Change one thing at a time: init_linreg is random, and this experiment starts from zeros.",
+            "The losses are only a little off, as when the runs start near zero but not at zero.",
+            "Does every run start from exact zeros? init_linreg is random.",
             _starts_near_zero,
         ),
     ],
@@ -156,8 +156,8 @@ gradient_scatter = Exercise(
     mistakes=[
         Mistake(
             "shuffled",
-            "The batches are drawn at random, so the measurement changes from call to call.",
-            "Cut the rows in their stored order; data_iter shuffles them.",
+            "Two calls with the same arguments give different results.",
+            "Do you cut the rows in their stored order? data_iter shuffles them. Is an old gradient kept?",
             lambda t: not close(t.value[0], float(t.value[1]), 1e-6, 0),
         ),
         Mistake(
@@ -292,7 +292,7 @@ fit_under_noise = Exercise(
         ),
         Mistake(
             "no-error",
-            "The largest error is 0: the parameters are compared with themselves.",
+            "The largest error is 0, as if the parameters were compared with themselves.",
             "Do the fitted parameters have other names than the true ones?",
             _error_is(lambda errors: 0 * errors[0]),
         ),

@@ -128,8 +128,8 @@ data_iter = Exercise(
         ),
         Mistake(
             "all-full",
-            "Even the last batch is full, so examples repeat: it is filled up, or each batch is a new draw.",
-            "Shuffle once per call, before the loop, and let the last piece be short.",
+            "Even the last batch is full, so some examples repeat.",
+            "Do you fill it up, draw each batch anew, or let the pieces overlap? The last may be short.",
         ),
         Mistake(
             "empty-batch",
@@ -149,7 +149,7 @@ data_iter = Exercise(
         ),
         Mistake(
             "no-shuffle",
-            "The examples are never shuffled, so any order in the data goes straight into the updates.",
+            "The batches are not shuffled, so any order in the data goes straight into the updates.",
             "Put the row numbers in a random order, and make sure that it is those you index with.",
         ),
         Mistake(

@@ -99,7 +99,7 @@ squared_loss = Exercise(
         ),
         Mistake(
             "extra-axis",
-            "y gets a new axis even when it is a column already, and the result broadcasts.",
+            "The result has three axes, as when a tensor that is a column already gets a new axis.",
             "Ask for the shape that you want, so that it does not matter which one y had.",
             lambda t: t.value.ndim == 3,
         ),
@@ -123,8 +123,8 @@ squared_loss = Exercise(
         ),
         Mistake(
             "half-inside-square",
-            "The error is halved before it is squared, which gives a quarter of the square.",
-            "Look at your brackets: which comes first, the square or the half?",
+            "Each loss is a quarter of the squared error, where half is needed.",
+            "Is the error halved before it is squared? Is the half applied twice?",
             gives(lambda t: t.expected / 2),
         ),
         Mistake(
@@ -189,7 +189,8 @@ linreg_gradient = Exercise(
     mistakes=[
         Mistake(
             "summed",
-            "This is the gradient of the summed loss, which is n times that of the mean.",
+            "At least one of the two gradients is that of the summed loss, which is n times that of the "
+            "mean.",
             "Where does the 1/n in front of the loss go when you differentiate?",
             lambda t: (
                 close(t.value[0], len(t["X"]) * t.expected[0])

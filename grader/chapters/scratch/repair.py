@@ -69,8 +69,9 @@ repaired_descent = Exercise(
         ),
         Mistake(
             "rebinds",
-            "A parameter is replaced by a new tensor that autograd does not track, so it gets no gradient.",
-            "Update it in place, as the loop does with the weights.",
+            "A parameter has no gradient at this point.",
+            "Do you use .grad before the first backward()? Or does b = b - ... put a new, untracked tensor "
+            "in a parameter's place?",
             raises("NoneType|does not require grad"),
         ),
         Mistake(

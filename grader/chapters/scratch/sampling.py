@@ -140,12 +140,13 @@ synthetic_data = Exercise(
         ),
         Mistake(
             "shared-noise",
-            "One random number is added to all the labels, which only shifts the bias.",
-            "Each example needs a draw of its own: what shape must the noise have?",
+            "The same number is added to all the labels, which only shifts the bias.",
+            "Each example needs a random draw of its own. Is your noise random, and what shape does it have?",
         ),
         Mistake(
             "variance-for-deviation",
-            "The standard deviation of the noise is confused with its variance, which is the square.",
+            "The noise's standard deviation is the root or the square of 0.01, as if confused with a "
+            "variance.",
             "0.01 is the standard deviation, and that is also what torch's generators ask for.",
         ),
         Mistake(
@@ -211,7 +212,7 @@ init_linreg = Exercise(
         ),
         Mistake(
             "untracked",
-            "Autograd was not asked to track a parameter, so it would never get a gradient.",
+            "Autograd does not track this parameter, so it would never get a gradient.",
             "Both tensors need requires_grad.",
         ),
         Mistake(

@@ -136,8 +136,8 @@ train_linreg = Exercise(
     mistakes=[
         Mistake(
             "no-backward",
-            "sgd is called before any gradient has been computed.",
-            "Which call fills .grad? It belongs between the loss and the update.",
+            "A parameter has no gradient yet when sgd is called.",
+            "Which call fills .grad? Does it run before the update, on a loss that uses this same w and b?",
             raises("parameter that has no gradient"),
         ),
         Mistake(
@@ -200,8 +200,9 @@ train_linreg = Exercise(
         ),
         Mistake(
             "loss-of-one-batch",
-            "The training is right, but the recorded loss does not cover all the examples.",
-            "After the inner loop, its variables hold only the last batch. Use features and labels.",
+            "The training is right, but with several batches the recorded loss is not the mean over all the "
+            "examples.",
+            "Do you measure on features and labels, or on the last batch? Do you divide by the right count?",
             lambda t: close(t.value[0], t.expected[0]) and len(t["labels"]) > t["batch_size"],
         ),
         Mistake(

@@ -143,7 +143,7 @@ sgd = Exercise(
             "fixed-count",
             "The code expects exactly a weight and a bias, but a model can have any number of parameters.",
             "Loop over the list.",
-            raises("values to unpack|list index out of range"),
+            lambda t: len(t["params"]) != 2 and raises("values to unpack|list index out of range")(t),
         ),
         Mistake(
             "some-left-behind",

@@ -105,7 +105,7 @@ one_hot_likelihood_steps = Exercise(
         ),
         Mistake(
             "power-zero",
-            "A probability to the power 0 was taken to be 0, but it is 1.",
+            "The result is 0, as if a probability to the power 0 were 0. It is 1.",
             "Compute the three factors one by one.",
             step_gives(4, lambda t: 0.0),
         ),
@@ -188,8 +188,8 @@ cross_entropy_steps = Exercise(
         ),
         Mistake(
             "log-of-label",
-            "A label stands inside a logarithm, and log 0 has no value.",
-            "In log(a ** b), which of the two becomes a factor?",
+            "A step has no real value, as when the logarithm is taken of 0 or of a negative number.",
+            "Does a label, or a logarithm, stand inside a logarithm? In log(a ** b), which becomes a factor?",
             _takes_log_of_label,
         ),
     ],
@@ -247,7 +247,7 @@ softmax_gradient_steps = Exercise(
         ),
         Mistake(
             "log-cancels-exp",
-            "The logarithm was cancelled against the exponentials, but a sum stands between them.",
+            "The slope is 1, as if the logarithm cancelled the exponentials. But a sum stands between them.",
             "Treat S as one block, and use the chain rule.",
             step_gives(2, lambda t: 1.0),
         ),

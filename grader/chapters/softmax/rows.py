@@ -71,7 +71,7 @@ SHIFT_MISTAKES = (
     ),
     Mistake(
         "shift-too-small",
-        "After a shift by a row's mean or minimum, its top score can still be large enough to overflow.",
+        "A row's top score still overflows after the shift, as it can if you shift by the mean or minimum.",
         "Which shift leaves no score above 0?",
         lambda t: t["extreme"] == "within rows" and _row_lost(t),
     ),
@@ -91,8 +91,8 @@ SHIFT_MISTAKES = (
 
 ONE_NUMBER = Mistake(
     "one-number",
-    "The whole batch was reduced to one number, but each example needs a value of its own.",
-    "Reduce along the class axis only, if at all; the caller combines the examples.",
+    "The result is one number for the whole batch, but each example needs a value of its own.",
+    "Do you reduce over the examples too, or return inside a loop? The caller combines the examples.",
     lambda t: isinstance(t.value, float) or (t.value.numel() == 1 < _shape(t)[0]),
 )
 WRONG_AXIS = Mistake(

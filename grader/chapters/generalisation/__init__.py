@@ -2,6 +2,7 @@
 
 from grader.chapters.generalisation import (
     closing,
+    cross_validation,
     decay,
     fitting,
     modules,
@@ -19,7 +20,7 @@ CHAPTER = Chapter(
         fitting.bias_and_variance,
         validation.validation_split,
         validation.k_fold_rows,
-        validation.cross_validate,
+        cross_validation.cross_validate,
         questions.needs_more_data,
         questions.needs_more_features,
         prior.gaussian_prior_steps,

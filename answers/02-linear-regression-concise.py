@@ -811,6 +811,10 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
         out.append(loss(net(features), labels).item())
     return out
 
+# %% wrong train_concise not-an-iterator: next on the loader itself
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    X, y = next(loader)
+    return [optimizer_step(net, nn.MSELoss(), torch.optim.SGD(net.parameters(), lr), X, y)]
 
 # %% wrong outlier_damage one-fit-stays: one optimiser for two nets
 def outlier_damage(features, clean, spoiled, loss, lr, num_steps):

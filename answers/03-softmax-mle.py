@@ -508,6 +508,11 @@ def cross_entropy(y_hat, y):
 def cross_entropy(y_hat, y):
     return [-row[label].log() for row, label in zip(y_hat, y)]
 
+# %% wrong cross_entropy call-arguments: the logarithm of None, which is no SymPy symbol
+def cross_entropy(y_hat, y):
+    chosen = print(y_hat[range(len(y)), y])
+    return -torch.log(chosen)
+
 # %% right entropy: xlogy
 def entropy(P):
     return -torch.xlogy(P, P).sum(-1)

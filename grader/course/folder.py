@@ -16,6 +16,7 @@ from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import URL
 from traitlets.config import Config
+from traitlets.config.loader import LazyConfigValue
 
 from grader.course.settings import CONFIG_FILE, Settings, read_settings
 from grader.errors import UsageError
@@ -143,6 +144,9 @@ def open_course(root: Path | None = None) -> Course:
     try:
         with chdir(root):
             reader.load_config_file()
+            own_files = reader.config.Autograde.get("exclude_overwriting")
+            if isinstance(own_files, LazyConfigValue):  # It was set by .update().
+                reader.config.Autograde.exclude_overwriting = own_files.get_value({})
             layout = CourseDirectory(config=reader.config)
             layout.root = layout.root  # Its default is the working directory, read on first use.
     except Exception as error:

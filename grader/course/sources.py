@@ -20,6 +20,7 @@ _UNRELATED = (
     *("*Late*", "*Feedback*", "*Export*", "*HeaderFooter.*"),
     *("Grader.late_percent_per_day", "Grader.time_zone", "Grader.course_name"),
 )
+_BY_ASSIGNMENT = "Autograde.exclude_overwriting"
 _SHARED_BYTES = 100_000_000
 
 
@@ -47,7 +48,9 @@ def shaping_files(course: Course, assignment: str) -> dict[str, bytes]:
             if path and (course.root / path).is_file()
         },
         "../shared": ascii([_outline(course, name) for name in course.settings.shared_folders]).encode(),
-        "../settings": json.dumps(_settings(course.config), sort_keys=True, default=_stable).encode(),
+        "../settings": json.dumps(
+            _settings(course.config, assignment), sort_keys=True, default=_stable
+        ).encode(),
     }
 
 
@@ -92,13 +95,15 @@ def _as_written(notebook: bytes) -> bytes:
     return json.dumps([kernel, cells], sort_keys=True).encode()
 
 
-def _settings(config: Config) -> dict[str, Any]:
+def _settings(config: Config, assignment: str) -> dict[str, Any]:
     named = {
         f"{section}.{name}": value
         for section, values in config.items()
         if isinstance(values, Config)
         for name, value in values.items()
     }
+    if own := named.pop(_BY_ASSIGNMENT, {}).get(assignment):
+        named[_BY_ASSIGNMENT] = {assignment: own}
     return {name: value for name, value in named.items() if not any(fnmatch(name, p) for p in _UNRELATED)}
 
 

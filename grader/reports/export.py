@@ -79,10 +79,18 @@ def export_totals(
     entries = sorted((entry for each in grades.values() for entry in each), key=_place)
     most = sum(each[0].max_score for each in grades.values())
     rows = [["student", "name", "student_number", "email", *map(as_text, grades), *_TOTALS.split(",")]]
+    handed = {name: Directory(each.person for each in own if each.standing) for name, own in grades.items()}
+    split = 0
     for person, found in groupby(entries, key=lambda entry: entry.person):
         own = {entry.assignment: entry for entry in found}
-        absent = [name for name in grades if name not in own or own[name].status == "missing"]
-        waiting = [name for name, entry in own.items() if entry.score is None and name not in absent]
+        # Someone who is known only by Moodle's number has another, and another row, in each assignment.
+        elsewhere = [name for name in grades if name not in own and _may_be_among(person, handed[name])]
+        split += bool(elsewhere)
+        blank = [name for name in grades if name not in own or own[name].score is None]
+        waiting = [
+            name for name in blank if name in elsewhere or (name in own and own[name].status != "missing")
+        ]
+        absent = [name for name in blank if name not in waiting]
         scores = [own[name].score if name in own else None for name in grades]
         total = None if waiting or len(absent) == len(grades) else sum(filter(None, scores))
         rows.append(
@@ -93,7 +101,12 @@ def export_totals(
             ]
         )
     write_table(to, rows)
-    return Export(to, entries)
+    remark = f"{split} rows have no total, as a student may have several. `grader roster FILE` joins them."
+    return Export(to, entries, [remark] * bool(split))
+
+
+def _may_be_among(person: Person, others: Directory) -> bool:
+    return not person.name or bool(others.with_name_of(person))
 
 
 def read_grades(course: Course, assignments: Sequence[str] | None, autograded_only: bool) -> Grades:

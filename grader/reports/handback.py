@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,6 +22,7 @@ from grader.lms.downloads import group_called
 from grader.lms.sheets import Origin
 from grader.lms.systems import SYSTEMS, Lms
 from grader.reports.feedback import write_feedback
+from grader.reports.pages import stamp_on
 
 BY_HAND = "to-send-by-hand"
 
@@ -44,6 +46,19 @@ def refresh(course: Course, assignment: str) -> list[Feedback]:
     if not standings:
         raise UsageError(f"Nothing is graded yet in {assignment}. Run `grader grade {assignment}`.")
     return [Feedback(standing, write_feedback(course, standing)) for standing in standings]
+
+
+def withdraw_feedback(course: Course, student: str, assignment: str) -> None:
+    """Removes the pages that we wrote and no longer keep up to date. Any other page stays."""
+    folder = course.feedback(student, assignment)
+    for page in filter(stamp_on, list(folder.glob("*.html"))):
+        page.unlink()
+    if not any(folder.glob("*.html")):
+        for name in (TIMESTAMP_FILE, SECRET_FILE):
+            (folder / name).unlink(missing_ok=True)
+    with suppress(OSError):
+        folder.rmdir()
+        folder.parent.rmdir()
 
 
 def to_exchange(course: Course, feedback: Sequence[Feedback]) -> Returned:

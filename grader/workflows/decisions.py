@@ -1,5 +1,6 @@
 """What a teacher decides: due dates, extensions, drops, and taking an intake back. Each can be reversed."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,6 +13,10 @@ from grader.gradebook.facts import Drop, Due, Extension, HandIn, Intake, Undone,
 from grader.gradebook.opening import book_of, handed_in, open_book, open_record
 from grader.gradebook.roster import read_roster
 from grader.gradebook.standings import Standing
+from grader.reports.feedback import write_feedback
+from grader.reports.handback import withdraw_feedback
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,11 +46,22 @@ def extend(course: Course, assignment: str, named: str, days: float) -> tuple[st
 def drop(course: Course, named: str, reverse: bool) -> str:
     with course.lock(), open_record(course) as record:
         books = [book_of(record, assignment) for assignment in handed_in(record)]
-        student = read_roster(record).find(named)
+        roster = read_roster(record)
+        student = roster.find(named)
+        person = roster.people[student]
+        ids = [each for each, own in roster.people.items() if own == person]
         record.add(Drop(student=student, reversed=reverse))
-        if reverse:
-            for book in books:
-                folders.refresh(book)
+        for book in books:
+            if reverse:
+                for standing in (each for each in folders.refresh(book) if each.student in ids):
+                    write_feedback(course, standing)
+            else:
+                for each in ids:
+                    withdraw_feedback(course, each, book.assignment)
+        if not reverse and person in roster.unlisted and person.participants and not person.email:
+            _log.warning(
+                "Moodle renumbers them in each assignment: `grader roster FILE` keeps them out of all."
+            )
         return student
 
 

@@ -90,11 +90,13 @@ class HandIn(Fact):
     problem: str | None = None  # Why it cannot be read.
     notes: tuple[Note, ...] = ()
     time: datetime | None = None
+    is_time_given: bool = False  # By the teacher, so that no download corrects it.
     time_doubt: str = ""  # Why a time that came with it cannot be read.
     late: bool = False  # The LMS's flag.
     draft: bool | None = None  # None unless the LMS has said.
     due: datetime | None = None  # A due date that the LMS gave this student.
     edition: int = 0  # Of two downloads from one LMS, the higher is the later. 0 if the LMS does not say.
+    sequence: int = 0  # The same number for this student's files alone.
     lms: str | None = None
     lms_id: str = ""
     name: str | None = None  # As the LMS spelled it.

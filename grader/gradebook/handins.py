@@ -40,7 +40,7 @@ def read_history(facts: Sequence[Fact], undone: Collection[int]) -> History:
             known[fact.key] = _with_details(whole, details)
             if counted and _may_be_older_than_email(fact, counted, arrived.values()):
                 notes = [*notes, Note(_EMAILED, review=True, kind="emailed", private=True)]
-            elif counted is None or not any(is_older(fact, each) for each in arrived.values()):
+            elif not counted or fact.is_emailed or not any(is_older(fact, each) for each in arrived.values()):
                 if counted and counted.work != fact.work:
                     notes = _on_replacing(counted, fact, list(arrived.values()))
                 counted = fact
@@ -62,6 +62,8 @@ def news_in(new: HandIn, old: HandIn) -> dict[str, Any]:
     if _is_earlier_edition(new, old):
         return {}
     said = {name: value for name in _DETAILS if (value := getattr(new, name)) not in (None, "")}
+    if old.is_time_given and not new.is_time_given:
+        said = {name: value for name, value in said.items() if name not in ("time", "time_doubt")}
     return {name: value for name, value in said.items() if value != getattr(old, name)}
 
 
@@ -70,12 +72,21 @@ def _without_repeats(facts: Sequence[Fact]) -> tuple[list[Fact], dict[str, HandI
     events: list[Fact] = []
     latest: dict[str, HandIn] = {}
     for fact in facts:
-        if isinstance(fact, HandIn) and not fact.by_hand:
+        if isinstance(fact, Details) and fact.time:
+            timed = [each for each in latest.values() if each.key == fact.hand_in]
+            latest |= {each.student: replace(each, is_time_given=True) for each in timed}
+        elif isinstance(fact, HandIn) and not fact.by_hand:
             old = latest.get(fact.student)
             if old and repeats(fact, old):
                 news = news_in(fact, old)
                 events.append(Details(hand_in=old.key, **news))
-                fact = latest[fact.student] = replace(old, **news, edition=max(old.edition, fact.edition))
+                fact = latest[fact.student] = replace(
+                    old,
+                    **news,
+                    is_time_given=old.is_time_given or fact.is_time_given,
+                    edition=max(old.edition, fact.edition),
+                    sequence=max(old.sequence, fact.edition),
+                )
             elif not (old and is_older(fact, old)):
                 is_stale = old and fact.time and fact.time == old.time
                 fact = latest[fact.student] = replace(fact, time_doubt=_SAME_TIME) if is_stale else fact

@@ -79,9 +79,9 @@ def judge_lateness(hand_in: HandIn, due: datetime | None, extension: float, poli
             seconds if policy else 0, bool(seconds), text if seconds else "", doubt * bool(policy)
         )
     # Moodle's download says nothing of lateness, so the lack of a flag does not mean that it came in time.
-    unknown = (
-        hand_in.time_doubt or (hand_in.lms == "moodle") * "Moodle's download has no times: add --worksheet."
-    )
+    unknown = (hand_in.lms == "moodle") * "Moodle's download has no times: add --worksheet."
+    if hand_in.time_doubt:
+        unknown = hand_in.time_doubt + " Then grade the download again." * bool(hand_in.lms)
     if due and policy and unknown:
         return Lateness(doubt=f"It is not known whether this is late. {unknown} Or settle it as in time.")
     return Lateness()

@@ -45,6 +45,7 @@ def keep(course: Course, submission: Submission, student: str, by_hand: bool) ->
         draft=submission.draft,
         due=submission.due,
         edition=submission.sequence,
+        sequence=submission.sequence,
         lms=submission.lms,
         lms_id=submission.student if submission.lms else "",
         name=submission.name,
@@ -77,7 +78,7 @@ def receive_download(book: Book, source: str, hand_ins: Sequence[HandIn]) -> Non
         undone = book.terms.undone
         intakes = [fact for fact in book.facts_of("") if isinstance(fact, Intake) and fact.id not in undone]
         is_seen = any(intake.digest == digest for intake in intakes)
-        news = [replace(each, edition=edition) for each in hand_ins]
+        news = [_in_edition(each, edition, book.history(each.student)) for each in hand_ins]
         if is_seen:
             news = [each for each in news if _tells_more(each, book.history(each.student))]
         if news:
@@ -107,6 +108,14 @@ def take(book: Book, intake: Intake, facts: Iterable[Fact]) -> None:
     with book.record.transaction():
         (stored,) = book.append([intake])
         book.append(replace(fact, intake=stored.id) for fact in facts if isinstance(fact, HandIn | Details))
+
+
+def _in_edition(new: HandIn, edition: int, history: History) -> HandIn:
+    """A download of part of the class may lack the highest number, and yet hold a student's later files."""
+    old = history.in_lms.get(new.student)
+    if old and old.lms == new.lms and 0 < old.sequence < new.sequence:
+        edition = max(edition, old.edition)
+    return replace(new, edition=edition)
 
 
 def _tells_more(new: HandIn, history: History) -> bool:

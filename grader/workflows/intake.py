@@ -1,20 +1,22 @@
 """From what the teacher gives `grader grade` to facts in the record."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from zipfile import is_zipfile
 
 from grader.course import exchange
-from grader.course.people import Person
+from grader.course.people import Person, known_as
 from grader.course.release import Master
 from grader.errors import UsageError
 from grader.files import scratch_folder
 from grader.gradebook.book import Book
 from grader.gradebook.facts import GROUP, HandIn
 from grader.gradebook.folders import notice_submitted
+from grader.gradebook.handins import repeats
 from grader.gradebook.receiving import (
     keep,
     laid_over,
@@ -37,6 +39,7 @@ from grader.workflows.groups import note_stand_ins, only_student, set_groups
 _TWICE = Note(
     "Several files or folders of the download could be theirs; graded the last.", True, "whose", True
 )
+_ALONE = "its name fits {}; grade it alone, with --student"
 _MOST_NAMED = 5
 _log = logging.getLogger(__name__)
 
@@ -85,7 +88,8 @@ def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatche
             return ()
         found = collect(source, book.assignment, releases, workspace, zone)
         with book.record.transaction():
-            hand_ins, strays = _filed(book, found.submissions, sheet)
+            is_one_file = source.is_file() and not is_zipfile(source)
+            hand_ins, strays = _filed(book, found.submissions, sheet, is_one_file)
             unmatched = sorted([*found.unmatched, *strays], key=lambda each: each.file)
             if not hand_ins:
                 files = "".join(f"\n  {each.file!r}: {each.reason}" for each in (strays or unmatched)[:10])
@@ -94,6 +98,7 @@ def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatche
             receive_download(book, source.name, _with_times(book, hand_ins, by_team))
             if delivery.times:  # Of work that came another way.
                 receive_times(book, delivery.times.name, _for_the_untimed(book, by_team, hand_ins))
+            _remark_on_passed_over(book, hand_ins)
     _remark_on_times(book, hand_ins, by_team)
     if not sheet or not sheet.progress:
         _remark_on_strangers(book, hand_ins)
@@ -110,7 +115,7 @@ def _named(book: Book, text: str) -> str:
 
 
 def _filed(
-    book: Book, submissions: Sequence[Submission], sheet: Sheet | None
+    book: Book, submissions: Sequence[Submission], sheet: Sheet | None, is_one_file: bool
 ) -> tuple[list[HandIn], list[Unmatched]]:
     """Each submission under its student or its group, and the files of those that fit nobody."""
     strays: list[Unmatched] = []
@@ -125,6 +130,9 @@ def _filed(
     student_of = identify(book.record, book.assignment, [each.name for each in submissions])
     for each in submissions:
         try:
+            if is_one_file and teams.roster.listed and each.lms and not _account_holder(each, teams):
+                # A name such as homework_2027_01_30.ipynb only looks like an LMS's.
+                raise _Nobodys(_ALONE.format("nobody on the class list"))
             owners.append((each, _owner(each, teams, student_of)))
         except _Nobodys as why:
             strays += [Unmatched(file, str(why)) for file in each.delivered]
@@ -143,9 +151,16 @@ def _owner(work: Submission, teams: Teams, student_of: Callable[[str, str, Perso
     roster, groups = teams.roster, teams.groups()
     if not (work.lms or work.named_by_file):
         return work.student  # nbgrader's exchange goes by the folder's name.
+    if work.group:
+        return GROUP + work.group
     # A group's files have its name. Canvas adds a member's id, and Moodle's id is the group's.
-    if group := work.group or (work.lms != "canvas" and group_called(work.name or work.student, groups)):
-        return GROUP + group
+    if group := group_called(work.name or work.student, groups):
+        others = [each for each in roster.fitting(work.student) if teams.group_of(each) != group]
+        if others and not work.lms:
+            raise _Nobodys(_ALONE.format(f"the group {group} and the student {others[0]}"))
+        member = work.lms == "canvas" and _account_holder(work, teams)
+        if not (member and teams.group_of(member.student) == group):
+            return GROUP + group
     if work.lms:
         called = Person(name=work.name or "")
         student = student_of(work.lms, work.student, called)
@@ -156,9 +171,13 @@ def _owner(work: Submission, teams: Teams, student_of: Callable[[str, str, Perso
     if not roster.listed:
         return work.student
     if len(fitting := roster.fitting(work.student)) != 1:
-        whom = " and ".join(fitting) or "nobody on the class list"
-        raise _Nobodys(f"its name fits {whom}; grade it alone, with --student")
+        raise _Nobodys(_ALONE.format(" and ".join(fitting) or "nobody on the class list"))
     return teams.id_of(fitting[0])
+
+
+def _account_holder(work: Submission, teams: Teams) -> Person | None:
+    """The known student whom an LMS's file name means."""
+    return teams.roster.directory.owner(work.lms, work.student, known_as(work.lms, work.student, work.name))
 
 
 def _take_worksheet(book: Book, sheet: Sheet, groups: Mapping[int, str]) -> None:
@@ -177,7 +196,10 @@ def _times_by_team(book: Book, rows: Sequence[Mention[datetime]]) -> dict[str, d
     own: dict[str, datetime] = {}
     unknown = []
     for row in rows:
-        if (student := only_student(roster, row)) is None:
+        student = only_student(roster, row)
+        if student is None and (group := group_called(row.called, teams.groups())):
+            student = GROUP + group
+        if student is None:
             unknown.append(row)
         elif own.setdefault(student, row.value) != row.value:
             raise UsageError(f"{row.place}: {student} has another time on an earlier line. Keep one.")
@@ -196,7 +218,9 @@ def _times_by_team(book: Book, rows: Sequence[Mention[datetime]]) -> dict[str, d
 def _with_times(book: Book, hand_ins: Sequence[HandIn], times: Mapping[str, datetime]) -> list[HandIn]:
     teams = book.teams
     return [
-        replace(each, time=time, time_doubt="") if (time := times.get(teams.team(each.student)[0])) else each
+        replace(each, time=time, time_doubt="", is_time_given=True)
+        if (time := times.get(teams.team(each.student)[0]))
+        else each
         for each in hand_ins
     ]
 
@@ -207,6 +231,19 @@ def _for_the_untimed(
     teams = book.teams
     others = times.keys() - {teams.team(each.student)[0] for each in taken}
     return {each: times[each] for each in others if (work := book.history(each).counted) and not work.time}
+
+
+def _remark_on_passed_over(book: Book, hand_ins: Sequence[HandIn]) -> None:
+    teams = book.teams
+    counts: dict[str, bool] = defaultdict(bool)
+    for each in hand_ins:
+        counted = book.history(each.student).counted
+        counts[teams.team(each.student)[0]] |= bool(counted and repeats(each, counted))
+    if passed_over := [student for student in counts if not counts[student]]:
+        _log.warning(
+            "Later files count in place of this download's for: %s. --student makes any file count.",
+            _some(passed_over),
+        )
 
 
 def _remark_on_times(book: Book, hand_ins: Sequence[HandIn], times: Mapping[str, datetime]) -> None:

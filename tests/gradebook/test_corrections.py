@@ -112,6 +112,50 @@ def test_a_corrected_time_outlasts_the_exchange_collecting_again(strict):
     assert strict.exported() == {"ada": 10}
 
 
+def test_a_time_given_with_a_download_outlasts_that_download(strict):
+    download = strict.download("d.zip", {"hw_ada_attempt_2026-01-12-10-00-00_hw.ipynb": Work()})
+    strict.grade(download, times=times(strict, ada=IN_TIME))
+    strict.configure("c.Grader.late_percent_per_day = 10\nc.Grader.time_zone = 'UTC'")
+    strict.grade(download)
+    assert strict.exported() == {"ada": 10}
+
+
+def test_a_members_emailed_file_counts_though_it_is_older_than_the_groups(strict):
+    group(strict, "ada", "bo")
+    strict.grade(strict.download("d.zip", {"G/hw.ipynb": Work("wrong")}), times=times(strict, G=LATE))
+    assert strict.exported() == {"ada": 0, "bo": 0}
+    strict.grade(strict.save("mail.ipynb", Work().file()), "bo", times(strict, bo=IN_TIME))
+    assert strict.exported() == {"ada": 10, "bo": 10}
+
+
+def test_later_files_count_in_a_download_of_part_of_the_class(teacher, caplog):
+    whole = teacher.download("a.zip", {"s_11_901_hw.ipynb": Work("wrong"), "s_12_990_hw.ipynb": Work()})
+    teacher.grade(whole)
+    teacher.grade(teacher.download("b.zip", {"s_11_905_hw.ipynb": Work()}))
+    assert "Later files" not in caplog.text
+    teacher.grade(whole)
+    assert teacher.exported() == {"11": 10, "12": 10}
+    assert "in place of this download's for: '11'." in caplog.text
+
+
+def test_a_dropped_student_has_no_page_until_they_are_back(teacher):
+    teacher.put("ada", Work())
+    teacher.grade()
+    decisions.drop(teacher.course, "ada", reverse=False)
+    assert not (teacher.root / "feedback/ada").exists()
+    decisions.drop(teacher.course, "ada", reverse=True)
+    assert (teacher.root / "feedback/ada/hw/hw.html").exists()
+
+
+def test_students_own_files_outdate_only_the_assignment_that_names_them(teacher):
+    teacher.put("ada", Work())
+    teacher.grade()
+    teacher.configure("c.Autograde.exclude_overwriting = {'quiz': ['work.py']}")
+    assert teacher.exported() == {"ada": 10}
+    teacher.configure("c.Autograde.exclude_overwriting.update({'hw': ['work.py']})")
+    assert teacher.reasons("ada") == ["outdated"]
+
+
 def test_times_reach_students_who_are_new_and_those_of_an_earlier_download(strict):
     strict.grade(strict.download("a.zip", {"ada/hw.ipynb": Work(), "cy/hw.ipynb": Work()}))
     download = strict.download("b.zip", {"bo/hw.ipynb": Work(), "di/hw.ipynb": Work()})

@@ -116,6 +116,37 @@ def test_groups_may_come_after_the_download_and_be_changed(teacher, caplog, down
     assert teacher.scores() == {"11": "10", "12": "", "13": "10"}
 
 
+def test_a_groups_name_decides_where_canvas_names_no_member(teacher):
+    teacher.roster("username,name,canvas id\na,Ada One,\nb,Bo Two,12\nc,Cy Three,\nd,Di Four,")
+    teacher.run("groups", "hw1", teacher.save("student,group\na,Pair 1\nb,Pair 2\nc,Pair 1\nd,Pair 3"))
+    teacher.grade({canvas(11, "pair1"): RIGHT, canvas(12, "pair3"): WRONG})
+    assert teacher.scores("name") == {"Ada One": "10", "Bo Two": "", "Cy Three": "10", "Di Four": "4"}
+
+
+def test_a_name_that_fits_a_group_and_a_student_outside_it_is_nobodys(teacher):
+    teacher.roster("id,name\n1,Ada One\n2,Bo Two\n3,Cy Three")
+    teacher.run("groups", "hw1", teacher.save("student,group\n1,1\n2,1\n3,2"))
+    assert "the group 2 and the student 2" in teacher.grade({"1/hw.ipynb": WRONG, "2/hw.ipynb": RIGHT})
+    assert teacher.scores() == {"1": "4", "2": "4", "3": ""}
+
+
+def test_a_lone_file_that_only_looks_like_canvass_makes_no_student(teacher):
+    teacher.roster("canvas id,name\n11,Ada One")
+    with pytest.raises(UsageError, match="fits nobody on the class list"):
+        teacher.run("grade", "hw1", teacher.save(RIGHT.file(), "homework_2027_01_30.ipynb"))
+    teacher.run("grade", "hw1", teacher.save(RIGHT.file(), canvas(11)))
+    assert teacher.scores() == {"11": "10"}
+
+
+def test_totals_are_withheld_until_moodles_numbers_are_joined(teacher):
+    teacher.grade({moodle(6, "Ada One"): RIGHT, moodle(7, "Bo Two"): RIGHT})
+    teacher.grade({moodle(16, "Ada One"): WRONG}, assignment="hw2")
+    totals = teacher.exported("name", "total", options=["--totals"])
+    assert totals == [("Ada One", ""), ("Ada One", ""), ("Bo Two", "10")]
+    teacher.roster("name\nAda One")
+    assert ("Ada One", "14") in teacher.exported("name", "total", options=["--totals"])
+
+
 def test_a_bad_list_of_groups_or_times_changes_nothing(teacher):
     teacher.roster("id,name\n1,Ada Sample\n2,Ada Sample\n3,Cy Sample")
     for text, message in [

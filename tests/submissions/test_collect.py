@@ -15,7 +15,6 @@ from grader.workflows.samples.downloads import serialised
 from tests.notebook.small_course import code, exercise, filled, notebook, other_release, release, stripped
 
 COURSE = {"stats": {"stats": release()}, "order": {"order": other_release()}}
-KNOWN = catalogue_for(COURSE, "stats")
 TWO_PARTS = {"stats": {"part1": release(), "part2": other_release()}}
 KNOWN = catalogue_for(COURSE, "stats")
 WORK = serialised(filled())

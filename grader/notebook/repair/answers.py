@@ -245,6 +245,8 @@ def _settle_text(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], fin
     if slot.kind != "code" and len(parts) <= _MAX_COMPARED:
         # A copy that the student then wrote on contains its original.
         parts = [one for one in parts if not any(one.text.strip() in p.text for p in parts if p is not one)]
+    if slot.functions:
+        parts = [piece for piece in parts if not _is_only_a_stub(piece)] or parts[-1:]
     changes: dict[Piece, list[Piece]] = {piece: [] for piece in pieces}
     if len(pieces) > 1 and all(piece.marked for piece in pieces):
         findings.add(Finding.REPEATED, slot)
@@ -257,6 +259,12 @@ def _settle_text(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], fin
     home = parts[-1] if parts else pieces[0]
     changes[home] = [_as_one(parts, slot) if parts else replace(home, kind=slot.kind, text=slot.text)]
     return changes
+
+
+def _is_only_a_stub(piece: Piece) -> bool:
+    return piece.is_code and all(
+        each.is_placeholder or not code_lines(each.text) for each in piece.statements
+    )
 
 
 def _are_versions(parts: Sequence[Piece], names: frozenset[str]) -> bool:

@@ -1,6 +1,7 @@
 # Answers written from the exercises' text alone, before any check was seen (model-written, model-labelled).
 # Each is headed "wrong FUNCTION CAUSE: the true cause", and replaces that function's answer cell.
 # CAUSE is the name of the message that a model judged to state that cause, or, for the last answer, to list it.
+# Where there is no CAUSE, none may be named.
 
 # %% wrong linreg elementwise-product: elementwise * in place of the matrix product
 def linreg(X, w, b):
@@ -1139,6 +1140,25 @@ def best_classifier(X, y):
         F.cross_entropy(net(X), y).backward()
         opt.step()
     return net
+
+# %% wrong train_concise all-data-for-batch: each step uses all the data instead of the batch
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss = nn.MSELoss()
+    optimizer = torch.optim.SGD(net.parameters(), lr=lr)
+    losses = []
+    for i in range(num_epochs):
+        for batch in loader:
+            optimizer_step(net, loss, optimizer, features, labels)
+        with torch.no_grad():
+            losses.append(loss(net(features), labels).item())
+    return losses
+
+# %% wrong gaussian_prior_steps: lambda is read off without dividing by n / sigma^2
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    """One weight's density, minus the log of the whole prior, what we minimise, and lambda."""
+    Z = sympy.sqrt(2 * sympy.pi) * tau
+    penalty = Q / tau**2 / 2
+    return sympy.exp(-(w / tau) ** 2 / 2) / Z, d * sympy.log(Z) + penalty, n * L / sigma**2 + penalty, 1 / tau**2
 
 # %% wrong best_classifier learns-too-little: weight decay far too strong, so it underfits
 def best_classifier(X, y):

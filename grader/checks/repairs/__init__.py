@@ -63,12 +63,13 @@ def _clues(chapter: Chapter, diagnosis: Diagnosis | None, namespace: guards.Name
         if derived and (stray := stray_symbols(exercise, answer, diagnosis.failures[0][0], cases)):
             found = [Clue("symbol-left-in", stray, proven=True)]
         elif code := read_program(exercise.name, namespace):
+            step = 0
             if isinstance(exercise.reference, NumericSteps):
                 with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
-                    code = code.up_to_step(first_wrong_step(diagnosis.failures[0][0]))
+                    code = code.up_to_step(step := first_wrong_step(diagnosis.failures[0][0]))
             code = replace(code, arguments=list(cases[0].given))
             named = diagnosis.is_settled or diagnosis.mistake in exercise.mistakes
-            found = Search(_Tester(exercise, trials), diagnosis.is_settled, pairs=not named).clues(code)
+            found = Search(_Tester(exercise, trials, step), diagnosis.is_settled, pairs=not named).clues(code)
         else:
             found = []
     return plain.encode([astuple(clue) for clue in found])
@@ -77,8 +78,9 @@ def _clues(chapter: Chapter, diagnosis: Diagnosis | None, namespace: guards.Name
 class _Tester:
     """Runs edited answers on the cases. A failing case goes first, as it will mostly fail again."""
 
-    def __init__(self, exercise: Exercise, trials: Sequence[Trial]) -> None:
-        self._exercise, self._trials = exercise, list(trials)
+    def __init__(self, exercise: Exercise, trials: Sequence[Trial], step: int) -> None:
+        """A derivation passes if it is right up to this step, though later ones are not written."""
+        self._exercise, self._trials, self._step = exercise, list(trials), step
 
     def __call__(self, answer: Any, focus: bool = False) -> Attempt:
         for place, blank in enumerate(self._trials):
@@ -97,7 +99,7 @@ class _Tester:
         try:
             hold_to_expectation(self._exercise, trial)
         except Wrong as wrong:
-            if wrong.mistake != "unfinished":
+            if wrong.mistake != "unfinished" or any(each is None for each in trial.value[: self._step + 1]):
                 parts = sum(1 for _ in differences(trial.value, trial.expected))
                 return Attempt((left, 1 + wrong.by_shape, parts), by_shape=wrong.by_shape)
         return None

@@ -260,9 +260,10 @@ def variables(code: Program) -> Iterator[Edit]:
     names = [each.arg for each in code.parameters]
     # The batch where all the data is meant, or the other way round: two names change together.
     for loop in code.nodes(ast.For):
-        if len(pair := [getattr(each, "id", "") for each in getattr(loop.target, "elts", ())]) == 2 and all(
-            pair
-        ):
+        pair = [getattr(each, "id", "") for each in getattr(loop.target, "elts", ())]
+        if isinstance(loop.target, ast.Name) and loop.target.id not in code.read:
+            pair = [f"{loop.target.id}[{place}]" for place in (0, 1)]
+        if len(pair) == 2 and all(pair):
             for whole in pairwise(names):
                 for cause, old, new in (
                     ("all-data-for-batch", whole, pair),

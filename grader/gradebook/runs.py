@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,9 +17,11 @@ from grader.engine.brief import Brief, Task
 from grader.engine.results import CellResult, Graded
 from grader.files import sha256
 from grader.gradebook.facts import UNTOUCHED, HandIn, Run
+from grader.gradebook.rearranged import rearranged
 from grader.gradebook.views import store_of
 from grader.notebook.cells import grading, is_given, is_test
 from grader.notebook.notes import Note, Unreadable
+from grader.submissions.store import Lost
 
 
 @dataclass(frozen=True)
@@ -43,16 +46,21 @@ class Runs:
     def task(self, student: str, hand_in: HandIn) -> Task:
         store = store_of(self.course)
         notebooks, files = store.get(hand_in.notebooks), store.get(hand_in.files)
+        elsewhere, _ = rearranged(self.master.notebooks, self._notebooks_of(hand_in))
         orphans = [notebooks.pop(name) for name in self._orphans(hand_in)]
         for name in self.master.notebooks.keys() - notebooks.keys():
             if f"{name}.ipynb" in files:  # It was added to the assignment after it was handed in.
                 notebooks[name] = files.pop(f"{name}.ipynb")
+            elif name in elsewhere:
+                notebooks[name] = elsewhere[name]
             elif len(orphans) == 1:  # The teacher has renamed or split it.
                 notebooks[name] = orphans[0]
         return make_task(self.course, self.master, student, self.key(hand_in.student), notebooks, files)
 
     def run(self, hand_in: HandIn, graded: Graded, engine: str = "") -> Run:
         notes = list(graded.notes)
+        with suppress(Lost):
+            notes += rearranged(self.master.notebooks, self._notebooks_of(hand_in))[1]
         if (orphans := self._orphans(hand_in)) and len(hand_in.notebooks) > 1:
             text = f"The assignment no longer has {' or '.join(orphans)}, in which this was handed in."
             notes.append(Note(text, review=True, kind="notebooks", private=True))
@@ -104,6 +112,12 @@ class Runs:
     @cached_property
     def _secret(self) -> bytes:
         return self.course.secret()
+
+    def _notebooks_of(self, hand_in: HandIn) -> dict[str, bytes]:
+        """Nothing where there is only one notebook to hold the answers."""
+        names = self.master.notebooks.keys()
+        added = {name: digest for name in names if (digest := hand_in.files.get(f"{name}.ipynb"))}
+        return store_of(self.course).get({**added, **hand_in.notebooks} if len(names) > 1 else {})
 
     def _orphans(self, hand_in: HandIn) -> list[str]:
         return sorted(hand_in.notebooks.keys() - self.master.notebooks.keys())

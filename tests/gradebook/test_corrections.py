@@ -1,5 +1,6 @@
 """A teacher's correction holds, and takes nothing else with it."""
 
+import json
 from datetime import datetime
 
 import pytest
@@ -76,6 +77,33 @@ def test_a_resubmission_that_lacks_a_notebook_is_reviewed_and_one_cleared_flag_s
     assert "fewer" in in_two_parts.reasons("11")
     in_two_parts.sql("update submitted_notebook set flagged = 0 where rowid = 1")
     assert "fewer" not in in_two_parts.reasons("11")
+
+
+def in_parts(teacher, **parts):
+    """Each part is a slice of the homework's cells."""
+    whole = json.loads(Homework().notebook())
+    for name, cells in parts.items():
+        notebook = {**whole, "cells": whole["cells"][cells]}
+        (teacher.root / f"source/hw/{name}.ipynb").write_text(json.dumps(notebook))
+
+
+def test_a_notebook_is_split_after_it_was_handed_in_and_marks_stay(teacher):
+    teacher.put("ada", Work(why="So."))
+    teacher.grade()
+    teacher.mark("ada", "why", 3)
+    in_parts(teacher, hw=slice(2), two=slice(2, None))
+    teacher.put("bo", Work())
+    teacher.grade()
+    assert teacher.exported() == {"ada": 13, "bo": 10}
+
+
+def test_an_exercise_that_moved_to_another_notebook_is_no_silent_zero(teacher):
+    in_parts(teacher, hw=slice(2), two=slice(2, None))
+    whole = json.loads(Work(why="So.").file())
+    parts = {"ada/a.ipynb": whole["cells"][:4], "ada/b.ipynb": whole["cells"][4:]}
+    files = {name: json.dumps({**whole, "cells": cells}) for name, cells in parts.items()}
+    teacher.grade(teacher.download("d.zip", files))
+    assert teacher.reasons("ada") == ["notebooks"]
 
 
 def test_an_emailed_file_is_not_silently_replaced_by_the_first_download(teacher):

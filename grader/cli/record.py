@@ -66,6 +66,7 @@ def due(
     from grader.gradebook.lateness import clock
     from grader.gradebook.opening import open_book
     from grader.lms.times import parse_time
+    from grader.submissions.zones import split_zone
     from grader.workflows import decisions
 
     course = open_course()
@@ -75,7 +76,7 @@ def due(
             time = None if when.strip().lower() == "none" else parse_time(when, course.settings.time_zone)
         except UsageError as error:
             raise UsageError(f"The due date: {error}") from error
-        decisions.set_due(course, assignment, time)
+        decisions.set_due(course, assignment, time, split_zone(when.strip())[1])
     with open_book(course, assignment) as book:
         late, terms = sum(each.lateness.is_late for each in book.standings()), book.terms
     print(

@@ -51,6 +51,7 @@ class Defined(Fact):
 @dataclass(frozen=True, kw_only=True)
 class Due(Fact):
     time: datetime | None
+    zone: str = ""  # The one that it was written in, if that is a name such as Europe/Paris.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from zoneinfo import available_timezones
 
 from grader.course.folder import Course
 from grader.course.release import load_master
@@ -26,13 +27,13 @@ class TakenBack:
     standings: Sequence[Standing]
 
 
-def set_due(course: Course, assignment: str, time: datetime | None) -> list[Standing]:
+def set_due(course: Course, assignment: str, time: datetime | None, zone: str = "") -> list[Standing]:
     with open_book(course, assignment) as book, book.record.transaction():
         if not book.rows.exists:
             book.define(load_master(course, assignment))
         book.standings()
         book.rows.set_due(time)
-        book.append([Due(time=time)])
+        book.append([Due(time=time, zone=zone if zone in available_timezones() else "")])
         return book.standings()
 
 

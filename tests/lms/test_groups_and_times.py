@@ -61,7 +61,7 @@ def test_groups_graded_without_the_worksheet_reach_nobody_until_it_comes(teacher
     assert uploaded(teacher) == ["4.00", "5.00"] * 2
 
 
-def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher):
+def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher, caplog):
     teacher.configure(late_percent_per_day=10)
     teacher.run("due", "hw1", "2027-01-29 17:00 Europe/Paris")
     files = {moodle(number, f"Sample {letter}"): RIGHT for number, letter in enumerate("ABCD", 6)}
@@ -72,8 +72,9 @@ def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher):
         "c": ("Remis - En retard de 1 jour 16 heures", sunday),
         "d": ('"Remis - Prolongation accordée jusqu\'au : samedi 30 janvier 2027, 17:00"', sunday),
     }
-    assert "c.Grader.time_zone" in teacher.grade(files, "--worksheet", sheet(teacher, FRENCH, "", **rows))
-    assert uploaded(teacher) == [""] * 4
+    teacher.grade(files, "--worksheet", sheet(teacher, FRENCH, "", **rows))
+    assert "the due date's, Europe/Paris" in caplog.text
+    assert uploaded(teacher) == ["10.00", "", "7.00", "8.50"]
     teacher.configure(late_percent_per_day=10, time_zone="Europe/Paris")
     teacher.grade(files, "--worksheet", "sheet.csv")
     assert uploaded(teacher) == ["10.00", "", "7.00", "8.50"]

@@ -27,6 +27,7 @@ _WIDTH = 100
 folder = Path.cwd()
 _hints_given: Counter[str] = Counter()
 _accepted: dict[str, object] = {}
+_checked_last = ""
 
 
 class CheckFailed(AssertionError):
@@ -35,11 +36,13 @@ class CheckFailed(AssertionError):
         return str(self).splitlines()
 
 
-def check(name: str, seed: int | None = None) -> None:
+def check(name: str = "", seed: int | None = None) -> None:
     """Tests your answer on fresh inputs, or on those of a seed, and says what is wrong with it."""
+    global _checked_last
     namespace = sys._getframe(1).f_globals
     name = _named(name, namespace)
     chapter, exercise = catalogue.find(name, folder)
+    _checked_last = name
     _supply(chapter.before(exercise), namespace)
     verdict = _verdict(name, namespace, seed)
     notebook = running_notebook(folder, asking=name)
@@ -70,9 +73,12 @@ def report(name: str, points: float, verdict: Verdict) -> str:
     return "\n".join([f"{_MARKS[verdict.state]} {name}{score}{state}", *map(_wrap, verdict.lines)])
 
 
-def hint(name: str) -> None:
-    """Shows one more hint each time you call it."""
-    name = _named(name, sys._getframe(1).f_globals)
+def hint(name: str = "") -> None:
+    """Shows one more hint each time you call it. Without a name, for the exercise that you checked last."""
+    if isinstance(name, str) and not name and _checked_last:
+        name = _checked_last
+        print(f'For {name}, which you checked last. For another, give its name: hint("its_name").')
+    name = _named(name, sys._getframe(1).f_globals, call="hint")
     hints = catalogue.find(name, folder)[1].hints
     _hints_given[name] += 1
     for number, text in enumerate(hints[: _hints_given[name]], 1):
@@ -156,16 +162,16 @@ def _usual_entries(assignment: str, namespace: Namespace) -> Mapping[str, Entry]
     return {each.name: Entry(each.points) for each in exercises if each.points}
 
 
-def _named(name: object, namespace: Namespace) -> str:
-    """Learners leave out the quotes: `check(linreg)`."""
+def _named(name: object, namespace: Namespace, call: str = "check") -> str:
+    """Learners leave out the quotes, as in `check(linreg)`, or the whole name."""
     known = [each.name for chapter in catalogue.chapters(folder) for each in chapter.exercises]
     if isinstance(name, str) and name in known:
         return name
     holders = [each for each in known if each in namespace and namespace[each] is name]
     if len(holders) == 1:
         return holders[0]
-    if not isinstance(name, str):
-        raise catalogue.CheckUnavailable('Give the name of an exercise in quotes, as in check("linreg").')
+    if not isinstance(name, str) or not name:
+        raise catalogue.CheckUnavailable(f'Give the name of an exercise in quotes, as in {call}("linreg").')
     return name
 
 

@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from grader.checks import check, hint, plain, progress, solved, tutor
+from grader.checks.catalogue import CheckUnavailable
 from grader.checks.thresholds import normal_limit, spread_limits
 
 LINREG = "def linreg(X, w, b):\n    return X.mm(w) + b\n"
@@ -76,6 +77,20 @@ def test_hints_come_one_at_a_time(capsys):
     for count in (1, 2):
         hint("sgd")
         assert capsys.readouterr().out.count("Hint ") == count
+
+
+def test_a_hint_without_a_name_is_for_the_exercise_checked_last(capsys):
+    run(LINREG + "check('linreg')\nprogress('01')")
+    capsys.readouterr()
+    hint()
+    assert capsys.readouterr().out.startswith("For linreg, which you checked last.")
+
+
+@pytest.mark.parametrize("call", [check, hint])
+def test_a_call_that_lacks_its_name_shows_how_to_give_one(call, monkeypatch):
+    monkeypatch.setattr(tutor, "_checked_last", "")
+    with pytest.raises(CheckUnavailable, match=rf'as in {call.__name__}\("linreg"\)'):
+        call()
 
 
 def test_progress_shows_each_exercise(capsys):

@@ -1,12 +1,13 @@
 """Scores a notebook as the teacher will: through the engine, in a clean kernel, on a copy of its folder."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from nbformat import from_dict
+from nbformat import NotebookNode, from_dict
 
 from grader.engine.answers import read_work
 from grader.engine.brief import Brief
@@ -25,6 +26,8 @@ from grader.notebook.cells import (
 from grader.runner import Kernels, Outcome, Runner, RunnerError, Step, start_kernels
 from grader.student.briefing import prepare
 from grader.student.scorecard import Mark, Scorecard
+
+_HEADING = re.compile(r"^#+ +(.*\S)", re.MULTILINE)
 
 
 def score_notebook(file: Path, cell_seconds: float) -> Scorecard:
@@ -84,7 +87,19 @@ def _warnings(brief: Brief, name: str, graded: Graded, marks: Sequence[Mark]) ->
                 yield f"The cell that begins `{cell.source.strip().splitlines()[0][:60]}` failed. {trouble}"
     if untouched := [mark.name for mark in marks if mark.state == "not attempted"]:
         yield f"Not attempted: {', '.join(untouched)}."
-    if count := sum(is_unwritten(cell) for cell in cells):
-        yield f"Written answers that are still empty: {count}. A person marks those."
+    yield from _empty_answers(cells)
     if any(test not in brief.checks for test in brief.tests):
         yield "The teacher's copy of a plain test cell may hold hidden tests, which cannot be run here."
+
+
+def _empty_answers(cells: Sequence[NotebookNode]) -> Iterator[str]:
+    """With the heading above each: a learner sees headings in the notebook, and ids only in the feedback."""
+    place = ""
+    for cell in cells:
+        if is_unwritten(cell):
+            name = grading(cell).get("grade_id")
+            answer = f"Your written answer `{name}`" if name else "A written answer"
+            yield f"{answer} is still empty.{place}"
+        elif cell.cell_type == "markdown" and not is_answer(cell):
+            for heading in _HEADING.findall(cell.source):
+                place = f' It is under "{heading}".'

@@ -54,8 +54,29 @@ def test_plain_tests_earn_points_only_by_finishing(tmp_path, monkeypatch):
     assert scores(card) == {"warns": 2, "skipped": 0, "partial": 1.5, "twice": 1, "blank": 0}
     assert card.marks[1].message == "The test failed with AssertionError: one is not two"
     assert "Not attempted: blank." in card.warnings
-    assert any("still empty: 1" in warning for warning in card.warnings)
+    assert card.marks[-1].message == ""
+    assert "A written answer is still empty." in card.warnings
     assert file.read_bytes() == before
+
+
+def test_each_empty_written_answer_is_named_with_its_heading(tmp_path):
+    def written(name, text):
+        grading = {"grade": True, "grade_id": name, "points": 1, "solution": True, "locked": False}
+        return new_markdown_cell(text, metadata={"nbgrader": grading})
+
+    file = save(
+        tmp_path / "hw.ipynb",
+        new_markdown_cell("# Homework\n\n## Noise\n\nWhy? And how much?"),
+        written("why", "# My own title\n\nBecause."),
+        graded("# A comment\nassert True", "first"),
+        written("how-much", "YOUR ANSWER HERE"),
+        new_markdown_cell("## Data"),
+        written("cure", ""),
+    )
+    assert [each for each in score_notebook(file, 60).warnings if "empty" in each] == [
+        'Your written answer `how-much` is still empty. It is under "Noise".',
+        'Your written answer `cure` is still empty. It is under "Data".',
+    ]
 
 
 def test_an_endless_loop_or_a_dead_kernel_costs_one_test(tmp_path):

@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +19,9 @@ from grader.files import write_whole
 
 if TYPE_CHECKING:
     from grader.workflows.grade import ClassResult
+
+_MOST_REPEATS = 3
+_MOST_NAMED = 10
 
 
 def grade(
@@ -105,11 +108,8 @@ def _summarise(outcome: "ClassResult") -> None:
         for each in outcome.standings
         if each.status == status
     ]
-    lines += [
-        ("note", each.student, " ".join(note.text for note in each.notes))
-        for each in outcome.standings
-        if each.status in ("graded", "needs_marking") and each.notes and each.student in outcome.ran
-    ]
+    own_notes, common_notes = _notes(outcome)
+    lines += [("note", student, " ".join(texts)) for student, texts in own_notes.items()]
     lines += [
         ("rescored", student, f"The same files earned {old:g} in the tests, and now earn {new:g}.")
         for student, (old, new) in outcome.rescored.items()
@@ -125,11 +125,34 @@ def _summarise(outcome: "ClassResult") -> None:
     width = max((len(student) for _, student, _ in lines), default=0)
     for label, student, text in lines:
         print_line(f"  {label:<12}  {student:<{width}}  {text}")
+    for text, students in common_notes.items():
+        named = ", ".join(students[:_MOST_NAMED]) + ", ..." * (len(students) > _MOST_NAMED)
+        print_line(f"The same note for {len(students)} students ({named}): {text}")
     _list_ungraded(outcome)
     for remark in outcome.remarks:
         print_line(remark)
+    if late := sum(each.lateness.is_late for each in outcome.standings):
+        print(f"Handed in late: {late}. `grader export` lists any penalties.")
     if count["needs_marking"]:
         print(f"Submissions with a written answer to mark in `grader mark`: {count['needs_marking']}")
+
+
+def _notes(outcome: "ClassResult") -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """Rare notes by student, and the students by common note: a corrected test gives everyone the same."""
+    notes = [
+        (each.student, text)
+        for each in outcome.standings
+        if each.status in ("graded", "needs_marking") and each.student in outcome.ran
+        for text in dict.fromkeys(note.text for note in each.notes)
+    ]
+    count = Counter(text for _, text in notes)
+    own, common = defaultdict(list), defaultdict(list)
+    for student, text in notes:
+        if count[text] > _MOST_REPEATS:
+            common[text].append(student)
+        else:
+            own[student].append(text)
+    return own, common
 
 
 def _list_ungraded(outcome: "ClassResult") -> None:

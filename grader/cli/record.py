@@ -84,6 +84,8 @@ def due(
         if terms.due
         else f"{assignment} has no due date."
     )
+    if terms.due and not terms.policy.zone:
+        print("Students see it in UTC too, until you set c.Grader.time_zone in nbgrader_config.py.")
     if late:
         print(f"Late so far: {late}.")
     if terms.due and not terms.policy:

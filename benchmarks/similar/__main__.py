@@ -1,6 +1,7 @@
 """Plants 15 disguised copies in a class of 300, and counts those among the first 20 pairs.
 
 Timed from the notebooks' bytes to the ranked pairs. Nothing is run: a sample's mistakes are its labels.
+A missed copy is shown with the number of students who have the rarest of the answers that it took.
 The weights were chosen on seeds below 100.
 """
 
@@ -8,7 +9,6 @@ import argparse
 import json
 import random
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -20,8 +20,9 @@ from grader.audit.specimens import read_specimens, specimens_for
 from grader.course.release import load_master, solved_notebook
 from grader.engine.results import CellResult
 from grader.notebook.cells import grading
-from grader.reports.similarity import Pair, rank_pairs
+from grader.reports.similarity import Pair, Text, rank_pairs
 from grader.reports.similarity.reading import given_texts, read_work
+from grader.reports.similarity.traits import traits_of
 
 KINDS = ["file"] * 2 + ["whole"] * 4 + ["thorough"] * 4 + ["half"] * 3 + ["third"] * 2
 
@@ -64,6 +65,23 @@ def search(samples: Sequence[Sample], release: NotebookNode) -> tuple[list[Pair]
     return rank_pairs(works, given_texts({FIRST: release})), time.perf_counter() - start
 
 
+def holders_of_rarest(samples: Sequence[Sample], pair: frozenset[str], written: str) -> int:
+    """Of the answers that one of the pair copied. Nobody but the two has a written answer."""
+    source, copy = sorted(
+        (sample for place, sample in enumerate(samples) if _name(place) in pair), key=lambda each: each.copied
+    )
+
+    def holders(question: str) -> int:
+        def form(sample: Sample) -> object:
+            traits = traits_of(Text(sample.answers.get(question, ""), True))
+            return set(traits.shapes or traits.phrases)
+
+        wanted = form(source)
+        return 1 + sum(form(sample) == wanted for sample in samples if sample is not copy)
+
+    return 2 if written in copy.copied else min(map(holders, copy.copied))
+
+
 def load_stock() -> tuple[Stock, NotebookNode]:
     with scratch_course(FIRST) as course:
         master, specimens = load_master(course, FIRST), specimens_for(course.root, FIRST)
@@ -93,9 +111,13 @@ def main() -> None:
         samples, planted = planted_class(stock, options.students, seed, options.longest)
         pairs, seconds = search(samples, release)
         listed = [frozenset(pair.students) for pair in pairs]
-        lost = Counter(kind for pair, kind in planted.items() if pair not in listed[:20])
-        found, false = len(planted) - lost.total(), len(set(listed) - planted.keys())
-        print(f"| {seed} | {found} | {', '.join(lost.elements())} | {false} | {seconds:.1f} |", flush=True)
+        lost = [
+            f"{kind} ({holders_of_rarest(samples, pair, stock.written)})"
+            for pair, kind in planted.items()
+            if pair not in listed[:20]
+        ]
+        found, false = len(planted) - len(lost), len(set(listed) - planted.keys())
+        print(f"| {seed} | {found} | {', '.join(lost)} | {false} | {seconds:.1f} |", flush=True)
         if options.students == 300 and (found < 14 or seconds > 60):
             missed.append(str(seed))
     raise SystemExit(f"Missed the target on seeds {', '.join(missed)}" if missed else None)

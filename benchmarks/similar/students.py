@@ -23,6 +23,7 @@ class Sample:
     answers: dict[str, str] = field(default_factory=dict)  # What is left blank is not here.
     mistakes: dict[str, str] = field(default_factory=dict)
     added: list[tuple[str, str]] = field(default_factory=list)  # Ids and code.
+    copied: list[str] = field(default_factory=list)  # The questions.
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ def copy_of(original: Sample, stock: Stock, kind: str, longest: bool, rng: rando
         copy.mistakes.pop(question, None)
         if question in original.mistakes:
             copy.mistakes[question] = original.mistakes[question]
+    copy.copied = taken
     if kind in ("file", "whole"):
         copy.added = [(name if kind == "file" else _new_id(rng), code) for name, code in original.added]
     return copy

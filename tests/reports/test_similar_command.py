@@ -7,9 +7,10 @@ import pytest
 from nbformat import v4
 
 from grader.course.folder import open_course
+from grader.errors import UsageError
 from grader.gradebook.facts import Member
 from grader.gradebook.opening import open_book
-from grader.reports.similarity import similar_pairs
+from grader.reports.similarity import search, similar_pairs
 from grader.workflows.release import release
 
 USUAL = "def total(xs):\n    return sum(xs)"
@@ -66,6 +67,12 @@ def test_command_prints_and_saves_the_pairs_and_names_what_it_could_not_read(cou
     ]
     assert "9f3c2b7e" in saved["pairs"][0]["evidence"][0]
     assert "2. ada and bob" in done.stdout and saved["pairs"][1]["evidence"][0] in done.stdout
+
+
+def test_a_class_too_large_to_compare_is_refused(course, monkeypatch):
+    monkeypatch.setattr(search, "MAX_HAND_INS", 7)
+    with pytest.raises(UsageError, match=r"There are 8 hand-ins.* at most 7"):
+        similar_pairs(course, "hw")
 
 
 def test_a_group_counts_once_and_a_resubmission_replaces_what_was_compared(course):

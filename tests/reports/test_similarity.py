@@ -1,12 +1,14 @@
 import json
+import random
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from nbformat import v4
 
 from grader.engine.results import CellResult
-from grader.reports.similarity import Text, Work, rank_pairs
-from grader.reports.similarity.ranking import WEAK
+from grader.reports.similarity import UNSURE, WEAK, Text, Work, rank_pairs
+from grader.reports.similarity.rarity import compare
 from grader.reports.similarity.reading import read_work
 
 USUAL = ["def total(xs):\n    return sum(xs)", "def total(xs):\n    return np.sum(np.array(xs))"]
@@ -127,6 +129,55 @@ def test_weak_pairs_are_few_and_say_so():
     twins = [work(f"{n}{side}", code.replace("N", str(n))) for n in range(8) for side in "ab"]
     pairs = rank_pairs([*classmates(), *twins])
     assert len(pairs) == 3 and all(pair.evidence[-1] == WEAK for pair in pairs)
+
+
+def test_equal_code_counts_by_how_few_of_those_who_answered_have_it():
+    """Of the 20 others who answered, 4 have the first's form and 15 the last's."""
+    traits = [{1, 2}] * 5 + [{1, 3}] * 16 + [set()] * 19
+    _, odds = compare(traits)
+    beyond_likeness = (odds.kept - 0.1 * odds.rewritten) / 0.9
+    assert beyond_likeness[0, [1, 5]] == pytest.approx([20 / 4, 0], abs=1e-5)
+    assert beyond_likeness[5, 6] == pytest.approx(20 / 15)
+    assert odds.kept[0, -1] == odds.rewritten[0, -1] == odds.kept[-2, -1] == 1
+
+
+def test_a_few_equal_answers_outrank_many_that_are_only_alike():
+    def answers(student, ways):
+        codes = (f"way{way}(xs, key=how{way}).{ending}" for way, ending in ways)
+        return Work(student, {f"q{n}": Text(code, True) for n, code in enumerate(codes)})
+
+    rng = random.Random(0)
+    ways = [[(rng.randrange(12), rng.choice("tuvw")) for _ in range(12)] for _ in range(100)]
+    ways[1][:4] = ways[0][:4]
+    ways[3][:7] = [(way, "z") for way, _ in ways[2][:7]]
+    assert listed([answers(f"s{n:02}", each) for n, each in enumerate(ways)])[0] == ("s00", "s01")
+
+
+@pytest.mark.parametrize(("copies", "others"), [(2, 0), (2, 2), (3, 1), (2, 40)])
+def test_an_exact_copy_is_called_so_in_a_class_of_any_size(copies, others):
+    pairs = rank_pairs([*classmates(others), *(work(name, ODD, ESSAY) for name in "abc"[:copies])])
+    assert [pair.students for pair in pairs] == list(combinations("abc"[:copies], 2))
+    for pair in pairs:
+        assert pair.evidence[0] == "Their answers are the same, letter for letter."
+        assert not {WEAK, UNSURE} & set(pair.evidence)
+        assert [passage.texts for passage in pair.passages] == [(ODD, ODD), (ESSAY, ESSAY)]
+
+
+def test_an_exact_copy_with_one_answer_changed_names_it():
+    one, other = work("a", ODD, ESSAY), work("b", ODD, ESSAY)
+    (pair,) = rank_pairs([one, replace(other, answers={**other.answers, "time": Text("Two hours.", False)})])
+    assert pair.evidence[0] == "Their answers are the same, letter for letter, except `time`."
+
+
+def test_equal_answers_are_no_exact_copy_if_they_are_short_or_given_or_usual():
+    assert listed([work("a", prose="It rounds."), work("b", prose="It rounds.")]) == []
+    assert listed([work("a", ODD, ESSAY), work("b", ODD, ESSAY)], [Text(ODD, True), Text(ESSAY, False)]) == []
+    assert listed([work(f"s{n}", ODD, ESSAY) for n in range(30)]) == []
+
+
+def test_a_small_class_makes_a_pair_unsure_and_not_weak():
+    (pair,) = rank_pairs([*classmates(2), work("a", ODD), work("b", DISGUISED)])
+    assert pair.evidence[-1] == UNSURE
 
 
 def test_members_of_one_group_are_no_pair():

@@ -9,7 +9,7 @@ from grader.course.release import load_master
 from grader.desk.access import the_desk
 from grader.errors import UsageError
 from grader.gradebook.standings import Standing
-from grader.reports.similarity import Pair, pairs_among
+from grader.reports.similarity import UNSURE, WEAK, Pair, pairs_among
 
 routes = Blueprint("similar", __name__)
 _searching = threading.Lock()
@@ -18,7 +18,7 @@ _searching = threading.Lock()
 @routes.get("/a/<assignment>/similar")
 def pairs() -> str:
     found, people = _search()
-    return render_template("similar.html", pairs=found, people=people)
+    return render_template("similar.html", pairs=found, people=people, chips={WEAK: "weak", UNSURE: "unsure"})
 
 
 @routes.get("/a/<assignment>/similar/<one>/<other>")

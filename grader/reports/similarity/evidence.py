@@ -1,6 +1,6 @@
 """What two students share, in sentences that a person can check against the passages."""
 
-from collections.abc import Hashable, Iterator, Mapping, Set
+from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -29,11 +29,19 @@ def texts_of(work: Work, question: str) -> tuple[Text, ...]:
 
 
 def explain(
-    one: Work, other: Work, censuses: Mapping[str, Census], ids: Mapping[str, int], known: Set[Hashable]
+    one: Work,
+    other: Work,
+    censuses: Mapping[str, Census],
+    ids: Mapping[str, int],
+    known: Set[Hashable],
+    verbatim: Sequence[str],
 ) -> tuple[tuple[str, ...], tuple[Passage, ...]]:
-    """`ids` says how many students have each telling cell id, and `known` is what the release holds."""
+    """`ids` says how many students have each telling cell id, and `known` is what the release holds.
+
+    `verbatim` names the equal answers, if nearly all are.
+    """
     size = censuses[ADDED].size
-    findings = list(_same_ids(one, other, ids, size))
+    findings = [*_same_text(one, other, verbatim), *_same_ids(one, other, ids, size)]
     usual: list[_Finding] = []
     for question, census in censuses.items():
         for texts in _matched(texts_of(one, question), texts_of(other, question), census):
@@ -61,6 +69,22 @@ def explain(
         (left, right), (more_left, more_right) = passages.get(key, new).lines, new.lines
         passages[key] = Passage(new.title, new.is_code, new.texts, (left | more_left, right | more_right))
     return tuple(dict.fromkeys(sentences)), tuple(passages.values())
+
+
+def _same_text(one: Work, other: Work, questions: Sequence[str]) -> Iterator[_Finding]:
+    differing = [
+        question
+        for question in {**one.answers, **other.answers}
+        if _source(one, question) != _source(other, question)
+    ]
+    but = f", except {', '.join(f'`{question}`' for question in differing)}" if differing else ""
+    for question in questions:
+        passage = _passage(question, (one.answers[question], other.answers[question]), set())
+        yield _Finding(f"Their answers are the same, letter for letter{but}.", -1, 0, passage)
+
+
+def _source(work: Work, question: str) -> str:
+    return work.answers[question].source.strip() if question in work.answers else ""
 
 
 def _same_ids(one: Work, other: Work, ids: Mapping[str, int], size: int) -> Iterator[_Finding]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from grader.course.folder import Course
 from grader.course.release import Master, load_master
+from grader.errors import UsageError
 from grader.gradebook import stock
 from grader.gradebook.opening import read_standings
 from grader.gradebook.standings import Standing
@@ -17,6 +18,7 @@ from grader.reports.similarity.reading import given_texts, read_work
 from grader.reports.similarity.work import Pair, Work
 from grader.submissions.store import Lost
 
+MAX_HAND_INS = 5_000  # Time and memory grow with the number of pairs.
 _log = logging.getLogger(__name__)
 
 
@@ -32,6 +34,11 @@ def pairs_among(course: Course, master: Master, standings: Sequence[Standing]) -
     for standing in sorted(standings, key=lambda each: each.student != each.hand_in.student):
         sharing[standing.hand_in.key].append(standing)
     teams = {members[0].student: members for members in sharing.values()}
+    if len(teams) > MAX_HAND_INS:
+        raise UsageError(
+            f"There are {len(teams):,} hand-ins, and the search for similar work takes at most "
+            f"{MAX_HAND_INS:,}: comparing each two of so many would take gigabytes of memory."
+        )
     works = list(_works(course, master, [members[0] for members in teams.values()]))
     return [_with_groups(pair, teams) for pair in rank_pairs(works, given_texts(master.notebooks))]
 

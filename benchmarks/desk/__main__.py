@@ -1,4 +1,4 @@
-"""The desk against its targets: `python -m benchmarks.desk [sitting] [formgrader] [scale]`."""
+"""The desk against its targets: `python -m benchmarks.desk [sitting] [formgrader] [scale] [overview]`."""
 
 import shutil
 import statistics
@@ -11,10 +11,13 @@ import nbformat
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.desk.classes import add_students, homework, tiny_course
+from benchmarks.desk.overview import time_overview
 from benchmarks.desk.sitting import PATIENCE_MS, Server, expected_scores, mark_together, sample_answers
 from benchmarks.harness import FIRST, sample_works, scratch_course, submit
 from grader.course.folder import Course
 from grader.files import scratch_folder
+from grader.gradebook.folders import refresh
+from grader.gradebook.opening import open_book
 from grader.notebook.cells import grading
 from grader.workflows.grade import grade_class
 
@@ -90,6 +93,18 @@ def scale() -> bool:
     return many / few <= NOISE
 
 
+def overview() -> bool:
+    """It has no target."""
+    for size in (CLASS, LARGE_CLASS):
+        with scratch_folder() as folder:
+            course = _tiny_class(folder, sample_answers(size))
+            with open_book(course, "hw") as book:
+                refresh(book)  # The overview looks through the folders that grading leaves.
+            took, waited = time_overview(course, "hw")
+        print(f"Overview of {size:,}: {took:.2f} s, and a marker waits at most {waited:.2f} s")
+    return True
+
+
 def _tiny_class(folder: Path, answers: dict[str, str]) -> Course:
     course, (first, *rest) = tiny_course(folder), answers
     course.submitted(first, "hw").mkdir(parents=True)
@@ -150,6 +165,8 @@ def _when_typeset(page: Page) -> float:
 
 
 if __name__ == "__main__":
-    parts: dict[str, Callable[[], bool]] = {each.__name__: each for each in (sitting, formgrader, scale)}
+    parts: dict[str, Callable[[], bool]] = {
+        each.__name__: each for each in (sitting, formgrader, scale, overview)
+    }
     met = [parts[name]() for name in sys.argv[1:] or parts]
     sys.exit(not all(met))

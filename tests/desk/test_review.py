@@ -1,5 +1,6 @@
 import csv
 import time
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -7,8 +8,10 @@ import nbformat
 from nbformat import v4
 
 from benchmarks.desk.classes import add_students, homework
+from grader.desk.views import overview
 from grader.gradebook.facts import Drop
 from grader.gradebook.opening import open_book
+from grader.reports.similarity import UNSURE, WEAK, Pair
 from grader.workflows.grade import grade_class
 
 
@@ -18,6 +21,38 @@ def test_overview_says_what_is_left_and_who_is_missing(teacher):
         assert words in page.text
     assert "2 failed a test through a syntax error" in page.text
     assert "gus" in page.soup.select_one("tr[data-is=missing]").text
+
+
+def test_a_mark_is_saved_while_the_overview_is_being_made(teacher, assistant, why, monkeypatch):
+    answer, summarise = assistant.answer("cy"), overview.summarise
+
+    def save_meanwhile(*arguments):
+        pool.submit(answer.submit, "Save", item=[1]).result(timeout=30)
+        return summarise(*arguments)
+
+    monkeypatch.setattr(overview, "summarise", save_meanwhile)
+    with ThreadPoolExecutor(1) as pool:
+        assert teacher.get("/a/hw/").status == 200
+    assert why("cy").points == 2
+
+
+def test_overview_counts_a_mark_from_formgrader_while_a_command_is_at_work(
+    teacher, desk, course, monkeypatch
+):
+    monkeypatch.setattr(desk, "notice_folders", lambda _: False)
+    assert "4 answers to mark" in teacher.get("/a/hw/").text
+    with course.gradebook() as gradebook:
+        gradebook.find_grade("why", "hw", "hw", "cy").manual_score = 3
+        gradebook.db.commit()
+    assert "3 answers to mark" in teacher.get("/a/hw/").text
+
+
+def test_list_of_similar_work_marks_the_doubtful_pairs(teacher, monkeypatch):
+    caveats = [(), (WEAK, "ada stands for group Red (ada, gus)."), (UNSURE,)]
+    pairs = [Pair(("ada", "bob"), 1, ("The same code.", *each), ()) for each in caveats]
+    monkeypatch.setattr("grader.desk.views.similar.pairs_among", lambda *_: pairs)
+    rows = teacher.get("/a/hw/similar").soup.select("ol.rows li")
+    assert [[chip.text for chip in row.select(".chip")] for row in rows] == [[], ["weak"], ["unsure"]]
 
 
 def test_review_shows_both_versions_and_one_action_settles_it(assistant, standing):

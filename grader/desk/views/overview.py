@@ -40,20 +40,24 @@ def home() -> str:
 def assignment() -> str:
     desk = the_desk()
     is_busy = not desk.notice_folders(g.assignment)
-    with desk.open(g.assignment, everyone=True) as work:
-        questions = work.book.terms.questions
-        return render_template(
-            "overview.html",
-            work=work,
-            summary=summarise(entries_of(work.book), questions),
-            questions=[
-                each
-                for each in questions
-                if each.kind in ("written", "task") or work.queues[each.cell].waiting
-            ],
-            is_busy=is_busy,
-            systems=SYSTEMS,
-        )
+    with desk.open(g.assignment) as work:
+        entries, questions = entries_of(work.book), work.book.terms.questions
+        work.catch_up()  # Reading the entries has noticed any marks from Formgrader.
+        queues = {each.cell: work.queues[each.cell] for each in questions}
+        review = len(work.in_review())
+    # Markers wait while the record is open, so the page is made afterwards.
+    return render_template(
+        "overview.html",
+        summary=summarise(entries, questions),
+        questions=[
+            each for each in questions if each.kind in ("written", "task") or queues[each.cell].waiting
+        ],
+        queues=queues,
+        review=review,
+        handle_of=work.handle,
+        is_busy=is_busy,
+        systems=SYSTEMS,
+    )
 
 
 @routes.post("/a/<assignment>/grading")

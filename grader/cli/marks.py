@@ -131,7 +131,7 @@ def export(
     if form in SYSTEMS:
         sheet = read_worksheet(worksheet, encoding, form) if worksheet else None
         grades = read_grades(course, assignments, autograded_only)
-        _summarise(export_to_lms(grades, SYSTEMS[form], to, sheet, column, course.settings.time_zone))
+        _summarise(export_to_lms(grades, SYSTEMS[form], to, sheet, column))
     elif totals:
         _summarise(export_totals(course, to, assignments, autograded_only))
     else:

@@ -235,11 +235,13 @@ class Book:
         items = {
             (moved(questions, fact.cell), fact.key): fact for fact in facts if isinstance(fact, RubricItem)
         }
+        due = next((fact for fact in reversed(facts) if isinstance(fact, Due)), Due(time=None))
         return Terms(
             assignment=self.assignment,
             digest=self._digest or (defined.digest if defined else ""),
             questions=questions,
-            due=next((fact.time for fact in reversed(facts) if isinstance(fact, Due)), None),
+            due=due.time,
+            lms_zone=self.course.settings.time_zone or due.zone,
             policy=self._policy,
             rubric={key: item for key, item in items.items() if not item.removed},
             undone=frozenset(undone(facts)),

@@ -40,6 +40,7 @@ class Terms:
     digest: str
     questions: tuple[Question, ...]
     due: datetime | None
+    lms_zone: str  # Of an LMS's times that name none: the course's, or else the due date's.
     policy: Policy
     rubric: Mapping[tuple[Cell, str], RubricItem]  # By cell and key, without those that were removed.
     undone: frozenset[int]
@@ -178,6 +179,17 @@ def tests_only(terms: Terms, standing: Standing) -> Standing:
         reasons=tuple(reason for reason in standing.reasons if reason.cell is None or reason.cell in scores),
         penalties=_penalties(terms, standing.student, standing.lateness, scores.values()),
     )
+
+
+def remarks_on_lateness(terms: Terms, standings: Sequence[Standing]) -> list[str]:
+    """Where a late policy is set and cannot be applied."""
+    if not terms.policy or not standings:
+        return []
+    if terms.due is None:
+        return [f"There is a late policy but no due date. Set one with `grader due {terms.assignment} WHEN`."]
+    untimed = [each for each in standings if not (each.hand_in.time or each.hand_in.lms or each.hand_in.late)]
+    cure = f"Give it with `grader grade {terms.assignment} --times FILE`."
+    return [f"No time is known for {len(untimed)}, who count as in time. {cure}"] * bool(untimed)
 
 
 def moved(questions: Sequence[Question], cell: Cell) -> Cell:

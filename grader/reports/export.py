@@ -1,5 +1,6 @@
 """Each student's grade as it may be exported, and the plain tables."""
 
+import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from grader.course.people import Directory, Person
 from grader.errors import UsageError
 from grader.gradebook.book import Book
 from grader.gradebook.opening import book_of, handed_in, open_record
-from grader.gradebook.standings import Standing, Terms, tests_only
+from grader.gradebook.standings import Standing, Terms, remarks_on_lateness, tests_only
 from grader.lms.spreadsheet import as_text, number, write_table
 
 _COLUMNS = (
@@ -19,6 +20,7 @@ _COLUMNS = (
     "student_number,email,notes,group,late_reason"
 )
 _TOTALS = "total,max_total,missing,withheld"
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Entry:
     notes: tuple[str, ...] = ()
     standing: Standing | None = None  # None if they handed in nothing.
     participant: str = ""  # Moodle's id of them in this assignment.
+    lms_zone: str = ""
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,10 @@ def read_grades(course: Course, assignments: Sequence[str] | None, autograded_on
     with course.lock(), open_record(course) as record:
         books = [book_of(record, assignment) for assignment in assignments or handed_in(record)]
         grades = {book.assignment: entries_of(book, autograded_only) for book in books}
+        for book in books:
+            standings = [entry.standing for entry in grades[book.assignment] if entry.standing]
+            for remark in remarks_on_lateness(book.terms, standings):
+                _log.warning("%s", remark)
     grades = {name: entries for name, entries in grades.items() if any(each.standing for each in entries)}
     for assignment in set(assignments or ()) - grades.keys():
         raise UsageError(f"Nothing is graded yet in {assignment}. Run `grader grade {assignment}`.")
@@ -164,6 +171,7 @@ def _entry(terms: Terms, person: Person, standing: Standing, autograded_only: bo
     )
     return Entry(
         person=person,
+        lms_zone=terms.lms_zone,
         assignment=standing.assignment,
         status=standing.status,
         max_score=standing.max_score,

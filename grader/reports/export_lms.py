@@ -20,18 +20,16 @@ Placed = tuple[dict[int, Entry], list[Entry]]  # An entry for each line, and the
 
 
 def export_to_lms(
-    grades: Grades, lms: Lms, to: Path, sheet: Sheet | None, title: str | None = None, zone: str = ""
+    grades: Grades, lms: Lms, to: Path, sheet: Sheet | None, title: str | None = None
 ) -> Export:
-    """`sheet` is the LMS's own, `title` the name of a column in it, and `zone` that of its times."""
+    """`sheet` is the LMS's own, and `title` the name of a column in it."""
     if title and len(grades) > 1:
         raise UsageError(f"--column needs --assignment: one of {', '.join(grades)}.")
     if sheet:
         items = _items_for(grades, sheet, title)
         placed = {name: _place(grades[name], sheet) for name in items}
-        remarks = _about_columns(grades, sheet, items)
-        remarks += [
-            remark for lines, _ in placed.values() for remark in _about_newer_work(lines, sheet, zone)
-        ]
+        remarks = _about_columns(grades, sheet, items, title)
+        remarks += [remark for lines, _ in placed.values() for remark in _about_newer_work(lines, sheet)]
     else:
         sheet = _made_up(grades, lms, title)
         items = dict(zip(grades, sheet.items, strict=True))
@@ -74,8 +72,7 @@ def _items_for(grades: Grades, sheet: Sheet, title: str | None) -> dict[str, Ite
         return {_assignment_of(grades, sheet): sheet.items[0]}
     items = {}
     for assignment in grades:
-        wanted = squashed(title or assignment)
-        found = [item for item in sheet.items if wanted in (squashed(item.title), squashed(item.heading))]
+        found = [item for item in sheet.items if _is_titled(item, title or assignment)]
         if not (found or title) and len(sheet.items) == len(grades) == 1:
             found = list(sheet.items)
         if len(found) == 1:
@@ -86,6 +83,10 @@ def _items_for(grades: Grades, sheet: Sheet, title: str | None) -> dict[str, Ite
             f"--assignment and --column; it has: {', '.join(item.heading for item in sheet.items) or 'none'}."
         )
     return items
+
+
+def _is_titled(item: Item, title: str) -> bool:
+    return squashed(title) in (squashed(item.title), squashed(item.heading))
 
 
 def _assignment_of(grades: Grades, sheet: Sheet) -> str:
@@ -116,11 +117,16 @@ def _is_by_unknown_groups(entries: Sequence[Entry], groups: Collection[str]) -> 
     return any(group_called(standing.hand_in.name, groups) for standing in standings)
 
 
-def _about_columns(grades: Grades, sheet: Sheet, items: Mapping[str, Item]) -> list[str]:
+def _about_columns(grades: Grades, sheet: Sheet, items: Mapping[str, Item], title: str | None) -> list[str]:
     remarks = []
     for name, entries in grades.items():
         if item := items.get(name):
             remarks += [f"{name} is in the column {item.heading!r}."] * bool(item.title)
+            if item.title and not (sheet.progress or _is_titled(item, title or name)):
+                remarks.append(
+                    f"Warning: that column was taken only because {sheet.table.file} has no other. "
+                    "If it is another assignment's, do not upload this file."
+                )
             if item.maximum and item.maximum != entries[0].max_score:
                 points = f"{number(entries[0].max_score)} points to {number(item.maximum)}"
                 remarks.append(f"Scaled from {points}, the maximum in {sheet.table.file}.")
@@ -129,14 +135,16 @@ def _about_columns(grades: Grades, sheet: Sheet, items: Mapping[str, Item]) -> l
     return remarks
 
 
-def _about_newer_work(placed: Mapping[int, Entry], sheet: Sheet, zone: str) -> list[str]:
+def _about_newer_work(placed: Mapping[int, Entry], sheet: Sheet) -> list[str]:
     newer = []
     for line, progress in sheet.progress.items():
         entry = placed[line]
         hand_in = entry.standing.hand_in if entry.standing and entry.score is not None else None
         with suppress(UsageError):  # Grading has said what is wrong with such a time.
             if hand_in and hand_in.time and progress.submitted:
-                newer += [entry.person.student] * (parse_time(progress.submitted, zone) > hand_in.time)
+                newer += [entry.person.student] * (
+                    parse_time(progress.submitted, entry.lms_zone) > hand_in.time
+                )
     warning = (
         f"Warning: {sheet.table.file} shows a later submission than the one graded for {', '.join(newer)}."
     )

@@ -16,7 +16,7 @@ from grader.gradebook.book import Book
 from grader.gradebook.facts import GROUP, Run
 from grader.gradebook.opening import open_book
 from grader.gradebook.runs import Runs
-from grader.gradebook.standings import Standing
+from grader.gradebook.standings import Standing, remarks_on_lateness
 from grader.reports.feedback import write_feedback
 from grader.submissions.model import Unmatched
 from grader.workflows.batch import outdated, run_all
@@ -97,9 +97,8 @@ def grade_class(
             if run and old is not None and new is not None and old != new:
                 (rescored if run.work == standings[student].hand_in.work else resubmitted)[student] = old, new
         found = list(standings.values())
-        return ClassResult(
-            assignment, found, unmatched, set(before), rescored, resubmitted, _remarks(book, found)
-        )
+        remarks = remarks_on_lateness(book.terms, found)
+        return ClassResult(assignment, found, unmatched, set(before), rescored, resubmitted, remarks)
 
 
 def as_json(outcome: ClassResult) -> dict[str, Any]:
@@ -131,17 +130,6 @@ def _last_run(book: Book, standing: Standing) -> Run | None:
 def _total(run: Run | None) -> float | None:
     scores = [cell.score for cell in run.cells if cell.score is not None] if run else []
     return sum(scores) if scores else None
-
-
-def _remarks(book: Book, standings: Sequence[Standing]) -> list[str]:
-    """Where a late policy is set and cannot be applied."""
-    terms = book.terms
-    if not terms.policy or not standings:
-        return []
-    if terms.due is None:
-        return [f"There is a late policy but no due date. Set one with `grader due {book.assignment} WHEN`."]
-    untimed = [each for each in standings if not (each.hand_in.time or each.hand_in.lms or each.hand_in.late)]
-    return [f"No time is known for {len(untimed)}, who count as in time. Add --times FILE."] * bool(untimed)
 
 
 def _result(standing: Standing) -> Result:

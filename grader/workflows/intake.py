@@ -14,7 +14,7 @@ from grader.course.release import Master
 from grader.errors import UsageError
 from grader.files import scratch_folder
 from grader.gradebook.book import Book
-from grader.gradebook.facts import GROUP, Due, HandIn
+from grader.gradebook.facts import GROUP, HandIn
 from grader.gradebook.folders import notice_submitted
 from grader.gradebook.handins import repeats
 from grader.gradebook.receiving import (
@@ -86,7 +86,7 @@ def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatche
                 hand_ins = [laid_over(book.history(student).counted, emailed)]
                 receive_by_hand(book, source.name, _with_times(book, hand_ins, _times_by_team(book, times)))
             return ()
-        found = collect(source, book.assignment, releases, workspace, _lms_zone(book))
+        found = collect(source, book.assignment, releases, workspace, book.terms.lms_zone)
         with book.record.transaction():
             is_one_file = source.is_file() and not is_zipfile(source)
             hand_ins, strays = _filed(book, found.submissions, sheet, is_one_file)
@@ -100,20 +100,15 @@ def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatche
                 receive_times(book, delivery.times.name, _for_the_untimed(book, by_team, hand_ins))
             _remark_on_passed_over(book, hand_ins)
     _remark_on_times(book, hand_ins, by_team)
-    if not zone and _lms_zone(book) and any(each.lms and each.time for each in hand_ins):
+    if not zone and book.terms.lms_zone and any(each.lms and each.time for each in hand_ins):
         _log.warning(
             "Times that name no zone were read in the due date's, %s. If the LMS shows you another, "
             "set c.Grader.time_zone and grade the download again.",
-            _lms_zone(book),
+            book.terms.lms_zone,
         )
     if not sheet or not sheet.progress:
         _remark_on_strangers(book, hand_ins)
     return unmatched
-
-
-def _lms_zone(book: Book) -> str:
-    dues = [fact.zone for fact in book.facts_of("") if isinstance(fact, Due)]
-    return book.course.settings.time_zone or (dues[-1] if dues else "")
 
 
 def _named(book: Book, text: str) -> str:
@@ -131,7 +126,7 @@ def _filed(
     """Each submission under its student or its group, and the files of those that fit nobody."""
     strays: list[Unmatched] = []
     if sheet and sheet.progress:
-        submissions, rowless = with_worksheet(submissions, sheet, _lms_zone(book))
+        submissions, rowless = with_worksheet(submissions, sheet, book.terms.lms_zone)
         why = f"{sheet.table.file} has no row for it; download that again, with no filter set"
         strays += [Unmatched(file, why) for each in rowless for file in each.delivered]
         _take_worksheet(book, sheet, groups_in(sheet, submissions))

@@ -189,3 +189,19 @@ def test_blackboard_and_brightspace_without_their_gradebooks(teacher):
     ]
     assert "new text column" in teacher.run("export", "--format", "blackboard")
     assert [row[2:] for row in teacher.read("grades-blackboard.csv")] == [["Username", "hw1"], ["ada", "4"]]
+
+
+def test_a_column_that_is_taken_for_lack_of_another_is_warned_of(teacher):
+    teacher.grade({canvas(1, "sampleada"): RIGHT})
+    sheet = 'Student,ID,Essay (7)\nPoints Possible,,15\n"Sample, Ada",1,\n'
+    assert "has no other" in upload(teacher, "canvas", sheet)
+    assert "has no other" not in upload(teacher, "canvas", sheet, "--column", "Essay")
+    assert "has no other" not in upload(teacher, "canvas", sheet.replace("Essay", "HW1"))
+
+
+def test_the_export_says_whose_lateness_is_unknown(teacher, caplog):
+    teacher.configure(late_percent_per_day=10)
+    teacher.run("due", "hw1", "2027-01-29 17:00 UTC")
+    teacher.grade({"a/hw.ipynb": RIGHT})
+    teacher.run("export")
+    assert "No time is known for 1" in caplog.text

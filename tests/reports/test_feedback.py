@@ -26,7 +26,7 @@ ITEMS = [
     ("c", "The secret second reason", 1),
 ]
 RUBRIC = {(WHY, key): RubricItem(cell=WHY, key=key, text=text, points=worth) for key, text, worth in ITEMS}
-TERMS = Terms("hw", "source", QUESTIONS, None, Policy(10), RUBRIC, frozenset(), frozenset())
+TERMS = Terms("hw", "source", QUESTIONS, None, "", Policy(10), RUBRIC, frozenset(), frozenset())
 HAND_IN = HandIn(
     student="s1", key="k", intake=1, by_hand=False, notebooks={"p1": "ab12" * 16}, name="lms name"
 )

@@ -62,7 +62,7 @@ def for_lms() -> str:
             sent.save(saved := folder / plain_name(sent.filename))
             sheet = read_worksheet(saved, None, name)
         grades = read_grades(course, [g.assignment], autograded_only=False)
-        written = export_to_lms(grades, SYSTEMS[name], file, sheet, title, course.settings.time_zone)
+        written = export_to_lms(grades, SYSTEMS[name], file, sheet, title)
         blank = [(each.person.student, each.why) for each in written.entries if each.score is None]
         return _offer(file, len(written.entries) - len(blank), written.remarks, blank)
 

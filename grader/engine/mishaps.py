@@ -82,7 +82,7 @@ def _missing_parts(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[N
     notes = []
     if modules:
         text = f"Your code imports {', '.join(sorted(modules)[:3])}, which the grader does not have."
-        notes.append(Note(f"{text} A person will check what that cost.", review=True, kind="missing-library"))
+        notes.append(Note(f"{text} A person checks what that cost.", review=True, kind="missing-library"))
     if undefined:
         theirs = {cell.source for cell in notebook.cells}
         release = [cell for cell in job.brief.notebooks[job.name].cells if cell.cell_type == "code"]
@@ -94,7 +94,7 @@ def _missing_parts(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[N
         if lost := sorted(undefined & frozenset().union(*map(bound_by, changed))):
             text = f"A given cell defines {', '.join(lost)}, but your version of that cell does not."
             notes.append(
-                Note(f"{text} A person will check what that cost.", review=True, kind="given-cell-differs")
+                Note(f"{text} A person checks what that cost.", review=True, kind="given-cell-differs")
             )
     return notes
 

@@ -33,7 +33,8 @@ class Spread:
     @property
     def weakest(self) -> list[tuple[Person, float]]:
         """The lowest of those below the median. A tie is not cut, unless it is with half the class."""
-        below = [(person, score) for person, score in self.scores if score < self.median]
+        median = self.median
+        below = [(person, score) for person, score in self.scores if score < median]
         return [each for each in below if each[1] <= below[:_MOST_WEAKEST][-1][1]]
 
     @property

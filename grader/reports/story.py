@@ -52,7 +52,7 @@ def _grade(standing: Standing) -> Iterator[str]:
         points = "-" if score.points is None else f"{score.points:g}"
         question = score.question
         yield f"  {question.cell[1]:<{width}}  {points:>4} of {question.points:<4g} {_origin(score)}"
-        if score.result and score.result.state != "right":
+        if score.result and score.result.state not in ("right", "not attempted"):
             yield from (f"      {line}" for line in score.result.message.splitlines())
     if standing.lateness.is_late:
         cost = sum(standing.penalties.values())

@@ -8,7 +8,7 @@ from grader.notebook.repair.pieces import Slot
 
 _MAX_NAMED = 6
 _FREE = "this cost no points."
-_LOOK = "A person will check the score."
+_LOOK = "A person checks such a score before it is final."
 
 
 class Finding(Enum):

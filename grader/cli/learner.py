@@ -1,5 +1,6 @@
 """The learner's commands. In the student bundle they are the whole of `grader`."""
 
+import gc
 import math
 import os
 import signal
@@ -125,6 +126,8 @@ def add_commands(app: typer.Typer, panel: str | None = None) -> None:
 
 def run(app: typer.Typer) -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # At the default of 700, reading a class's record sets off collections that walk all that is imported.
+    gc.set_threshold(50_000)
     try:
         app()
     except UsageError as error:

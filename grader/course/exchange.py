@@ -31,11 +31,13 @@ def publish(course: Course, assignment: str) -> None:
     _exchange(course, course.layout_for(assignment), "ReleaseAssignment", f"publish {assignment}", force=True)
 
 
-def collect(course: Course, assignment: str) -> list[str]:
-    """Copies new submissions to `submitted/`, if the course uses the exchange. Returns its warnings."""
+def may_hold_work(course: Course, assignment: str) -> bool:
     inbound = exchange_root(course) / course.layout.course_id / "inbound"
-    if "collect" not in course.config.ExchangeFactory and not any(inbound.glob(f"*+{assignment}+*")):
-        return []
+    return "collect" in course.config.ExchangeFactory or any(inbound.glob(f"*+{assignment}+*"))
+
+
+def collect(course: Course, assignment: str) -> list[str]:
+    """Copies new submissions to `submitted/`. Returns the exchange's warnings."""
     # The Assignment List sends the whole folder, and with it the older copy that `hand_in()` wrote.
     layout = course.layout_for(assignment)
     layout.ignore = [*layout.ignore, UPLOAD_FOLDER]

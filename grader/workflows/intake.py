@@ -70,9 +70,10 @@ def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatche
     sheet = read_worksheet(delivery.worksheet, delivery.encoding) if delivery.worksheet else None
     times = read_times(delivery.times, zone, delivery.encoding) if delivery.times else []
     if source is None:
-        for warning in exchange.collect(course, book.assignment):
-            _log.warning("%s", warning)
-        notice_submitted(book)
+        if exchange.may_hold_work(course, book.assignment):
+            for warning in exchange.collect(course, book.assignment):
+                _log.warning("%s", warning)
+            notice_submitted(book)
         if delivery.times:
             receive_times(book, delivery.times.name, _times_by_team(book, times))
         return ()

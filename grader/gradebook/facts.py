@@ -95,7 +95,7 @@ class HandIn(Fact):
     time_doubt: str = ""  # Why a time that came with it cannot be read.
     late: bool = False  # The LMS's flag.
     draft: bool | None = None  # None unless the LMS has said.
-    due: datetime | None = None  # A due date that the LMS gave this student.
+    due: datetime | None = None  # This student's own, from the LMS. `datetime.min` if it gave them none.
     edition: int = 0  # Of two downloads from one LMS, the higher is the later. 0 if the LMS does not say.
     sequence: int = 0  # The same number for this student's files alone.
     lms: str | None = None

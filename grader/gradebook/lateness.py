@@ -37,7 +37,11 @@ class Lateness:
 
 def clock(time: datetime, zone: str) -> str:
     """A time of the record, as the course's clocks showed it."""
-    return f"{time.replace(tzinfo=UTC).astimezone(ZoneInfo(zone) if zone else UTC):%Y-%m-%d %H:%M %Z}"
+    return f"{_local(time, zone):%Y-%m-%d %H:%M %Z}"
+
+
+def _local(time: datetime, zone: str) -> datetime:
+    return time.replace(tzinfo=UTC).astimezone(ZoneInfo(zone) if zone else UTC)
 
 
 def read_policy(course: Course) -> Policy:
@@ -53,13 +57,18 @@ def read_policy(course: Course) -> Policy:
     return Policy(plugin=plugin.late_submission_penalty, zone=course.settings.time_zone)
 
 
-def judge_lateness(hand_in: HandIn, due: datetime | None, extension: float, policy: Policy) -> Lateness:
+def judge_lateness(
+    hand_in: HandIn, due: datetime | None, extension: float, policy: Policy, zone: str
+) -> Lateness:
+    """An extension is in days of the calendar in `zone`, so a change of the clocks does not move its end."""
     if hand_in.time and hand_in.time_doubt and due and policy:
-        by_time = judge_lateness(replace(hand_in, time_doubt=""), due, extension, policy)
+        by_time = judge_lateness(replace(hand_in, time_doubt=""), due, extension, policy, zone)
         return replace(by_time, doubt=f"{hand_in.time_doubt} Or settle the review to keep this one.")
     if hand_in.time and due:
-        extension = max(extension, ((hand_in.due or due) - due) / timedelta(days=1))
-        deadline = due + timedelta(days=extension)
+        start = _local(due, zone)
+        ours = (start + timedelta(days=extension)).astimezone(UTC).replace(tzinfo=None) if extension else due
+        deadline = max(ours, hand_in.due or due)
+        extension = (_local(deadline, zone) - start) / timedelta(days=1)
         seconds = (hand_in.time - deadline).total_seconds()
         if seconds <= 0:
             return Lateness()

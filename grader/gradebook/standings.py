@@ -137,7 +137,7 @@ def derive(
     scores = _scores(terms, hand_in, run, facts) if run else _no_scores(terms)
     extensions = {fact.student: fact.days for fact in facts if isinstance(fact, Extension)}
     extension = max(extensions.values(), default=0)
-    lateness = judge_lateness(hand_in, terms.due, extension, terms.policy)
+    lateness = judge_lateness(hand_in, terms.due, extension, terms.policy, terms.lms_zone)
     notes = tuple(dict.fromkeys((*history.notes, *hand_in.notes, *(run.notes if run else ()))))
     reasons = [Reason(note.kind, note.text, hand_in.key) for note in history.notes if note.review]
     reasons += [Reason(note.kind, note.text, hand_in.work) for note in hand_in.notes if note.review]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from grader.course.people import Person, squashed
@@ -87,7 +88,13 @@ def _with_progress(
     said = replace(submission, draft=any(row.unfinished for row in rows), late=all(row.late for row in rows))
     try:
         times = [parse_time(text, zone, day_first) for text in {row.submitted for row in rows} - {""}]
-        dues = [parse_time(text, zone, day_first) for text in {row.due for row in rows} - {""}]
+        due = latest_due(rows, zone, day_first)
     except UsageError as error:
         return replace(said, time_doubt=f"The time in the worksheet cannot be used: {error}")
-    return replace(said, timestamp=max(times, default=None), due=max(dues, default=None))
+    return replace(said, timestamp=max(times, default=None), due=due)
+
+
+def latest_due(rows: Iterable[Progress], zone: str, day_first: bool | None = None) -> datetime:
+    """`datetime.min` if the rows have none. Unlike None, that takes back an earlier worksheet's extension."""
+    dues = {row.due for row in rows} - {""}
+    return max((parse_time(text, zone, day_first) for text in dues), default=datetime.min)

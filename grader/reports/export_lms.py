@@ -9,11 +9,11 @@ from pathlib import Path
 from grader.course.people import Directory, Person, squashed
 from grader.errors import UsageError
 from grader.gradebook.facts import GROUP
-from grader.lms.downloads import group_called
+from grader.lms.downloads import group_called, latest_due
 from grader.lms.sheets import Item, Sheet
 from grader.lms.spreadsheet import number, write_table
 from grader.lms.systems import Lms
-from grader.lms.times import parse_time
+from grader.lms.times import is_day_first, parse_time
 from grader.reports.export import Entry, Export, Grades, missing
 
 Placed = tuple[dict[int, Entry], list[Entry]]  # An entry for each line, and the work that has no line.
@@ -29,7 +29,8 @@ def export_to_lms(
         items = _items_for(grades, sheet, title)
         placed = {name: _place(grades[name], sheet) for name in items}
         remarks = _about_columns(grades, sheet, items, title)
-        remarks += [remark for lines, _ in placed.values() for remark in _about_newer_work(lines, sheet)]
+        for lines, _ in placed.values():
+            remarks += _about_newer_work(lines, sheet) + _about_extensions(lines, sheet)
     else:
         sheet = _made_up(grades, lms, title)
         items = dict(zip(grades, sheet.items, strict=True))
@@ -149,6 +150,25 @@ def _about_newer_work(placed: Mapping[int, Entry], sheet: Sheet) -> list[str]:
         f"Warning: {sheet.table.file} shows a later submission than the one graded for {', '.join(newer)}."
     )
     return [f"{warning} Download the submissions again, and grade them."] * bool(newer)
+
+
+def _about_extensions(placed: Mapping[int, Entry], sheet: Sheet) -> list[str]:
+    day_first = is_day_first(progress.submitted for progress in sheet.progress.values())
+    teams = defaultdict(list)
+    for line in sheet.progress:
+        if (standing := placed[line].standing) and standing.hand_in.due:
+            teams[standing.hand_in.key, standing.hand_in.due].append(line)
+    changed = []
+    for (_, counted), lines in teams.items():
+        rows, zone = [sheet.progress[line] for line in lines], placed[lines[0]].lms_zone
+        with suppress(UsageError):  # Grading has said what is wrong with such a time.
+            if latest_due(rows, zone, day_first) != counted:
+                changed += [placed[line].person.student for line in lines]
+    warning = (
+        f"Warning: {sheet.table.file} shows another extension than the one that was counted for "
+        f"{', '.join(changed)}. If it is the newer worksheet, grade the download again with it."
+    )
+    return [warning] * bool(changed)
 
 
 def _place(entries: Sequence[Entry], sheet: Sheet) -> Placed:

@@ -28,7 +28,7 @@ class Submission:
     delivered: tuple[str, ...] = ()  # the names of all the student's files in the download
     group: str | None = None  # its name, when the files are a group's
     draft: bool | None = None  # None unless the LMS has said
-    due: datetime | None = None  # a due date that the LMS gave this student
+    due: datetime | None = None  # this student's own, from the LMS; `datetime.min` if it gave them none
     sequence: int = 0  # of two downloads from one LMS, the higher is the later; 0 if the LMS does not say
     time_doubt: str = ""  # set when the download has a time that cannot be read: the cause and the cure
     named_by_file: bool = (

@@ -96,6 +96,7 @@ def take_in(book: Book, master: Master, delivery: Delivery) -> Sequence[Unmatche
                 files = "".join(f"\n  {each.file!r}: {each.reason}" for each in (strays or unmatched)[:10])
                 raise UsageError(f"There are no submissions of {book.assignment} in {source}.{files}")
             by_team = _times_by_team(book, times)
+            _remark_on_extensions(book, hand_ins)
             receive_download(book, source.name, _with_times(book, hand_ins, by_team))
             if delivery.times:  # Of work that came another way.
                 receive_times(book, delivery.times.name, _for_the_untimed(book, by_team, hand_ins))
@@ -250,6 +251,23 @@ def _remark_on_passed_over(book: Book, hand_ins: Sequence[HandIn]) -> None:
         _log.warning(
             "Later files count in place of this download's for: %s. --student makes any file count.",
             _some(passed_over),
+        )
+
+
+def _remark_on_extensions(book: Book, hand_ins: Sequence[HandIn]) -> None:
+    """Nothing in two worksheets shows which is the newer."""
+    due = book.terms.due
+    cut = [
+        each.student
+        for each in hand_ins
+        if due and each.due and (old := book.history(each.student).counted)
+        if old.due and old.due > max(each.due, due)
+    ]
+    if cut:
+        _log.warning(
+            "This worksheet takes back or shortens the extension of: %s. If it is an old one, grade again "
+            "with the newest.",
+            _some(cut),
         )
 
 

@@ -186,3 +186,38 @@ def test_times_may_come_later_and_be_taken_back(teacher, caplog):
     old_times = teacher.save("student,submitted\n1012,2027-01-29 16:59")
     teacher.grade({"sample_LATE_1012_2000_hw.ipynb": WRONG}, "--times", old_times)
     assert "Flagged late by the LMS, but in time by --times, which counts: '1012'" in caplog.text
+
+
+def test_the_last_worksheet_decides_moodles_extensions(teacher, caplog):
+    teacher.configure(late_percent_per_day=10, time_zone="Europe/Paris")
+    teacher.run("due", "hw1", "2027-01-29 17:00")
+    files, sunday = {moodle(6, "Sample A"): RIGHT}, "Sunday, 31 January 2027, 9:00 AM"
+    extended = (f'"{SENT} - Extension granted until: Monday, 1 February 2027, 5:00 PM"', sunday)
+    plain = (f"{SENT} - 1 day 16 hours late", sunday)
+
+    def export(row):
+        return teacher.run("export", "--format", "moodle", "--worksheet", sheet(teacher, groups="", a=row))
+
+    for row, other, score in ((extended, plain, "10"), (plain, extended, "7"), (extended, plain, "10")):
+        caplog.clear()
+        teacher.grade(files, "--worksheet", sheet(teacher, groups="", a=row))
+        assert ("takes back or shortens the extension of: '6'" in caplog.text) == (row is plain)
+        assert teacher.scores()["6"] == score
+        assert "another extension" not in export(row)
+        assert "another extension than the one that was counted for 6." in export(other)
+        teacher.grade(files)
+        assert teacher.scores()["6"] == score
+
+
+@pytest.mark.parametrize(("friday", "monday"), [("2027-11-05", "2027-11-08"), ("2027-03-12", "2027-03-15")])
+@pytest.mark.parametrize("course_zone", ["America/New_York", ""])
+def test_an_extension_ends_at_the_same_time_of_day_after_the_clocks_change(
+    teacher, friday, monday, course_zone
+):
+    teacher.configure(late_percent_per_day=10, time_zone=course_zone)
+    teacher.run("due", "hw1", f"{friday} 17:00 America/New_York")
+    times = f"student,submitted\na,{monday} 16:59 America/New_York\nb,{monday} 17:01 America/New_York"
+    teacher.grade({"a/hw.ipynb": RIGHT, "b/hw.ipynb": RIGHT}, "--times", teacher.save(times))
+    for student in "ab":
+        teacher.run("extend", "hw1", student, "--days", 3)
+    assert teacher.scores() == {"a": "10", "b": "8.5"}

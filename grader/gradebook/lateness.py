@@ -66,6 +66,7 @@ def judge_lateness(
         return replace(by_time, doubt=f"{hand_in.time_doubt} Or settle the review to keep this one.")
     if hand_in.time and due:
         start = _local(due, zone)
+        # Adding even 0 days would move a due date in the hour that a clock shows twice.
         ours = (start + timedelta(days=extension)).astimezone(UTC).replace(tzinfo=None) if extension else due
         deadline = max(ours, hand_in.due or due)
         extension = (_local(deadline, zone) - start) / timedelta(days=1)

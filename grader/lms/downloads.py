@@ -10,7 +10,7 @@ from grader.course.people import Person, squashed
 from grader.errors import UsageError
 from grader.lms.sheets import Progress, Sheet
 from grader.lms.systems import read_labels
-from grader.lms.times import is_day_first, parse_time
+from grader.lms.times import parse_time
 from grader.submissions import collecting
 from grader.submissions.model import Intake, Submission
 
@@ -43,7 +43,7 @@ def with_worksheet(
     members = defaultdict(list)
     for progress in sheet.progress.values():
         members[progress.group].append(progress)
-    day_first = is_day_first(progress.submitted for progress in sheet.progress.values())
+    day_first = sheet.day_first()
     described, strays = [], []
     for each in submissions:
         line = lines.get(each.student) if each.lms == sheet.lms else None
@@ -94,7 +94,7 @@ def _with_progress(
     return replace(said, timestamp=max(times, default=None), due=due)
 
 
-def latest_due(rows: Iterable[Progress], zone: str, day_first: bool | None = None) -> datetime:
+def latest_due(rows: Iterable[Progress], zone: str, day_first: bool | None) -> datetime:
     """`datetime.min` if the rows have none. Unlike None, that takes back an earlier worksheet's extension."""
     dues = {row.due for row in rows} - {""}
     return max((parse_time(text, zone, day_first) for text in dues), default=datetime.min)

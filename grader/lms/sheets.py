@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from grader.course.people import Person
 from grader.lms.spreadsheet import Row, Table, as_text, headings, number, read_number
+from grader.lms.times import is_day_first
 
 GROUP = headings(
     "group, groups, group name, group title, team, team name, groupe, groupes, Gruppe, Gruppen, grupo, "
@@ -41,6 +42,10 @@ class Sheet:
     items: tuple[Item, ...]
     columns: Mapping[str, int] = field(default_factory=dict)  # Those that the LMS's module needs again.
     progress: Mapping[int, Progress] = field(default_factory=dict)
+
+    def day_first(self) -> bool | None:
+        """How its times of submission show that 01/02/2027 is to be read."""
+        return is_day_first(each.submitted for each in self.progress.values())
 
 
 @dataclass(frozen=True)

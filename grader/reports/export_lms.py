@@ -13,7 +13,7 @@ from grader.lms.downloads import group_called, latest_due
 from grader.lms.sheets import Item, Sheet
 from grader.lms.spreadsheet import number, write_table
 from grader.lms.systems import Lms
-from grader.lms.times import is_day_first, parse_time
+from grader.lms.times import parse_time
 from grader.reports.export import Entry, Export, Grades, missing
 
 Placed = tuple[dict[int, Entry], list[Entry]]  # An entry for each line, and the work that has no line.
@@ -153,7 +153,7 @@ def _about_newer_work(placed: Mapping[int, Entry], sheet: Sheet) -> list[str]:
 
 
 def _about_extensions(placed: Mapping[int, Entry], sheet: Sheet) -> list[str]:
-    day_first = is_day_first(progress.submitted for progress in sheet.progress.values())
+    day_first = sheet.day_first()
     teams = defaultdict(list)
     for line in sheet.progress:
         if (standing := placed[line].standing) and standing.hand_in.due:

@@ -14,10 +14,10 @@ import matplotlib
 import nbformat
 
 from benchmarks.seeds import ROOT, rehearsal_of
-from grader.audit.rehearsal import execute
-from grader.audit.specimens import Specimen, read_specimens
 from grader.checks import catalogue
 from grader.checks.judging import Verdict
+from grader.course.audit.rehearsal import execute
+from grader.course.audit.sample_answers import SampleAnswer, read_specimens
 from grader.notebook.cells import is_demo
 
 
@@ -31,7 +31,7 @@ def define_as_the_notebook_does(assignment: str, name: str) -> None:
         execute(source, namespace)
 
 
-def verdict_on(answer: Specimen, seed: int) -> tuple[Verdict, float]:
+def verdict_on(answer: SampleAnswer, seed: int) -> tuple[Verdict, float]:
     assignment = catalogue.find(answer.exercise, ROOT)[0].assignment
     rehearsal, replacing = rehearsal_of(assignment), {answer.exercise: answer.source}
     plain = rehearsal.verdict(answer.exercise, seed, replacing, read_code=False)
@@ -41,7 +41,7 @@ def verdict_on(answer: Specimen, seed: int) -> tuple[Verdict, float]:
     return rehearsal.verdict(answer.exercise, seed, replacing), time.process_time() - start
 
 
-def outcome_of(answer: Specimen, verdict: Verdict) -> str:
+def outcome_of(answer: SampleAnswer, verdict: Verdict) -> str:
     if verdict.passed != answer.right:
         return "WRONG VERDICT"
     if verdict.passed:

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from grader.audit.rehearsal import rehearse
+from grader.course.audit.rehearsal import rehearse
 from grader.datasets import fashion
 from grader.errors import UsageError
 

@@ -17,14 +17,14 @@ import nbformat
 import psutil
 from nbformat import NotebookNode
 
-from grader.audit.specimens import specimens_for
+from grader.course.audit.sample_answers import specimens_for
 from grader.course.folder import Course
-from grader.course.release import load_master
+from grader.course.release import load_source
 from grader.course.template import create_course
 from grader.files import scratch_folder
+from grader.jobs.release import release
+from grader.jobs.samples.work import fill, pick_answers
 from grader.notebook.cells import is_demo
-from grader.workflows.release import release
-from grader.workflows.samples.work import fill, pick_answers
 
 FIRST = "01-linear-regression-scratch"
 
@@ -58,7 +58,7 @@ def executed(course: Course, assignment: str) -> NotebookNode:
     """The solved notebook, as saved after a run from top to bottom."""
     if assignment not in _executed:
         _executed[assignment] = nbclient.execute(
-            fill(load_master(course, assignment)),
+            fill(load_source(course, assignment)),
             cwd=str(course.release(assignment)),
             kernel_name="python3",
             extra_arguments=["--log-level=ERROR"],
@@ -68,7 +68,7 @@ def executed(course: Course, assignment: str) -> NotebookNode:
 
 def sample_works(course: Course, assignment: str, count: int) -> Iterator[NotebookNode]:
     """Distinct notebooks, about four answers in five right, saved with their figures."""
-    master, rng = load_master(course, assignment), random.Random(0)
+    master, rng = load_source(course, assignment), random.Random(0)
     specimens = specimens_for(course.root, assignment)
     shown = executed(course, assignment)
     for number in range(count):

@@ -8,8 +8,8 @@ from typing import Any
 
 from benchmarks.harness import FIRST, measure, sample_works, scratch_course, submit
 from grader.course.folder import Course
-from grader.course.release import load_master
-from grader.workflows.samples import downloads
+from grader.course.release import load_source
+from grader.jobs.samples import downloads
 
 STUDENTS = 300
 TWINS = 30
@@ -31,7 +31,7 @@ def uploaded(file: Path, lms: str) -> dict[str, str]:
 def main() -> None:
     with scratch_course(FIRST) as course:
         works = list(sample_works(course, FIRST, TWINS))
-        blank = load_master(course, FIRST).notebooks[FIRST]
+        blank = load_source(course, FIRST).notebooks[FIRST]
         for number, work in enumerate(works):
             submit(course, FIRST, number, work)
         twins = [each["auto_score"] for each in grade(course)[1]]

@@ -10,8 +10,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.seeds import ROOT, exercise_names, rehearsal_of
-from grader.audit.mutants import mutants
 from grader.checks import catalogue
+from grader.course.audit.mutants import mutants
 
 TARGET = 0.98
 _ENDLESS_SECONDS = 10

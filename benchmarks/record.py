@@ -17,17 +17,17 @@ from unittest import mock
 from hypothesis import seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from grader.gradebook import standings
-from grader.gradebook.facts import Mark, Run
+from grader.record import grades
+from grader.record.facts import Mark, Run
 
-machine = import_module("tests.gradebook.machine")
+machine = import_module("tests.record.machine")
 
 
-def _with_facts(change: Callable[[standings.Terms, Any], Any]) -> AbstractContextManager[Any]:
-    def derive(terms: standings.Terms, student: str, facts: Any, *more: Any) -> Any:
-        return standings.derive(terms, student, [change(terms, fact) for fact in facts], *more)
+def _with_facts(change: Callable[[grades.Terms, Any], Any]) -> AbstractContextManager[Any]:
+    def derive(terms: grades.Terms, student: str, facts: Any, *more: Any) -> Any:
+        return grades.derive(terms, student, [change(terms, fact) for fact in facts], *more)
 
-    return mock.patch("grader.gradebook.book.derive", derive)
+    return mock.patch("grader.record.assignment.derive", derive)
 
 
 def _any_answer(answer: str, remarks: list[Mark]) -> Mark | None:
@@ -38,10 +38,8 @@ FAULTS: dict[str, AbstractContextManager[Any]] = {
     "a run outlives a change of the tests or their points": _with_facts(
         lambda terms, fact: replace(fact, source=terms.digest) if isinstance(fact, Run) else fact
     ),
-    "a mark stays on an answer that has changed": mock.patch.object(standings, "_on", _any_answer),
-    "the download that was graded last wins": mock.patch(
-        "grader.gradebook.handins.is_older", lambda *_: False
-    ),
+    "a mark stays on an answer that has changed": mock.patch.object(grades, "_on", _any_answer),
+    "the download that was graded last wins": mock.patch("grader.record.handins.is_older", lambda *_: False),
 }
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import torch
 
-from grader.audit.rehearsal import Rehearsal, rehearse
 from grader.checks import catalogue
+from grader.course.audit.rehearsal import Rehearsal, rehearse
 
 ROOT = Path(__file__).parents[1]
 

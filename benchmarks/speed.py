@@ -27,7 +27,7 @@ from benchmarks.harness import (
     submit,
     without_demos,
 )
-from grader.audit.rehearsal import rehearse
+from grader.course.audit.rehearsal import rehearse
 from grader.course.folder import Course
 from grader.notebook.cells import checked_name, is_test
 from grader.runner.sandbox.mounts import PACKAGE

@@ -9,7 +9,7 @@ import pytest
 import grader.quick_imports  # noqa: F401
 from grader.course.folder import open_course
 from grader.course.template import create_course
-from grader.workflows.release import release
+from grader.jobs.release import release
 
 TRY_NAMESPACES = (
     "import ctypes; l = ctypes.CDLL(None); raise SystemExit(l.unshare(0x10000000) or l.unshare(0x20000))"

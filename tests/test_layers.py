@@ -5,8 +5,19 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "grader"
 LAYERS = [
-    *("cli", "desk", "workflows", "audit", "reports", "lms", "gradebook", "submissions", "course", "student"),
-    *("engine", "notebook", "runner", "chapters", "checks", "datasets", "files", "errors", "quick_imports"),
+    *("cli", "desk", "jobs", "pages", "lms", "record", "submissions", "course", "student"),
+    *(
+        "engine",
+        "notebook",
+        "runner",
+        "chapters",
+        "checks",
+        "datasets",
+        "files",
+        "errors",
+        "messages",
+        "quick_imports",
+    ),
 ]
 MODULES = [file for file in PACKAGE.rglob("*.py") if file != PACKAGE / "__init__.py"]
 

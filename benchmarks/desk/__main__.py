@@ -16,10 +16,10 @@ from benchmarks.desk.sitting import PATIENCE_MS, Server, expected_scores, mark_t
 from benchmarks.harness import FIRST, sample_works, scratch_course, submit
 from grader.course.folder import Course
 from grader.files import scratch_folder
-from grader.gradebook.folders import refresh
-from grader.gradebook.opening import open_book
+from grader.jobs.grade import grade_class
 from grader.notebook.cells import grading
-from grader.workflows.grade import grade_class
+from grader.record.folders import refresh
+from grader.record.opening import open_book
 
 CLASS, LARGE_CLASS = 300, 3_000
 LEAST_RATIO = 20

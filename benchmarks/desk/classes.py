@@ -11,11 +11,11 @@ from nbformat import NotebookNode, v4
 
 from grader.course.folder import Course, open_course
 from grader.files import sha256
-from grader.gradebook.facts import Fact, Intake
-from grader.gradebook.opening import open_book
-from grader.gradebook.views import store_of
+from grader.jobs.release import release
 from grader.notebook.cells import grading
-from grader.workflows.release import release
+from grader.record.facts import Fact, Intake
+from grader.record.opening import open_book
+from grader.record.views import store_of
 
 ITEMS = {"signs": 2, "zero": 1, "example": 1}  # The rubric of `why`, in its order.
 TEST_POINTS = 6

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from grader.course.folder import Course
 from grader.desk.app import create_app
 from grader.desk.state import Desk
-from grader.gradebook.opening import open_record
+from grader.record.opening import open_record
 
 
 def time_overview(course: Course, assignment: str) -> tuple[float, float]:

@@ -16,13 +16,13 @@ from nbformat import NotebookNode
 
 from benchmarks.harness import FIRST, scratch_course
 from benchmarks.similar.students import Sample, Stock, copy_of, honest
-from grader.audit.specimens import read_specimens, specimens_for
-from grader.course.release import load_master, solved_notebook
+from grader.course.audit.sample_answers import read_specimens, specimens_for
+from grader.course.release import load_source, solved_notebook
 from grader.engine.results import CellResult
 from grader.notebook.cells import grading
-from grader.reports.similarity import Pair, Text, rank_pairs
-from grader.reports.similarity.reading import given_texts, read_work
-from grader.reports.similarity.traits import traits_of
+from grader.pages.similarity import Pair, Text, rank_pairs
+from grader.pages.similarity.reading import given_texts, read_work
+from grader.pages.similarity.traits import traits_of
 
 KINDS = ["file"] * 2 + ["whole"] * 4 + ["thorough"] * 4 + ["half"] * 3 + ["third"] * 2
 
@@ -84,7 +84,7 @@ def holders_of_rarest(samples: Sequence[Sample], pair: frozenset[str], written: 
 
 def load_stock() -> tuple[Stock, NotebookNode]:
     with scratch_course(FIRST) as course:
-        master, specimens = load_master(course, FIRST), specimens_for(course.root, FIRST)
+        master, specimens = load_source(course, FIRST), specimens_for(course.root, FIRST)
     known = {each.source for each in specimens}
     more = read_specimens(Path(__file__).with_name("answers.txt"))
     specimens += [each for each in more if each.source not in known]

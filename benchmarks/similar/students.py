@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from benchmarks.similar import rewriting
 from benchmarks.similar.prose import reworded, written_answer
-from grader.audit.specimens import Specimen
+from grader.course.audit.sample_answers import SampleAnswer
 
 _SCRATCH = [
     *('hint("{exercise}")', "help({exercise})", "# scratch", "print(features.shape, labels.shape)", "", ""),
@@ -29,7 +29,7 @@ class Sample:
 @dataclass(frozen=True)
 class Stock:
     usual: Mapping[str, str]  # The model answer to each exercise.
-    specimens: Sequence[Specimen]
+    specimens: Sequence[SampleAnswer]
     written: str  # The question that is answered in prose.
 
 

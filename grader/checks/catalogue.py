@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from grader.checks import plain
+from grader.checks import codec
 from grader.checks.exercise import Case, Chapter, Exercise, the_solution
 from grader.checks.questions import withheld
 from grader.checks.revisions import Revision
@@ -105,7 +105,7 @@ def _chapters(folder: Path, _version: object) -> Chapters:
     ]:
         texts = [text for part in (public, private) for text in part.get("cases", {}).get(exercise.name, ())]
         if texts:
-            cases = _Recorded(Case(**plain.decode(each["case"]), recorded=each["seen"]) for each in texts)
+            cases = _Recorded(Case(**codec.decode(each["case"]), recorded=each["seen"]) for each in texts)
             found = _put(replace(exercise, cases=cases), found)
     return found
 

@@ -14,10 +14,10 @@ import numpy as np
 import sympy
 import torch
 
+from grader.checks.codec import Opaque
 from grader.checks.exercise import Case, Exercise, Function, Mistake, Trial, Wrong
 from grader.checks.expectations import close, compare, need_sequence, require
 from grader.checks.guards import profiled
-from grader.checks.plain import Opaque
 from grader.checks.wording import kind_of
 
 Oracle = Callable[..., Sequence[Any]]

@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 import torch
 
-from grader.checks import plain
+from grader.checks import codec
 from grader.checks.causes import CAUSES, SLIPS
 from grader.checks.derivation import STEP_MISTAKES, NumericSteps
 from grader.checks.exercise import Exercise, Mistake, Trial, Wrong
@@ -79,10 +79,10 @@ class Diagnosis:
     def with_clues(self, text: str) -> "Diagnosis":
         """Clues come from the student's kernel. They can only choose among our texts, and quote a line."""
         try:
-            found = plain.decode(text[:_MAX_CLUES])[:2]
+            found = codec.decode(text[:_MAX_CLUES])[:2]
             clues = [Clue(cause, line[:_MAX_LINE], proven is True) for cause, line, proven in found]
             known = all(clue.cause in CAUSES and isinstance(clue.line, str) for clue in clues)
-        except (plain.Garbled, TypeError, ValueError, KeyError, IndexError):
+        except (codec.Garbled, TypeError, ValueError, KeyError, IndexError):
             return self
         return replace(self, clues=clues) if known else self
 

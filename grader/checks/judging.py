@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
-from grader.checks import guards, plain
+from grader.checks import codec, guards
 from grader.checks.diagnosis import Diagnosis, Failure, diagnose, fits
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Exercise, Mistake, Observation, Trial, Wrong
@@ -44,7 +44,7 @@ class Verdict:
 
 def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
     """The verdict on what `observe` returned for this seed. Raises `Garbled` if it is something else."""
-    record = plain.decode(observed)
+    record = codec.decode(observed)
     if isinstance(record, str) and record == UNATTEMPTED:
         if exercise.is_value:
             return Verdict("not attempted", (f"Set {exercise.name} to your answer, and run its cell.",))
@@ -105,19 +105,19 @@ def _explain_value(exercise: Exercise, trial: Trial, wrong: Wrong) -> Verdict:
 def _observations(record: object, count: int) -> list[Observation]:
     blank = vars(Observation(gradients={}, changed=[]))
     if not isinstance(record, list) or len(record) != count:
-        raise plain.Garbled("not one observation per case")
+        raise codec.Garbled("not one observation per case")
     for fields in record:
         if not isinstance(fields, dict) or fields.keys() != blank.keys():
-            raise plain.Garbled("not an observation")
+            raise codec.Garbled("not an observation")
         if any(type(fields[name]) is not type(blank[name]) for name in blank if name != "value"):
-            raise plain.Garbled("a field of the wrong type")
+            raise codec.Garbled("a field of the wrong type")
     return [Observation(**fields) for fields in record]
 
 
 def consult_reference(exercise: Exercise, case: Case) -> Observation:
     # Through the same encoding, so that both sides hold the same kinds of value.
-    encoded = case.recorded or plain.encode(vars(run_case(exercise, exercise.reference, case, [])))
-    return Observation(**plain.decode(encoded))
+    encoded = case.recorded or codec.encode(vars(run_case(exercise, exercise.reference, case, [])))
+    return Observation(**codec.decode(encoded))
 
 
 def hold_to_expectation(exercise: Exercise, trial: Trial) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from grader.checks import guards, plain
+from grader.checks import codec, guards
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Chapter, Exercise, Function, Observation
 
@@ -25,10 +25,10 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
     answer = namespace.get(exercise.name)
     if exercise.is_value:
         if answer is None or answer is ...:
-            return plain.encode(UNATTEMPTED)
+            return codec.encode(UNATTEMPTED)
         answer = partial(namespace.get, exercise.name)
     if not callable(answer):
-        return plain.encode(UNDEFINED)
+        return codec.encode(UNDEFINED)
     parts = stand_ins(chapter, exercise)
     ready_made = [*exercise.ready_made, exercise.name] if exercise.ready_made else []
     observations = []
@@ -40,10 +40,10 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
                 except (Exception, SystemExit) as error:
                     line = _learners_line(error, namespace)
                     if isinstance(error, NotImplementedError) and not error.args:
-                        return plain.encode(UNATTEMPTED)
+                        return codec.encode(UNATTEMPTED)
                     seen = Observation(error=_describe(error, answer, case), line=line)
             observations.append(vars(replace(seen, printed="".join(printed))))
-    return plain.encode(observations)
+    return codec.encode(observations)
 
 
 def stand_ins(chapter: Chapter, exercise: Exercise) -> dict[str, Function]:

@@ -17,7 +17,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import grader.checks
-from grader.checks import catalogue, guards, plain
+from grader.checks import catalogue, codec, guards
 from grader.checks.catalogue import PRIVATE_FOLDER, RECORD_FILE, CheckUnavailable
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Exercise, the_solution
@@ -102,7 +102,7 @@ def _recorded(exercise: Exercise, namespace: guards.Namespace, seed: int) -> Ite
             for case in exercise.cases(Draw(seed)):
                 fields = {key: value for key, value in vars(case).items() if key != "recorded"}
                 encoded = _encoded(fields, f"{name}: an input")
-                seen = run_case(exercise, answer, Case(**plain.decode(encoded)), [])
+                seen = run_case(exercise, answer, Case(**codec.decode(encoded)), [])
                 yield {"case": encoded, "seen": _encoded(vars(seen), f"{name}: the solution's result")}
         except CheckUnavailable:
             raise
@@ -114,8 +114,8 @@ def _recorded(exercise: Exercise, namespace: guards.Namespace, seed: int) -> Ite
 
 
 def _encoded(value: Any, what: str) -> str:
-    encoded = plain.encode(value)
-    for opaque in _opaque_parts(plain.decode(encoded)):
+    encoded = codec.encode(value)
+    for opaque in _opaque_parts(codec.decode(encoded)):
         raise CheckUnavailable(
             f"{what} is {opaque.description}, which cannot be recorded. "
             "Use numbers, text, tensors, arrays, lists and dicts, or give the question a reference."
@@ -123,8 +123,8 @@ def _encoded(value: Any, what: str) -> str:
     return encoded
 
 
-def _opaque_parts(value: Any) -> Iterator[plain.Opaque]:
-    if isinstance(value, plain.Opaque):
+def _opaque_parts(value: Any) -> Iterator[codec.Opaque]:
+    if isinstance(value, codec.Opaque):
         yield value
     elif isinstance(value, list | dict):
         for part in value.values() if isinstance(value, dict) else value:

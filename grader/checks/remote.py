@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from IPython.core.getipython import get_ipython
 
-from grader.checks import assessing, catalogue, repairs, tutor
+from grader.checks import assessing, catalogue, fix_search, tutor
 from grader.checks.judging import Verdict
 
 # At import, so that a warm parent loads the chapters once for all its kernels.
@@ -42,7 +42,7 @@ def observe(folder: Path, name: str, seed: int, sealed: str) -> str:
 
 def investigate(folder: Path, name: str, seed: int) -> str:
     with chdir(folder):
-        return repairs.investigate(*catalogue.find(name, folder), _namespace(), seed)
+        return fix_search.investigate(*catalogue.find(name, folder), _namespace(), seed)
 
 
 def assess(folder: Path, name: str, seed: int, observed: str, points: float, clues: str) -> dict[str, Any]:

@@ -14,11 +14,11 @@ from IPython.core.getipython import get_ipython
 
 from grader.checks import catalogue, waiting
 from grader.checks.exercise import Chapter, Exercise
+from grader.checks.fix_search import examine
 from grader.checks.guards import Namespace
 from grader.checks.judging import Verdict
 from grader.checks.outline import Entry, running_notebook
 from grader.checks.questions import withheld
-from grader.checks.repairs import examine
 
 _MARKS = {"right": "✓", "partly right": "◐", "wrong": "✗", "not attempted": "○", "recorded": "●"}
 _WIDTH = 100

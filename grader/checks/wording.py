@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import torch
 
+from grader.checks.codec import Opaque
 from grader.checks.exercise import Case
-from grader.checks.plain import Opaque
 
 _MAX_SHOWN = 9
 

@@ -18,7 +18,7 @@ from grader.errors import UsageError
 from grader.files import write_whole
 
 if TYPE_CHECKING:
-    from grader.workflows.grade import ClassResult
+    from grader.jobs.grade import ClassResult
 
 _MOST_REPEATS = 3
 _MOST_NAMED = 10
@@ -45,8 +45,8 @@ def grade(
 ) -> None:
     """Grade a class and write its feedback. Exits 1 if some submissions need a person."""
     from grader.course.folder import open_course
-    from grader.workflows.grade import as_json, grade_class
-    from grader.workflows.intake import Delivery
+    from grader.jobs.grade import as_json, grade_class
+    from grader.jobs.intake import Delivery
 
     course = open_course()
     assignment = course.assignment(assignment)
@@ -71,7 +71,7 @@ def grade(
 
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")) -> None:
     """Make a course folder, and release, grade and export a sample class in it."""
-    from grader.workflows.samples.demo import run_demo
+    from grader.jobs.samples.demo import run_demo
 
     with _progress_bar() as advance:
         shown = run_demo(folder, advance)

@@ -32,9 +32,9 @@ def bundle(
     """Make the zip to hand out to students, or to upload to Gradescope."""
     from grader.course.folder import open_course
     from grader.course.handout import note_handed_out
-    from grader.workflows.bundle import student_bundle
-    from grader.workflows.gradescope import advice, gradescope_bundle
-    from grader.workflows.packing import write_zip
+    from grader.jobs.bundle import student_bundle
+    from grader.jobs.gradescope import advice, gradescope_bundle
+    from grader.jobs.packing import write_zip
 
     course = open_course()
     chosen = course.chosen(assignments)
@@ -66,7 +66,7 @@ def site(
 ) -> None:
     """Write the student edition as web pages, with its figures, to read without installing anything."""
     from grader.course.folder import open_course
-    from grader.workflows.site import write_site
+    from grader.jobs.site import write_site
 
     course = open_course()
     with writing(to):

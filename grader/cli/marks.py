@@ -12,7 +12,7 @@ from grader.errors import UsageError
 
 if TYPE_CHECKING:
     from grader.course.people import Person
-    from grader.reports.export import Export
+    from grader.pages.export import Export
 
 _MOST_NAMED = 20
 
@@ -28,9 +28,9 @@ def roster(
 ) -> None:
     """Import the class list, and show who handed in nothing."""
     from grader.course.folder import open_course
-    from grader.gradebook.opening import book_of, handed_in, open_record
-    from grader.gradebook.roster import import_roster, read_roster
     from grader.lms.class_list import read_class_list
+    from grader.record.opening import book_of, handed_in, open_record
+    from grader.record.roster import import_roster, read_roster
 
     course = open_course()
     if file:
@@ -72,7 +72,7 @@ def groups(
 ) -> None:
     """Say who works together. A group hands in once, and each member gets the grade and the page."""
     from grader.course.folder import open_course
-    from grader.workflows.groups import import_groups
+    from grader.jobs.groups import import_groups
 
     course = open_course()
     assignment = course.assignment(assignment)
@@ -110,8 +110,8 @@ def export(
     from grader.course.folder import open_course
     from grader.lms.class_list import read_worksheet
     from grader.lms.systems import SYSTEMS
-    from grader.reports.export import export_csv, export_totals, read_grades
-    from grader.reports.export_lms import export_to_lms
+    from grader.pages.export import export_csv, export_totals, read_grades
+    from grader.pages.export_lms import export_to_lms
 
     form = form.lower()
     if form not in ("csv", *SYSTEMS):
@@ -147,7 +147,7 @@ def feedback(
 ) -> None:
     """Bring the feedback pages up to date with the markers' work, and return them."""
     from grader.course.folder import open_course
-    from grader.reports.handback import refresh, to_exchange, to_zip
+    from grader.pages.handback import refresh, to_exchange, to_zip
 
     course = open_course()
     assignment = course.assignment(assignment)

@@ -16,9 +16,9 @@ _MOST_DAYS = 3650
 def show(assignment: Assignment, student: Student) -> None:
     """Show every hand-in, run, mark and decision of one student, and why the grade is what it is."""
     from grader.course.folder import open_course
-    from grader.gradebook.opening import open_book
-    from grader.reports.story import tell
-    from grader.workflows.replay import write_replay
+    from grader.jobs.replay import write_replay
+    from grader.pages.story import tell
+    from grader.record.opening import open_book
 
     course = open_course()
     with open_book(course, course.assignment(assignment)) as book:
@@ -39,8 +39,8 @@ def undo(
 ) -> None:
     """Take back the last intake: a download, an emailed file or a list of times. Nothing is deleted."""
     from grader.course.folder import open_course
-    from grader.gradebook.lateness import clock
-    from grader.workflows import decisions
+    from grader.jobs import decisions
+    from grader.record.lateness import clock
 
     course = open_course()
     done = decisions.undo(course, reverse)
@@ -63,11 +63,11 @@ def due(
 ) -> None:
     """Set an assignment's due date."""
     from grader.course.folder import open_course
-    from grader.gradebook.lateness import clock
-    from grader.gradebook.opening import open_book
+    from grader.jobs import decisions
     from grader.lms.times import parse_time
+    from grader.record.lateness import clock
+    from grader.record.opening import open_book
     from grader.submissions.zones import split_zone
-    from grader.workflows import decisions
 
     course = open_course()
     assignment = course.assignment(assignment)
@@ -103,7 +103,7 @@ def extend(
 ) -> None:
     """Give one student, and so their group, more time."""
     from grader.course.folder import open_course
-    from grader.workflows import decisions
+    from grader.jobs import decisions
 
     if math.isnan(days):
         raise UsageError("--days takes a number.")
@@ -122,7 +122,7 @@ def drop(
 ) -> None:
     """Leave a student out of grading, exports and reports from now on. Nothing is deleted."""
     from grader.course.folder import open_course
-    from grader.workflows import decisions
+    from grader.jobs import decisions
 
     student = decisions.drop(open_course(), student, reverse)
     if reverse:

@@ -16,7 +16,7 @@ _READ_THEM = "This is evidence, not a finding: read each pair side by side in `g
 def report(assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")]) -> None:
     """Write the class report: scores, pass rates, common misconceptions, and who needs review."""
     from grader.course.folder import open_course
-    from grader.reports.class_report import write_report
+    from grader.pages.class_report import write_report
 
     course = open_course()
     print(f"Class report: {write_report(course, course.assignment(assignment))}")
@@ -31,7 +31,7 @@ def similar(
     """List the pairs of students whose work is unusually alike, with the evidence. It changes no grade."""
     from grader.course.folder import open_course
     from grader.files import write_whole
-    from grader.reports.similarity import similar_pairs
+    from grader.pages.similarity import similar_pairs
 
     course = open_course()
     pairs = similar_pairs(course, course.assignment(assignment))
@@ -56,7 +56,7 @@ def formgrader(
 ) -> None:
     """Mark written answers and review flagged work in nbgrader's Formgrader."""
     from grader.course.folder import open_course
-    from grader.workflows.formgrader import serve_formgrader
+    from grader.jobs.formgrader import serve_formgrader
 
     def announce(address: str) -> None:
         print(f"Formgrader: {address}\nMarks are saved as you go. Ctrl+C stops it.", flush=True)

@@ -13,7 +13,7 @@ Assignments = Annotated[list[str] | None, typer.Argument(metavar="[ASSIGNMENT]..
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a course folder with this course in it."""
     from grader.course.template import create_course
-    from grader.workflows.release import release
+    from grader.jobs.release import release
 
     course = create_course(folder)
     for assignment in course.assignments():
@@ -25,7 +25,7 @@ def new(assignment: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Start an assignment of your own, with one question of each usual kind."""
     from grader.course.folder import open_course
     from grader.course.scaffold import scaffold
-    from grader.workflows.release import release
+    from grader.jobs.release import release
 
     course = open_course()
     source = scaffold(course, assignment)
@@ -38,7 +38,7 @@ def copy(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Copy this course for next year, without its students, grades and due dates."""
     from grader.course.folder import open_course
     from grader.course.template import copy_course, shares_exchange
-    from grader.workflows.release import release
+    from grader.jobs.release import release
 
     original = open_course()
     course, left = copy_course(original, folder)
@@ -60,7 +60,7 @@ def upgrade(
     """Bring in the installed version's chapters, and keep your edits."""
     from grader.course.folder import open_course
     from grader.course.upgrade import CONFLICTS_FILE, upgrade
-    from grader.workflows.release import release
+    from grader.jobs.release import release
 
     course = open_course()
     plan, backup = upgrade(course, [course.assignment(name) for name in assignments or ()])
@@ -90,7 +90,7 @@ def release(
     """Make the student notebooks from the solutions."""
     from grader.course.exchange import prepare_exchange, publish
     from grader.course.folder import open_course
-    from grader.workflows.release import release
+    from grader.jobs.release import release
 
     course = open_course()
     prepare_exchange(course)
@@ -103,7 +103,7 @@ def release(
 
 def audit(assignments: Assignments = None) -> None:
     """Prove the course sound: solutions full, blanks zero, mistakes named, nothing leaked."""
-    from grader.audit.course import audit_course
+    from grader.course.audit.course import audit_course
     from grader.course.folder import open_course
 
     course = open_course()
@@ -120,7 +120,7 @@ def audit(assignments: Assignments = None) -> None:
 
 def doctor() -> None:
     """Check the installation, and print the cure for each fault."""
-    from grader.workflows.doctor import examine
+    from grader.jobs.doctor import examine
 
     healthy = True
     for finding in examine():

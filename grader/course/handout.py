@@ -14,7 +14,7 @@ from grader.course.banner import banner_of, gradebook_entry, with_banner
 from grader.course.exchange import exchange_root
 from grader.course.folder import Course
 from grader.course.recording import PRIVATE_FOLDER, TEACHERS_FILE
-from grader.course.release import Master
+from grader.course.release import AssignmentSource
 
 _log = logging.getLogger(__name__)
 _PACKAGE = Path(__file__).parents[1]
@@ -22,7 +22,7 @@ _CALLS = re.compile(r"\b(?:check|hint|solved|answered|revise)\(([^)]*)")
 _DECLARED = re.compile(r"""\b(?:ask_\w+|Exercise)\(\s*(?:name\s*=\s*)?["'](\w+)""")
 
 
-def released_files(course: Course, master: Master) -> dict[str, bytes]:
+def released_files(course: Course, master: AssignmentSource) -> dict[str, bytes]:
     """By name. A supporting file that the teacher has deleted from the release stays out."""
     files, release = dict(master.files), course.release(master.assignment)
     banner = banner_of(course, master.assignment)
@@ -38,7 +38,7 @@ def released_files(course: Course, master: Master) -> dict[str, bytes]:
     return files
 
 
-def check_files(masters: Sequence[Master]) -> dict[str, bytes]:
+def check_files(masters: Sequence[AssignmentSource]) -> dict[str, bytes]:
     """The files of `chapters/` that these assignments need, by their path inside the package."""
     from grader.checks import catalogue
 
@@ -57,7 +57,7 @@ def check_files(masters: Sequence[Master]) -> dict[str, bytes]:
     return {f"{Path(name).parent.as_posix()}/__init__.py": b"" for name in files} | files
 
 
-def _built_in_names(master: Master) -> set[str]:
+def _built_in_names(master: AssignmentSource) -> set[str]:
     """The exercises that it names, but for the teacher's own, which may be called as one of ours is."""
     files = [master.files.get(TEACHERS_FILE), master.private_files.get(f"{PRIVATE_FOLDER}/{TEACHERS_FILE}")]
     checks = b"\n".join(filter(None, files)).decode(errors="replace")

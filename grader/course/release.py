@@ -32,7 +32,7 @@ from grader.notebook.schemes import model_answer
 
 
 @dataclass(frozen=True)
-class Master:
+class AssignmentSource:
     """The trusted form of an assignment, as its source stands now."""
 
     assignment: str
@@ -61,13 +61,13 @@ def write_release(course: Course, assignment: str) -> Path:
     return course.release(assignment)
 
 
-def load_master(course: Course, assignment: str) -> Master:
+def load_source(course: Course, assignment: str) -> AssignmentSource:
     refresh_record(course.source(assignment), course.layout.ignore)
     source = shaping_files(course, assignment)
     released, with_hidden = _converted(course, assignment, source)
     files = {name: data for name, data in source.items() if not name.endswith(".ipynb") and name[:3] != "../"}
     private = {name: files.pop(name) for name in list(files) if name.startswith(f"{PRIVATE_FOLDER}/")}
-    return Master(
+    return AssignmentSource(
         assignment,
         released,
         with_hidden,
@@ -79,7 +79,7 @@ def load_master(course: Course, assignment: str) -> Master:
     )
 
 
-def solved_notebook(master: Master, name: str) -> NotebookNode:
+def solved_notebook(master: AssignmentSource, name: str) -> NotebookNode:
     """The student version with the solution in every answer cell, as a perfect student would hand it in."""
     answers = {
         cell.metadata.nbgrader.grade_id: model_answer(cell.source)

@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 
 from grader.course.folder import Course
 from grader.course.settings import as_seconds, execute_setting
-from grader.engine.brief import Rules, cell_key
+from grader.engine.spec import Rules, cell_key
 
 
 def rules_for(course: Course, assignment: str, notebooks: Mapping[str, NotebookNode]) -> Rules:

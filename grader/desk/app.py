@@ -12,11 +12,11 @@ from grader.desk.state import Desk
 from grader.desk.views import answers, downloads, markers, overview, questions, similar, students
 from grader.desk.views.finding import url_of
 from grader.errors import UsageError
-from grader.gradebook.lateness import clock
 from grader.notebook.markup import encodable
-from grader.reports.comments import comment_html
-from grader.reports.pages import code_spans, notebook_css, points
-from grader.reports.verdicts import exercise_name
+from grader.pages.comments import comment_html
+from grader.pages.pages import code_spans, notebook_css, points
+from grader.pages.verdicts import exercise_name
+from grader.record.lateness import clock
 
 MAX_UPLOAD_BYTES = 200_000_000
 
@@ -25,7 +25,7 @@ def create_app(desk: Desk) -> Flask:
     app = Flask("grader.desk")
     app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES)
     app.jinja_options = {
-        "loader": ChoiceLoader([PackageLoader("grader.desk"), PackageLoader("grader.reports")]),
+        "loader": ChoiceLoader([PackageLoader("grader.desk"), PackageLoader("grader.pages")]),
         "undefined": StrictUndefined,
         "finalize": _encodable,
         "trim_blocks": True,

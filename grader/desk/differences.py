@@ -7,12 +7,12 @@ from difflib import SequenceMatcher
 
 from grader.course.folder import Course
 from grader.desk.notebooks import RawCell, Work, id_of, role_of, stored
-from grader.gradebook.facts import HandIn
-from grader.gradebook.standings import Standing
 from grader.notebook.markup import typed_source
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import parse
-from grader.reports.similarity import Passage
+from grader.pages.similarity import Passage
+from grader.record.facts import HandIn
+from grader.record.grades import StudentGrade
 
 MAX_LINES = 400  # Of one side of one passage.
 MAX_VERSIONS = 10
@@ -26,7 +26,7 @@ class Comparison:
     passages: Sequence[Passage]
 
 
-def comparisons(course: Course, standing: Standing) -> Iterator[Comparison]:
+def comparisons(course: Course, standing: StudentGrade) -> Iterator[Comparison]:
     """The right side is always the one that counts."""
     counted = standing.hand_in
     numbered = list(enumerate(standing.hand_ins, 1))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from grader.errors import UsageError
 from grader.files import sha256
-from grader.gradebook.facts import Comment, Fact, Mark, Question, RubricItem
-from grader.gradebook.standings import Score, Standing
+from grader.record.facts import Comment, Fact, Mark, Question, RubricItem
+from grader.record.grades import Score, StudentGrade
 
 MAX_COMMENT_CHARS = 20_000
 _NUMBER = re.compile(r"[-+]?(\d{1,6}([.,]\d*)?|[.,]\d+)")
@@ -111,7 +111,7 @@ def version_of(*scores: Score) -> str:
     return sha256(ascii(seen).encode())[:16]
 
 
-def facts_for(given: Given, standing: Standing, score: Score, marker: str) -> Iterator[Fact]:
+def facts_for(given: Given, standing: StudentGrade, score: Score, marker: str) -> Iterator[Fact]:
     """None if the record says so already, so a save that is sent twice counts once."""
     old, mark, question = given_in(score), score.mark, score.question
     student, cell, answer = standing.hand_in.student, question.cell, score.answer

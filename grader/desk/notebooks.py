@@ -14,15 +14,15 @@ from nbformat import NotebookNode
 
 from grader.course.folder import Course
 from grader.errors import UsageError
-from grader.gradebook.facts import Question
-from grader.gradebook.standings import Standing
-from grader.gradebook.views import store_of
 from grader.notebook.cells import grading, is_answer
 from grader.notebook.markup import attachments_of, is_live, our_metadata, text_in, typed_source
 from grader.notebook.reading import MAX_CELLS, part
 from grader.notebook.schemes import Scheme, model_answer, scheme_of
-from grader.reports.cell_html import cell_html, code_html, plain_html, prose_html, source_html
-from grader.reports.verdicts import exercise_name
+from grader.pages.cell_html import cell_html, code_html, plain_html, prose_html, source_html
+from grader.pages.verdicts import exercise_name
+from grader.record.facts import Question
+from grader.record.grades import StudentGrade
+from grader.record.views import store_of
 from grader.submissions.store import Lost
 
 RawCell = Mapping[str, Any]
@@ -82,7 +82,7 @@ def _prompt(above: Sequence[NotebookNode], folder: Path) -> Markup:
 class Work:
     """One student's notebooks as they were graded, and the files beside them."""
 
-    def __init__(self, course: Course, standing: Standing) -> None:
+    def __init__(self, course: Course, standing: StudentGrade) -> None:
         self._course, self._standing = course, standing
         self._files = _Files(course, standing)
 
@@ -151,7 +151,7 @@ def id_of(cell: RawCell) -> str:
 class _Files(Mapping[str, bytes]):
     """The student's files, and else the assignment's. Only those that a cell shows are read."""
 
-    def __init__(self, course: Course, standing: Standing) -> None:
+    def __init__(self, course: Course, standing: StudentGrade) -> None:
         self._course, self._digests = course, standing.hand_in.files
         self._given = course.release(standing.assignment).resolve()
 

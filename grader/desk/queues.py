@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from grader.desk.marks import given_in
 from grader.engine.results import Cell
-from grader.gradebook.book import Book
-from grader.gradebook.facts import GROUP
-from grader.gradebook.standings import Score, Standing
+from grader.record.assignment import AssignmentRecord
+from grader.record.facts import GROUP
+from grader.record.grades import Score, StudentGrade
 
 
-def _likeness(standing: Standing, score: Score) -> str:
+def _likeness(standing: StudentGrade, score: Score) -> str:
     """The same for answers that can be marked as one: equal ones, and code with the same named mistake."""
     if standing.hand_in.problem:
         return f"unreadable {standing.hand_in.key}"
@@ -20,7 +20,7 @@ def _likeness(standing: Standing, score: Score) -> str:
     return f"answer {score.answer} {score.auto}"
 
 
-def is_waiting(standing: Standing, score: Score) -> bool:
+def is_waiting(standing: StudentGrade, score: Score) -> bool:
     """Whether it has no points, or a mark that is in doubt."""
     return score.points is None or any(reason.cell == score.question.cell for reason in standing.reasons)
 
@@ -35,7 +35,7 @@ class Queue:
         self.comments: Counter[str] = Counter()
         self.first_used: dict[str, int] = {}  # For each comment, the id of a fact.
 
-    def add(self, handle: str, standing: Standing, score: Score) -> None:
+    def add(self, handle: str, standing: StudentGrade, score: Score) -> None:
         insort(self.handles, handle)
         if is_waiting(standing, score):
             insort(self.waiting, handle)
@@ -45,7 +45,7 @@ class Queue:
             self.comments[text] += 1
             self.first_used[text] = min(self.first_used.get(text, fact), fact)
 
-    def remove(self, handle: str, standing: Standing, score: Score) -> None:
+    def remove(self, handle: str, standing: StudentGrade, score: Score) -> None:
         del self.handles[bisect_left(self.handles, handle)]
         if is_waiting(standing, score):
             del self.waiting[bisect_left(self.waiting, handle)]
@@ -69,14 +69,14 @@ class Queue:
 class ClassWork:
     """One standing for each student or group, under a handle that gives no name away."""
 
-    def __init__(self, book: Book, sign: Callable[..., str]) -> None:
+    def __init__(self, book: AssignmentRecord, sign: Callable[..., str]) -> None:
         self.book, self._sign = book, sign
-        self.standings: dict[str, Standing] = {}
+        self.standings: dict[str, StudentGrade] = {}
         self.queues: dict[Cell, Queue] = defaultdict(Queue)
         self._digest: str | None = None
         self._last_fact = 0
 
-    def handle(self, standing: Standing) -> str:
+    def handle(self, standing: StudentGrade) -> str:
         owner = GROUP + standing.group if standing.group else standing.student
         return self._sign("handle", self.book.assignment, owner)[:12]
 
@@ -94,7 +94,7 @@ class ClassWork:
         self._put(found)
         self._digest, self._last_fact = digest, last
 
-    def fresh(self, *handles: str) -> list[Standing]:
+    def fresh(self, *handles: str) -> list[StudentGrade]:
         self._put(self.book.standings([self.standings[handle].student for handle in handles]))
         return [self.standings[handle] for handle in handles]
 
@@ -118,7 +118,7 @@ class ClassWork:
             key=lambda handle: self.standings[handle].student,
         )
 
-    def _put(self, standings: Iterable[Standing]) -> None:
+    def _put(self, standings: Iterable[StudentGrade]) -> None:
         for standing in standings:
             handle = self.handle(standing)
             if old := self.standings.get(handle):
@@ -129,5 +129,5 @@ class ClassWork:
                 self.queues[score.question.cell].add(handle, standing, score)
 
 
-def _queued(standing: Standing) -> list[Score]:
+def _queued(standing: StudentGrade) -> list[Score]:
     return standing.graded_scores if standing.run and not standing.hand_in.problem else []

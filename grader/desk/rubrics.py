@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from grader.desk.marks import read_points, read_text, total_of
 from grader.errors import UsageError
 from grader.files import sha256
-from grader.gradebook.book import Book
-from grader.gradebook.facts import Question, RubricItem
-from grader.gradebook.standings import Score, moved
 from grader.notebook.schemes import Scheme
+from grader.record.assignment import AssignmentRecord
+from grader.record.facts import Question, RubricItem
+from grader.record.grades import Score, moved
 
 MAX_ITEMS = 50
 
@@ -25,7 +25,7 @@ class Row:
     removed: bool = False
 
 
-def rubric_of(book: Book, question: Question, scheme: Scheme) -> list[RubricItem]:
+def rubric_of(book: AssignmentRecord, question: Question, scheme: Scheme) -> list[RubricItem]:
     """An item with no `id` is not in the record yet."""
     terms, cell = book.terms, question.cell
     if items := [item for (place, _), item in terms.rubric.items() if place == cell]:

@@ -17,7 +17,7 @@ from grader.desk.app import MAX_UPLOAD_BYTES, create_app
 from grader.desk.state import Desk
 from grader.errors import UsageError
 from grader.files import scratch_folder
-from grader.gradebook.opening import open_record
+from grader.record.opening import open_record
 
 PORT = 8642  # The same each time, since a browser keeps unsaved typing by address.
 _log = logging.getLogger(__name__)

@@ -17,11 +17,11 @@ from grader.desk.holds import Holds
 from grader.desk.links import Links
 from grader.desk.notebooks import Asked, asked_in
 from grader.desk.queues import ClassWork
-from grader.gradebook.book import Book
-from grader.gradebook.facts import Question
-from grader.gradebook.opening import handed_in, open_book
-from grader.gradebook.record import Record
 from grader.notebook.cells import is_answer
+from grader.record.assignment import AssignmentRecord
+from grader.record.database import Record
+from grader.record.facts import Question
+from grader.record.opening import handed_in, open_book
 
 LOOK_SECONDS = 2.0  # Between looks at the source and the settings, which the teacher may edit.
 
@@ -62,7 +62,9 @@ class Desk:
             if everyone or time.monotonic() > self._looked_at.get(assignment, 0) + LOOK_SECONDS:
                 self._look_at_files(assignment)
             if assignment not in self._classes:
-                self._classes[assignment] = ClassWork(Book(self._record, assignment), self.links.sign)
+                self._classes[assignment] = ClassWork(
+                    AssignmentRecord(self._record, assignment), self.links.sign
+                )
             self._classes[assignment].catch_up(everyone)
             yield self._classes[assignment]
 
@@ -89,7 +91,7 @@ class Desk:
         """Waits for the request that has the record, and lets no other begin."""
         self._lock.acquire()
 
-    def _source(self, book: Book) -> _Source:
+    def _source(self, book: AssignmentRecord) -> _Source:
         assignment, digest = book.assignment, book.terms.digest
         if assignment not in self._sources or self._sources[assignment].digest != digest:
             notebooks = {}

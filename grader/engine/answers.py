@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from grader.engine.brief import Brief, Task
 from grader.engine.results import Cell
+from grader.engine.spec import GradingSpec, Task
 from grader.files import digest_of, sha256
 from grader.notebook.cells import grading, is_answer, is_banner, is_test, tags_of
 from grader.notebook.reading import parse, part, text_of
@@ -25,25 +25,25 @@ Plain = Mapping[str, Any]  # Making nodes of a notebook takes longer than readin
 Work = Mapping[str, tuple[Plain, Repaired]]  # Each notebook as handed in, and as repaired.
 
 
-def read_work(brief: Brief, task: Task) -> Work:
+def read_work(spec: GradingSpec, task: Task) -> Work:
     work = {}
-    for name, release in brief.notebooks.items():
+    for name, release in spec.notebooks.items():
         if name in task.notebooks:
             submitted = parse(task.notebooks[name], f"{name}.ipynb")
-            work[name] = submitted, repair(submitted, release, skips_demos=bool(brief.checks))
+            work[name] = submitted, repair(submitted, release, skips_demos=bool(spec.checks))
     return work
 
 
-def read_answers(brief: Brief, task: Task) -> dict[Cell, str | None]:
+def read_answers(spec: GradingSpec, task: Task) -> dict[Cell, str | None]:
     """`Graded.answers`, without running anything."""
-    return answers_in(brief, task, read_work(brief, task))
+    return answers_in(spec, task, read_work(spec, task))
 
 
-def answers_in(brief: Brief, task: Task, work: Work) -> dict[Cell, str | None]:
+def answers_in(spec: GradingSpec, task: Task, work: Work) -> dict[Cell, str | None]:
     """For every cell that can get a mark or a comment; None where there is nothing to mark."""
     answers: dict[Cell, str | None] = {}
     all_files = digest_of(task.files)
-    for name, release in brief.notebooks.items():
+    for name, release in spec.notebooks.items():
         submitted, repaired = work.get(name, (None, None))
         written = (
             {grading(cell).get("grade_id"): cell for cell in repaired.notebook.cells} if repaired else {}

@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import chain
 
-from grader.engine.brief import Brief, Task, points_by_test
 from grader.engine.pools import Pool, finished, local_pool
 from grader.engine.results import Cell, CellResult, Graded
+from grader.engine.spec import GradingSpec, Task, points_by_test
 from grader.errors import UsageError
 from grader.notebook.notes import Note
 
@@ -16,13 +16,13 @@ _log = logging.getLogger(__name__)
 
 
 def score_class(
-    brief: Brief, solution: Task, tasks: Iterable[Task], jobs: int, scheduler: str | None = None
+    spec: GradingSpec, solution: Task, tasks: Iterable[Task], jobs: int, scheduler: str | None = None
 ) -> Generator[Graded, None, None]:
     """Each task's result, as they finish. None is let through until the solution's own is known."""
     held, shortfalls, notices = [], None, {""}
-    with _pool(brief, jobs, scheduler) as pool:
+    with _pool(spec, jobs, scheduler) as pool:
         for student, outcome in finished(pool, chain([solution], tasks)):
-            graded = outcome if isinstance(outcome, Graded) else after_fault(student, brief, outcome)
+            graded = outcome if isinstance(outcome, Graded) else after_fault(student, spec, outcome)
             if graded.notice not in notices:
                 notices.add(graded.notice)
                 _log.warning("%s", graded.notice)
@@ -34,9 +34,9 @@ def score_class(
                 yield where_sound(held.pop(0), shortfalls)
 
 
-def after_fault(student: str, brief: Brief, error: BaseException) -> Graded:
+def after_fault(student: str, spec: GradingSpec, error: BaseException) -> Graded:
     cause = f"The grader failed on this notebook, through no fault of yours: {type(error).__name__}: {error}"
-    tests = points_by_test(brief.notebooks)
+    tests = points_by_test(spec.notebooks)
     return Graded(student, tuple(CellResult(*cell, "not graded", None, tests[cell], cause) for cell in tests))
 
 
@@ -72,13 +72,13 @@ def where_sound(graded: Graded, shortfalls: Mapping[Cell, CellResult]) -> Graded
     return replace(graded, cells=tuple(cells), notes=graded.notes + notes)
 
 
-def _pool(brief: Brief, jobs: int, scheduler: str | None) -> AbstractContextManager[Pool]:
+def _pool(spec: GradingSpec, jobs: int, scheduler: str | None) -> AbstractContextManager[Pool]:
     if scheduler is None:
-        return local_pool(brief, jobs)
+        return local_pool(spec, jobs)
     try:
         from grader.engine.cluster import cluster_pool
     except ImportError as error:
         raise UsageError(
             "--scheduler needs Dask. Install it with: pip install 'dask[distributed]'"
         ) from error
-    return cluster_pool(brief, scheduler)
+    return cluster_pool(spec, scheduler)

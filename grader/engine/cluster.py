@@ -9,10 +9,10 @@ from contextlib import ExitStack, contextmanager
 
 from distributed import Client, Worker, WorkerPlugin, get_worker
 
-from grader.engine.brief import Brief, Task, code_digest
 from grader.engine.judges import judge_for
 from grader.engine.pools import Pool, kernels_for
 from grader.engine.results import Graded
+from grader.engine.spec import GradingSpec, Task, code_digest
 from grader.engine.task import perform
 from grader.errors import UsageError
 from grader.runner import RunnerError
@@ -24,13 +24,13 @@ _log = logging.getLogger(__name__)
 class _Post(WorkerPlugin):
     """Dask sets this up on every worker, also on one that joins late."""
 
-    def __init__(self, brief: Brief) -> None:
-        self.brief = brief
+    def __init__(self, spec: GradingSpec) -> None:
+        self.spec = spec
 
     def setup(self, worker: Worker) -> None:
         self.stack = ExitStack()
-        self.kernels = self.stack.enter_context(kernels_for(self.brief))
-        self.judge = self.stack.enter_context(judge_for(self.brief, self.kernels))
+        self.kernels = self.stack.enter_context(kernels_for(self.spec))
+        self.judge = self.stack.enter_context(judge_for(self.spec, self.kernels))
 
     def teardown(self, worker: Worker) -> None:
         self.stack.close()
@@ -39,9 +39,9 @@ class _Post(WorkerPlugin):
 def _perform_at(post: str, task: Task) -> Graded:
     plugin = get_worker().plugins[post]
     assert isinstance(plugin, _Post)
-    if plugin.brief.code != code_digest(bool(plugin.brief.checks)):
+    if plugin.spec.code != code_digest(bool(plugin.spec.checks)):
         raise RunnerError("a worker has another version of the grader or of torch than the teacher")
-    return perform(plugin.brief, task, plugin.kernels, plugin.judge)
+    return perform(plugin.spec, task, plugin.kernels, plugin.judge)
 
 
 class _ClusterPool:
@@ -72,15 +72,15 @@ class _ClusterPool:
 
 
 @contextmanager
-def cluster_pool(brief: Brief, address: str) -> Iterator[Pool]:
+def cluster_pool(spec: GradingSpec, address: str) -> Iterator[Pool]:
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UsageError(f"No Dask scheduler answers at {address}: {error}") from error
     # Named after the course folder, so that the next run replaces what a killed run left on the workers.
-    post = f"grader-{hashlib.sha256(repr(brief.hidden[0]).encode()).hexdigest()[:16]}"
+    post = f"grader-{hashlib.sha256(repr(spec.hidden[0]).encode()).hexdigest()[:16]}"
     with client:
-        client.register_plugin(_Post(brief), name=post)
+        client.register_plugin(_Post(spec), name=post)
         try:
             yield _ClusterPool(client, post)
         finally:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from nbformat import NotebookNode
 
 from grader.engine.attempt import Attempt, Job
-from grader.engine.mishaps import undefined_names
+from grader.engine.earlier_errors import undefined_names
 from grader.notebook.cells import is_answer, is_demo, is_test
 from grader.notebook.repair.statements import statements
 from grader.runner import Outcome
@@ -19,7 +19,7 @@ _NOT_FOUND = re.compile("ModuleNotFoundError|FileNotFoundError")
 
 def misses_a_demo(job: Job, notebook: NotebookNode, attempt: Attempt) -> bool:
     """Whether the student's code may rest on a skipped cell. It worked for them, so it must here."""
-    exercises = set(job.brief.checks.values())
+    exercises = set(job.spec.checks.values())
     stuck = [notebook.cells[place] for place in _stuck(notebook, attempt, exercises)]
     if any(is_test(cell) or is_answer(cell) for cell in stuck):
         return True
@@ -40,7 +40,7 @@ def excuse_scratch_cells(job: Job, notebook: NotebookNode, attempt: Attempt) -> 
     """The outcomes, without the errors that only the skipping has caused."""
     text = "This cell uses a name from a demonstration, which grading skips. That cost no points.\n"
     excuse = Outcome("ok", outputs=({"output_type": "stream", "name": "stdout", "text": text},))
-    places = _stuck(notebook, attempt, job.brief.checks.values())
+    places = _stuck(notebook, attempt, job.spec.checks.values())
     return {**attempt.outcomes, **dict.fromkeys(places, excuse)}
 
 

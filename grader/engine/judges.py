@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
-from grader.engine.brief import Brief
 from grader.engine.signals import REACHED
+from grader.engine.spec import GradingSpec
 from grader.files import scratch_folder
 from grader.runner import DATA_MIME, Folder, Kernels, Limits, Outcome, Runner, Step
 from grader.runner.folder import lay_files
@@ -31,11 +31,11 @@ class NoVerdict(Exception):
 
 
 @contextmanager
-def judge_for(brief: Brief, kernels: Kernels) -> Iterator[Judge]:
+def judge_for(spec: GradingSpec, kernels: Kernels) -> Iterator[Judge]:
     """It can be pickled until its first use. Its files come from the teacher, never from a submission."""
-    files = {**brief.files, **brief.private_files} if brief.checks else {}
+    files = {**spec.files, **spec.private_files} if spec.checks else {}
     if kernels.isolated:
-        limits = replace(brief.limits, memory_mb=max(brief.limits.memory_mb, Limits.memory_mb))
+        limits = replace(spec.limits, memory_mb=max(spec.limits.memory_mb, Limits.memory_mb))
         judge = _JudgeApart(kernels, Folder(files), replace(limits, notebook_seconds=_JUDGING_SECONDS))
         with closing(judge):
             yield judge

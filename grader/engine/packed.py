@@ -1,4 +1,4 @@
-"""A brief and its solution as plain files, for an engine on a machine that has no course folder."""
+"""A grading spec and its solution as plain files, for an engine on a machine that has no course folder."""
 
 import json
 from collections.abc import Mapping
@@ -7,35 +7,35 @@ from pathlib import Path
 
 from nbformat import NotebookNode, from_dict
 
-from grader.engine.brief import Brief, Rules, Task, checks_among, kernel_of
+from grader.engine.spec import GradingSpec, Rules, Task, checks_among, kernel_of
 from grader.runner import Limits
 
 
-def pack(brief: Brief, solution: Task) -> dict[str, bytes]:
+def pack(spec: GradingSpec, solution: Task) -> dict[str, bytes]:
     """It leaves out what is true only of this machine: hidden and shared folders."""
     told = {
-        "tests": [[*cell, source] for cell, source in brief.tests.items()],
-        "executable": sorted(brief.executable),
-        "rules": asdict(brief.rules),
-        "limits": asdict(brief.limits),
-        "preload": brief.preload,
-        "sandbox": brief.sandbox,
+        "tests": [[*cell, source] for cell, source in spec.tests.items()],
+        "executable": sorted(spec.executable),
+        "rules": asdict(spec.rules),
+        "limits": asdict(spec.limits),
+        "preload": spec.preload,
+        "sandbox": spec.sandbox,
     }
     parts: dict[str, Mapping[str, bytes]] = {
-        "release": {f"{name}.ipynb": json.dumps(each).encode() for name, each in brief.notebooks.items()},
+        "release": {f"{name}.ipynb": json.dumps(each).encode() for name, each in spec.notebooks.items()},
         "solution": {f"{name}.ipynb": data for name, data in solution.notebooks.items()},
-        "files": brief.files,
-        "private": brief.private_files,
+        "files": spec.files,
+        "private": spec.private_files,
     }
     files = {f"{part}/{name}": data for part, each in parts.items() for name, data in each.items()}
-    return files | {"brief.json": json.dumps(told, indent=1).encode()}
+    return files | {"spec.json": json.dumps(told, indent=1).encode()}
 
 
-def unpack(folder: Path, key: bytes) -> tuple[Brief, Task]:
-    told = json.loads((folder / "brief.json").read_bytes())
+def unpack(folder: Path, key: bytes) -> tuple[GradingSpec, Task]:
+    told = json.loads((folder / "spec.json").read_bytes())
     notebooks, files = packed_release(folder), _files(folder / "files")
     tests = {(notebook, grade_id): source for notebook, grade_id, source in told["tests"]}
-    brief = Brief(
+    spec = GradingSpec(
         notebooks=notebooks,
         tests=tests,
         checks=checks_among(notebooks, tests),
@@ -49,7 +49,7 @@ def unpack(folder: Path, key: bytes) -> tuple[Brief, Task]:
         sandbox=told["sandbox"],
     )
     solved = {name: (folder / "solution" / f"{name}.ipynb").read_bytes() for name in notebooks}
-    return brief, Task("", key, solved, files)
+    return spec, Task("", key, solved, files)
 
 
 def packed_release(folder: Path) -> dict[str, NotebookNode]:

@@ -4,9 +4,9 @@ import builtins
 import re
 from functools import partial
 
-from grader.engine.brief import Brief
 from grader.engine.results import Cell, CellResult
 from grader.engine.signals import EQUALS_EVERYTHING
+from grader.engine.spec import GradingSpec
 from grader.runner import Outcome
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -14,11 +14,12 @@ _ASSERT = re.compile(r"^ *(assert\b.*)", re.MULTILINE)
 
 
 def witness_call(source: str, receipt: str) -> str:
-    return f"__import__('grader.engine.witness').engine.witness.Witness({source!r}, {receipt!r}) and None"
+    monitor = "__import__('grader.engine.assert_monitor').engine.assert_monitor"
+    return f"{monitor}.Witness({source!r}, {receipt!r}) and None"
 
 
 def score(
-    test: Cell, points: float, outcome: Outcome, receipt: str, brief: Brief, hidden: bool
+    test: Cell, points: float, outcome: Outcome, receipt: str, spec: GradingSpec, hidden: bool
 ) -> CellResult:
     """`hidden` is whether a part of the test is not for the student's eyes."""
     result = partial(CellResult, *test, max_score=points)
@@ -27,11 +28,11 @@ def score(
         return result("not attempted", 0.0)
     if name:
         return result("wrong", 0.0, message=_explain_error(outcome, hidden))
-    if outcome.ending != "ok" or not (brief.kernel_name or receipt in outcome.data):
+    if outcome.ending != "ok" or not (spec.kernel_name or receipt in outcome.data):
         return result("wrong", 0.0, message="The test was not seen to reach its end.")
     earned = points
     for output in outcome.outputs:
-        if output.get("name") == "stderr" and _is_complaint(output["text"], brief):
+        if output.get("name") == "stderr" and _is_complaint(output["text"], spec):
             said = ". Some tests here are hidden." if hidden else f": {_shortened(output['text'])}"
             return result("wrong", 0.0, message=f"The test reported a failure on stderr{said}")
         if output["output_type"] == "execute_result":
@@ -42,11 +43,11 @@ def score(
     return result("right" if earned == points else "partly right" if earned else "wrong", earned)
 
 
-def _is_complaint(text: str, brief: Brief) -> bool:
+def _is_complaint(text: str, spec: GradingSpec) -> bool:
     """A Python kernel has taken its warnings off stderr already. Of another, we know only the wording."""
-    if brief.kernel_name and re.match(r"\W*warning", text, re.IGNORECASE):
+    if spec.kernel_name and re.match(r"\W*warning", text, re.IGNORECASE):
         return False
-    return not (brief.rules.ignored_stderr and re.search(brief.rules.ignored_stderr, text))
+    return not (spec.rules.ignored_stderr and re.search(spec.rules.ignored_stderr, text))
 
 
 def _partial_credit(shown: str, points: float) -> float:

@@ -12,13 +12,13 @@ from typing import Protocol
 
 import psutil
 
-from grader.engine.brief import Brief, Task
 from grader.engine.judges import Judge, judge_for
 from grader.engine.results import Graded
+from grader.engine.spec import GradingSpec, Task
 from grader.engine.task import perform
 from grader.runner import Kernels, start_kernels
 
-_post: list[tuple[Brief, Kernels, Judge]] = []  # In a worker: what all its tasks have in common.
+_post: list[tuple[GradingSpec, Kernels, Judge]] = []  # In a worker: what all its tasks have in common.
 
 
 class Pool(Protocol):
@@ -46,9 +46,9 @@ def finished(pool: Pool, tasks: Iterable[Task]) -> Iterator[tuple[str, Graded | 
                 yield task.student, error or future.result()
 
 
-def kernels_for(brief: Brief) -> AbstractContextManager[Kernels]:
+def kernels_for(spec: GradingSpec) -> AbstractContextManager[Kernels]:
     return start_kernels(
-        brief.preload, brief.hidden, brief.kernel_name, brief.sandbox, brief.shared, brief.kernel_user
+        spec.preload, spec.hidden, spec.kernel_name, spec.sandbox, spec.shared, spec.kernel_user
     )
 
 
@@ -58,19 +58,19 @@ def cores() -> int:
 
 
 class _LocalPool:
-    def __init__(self, brief: Brief, kernels: Kernels, judge: Judge, jobs: int) -> None:
-        self._brief, self._kernels, self._judge, self._jobs = brief, kernels, judge, jobs
+    def __init__(self, spec: GradingSpec, kernels: Kernels, judge: Judge, jobs: int) -> None:
+        self._spec, self._kernels, self._judge, self._jobs = spec, kernels, judge, jobs
         self.executor = self._start()
 
     def _start(self) -> ProcessPoolExecutor:
         forks = "forkserver" in multiprocessing.get_all_start_methods()
         context = multiprocessing.get_context("forkserver" if forks else "spawn")
-        judge = ["grader.checks.remote"] if self._brief.checks and not self._kernels.isolated else []
+        judge = ["grader.checks.remote"] if self._spec.checks and not self._kernels.isolated else []
         context.set_forkserver_preload(
-            ["grader.quick_imports", __name__, self._brief.finish.__module__, *judge]
+            ["grader.quick_imports", __name__, self._spec.finish.__module__, *judge]
         )
         return ProcessPoolExecutor(
-            self._jobs, context, _become_worker, (self._brief, self._kernels, self._judge)
+            self._jobs, context, _become_worker, (self._spec, self._kernels, self._judge)
         )
 
     def submit(self, task: Task) -> Future[Graded]:
@@ -85,9 +85,9 @@ class _LocalPool:
 
 
 @contextmanager
-def local_pool(brief: Brief, jobs: int) -> Iterator[Pool]:
-    with kernels_for(brief) as kernels, judge_for(brief, kernels) as judge:
-        pool = _LocalPool(brief, kernels, judge, jobs)
+def local_pool(spec: GradingSpec, jobs: int) -> Iterator[Pool]:
+    with kernels_for(spec) as kernels, judge_for(spec, kernels) as judge:
+        pool = _LocalPool(spec, kernels, judge, jobs)
         try:
             yield pool
         finally:
@@ -95,16 +95,16 @@ def local_pool(brief: Brief, jobs: int) -> Iterator[Pool]:
 
 
 def _perform(task: Task) -> Graded:
-    brief, kernels, judge = _post[0]
-    return perform(brief, task, kernels, judge)
+    spec, kernels, judge = _post[0]
+    return perform(spec, task, kernels, judge)
 
 
-def _become_worker(brief: Brief, kernels: Kernels, judge: Judge) -> None:
+def _become_worker(spec: GradingSpec, kernels: Kernels, judge: Judge) -> None:
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    _post.append((brief, kernels, judge))
+    _post.append((spec, kernels, judge))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer.
     threading.Thread(target=follow_parent, daemon=True).start()

@@ -7,10 +7,10 @@ from typing import Any
 from nbformat import NotebookNode
 
 from grader.engine.attempt import Attempt, Job
-from grader.engine.brief import is_skipped
 from grader.engine.demos import excuse_scratch_cells, misses_a_demo
-from grader.engine.mishaps import explain
+from grader.engine.earlier_errors import explain
 from grader.engine.results import CellResult
+from grader.engine.spec import is_skipped
 from grader.notebook.notes import Note
 from grader.notebook.repair import as_handed_in
 
@@ -26,23 +26,23 @@ class Scored:
 
 def score_notebook(job: Job, notebook: NotebookNode, submitted: Mapping[str, Any], in_doubt: bool) -> Scored:
     # Demonstrations are a convention of courses with checks. Elsewhere every cell runs, as under nbgrader.
-    with_demos = not job.brief.checks
+    with_demos = not job.spec.checks
     attempt = job.attempt(notebook, with_demos)
     if not with_demos and misses_a_demo(job, notebook, attempt):
         attempt = job.attempt(notebook, with_demos := True)
     doubtful: list[int] = []
-    if (stopped := _stopped(attempt)) and not job.brief.for_learner:
+    if (stopped := _stopped(attempt)) and not job.spec.for_learner:
         attempt = job.attempt(notebook, with_demos)
         doubtful = [at for at in _stopped(attempt) if at not in stopped or attempt.outcomes[at].doubtful]
     results, notes = explain(job, notebook, attempt)
-    if not job.brief.checks:
-        literal = as_handed_in(submitted, job.brief.notebooks[job.name])
+    if not job.spec.checks:
+        literal = as_handed_in(submitted, job.spec.notebooks[job.name])
         if _code(job, literal) != _code(job, notebook):
             notes += _undo_harm(job, literal, results)
     for place, result in results.items():
         if (in_doubt or (doubtful and place >= doubtful[0])) and result.state != "right":
             results[place] = result.withheld(_MACHINE)
-        elif result.state == "recorded" and not job.brief.for_learner:
+        elif result.state == "recorded" and not job.spec.for_learner:
             results[place] = result.withheld("The private check for this question is missing.")
     outcomes = attempt.outcomes if with_demos else excuse_scratch_cells(job, notebook, attempt)
     return Scored(
@@ -56,7 +56,7 @@ def _stopped(attempt: Attempt) -> list[int]:
 
 def _code(job: Job, notebook: NotebookNode) -> list[str]:
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    return [text for cell in cells if (text := cell.source.strip()) and not is_skipped(cell, job.brief.rules)]
+    return [text for cell in cells if (text := cell.source.strip()) and not is_skipped(cell, job.spec.rules)]
 
 
 def _undo_harm(job: Job, literal: NotebookNode, results: dict[int, CellResult]) -> list[Note]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode, from_dict
 
-from grader.engine.brief import Brief, Rules, Task, checks_among, kernel_of
+from grader.engine.spec import GradingSpec, Rules, Task, checks_among, kernel_of
 from grader.errors import UsageError
 from grader.notebook.cells import grading, is_test
 from grader.notebook.notes import Unreadable
@@ -23,7 +23,7 @@ from grader.student.releases import releases_near
 _MOST_FILES, _MOST_BYTES = 2000, 200_000_000
 
 
-def prepare(file: Path, cell_seconds: float) -> tuple[Brief, Task, str, list[str]]:
+def prepare(file: Path, cell_seconds: float) -> tuple[GradingSpec, Task, str, list[str]]:
     """What the teacher's engine will be given, the notebook's name in it, and where the two may differ."""
     try:
         data = file.read_bytes()
@@ -65,7 +65,7 @@ def prepare(file: Path, cell_seconds: float) -> tuple[Brief, Task, str, list[str
         for each, notebook in notebooks.items()
         for cell in filter(is_test, notebook.cells)
     }
-    brief = Brief(
+    spec = GradingSpec(
         notebooks=notebooks,
         tests=tests,
         checks=checks_among(notebooks, tests),
@@ -77,7 +77,7 @@ def prepare(file: Path, cell_seconds: float) -> tuple[Brief, Task, str, list[str
         for_learner=True,
     )
     handed_in = {each: files.pop(f"{each}.ipynb") for each in notebooks if f"{each}.ipynb" in files}
-    return brief, Task("learner", secrets.token_bytes(16), handed_in | {name: data}, files), name, warnings
+    return spec, Task("learner", secrets.token_bytes(16), handed_in | {name: data}, files), name, warnings
 
 
 def _release_of(own: NotebookNode, file: Path) -> tuple[Path, str] | None:

@@ -10,8 +10,8 @@ from pathlib import Path
 from nbformat import NotebookNode, from_dict
 
 from grader.engine.answers import read_work
-from grader.engine.brief import Brief
 from grader.engine.results import Graded
+from grader.engine.spec import GradingSpec
 from grader.engine.task import perform, working_folder
 from grader.errors import UsageError
 from grader.notebook.cells import (
@@ -32,39 +32,39 @@ _HEADING = re.compile(r"^#+ +(.*\S)", re.MULTILINE)
 
 def score_notebook(file: Path, cell_seconds: float) -> Scorecard:
     """The card has no marks if the notebook has nothing to check."""
-    brief, task, name, warnings = prepare(file, cell_seconds)
-    if not any(notebook == name for notebook, _ in brief.tests):
+    spec, task, name, warnings = prepare(file, cell_seconds)
+    if not any(notebook == name for notebook, _ in spec.tests):
         return Scorecard(file)
     try:
-        graded = perform(brief, task, _kernels(brief))
+        graded = perform(spec, task, _kernels(spec))
     except RunnerError as error:
         raise _no_score(file, str(error)) from error
-    extra = {grading(cell).get("grade_id") for cell in brief.notebooks[name].cells if is_extra_credit(cell)}
+    extra = {grading(cell).get("grade_id") for cell in spec.notebooks[name].cells if is_extra_credit(cell)}
     marks = []
     for each in (each for each in graded.cells if each.notebook == name):
         if each.state == "not graded":
             raise _no_score(file, each.message)
-        label = brief.checks.get((name, each.grade_id), each.grade_id)
+        label = spec.checks.get((name, each.grade_id), each.grade_id)
         message = "" if each.state == "not attempted" else each.message
         mark = Mark(label, each.state, each.score or 0, each.max_score, message, each.mistake == "timeout")
         marks.append(replace(mark, extra=each.grade_id in extra))
-    return Scorecard(file, tuple(marks), (*warnings, *_warnings(brief, name, graded, marks)))
+    return Scorecard(file, tuple(marks), (*warnings, *_warnings(spec, name, graded, marks)))
 
 
 def run_cells(file: Path, steps: Sequence[Step], cell_seconds: float) -> list[Outcome]:
     """Runs these in a clean kernel, among the files that `score_notebook` gives the notebook."""
-    brief, task, _, _ = prepare(file, cell_seconds)
-    work = {name: repaired for name, (_, repaired) in read_work(brief, task).items()}
+    spec, task, _, _ = prepare(file, cell_seconds)
+    work = {name: repaired for name, (_, repaired) in read_work(spec, task).items()}
     try:
-        with Runner(_kernels(brief), working_folder(brief, task, work), brief.limits) as runner:
+        with Runner(_kernels(spec), working_folder(spec, task, work), spec.limits) as runner:
             return runner.run(steps)
     except RunnerError as error:
         raise UsageError(f"{file} could not be run. {error}") from error
 
 
-def _kernels(brief: Brief) -> Kernels:
+def _kernels(spec: GradingSpec) -> Kernels:
     """Ordinary ones: the code is the learner's own, and their system may be any."""
-    with start_kernels(kernel_name=brief.kernel_name, sandbox=False) as kernels:
+    with start_kernels(kernel_name=spec.kernel_name, sandbox=False) as kernels:
         return kernels
 
 
@@ -73,7 +73,7 @@ def _no_score(file: Path, cause: str) -> UsageError:
     return UsageError(f"{file} has no score: {cause.rstrip('.')}. {doubt * ('would not' in cause)}".strip())
 
 
-def _warnings(brief: Brief, name: str, graded: Graded, marks: Sequence[Mark]) -> Iterator[str]:
+def _warnings(spec: GradingSpec, name: str, graded: Graded, marks: Sequence[Mark]) -> Iterator[str]:
     yield from (note.text for note in graded.notes if not note.private)
     cells = from_dict(json.loads(graded.notebooks[name])["cells"])
     explained = "\n".join(mark.message for mark in marks)
@@ -88,7 +88,7 @@ def _warnings(brief: Brief, name: str, graded: Graded, marks: Sequence[Mark]) ->
     if untouched := [mark.name for mark in marks if mark.state == "not attempted"]:
         yield f"Not attempted: {', '.join(untouched)}."
     yield from _empty_answers(cells)
-    if any(test not in brief.checks for test in brief.tests):
+    if any(test not in spec.checks for test in spec.tests):
         yield "The teacher's copy of a plain test cell may hold hidden tests, which cannot be run here."
 
 

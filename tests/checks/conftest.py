@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.audit.rehearsal import rehearse
 from grader.checks import catalogue
+from grader.course.audit.rehearsal import rehearse
 
 ROOT = Path(__file__).parents[2]
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 import torch
 
-from grader.audit.diagnoses import diagnosis_faults
-from grader.audit.rehearsal import execute
-from grader.audit.specimens import read_specimens, specimens_for
-from grader.checks import Case, Chapter, Exercise, Mistake, catalogue, gives, plain, repairs
+from grader.checks import Case, Chapter, Exercise, Mistake, catalogue, codec, fix_search, gives
 from grader.checks.causes import CAUSES
+from grader.checks.fix_search import examine, habits, investigate, search
 from grader.checks.judging import judge
 from grader.checks.probing import observe
-from grader.checks.repairs import examine, habits, investigate, search
+from grader.course.audit.diagnoses import diagnosis_faults
+from grader.course.audit.rehearsal import execute
+from grader.course.audit.sample_answers import read_specimens, specimens_for
 
 ROOT = Path(__file__).parents[2]
 BLIND = [
@@ -172,11 +172,11 @@ def test_clues_cross_as_plain_text_and_change_no_score():
     verdict = judge(exercise, 0, observe(chapter, exercise, namespace, 0))
     assert verdict.wants_clues
     assert verdict.with_clues(investigate(chapter, exercise, namespace, 0)).mistake.name == "sum-or-product"
-    assert verdict.with_clues(plain.encode([["brackets", "x", True]])).score(2) == 0
+    assert verdict.with_clues(codec.encode([["brackets", "x", True]])).score(2) == 0
 
 
 def test_every_edit_has_its_message():
-    sources = [file.read_text("utf-8") for file in Path(repairs.__file__).parent.glob("*.py")]
+    sources = [file.read_text("utf-8") for file in Path(fix_search.__file__).parent.glob("*.py")]
     named = set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', "".join(sources)))
     assert named - set(CAUSES) == {"ready-made"}
 

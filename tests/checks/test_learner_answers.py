@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.audit.specimens import read_specimens
 from grader.checks import catalogue
+from grader.course.audit.sample_answers import read_specimens
 
 ANSWERS = read_specimens(Path(__file__).parents[1] / "data" / "learner_answers.py")
 WRONG = [answer for answer in ANSWERS if not answer.right]

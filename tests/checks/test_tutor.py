@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from grader.checks import check, hint, plain, progress, solved, tutor
+from grader.checks import check, codec, hint, progress, solved, tutor
 from grader.checks.catalogue import CheckUnavailable
 from grader.checks.thresholds import normal_limit, spread_limits
 
@@ -117,20 +117,20 @@ def test_a_ready_made_function_is_refused_under_any_name(rehearsal_of, body):
 
 
 def test_observations_are_plain_and_bounded():
-    seen = plain.decode(
-        plain.encode([torch.ones(2, 1), np.int64(3), {"a": (None, "b")}, print, torch.ones(2000, 2000)])
+    seen = codec.decode(
+        codec.encode([torch.ones(2, 1), np.int64(3), {"a": (None, "b")}, print, torch.ones(2000, 2000)])
     )
     assert torch.equal(seen[0], torch.ones(2, 1))
     assert seen[1:3] == [3, {"a": [None, "b"]}]
-    assert [type(each) for each in seen[3:]] == [plain.Opaque] * 2
+    assert [type(each) for each in seen[3:]] == [codec.Opaque] * 2
 
 
 @pytest.mark.parametrize(
     "text", ["{", "{}", '{"tensor": ["object", [1], ""]}', '{"tensor": ["int8", [9], "AA=="]}', "[" * 100_000]
 )
 def test_anything_else_is_garbled(text):
-    with pytest.raises(plain.Garbled):
-        plain.decode(text)
+    with pytest.raises(codec.Garbled):
+        codec.decode(text)
 
 
 def test_thresholds_leave_one_chance_in_a_million():

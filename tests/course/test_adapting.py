@@ -15,10 +15,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
-from grader.audit.course import audit_course
+from grader.course.audit.course import audit_course
 from grader.course.folder import open_course
 from grader.course.handout import check_files
-from grader.course.release import load_master
+from grader.course.release import load_source
 from grader.course.scaffold import scaffold
 from grader.course.template import copy_course
 from grader.errors import UsageError
@@ -236,7 +236,7 @@ def test_going_further_can_be_ungraded(copy):
         config.write('c.Grader.going_further = "ungraded"\n')
     cells = {
         each.id: each
-        for each in load_master(open_course(copy.root), "06-logistic").notebooks["06-logistic"].cells
+        for each in load_source(open_course(copy.root), "06-logistic").notebooks["06-logistic"].cells
     }
     assert [cells[f"check_{name}"].metadata.nbgrader.points for name in ("sgd", "linreg_gradient")] == [50, 0]
     assert "(going further, not graded)" in cells["gradient-prompt"].source
@@ -270,6 +270,6 @@ def test_a_copy_may_not_share_this_years_gradebook(tmp_path):
 
 
 def test_a_chapter_that_borrows_a_module_gets_no_other_check(course):
-    files = check_files([load_master(course, course.assignment("04"))])
+    files = check_files([load_source(course, course.assignment("04"))])
     assert files["chapters/concise/__init__.py"] == b""
     assert {name.split("/")[1] for name, data in files.items() if b"Exercise(" in data} == {"fashion"}

@@ -10,7 +10,7 @@ import pytest
 from grader.course.folder import open_course
 from grader.course.template import create_course
 from grader.errors import UsageError
-from grader.workflows.release import release
+from grader.jobs.release import release
 
 ROOT = Path(__file__).parents[2]
 

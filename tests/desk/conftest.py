@@ -11,8 +11,8 @@ from benchmarks.desk.classes import homework, tiny_course
 from grader.course.folder import open_course
 from grader.desk import state
 from grader.desk.app import create_app
-from grader.gradebook.opening import open_record, read_standings
-from grader.workflows.grade import grade_class
+from grader.jobs.grade import grade_class
+from grader.record.opening import open_record, read_standings
 
 RUN = "window.ran=1"
 ACTIVE = f"""Since $(-x)^2 = x^2$. ![figure](drawing.svg)

@@ -10,10 +10,10 @@ from werkzeug.serving import make_server
 
 from benchmarks.desk.classes import add_students
 from benchmarks.desk.sitting import PATIENCE_MS, expected_scores, mark_together, sample_answers
-from grader.gradebook.facts import Drop
-from grader.gradebook.opening import open_book
-from grader.reports.class_report import write_report
-from grader.reports.similarity import Pair, Passage
+from grader.pages.class_report import write_report
+from grader.pages.similarity import Pair, Passage
+from grader.record.facts import Drop
+from grader.record.opening import open_book
 
 WHY = "/a/hw/questions/hw/why"
 

@@ -9,9 +9,9 @@ from grader.desk import holds
 from grader.desk.marks import read_points
 from grader.desk.state import Desk
 from grader.errors import UsageError
-from grader.gradebook.facts import Member
-from grader.gradebook.opening import open_book
-from grader.reports.feedback import write_feedback
+from grader.pages.feedback import write_feedback
+from grader.record.facts import Member
+from grader.record.opening import open_book
 
 NEXT = "/a/hw/questions/hw/why/next"
 

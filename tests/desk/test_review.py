@@ -9,10 +9,10 @@ from nbformat import v4
 
 from benchmarks.desk.classes import add_students, homework
 from grader.desk.views import overview
-from grader.gradebook.facts import Drop
-from grader.gradebook.opening import open_book
-from grader.reports.similarity import UNSURE, WEAK, Pair
-from grader.workflows.grade import grade_class
+from grader.jobs.grade import grade_class
+from grader.pages.similarity import UNSURE, WEAK, Pair
+from grader.record.facts import Drop
+from grader.record.opening import open_book
 
 
 def test_overview_says_what_is_left_and_who_is_missing(teacher):

@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from grader.course.folder import open_course
-from grader.workflows.release import release
+from grader.jobs.release import release
 
 RIGHT = {
     "double": "def double(x):\n    return 2 * x",

@@ -5,12 +5,12 @@ import json
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from grader.course.brief import make_brief, make_task, solution_task
 from grader.course.folder import open_course
-from grader.course.release import load_master, solved_notebook
+from grader.course.release import load_source, solved_notebook
+from grader.course.spec import make_spec, make_task, solution_task
 from grader.engine.batch import score_class
+from grader.jobs.release import release
 from grader.runner.folder import lay_files
-from grader.workflows.release import release
 
 
 def role(grade_id, **kind):
@@ -61,15 +61,15 @@ def work_on(master, name, **answers):
 
 def graded_class(course, assignment, students, jobs=1):
     """`students` maps an id to their notebooks by name, and their files."""
-    master = load_master(course, assignment)
+    master = load_source(course, assignment)
     tasks = [
         make_task(
             course, master, student, b"key", {n: json.dumps(b).encode() for n, b in books.items()}, files
         )
         for student, (books, files) in students.items()
     ]
-    brief = make_brief(course, master, (course.root,))
-    return {each.student: each for each in score_class(brief, solution_task(master, b"key"), tasks, jobs)}
+    spec = make_spec(course, master, (course.root,))
+    return {each.student: each for each in score_class(spec, solution_task(master, b"key"), tasks, jobs)}
 
 
 def scores(graded):

@@ -11,9 +11,9 @@ import pytest
 from nbgrader.api import Gradebook
 
 from grader.course.folder import open_course
-from grader.course.release import load_master
+from grader.course.release import load_source
+from grader.jobs.samples.work import fill
 from grader.notebook.cells import is_demo
-from grader.workflows.samples.work import fill
 
 ASSIGNMENTS = sorted(path.name for path in (Path(__file__).parents[2] / "solutions").glob("0*"))
 
@@ -54,7 +54,7 @@ def test_nbgraders_own_sample_course_gets_the_same_scores(tmp_path, grader):
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 @pytest.mark.slow
 def test_the_solution_gets_every_point_and_the_blank_none(course, grader, assignment):
-    master = load_master(course, assignment)
+    master = load_source(course, assignment)
     solution = fill(master)
     # They are slow, and nbval runs them. The blank notebook keeps its own, which must not fail.
     solution.cells = [cell for cell in solution.cells if not is_demo(cell)]

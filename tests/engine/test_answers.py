@@ -8,7 +8,7 @@ from nbformat.v4 import new_markdown_cell
 from nbgrader.utils import compute_checksum
 
 from grader.engine.answers import read_answers
-from grader.engine.brief import Brief, Task
+from grader.engine.spec import GradingSpec, Task
 from tests.engine.courses import answer, asserts, given, notebook, role, written
 
 FILES = {"sketch 1.png": b"a", "notes.txt": b"b"}
@@ -31,8 +31,8 @@ def digests(release=None, files=FILES, picture="AAAA", added="", **sources):
         cell.source = sources.get(cell.id.replace("-", "_"), cell.source)
     work.cells[4].attachments = {"image.png": {"image/png": picture}}
     work.cells.append(given(added))
-    brief = Brief(notebooks={"hw": release or released()}, tests={}, checks={}, files={})
-    found = read_answers(brief, Task("sample", b"", {"hw": json.dumps(work).encode()}, files))
+    spec = GradingSpec(notebooks={"hw": release or released()}, tests={}, checks={}, files={})
+    found = read_answers(spec, Task("sample", b"", {"hw": json.dumps(work).encode()}, files))
     return {grade_id: digest for (_, grade_id), digest in found.items()}
 
 
@@ -63,12 +63,12 @@ def test_an_untouched_or_emptied_answer_has_none():
 
 
 def test_an_answer_that_repair_finds_elsewhere_counts_for_its_test():
-    brief = Brief(notebooks={"hw": released()}, tests={}, checks={}, files={})
+    spec = GradingSpec(notebooks={"hw": released()}, tests={}, checks={}, files={})
 
     def digest(body):
         work = released()
         work.cells[1].update(cell_type="markdown", source=f"def f():\n    return {body}")
         work.cells.append(work.cells.pop(1))
-        return read_answers(brief, Task("sample", b"", {"hw": json.dumps(work).encode()}, {}))["hw", "test"]
+        return read_answers(spec, Task("sample", b"", {"hw": json.dumps(work).encode()}, {}))["hw", "test"]
 
     assert digest("1") != digest("None")

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from nbgrader.api import Gradebook
 
-from grader.course.release import load_master
+from grader.course.release import load_source
 from grader.runner.folder import lay_files
 from tests.engine.courses import (
     answer,
@@ -102,7 +102,7 @@ def both(namespaces, tmp_path_factory):
         "work.py": WORK["work.py"].decode(),
     }
     course = new_assignment(root, files, SETTINGS)
-    master = load_master(course, "hw")
+    master = load_source(course, "hw")
     second = work_on(master, "p2")
     rearranged = work_on(master, "p1", sum="pass")
     del rearranged.cells[5]  # Once `total = 0` is put back, it undoes the line below.

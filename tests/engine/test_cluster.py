@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from grader.errors import UsageError
-from grader.workflows.grade import grade_class
+from grader.jobs.grade import grade_class
 
 DASK = Path(sys.executable).with_name("dask")
 

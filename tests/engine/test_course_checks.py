@@ -5,10 +5,10 @@ import json
 import pytest
 from nbformat.v4 import new_code_cell
 
-from grader.course.release import load_master
+from grader.course.release import load_source
 from grader.engine import reaching
+from grader.jobs.samples.work import fill
 from grader.notebook.cells import is_demo
-from grader.workflows.samples.work import fill
 from tests.engine.courses import graded_class
 
 ASSIGNMENT = "01-linear-regression-scratch"
@@ -64,7 +64,7 @@ def graded(namespaces, new_course):
     cells = [cell for cell in solution["cells"] if "demo" not in cell["metadata"].get("tags", [])]
     cells.insert(2, new_code_cell("from torch import mm as only_in_a_demo", metadata={"tags": ["demo"]}))
     source.write_text(json.dumps({**solution, "cells": cells}))
-    master = load_master(course, ASSIGNMENT)
+    master = load_source(course, ASSIGNMENT)
     module = {"mine.py": b"from grader.chapters.scratch.oracles import predict as linreg"}
     students = {
         student: ({ASSIGNMENT: fill(master, {"linreg": answer})}, module if student == "own module" else {})

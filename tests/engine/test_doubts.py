@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from grader.engine.brief import Brief, Task
+from grader.engine.spec import GradingSpec, Task
 from grader.engine.task import perform
 from grader.notebook.cells import is_test
 from grader.runner import Limits, start_kernels
@@ -28,9 +28,9 @@ def grade(namespaces):
             for name, texts in edits.items():
                 for place, text in texts.items():
                     work[name]["cells"][place]["source"] = text
-            brief = Brief(notebooks=releases, tests=tests, checks={}, files={}, limits=Limits(**limits))
+            spec = GradingSpec(notebooks=releases, tests=tests, checks={}, files={}, limits=Limits(**limits))
             task = Task("sample", b"", {name: json.dumps(each).encode() for name, each in work.items()}, {})
-            graded = perform(brief, task, kernels)
+            graded = perform(spec, task, kernels)
             return scores(graded), [note.kind for note in graded.notes if note.review]
 
         yield grade

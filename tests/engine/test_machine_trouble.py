@@ -6,8 +6,8 @@ import pytest
 
 from grader.engine.attempt import Job
 from grader.engine.batch import after_fault, shortfalls_of, where_sound
-from grader.engine.brief import Brief, Task
 from grader.engine.results import CellResult, Graded
+from grader.engine.spec import GradingSpec, Task
 from grader.engine.task import perform
 from grader.runner import Limits, clock, start_kernels
 from tests.engine.courses import answer, asserts, notebook, scores
@@ -15,7 +15,7 @@ from tests.engine.courses import answer, asserts, notebook, scores
 RELEASE = notebook(
     asserts("before", "assert 0"), answer("f", "..."), asserts("t", "f()"), asserts("after", "1;")
 )
-BRIEF = Brief(
+BRIEF = GradingSpec(
     notebooks={"hw": RELEASE},
     tests={("hw", "before"): "assert 0", ("hw", "t"): "f()", ("hw", "after"): "1;"},
     checks={},

@@ -12,16 +12,16 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from grader.audit.specimens import specimens_for
-from grader.course.brief import make_brief, make_task
-from grader.course.release import load_master
+from grader.course.audit.sample_answers import specimens_for
+from grader.course.release import load_source
+from grader.course.spec import make_spec, make_task
 from grader.engine.pools import kernels_for
 from grader.engine.task import perform
+from grader.jobs.samples.damage import RECOVERABLE
+from grader.jobs.samples.work import fill, pick_answers
 from grader.notebook.cells import is_answer, is_demo, is_test
 from grader.runner import Limits, Step, run
 from grader.student.validation import score_notebook
-from grader.workflows.samples.damage import RECOVERABLE
-from grader.workflows.samples.work import fill, pick_answers
 from tests.engine import courses
 
 FIRST = "01-linear-regression-scratch"
@@ -71,8 +71,8 @@ CLUMSY += [prints_and_warns]
 
 
 def assert_scores_agree(course, assignment, start, examples):
-    master = load_master(course, assignment)
-    brief = make_brief(course, master, (course.root,))
+    master = load_source(course, assignment)
+    spec = make_spec(course, master, (course.root,))
     file = course.root / "my-work" / "copy (1).ipynb"
     file.parent.mkdir()
     seen = set()
@@ -96,11 +96,11 @@ def assert_scores_agree(course, assignment, start, examples):
             work = RECOVERABLE[name](work, rng)
         file.write_text(json.dumps(work), "utf-8")
         task = make_task(course, master, "sample", rng.randbytes(8), {assignment: file.read_bytes()}, {})
-        teachers = [cell.score for cell in perform(brief, task, kernels).cells]
+        teachers = [cell.score for cell in perform(spec, task, kernels).cells]
         assert [mark.score for mark in score_notebook(file, 30).marks] == teachers
         seen.add(tuple(teachers))
 
-    with kernels_for(brief) as kernels:
+    with kernels_for(spec) as kernels:
         agree()
     assert len(seen) > 1
 
@@ -127,9 +127,9 @@ def test_on_the_first_chapter(namespaces, course):
 @pytest.mark.slow
 def test_the_demonstrations_run_in_the_sandbox(namespaces, course):
     """As handed out, so that the slow ones wait. With GRADER_EXAMPLES, on the solutions."""
-    masters = [load_master(course, assignment) for assignment in course.assignments()]
-    brief = make_brief(course, masters[0], (course.root,))
-    with kernels_for(replace(brief, preload=(*brief.preload, "d2l.torch"))) as kernels:
+    masters = [load_source(course, assignment) for assignment in course.assignments()]
+    spec = make_spec(course, masters[0], (course.root,))
+    with kernels_for(replace(spec, preload=(*spec.preload, "d2l.torch"))) as kernels:
         for master in masters:
             work = fill(master) if "GRADER_EXAMPLES" in os.environ else master.notebooks[master.assignment]
             cells = [cell for cell in work.cells if cell.cell_type == "code" and not is_test(cell)]

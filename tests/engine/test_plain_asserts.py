@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.workflows.grade import grade_class
+from grader.jobs.grade import grade_class
 
 WARNS = """import sys, warnings
 def double(x):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import psutil
 
-from grader.gradebook.opening import read_standings
-from grader.workflows.grade import grade_class
+from grader.jobs.grade import grade_class
+from grader.record.opening import read_standings
 
 WRONG = "def double(x):\n    return x"
 

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 from grader.cli import grading, marks, record, upkeep
 from grader.course.folder import open_course
-from grader.workflows.release import release
-from tests.gradebook.homework import Homework, Work
-from tests.gradebook.teacher import score_here
+from grader.jobs.release import release
+from tests.record.homework import Homework, Work
+from tests.record.teacher import score_here
 
 CONFIG = 'c.CourseDirectory.course_id = "small"\nc.Exchange.root = "exchange"\n'
 # Of 15 points: 10, 4, a written answer to mark, and a file that is cut off.
@@ -89,7 +89,7 @@ def small_course(tmp_path_factory):
 
 @pytest.fixture
 def without_kernels(monkeypatch):
-    monkeypatch.setattr("grader.workflows.batch.score_class", score_here)
+    monkeypatch.setattr("grader.jobs.batch.score_class", score_here)
 
 
 @pytest.fixture

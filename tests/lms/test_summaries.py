@@ -1,7 +1,7 @@
 """What `grade` and `due` tell the teacher."""
 
-from tests.gradebook.homework import Homework
 from tests.lms.conftest import RIGHT, canvas
+from tests.record.homework import Homework
 
 
 def test_a_note_that_the_whole_class_gets_is_printed_once(teacher):

@@ -4,10 +4,10 @@ import json
 import nbformat
 import pytest
 
+from grader.jobs.samples.damage import UNREADABLE
+from grader.jobs.samples.downloads import serialised
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import read_notebook
-from grader.workflows.samples.damage import UNREADABLE
-from grader.workflows.samples.downloads import serialised
 from tests.notebook.small_course import filled
 
 WORK = filled(why="误差会相互抵消。")

@@ -17,7 +17,7 @@ import grader
 
 PACKAGE = Path(grader.__file__).parent
 LEARNERS_PARTS = {
-    *("__init__.py", "errors.py", "files.py", "quick_imports.py"),
+    *("__init__.py", "errors.py", "files.py", "messages.py", "quick_imports.py"),
     *("chapters", "checks", "datasets", "engine", "notebook", "runner", "student"),
 }
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from grader.errors import UsageError
+from grader.jobs.samples.downloads import serialised
 from grader.lms.downloads import collect
 from grader.submissions import archives
 from grader.submissions.collecting import catalogue_for, collect_one, read_submitted
-from grader.workflows.samples.downloads import serialised
 from tests.notebook.small_course import code, exercise, filled, notebook, other_release, release, stripped
 
 COURSE = {"stats": {"stats": release()}, "order": {"order": other_release()}}

@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
+from grader.jobs.samples import downloads
+from grader.jobs.samples.damage import RECOVERABLE, UNREADABLE
 from grader.lms.downloads import collect
 from grader.notebook.reading import read_notebook
 from grader.notebook.repair import repair
-from grader.workflows.samples import downloads
-from grader.workflows.samples.damage import RECOVERABLE, UNREADABLE
 from tests.notebook.small_course import FULL_MARKS, answers_of, filled, other_release, passed, release
 
 ROOT = Path(__file__).parents[2]

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import torch
 
 from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, raises
+from grader.checks.codec import Opaque
 from grader.checks.derivation import NumericSteps, evaluate_steps, step_gives, steps_in_order
-from grader.checks.plain import Opaque
 
 _CLASSES = 3
 

@@ -12,10 +12,10 @@ from grader.desk.access import the_desk
 from grader.files import scratch_folder
 from grader.lms.class_list import read_worksheet
 from grader.lms.systems import SYSTEMS
-from grader.reports import handback
-from grader.reports.class_report import write_report
-from grader.reports.export import export_csv, export_totals, read_grades
-from grader.reports.export_lms import export_to_lms
+from grader.pages import handback
+from grader.pages.class_report import write_report
+from grader.pages.export import export_csv, export_totals, read_grades
+from grader.pages.export_lms import export_to_lms
 
 routes = Blueprint("downloads", __name__)
 

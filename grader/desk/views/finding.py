@@ -6,8 +6,8 @@ from werkzeug.exceptions import NotFound
 from grader.desk.holds import Seat
 from grader.desk.queues import ClassWork
 from grader.engine.results import Cell
-from grader.gradebook.facts import Question
-from grader.gradebook.standings import Standing
+from grader.record.facts import Question
+from grader.record.grades import StudentGrade
 
 QUESTION = "/a/<assignment>/questions/<notebook>/<grade_id>"
 
@@ -19,7 +19,7 @@ def question_at(work: ClassWork, notebook: str, grade_id: str) -> Question:
     raise NotFound(f"The assignment has no question {grade_id}.")
 
 
-def standing_at(work: ClassWork, handle: str) -> Standing:
+def standing_at(work: ClassWork, handle: str) -> StudentGrade:
     if handle not in work.standings:
         raise NotFound("There is no such work. It may have been undone, dropped or put in a group.")
     return work.fresh(handle)[0]

@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from grader.desk.access import teacher_only, the_desk
 from grader.lms.systems import SYSTEMS
-from grader.reports.class_summary import summarise
-from grader.reports.export import entries_of
+from grader.pages.class_summary import summarise
+from grader.pages.export import entries_of
 
 routes = Blueprint("overview", __name__)
 

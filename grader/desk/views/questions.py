@@ -13,7 +13,7 @@ from grader.desk.queues import ClassWork
 from grader.desk.rubrics import Row
 from grader.desk.views.finding import QUESTION, question_at, seat_at, url_of
 from grader.errors import UsageError
-from grader.gradebook.facts import Question
+from grader.record.facts import Question
 
 routes = Blueprint("questions", __name__)
 _NEW_ROWS, _MOST_SETS = 3, 30

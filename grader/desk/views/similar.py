@@ -5,11 +5,11 @@ import threading
 from flask import Blueprint, current_app, g, render_template
 from werkzeug.exceptions import NotFound
 
-from grader.course.release import load_master
+from grader.course.release import load_source
 from grader.desk.access import the_desk
 from grader.errors import UsageError
-from grader.gradebook.standings import Standing
-from grader.reports.similarity import UNSURE, WEAK, Pair, pairs_among
+from grader.pages.similarity import UNSURE, WEAK, Pair, pairs_among
+from grader.record.grades import StudentGrade
 
 routes = Blueprint("similar", __name__)
 _searching = threading.Lock()
@@ -30,7 +30,7 @@ def pair(one: str, other: str) -> str:
     raise NotFound("These two are not among the similar pairs.")
 
 
-def _search() -> tuple[list[Pair], dict[str, tuple[str, Standing]]]:
+def _search() -> tuple[list[Pair], dict[str, tuple[str, StudentGrade]]]:
     """With each student's handle and standing. It takes seconds, so markers do not wait for it."""
     desk, kept = the_desk(), current_app.extensions.setdefault("pairs", {})
     with desk.open(g.assignment) as work:
@@ -41,6 +41,6 @@ def _search() -> tuple[list[Pair], dict[str, tuple[str, Standing]]]:
     compared = [(each.student, each.hand_in.key, each.run and each.run.id) for each in standings]
     with _searching:
         if g.assignment not in kept or kept[g.assignment][0] != compared:
-            master = load_master(desk.course, g.assignment)
+            master = load_source(desk.course, g.assignment)
             kept[g.assignment] = compared, pairs_among(desk.course, master, standings)
         return kept[g.assignment][1], people

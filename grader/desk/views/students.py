@@ -16,11 +16,11 @@ from grader.desk.views.downloads import attachment, plain_name
 from grader.desk.views.finding import standing_at
 from grader.errors import UsageError
 from grader.files import sha256
-from grader.gradebook import folders
-from grader.gradebook.facts import GROUP, Chosen, Fact, Flag, HandIn, Settled
-from grader.gradebook.opening import open_book
-from grader.gradebook.standings import Standing
-from grader.reports.story import tell
+from grader.pages.story import tell
+from grader.record import folders
+from grader.record.facts import GROUP, Chosen, Fact, Flag, HandIn, Settled
+from grader.record.grades import StudentGrade
+from grader.record.opening import open_book
 
 routes = Blueprint("students", __name__)
 _STUDENT = "/a/<assignment>/students/<handle>"
@@ -122,7 +122,7 @@ def file(handle: str, key: str, number: int) -> ResponseReturnValue:
     return attachment(plain_name(name), stored(desk.course, name, digest))
 
 
-def _decide(work: ClassWork, standing: Standing, decision: Fact) -> None:
+def _decide(work: ClassWork, standing: StudentGrade, decision: Fact) -> None:
     with work.book.record.transaction():
         current = work.book.standing(standing.student)
         if not current or _version(current) != request.form.get("version"):
@@ -133,7 +133,7 @@ def _decide(work: ClassWork, standing: Standing, decision: Fact) -> None:
     work.catch_up()
 
 
-def _version(standing: Standing) -> str:
+def _version(standing: StudentGrade) -> str:
     seen = [(score.answer, score.points) for score in standing.graded_scores]
     return sha256(ascii((standing.hand_in.key, len(standing.hand_ins), seen)).encode())[:16]
 
@@ -144,7 +144,7 @@ def _following(work: ClassWork, handle: str) -> str | None:
     return min(others, key=lambda each: work.standings[each].student < student, default=None)
 
 
-def _hand_in(standing: Standing, key: str) -> HandIn:
+def _hand_in(standing: StudentGrade, key: str) -> HandIn:
     for hand_in in standing.hand_ins:
         if hand_in.key == key:
             return hand_in

@@ -78,4 +78,4 @@ class Findings:
             labels[_MAX_NAMED - 1 :] = [f"{len(labels) - _MAX_NAMED + 1} more"]
         named = " and ".join(filter(None, [", ".join(labels[:-1]), *labels[-1:]]))
         kind = finding.name.lower().replace("_", "-")
-        return replace(note, text=note.text.format(named or "a cell of your own"), kind=kind)
+        return replace(note, message=note.text.format(named or "a cell of your own"), kind=kind)

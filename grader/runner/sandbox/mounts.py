@@ -16,7 +16,7 @@ PACKAGE = Path(__file__).parents[2]
 
 # What a learner installs, and so what a notebook may import.
 _PACKAGE_PARTS = (
-    *("__init__.py", "errors.py", "files.py", "quick_imports.py"),
+    *("__init__.py", "errors.py", "files.py", "messages.py", "quick_imports.py"),
     *("chapters", "checks", "datasets", "engine", "notebook", "runner", "student"),
 )
 # Not the whole prefix, which may be a course folder (`python -m venv .`) or hold other environments (conda).

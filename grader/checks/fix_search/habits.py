@@ -1,0 +1,133 @@
+"""Edits for code that reads well, but does something else than its writer takes it to do."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+import torch
+from torch.utils.data import DataLoader
+
+from grader.checks.fix_search.program import Edit, Node, Program, altered, called, expression, statement
+from grader.checks.fix_search.tensors import call_part, is_method_call, whole_number
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, torch.Tensor) and value.ndim > 1
+
+
+def masks(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Subscript):
+        mask = code.value(node.slice)
+        if _is_table(mask) and mask.dtype == torch.bool and isinstance(node.ctx, ast.Load):
+            for fill in (1, 0):
+                kept = expression(f"_0.where(_1, {fill})", node.value, node.slice)
+                yield Edit("mask-flattens", node, {node: kept}, f"fill {fill}")
+
+
+def added_axes(code: Program) -> Iterator[Edit]:
+    """An axis for flat values is added to a column too."""
+    for node in code.nodes(ast.Call, ast.Subscript):
+        if isinstance(node, ast.Subscript):
+            adds, subject, at = ast.unparse(node).endswith(", None]"), node.value, node
+        elif adds := called(node) == "unsqueeze" and is_method_call(code, node):
+            subject, at = node.func.value, call_part(code, node)
+        if adds and _is_table(code.value(subject)) and code.value(subject).shape[1:] == (1,):
+            yield Edit("axis-added-twice", at, {node: expression("_0.reshape(-1, 1)", subject)}, "column")
+
+
+def _holds_batches(value: object) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(value, DataLoader) or isinstance(first, tuple | list) and len(first) == 2
+
+
+def batch_counts(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call):
+        if called(node) == "len" and node.args and _holds_batches(code.value(node.args[0])):
+            examples = expression("sum(len(_grader_pair[1]) for _grader_pair in _0)", node.args[0])
+            yield Edit("batches-for-examples", node, {node: examples}, "length")
+            if isinstance(getattr(product := code.parents[node], "op", None), ast.Mult):
+                yield Edit("batches-taken-as-equal", product, {product: examples}, "product")
+    for node in code.nodes(ast.AugAssign):
+        for loop in code.loops_around(node)[:1] if whole_number(node.value) == 1 else ():
+            if isinstance(loop, ast.For) and _holds_batches(code.value(loop.iter)):
+                for part in getattr(loop.target, "elts", ())[-1:]:
+                    yield Edit("batches-for-examples", node, {node.value: expression("len(_0)", part)})
+
+
+def loops_over_values(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.For, ast.ListComp, ast.GeneratorExp):
+        loop = getattr(node, "generators", [node])[0]
+        slices = [each.slice for each in ast.walk(node) if isinstance(each, ast.Subscript)]
+        indices = {ast.unparse(part) for each in slices for part in getattr(each, "elts", [each])}
+        if isinstance(loop.iter, ast.Name) and ast.unparse(loop.target) in indices:
+            yield Edit("values-as-positions", loop.iter, {loop.iter: expression("range(len(_0))", loop.iter)})
+
+
+def _numbered(node: Node) -> tuple[str, int] | None:
+    """`p2` and `p[2]` as a template and their number."""
+    if isinstance(node, ast.Name) and (found := re.fullmatch(r"(\D+)(\d)", node.id)):
+        return found[1] + "{}", int(found[2])
+    match node:
+        case ast.Subscript(ast.Name(name), ast.Constant(int(place))):
+            return name + "[{}]", place
+    return None
+
+
+def _siblings(node: Node) -> list[Node]:
+    """The entries of a list, the terms of a sum, or the factors of a product."""
+    for signs in ((ast.Add, ast.Sub), (ast.Mult,)):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, signs):
+            goes_on = isinstance(getattr(node.left, "op", None), signs)
+            return [*(_siblings(node.left) if goes_on else [node.left]), node.right]
+    return getattr(node, "elts", [node])
+
+
+def copied_entries(code: Program) -> Iterator[Edit]:
+    """An entry was copied, and one of its numbers was left as it was."""
+    for node in code.nodes(ast.List, ast.Tuple, ast.BinOp):
+        if len(entries := _siblings(node)) < 3:
+            continue
+        uses = [[(each, _numbered(each)) for each in ast.walk(entry)] for entry in entries]
+        for template, number in dict.fromkeys(key for _, key in uses[0] if key):
+            stale = [[each for each, key in entry if key == (template, number)] for entry in uses]
+            if all(stale):
+                changes = {
+                    each: expression(template.format(number + place))
+                    for place, copies in enumerate(stale)
+                    for each in copies
+                }
+                yield Edit("copied-unchanged", stale[1][0], changes)
+
+
+def whole_texts(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Compare):
+        match node:
+            case ast.Compare(left, [ast.Eq() | ast.NotEq() as sign], [ast.Constant(str()) as text]):
+                within = ast.In() if isinstance(sign, ast.Eq) else ast.NotIn()
+                new = altered(node, left=text, ops=[within], comparators=[left])
+                yield Edit("whole-text", node, {node: new}, "within")
+
+
+def shared_objects(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call):
+        if called(node) == "state_dict" and called(code.parents[node]) != "deepcopy":
+            yield Edit("shallow-snapshot", node, {node: expression("_grader_deepcopy(_0)", node)}, "deep")
+    for node in code.nodes(ast.BinOp):
+        match node:
+            case ast.BinOp(ast.List([row]), ast.Mult(), count) if type(code.value(row)) is list:
+                apart = expression("[_0 for _grader_row in range(_1)]", row, count)
+                yield Edit("one-row-repeated", node, {node: apart})
+    given = [each.arg for each in code.parameters]
+    for node in code.nodes(ast.Assign):
+        target = node.targets[0]
+        if getattr(target, "id", "") in given and isinstance(code.value(node.value), torch.nn.Module):
+            loaded = statement("_0.load_state_dict(_1.state_dict())", target, node.value)
+            yield Edit("rebinds-network", node, {node: loaded})
+
+
+def loop_exits(code: Program) -> Iterator[Edit]:
+    """What must happen however the loop ends stands beside one `break`."""
+    for node in code.nodes(ast.Break):
+        block, loop = code.block(node), code.loops_around(node)[0]
+        for line in block[: block.index(node)][-2:] if isinstance(code.parents[node], ast.If) else ():
+            yield Edit("only-before-break", line, {line: [], loop: [loop, altered(line)]})

@@ -1,0 +1,291 @@
+"""Edits for slips in how statements are placed, and in what they keep."""
+
+import ast
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import combinations, islice, pairwise, product
+
+import torch
+
+from grader.checks.fix_search.program import (
+    LOOPS,
+    UNKNOWN,
+    Edit,
+    Node,
+    Program,
+    altered,
+    called,
+    expression,
+    rebuild,
+    same,
+    span,
+    statement,
+)
+
+_ACTIONS = (ast.Expr, ast.Assign, ast.AugAssign, ast.With, ast.If, ast.For)
+
+
+def _own(block: list[Node]) -> list[Node]:
+    """Without docstrings, and without what we put in."""
+    return [
+        each
+        for each in block
+        if each.lineno and not (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))
+    ]
+
+
+def _runs(statements: list[Node]) -> Iterator[list[Node]]:
+    for length in range(1, 5):
+        for first in range(len(statements) - length + 1):
+            if all(isinstance(each, _ACTIONS) for each in statements[first : first + length]):
+                yield statements[first : first + length]
+
+
+def _moved(run: list[Node]) -> tuple[dict[ast.AST, Node], list[Node]]:
+    return {each: [] for each in run}, [altered(each) for each in run]
+
+
+def early_returns(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Return):
+        loops = code.loops_around(node)
+        always = not isinstance(code.parents[node], ast.If)
+        for loop in reversed(loops):
+            yield Edit("return-in-loop", node, {node: [], loop: [loop, altered(node)]}, suspicious=always)
+        if loops and node.value:
+            yield Edit("return-for-yield", node, {node: statement("yield _0", node.value)})
+
+
+def outside_variables(code: Program) -> Iterator[Edit]:
+    uses = code.outside_names
+    names = list(dict.fromkeys(node.id for node in uses))[:4]
+    if not names:
+        return
+    unused = any(each.arg not in code.read for each in code.parameters)
+    own = code.variables(uses[0])
+    choices = [
+        sorted(own, key=lambda each: (each in code.read, -SequenceMatcher(None, name, each).ratio()))
+        for name in names
+    ]
+    sizes = [f"len({each})" for each in own if isinstance(code.value_of(each), torch.Tensor)]
+    ranks = sorted(product(*(range(min(len(own), 4)) for _ in names)), key=sum)
+    mappings = [
+        {name: each[k] for name, each, k in zip(names, choices, rank, strict=True)} for rank in ranks[:20]
+    ]
+    mappings += [{name: other} for name, each in zip(names, choices, strict=True) for other in each + sizes]
+    for mapping in mappings:
+        at = next(node for node in uses if node.id in mapping)
+        cause = "global-variable" if at.id in code.scope else "undefined-name"
+        changes = {node: expression(mapping[node.id]) for node in uses if node.id in mapping}
+        yield Edit(cause, at, changes, suspicious=unused and at.id in code.scope)
+
+
+def parameters(code: Program) -> Iterator[Edit]:
+    listed = code.parameters
+    names = [each.arg for each in listed]
+    asked = [name for name in code.arguments if name in names]
+    movable = [each for each in listed if each.arg in asked]
+    if asked != [each.arg for each in movable]:
+        changes = {old: altered(old, arg=name) for old, name in zip(movable, asked, strict=True)}
+        yield Edit("signature", span(listed[0], listed[-1]), changes, suspicious=True)
+    for node in code.nodes(ast.Assign):
+        stored = {
+            each.id for target in node.targets for each in ast.walk(target) if isinstance(each, ast.Name)
+        }
+        read = {each.id for each in ast.walk(node.value) if isinstance(each, ast.Name)}
+        if isinstance(node.targets[0], ast.Name | ast.Tuple) and stored <= set(names) - read:
+            yield Edit("argument-overwritten", node, {node: []}, "overwritten")
+
+
+def lost_results(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Expr):
+        value, name = node.value, called(node.value)
+        if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
+            if isinstance(value.left, ast.Name | ast.Subscript | ast.Attribute):
+                assignment = statement("_0 = _1", value.left, value.comparators[0])
+                yield Edit("comparison-for-assignment", node, {node: assignment}, "==", suspicious=True)
+            continue
+        result = code.value(value)
+        if (
+            result is None
+            or callable(result)
+            or name.endswith("_")
+            or isinstance(value, ast.Constant | ast.Yield)
+        ):
+            continue
+        if result is UNKNOWN and not isinstance(value, ast.BinOp):
+            continue
+        pure = isinstance(value, ast.BinOp) or hasattr(torch, name) or hasattr(torch.Tensor, name)
+        if isinstance(value, ast.BinOp) and isinstance(value.left, ast.Name | ast.Attribute | ast.Subscript):
+            update = ast.copy_location(
+                ast.AugAssign(altered(value.left, ctx=ast.Store()), value.op, value.right), node
+            )
+            yield Edit("result-unused", node, {node: update}, "update", suspicious=True)
+        reads = [each for each in code.nodes(ast.Name) if node in code.around(each)]
+        for read in islice((each for each in reads if each.id in code.variables(node)), 2):
+            yield Edit("result-unused", node, {node: statement("_0 = _1", read, value)}, "keep", pure)
+        if isinstance(getattr(value, "func", None), ast.Attribute) and hasattr(torch.Tensor, name + "_"):
+            yield Edit("result-unused", node, {value.func: altered(value.func, attr=name + "_")}, "in place")
+    for node in code.nodes(ast.Assign):
+        if isinstance(node.value, ast.Call) and code.value(node.value) is None:
+            at = code.value(node.value.func)
+            if getattr(at, "__globals__", {}).get("_grader_tick") is None:
+                used = getattr(node.targets[0], "id", "") in code.read
+                yield Edit("none-assigned", node, {node: statement("_0", node.value)}, "none", used)
+                if used and len(node.value.args) == 1:
+                    parts = node.targets[0], node.value.args[0], node.value.func
+                    apart = [statement("_0 = _1", *parts), statement("_2(_0)", *parts)]
+                    yield Edit("none-assigned", node, {node: apart})
+
+
+def unused_values(code: Program) -> Iterator[Edit]:
+    given = {each.arg: each for each in code.parameters if each.arg in code.arguments}
+    for name in [name for name in given if name not in code.read]:
+        yield Edit("parameter-unused", given[name], {}, suspicious=True)
+        for node in code.nodes(ast.Call):
+            if isinstance(code.value(node), torch.Tensor) and called(node).startswith(("rand", "normal")):
+                yield Edit("fixed-value", node, {node: expression(name)})
+    for node in code.nodes(ast.Assign):
+        name, value = getattr(node.targets[0], "id", "_"), code.value(node.value)
+        for read in code.nodes(ast.Name) if name not in code.read and name != "_" else ():
+            later = read.lineno > node.lineno and isinstance(read.ctx, ast.Load)
+            if later and type(code.value(read)) is type(value):
+                yield Edit("computed-not-used", node, {read: expression(name)}, f"{read.id} {name}")
+
+
+def updates(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Assign):
+        target, value = node.targets[0], node.value
+        if not isinstance(target, ast.Name | ast.Subscript | ast.Attribute):
+            continue
+        if any(same(each, target) for each in ast.walk(value) if type(each) is type(target)):
+            if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Sub | ast.Add):
+                yield Edit("rebinds", node, {node: statement("_0.data = _1.detach()", target, value)}, "data")
+        elif code.loops_around(node):
+            at = span(target, value, after=True, before=True)
+            for sign in "+-*" * (code.value(value) != 0 if isinstance(value, ast.Constant) else 1):
+                yield Edit("overwrites-total", at, {node: statement(f"_0 {sign}= _1", target, value)}, sign)
+    for node in code.nodes(ast.AugAssign):
+        if isinstance(node.target, ast.Name) and not isinstance(code.value_of(node.target.id), int | float):
+            fresh = ast.copy_location(ast.BinOp(expression("_0", node.target), node.op, node.value), node)
+            yield Edit("in-place", node, {node: statement("_0 = _1", node.target, fresh)}, "copy")
+
+
+def autograd(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Expr):
+        if called(node.value) == "no_grad":
+            gone, copies = _moved(code.block(node)[code.block(node).index(node) + 1 :])
+            block = altered(statement("with _0: pass", node.value), body=copies)
+            yield Edit("no-grad-without-with", node, {**gone, node: block}, suspicious=True)
+    backwards = [node for node in code.nodes(ast.Call) if called(node) == "backward"]
+    for node in backwards:
+        if isinstance(node.func, ast.Attribute):
+            loss = node.func.value
+            yield Edit("gradients-pile-up", node, {loss: expression("_grader_cleared(_0)", loss)}, "clear")
+    if "leaf Variable" in code.error:
+        for node in code.nodes(ast.AugAssign, ast.Expr, ast.Assign):
+            writes = isinstance(getattr(node, "targets", [None])[0], ast.Subscript)
+            if isinstance(node, ast.AugAssign) or writes or called(node.value).endswith("_"):
+                paused = altered(statement("with _grader_torch.no_grad(): pass"), body=[node])
+                yield Edit("tracked-update", node, {node: paused}, "pause")
+    for node in code.nodes(ast.With):
+        if called(node.items[0].context_expr) == "no_grad":
+            recording = node.items[0].context_expr
+            resumed = {recording: expression("_grader_torch.enable_grad()")}
+            yield Edit("recording-paused", recording, resumed)
+            for count in range(1, len(node.body)):
+                gone, copies = _moved(node.body[:count])
+                yield Edit("recording-paused", recording, {**gone, node: [*copies, node]})
+    for node in code.nodes(ast.Assign):
+        tracked = getattr(code.value(node.value), "grad_fn", None) is not None
+        if not backwards and tracked and isinstance(node.targets[0], ast.Name):
+            yield Edit("no-backward", node, {node: [node, statement("_0.sum().backward()", node.targets[0])]})
+    if backwards and not any(node.attr == "step" for node in code.nodes(ast.Attribute)):
+        line = next(each for each in code.around(backwards[0]) if isinstance(each, ast.stmt))
+        for name in code.variables(line):
+            if isinstance(value := code.value_of(name), torch.optim.Optimizer) or value is UNKNOWN:
+                yield Edit("no-step", line, {line: [line, statement(f"{name}.step()")]})
+
+
+def indentation(code: Program) -> Iterator[Edit]:
+    for loop in code.nodes(*LOOPS):
+        body, outer = _own(loop.body), loop
+        while isinstance(code.parents[outer], ast.With) and code.block(outer)[-1] is outer:
+            outer = code.parents[outer]
+        siblings = _own(code.block(outer))
+        after = siblings[siblings.index(outer) + 1 :] if outer in siblings else []
+        before = [each for each in _own(code.block(loop)) if each.lineno < loop.lineno]
+        for run in _runs(after):
+            if run[0] is after[0]:
+                gone, copies = _moved(run)
+                yield Edit("belongs-in-loop", run[0], {**gone, loop.body[-1]: [loop.body[-1], *copies]})
+        for run in _runs(body):
+            gone, copies = _moved(run)
+            if run[-1] is body[-1] and run[0] is not body[0]:
+                yield Edit("belongs-after-loop", run[0], {**gone, loop: [loop, *copies]})
+            if all(isinstance(each, ast.Assign) for each in run) or run[0] is body[0] is not run[-1]:
+                for around in [loop, *code.loops_around(loop)] * (run[-1] is not body[-1]):
+                    yield Edit("belongs-before-loop", run[0], {**gone, around: [*copies, around]})
+        for run in _runs(before):
+            yield Edit("once-for-all-rounds", run[0], {loop.body[0]: [*_moved(run)[1], loop.body[0]]})
+
+
+def order(code: Program) -> Iterator[Edit]:
+    for owner in code.nodes(ast.FunctionDef, ast.With, *LOOPS):
+        block = [each for each in _own(owner.body) if isinstance(each, _ACTIONS)]
+        for first, second in combinations(block[:10], 2):
+            if not isinstance(first, ast.Assign) or isinstance(first.targets[0], ast.Attribute):
+                yield Edit("too-early", first, {first: [], second: [second, altered(first)]})
+            elif not isinstance(second, ast.Assign):
+                yield Edit("too-early", first, {second: [second, altered(first)]})
+            if not isinstance(second, ast.Assign) and block.index(second) > block.index(first) + 1:
+                yield Edit("too-late", second, {second: [], first: [altered(second), first]})
+        for place, pair in enumerate(pairwise(block[:10])):
+            gone, copies = _moved(list(pair))
+            for later in block[place + 2 : 10] * all(
+                isinstance(each, ast.Expr | ast.AugAssign) for each in pair
+            ):
+                yield Edit("too-early", pair[0], {**gone, later: [later, *copies]})
+
+
+def twin_lines(code: Program) -> Iterator[Edit]:
+    """What is done to one parameter may have been left out for the other."""
+    for node in code.nodes(ast.AugAssign, ast.Expr, ast.Assign, ast.List, ast.Tuple):
+        names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+        tracked = [name for name in code.variables(node) if _is_parameter(code.value_of(name))]
+        mentioned = {each.id for each in names} & set(tracked)
+        for other in tracked if len(mentioned) == 1 else ():
+            twin = {each: altered(each, id=other) for each in names if each.id in mentioned - {other}}
+            if twin and isinstance(node, ast.stmt):
+                yield Edit("one-parameter-only", node, {node: [node, rebuild(node, twin)]}, other)
+            elif twin and isinstance(node.ctx, ast.Load):
+                yield Edit(
+                    "one-parameter-only", node, {node: altered(node, elts=[*node.elts, expression(other)])}
+                )
+        weights = [each for each in ast.walk(node) if getattr(each, "attr", "") == "weight"]
+        if weights and isinstance(node, ast.stmt):
+            biases = rebuild(node, {each: altered(each, attr="bias") for each in weights})
+            yield Edit("one-parameter-only", node, {node: [node, biases]}, "bias")
+
+
+def _is_parameter(value: object) -> bool:
+    return isinstance(value, torch.Tensor) and value.requires_grad and value.is_leaf
+
+
+def spare_statements(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Expr, ast.Assign, ast.AugAssign, ast.Break, ast.Continue, ast.If):
+        if _own([node]) and code.parents[node] is not code.tree:
+            yield Edit("extra-line", node, {node: []})
+        if isinstance(node, ast.If) and not node.orelse:
+            yield Edit("extra-condition", node.test, {node: node.body})
+
+
+def cleared(loss: torch.Tensor) -> torch.Tensor:
+    """Clears the gradient of every leaf that `loss` was computed from."""
+    waiting, visited = [loss.grad_fn], set()
+    while waiting:
+        if (step := waiting.pop()) is not None and step not in visited:
+            visited.add(step)
+            if hasattr(step, "variable"):
+                step.variable.grad = None
+            waiting += [earlier for earlier, _ in step.next_functions]
+    return loss

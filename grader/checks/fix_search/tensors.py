@@ -1,0 +1,331 @@
+"""Edits for slips with calls, shapes, axes, indices and sizes. The values seen say where they apply."""
+
+import ast
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+
+from grader.checks.fix_search.program import (
+    UNKNOWN,
+    Edit,
+    Node,
+    Program,
+    altered,
+    called,
+    expression,
+    span,
+)
+
+_REDUCTIONS = {"sum", "mean", "prod", "max", "min", "amax", "amin", "std", "var", "norm", "logsumexp"}
+_REDUCTIONS |= {"argmax", "argmin", "any", "all", "nansum"}
+_ALONG_AN_AXIS = _REDUCTIONS | {"softmax", "log_softmax", "cat", "concat", "stack", "unsqueeze", "squeeze"}
+_ALONG_AN_AXIS |= {"gather", "scatter", "scatter_", "flatten", "sort", "argsort", "cumsum", "Flatten"}
+
+
+def whole_number(node: Node) -> int | None:
+    match node:
+        case ast.Constant(value) if type(value) is int:
+            return value
+        case ast.UnaryOp(ast.USub(), ast.Constant(value)) if type(value) is int:
+            return -value
+    return None
+
+
+def is_method_call(code: Program, call: Node) -> bool:
+    """`x.f(...)` on a value, as opposed to `torch.f(x)`."""
+    if not isinstance(call.func, ast.Attribute):
+        return False
+    owner = call.func.value
+    return not inspect.ismodule(code.scope.get(getattr(owner, "id", ""), code.value(owner)))
+
+
+def call_part(code: Program, call: Node) -> Node:
+    return span(call.func.value, call, after=True) if is_method_call(code, call) else call
+
+
+def calls(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Attribute, ast.Name):
+        value, parent = code.value(node), code.parents[node]
+        if getattr(parent, "func", None) is node or not isinstance(node.ctx, ast.Load):
+            continue
+        bare = isinstance(parent, ast.Expr) and value is UNKNOWN
+        if inspect.isroutine(value) or inspect.isclass(value) or bare:
+            plainly = isinstance(parent, ast.Expr | ast.withitem | ast.BinOp | ast.Compare | ast.Subscript)
+            yield Edit("not-called", node, {node: expression("_0()", node)}, "call", plainly)
+    for node in code.nodes(ast.Call):
+        maker, result = code.value(node.func), code.value(node)
+        on_data = any(isinstance(code.value(each), torch.Tensor) for each in node.args)
+        if inspect.isclass(maker) and issubclass(maker, torch.nn.Module) and on_data:
+            twice = altered(node, func=altered(node, args=[]), keywords=[])
+            yield Edit("class-called-on-data", node, {node: twice}, "class", suspicious=True)
+        unpacked = isinstance(getattr(code.parents[node], "targets", [None])[0], ast.Tuple)
+        picked = isinstance(code.parents[node], ast.Attribute | ast.Subscript)
+        if type(result).__module__ == "torch.return_types" and not (unpacked or picked):
+            for part in ("values", "indices"):
+                yield Edit("max-returns-pair", node, {node: expression(f"_0.{part}", node)}, part)
+        if type(result) is tuple and len(result) == 2 and code.error and not (unpacked or picked):
+            for place in (0, 1):
+                yield Edit("pair-used-whole", node, {node: expression(f"_0[{place}]", node)}, str(place))
+        for argument in node.args if code.error else ():
+            if type(code.value(argument)) in (tuple, list):
+                yield Edit("tuple-not-unpacked", argument, {argument: expression("f(*_0)", argument).args[0]})
+
+
+def _operands(node: Node) -> list[Node]:
+    match node:
+        case ast.BinOp(left, operator, right) if not isinstance(operator, ast.MatMult):
+            return [left, right]
+        case ast.Compare(left, _, [right]) | ast.AugAssign(left, _, right):
+            return [left, right]
+        case ast.Call(_, [left, right, *_]) | ast.Call(ast.Attribute(left), [right]):
+            return [left, right]
+    return []
+
+
+def broadcasts(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.BinOp, ast.Compare, ast.AugAssign, ast.Call):
+        sides = _operands(node)
+        values = [code.value(side) for side in sides]
+        if not sides or not all(isinstance(each, torch.Tensor) and each.numel() > 1 for each in values):
+            continue
+        one, other = values
+        if one.numel() == other.numel() and one.shape[-1] != other.shape[-1] or one.ndim == 3 != other.ndim:
+            for side, like in (sides[::-1], sides):
+                if isinstance(getattr(side, "ctx", ast.Load()), ast.Load):
+                    shape = [-1 if size > 1 else 1 for size in code.value(like).shape]
+                    changes = {side: expression(f"_0.reshape({shape})", side)}
+                    plainly = isinstance(node, ast.BinOp | ast.Compare) and one.numel() == other.numel()
+                    yield Edit("broadcast", node, changes, str(shape), plainly)
+        for side, flat, table in zip(sides, values, values[::-1], strict=True):
+            if flat.ndim == 1 and table.ndim == 2 and len(flat) == len(table) and table.shape[1] > 1:
+                yield Edit("lost-axis", side, {side: expression("_0[:, None]", side)}, "column")
+
+
+def row_indices(code: Program) -> Iterator[Edit]:
+    def labels(node: Node) -> bool:
+        value = code.value(node)
+        return isinstance(value, torch.Tensor) and value.ndim == 1 and value.dtype == torch.int64
+
+    paired = "_grader_torch.arange(len(_0)), _0"
+    for node in code.nodes(ast.Subscript):
+        match node.slice:
+            case ast.Tuple([ast.Slice(None, None, None), columns]) if labels(columns):
+                yield Edit("whole-columns", node, {node.slice: expression(paired, columns)}, "colon")
+            case rows if labels(rows) and getattr(code.value(node.value), "ndim", 0) == 2:
+                yield Edit("labels-as-rows", node, {node.slice: expression(paired, rows)}, "rows")
+            case ast.Slice(lower, upper, None) if lower and upper:
+                yield Edit("slice-end", node.slice, {upper: expression("_0 + _1", lower, upper)}, "end")
+
+
+def class_indices(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.BinOp):
+        for side, other in ((node.left, node.right), (node.right, node.left)):
+            labels = code.value(side.operand if isinstance(side, ast.UnaryOp) else side)
+            table = code.value(other)
+            if getattr(labels, "dtype", None) == torch.int64 and getattr(table, "ndim", 0) == 2:
+                rows = "_grader_torch.eye(_1.shape[1])[_0.flatten()]"
+                inner = side.operand if isinstance(side, ast.UnaryOp) else side
+                yield Edit("indices-as-one-hot", inner, {inner: expression(rows, inner, altered(other))})
+    for node in code.nodes(ast.Call, ast.BinOp):
+        if called(node) == "one_hot" and len(node.args) == 1 and not node.keywords:
+            for size in _sizes(code, node):
+                yield Edit(
+                    "width-from-labels", node, {node: altered(node, args=[*node.args, expression(size)])}
+                )
+        elif called(node) == "bincount" and not node.keywords:
+            for size in (each for each in _sizes(code, node) if each.isidentifier()):
+                for length in (size, f"{size} ** 2"):
+                    padded = altered(node, keywords=expression(f"f(minlength={length})").keywords)
+                    yield Edit("width-from-labels", node, {node: padded})
+        elif (
+            isinstance(node, ast.BinOp) and whole_number(node.right) == 1 and "max" in ast.unparse(node.left)
+        ):
+            for size in _sizes(code, node):
+                yield Edit("width-from-labels", node, {node: expression(size)}, size)
+
+
+def _sizes(code: Program, node: Node) -> Iterator[str]:
+    for name in code.variables(node):
+        value = code.value_of(name)
+        if type(value) is int or value is UNKNOWN:
+            yield name
+        if isinstance(value, torch.Tensor | list) and getattr(value, "ndim", 1) != 0 or value is UNKNOWN:
+            yield f"len({name})"
+        for axis in range(1, getattr(value, "ndim", 0) if isinstance(value, torch.Tensor) else 0):
+            yield f"{name}.shape[{axis}]"
+        if isinstance(value, torch.Tensor) and value.ndim > 2:
+            yield f"{name}[0].numel()"
+
+
+def _is_index_or_axis(code: Program, node: Node) -> bool:
+    parent = code.parents[node]
+    while isinstance(parent, ast.Tuple | ast.UnaryOp):
+        node, parent = parent, code.parents[parent]
+    axis = called(parent) in _ALONG_AN_AXIS | {"size"} or getattr(parent, "arg", "") in ("dim", "axis")
+    power = isinstance(getattr(parent, "op", None), ast.Pow)
+    return axis or power or getattr(parent, "slice", None) is node
+
+
+def fixed_numbers(code: Program) -> Iterator[Edit]:
+    given = [each.arg for each in code.parameters]
+    for node in code.nodes(ast.Constant):
+        if type(node.value) not in (int, float, bool, str) or isinstance(code.parents[node], ast.Expr):
+            continue
+        if _is_index_or_axis(code, node) or node.value == 0 and node.value is not False:
+            continue
+        for name in given:
+            value = code.value_of(name)
+            numbers = {type(value), type(node.value)} == {int, float}
+            telling = node.value not in (0, 1) or isinstance(code.parents[node], ast.Compare | ast.keyword)
+            if name not in code.read or (telling and (numbers or type(value) is type(node.value))):
+                yield Edit("fixed-value", node, {node: expression(name)}, f"{node.value} {name}")
+        counted = isinstance(code.parents[node], ast.Call | ast.Tuple | ast.keyword)
+        if type(node.value) is int and node.value > (0 if counted else 2):
+            for size in _sizes(code, node):
+                yield Edit("fixed-size", node, {node: expression(size)}, f"{node.value} {size}")
+    for node in code.nodes(ast.BinOp):
+        if whole_number(node.left) and whole_number(node.right):
+            for size in _sizes(code, node):
+                yield Edit("fixed-size", node, {node: expression(size)}, f"product {size}")
+
+
+def _is_size(node: Node) -> bool:
+    shape = isinstance(node, ast.Subscript) and getattr(node.value, "attr", "") == "shape"
+    return shape or called(node) in ("len", "size", "numel")
+
+
+def wrong_sizes(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call, ast.Subscript, ast.Name):
+        parent = code.parents[node]
+        bounds = called(parent) == "range" or isinstance(getattr(parent, "op", None), ast.Div | ast.Mult)
+        if (
+            _is_size(node)
+            or (type(code.value(node)) is int and isinstance(node, ast.Name) and (bounds or called(parent)))
+        ) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+            for size in [*_sizes(code, node), "1"]:
+                if size != (old := ast.unparse(node)):
+                    yield Edit("wrong-size", node, {node: expression(size)}, f"{old} {size}")
+
+
+def axes(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call):
+        name, at = called(node), call_part(code, node)
+        if name not in _ALONG_AN_AXIS or isinstance(node.func, ast.Name):
+            continue
+        named = [each.value for each in node.keywords if each.arg in ("dim", "axis", "start_dim")]
+        given = named or [each for each in node.args if whole_number(each) is not None][:1]
+        keeps = [each for each in node.keywords if each.arg in ("keepdim", "keepdims")]
+        for axis in (0, 1):
+            if given and whole_number(given[0]) != axis:
+                yield Edit("wrong-axis", at, {given[0]: expression(str(axis))}, f"axis {axis}")
+            for keep in ("", ", keepdim=True")[
+                : 0 if given or name == "squeeze" else 1 + (name in _REDUCTIONS)
+            ]:
+                option = "start_dim" if name == "flatten" else "dim"
+                added = expression(f"f({option}={axis}{keep})").keywords
+                new = altered(node, keywords=node.keywords + added)
+                new = expression("_0.values", new) if name in ("max", "min") else new
+                yield Edit("no-axis", at, {node: new}, f"along {axis}{keep}")
+        if given and name in _REDUCTIONS:
+            yield Edit(
+                "axis-too-many",
+                at,
+                {node: altered(node, args=node.args[: not is_method_call(code, node)], keywords=[])},
+            )
+            if keeps:
+                yield Edit("kept-axis", keeps[0], {keeps[0]: []}, "drop")
+            else:
+                kept = altered(node, keywords=node.keywords + expression("f(keepdim=True)").keywords)
+                yield Edit("lost-axis", at, {node: kept}, "keep")
+        if name == "squeeze" and not given:
+            yield Edit(
+                "squeezes-all", at, {node: expression("_0.flatten()", (node.args or [node.func.value])[0])}
+            )
+            for axis in (1, 0):
+                one = altered(node, args=[*node.args, expression(str(axis))])
+                yield Edit("squeezes-all", at, {node: one}, f"squeeze {axis}")
+
+
+def _counters(code: Program, node: Node) -> Iterator[str]:
+    for outer in code.around(node):
+        for loop in getattr(outer, "generators", [outer] * isinstance(outer, ast.For)):
+            yield from (each.id for each in ast.walk(loop.target) if isinstance(each, ast.Name))
+
+
+def _subscripts(code: Program) -> Iterator[tuple[Node, Node]]:
+    for node in code.nodes(ast.Subscript):
+        if getattr(node.value, "attr", "") != "shape":
+            yield from ((node, index) for index in getattr(node.slice, "elts", [node.slice]))
+
+
+def indices(code: Program) -> Iterator[Edit]:
+    numbered = [
+        (node, index, place)
+        for node, index in _subscripts(code)
+        if (place := whole_number(index)) is not None
+    ]
+    if len(numbered) > 1 and all(place > 0 for *_, place in numbered):
+        lowered = {index: expression(str(place - 1)) for _, index, place in numbered}
+        yield Edit("counts-from-one", numbered[0][0], lowered)
+    for node, index, place in numbered:
+        pair: Any = type(code.value(node.value)).__module__ == "torch.return_types"
+        for other in [*_counters(code, node)]:
+            yield Edit("fixed-index", node, {index: expression(other)}, f"{place} {other}")
+        for number in {place - 1, place + 1, 0, -1, 2} - {place}:
+            cause = "values-or-positions" if pair else "wrong-index"
+            yield Edit(cause, node, {index: expression(str(number))}, f"{ast.unparse(node)} {number}")
+    for node, index in _subscripts(code):
+        for end in filter(None, (index.lower, index.upper)) if isinstance(index, ast.Slice) else ():
+            for shift in "+-":
+                yield Edit("off-by-one", index, {end: expression(f"_0 {shift} 1", end)}, f"end {shift}")
+        if isinstance(index, ast.Slice) and bool(index.lower) != bool(index.upper):
+            yield Edit("wrong-slice", node, {index: altered(index, lower=index.upper, upper=index.lower)})
+    for node in code.nodes(ast.BinOp):
+        if isinstance(node.op, ast.Add | ast.Sub) and whole_number(node.right) == 1:
+            value = code.value(node)
+            if type(value) is int or getattr(value, "dtype", None) == torch.int64:
+                yield Edit("off-by-one", node, {node: node.left}, "one")
+
+
+def ranges(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call):
+        if called(node) not in ("range", "arange") or not node.args:
+            continue
+        start, stop = node.args[:2] if len(node.args) > 1 else (expression("0"), node.args[0])
+        if whole_number(start) == 1:
+            yield Edit("counts-from-one", node, {start: expression("0")}, "start")
+            shifted = {start: expression("0"), stop: expression("_0 - 1", stop)}
+            yield Edit("counts-from-one", node, shifted, "both")
+        for name in code.variables(node) if len(node.args) < 3 else ():
+            if type(code.value_of(name)) is int:
+                yield Edit(
+                    "range-without-step", node, {node: altered(node, args=[start, stop, expression(name)])}
+                )
+        for shift in "+-":
+            yield Edit("off-by-one", node, {stop: expression(f"_0 {shift} 1", stop)}, f"stop {shift}")
+
+
+def starts(code: Program) -> Iterator[Edit]:
+    totals = {
+        each.id
+        for node in code.nodes(ast.AugAssign, ast.Assign)
+        if code.loops_around(node)
+        for each in ast.walk(getattr(node, "target", None) or node.targets[0])
+        if isinstance(each, ast.Name)
+    }
+    for node in code.nodes(ast.Assign):
+        if any(getattr(each, "id", "") in totals for target in node.targets for each in ast.walk(target)):
+            for value in getattr(node.value, "elts", [node.value]):
+                if isinstance(value, ast.Constant) and type(value.value) in (int, float):
+                    for start in {0, 1} - {value.value}:
+                        yield Edit("wrong-start", node, {value: expression(str(start))}, str(start))
+    for node in code.nodes(ast.Constant):
+        if whole_number(node) == 0 and called(code.parents[node]) in ("zeros", "ones", "empty"):
+            yield Edit("wrong-length", node, {node: expression("1")})
+    for node in code.nodes(ast.Attribute):
+        kind, like, _ = node.attr.partition("_like")
+        if kind in ("zeros", "ones", "empty", "randn", "rand"):
+            for other in sorted({"zeros", "ones"} - {kind}):
+                yield Edit("wrong-fill", node, {node: altered(node, attr=other + like)}, other)

@@ -1,0 +1,76 @@
+"""A teacher's week in one call, on a sample class."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from itertools import cycle
+from pathlib import Path
+
+from nbformat.v4 import new_code_cell
+
+from grader.course.audit.sample_answers import specimens_for
+from grader.course.folder import Course, open_course
+from grader.course.release import load_source
+from grader.course.template import create_course
+from grader.jobs.grade import ClassResult, grade_class
+from grader.jobs.release import release
+from grader.jobs.samples.downloads import sample_class, serialised, write_canvas_zip
+from grader.jobs.samples.work import fill, pick_answers
+from grader.jobs.samples.written import ANSWERS
+from grader.notebook.cells import grading
+from grader.pages.class_report import write_report
+from grader.pages.export import export_csv
+
+_DOWNLOAD = "sample-class.zip"
+_STUDENTS = 24
+
+
+@dataclass(frozen=True)
+class Demo:
+    outcome: ClassResult
+    places: Mapping[str, Path]
+
+
+def run_demo(folder: Path, on_progress: Callable[[int, int], None]) -> Demo:
+    """Runs again in a folder that it made before, but never puts sample students into a real course."""
+    course = open_course(folder) if (folder / _DOWNLOAD).is_file() else create_course(folder)
+    (course.root / _DOWNLOAD).touch()
+    for assignment in course.assignments():
+        release(course, assignment)
+    assignment = course.assignments()[0]
+    _write_sample_class(course, assignment)
+    outcome = grade_class(course, assignment, course.root / _DOWNLOAD, on_progress=on_progress)
+    export_csv(course, course.root / "grades.csv")
+    instructive = max(outcome.results, key=lambda result: sum(bool(cell.mistake) for cell in result.cells))
+    places = {
+        "A feedback page": course.feedback(instructive.student, assignment) / f"{assignment}.html",
+        "The class report": write_report(course, assignment),
+        "The grades": course.root / "grades.csv",
+        "The download": course.root / _DOWNLOAD,
+    }
+    return Demo(outcome, places)
+
+
+def _write_sample_class(course: Course, assignment: str) -> None:
+    master, rng = load_source(course, assignment), random.Random(0)
+    specimens = specimens_for(course.root, assignment)
+    blank = master.notebooks[assignment]
+    works = [fill(master), fill(master, written=True), blank]
+    works += [
+        fill(master, pick_answers(specimens, rng.uniform(0.5, 0.95), rng))
+        for _ in range(_STUDENTS - len(works))
+    ]
+    for work, text in zip(works[3:], cycle(ANSWERS)):
+        for cell in work.cells:
+            if cell.cell_type == "markdown" and grading(cell).get("solution"):
+                cell.source = text
+    *students, undecided, cut_off = sample_class(assignment, blank, works, _STUDENTS)
+    two_answers = fill(master)
+    two_answers.cells.append(
+        new_code_cell(next(each.source for each in specimens if not each.right), id="again")
+    )
+    students += [
+        replace(undecided, files=(("homework.ipynb", serialised(two_answers)),)),
+        replace(cut_off, files=(("homework.ipynb", serialised(works[0])[:5000]),)),
+    ]
+    write_canvas_zip(course.root / _DOWNLOAD, students)

@@ -1,0 +1,167 @@
+"""A class of sample students, written as Canvas and Moodle would hand it to the teacher."""
+
+import codecs
+import csv
+import io
+import json
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from nbformat import NotebookNode
+
+from grader.jobs.samples.damage import RECOVERABLE, UNREADABLE
+
+Files = tuple[tuple[str, bytes], ...]
+
+_FIRST_ID = 4400
+_FIRST_ATTACHMENT = 910_000
+
+
+@dataclass(frozen=True)
+class SampleStudent:
+    student: str  # the LMS's numeric id
+    name: str
+    files: Files  # name and content, earliest first
+    late: bool = False
+    twin: int | None = None  # which of the undamaged notebooks it must score as; None if unreadable
+    damage: tuple[str, ...] = ()
+
+
+def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    buffer = io.BytesIO()
+    _write_zip(buffer, files)
+    return buffer.getvalue()
+
+
+def _with_litter(stem: str, work: bytes, blank: bytes) -> Files:
+    members = {
+        f"homework/{stem}.ipynb": work,
+        f"homework/.ipynb_checkpoints/{stem}-checkpoint.ipynb": blank,
+        "homework/.DS_Store": b"\x00\x00\x00\x01Bud1",
+        f"__MACOSX/homework/._{stem}.ipynb": b"\x00\x05\x16\x07",
+    }
+    return (("homework.zip", _zipped(members.items())),)
+
+
+# Each takes the notebook's name, the student's work and the blank notebook. None may change a score.
+MESS: Mapping[str, Callable[[str, bytes, bytes], Files]] = {
+    "renamed": lambda stem, work, blank: (("hw_1_2 (1).ipynb", work),),
+    "saved as .ipynb.json": lambda stem, work, blank: ((f"{stem}.ipynb.json", work),),
+    "zipped twice": lambda stem, work, blank: (
+        ("upload.zip", _zipped([("inner.zip", _zipped([(f"{stem}.ipynb", work)]))])),
+    ),
+    "litter": _with_litter,
+    "Chinese file name": lambda stem, work, blank: (("线性回归作业.ipynb", work),),
+    "byte-order mark": lambda stem, work, blank: ((f"{stem}.ipynb", codecs.BOM_UTF8 + work),),
+    "several attempts": lambda stem, work, blank: ((f"{stem}.ipynb", blank), (f"{stem}-1.ipynb", work)),
+    "with an essay": lambda stem, work, blank: ((f"{stem}.ipynb", work), ("essay.docx", _zipped([]))),
+}
+
+
+def serialised(notebook: NotebookNode) -> bytes:
+    """Not by nbformat, which would mend or refuse a damaged notebook."""
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+
+
+def sample_class(
+    stem: str, blank: NotebookNode, works: Sequence[NotebookNode], size: int, seed: int = 0
+) -> list[SampleStudent]:
+    """`size` students who take turns at handing in `works`, filled-in copies of the notebook `stem`.
+
+    Every second student has one kind of damage, the kinds in turn: 58 students show them all. After that
+    they also make three more recoverable edits. Every seventh is late.
+    """
+    rng = Random(seed)
+    kinds = [*RECOVERABLE, *MESS, *UNREADABLE]
+    blank_file = serialised(blank)
+    students = []
+    for number in range(1, size + 1):
+        lap, turn = divmod(number // 2 - 1, len(kinds))
+        damage = [] if number % 2 else [*rng.sample(list(RECOVERABLE), 3 if lap else 0), kinds[turn]]
+        twin = rng.randrange(len(works)) if number > len(works) else number - 1
+        name = f"样本 {number:03}" if number % 10 == 0 else f"Sample {number:03}"
+        files = _files(stem, works[twin], blank_file, damage, rng)
+        readable = UNREADABLE.keys().isdisjoint(damage)
+        students.append(
+            SampleStudent(
+                str(_FIRST_ID + number),
+                name,
+                files,
+                number % 7 == 0,
+                twin if readable else None,
+                tuple(damage),
+            )
+        )
+    return students
+
+
+def write_canvas_zip(path: Path, students: Iterable[SampleStudent]) -> None:
+    def members() -> Iterator[tuple[str, bytes]]:
+        attachment = _FIRST_ATTACHMENT
+        for each in students:
+            prefix = re.sub(r"\W", "", each.name.lower()) + "_LATE" * each.late
+            for name, content in each.files:
+                attachment += 1
+                yield f"{prefix}_{each.student}_{attachment}_{name}", content
+
+    _write_zip(path, members())
+
+
+def write_moodle_zip(path: Path, students: Iterable[SampleStudent], folders: bool = True) -> None:
+    separator = "/" if folders else "_"
+    _write_zip(
+        path,
+        (
+            (f"{each.name.replace('_', ' ')}_{each.student}_assignsubmission_file{separator}{name}", content)
+            for each in students
+            for name, content in each.files
+        ),
+    )
+
+
+def write_moodle_worksheet(path: Path, students: Iterable[SampleStudent], points: float) -> None:
+    rows = [
+        {
+            "Identifier": f"Participant {each.student}",
+            "Full name": each.name,
+            "Email address": f"sample{each.student}@example.org",
+            "Status": "Submitted for grading" + " - 2 hours late" * each.late,
+            "Grade": "",
+            "Maximum Grade": f"{points:.2f}",
+            "Grade can be changed": "Yes",
+            "Last modified (submission)": f"Monday, 5 October 2026, {7 if each.late else 4}:00 PM",
+            "Last modified (grade)": "-",
+            "Feedback comments": "",
+        }
+        for each in students
+    ]
+    _write_csv(path, [*rows[:1], *(row.values() for row in rows)], "utf-8-sig")
+
+
+def _files(stem: str, work: NotebookNode, blank: bytes, damage: Sequence[str], rng: Random) -> Files:
+    for kind in damage:
+        if kind in RECOVERABLE:
+            work = RECOVERABLE[kind](work, rng)
+    content = serialised(work)
+    for kind in damage:
+        if kind in MESS:
+            return MESS[kind](stem, content, blank)
+        if kind in UNREADABLE:
+            content = UNREADABLE[kind](content)
+    return ((f"{stem}.ipynb", content),)
+
+
+def _write_zip(target: Path | io.BytesIO, files: Iterable[tuple[str, bytes]]) -> None:
+    with zipfile.ZipFile(target, "w") as archive:
+        for name, content in files:
+            # A bare ZipInfo has a fixed date, so the same class gives the same bytes.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+
+
+def _write_csv(path: Path, rows: Iterable[Iterable[str]], encoding: str) -> None:
+    with path.open("w", encoding=encoding, newline="") as file:
+        csv.writer(file).writerows(rows)

@@ -1,0 +1,40 @@
+"""Sample students' work, made from the solutions and the audit's specimens."""
+
+import random
+from collections.abc import Mapping, Sequence
+
+from nbformat import NotebookNode
+
+from grader.course.audit.sample_answers import SampleAnswer
+from grader.course.release import AssignmentSource, solved_notebook
+
+
+def fill(
+    master: AssignmentSource, answers: Mapping[str, str | None] | None = None, written: bool = False
+) -> NotebookNode:
+    """The assignment's one notebook, solved. `answers` replaces some answers; None leaves one blank."""
+    (name,) = master.notebooks
+    notebook = solved_notebook(master, name)
+    for cell, blank in zip(notebook.cells, master.notebooks[name].cells, strict=True):
+        grade_id = cell.metadata.get("nbgrader", {}).get("grade_id")
+        if answers and grade_id in answers:
+            cell.source = answers[grade_id] or blank.source
+        elif cell.cell_type == "markdown" and not written:
+            cell.source = blank.source
+    return notebook
+
+
+def pick_answers(
+    specimens: Sequence[SampleAnswer], skill: float, rng: random.Random
+) -> dict[str, str | None]:
+    """Answers for `fill`. Each is right with probability `skill`; mistakes listed first are likelier."""
+    answers: dict[str, str | None] = {}
+    for exercise in dict.fromkeys(specimen.exercise for specimen in specimens):
+        right = rng.random() < skill
+        choices = [each.source for each in specimens if each.exercise == exercise and each.right == right]
+        if not right and rng.random() < 0.2:
+            answers[exercise] = None
+        elif choices:
+            weights = [1 if right else 1 / place for place in range(1, len(choices) + 1)]
+            answers[exercise] = rng.choices(choices, weights)[0]
+    return answers

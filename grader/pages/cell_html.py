@@ -1,0 +1,175 @@
+"""A notebook cell's text, code and outputs as HTML that runs nothing and fetches nothing.
+
+It has no script and no inline style, and its pictures are `data:` addresses. A page that shows it needs
+`img-src data:` in its content security policy, and the rules of `pages.notebook_css`.
+"""
+
+import html
+import mimetypes
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
+from posixpath import normpath
+from typing import Any
+from urllib.parse import unquote
+
+from markupsafe import Markup
+from nbconvert.filters import strip_ansi
+
+from grader.notebook.markup import (
+    MAX_PICTURE_CHARS,
+    Renderer,
+    attachments_of,
+    cleaner,
+    missing_picture,
+    picture,
+    text_in,
+    typed_source,
+)
+from grader.notebook.reading import part
+from grader.pages.colouring import coloured
+from grader.pages.maths import MATHML, mathml
+
+MAX_OUTPUT_CHARS = 5_000
+MAX_FILE_BYTES = 5_000_000
+UNDESCRIBED = "A figure that this code draws"
+
+Files = Path | Mapping[str, bytes]  # What lies beside the notebook: a folder, or contents by relative name.
+
+_CACHED_CHARS = 10_000
+# What is too wide scrolls, so the keyboard must reach it.
+_LISTING = '<pre tabindex="0">'
+_CLEANER = cleaner(MATHML | {"pre": {"tabindex"}, "td": {"align"}, "th": {"align"}}, styles=False)
+_NOT_EMBEDDED = re.compile(r'<img(?![^>]* src="data:)(?: \w+="[^"]*")*>')
+_SOURCE = re.compile(r' src="([^"]*)"')
+_ALIGNED = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
+
+
+class _MathsRenderer(Renderer):
+    def inline_math(self, body: str) -> str:
+        return mathml(body, block=False)
+
+    def block_math(self, body: str) -> str:
+        return mathml(body, block=True)
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return mathml(rf"\begin{{{name}}}{body}\end{{{name}}}", block=True)
+
+    def block_code(self, code: str, info: str | None = None) -> str:
+        return super().block_code(code, info).replace("<pre>", _LISTING, 1)
+
+
+def cell_html(cell: Mapping[str, Any], files: Files, secrets: frozenset[str] = frozenset()) -> Markup:
+    """One cell as its author saw it, with its outputs. An output that quotes one of `secrets` is left out."""
+    outputs = [
+        picture_html(output) or output_html(output, secrets, files) for output in cell.get("outputs", [])
+    ]
+    return source_html(cell, typed_source(cell), files) + Markup().join(outputs)
+
+
+def source_html(cell: Mapping[str, Any], source: str, files: Files) -> Markup:
+    """`source` as the text of this cell."""
+    if cell["cell_type"] == "markdown":
+        return prose_html(source, attachments_of(cell), files)
+    return code_html(source) if cell["cell_type"] == "code" else plain_html(source)
+
+
+def prose_html(source: str, attachments: dict[str, dict[str, str]], files: Files) -> Markup:
+    is_common = not attachments and len(source) <= _CACHED_CHARS
+    return _with_pictures(_common_prose(source) if is_common else _prose(source, attachments), files)
+
+
+def code_html(source: str) -> Markup:
+    return _coloured(source) if len(source) <= _CACHED_CHARS else plain_html(source)
+
+
+def plain_html(text: str) -> Markup:
+    return Markup(f"{_LISTING}{html.escape(text)}</pre>")
+
+
+def picture_html(output: Mapping[str, Any], alts: Iterator[str] | None = None) -> Markup | None:
+    """A picture takes the next of `alts` as its alt text."""
+    if not (best := picture(part(output, "data"), svg_is_text=True)):
+        return None
+    (mime, content), alt = best, next(alts or iter(()), UNDESCRIBED)
+    if mime == "image/svg+xml":  # In an img, an SVG runs no script and fetches nothing.
+        content = b64encode(content.encode()).decode()
+    return Markup(f'<img class="plot" alt="{html.escape(alt)}" src="data:{mime};base64,{content}">')
+
+
+def output_html(output: Mapping[str, Any], secrets: frozenset[str], files: Files) -> Markup:
+    """An output that quotes one of `secrets` is left out. So is a traceback, which may run through a test."""
+    data = part(output, "data")
+    if output.get("output_type") == "error":
+        text = f"{text_in(output.get('ename'))}: {text_in(output.get('evalue'))}"
+    else:
+        text = text_in(output.get("text") or data.get("text/plain"))
+    table, prose = (
+        text_in(data.get("text/html")),
+        text_in(data.get("text/markdown") or data.get("text/latex")),
+    )
+    text = strip_ansi(text).rstrip()
+    everything = html.unescape(f"{text} {table} {prose}").replace("\\'", "'")
+    if any(secret in everything for secret in secrets):
+        return plain_html("[This output quotes a hidden test, so it is left out.]")
+    if table:
+        return _with_pictures(cleaned(table), files)
+    if prose:
+        return prose_html(prose, {}, files)
+    if len(text) > MAX_OUTPUT_CHARS:
+        text = f"{text[:MAX_OUTPUT_CHARS]}\n[{len(text) - MAX_OUTPUT_CHARS:,} more characters]"
+    return plain_html(text) if text else Markup()
+
+
+def cleaned(markup: str) -> Markup:
+    return Markup(_CLEANER.clean(_ALIGNED.sub(r'\1 align="\2"', markup)))
+
+
+@lru_cache(maxsize=1024)
+def _common_prose(source: str) -> Markup:
+    return _prose(source, {})
+
+
+def _prose(source: str, attachments: dict[str, dict[str, str]]) -> Markup:
+    return cleaned(_MathsRenderer(attachments).to_html(source))
+
+
+@lru_cache(maxsize=4096)
+def _coloured(source: str) -> Markup:
+    return Markup(f'<div class="highlight">{_LISTING}{coloured(source)}</pre></div>')
+
+
+def _with_pictures(clean: Markup, files: Files) -> Markup:
+    """Puts in each picture that is named as a file, or says why it is not there."""
+    room = MAX_PICTURE_CHARS
+
+    def embedded(img: re.Match[str]) -> str:
+        nonlocal room
+        source = _SOURCE.search(img[0])
+        name = normpath(unquote(source[1])) if source else ""
+        content = _content(files, name) if source else None
+        if not source or content is None:
+            return missing_picture(name)
+        room -= len(content) * 4 // 3
+        if len(content) > MAX_FILE_BYTES or room < 0:
+            return missing_picture(name, "it is too large to show here")
+        mime = "image/webp" if name.lower().endswith(".webp") else mimetypes.guess_type(name)[0]
+        return img[0].replace(source[0], f' src="data:{mime};base64,{b64encode(content).decode()}"')
+
+    shown, count = _NOT_EMBEDDED.subn(embedded, clean) if "<img" in clean else (clean, 0)
+    return cleaned(shown) if count else clean
+
+
+def _content(files: Files, name: str) -> bytes | None:
+    if not isinstance(files, Path):
+        return files.get(name)
+    try:
+        file = (files / name).resolve()
+        if not (file.is_relative_to(files.resolve()) and file.is_file()):
+            return None
+        with file.open("rb") as opened:
+            return opened.read(MAX_FILE_BYTES + 1)
+    except OSError:
+        return None

@@ -1,0 +1,71 @@
+"""The search over a class as the record has it."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from grader.course.folder import Course
+from grader.course.release import AssignmentSource, load_source
+from grader.errors import UsageError
+from grader.notebook.notes import Unreadable
+from grader.pages.similarity.ranking import rank_pairs
+from grader.pages.similarity.reading import given_texts, read_work
+from grader.pages.similarity.work import Pair, Work
+from grader.record import stock
+from grader.record.grades import StudentGrade
+from grader.record.opening import read_standings
+from grader.record.views import store_of
+from grader.submissions.store import Lost
+
+MAX_HAND_INS = 5_000  # Time and memory grow with the number of pairs.
+_log = logging.getLogger(__name__)
+
+
+def similar_pairs(course: Course, assignment: str) -> list[Pair]:
+    """Strongest first. It changes no grade."""
+    standings = read_standings(course, assignment)
+    return pairs_among(course, load_source(course, assignment), standings)
+
+
+def pairs_among(course: Course, master: AssignmentSource, standings: Sequence[StudentGrade]) -> list[Pair]:
+    """A group's hand-in counts once, under the member who handed it in."""
+    sharing: dict[str, list[StudentGrade]] = defaultdict(list)
+    for standing in sorted(standings, key=lambda each: each.student != each.hand_in.student):
+        sharing[standing.hand_in.key].append(standing)
+    teams = {members[0].student: members for members in sharing.values()}
+    if len(teams) > MAX_HAND_INS:
+        raise UsageError(
+            f"There are {len(teams):,} hand-ins, and the search for similar work takes at most "
+            f"{MAX_HAND_INS:,}: comparing each two of so many would take gigabytes of memory."
+        )
+    works = list(_works(course, master, [members[0] for members in teams.values()]))
+    return [_with_groups(pair, teams) for pair in rank_pairs(works, given_texts(master.notebooks))]
+
+
+def _works(course: Course, master: AssignmentSource, standings: Sequence[StudentGrade]) -> Iterator[Work]:
+    store = store_of(course)
+    for standing in standings:
+        run, student = standing.run, standing.student
+        # Stock nbgrader repairs nothing, so its notebook may not have the answers in their places.
+        repaired = run.notebooks if run and run.engine != stock.ENGINE else {}
+        try:
+            handed_in, graded = store.get(standing.hand_in.notebooks), store.get(repaired)
+            if not handed_in.keys() & master.notebooks.keys():
+                raise Unreadable(standing.hand_in.problem or "none of the assignment's notebooks is there")
+            yield read_work(
+                student, handed_in, master.notebooks, graded, run.cells if run else (), standing.group
+            )
+        except Unreadable as cause:
+            _log.warning("Not compared: %s (%s).", student, str(cause).rstrip("."))
+        except Lost:
+            _log.warning("Not compared: %s (a stored file is damaged; run `grader grade`).", student)
+
+
+def _with_groups(pair: Pair, teams: Mapping[str, Sequence[StudentGrade]]) -> Pair:
+    groups = [
+        f"{student} stands for group {team[0].group} ({', '.join(sorted(each.student for each in team))})."
+        for student in pair.students
+        if len(team := teams[student]) > 1
+    ]
+    return replace(pair, evidence=(*pair.evidence, *groups))

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.gradebook.teacher import Teacher
-
-
-@pytest.fixture
-def teacher(tmp_path):
-    return Teacher(tmp_path)

@@ -1,0 +1,181 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from grader.course.release import load_source
+from grader.engine import reaching
+from grader.engine.results import CellResult, Graded
+from grader.engine.spec import GradingSpec
+from grader.errors import UsageError
+from grader.jobs.gradescope import gradescope_bundle
+from grader.jobs.gradescope_run import as_results, require_memory, run_autograder
+from grader.jobs.packing import write_zip
+from grader.jobs.samples.work import fill
+from grader.notebook.notes import Note
+from tests.engine import courses
+
+A, B = "01-linear-regression-scratch", "03-softmax-mle"
+BRIEF = GradingSpec(notebooks={}, tests={}, checks={}, files={})
+GRADED = Graded("student", (CellResult(A, "check_sgd", "right", 2, 2),))
+AUTOTESTS = """python3:
+  setup: ""
+  dispatch: type({{snippet}})
+  normalize: str({{snippet}})
+  check: assert {{snippet}} == "{{value}}", "{{message}}"
+  templates:
+    default:
+      - test: "{{snippet}}"
+        fail: "{{snippet}} is wrong"
+"""
+PRIES = """import os
+def tried(action, *arguments):
+    try:
+        return bool(action(*arguments))
+    except PermissionError:
+        return False
+root = {root!r}
+seen = tried(os.listdir, root + "/source") or tried(open, root + "/results/results.json", "w")
+n = 6 * (os.getuid() != 0 and not seen)"""
+
+
+@pytest.fixture(scope="module")
+def course(new_course):
+    return new_course()
+
+
+@pytest.fixture(scope="module")
+def archive(course, tmp_path_factory):
+    file = tmp_path_factory.mktemp("upload") / "autograder.zip"
+    write_zip(file, gradescope_bundle(course, course.assignments()))
+    return file
+
+
+@pytest.fixture
+def autograder(archive, tmp_path):
+    return unpacked(archive, tmp_path)
+
+
+def unpacked(archive, root):
+    """Laid out as in Gradescope's specification. This environment stands in for the one of setup.sh."""
+    with zipfile.ZipFile(archive) as opened:
+        opened.extractall(root / "source")
+        mode = opened.getinfo("run_autograder").external_attr >> 16
+    shutil.copy(root / "source" / "run_autograder", root)
+    (root / "run_autograder").chmod(mode & 0o777)
+    (root / "source" / "venv").symlink_to(sys.prefix)
+    for folder in ("submission", "results"):
+        (root / folder).mkdir()
+    return root
+
+
+def results(autograder):
+    return json.loads((autograder / "results" / "results.json").read_text("utf-8"))
+
+
+def test_run_autograder_knows_the_chapter_and_scores_it(course, autograder):
+    master = load_source(course, B)
+    overflows = "def softmax(X):\n    return X.exp() / X.exp().sum(1, keepdim=True)"
+    nbformat.write(fill(master, {"softmax": overflows}), autograder / "submission" / "hw (1).ipynb")
+    nbformat.write(load_source(course, A).notebooks[A], autograder / "submission" / "untouched.ipynb")
+    done = subprocess.run(["./run_autograder"], cwd=autograder, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+
+    found = results(autograder)
+    (failed,) = [test for test in found["tests"] if test["status"] == "failed"]
+    assert failed["name"] == "softmax" and "nan" in failed["output"]
+    assert len(found["tests"]) == len(master.tests)
+    assert found["score"] == sum(test["max_score"] for test in found["tests"]) - failed["max_score"]
+    assert B in found["output"]
+
+
+def test_the_zip_has_a_sound_setup_script_and_only_the_chosen_solution(course, autograder):
+    subprocess.run(["bash", "-n", autograder / "source" / "setup.sh"], check=True)
+    assert "torch==" in (autograder / "source" / "requirements.txt").read_text("utf-8")
+    files = gradescope_bundle(course, [B])
+    assert [name for name in files if "/solution/" in name] == [f"assignments/{B}/solution/{B}.ipynb"]
+    assert not [name for name in files if name.endswith("nbgrader_config.py")]
+
+
+def test_without_a_sandbox_code_runs_unprivileged_with_the_header_and_generated_tests(namespaces, tmp_path):
+    if os.geteuid() != 0:
+        pytest.skip("only root can become another user, and Gradescope runs as root")
+    (tmp_path / "course").mkdir()
+    (tmp_path / "course/autotests.yml").write_text(AUTOTESTS, "utf-8")
+    nbformat.write(courses.notebook(courses.given("unit = 1")), tmp_path / "course/header.ipynb")
+    book = courses.notebook(courses.answer("n", "n = 6"), courses.asserts("test", "### AUTOTEST n * unit"))
+    settings = "c.IncludeHeaderFooter.header = 'header.ipynb'\nc.Grader.sandbox = False"
+    course = courses.new_assignment(tmp_path / "course", {"hw.ipynb": book}, settings)
+    write_zip(tmp_path / "zip", gradescope_bundle(course, ["hw"]))
+    with tempfile.TemporaryDirectory() as name:
+        (root := Path(name)).chmod(0o755)
+        unpacked(tmp_path / "zip", root)
+        (root / "results").chmod(0o777)
+        work = courses.work_on(load_source(course, "hw"), "hw", n=PRIES.format(root=name))
+        nbformat.write(work, root / "submission/hw.ipynb")
+        # The interpreter may lie in root's home, which the helper opens for this one command.
+        helper = Path(__file__).parents[1] / "runner/ordinary_user.py"
+        done = subprocess.run(
+            [sys.executable, helper, root / "run_autograder"], capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        assert [(test["name"], test["score"]) for test in results(root)["tests"]] == [("test", 1)]
+
+
+@pytest.mark.parametrize(
+    ("upload", "accepted", "cause"),
+    [
+        ({"hw.ipynb": '{"cells": [{"source": "def sg'}, [A, B], "middle of its JSON"),
+        ({"hw.ipynb": B}, [A], f"is the notebook for {B}"),
+        ({"a.ipynb": A, "b.ipynb": B}, [A, B], "Hand in only one"),
+        ({}, [A], "no file"),
+    ],
+    ids=["cut off", "another chapter", "two chapters", "nothing"],
+)
+def test_what_cannot_be_graded_gets_its_cause_and_the_score_that_gradescope_needs(
+    course, autograder, upload, accepted, cause
+):
+    for name, content in upload.items():
+        text = nbformat.writes(fill(load_source(course, content))) if content in (A, B) else content
+        (autograder / "submission" / name).write_text(text, "utf-8")
+    run_autograder(autograder, accepted)
+    found = results(autograder)
+    assert found["output"].startswith("NOT GRADED") and cause in found["tests"][0]["output"]
+    assert found["score"] == found["tests"][0]["score"] == 0
+
+
+def test_a_fault_of_ours_leaves_no_results(autograder):
+    (autograder / "results" / "results.json").write_text('{"score": 0}', "utf-8")
+    (autograder / "submission" / "hw.ipynb").touch()
+    shutil.rmtree(autograder / "source" / "assignments" / A)
+    with pytest.raises(UsageError):
+        run_autograder(autograder, [A])
+    assert not (autograder / "results" / "results.json").exists()
+
+    ungraded = CellResult(A, "check_linreg", "not graded", None, 1, "The fault is ours.")
+    with pytest.raises(UsageError, match="ours"):
+        as_results(BRIEF, replace(GRADED, cells=(*GRADED.cells, ungraded)), [])
+
+
+@pytest.mark.parametrize(("kind", "score"), [("two-versions", 2), (reaching.KIND, 0)])
+def test_a_score_in_doubt_is_provisional_and_one_from_the_oracle_is_held_back(kind, score):
+    notes = Note("Doubt.", True, kind), Note("For the teacher.", private=True)
+    found = as_results(BRIEF, replace(GRADED, notes=notes), [])
+    assert (found["score"], found["output"]) == (score, "Doubt.")
+    assert (found["tests"][0]["status"], found["tests"][0]["output"]) == ("failed", "Doubt.")
+
+
+def test_too_little_memory_is_refused_before_it_can_cost_points(tmp_path):
+    for name, limit in {"unlimited": "max", "enough": 2048 * 2**20, "default": 768 * 2**20}.items():
+        (tmp_path / name).write_text(f"{limit}\n", "utf-8")
+    require_memory([tmp_path / "unlimited", tmp_path / "enough", tmp_path / "absent"])
+    with pytest.raises(UsageError, match="has 768 MB"):
+        require_memory([tmp_path / "default"])

@@ -1,0 +1,82 @@
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from nbformat import v4
+
+from grader.notebook.sanitise import sanitise
+from grader.pages.cell_html import MAX_FILE_BYTES, cell_html
+
+FILES = {"figures/图 (1).png": b"own", "huge.png": bytes(MAX_FILE_BYTES + 1)}
+
+
+@pytest.fixture(params=["contents", "folder"])
+def files(request, tmp_path):
+    (tmp_path / "work" / "figures").mkdir(parents=True)
+    (tmp_path / "other.png").write_bytes(b"other")
+    for name, content in FILES.items():
+        (tmp_path / "work" / name).write_bytes(content)
+    return FILES if request.param == "contents" else tmp_path / "work"
+
+
+def shown(cell, files=FILES):
+    return BeautifulSoup(cell_html(cell, files), "html.parser")
+
+
+def test_answer_has_its_maths_and_pictures_and_nothing_that_a_strict_policy_blocks(files):
+    source = (
+        "$a^2$ ![mine](<./figures/图 (1).png>) ![pasted](attachment:a.png) <script>ran()</script>\n\n"
+        '| a |\n|--:|\n| 1 |\n\n<p style="color: red" onclick="ran()">red</p>'
+    )
+    cell = v4.new_markdown_cell(source, attachments={"a.png": {"image/png": "AAAA"}})
+    page = shown(sanitise(v4.new_notebook(cells=[cell])).cells[0], files)
+    assert page.msup and page.td["align"] == "right" and "<script>ran()</script>" in page.text
+    assert [img["src"] for img in page("img")] == ["data:image/png;base64,b3du", "data:image/png;base64,AAAA"]
+    assert not page.select("script, style, [style], [onclick]")
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("![](plot.png)", "plot.png: this file was not handed in"),
+        ('<img alt="a>b" src="plot.png">', "plot.png: this file was not handed in"),
+        ("![](../other.png)", "other.png: this file was not handed in"),
+        ("![](C:/Users/me/plot.png)", "C:/Users/me/plot.png: this file was not handed in"),
+        ("![](huge.png)", "too large"),
+        ("![](attachment:gone.png)", "gone.png: the notebook names this pasted picture"),
+        ("![](https://example.invalid/a.png)", "on the web are not fetched"),
+        ('<img src="https://example.invalid/a.png">', "neither pasted"),
+    ],
+)
+def test_missing_picture_is_explained(source, said, files):
+    page = shown(v4.new_markdown_cell(source), files)
+    assert said in page.text and not page("img")
+
+
+def test_code_comes_with_its_outputs():
+    outputs = [
+        v4.new_output("stream", text="<b>3</b>"),
+        v4.new_output("display_data", {"image/svg+xml": "<svg onload='ran()'/>"}),
+        v4.new_output("display_data", {"text/html": "<table><td style='color: red'>4</table><img src=/a>"}),
+        {"output_type": "display_data", "data": "damaged"},
+    ]
+    page = shown({"cell_type": "code", "source": ["show(", "3)"], "outputs": outputs})
+    assert [pre.text.strip() for pre in page("pre")] == ["show(3)", "<b>3</b>"] and page.td.text == "4"
+    assert [img["src"][:18] for img in page("img")] == ["data:image/svg+xml"]
+    assert not page.select("svg, [style]")
+
+
+def test_code_is_coloured_as_python_reads_it():
+    source = 'def f(x1):\n    """if # <b>\n    """\n    return "a\\"#" if x1 < 1e-3 else iffy  # don\'t'
+    page = shown(v4.new_code_cell(source))
+    assert page.text == source
+    assert [(span["class"][0], span.text) for span in page("span")] == [
+        *[("k", "def"), ("nf", "f"), ("s", '"""if # <b>\n    """'), ("k", "return"), ("s", '"a\\"#"')],
+        *[("k", "if"), ("m", "1e-3"), ("k", "else"), ("c1", "# don't")],
+    ]
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from([*"\"'#\\<&1 ", '"""', "x\n", "def ", "<b>", "&lt;"])))
+def test_colouring_keeps_every_character_of_any_code(pieces):
+    assert shown(v4.new_code_cell("x" + "".join(pieces))).text == "x" + "".join(pieces)

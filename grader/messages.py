@@ -59,13 +59,27 @@ class Message:
     @classmethod
     def of(cls, sentence: str, /, **values: Any) -> "Message":
         """A message that only explains. As in gettext, its English text is its id."""
-        return cls(sentence, values)
+        return cls(sentence, {name: _plain(value) for name, value in values.items()})
 
     def __hash__(self) -> int:
         return hash(self.id)
 
     def __str__(self) -> str:
-        return tr(_wordings.get(self.id, self.id), **self.params)
+        values = {name: _restored(value) for name, value in self.params.items()}
+        return tr(_wordings.get(self.id, self.id), **values)
+
+
+def _plain(value: Any) -> Any:
+    """A parameter as JSON. A message may stand for a noun, such as "a tensor of shape (3,)"."""
+    if isinstance(value, Message):
+        return {"id": value.id, "params": value.params}
+    if getattr(value, "ndim", None) == 0:  # A number of NumPy's or torch's.
+        return value.item()
+    return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def _restored(value: Any) -> Any:
+    return Message(**value) if isinstance(value, dict) and value.keys() == {"id", "params"} else value
 
 
 class Wording:

@@ -1,7 +1,7 @@
 """Checks that name the mistake. Learners use the first five names; docs/exercises.md explains the rest."""
 
 from grader.checks.draw import Draw
-from grader.checks.exercise import Case, Chapter, Exercise, Mistake, Trial
+from grader.checks.exercise import Case, Chapter, Exercise, Mistake, Trial, Wrong
 from grader.checks.expectations import (
     close,
     compare,
@@ -16,12 +16,14 @@ from grader.checks.expectations import (
 from grader.checks.questions import ask_choice, ask_choices, ask_class, ask_function, ask_number, ask_variable
 from grader.checks.revisions import private_cases, revise
 from grader.checks.tutor import answered, check, hint, progress, solved
+from grader.checks.wording import kind_of, show
+from grader.messages import Message
 
 __all__ = [
     "answered", "check", "hint", "progress", "solved",
     "ask_choice", "ask_choices", "ask_class", "ask_function", "ask_number", "ask_variable",
     "private_cases", "revise",
-    "Case", "Chapter", "Draw", "Exercise", "Mistake", "Trial",
+    "Case", "Chapter", "Draw", "Exercise", "Message", "Mistake", "Trial", "Wrong",
     "close", "compare", "gives", "has_shape", "need_number", "need_sequence", "need_tensor",
-    "raises", "require",
+    "kind_of", "raises", "require", "show",
 ]  # fmt: skip

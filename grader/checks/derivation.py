@@ -15,10 +15,11 @@ import sympy
 import torch
 
 from grader.checks.codec import Opaque
-from grader.checks.exercise import Case, Exercise, Function, Mistake, Trial, Wrong
-from grader.checks.expectations import close, compare, need_sequence, require
+from grader.checks.exercise import Case, Exercise, Function, Mistake, Trial, Wrong, as_message
+from grader.checks.expectations import close, compare, need_sequence
 from grader.checks.guards import profiled
 from grader.checks.wording import kind_of
+from grader.messages import Message
 
 Oracle = Callable[..., Sequence[Any]]
 _OPERATIONS: dict[type, Callable[..., float]] = {
@@ -59,7 +60,7 @@ def _evaluate(step: Any, point: dict[str, sympy.Float]) -> Any:
     if isinstance(step, list | tuple):
         step = sympy.Matrix(step)
     if not isinstance(step, int | float | sympy.Expr | sympy.MatrixBase):
-        return Opaque(kind_of(step))
+        return Opaque(str(kind_of(step)))
     expression = sympy.sympify(step).doit()
     unknown = sorted(symbol.name for symbol in expression.free_symbols if symbol.name not in point)
     if unknown:
@@ -106,13 +107,16 @@ def steps_in_order(*labels: str) -> Callable[[Trial], None]:
     def expect(trial: Trial) -> None:
         steps = need_sequence(trial.value, len(labels))
         for number, (label, yours, wanted) in enumerate(zip(labels, steps, trial.expected, strict=True), 1):
-            what = f"step {number} ({label})"
-            require(yours is not None, f"{what} is not written yet", "unfinished")
+            what = Message.of("step {number} ({label})", number=number, label=as_message(label))
+            if yours is None:
+                raise Wrong(Message.of("You have not written {step} yet.", step=what), "unfinished")
             try:
                 compare(yours, wanted, what, rtol=1e-6, atol=1e-8)
             except Wrong as wrong:
-                earlier = ["", "; step 1 is right", "; the steps before it are right"][min(number - 1, 2)]
-                raise Wrong(wrong.evidence + earlier, by_shape=wrong.by_shape) from None
+                if number == 1:
+                    raise
+                evidence = Message.of("{evidence} All before it is right.", evidence=wrong.evidence)
+                raise Wrong(evidence, by_shape=wrong.by_shape) from None
 
     return expect
 

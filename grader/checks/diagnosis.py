@@ -16,7 +16,7 @@ import torch
 from grader.checks import codec
 from grader.checks.causes import CAUSES, SLIPS
 from grader.checks.derivation import STEP_MISTAKES, NumericSteps
-from grader.checks.exercise import Exercise, Mistake, Trial, Wrong
+from grader.checks.exercise import Exercise, Mistake, Text, Trial, Wrong
 from grader.checks.expectations import need_number
 from grader.checks.explained_errors import CLEAR_ERRORS, EXPLAINED_ERRORS, VAGUE_ERRORS
 from grader.checks.general_mistakes import OBSERVED_MISTAKES, RESULT_MISTAKES, agree
@@ -76,6 +76,10 @@ class Diagnosis:
     def cause(self) -> Mistake | None:
         return self.mistake if self._stands else CAUSES[self.repairs[0].cause]
 
+    @property
+    def causes(self) -> tuple[Mistake, ...]:
+        return (self.cause, *(CAUSES[clue.cause] for clue in self.repairs[1:])) if self.cause else ()
+
     def with_clues(self, text: str) -> "Diagnosis":
         """Clues come from the student's kernel. They can only choose among our texts, and quote a line."""
         try:
@@ -86,10 +90,10 @@ class Diagnosis:
             return self
         return replace(self, clues=clues) if known else self
 
-    def lines(self) -> tuple[str, ...]:
+    def lines(self) -> tuple[Text, ...]:
         """What happened, why, and the next step."""
         trial, wrong = self.failures[0]
-        lines = [f"For {describe(trial.case, wrong.by_shape or bool(trial.seen.error))}, {wrong.evidence}."]
+        lines: list[Text] = [describe(trial.case, wrong.by_shape or bool(trial.seen.error)), wrong.evidence]
         quoted = [clue.line.replace("»", "").replace("«", "") for clue in self.repairs]
         if trial.seen.line and trial.seen.line not in quoted:
             lines.append(f"The line was: {trial.seen.line[:_MAX_LINE]}")

@@ -6,8 +6,14 @@ from functools import cached_property
 from typing import Any, Literal
 
 from grader.checks.draw import Draw
+from grader.messages import Message
 
 Function = Callable[..., Any]
+Text = Message | str  # A plain string has no values to fill in. It too is translated when it is shown.
+
+
+def as_message(text: Text) -> Message:
+    return text if isinstance(text, Message) else Message(text)
 
 
 @dataclass(frozen=True)
@@ -15,7 +21,7 @@ class Case:
     """One call. `given` holds the arguments by name, in order; `facts` is for the probe and the judge."""
 
     given: Mapping[str, Any]
-    about: str = ""  # Replaces the list of arguments in a message: "For {about}, you returned ...".
+    about: Text = ""  # Replaces the list of arguments in "The check tried {about}."
     facts: Mapping[str, Any] = field(default_factory=dict)
     private: bool = False  # No message describes it.
     recorded: str = ""  # What the solution did with it, encoded. It takes the place of a reference.
@@ -70,17 +76,17 @@ class Mistake:
     """A misconception. It is named when `when` holds of a failed trial, or when `require` cites it."""
 
     name: str
-    why: str
-    step: str
+    why: Text
+    step: Text
     when: Callable[[Trial], Any] | None = None
 
 
 class Wrong(Exception):
-    """An expectation does not hold. `evidence` continues the sentence "For <the case>, ..."."""
+    """An expectation does not hold. `evidence` is a whole sentence that says what was seen."""
 
-    def __init__(self, evidence: str, mistake: str = "", *, by_shape: bool = False) -> None:
+    def __init__(self, evidence: Text, mistake: str = "", *, by_shape: bool = False) -> None:
         super().__init__(evidence)
-        self.evidence, self.mistake, self.by_shape = evidence, mistake, by_shape
+        self.evidence, self.mistake, self.by_shape = as_message(evidence), mistake, by_shape
 
 
 def call(answer: Function, case: Case) -> Any:
@@ -100,7 +106,8 @@ class Exercise:
     points: float = 0  # Only for a check that cannot find its notebook: the test cell's points count.
     cases: Callable[[Draw], Sequence[Case]]
     reference: Function = the_solution
-    hints: Sequence[str] = ()
+    hints: Sequence[Text] = ()
+    returns: Text | Sequence[Text] = ""  # What messages call the result, or each of several results.
     mistakes: Sequence[Mistake] = ()
     probe: Callable[[Function, Case], Any] = call
     expect: Callable[[Trial], None] | None = None

@@ -1,85 +1,114 @@
 """The vocabulary of expectations and of known mistakes. Each test reports type, then shape, then value."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 
-from grader.checks.exercise import Trial, Wrong
+from grader.checks.exercise import Text, Trial, Wrong, as_message
 from grader.checks.wording import kind_of, show
+from grader.messages import Message
 
 
-def require(condition: Any, evidence: str, mistake: str = "") -> None:
+def require(condition: Any, evidence: Text, mistake: str = "") -> None:
+    """Fails the case unless `condition` holds. `evidence` is a whole sentence, and `mistake` names the cause.
+
+    require(trial.value >= 0, "The loss is negative.", "no-square")
+    require(count == 2, Message.of("The network has {count} layers; expected 2.", count=count))
+    """
     if not condition:
         raise Wrong(evidence, mistake)
 
 
 def need_tensor(
-    value: Any, what: str = "", shape: tuple[int, ...] | None = None, dtype: torch.dtype | None = None
+    value: Any, what: Text = "", shape: tuple[int, ...] | None = None, dtype: torch.dtype | None = None
 ) -> torch.Tensor:
+    """`value`, if it is such a tensor: `need_tensor(w, "the weights", (3, 1))`. `what` is a noun."""
     if not isinstance(value, torch.Tensor):
-        wanted = "a tensor" if shape is None else f"a tensor of shape {shape}"
+        wanted = Message.of("a tensor") if shape is None else kind_of(torch.empty(shape, device="meta"))
         mistake = "numpy-result" if isinstance(value, np.ndarray) else ""
-        raise Wrong(f"{_said(what)} {kind_of(value)}; expected {wanted}", mistake, by_shape=True)
-    has = f"{what} has" if what else "you returned"
+        raise Wrong(_differs(what, kind_of(value), wanted), mistake, by_shape=True)
     if shape is not None and tuple(value.shape) != shape:
-        raise Wrong(f"{has} shape {tuple(value.shape)}; expected {shape}", by_shape=True)
+        found = {"what": as_message(what), "yours": tuple(value.shape), "expected": shape}
+        evidence = Message.of("Expected {what} to have shape {expected}, not {yours}.", **found)
+        if not what:
+            evidence = Message.of("You returned shape {yours}; expected {expected}.", **found)
+        raise Wrong(evidence, by_shape=True)
     if dtype is not None and value.dtype != dtype:
-        raise Wrong(f"{has} dtype {value.dtype}; expected {dtype}", "dtype", by_shape=True)
+        found = {"what": as_message(what or "your result"), "yours": value.dtype, "expected": dtype}
+        evidence = Message.of("Expected {what} to have dtype {expected}, not {yours}.", **found)
+        raise Wrong(evidence, "dtype", by_shape=True)
     return value
 
 
-def need_number(value: Any, what: str = "") -> float:
-    """Any kind of number: Python's, NumPy's, or a tensor with one element."""
+def need_number(value: Any, what: Text = "") -> float:
+    """`value` as a float, if it is any kind of number: Python's, NumPy's, or a tensor with one element."""
     if isinstance(value, torch.Tensor | np.ndarray) and np.prod(value.shape) == 1:
         return float(value.item())
     if not isinstance(value, int | float):
-        raise Wrong(f"{_said(what)} {kind_of(value)}; expected one number", by_shape=True)
+        raise Wrong(_differs(what, kind_of(value), Message.of("one number")), by_shape=True)
     return float(value)
 
 
-def need_sequence(value: Any, length: int, what: str = "") -> list[Any]:
+def need_sequence(value: Any, length: int, what: Text = "") -> list[Any]:
+    """`value`, if it is a list or tuple of this length: `w, b = need_sequence(trial.value, 2)`."""
     if not isinstance(value, list) or len(value) != length:
-        raise Wrong(f"{_said(what)} {kind_of(value)}; expected a sequence of {length}", by_shape=True)
+        raise Wrong(_differs(what, kind_of(value), kind_of([None] * length)), by_shape=True)
     return value
 
 
-def compare(value: Any, expected: Any, what: str = "", rtol: float = 1e-4, atol: float = 1e-5) -> None:
+def compare(
+    value: Any, expected: Any, what: Text | Sequence[Text] = "", rtol: float = 1e-4, atol: float = 1e-5
+) -> None:
     """Raises `Wrong` unless `value` is like `expected`. Nothing is broadcast: that would hide shape bugs.
 
     Numbers may differ by `atol` plus `rtol` times the largest expected entry, since rounding errors
-    scale with the largest term and not with the result. A dict's keys name its parts in the message.
+    scale with the largest term and not with the result. `what` names the quantity, or each of several:
+    `compare(trial.value, trial.expected, ["the weights", "the bias"])`. A dict's keys name its parts.
     """
-    if isinstance(expected, dict):
-        require(isinstance(value, dict), f"{_said(what)} {kind_of(value)}; expected a dict")
+    if not isinstance(what, str | Message):
+        for parts in zip(need_sequence(value, len(what)), expected, what, strict=True):
+            compare(*parts, rtol, atol)
+    elif isinstance(expected, dict):
+        if not isinstance(value, dict):
+            raise Wrong(_differs(what, kind_of(value), Message.of("a dict")))
         for key, part in expected.items():
-            require(key in value, f"the result lacks {key!r}")
+            if key not in value:
+                raise Wrong(Message.of("The result lacks {key}.", key=repr(key)))
             compare(value[key], part, key, rtol, atol)
     elif isinstance(expected, list | tuple):
-        if isinstance(value, torch.Tensor | np.ndarray) and value.ndim == 1:
-            value = value.tolist()
-        parts = need_sequence(value, len(expected), what)
-        for place, (yours, part) in enumerate(zip(parts, expected, strict=True), 1):
-            compare(yours, part, f"item {place} of {what or 'your result'}", rtol, atol)
+        _compare_items(value, expected, what, rtol, atol)
     elif isinstance(expected, np.ndarray) and expected.ndim > 0:
         if not isinstance(value, np.ndarray | torch.Tensor):
-            raise Wrong(f"{_said(what)} {kind_of(value)}; expected {kind_of(expected)}", by_shape=True)
+            raise Wrong(_differs(what, kind_of(value), kind_of(expected)), by_shape=True)
         compare(torch.as_tensor(value), torch.as_tensor(expected), what, rtol, atol)
     elif isinstance(expected, torch.Tensor) and expected.ndim > 0:
         _compare_entries(need_tensor(value, what, tuple(expected.shape)), expected, what, rtol, atol)
     elif expected is None or isinstance(expected, str):
-        same = type(value) is type(expected) and value == expected
-        require(same, f"{_said(what)} {show(value)}; expected {show(expected)}")
+        if type(value) is not type(expected) or value != expected:
+            raise Wrong(_differs(what, show(value), show(expected)))
     else:
         yours, wanted = need_number(value, what), float(expected)
-        same = yours == wanted or abs(yours - wanted) <= atol + rtol * abs(wanted) < float("inf")
-        require(same, f"{_said(what)} {show(value)}; expected {show(expected)}")
+        if not (yours == wanted or abs(yours - wanted) <= atol + rtol * abs(wanted) < float("inf")):
+            raise Wrong(_differs(what, show(value), show(expected)))
+
+
+def _compare_items(value: Any, expected: Sequence[Any], what: Text, rtol: float, atol: float) -> None:
+    if isinstance(value, torch.Tensor | np.ndarray) and value.ndim == 1:
+        value = value.tolist()
+    for index, pair in enumerate(zip(need_sequence(value, len(expected), what), expected, strict=True)):
+        try:
+            compare(*pair, _entry([index], what), rtol, atol)
+        except Wrong as wrong:
+            if wrong.by_shape or not (isinstance(show(value), str) and isinstance(show(expected), str)):
+                raise
+            raise Wrong(_differs(what, show(value), show(expected))) from None
 
 
 def _compare_entries(
-    value: torch.Tensor, expected: torch.Tensor, what: str, rtol: float, atol: float
+    value: torch.Tensor, expected: torch.Tensor, what: Text, rtol: float, atol: float
 ) -> None:
     yours, wanted = value.detach().numpy().astype(float), expected.detach().numpy().astype(float)
     scale = np.abs(wanted[np.isfinite(wanted)]).max(initial=0.0)
@@ -87,16 +116,25 @@ def _compare_entries(
         off = ~((yours == wanted) | (np.abs(yours - wanted) <= atol + rtol * scale))
     if not off.any():
         return
-    if show(expected) != kind_of(expected):
-        raise Wrong(f"{_said(what)} {show(value)}; expected {show(expected)}")
+    if isinstance(written := show(expected), str):
+        raise Wrong(_differs(what, show(value), written))
     index = tuple(np.argwhere(off)[0].tolist())
-    raise Wrong(
-        f"entry {list(index)} of {what or 'your result'} is {yours[index]:.5g}; expected {wanted[index]:.5g}"
+    raise Wrong(_differs(_entry(list(index), what), f"{yours[index]:.5g}", f"{wanted[index]:.5g}"))
+
+
+def _entry(index: list[int], what: Text) -> Message:
+    return Message.of("entry {index} of {what}", index=index, what=as_message(what or "your result"))
+
+
+def _differs(what: Text, yours: Text, expected: Text) -> Message:
+    if not what:
+        return Message.of("You returned {yours}; expected {expected}.", yours=yours, expected=expected)
+    return Message.of(
+        "Expected {what} to be {expected}, not {yours}.",
+        what=as_message(what),
+        yours=yours,
+        expected=expected,
     )
-
-
-def _said(what: str) -> str:
-    return f"{what} is" if what else "you returned"
 
 
 def close(value: Any, expected: Any, rtol: float = 1e-3, atol: float = 1e-5) -> bool:

@@ -7,20 +7,34 @@ from typing import Literal
 from grader.checks import codec, guards
 from grader.checks.diagnosis import Diagnosis, Failure, diagnose, fits
 from grader.checks.draw import Draw
-from grader.checks.exercise import Case, Exercise, Mistake, Observation, Trial, Wrong
-from grader.checks.expectations import compare, require
+from grader.checks.exercise import Case, Exercise, Mistake, Observation, Text, Trial, Wrong, as_message
+from grader.checks.expectations import compare
 from grader.checks.probing import UNATTEMPTED, UNDEFINED, run_case
+from grader.messages import Message
 
 
 @dataclass(frozen=True)
 class Verdict:
     # "recorded" is all that a learner is told of a private question.
     state: Literal["right", "partly right", "wrong", "not attempted", "recorded"]
-    lines: tuple[str, ...] = ()  # What happened, why, and the next step.
-    mistake: Mistake | None = None
+    texts: tuple[Text, ...] = ()  # What happened, why, and the next step.
+    mistakes: tuple[Mistake, ...] = ()  # Every cause that is named, in order.
     share: float = 0.0  # Of the points, when partly right.
     private: bool = False  # Nothing may be added to the lines.
     diagnosis: Diagnosis | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        return tuple(as_message(text) for text in self.texts if text)
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """The messages in the reader's language."""
+        return tuple(map(str, self.messages))
+
+    @property
+    def mistake(self) -> Mistake | None:
+        return self.mistakes[0] if self.mistakes else None
 
     @property
     def passed(self) -> bool:
@@ -39,7 +53,7 @@ class Verdict:
         if self.diagnosis is None or not clues:
             return self
         diagnosis = self.diagnosis.with_clues(clues)
-        return replace(self, lines=diagnosis.lines(), mistake=diagnosis.cause, diagnosis=diagnosis)
+        return replace(self, texts=diagnosis.lines(), mistakes=diagnosis.causes, diagnosis=diagnosis)
 
 
 def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
@@ -91,7 +105,7 @@ def _diagnose(exercise: Exercise, failures: list[Failure], passes_some: bool = F
     if exercise.is_value:
         return _explain_value(exercise, *failures[0])
     diagnosis = diagnose(exercise, failures, passes_some)
-    return Verdict("wrong", diagnosis.lines(), diagnosis.cause, diagnosis=diagnosis)
+    return Verdict("wrong", diagnosis.lines(), diagnosis.causes, diagnosis=diagnosis)
 
 
 def _explain_value(exercise: Exercise, trial: Trial, wrong: Wrong) -> Verdict:
@@ -99,7 +113,7 @@ def _explain_value(exercise: Exercise, trial: Trial, wrong: Wrong) -> Verdict:
     fitting = (each for each in exercise.mistakes if each.name == wrong.mistake or fits(each, trial))
     mistake = next(fitting, None)
     advice = (mistake.why, mistake.step) if mistake else ()
-    return Verdict("wrong", (f"{wrong.evidence}.", *filter(None, advice)), mistake)
+    return Verdict("wrong", (wrong.evidence, *advice), (mistake,) if mistake else ())
 
 
 def _observations(record: object, count: int) -> list[Observation]:
@@ -123,19 +137,24 @@ def consult_reference(exercise: Exercise, case: Case) -> Observation:
 def hold_to_expectation(exercise: Exercise, trial: Trial) -> None:
     """Raises `Wrong` unless the case is passed."""
     seen = trial.seen
-    require(not seen.error, f"your code raised {seen.error.rstrip('.')}")
-    require(not seen.ready_made, f"your code called the ready-made {seen.ready_made}", "ready-made")
+    if seen.error:
+        raise Wrong(Message.of("Your code raised {error}.", error=seen.error.rstrip(".")))
+    if seen.ready_made:
+        raise Wrong(Message.of("Your code called the ready-made {name}.", name=seen.ready_made), "ready-made")
     if exercise.expect:
         exercise.expect(trial)
     else:
-        compare(trial.value, trial.expected, rtol=exercise.rtol, atol=exercise.atol)
-    changed = " and ".join(map(str, seen.changed))
-    require(not changed, f"your function changed its argument {changed}", "changes-input")
+        compare(trial.value, trial.expected, exercise.returns, exercise.rtol, exercise.atol)
+    for name in seen.changed:
+        raise Wrong(Message.of("Your function changed its argument {name}.", name=name), "changes-input")
     for name in exercise.differentiable:
         gradient = seen.gradients.get(name)
-        require(gradient is not None, f"no gradient reaches {name} from your result", "cuts-gradient")
+        if gradient is None:
+            raise Wrong(
+                Message.of("No gradient reaches {name} from your result.", name=name), "cuts-gradient"
+            )
         try:
-            what = f"the gradient with respect to {name}"
+            what = Message.of("the gradient with respect to {name}", name=name)
             compare(gradient, trial.wanted.gradients[name], what, 10 * exercise.rtol, 10 * exercise.atol)
         except Wrong as wrong:
             raise Wrong(wrong.evidence, "wrong-gradient") from None

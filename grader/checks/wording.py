@@ -6,64 +6,69 @@ import numpy as np
 import torch
 
 from grader.checks.codec import Opaque
-from grader.checks.exercise import Case
+from grader.checks.exercise import Case, Text, as_message
+from grader.messages import Message
 
 _MAX_SHOWN = 9
 
 
-def show(value: Any) -> str:
-    """The value itself when it is small, otherwise what kind of thing it is."""
-    if isinstance(value, torch.Tensor | np.ndarray):
-        return _nested(value.tolist()) if _is_small(value) else kind_of(value)
-    if isinstance(value, list | tuple):
-        return _nested(value) if len(value) <= _MAX_SHOWN else kind_of(value)
-    if isinstance(value, float):
-        return f"{value:.5g}"
-    if value is None or isinstance(value, int | str):
-        return repr(value)[:80]
-    return kind_of(value)
+def show(value: Any) -> Text:
+    """The value itself when it is small, otherwise what kind of thing it is. For a message's parameter."""
+    return _written(value) or kind_of(value)
 
 
-def kind_of(value: Any) -> str:
+def kind_of(value: Any) -> Text:
+    """What kind of thing a value is, as in `Message.of("You returned {kind}.", kind=kind_of(value))`."""
     if isinstance(value, torch.Tensor):
-        return f"a tensor of shape {tuple(value.shape)}"
+        return Message.of("a tensor of shape {shape}", shape=tuple(value.shape))
     if isinstance(value, np.ndarray):
-        return f"a NumPy array of shape {value.shape}"
+        return Message.of("a NumPy array of shape {shape}", shape=value.shape)
     if isinstance(value, list | tuple):
-        return f"a sequence of {len(value)} value{'s' * (len(value) != 1)}"
+        return Message.of("a sequence of length {length}", length=len(value))
     if isinstance(value, Opaque):
         return value.description
     if isinstance(value, str):
-        return f"the text {show(value)}"
+        return Message.of("the text {text}", text=show(value))
     if value is None or isinstance(value, bool):
         return str(value)
     if isinstance(value, int | float):
-        return f"the number {show(value)}"
-    return (
-        "a function"
-        if callable(value) and not isinstance(value, torch.nn.Module)
-        else f"a {type(value).__name__}"
-    )
+        return Message.of("the number {number}", number=show(value))
+    if callable(value) and not isinstance(value, torch.nn.Module):
+        return Message.of("a function")
+    return Message.of("an object of type {type}", type=type(value).__name__)
 
 
-def describe(case: Case, by_shape: bool) -> str:
-    """The arguments of a case: by value, or by shape where the shapes are the point."""
-    if case.about:
-        return case.about
-    parts = []
-    for name, value in case.given.items():
-        if isinstance(value, torch.Tensor) and (by_shape or not _is_small(value)):
-            parts.append(f"{name} of shape {tuple(value.shape)}")
-        else:
-            parts.append(f"{name} = {show(value)}")
-    if len(parts) < 2:
-        return "".join(parts) or "a call with no arguments"
-    return f"{', '.join(parts[:-1])} and {parts[-1]}"
+def describe(case: Case, by_shape: bool) -> Message:
+    """The sentence that gives a case's arguments: by value, or by shape where the shapes are the point."""
+    if not case.about and not case.given:
+        return Message.of("The check made a call with no arguments.")
+    parts = [
+        Message.of("{name} of shape {shape}", name=name, shape=tuple(value.shape))
+        if isinstance(value, torch.Tensor) and (by_shape or not _is_small(value))
+        else Message.of("{name} = {value}", name=name, value=show(value))
+        for name, value in case.given.items()
+    ]
+    return Message.of("The check tried {inputs}.", inputs=as_message(case.about or _listed(parts)))
+
+
+def _listed(parts: list[Message]) -> Message:
+    first, *rest = parts
+    if len(rest) > 1:
+        return Message.of("{first}, {rest}", first=first, rest=_listed(rest))
+    return Message.of("{first} and {last}", first=first, last=rest[0]) if rest else first
+
+
+def _written(value: Any) -> str:
+    """The value as Python would write it, or nothing if it is too large for a sentence."""
+    if isinstance(value, torch.Tensor | np.ndarray):
+        return _written(value.tolist()) if _is_small(value) else ""
+    if isinstance(value, list | tuple) and len(value) <= _MAX_SHOWN:
+        items = [_written(item) for item in value]
+        return f"[{', '.join(items)}]" if all(items) else ""
+    if isinstance(value, float):
+        return f"{value:.5g}"
+    return repr(value)[:80] if value is None or isinstance(value, int | str) else ""
 
 
 def _is_small(values: torch.Tensor | np.ndarray) -> bool:
     return 0 < int(np.prod(values.shape)) <= _MAX_SHOWN
-
-
-def _nested(value: Any) -> str:
-    return f"[{', '.join(map(_nested, value))}]" if isinstance(value, list | tuple) else show(value)

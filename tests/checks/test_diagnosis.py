@@ -117,7 +117,7 @@ def test_parameters_in_another_order_are_named():
 
 def test_the_repair_itself_is_not_shown():
     verdict = verdict_on(answered("return strength * (w**2).prod() / 2"))
-    assert "».prod«" in verdict.lines[1]
+    assert "».prod«" in verdict.lines[2]
     assert ".sum" not in " ".join(verdict.lines)
 
 

@@ -12,10 +12,11 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
 
-from grader.course.recording import PRIVATE_FOLDER, RECORD_FILE, refresh_record
+from grader.course.gate import removal
+from grader.course.recording import RECORD_FILE, refresh_record
 from grader.course.settings import read_settings
 from grader.files import remove
-from grader.notebook.cells import checked_name, grading, is_extra_credit, is_test
+from grader.notebook.cells import checked_name, grading, is_extra_credit, is_test, tags_of
 
 _STEP = f"{__name__}.AdaptAssignment"
 SETTING = f'c.GenerateAssignment.preprocessors.insert(4, "{_STEP}")'
@@ -32,14 +33,16 @@ class AdaptAssignment(NbGraderPreprocessor):
         converter, names = self.parent.parent, resources["nbgrader"]
         source = Path(converter._format_source(names["assignment"], "."))
         release = Path(converter._format_dest(names["assignment"], "."))
-        remove(release / PRIVATE_FOLDER)  # nbgrader has copied every file by now.
+        _remove_kept_back(source, release)
         refresh_record(source, converter.coursedir.ignore)
         (release / RECORD_FILE).unlink(missing_ok=True)
         if (source / RECORD_FILE).is_file():
             shutil.copy(source / RECORD_FILE, release)
+        removal.prepare(nb, self.config)
         _weigh_going_further(nb, read_settings(self.config).going_further, source)
         # An ordinary nbgrader notebook stays as nbgrader makes it.
         if any("grader.checks" in cell.source for cell in nb.cells if cell.cell_type == "code"):
+            nb.cells = [cell for cell in nb.cells if "threshold" not in tags_of(cell)]
             _blank_variables(nb, nbformat.read(source / f"{names['notebook']}.ipynb", as_version=4))
             _restate_points(nb)
         return nb, resources
@@ -56,6 +59,15 @@ def with_adapting(steps: list[Any]) -> list[Any]:
         return steps
     place = names.index("ComputeChecksums") if "ComputeChecksums" in names else len(steps)
     return [*steps[:place], AdaptAssignment, *steps[place:]]
+
+
+def _remove_kept_back(source: Path, release: Path) -> None:
+    """nbgrader has copied every file by the time that its steps run."""
+    names = {file.name for file in source.iterdir()}
+    for place in sorted(release.rglob("*")):
+        name = place.relative_to(release).as_posix()
+        if not removal.is_handed_out(f"{name}/" if place.is_dir() else name, names):
+            remove(place)
 
 
 def _blank_variables(notebook: NotebookNode, solution: NotebookNode) -> None:

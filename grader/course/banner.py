@@ -7,10 +7,11 @@ from datetime import UTC
 from zoneinfo import ZoneInfo
 
 from nbformat import NotebookNode, from_dict
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_markdown_cell, reads
 from nbgrader.api import Assignment
 
 from grader.course.folder import Course
+from grader.notebook.cells import is_banner
 
 
 def banner_of(course: Course, assignment: str) -> str:
@@ -33,6 +34,15 @@ def with_banner(notebook: NotebookNode, banner: str) -> NotebookNode:
     if notebook.nbformat_minor < 5:
         del cell["id"]
     return from_dict({**notebook, "cells": [cell, *notebook.cells]})
+
+
+def without_banner(released: bytes) -> object:
+    """A released notebook's content, to compare with another's."""
+    try:
+        notebook = reads(released)
+        return {**notebook, "cells": notebook.cells[is_banner(notebook.cells[0]) :]}
+    except (ValueError, LookupError, AttributeError, TypeError):
+        return released
 
 
 @contextmanager

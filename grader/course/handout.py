@@ -8,13 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import nbformat
-
-from grader.course.banner import banner_of, gradebook_entry, with_banner
+from grader.course.banner import banner_of, gradebook_entry
 from grader.course.exchange import exchange_root
 from grader.course.folder import Course
+from grader.course.gate.refusals import require_safe
 from grader.course.recording import PRIVATE_FOLDER, TEACHERS_FILE
-from grader.course.release import AssignmentSource
+from grader.course.release import AssignmentSource, student_files
 
 _log = logging.getLogger(__name__)
 _PACKAGE = Path(__file__).parents[1]
@@ -24,10 +23,11 @@ _DECLARED = re.compile(r"""\b(?:ask_\w+|Exercise)\(\s*(?:name\s*=\s*)?["'](\w+)"
 
 def released_files(course: Course, master: AssignmentSource) -> dict[str, bytes]:
     """By name. A supporting file that the teacher has deleted from the release stays out."""
-    files, release = dict(master.files), course.release(master.assignment)
-    banner = banner_of(course, master.assignment)
-    for name, notebook in master.notebooks.items():
-        files[f"{name}.ipynb"] = nbformat.writes(with_banner(notebook, banner)).encode() + b"\n"
+    require_safe(master)
+    files, release = (
+        student_files(master, banner_of(course, master.assignment)),
+        course.release(master.assignment),
+    )
     if release.is_dir():
         for name in [name for name in master.files if not (release / name).exists()]:
             del files[name]

@@ -19,10 +19,12 @@ from nbgrader.utils import is_solution
 from traitlets.config import Config
 
 from grader.course.adapting import with_adapting
-from grader.course.banner import banner_of, with_banner
+from grader.course.banner import banner_of, with_banner, without_banner
 from grader.course.complaints import listening
 from grader.course.folder import Course
-from grader.course.recording import PRIVATE_FOLDER, refresh_record
+from grader.course.gate.refusals import require_safe
+from grader.course.gate.removal import REFERENCE_FILE, is_handed_out, is_private
+from grader.course.recording import refresh_record
 from grader.course.rules import rules_for
 from grader.course.sources import assignment_digest, contents, is_notebook, shaping_files
 from grader.errors import UsageError
@@ -43,6 +45,7 @@ class AssignmentSource:
     executable: frozenset[str]  # and those among them that are programs.
     digest: str
     private_files: Mapping[str, bytes]  # For the grader alone. They are not among `files`.
+    reference: bytes | None  # The checks' right answers, which enter a grading kernel and no student's zip.
 
     @cached_property
     def tests(self) -> dict[tuple[str, str], str]:
@@ -55,9 +58,13 @@ class AssignmentSource:
 
 
 def write_release(course: Course, assignment: str) -> Path:
-    """Writes the student version. If nbgrader refuses the source, the last release stays."""
+    """Writes the student version. If nbgrader or the gate refuses the source, the last release stays."""
+    source = load_source(course, assignment)
+    require_safe(source)
     with whole(course.release(assignment)) as draft:
-        _generate_for_students(course, assignment, draft)
+        for name, data in student_files(source, banner_of(course, assignment)).items():
+            write_whole(draft / name, data)
+            (draft / name).chmod(_mode(course, name in source.executable))
     return course.release(assignment)
 
 
@@ -66,37 +73,48 @@ def load_source(course: Course, assignment: str) -> AssignmentSource:
     source = shaping_files(course, assignment)
     released, with_hidden = _converted(course, assignment, source)
     files = {name: data for name, data in source.items() if not name.endswith(".ipynb") and name[:3] != "../"}
-    private = {name: files.pop(name) for name in list(files) if name.startswith(f"{PRIVATE_FOLDER}/")}
+    public = {name: data for name, data in files.items() if is_handed_out(name, files)}
     return AssignmentSource(
         assignment,
         released,
         with_hidden,
         read_notebooks(course.source(assignment)),
-        files,
-        frozenset(name for name in files if os.access(course.source(assignment) / name, os.X_OK)),
+        public,
+        frozenset(name for name in public if os.access(course.source(assignment) / name, os.X_OK)),
         assignment_digest(source),
-        private,
+        {name: data for name, data in files.items() if is_private(name)},
+        None if REFERENCE_FILE in public else files.get(REFERENCE_FILE),
     )
 
 
-def solved_notebook(master: AssignmentSource, name: str) -> NotebookNode:
+def solved_notebook(source: AssignmentSource, name: str) -> NotebookNode:
     """The student version with the solution in every answer cell, as a perfect student would hand it in."""
     answers = {
         cell.metadata.nbgrader.grade_id: model_answer(cell.source)
-        for cell in master.solutions[name].cells
+        for cell in source.solutions[name].cells
         if is_solution(cell)
     }
-    notebook = copy.deepcopy(master.notebooks[name])
+    notebook = copy.deepcopy(source.notebooks[name])
     for cell in filter(is_solution, notebook.cells):
         cell.source = answers.get(cell.metadata.nbgrader.grade_id, cell.source)
     return notebook
 
 
+def student_files(source: AssignmentSource, banner: str = "") -> dict[str, bytes]:
+    """The release by file name. Whoever hands it out asks the gate first."""
+    notebooks = {
+        f"{name}.ipynb": nbformat.writes(with_banner(notebook, banner)).encode() + b"\n"
+        for name, notebook in source.notebooks.items()
+    }
+    return {**source.files, **notebooks}
+
+
 def is_stale(course: Course, assignment: str) -> bool:
-    """Whether the released files differ from what the source gives now. Changes nothing."""
-    with scratch_folder() as scratch:
-        _generate_for_students(course, assignment, scratch / assignment)
-        fresh = contents(course, scratch / assignment)
+    """Whether the released files differ from what the source gives now.
+
+    The banner does not count: its due date is in the gradebook, which a clone of the course lacks.
+    """
+    fresh = student_files(load_source(course, assignment))
     return _comparable(fresh) != _comparable(contents(course, course.release(assignment)))
 
 
@@ -111,7 +129,8 @@ def read_notebooks(folder: Path) -> dict[str, NotebookNode]:
 def _converted(course: Course, assignment: str, source: Mapping[str, bytes]) -> list[dict[str, NotebookNode]]:
     """The student version without and with its hidden parts. Converting takes seconds, so it is kept."""
     code = {
-        str(place): file.read_bytes() for place, file in enumerate(sorted(Path(__file__).parent.glob("*.py")))
+        str(place): file.read_bytes()
+        for place, file in enumerate(sorted(Path(__file__).parent.rglob("*.py")))
     }
     stamp = [digest_of(source), digest_of(code), version("nbgrader")]
     cache = course.private / "masters" / f"{assignment}.json"
@@ -126,14 +145,8 @@ def _converted(course: Course, assignment: str, source: Mapping[str, bytes]) -> 
     return [released, with_hidden]
 
 
-def _generate_for_students(course: Course, assignment: str, into: Path) -> None:
-    refresh_record(course.source(assignment), course.layout.ignore)  # First, for the sake of its message.
-    _generate(course, assignment, into)
-    if banner := banner_of(course, assignment):
-        for name, notebook in read_notebooks(into).items():
-            write_whole(
-                into / f"{name}.ipynb", nbformat.writes(with_banner(notebook, banner)).encode() + b"\n"
-            )
+def _mode(course: Course, is_program: bool) -> int:
+    return (0o664 if course.layout.groupshared else 0o644) | (0o111 if is_program else 0)
 
 
 def _generate(course: Course, assignment: str, into: Path) -> dict[str, NotebookNode]:
@@ -164,8 +177,10 @@ def _generate(course: Course, assignment: str, into: Path) -> dict[str, Notebook
 
     with listening(f"release {assignment}") as (parent, _):
         config = Config(course.config)
-        # Marking schemes stand in answer cells too.
-        config.ClearMarkScheme = Config({"enforce_metadata": False, **config.ClearMarkScheme})
+        # Marking schemes stand in answer cells too, and the gate removes their pictures.
+        config.ClearMarkScheme = Config(
+            {"enforce_metadata": False, "check_attachment_leakage": False, **config.ClearMarkScheme}
+        )
         converter = Converter(course.layout_for(assignment), parent=parent, config=config)
         converter.force = converter.no_database = True
         steps = [*with_adapting(converter.preprocessors), add_rules]
@@ -178,5 +193,8 @@ def _saves_cells(step: object) -> bool:
     return step is SaveCells or str(step).endswith(".SaveCells")
 
 
-def _comparable(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    return {name: data.replace(b"\r\n", b"\n") for name, data in files.items()}
+def _comparable(files: Mapping[str, bytes]) -> dict[str, object]:
+    return {
+        name: without_banner(data) if is_notebook(name) else data.replace(b"\r\n", b"\n")
+        for name, data in files.items()
+    }

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.course.exchange import exchange_root, prepare_exchange
 from grader.course.folder import CONFIG_FILE, Course, open_course
+from grader.course.ignoring import keep_students_out_of_git
 from grader.errors import UsageError
 from grader.files import whole, write_whole
 
@@ -106,8 +107,7 @@ def _require_room(root: Path, names: list[str]) -> None:
 
 
 def _opened(root: Path) -> Course:
-    with (root / ".gitignore").open("a", encoding="utf-8") as file:
-        file.writelines(f"\n/{pattern}" for pattern in _PRIVATE.split())
     course = open_course(root)
+    keep_students_out_of_git(course)
     prepare_exchange(course)
     return course

@@ -9,24 +9,22 @@ from functools import partial
 
 from nbformat import NotebookNode
 
-from grader.checks import catalogue
 from grader.checks.exercise import Exercise
 from grader.course.adapting import SETTING, is_configured
 from grader.course.audit.exercises import asked_exercises, exercise_faults
 from grader.course.audit.hygiene import hygiene_faults, hygiene_notes
 from grader.course.audit.leaks import handed_out, leak_faults
-from grader.course.audit.privacy import guessed, key_faults, key_notes, privacy_faults
+from grader.course.audit.privacy import feedback_faults, guessed
 from grader.course.audit.sample_answers import specimens_of
 from grader.course.folder import CONFIG_FILE, Course
+from grader.course.gate.refusals import refusals
 from grader.course.release import AssignmentSource, is_stale, load_source, solved_notebook
-from grader.course.sources import contents
 from grader.course.spec import make_spec, solution_task
 from grader.engine.pools import kernels_for
 from grader.engine.results import Graded
 from grader.engine.spec import GradingSpec
 from grader.engine.task import perform
 from grader.errors import UsageError
-from grader.notebook.cells import checked_name, grading, is_test
 from grader.runner import Kernels
 
 Grade = Callable[[Mapping[str, NotebookNode]], Graded]
@@ -41,19 +39,19 @@ class Findings:
 
 
 def audit_course(course: Course, assignments: Sequence[str]) -> Iterator[Findings]:
-    masters, refusals = {}, {}
+    masters, unreadable = {}, {}
     for assignment in course.assignments():
         try:
             masters[assignment] = load_source(course, assignment)
         except UsageError as error:
-            refusals[assignment] = str(error)
+            unreadable[assignment] = str(error)
     public = handed_out(list(masters.values()))
     kernels: dict[str | None, Kernels] = {}
     with ExitStack() as stack:
         for assignment in assignments:
             try:
-                if assignment in refusals:
-                    raise UsageError(refusals[assignment])
+                if assignment in unreadable:
+                    raise UsageError(unreadable[assignment])
                 spec = make_spec(course, masters[assignment], (course.root,))
                 if spec.kernel_name not in kernels:
                     kernels[spec.kernel_name] = stack.enter_context(kernels_for(spec))
@@ -73,20 +71,15 @@ def _audit(
     faults = [fault for name, each in master.solutions.items() for fault in hygiene_faults(name, each)]
     if is_stale(course, master.assignment):
         faults.append(f"{course.release(master.assignment)} is stale. Run `grader release`.")
-    faults += leak_faults(master, public)
+    faults += refusals(master) or leak_faults(master, public)
     solved = grade({name: solved_notebook(master, name) for name in master.notebooks})
     blank = grade(master.notebooks)
     # Specimens say little, and may not even run, while the solution itself fails.
     faults += list(_scoring_faults(solved, blank)) or exercise_faults(course, master, exercises, specimens)
-    own = {
-        name: each for name, (chapter, each) in asked.items() if _is_the_teachers(chapter.assignment, name)
-    }
-    faults += key_faults(own, _points(master))
-    shown = _feedback([solved, blank, *_guesses(master, exercises, grade)]) if master.private_files else ""
-    faults += privacy_faults(master, contents(course, course.release(master.assignment)), shown)
+    if master.private_files:
+        faults += feedback_faults(master, _feedback([solved, blank, *_guesses(master, exercises, grade)]))
     supplied = [each.name for chapter, _ in asked.values() for each in chapter.exercises if each.stands_in]
     notes = [note for name, each in master.solutions.items() for note in hygiene_notes(name, each, supplied)]
-    notes += key_notes(own, _points(master))
     if master.private_files and not is_configured(course.config):
         notes.append(f"nbgrader's own Generate would hand out private/. Add to {CONFIG_FILE}: {SETTING}")
     wrong = sum(not specimen.right for specimen in specimens)
@@ -94,16 +87,6 @@ def _audit(
     examined += [f"{wrong} wrong and {len(specimens) - wrong} right specimens"] * bool(specimens)
     examined += ["private/ is neither handed out nor shown"] * bool(master.private_files and not faults)
     return Findings(master.assignment, ", ".join(examined), faults, notes)
-
-
-def _is_the_teachers(assignment: str, name: str) -> bool:
-    ours = catalogue.by_name(catalogue.built_in())
-    return name not in ours or ours[name][0].assignment != assignment
-
-
-def _points(master: AssignmentSource) -> dict[str, float]:
-    tests = [cell for notebook in master.notebooks.values() for cell in notebook.cells if is_test(cell)]
-    return {checked_name(cell.source) or "": grading(cell)["points"] for cell in tests}
 
 
 def _grade(

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from nbformat import NotebookNode
 
-from grader.engine import plain_tests
+from grader.engine import plain_tests, wordings
 from grader.engine.course_tests import Check, seed_for
 from grader.engine.judges import Judge, JudgeInKernel
-from grader.engine.results import Cell, CellResult
+from grader.engine.results import TIMEOUT, Cell, CellResult
 from grader.engine.spec import GradingSpec, cell_key, is_skipped
+from grader.messages import QUOTED
 from grader.notebook.cells import grading, is_demo, is_test
 from grader.runner import Folder, Kernels, Outcome, Runner, RunnerError, Step
 
@@ -112,8 +113,8 @@ class Job:
         test, points = self.test_of(cell), float(grading(cell)["points"])
         source = self.spec.tests[test]
         if outcome is None or not source.strip():
-            return CellResult(*test, "right", points, points, "The teacher has set nothing to run here.")
+            return CellResult(*test, "right", points, points, (wordings.NOTHING_TO_RUN(),))
         if outcome.ending not in ("ok", "error"):
-            mistake = "timeout" * (outcome.ending == "timeout")
-            return CellResult(*test, "wrong", 0.0, points, outcome.reason, mistake)
+            causes = (TIMEOUT,) if outcome.ending == "timeout" else ()
+            return CellResult(*test, "wrong", 0.0, points, (QUOTED(text=outcome.reason),), causes)
         return plain_tests.score(test, points, outcome, receipt, self.spec, hidden=source != cell.source)

@@ -6,8 +6,9 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import chain
 
+from grader.engine import wordings
 from grader.engine.pools import Pool, finished, local_pool
-from grader.engine.results import Cell, CellResult, Graded
+from grader.engine.results import Cell, CellResult, Graded, not_graded
 from grader.engine.spec import GradingSpec, Task, points_by_test
 from grader.errors import UsageError
 from grader.notebook.notes import Note
@@ -35,9 +36,9 @@ def score_class(
 
 
 def after_fault(student: str, spec: GradingSpec, error: BaseException) -> Graded:
-    cause = f"The grader failed on this notebook, through no fault of yours: {type(error).__name__}: {error}"
+    cause = wordings.GRADER_FAILED(error=f"{type(error).__name__}: {error}")
     tests = points_by_test(spec.notebooks)
-    return Graded(student, tuple(CellResult(*cell, "not graded", None, tests[cell], cause) for cell in tests))
+    return Graded(student, tuple(not_graded(cell, tests[cell], cause) for cell in tests))
 
 
 def shortfalls_of(solution: Graded) -> dict[Cell, CellResult]:
@@ -61,15 +62,14 @@ def where_sound(graded: Graded, shortfalls: Mapping[Cell, CellResult]) -> Graded
         if solution is None or cell.score is None or cell.score == cell.max_score or is_blank:
             cells.append(cell)
         elif solution.score is None:
-            cells.append(cell.withheld("The teacher's solution could not be run, so this test is unproven."))
+            cells.append(cell.withheld(wordings.SOLUTION_NOT_RUN()))
         elif not solution.score:
-            cells.append(cell.withheld("The teacher's solution fails this test too."))
+            cells.append(cell.withheld(wordings.SOLUTION_FAILS()))
         else:
             cells.append(cell)
             partial.append(cell.grade_id)
-    text = f"The teacher's solution gets only part of the points for {', '.join(partial)}, too."
-    notes = (Note(text, review=True, kind="unsound-test"),) * bool(partial)
-    return replace(graded, cells=tuple(cells), notes=graded.notes + notes)
+    doubt = Note(wordings.SOLUTION_PARTLY(tests=", ".join(partial)), review=True, kind="unsound-test")
+    return replace(graded, cells=tuple(cells), notes=(*graded.notes, doubt) if partial else graded.notes)
 
 
 def _pool(spec: GradingSpec, jobs: int, scheduler: str | None) -> AbstractContextManager[Pool]:

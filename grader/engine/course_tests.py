@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from grader.engine import wordings
 from grader.engine.judges import Judge, NoVerdict, remote_step, report_in, trouble_in
-from grader.engine.results import Cell, CellResult
+from grader.engine.results import Cell, CellResult, NamedMistake, not_graded
+from grader.messages import Message
 from grader.runner import Outcome, Runner, Step
 
 _CLUE_SECONDS = 5
@@ -32,21 +34,17 @@ class Check:
     def score(self, outcome: Outcome, judge: Judge, clues: str = "") -> tuple[CellResult, bool]:
         """The result, and whether a second look in the kernel could explain it better."""
         if (observed := report_in(outcome)) is None:
-            return self._not_graded(f"The check reported nothing. {trouble_in(outcome)}"), False
+            return not_graded(self.test, self.points, wordings.NO_REPORT(error=trouble_in(outcome))), False
         try:
             found: Mapping[str, Any] = judge("assess", self.exercise, self.seed, observed, self.points, clues)
         except NoVerdict as error:
-            return self._not_graded(f"The grader failed here: {error}"), False
+            return not_graded(self.test, self.points, wordings.JUDGE_FAILED(error=str(error))), False
         score = None if found["state"] == "recorded" else found["score"]
-        result = CellResult(
-            *self.test, found["state"], score, self.points, found["message"], *found["mistake"]
-        )
-        return result, found["wants_clues"]
+        lines = tuple(Message(*line) for line in found["lines"])
+        causes = tuple(NamedMistake(name, Message(*why)) for name, why in found["causes"])
+        return CellResult(*self.test, found["state"], score, self.points, lines, causes), found["wants_clues"]
 
     def clues(self, runner: Runner) -> str | None:
         """None if the search did not come back."""
         step = remote_step("investigate", self.exercise, self.seed, seconds=_CLUE_SECONDS)
         return report_in(runner.run([step])[0])
-
-    def _not_graded(self, why: str) -> CellResult:
-        return CellResult(*self.test, "not graded", None, self.points, why.strip())

@@ -4,9 +4,11 @@ import builtins
 import re
 from functools import partial
 
-from grader.engine.results import Cell, CellResult
+from grader.engine import wordings
+from grader.engine.results import Cell, CellResult, not_graded
 from grader.engine.signals import EQUALS_EVERYTHING
 from grader.engine.spec import GradingSpec
+from grader.messages import Message
 from grader.runner import Outcome
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -27,19 +29,23 @@ def score(
     if name == "NotImplementedError":
         return result("not attempted", 0.0)
     if name:
-        return result("wrong", 0.0, message=_explain_error(outcome, hidden))
+        return result("wrong", 0.0, lines=(_explain_error(outcome, hidden),))
     if outcome.ending != "ok" or not (spec.kernel_name or receipt in outcome.data):
-        return result("wrong", 0.0, message="The test was not seen to reach its end.")
+        return result("wrong", 0.0, lines=(wordings.UNFINISHED(),))
     earned = points
     for output in outcome.outputs:
         if output.get("name") == "stderr" and _is_complaint(output["text"], spec):
-            said = ". Some tests here are hidden." if hidden else f": {_shortened(output['text'])}"
-            return result("wrong", 0.0, message=f"The test reported a failure on stderr{said}")
+            said = (
+                wordings.COMPLAINED_HIDDEN()
+                if hidden
+                else wordings.COMPLAINED(text=_shortened(output["text"]))
+            )
+            return result("wrong", 0.0, lines=(said,))
         if output["output_type"] == "execute_result":
             earned = _partial_credit(output["data"].get("text/plain", ""), points)
             break
     if earned > points:
-        return result("not graded", None, message=f"The test gave {earned:g} points, of {points:g} at most.")
+        return not_graded(test, points, wordings.TOO_MANY_POINTS(earned=earned, most=points))
     return result("right" if earned == points else "partly right" if earned else "wrong", earned)
 
 
@@ -58,18 +64,18 @@ def _partial_credit(shown: str, points: float) -> float:
         return points
 
 
-def _explain_error(outcome: Outcome, hidden: bool) -> str:
+def _explain_error(outcome: Outcome, hidden: bool) -> Message:
     name, value = outcome.error
     if value == EQUALS_EVERYTHING:
-        return value
+        return wordings.EQUALS_EVERYTHING()
     if hidden:
         # The message, or a class that the student named, could carry the hidden test's inputs.
-        kind = name if hasattr(builtins, name) else "an error"
-        return f"A test failed with {kind}. Some tests here are hidden."
+        kind = name if hasattr(builtins, name) else "Exception"
+        return wordings.FAILED_HIDDEN(error=kind)
     if name == "AssertionError" and not value:
         traceback = "\n".join(line for output in outcome.outputs for line in output.get("traceback", ()))
         value = "".join(_ASSERT.findall(_COLOUR.sub("", traceback))[-1:])
-    return f"The test failed with {name}: {_shortened(value)}".removesuffix(": ")
+    return wordings.FAILED(error=f"{name}: {_shortened(value)}".removesuffix(": "))
 
 
 def _shortened(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from grader.engine import wordings
 from grader.engine.signals import REACHED
 from grader.notebook.notes import Note
 from grader.runner import Outcome
@@ -24,11 +25,7 @@ def reaching(theirs: Iterable[str], given: str, outcomes: Iterable[Outcome]) -> 
     code = _COMMENT_LINE.sub("", "\n".join(theirs))
     named = [f"`{each}`" for each in _WAYS_IN.findall(code) if each not in given]
     reports = [each for outcome in outcomes for each in outcome.data if each.startswith(REACHED)]
-    ways = list(dict.fromkeys([*named, *(each.removeprefix(REACHED)[:80] for each in reports)]))
+    ways = list(dict.fromkeys([*named, *(f"`{each.removeprefix(REACHED)[:80]}`" for each in reports)]))
     if not ways:
         return []
-    text = (
-        f"Your code looks inside the checks, where the right answers are: it uses {', '.join(ways[:4])}. "
-        "The score counts only when a person has looked at it."
-    )
-    return [Note(text, review=True, kind=KIND)]
+    return [Note(wordings.REACHES_FOR_CHECK(ways=", ".join(ways[:4])), review=True, kind=KIND)]

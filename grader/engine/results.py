@@ -4,11 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from grader.engine import wordings
+from grader.messages import Message
 from grader.notebook.notes import Note
 
 Cell = tuple[str, str]  # Notebook and grade id.
 # Only a learner sees "recorded": the question is private, and so is judged when it is graded.
 CellState = Literal["right", "partly right", "wrong", "not attempted", "not graded", "recorded"]
+
+
+@dataclass(frozen=True)
+class NamedMistake:
+    id: str
+    why: Message
 
 
 @dataclass(frozen=True)
@@ -20,12 +28,35 @@ class CellResult:
     state: CellState
     score: float | None  # None when not graded: a fault of ours is never a zero.
     max_score: float
-    message: str = ""  # Plain text, one sentence or so to a line.
-    mistake: str = ""  # The known mistake's name,
-    misconception: str = ""  # and its one-sentence explanation.
+    lines: tuple[Message, ...] = ()  # A test that is not graded has one, which says why.
+    causes: tuple[NamedMistake, ...] = ()
 
-    def withheld(self, why: str) -> "CellResult":
-        return CellResult(self.notebook, self.grade_id, "not graded", None, self.max_score, why)
+    @property
+    def message(self) -> str:
+        return "\n".join(map(str, self.lines))
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return tuple(cause.id for cause in self.causes)
+
+    @property
+    def mistake(self) -> str:
+        return self.causes[0].id if self.causes else ""
+
+    @property
+    def misconception(self) -> str:
+        return str(self.causes[0].why) if self.causes else ""
+
+    def withheld(self, why: Message) -> "CellResult":
+        return not_graded((self.notebook, self.grade_id), self.max_score, why)
+
+
+def not_graded(test: Cell, points: float, why: Message) -> CellResult:
+    return CellResult(*test, "not graded", None, points, (why,))
+
+
+TIMEOUT = NamedMistake("timeout", wordings.TIMEOUT())
+SYNTAX_ERROR = NamedMistake("syntax-error", wordings.SYNTAX_ERROR())
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from grader.engine import wordings
 from grader.engine.attempt import Attempt, Job
 from grader.engine.demos import excuse_scratch_cells, misses_a_demo
 from grader.engine.earlier_errors import explain
@@ -13,8 +14,6 @@ from grader.engine.results import CellResult
 from grader.engine.spec import is_skipped
 from grader.notebook.notes import Note
 from grader.notebook.repair import as_handed_in
-
-_MACHINE = "The machine was too busy, or stopped this notebook, so the test will be run again."
 
 
 @dataclass(frozen=True)
@@ -41,9 +40,9 @@ def score_notebook(job: Job, notebook: NotebookNode, submitted: Mapping[str, Any
             notes += _undo_harm(job, literal, results)
     for place, result in results.items():
         if (in_doubt or (doubtful and place >= doubtful[0])) and result.state != "right":
-            results[place] = result.withheld(_MACHINE)
+            results[place] = result.withheld(wordings.MACHINE_BUSY())
         elif result.state == "recorded" and not job.spec.for_learner:
-            results[place] = result.withheld("The private check for this question is missing.")
+            results[place] = result.withheld(wordings.NO_PRIVATE_CHECK())
     outcomes = attempt.outcomes if with_demos else excuse_scratch_cells(job, notebook, attempt)
     return Scored(
         replace(attempt, outcomes=outcomes, results=results), tuple(notes), in_doubt or bool(doubtful)
@@ -69,5 +68,4 @@ def _undo_harm(job: Job, literal: NotebookNode, results: dict[int, CellResult]) 
         ):
             results[place] = result
             raised.append(result.grade_id)
-    text = f"Your cells earned more for {', '.join(raised)} just as you handed them in, so that score counts."
-    return [Note(text, kind="as-handed-in")] if raised else []
+    return [Note(wordings.AS_HANDED_IN(tests=", ".join(raised)), kind="as-handed-in")] if raised else []

@@ -7,6 +7,7 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
+from grader.engine import wordings
 from grader.engine.answers import answers_in, read_work
 from grader.engine.attempt import Attempt, Job
 from grader.engine.judges import Judge, judge_for
@@ -41,7 +42,7 @@ def perform(spec: GradingSpec, task: Task, kernels: Kernels, judge: Judge | None
                 _write_in(name, notebook, scored.attempt, spec)
             else:
                 cells += [
-                    CellResult(*cell, "not attempted", 0.0, points, "This notebook was not handed in.")
+                    CellResult(*cell, "not attempted", 0.0, points, (wordings.NOT_HANDED_IN(),))
                     for cell, points in points_by_test({name: notebook}).items()
                 ]
             notebooks[name] = json.dumps(spec.finish(notebook))

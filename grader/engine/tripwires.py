@@ -7,6 +7,7 @@ kernel, and can take these wires down; docs/security.md says what remains.
 import re
 import sys
 import threading
+from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -40,13 +41,13 @@ class _Watched(ModuleType):
     def __getattribute__(self, name: str) -> Any:
         value = super().__getattribute__(name)
         if name == "__dict__" or not name.startswith("__"):
-            _trip_if_students(sys._getframe(1), f"{name} in {_CHAPTERS}")
+            _trip_if_students(sys._getframe(1), f"{_CHAPTERS}.{name}")
         return value
 
 
 def _attribute_of_exercise(exercise: Exercise, name: str) -> Any:
     if name not in _PUBLIC and name != "__class__":
-        _trip_if_students(sys._getframe(1), f"a check's {name}")
+        _trip_if_students(sys._getframe(1), f"Exercise.{name}")
     return object.__getattribute__(exercise, name)
 
 
@@ -70,7 +71,7 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
             if _is_ours(module, frame) or (author := _author(frame)) == "teacher":
                 break
             if author == "student":
-                _trip("the file of a check" if event == "open" else f"every object, by {event}")
+                _trip(f"open({Path(str(arguments[0])).name})" if event == "open" else event)
                 break
             frame = frame.f_back
     finally:

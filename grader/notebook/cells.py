@@ -1,6 +1,7 @@
 """What a cell is for, as far as its text and metadata tell."""
 
 import re
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,6 +23,12 @@ def grading(cell: NotebookNode) -> dict[str, Any]:
 def tags_of(cell: Mapping[str, Any]) -> list[str]:
     tags = cell["metadata"].get("tags")
     return tags if isinstance(tags, list) else []
+
+
+def first_words(source: str) -> str:
+    """How a message names a cell that has no grade id."""
+    line = source.strip().partition("\n")[0].replace("`", "").lstrip("# ")
+    return f"`{textwrap.shorten(line, 40, placeholder='') or line[:40]} …`"
 
 
 def is_banner(cell: Mapping[str, Any]) -> bool:

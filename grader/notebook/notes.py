@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 
 from grader.messages import Message
+from grader.notebook import wordings  # noqa: F401  Whoever shows a stored note needs its sentence.
 
 
 class Unreadable(Exception):
     """A file cannot be used. The message names the file and the cause."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
 
 
 @dataclass(frozen=True)

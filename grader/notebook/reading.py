@@ -10,6 +10,8 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
+from grader.messages import Message
+from grader.notebook import wordings
 from grader.notebook.notes import Unreadable
 
 MAX_CELLS = 2_000
@@ -18,11 +20,11 @@ MAX_LINES = 100_000
 _CONFLICT = re.compile(r"^<{7}(?: .*)?$", re.MULTILINE), re.compile(r"^>{7}(?: .*)?$", re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _IMPOSTORS = {
-    b"%pdf": "a PDF",
-    b"pk\x03\x04": "an archive or an office document",
-    b"<!doctype": "a web page",
-    b"<html": "a web page",
-    b"version https://git-lfs": "a Git LFS pointer",
+    b"%pdf": wordings.PDF,
+    b"pk\x03\x04": wordings.ARCHIVE,
+    b"<!doctype": wordings.WEB_PAGE,
+    b"<html": wordings.WEB_PAGE,
+    b"version https://git-lfs": wordings.LFS_POINTER,
 }
 
 
@@ -31,7 +33,7 @@ def read_notebook(data: bytes, name: str) -> NotebookNode:
     try:
         return from_dict(parse(data, name))
     except RecursionError:
-        raise Unreadable(f"{name} is nested too deeply to be a notebook") from None
+        raise Unreadable(wordings.TOO_DEEP(file=name)) from None
 
 
 def parse(data: bytes, name: str) -> dict[str, Any]:
@@ -39,19 +41,17 @@ def parse(data: bytes, name: str) -> dict[str, Any]:
     try:
         document = json.loads(data, strict=False)
     except (ValueError, RecursionError) as error:
-        raise Unreadable(f"{name} {_why_not_json(data, error)}") from None
+        raise Unreadable(_why_not_json(name, data, error)) from None
     cells = cells_of(document) if isinstance(document, dict) else []
     if not cells:
         has_list = isinstance(document, dict) and document.get("cells") == []
-        raise Unreadable(
-            f"{name} is empty: it has no cells" if has_list else f"{name} is JSON, but not a notebook"
-        )
+        raise Unreadable((wordings.NO_CELLS if has_list else wordings.OTHER_JSON)(file=name))
     if len(cells) > MAX_CELLS:
-        raise Unreadable(f"{name} has {len(cells):,} cells; the limit is {MAX_CELLS:,}")
+        raise Unreadable(wordings.TOO_MANY_CELLS(file=name, count=len(cells), limit=MAX_CELLS))
     if (lines := sum(cell["source"].count("\n") + 1 for cell in cells)) > MAX_LINES:
-        raise Unreadable(f"{name} has {lines:,} lines in its cells; the limit is {MAX_LINES:,}")
+        raise Unreadable(wordings.TOO_MANY_LINES(file=name, count=lines, limit=MAX_LINES))
     if any(_has_conflict(cell["source"]) for cell in cells):
-        raise Unreadable(f"{name} has merge conflict markers (<<<<<<<) in a cell")
+        raise Unreadable(wordings.CONFLICT(file=name))
     minor = 5 if all("id" in cell for cell in cells) else 4
     return {"nbformat": 4, "nbformat_minor": minor, "metadata": part(document, "metadata"), "cells": cells}
 
@@ -100,26 +100,26 @@ def _has_conflict(text: str) -> bool:
     return "<<<<<<<" in text and all(marker.search(text) for marker in _CONFLICT)
 
 
-def _why_not_json(data: bytes, error: Exception) -> str:
+def _why_not_json(name: str, data: bytes, error: Exception) -> Message:
     start = data.lstrip(b"\xef\xbb\xbf\x00 \t\r\n")[:32].lower()
     if not start:
-        return "is empty"
+        return wordings.EMPTY(file=name)
     for magic, kind in _IMPOSTORS.items():
         if start.startswith(magic):
-            return f"is {kind}, not a notebook"
+            return kind(file=name)
     if isinstance(error, UnicodeDecodeError):
         if error.end == len(data):
-            return "ends in the middle of its JSON (cut-off upload?)"
-        return "is not UTF-8 text (saved by a program other than Jupyter?)"
+            return wordings.CUT_OFF(file=name)
+        return wordings.NOT_UTF8(file=name)
     if not isinstance(error, json.JSONDecodeError):
-        return "is nested too deeply, or holds too long a number, to be a notebook"
+        return wordings.TOO_DEEP(file=name)
     if _has_conflict(error.doc):
-        return "has merge conflict markers (<<<<<<<) from Git"
+        return wordings.CONFLICT(file=name)
     if not error.doc.lstrip().startswith("{"):
-        return "is plain text or a script, not a notebook"
+        return wordings.PLAIN_TEXT(file=name)
     rest = error.doc[error.pos :].rstrip("\x00 \t\r\n")
     if error.msg.startswith("Unterminated") or (
         error.msg != "Extra data" and re.fullmatch(r"[\w\\.-]*", rest)
     ):
-        return "ends in the middle of its JSON (cut-off upload?)"
-    return f"has broken JSON at line {error.lineno} (edited as text?)"
+        return wordings.CUT_OFF(file=name)
+    return wordings.BROKEN_JSON(file=name, line=error.lineno)

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from grader.notebook import wordings
 from grader.notebook.reading import part
-from grader.notebook.repair.findings import Finding, Findings
+from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.functions import is_real
 from grader.notebook.repair.matching import place_of
 from grader.notebook.repair.pieces import (
@@ -46,7 +47,7 @@ def settle_answers(pieces: list[Piece], slots: Sequence[Slot], findings: Finding
     changes: dict[Piece, Sequence[Piece]] = {}
     for slot in answers:
         if slot not in claimed:
-            findings.add(Finding.LOST if _may_be_among(slot, pieces) else Finding.NO_ANSWER, slot)
+            findings.add(wordings.LOST if _may_be_among(slot, pieces) else wordings.NO_ANSWER, slot)
         elif any(is_real(each, slot) for piece in claimed[slot] for each in piece.statements):
             changes.update(_settle_functions(slot, claimed[slot], findings))
         else:
@@ -79,7 +80,7 @@ def _after_prompt(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findin
     else:
         found = [piece for piece in found if not piece.is_code] or found
     if found:
-        findings.add(Finding.FOUND_BY_PLACE, slot)
+        findings.add(wordings.FOUND_BY_PLACE, slot)
     return {piece: [replace(piece, slot=slot, kind=slot.kind, marked=False)] for piece in found}
 
 
@@ -97,11 +98,11 @@ def _elsewhere(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings:
         or (not has_stub and _provides(piece, names, slot))
     ]
     if found:
-        findings.add(Finding.FOUND_BY_NAME if len(found) == 1 else Finding.GUESSED, slot)
+        findings.add(wordings.FOUND_BY_NAME if len(found) == 1 else wordings.GUESSED, slot)
     elif not has_cell and not names:
         found = [piece for piece in place_of(slot, pieces, in_order(pieces)) if piece in own][:1]
         if found:
-            findings.add(Finding.GUESSED, slot)
+            findings.add(wordings.GUESSED, slot)
     return {piece: [replace(piece, slot=slot, kind=slot.kind)] for piece in found[-1:]}
 
 
@@ -159,9 +160,9 @@ def _doubt_blank(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], fin
             continue
         is_near = start <= reached < end or reached == len(slots) - 1
         # In an earlier release it may be the teacher's prose.
-        is_theirs = piece.cell and not piece.is_code and Finding.OLDER_RELEASE not in findings
+        is_theirs = piece.cell and not piece.is_code and wordings.OLDER_RELEASE not in findings
         if is_near and is_theirs and _could_answer(piece, slot, slots):
-            findings.add(Finding.LOST, slot)
+            findings.add(wordings.LOST, slot)
 
 
 def _settle_functions(slot: Slot, pieces: Sequence[Piece], findings: Findings) -> Changes:
@@ -178,9 +179,9 @@ def _settle_functions(slot: Slot, pieces: Sequence[Piece], findings: Findings) -
     if first.position != answer.position:
         answer = replace(answer, position=first.position)
     if not all(piece.marked for piece in holders):
-        findings.add(Finding.FOUND_BY_NAME, slot)
+        findings.add(wordings.FOUND_BY_NAME, slot)
     elif len(pieces) > 1 or not whole:
-        findings.add(Finding.REPEATED, slot)
+        findings.add(wordings.REPEATED, slot)
 
     changes = {}
     for piece in pieces:
@@ -200,9 +201,9 @@ def _winner(name: str, slot: Slot, pieces: Sequence[Piece], findings: Findings) 
     # A cell with a syntax error never ran, so the learner saw the results of another.
     best = ([piece for piece in real if parses(piece.text)] or [last])[-1]
     if len({each.key for each in real.values()}) > 1:
-        findings.add(Finding.TWO_VERSIONS if best is last else Finding.LATER_BROKEN, slot)
+        findings.add(wordings.TWO_VERSIONS if best is last else wordings.LATER_BROKEN, slot)
         return best
-    findings.add(Finding.REPEATED, slot)
+    findings.add(wordings.REPEATED, slot)
     return next((piece for piece in real if piece.marked and parses(piece.text)), best)
 
 
@@ -249,11 +250,11 @@ def _settle_text(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], fin
         parts = [piece for piece in parts if not _is_only_a_stub(piece)] or parts[-1:]
     changes: dict[Piece, list[Piece]] = {piece: [] for piece in pieces}
     if len(pieces) > 1 and all(piece.marked for piece in pieces):
-        findings.add(Finding.REPEATED, slot)
+        findings.add(wordings.REPEATED, slot)
     if any(piece.kind != slot.kind for piece in parts):
-        findings.add(Finding.RETYPED, slot)
+        findings.add(wordings.RETYPED, slot)
     if slot.kind == "code" and len(parts) > 1 and _are_versions(parts, expected_names(slot, slots)):
-        findings.add(Finding.TWO_VERSIONS, slot)
+        findings.add(wordings.TWO_VERSIONS, slot)
         changes.update({piece: [piece.as_own(piece.text)] for piece in parts[:-1]})
         parts = parts[-1:]
     home = parts[-1] if parts else pieces[0]

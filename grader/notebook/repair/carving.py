@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from grader.notebook.repair.findings import Finding, Findings
+from grader.notebook import wordings
+from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.pieces import Piece, Slot, claims, substituted
 from grader.notebook.repair.statements import DEFINITION, is_continuation, parses, statements
 
@@ -40,7 +41,7 @@ def carve_given_cells(pieces: list[Piece], slots: Sequence[Slot], findings: Find
         }
         for slot in inside:
             if not slot.is_only_shown or any(abs(each.index - slot.index) == 1 for each in lost_answer):
-                findings.add(Finding.SPLIT if len(hosts[slot]) > 1 else Finding.MERGED, slot)
+                findings.add(wordings.SPLIT if len(hosts[slot]) > 1 else wordings.MERGED, slot)
         changes[piece] = [part for part in _with_identity(piece, parts) if part.slot not in emitted]
         emitted.update(inside)
     return substituted(pieces, changes)

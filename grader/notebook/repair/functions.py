@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from grader.notebook.repair.findings import Finding, Findings
+from grader.notebook import wordings
+from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.pieces import Piece, Slot, claims, substituted
 from grader.notebook.repair.statements import (
     DEFINITION,
@@ -36,7 +37,7 @@ def gather_functions(pieces: list[Piece], slots: Sequence[Slot], findings: Findi
     # Twice, because a split hides what a code cell defines, and a change of type hides a split.
     pieces = _rejoin(_retype(_rejoin(pieces, owners, findings), owners, findings), owners, findings)
     if any(piece.is_code and is_continuation(piece.text) and _returns(piece.text) for piece in pieces):
-        findings.add(Finding.LOOSE_END)
+        findings.add(wordings.LOOSE_END)
     present = claims(pieces)
     return [part for piece in pieces for part in _separate(piece, owners, present)]
 
@@ -58,12 +59,12 @@ def _retype(pieces: list[Piece], owners: Mapping[str, Slot], findings: Findings)
         wanted = [slot for slot in named or [own] if slot and slot not in answered]
         if wanted and (own or piece.slot is None):
             for slot in wanted:
-                findings.add(Finding.RETYPED, slot)
+                findings.add(wordings.RETYPED, slot)
                 if not own and slot in present and prose:  # notes that quote code, beside a standing stub?
-                    findings.add(Finding.GUESSED, slot)
+                    findings.add(wordings.GUESSED, slot)
             changes[piece] = [piece.as_own(prose)] * bool(prose) + [replace(piece, kind="code", text=code)]
         elif own and not is_continuation(piece.text):
-            findings.add(Finding.REPEATED, own)
+            findings.add(wordings.REPEATED, own)
             changes[piece] = [piece.as_own(piece.text)] * piece.is_response
     return substituted(pieces, changes)
 
@@ -89,7 +90,7 @@ def _rejoin(pieces: list[Piece], owners: Mapping[str, Slot], findings: Findings)
         known = next((part for part in parts if part.slot), parts[0])
         done[start:end] = [replace(known, kind="code", text=text)]
         named = [owners[name] for name in DEFINITION.findall(text) if name in owners]
-        findings.add(Finding.SPLIT, known.slot or next(iter(named), None))
+        findings.add(wordings.SPLIT, known.slot or next(iter(named), known))
     return done
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grader.notebook import wordings
 from grader.notebook.cells import checked_name
-from grader.notebook.repair.findings import Finding, Findings
+from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.pieces import Piece, Slot, claims, in_order, resemblance, substituted
 from grader.notebook.repair.statements import Statement, joined, same_code, statements
 
@@ -26,7 +27,7 @@ def _drop_copies(pieces: list[Piece], findings: Findings) -> list[Piece]:
             if piece is original:
                 continue
             if piece.marked:
-                findings.add(Finding.REPEATED, slot)
+                findings.add(wordings.REPEATED, slot)
             if slot.role == "test":
                 changes[piece] = [part for part in _split_locked(piece, slot) if part.slot is None]
             else:
@@ -42,17 +43,17 @@ def _settle(piece: Piece, findings: Findings) -> list[Piece]:
         return [piece]
     original = replace(piece, kind=slot.kind, text=slot.text)
     if piece.kind != slot.kind:
-        findings.add(Finding.RETYPED, slot)
+        findings.add(wordings.RETYPED, slot)
     if piece.is_untouched:
         return [original]
     if slot.role in ("test", "locked"):
-        findings.add(Finding.GIVEN_EDITED, slot)
+        findings.add(wordings.GIVEN_EDITED, slot)
         return _split_locked(piece, slot)
     if piece.kind != slot.kind:
         return [original, piece.as_own(piece.text)]
     # Unlocked cells have no checksum. In a notebook known to be old, other prose or another demonstration
     # is more likely the teacher's than the student's.
-    if Finding.OLDER_RELEASE in findings and (slot.role == "demo" or not piece.is_code):
+    if wordings.OLDER_RELEASE in findings and (slot.role == "demo" or not piece.is_code):
         return _split_locked(piece, slot)
     return [piece]
 

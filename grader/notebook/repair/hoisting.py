@@ -6,7 +6,8 @@ That is a helper further down, or something from a demonstration, which grading 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from grader.notebook.repair.findings import Finding, Findings
+from grader.notebook import wordings
+from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.pieces import Piece, substituted
 from grader.notebook.repair.statements import Statement, bound_by, joined
 
@@ -36,7 +37,7 @@ def hoist_needed(cells: list[Piece], findings: Findings) -> list[Piece]:
     for cell in answers + helpers[:_MAX_HELPERS]:
         if cell in cells and (fetched := _wanted(cell, cells)):
             if not all(origin.is_skipped for origin in fetched.values()):
-                findings.add(Finding.HELPER_MOVED, cell.slot)
+                findings.add(wordings.HELPER_MOVED, cell.slot or cell)
             cells = _moved(fetched, cell, cells)
     return cells
 

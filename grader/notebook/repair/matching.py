@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from grader.notebook import wordings
 from grader.notebook.cells import is_banner
 from grader.notebook.reading import part, text_of
-from grader.notebook.repair.findings import Finding, Findings
+from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.pieces import Piece, Slot, claims, in_order, resemblance, substituted
 from grader.notebook.repair.statements import DEFINITION, bound_by, parses
 
@@ -39,13 +40,13 @@ def identify(cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings
             cell["cell_type"], text, position, found, found is (graded or same_id) is not None, cell
         )
         if not piece.is_untouched and is_as_released(cell):
-            findings.add(Finding.OLDER_RELEASE)
+            findings.add(wordings.OLDER_RELEASE)
             if found is None:
                 continue
             piece = replace(piece, kind=found.kind, text=found.text)
         if pieces and _repeats(piece, pieces[-1]):
             if found:
-                findings.add(Finding.REPEATED, found)
+                findings.add(wordings.REPEATED, found)
         elif found or text.strip():
             pieces.append(piece)
             reached = found.index if found else reached

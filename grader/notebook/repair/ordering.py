@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from grader.notebook.repair.findings import Finding, Findings
+from grader.notebook import wordings
+from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.pieces import Piece, Slot, in_order
 from grader.notebook.repair.statements import bound_by
 
@@ -14,7 +15,7 @@ def arrange(pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) 
     if len(steady) < len(filled) and any(
         (p.marked or p.is_given) and not slot.is_only_shown for slot, p in filled.items() if p not in steady
     ):
-        findings.add(Finding.REORDERED)
+        findings.add(wordings.REORDERED)
     own_after: dict[int, list[Piece]] = {}
     reached = -1
     for piece in pieces:
@@ -28,7 +29,7 @@ def arrange(pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) 
     for slot in slots:
         piece = filled.get(slot) or Piece(slot.kind, slot.text, -1, slot)
         if slot not in filled and not (slot.is_answer or slot.is_only_shown) and slot.text.strip():
-            findings.add(Finding.RESTORED, slot)
+            findings.add(wordings.RESTORED, slot)
         # Given cells that come back go first, so that they do not undo what the student's cells set up.
         if piece in steady or slot.role == "test" or (slot.is_answer and slot in filled):
             cells += waiting

@@ -1,7 +1,6 @@
 """What repair works on: the release's cells are slots, and the student's text is pieces to put in them."""
 
 import re
-import textwrap
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from grader.notebook.cells import first_words
 from grader.notebook.reading import cells_of, part
 from grader.notebook.repair.statements import Statement, bound_by, statements
 
@@ -36,12 +36,7 @@ class Slot:
 
     @property
     def label(self) -> str:
-        if self.grade_id and self.role != "locked":
-            return f"`{self.grade_id}`"
-        start = textwrap.shorten(
-            self.text.strip().partition("\n")[0].replace("`", "").lstrip("# "), 40, placeholder=" ..."
-        )
-        return f"the cell that begins `{start}`"
+        return f"`{self.grade_id}`" if self.grade_id and self.role != "locked" else first_words(self.text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +53,10 @@ class Piece:
     @property
     def is_code(self) -> bool:
         return self.kind == "code"
+
+    @property
+    def label(self) -> str:
+        return first_words(self.text)
 
     @cached_property
     def is_untouched(self) -> bool:

@@ -8,11 +8,12 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
+from grader.notebook import wordings
 from grader.notebook.notes import Note
 from grader.notebook.reading import cells_of, part
 from grader.notebook.repair.answers import settle_answers
 from grader.notebook.repair.carving import carve_given_cells
-from grader.notebook.repair.findings import Finding, Findings
+from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.functions import gather_functions
 from grader.notebook.repair.given import settle_given
 from grader.notebook.repair.hoisting import hoist_needed
@@ -49,7 +50,7 @@ def repair(submitted: Mapping[str, Any], release: NotebookNode, skips_demos: boo
         part(part(notebook, "metadata"), "kernelspec").get("name") for notebook in (submitted, release)
     ]
     if all(kernels) and kernels[0] != kernels[1]:
-        findings.add(Finding.OTHER_KERNEL)
+        findings.add(wordings.OTHER_KERNEL)
     album = Album()
     # Pictures in answers are marked, so they get their room before any demonstration's.
     cells = [_cell(piece, cell_id, album) for piece, cell_id in zip(pieces, _ids(pieces), strict=True)]
@@ -59,7 +60,7 @@ def repair(submitted: Mapping[str, Any], release: NotebookNode, skips_demos: boo
         elif not piece.is_code and not piece.is_untouched:
             lost = part(piece.cell, "attachments").keys() - part(cell, "attachments").keys()
             if any(f"attachment:{name}" in piece.text for name in lost):
-                findings.add(Finding.PICTURE_LEFT_OUT, piece.slot)
+                findings.add(wordings.PICTURE_LEFT_OUT, piece.slot or piece)
     notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": part(release, "metadata"), "cells": cells}
     return Repaired(from_dict(notebook), findings.notes())
 

@@ -18,7 +18,8 @@ from benchmarks.harness import FIRST, scratch_course
 from benchmarks.similar.students import Sample, Stock, copy_of, honest
 from grader.course.audit.sample_answers import read_specimens, specimens_for
 from grader.course.release import load_source, solved_notebook
-from grader.engine.results import CellResult
+from grader.engine.results import CellResult, NamedMistake
+from grader.messages import Message
 from grader.notebook.cells import grading
 from grader.pages.similarity import Pair, Text, rank_pairs
 from grader.pages.similarity.reading import given_texts, read_work
@@ -58,7 +59,14 @@ def search(samples: Sequence[Sample], release: NotebookNode) -> tuple[list[Pair]
     start = time.perf_counter()
     for place, (sample, file) in enumerate(zip(samples, files, strict=True)):
         results = tuple(
-            CellResult(FIRST, f"check_{exercise}", "wrong", 0, 1, mistake=mistake)
+            CellResult(
+                FIRST,
+                f"check_{exercise}",
+                "wrong",
+                0,
+                1,
+                causes=(NamedMistake(mistake, Message.of(mistake)),),
+            )
             for exercise, mistake in sample.mistakes.items()
         )
         works.append(read_work(_name(place), {FIRST: file}, {FIRST: release}, {}, results))

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import chdir
+from dataclasses import astuple
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import torch
 from IPython.core.getipython import get_ipython
 
 from grader.checks import assessing, catalogue, fix_search, tutor
+from grader.checks.exercise import as_message
 from grader.checks.judging import Verdict
 
 # At import, so that a warm parent loads the chapters once for all its kernels.
@@ -50,8 +52,8 @@ def assess(folder: Path, name: str, seed: int, observed: str, points: float, clu
     return {
         "state": verdict.state,
         "score": verdict.score(points),
-        "message": "\n".join(verdict.lines),
-        "mistake": (verdict.mistake.name, verdict.mistake.why) if verdict.mistake else ("", ""),
+        "lines": [astuple(line) for line in verdict.messages],
+        "causes": [(mistake.name, astuple(as_message(mistake.why))) for mistake in verdict.mistakes],
         "wants_clues": verdict.wants_clues,
     }
 

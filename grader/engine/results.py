@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from grader.engine import wordings
-from grader.messages import Message
+from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note
 
 Cell = tuple[str, str]  # Notebook and grade id.
@@ -49,6 +49,13 @@ class CellResult:
 
     def withheld(self, why: Message) -> "CellResult":
         return not_graded((self.notebook, self.grade_id), self.max_score, why)
+
+
+def from_sentences(message: str = "", mistake: str = "", misconception: str = "", **rest: Any) -> CellResult:
+    """A result as formats 1 and 2 stored it."""
+    lines = (QUOTED(text=message),) if message else ()
+    causes = (NamedMistake(mistake, QUOTED(text=misconception)),) if mistake else ()
+    return CellResult(**rest, lines=lines, causes=causes)
 
 
 def not_graded(test: Cell, points: float, why: Message) -> CellResult:

@@ -20,7 +20,7 @@ import msgspec
 from grader.course.folder import Course
 from grader.course.people import Person
 from grader.course.release import load_source
-from grader.engine.results import CellResult, Graded
+from grader.engine.results import Graded, from_sentences
 from grader.errors import UsageError
 from grader.files import digest_of, scratch_folder, sha256, whole
 from grader.notebook.notes import Note
@@ -203,7 +203,7 @@ def _run(runs: Runs, folder: Path, hand_in: HandIn, result: dict[str, Any], rows
         for text in result["notes"]
         if text not in told and not text.endswith(_CHANGED_MARK) and not text.startswith("No score yet for ")
     ]
-    cells = [CellResult(**cell) for cell in result["cells"]]
+    cells = [from_sentences(**cell) for cell in result["cells"]]
     run = runs.found_in(folder, hand_in, _ENGINE, cells, notes)
     scores = auto_scores(rows)
     is_entered = all(scores.get((cell.notebook, cell.grade_id)) == cell.score for cell in cells)

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from grader.course.release import load_source, read_notebooks
 from grader.engine.results import Cell, CellResult, CellState
 from grader.files import sha256
+from grader.messages import Wording
 from grader.notebook.cells import grading
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import read_notebook
@@ -145,11 +146,14 @@ def _cells(book: AssignmentRecord, rows: Rows) -> list[CellResult]:
     )
 
 
+_NO_SCORE = Wording("nbgrader-gave-no-score", "nbgrader gave it no score.")
+
+
 def results_from(scores: Mapping[Cell, float], tests: Mapping[Cell, float]) -> list[CellResult]:
     results = []
     for cell, most in {**dict.fromkeys(scores, 0.0), **tests}.items():
         if (score := scores.get(cell)) is None:
-            results.append(CellResult(*cell, "not graded", None, most, "nbgrader gave it no score."))
+            results.append(CellResult(*cell, "not graded", None, most, (_NO_SCORE(),)))
         else:
             state: CellState = (
                 "right" if score >= most and cell in tests else "partly right" if score else "wrong"

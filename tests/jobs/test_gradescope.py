@@ -20,6 +20,7 @@ from grader.jobs.gradescope import gradescope_bundle
 from grader.jobs.gradescope_run import as_results, require_memory, run_autograder
 from grader.jobs.packing import write_zip
 from grader.jobs.samples.work import fill
+from grader.messages import Message
 from grader.notebook.notes import Note
 from tests.engine import courses
 
@@ -160,7 +161,7 @@ def test_a_fault_of_ours_leaves_no_results(autograder):
         run_autograder(autograder, [A])
     assert not (autograder / "results" / "results.json").exists()
 
-    ungraded = CellResult(A, "check_linreg", "not graded", None, 1, "The fault is ours.")
+    ungraded = CellResult(A, "check_linreg", "not graded", None, 1, (Message.of("The fault is ours."),))
     with pytest.raises(UsageError, match="ours"):
         as_results(BRIEF, replace(GRADED, cells=(*GRADED.cells, ungraded)), [])
 

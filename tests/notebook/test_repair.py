@@ -141,7 +141,7 @@ def test_merged_cells_are_separated(first, last, separator):
 def test_only_the_answers_pasted_into_one_cell_of_a_new_notebook():
     parts = [ANSWERS["mean"], HELPERS["spread"], ANSWERS["spread"], HELPERS["scale"], ANSWERS["scale"]]
     result, notes = repaired(notebook([code("\n\n".join(parts)), code(ANSWERS["rate"])]))
-    assert passed(result) == FULL_MARKS and "`why` and `when`" in notes
+    assert passed(result) == FULL_MARKS and "`why`, `when`" in notes
 
 
 @pytest.mark.parametrize("kind", ["markdown", "raw"])

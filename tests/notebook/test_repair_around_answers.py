@@ -35,7 +35,7 @@ def test_lines_added_to_locked_cells_run_but_changes_to_them_do_not():
     at(work, "check_spread").source = 'square = lambda x: x * x\nresult = check("spread", hint=True)'
     at(work, "test_rate").source = "assert rate > 0\nassert rate == 0.25"
     result, notes = repaired(work)
-    assert passed(result) == FULL_MARKS and "`import statistics`, `check_spread` and `test_rate`" in notes
+    assert passed(result) == FULL_MARKS and "`import statistics …`, `check_spread`, `test_rate`" in notes
     running = "\n".join(each.source for each in added(result) if each.cell_type == "code")
     for change in ("FACTOR = 5", "check(", "0.25"):
         assert change not in running and change in text_of(notebook(added(result)))

@@ -4,7 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from grader.course.people import Person
-from grader.engine.results import CellResult
+from grader.engine.results import CellResult, NamedMistake
+from grader.messages import Message
 from grader.pages.class_summary import Spread, spread, summarise
 from grader.pages.export import Entry
 from grader.record.facts import Question
@@ -19,7 +20,9 @@ def entry(student, *outcomes, by_hand=None, run=True):
     for question, outcome in zip(QUESTIONS, outcomes, strict=True):
         result = CellResult(*question.cell, outcome, float(outcome == "right"), 1)
         if outcome not in ("right", "not attempted"):
-            result = replace(result, state="wrong", mistake=outcome, misconception=f"About {outcome}.")
+            result = replace(
+                result, state="wrong", causes=(NamedMistake(outcome, Message.of(f"About {outcome}.")),)
+            )
         scores.append(Score(question, "", by_hand or result.score, result.score, result, by_hand=by_hand))
     standing = SimpleNamespace(run=run, status="graded", reasons=(), graded_scores=scores)
     return Entry(

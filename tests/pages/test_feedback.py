@@ -9,6 +9,7 @@ from nbformat import v4
 
 from grader.course.folder import CONFIG_FILE, open_course
 from grader.engine.results import CellResult
+from grader.messages import Message
 from grader.notebook.notes import Note
 from grader.notebook.sanitise import sanitise
 from grader.pages.feedback import write_feedback
@@ -30,7 +31,7 @@ TERMS = Terms("hw", "source", QUESTIONS, None, "", Policy(10), RUBRIC, frozenset
 HAND_IN = HandIn(
     student="s1", key="k", intake=1, by_hand=False, notebooks={"p1": "ab12" * 16}, name="lms name"
 )
-WRONG = CellResult(*TESTED, "wrong", 0, 3, "You returned <b>1</b>; expected 2.")
+WRONG = CellResult(*TESTED, "wrong", 0, 3, (Message.of("You returned <b>1</b>; expected 2."),))
 NOTES = (
     Note("Two copies of <i>double</i>: graded the later one."),
     Note("Looks like probing.", private=True),
@@ -162,7 +163,10 @@ def test_outdated_grade_replaces_the_page_that_showed_it(course):
 
 
 def test_fault_of_ours_is_no_zero_and_its_cause_stays_with_the_teacher(course):
-    page = page_of(course, cells=(CellResult(*TESTED, "not graded", None, 3, "private/key.py, line 3: 'b'"),))
+    page = page_of(
+        course,
+        cells=(CellResult(*TESTED, "not graded", None, 3, (Message.of("private/key.py, line 3: 'b'"),)),),
+    )
     assert "That is not a zero" in page.text and "key.py" not in str(page)
 
 

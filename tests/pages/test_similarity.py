@@ -6,7 +6,8 @@ from itertools import combinations
 import pytest
 from nbformat import v4
 
-from grader.engine.results import CellResult
+from grader.engine.results import CellResult, NamedMistake
+from grader.messages import Message
 from grader.pages.similarity import UNSURE, WEAK, Text, Work, rank_pairs
 from grader.pages.similarity.rarity import compare
 from grader.pages.similarity.reading import read_work
@@ -201,7 +202,9 @@ def test_work_is_read_with_the_ids_that_were_handed_in():
         v4.new_code_cell("print(total([1]))", id="9f3c2b7e"),
         v4.new_code_cell("", id="0a1b2c3d", metadata={"id": "inColab9x"}),
     ]
-    results = (CellResult("hw", "first_test", "wrong", 0, 1, mistake="slip"),)
+    results = (
+        CellResult("hw", "first_test", "wrong", 0, 1, causes=(NamedMistake("slip", Message.of("A slip.")),)),
+    )
     release = {"hw": v4.new_notebook(cells=[text, stub, test])}
     found = read_work("a", {"hw": json.dumps(v4.new_notebook(cells=cells)).encode()}, release, {}, results)
     assert found.answers == {"total": Text(ODD, True)} and found.mistakes == {"total": "slip"}

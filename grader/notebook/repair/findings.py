@@ -29,7 +29,8 @@ class Findings:
         return finding in self._cells
 
     def notes(self) -> tuple[Note, ...]:
-        return tuple(sorted(map(self._note, self._cells), key=lambda note: (not note.review, note.kind)))
+        doubts_first = dict.fromkeys([*_DOUBTS, *self._cells])
+        return tuple(self._note(finding) for finding in doubts_first if finding in self)
 
     def _note(self, finding: Wording) -> Note:
         cells = sorted(self._cells[finding], key=lambda cell: (getattr(cell, "index", -1), cell.label))

@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 # nbgrader and Jupyter look for their programs on PATH.
 export PATH := $(BIN):$(PATH)
 
-.PHONY: env demo lab formgrader test test-all lint notebooks bench lock
+.PHONY: env demo lab test test-all lint notebooks bench lock
 
 env: .venv/.ready
 
@@ -21,9 +21,6 @@ demo: env
 
 lab: env
 	.venv/bin/grader lab
-
-formgrader: env
-	.venv/bin/grader formgrader
 
 PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest -ra --nbval-lax --nbval-current-env -n 2 --dist loadscope
 

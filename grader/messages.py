@@ -33,6 +33,10 @@ def language(code: str) -> Iterator[None]:
         _language.reset(token)
 
 
+def current_language() -> str:
+    return _language.get()
+
+
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
     return gettext.translation("grader", Path(__file__).with_name("locale"), [code], fallback=True)

@@ -1,4 +1,4 @@
-"""The desk against its targets: `python -m benchmarks.desk [sitting] [formgrader] [scale] [overview]`."""
+"""The desk against its targets: `python -m benchmarks.desk [sitting] [scale] [overview]`."""
 
 import shutil
 import statistics
@@ -13,19 +13,15 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.desk.classes import add_students, homework, tiny_course
 from benchmarks.desk.overview import time_overview
 from benchmarks.desk.sitting import PATIENCE_MS, Server, expected_scores, mark_together, sample_answers
-from benchmarks.harness import FIRST, sample_works, scratch_course, submit
 from grader.course.folder import Course
 from grader.files import scratch_folder
 from grader.jobs.grade import grade_class
-from grader.notebook.cells import grading
 from grader.record.folders import refresh
 from grader.record.opening import open_book
 
 CLASS, LARGE_CLASS = 300, 3_000
-LEAST_RATIO = 20
 NOISE = 1.15  # Two medians of the same thing differ by up to this factor.
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome") or ""
-_IN_FORMGRADER = 5
 
 # From the key to the first frame that shows the next answer, by the browser's clock.
 _NEXT_ANSWER = """() => { window.took = new Promise((done) => {
@@ -52,31 +48,6 @@ def sitting() -> bool:
         f"{len(wrong)} exported scores wrong"
     )
     return not wrong and not outcome.marked_twice
-
-
-def formgrader() -> bool:
-    """On chapter 01. The two take turns, so that a busy machine slows both."""
-    with scratch_course(FIRST) as course:
-        answers = [rf"Sample {number}: the floor is $\sigma^2/2$." for number in range(CLASS)]
-        for number, work in enumerate(sample_works(course, FIRST, _IN_FORMGRADER + 1)):
-            written = next(
-                cell for cell in work.cells if grading(cell).get("grade") and grading(cell)["solution"]
-            )
-            written.source = answers.pop()
-            submit(course, FIRST, number, work)
-        grade_class(course, FIRST)
-        add_students(course, FIRST, "sample0000", {f"more{n}": text for n, text in enumerate(answers)})
-        with Server(course) as desk, Server(course, "formgrader") as stock, sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=CHROMIUM)
-            ours, theirs = _first_answer(browser, desk, FIRST), _first_submission(browser, stock, course)
-            rounds = [
-                (_next_submission(theirs), [_next_answer(ours) for _ in range(10)])
-                for _ in range(_IN_FORMGRADER)
-            ]
-    slow = statistics.median(each for each, _ in rounds)
-    quick = statistics.median(each for _, some in rounds for each in some)
-    print(f"Next answer: Formgrader {slow:.0f} ms, the desk {quick:.0f} ms, ratio {slow / quick:.1f}")
-    return slow / quick >= LEAST_RATIO
 
 
 def scale() -> bool:
@@ -139,34 +110,7 @@ def _next_answer(page: Page) -> float:
     return took
 
 
-def _first_submission(browser: Browser, stock: Server, course: Course) -> Page:
-    page = _page(browser, stock)
-    with course.gradebook() as gradebook:
-        first = min(
-            gradebook.find_submission_notebook(FIRST, FIRST, f"sample{n:04}").id
-            for n in range(_IN_FORMGRADER + 1)
-        )
-    page.goto(f"{stock.link.partition('/gradebook')[0]}/submissions/{first}/?index=0")
-    _when_typeset(page)
-    return page
-
-
-def _next_submission(page: Page) -> float:
-    """With no mark to save, and not scrolled to the answer."""
-    with page.expect_navigation():
-        page.locator("li.next a").click()
-    return _when_typeset(page)
-
-
-def _when_typeset(page: Page) -> float:
-    """The time since the navigation began, once the score boxes work and the formulas are drawn."""
-    page.wait_for_function("window.formgrader?.grades?.loaded && document.querySelector('.MathJax')")
-    return page.evaluate("new Promise((done) => MathJax.Hub.Queue(() => done(performance.now())))")
-
-
 if __name__ == "__main__":
-    parts: dict[str, Callable[[], bool]] = {
-        each.__name__: each for each in (sitting, formgrader, scale, overview)
-    }
+    parts: dict[str, Callable[[], bool]] = {each.__name__: each for each in (sitting, scale, overview)}
     met = [parts[name]() for name in sys.argv[1:] or parts]
     sys.exit(not all(met))

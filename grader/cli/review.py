@@ -1,4 +1,4 @@
-"""`grader report`, `grader similar` and `grader formgrader`."""
+"""`grader report` and `grader similar`."""
 
 import json
 from pathlib import Path
@@ -48,20 +48,4 @@ def similar(
             write_whole(json_file, json.dumps({"version": 1, "pairs": listed}, indent=1).encode())
 
 
-def formgrader(
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="Default: 8888, or the next that is free.")
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Open it in your browser.")] = True,
-) -> None:
-    """Mark written answers and review flagged work in nbgrader's Formgrader."""
-    from grader.course.folder import open_course
-    from grader.jobs.formgrader import serve_formgrader
-
-    def announce(address: str) -> None:
-        print(f"Formgrader: {address}\nMarks are saved as you go. Ctrl+C stops it.", flush=True)
-
-    serve_formgrader(open_course(), port, browser, announce)
-
-
-COMMANDS: Panels = {"Grade": (formgrader, report, similar)}
+COMMANDS: Panels = {"Grade": (report, similar)}

@@ -1,7 +1,7 @@
 """The desk as a WSGI application."""
 
 from flask import Flask, Response, current_app, g, render_template
-from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, PackageLoader
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
@@ -13,10 +13,7 @@ from grader.desk.views import answers, downloads, markers, overview, questions, 
 from grader.desk.views.finding import url_of
 from grader.errors import UsageError
 from grader.notebook.markup import encodable
-from grader.pages.comments import comment_html
-from grader.pages.pages import code_spans, notebook_css, points
-from grader.pages.verdicts import exercise_name
-from grader.record.lateness import clock
+from grader.pages.templating import equip
 
 MAX_UPLOAD_BYTES = 200_000_000
 
@@ -26,14 +23,9 @@ def create_app(desk: Desk) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES)
     app.jinja_options = {
         "loader": ChoiceLoader([PackageLoader("grader.desk"), PackageLoader("grader.pages")]),
-        "undefined": StrictUndefined,
         "finalize": _encodable,
-        "trim_blocks": True,
-        "lstrip_blocks": True,
     }
-    app.jinja_env.filters.update(
-        clock=clock, points=points, code_spans=code_spans, typed=comment_html, exercise=exercise_name
-    )
+    equip(app.jinja_env)
     app.jinja_env.globals.update(desk=desk, url_of=url_of)
     guard(app, desk)
     app.url_value_preprocessor(_note_assignment)
@@ -57,7 +49,7 @@ def _same_assignment(endpoint: str, values: dict[str, str]) -> None:
 
 
 def _style() -> Response:
-    return Response(render_template("style.css", notebook_css=notebook_css), mimetype="text/css")
+    return Response(render_template("style.css"), mimetype="text/css")
 
 
 def _encodable(value: object) -> object:

@@ -18,7 +18,7 @@ from grader.notebook.cells import grading, is_answer
 from grader.notebook.markup import attachments_of, is_live, our_metadata, text_in, typed_source
 from grader.notebook.reading import MAX_CELLS, part
 from grader.notebook.schemes import Scheme, model_answer, scheme_of
-from grader.pages.cell_html import cell_html, code_html, plain_html, prose_html, source_html
+from grader.pages.rendering import cell_html, code_html, plain_html, prose_html, source_html
 from grader.pages.verdicts import exercise_name
 from grader.record.facts import Question
 from grader.record.grades import StudentGrade

@@ -16,8 +16,8 @@ from grader.course.release import AssignmentSource, load_source, solved_notebook
 from grader.errors import UsageError
 from grader.notebook.cells import grading, is_demo, is_test, is_unwritten
 from grader.notebook.markup import LIVE, alt_texts, is_live, text_in
-from grader.pages.cell_html import UNDESCRIBED, Files, output_html, picture_html, source_html
-from grader.pages.pages import write_page
+from grader.pages.rendering import Files, output_html, picture_html, source_html
+from grader.pages.templating import fill_page, write_page
 from grader.runner import Limits, RunnerError, Step, run, start_kernels
 from grader.student.workspace import title_of
 
@@ -68,8 +68,7 @@ def write_site(course: Course, folder: Path, on_page: Callable[[Path], None]) ->
     contents = {}
     for place, chapter in enumerate(chapters):
         blocks, contents[chapter.page] = _anchored(_blocks(chapter))
-        write_page(
-            folder / chapter.page,
+        page = fill_page(
             "site_chapter.html",
             chapter=chapter,
             blocks=blocks,
@@ -77,9 +76,12 @@ def write_site(course: Course, folder: Path, on_page: Callable[[Path], None]) ->
             before=chapters[place - 1] if place else None,
             after=next(iter(chapters[place + 1 :]), None),
         )
+        write_page(folder / chapter.page, page)
         on_page(folder / chapter.page)
     title = course.settings.course_name or _TITLE
-    write_page(folder / "index.html", "site_index.html", title=title, chapters=chapters, contents=contents)
+    write_page(
+        folder / "index.html", fill_page("site_index.html", title=title, chapters=chapters, contents=contents)
+    )
     return folder / "index.html"
 
 
@@ -113,8 +115,6 @@ def _outputs(cell: NotebookNode, outputs: Sequence[Output], files: Files, where:
         if not (picture := picture_html(output, alts)):
             yield Block("output", output_html(output, frozenset(), files))
             continue
-        if f'alt="{UNDESCRIBED}"' in picture:
-            _log.warning('%s, draws a figure with no alt text. Put one in its metadata, as "alt".', where)
         # matplotlib's own text is a name, such as <Figure size 350x250>. A slider's says where it stands.
         said = text_in(output["data"].get("text/plain"))
         yield Block("figure", picture, "" if said.startswith("<") else said)

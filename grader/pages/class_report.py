@@ -6,7 +6,7 @@ from grader.course.folder import Course
 from grader.errors import UsageError
 from grader.pages.class_summary import summarise
 from grader.pages.export import entries_of
-from grader.pages.pages import write_page
+from grader.pages.templating import fill_page, write_page
 from grader.record.opening import open_book
 
 
@@ -16,5 +16,5 @@ def write_report(course: Course, assignment: str) -> Path:
     if not summary.handed_in:
         raise UsageError(f"Nothing is graded yet in {assignment}. Run `grader grade {assignment}`.")
     page = course.root / "reports" / f"{assignment}.html"
-    write_page(page, "class_report.html", assignment=assignment, summary=summary)
+    write_page(page, fill_page("class_report.html", assignment=assignment, summary=summary))
     return page

@@ -11,9 +11,8 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
 
 from grader.course.folder import Course
 from grader.files import sha256
-from grader.pages.comments import comment_html
 from grader.pages.outline import Exercise, outline
-from grader.pages.pages import stamp_on, write_page
+from grader.pages.templating import fill_page, stamp_on, write_page
 from grader.pages.verdicts import Verdict
 from grader.record.grades import StudentGrade
 from grader.record.lateness import clock
@@ -58,10 +57,8 @@ def _write(
         cells = json.loads(notebook.read_bytes())["cells"] if is_shown else []
         sections = outline(cells, name, standing, notebook.parent, _private_regions(course))
     exercises = [section for section in sections if isinstance(section, Exercise)]
-    write_page(
-        page,
+    filled = fill_page(
         "feedback.html",
-        stamp=stamp,
         notebook=name,
         is_one_of_several=several,
         standing=standing,
@@ -73,8 +70,8 @@ def _write(
         ),
         notes=[note.text for note in standing.notes if not note.private],
         percent_per_day=course.settings.late_percent_per_day if standing.penalties else 0,
-        comment_html=comment_html,
     )
+    write_page(page, filled, stamp)
 
 
 def _tally(verdicts: Sequence[Verdict], penalty: float) -> Tally:

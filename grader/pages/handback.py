@@ -17,7 +17,7 @@ from grader.lms.downloads import group_called
 from grader.lms.sheets import Origin
 from grader.lms.systems import SYSTEMS, Lms
 from grader.pages.feedback import write_feedback
-from grader.pages.pages import stamp_on
+from grader.pages.templating import stamp_on
 from grader.record.facts import GROUP
 from grader.record.grades import StudentGrade
 from grader.record.opening import open_record, read_standings

@@ -9,8 +9,7 @@ from typing import Any, ClassVar
 from markupsafe import Markup
 
 from grader.notebook.markup import alt_texts, is_live, our_metadata, typed_source
-from grader.pages.cell_html import Files, output_html, picture_html, source_html
-from grader.pages.comments import comment_html
+from grader.pages.rendering import Files, comment_html, output_html, picture_html, source_html
 from grader.pages.verdicts import Verdict, exercise_name
 from grader.record.grades import StudentGrade
 

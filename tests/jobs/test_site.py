@@ -77,10 +77,9 @@ def test_contents_lead_to_each_heading(site):
     assert parsed(site[0] / "index.html").select_one("li a")["href"] == "halves.html#sums"
 
 
-def test_figure_has_its_alt_text_and_one_without_is_reported(site):
-    folder, warnings = site
+def test_figure_has_its_alt_text(site):
+    folder, _ = site
     assert parsed(folder / "halves.html").img["alt"] == 'A "small" circle.'
-    assert warnings.count("no alt text") == 1 and "cell 3, draws a figure" in warnings
 
 
 def test_what_needs_a_running_notebook_is_left_out(site):

@@ -1,11 +1,6 @@
 """A class is graded once; then its pages are opened in Chromium, which may reach nothing but loopback."""
 
-import csv
 import re
-import socket
-import subprocess
-import sys
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -14,8 +9,6 @@ from playwright.sync_api import expect, sync_playwright
 
 from grader.course.release import load_source
 from grader.jobs.samples.work import fill
-from grader.pages.feedback import write_feedback
-from grader.record.opening import read_standings
 
 CHAPTER = "01-linear-regression-scratch"
 PATIENCE_MS = 60_000
@@ -76,37 +69,9 @@ def page(browser):
     assert outside == []
 
 
-@pytest.fixture(scope="module")
-def formgrader(graded, tmp_path_factory):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [Path(sys.executable).parent / "grader", "formgrader", "--no-browser", "--port", str(port)]
-    unactivated = {"PATH": "/usr/bin:/bin", "HOME": str(tmp_path_factory.mktemp("home"))}
-    with subprocess.Popen(
-        command, cwd=graded.root, env=unactivated, stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            address = server.stdout.readline().removeprefix("Formgrader: ").strip()
-            assert address.startswith(f"http://127.0.0.1:{port}/formgrader/gradebook?token=")
-            yield address
-        finally:
-            server.terminate()
-
-
 def assert_nothing_ran(page):
     assert page.evaluate("window.ran") is None
     assert page.locator("[href^='javascript:'], [onerror]").count() == 0
-
-
-def open_submission(page, formgrader, student):
-    page.goto(formgrader)
-    page.locator("td").get_by_role("link", name=CHAPTER).click()
-    page.wait_for_url(f"**/gradebook/{CHAPTER}")
-    page.locator("td").get_by_role("link", name=CHAPTER).click()
-    expect(page.locator("a.name-shown")).to_have_count(3)
-    assert sorted(page.locator("a.name-shown").all_text_contents()) == ["active", "cut", "solved"]
-    page.locator("td.name", has_text=student).locator("a.name-hidden").click()
-    page.wait_for_url("**/submissions/**")
 
 
 def test_feedback_shows_maths_and_plots_and_runs_no_script(graded, page):
@@ -136,66 +101,3 @@ def test_report_shows_the_class_and_runs_no_script(graded, grader, page):
     assert re.match(r"1 \(33%\).*bias.*linreg", page.locator(".mistakes li").first.inner_text(), re.DOTALL)
     assert re.search(r"cut\s+unreadable\s+\S", page.locator("#review + dl").inner_text())
     assert page.locator("#missing + ul").inner_text() == f"Sample <script>{RUN}</script> (absent)"
-
-
-@pytest.mark.slow
-def test_mark_given_in_formgrader_reaches_the_feedback_and_the_export(graded, grader, formgrader, page):
-    grade_id = written_answer(load_source(graded, CHAPTER).notebooks[CHAPTER]).metadata.nbgrader.grade_id
-    before = read_standings(graded, CHAPTER)[0]
-    open_submission(page, formgrader, "active")
-    page.get_by_role("link", name=grade_id).click()
-    expect(
-        page.locator(".nbgrader_cell", has_text="The floor is").locator(".MathJax .msubsup")
-    ).to_be_visible()
-    page.evaluate("new Promise(done => MathJax.Hub.Queue(done))")
-    assert_nothing_ran(page)
-    expect(page.get_by_role("cell", name="my table")).to_be_visible()
-    page.wait_for_function("formgrader.grades.loaded && formgrader.comments.loaded")
-    for box, text in ((grade_id, "1.5"), (f"{grade_id}-comment", "Say why it is halved.")):
-        with page.expect_response(lambda response: response.request.method == "PUT"):
-            page.locator(f"#{box}").fill(text)
-            page.locator(f"#{box}").blur()
-
-    after = read_standings(graded, CHAPTER)[0]
-    assert (before.status, after.status) == ("needs_marking", "graded")
-    assert after.score == sum(score.points or 0 for score in before.graded_scores) + 1.5
-    page.goto(write_feedback(graded, after)[0].as_uri())
-    marked = page.locator(".exercise", has_text="The floor is").inner_text()
-    assert "1.5 of" in marked and "Say why it is halved." in marked
-    run = grader("export", "--to", "grades.csv", cwd=graded.root)
-    assert (graded.root / "grades.csv").is_file(), run.stderr
-    rows = csv.DictReader((graded.root / "grades.csv").read_text("utf-8-sig").splitlines())
-    assert {row["student"]: row["score"] for row in rows}["active"] == f"{after.score:g}"
-
-
-def test_formgraders_own_grading_and_feedback_only_name_the_command(graded, formgrader, page):
-    written = (graded.feedback("solved", CHAPTER) / f"{CHAPTER}.html").read_bytes()
-    page.goto(formgrader)
-    api = f"{formgrader.partition('/gradebook')[0]}/api"
-    token = {"X-CSRFToken": next(each["value"] for each in page.context.cookies() if each["name"] == "_xsrf")}
-    for route, command in [
-        (f"submission/{CHAPTER}/solved/autograde", "grader grade"),
-        (f"assignment/{CHAPTER}/solved/generate_feedback", "grader feedback"),
-        (f"assignment/{CHAPTER}/generate_feedback", "grader feedback"),
-    ]:
-        assert command in page.request.post(f"{api}/{route}", headers=token).json()["error"]
-    assert (graded.feedback("solved", CHAPTER) / f"{CHAPTER}.html").read_bytes() == written
-
-
-def test_formgrader_says_why_a_file_was_not_graded(formgrader, page):
-    open_submission(page, formgrader, "cut")
-    expect(page.get_by_text("This submission was not graded.")).to_be_visible()
-
-
-def test_formgrader_runs_no_script_that_stock_nbgrader_left_in_a_notebook(graded, formgrader, page):
-    file = graded.autograded("solved", CHAPTER) / f"{CHAPTER}.ipynb"
-    nbformat.write(v4.new_notebook(cells=[v4.new_markdown_cell(ANSWER)]), file)
-    open_submission(page, formgrader, "solved")
-    expect(page.get_by_text("The floor is")).to_be_visible()
-    assert_nothing_ran(page)
-
-
-def test_formgrader_on_a_port_that_is_taken_says_so(graded, grader):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        run = grader("formgrader", "--no-browser", "--port", taken.getsockname()[1], cwd=graded.root)
-    assert run.returncode == 2 and "--port" in run.stderr and "Traceback" not in run.stderr

@@ -3,7 +3,7 @@ from bs4 import BeautifulSoup
 
 from grader.course.release import read_notebooks
 from grader.course.template import template_root
-from grader.pages.cell_html import prose_html
+from grader.pages.rendering import prose_html
 
 
 def shown(source):

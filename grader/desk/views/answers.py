@@ -11,7 +11,7 @@ from grader.desk.queues import ClassWork, is_waiting
 from grader.desk.views.finding import QUESTION, question_at, seat_at, standing_at, url_of
 from grader.engine.results import Cell
 from grader.errors import UsageError
-from grader.pages.comments import comment_html
+from grader.pages.rendering import comment_html
 from grader.record.facts import Question
 
 routes = Blueprint("answers", __name__)

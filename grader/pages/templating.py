@@ -7,22 +7,26 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
-from pygments.formatters import HtmlFormatter
 
 from grader.files import whole
+from grader.messages import current_language, tr, trn
+from grader.pages.rendering import code_spans, comment_html, notebook_css
+from grader.pages.verdicts import exercise_name
+from grader.record.lateness import clock
 
 _STAMP, _STAMP_BYTES = re.compile(rb"\n<!-- (\w+) after (\d+) bytes -->\n\Z"), 200
-_CODE_STYLES = {"not (prefers-color-scheme: dark)": "xcode", "(prefers-color-scheme: dark)": "github-dark"}
 
 
-def write_page(file: Path, template: str, stamp: str = "", **values: object) -> None:
-    """Whole, and readable by all whatever the umask: nbgrader's exchange copies a page with its mode."""
+def fill_page(template: str, **values: object) -> bytes:
     # Piece by piece: as one string, a single formula would widen a megabyte of pictures to 4 bytes each.
     pieces = _environment().get_template(template).generate(values)
-    page = b"".join(
+    return b"".join(
         piece.encode(errors="replace") for piece in pieces
     )  # JSON can hold half a surrogate pair.
+
+
+def write_page(file: Path, page: bytes, stamp: str = "") -> None:
+    """Save a page, readable by all whatever the umask: nbgrader's exchange copies it with its mode."""
     if stamp:
         page += f"\n<!-- {stamp} after {len(page)} bytes -->\n".encode()
     with whole(file) as draft:
@@ -43,34 +47,28 @@ def stamp_on(file: Path) -> str:
     return found[1].decode() if found and is_sound else ""
 
 
-@cache
-def notebook_css() -> Markup:
-    """The rules for what `cell_html` and `comment_html` make, inside an element of the class `notebook`."""
-    rules = [(Path(__file__).parent / "templates" / "notebook.css").read_text("utf-8")]
-    for query, style in _CODE_STYLES.items():
-        colours = HtmlFormatter(style=style).get_token_style_defs(".highlight")
-        rules.append(f"@media {query} {{ {' '.join(rule.partition(' /*')[0] for rule in colours)} }}")
-    return Markup("\n".join(rules))
-
-
 def points(value: float) -> str:
     return f"{round(value, 2):g}"
 
 
-def code_spans(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+def equip(environment: Environment) -> None:
+    """Give a Jinja environment our filters, and `{% trans %}` in the reader's language."""
+    environment.add_extension("jinja2.ext.i18n")
+    environment.install_gettext_callables(tr, trn, newstyle=True)  # type: ignore[attr-defined]
+    environment.policies["ext.i18n.trimmed"] = True
+    environment.undefined, environment.trim_blocks, environment.lstrip_blocks = StrictUndefined, True, True
+    environment.filters |= {
+        "points": points,
+        "code_spans": code_spans,
+        "typed": comment_html,
+        "exercise": exercise_name,
+        "clock": clock,
+    }
+    environment.globals |= {"notebook_css": notebook_css, "language": current_language}
 
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("grader.pages"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"points": points, "code_spans": code_spans}
-    environment.globals["notebook_css"] = notebook_css
+    environment = Environment(loader=PackageLoader("grader.pages"), autoescape=True, auto_reload=False)
+    equip(environment)
     return environment

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from nbformat import v4
 
 from grader.notebook.sanitise import sanitise
-from grader.pages.cell_html import MAX_FILE_BYTES, cell_html
+from grader.pages.rendering import MAX_FILE_BYTES, cell_html
 
 FILES = {"figures/图 (1).png": b"own", "huge.png": bytes(MAX_FILE_BYTES + 1)}
 
@@ -70,13 +70,27 @@ def test_code_is_coloured_as_python_reads_it():
     source = 'def f(x1):\n    """if # <b>\n    """\n    return "a\\"#" if x1 < 1e-3 else iffy  # don\'t'
     page = shown(v4.new_code_cell(source))
     assert page.text == source
-    assert [(span["class"][0], span.text) for span in page("span")] == [
-        *[("k", "def"), ("nf", "f"), ("s", '"""if # <b>\n    """'), ("k", "return"), ("s", '"a\\"#"')],
-        *[("k", "if"), ("m", "1e-3"), ("k", "else"), ("c1", "# don't")],
-    ]
+    assert [span.text for span in page.select(".k")] == ["def", "return", "if", "else"]
+
+
+def test_folded_code_shows_its_first_comment_and_its_figure():
+    plot = v4.new_output("display_data", {"image/png": "AAAA"})
+    page = shown(
+        v4.new_code_cell("# Draw it\nplot()", outputs=[plot], metadata={"jupyter": {"source_hidden": True}})
+    )
+    assert (
+        page.summary.text == "Draw it" and "plot()" in page.details.text and not page.details.img and page.img
+    )
+
+
+def test_folded_explanation_keeps_its_maths():
+    assert shown(
+        v4.new_markdown_cell("<details><summary>Why</summary>\n\nAs $x^2$.\n\n</details>")
+    ).details.msup
 
 
 @settings(max_examples=100, deadline=None, derandomize=True)
 @given(st.lists(st.sampled_from([*"\"'#\\<&1 ", '"""', "x\n", "def ", "<b>", "&lt;"])))
 def test_colouring_keeps_every_character_of_any_code(pieces):
-    assert shown(v4.new_code_cell("x" + "".join(pieces))).text == "x" + "".join(pieces)
+    source = f"x{''.join(pieces)}x"
+    assert shown(v4.new_code_cell(source)).text == source

@@ -1,7 +1,7 @@
-"""A notebook cell's text, code and outputs as HTML that runs nothing and fetches nothing.
+"""The one renderer: cells, outputs and markers' comments as HTML that runs nothing and fetches nothing.
 
 It has no script and no inline style, and its pictures are `data:` addresses. A page that shows it needs
-`img-src data:` in its content security policy, and the rules of `pages.notebook_css`.
+`img-src data:` in its content security policy, and the rules of `notebook_css`.
 """
 
 import html
@@ -9,32 +9,38 @@ import mimetypes
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from posixpath import normpath
 from typing import Any
 from urllib.parse import unquote
 
-from markupsafe import Markup
+import mistune
+import pygments
+from markupsafe import Markup, escape
 from nbconvert.filters import strip_ansi
+from nbconvert.filters.markdown_mistune import MathInlineParser
+from pygments.formatters import HtmlFormatter
+from pygments.lexers.python import PythonLexer
 
+from grader.messages import tr
 from grader.notebook.markup import (
+    MAX_MARKDOWN_CHARS,
     MAX_PICTURE_CHARS,
     Renderer,
     attachments_of,
     cleaner,
+    encodable,
     missing_picture,
     picture,
     text_in,
     typed_source,
 )
 from grader.notebook.reading import part
-from grader.pages.colouring import coloured
 from grader.pages.maths import MATHML, mathml
 
 MAX_OUTPUT_CHARS = 5_000
 MAX_FILE_BYTES = 5_000_000
-UNDESCRIBED = "A figure that this code draws"
 
 Files = Path | Mapping[str, bytes]  # What lies beside the notebook: a folder, or contents by relative name.
 
@@ -44,6 +50,9 @@ _LISTING = '<pre tabindex="0">'
 _CLEANER = cleaner(MATHML | {"pre": {"tabindex"}, "td": {"align"}, "th": {"align"}}, styles=False)
 _NOT_EMBEDDED = re.compile(r'<img(?![^>]* src="data:)(?: \w+="[^"]*")*>')
 _SOURCE = re.compile(r' src="([^"]*)"')
+_CODE_STYLES = {"not (prefers-color-scheme: dark)": "xcode", "(prefers-color-scheme: dark)": "github-dark"}
+_LEXER, _SPANS = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+_FORMULA_NOT_PRICE = r"\$(?P<math_inline_tex>[^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)"  # Pandoc's rule.
 _ALIGNED = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
 
 
@@ -58,7 +67,20 @@ class _MathsRenderer(Renderer):
         return mathml(rf"\begin{{{name}}}{body}\end{{{name}}}", block=True)
 
     def block_code(self, code: str, info: str | None = None) -> str:
-        return super().block_code(code, info).replace("<pre>", _LISTING, 1)
+        code = code.removesuffix("\n")
+        return code_html(code) if (info or "").startswith("py") else plain_html(code)
+
+
+class _CommentRenderer(_MathsRenderer):
+    def paragraph(self, text: str) -> str:
+        return text
+
+    def text(self, text: str) -> str:
+        return html.escape(text)
+
+    def inline_math(self, body: str) -> str:
+        # To TeX, the rest of "50% of n" is a remark, and vanishes.
+        return super().inline_math(re.sub(r"(?<!\\)%", r"\\%", body))
 
 
 def cell_html(cell: Mapping[str, Any], files: Files, secrets: frozenset[str] = frozenset()) -> Markup:
@@ -73,7 +95,12 @@ def source_html(cell: Mapping[str, Any], source: str, files: Files) -> Markup:
     """`source` as the text of this cell."""
     if cell["cell_type"] == "markdown":
         return prose_html(source, attachments_of(cell), files)
-    return code_html(source) if cell["cell_type"] == "code" else plain_html(source)
+    if cell["cell_type"] != "code":
+        return plain_html(source)
+    if not part(part(cell, "metadata"), "jupyter").get("source_hidden"):
+        return code_html(source)
+    title = source.partition("\n")[0].lstrip("# ")
+    return Markup("<details><summary>{}</summary>{}</details>").format(title, code_html(source))
 
 
 def prose_html(source: str, attachments: dict[str, dict[str, str]], files: Files) -> Markup:
@@ -93,7 +120,7 @@ def picture_html(output: Mapping[str, Any], alts: Iterator[str] | None = None) -
     """A picture takes the next of `alts` as its alt text."""
     if not (best := picture(part(output, "data"), svg_is_text=True)):
         return None
-    (mime, content), alt = best, next(alts or iter(()), UNDESCRIBED)
+    (mime, content), alt = best, next(alts or iter(()), tr("A figure that this code draws"))
     if mime == "image/svg+xml":  # In an img, an SVG runs no script and fetches nothing.
         content = b64encode(content.encode()).decode()
     return Markup(f'<img class="plot" alt="{html.escape(alt)}" src="data:{mime};base64,{content}">')
@@ -119,12 +146,49 @@ def output_html(output: Mapping[str, Any], secrets: frozenset[str], files: Files
     if prose:
         return prose_html(prose, {}, files)
     if len(text) > MAX_OUTPUT_CHARS:
-        text = f"{text[:MAX_OUTPUT_CHARS]}\n[{len(text) - MAX_OUTPUT_CHARS:,} more characters]"
+        rest = tr("[{count:,} more characters]", count=len(text) - MAX_OUTPUT_CHARS)
+        text = f"{text[:MAX_OUTPUT_CHARS]}\n{rest}"
     return plain_html(text) if text else Markup()
+
+
+@lru_cache(maxsize=1024)  # A rubric's items, and comments that are reused, reach much of the class.
+def comment_html(comment: str) -> Markup:
+    """What a marker typed, in one `div.typed`, whose line breaks and spaces `notebook.css` keeps.
+
+    Only code and formulas are drawn: Markdown would take `a**2 + b**2` for bold, and join indented lines.
+    """
+    if not (text := encodable(comment).strip()):
+        return Markup()
+    drawn = _comment_parser()(text) if len(text) <= MAX_MARKDOWN_CHARS else escape(text)
+    return Markup('<div class="typed">{}</div>').format(cleaned(str(drawn)))
+
+
+def code_spans(sentence: object) -> Markup:
+    """One of our own sentences, in which `backticks` set names off."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(str(sentence)))))
+
+
+@cache
+def notebook_css() -> Markup:
+    """The rules for what this module makes, inside an element of the class `notebook`."""
+    rules = [(Path(__file__).parent / "templates" / "notebook.css").read_text("utf-8")]
+    for query, style in _CODE_STYLES.items():
+        colours = HtmlFormatter(style=style).get_token_style_defs(".highlight")
+        rules.append(f"@media {query} {{ {' '.join(rule.partition(' /*')[0] for rule in colours)} }}")
+    return Markup("\n".join(rules))
 
 
 def cleaned(markup: str) -> Markup:
     return Markup(_CLEANER.clean(_ALIGNED.sub(r'\1 align="\2"', markup)))
+
+
+@cache
+def _comment_parser() -> mistune.Markdown:
+    parser = mistune.Markdown(_CommentRenderer({}), inline=MathInlineParser())
+    parser.block.rules = ["fenced_code"]
+    parser.inline.rules = ["codespan", "block_math_tex", "inline_math_tex", "latex_environment"]
+    parser.inline.specification["inline_math_tex"] = _FORMULA_NOT_PRICE
+    return parser
 
 
 @lru_cache(maxsize=1024)
@@ -138,7 +202,8 @@ def _prose(source: str, attachments: dict[str, dict[str, str]]) -> Markup:
 
 @lru_cache(maxsize=4096)
 def _coloured(source: str) -> Markup:
-    return Markup(f'<div class="highlight">{_LISTING}{coloured(source)}</pre></div>')
+    spans = pygments.highlight(source, _LEXER, _SPANS).removesuffix("\n")
+    return Markup(f'<div class="highlight">{_LISTING}{spans}</pre></div>')
 
 
 def _with_pictures(clean: Markup, files: Files) -> Markup:

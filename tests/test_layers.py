@@ -13,6 +13,7 @@ LAYERS = [
         "chapters",
         "checks",
         "datasets",
+        "layout",
         "files",
         "errors",
         "messages",

@@ -22,7 +22,7 @@ demo: env
 lab: env
 	.venv/bin/grader lab
 
-PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest -ra --nbval-lax --nbval-current-env -n 2 --dist loadscope
+PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest -ra -p grader.course.ci.plugin --nbval-lax --nbval-current-env -n 2 --dist loadscope
 
 test: env
 	$(PYTEST) -m "not slow" solutions tests

@@ -1,11 +1,13 @@
 """The commands that make, change and examine a course."""
 
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from grader.cli.printing import Panels
+from grader.messages import tr
 
 Assignments = Annotated[list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="Default: all.")]
 
@@ -118,6 +120,28 @@ def audit(assignments: Assignments = None) -> None:
     raise typer.Exit(int(not sound))
 
 
+def seeds(
+    assignments: Assignments = None,
+    runs: Annotated[int, typer.Option(min=2, max=10_000, help="How many seeds to try.")] = 20,
+) -> None:
+    """Run a solution over many seeds, and show how near each threshold comes to failing."""
+    from grader.course.ci.seeds import described, thresholds_over_seeds
+    from grader.course.folder import open_course
+
+    course = open_course()
+    failures = 0
+    for assignment in course.chosen(assignments):
+        thresholds = thresholds_over_seeds(course, assignment, runs)
+        if thresholds:
+            print(tr("{assignment}, on {runs} seeds:", assignment=assignment, runs=runs))
+        else:
+            print(tr("{assignment} has no cell with the tag `threshold`.", assignment=assignment))
+        for threshold in thresholds:
+            failures += threshold.failures
+            print(textwrap.indent(described(threshold), "  "))
+    raise typer.Exit(int(failures > 0))
+
+
 def doctor() -> None:
     """Check the installation, and print the cure for each fault."""
     from grader.jobs.doctor import examine
@@ -131,4 +155,4 @@ def doctor() -> None:
     raise typer.Exit(int(not healthy))
 
 
-COMMANDS: Panels = {"Set up": (init, new, audit, upgrade, copy, doctor), "Hand out": (release,)}
+COMMANDS: Panels = {"Set up": (init, new, audit, seeds, upgrade, copy, doctor), "Hand out": (release,)}

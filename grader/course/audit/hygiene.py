@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
+from grader.messages import tr
 from grader.notebook.cells import grading
 from grader.notebook.schemes import scheme_of
 
@@ -17,27 +18,40 @@ _EXCUSING_COMMENT = re.compile(r"#\s*(NBVAL_SKIP|NBVAL_RAISES_EXCEPTION)")
 
 def hygiene_faults(name: str, solution: NotebookNode) -> Iterator[str]:
     for place, cell in enumerate(solution.cells, 1):
-        where = f"{name}.ipynb, cell {cell.get('id', place)}"
+        where = {"file": f"{name}.ipynb", "cell": cell.get("id", place)}
         tags = set(cell.metadata.get("tags", ()))
         if cell.cell_type == "code":
             for excuse in sorted(tags & _EXCUSING_TAGS) + _EXCUSING_COMMENT.findall(cell.source):
-                yield f"{where}: with {excuse}, nbval passes it whatever it does. Remove that."
+                yield tr(
+                    "{file}, cell {cell}: with {excuse}, nbval passes it whatever it does. Remove that.",
+                    excuse=excuse,
+                    **where,
+                )
         if "threshold" in tags and not _asserts(cell):
-            yield f"{where}: a threshold cell must be plain Python with an assert outside any block."
-        if tags & {"demo", "threshold"} and "nbgrader" in cell.metadata:
-            yield f"{where}: a demo or threshold cell cannot be an nbgrader cell too."
+            yield tr("{file}, cell {cell}: a threshold cell must be plain Python with an assert.", **where)
+        if tags & {"demo", "threshold"} and grading(cell):
+            yield tr("{file}, cell {cell}: a demo or threshold cell cannot be an nbgrader cell too.", **where)
 
 
 def hygiene_notes(name: str, solution: NotebookNode, supplied: Collection[str]) -> Iterator[str]:
     """`supplied` are the functions that a check defines, if the notebook does not."""
     if any(cell.get("outputs") for cell in solution.cells):
-        yield f"{name}.ipynb is saved with outputs. The release clears them."
+        yield tr("{file} is saved with outputs. The release clears them.", file=f"{name}.ipynb")
     for cell in solution.cells:
         items, points = scheme_of(cell).items if grading(cell) else (), grading(cell).get("points", 0)
         if 0 < (total := sum(item.points for item in items if item.points > 0)) < points - 1e-9:
-            yield f"{grading(cell)['grade_id']}: its marking scheme gives {total:g} of its {points:g} points."
+            yield tr(
+                "{question}: its marking scheme gives {total:g} of its {points:g} points.",
+                question=grading(cell)["grade_id"],
+                total=total,
+                points=points,
+            )
     if names := sorted(_undefined(solution).difference(supplied)):
-        yield f"{name}.ipynb uses {', '.join(names)}, which none of its cells defines. Is a cell missing?"
+        yield tr(
+            "{file} uses {names}, which none of its cells defines. Is a cell missing?",
+            file=f"{name}.ipynb",
+            names=", ".join(names),
+        )
 
 
 def _undefined(solution: NotebookNode) -> set[str]:
@@ -58,8 +72,9 @@ def _undefined(solution: NotebookNode) -> set[str]:
 
 
 def _asserts(cell: NotebookNode) -> bool:
+    """That one of its asserts also runs is for the pytest plug-in to see."""
     try:
-        statements = ast.parse(cell.source).body if cell.cell_type == "code" else []
+        nodes = ast.walk(ast.parse(cell.source if cell.cell_type == "code" else ""))
     except SyntaxError:  # A cell magic may or may not run what follows it.
         return False
-    return any(isinstance(statement, ast.Assert) for statement in statements)
+    return any(isinstance(node, ast.Assert) for node in nodes)

@@ -1,4 +1,4 @@
-"""The committed course is sound, and the audit notices when one is not."""
+"""The audit notices when a course is not sound. The pytest plug-in runs it on the committed one."""
 
 import re
 import shutil
@@ -14,22 +14,11 @@ from grader.course.folder import open_course
 from grader.jobs.release import release
 
 ROOT = Path(__file__).parents[2]
-CHAPTERS = list(ROOT.glob("solutions/*/*.ipynb"))
 THRESHOLDS = {
     "01-linear-regression-scratch": {"threshold-scratch"},
     "02-linear-regression-concise": {"threshold-concise-3-epochs", "threshold-concise-5-epochs"},
     "04-softmax-fashion-mnist": {"threshold-fashion"},
 }
-
-
-def test_the_committed_course_passes_its_audit(tmp_path, grader):
-    for part in ("solutions", "notebooks", "answers"):
-        shutil.copytree(ROOT / part, tmp_path / part)
-    shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
-    run = grader("audit", cwd=tmp_path)
-    assert (run.returncode, run.stdout.count("✓"), "note:" in run.stdout) == (0, len(CHAPTERS), False), (
-        run.stdout + run.stderr
-    )
 
 
 @pytest.mark.parametrize(("assignment", "wanted"), THRESHOLDS.items())
@@ -49,7 +38,7 @@ def test_each_recipe_has_its_threshold_cell_in_the_solution_only(assignment, wan
         ("assert ok", "skip-execution"),
         ("assert ok", "raises-exception"),
         ("# NBVAL_SKIP\nassert ok", "other"),
-        ("if False:\n    assert ok", "other"),
+        ("ok", "other"),
         ("%%script true\nassert ok", "other"),
     ],
 )

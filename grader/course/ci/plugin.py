@@ -1,0 +1,64 @@
+"""A pytest plug-in for a course folder. Beside nbval's cells, it collects each assignment's audit."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pytest
+from nbval.plugin import IPyNbCell
+
+from grader.course.folder import Course, open_course
+from grader.engine import comparisons
+from grader.errors import UsageError
+from grader.notebook.cells import tags_of
+
+_COURSE = pytest.StashKey[Course]()
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    try:
+        config.stash[_COURSE] = open_course(config.rootpath)
+    except UsageError as error:
+        raise pytest.UsageError(str(error)) from error
+
+
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """Of an assignment's folder, only the notebooks that are released."""
+    source = config.stash[_COURSE].source(".")
+    return True if collection_path.is_dir() and collection_path.parent.parent == source else None
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    course, folder = parent.config.stash[_COURSE], file_path.parent
+    is_first = folder.parent == course.source(".") and file_path == min(
+        folder.glob("[!.]*.ipynb"), default=None
+    )
+    return AuditFile.from_parent(parent, path=file_path) if is_first else None
+
+
+def pytest_collection_modifyitems(items: Sequence[pytest.Item]) -> None:
+    for item in items:
+        if isinstance(item, IPyNbCell) and "threshold" in tags_of(item.cell):
+            item.cell.source = comparisons.call(comparisons.enforce, item.cell.source, item.path.parent.name)
+
+
+class AuditFile(pytest.File):
+    """An assignment's first notebook stands for its folder."""
+
+    def collect(self) -> list[pytest.Item]:
+        return [Audit.from_parent(self, name="audit")]
+
+
+class Audit(pytest.Item):
+    """`grader audit`, which includes the check for a stale release."""
+
+    def runtest(self) -> None:
+        from grader.course.audit.course import audit_course
+
+        (findings,) = audit_course(self.config.stash[_COURSE], [self.path.parent.name])
+        if findings.faults:
+            pytest.fail(
+                "\n".join(f"{findings.assignment}: {fault}" for fault in findings.faults), pytrace=False
+            )
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"audit of {self.path.parent.name}"

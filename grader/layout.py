@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 # Inside this package. A class's wheel is built from these, and they are all that a sandbox shows of it.
 LEARNERS_FILES = (
     *("__init__.py", "errors.py", "files.py", "layout.py", "messages.py", "quick_imports.py"),
-    *("cli/__init__.py", "cli/learner.py"),
+    *("full_width.py", "cli/__init__.py", "cli/learner.py"),
     *("checks", "datasets", "engine", "locale", "notebook", "runner", "student"),
 )
 

@@ -16,6 +16,7 @@ LAYERS = [
         "layout",
         "files",
         "errors",
+        "full_width",
         "messages",
         "quick_imports",
     ),

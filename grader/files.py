@@ -6,6 +6,7 @@ import secrets
 import shutil
 import stat
 import tempfile
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from pathlib import Path
 import psutil
 
 _SCRATCH = "grader-scratch"
+_PAUSES = (0, 0.1, 0.4, 1.5)  # In seconds. On Windows a dying kernel keeps its folder locked for a moment.
 
 
 def sha256(data: bytes) -> str:
@@ -34,14 +36,14 @@ def whole(place: Path) -> Iterator[Path]:
         if draft.is_dir() and place.exists():
             place.rename(old)
         elif place.is_file():
-            with suppress(
-                PermissionError
-            ):  # nbgrader leaves files read-only; Windows will not replace those.
+            # nbgrader leaves files read-only; Windows will not replace those.
+            with suppress(PermissionError):
                 place.chmod(place.stat().st_mode | stat.S_IWUSR)
         draft.replace(place)
     finally:
-        remove(draft)
-        remove(old)
+        with suppress(OSError):  # The next writer in this folder clears what is left.
+            remove(draft)
+            remove(old)
 
 
 def write_whole(file: Path, data: bytes) -> None:
@@ -62,23 +64,36 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def remove(place: Path) -> None:
-    """A file or a folder, read-only or not, if it is there."""
+    """Removes a file or a folder, read-only or not, if it is there."""
+    for pause in _PAUSES:
+        with suppress(OSError):
+            return _delete(place)
+        with suppress(OSError):
+            _unprotect(place)
+        time.sleep(pause)
+    return _delete(place)
 
-    def unprotected(_call: object, path: str, _error: object) -> None:
-        Path(path).parent.chmod(stat.S_IRWXU)
-        if not Path(path).is_symlink():
-            Path(path).chmod(stat.S_IRWXU)
-        remove(Path(path))
 
+def _delete(place: Path) -> None:
     if place.is_dir() and not place.is_symlink():
-        shutil.rmtree(place, onerror=unprotected)
+        shutil.rmtree(place)
     else:
         place.unlink(missing_ok=True)
 
 
+def _unprotect(place: Path) -> None:
+    paths = [place]
+    for path in paths:
+        if not path.is_symlink():
+            path.chmod(stat.S_IRWXU)
+            if path.is_dir():
+                paths += path.iterdir()
+
+
 def _clear_abandoned(folder: Path, prefix: str) -> None:
-    for each in folder.glob(f"{prefix}-*-*"):
-        owner = each.name.removeprefix(f"{prefix}-").partition("-")[0]
+    for left in folder.glob(f"{prefix}-*-*"):
+        owner = left.name.removeprefix(f"{prefix}-").partition("-")[0]
         if owner.isdecimal() and not psutil.pid_exists(int(owner)):
-            with suppress(OSError):
-                remove(each)
+            with suppress(OSError):  # It may be another user's, so it is not worth waiting for.
+                _unprotect(left)
+                _delete(left)

@@ -1,18 +1,80 @@
 """nbgrader's exchange: the folder through which a class on one machine fetches and submits."""
 
+import errno
+import json
+import os
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from nbgrader.auth import Authenticator
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeFactory
-from nbgrader.exchange.default import Exchange
+from nbgrader.exchange.default import Exchange, ExchangeCollect, ExchangeReleaseFeedback
+from nbgrader.utils import parse_utc
 
 from grader.course.complaints import listening
 from grader.course.folder import Course
+from grader.files import remove, write_whole
 from grader.student.files import UPLOAD_FOLDER
 
+COLLECTED = "grader-collected.json"  # In a collected folder: its owner and its last change in the exchange.
 _READABLE = 0o444
+
+
+class _Collect(ExchangeCollect):
+    """Goes on past a bad folder, and notes of each what its student cannot have written."""
+
+    def _path_to_record(self, path: str) -> dict[str, Any]:
+        folder = Path(path)
+        student, _, rest = folder.name.partition(f"+{self.coursedir.assignment_id}+")
+        time = _last_change(folder)
+        with suppress(ValueError, OverflowError):
+            time = parse_utc(rest.rsplit("+", 1)[0])
+        return {"username": student if folder.is_dir() else "", "filename": folder.name, "timestamp": time}
+
+    def copy_files(self) -> None:
+        self.verifies_owner, self.check_owner = self.check_owner, False
+        self.src_records = [found for found in self.src_records if found["username"]]
+        step, assignment = self.coursedir.submitted_directory, self.coursedir.assignment_id
+        for found in self.src_records:
+            place = self.coursedir.format_path(step, found["username"], assignment)
+            try:
+                self.coursedir.get_existing_timestamp(place)
+            except Exception:  # A student wrote that file, and nbgrader would stop at it for the whole class.
+                remove(Path(place, "timestamp.txt"))
+        super().copy_files()
+
+    def do_copy(self, src: str, dest: str, log: Any = None) -> None:
+        seen, student = {}, self._path_to_record(src)["username"]
+        try:
+            # nbgrader would follow a link with the teacher's rights, to the solution, say.
+            if link := next(filter(Path.is_symlink, [Path(src), *Path(src).rglob("*")]), None):
+                raise OSError(errno.ELOOP, os.strerror(errno.ELOOP), link.name)
+            super().do_copy(src, dest, log)
+        except (OSError, RuntimeError) as error:
+            seen["error"] = str(error)[:200]
+        if self.verifies_owner and (owner := _owner(Path(src))) != student:
+            seen["owner"] = owner
+        remove(Path(dest, COLLECTED))
+        seen["changed"] = _last_change(Path(src)).isoformat()
+        write_whole(Path(dest, COLLECTED), json.dumps(seen).encode())
+
+
+def _owner(folder: Path) -> str:
+    try:
+        return folder.owner()
+    except KeyError:
+        return str(folder.stat().st_uid)
+
+
+def _last_change(folder: Path) -> datetime:
+    """The time of the last change of status, which, unlike a file's date, its owner cannot set."""
+    changes = [folder.lstat().st_ctime]
+    with suppress(OSError):
+        changes += (path.lstat().st_ctime for path in folder.rglob("*"))
+    return datetime.fromtimestamp(max(changes), UTC).replace(tzinfo=None)
 
 
 def exchange_root(course: Course) -> Path:
@@ -28,7 +90,8 @@ def prepare_exchange(course: Course) -> None:
 def publish(course: Course, assignment: str) -> None:
     """Offers the released assignment in the students' Assignment List."""
     prepare_exchange(course)
-    _exchange(course, course.layout_for(assignment), "ReleaseAssignment", f"publish {assignment}", force=True)
+    step = ExchangeFactory(config=course.config).release_assignment
+    _exchange(course, course.layout_for(assignment), step, f"publish {assignment}", force=True)
 
 
 def may_hold_work(course: Course, assignment: str) -> bool:
@@ -41,11 +104,18 @@ def collect(course: Course, assignment: str) -> list[str]:
     # The Assignment List sends the whole folder, and with it the older copy that `hand_in()` wrote.
     layout = course.layout_for(assignment)
     layout.ignore = [*layout.ignore, UPLOAD_FOLDER]
-    return _exchange(course, layout, "Collect", f"collect {assignment}", update=True)
+    collector = ExchangeFactory(config=course.config).collect
+    step = _Collect if collector is ExchangeCollect else collector
+    return _exchange(course, layout, step, f"collect {assignment}", update=True)
+
+
+def returns_by_secret(course: Course) -> bool:
+    """nbgrader's own exchange finds a page by the submission's secret; nbexchange, by student and time."""
+    return issubclass(ExchangeFactory(config=course.config).release_feedback, ExchangeReleaseFeedback)
 
 
 def return_feedback(course: Course, assignment: str, student: str) -> None:
-    """Offers one student's feedback pages, which need the `submission_secret.txt` of their submission."""
+    """Offers one student's feedback pages. Their folder needs the time and the secret of the submission."""
     # nbgrader copies a page with its mode, whatever the umask made that. In the exchange its name is secret.
     modes = {page: page.stat().st_mode for page in course.feedback(student, assignment).glob("*.html")}
     closed = {page: mode for page, mode in modes.items() if mode & _READABLE != _READABLE}
@@ -53,19 +123,15 @@ def return_feedback(course: Course, assignment: str, student: str) -> None:
         for page, mode in closed.items():
             page.chmod(mode | _READABLE)
         layout = course.layout_for(assignment, student_id=student)
-        _exchange(course, layout, "ReleaseFeedback", f"return the feedback of {student}")
+        step = ExchangeFactory(config=course.config).release_feedback
+        _exchange(course, layout, step, f"return the feedback of {student}")
     finally:
         for page, mode in closed.items():
             page.chmod(mode)
 
 
-def _exchange(course: Course, layout: CourseDirectory, action: str, task: str, **settings: Any) -> list[str]:
+def _exchange(course: Course, layout: CourseDirectory, step: type, task: str, **settings: Any) -> list[str]:
     with listening(task) as (parent, warnings):
         shared = {"parent": parent, "config": course.config}
-        getattr(ExchangeFactory(**shared), action)(
-            coursedir=layout,
-            authenticator=Authenticator(**shared),
-            **shared,
-            **settings,
-        ).start()
+        step(coursedir=layout, authenticator=Authenticator(**shared), **shared, **settings).start()
     return [" ".join(warning.getMessage().split()) for warning in warnings]

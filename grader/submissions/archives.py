@@ -3,11 +3,13 @@
 Members are unpacked under numbers, never under their own names, so no name can lead outside the workspace.
 """
 
+import errno
 import os
 import re
 import shutil
 import stat
 import tempfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -15,7 +17,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.messages import Message, tr
 from grader.notebook.notes import Unreadable
+from grader.submissions import wordings
 
 MB = 1_000_000
 MAX_FILE_BYTES = 200 * MB
@@ -35,24 +39,29 @@ _LITTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv"}
 _LITTER_FILE = re.compile(r"(?i)~\$|\.[_~]|\..*\.ipynb|(\.ds_store|thumbs\.db|desktop\.ini)$")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 _NOTEBOOK_START = re.compile(rb'(?s)(\xef\xbb\xbf)?\s*\{.*"(cell_type|nbformat|kernelspec)"\s*:')
-_ENCRYPTED = 0x1
+_ENCRYPTED, _UTF_8 = 0x1, 0x800  # Flags of a member of a zip.
+_NOT_UTF_8 = re.compile("%x[89a-f][0-9a-f]")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One file. It has either a `path` to its bytes or a `fault`, which completes "<name> ..."."""
+    """One file. It has either a `path` to its bytes or a `fault`, which lacks only the file's name."""
 
     parts: tuple[str, ...]  # its name, relative to whatever it is now seen as part of
     shown: str  # its name in the download, for the teacher
     path: Path | None = None
     size: int = 0
-    fault: str = ""
+    fault: Message | None = None
     is_opened: bool = False  # a zip whose members are listed too
     attempt: int = 0  # which of its student's attempts it came in; higher is later
+    dated: int = 0  # as its zip dates it, in the digits YYYYMMDDHHMMSS
 
     @property
     def name(self) -> str:
         return self.parts[-1]
+
+    def why_unusable(self, name: str) -> Message | None:
+        return self.fault and Message(self.fault.id, {**self.fault.params, "file": name})
 
     def notebook_inside(self) -> bool:
         """Whether it begins as a notebook does, whatever it is called."""
@@ -67,35 +76,35 @@ def list_source(source: Path, workspace: Path) -> list[Entry]:
     if source.is_dir():
         return _walk(source)
     if not source.is_file():
-        raise UsageError(f"{source} does not exist. Give the download as a zip or a folder.")
+        raise UsageError(tr("{file} does not exist. Give the download as a zip or a folder.", file=source))
     alone = _on_disk((source.name,), source.resolve())
     if source.suffix.lower() != ".zip" and (".ipynb" in source.name.lower() or alone.notebook_inside()):
         return [alone]
     try:
-        return _unpack(source, DOWNLOAD, workspace)
+        return _unpack(source, str(source), DOWNLOAD, workspace)
     except Unreadable as error:
-        raise UsageError(f"{source} {error}. Give a complete zip, a folder or a notebook.") from None
+        cure = tr("Give a complete zip, a folder or a notebook.")
+        raise UsageError(f"{error} {cure}") from None
 
 
 def open_archives(attempts: Sequence[Sequence[Entry]], workspace: Path) -> list[list[Entry]]:
     """One student's attempts, each zip followed by its contents. The zips share one allowance."""
     left = STUDENT
     opened: list[list[Entry]] = [[] for _ in attempts]
-    pending = [(entry, 1, files) for found, files in zip(attempts, opened, strict=True) for entry in found][
-        ::-1
-    ]
+    pending = [(entry, 1, files) for found, files in zip(attempts, opened, strict=True) for entry in found]
+    pending.reverse()
     for entry, depth, files in pending:
         if entry.path is None or not _is_zip(entry.name, entry.path):
             files.append(entry)
             continue
         try:
             if depth > MAX_NESTING:
-                raise Unreadable(f"is a zip nested more than {MAX_NESTING} deep")
-            members = _unpack(entry.path, left, workspace)
+                raise Unreadable(wordings.NESTED(file=entry.name, limit=MAX_NESTING))
+            members = _unpack(entry.path, entry.name, left, workspace)
             if not members:
-                raise Unreadable("is an empty zip")
+                raise Unreadable(wordings.EMPTY_ZIP(file=entry.name))
         except Unreadable as error:
-            files.append(replace(entry, path=None, fault=str(error)))
+            files.append(replace(entry, path=None, fault=error.args[0]))
             continue
         files.append(replace(entry, is_opened=True))
         left = Allowance(left.files - len(members), left.size - sum(member.size for member in members))
@@ -109,7 +118,7 @@ def top_names(archive: Path) -> set[str]:
     """The names at the top of a zip; none if it is not one."""
     try:
         with zipfile.ZipFile(archive) as zipped:
-            return {name.partition("/")[0] for name in zipped.namelist()}
+            return {_name_of(info).partition("/")[0] for info in zipped.infolist()}
     except (*_ZIP_ERRORS, OSError):
         return set()
 
@@ -138,7 +147,13 @@ def _walk(root: Path) -> list[Entry]:
     for entry in _files_under(root):
         entries.append(entry)
         if len(entries) > DOWNLOAD.files:
-            raise UsageError(f"{root} holds more than {DOWNLOAD.files:,} files. Is it the right folder?")
+            raise UsageError(
+                tr(
+                    "{folder} holds more than {limit:,} files. Is it the right folder?",
+                    folder=root,
+                    limit=DOWNLOAD.files,
+                )
+            )
     return sorted(entries, key=lambda entry: entry.parts)
 
 
@@ -150,8 +165,8 @@ def _files_under(root: Path) -> Iterator[Entry]:
             children = [child for child in os.scandir(folder) if not _is_litter(child.name, child.is_dir())]
         except OSError as error:
             if not parts:
-                raise UsageError(f"{root} cannot be opened: {error.strerror}.") from None
-            yield Entry((*parts, "*"), "/".join(parts), fault=f"cannot be opened ({error.strerror})")
+                raise UsageError(wordings.NO_ACCESS(file=str(root), cause=error.strerror)) from None
+            yield Entry((*parts, "*"), "/".join(parts), fault=wordings.NO_ACCESS(cause=error.strerror))
             continue
         for child in children:
             inner = (*parts, _legible(os.fsencode(child.name)))
@@ -165,37 +180,49 @@ def _on_disk(parts: tuple[str, ...], path: Path) -> Entry:
     status = path.lstat()
     fault = _fault(status.st_mode, status.st_size)
     if not fault and not os.access(path, os.R_OK):
-        fault = "cannot be opened (permission denied)"
+        fault = wordings.NO_ACCESS(cause=os.strerror(errno.EACCES))
     return Entry(parts, "/".join(parts), None if fault else path, status.st_size, fault)
 
 
-def _fault(mode: int, size: int) -> str:
+def _fault(mode: int, size: int) -> Message | None:
     if stat.S_ISLNK(mode):
-        return "is a symbolic link, which is not followed"
+        return wordings.LINK()
     if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
-        return "is not an ordinary file"
+        return wordings.SPECIAL()
     if size > MAX_FILE_BYTES:
-        return f"is {size // MB:,} MB; the limit for one file is {MAX_FILE_BYTES // MB} MB"
-    return ""
+        return wordings.TOO_LARGE(size=size // MB, limit=MAX_FILE_BYTES // MB)
+    return None
 
 
 def _legible(name: bytes) -> str:
-    return name.decode("utf-8", "backslashreplace").replace("\\x", "%")
+    """A name as code spells it: a Mac stores é as two characters. Bytes that are not UTF-8 are escaped."""
+    return unicodedata.normalize("NFC", name.decode("utf-8", "backslashreplace")).replace("\\x", "%x")
 
 
-def _unpack(archive: Path, allowance: Allowance, workspace: Path) -> list[Entry]:
+def is_garbled(name: str) -> bool:
+    """Whether a name had bytes that are not UTF-8."""
+    return _NOT_UTF_8.search(name) is not None
+
+
+def _name_of(info: zipfile.ZipInfo) -> str:
+    # A Mac writes UTF-8 without the flag that says so, and zipfile then decodes it as code page 437.
+    stored = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF_8 else "cp437")
+    return _legible(stored.partition(b"\0")[0].replace(b"\\", b"/"))
+
+
+def _unpack(archive: Path, name: str, allowance: Allowance, workspace: Path) -> list[Entry]:
     try:
         zipped = zipfile.ZipFile(archive)
     except (*_ZIP_ERRORS, OSError):
-        raise Unreadable("is not a zip, or is a damaged one (cut off?)") from None
+        raise Unreadable(wordings.DAMAGED_ZIP(file=name)) from None
     with zipped:
         members = [(info, entry) for info in zipped.infolist() if (entry := _describe(info))]
         # zipfile never yields more than the size that a member declares, so these sums can be trusted.
         size = sum(entry.size for _, entry in members)
         if len(members) > allowance.files:
-            raise Unreadable(f"holds {len(members):,} files; the limit is {allowance.files:,}")
+            raise Unreadable(wordings.TOO_MANY(file=name, count=len(members), limit=allowance.files))
         if size > allowance.size:
-            raise Unreadable(f"unpacks to {size // MB:,} MB; the limit is {allowance.size // MB:,} MB")
+            raise Unreadable(wordings.UNPACKS_LARGE(file=name, size=size // MB, limit=allowance.size // MB))
         workspace.mkdir(parents=True, exist_ok=True)
         folder = Path(tempfile.mkdtemp(prefix="zip-", dir=workspace))
         return [
@@ -205,7 +232,7 @@ def _unpack(archive: Path, allowance: Allowance, workspace: Path) -> list[Entry]
 
 
 def _describe(info: zipfile.ZipInfo) -> Entry | None:
-    name = info.filename.replace("\\", "/")
+    name = _name_of(info)
     parts = tuple(part for part in name.split("/") if part not in ("", "."))
     if not parts or name.endswith("/"):
         return None
@@ -213,17 +240,18 @@ def _describe(info: zipfile.ZipInfo) -> Entry | None:
         return None
     fault = _fault(info.external_attr >> 16, info.file_size)
     if ".." in parts or re.match("/|[A-Za-z]:/", name):
-        fault = "has a path that leads outside its archive"
+        fault = wordings.OUTSIDE()
     elif info.flag_bits & _ENCRYPTED:
-        fault = "is locked with a password"
+        fault = wordings.PASSWORD()
     elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # zipfile inflates bzip2 and LZMA in memory, with no bound.
-        fault = "is compressed by another method than a zip's usual one (Deflate)"
-    return Entry(parts, name, size=0 if fault else info.file_size, fault=fault)
+        fault = wordings.METHOD()
+    dated = int("".join(f"{part:02}" for part in info.date_time))
+    return Entry(parts, name, size=0 if fault else info.file_size, fault=fault, dated=dated)
 
 
 def _extract(zipped: zipfile.ZipFile, info: zipfile.ZipInfo, entry: Entry, target: Path) -> Entry:
-    damaged = replace(entry, fault="is damaged inside its zip")
+    damaged = replace(entry, fault=wordings.DAMAGED_MEMBER())
     try:
         packed = zipped.open(info)
     except (*_ZIP_ERRORS, OSError):

@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.messages import Message
 from grader.notebook.names import bare_name, stem_of
 from grader.notebook.notes import Note
 from grader.notebook.recognition import Recognised
 from grader.student.files import is_copy
+from grader.submissions import wordings
 from grader.submissions.archives import Entry
-
-AGAIN = "it must be handed in again"
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Candidate:
     file: Entry
     found: Recognised | None = None  # set when it is one of this assignment's notebooks
     content: int = 0  # equal for files whose cells say the same
-    flaw: str = ""  # otherwise: a sentence, beginning with its name, that says why not
+    flaw: Message | None = None  # otherwise, why not
     broken: bool = False
     meant_for: str = ""  # the other assignment whose notebook it is
 
@@ -38,46 +38,59 @@ class Candidate:
 class Choice:
     graded: dict[str, Candidate]
     notes: tuple[Note, ...] = ()
-    problem: str | None = None
+    problem: Message | None = None
 
 
 def without_copies(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Less the copies that our own tools leave beside a notebook, where that notebook holds work."""
-    copies = [each for each in candidates if is_copy(Path(each.name))]
+    """Leaves out the copies that our own tools put beside a notebook, where that notebook holds work."""
+    copies = [candidate for candidate in candidates if is_copy(Path(candidate.name))]
     worked_on = {
-        (each.order, each.found.notebook)
-        for each in candidates
-        if each.found and not each.found.blank and each not in copies
+        (candidate.order, candidate.found.notebook)
+        for candidate in candidates
+        if candidate.found and not candidate.found.blank and candidate not in copies
     }
-    spare = [each for each in copies if each.found and (each.order, each.found.notebook) in worked_on]
-    return [each for each in candidates if each not in spare]
+    spare = [copy for copy in copies if copy.found and (copy.order, copy.found.notebook) in worked_on]
+    return [candidate for candidate in candidates if candidate not in spare]
 
 
 def choose(candidates: Sequence[Candidate], notebooks: Collection[str], others: Sequence[Entry]) -> Choice:
     graded, notes = {}, []
     for notebook in notebooks:
-        versions = [each for each in candidates if each.found and each.found.notebook == notebook]
+        versions = [file for file in candidates if file.found and file.found.notebook == notebook]
         if versions:
             graded[notebook] = max(versions, key=_recency)
-            notes += _about_versions(graded[notebook], versions)
-    flawed = sorted(
-        (each for each in candidates if each.flaw), key=lambda each: (-each.order, not each.broken)
-    )
+        if len(versions) > 1:
+            notes.append(_about_versions(graded[notebook], versions))
+    latest_first = sorted(candidates, key=lambda file: (-file.order, not file.broken))
+    flawed = [(file, file.flaw) for file in latest_first if file.flaw]
     if not graded:
-        return Choice({}, problem=_why_nothing(flawed, others))
-    for each in flawed:
-        if earlier := _replaced_by(each, list(graded.values()), len(notebooks)):
-            kept = f"The earlier {earlier.name} is readable, but was not graded in its place"
-            return Choice({}, problem=f"{each.flaw}; {AGAIN}. {kept}.")
+        return _unreadable(*([flaw for _, flaw in flawed[:3]] or [_no_notebook(others)]))
+    for file, flaw in flawed:
+        if earlier := _replaced_by(file, list(graded.values()), len(notebooks)):
+            return _unreadable(flaw, wordings.EARLIER_READABLE(file=earlier.name))
     absent = [notebook for notebook in notebooks if notebook not in graded]
-    oldest = min(each.order for each in graded.values())
-    for each in flawed:
-        superseded = each.order < oldest
-        doubt = bool(absent) or (not superseded and (each.broken or each.order > oldest))
-        if doubt or superseded or each.meant_for:  # Otherwise it is just a notebook of the student's own.
-            notes.append(Note(f"{each.flaw}, so it was not graded.", doubt, "ungraded file"))
-    notes += [Note(f"{name}.ipynb is not among the files handed in.", kind="absent") for name in absent]
+    oldest = min(file.order for file in graded.values())
+    for file, flaw in flawed:
+        superseded = file.order < oldest
+        doubt = bool(absent) or (not superseded and (file.broken or file.order > oldest))
+        if doubt or superseded or file.meant_for:  # Otherwise it is just a notebook of the student's own.
+            notes += [
+                Note(said, doubt, "ungraded file") for said in (flaw, wordings.NOT_GRADED(file=file.name))
+            ]
+    notes += [Note(wordings.ABSENT(file=f"{name}.ipynb"), kind="absent") for name in absent]
     return Choice(graded, tuple(notes))
+
+
+def _unreadable(cause: Message, *more: Message) -> Choice:
+    notes = [Note(message, kind="unreadable") for message in (*more, wordings.HAND_IN_AGAIN())]
+    return Choice({}, tuple(notes), cause)
+
+
+def _no_notebook(others: Sequence[Entry]) -> Message:
+    names = [file.name for file in others[:3]]
+    if len(others) > 3:
+        names.append("…")
+    return wordings.ONLY_OTHER_FILES(files=", ".join(names)) if names else wordings.NO_NOTEBOOK()
 
 
 def _is_blank(candidate: Candidate) -> bool:
@@ -89,7 +102,7 @@ def _likeness(candidate: Candidate) -> float:
 
 
 def _recency(candidate: Candidate) -> tuple[int, bool, int, int, int, str]:
-    """Only `order` is knowledge; the rest is a guess."""
+    """A key that puts the latest version last. Only `order` is knowledge; the rest is a guess."""
     suffix = stem_of(candidate.file.name).removeprefix(bare_name(candidate.file.name))
     copy = int(re.sub("[^0-9]", "", suffix) or 0)
     words = set(re.findall("[a-z]+", candidate.name.lower()))
@@ -97,35 +110,21 @@ def _recency(candidate: Candidate) -> tuple[int, bool, int, int, int, str]:
     return candidate.order, not _is_blank(candidate), finality, copy, candidate.file.size, candidate.name
 
 
-def _about_versions(chosen: Candidate, versions: Sequence[Candidate]) -> list[Note]:
-    if len(versions) == 1:
-        return []
-    count = f"{len(versions)} versions of the notebook were handed in"
-    rivals = [each for each in versions if each.content != chosen.content and not _is_blank(each)]
-    if unordered := [each.name for each in rivals if each.order == chosen.order]:
-        doubt = f"nothing shows which is the latest; graded {chosen.name}, not {', '.join(unordered)}"
-        return [Note(f"{count}, and {doubt}.", True, "versions")]
-    if any(_is_blank(chosen) or 2 * _likeness(chosen) < _likeness(each) for each in rivals):
-        doubt = f"graded the latest, {chosen.name}, but an earlier one holds more"
-        return [Note(f"{count}; {doubt}.", True, "versions")]
-    if any(each.order < chosen.order for each in versions):
-        return [Note(f"{count}; graded the latest, {chosen.name}.", kind="versions")]
-    return [Note(f"{count}; graded {chosen.name}, as the rest are the same or blank.", kind="versions")]
+def _about_versions(chosen: Candidate, versions: Sequence[Candidate]) -> Note:
+    values = {"count": len(versions), "file": chosen.name}
+    rivals = [version for version in versions if version.content != chosen.content and not _is_blank(version)]
+    if unordered := [rival.name for rival in rivals if rival.order == chosen.order]:
+        return Note(wordings.UNORDERED(**values, others=", ".join(unordered)), True, "versions")
+    if any(_is_blank(chosen) or 2 * _likeness(chosen) < _likeness(rival) for rival in rivals):
+        return Note(wordings.EARLIER_HOLDS_MORE(**values), True, "versions")
+    is_latest = any(version.order < chosen.order for version in versions)
+    return Note((wordings.LATEST if is_latest else wordings.SAME)(**values), kind="versions")
 
 
 def _replaced_by(flawed: Candidate, graded: Sequence[Candidate], expected: int) -> Candidate | None:
     """The readable notebook of which this broken file is a later attempt."""
-    for each in graded:
-        same = expected == 1 or bare_name(each.file.name) == bare_name(flawed.file.name)
-        if flawed.broken and same and flawed.order > each.order:
-            return each
+    for readable in graded:
+        same = expected == 1 or bare_name(readable.file.name) == bare_name(flawed.file.name)
+        if flawed.broken and same and flawed.order > readable.order:
+            return readable
     return None
-
-
-def _why_nothing(flawed: Sequence[Candidate], others: Sequence[Entry]) -> str:
-    if flawed:
-        cure = AGAIN if flawed[0].broken else "the right notebook must be handed in"
-        return f"{'; '.join(each.flaw for each in flawed[:3])}; {cure}."
-    names = ", ".join(file.name for file in others[:3]) + (" and more" if len(others) > 3 else "")
-    only = f", only {names}" if others else ""
-    return f"No notebook was handed in{only}; the .ipynb file itself is needed, alone or in a zip."

@@ -1,21 +1,25 @@
 """A download, turned into one submission for each student."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from nbformat import NotebookNode
 
+from grader.course.exchange import COLLECTED
 from grader.errors import UsageError
+from grader.messages import Message, tr
 from grader.notebook.names import stem_of
 from grader.notebook.notes import Note, Unreadable
 from grader.notebook.reading import parse
 from grader.notebook.recognition import Released, catalogue, recognise
-from grader.submissions.archives import Entry, list_source, open_archives, top_names
+from grader.submissions import wordings
+from grader.submissions.archives import Entry, is_garbled, list_source, open_archives, top_names
 from grader.submissions.attempts import Candidate, choose, without_copies
 from grader.submissions.labels import ReadLabels
 from grader.submissions.layouts import (
@@ -29,13 +33,14 @@ from grader.submissions.layouts import (
 )
 from grader.submissions.model import Intake, Submission, Unmatched, Upload
 from grader.submissions.own_files import Kept, keep
-from grader.submissions.zones import split_zone, to_utc
+from grader.submissions.zones import BadTime, split_zone, to_utc
 
 Releases = Mapping[str, Mapping[str, NotebookNode]]  # The released notebooks, by assignment and name.
 
-_BOOKKEEPING = {TIMESTAMP, "grader-intake.json", "submission_secret.txt"}
+_BOOKKEEPING = {TIMESTAMP, COLLECTED, "grader-intake.json", "submission_secret.txt"}
 _EXPORT = re.compile(r"(?i).*\.(pdf|docx?|odt|rtf|pages|pptx?|html?|py|rar|7z)")  # as in hw.ipynb - Colab.pdf
 _UNREADABLE = "unreadable"  # Where work that cannot be graded is kept for the marker.
+_COPYING = timedelta(minutes=10)  # Allows for a slow copy into the exchange, and for clocks that differ.
 _FEW = 2  # So many unknown notebooks are their students' mistakes, not a sign of the wrong download.
 
 
@@ -65,12 +70,20 @@ def collect(
     if download := _download_among(entries, read_labels):
         entries = list_source(download, workspace)
     piles, unmatched = sort_by_student(entries, stem_of(source.absolute().name), expected)
+    if any(is_garbled(pile.given_as) for pile in piles):
+        raise UsageError(
+            tr(
+                "The names in {file} are in an encoding other than UTF-8, as in a zip made on Chinese "
+                "Windows, so they do not show whose work is whose. Unpack it there, and give the folder.",
+                file=source.name,
+            )
+        )
     examined = [_examine_pile(pile, assignment, course, workspace, zone) for pile in piles]
     if not any(pile.is_filed for pile in piles):
         _refuse_another_assignment(examined, source, assignment)
-    unmatched += [file for each in examined for file in each.ungraded]
-    unmatched.sort(key=lambda each: each.file)
-    return Intake(tuple(each.submission for each in examined), tuple(unmatched))
+    unmatched += [file for pile in examined for file in pile.ungraded]
+    unmatched.sort(key=lambda stray: stray.file)
+    return Intake(tuple(pile.submission for pile in examined), tuple(unmatched))
 
 
 def collect_one(source: Path, assignment: str, releases: Releases, workspace: Path) -> Submission:
@@ -88,12 +101,31 @@ def read_submitted(
     files = list_source(folder, workspace)
     mended = [file for file in files if file.parts[0] != _UNREADABLE]
     pile = filed_pile(folder.parent.name, mended if any(map(_is_meant_as_notebook, mended)) else files)
-    return _examine_pile(pile, assignment, course, workspace, zone).submission
+    submission = _examine_pile(pile, assignment, course, workspace, zone).submission
+    with suppress(OSError, ValueError, LookupError, TypeError):  # Not every folder came from the exchange.
+        return _as_collected(submission, json.loads((folder / COLLECTED).read_bytes()))
+    return submission
+
+
+def _as_collected(submission: Submission, seen: Mapping[str, str]) -> Submission:
+    """Students write their own name and time into the exchange. `seen` is what its file system said."""
+    doubts = []
+    if seen.get("owner"):
+        doubts.append(Note(wordings.WRONG_OWNER(owner=seen["owner"]), True, "owner", private=True))
+    if seen.get("error"):
+        doubts.append(Note(wordings.NOT_COLLECTED(cause=seen["error"]), True, "collected", private=True))
+    claimed, changed = submission.timestamp, datetime.fromisoformat(seen["changed"])
+    if claimed and abs(changed - claimed) > _COPYING:
+        times = {"claimed": f"{claimed:%Y-%m-%d %H:%M}", "changed": f"{changed:%Y-%m-%d %H:%M}"}
+        submission = replace(submission, time_doubt=wordings.CHANGED_LATER(**times))
+    return replace(submission, notes=(*submission.notes, *doubts))
 
 
 def catalogue_for(releases: Releases, assignment: str) -> list[Released]:
     if not releases.get(assignment):
-        raise UsageError(f"{assignment} has no released notebook. Run `grader release {assignment}` first.")
+        raise UsageError(
+            tr("{name} has no released notebook. Run `grader release {name}` first.", name=assignment)
+        )
     return catalogue(releases)
 
 
@@ -106,24 +138,36 @@ def _download_among(entries: Sequence[Entry], read_labels: ReadLabels) -> Path |
 
 
 def _refuse_another_assignment(examined: Sequence[_Examined], source: Path, assignment: str) -> None:
-    others = Counter(each.meant_for for each in examined if each.meant_for is not None)
-    own = sum(bool(each.submission.notebooks) for each in examined)
-    other, count = max(others.items(), key=lambda each: each[1], default=("", 0))
-    if count <= own or (not other and count <= _FEW):
-        return
-    share = f" ({count} of {len(examined)} submissions)" if len(examined) > 1 else ""
-    holds = f"is work on {other}, not" if other else "holds none of the exercises of"
-    cure = f"Did you mean `grader grade {other}`?" if other else "Is it the right download?"
-    raise UsageError(f"{source.name} {holds} {assignment}{share}. Nothing was stored. {cure}")
+    others = Counter(pile.meant_for for pile in examined if pile.meant_for is not None)
+    own = sum(bool(pile.submission.notebooks) for pile in examined)
+    ((other, count),) = others.most_common(1) or [("", 0)]
+    values = {"file": source.name, "assignment": assignment, "count": count, "total": len(examined)}
+    if count > own and other:
+        raise UsageError(
+            tr(
+                "{file} is work on {other}, not {assignment} ({count} of {total} submissions). "
+                "Nothing was stored. Did you mean `grader grade {other}`?",
+                other=other,
+                **values,
+            )
+        )
+    if count > max(own, _FEW):
+        raise UsageError(
+            tr(
+                "{file} holds none of the exercises of {assignment} ({count} of {total} submissions). "
+                "Nothing was stored. Is it the right download?",
+                **values,
+            )
+        )
 
 
 def _examine_pile(
     pile: Pile, assignment: str, course: Sequence[Released], workspace: Path, zone: str
 ) -> _Examined:
-    notebooks = [each.notebook for each in course if each.assignment == assignment]
+    notebooks = [released.notebook for released in course if released.assignment == assignment]
     files = [
         replace(file, attempt=order)
-        for order, opened in enumerate(open_archives([each.files for each in pile.attempts], workspace))
+        for order, opened in enumerate(open_archives([sent.files for sent in pile.attempts], workspace))
         for file in opened
         if file.name not in _BOOKKEEPING
     ]
@@ -133,7 +177,7 @@ def _examine_pile(
     choice = choose(candidates, notebooks, others)
     graded = list(choice.graded.values())
     kept = _kept(pile, notebooks, graded, candidates, others)
-    used = [*(each.file for each in graded), *kept.files.values()]
+    used = [*(notebook.file for notebook in graded), *kept.files.values()]
     last = pile.attempts[max(file.attempt for file in used) if graded else -1]
     timestamp, time_doubt = _time(pile, last, zone)
     submission = Submission(
@@ -141,21 +185,24 @@ def _examine_pile(
         name=pile.name,
         lms=pile.lms,
         late=last.late,
+        in_time=last.in_time,
         timestamp=timestamp,
         notebooks={
-            name: Upload(each.file.path, each.name) for name, each in choice.graded.items() if each.file.path
+            name: Upload(chosen.file.path, chosen.name)
+            for name, chosen in choice.graded.items()
+            if chosen.file.path
         },
         files={name: file.path for name, file in kept.files.items() if file.path},
-        notes=(*choice.notes, *_doubts(pile, assignment, graded, used)),
+        notes=(*choice.notes, *_doubts(pile, assignment, graded, used), *_garbled(kept, graded)),
         problem=choice.problem,
         delivered=tuple(file.shown for attempt in pile.attempts for file in attempt.files),
         sequence=pile.sequence,
         time_doubt=time_doubt,
         named_by_file=pile.named_by_file,
     )
-    reasons = {each.file: each for each in kept.listed}
-    reasons |= {each.file.shown: _passed_over(each) for each in candidates if each not in graded}
-    foreign = [each.meant_for for each in candidates if each.flaw and not each.broken]
+    reasons = {stray.file: stray for stray in kept.listed}
+    reasons |= {other.file.shown: _passed_over(other) for other in candidates if other not in graded}
+    foreign = [other.meant_for for other in candidates if other.flaw and not other.broken]
     return _Examined(submission, list(reasons.values()), None if graded else max(foreign, default=None))
 
 
@@ -167,16 +214,16 @@ def _is_meant_as_notebook(file: Entry) -> bool:
 def _examine(file: Entry, assignment: str, course: Sequence[Released]) -> Candidate:
     candidate = Candidate(file)
     if file.path is None:
-        return replace(candidate, flaw=f"{candidate.name} {file.fault}", broken=True)
+        return replace(candidate, flaw=file.why_unusable(candidate.name), broken=True)
     try:
         cells = parse(file.path.read_bytes(), candidate.name)["cells"]
     except Unreadable as error:
-        return replace(candidate, flaw=str(error), broken=True)
+        return replace(candidate, flaw=error.message, broken=True)
     found = recognise(cells, file.name, assignment, course)
     if found is None:
-        return replace(candidate, flaw=f"{candidate.name} holds none of the exercises of {assignment}")
+        return replace(candidate, flaw=wordings.NO_EXERCISES(file=candidate.name, assignment=assignment))
     if found.assignment != assignment:
-        flaw = f"{candidate.name} is the notebook for {found.assignment}, not {assignment}"
+        flaw = wordings.OTHER_ASSIGNMENT(file=candidate.name, other=found.assignment, assignment=assignment)
         return replace(candidate, flaw=flaw, meant_for=found.assignment)
     text = tuple(filter(None, (cell["source"].strip() for cell in cells)))
     return replace(candidate, found=found, content=hash(text))
@@ -185,9 +232,9 @@ def _examine(file: Entry, assignment: str, course: Sequence[Released]) -> Candid
 def _others(files: Sequence[Entry], notebooks: Sequence[Candidate]) -> list[Entry]:
     """All but the notebooks and the zips that they came in."""
     ways = {
-        (each.order, each.file.parts[:depth])
-        for each in notebooks
-        for depth in range(1, len(each.file.parts) + 1)
+        (notebook.order, notebook.file.parts[:depth])
+        for notebook in notebooks
+        for depth in range(1, len(notebook.file.parts) + 1)
     }
     return [file for file in files if (file.attempt, file.parts) not in ways]
 
@@ -200,12 +247,15 @@ def _kept(
     others: Sequence[Entry],
 ) -> Kept:
     if not graded:
-        files = sorted([*others, *(each.file for each in candidates)], key=lambda file: file.attempt)
+        files = sorted(
+            [*others, *(candidate.file for candidate in candidates)], key=lambda file: file.attempt
+        )
         kept = keep([_set_apart(file) for file in files], (), (), is_lms=False)
-        reasons = [(file.shown, file.fault.removeprefix("is ") or "not a notebook") for file in others]
-        return Kept(kept.files, [Unmatched(*each) for each in reasons])
-    attempts = {each.order for each in graded}
-    own = [each.file for each in candidates if each not in graded and each.order in attempts]
+        plain = tr("It is not a notebook.")
+        reasons = [Unmatched(file.shown, str(file.why_unusable(file.name) or plain)) for file in others]
+        return Kept(kept.files, reasons)
+    attempts = {notebook.order for notebook in graded}
+    own = [other.file for other in candidates if other not in graded and other.order in attempts]
     files = sorted([*others, *own], key=lambda file: file.attempt)
     taken = [f"{name}.ipynb" for name in notebooks]
     return keep(files, graded[0].file.parts[:-1], taken, is_lms=pile.lms is not None)
@@ -216,36 +266,42 @@ def _set_apart(file: Entry) -> Entry:
 
 
 def _passed_over(candidate: Candidate) -> Unmatched:
-    reason = candidate.flaw.removeprefix(f"{candidate.name} ").removeprefix("is ")
-    return Unmatched(candidate.file.shown, reason or "another version takes its place")
+    return Unmatched(candidate.file.shown, str(candidate.flaw or tr("Another version takes its place.")))
 
 
 def _doubts(pile: Pile, assignment: str, graded: Sequence[Candidate], used: Sequence[Entry]) -> list[Note]:
     notes = []
-    for each in graded:
-        if each.found and each.found.resembles and not pile.is_filed:
-            text = (
-                f"{each.name} was graded as {assignment}, but its text is closer to {each.found.resembles}."
+    for notebook in graded:
+        if notebook.found and notebook.found.resembles and not pile.is_filed:
+            said = wordings.RESEMBLES(
+                file=notebook.name, assignment=assignment, other=notebook.found.resembles
             )
-            notes.append(Note(text, review=True, kind="assignment"))
-    if later := [file.name for file in used if graded and all(file.attempt > each.order for each in graded)]:
-        text = f"{later[0]} came in a later attempt than the notebook, so that attempt's time counts."
-        notes.append(Note(text, kind="versions"))
+            notes.append(Note(said, review=True, kind="assignment"))
+    if graded and (later := [file for file in used if file.attempt > max(own.order for own in graded)]):
+        notes.append(Note(wordings.LATER_FILE(file=later[0].name), kind="versions"))
     return notes
 
 
-def _time(pile: Pile, attempt: Attempt, zone: str) -> tuple[datetime | None, str]:
+def _garbled(kept: Kept, graded: Sequence[Candidate]) -> list[Note]:
+    """A file whose name is lost can cost points only if a notebook mentions its kind of file."""
+    names = [name for name in kept.files if is_garbled(name)]
+    texts = [notebook.file.path.read_bytes() for notebook in graded if names and notebook.file.path]
+    needed = [name for name in names if any(Path(name).suffix.encode() in text for text in texts)]
+    return [Note(wordings.ENCODING(file=name), bool(needed), "encoding") for name in (needed or names)[:1]]
+
+
+def _time(pile: Pile, attempt: Attempt, zone: str) -> tuple[datetime | None, Message | None]:
     """When it was handed in, or else why the time that it came with is of no use."""
     try:
         if pile.timestamp:
-            return _read_timestamp(pile.timestamp, zone), ""
+            return _read_timestamp(pile.timestamp, zone), None
         if attempt.clock is None:
-            return None, ""
-        with suppress(UsageError):  # An LMS has abbreviations of its own, such as MEZ.
-            return to_utc(attempt.clock, attempt.zone, zone), ""
-        return to_utc(attempt.clock, "", zone), ""
-    except UsageError as error:
-        return None, f"The time of submission cannot be used: {error}"
+            return None, None
+        with suppress(BadTime):  # An LMS has abbreviations of its own, such as MEZ.
+            return to_utc(attempt.clock, attempt.zone, zone), None
+        return to_utc(attempt.clock, "", zone), None
+    except BadTime as error:
+        return None, error.message
 
 
 def _read_timestamp(file: Entry, zone: str) -> datetime:
@@ -257,5 +313,5 @@ def _read_timestamp(file: Entry, zone: str) -> datetime:
         if moment.tzinfo:
             return moment.astimezone(UTC).replace(tzinfo=None)
     except (ValueError, OverflowError):
-        raise UsageError(f"{TIMESTAMP} holds {text[:60]!r}. Give the time with --times.") from None
+        raise BadTime(wordings.NOT_A_TIME(text=text[:60])) from None
     return to_utc(moment, named or "UTC", zone)

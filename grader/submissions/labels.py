@@ -17,6 +17,8 @@ class Label:
     clock: datetime | None = None  # when it was handed in; files with one clock are one attempt
     zone: str = ""  # of that clock, if the download names it
     is_receipt: bool = False  # the LMS's own note about the attempt
+    in_time: bool = False  # the LMS would have flagged it if it were past this student's own deadline
+    dated_by_zip: bool = False  # only the date in the zip tells one download from the next
 
 
 # The names at the top of a download, each with its bytes if it is a file that is at hand.

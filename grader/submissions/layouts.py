@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from grader.messages import tr
 from grader.notebook.names import bare_name, stem_of
 from grader.submissions.archives import Entry, is_hidden
 from grader.submissions.labels import Label, ReadLabels
@@ -23,6 +24,7 @@ class Attempt:
 
     files: tuple[Entry, ...]
     late: bool = False
+    in_time: bool = False
     clock: datetime | None = None
     zone: str = ""
 
@@ -39,6 +41,7 @@ class Pile:
     timestamp: Entry | None = None
     is_filed: bool = False  # in nbgrader's layout, whose folder says which assignment it is for
     named_by_file: bool = False
+    given_as: str = ""  # `student`, before it was made safe as a folder's name
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def sort_by_student(entries: Sequence[Entry], folder: str, expected: Expected) -
     """Piles in order of student, and the files that are nobody's. `folder` is the source's own name."""
     strays = [entry for entry in entries if entry.parts[0] == ".."]
     piles, unmatched = _sort([entry for entry in entries if entry.parts[0] != ".."], folder, expected)
-    return _with_safe_ids(piles), unmatched + _nobodys(strays, "is outside the download")
+    return _with_safe_ids(piles), unmatched + _nobodys(strays, tr("It is outside the download."))
 
 
 def filed_pile(student: str, files: Sequence[Entry]) -> Pile:
@@ -75,7 +78,7 @@ def _sort(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
     tops = _by_top(entries)
     working = [top for top, files in tops.items() if any(looks_like_work(file.name) for file in files)]
     labels = _labels(tops, expected)
-    # Folders such as ada_2026_1_b are students' own, though a file of that name could be Canvas's.
+    # Folders such as ada_2026_1_b are students' own, though a file of that name could be an LMS's.
     labelled = any(not label.attachment or len(tops[top][0].parts) == 1 for top, label in labels.items())
     if labelled and 2 * sum(top in labels for top in working) >= len(working):
         return _from_lms(tops, labels)
@@ -83,7 +86,7 @@ def _sort(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
     if len(working) == 1 and folders == working and _is_wrapper(tops[working[0]], folder, expected):
         piles, unmatched = _sort(_inside(tops.pop(working[0])), working[0], expected)
         beside = [file for files in tops.values() for file in files]
-        return piles, unmatched + _nobodys(beside, "is not a notebook")
+        return piles, unmatched + _nobodys(beside, tr("It is not a notebook."))
     if _is_nbgrader(entries, folder, expected):
         return _from_nbgrader(tops, expected)
     return _from_names(entries, folder, expected)
@@ -108,7 +111,10 @@ def _inside(files: Iterable[Entry]) -> list[Entry]:
 
 def _nobodys(files: Iterable[Entry], reason: str) -> list[Unmatched]:
     shown = [file for file in files if not is_hidden(file.name)]
-    return [Unmatched(file.shown, (file.fault or reason).removeprefix("is ")) for file in shown]
+    return [
+        Unmatched(file.shown, str(file.why_unusable(file.name) or reason), looks_like_work(file.name))
+        for file in shown
+    ]
 
 
 def _is_wrapper(files: Sequence[Entry], parent: str, expected: Expected) -> bool:
@@ -131,15 +137,20 @@ def _from_lms(tops: dict[str, list[Entry]], labels: dict[str, Label]) -> Sorted:
         if label := labels.get(top):
             owned[label.student, label.name, label.lms].append((label, _as_uploaded(label, files)))
         elif top != "index.html":  # The LMS's own table of contents.
-            why = "not named as the LMS names a student's file, so its owner is unknown"
+            why = tr("It is not named as the LMS names a student's file, so its owner is unknown.")
             unmatched += _nobodys(files, why)
     piles = []
     for (student, name, lms), found in owned.items():
-        attempts = _attempts(found)
-        latest = attempts[-1].clock
-        sequence = int(f"{latest:%Y%m%d%H%M%S}") if latest else max(label.attachment for label, _ in found)
-        piles.append(Pile(student, attempts, name, lms, sequence))
+        piles.append(Pile(student, _attempts(found), name, lms, _sequence(found)))
     return piles, unmatched
+
+
+def _sequence(found: Sequence[tuple[Label, list[Entry]]]) -> int:
+    """A number that grows from one download to the next: a time, a file's id, or else the zip's date."""
+    if clocks := [label.clock for label, _ in found if label.clock]:
+        return int(f"{max(clocks):%Y%m%d%H%M%S}")
+    dates = [file.dated for label, files in found if label.dated_by_zip for file in files]
+    return max(dates or [label.attachment for label, _ in found])
 
 
 def _as_uploaded(label: Label, files: list[Entry]) -> list[Entry]:
@@ -154,11 +165,12 @@ def _attempts(found: Sequence[tuple[Label, list[Entry]]]) -> tuple[Attempt, ...]
     """Only a time tells attempts apart. Without one, a download holds the current attempt alone."""
     attempts = []
     for clock in sorted({label.clock for label, _ in found}, key=lambda clock: clock or datetime.min):
-        labels, uploads = zip(*(each for each in found if each[0].clock == clock), strict=True)
-        files = tuple(file for upload in uploads for file in upload)
-        attempts.append(
-            Attempt(files, any(label.late for label in labels), clock, max(label.zone for label in labels))
+        labels, uploads = zip(
+            *((label, files) for label, files in found if label.clock == clock), strict=True
         )
+        files = tuple(file for upload in uploads for file in upload)
+        late, in_time = any(label.late for label in labels), all(label.in_time for label in labels)
+        attempts.append(Attempt(files, late, in_time, clock, max(label.zone for label in labels)))
     return tuple(attempts)
 
 
@@ -182,7 +194,9 @@ def _from_nbgrader(tops: dict[str, list[Entry]], expected: Expected) -> Sorted:
                 piles.append(pile)
             elif assignment not in expected.assignments and pile.timestamp is None:
                 elsewhere += found
-        unmatched += _nobodys(elsewhere, f"not in a folder <student>/{expected.assignment}")
+        unmatched += _nobodys(
+            elsewhere, tr("It is not in a folder <student>/{assignment}.", assignment=expected.assignment)
+        )
     return piles, unmatched
 
 
@@ -198,7 +212,7 @@ def _from_names(entries: Sequence[Entry], folder: str, expected: Expected) -> So
         else:
             loose.append(entry)
     piles = [Pile(student, (Attempt(tuple(files)),), named_by_file=True) for student, files in owned.items()]
-    return piles, _nobodys(loose, "is not a notebook")
+    return piles, _nobodys(loose, tr("It is not a notebook."))
 
 
 def _owner(name: str, expected: Expected) -> str:
@@ -227,5 +241,5 @@ def _with_safe_ids(piles: list[Pile]) -> list[Pile]:
         ):
             digest = hashlib.sha256(repr((pile.student, pile.name)).encode()).hexdigest()
             plain = f"{plain.replace('.', '_')}_{digest[:10]}"
-        safe.append(replace(pile, student=plain))
+        safe.append(replace(pile, student=plain, given_as=student))
     return sorted(safe, key=lambda pile: pile.student)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from grader.messages import Message
 from grader.notebook.notes import Note
+from grader.submissions import wordings  # noqa: F401  Whoever shows a stored note needs its sentence.
 
 
 @dataclass(frozen=True)
@@ -24,22 +26,22 @@ class Submission:
     notebooks: Mapping[str, Upload]  # the readable ones, by the release's notebook name
     files: Mapping[str, Path]  # the student's other files, by safe relative name
     notes: tuple[Note, ...]
-    problem: str | None  # set when the submission is unreadable: the cause and what to do
+    problem: Message | None  # why it is unreadable
     delivered: tuple[str, ...] = ()  # the names of all the student's files in the download
     group: str | None = None  # its name, when the files are a group's
     draft: bool | None = None  # None unless the LMS has said
     due: datetime | None = None  # this student's own, from the LMS; `datetime.min` if it gave them none
     sequence: int = 0  # of two downloads from one LMS, the higher is the later; 0 if the LMS does not say
-    time_doubt: str = ""  # set when the download has a time that cannot be read: the cause and the cure
-    named_by_file: bool = (
-        False  # `student` is no more than the name of a file or folder, which nothing vouches for
-    )
+    time_doubt: Message | None = None  # why the time that it came with cannot be read, or believed
+    named_by_file: bool = False  # `student` is only the name of a file or folder, which nothing vouches for
+    in_time: bool = False  # by the LMS's word, which goes by this student's own deadline
 
 
 @dataclass(frozen=True)
 class Unmatched:
     file: str
     reason: str
+    is_nobodys: bool = False  # it may be the work of a student who now seems to have handed in nothing
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from grader.messages import tr
 from grader.submissions.archives import MB, STUDENT, Entry
 from grader.submissions.model import Unmatched
 
@@ -20,7 +21,7 @@ class Kept:
 
 
 def keep(files: Sequence[Entry], home: tuple[str, ...], taken: Collection[str], is_lms: bool) -> Kept:
-    """`files` come earliest first. `home` is the notebook's folder, and `taken` the notebooks' own names."""
+    """Names the files, which come earliest first. `home` is the notebook's folder, and `taken` its names."""
     kept: dict[str, Entry] = {}
     folders: set[str] = set()
     listed: dict[str, Unmatched] = {}
@@ -32,15 +33,19 @@ def keep(files: Sequence[Entry], home: tuple[str, ...], taken: Collection[str], 
         name = "/".join(parts)
         parents = {"/".join(parts[:depth]) for depth in range(1, len(parts))}
         if file.path is None:
-            reason = file.fault.removeprefix("is ")
-        elif name in folders or any(each in kept or each in taken for each in (name, *parents)):
-            reason = "another file has its name"
+            reason = str(file.why_unusable(file.name))
+        elif name in folders or any(part in kept or part in taken for part in (name, *parents)):
+            reason = tr("Another file has its name.")
         elif not _is_usable(parts):
-            reason = "its name cannot be used"
+            reason = tr("Its name cannot be used.")
         elif len(kept) >= STUDENT.files or size + file.size > STUDENT.size:
-            reason = f"past the limit of {STUDENT.files:,} files and {STUDENT.size // MB} MB for one student"
+            reason = tr(
+                "It is past the limit of {files:,} files and {size} MB for one student.",
+                files=STUDENT.files,
+                size=STUDENT.size // MB,
+            )
         else:
-            reason = "kept for the notebook's code and for the marker"
+            reason = tr("It is kept for the notebook's code and for the marker.")
             kept[name] = file
             folders |= parents
             size += file.size

@@ -88,14 +88,14 @@ def test_blackboard_receipts_give_the_name_the_username_and_the_zone(take):
     ada, text_only = intake.submissions
     assert (ada.student, ada.name, ada.files) == ("s_a", "Ada Sample", {})
     assert (ada.timestamp, graded(intake)["s_a"]) == (datetime(2027, 1, 21, 22, 30, 5), WORK)
-    assert text_only.student == "s_b" and "No notebook" in text_only.problem
+    assert text_only.student == "s_b" and "No notebook" in str(text_only.problem)
 
 
 def test_blackboard_without_receipts_or_a_zone(take):
     files = {f"HW_1_{each}_attempt_2027-01-20-10-00-00_hw.ipynb": WORK for each in ("a_sample", "12345")}
     found = take(files).submissions
     assert [(each.student, each.timestamp) for each in found] == [("12345", None), ("a_sample", None)]
-    assert "c.Grader.time_zone" in found[0].time_doubt
+    assert "c.Grader.time_zone" in str(found[0].time_doubt)
     assert take(files, "Asia/Tokyo").submissions[0].timestamp == datetime(2027, 1, 20, 1)
 
 

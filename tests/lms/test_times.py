@@ -43,9 +43,9 @@ def test_an_abbreviation_tells_the_two_halves_of_a_repeated_hour_apart():
     ("text", "zone", "cause"),
     [
         ("2027-02-03 17:00", "", "c.Grader.time_zone"),
-        ("2027-02-03 17:00 CST", "", "several time zones"),
-        ("2027-02-03 17:00 XYZ", "UTC", "no time zone is called XYZ"),
-        ("2027-07-03 17:00 EST", "America/New_York", "is EDT, not EST"),
+        ("2027-02-03 17:00 CST", "", "CST is not the name of the course"),
+        ("2027-02-03 17:00 XYZ", "UTC", "XYZ is not the name"),
+        ("2027-07-03 17:00 EST", "America/New_York", "EST is not the name .* on 2027-07-03"),
         ("2027-02-03 17:00", "Paris", "no time zone 'Paris'"),
         ("03/02/2027 17:00", "UTC", "which number is the day"),
         ("27-02-03 17:00", "UTC", "which number is the day"),

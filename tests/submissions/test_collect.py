@@ -57,7 +57,8 @@ def take(request, tmp_path):
 
 def graded(intake):
     return {
-        each.student: each.problem or each.notebooks["stats"].path.read_bytes() for each in intake.submissions
+        each.student: str(each.problem or "") or each.notebooks["stats"].path.read_bytes()
+        for each in intake.submissions
     }
 
 
@@ -78,7 +79,7 @@ def ungraded(intake):
 def test_in_a_flat_folder_each_file_is_a_student(take, names):
     intake = take({**dict.fromkeys(names, WORK), "essay.docx": b"words"})
     assert graded(intake) == {name.removesuffix(".ipynb"): WORK for name in names}
-    assert ungraded(intake) == {"essay.docx": "not a notebook"}
+    assert ungraded(intake) == {"essay.docx": "It is not a notebook."}
 
 
 def test_folder_per_student_finds_the_notebook_by_content_and_passes_over_litter(take):
@@ -103,11 +104,48 @@ def test_ids_are_safe_and_never_collide(tmp_path):
     assert all(student.replace("_", "").isalnum() and len(student) < 150 for student in students)
 
 
-def test_names_in_an_unknown_encoding_stay_apart(tmp_path):
-    data = zipped({"aaaa/hw.ipynb": WORK, "bbbb/hw.ipynb": EARLIER})
-    data = data.replace(b"aaaa/", "样甲/".encode("gbk")).replace(b"bbbb/", "样乙/".encode("gbk"))
-    (tmp_path / "class.zip").write_bytes(data)
-    assert set(graded(collect(tmp_path / "class.zip", "stats", COURSE, tmp_path)).values()) == {WORK, EARLIER}
+def unflagged(files, encoding):
+    """As a desktop's own archiver makes it."""
+
+    class Member(zipfile.ZipInfo):
+        def _encodeFilenameFlags(self):
+            return self.filename.encode(encoding), self.flag_bits
+
+    return zipped({Member(name): content for name, content in files.items()})
+
+
+def test_names_from_a_mac_are_read_as_code_spells_them(take):
+    files = {"hw.ipynb": WORK, "donne\u0301es.txt": b"2"}
+    intake = take({"Zoe\u0308/a.zip": unflagged(files, "utf-8"), "bo/a.zip": zipped(files)})
+    assert {work.student: list(work.files) for work in intake.submissions} == {
+        "Zo\xeb": ["donn\xe9es.txt"],
+        "bo": ["donn\xe9es.txt"],
+    }
+
+
+def test_a_class_whose_names_are_not_utf_8_is_refused_with_the_cause(tmp_path):
+    (tmp_path / "class.zip").write_bytes(unflagged({"样本甲/hw.ipynb": WORK, "样本乙/hw.ipynb": WORK}, "gbk"))
+    with pytest.raises(UsageError, match="encoding other than UTF-8"):
+        collect(tmp_path / "class.zip", "stats", COURSE, tmp_path)
+
+
+def test_a_name_that_is_not_utf_8_needs_review_only_if_the_notebook_may_open_it(take):
+    reads = serialised(filled(why="See open('数据.csv')."))
+    uploads = {
+        "a": {"作业/作业.ipynb": reads, "作业/data.csv": b"1"},
+        "b": {"hw.ipynb": reads, "报告.docx": b"1"},
+        "c": {"hw.ipynb": reads, "数据.csv": b"1"},
+    }
+    intake = take({f"{student}/hw.zip": unflagged(files, "gbk") for student, files in uploads.items()})
+    assert [[note.review for note in work.notes] for work in intake.submissions] == [[], [False], [True]]
+    assert "encoding" in intake.submissions[2].notes[0].text
+
+
+def test_only_stray_work_is_nobodys(take):
+    intake = take(
+        {"a_101_901_hw.ipynb": WORK, "b_102_902_hw.ipynb": WORK, "mine.ipynb": WORK, "notes.txt": b""}
+    )
+    assert [stray.is_nobodys for stray in intake.unmatched] == [True, False]
 
 
 @pytest.mark.parametrize("student", ["Ada", "j. doe.", "a[1] 100%", "con"])
@@ -179,7 +217,7 @@ def test_nbgrader_layout_gives_times_and_says_nothing_of_other_assignments(take)
     )
     ada, cy = intake.submissions
     assert (ada.student, ada.timestamp, ada.files) == ("ada", datetime(2026, 2, 2, 22, 58, 23, 500_000), {})
-    assert (cy.student, cy.timestamp) == ("cy", None) and "last Tuesday" in cy.time_doubt
+    assert (cy.student, cy.timestamp) == ("cy", None) and "last Tuesday" in str(cy.time_doubt)
     assert intake.unmatched == ()
 
 
@@ -200,7 +238,7 @@ def test_latest_attempt_is_graded_and_the_earlier_is_listed(take):
 
 def test_broken_latest_attempt_is_unreadable_and_names_the_earlier(take):
     (ada,) = take({f"{MONDAY}hw.ipynb": WORK, f"{TUESDAY}hw-1.ipynb": WORK[:900]}).submissions
-    assert "hw-1.ipynb ends in the middle" in ada.problem and "earlier hw.ipynb" in ada.problem
+    assert "hw-1.ipynb ends in the middle" in str(ada.problem) and "earlier hw.ipynb" in ada.notes[0].text
     assert ada.notebooks == {} and ada.files["unreadable/hw-1.ipynb"].read_bytes() == WORK[:900]
 
 
@@ -239,12 +277,12 @@ def test_a_tools_copy_beside_the_notebook_is_passed_over(take, spare):
 )
 def test_attempts_need_review_unless_the_choice_is_sure(take, first, second, review_in_turn, review_together):
     (ada,) = take({f"{MONDAY}hw.ipynb": first, f"{TUESDAY}hw.ipynb": second}).submissions
-    assert (ada.problem, [note.review for note in ada.notes]) == (None, [review_in_turn])
+    assert (ada.problem, {note.review for note in ada.notes}) == (None, {review_in_turn})
     folder = "Ada_4417_assignsubmission_file"
     (ada,) = take({f"{folder}/hw.ipynb": first, f"{folder}/hw (1).ipynb": second}).submissions
-    assert (ada.notebooks["stats"].path.read_bytes(), [note.review for note in ada.notes]) == (
+    assert (ada.notebooks["stats"].path.read_bytes(), {note.review for note in ada.notes}) == (
         WORK,
-        [review_together],
+        {review_together},
     )
 
 
@@ -258,12 +296,12 @@ def test_student_with_nothing_to_grade_is_listed_with_the_cause(take):
             "e_105_905_hw.ipynb": serialised(notebook([code("def mean(v):\n    return 1")])),
         }
     )
-    a, b, c, d, e = (each.problem for each in intake.submissions)
+    a, b, c, d, e = (str(work.problem or "") for work in intake.submissions)
     assert "notebook for order, not stats" in a
     assert "only hw.ipynb - Colab.pdf" in b
     assert "only text.html" in c
     assert "none of the exercises" in d
-    assert e is None
+    assert not e
     assert len(intake.unmatched) == 4
 
 

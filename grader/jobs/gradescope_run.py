@@ -108,7 +108,7 @@ def _grade(root: Path, assignments: Sequence[str], workspace: Path) -> dict[str,
     assignment = (found or assignments)[0]
     submission = read_submitted(upload, assignment, catalogue_for(releases, assignment), workspace)
     if submission.problem:
-        return _not_graded(submission.problem)
+        return _not_graded(" ".join([str(submission.problem), *(note.text for note in submission.notes)]))
 
     key = os.urandom(32)
     spec, solution = unpack(packed / assignment, key)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from grader.course.folder import Course
-from grader.desk.notebooks import RawCell, Work, id_of, role_of, stored
 from grader.notebook.markup import typed_source
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import parse
 from grader.pages.similarity import Passage
+from grader.pages.stored import RawCell, graded_cells, id_of, role_of, stored
 from grader.record.facts import HandIn
 from grader.record.grades import StudentGrade
 
@@ -41,7 +41,7 @@ def comparisons(course: Course, standing: StudentGrade) -> Iterator[Comparison]:
             passages = differences(cells, _handed_in(course, counted))
             yield Comparison(f"Another notebook: {name}", (name, "The one that was graded"), passages)
     if standing.run and standing.run.notes:
-        graded = [cell for name in sorted(counted.notebooks) for cell in Work(course, standing).cells(name)]
+        graded = [cell for name in sorted(counted.notebooks) for cell in graded_cells(course, standing, name)]
         handed_in = _handed_in(course, counted)
         if versions := list(_versions(handed_in, graded)):
             yield Comparison(

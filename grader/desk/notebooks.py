@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -13,19 +13,16 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 
 from grader.course.folder import Course
-from grader.errors import UsageError
 from grader.notebook.cells import grading, is_answer
 from grader.notebook.markup import attachments_of, is_live, our_metadata, text_in, typed_source
-from grader.notebook.reading import MAX_CELLS, part
+from grader.notebook.reading import MAX_CELLS
 from grader.notebook.schemes import Scheme, model_answer, scheme_of
 from grader.pages.rendering import cell_html, code_html, plain_html, prose_html, source_html
+from grader.pages.stored import FilesBeside, graded_cells, id_of, role_of
 from grader.pages.verdicts import exercise_name
 from grader.record.facts import Question
 from grader.record.grades import StudentGrade
-from grader.record.views import store_of
-from grader.submissions.store import Lost
 
-RawCell = Mapping[str, Any]
 _SOURCE, _JSON = re.compile(r'"source"\s*:\s*'), json.JSONDecoder(strict=False)
 _MAX_REMAINS_BYTES = 20_000_000
 
@@ -84,13 +81,10 @@ class Work:
 
     def __init__(self, course: Course, standing: StudentGrade) -> None:
         self._course, self._standing = course, standing
-        self._files = _Files(course, standing)
+        self._files = FilesBeside(course, standing)
 
-    def cells(self, notebook: str) -> list[RawCell]:
-        run = self._standing.run
-        if not run or notebook not in run.notebooks:
-            return []
-        return json.loads(stored(self._course, notebook, run.notebooks[notebook]))["cells"]
+    def cells(self, notebook: str) -> list[dict[str, Any]]:
+        return graded_cells(self._course, self._standing, notebook)
 
     def text(self, notebook: str, answer_id: str) -> str:
         return next(
@@ -131,42 +125,3 @@ class Work:
             )
             for cell in self.cells(notebook)
         ]
-
-
-def stored(course: Course, name: str, digest: str) -> bytes:
-    try:
-        return store_of(course).get({name: digest})[name]
-    except Lost as error:
-        raise UsageError(f"The stored copy of {name} is lost. Run `grader grade` to mend it.") from error
-
-
-def role_of(cell: RawCell) -> Mapping[str, Any]:
-    return part(part(cell, "metadata"), "nbgrader")
-
-
-def id_of(cell: RawCell) -> str:
-    return text_in(role_of(cell).get("grade_id"))
-
-
-class _Files(Mapping[str, bytes]):
-    """The student's files, and else the assignment's. Only those that a cell shows are read."""
-
-    def __init__(self, course: Course, standing: StudentGrade) -> None:
-        self._course, self._digests = course, standing.hand_in.files
-        self._given = course.release(standing.assignment).resolve()
-
-    def __getitem__(self, name: str) -> bytes:
-        try:
-            if name in self._digests:
-                return store_of(self._course).get({name: self._digests[name]})[name]
-            if (file := (self._given / name).resolve()).is_relative_to(self._given) and file.is_file():
-                return file.read_bytes()
-        except (Lost, OSError, ValueError) as error:
-            raise KeyError(name) from error
-        raise KeyError(name)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._digests)
-
-    def __len__(self) -> int:
-        return len(self._digests)

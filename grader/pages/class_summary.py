@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from grader.course.people import Person
 from grader.engine.results import Cell
+from grader.messages import tr
 from grader.pages.export import Entry
 from grader.pages.verdicts import WAITING, Verdict, exercise_name
 from grader.record.facts import Question
@@ -47,7 +48,7 @@ class Spread:
 
 
 @dataclass(frozen=True)
-class Tally:
+class PassCount:
     """How many students are in each state on one exercise."""
 
     cell: Cell
@@ -61,18 +62,21 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Misconception:
+class Loss:
+    """Points that the class lost to one named mistake, or else in one exercise."""
+
     explanation: str
     exercises: Sequence[str]
     students: Sequence[Person]
+    points: float
 
 
 @dataclass(frozen=True)
 class Summary:
     entries: Sequence[Entry]
     spread: Spread
-    tallies: Sequence[Tally]
-    misconceptions: Sequence[Misconception]
+    tallies: Sequence[PassCount]
+    losses: Sequence[Loss]  # The largest first.
     syntax_errors: Sequence[Person]
     timeouts: Sequence[Person]
 
@@ -88,30 +92,33 @@ class Summary:
 def summarise(entries: Sequence[Entry], questions: Sequence[Question]) -> Summary:
     labels = _labels(questions)
     states: dict[Cell, Counter[str]] = {cell: Counter() for cell in labels}
-    cases: dict[str, list[tuple[Cell, Person]]] = defaultdict(list)
-    mishaps: dict[str, set[Person]] = {_SYNTAX_ERROR: set(), _TIMEOUT: set()}
+    cases: dict[tuple[str, Cell | None], list[tuple[Cell, Person, float]]] = defaultdict(list)
+    stopped: dict[str, set[Person]] = {_SYNTAX_ERROR: set(), _TIMEOUT: set()}
     for person, verdict in _verdicts(entries):
-        cell, result = verdict.score.question.cell, verdict.score.result
-        states[cell][verdict.state] += 1
-        if result and result.mistake in mishaps:
-            mishaps[result.mistake].add(person)
-        elif result and result.mistake and verdict.state != "right":
-            cases[result.misconception or result.mistake].append((cell, person))
-    misconceptions = [
-        Misconception(
+        question, result = verdict.score.question, verdict.score.result
+        states[question.cell][verdict.state] += 1
+        if result and result.mistake in stopped:
+            stopped[result.mistake].add(person)
+        if verdict.points is not None and verdict.points < question.points and not question.is_extra:
+            causes = _causes(verdict)
+            for cause in causes:
+                cases[cause].append((question.cell, person, (question.points - verdict.points) / len(causes)))
+    losses = [
+        Loss(
             explanation,
-            [labels[cell] for cell, _ in Counter(cell for cell, _ in each).most_common()],
-            _by_id({person for _, person in each}),  # One mistake in two exercises counts once.
+            [labels[cell] for cell, _ in Counter(cell for cell, _, _ in found).most_common()],
+            _by_id({person for _, person, _ in found}),
+            sum(lost for _, _, lost in found),
         )
-        for explanation, each in cases.items()
+        for (explanation, _), found in cases.items()
     ]
     return Summary(
         entries,
         spread(entries),
-        [Tally(cell, labels[cell], counts) for cell, counts in states.items() if counts],
-        sorted(misconceptions, key=lambda each: (-len(each.students), each.exercises, each.explanation)),
-        _by_id(mishaps[_SYNTAX_ERROR]),
-        _by_id(mishaps[_TIMEOUT]),
+        [PassCount(cell, labels[cell], counts) for cell, counts in states.items() if counts],
+        sorted(losses, key=lambda loss: (-round(loss.points, 6), loss.exercises, loss.explanation)),
+        _by_id(stopped[_SYNTAX_ERROR]),
+        _by_id(stopped[_TIMEOUT]),
     )
 
 
@@ -126,6 +133,19 @@ def spread(entries: Sequence[Entry]) -> Spread:
     )
 
 
+def _causes(verdict: Verdict) -> list[tuple[str, Cell | None]]:
+    """What cost the points. A named mistake is one cause in whichever exercise it is made."""
+    result, cell = verdict.score.result, verdict.score.question.cell
+    named = [
+        cause for cause in (result.causes if result else ()) if cause.id not in (_SYNTAX_ERROR, _TIMEOUT)
+    ]
+    if named:
+        return [(str(cause.why) or cause.id, None) for cause in named]
+    if verdict.state == "not attempted":
+        return [(tr("Not attempted."), cell)]
+    return [(tr("Wrong, with no mistake named.") if result else tr("Marked down by hand."), cell)]
+
+
 def _verdicts(entries: Sequence[Entry]) -> Iterator[tuple[Person, Verdict]]:
     """Unreadable and outdated work says nothing of what the class can do."""
     for entry in entries:
@@ -138,7 +158,10 @@ def _verdicts(entries: Sequence[Entry]) -> Iterator[tuple[Person, Verdict]]:
 def _labels(questions: Sequence[Question]) -> dict[Cell, str]:
     cells = [question.cell for question in questions if question.kind != "code"]
     is_one_notebook = len({notebook for notebook, _ in cells}) == 1
-    return {cell: f"{cell[0]}: " * (not is_one_notebook) + exercise_name(cell[1]) for cell in cells}
+    return {
+        cell: exercise_name(cell[1]) if is_one_notebook else f"{cell[0]}: {exercise_name(cell[1])}"
+        for cell in cells
+    }
 
 
 def _by_id(people: set[Person]) -> list[Person]:

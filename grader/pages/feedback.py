@@ -1,27 +1,27 @@
 """One self-contained page for each of a student's notebooks."""
 
-import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
-
 from grader.course.folder import Course
+from grader.course.gate.screening import screened, screened_text
+from grader.course.release import load_source
 from grader.files import sha256
-from grader.pages.outline import Exercise, outline
+from grader.messages import current_language
+from grader.pages.figures import figures_file, kept_figures
+from grader.pages.outline import Exercise, Section, TeachersSide, outline
+from grader.pages.stored import FilesBeside, graded_cells, role_of
 from grader.pages.templating import fill_page, stamp_on, write_page
 from grader.pages.verdicts import Verdict
 from grader.record.grades import StudentGrade
-from grader.record.lateness import clock
+
+_sides: dict[tuple[Path, str], tuple[object, TeachersSide]] = {}  # The latest of each assignment.
 
 
 @dataclass(frozen=True)
-class Tally:
-    """One notebook's points."""
-
+class NotebookPoints:
     earned: float  # With the extra credit, and after the penalty.
     possible: float
     extra: float
@@ -30,88 +30,81 @@ class Tally:
     is_begun: bool
 
 
-def write_feedback(course: Course, standing: StudentGrade) -> list[Path]:
-    """Returns the pages. One is rewritten only if it is damaged, or its facts or this code have changed."""
-    autograded = course.autograded(standing.student, standing.assignment)
-    folder = course.feedback(standing.student, standing.assignment)
-    names = sorted({name for name, _ in standing.scores} | standing.hand_in.notebooks.keys())
-    pages = [folder / f"{name}.html" for name in names]
-    facts = ascii((standing, _own_version()))
+def write_feedback(course: Course, grade: StudentGrade) -> list[Path]:
+    """Write a student's pages. One is rewritten only if it is damaged, or what it shows has changed."""
+    folder = course.feedback(grade.student, grade.assignment)
+    pages = [folder / f"{name}.html" for name in notebooks_of(grade)]
+    shown = grade, current_language(), _figures_version(course, grade.assignment), _own_version()
+    stamp = sha256(ascii(shown).encode())
     for page in pages:
-        notebook = autograded / f"{page.stem}.ipynb"
-        stamp = sha256(f"{facts}{_version(notebook)}".encode())
         if stamp_on(page) != stamp:
-            _write(course, page, notebook, standing, stamp, len(pages) > 1)
+            write_page(page, feedback_page(course, grade, page.stem), stamp)
     for page in set(folder.glob("*.html")) - set(pages):
         if stamp_on(page):  # Ours, of a notebook that has been renamed or removed. Its score is an old one.
             page.unlink()
     return pages
 
 
-def _write(
-    course: Course, page: Path, notebook: Path, standing: StudentGrade, stamp: str, several: bool
-) -> None:
-    name, sections = page.stem, []
-    if standing.run and standing.status != "unreadable":
-        is_shown = notebook.is_file() and not standing.hand_in.problem
-        cells = json.loads(notebook.read_bytes())["cells"] if is_shown else []
-        sections = outline(cells, name, standing, notebook.parent, _private_regions(course))
+def notebooks_of(grade: StudentGrade) -> list[str]:
+    return sorted({name for name, _ in grade.scores} | grade.hand_in.notebooks.keys())
+
+
+def feedback_page(course: Course, grade: StudentGrade, notebook: str) -> bytes:
+    sections: list[Section] = []
+    side, cells = TeachersSide(), []
+    if grade.run and grade.status != "unreadable":
+        side = _teachers_side(course, grade.assignment, grade.run.source)
+        if not grade.hand_in.problem:
+            cells = screened(graded_cells(course, grade, notebook), side.secrets)
+        sections = outline(cells, notebook, grade, FilesBeside(course, grade), side)
     exercises = [section for section in sections if isinstance(section, Exercise)]
-    filled = fill_page(
+    own = "".join("".join(cell["source"]) for cell in cells if role_of(cell).get("solution"))
+    verdicts = [verdict for exercise in exercises for verdict in exercise.verdicts]
+    return fill_page(
         "feedback.html",
-        notebook=name,
-        is_one_of_several=several,
-        standing=standing,
-        handed_in=standing.hand_in.time and clock(standing.hand_in.time, course.settings.time_zone),
+        notebook=notebook,
+        is_one_of_several=len(notebooks_of(grade)) > 1,
+        grade=grade,
+        settings=course.settings,
         sections=sections,
         exercises=exercises,
-        tally=_tally(
-            [each for exercise in exercises for each in exercise.verdicts], standing.penalties.get(name, 0)
-        ),
-        notes=[note.text for note in standing.notes if not note.private],
-        percent_per_day=course.settings.late_percent_per_day if standing.penalties else 0,
+        tally=_points(verdicts, grade.penalties.get(notebook, 0)),
+        notes=[note.text for note in grade.notes if not note.private],
+        screened=lambda text: screened_text(text, side.secrets, own),
     )
-    write_page(page, filled, stamp)
 
 
-def _tally(verdicts: Sequence[Verdict], penalty: float) -> Tally:
-    counted = [each for each in verdicts if not each.score.question.is_extra]
-    earned = sum(each.points or 0 for each in verdicts)
-    return Tally(
+def _points(verdicts: Sequence[Verdict], penalty: float) -> NotebookPoints:
+    counted = [verdict for verdict in verdicts if not verdict.score.question.is_extra]
+    earned = sum(verdict.points or 0 for verdict in verdicts)
+    return NotebookPoints(
         earned=max(earned - penalty, min(earned, 0)),
-        possible=sum(each.score.question.points for each in counted),
-        extra=earned - sum((each.points or 0) - each.extra for each in counted),
+        possible=sum(verdict.score.question.points for verdict in counted),
+        extra=earned - sum((verdict.points or 0) - verdict.extra for verdict in counted),
         penalty=min(penalty, max(earned, 0)),
-        unmarked=sum(each.score.question.points for each in verdicts if each.points is None),
-        is_begun=any(each.points is not None for each in verdicts),
+        unmarked=sum(verdict.score.question.points for verdict in verdicts if verdict.points is None),
+        is_begun=any(verdict.points is not None for verdict in verdicts),
     )
 
 
-def _private_regions(course: Course) -> re.Pattern[str]:
-    """Grading puts hidden tests and mark schemes back into the notebook, between the course's delimiters."""
-
-    def region(step: type[ClearHiddenTests | ClearMarkScheme], kind: str) -> str:
-        names = (f"begin_{kind}_delimeter", f"end_{kind}_delimeter")  # nbgrader's spelling.
-        begin, end = (
-            re.escape(course.config[step.__name__].get(name, getattr(step, name).default_value))
-            for name in names
-        )
-        return rf"^[^\n]*{begin}.*?(?:{end}[^\n]*|\Z)"
-
-    either = f"{region(ClearHiddenTests, 'test')}|{region(ClearMarkScheme, 'mark_scheme')}"
-    return re.compile(either, re.MULTILINE | re.DOTALL)
+def _teachers_side(course: Course, assignment: str, digest: str) -> TeachersSide:
+    """Reading the source takes far longer than writing a page."""
+    key, version = (course.root, assignment), (digest, _figures_version(course, assignment))
+    if key not in _sides or _sides[key][0] != version:
+        side = TeachersSide()
+        if assignment in course.assignments():
+            side = TeachersSide.of(load_source(course, assignment), kept_figures(course, assignment))
+        _sides[key] = version, side
+    return _sides[key][1]
 
 
-def _version(file: Path) -> tuple[int, int] | None:
-    try:
-        status = file.stat()
-    except FileNotFoundError:
-        return None
-    return status.st_mtime_ns, status.st_size
+def _figures_version(course: Course, assignment: str) -> int:
+    file = figures_file(course, assignment)
+    return file.stat().st_mtime_ns if file.exists() else 0
 
 
 @cache
 def _own_version() -> str:
     here = Path(__file__).parent
-    files = sorted([*here.glob("*.py"), *here.glob("templates/*")])
+    files = sorted([*here.glob("*.py"), *here.glob("templates/*"), *here.parent.glob("locale/*/*/*.mo")])
     return sha256(b"".join(file.read_bytes() for file in files))

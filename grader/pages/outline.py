@@ -1,23 +1,46 @@
 """Arranges a graded notebook for its author: answers beside their verdicts, and the chapter folded away."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import ClassVar, Self
 
 from markupsafe import Markup
 
+from grader.course.gate.secrets import Secret, secrets_of
+from grader.course.release import AssignmentSource
+from grader.engine.results import Cell
+from grader.messages import tr
 from grader.notebook.markup import alt_texts, is_live, our_metadata, typed_source
+from grader.pages.figures import Drawn, figures_asked_about, key_of
 from grader.pages.rendering import Files, comment_html, output_html, picture_html, source_html
+from grader.pages.stored import RawCell, id_of, role_of
 from grader.pages.verdicts import Verdict, exercise_name
 from grader.record.grades import StudentGrade
 
 _HEADING = re.compile(r"<h[1-4]>(.*?)</h[1-4]>", re.DOTALL)
-_SHORTEST_SECRET = 12  # A shorter line, such as `else:`, gives nothing away and turns up by chance.
 _NO_RESPONSE = "No response."  # nbgrader's own comment on an untouched answer, not a marker's.
 
-RawCell = Mapping[str, Any]
+
+@dataclass(frozen=True)
+class TeachersSide:
+    """What all the pages of an assignment take from its source."""
+
+    released: Mapping[Cell, str] = field(default_factory=dict)  # Each cell's text, without hidden parts.
+    secrets: Sequence[Secret] = ()
+    asked_about: Mapping[Cell, RawCell] = field(default_factory=dict)  # A question's demonstration, run.
+
+    @classmethod
+    def of(cls, source: AssignmentSource, drawn: Drawn) -> Self:
+        released, asked_about = {}, {}
+        for name, notebook in source.notebooks.items():
+            released |= {(name, id_of(cell)): cell.source for cell in notebook.cells}
+            cells = {key_of(cell): cell for cell in notebook.cells}
+            for grade_id, key in figures_asked_about(notebook.cells):
+                asked_about[name, grade_id] = {**cells[key], "outputs": drawn.get(key, ())}
+        return cls(released, secrets_of(source), asked_about)
 
 
 @dataclass(frozen=True)
@@ -32,12 +55,13 @@ class Exercise:
     name: str
     prompt: Markup = Markup()
     work: list[Markup] = field(default_factory=list)
+    figures: list[Markup] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Passage:
+class GivenCells:
     """Cells of the chapter itself, with the plots that they drew."""
 
     kind: ClassVar[str] = "passage"
@@ -55,28 +79,39 @@ class Addition:
     work: list[Markup]
 
 
-Section = Exercise | Passage | Addition
+Section = Exercise | GivenCells | Addition
 
 
 def outline(
-    cells: Sequence[RawCell], notebook: str, standing: StudentGrade, files: Files, private: re.Pattern[str]
+    cells: Sequence[RawCell], notebook: str, grade: StudentGrade, files: Files, side: TeachersSide
 ) -> list[Section]:
-    """`private` matches the regions that only the teacher may see. Every score and comment gets a place."""
-    scores = {grade_id: score for (name, grade_id), score in standing.scores.items() if name == notebook}
-    doubted = {reason.cell for reason in standing.reasons}
-    given = [typed_source(cell) for cell in cells if not _role(cell).get("solution")]
-    secrets = frozenset(line for source in given for line in _parted(source, private)[1])
+    """Arrange cells that have passed the gate. Every score and comment gets a place."""
+    scores = {grade_id: score for (name, grade_id), score in grade.scores.items() if name == notebook}
+    doubted = {reason.cell for reason in grade.reasons}
+    asked_about = {key_of(demo) for demo in side.asked_about.values()}
+    own_figures: dict[str, list[Markup]] = defaultdict(list)
 
     def text(cell: RawCell) -> Markup:
-        return source_html(cell, _parted(typed_source(cell), private)[0], files)
+        """Stock nbgrader puts hidden tests and mark schemes back into the teacher's cells."""
+        is_teachers = id_of(cell) and not role_of(cell).get("solution")
+        source = side.released.get((notebook, id_of(cell)), "") if is_teachers else typed_source(cell)
+        return source_html(cell, source, files)
 
     def outputs(cell: RawCell) -> list[tuple[Markup, bool]]:
         alts = alt_texts(cell)
         pictures = [(output, picture_html(output, alts)) for output in cell.get("outputs", [])]
-        return [(plot or output_html(output, secrets, files), bool(plot)) for output, plot in pictures]
+        return [(plot or output_html(output, files), bool(plot)) for output, plot in pictures]
 
     def work(cell: RawCell) -> list[Markup]:
         return [text(cell), *(shown for shown, _ in outputs(cell))]
+
+    def figures_of(demo: RawCell) -> list[Markup]:
+        """The student's own, or else the solution's, or else the author's words for them."""
+        plots = own_figures[key_of(demo)] or [shown for shown, is_plot in outputs(demo) if is_plot]
+        words = tr(
+            "Your file has no copy of the figure. It shows this: {figure}", figure=" ".join(alt_texts(demo))
+        )
+        return plots or [Markup('<p class="faint">{}</p>').format(words)]
 
     def place(grade_id: str, exercise: Exercise) -> None:
         if score := scores.pop(grade_id, None):
@@ -88,15 +123,17 @@ def outline(
     sections: list[Section] = []
     answers: dict[str, Exercise] = {}
     latest: Exercise | None = None
-    prompt: Passage | None = None  # The passage whose last part is prose that no exercise has taken.
+    prompt: GivenCells | None = None  # The passage whose last part is prose that no exercise has taken.
     for cell in cells:
-        role = _role(cell)
+        role = role_of(cell)
         grade_id = role.get("grade_id", "")
         if role.get("solution") or role.get("task"):
             if role.get("task"):
                 exercise = Exercise(grade_id, text(cell))
             else:
                 exercise = Exercise(grade_id, prompt.parts.pop() if prompt else Markup(), work(cell))
+            if demo := side.asked_about.get((notebook, grade_id)):
+                exercise.figures.extend(figures_of(demo))
             place(grade_id, exercise)
             sections.append(exercise)
             answers[grade_id], latest, prompt = exercise, None if exercise.verdicts else exercise, None
@@ -110,27 +147,19 @@ def outline(
             if typed_source(cell).strip():
                 sections.append(Addition(work(cell)))
         elif not is_live(cell):
-            if not (sections and isinstance(passage := sections[-1], Passage)):
-                sections.append(passage := Passage())
+            if not (sections and isinstance(passage := sections[-1], GivenCells)):
+                sections.append(passage := GivenCells())
             passage.parts.append(text(cell))
             for shown, is_plot in outputs(cell):
-                (passage.plots if is_plot else passage.parts).append(shown)
+                if is_plot and key_of(cell) in asked_about:
+                    own_figures[key_of(cell)].append(shown)
+                else:
+                    (passage.plots if is_plot else passage.parts).append(shown)
             prompt = passage if cell["cell_type"] == "markdown" else None
     for grade_id in list(scores):
         place(grade_id, exercise := Exercise(exercise_name(grade_id)))
         sections += [exercise] if exercise.verdicts or exercise.remarks else []
-    return [section for section in sections if not isinstance(section, Passage) or section.parts]
-
-
-def _role(cell: RawCell) -> Mapping[str, Any]:
-    return cell.get("metadata", {}).get("nbgrader", {})
-
-
-@lru_cache(maxsize=1024)  # Most cells are the same for the whole class.
-def _parted(source: str, private: re.Pattern[str]) -> tuple[str, tuple[str, ...]]:
-    """What the student may see of a cell, and the telling lines of the rest."""
-    lines = (line.strip() for region in private.findall(source) for line in region.splitlines()[1:-1])
-    return private.sub("", source), tuple(line for line in lines if len(line) >= _SHORTEST_SECRET)
+    return [section for section in sections if not isinstance(section, GivenCells) or section.parts]
 
 
 @lru_cache(maxsize=1024)

@@ -83,11 +83,9 @@ class _CommentRenderer(_MathsRenderer):
         return super().inline_math(re.sub(r"(?<!\\)%", r"\\%", body))
 
 
-def cell_html(cell: Mapping[str, Any], files: Files, secrets: frozenset[str] = frozenset()) -> Markup:
-    """One cell as its author saw it, with its outputs. An output that quotes one of `secrets` is left out."""
-    outputs = [
-        picture_html(output) or output_html(output, secrets, files) for output in cell.get("outputs", [])
-    ]
+def cell_html(cell: Mapping[str, Any], files: Files) -> Markup:
+    """One cell as its author saw it, with its outputs."""
+    outputs = [picture_html(output) or output_html(output, files) for output in cell.get("outputs", [])]
     return source_html(cell, typed_source(cell), files) + Markup().join(outputs)
 
 
@@ -126,8 +124,8 @@ def picture_html(output: Mapping[str, Any], alts: Iterator[str] | None = None) -
     return Markup(f'<img class="plot" alt="{html.escape(alt)}" src="data:{mime};base64,{content}">')
 
 
-def output_html(output: Mapping[str, Any], secrets: frozenset[str], files: Files) -> Markup:
-    """An output that quotes one of `secrets` is left out. So is a traceback, which may run through a test."""
+def output_html(output: Mapping[str, Any], files: Files) -> Markup:
+    """An output that is no picture. A traceback is left out, since it may run through a test."""
     data = part(output, "data")
     if output.get("output_type") == "error":
         text = f"{text_in(output.get('ename'))}: {text_in(output.get('evalue'))}"
@@ -138,9 +136,6 @@ def output_html(output: Mapping[str, Any], secrets: frozenset[str], files: Files
         text_in(data.get("text/markdown") or data.get("text/latex")),
     )
     text = strip_ansi(text).rstrip()
-    everything = html.unescape(f"{text} {table} {prose}").replace("\\'", "'")
-    if any(secret in everything for secret in secrets):
-        return plain_html("[This output quotes a hidden test, so it is left out.]")
     if table:
         return _with_pictures(cleaned(table), files)
     if prose:

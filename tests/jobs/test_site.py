@@ -62,7 +62,7 @@ def parsed(file):
 
 def test_the_site_shows_the_figures_of_right_answers_but_not_the_answers(site):
     folder, warnings = site
-    assert "cell 4, is shown without its output. TypeError" in warnings
+    assert "cell 4, is shown without its output: TypeError" in warnings
     assert '<a href="halves.html">Halves &amp; &lt;b&gt;' in (folder / "index.html").read_text("utf-8")
     page = (folder / "halves.html").read_text("utf-8")
     assert "half is 42.0" in page and "data:image/svg+xml" in page and "<mfrac>" in page

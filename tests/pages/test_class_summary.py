@@ -43,22 +43,26 @@ def test_wrong_and_not_attempted_are_counted_apart_and_outdated_work_not_at_all(
     assert g.pass_rate == 1 / 3
 
 
-def test_misconceptions_count_students_and_come_commonest_first():
-    found = summarise(CLASS, QUESTIONS).misconceptions
-    said = [(each.explanation, ids(each.students), each.exercises) for each in found]
-    assert said == [("About axis.", "bc", ["g", "f"]), ("About sign.", "a", ["f"])]
+def test_what_to_teach_again_ranks_by_points_lost_whether_or_not_a_mistake_is_named():
+    blanks = [entry(student, "not attempted", "right") for student in "de"]
+    found = summarise([*CLASS, *blanks], QUESTIONS).losses
+    assert [(loss.explanation, ids(loss.students), loss.points) for loss in found] == [
+        ("Not attempted.", "cde", 3),
+        ("About axis.", "bc", 3),
+        ("About sign.", "a", 1),
+    ]
 
 
 def test_syntax_errors_and_timeouts_are_counted_by_student():
     summary = summarise(
         [entry("a", "syntax-error", "syntax-error"), entry("b", "timeout", "right")], QUESTIONS
     )
-    assert (ids(summary.syntax_errors), ids(summary.timeouts), summary.misconceptions) == ("a", "b", [])
+    assert (ids(summary.syntax_errors), ids(summary.timeouts)) == ("a", "b")
 
 
 def test_a_markers_full_marks_overrule_the_check():
     summary = summarise([entry("a", "sign", "right", by_hand=1)], QUESTIONS)
-    assert summary.misconceptions == [] and [tally.pass_rate for tally in summary.tallies] == [1, 1]
+    assert summary.losses == [] and [tally.pass_rate for tally in summary.tallies] == [1, 1]
 
 
 def test_spread_never_counts_unmarked_or_unreadable_work_as_zero():

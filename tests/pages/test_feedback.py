@@ -1,23 +1,28 @@
 import json
 import os
+from base64 import b64decode
 from dataclasses import replace
 from datetime import datetime
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbformat import v4
 
 from grader.course.folder import CONFIG_FILE, open_course
+from grader.course.release import load_source
 from grader.engine.results import CellResult
 from grader.messages import Message
 from grader.notebook.notes import Note
 from grader.notebook.sanitise import sanitise
 from grader.pages.feedback import write_feedback
+from grader.pages.figures import draw_figures
 from grader.record.facts import Comment, Flag, HandIn, Mark, Question, RubricItem, Run
 from grader.record.grades import Terms, derive
 from grader.record.lateness import Policy
+from grader.record.views import store_of
 
-HIDDEN = "assert double(123456) == 246912"
+HIDDEN = "assert double(123456) == 246912, 'a large number'"
 TEST = f"assert double(1) == 2\n### BEGIN HIDDEN TESTS\n{HIDDEN}\n### END HIDDEN TESTS"
 CODE, TESTED, WHY = ("p1", "double"), ("p1", "test_double"), ("p1", "why")
 QUESTIONS = (Question(CODE, "code"), Question(TESTED, "test", 3), Question(WHY, "written", 2))
@@ -31,6 +36,7 @@ TERMS = Terms("hw", "source", QUESTIONS, None, "", Policy(10), RUBRIC, frozenset
 HAND_IN = HandIn(
     student="s1", key="k", intake=1, by_hand=False, notebooks={"p1": "ab12" * 16}, name="lms name"
 )
+GRADED = {}  # What `store` put there last.
 WRONG = CellResult(*TESTED, "wrong", 0, 3, (Message.of("You returned <b>1</b>; expected 2."),))
 NOTES = (
     Note("Two copies of <i>double</i>: graded the later one."),
@@ -48,6 +54,7 @@ def standing(*more, terms=TERMS, hand_in=HAND_IN, cells=(WRONG,), student="s1", 
         cells=cells,
         notes=NOTES,
         answers=answers,
+        notebooks=dict(GRADED),
     )
     facts = [replace(fact, id=number) for number, fact in enumerate([hand_in, run, *more], 1)]
     return derive(terms, student, facts, **named)
@@ -84,10 +91,9 @@ def course(tmp_path):
     return course
 
 
-def store(course, cells, prepare=sanitise, student="s1"):
-    course.autograded(student, "hw").mkdir(parents=True, exist_ok=True)
+def store(course, cells, prepare=sanitise):
     notebook = prepare(v4.new_notebook(cells=cells))
-    (course.autograded(student, "hw") / "p1.ipynb").write_text(json.dumps(notebook), "utf-8")
+    GRADED["p1"] = store_of(course).put(json.dumps(notebook).encode())
 
 
 def page_of(course, *facts, **changes):
@@ -174,8 +180,8 @@ def test_extra_credit_is_explained(course):
     terms = replace(TERMS, questions=(QUESTIONS[0], replace(QUESTIONS[1], is_extra=True), QUESTIONS[2]))
     page = page_of(course, mark(2, extra=0.5), terms=terms, cells=(CellResult(*TESTED, "right", 3, 3),))
     assert page.select_one(".total").text == "5.5 of 2"
-    assert "includes 3.5 points of extra credit" in page.find(id="extra").text
-    assert "0.5 points of extra credit from your marker" in page.find(id="score-why").text
+    assert "includes extra credit of 3.5" in page.find(id="extra").text
+    assert "extra credit of 0.5 from your marker" in page.find(id="score-why").text
     assert "extra credit" in page.select_one(".scores li").text
 
 
@@ -184,11 +190,10 @@ def test_late_penalty_is_taken_off_with_its_reason(course):
     page = page_of(course, mark(2), terms=terms, hand_in=hand_in)
     assert page.select_one(".total").text == "1 of 5"
     late = words(page.find(id="late"))
-    assert all(said in late for said in ("due 2030-01-01", "2 days late", "costs 10%", "2 − 1 = 1"))
+    assert all(said in late for said in ("due 2030-01-01", "2 days late", "2 − 1 = 1"))
 
 
 def test_each_member_of_a_group_has_a_page_in_their_own_name(course):
-    store(course, homework(), student="s2")
     page = page_of(course, mark(2), student="s2", name="Sample Two", group="Red")
     assert "Sample Two (s2)" in page.header.text and "Group Red" in page.text and "return x" in page.text
 
@@ -240,26 +245,60 @@ def test_unreadable_file_gets_its_cause_and_no_score(course):
     assert page.select_one(".total").text == "No grade yet" and "so far" not in page.text
 
 
+def write_source(course, *cells):
+    """The cells of `homework` have too little metadata for a release."""
+    for cell in cells:
+        if given := cell.metadata.get("nbgrader"):
+            unset = dict.fromkeys(("grade", "solution", "locked", "task"), False)
+            points = {"points": 1} if given.get("grade") or given.get("task") else {}
+            cell.metadata.nbgrader = {"schema_version": 3, **unset, **given, **points}
+    course.source("hw").mkdir(parents=True)
+    kernel = {"kernelspec": {"name": "python3", "language": "python", "display_name": "Python 3"}}
+    nbformat.write(v4.new_notebook(cells=list(cells), metadata=kernel), course.source("hw") / "p1.ipynb")
+
+
+def test_question_shows_the_figure_that_it_is_about_even_if_the_student_never_drew_it(course):
+    def cells(*outputs):
+        code = "from IPython.display import SVG\nSVG('<svg>theirs</svg>')"
+        demo = v4.new_code_cell(code, metadata={"tags": ["demo"], "alt": "Three curves."}, outputs=[*outputs])
+        return [demo, v4.new_markdown_cell("Which curve?"), homework()[-1]]
+
+    def figure():
+        return page_of(course).select_one(".exercise .plots")
+
+    write_source(course, *cells())
+    store(course, cells())
+    assert "Three curves." in figure().text
+    draw_figures(course, load_source(course, "hw"))
+    assert b"theirs" in b64decode(figure().img["src"].partition(",")[2])
+    store(course, cells(v4.new_output("display_data", {"image/png": "AAAA"})))
+    assert [img["src"] for img in figure()("img")] == ["data:image/png;base64,AAAA"]
+
+
 def test_hidden_tests_and_mark_schemes_do_not_show(course):
     spying = [
         v4.new_output("stream", text=repr(["", TEST])),
         v4.new_output("display_data", {"text/html": f"<p>{HIDDEN}</p>"}),
         v4.new_output("error", ename="ValueError", evalue="mine", traceback=[f"---> 3 {HIDDEN}"]),
+        v4.new_output("error", ename="KeyError", evalue="also mine", traceback=[]),
     ]
     task = "Draw it.\n=== RUBRIC ===\nOne point for 246912.\n=== END MARK SCHEME ===\nNeatly."
     more = [
         v4.new_code_cell("print(In)", outputs=spying, metadata={"grader": 5}),
         v4.new_markdown_cell(task, metadata={**role("draw", "task", "locked"), "grader": {"added": True}}),
     ]
+    drawing = v4.new_markdown_cell(task, metadata=role("draw", "task", "locked"))
+    write_source(course, v4.new_code_cell(TEST, metadata=role("test_double", "grade", "locked")), drawing)
     store(course, homework(more=more), prepare=lambda notebook: notebook)
     page = page_of(course)
     assert "246912" not in str(page)
-    assert "ValueError: mine" in page.text and "Draw it." in page.text and "Neatly." in page.text
+    assert "KeyError: also mine" in page.text and "Draw it." in page.text and "Neatly." in page.text
 
 
 def test_pictures_are_embedded_and_only_from_the_notebooks_folder(course):
-    (course.autograded("s1", "hw") / "my plot.png").write_bytes(b"own")
-    (course.autograded("s1", "hw").parent / "other.png").write_bytes(b"other")
+    hand_in = replace(HAND_IN, files={"my plot.png": store_of(course).put(b"own")})
+    course.release("hw").mkdir(parents=True)
+    (course.release("hw").parent / "other.png").write_bytes(b"other")
     svg = v4.new_output("display_data", {"image/svg+xml": "<svg/>"})
     cells = homework(
         "![](my%20plot.png) ![](../other.png) ![](https://example.invalid/a.png) ![](attachment:a.png)",
@@ -267,7 +306,7 @@ def test_pictures_are_embedded_and_only_from_the_notebooks_folder(course):
     )
     cells[4].attachments = {"a.png": {"image/png": "AAAA"}}
     store(course, cells)
-    page = page_of(course)
+    page = page_of(course, hand_in=hand_in)
     assert [img["src"] for img in page("img")] == [
         "data:image/png;base64,b3du",
         "data:image/png;base64,AAAA",

@@ -98,6 +98,6 @@ def test_report_shows_the_class_and_runs_no_script(graded, grader, page):
     page.goto((graded.root / "reports" / f"{CHAPTER}.html").as_uri())
     assert_nothing_ran(page)
     assert page.locator(".histogram").bounding_box()["width"] > 500
-    assert re.match(r"1 \(33%\).*bias.*linreg", page.locator(".mistakes li").first.inner_text(), re.DOTALL)
+    assert re.search(r"linreg.*bias.*1 student", page.locator(".mistakes").first.inner_text())
     assert re.search(r"cut\s+unreadable\s+\S", page.locator("#review + dl").inner_text())
     assert page.locator("#missing + ul").inner_text() == f"Sample <script>{RUN}</script> (absent)"

@@ -65,7 +65,7 @@ def test_unusual_code_is_found_under_other_names_order_and_layout(size):
     (pair,) = rank_pairs([*classmates(size), work("b", DISGUISED), work("a", ODD)])
     assert pair.students == ("a", "b")
     assert pair.evidence[0].startswith("`total`: the same code but for names")
-    assert f"nobody else among {size + 2}" in pair.evidence[0]
+    assert f"Nobody else among {size + 2}" in pair.evidence[0]
     (passage,) = pair.passages
     assert passage.texts == (ODD, DISGUISED) and 5 in passage.lines[0] and not {1, 3} & passage.lines[1]
 
@@ -121,7 +121,7 @@ def test_an_id_tells_only_if_it_was_drawn_at_random_and_few_have_it(cell_id, hol
     works[:holders] = [replace(each, ids={cell_id: Text("", True)}) for each in works[:holders]]
     found = rank_pairs(works)
     assert len(found) == pairs and all(
-        cell_id in pair.evidence[0] and WEAK not in pair.evidence for pair in found
+        cell_id in pair.evidence[0] and str(WEAK) not in pair.evidence for pair in found
     )
 
 
@@ -129,7 +129,7 @@ def test_weak_pairs_are_few_and_say_so():
     code = "def total(xs):\n" + "".join(f"    xs = way{step}_N(xs, {step}.N)[N]\n" for step in range(4))
     twins = [work(f"{n}{side}", code.replace("N", str(n))) for n in range(8) for side in "ab"]
     pairs = rank_pairs([*classmates(), *twins])
-    assert len(pairs) == 3 and all(pair.evidence[-1] == WEAK for pair in pairs)
+    assert len(pairs) == 3 and all(pair.evidence[-1] == str(WEAK) for pair in pairs)
 
 
 def test_equal_code_counts_by_how_few_of_those_who_answered_have_it():
@@ -160,7 +160,7 @@ def test_an_exact_copy_is_called_so_in_a_class_of_any_size(copies, others):
     assert [pair.students for pair in pairs] == list(combinations("abc"[:copies], 2))
     for pair in pairs:
         assert pair.evidence[0] == "Their answers are the same, letter for letter."
-        assert not {WEAK, UNSURE} & set(pair.evidence)
+        assert not {str(WEAK), str(UNSURE)} & set(pair.evidence)
         assert [passage.texts for passage in pair.passages] == [(ODD, ODD), (ESSAY, ESSAY)]
 
 
@@ -173,12 +173,12 @@ def test_an_exact_copy_with_one_answer_changed_names_it():
 def test_equal_answers_are_no_exact_copy_if_they_are_short_or_given_or_usual():
     assert listed([work("a", prose="It rounds."), work("b", prose="It rounds.")]) == []
     assert listed([work("a", ODD, ESSAY), work("b", ODD, ESSAY)], [Text(ODD, True), Text(ESSAY, False)]) == []
-    assert listed([work(f"s{n}", ODD, ESSAY) for n in range(30)]) == []
+    assert listed([work(f"s{n}", ODD, ESSAY[:80]) for n in range(30)]) == []
 
 
 def test_a_small_class_makes_a_pair_unsure_and_not_weak():
     (pair,) = rank_pairs([*classmates(2), work("a", ODD), work("b", DISGUISED)])
-    assert pair.evidence[-1] == UNSURE
+    assert pair.evidence[-1] == str(UNSURE)
 
 
 def test_members_of_one_group_are_no_pair():
@@ -210,3 +210,28 @@ def test_work_is_read_with_the_ids_that_were_handed_in():
     assert found.answers == {"total": Text(ODD, True)} and found.mistakes == {"total": "slip"}
     assert found.added == (Text("print(total([1]))", True),)
     assert set(found.ids) == {"retyped1a", "9f3c2b7e", "0a1b2c3d", "inColab9x"}
+
+
+@pytest.mark.parametrize(("others", "copies"), [(0, 2), (10, 2), (40, 4), (40, 12)])
+def test_everyone_with_the_same_essay_is_listed_and_it_is_never_called_chance(others, copies):
+    twins = [work(f"t{n:02}", USUAL[n % 2], ESSAY.upper() if n else ESSAY) for n in range(copies)]
+    pairs = rank_pairs([*classmates(others), *twins])
+    assert {student for pair in pairs for student in pair.students} == {twin.student for twin in twins}
+    assert all(pair.doubt is None and "the same 34 words" in " ".join(pair.evidence) for pair in pairs)
+
+
+def test_every_pair_with_one_equal_sentence_is_listed_however_many_there_are():
+    sentences = [f"The sum of {n} small terms is lost beside one large term, as I see it." for n in range(8)]
+    twins = [work(f"{side}{n}", prose=text) for n, text in enumerate(sentences) for side in "ab"]
+    assert {(f"a{n}", f"b{n}") for n in range(8)} <= set(listed([*classmates(4), *twins]))
+
+
+def test_neither_an_option_nor_the_solution_is_highlighted_as_unusual():
+    def with_choice(student, option, code, prose):
+        answers = {"pick": Text(f'pick = "{option}"  # mine', True), "total": Text(code, True)}
+        return Work(student, answers | {"why": Text(prose, False)})
+
+    works = [with_choice(f"s{n}", "A", USUAL[0], f"Rounded {n} times.") for n in range(10)]
+    works += [with_choice(name, "C", ODD, ESSAY) for name in "ab"]
+    (pair,) = rank_pairs(works, solved=[Text(ODD, True)])
+    assert [passage.title for passage in pair.passages if any(passage.lines)] == ["why"]

@@ -10,12 +10,12 @@ from grader.course.folder import Busy
 from grader.desk.access import teacher_only, the_desk
 from grader.desk.differences import comparisons
 from grader.desk.marks import Stale
-from grader.desk.notebooks import stored
 from grader.desk.queues import ClassWork
 from grader.desk.views.downloads import attachment, plain_name
 from grader.desk.views.finding import standing_at
 from grader.errors import UsageError
 from grader.files import sha256
+from grader.pages.stored import stored
 from grader.pages.story import tell
 from grader.record import folders
 from grader.record.facts import GROUP, Chosen, Fact, Flag, HandIn, Settled

@@ -1,17 +1,21 @@
 """What two students share, in sentences that a person can check against the passages."""
 
+import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
+from grader.messages import tr, trn
 from grader.pages.similarity.rarity import Census, Mistake, few
 from grader.pages.similarity.traits import LONGEST_PHRASE, WORD, Places, stem, traits_of
+from grader.pages.similarity.verbatim import SameEssay
 from grader.pages.similarity.work import Passage, Text, Work
 
 ADDED = "Cells that they added"  # Compared as one more question.
 
 _FEWEST_TRAITS = 4  # Fewer rare ones than this turn up by chance.
 _QUOTED_WORDS = 14
+_OPTION = re.compile(r"""\s*\w+ *= *("[^"\n]{0,40}"|'[^'\n]{0,40}'|[-\w.]+)\s*""")
 
 
 @dataclass(frozen=True)
@@ -23,9 +27,12 @@ class _Finding:
 
 
 def texts_of(work: Work, question: str) -> tuple[Text, ...]:
+    """What can be evidence. A chosen option, right or wrong, is one of a few, and so never is."""
     if question == ADDED:
         return work.added
-    return (work.answers[question],) if question in work.answers else ()
+    text = work.answers.get(question)
+    is_option = text and text.is_code and _OPTION.fullmatch(re.sub("#.*", "", text.source))
+    return (text,) if text and not is_option else ()
 
 
 def explain(
@@ -35,6 +42,7 @@ def explain(
     ids: Mapping[str, int],
     known: Set[Hashable],
     verbatim: Sequence[str],
+    essays: Sequence[SameEssay],
 ) -> tuple[tuple[str, ...], tuple[Passage, ...]]:
     """`ids` says how many students have each telling cell id, and `known` is what the release holds.
 
@@ -42,15 +50,21 @@ def explain(
     """
     size = censuses[ADDED].size
     findings = [*_same_text(one, other, verbatim), *_same_ids(one, other, ids, size)]
+    findings += [_same_essay(one, other, essay, size) for essay in essays]
     usual: list[_Finding] = []
     for question, census in censuses.items():
         for texts in _matched(texts_of(one, question), texts_of(other, question), census):
-            for finding in _in_answer(question, texts, census, known):
-                (findings if finding.others <= max(few(size), size // 20) else usual).append(finding)
+            is_told = any(essay.question == question for essay in essays)
+            for finding in () if is_told else _in_answer(question, texts, census, known):
+                if finding.others <= max(few(size), size // 20):
+                    findings.append(finding)
+                else:
+                    usual.append(replace(finding, passage=_passage(question, texts, set())))
             mistake = one.mistakes.get(question)
             if mistake and mistake == other.mistakes.get(question):
                 others = census.others_with([Mistake(mistake)])
-                sentence = f"`{question}`: the same mistake ({mistake.rstrip('.')}); {_others(others, size)}."
+                said = tr("`{question}`: the same mistake ({mistake}).", question=question, mistake=mistake)
+                sentence = f"{said} {_others(others, size)}"
                 if others <= max(few(size), size // 20):
                     findings.append(_Finding(sentence, others, 0, _passage(question, texts, set())))
     findings.sort(key=lambda finding: (finding.others, -finding.amount))
@@ -61,7 +75,11 @@ def explain(
         titles = ", ".join(dict.fromkeys(f"`{finding.passage.title}`" for finding in usual))
         fewest = min(finding.others for finding in usual)
         sentences.append(
-            f"The same code in {titles}, which alone says little: {fewest} or more others have each."
+            tr(
+                "The same code in {questions}, which alone says little: {count} or more others have each.",
+                questions=titles,
+                count=fewest,
+            )
         )
     passages: dict[tuple[str, tuple[str, str]], Passage] = {}
     for finding in [*findings, *usual]:
@@ -77,10 +95,20 @@ def _same_text(one: Work, other: Work, questions: Sequence[str]) -> Iterator[_Fi
         for question in {**one.answers, **other.answers}
         if _source(one, question) != _source(other, question)
     ]
-    but = f", except {', '.join(f'`{question}`' for question in differing)}" if differing else ""
+    sentence = tr("Their answers are the same, letter for letter.")
+    if differing:
+        names = ", ".join(f"`{question}`" for question in differing)
+        sentence = tr("Their answers are the same, letter for letter, except {questions}.", questions=names)
     for question in questions:
         passage = _passage(question, (one.answers[question], other.answers[question]), set())
-        yield _Finding(f"Their answers are the same, letter for letter{but}.", -1, 0, passage)
+        yield _Finding(sentence, -2, 0, passage)
+
+
+def _same_essay(one: Work, other: Work, essay: SameEssay, size: int) -> _Finding:
+    texts = one.answers[essay.question], other.answers[essay.question]
+    said = tr("`{question}`: the same {count} words.", question=essay.question, count=essay.words)
+    passage = _passage(essay.question, texts, set(traits_of(texts[0]).phrases))
+    return _Finding(f"{said} {_others(essay.holders - 2, size)}", -1, essay.words, passage)
 
 
 def _source(work: Work, question: str) -> str:
@@ -91,13 +119,15 @@ def _same_ids(one: Work, other: Work, ids: Mapping[str, int], size: int) -> Iter
     shared = sorted(one.ids.keys() & other.ids.keys() & ids.keys())
     for cell_id in shared:
         others = min(ids[each] for each in shared) - 2
-        cells = (
-            "A cell that each added has" if len(shared) == 1 else f"{len(shared)} cells that each added have"
+        said = trn(
+            "A cell that each added has the same id in both files (`{id}`). Jupyter draws ids at random, so "
+            "the cell or the whole file was passed on.",
+            "{count} cells that each added have the same id in both files (`{id}`). Jupyter draws ids at "
+            "random, so the cells or the whole file were passed on.",
+            len(shared),
+            id=shared[0],
         )
-        sentence = (
-            f"{cells} the same id in both files (`{shared[0]}`); {_others(others, size)}. Jupyter draws ids "
-            "at random, so the cell or the whole file was passed on."
-        )
+        sentence = f"{said} {_others(others, size)}"
         yield _Finding(sentence, -1, 0, _passage(ADDED, (one.ids[cell_id], other.ids[cell_id]), set()))
 
 
@@ -114,33 +144,40 @@ def _in_answer(
     question: str, texts: tuple[Text, Text], census: Census, known: Set[Hashable]
 ) -> Iterator[_Finding]:
     ours, theirs = map(traits_of, texts)
-    title = question if question == ADDED else f"`{question}`"
 
     def rare_in(left: Places, right: Places) -> set[Hashable]:
         return set(filter(census.is_rare, left.keys() & right.keys()))
 
-    def found(what: str, traits: set[Hashable]) -> _Finding:
+    def found(said: str, traits: set[Hashable]) -> _Finding:
         others = census.others_with(traits)
-        passage = _passage(question, texts, set(filter(census.is_rare, traits)) or traits)
-        return _Finding(f"{title}: {what}; {_others(others, census.size)}.", others, len(traits), passage)
+        passage = _passage(question, texts, set(filter(census.is_rare, traits)))
+        return _Finding(f"{said} {_others(others, census.size)}", others, len(traits), passage)
 
     shapes, rare = ours.shapes.keys() - known, rare_in(ours.shapes, theirs.shapes)
     if shapes and shapes == theirs.shapes.keys() - known:
-        is_exact = texts[0].source.strip() == texts[1].source.strip()
-        yield found(
-            "the same code" + ("" if is_exact else " but for names, comments, order or layout"), shapes
-        )
+        if texts[0].source.strip() == texts[1].source.strip():
+            yield found(tr("`{question}`: the same code.", question=question), shapes)
+        else:
+            said = tr(
+                "`{question}`: the same code but for names, comments, order or layout.", question=question
+            )
+            yield found(said, shapes)
     elif len(rare) >= _FEWEST_TRAITS:
         places = [place for shape in rare for place in ours.shapes[shape]]
-        line = texts[0].source.split("\n")[max(sorted(places), key=places.count)]
-        yield found(f"unusual code in common, as in `{line.strip()[:80]}`", rare)
+        line = texts[0].source.split("\n")[max(sorted(places), key=places.count)].strip()[:80]
+        yield found(
+            tr("`{question}`: unusual code in common, as in `{line}`.", question=question, line=line), rare
+        )
     if len(names := rare_in(ours.names, theirs.names)) > 1:
-        yield found(f"the same unusual names ({', '.join(sorted(f'`{name}`' for name in names)[:5])})", names)
+        some = ", ".join(sorted(f"`{name}`" for name in names)[:5])
+        yield found(
+            tr("`{question}`: the same unusual names ({names}).", question=question, names=some), names
+        )
     if len(phrases := rare_in(ours.phrases, theirs.phrases)) >= _FEWEST_TRAITS:
-        yield found(_wording(texts, is_comment=bool(ours.shapes)), phrases)
+        yield found(_wording(question, texts, is_comment=bool(ours.shapes)), phrases)
 
 
-def _wording(texts: tuple[Text, Text], is_comment: bool) -> str:
+def _wording(question: str, texts: tuple[Text, Text], is_comment: bool) -> str:
     sources = [traits_of(text).said for text in texts]
     words = [list(WORD.finditer(source)) for source in sources]
     ours, theirs = ([stem(word[0]) for word in each] for each in words)
@@ -149,21 +186,27 @@ def _wording(texts: tuple[Text, Text], is_comment: bool) -> str:
     quote = " ".join(sources[0][run[0].start() : run[-1].end()].split()) if run else ""
     quote += " …" if longest.size > _QUOTED_WORDS else ""
     if is_comment:
-        return f"the same words in a comment, “{quote}”"
+        return tr("`{question}`: the same words in a comment, “{quote}”.", question=question, quote=quote)
     shorter, longer = sorted((ours, theirs), key=len)
     phrases = {tuple(longer[start : start + LONGEST_PHRASE]) for start in range(len(longer))}
     starts = [
         start for start in range(len(shorter)) if tuple(shorter[start : start + LONGEST_PHRASE]) in phrases
     ]
     covered = {start + step for start in starts for step in range(LONGEST_PHRASE)} & set(range(len(shorter)))
-    return f"{len(covered)} of {len(shorter)} words stand in phrases that both use, such as “{quote}”"
+    return tr(
+        "`{question}`: {count} of {total} words stand in phrases that both use, such as “{quote}”.",
+        question=question,
+        count=len(covered),
+        total=len(shorter),
+        quote=quote,
+    )
 
 
 def _passage(title: str, texts: tuple[Text, Text], traits: set[Hashable]) -> Passage:
     def lines(text: Text) -> frozenset[int]:
         own = traits_of(text)
         places = own.shapes | own.names | own.phrases
-        return frozenset(line for trait in traits for line in places[trait])
+        return frozenset(line for trait in traits for line in places.get(trait, ()))
 
     ours, theirs = texts
     return Passage(title, ours.is_code, (ours.source, theirs.source), (lines(ours), lines(theirs)))
@@ -171,5 +214,7 @@ def _passage(title: str, texts: tuple[Text, Text], traits: set[Hashable]) -> Pas
 
 def _others(count: int, size: int) -> str:
     if not count:
-        return f"nobody else among {size} has this"
-    return f"{count} other{'s' * (count > 1)} among {size} {'have' if count > 1 else 'has'} this too"
+        return tr("Nobody else among {size} has this.", size=size)
+    return trn(
+        "1 other among {size} has this too.", "{count} others among {size} have this too.", count, size=size
+    )

@@ -8,15 +8,15 @@ from itertools import combinations
 
 import numpy as np
 
+from grader.messages import Message
 from grader.pages.similarity.evidence import ADDED, explain, texts_of
 from grader.pages.similarity.rarity import Census, Matrix, Mistake, compare, few
 from grader.pages.similarity.traits import traits_of
-from grader.pages.similarity.verbatim import verbatim_pairs
+from grader.pages.similarity.verbatim import same_essays, verbatim_pairs
 from grader.pages.similarity.work import Pair, Text, Work
 
-MAX_PAIRS = 500
-WEAK = "Weak: this much alone can be chance."
-UNSURE = "Unsure: so few hand-ins cannot show what is usual. Judge from the answers themselves."
+WEAK = Message.of("Weak: this much alone can be chance.")
+UNSURE = Message.of("Unsure: so few hand-ins cannot show what is usual. Judge from the answers themselves.")
 
 _SMALL_CLASS = 20
 _STRONG = 17.0  # Honest pairs in sample classes of 3 to 300 stay below this.
@@ -27,16 +27,20 @@ _PASSED_ON = 25.0  # Jupyter draws an id from billions, and no two type a whole 
 _COUNTED_ID = re.compile(r".{0,7}|[a-zA-Z_-]*\d{0,4}")  # Some tools number cells, or name them.
 
 
-def rank_pairs(works: Sequence[Work], given: Iterable[Text] = ()) -> list[Pair]:
-    """Strongest first. What `given`, the released notebook, already holds is no evidence of anything."""
+def rank_pairs(works: Sequence[Work], given: Iterable[Text] = (), solved: Iterable[Text] = ()) -> list[Pair]:
+    """List the pairs, strongest first. What is in the `given` cells, or in `solved` code, is no evidence."""
     works, given = sorted(works, key=lambda work: work.student), list(given)
     if len(works) < 2:
         return []
-    known = {trait for text in given for trait in traits_of(text).all()}
+    known = {trait for text in (*given, *solved) for trait in traits_of(text).all()}
     strength, censuses = _strengths(works, known)
     ids, verbatim = _holders_of_ids(works), verbatim_pairs(works, given)
     for pair in {pair for holders in ids.values() for pair in combinations(holders, 2)} | verbatim.keys():
         strength[pair] = max(strength[pair], 0) + _PASSED_ON
+    essays = same_essays(works, given)
+    for pair, found in essays.items():
+        if any(essay.is_long for essay in found):
+            strength[pair] = max(strength[pair], 0) + _PASSED_ON
     groups = np.unique([work.group for work in works], return_inverse=True)[1]
     in_group = np.array([bool(work.group) for work in works])
     strength[(groups[:, None] == groups) & in_group] = -np.inf
@@ -44,12 +48,15 @@ def rank_pairs(works: Sequence[Work], given: Iterable[Text] = ()) -> list[Pair]:
     counts = {cell_id: len(holders) for cell_id, holders in ids.items()}
     caveat = WEAK if len(works) >= _SMALL_CLASS else UNSURE
     pairs = []
-    for first, second in _listed(strength):
+    listed = {*_listed(strength), *(pair for pair in essays if np.isfinite(strength[pair]))}
+    for first, second in sorted(listed, key=lambda pair: (-strength[pair].round(2), pair)):
         one, other, odds = works[first], works[second], float(strength[first, second])
-        evidence, passages = explain(one, other, censuses, counts, known, verbatim.get((first, second), ()))
+        equal = verbatim.get((first, second), ()), essays.get((first, second), ())
+        evidence, passages = explain(one, other, censuses, counts, known, *equal)
         if evidence:
-            caveats = () if odds > _strong(len(works)) else (caveat,)
-            pairs.append(Pair((one.student, other.student), round(odds, 1), evidence + caveats, passages))
+            doubt = None if odds > _strong(len(works)) else caveat
+            sentences = (*evidence, str(doubt)) if doubt else evidence
+            pairs.append(Pair((one.student, other.student), round(odds, 1), sentences, passages, doubt))
     return pairs
 
 
@@ -67,7 +74,7 @@ def _listed(strength: Matrix) -> list[tuple[int, int]]:
     size = len(strength)
     rows, columns = np.nonzero(np.triu(strength > max(_chance(size) - 5, _WEAKEST), 1))
     found = strength[rows, columns]
-    room = min(np.count_nonzero(found > _strong(size)) + max(3, size // 15), MAX_PAIRS)
+    room = np.count_nonzero(found > _strong(size)) + max(3, size // 15)
     strongest = np.argsort(-found.round(2), kind="stable")[:room]
     return list(zip(rows[strongest].tolist(), columns[strongest].tolist(), strict=True))
 
@@ -90,7 +97,9 @@ def _strengths(works: Sequence[Work], known: set[Hashable]) -> tuple[Matrix, dic
 
 
 def _traits(work: Work, question: str) -> set[Hashable]:
-    traits = {trait for text in texts_of(work, question) for trait in traits_of(text).all()}
+    if not (texts := texts_of(work, question)):
+        return set()
+    traits = {trait for text in texts for trait in traits_of(text).all()}
     return traits | {Mistake(work.mistakes[question])} if question in work.mistakes else traits
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from grader.course.folder import Course
 from grader.course.release import AssignmentSource, load_source
 from grader.errors import UsageError
+from grader.messages import tr
 from grader.notebook.notes import Unreadable
 from grader.pages.similarity.ranking import rank_pairs
 from grader.pages.similarity.reading import given_texts, read_work
@@ -36,11 +37,15 @@ def pairs_among(course: Course, master: AssignmentSource, standings: Sequence[St
     teams = {members[0].student: members for members in sharing.values()}
     if len(teams) > MAX_HAND_INS:
         raise UsageError(
-            f"There are {len(teams):,} hand-ins, and the search for similar work takes at most "
-            f"{MAX_HAND_INS:,}: comparing each two of so many would take gigabytes of memory."
+            tr(
+                "There are {count:,} hand-ins, and the search for similar work takes at most {most:,}.",
+                count=len(teams),
+                most=MAX_HAND_INS,
+            )
         )
     works = list(_works(course, master, [members[0] for members in teams.values()]))
-    return [_with_groups(pair, teams) for pair in rank_pairs(works, given_texts(master.notebooks))]
+    solved = [text for text in given_texts(master.solutions) if text.is_code]
+    return [_with_groups(pair, teams) for pair in rank_pairs(works, given_texts(master.notebooks), solved)]
 
 
 def _works(course: Course, master: AssignmentSource, standings: Sequence[StudentGrade]) -> Iterator[Work]:
@@ -64,7 +69,12 @@ def _works(course: Course, master: AssignmentSource, standings: Sequence[Student
 
 def _with_groups(pair: Pair, teams: Mapping[str, Sequence[StudentGrade]]) -> Pair:
     groups = [
-        f"{student} stands for group {team[0].group} ({', '.join(sorted(each.student for each in team))})."
+        tr(
+            "{student} stands for group {group} ({members}).",
+            student=student,
+            group=team[0].group,
+            members=", ".join(sorted(member.student for member in team)),
+        )
         for student in pair.students
         if len(team := teams[student]) > 1
     ]

@@ -1,17 +1,51 @@
-"""Hand-ins that are the same letter for letter. That needs no class to compare with, so it holds in any."""
+"""Hand-ins and essays that are the same word for word. That holds in a class of any size."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
 from itertools import combinations
 
 from grader.pages.similarity.rarity import few
+from grader.pages.similarity.traits import WORD
 from grader.pages.similarity.work import Text, Work
 
 _FEWEST_CHARS = 300  # Two people do type a few lines alike.
 _LEAST_SHARE = 0.8  # Of all that either wrote.
 _RING = 5  # So many can have one answer from each other, even if they are the whole class.
+# In bytes, so that Chinese counts fairly: about 9 and 20 English words.
+_SENTENCE, _ESSAY = 50, 110
 
 Answer = tuple[str, str]  # The question, and the text.
+
+
+@dataclass(frozen=True)
+class SameEssay:
+    question: str
+    words: int
+    holders: int
+    is_long: bool  # Two people do write one sentence alike, but not a paragraph.
+
+
+def same_essays(works: Sequence[Work], given: Iterable[Text]) -> dict[tuple[int, int], list[SameEssay]]:
+    """The places of those who wrote the same words. Where many did, each is paired with the first."""
+    released = " ".join(_words(text.source) for text in given)
+    holders = defaultdict(list)
+    for place, work in enumerate(works):
+        for question, text in work.answers.items():
+            if not text.is_code:
+                own = (words for line in text.source.splitlines() if (words := _words(line)) not in released)
+                holders[question, " ".join(own)].append(place)
+    found = defaultdict(list)
+    for (question, words), places in holders.items():
+        size, is_ring = len(words.encode()), len(places) <= _RING
+        if size >= (_SENTENCE if is_ring else _ESSAY):
+            for pair in combinations(places, 2) if is_ring else ((places[0], other) for other in places[1:]):
+                found[pair].append(SameEssay(question, len(words.split()), len(places), size >= _ESSAY))
+    return found
+
+
+def _words(text: str) -> str:
+    return " ".join(WORD.findall(text.casefold()))
 
 
 def verbatim_pairs(works: Sequence[Work], given: Iterable[Text]) -> dict[tuple[int, int], list[str]]:

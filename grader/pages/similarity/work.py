@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from grader.messages import Message
+
 
 @dataclass(frozen=True)
 class Text:
@@ -36,3 +38,4 @@ class Pair:
     strength: float  # For ranking only. It is no probability of copying.
     evidence: tuple[str, ...]  # Sentences, the weightiest first.
     passages: tuple[Passage, ...]
+    doubt: Message | None = None  # Why it may be chance. It is the last of the evidence too.

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from grader.messages import tr
 from grader.runner.steps import RunnerError
 
 # What an interpreter may need in order to start. None of these holds a secret.
@@ -35,7 +36,7 @@ class Folder:
             # Windows' rules are the stricter: they know both separators, and drives.
             path = PureWindowsPath(name)
             if not path.parts or path.root or ".." in path.parts or Path(name).drive or "\0" in name:
-                raise RunnerError(f"{name!r} is not a path inside the kernel's folder.")
+                raise RunnerError(tr("{name!r} is not a path inside the kernel's folder.", name=name))
 
     def beneath(self, top: "Folder") -> "Folder":
         """Both folders' files. Where two cannot lie side by side, that of `top` stays."""
@@ -72,8 +73,10 @@ def lay_links(course: Path, shared: Mapping[str, str]) -> None:
 def read_folder(folder: Path, room: float) -> Found:
     """What a student's code has left there, up to `room` bytes. Links and others' files are passed over."""
     files, executable = {}, set()
-    owner = folder.lstat().st_uid if os.path.lexists(folder) else None
-    for parent, folders, names in os.walk(folder) if not folder.is_symlink() else ():
+    if not folder.is_dir() or any(place.is_symlink() for place in (folder, *folder.parents[:3])):
+        return {}, frozenset()
+    owner = folder.stat().st_uid
+    for parent, folders, names in os.walk(folder):
         if not folders and not names and Path(parent) != folder:
             files[f"{Path(parent).relative_to(folder).as_posix()}/"] = b""
         for path in (Path(parent, name) for name in names if "\\" not in name):

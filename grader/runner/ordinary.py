@@ -15,6 +15,7 @@ from jupyter_client.kernelspec import KernelSpec, NoSuchKernel
 from jupyter_client.manager import KernelManager
 
 from grader.files import scratch_folder
+from grader.messages import tr
 from grader.runner.clock import Usage, usage_of
 from grader.runner.folder import (
     WORKING_FOLDER,
@@ -27,8 +28,9 @@ from grader.runner.folder import (
     read_folder,
     real_home,
 )
-from grader.runner.session import START_SECONDS, Death, Kernel, describe_exit
-from grader.runner.steps import MB, Limits, RunnerError
+from grader.runner.kernels import PYTHON_KERNEL
+from grader.runner.session import Kernel
+from grader.runner.steps import MB, START_SECONDS, Death, Limits, RunnerError, describe_exit
 
 _SOCKET_PATH_BYTES = 100
 
@@ -36,9 +38,7 @@ _SOCKET_PATH_BYTES = 100
 class _ThisInterpreter(KernelManager):
     @property
     def kernel_spec(self) -> KernelSpec:
-        # -P: a file in the working folder must not take the place of a module that the kernel needs.
-        argv = [sys.executable, "-P", "-m", "grader.runner.app", "-f", "{connection_file}"]
-        return KernelSpec(argv=argv, language="python")
+        return KernelSpec(argv=list(PYTHON_KERNEL), language="python")
 
 
 class _OrdinaryKernel:
@@ -82,7 +82,7 @@ class _OrdinaryKernel:
             connection.close()
             time.sleep(0.01)
         said = (self._top / "log").read_text(encoding="utf-8", errors="replace")[-2000:].strip()
-        raise RunnerError(f"The kernel would not start: {said or 'it gave no reason'}")
+        raise RunnerError(tr("The kernel would not start: {error}", error=said or tr("It gave no reason.")))
 
 
 @contextmanager
@@ -122,7 +122,7 @@ def ordinary_kernel(
                 )
         except (OSError, NoSuchKernel) as error:
             manager.cleanup_resources()
-            raise RunnerError(f"The kernel would not start: {error}") from error
+            raise RunnerError(tr("The kernel would not start: {error}", error=error)) from error
         stack.callback(manager.shutdown_kernel, now=True)
         yield _OrdinaryKernel(manager, stack, top, limits.disk_mb * MB + sum(map(len, folder.files.values())))
 

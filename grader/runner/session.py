@@ -1,27 +1,22 @@
 """The conversation with one kernel, of either kind."""
 
 import selectors
-import signal
 import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
+from grader.messages import Message, tr
 from grader.runner.clock import TICK_SECONDS, Clock, Usage
 from grader.runner.folder import Found
-from grader.runner.steps import DATA_MIME, Ending, RunnerError, Step
-from grader.runner.wire import Channel, Message
+from grader.runner.steps import DATA_MIME, START_SECONDS, Death, Ending, RunnerError, Step
+from grader.runner.wire import Channel, KernelMessage
 
-START_SECONDS = 120
 _INTERRUPT_SECONDS = 2
 _EXIT_SECONDS = 5
 # A step shorter than this had no time to take much memory.
 _BRIEF_SECONDS = 0.01
-# Hang-up, bus error, kill and terminate: what a machine sends that is short of memory or is shutting down.
-_FROM_OUTSIDE = (1, 7, 9, 15)
-
-Death = tuple[str, bool]  # A sentence for the student, and whether the machine may be the cause.
 
 
 class End(NamedTuple):
@@ -50,14 +45,6 @@ class Kernel(Protocol):
         """What its working folder holds. The kernel is of no use afterwards."""
 
 
-def describe_exit(status: int) -> Death:
-    """`status` is as in subprocess: negative for a signal."""
-    if status >= 0:
-        return f"The kernel exited with status {status} while this cell ran.", False
-    reason = f"The kernel was ended by signal {-status} ({signal.strsignal(-status)}) while this cell ran."
-    return reason, -status in _FROM_OUTSIDE
-
-
 class Session:
     """Runs code in a kernel. Once `lost` is set the kernel is of no further use."""
 
@@ -74,7 +61,7 @@ class Session:
         self._subscribe()
         kernel.shell.settimeout(_EXIT_SECONDS)
 
-    def execute(self, step: Step, seconds: float, record: Callable[[Message], None]) -> End:
+    def execute(self, step: Step, seconds: float, record: Callable[[KernelMessage], None]) -> End:
         clock = Clock(self._kernel.usage)
         end = End("ok")
         if step.call:
@@ -86,7 +73,7 @@ class Session:
         return end
 
     def _request(
-        self, content: dict[str, Any], clock: Clock, seconds: float, record: Callable[[Message], None]
+        self, content: dict[str, Any], clock: Clock, seconds: float, record: Callable[[KernelMessage], None]
     ) -> End:
         content |= {"store_history": not content["silent"], "allow_stdin": False, "stop_on_error": False}
         reply, idle, death, timeout = None, False, None, None
@@ -118,18 +105,18 @@ class Session:
         except OSError:
             death = self._await_death()
         if reply and _asks_to_exit(reply):
-            death = "This cell shut the kernel down by calling exit() or quit().", False
+            death = Death(Message.of("This cell shut the kernel down by calling exit() or quit()."))
         self.lost |= death is not None
         if timeout:
             return timeout
         if death:
-            return End("died", *death, clock.seconds)
+            return End("died", str(death.reason), death.doubtful, clock.seconds)
         assert reply
         result = _result_of_call(reply) if content["silent"] else reply.content
         if content["silent"] and result.get("status") == "error":
-            record(Message("error", request, result))
+            record(KernelMessage("error", request, result))
         elif content["silent"] and isinstance(shown := result.get("data"), dict) and DATA_MIME in shown:
-            record(Message("display_data", request, result))
+            record(KernelMessage("display_data", request, result))
         return End("ok" if result.get("status") == "ok" else "error", seconds=clock.seconds)
 
     def _ready(self, seconds: float) -> list[Channel]:
@@ -146,9 +133,12 @@ class Session:
             asked.append(self._shell.request("kernel_info_request", {}, self._kernel.key))
             while time.monotonic() < deadline and (ready := self._ready(TICK_SECONDS)):
                 for channel in ready:
-                    if any(each.request in asked for each in channel.receive()) and channel is self._iopub:
+                    if (
+                        any(answer.request in asked for answer in channel.receive())
+                        and channel is self._iopub
+                    ):
                         return
-        raise TimeoutError(f"no answer in {START_SECONDS} seconds")
+        raise TimeoutError(tr("It gave no answer in {seconds} seconds.", seconds=START_SECONDS))
 
     def _await_death(self) -> Death:
         """A process closes its sockets a moment before its exit status is known."""
@@ -157,7 +147,7 @@ class Session:
             if death := self._kernel.death():
                 return death
             time.sleep(0.005)
-        return "The kernel stopped answering while this cell ran.", True
+        return Death(Message.of("The kernel stopped answering while this cell ran."), doubtful=True)
 
 
 @contextmanager
@@ -166,19 +156,19 @@ def converse(kernel: Kernel) -> Iterator[Session]:
         try:
             session = Session(kernel, selector)
         except OSError as error:
-            raise RunnerError(f"The kernel would not start: {error}") from error
+            raise RunnerError(tr("The kernel would not start: {error}", error=error)) from error
         yield session
 
 
-def _result_of_call(reply: Message) -> dict[str, Any]:
+def _result_of_call(reply: KernelMessage) -> dict[str, Any]:
     results = reply.content.get("user_expressions")
     result = results.get("call") if isinstance(results, dict) else None
     return result if isinstance(result, dict) else {}
 
 
-def _asks_to_exit(reply: Message) -> bool:
+def _asks_to_exit(reply: KernelMessage) -> bool:
     payload = reply.content.get("payload")
     return isinstance(payload, list) and any(
-        isinstance(each, dict) and each.get("source") == "ask_exit" and not each.get("keepkernel")
-        for each in payload
+        isinstance(item, dict) and item.get("source") == "ask_exit" and not item.get("keepkernel")
+        for item in payload
     )

@@ -1,19 +1,43 @@
 """What the runner is asked, and what it answers."""
 
+import signal
 from dataclasses import dataclass, fields
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from grader.errors import UsageError
+from grader.messages import Message, tr
 
 DATA_MIME = "application/vnd.grader.data"
 KB = 1024
 MB = 1024 * KB
+START_SECONDS = 120
+# Hang-up, bus error, kill and terminate: what a machine sends that is short of memory or is shutting down.
+_FROM_OUTSIDE = (1, 7, 9, 15)
 
 Ending = Literal["ok", "error", "timeout", "died", "not_run"]
 
 
 class RunnerError(Exception):
     """A fault of the runner or the machine, never of the code that it was given."""
+
+
+class Death(NamedTuple):
+    """Why a kernel is gone."""
+
+    reason: Message  # For the student.
+    doubtful: bool = False  # Whether the machine may be the cause.
+
+
+def describe_exit(status: int) -> Death:
+    """`status` is as in subprocess: negative for a signal."""
+    if status >= 0:
+        return Death(Message.of("The kernel exited with status {status} while this cell ran.", status=status))
+    reason = Message.of(
+        "The kernel was ended by signal {number} ({name}) while this cell ran.",
+        number=-status,
+        name=signal.strsignal(-status),
+    )
+    return Death(reason, -status in _FROM_OUTSIDE)
 
 
 @dataclass(frozen=True)
@@ -33,7 +57,9 @@ class Limits:
         for limit in fields(self):
             value = getattr(self, limit.name)
             if not value > 0:
-                raise UsageError(f"The limit {limit.name} must be above zero, not {value}.")
+                raise UsageError(
+                    tr("The limit {name} must be above zero, not {value}.", name=limit.name, value=value)
+                )
 
 
 @dataclass(frozen=True)

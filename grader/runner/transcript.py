@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.runner.session import End
 from grader.runner.steps import DATA_MIME, KB, MB, Limits, Outcome
-from grader.runner.wire import Message
+from grader.runner.wire import KernelMessage
 
 DATA_MB = 8
 # However small, an output costs this much, and so does a piece of data: that limits their number too.
@@ -48,7 +48,7 @@ class Transcript:
         self._limits = limits
         self._text_bytes = int(min(limits.text_kb, limits.output_kb) * KB)
 
-    def record(self, step: int, message: Message) -> None:
+    def record(self, step: int, message: KernelMessage) -> None:
         cell, content = self._cells[step], message.content
         bundle = content.get("data")
         if message.kind == "clear_output":
@@ -102,7 +102,7 @@ class Transcript:
         cell.shown[-1].output["text"] += kept
         cell.cost += size
 
-    def _show(self, cell: _Cell, message: Message) -> None:
+    def _show(self, cell: _Cell, message: KernelMessage) -> None:
         room = self._room(cell)
         if message.kind == "error":
             output = _error(message.content, self._text_bytes)
@@ -121,7 +121,7 @@ class Transcript:
             cell.shown.append(_Shown(output, cost, _display_id(message)))
             cell.cost += cost
 
-    def _update(self, updating: _Cell, message: Message) -> None:
+    def _update(self, updating: _Cell, message: KernelMessage) -> None:
         if (display_id := _display_id(message)) is None:
             return
         bundle, cost = _encodable(self._bundle(updating, message.content))
@@ -218,6 +218,6 @@ def _is_shallow(value: object, depth: int) -> bool:
     return depth > 0 and all(_is_shallow(each, depth - 1) for each in inner)
 
 
-def _display_id(message: Message) -> str | None:
+def _display_id(message: KernelMessage) -> str | None:
     display_id = _mapping(message.content.get("transient")).get("display_id")
     return display_id if isinstance(display_id, str) and len(display_id) < KB else None

@@ -25,7 +25,7 @@ DELIMITER = b"<IDS|MSG>"
 
 
 @dataclass(frozen=True)
-class Message:
+class KernelMessage:
     """If the content was too large or malformed, `content` is empty and `unread` is how it began."""
 
     kind: str
@@ -72,7 +72,7 @@ class Channel:
         *leading, last = frames
         self.connection.sendall(b"".join(_frame(frame, _MORE) for frame in leading) + _frame(last, 0))
 
-    def receive(self) -> list[Message]:
+    def receive(self) -> list[KernelMessage]:
         """Read once, and return the messages that this completes."""
         return [message for frames in self.feed(self._read(64 * KB)) if (message := _message(frames))]
 
@@ -125,7 +125,7 @@ def _frame(body: bytes, flags: int) -> bytes:
     return bytes([flags | _LONG]) + len(body).to_bytes(8) + body
 
 
-def _message(frames: list[bytes]) -> Message | None:
+def _message(frames: list[bytes]) -> KernelMessage | None:
     try:
         header, parent, _, content = frames[frames.index(DELIMITER) + 2 :][:4]
         kind, request = _object(header).get("msg_type"), _object(parent).get("msg_id", "")
@@ -134,9 +134,9 @@ def _message(frames: list[bytes]) -> Message | None:
     if not (isinstance(kind, str) and isinstance(request, str)):
         return None
     try:
-        return Message(kind, request, _object(content))
+        return KernelMessage(kind, request, _object(content))
     except ValueError:
-        return Message(kind, request, {}, unread=content[:_HEAD_BYTES])
+        return KernelMessage(kind, request, {}, unread=content[:_HEAD_BYTES])
 
 
 def _object(text: bytes) -> dict[str, Any]:

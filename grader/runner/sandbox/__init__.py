@@ -1,9 +1,10 @@
-"""Kernels forked from a warm parent into Linux namespaces.
+"""Confined kernels, forked from a warm parent. `backend.py` says what confines them.
 
     grader (client.py)
-    └─ supervisor.py   holds the namespaces and the root folder of mounts.py; everything below dies with it
+    └─ supervisor.py   starts the others; everything below dies with it, and it dies with the grader
        ├─ parent.py    imports the libraries once, and forks each kernel (kernel.py) into its cell
-       └─ warden.py    one for each kernel, and process 1 to it: builds its cell (cell.py), watches memory
+       └─ warden.py    one for each kernel: builds its cell, watches its limits, and ends it
 
-The supervisor and the wardens are small processes, so a kernel costs a single fork of the large one.
+A cell is one kernel's processes and writable folders. The supervisor and the wardens are small processes, so
+a kernel costs a single fork of the large one.
 """

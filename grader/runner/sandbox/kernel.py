@@ -53,7 +53,7 @@ class _Kernel(IPythonKernel):
 class WarmKernel:
     """Has no thread, socket or event loop until `serve`, since those would not survive a fork."""
 
-    def __init__(self, preload: Sequence[str]) -> None:
+    def __init__(self) -> None:
         self._replies, self._outputs = Outlet(), Outlet()
         self._app = app = GradingApp.instance(config=settings())
         BaseIPythonApplication.initialize(app, [])
@@ -83,14 +83,19 @@ class WarmKernel:
         )
         shell.should_run_async = lambda cell, **more: bool(_ASYNC.search(cell)) and is_async(cell, **more)
         sys.argv = [""]
-        _import_quietly(preload)
+        asyncio.run(self._start())
+
+    def preload(self, modules: Sequence[str]) -> None:
+        _import_quietly(modules)
         asyncio.run(self._rehearse())
 
-    async def _rehearse(self) -> None:
+    async def _start(self) -> None:
         self._kernel.start()
         # Set after the start, which would expect ZeroMQ sockets and a real thread in these.
         self._kernel.shell_stream = self._replies
         self._kernel.shell_channel_thread = SimpleNamespace(parent_thread=threading.main_thread())
+
+    async def _rehearse(self) -> None:
         header = self._session.msg_header("execute_request") | {"date": ""}
         for code in (*_REHEARSAL, _PLOT_REHEARSAL if "matplotlib.pyplot" in sys.modules else ""):
             await self._handle(header, {"code": code, "silent": False, "store_history": False})

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from grader.messages import tr
 from grader.runner.steps import KB, RunnerError
 
 _PACKET_BYTES = 200 * KB
@@ -31,7 +32,7 @@ def receive(link: socket.socket) -> tuple[Any, list[int]]:
     """The next value and its descriptors. A fault at the other end is a RunnerError, a hang-up EOFError."""
     packet, descriptors, _, _ = socket.recv_fds(link, _PACKET_BYTES, 2)
     if not packet:
-        raise EOFError("the warm parent process is gone")
+        raise EOFError(tr("A process of the sandbox has ended."))
     for descriptor in descriptors:
         os.set_inheritable(descriptor, False)
     fault, value = marshal.loads(packet)
@@ -42,8 +43,13 @@ def receive(link: socket.socket) -> tuple[Any, list[int]]:
 
 def is_own_user(link: socket.socket) -> bool:
     """Any user may connect to an abstract socket, or take its name once it is free."""
-    _, user, _ = struct.unpack("iII", link.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
-    return bool(user == os.geteuid())
+    return peer_of(link)[1] == os.geteuid()
+
+
+def peer_of(link: socket.socket) -> tuple[int, int]:
+    """The process and the user at the other end."""
+    pid, user, _ = struct.unpack("iII", link.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
+    return pid, user
 
 
 def fork(action: Callable[[], None], faults: socket.socket) -> int:

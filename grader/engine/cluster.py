@@ -1,88 +1,100 @@
-"""The same tasks on a Dask cluster. Each worker keeps a warm parent of its own for the length of the run."""
+"""The same tasks on a Dask cluster. Each worker keeps sandboxes of its own while tasks keep coming."""
 
-import hashlib
 import logging
+import pickle
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 
-from distributed import Client, Worker, WorkerPlugin, get_worker
+from distributed import Client
+from distributed import Future as DaskFuture
 
-from grader.engine.judges import judge_for
-from grader.engine.pools import Pool, kernels_for
+from grader.engine.pools import Pool
 from grader.engine.results import Graded
 from grader.engine.spec import GradingSpec, Task, code_digest
-from grader.engine.task import perform
+from grader.engine.workers import PickledSpec, Sandboxes, dismiss_judges, perform_pickled
 from grader.errors import UsageError
+from grader.messages import tr
 from grader.runner import RunnerError
 
 _CONNECT_SECONDS = 10
+_MOST_AT_ONCE = 1024
+_IDLE_SECONDS = 1800
 _log = logging.getLogger(__name__)
 
 
-class _Post(WorkerPlugin):
-    """Dask sets this up on every worker, also on one that joins late."""
-
-    def __init__(self, spec: GradingSpec) -> None:
-        self.spec = spec
-
-    def setup(self, worker: Worker) -> None:
-        self.stack = ExitStack()
-        self.kernels = self.stack.enter_context(kernels_for(self.spec))
-        self.judge = self.stack.enter_context(judge_for(self.spec, self.kernels))
-
-    def teardown(self, worker: Worker) -> None:
-        self.stack.close()
-
-
-def _perform_at(post: str, task: Task) -> Graded:
-    plugin = get_worker().plugins[post]
-    assert isinstance(plugin, _Post)
-    if plugin.spec.code != code_digest(bool(plugin.spec.checks)):
-        raise RunnerError("a worker has another version of the grader or of torch than the teacher")
-    return perform(plugin.spec, task, plugin.kernels, plugin.judge)
-
-
-class _ClusterPool:
-    def __init__(self, client: Client, post: str) -> None:
-        self._client, self._post = client, post
+class ClusterPool(Pool):
+    def __init__(self, address: str) -> None:
+        super().__init__(_MOST_AT_ONCE)
+        try:
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise UsageError(tr("No Dask scheduler answers at {address}: {error}", address=address, error=error)) from error
         self._had_workers = True
+        self._send_once = lru_cache(maxsize=16)(self._send)
 
-    def submit(self, task: Task) -> Future[Graded]:
-        # Not Dask's own executor: its future never finishes if fetching the result raises.
-        local: Future[Graded] = Future()
-
-        def fetch() -> None:
-            try:
-                local.set_result(remote.result())
-            except BaseException as error:
-                local.set_exception(error)
-
-        remote = self._client.submit(_perform_at, self._post, task, pure=False)
-        threading.Thread(target=fetch, daemon=True).start()
-        return local
+    def prepare(self, spec: GradingSpec) -> None:
+        """One worker proves its sandbox now, if there is one. Each of the others does before its first task."""
+        if self._client.nthreads():
+            self._client.submit(_prepare_here, self._send_once(self._pickled(spec)), pure=False).result()
 
     def capacity(self) -> int:
         threads = sum(self._client.nthreads().values())
         if self._had_workers and not threads:
-            _log.warning("The Dask cluster has no workers; waiting for one.")
+            _log.warning(tr("The Dask cluster has no workers. The grader waits for one."))
         self._had_workers = bool(threads)
         return max(threads, 1)
 
+    def close(self) -> None:
+        super().close()
+        self._client.close()
 
-@contextmanager
-def cluster_pool(spec: GradingSpec, address: str) -> Iterator[Pool]:
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise UsageError(f"No Dask scheduler answers at {address}: {error}") from error
-    # Named after the course folder, so that the next run replaces what a killed run left on the workers.
-    post = f"grader-{hashlib.sha256(repr(spec.hidden[0]).encode()).hexdigest()[:16]}"
-    with client:
-        client.register_plugin(_Post(spec), name=post)
-        try:
-            yield _ClusterPool(client, post)
-        finally:
-            if client.status == "running":
-                client.unregister_worker_plugin(post)
+    def _perform(self, spec: GradingSpec, task: Task) -> Graded:
+        sent = self._send_once(self._pickled(spec))
+        return self._client.submit(_perform_here, sent, task, pure=False).result()
+
+    def _send(self, pickled: PickledSpec) -> DaskFuture:
+        """As a task, which unlike scattered data is made again when the worker that holds it is lost."""
+        return self._client.submit(PickledSpec, *pickled, key=f"spec-{pickled.digest}")
+
+
+class _WorkersSandboxes:
+    """They are closed when no task has come for a while, so a grader that is killed leaves nothing for good."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._sandboxes = Sandboxes()
+        self._timer: threading.Timer | None = None
+
+    def use(self) -> Sandboxes:
+        with self._lock:
+            if self._timer:
+                self._timer.cancel()
+            self._timer = threading.Timer(_IDLE_SECONDS, self._close)
+            self._timer.daemon = True
+            self._timer.start()
+            return self._sandboxes
+
+    def _close(self) -> None:
+        with self._lock:
+            dismiss_judges()
+            self._sandboxes.close()
+            self._sandboxes = Sandboxes()
+
+
+_here = _WorkersSandboxes()
+
+
+@lru_cache(maxsize=4)
+def _spec_of(pickled: PickledSpec) -> GradingSpec:
+    spec: GradingSpec = pickle.loads(pickled.data)
+    if spec.code != code_digest(bool(spec.checks)):
+        raise RunnerError(tr("A worker has another version of the grader or of torch than the teacher."))
+    return spec
+
+
+def _prepare_here(pickled: PickledSpec) -> None:
+    _here.use().kernels(pickle.loads(pickled.data))
+
+
+def _perform_here(pickled: PickledSpec, task: Task) -> Graded:
+    return perform_pickled(pickled, task, _here.use().kernels(_spec_of(pickled)))

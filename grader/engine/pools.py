@@ -1,55 +1,143 @@
-"""Where tasks run: in processes on this machine, each with its turn at one warm parent."""
+"""Where tasks run. A pool lasts as long as a batch or a server, and takes tasks of any assignment."""
 
 import multiprocessing
 import os
+import pickle
 import signal
+import sys
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import AbstractContextManager, contextmanager
-from typing import Protocol
+from contextlib import closing, contextmanager
 
 import psutil
 
-from grader.engine.judges import Judge, judge_for
 from grader.engine.results import Graded
 from grader.engine.spec import GradingSpec, Task
-from grader.engine.task import perform
-from grader.runner import Kernels, start_kernels
+from grader.engine.workers import PickledSpec, Sandboxes, perform_pickled
+from grader.errors import UsageError
+from grader.files import sha256
+from grader.messages import tr
 
-_post: list[tuple[GradingSpec, Kernels, Judge]] = []  # In a worker: what all its tasks have in common.
+# A dying worker takes the others' tasks with it, so one task may be unlucky twice.
+_ATTEMPTS = 3
+_SPECS_KEPT = 16
 
 
-class Pool(Protocol):
-    def submit(self, task: Task) -> Future[Graded]: ...
+class Pool(ABC):
+    """Any thread may use it. A subclass overrides `capacity` and `_perform`."""
 
+    def __init__(self, most_at_once: int) -> None:
+        self._lock = threading.RLock()
+        self._threads = ThreadPoolExecutor(most_at_once, "pool")
+        self._pickles: list[tuple[GradingSpec, PickledSpec]] = []
+
+    def prepare(self, spec: GradingSpec) -> None:
+        """Get ready for this spec's tasks, in the background. Raises NoSandbox if they would be refused."""
+        self._pickled(spec)
+
+    def submit(self, spec: GradingSpec, task: Task) -> Future[Graded]:
+        """Tasks start in the order in which they come. One that loses its worker or sandbox is run again."""
+        return self._threads.submit(self._persist, spec, task)
+
+    @abstractmethod
     def capacity(self) -> int:
         """How many tasks can run at once, just now."""
 
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
 
-def finished(pool: Pool, tasks: Iterable[Task]) -> Iterator[tuple[str, Graded | BaseException]]:
+    @abstractmethod
+    def _perform(self, spec: GradingSpec, task: Task) -> Graded: ...
+
+    def _persist(self, spec: GradingSpec, task: Task) -> Graded:
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                return self._perform(spec, task)
+            except UsageError:
+                raise
+            except Exception:
+                continue
+        return self._perform(spec, task)
+
+    def _pickled(self, spec: GradingSpec) -> PickledSpec:
+        with self._lock:
+            for known, pickled in self._pickles:
+                if known is spec:
+                    return pickled
+            data = pickle.dumps(spec)
+            self._pickles = [(spec, PickledSpec(sha256(data), data)), *self._pickles][:_SPECS_KEPT]
+            return self._pickles[0][1]
+
+
+class _LocalPool(Pool):
+    """Worker processes repair and judge, and all get their kernels from this process's sandboxes."""
+
+    def __init__(self, jobs: int) -> None:
+        # A second task waits at each worker, so that none is idle while this process records a result.
+        super().__init__(2 * jobs)
+        self._jobs = jobs
+        self._sandboxes = Sandboxes()
+        self._workers: ProcessPoolExecutor | None = None
+
+    def prepare(self, spec: GradingSpec) -> None:
+        self._sandboxes.kernels(spec)
+
+    def capacity(self) -> int:
+        return self._jobs
+
+    def close(self) -> None:
+        super().close()
+        with self._lock:
+            self._sandboxes.close()
+            if self._workers:
+                self._workers.shutdown(wait=False, cancel_futures=True)
+
+    def _perform(self, spec: GradingSpec, task: Task) -> Graded:
+        kernels = self._sandboxes.kernels(spec)
+        with self._lock:
+            workers = self._workers = self._workers or _start_workers(self._jobs, spec, kernels.isolated)
+        try:
+            return workers.submit(perform_pickled, self._pickled(spec), task, kernels).result()
+        except BrokenProcessPool:
+            with self._lock:
+                if self._workers is workers:
+                    self._workers = None
+            raise
+
+
+@contextmanager
+def open_pool(jobs: int | None = None, scheduler: str | None = None) -> Iterator[Pool]:
+    """`jobs` workers on this machine, by default one for each core; or those of a Dask scheduler."""
+    pool: Pool
+    if scheduler is None:
+        pool = _LocalPool(jobs or cores())
+    else:
+        try:
+            from grader.engine.cluster import ClusterPool
+        except ImportError as error:
+            raise UsageError(tr("--scheduler needs Dask. Install it with: pip install 'dask[distributed]'")) from error
+        pool = ClusterPool(scheduler)
+    with closing(pool):
+        yield pool
+
+
+def finished(pool: Pool, spec: GradingSpec, tasks: Iterable[Task]) -> Iterator[tuple[str, Graded | BaseException]]:
     """Each student with their result, as they finish. Only a few tasks are in memory at a time."""
+    pool.prepare(spec)
     waiting = iter(tasks)
-    running: dict[Future[Graded], tuple[Task, bool]] = {}
+    running: dict[Future[Graded], str] = {}
     while True:
         while len(running) < 2 * pool.capacity() and (task := next(waiting, None)):
-            running[pool.submit(task)] = task, False
+            running[pool.submit(spec, task)] = task.student
         if not running:
             return
         for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
-            task, retried = running.pop(future)
-            error = future.exception()
-            if error and not retried:
-                running[pool.submit(task)] = task, True
-            else:
-                yield task.student, error or future.result()
-
-
-def kernels_for(spec: GradingSpec) -> AbstractContextManager[Kernels]:
-    return start_kernels(
-        spec.preload, spec.hidden, spec.kernel_name, spec.sandbox, spec.shared, spec.kernel_user
-    )
+            if isinstance(error := future.exception(), UsageError):
+                raise error
+            yield running.pop(future), error or future.result()
 
 
 def cores() -> int:
@@ -57,54 +145,20 @@ def cores() -> int:
     return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
 
 
-class _LocalPool:
-    def __init__(self, spec: GradingSpec, kernels: Kernels, judge: Judge, jobs: int) -> None:
-        self._spec, self._kernels, self._judge, self._jobs = spec, kernels, judge, jobs
-        self.executor = self._start()
-
-    def _start(self) -> ProcessPoolExecutor:
-        forks = "forkserver" in multiprocessing.get_all_start_methods()
-        context = multiprocessing.get_context("forkserver" if forks else "spawn")
-        judge = ["grader.checks.remote"] if self._spec.checks and not self._kernels.isolated else []
-        context.set_forkserver_preload(
-            ["grader.quick_imports", __name__, self._spec.finish.__module__, *judge]
-        )
-        return ProcessPoolExecutor(
-            self._jobs, context, _become_worker, (self._spec, self._kernels, self._judge)
-        )
-
-    def submit(self, task: Task) -> Future[Graded]:
-        try:
-            return self.executor.submit(_perform, task)
-        except BrokenProcessPool:
-            self.executor = self._start()
-            return self.submit(task)
-
-    def capacity(self) -> int:
-        return self._jobs
+def _start_workers(jobs: int, spec: GradingSpec, isolated: bool) -> ProcessPoolExecutor:
+    # Elsewhere each worker is a new interpreter: on macOS, a fork after importing torch aborts.
+    context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+    if sys.platform == "linux":
+        judge = ["grader.checks.remote"] if spec.checks and not isolated else []
+        context.set_forkserver_preload(["grader.quick_imports", __name__, spec.finish.__module__, *judge])
+    return ProcessPoolExecutor(jobs, context, _become_worker)
 
 
-@contextmanager
-def local_pool(spec: GradingSpec, jobs: int) -> Iterator[Pool]:
-    with kernels_for(spec) as kernels, judge_for(spec, kernels) as judge:
-        pool = _LocalPool(spec, kernels, judge, jobs)
-        try:
-            yield pool
-        finally:
-            pool.executor.shutdown(wait=False, cancel_futures=True)
-
-
-def _perform(task: Task) -> Graded:
-    spec, kernels, judge = _post[0]
-    return perform(spec, task, kernels, judge)
-
-
-def _become_worker(spec: GradingSpec, kernels: Kernels, judge: Judge) -> None:
+def _become_worker() -> None:
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    _post.append((spec, kernels, judge))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer.
     threading.Thread(target=follow_parent, daemon=True).start()

@@ -30,7 +30,7 @@ from benchmarks.harness import (
 from grader.course.audit.rehearsal import rehearse
 from grader.course.folder import Course
 from grader.notebook.cells import checked_name, is_test
-from grader.runner.sandbox.mounts import PACKAGE
+from grader.runner.sandbox.view import PACKAGE
 
 Scores = list[dict[str, float | None]]
 Timed = tuple[float, Scores]  # Seconds a submission.

@@ -1,3 +1,4 @@
+import ctypes
 import os
 import shutil
 import subprocess
@@ -21,6 +22,13 @@ def namespaces():
     """Asks the machine, not the runner, so that a broken sandbox fails its tests instead of skipping them."""
     if sys.platform != "linux" or subprocess.run([sys.executable, "-c", TRY_NAMESPACES]).returncode:
         pytest.skip("this machine does not allow user namespaces")
+
+
+@pytest.fixture(scope="session")
+def landlock():
+    """The newest ABI of Landlock that this machine has."""
+    abi = ctypes.CDLL(None).syscall(444, None, 0, 1) if sys.platform == "linux" else 0
+    return abi if abi > 0 else pytest.skip("this machine has no Landlock")
 
 
 @pytest.fixture(scope="session")

@@ -2,15 +2,13 @@
 
 import logging
 from collections.abc import Generator, Iterable, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import chain
 
 from grader.engine import wordings
-from grader.engine.pools import Pool, finished, local_pool
+from grader.engine.pools import finished, open_pool
 from grader.engine.results import Cell, CellResult, Graded, not_graded
 from grader.engine.spec import GradingSpec, Task, points_by_test
-from grader.errors import UsageError
 from grader.notebook.notes import Note
 
 _log = logging.getLogger(__name__)
@@ -21,8 +19,8 @@ def score_class(
 ) -> Generator[Graded, None, None]:
     """Each task's result, as they finish. None is let through until the solution's own is known."""
     held, shortfalls, notices = [], None, {""}
-    with _pool(spec, jobs, scheduler) as pool:
-        for student, outcome in finished(pool, chain([solution], tasks)):
+    with open_pool(jobs, scheduler) as pool:
+        for student, outcome in finished(pool, spec, chain([solution], tasks)):
             graded = outcome if isinstance(outcome, Graded) else after_fault(student, spec, outcome)
             if graded.notice not in notices:
                 notices.add(graded.notice)
@@ -70,15 +68,3 @@ def where_sound(graded: Graded, shortfalls: Mapping[Cell, CellResult]) -> Graded
             partial.append(cell.grade_id)
     doubt = Note(wordings.SOLUTION_PARTLY(tests=", ".join(partial)), review=True, kind="unsound-test")
     return replace(graded, cells=tuple(cells), notes=(*graded.notes, doubt) if partial else graded.notes)
-
-
-def _pool(spec: GradingSpec, jobs: int, scheduler: str | None) -> AbstractContextManager[Pool]:
-    if scheduler is None:
-        return local_pool(spec, jobs)
-    try:
-        from grader.engine.cluster import cluster_pool
-    except ImportError as error:
-        raise UsageError(
-            "--scheduler needs Dask. Install it with: pip install 'dask[distributed]'"
-        ) from error
-    return cluster_pool(spec, scheduler)

@@ -28,12 +28,14 @@ class ClusterPool(Pool):
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise UsageError(tr("No Dask scheduler answers at {address}: {error}", address=address, error=error)) from error
+            raise UsageError(
+                tr("No Dask scheduler answers at {address}: {error}", address=address, error=error)
+            ) from error
         self._had_workers = True
         self._send_once = lru_cache(maxsize=16)(self._send)
 
     def prepare(self, spec: GradingSpec) -> None:
-        """One worker proves its sandbox now, if there is one. Each of the others does before its first task."""
+        """One worker proves its sandbox now, if there is one. The others do before their first task."""
         if self._client.nthreads():
             self._client.submit(_prepare_here, self._send_once(self._pickled(spec)), pure=False).result()
 
@@ -58,7 +60,7 @@ class ClusterPool(Pool):
 
 
 class _WorkersSandboxes:
-    """They are closed when no task has come for a while, so a grader that is killed leaves nothing for good."""
+    """They are closed when no task has come for a while, since a killed grader cannot say that it is done."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

@@ -118,13 +118,17 @@ def open_pool(jobs: int | None = None, scheduler: str | None = None) -> Iterator
         try:
             from grader.engine.cluster import ClusterPool
         except ImportError as error:
-            raise UsageError(tr("--scheduler needs Dask. Install it with: pip install 'dask[distributed]'")) from error
+            raise UsageError(
+                tr("--scheduler needs Dask. Install it with: pip install 'dask[distributed]'")
+            ) from error
         pool = ClusterPool(scheduler)
     with closing(pool):
         yield pool
 
 
-def finished(pool: Pool, spec: GradingSpec, tasks: Iterable[Task]) -> Iterator[tuple[str, Graded | BaseException]]:
+def finished(
+    pool: Pool, spec: GradingSpec, tasks: Iterable[Task]
+) -> Iterator[tuple[str, Graded | BaseException]]:
     """Each student with their result, as they finish. Only a few tasks are in memory at a time."""
     pool.prepare(spec)
     waiting = iter(tasks)

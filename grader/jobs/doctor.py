@@ -66,7 +66,7 @@ def _imports(module: str, success: str, cure: str, essential: bool = True) -> Fi
 
 def _kernels() -> Iterator[Finding]:
     try:
-        with start_kernels() as kernels:
+        with start_kernels(trusted=True) as kernels:
             (outcome,) = run(kernels, [Step("1 + 1")], {}, Limits())
         if outcome.ending != "ok":
             raise RunnerError(outcome.reason)

@@ -23,10 +23,10 @@ from grader.engine import reaching
 from grader.engine.batch import shortfalls_of, where_sound
 from grader.engine.judges import judge_for
 from grader.engine.packed import packed_release, unpack
-from grader.engine.pools import kernels_for
 from grader.engine.results import Graded
 from grader.engine.spec import GradingSpec, Task
 from grader.engine.task import perform
+from grader.engine.workers import kernels_for
 from grader.errors import UsageError
 from grader.files import scratch_folder, sha256, write_whole
 from grader.notebook.cells import grading, is_extra_credit
@@ -117,7 +117,7 @@ def _grade(root: Path, assignments: Sequence[str], workspace: Path) -> dict[str,
     task = Task(
         "student", key, notebooks, {name: path.read_bytes() for name, path in submission.files.items()}
     )
-    with kernels_for(spec) as kernels, judge_for(spec, kernels) as judge:
+    with kernels_for(spec, trusted=True) as kernels, judge_for(spec, kernels) as judge:
         # The solution is done and gone before any of the student's code runs.
         shortfalls = shortfalls_of(perform(spec, solution, kernels, judge))
         graded = where_sound(perform(spec, task, kernels, judge), shortfalls)

@@ -108,9 +108,7 @@ def open_kernel(
         from grader.runner.sandbox.client import confined_kernel
 
         env = {**kernels.env, **env}
-        return confined_kernel(
-            kernels.address, kernels.command, folder, kernels.links, limits, env
-        )
+        return confined_kernel(kernels.address, kernels.command, folder, kernels.links, limits, env)
     from grader.runner.ordinary import ordinary_kernel
 
     return ordinary_kernel(kernels.kernel_name, kernels.user, folder, kernels.links, limits, env)

@@ -15,8 +15,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from grader.course.audit.sample_answers import specimens_for
 from grader.course.release import load_source
 from grader.course.spec import make_spec, make_task
-from grader.engine.pools import kernels_for
 from grader.engine.task import perform
+from grader.engine.workers import kernels_for
 from grader.jobs.samples.damage import RECOVERABLE
 from grader.jobs.samples.work import fill, pick_answers
 from grader.notebook.cells import is_answer, is_demo, is_test

@@ -123,7 +123,7 @@ def test_without_a_sandbox_code_runs_unprivileged_with_the_header_and_generated_
         work = courses.work_on(load_source(course, "hw"), "hw", n=PRIES.format(root=name))
         nbformat.write(work, root / "submission/hw.ipynb")
         # The interpreter may lie in root's home, which the helper opens for this one command.
-        helper = Path(__file__).parents[1] / "runner/ordinary_user.py"
+        helper = Path(__file__).parents[1] / "runner/other_grader.py"
         done = subprocess.run(
             [sys.executable, helper, root / "run_autograder"], capture_output=True, text=True
         )

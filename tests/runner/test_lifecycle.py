@@ -12,7 +12,7 @@ from functools import partial
 import psutil
 import pytest
 
-from grader.runner import Limits, RunnerError, Step, run, start_kernels
+from grader.runner import Folder, Limits, Runner, RunnerError, Step, run, start_kernels
 
 
 def eventually(condition):
@@ -30,14 +30,19 @@ def is_gone(process):
 
 
 @pytest.fixture
-def own_sandbox(namespaces):
+def own_sandbox(backend):
     """Kernels, and the first process of the sandbox that serves them."""
     before = set(psutil.Process().children())
     with start_kernels() as kernels:
         (top,) = set(psutil.Process().children()) - before
         processes = [top, *top.children(recursive=True)]
         yield kernels, top
-    assert not any(process.is_running() for process in processes)
+    eventually(lambda: all(map(is_gone, processes)))
+
+
+def warm_parent(top):
+    (parent,) = [child for child in top.children(True) if "grader.runner.sandbox.parent" in child.cmdline()]
+    return parent
 
 
 def test_importing_the_runner_loads_nothing_heavy():
@@ -61,9 +66,12 @@ def test_workers_share_one_handle(warm_kernels, pool, text):
 def test_runs_leak_no_descriptor_or_process(own_sandbox):
     kernels, top = own_sandbox
 
+    eventually(lambda: not warm_parent(top).parent().children()[1:])
+    at_rest = top.children(recursive=True)
+
     def holdings():
         run(kernels, [Step("exit()"), Step("import os; os._exit(1)"), Step("1")], {}, Limits())
-        eventually(lambda: len(top.children(recursive=True)) == 2)
+        eventually(lambda: top.children(recursive=True) == at_rest)
         return [each.num_fds() for each in (psutil.Process(), *top.children(recursive=True))]
 
     first = holdings()
@@ -72,10 +80,13 @@ def test_runs_leak_no_descriptor_or_process(own_sandbox):
 
 def test_losing_the_warm_parent_is_not_blamed_on_the_student(own_sandbox):
     kernels, top = own_sandbox
-    _, parent = top.children(recursive=True)
+    parent = warm_parent(top)
+
+    cell = []
 
     def kill_in_mid_step():
         eventually(lambda: len(parent.children(recursive=True)) == 2)
+        cell.extend(parent.children(recursive=True))
         parent.kill()
 
     killer = threading.Thread(target=kill_in_mid_step)
@@ -84,9 +95,11 @@ def test_losing_the_warm_parent_is_not_blamed_on_the_student(own_sandbox):
         with pytest.raises(RunnerError):
             run(kernels, [Step("import os; os.system('exec sleep 600')")], {}, Limits())
     killer.join()
+    eventually(lambda: all(map(is_gone, cell)))
+    assert not kernels.is_alive()
 
 
-def test_everything_dies_with_a_killed_grader_even_if_a_worker_lives_on(namespaces):
+def test_everything_dies_with_a_killed_grader_even_if_a_worker_lives_on(backend, tmp_path):
     code = """
 import os, sys
 from grader.runner import *
@@ -95,15 +108,34 @@ with start_kernels() as kernels:
         sys.stdin.read()
         os._exit(0)
     print(worker, flush=True)
-    run(kernels, [Step("import os; os.system('exec sleep 600')")], {}, Limits(cell_seconds=300))
+    step = Step("import os; os.system('(setsid sleep 600 &); exec sleep 600')")
+    run(kernels, [step], {}, Limits(cell_seconds=300))
 """
     with subprocess.Popen(
-        [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        [sys.executable, "-c", code],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
     ) as grader:
         worker = int(grader.stdout.readline())
         descendants = partial(psutil.Process(grader.pid).children, recursive=True)
-        eventually(lambda: "sleep" in [each.name() for each in descendants()])
+        eventually(lambda: [process.name() for process in descendants()].count("sleep") == 2)
         sandbox = [each for each in descendants() if each.pid != worker]
         grader.kill()
         eventually(lambda: all(map(is_gone, sandbox)))
         assert os.kill(worker, 0) is None
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize("victim", ["supervisor", "warden"])
+def test_a_cell_dies_with_any_of_its_keepers(own_sandbox, victim):
+    kernels, top = own_sandbox
+    parent = warm_parent(top)
+    eventually(lambda: not parent.parent().children()[1:])
+    with Runner(kernels, Folder({}), Limits()) as runner:
+        runner.run([Step("import subprocess; subprocess.Popen(['sleep', '600'])")])
+        cell = parent.children(recursive=True)
+        (warden,) = set(parent.parent().children()) - {parent}
+        (top if victim == "supervisor" else warden).kill()
+        assert len(cell) == 2
+        eventually(lambda: all(map(is_gone, cell)))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from grader.runner import DATA_MIME, Limits
 from grader.runner.session import End
 from grader.runner.transcript import Transcript
-from grader.runner.wire import MESSAGE_BYTES, Channel, Message
+from grader.runner.wire import MESSAGE_BYTES, Channel, KernelMessage
 
 MB = 1 << 20
 
@@ -48,7 +48,7 @@ def receive_all(chunks):
 
 def test_message_may_arrive_a_byte_at_a_time():
     chunks = [bytes([byte]) for byte in stream(b'{"text": "hi"}') * 2]
-    assert receive_all(chunks) == [Message("stream", "asked", {"text": "hi"})] * 2
+    assert receive_all(chunks) == [KernelMessage("stream", "asked", {"text": "hi"})] * 2
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ values = st.recursive(
 )
 fields = "name text data metadata transient execution_count ename evalue traceback wait".split()  # noqa: SIM905
 messages = st.builds(
-    Message,
+    KernelMessage,
     st.sampled_from(
         ["stream", "display_data", "execute_result", "error", "update_display_data", "clear_output"]
     ),
@@ -114,8 +114,8 @@ def test_any_messages_give_valid_outputs(sent):
 def test_images_are_kept_whole_until_the_notebooks_limit():
     transcript = Transcript(4, Limits(notebook_output_kb=2500))
     for step in range(4):
-        transcript.record(step, Message("display_data", "", {"data": {"image/png": "A" * MB}}))
-        transcript.record(step, Message("execute_result", "", {"data": {"text/plain": "0.5"}}))
+        transcript.record(step, KernelMessage("display_data", "", {"data": {"image/png": "A" * MB}}))
+        transcript.record(step, KernelMessage("execute_result", "", {"data": {"text/plain": "0.5"}}))
     kinds = [
         [each["output_type"] for each in transcript.outcome(step, End("ok")).outputs] for step in range(4)
     ]

@@ -175,21 +175,11 @@ def test_each_kernel_is_fresh_and_has_its_own_random_numbers(forked, text):
     assert all(a != b for a, b in zip(first[1:], second[1:], strict=True))
 
 
-def test_named_kernelspec_is_used_and_the_teacher_is_told(tmp_path, monkeypatch, text):
-    spec = tmp_path / "kernels" / "other" / "kernel.json"
-    spec.parent.mkdir(parents=True)
-    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    env = {"SPEC": "other", "IPYTHONDIR": str(tmp_path)}
-    spec.write_text(json.dumps({"argv": argv, "display_name": "Other", "env": env}), encoding="utf-8")
-    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
-    with start_kernels(kernel_name="other") as kernels:
-        (outcome,) = run(kernels, [Step("import os; os.environ['SPEC']")], {}, Limits())
-    assert text(outcome) == "'other'"
-    assert not kernels.isolated and "no sandbox" in kernels.notice and "'other'" in kernels.notice
-
-
 def test_missing_kernel_is_not_blamed_on_the_student():
-    with start_kernels(kernel_name="absent") as kernels, pytest.raises(RunnerError, match="absent"):
+    with (
+        start_kernels(kernel_name="absent", sandbox=False) as kernels,
+        pytest.raises(RunnerError, match="absent"),
+    ):
         run(kernels, [Step("1")], {}, Limits())
 
 
@@ -202,10 +192,3 @@ def test_file_outside_the_folder_is_refused(ordinary, name):
 def test_limit_must_be_positive():
     with pytest.raises(UsageError, match="disk_mb"):
         Limits(disk_mb=0)
-
-
-def test_another_ipykernel_gets_ordinary_kernels_and_the_cure(monkeypatch):
-    monkeypatch.setattr("grader.runner.sandbox.client.version", lambda _: "6.29.5")
-    with start_kernels() as kernels:
-        assert not kernels.isolated
-        assert sys.platform != "linux" or "ipykernel==7.4.*" in kernels.notice

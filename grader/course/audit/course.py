@@ -20,10 +20,10 @@ from grader.course.folder import CONFIG_FILE, Course
 from grader.course.gate.refusals import refusals
 from grader.course.release import AssignmentSource, is_stale, load_source, solved_notebook
 from grader.course.spec import make_spec, solution_task
-from grader.engine.pools import kernels_for
 from grader.engine.results import Graded
 from grader.engine.spec import GradingSpec
 from grader.engine.task import perform
+from grader.engine.workers import kernels_for
 from grader.errors import UsageError
 from grader.runner import Kernels
 
@@ -54,7 +54,7 @@ def audit_course(course: Course, assignments: Sequence[str]) -> Iterator[Finding
                     raise UsageError(unreadable[assignment])
                 spec = make_spec(course, masters[assignment], (course.root,))
                 if spec.kernel_name not in kernels:
-                    kernels[spec.kernel_name] = stack.enter_context(kernels_for(spec))
+                    kernels[spec.kernel_name] = stack.enter_context(kernels_for(spec, trusted=True))
                 grade = partial(_grade, masters[assignment], spec, kernels[spec.kernel_name])
                 yield _audit(course, masters[assignment], spec, grade, public)
             except UsageError as error:

@@ -19,7 +19,8 @@ from grader.course.sources import contents
 from grader.course.spec import make_spec
 from grader.engine import comparisons
 from grader.engine.comparisons import Assertion, Reading
-from grader.engine.pools import cores, kernels_for
+from grader.engine.pools import cores
+from grader.engine.workers import kernels_for
 from grader.errors import UsageError
 from grader.messages import tr, trn
 from grader.notebook.cells import is_test, tags_of
@@ -59,7 +60,7 @@ def thresholds_over_seeds(course: Course, assignment: str, runs: int) -> list[Th
     ]
     if not notebooks:
         return []
-    with kernels_for(spec) as kernels, ThreadPoolExecutor(cores()) as threads:
+    with kernels_for(spec, trusted=True) as kernels, ThreadPoolExecutor(cores()) as threads:
         found = [
             assertion
             for notebook in notebooks

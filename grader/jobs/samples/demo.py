@@ -20,6 +20,7 @@ from grader.jobs.samples.written import ANSWERS
 from grader.notebook.cells import grading
 from grader.pages.class_report import write_report
 from grader.pages.export import export_csv
+from grader.runner import start_kernels
 
 _DOWNLOAD = "sample-class.zip"
 _STUDENTS = 24
@@ -35,6 +36,9 @@ def run_demo(folder: Path, on_progress: Callable[[int, int], None]) -> Demo:
     """Runs again in a folder that it made before, but never puts sample students into a real course."""
     course = open_course(folder) if (folder / _DOWNLOAD).is_file() else create_course(folder)
     (course.root / _DOWNLOAD).touch()
+    with start_kernels(trusted=True) as kernels:
+        # The sample answers are ours. This is not saved, so real work in this folder is still refused.
+        course.config.Grader.sandbox = kernels.isolated
     for assignment in course.assignments():
         release(course, assignment)
     assignment = course.assignments()[0]

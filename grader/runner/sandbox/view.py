@@ -7,13 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.layout import LEARNERS_FILES
+
 PACKAGE = Path(__file__).parents[2]
 
-# What a learner installs, and so what a notebook may import.
-_PACKAGE_PARTS = (
-    *("__init__.py", "errors.py", "files.py", "messages.py", "quick_imports.py"),
-    *("chapters", "checks", "datasets", "engine", "notebook", "runner", "student"),
-)
 # Not the whole prefix, which may be a course folder (`python -m venv .`) or hold other environments (conda).
 _PREFIX_PARTS = ("pyvenv.cfg", "bin", "lib", "lib64", "libexec", "share/zoneinfo")
 _SYSTEM = (
@@ -39,7 +36,7 @@ def plan_view(hidden: Sequence[Path], shared: Sequence[Path], programs: Sequence
     needed = [
         *map(Path, (*_SYSTEM, sys.executable, *site.getsitepackages())),
         *(prefix / part for prefix in prefixes for part in _PREFIX_PARTS),
-        *(PACKAGE / part for part in _PACKAGE_PARTS),
+        *(PACKAGE / part for part in (*LEARNERS_FILES, "chapters")),
         *shared,
         *programs,
     ]

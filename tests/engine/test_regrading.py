@@ -5,7 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
+import pytest
 
+from grader.errors import UsageError
 from grader.jobs.grade import grade_class
 from grader.record.opening import read_standings
 
@@ -35,6 +37,9 @@ def test_a_kernel_that_will_not_start_is_nobodys_zero(plain):
     plain.source.write_text(
         plain.source.read_text().replace('"python"', '"R"').replace('"python3"', '"absent"')
     )
+    with pytest.raises(UsageError, match="'absent' is not installed"):
+        grade(plain)
+    plain.configure("c.Grader.sandbox = False")
     (result,) = grade(plain).results
     assert (result.status, result.auto_score) == ("needs_review", None)
     assert standing(plain, "a").status == "needs_review"

@@ -23,8 +23,9 @@ from grader.notebook.cells import (
     is_test,
     is_unwritten,
 )
-from grader.runner import Kernels, Outcome, Runner, RunnerError, Step, start_kernels
+from grader.runner import Outcome, Runner, RunnerError, Step
 from grader.student.briefing import prepare
+from grader.student.confinement import kernels_to_validate
 from grader.student.scorecard import Mark, Scorecard
 
 _HEADING = re.compile(r"^#+ +(.*\S)", re.MULTILINE)
@@ -36,7 +37,8 @@ def score_notebook(file: Path, cell_seconds: float) -> Scorecard:
     if not any(notebook == name for notebook, _ in spec.tests):
         return Scorecard(file)
     try:
-        graded = perform(spec, task, _kernels(spec))
+        with kernels_to_validate(file, spec) as kernels:
+            graded = perform(spec, task, kernels)
     except RunnerError as error:
         raise _no_score(file, str(error)) from error
     extra = {grading(cell).get("grade_id") for cell in spec.notebooks[name].cells if is_extra_credit(cell)}
@@ -56,16 +58,13 @@ def run_cells(file: Path, steps: Sequence[Step], cell_seconds: float) -> list[Ou
     spec, task, _, _ = prepare(file, cell_seconds)
     work = {name: repaired for name, (_, repaired) in read_work(spec, task).items()}
     try:
-        with Runner(_kernels(spec), working_folder(spec, task, work), spec.limits) as runner:
+        with (
+            kernels_to_validate(file, spec) as kernels,
+            Runner(kernels, working_folder(spec, task, work), spec.limits) as runner,
+        ):
             return runner.run(steps)
     except RunnerError as error:
         raise UsageError(f"{file} could not be run. {error}") from error
-
-
-def _kernels(spec: GradingSpec) -> Kernels:
-    """Ordinary ones: the code is the learner's own, and their system may be any."""
-    with start_kernels(kernel_name=spec.kernel_name, sandbox=False) as kernels:
-        return kernels
 
 
 def _no_score(file: Path, cause: str) -> UsageError:

@@ -11,7 +11,9 @@ from packaging.requirements import Requirement
 
 from grader.course.settings import read_settings
 from grader.errors import UsageError
-from grader.runner import Limits, RunnerError, Step, run, start_kernels
+from grader.messages import tr
+from grader.runner import Kernels, Limits, NoSandbox, RunnerError, Step, run, start_kernels
+from grader.runner.kernels import FORKED_IPYKERNEL
 
 DISTRIBUTION = "linear-nets-course"
 _PIP = f'"{sys.executable}" -m pip install'
@@ -26,14 +28,11 @@ class Finding:
 
 def examine() -> Iterator[Finding]:
     faults = list(_library_faults())
-    yield from faults or [Finding(f"Python {sys.version.split()[0]}, with every library in range")]
-    yield _imports("grader.checks.remote", "The checks load", f"{_PIP} --force-reinstall torch")
-    yield _imports(
-        "d2l.torch",
-        "d2l loads",
-        f"Only the notebooks' demonstrations need it: {_PIP} --no-deps d2l==1.0.3",
-        False,
-    )
+    python = sys.version.split()[0]
+    yield from faults or [Finding(tr("Python {version}, with every library in range", version=python))]
+    yield _imports("grader.checks.remote", tr("The checks load"), f"{_PIP} --force-reinstall torch")
+    cure = tr("Only the notebooks' demonstrations need it: {pip} --no-deps d2l==1.0.3", pip=_PIP)
+    yield _imports("d2l.torch", tr("d2l loads"), cure, essential=False)
     yield from _kernels()
     if not any(fault.essential for fault in faults):
         yield from _course()
@@ -47,12 +46,17 @@ def _library_faults() -> Iterator[Finding]:
         try:
             found = version(requirement.name)
         except PackageNotFoundError:
-            yield Finding(f"{requirement.name} is not installed", cure)
+            yield Finding(tr("{library} is not installed", library=requirement.name), cure)
         else:
             if not requirement.specifier.contains(found, prereleases=True):
-                # With another ipykernel, grading goes on in ordinary kernels.
+                # Another ipykernel costs only speed.
                 essential = requirement.name != "ipykernel"
-                text = f"{requirement.name} {found} is outside {requirement.specifier}"
+                text = tr(
+                    "{library} {version} is outside {range}",
+                    library=requirement.name,
+                    version=found,
+                    range=requirement.specifier,
+                )
                 yield Finding(text, cure, essential)
 
 
@@ -60,25 +64,34 @@ def _imports(module: str, success: str, cure: str, essential: bool = True) -> Fi
     child = subprocess.run([sys.executable, "-c", f"import {module}"], capture_output=True, text=True)
     if child.returncode == 0:
         return Finding(success)
-    cause = (child.stderr.strip().splitlines() or [f"exit status {child.returncode}"])[-1]
-    return Finding(f"{module} does not load: {cause}", cure, essential)
+    cause = (child.stderr.strip().splitlines() or [str(child.returncode)])[-1]
+    return Finding(tr("{module} does not load: {cause}", module=module, cause=cause), cure, essential)
 
 
 def _kernels() -> Iterator[Finding]:
     try:
-        with start_kernels(trusted=True) as kernels:
-            (outcome,) = run(kernels, [Step("1 + 1")], {}, Limits())
-        if outcome.ending != "ok":
-            raise RunnerError(outcome.reason)
+        try:
+            kernels = _try_a_kernel(sandbox=True)
+        except NoSandbox as refusal:
+            _try_a_kernel(sandbox=False)
+            text = tr("There is no sandbox. Your own notebooks run, but `grader grade` will refuse, and say:")
+            yield Finding(text, str(refusal).replace("\n", "\n    "), essential=False)
+            return
     except RunnerError as error:
-        yield Finding(f"No kernel runs: {error}", f"{_PIP} --force-reinstall ipykernel")
+        yield Finding(tr("No kernel runs: {error}", error=error), f"{_PIP} --force-reinstall ipykernel")
         return
-    cure = "Grade on Linux with user namespaces allowed; docs/security.md says how."
-    yield (
-        Finding("Kernels start warm, in a sandbox")
-        if kernels.isolated
-        else Finding(kernels.notice, cure, False)
-    )
+    yield Finding(tr("The sandbox is proven: {sandbox}", sandbox=kernels.sandbox))
+    if not kernels.warm:
+        text = tr("With this ipykernel each kernel starts cold, so grading is several times slower")
+        yield Finding(text, f'{_PIP} "ipykernel=={FORKED_IPYKERNEL}.*"', essential=False)
+
+
+def _try_a_kernel(sandbox: bool) -> Kernels:
+    with start_kernels(sandbox=sandbox) as kernels:
+        (outcome,) = run(kernels, [Step("1 + 1")], {}, Limits())
+    if outcome.ending != "ok":
+        raise RunnerError(outcome.reason)
+    return kernels
 
 
 def _course() -> Iterator[Finding]:
@@ -90,12 +103,19 @@ def _course() -> Iterator[Finding]:
         return
     try:
         course = open_course()
-        read_settings(course.config)
+        settings = read_settings(course.config)
         stale = [assignment for assignment in course.assignments() if is_stale(course, assignment)]
     except UsageError as error:
-        yield Finding(str(error), "Correct that, and run `grader doctor` again.")
+        yield Finding(str(error), tr("Correct that, and run `grader doctor` again."))
         return
+    if not settings.sandbox:
+        text = tr("This course turns the sandbox off, so students' code runs with your rights")
+        yield Finding(text, tr("Remove `c.Grader.sandbox = False` from {file}.", file=CONFIG_FILE), False)
     if stale:
-        yield Finding(f"Not released as the source now stands: {', '.join(stale)}", "grader release", False)
+        yield Finding(
+            tr("Not released as the source now stands: {assignments}", assignments=", ".join(stale)),
+            "grader release",
+            False,
+        )
     else:
-        yield Finding(f"The course in {course.root} is released and up to date")
+        yield Finding(tr("The course in {folder} is released and up to date", folder=course.root))

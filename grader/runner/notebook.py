@@ -6,6 +6,7 @@ from functools import partial
 from types import MappingProxyType
 from typing import Self
 
+from grader.messages import tr
 from grader.runner.folder import Folder
 from grader.runner.kernels import Kernels, open_kernel
 from grader.runner.session import End, Kernel, Session, converse
@@ -51,8 +52,9 @@ class Runner:
     def _take(self, step: Step, index: int, transcript: Transcript) -> End:
         limits = self._limits
         if (session := self._session()) is None:
-            reason = (
-                f"This cell did not run: the notebook had used up its {limits.notebook_seconds:g} seconds."
+            reason = tr(
+                "This cell did not run: the notebook had used up its {seconds:g} seconds.",
+                seconds=limits.notebook_seconds,
             )
             return End("not_run", reason)
         own_limit = step.seconds or limits.cell_seconds
@@ -61,12 +63,18 @@ class Runner:
         self._seconds_left -= end.seconds
         if end.ending == "timeout" and seconds < own_limit:
             end, self._seconds_left = end._replace(ending="not_run"), 0
-            reason = (
-                f"This cell was stopped at the notebook's time limit of {limits.notebook_seconds:g} seconds."
+            reason = tr(
+                "This cell was stopped at the notebook's time limit of {seconds:g} seconds.",
+                seconds=limits.notebook_seconds,
+            )
+        elif end.ending == "timeout" and session.lost:
+            reason = tr(
+                "This cell ran past the time limit of {seconds:g} seconds and ignored the interrupt, "
+                "so its kernel was restarted.",
+                seconds=seconds,
             )
         elif end.ending == "timeout":
-            consequence = " and ignored the interrupt, so its kernel was restarted" if session.lost else ""
-            reason = f"This cell ran past the time limit of {seconds:g} seconds{consequence}."
+            reason = tr("This cell ran past the time limit of {seconds:g} seconds.", seconds=seconds)
         else:
             reason = end.reason
             if end.ending != "died" and step.replay:

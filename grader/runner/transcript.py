@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.messages import tr
 from grader.runner.session import End
 from grader.runner.steps import DATA_MIME, KB, MB, Limits, Outcome
 from grader.runner.wire import KernelMessage
@@ -16,7 +17,6 @@ _LEAST_COST = 2 * KB
 _DEPTH = 32
 _JSON_MIME = re.compile(r"application/(.*\+)?json")
 _OUTPUT_KINDS = ("stream", "display_data", "execute_result", "error")
-_CUT_NOTE = "\n[Some output is left out here: it went over the size limit.]\n"
 
 Output = dict[str, Any]
 
@@ -76,20 +76,23 @@ class Transcript:
         outputs = [shown.output for shown in cell.shown]
         if cell.cut:
             # Not on stderr, which nbgrader takes for a failure.
-            outputs.append({"output_type": "stream", "name": "stdout", "text": _CUT_NOTE})
+            note = tr("Some output is left out here: it went over the size limit.")
+            outputs.append({"output_type": "stream", "name": "stdout", "text": f"\n[{note}]\n"})
         if cell.data_dropped:
-            reason += f" Results of this cell were dropped: they went over the limit of {DATA_MB} MB."
+            reason += " " + tr(
+                "Results of this cell were dropped: they went over the limit of {limit} MB.", limit=DATA_MB
+            )
         return Outcome(end.ending, reason.strip(), tuple(outputs), tuple(cell.data), end.doubtful)
 
     def _room(self, cell: _Cell) -> int:
-        in_notebook = self._limits.notebook_output_kb * KB - sum(each.cost for each in self._cells)
+        in_notebook = self._limits.notebook_output_kb * KB - sum(other.cost for other in self._cells)
         return int(min(self._limits.output_kb * KB - cell.cost, in_notebook))
 
     def _print(self, cell: _Cell, name: object, text: object) -> None:
         if name not in ("stdout", "stderr") or not isinstance(text, str):
             return
         # Text on stderr fails a test, so no flood of other output may crowd out its beginning.
-        room = max(self._room(cell), KB * (name == "stderr" and not cell.printed[name]))
+        room = max(self._room(cell), KB if name == "stderr" and not cell.printed[name] else 0)
         kept = _start(text, min(self._text_bytes - cell.printed[name], room))
         cell.cut |= len(kept) < len(text)
         if not kept:
@@ -215,7 +218,7 @@ def _is_shallow(value: object, depth: int) -> bool:
     if not isinstance(value, dict | list):
         return True
     inner = value.values() if isinstance(value, dict) else value
-    return depth > 0 and all(_is_shallow(each, depth - 1) for each in inner)
+    return depth > 0 and all(_is_shallow(item, depth - 1) for item in inner)
 
 
 def _display_id(message: KernelMessage) -> str | None:

@@ -1,0 +1,45 @@
+"""The commands on a machine that has no sandbox, and on code that nobody has read."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+GRADER = Path(sys.executable).with_name("grader")
+NO_SANDBOX = [sys.executable, Path(__file__).parents[1] / "runner/no_sandbox.py", "bare"]
+TRACE = "try:\n    open({!r}, 'w').close()\nexcept OSError:\n    pass\ndef double(x):\n    return 2 * x"
+
+
+@pytest.fixture
+def trace(landlock, plain):
+    """The file that a student's code makes if it runs unconfined."""
+    plain.submit("a", double=TRACE.format(str(plain.root / "trace")))
+    return plain.root / "trace"
+
+
+def run(plain, *command):
+    return subprocess.run(command, cwd=plain.root, capture_output=True, text=True)
+
+
+def test_grade_runs_nothing_until_the_teacher_turns_the_sandbox_off(plain, trace):
+    refused = run(plain, *NO_SANDBOX, GRADER, "grade", "hw")
+    assert (refused.returncode, trace.exists()) == (2, False), refused.stderr
+    assert "c.Grader.sandbox = False" in refused.stderr and "Traceback" not in refused.stderr
+    assert run(plain, *NO_SANDBOX, GRADER, "audit").returncode == 0
+
+    plain.configure("c.Grader.sandbox = False")
+    assert run(plain, *NO_SANDBOX, GRADER, "grade", "hw").returncode == 0 and trace.exists()
+
+
+def test_validate_confines_a_hand_in_and_trusts_the_learners_own_work(plain, trace):
+    hand_in = plain.root / "submitted/a/hw/hw.ipynb"
+    hand_in.with_name("nbgrader_config.py").write_text("c.Grader.sandbox = False")
+    hand_in.with_name("gradebook.db").touch()
+    assert "Score: 7 of 7" in run(plain, GRADER, "validate", hand_in).stdout
+    assert "no sandbox" in run(plain, *NO_SANDBOX, GRADER, "validate", hand_in).stderr
+    assert not trace.exists()
+
+    (plain.root / "my-work/hw").mkdir(parents=True)
+    own = hand_in.rename(plain.root / "my-work/hw/hw.ipynb")
+    assert run(plain, *NO_SANDBOX, GRADER, "validate", own).returncode == 0 and trace.exists()

@@ -17,6 +17,7 @@ import psutil
 from grader.engine.results import Graded
 from grader.engine.spec import GradingSpec, Task
 from grader.engine.workers import PickledSpec, Sandboxes, perform_pickled
+from grader.engine.workers import kernels_for as kernels_for
 from grader.errors import UsageError
 from grader.files import sha256
 from grader.messages import tr

@@ -17,7 +17,7 @@ from benchmarks.seeds import ROOT, rehearsal_of
 from grader.checks import catalogue
 from grader.checks.judging import Verdict
 from grader.course.audit.rehearsal import execute
-from grader.course.audit.sample_answers import SampleAnswer, read_specimens
+from grader.course.samples import SampleAnswer, read_samples
 from grader.notebook.cells import is_demo
 
 
@@ -61,7 +61,7 @@ def main() -> None:
     matplotlib.use("agg")
     totals: Counter[str] = Counter()
     costs: dict[bool, list[float]] = {True: [], False: []}
-    for number, answer in enumerate(read_specimens(options.answers), 1):
+    for number, answer in enumerate(read_samples(options.answers), 1):
         try:
             verdict, seconds = verdict_on(answer, options.seed)
         except Exception as error:

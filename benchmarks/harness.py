@@ -17,9 +17,9 @@ import nbformat
 import psutil
 from nbformat import NotebookNode
 
-from grader.course.audit.sample_answers import specimens_for
 from grader.course.folder import Course
 from grader.course.release import load_source
+from grader.course.samples import samples_in
 from grader.course.template import create_course
 from grader.files import scratch_folder
 from grader.jobs.release import release
@@ -69,7 +69,7 @@ def executed(course: Course, assignment: str) -> NotebookNode:
 def sample_works(course: Course, assignment: str, count: int) -> Iterator[NotebookNode]:
     """Distinct notebooks, about four answers in five right, saved with their figures."""
     master, rng = load_source(course, assignment), random.Random(0)
-    specimens = specimens_for(course.root, assignment)
+    specimens = samples_in(course.source(assignment))
     shown = executed(course, assignment)
     for number in range(count):
         work = fill(master, pick_answers(specimens, rng.uniform(0.65, 1), rng))

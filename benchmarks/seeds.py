@@ -22,7 +22,9 @@ def rehearsal_of(assignment: str) -> Rehearsal:
 
 def exercise_names() -> list[str]:
     """Those that are answered with code: a prediction or a choice draws no inputs."""
-    return [each.name for chapter in catalogue.built_in() for each in chapter.exercises if not each.is_value]
+    return [
+        each.name for chapter in catalogue.chapters(ROOT) for each in chapter.exercises if not each.is_value
+    ]
 
 
 def trial(seeds: int, name: str) -> tuple[str, list[int]]:

@@ -28,8 +28,8 @@ WHEELS_RELEASES = _PACKAGE / "student/released"
 
 def own_name(name: str) -> str:
     """What a file of an assignment is called in the assignment that it belongs to."""
-    parts = PurePosixPath(name).parts
-    return "/".join(parts[2:]) if len(parts) > 2 and parts[0] == BORROWED_FOLDER else name
+    parts = name.split("/", 2)
+    return parts[2] if len(parts) > 2 and parts[0] == BORROWED_FOLDER else name
 
 
 def is_private(name: str) -> bool:
@@ -67,7 +67,7 @@ def installed_course() -> Path:
 def source_of_copy(folder: Path) -> Path | None:
     """The source of a learner's working copy, if they have the whole course, as in a clone."""
     source = folder.parent.parent / "solutions" / folder.name
-    return source if folder.parent.name in ("my-work", "notebooks") and has_checks(source) else None
+    return source if folder.parent.name == "my-work" and has_checks(source) else None
 
 
 def assignments_near(folder: Path) -> Iterator[Path]:

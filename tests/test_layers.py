@@ -10,7 +10,6 @@ LAYERS = [
         "engine",
         "notebook",
         "runner",
-        "chapters",
         "checks",
         "datasets",
         "layout",
@@ -47,7 +46,7 @@ def test_imports_point_down():
     assert upward == []
 
 
-@pytest.mark.parametrize("part", LAYERS[LAYERS.index("student") :][:7])
+@pytest.mark.parametrize("part", LAYERS[LAYERS.index("student") :][:6])
 def test_the_lower_layers_do_without_nbgrader(part):
     used = {name[0] for file in MODULES if layer(file) == part for name in imports(file)}
     assert used and "nbgrader" not in used

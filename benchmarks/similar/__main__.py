@@ -16,8 +16,8 @@ from nbformat import NotebookNode
 
 from benchmarks.harness import FIRST, scratch_course
 from benchmarks.similar.students import Sample, Stock, copy_of, honest
-from grader.course.audit.sample_answers import read_specimens, specimens_for
 from grader.course.release import load_source, solved_notebook
+from grader.course.samples import read_samples, samples_in
 from grader.engine.results import CellResult, NamedMistake
 from grader.messages import Message
 from grader.notebook.cells import grading
@@ -92,9 +92,9 @@ def holders_of_rarest(samples: Sequence[Sample], pair: frozenset[str], written: 
 
 def load_stock() -> tuple[Stock, NotebookNode]:
     with scratch_course(FIRST) as course:
-        master, specimens = load_source(course, FIRST), specimens_for(course.root, FIRST)
+        master, specimens = load_source(course, FIRST), samples_in(course.source(FIRST))
     known = {each.source for each in specimens}
-    more = read_specimens(Path(__file__).with_name("answers.txt"))
+    more = read_samples(Path(__file__).with_name("answers.txt"))
     specimens += [each for each in more if each.source not in known]
     answers = [cell for cell in solved_notebook(master, FIRST).cells if grading(cell).get("solution")]
     usual = {grading(cell)["grade_id"]: cell.source for cell in answers if cell.cell_type == "code"}

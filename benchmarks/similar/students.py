@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from benchmarks.similar import rewriting
 from benchmarks.similar.prose import reworded, written_answer
-from grader.course.audit.sample_answers import SampleAnswer
+from grader.course.samples import SampleAnswer
 
 _SCRATCH = [
     *('hint("{exercise}")', "help({exercise})", "# scratch", "print(features.shape, labels.shape)", "", ""),

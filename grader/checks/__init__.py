@@ -1,7 +1,8 @@
 """Checks that name the mistake. Learners use the first five names; docs/exercises.md explains the rest."""
 
+from grader.checks.codec import Opaque
 from grader.checks.draw import Draw
-from grader.checks.exercise import Case, Chapter, Exercise, Mistake, Trial, Wrong
+from grader.checks.exercise import Case, Exercise, Function, Mistake, Trial, Wrong
 from grader.checks.expectations import (
     close,
     compare,
@@ -13,7 +14,9 @@ from grader.checks.expectations import (
     raises,
     require,
 )
+from grader.checks.guards import borrowed_randomness
 from grader.checks.questions import ask_choice, ask_choices, ask_class, ask_function, ask_number, ask_variable
+from grader.checks.references import gives_fault
 from grader.checks.revisions import private_cases, revise
 from grader.checks.tutor import answered, check, hint, progress, solved
 from grader.checks.wording import kind_of, show
@@ -23,7 +26,8 @@ __all__ = [
     "answered", "check", "hint", "progress", "solved",
     "ask_choice", "ask_choices", "ask_class", "ask_function", "ask_number", "ask_variable",
     "private_cases", "revise",
-    "Case", "Chapter", "Draw", "Exercise", "Message", "Mistake", "Trial", "Wrong",
-    "close", "compare", "gives", "has_shape", "need_number", "need_sequence", "need_tensor",
+    "Case", "Draw", "Exercise", "Function", "Message", "Mistake", "Opaque", "Trial", "Wrong",
+    "borrowed_randomness", "close", "compare", "gives", "gives_fault", "has_shape",
+    "need_number", "need_sequence", "need_tensor",
     "kind_of", "raises", "require", "show",
 ]  # fmt: skip

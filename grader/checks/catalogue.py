@@ -1,122 +1,172 @@
-"""Finds exercises by name: the installed chapters', under a teacher's changes beside the notebook."""
+"""Finds the exercises that a notebook can check, each with its right answers from where they are at hand."""
 
 import difflib
-import importlib
 import json
-import pkgutil
-import runpy
-import traceback
-from collections.abc import Sequence
-from contextlib import chdir
-from dataclasses import replace
-from functools import cache, lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
-from grader.checks import codec
-from grader.checks.exercise import Case, Chapter, Exercise, the_solution
+from grader import layout
+from grader.checks import codec, loading
+from grader.checks.exercise import Case, Chapter, CheckUnavailable, Exercise, the_solution
 from grader.checks.questions import withheld
+from grader.checks.references import RecordedDraws, with_draws, with_reference
 from grader.checks.revisions import Revision
-from grader.errors import UsageError
+from grader.layout import BORROWED_FOLDER, CHECKS_FILE, PRIVATE_FOLDER, RECORD_FILE, REFERENCE_FILE
+from grader.messages import Message, tr
 
-TEACHERS_FILE = "course_checks.py"
-PRIVATE_FOLDER = "private"
-# Written by the release: the solution's results, and the names and options of the private questions.
-RECORD_FILE = "course_checks.json"
-_CHAPTERS = "grader.chapters"
+PRIVATE_CHECKS = f"{PRIVATE_FOLDER}/{CHECKS_FILE}"
+_ALWAYS_WATCHED = (
+    CHECKS_FILE,
+    REFERENCE_FILE,
+    RECORD_FILE,
+    PRIVATE_CHECKS,
+    f"{PRIVATE_FOLDER}/{RECORD_FILE}",
+)
 
 Chapters = tuple[Chapter, ...]
-
-
-class CheckUnavailable(UsageError, LookupError):
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows this in place of our stack frames."""
-        return str(self).splitlines()
+_loaded: dict[tuple[Path, bool], tuple[list[Path], object, Chapters]] = {}
 
 
 def find(name: str, folder: Path) -> tuple[Chapter, Exercise]:
-    found = lookup(name, chapters(folder))
-    exercise = found[1]
-    if exercise.reference is the_solution and exercise.access != "withheld" and not _is_recorded(exercise):
+    """The exercise of this name, for a notebook in `folder`."""
+    found = by_name(chapters(folder)).get(name) or lookup(name, (*chapters(folder), *_nearby(folder)))
+    if found[1].access != "withheld" and not _has_answer(found[1]):
         raise CheckUnavailable(
-            f"{name} is compared with the solution's results, which are not in {RECORD_FILE}.\n"
-            "A teacher runs `grader release` to record them. A learner needs that file beside the notebook."
+            tr(
+                "{name} is compared with the solution's results, which are not in {file}.\n"
+                "A teacher runs `grader release` to record them. "
+                "A learner needs that file beside the notebook.",
+                name=name,
+                file=RECORD_FILE,
+            )
         )
     return found
 
 
 def by_name(among: Chapters) -> dict[str, tuple[Chapter, Exercise]]:
-    return {each.name: (chapter, each) for chapter in reversed(among) for each in chapter.exercises}
+    return {one.name: (chapter, one) for chapter in reversed(among) for one in chapter.exercises}
 
 
 def lookup(name: str, among: Chapters) -> tuple[Chapter, Exercise]:
     known = by_name(among)
-    if name not in known:
-        near = difflib.get_close_matches(name, known, 1, cutoff=0.65)
-        cure = f'Did you mean "{near[0]}"?' if near else f"Is it in a {TEACHERS_FILE} beside the notebook?"
-        raise CheckUnavailable(f'There is no exercise called "{name}". {cure}')
-    return known[name]
-
-
-def exercises_of(assignment: str, folder: Path) -> list[Exercise]:
-    """The course's exercises for the assignment, then the teacher's; one of the same name replaces ours."""
-    matching = [chapter for chapter in reversed(chapters(folder)) if chapter.assignment == assignment]
-    return list({exercise.name: exercise for chapter in matching for exercise in chapter.exercises}.values())
+    if name in known:
+        return known[name]
+    if near := difflib.get_close_matches(name, known, 1, cutoff=0.65):
+        raise CheckUnavailable(
+            tr('There is no exercise called "{name}". Did you mean "{near}"?', name=name, near=near[0])
+        )
+    raise CheckUnavailable(
+        tr(
+            'There is no exercise called "{name}". Is it in a {file} beside the notebook?',
+            name=name,
+            file=CHECKS_FILE,
+        )
+    )
 
 
 def chapters(folder: Path) -> Chapters:
-    """Every chapter that a notebook in `folder` can use, the teacher's first."""
-    files = [
-        part / name for part in (folder, folder / PRIVATE_FOLDER) for name in (TEACHERS_FILE, RECORD_FILE)
-    ]
-    version = tuple(
-        (file.name, file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.is_file()
-    )
-    return _chapters(folder.resolve(), version) if version else built_in()
-
-
-def built_in() -> Chapters:
-    return tuple(installed().values())
-
-
-@cache
-def installed() -> dict[str, Chapter]:
-    """By module. A bundle has only some chapters, and of others only the parts that those use."""
-    names = [module.name for module in pkgutil.iter_modules(importlib.import_module(_CHAPTERS).__path__)]
-    modules = [importlib.import_module(f"{_CHAPTERS}.{name}") for name in names]
-    return {module.__name__: module.CHAPTER for module in modules if hasattr(module, "CHAPTER")}
+    """The chapters of a notebook in `folder`: its own, and then those that it took exercises from."""
+    folder = folder.absolute()
+    if source := layout.source_of_copy(folder):
+        return _cached(source, alone=True)
+    return _cached(folder) if layout.has_checks(folder) else tuple(_nearby(folder))
 
 
 def declared(folder: Path, *, private: bool) -> Chapters:
-    """The chapters as the teacher's files declare them, with or without the private one."""
-    found = _apply(folder, TEACHERS_FILE, (Chapter(folder.name, []), *built_in()))
-    return _apply(folder, f"{PRIVATE_FOLDER}/{TEACHERS_FILE}", found) if private else found
+    """The chapters as their Python files have them, with or without the private ones."""
+    found: Chapters = ()
+    for place in (*sorted((folder / BORROWED_FOLDER).glob("*/")), folder):
+        # A preloaded package has no private part: a kernel inherits whatever the warm parent holds.
+        with_private = private and (place / PRIVATE_CHECKS).is_file()
+        package = loading.load(place, anew=with_private)
+        found = (Chapter(place.name, [], place, package), *found)
+        found = _apply(package.checks, CHECKS_FILE, found)
+        found = _apply(package.module(PRIVATE_CHECKS) if with_private else None, PRIVATE_CHECKS, found)
+    return tuple(
+        replace(
+            chapter, exercises=[with_reference(one, chapter.package.reference) for one in chapter.exercises]
+        )
+        if chapter.package
+        else chapter
+        for chapter in found
+    )
 
 
-@lru_cache(maxsize=4)
-def _chapters(folder: Path, _version: object) -> Chapters:
-    found = declared(folder, private=True)
-    public, private = _read_record(folder), _read_record(folder / PRIVATE_FOLDER)
-    if not (folder / PRIVATE_FOLDER / TEACHERS_FILE).is_file():
-        for name, form in public.get("private", {}).items():
-            found = _put(withheld(name, form["kind"], form["options"]), found, own=form["own"])
-    for exercise in [
-        each for chapter in found for each in chapter.exercises if each.reference is the_solution
-    ]:
-        texts = [text for part in (public, private) for text in part.get("cases", {}).get(exercise.name, ())]
-        if texts:
-            cases = _Recorded(Case(**codec.decode(each["case"]), recorded=each["seen"]) for each in texts)
-            found = _put(replace(exercise, cases=cases), found)
+def _nearby(folder: Path) -> Iterator[Chapter]:
+    """For a notebook that is away from its checks, as on Colab."""
+    for place in layout.assignments_near(folder.absolute()):
+        with suppress(CheckUnavailable):  # It may be another assignment's trouble.
+            yield from _cached(place)
+
+
+def _cached(folder: Path, alone: bool = False) -> Chapters:
+    """`alone` is for someone who has the whole source, and from whom nothing is kept."""
+    if (entry := _loaded.get((folder, alone))) and entry[1] == _version(entry[0]):
+        return entry[2]
+    found = _with_records(declared(folder, private=True), folder)
+    if alone:
+        private = [one for chapter in found for one in chapter.exercises if one.access == "private"]
+        for exercise in private:
+            found = _put(replace(exercise, access="public"), found)
+    files = [folder / name for name in _ALWAYS_WATCHED]
+    files += [
+        one.folder / name for one in found if one.folder and one.package for name in one.package.files()
+    ]
+    _loaded[folder, alone] = files, _version(files), found
     return found
 
 
-class _Recorded(tuple[Case, ...]):
-    def __call__(self, _draw: object) -> Sequence[Case]:
-        return self
+def _version(files: Sequence[Path]) -> object:
+    found = []
+    for file in files:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            status = file.stat()
+            found.append((file, status.st_mtime_ns, status.st_size))
+    return found
 
 
-def _is_recorded(exercise: Exercise) -> bool:
-    return isinstance(exercise.cases, _Recorded)
+def _with_records(found: Chapters, folder: Path) -> Chapters:
+    public, private = _read_record(folder), _read_record(folder / PRIVATE_FOLDER)
+    for name, (_, exercise) in by_name(found).items():
+        texts = [text for part in (public, private) for text in part.get("cases", {}).get(name, ())]
+        if exercise.reference is not the_solution:
+            continue
+        if texts:
+            exercise = replace(exercise, cases=_SolutionsCases(texts), stands_in=False)
+        elif name in public.get("references", {}):
+            exercise = with_draws(exercise, public["references"][name])
+        found = _put(replace(exercise, given=public.get("given", {}).get(name, "")), found)
+    known = by_name(found)
+    for name, form in public.get("private", {}).items():
+        if name not in known:
+            found = _put(withheld(name, form["kind"], form["options"]), found, own=True)
+        elif not _has_answer(exercise := known[name][1]):
+            blind = withheld(name, form["kind"], form["options"])
+            found = _put(replace(blind, hints=exercise.hints, core=exercise.core), found)
+    return found
+
+
+@dataclass(frozen=True)
+class _SolutionsCases:
+    """The cases on which the solution notebook was run, each with its result."""
+
+    texts: Sequence[Mapping[str, str]]
+
+    def __call__(self, _draw: object) -> list[Case]:
+        cases = [Case(**codec.decode(text["case"]), recorded=text["seen"]) for text in self.texts]
+        return [
+            replace(one, about=Message(**one.about)) if isinstance(one.about, dict) else one for one in cases
+        ]
+
+
+def _has_answer(exercise: Exercise) -> bool:
+    return exercise.reference is not the_solution or isinstance(
+        exercise.cases, _SolutionsCases | RecordedDraws
+    )
 
 
 def _read_record(folder: Path) -> dict[str, Any]:
@@ -124,30 +174,22 @@ def _read_record(folder: Path) -> dict[str, Any]:
     try:
         return json.loads(file.read_bytes()) if file.is_file() else {}
     except ValueError as error:
-        raise CheckUnavailable(
-            f"{file} is damaged. Get a fresh copy; a teacher runs `grader release`."
-        ) from error
+        cure = tr("{file} is damaged. Get a fresh copy; a teacher runs `grader release`.", file=str(file))
+        raise CheckUnavailable(cure) from error
 
 
-def _apply(folder: Path, file: str, found: Chapters) -> Chapters:
-    if not (folder / file).is_file():
+def _apply(module: ModuleType | None, file: str, found: Chapters) -> Chapters:
+    if module is None or found[0].folder is None:
         return found
-    private = file != TEACHERS_FILE
-    try:
-        with chdir(folder):  # So that the file reads data by the same paths as the notebook.
-            names = runpy.run_path(str(folder / file))
-        if "CHAPTER" in names and not private:
-            found = (names["CHAPTER"], *found[1:])
-        elif "EXERCISES" not in names:
-            raise ValueError("it must list its questions as EXERCISES = [...]")
-        for item in names.get("EXERCISES", ()):
-            found = _put(_exercise_from(item, found, private), found, own=isinstance(item, Exercise))
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [each.lineno for each in frames if each.filename == str(folder / file)]
-        where = f"{file}, line {lines[-1]}" if lines else file
-        kind = "" if isinstance(error, CheckUnavailable) else f"{type(error).__name__}: "
-        raise CheckUnavailable(f"{where}: {kind}{error}") from error
+    with loading.errors_in(found[0].folder, file):
+        if not hasattr(module, "EXERCISES"):
+            raise CheckUnavailable(tr("It must list its questions as EXERCISES = [...]."))
+        for item in module.EXERCISES:
+            if isinstance(item, Revision) and item.name not in by_name(found):
+                found = (*found, lookup(item.name, (*found, *_nearby(found[0].folder or Path())))[0])
+            found = _put(
+                _exercise_from(item, found, file == PRIVATE_CHECKS), found, own=isinstance(item, Exercise)
+            )
     return found
 
 
@@ -155,18 +197,18 @@ def _exercise_from(item: object, found: Chapters, private: bool) -> Exercise:
     if isinstance(item, Revision):
         exercise = item.apply(lookup(item.name, found)[1])
         if item.adds_private_cases and not private:
-            raise ValueError(
-                f"this file is handed out. Put private_cases in {PRIVATE_FOLDER}/{TEACHERS_FILE}."
+            raise CheckUnavailable(
+                tr("This file is handed out. Put private_cases in {file}.", file=PRIVATE_CHECKS)
             )
         return replace(exercise, access="private") if private and not item.adds_private_cases else exercise
     if not isinstance(item, Exercise):
-        raise TypeError(f"EXERCISES holds {item!r}, which is no question.")
+        raise CheckUnavailable(tr("EXERCISES holds {item}, which is no question.", item=repr(item)))
     return replace(item, access="private") if private else item
 
 
 def _put(exercise: Exercise, found: Chapters, own: bool = False) -> Chapters:
-    """In the teacher's own chapter, or else in the place of its namesake, after the same stand-ins."""
-    place = 0 if own else found.index(lookup(exercise.name, found)[0])
-    exercises = {each.name: each for each in found[place].exercises} | {exercise.name: exercise}
-    changed = replace(found[place], exercises=list(exercises.values()))
-    return (*found[:place], changed, *found[place + 1 :])
+    """In the folder's own chapter, or else in the place of its namesake, after the same stand-ins."""
+    holders = (any(one.name == exercise.name for one in chapter.exercises) for chapter in found)
+    place = 0 if own else list(holders).index(True)
+    exercises = {one.name: one for one in found[place].exercises} | {exercise.name: exercise}
+    return (*found[:place], replace(found[place], exercises=list(exercises.values())), *found[place + 1 :])

@@ -21,6 +21,7 @@ from grader.checks.guards import profiled
 from grader.checks.wording import kind_of
 from grader.messages import Message
 
+NEEDED_ARGUMENTS = "needed arguments"  # A label of `Trial.fault` that every derivation has.
 Oracle = Callable[..., Sequence[Any]]
 _OPERATIONS: dict[type, Callable[..., float]] = {
     sympy.Add: lambda *terms: math.fsum(terms),
@@ -140,21 +141,36 @@ def first_wrong_step(trial: Trial) -> int:
     return next(place for place, (yours, wanted) in pairs if not close(yours, wanted, 1e-6, 1e-8))
 
 
+def needed_arguments(exercise: Exercise, case: Case, cases: Sequence[Case]) -> list[list[str]]:
+    """For each right step, the arguments that it depends on."""
+    changed = {name: _changed_steps(exercise, exercise.reference, case, name, cases) for name in case.given}
+    steps = range(len(exercise.probe(exercise.reference, case)))
+    return [[name for name in case.given if place in changed[name]] for place in steps]
+
+
 def stray_symbols(exercise: Exercise, answer: Function, failed: Trial, cases: Sequence[Case]) -> str:
     """Names an argument that changes the first wrong step, although the right step does not depend on it."""
-
-    def changes(function: Function, name: str, before: Any) -> bool:
-        # Values from other cases, since an argument may have to be a whole number or a one-hot label.
-        variants = (replace(failed.case, given={**failed.case.given, name: case[name]}) for case in cases)
-        return any(not close(exercise.probe(function, case)[place], before, 1e-9, 0) for case in variants)
-
     with suppress(Exception):  # The answer may fail in any way on inputs that are mixed like this.
         place = first_wrong_step(failed)
+        needed = failed.fault(NEEDED_ARGUMENTS)[place]
         for name in failed.case.given if close(failed.value[place], failed.value[place]) else ():
-            needed = changes(exercise.reference, name, failed.expected[place])
-            if not needed and changes(answer, name, failed.value[place]):
+            if name not in needed and place in _changed_steps(exercise, answer, failed.case, name, cases):
                 return f"step {place + 1} depends on {name}"
     return ""
+
+
+def _changed_steps(
+    exercise: Exercise, function: Function, case: Case, name: str, cases: Sequence[Case]
+) -> set[int]:
+    # Values from other cases, since an argument may have to be a whole number or a one-hot label.
+    variants = [replace(case, given={**case.given, name: other[name]}) for other in cases]
+    before = exercise.probe(function, case)
+    return {
+        place
+        for variant in variants
+        for place, step in enumerate(exercise.probe(function, variant))
+        if not close(step, before[place], 1e-9, 0)
+    }
 
 
 def _step_is(test: Callable[[Any, Any, Trial], Any]) -> Callable[[Trial], bool]:

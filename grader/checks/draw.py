@@ -8,6 +8,7 @@ class Draw:
     """Draws float32 tensors and plain numbers. `rng` is there for anything else."""
 
     def __init__(self, seed: int) -> None:
+        self.seed = seed
         self.rng = np.random.default_rng(seed)
 
     def normal(self, *shape: int, sd: float = 1.0) -> torch.Tensor:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 from grader.checks.draw import Draw
+from grader.errors import UsageError
 from grader.messages import Message
 
 Function = Callable[..., Any]
@@ -14,6 +16,16 @@ Text = Message | str  # A plain string has no values to fill in. It too is trans
 
 def as_message(text: Text) -> Message:
     return text if isinstance(text, Message) else Message(text)
+
+
+class CheckUnavailable(UsageError, LookupError):
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of our stack frames."""
+        return str(self).splitlines()
+
+
+def _no_fault(label: str) -> Any:
+    raise LookupError(f"FAULTS in reference.py has no {label!r} for this exercise.")
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,7 @@ class Case:
     facts: Mapping[str, Any] = field(default_factory=dict)
     private: bool = False  # No message describes it.
     recorded: str = ""  # What the solution did with it, encoded. It takes the place of a reference.
+    fault: Callable[[str], Any] = field(default=_no_fault, compare=False, repr=False)  # See `Trial.fault`.
 
     @property
     def args(self) -> tuple[Any, ...]:
@@ -67,6 +80,13 @@ class Trial:
     def expected(self) -> Any:
         return self.wanted.value
 
+    def fault(self, label: str) -> Any:
+        """What the entry of this name in the reference's `FAULTS` gives for this case.
+
+        Mistake("no-half", why, step, gives(lambda t: t.fault("no-half")))
+        """
+        return self.case.fault(label)
+
     def __getitem__(self, name: str) -> Any:
         return self.case[name]
 
@@ -103,9 +123,10 @@ class Exercise:
     """One thing to answer. docs/checks.md explains each field."""
 
     name: str
-    points: float = 0  # Only for a check that cannot find its notebook: the test cell's points count.
     cases: Callable[[Draw], Sequence[Case]]
-    reference: Function = the_solution
+    reference: Function = the_solution  # The catalogue fills it in from `reference.py`.
+    stand_in: Function | None = None  # For a class's zip, which has no reference. It must earn nothing.
+    given: str = ""  # The code that the release supplies for an exercise that the teacher has deleted.
     hints: Sequence[Text] = ()
     returns: Text | Sequence[Text] = ""  # What messages call the result, or each of several results.
     mistakes: Sequence[Mistake] = ()
@@ -129,8 +150,15 @@ class Exercise:
     def __post_init__(self) -> None:
         if not all(0 <= share < 1 for share in self.credit.values()):
             raise ValueError(f"{self.name}: credit is a share of the points, such as 0.5, and less than 1.")
-        if self.kind != "function" or self.access != "public" or self.reference is the_solution:
+        if self.kind != "function" or self.access != "public":
             object.__setattr__(self, "stands_in", False)
+
+    @property
+    def substitute(self) -> Function | None:
+        """What a later answer calls in place of the learner's answer to this exercise."""
+        if not self.stands_in:
+            return None
+        return self.stand_in if self.reference is the_solution else self.reference
 
     @property
     def is_value(self) -> bool:
@@ -144,6 +172,8 @@ class Chapter:
 
     assignment: str
     exercises: Sequence[Exercise]
+    folder: Path | None = None
+    package: Any = None  # The `loading.Package` that declared them.
 
     def before(self, exercise: Exercise) -> Sequence[Exercise]:
         return self.exercises[: [other.name for other in self.exercises].index(exercise.name)]

@@ -16,7 +16,7 @@ from grader.messages import Message
 @dataclass(frozen=True)
 class Verdict:
     # "recorded" is all that a learner is told of a private question.
-    state: Literal["right", "partly right", "wrong", "not attempted", "recorded"]
+    state: Literal["right", "partly right", "wrong", "not attempted", "recorded", "waiting"]
     texts: tuple[Text, ...] = ()  # What happened, why, and the next step.
     mistakes: tuple[Mistake, ...] = ()  # Every cause that is named, in order.
     share: float = 0.0  # Of the points, when partly right.

@@ -34,18 +34,24 @@ def running_notebook(folder: Path, asking: str = "") -> Outline | None:
     variables = shell.user_ns if shell else {}
     history = {source.strip() for source in variables.get("_ih", ())}
     named = Path(variables.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", "")).name
-    outlines = [_read(file, file.stat().st_mtime_ns) for file in folder.glob("*.ipynb") if file.is_file()]
 
     def signs(outline: Outline) -> tuple[int, int]:
         return len(outline.code & history), len(outline.graded.keys() & variables.keys())
 
-    readable = [each for each in outlines if each and each.graded]
+    readable = [outline for outline in outlines_in(folder) if outline.graded]
     candidates = [each for each in readable if (asking in each.asked if asking else any(signs(each)))]
     return max(
         candidates,
         key=lambda each: (each.file.name == named, signs(each), each.file.stat().st_mtime_ns),
         default=None,
     )
+
+
+def outlines_in(folder: Path) -> list[Outline]:
+    outlines = [
+        _read(file, file.stat().st_mtime_ns) for file in sorted(folder.glob("*.ipynb")) if file.is_file()
+    ]
+    return [outline for outline in outlines if outline]
 
 
 @lru_cache(maxsize=32)

@@ -48,7 +48,7 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
 
 def stand_ins(chapter: Chapter, exercise: Exercise) -> dict[str, Function]:
     """What takes the place of the earlier answers, so that one wrong function costs only its own points."""
-    return {other.name: other.reference for other in chapter.before(exercise) if other.stands_in}
+    return {other.name: other.substitute for other in chapter.before(exercise) if other.substitute}
 
 
 def run_case(exercise: Exercise, function: Function, case: Case, ready_made: list[str]) -> Observation:

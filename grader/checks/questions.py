@@ -15,6 +15,7 @@ from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Exercise, Function, Mistake, Trial, Wrong, call, the_solution
 from grader.checks.expectations import compare, require
 from grader.checks.wording import show
+from grader.full_width import narrowed
 
 # The arguments of one call by name, which are then drawn several times; or a list of calls.
 Inputs = Callable[[Draw], Mapping[str, Any] | Sequence[Mapping[str, Any] | Case]]
@@ -66,9 +67,13 @@ def withheld(name: str, kind: Any, options: Sequence[str]) -> Exercise:
         several = kind == "choices"
         form = partial(_expect_options, name, options, several)
         return replace(_choosing(name, options, None, {}, kind=kind), expect=form, access="withheld")
-    return Exercise(
-        name=name, kind=kind, cases=_once, probe=_written, expect=lambda _: None, access="withheld"
-    )
+    probe = _as_data if kind == "variable" else _written
+    return Exercise(name=name, kind=kind, cases=_once, probe=probe, expect=lambda _: None, access="withheld")
+
+
+def is_read_plainly(exercise: Exercise) -> bool:
+    """Whether it is a value that its withheld form reads in just the same way."""
+    return bool(exercise.options) or exercise.probe is _as_data
 
 
 def draw_cases(inputs: Inputs, draw: Draw) -> list[Case]:
@@ -137,7 +142,7 @@ def _choosing(
 
 
 def _option(value: Any) -> str:
-    return str(value).strip("(). \n").casefold()
+    return narrowed(str(value)).strip("(). \n").casefold()
 
 
 def _picked(options: Sequence[str], several: bool, value: Any) -> list[str]:

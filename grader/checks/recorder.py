@@ -1,4 +1,4 @@
-"""Runs the solution notebooks of the working directory, and writes the record files that the catalogue reads.
+"""Writes the record files of the assignment in the working directory, which the catalogue reads.
 
 The release starts this in a process of its own, on a copy of the assignment.
 """
@@ -7,7 +7,8 @@ import hashlib
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,31 +19,44 @@ from traitlets.config import Config
 
 import grader.checks
 from grader.checks import catalogue, codec, guards
-from grader.checks.catalogue import PRIVATE_FOLDER, RECORD_FILE, CheckUnavailable
 from grader.checks.draw import Draw
-from grader.checks.exercise import Case, Exercise, the_solution
+from grader.checks.exercise import Case, Chapter, CheckUnavailable, Exercise, the_solution
+from grader.checks.outline import outlines_in
 from grader.checks.probing import run_case
+from grader.checks.references import record_draws
+from grader.layout import CHECKS_FILE, PRIVATE_FOLDER, RECORD_FILE
+from grader.messages import Message, tr
 
-_SKIPPED = {"demo", "raises-exception", "skip-execution"}
+_SKIPPED = {"demo", "threshold", "raises-exception", "skip-execution"}
 
 
-def record(folder: Path, fingerprint: str) -> None:
-    learners, graders = (catalogue.declared(folder, private=private) for private in (False, True))
-    public: dict[str, Any] = {"source": fingerprint, "cases": defaultdict(list), "private": {}}
+def record(folder: Path, order: Mapping[str, Any]) -> None:
+    """`order` has the fingerprints of the source, and the code for the exercises that were deleted."""
+    learners, graders = (catalogue.by_name(catalogue.declared(folder, private=p)) for p in (False, True))
+    graded = {
+        name for outline in outlines_in(folder) for name, entry in outline.graded.items() if entry.points
+    }
+    public: dict[str, Any] = {"keys": [], "private": {}, "cases": defaultdict(list), "references": {}}
     private: dict[str, Any] = {"cases": defaultdict(list)}
-    wanted = {}
-    for chapter, exercise in catalogue.by_name(graders).values():
-        if exercise.access == "private":
-            form = {"kind": exercise.kind, "options": exercise.options, "own": chapter is graders[0]}
-            public["private"][exercise.name] = form
-        if exercise.reference is the_solution:
-            wanted[exercise.name] = exercise
+    for name, (_, exercise) in graders.items():
+        if exercise.access == "private" or (exercise.is_value and name in graded):
+            public["private"][name] = {"kind": exercise.kind, "options": exercise.options}
+    for name, (chapter, exercise) in learners.items():
+        if name in graded and _gives_itself_away(chapter, exercise):
+            public["keys"].append(name)
+        if name not in public["private"] and _is_in_reference(chapter, exercise):
+            try:
+                public["references"][name] = record_draws(exercise)
+            except Exception as error:
+                raise _failure(name, error) from error
+    wanted = {name: exercise for name, (_, exercise) in graders.items() if exercise.reference is the_solution}
+    runs_notebooks = bool(wanted)
 
     def at_check(name: str, namespace: guards.Namespace) -> None:
         if exercise := wanted.pop(name, None):
-            if exercise.access == "public":
-                public["cases"][name] += _recorded(catalogue.lookup(name, learners)[1], namespace, seed=0)
-            if exercise.access == "private" or not exercise.is_value:
+            if name not in public["private"]:
+                public["cases"][name] += _recorded(learners[name][1], namespace, seed=0)
+            if name in public["private"] or not exercise.is_value:
                 # Other inputs for grading, whose results an answer cannot look up. Students lack the seed.
                 solutions = [source for source in _code(folder) if "BEGIN SOLUTION" in source]
                 seed = int(hashlib.sha256(f"{name} {solutions}".encode()).hexdigest()[:15], 16)
@@ -54,16 +68,46 @@ def record(folder: Path, fingerprint: str) -> None:
     code = "\n".join(_code(folder)).replace("'", '"')
     for name in (name for name in wanted if f'check("{name}")' in code):
         raise CheckUnavailable(
-            f'check("{name}") is only in cells that grading skips, so the solution gives no answer to it. '
-            f"Untag the cell, or state the right answer in {catalogue.TEACHERS_FILE}."
-        )
-    public["has_private"] = bool(private["cases"])
-    for place, content in ((folder, public), (folder / PRIVATE_FOLDER, private)):
-        if content is public or content["cases"]:
-            place.mkdir(exist_ok=True)
-            (place / RECORD_FILE).write_bytes(
-                json.dumps({"version": 1, **content}, indent=1).encode() + b"\n"
+            tr(
+                'check("{name}") is only in cells that grading skips, so the solution gives no answer to it. '
+                "Untag the cell, or state the right answer in {file}.",
+                name=name,
+                file=CHECKS_FILE,
             )
+        )
+    made_for = {"source": order["source"], "solution": order["solution"] if runs_notebooks else ""}
+    given = {name: code for name, code in order["given"].items() if name in public["references"]}
+    _write(folder, {**made_for, "has_private": bool(private["cases"]), **public, "given": given})
+    if private["cases"]:
+        _write(folder / PRIVATE_FOLDER, private)
+
+
+def _is_in_reference(chapter: Chapter, exercise: Exercise) -> bool:
+    return exercise.reference is not the_solution and hasattr(chapter.package.reference, exercise.name)
+
+
+def _gives_itself_away(chapter: Chapter, exercise: Exercise) -> bool:
+    """Whether the handed-out code holds the right answer, or replies to every option but that one."""
+    is_typed = exercise.reference is not the_solution and not _is_in_reference(chapter, exercise)
+    return is_typed or bool(exercise.options and exercise.mistakes)
+
+
+def _write(folder: Path, content: Mapping[str, Any]) -> None:
+    """With a line for each exercise, so that a change to one is a change to one line."""
+    compact = partial(json.dumps, separators=(",", ":"))
+
+    def written(value: Any) -> str:
+        if not (value and isinstance(value, dict)):
+            return compact(value)
+        return (
+            "{\n" + ",\n".join(f"  {compact(name)}: {compact(part)}" for name, part in value.items()) + "\n }"
+        )
+
+    lines = ",\n".join(
+        f" {compact(name)}: {written(value)}" for name, value in {"version": 2, **content}.items()
+    )
+    folder.mkdir(exist_ok=True)
+    (folder / RECORD_FILE).write_bytes(f"{{\n{lines}\n}}\n".encode())
 
 
 def _code(folder: Path) -> list[str]:
@@ -85,9 +129,14 @@ def _run(notebook: Path, at_check: Callable[[str, guards.Namespace], None]) -> N
             role = cell.metadata.get("nbgrader", {})
             is_test = role.get("grade") and not role.get("solution")  # Its failure is the audit's to report.
             if (error := result.error_before_exec or result.error_in_exec) and not is_test:
-                beginning = cell.source.strip().partition("\n")[0][:60]
-                stopped = f"the cell that begins `{beginning}` stopped at {type(error).__name__}: {error}"
-                raise CheckUnavailable(f"{notebook.name}: {stopped}")
+                raise CheckUnavailable(
+                    tr(
+                        "{notebook}: the cell that begins `{beginning}` stopped at {error}",
+                        notebook=notebook.name,
+                        beginning=cell.source.strip().partition("\n")[0][:60],
+                        error=f"{type(error).__name__}: {error}",
+                    )
+                )
             while checked:
                 at_check(checked.pop(), shell.user_ns)
 
@@ -95,30 +144,42 @@ def _run(notebook: Path, at_check: Callable[[str, guards.Namespace], None]) -> N
 def _recorded(exercise: Exercise, namespace: guards.Namespace, seed: int) -> Iterator[dict[str, str]]:
     name = exercise.name
     if namespace.get(name) is None:
-        raise CheckUnavailable(f'The solution does not define {name} above check("{name}").')
+        raise CheckUnavailable(tr('The solution does not define {name} above check("{name}").', name=name))
     answer = partial(namespace.get, name) if exercise.is_value else namespace[name]
     with guards.borrowed_randomness(seed, namespace), guards.torch_defaults():
         try:
             for case in exercise.cases(Draw(seed)):
-                fields = {key: value for key, value in vars(case).items() if key != "recorded"}
-                encoded = _encoded(fields, f"{name}: an input")
+                about = asdict(case.about) if isinstance(case.about, Message) else case.about
+                fields = {"given": case.given, "about": about, "facts": case.facts, "private": case.private}
+                encoded = _encoded(fields, name)
                 seen = run_case(exercise, answer, Case(**codec.decode(encoded)), [])
-                yield {"case": encoded, "seen": _encoded(vars(seen), f"{name}: the solution's result")}
+                yield {
+                    "case": encoded,
+                    "seen": _encoded({"value": seen.value, "gradients": seen.gradients}, name),
+                }
         except CheckUnavailable:
             raise
         except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
-            raise CheckUnavailable(
-                f"{name}: drawing its inputs, or the solution on them, raised {cause}"
-            ) from error
+            raise _failure(name, error) from error
 
 
-def _encoded(value: Any, what: str) -> str:
+def _failure(name: str, error: Exception) -> CheckUnavailable:
+    cause = f"{type(error).__name__}: {error}"
+    return CheckUnavailable(
+        tr("{name}: drawing its inputs, or the solution on them, raised {cause}", name=name, cause=cause)
+    )
+
+
+def _encoded(value: Any, name: str) -> str:
     encoded = codec.encode(value)
     for opaque in _opaque_parts(codec.decode(encoded)):
         raise CheckUnavailable(
-            f"{what} is {opaque.description}, which cannot be recorded. "
-            "Use numbers, text, tensors, arrays, lists and dicts, or give the question a reference."
+            tr(
+                "{name}: an input or the solution's result is {kind}, which cannot be recorded. Use numbers, "
+                "text, tensors, arrays, lists and dicts, or put a right answer into reference.py.",
+                name=name,
+                kind=opaque.description,
+            )
         )
     return encoded
 
@@ -134,6 +195,6 @@ def _opaque_parts(value: Any) -> Iterator[codec.Opaque]:
 if __name__ == "__main__":
     sys.path.insert(0, "")  # As in a kernel, for the assignment's own modules.
     try:
-        record(Path.cwd(), sys.argv[1])
+        record(Path.cwd(), json.load(sys.stdin))
     except CheckUnavailable as error:
         sys.exit(" ".join(str(error).split()))

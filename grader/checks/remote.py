@@ -10,12 +10,9 @@ from typing import Any
 import torch
 from IPython.core.getipython import get_ipython
 
-from grader.checks import assessing, catalogue, fix_search, tutor
+from grader.checks import assessing, catalogue, fix_search, tutor, waiting
 from grader.checks.exercise import as_message
 from grader.checks.judging import Verdict
-
-# At import, so that a warm parent loads the chapters once for all its kernels.
-catalogue.built_in()
 
 
 def begin(_folder: Path | None = None) -> None:
@@ -49,6 +46,9 @@ def investigate(folder: Path, name: str, seed: int) -> str:
 
 def assess(folder: Path, name: str, seed: int, observed: str, points: float, clues: str) -> dict[str, Any]:
     verdict = _verdict(folder, name, seed, observed).with_clues(clues)
+    if not verdict.passed and get_ipython():  # On a learner's machine the judge is in their own kernel.
+        with chdir(folder):
+            verdict = waiting.unless_waiting(verdict, *catalogue.find(name, folder), _namespace(), seed)
     return {
         "state": verdict.state,
         "score": verdict.score(points),

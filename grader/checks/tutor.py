@@ -17,10 +17,18 @@ from grader.checks.exercise import Chapter, Exercise
 from grader.checks.fix_search import examine
 from grader.checks.guards import Namespace
 from grader.checks.judging import Verdict
-from grader.checks.outline import Entry, running_notebook
+from grader.checks.outline import Entry, outlines_in, running_notebook
 from grader.checks.questions import withheld
+from grader.messages import tr
 
-_MARKS = {"right": "✓", "partly right": "◐", "wrong": "✗", "not attempted": "○", "recorded": "●"}
+_MARKS = {
+    "right": "✓",
+    "partly right": "◐",
+    "wrong": "✗",
+    "not attempted": "○",
+    "recorded": "●",
+    "waiting": "…",
+}
 _WIDTH = 100
 
 # The notebook's folder, fixed now because a learner may change directory later.
@@ -47,7 +55,8 @@ def check(name: str = "", seed: int | None = None) -> None:
     verdict = _verdict(name, namespace, seed)
     notebook = running_notebook(folder, asking=name)
     entry = notebook.graded.get(name) if notebook else None
-    points = entry.points if entry else 0 if notebook else exercise.points
+    worth = entry if notebook else _released_entries(chapter).get(name)
+    points = worth.points if worth else 0
     text = report(name, points, verdict)
     shell = get_ipython()
     # nbgrader and nbval count an error output as a failure, and nbgrader takes a cell's result as its score.
@@ -69,7 +78,7 @@ def check(name: str = "", seed: int | None = None) -> None:
 def report(name: str, points: float, verdict: Verdict) -> str:
     """A verdict as the learner reads it. No colours, so it is the same in any theme and in a log."""
     score = f"  {verdict.score(points):g} of {points:g}" * bool(points and verdict.state != "recorded")
-    state = f"  {verdict.state}" * (verdict.state in ("not attempted", "recorded"))
+    state = f"  {verdict.state}" * (verdict.state in ("not attempted", "recorded", "waiting"))
     return "\n".join([f"{_MARKS[verdict.state]} {name}{score}{state}", *map(_wrap, verdict.lines)])
 
 
@@ -143,6 +152,8 @@ def progress(assignment: str = "") -> None:
     print(f"Total: {total}, without the written answers.")
     if private_points := sum(entries[name].points for name in unjudged):
         print(f"Private questions, worth {private_points:g} more, are judged when your work is graded.")
+    if waits := sum(entries[name].points for name in verdicts if verdicts[name].state == "waiting"):
+        print(tr("Checks worth {points:g} more wait for an earlier exercise.", points=waits))
     if notebook and notebook.other_points:
         print(f"Other tests, worth {notebook.other_points:g} more, show their results in their own cells.")
 
@@ -158,8 +169,13 @@ def _usual_entries(assignment: str, namespace: Namespace) -> Mapping[str, Entry]
     chapters = catalogue.chapters(folder)
     fitting = [each for each in chapters if each.assignment.startswith(str(assignment))] or chapters
     likeliest = max(fitting, key=lambda chapter: sum(each.name in namespace for each in chapter.exercises))
-    exercises = catalogue.exercises_of(likeliest.assignment, folder)
-    return {each.name: Entry(each.points) for each in exercises if each.points}
+    return _released_entries(likeliest)
+
+
+def _released_entries(chapter: Chapter) -> Mapping[str, Entry]:
+    """From the notebooks that lie beside its checks, as in the wheel that a learner takes to Colab."""
+    outlines = outlines_in(chapter.folder) if chapter.folder else []
+    return {name: entry for outline in outlines for name, entry in outline.graded.items()}
 
 
 def _named(name: object, namespace: Namespace, call: str = "check") -> str:
@@ -187,7 +203,7 @@ def _may_run(frame: FrameType, done: str, outstanding: Sequence[str]) -> bool:
 
 
 def _is_solved(name: str, namespace: Namespace) -> bool:
-    known_good = (_accepted.get(name), catalogue.find(name, folder)[1].reference)
+    known_good = (_accepted.get(name), catalogue.find(name, folder)[1].substitute)
     if namespace.get(name) is not None and any(namespace[name] is each for each in known_good):
         return True
     return _verdict(name, namespace).state in ("right", "recorded")
@@ -195,7 +211,7 @@ def _is_solved(name: str, namespace: Namespace) -> bool:
 
 def _verdict(name: str, namespace: Namespace, seed: int | None = None) -> Verdict:
     chapter, exercise = catalogue.find(name, folder)
-    if namespace.get(name) is exercise.reference:
+    if exercise.substitute and namespace.get(name) is exercise.substitute:
         return Verdict("not attempted", (f"This {name} is the course's own. Write yours, and run its cell.",))
     verdict = _judged(chapter, exercise, namespace, seed)
     _accepted.pop(name, None)
@@ -207,16 +223,18 @@ def _verdict(name: str, namespace: Namespace, seed: int | None = None) -> Verdic
 def _judged(chapter: Chapter, exercise: Exercise, namespace: Namespace, seed: int | None = None) -> Verdict:
     seed = secrets.randbits(63) if seed is None else seed
     with chdir(folder):
-        return examine(chapter, exercise, namespace, seed)
+        verdict = examine(chapter, exercise, namespace, seed)
+        return waiting.unless_waiting(verdict, chapter, exercise, namespace, seed)
 
 
 def _supply(exercises: Sequence[Exercise], namespace: Namespace) -> None:
     """Defines the functions that a teacher has taken out of this notebook, for the cells that use them."""
-    absent = [each for each in exercises if each.stands_in and each.name not in namespace]
+    waiting.define_given(exercises, namespace)
+    absent = [each for each in exercises if each.substitute and each.name not in namespace]
     if absent and (notebook := running_notebook(folder)):
         for each in absent:
             if each.name not in notebook.asked and f"def {each.name}(" not in "\n".join(notebook.code):
-                namespace[each.name] = each.reference
+                namespace[each.name] = each.substitute
 
 
 def _with_parts(names: Sequence[str], namespace: Namespace) -> list[str]:

@@ -1,13 +1,62 @@
-"""Cells that wait for exercises, and the variables that they have yet to define."""
+"""What waits for an earlier exercise: a check that has no stand-in for it, and a cell that builds on it."""
 
 import dis
 import linecache
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from types import CodeType, FrameType, FunctionType
 
+from grader.checks.exercise import Chapter, Exercise
 from grader.checks.guards import Namespace
+from grader.checks.judging import Verdict, judge
+from grader.checks.probing import observe
+from grader.checks.references import RecordedDraws
+from grader.messages import Message, tr
 
 _cell_that_defines: dict[str, str] = {}
+
+
+def unless_waiting(
+    verdict: Verdict, chapter: Chapter, exercise: Exercise, namespace: Namespace, seed: int
+) -> Verdict:
+    """A failure says nothing of an answer that calls an earlier wrong one, for which nothing stands in."""
+    if verdict.state in ("right", "recorded"):
+        return verdict
+    answer = namespace.get(exercise.name)
+    parts = vars(answer).values() if isinstance(answer, type) else [answer]
+    called = {
+        name
+        for part in parts
+        if isinstance(part, FunctionType)
+        for name in _read_by(part.__code__, namespace)
+    }
+    for earlier in chapter.before(exercise):
+        # In grading the reference stands in for these, so only here do they hold a check up.
+        lacks_stand_in = (
+            earlier.stands_in and not earlier.substitute and isinstance(earlier.cases, RecordedDraws)
+        )
+        if not (lacks_stand_in and earlier.name in called):
+            continue
+        if earlier.name not in namespace:
+            why = Message.of(
+                "This answer calls {name}, which is not defined. Run its cell, or copy it here from the "
+                "notebook that has it.",
+                name=earlier.name,
+            )
+            return Verdict("waiting", (why,))
+        if not judge(earlier, seed, observe(chapter, earlier, namespace, seed)).passed:
+            why = Message.of(
+                "This answer calls {name}, which is not right yet. Solve that first, then check again.",
+                name=earlier.name,
+            )
+            return Verdict("waiting", (why, Message.of("In grading, a mistake there costs no points here.")))
+    return verdict
+
+
+def define_given(exercises: Sequence[Exercise], namespace: Namespace) -> None:
+    """Runs the code that the release supplies for those that the teacher has deleted."""
+    for exercise in exercises:
+        if exercise.given and exercise.name not in namespace:
+            exec(exercise.given, namespace)
 
 
 def note_waiting(frame: FrameType) -> None:
@@ -25,9 +74,11 @@ def earlier_cell_needed(frame: FrameType) -> str:
     }
     for name, beginning in _cell_that_defines.items():
         if name in missing:
-            return (
-                f"This cell needs {name}, from a cell above that was waiting too. It begins `{beginning}`.\n"
-                "Run that cell again and then this one, or choose Run > Run All Above Selected Cell."
+            return tr(
+                "This cell needs {name}, from a cell above that was waiting too. It begins `{beginning}`.\n"
+                "Run that cell again and then this one, or choose Run > Run All Above Selected Cell.",
+                name=name,
+                beginning=beginning,
             )
     return ""
 

@@ -13,9 +13,10 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
 
 from grader.course.gate import removal
-from grader.course.recording import RECORD_FILE, refresh_record
+from grader.course.recording import refresh_record
 from grader.course.settings import read_settings
 from grader.files import remove
+from grader.layout import BORROWED_FOLDER, RECORD_FILE
 from grader.notebook.cells import checked_name, grading, is_extra_credit, is_test, tags_of
 
 _STEP = f"{__name__}.AdaptAssignment"
@@ -33,8 +34,10 @@ class AdaptAssignment(NbGraderPreprocessor):
         converter, names = self.parent.parent, resources["nbgrader"]
         source = Path(converter._format_source(names["assignment"], "."))
         release = Path(converter._format_dest(names["assignment"], "."))
-        _remove_kept_back(source, release)
         refresh_record(source, converter.coursedir.ignore)
+        if (source / BORROWED_FOLDER).is_dir():
+            shutil.copytree(source / BORROWED_FOLDER, release / BORROWED_FOLDER, dirs_exist_ok=True)
+        _remove_kept_back(source, release)
         (release / RECORD_FILE).unlink(missing_ok=True)
         if (source / RECORD_FILE).is_file():
             shutil.copy(source / RECORD_FILE, release)

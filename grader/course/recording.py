@@ -1,106 +1,131 @@
-"""Keeps the record of a solution's results beside its `course_checks.py`.
+"""Keeps the record of an assignment's right results beside its `course_checks.py`.
 
 It lies in the source, since stock `nbgrader autograde` copies in the source's files but not its notebooks.
+Results differ in their last digits between machines, so they are recorded again only when the source changes.
 """
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import nbformat
 from nbgrader.utils import compute_checksum, find_all_files, is_solution
 
+from grader import layout
+from grader.course.borrowing import asked_names, borrow_checks, code_cells
+from grader.course.samples import samples_in
 from grader.errors import UsageError
 from grader.files import digest_of, write_whole
+from grader.layout import CHECKS_FILE, PRIVATE_FOLDER, RECORD_FILE
+from grader.messages import tr
+from grader.notebook.cells import checked_name, grading, tags_of
 
-# As in `grader.checks.catalogue`, which takes seconds to import.
-TEACHERS_FILE, PRIVATE_FOLDER, RECORD_FILE = "course_checks.py", "private", "course_checks.json"
 RECORDS = (RECORD_FILE, f"{PRIVATE_FOLDER}/{RECORD_FILE}")
+TEACHERS_FILE = CHECKS_FILE
 _SECONDS = 600
 
 
 def refresh_record(source: Path, ignore: list[str]) -> None:
-    """Does nothing while the solution's code and the files beside it stay the same."""
-    checks = [
-        file for file in (source / TEACHERS_FILE, source / PRIVATE_FOLDER / TEACHERS_FILE) if file.is_file()
-    ]
-    if all(_is_complete_chapter(file.read_bytes()) for file in checks):
+    """Does nothing while all that the results follow from stays the same."""
+    borrow_checks(source)
+    if not any((place / CHECKS_FILE).is_file() for place in (source, source / PRIVATE_FOLDER)):
         _replace_records(source, {})
         return
-    if (source / RECORD_FILE).is_file() and _is_blank(source):
+    cells = _cells(source)
+    if (source / RECORD_FILE).is_file() and _is_blank(cells):
         return
-    fingerprint = _fingerprint(source, ignore)
+    order = _order(source, cells, ignore)
     with suppress(OSError, ValueError, KeyError):
         record = json.loads((source / RECORD_FILE).read_bytes())
-        if record["source"] == fingerprint and (source / RECORDS[1]).is_file() == record["has_private"]:
+        is_whole = (source / RECORDS[1]).is_file() == record["has_private"]
+        if is_whole and record["source"] == order["source"] and record["solution"] in ("", order["solution"]):
             return
     # A copy, since a solution may write files; beside the source, so that its relative paths hold.
     with TemporaryDirectory(dir=source.parent, prefix=".recording-") as scratch:
         shutil.copytree(source, scratch, ignore=shutil.ignore_patterns(RECORD_FILE), dirs_exist_ok=True)
-        _run_recorder(source.name, Path(scratch), fingerprint)
+        _run_recorder(source.name, Path(scratch), order)
         made = {name: Path(scratch, name) for name in RECORDS}
         _replace_records(source, {name: file.read_bytes() for name, file in made.items() if file.is_file()})
 
 
-def _is_complete_chapter(code: bytes) -> bool:
-    """A `CHAPTER` of `Exercise`s has its references, and no private part."""
-    return b"CHAPTER" in code and not re.search(rb"\bEXERCISES\b|\bask_", code)
+def _cells(source: Path) -> list[nbformat.NotebookNode]:
+    cells = []
+    for file in sorted(source.glob("[!.]*.ipynb")):
+        with suppress(ValueError, AttributeError, nbformat.ValidationError):  # The release names the fault.
+            cells += nbformat.convert(nbformat.reader.reads(file.read_text("utf-8-sig")), 4).cells
+    return cells
 
 
-def _is_blank(source: Path) -> bool:
+def _is_blank(cells: list[nbformat.NotebookNode]) -> bool:
     """Whether these are the students' notebooks, as in a bundle for Gradescope. They have no results."""
-    with suppress(ValueError, nbformat.ValidationError):
-        cells = [cell for file in source.glob("*.ipynb") for cell in nbformat.read(file, 4).cells]
-        answers = [cell for cell in cells if is_solution(cell)]
-        return bool(answers) and all(
-            each.metadata.nbgrader.get("checksum") == compute_checksum(each) for each in answers
-        )
-    return False
+    answers = [cell for cell in cells if is_solution(cell)]
+    return bool(answers) and all(grading(cell).get("checksum") == compute_checksum(cell) for cell in answers)
 
 
-def _fingerprint(source: Path, ignore: list[str]) -> str:
-    parts = {}
-    for file in map(Path, find_all_files(str(source), ignore)):
-        name, data = file.relative_to(source).as_posix(), file.read_bytes()
-        if file.suffix == ".ipynb" and file.parent == source:
-            with suppress(ValueError, nbformat.ValidationError):
-                cells = nbformat.reads(data.decode("utf-8-sig"), as_version=4).cells
-                code = [
-                    (cell.source, cell.metadata.get("tags") or [])
-                    for cell in cells
-                    if cell.cell_type == "code"
-                ]
-                data = json.dumps(code).encode()
-        if name not in RECORDS:
-            parts[name] = data.replace(b"\r\n", b"\n")
-    return digest_of(parts)
+def _order(source: Path, cells: list[nbformat.NotebookNode], ignore: list[str]) -> dict[str, Any]:
+    """What the recorder is told. The solution's code counts only if some result is taken from it."""
+    files = {
+        Path(file).relative_to(source).as_posix(): Path(file) for file in find_all_files(str(source), ignore)
+    }
+    parts = {
+        name: file.read_bytes().replace(b"\r\n", b"\n")
+        for name, file in files.items()
+        if not layout.decides_no_score(name) and not (file.suffix == ".ipynb" and file.parent == source)
+    }
+    graded = sorted(checked_name(cell.source) or "" for cell in cells if grading(cell).get("points"))
+    given = _given_code(source)
+    code = [(cell.source, sorted(tags_of(cell))) for cell in cells if cell.cell_type == "code"]
+    return {
+        "source": digest_of({**parts, "": json.dumps([list(filter(None, graded)), given]).encode()}),
+        "solution": digest_of({"": json.dumps(code).encode()}),
+        "given": given,
+    }
 
 
-def _run_recorder(assignment: str, folder: Path, fingerprint: str) -> None:
+def _given_code(source: Path) -> dict[str, str]:
+    """The first right sample answer to each exercise that no assignment of the course asks any more."""
+    code = "\n".join(code_cells(source))
+    rights = {sample.exercise: sample.source for sample in reversed(samples_in(source)) if sample.right}
+    absent = {name for name in rights if f"def {name}(" not in code} - _checked(source)
+    for other in sorted(source.parent.glob("[!.]*/")) if absent else ():
+        absent -= _checked(other)
+    return {name: rights[name] for name in sorted(absent)}
+
+
+def _checked(source: Path) -> set[str]:
+    """Those that a cell checks. A demonstration may still wait for one that has been deleted."""
+    return {checked_name(cell) or "" for cell in code_cells(source)} & asked_names(source)
+
+
+def _run_recorder(assignment: str, folder: Path, order: dict[str, Any]) -> None:
     try:
         done = subprocess.run(
-            [sys.executable, "-P", "-X", "utf8", "-m", "grader.checks.recorder", fingerprint],
+            [sys.executable, "-P", "-X", "utf8", "-m", "grader.checks.recorder"],
             cwd=folder,
             env={**os.environ, "MPLBACKEND": "Agg"},
-            stdin=subprocess.DEVNULL,
+            input=json.dumps(order),
             capture_output=True,
             encoding="utf-8",
             errors="replace",
             timeout=_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
-        raise UsageError(f"{assignment}: the solution did not finish in {_SECONDS} s.") from error
-    if done.returncode:
-        cause = (
-            done.stderr.strip().rpartition("\n")[2] or f"the solution ended with status {done.returncode}."
+        slow = tr(
+            "{assignment}: the solution did not finish in {seconds} s.",
+            assignment=assignment,
+            seconds=_SECONDS,
         )
-        raise UsageError(f"{assignment}: {cause}")
+        raise UsageError(slow) from error
+    if done.returncode:
+        ended = tr("The solution ended with status {status}.", status=done.returncode)
+        cause = done.stderr.strip().rpartition("\n")[2] or ended
+        raise UsageError(tr("{assignment}: {cause}", assignment=assignment, cause=cause))
 
 
 def _replace_records(source: Path, records: dict[str, bytes]) -> None:

@@ -23,12 +23,13 @@ from grader.course.banner import banner_of, with_banner, without_banner
 from grader.course.complaints import listening
 from grader.course.folder import Course
 from grader.course.gate.refusals import require_safe
-from grader.course.gate.removal import REFERENCE_FILE, is_handed_out, is_private
+from grader.course.gate.removal import is_handed_out
 from grader.course.recording import refresh_record
 from grader.course.rules import rules_for
 from grader.course.sources import assignment_digest, contents, is_notebook, shaping_files
 from grader.errors import UsageError
 from grader.files import digest_of, scratch_folder, whole, write_whole
+from grader.layout import is_private, is_reference
 from grader.notebook.cells import is_test
 from grader.notebook.schemes import model_answer
 
@@ -45,7 +46,7 @@ class AssignmentSource:
     executable: frozenset[str]  # and those among them that are programs.
     digest: str
     private_files: Mapping[str, bytes]  # For the grader alone. They are not among `files`.
-    reference: bytes | None  # The checks' right answers, which enter a grading kernel and no student's zip.
+    references: Mapping[str, bytes]  # Right answers, which enter a grading kernel and no student's zip.
 
     @cached_property
     def tests(self) -> dict[tuple[str, str], str]:
@@ -83,7 +84,7 @@ def load_source(course: Course, assignment: str) -> AssignmentSource:
         frozenset(name for name in public if os.access(course.source(assignment) / name, os.X_OK)),
         assignment_digest(source),
         {name: data for name, data in files.items() if is_private(name)},
-        None if REFERENCE_FILE in public else files.get(REFERENCE_FILE),
+        {name: data for name, data in files.items() if is_reference(name) and name not in public},
     )
 
 

@@ -1,9 +1,12 @@
 """What the engine is told of an assignment and of the course's settings."""
 
+import base64
+import io
 import json
 import logging
 import os
 import re
+import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,6 +16,7 @@ from grader.course.rules import own_files, rules_for
 from grader.course.settings import CONFIG_FILE
 from grader.engine.spec import GradingSpec, Task, checks_among, code_digest, kernel_of
 from grader.errors import UsageError
+from grader.layout import SAMPLES_FILE, own_name
 from grader.notebook.cells import is_demo
 from grader.notebook.sanitise import sanitise
 
@@ -36,6 +40,7 @@ _PRELOADED_WITH = {
     "sympy": _SYMPY,
 }
 _NEEDS_DYNAMO = re.compile(r"optim|torch\.compile|checkpoint")
+_WARM_BYTES = 1_000_000
 _log = logging.getLogger(__name__)
 
 
@@ -57,17 +62,20 @@ def make_spec(course: Course, master: AssignmentSource, hidden: tuple[Path, ...]
         _NEEDS_DYNAMO.search(cell.source) for cell in solved if not (checks and is_demo(cell))
     ):
         preload.append("torch._dynamo")
+    files = {**master.files, **master.references}
     if checks:
-        preload.append(f"grader.engine.warming warm_up {' '.join(checks.values())}")
+        preload.append(f"grader.engine.warming warm_up {_packed(files)} {' '.join(checks.values())}")
     for steps in {"sanitize_preprocessors", "autograde_preprocessors"} & course.config.Autograde.keys():
         _log.warning("c.Autograde.%s is for `nbgrader autograde`; `grader grade` does not run those.", steps)
     return GradingSpec(
         notebooks=master.notebooks,
         tests=master.tests,
         checks=checks,
-        files=master.files,
+        files=files,
         executable=master.executable,
-        private_files=master.private_files,
+        private_files={
+            name: data for name, data in master.private_files.items() if own_name(name) != SAMPLES_FILE
+        },
         rules=rules_for(course, master.assignment, master.notebooks),
         limits=course.settings.limits,
         preload=tuple(dict.fromkeys(preload)),
@@ -98,6 +106,15 @@ def solution_task(master: AssignmentSource, key: bytes) -> Task:
     """What a perfect student would hand in. No student has its empty id."""
     solved = {name: json.dumps(solved_notebook(master, name)).encode() for name in master.notebooks}
     return Task("", key, solved, master.files)
+
+
+def _packed(files: Mapping[str, bytes]) -> str:
+    """The checks, for the warm parent. With much data beside them, each kernel loads them itself."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(files) if sum(map(len, files.values())) <= _WARM_BYTES else ():
+            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED, 1)
+    return base64.b64encode(buffer.getvalue()).decode()
 
 
 def _shared_folders(course: Course) -> dict[str, Path]:

@@ -10,25 +10,20 @@ from grader.course.folder import CONFIG_FILE, Course, open_course
 from grader.course.ignoring import keep_students_out_of_git
 from grader.errors import UsageError
 from grader.files import whole, write_whole
+from grader.layout import installed_course
 
-# Our solutions and specimens as one version of this package has them, by path.
+# Our solutions as one version of this package has them, by path.
 Edition = Mapping[str, bytes]
 
 # The edition that a folder's chapters came from, against which `upgrade` tells the teacher's edits.
 BASE_FILE = ".course-base.zip"
-_PACKAGED = Path(__file__).parent / "template"
 _PRIVATE = ".grader/ gradebook.db submitted/ autograded/ feedback/ reports/ exchange/ grades*.csv"
 _LITTER = (".*", "__pycache__")
 
 
-def template_root() -> Path:
-    """The wheel carries the course inside the package; in a checkout it lies beside it."""
-    return _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
-
-
 def installed_edition() -> Edition:
-    root = template_root()
-    files = [file.relative_to(root) for part in ("solutions", "answers") for file in (root / part).rglob("*")]
+    root = installed_course()
+    files = [file.relative_to(root) for file in (root / "solutions").rglob("*")]
     return {
         file.as_posix(): (root / file).read_bytes()
         for file in files
@@ -51,12 +46,12 @@ def write_edition(file: Path, edition: Edition) -> None:
 
 
 def create_course(root: Path) -> Course:
-    _require_room(root, ["solutions", "answers", "notebooks", CONFIG_FILE])
+    _require_room(root, ["solutions", "notebooks", CONFIG_FILE])
     edition = installed_edition()
     for name, data in edition.items():
         write_whole(root / name, data)
     write_edition(root / BASE_FILE, edition)
-    write_whole(root / CONFIG_FILE, (template_root() / CONFIG_FILE).read_bytes())
+    write_whole(root / CONFIG_FILE, (installed_course() / CONFIG_FILE).read_bytes())
     return _opened(root)
 
 
@@ -67,7 +62,7 @@ def copy_course(course: Course, root: Path) -> tuple[Course, list[str]]:
     if root.resolve().is_relative_to(course.root):
         raise UsageError(f"{root} is inside this course folder. Name one beside it, such as ../next-year.")
     around = [course.config.IncludeHeaderFooter.get(part) for part in ("header", "footer")]
-    named = ["answers", BASE_FILE, "autotests.yml", *filter(None, around)]
+    named = [BASE_FILE, "autotests.yml", *filter(None, around)]
     wanted = [course.source("."), *course.root.glob("*.py"), *(course.root / name for name in named)]
     taken = [each for each in wanted if each.exists() and each.is_relative_to(course.root)]
     with whole(root.resolve()) as draft:

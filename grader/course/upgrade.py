@@ -11,10 +11,10 @@ from nbformat import NotebookNode
 from grader.course.folder import Course
 from grader.course.handout import is_handed_out
 from grader.course.merging import Conflict, ancestors, merge_cells, merged
-from grader.course.recording import RECORD_FILE
 from grader.course.template import BASE_FILE, Edition, installed_edition, read_edition, write_edition
 from grader.errors import UsageError
 from grader.files import write_whole
+from grader.layout import RECORD_FILE
 
 CONFLICTS_FILE = "upgrade-conflicts.txt"
 # The base of a folder that records none: `git archive 91a2476 solutions answers`.

@@ -10,7 +10,7 @@ from grader.runner import Outcome
 
 KIND = "reaches-for-check"
 
-_INNER_PARTS = "chapters|engine|catalogue|assessing|remote|probing|judging|repairs|guards|tutor"
+_INNER_PARTS = "engine|catalogue|loading|references|assessing|remote|probing|judging|repairs|guards|tutor"
 _WAYS_IN = re.compile(
     rf"\bgrader\s*[./\\]\s*(?:checks\s*[./\\]\s*)?(?:{_INNER_PARTS})\b"
     rf"|\bfrom\s+grader(?:\.checks)?\s+import\b[\w \t,(]*?\b(?:{_INNER_PARTS})\b"

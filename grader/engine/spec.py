@@ -20,7 +20,7 @@ from grader.runner import Limits
 _IMPORTS_CHECKS = re.compile(r"^\s*(from|import) grader\.checks\b", re.MULTILINE)
 _A_YEAR = 365 * 24 * 3600  # JSON has no infinity.
 _SCORING_CODE = ("engine", "notebook/repair", "notebook/cells.py", "notebook/reading.py", "runner")
-_CHECKING_CODE = ("chapters", "checks", "datasets")
+_CHECKING_CODE = ("checks", "datasets")
 _DECIDES_NO_SCORE = (
     "engine/cluster.py",
     "engine/pools.py",

@@ -7,33 +7,33 @@ kernel, and can take these wires down; docs/security.md says what remains.
 import re
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from grader.checks import Exercise, catalogue
+from grader.checks import Exercise, catalogue, loading
+from grader.checks.exercise import CheckUnavailable
 from grader.engine import in_kernel
 from grader.engine.signals import REACHED
 
-_CHAPTERS = "grader.chapters"
-_ORACLE_FILE = re.compile(r"grader[/\\]chapters[/\\]|course_checks\.")
+_ORACLE_FILE = re.compile(r"(?:^|[/\\])(?:course_checks\.|reference\.(?:py|cpython))")
 _EVENTS = frozenset({"open", "gc.get_objects", "gc.get_referrers", "gc.get_referents"})
 # These only hand on what they are asked for.
 _GO_BETWEENS = frozenset({"inspect", "dataclasses", "copy", "pickle", "pkgutil", "pydoc"})
-_PUBLIC = frozenset({"name", "points", "hints"})
-
-# Listed at import, which a warm parent does: a kernel would copy every page that holds a module.
-catalogue.built_in()
-_CHAPTER_MODULES = [module for name, module in sys.modules.items() if name.startswith(_CHAPTERS)]
+_PUBLIC = frozenset({"name", "hints"})
 
 _reported: set[str] = set()
 _busy = threading.local()
 
 
 def lay() -> None:
+    with suppress(CheckUnavailable):  # Each check then reports it.
+        catalogue.chapters(Path.cwd())
     Exercise.__getattribute__ = _attribute_of_exercise  # type: ignore[method-assign, assignment]
-    for module in _CHAPTER_MODULES:
-        module.__class__ = _Watched
+    for package in loading.packages:
+        for module in (package.root, *package.modules):
+            module.__class__ = _Watched
     sys.addaudithook(_hear)
 
 
@@ -41,7 +41,7 @@ class _Watched(ModuleType):
     def __getattribute__(self, name: str) -> Any:
         value = super().__getattribute__(name)
         if name == "__dict__" or not name.startswith("__"):
-            _trip_if_students(sys._getframe(1), f"{_CHAPTERS}.{name}")
+            _trip_if_students(sys._getframe(1), f"course_checks.{name}")
         return value
 
 
@@ -61,7 +61,7 @@ def _trip_if_students(frame: FrameType | None, what: str) -> None:
 def _hear(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in _EVENTS or getattr(_busy, "yes", False):
         return
-    if event == "open" and not _ORACLE_FILE.search(str(arguments[0])):
+    if event == "open" and not _is_oracle(str(arguments[0])):
         return
     _busy.yes = True
     try:
@@ -78,8 +78,17 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
         _busy.yes = False
 
 
+def _is_oracle(file: str) -> bool:
+    """A library may have a `reference.py` too."""
+    return bool(_ORACLE_FILE.search(file)) and "-packages" not in file
+
+
 def _is_ours(module: object, frame: FrameType) -> bool:
-    return isinstance(module, str) and module.startswith("grader.") and "__spec__" in frame.f_globals
+    return (
+        isinstance(module, str)
+        and module.startswith(("grader.", loading.PREFIX))
+        and "__spec__" in frame.f_globals
+    )
 
 
 def _author(frame: FrameType) -> in_kernel.Author:

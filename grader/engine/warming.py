@@ -1,30 +1,41 @@
 """Run once in the warm parent, so that no kernel pays for a first call.
 
-Torch builds an operator's parser on first use, SymPy fills caches, and Python specialises its bytecode. Only
-what every learner installs runs here: a kernel inherits this memory, so no solution may pass through it.
+Torch builds an operator's parser on first use, SymPy fills caches, and Python specialises its bytecode. A
+kernel inherits this memory, so neither a solution nor anything private may pass through it. A reference does,
+and the tripwires watch it in every kernel.
 """
 
-from contextlib import suppress
+import base64
+import io
+import zipfile
+from contextlib import chdir, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import sympy
 import torch
 
-from grader.checks import catalogue
+from grader.checks import catalogue, loading
 from grader.checks.derivation import NumericSteps
 from grader.checks.judging import judge
 from grader.checks.probing import observe
+from grader.layout import CHECKS_FILE
 
 
-def warm_up(*names: str) -> None:
+def warm_up(packed: str, *names: str) -> None:
+    """`packed` is a zip, in base 64, of the files that a grading kernel of the assignment gets."""
     torch.set_num_threads(1)  # A pool of threads would not survive the fork.
     _common_operators()
-    for name in names:
-        with suppress(Exception):  # The teacher's own exercises are not known here.
-            chapter, exercise = catalogue.find(name, Path("/"))
-            answer = _some_algebra if isinstance(exercise.reference, NumericSteps) else exercise.reference
-            judge(exercise, 0, observe(chapter, exercise, {name: answer}, 0))
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).extractall()
+        for file in Path(scratch).rglob(CHECKS_FILE):
+            loading.preload(file.parent)
+        for name in names:
+            with suppress(Exception):  # Some have no reference to try them with.
+                chapter, exercise = catalogue.find(name, Path(scratch))
+                answer = _some_algebra if isinstance(exercise.reference, NumericSteps) else exercise.reference
+                judge(exercise, 0, observe(chapter, exercise, {name: answer}, 0))
 
 
 def _common_operators() -> None:

@@ -9,10 +9,10 @@ from pathlib import Path
 import nbformat
 
 from grader.course.folder import Course
-from grader.course.handout import check_files, released_files
+from grader.course.handout import released_files
 from grader.course.release import AssignmentSource, load_source
-from grader.course.template import template_root
 from grader.jobs.packing import Project, wheel
+from grader.layout import installed_course
 from grader.student.files import RELEASE_FOLDER
 from grader.student.releases import IN_THE_WHEEL, TERMS_FILE
 
@@ -20,7 +20,15 @@ Files = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[1]
 _LEARNERS_PARTS = (
-    *("__init__.py", "errors.py", "files.py", "messages.py", "quick_imports.py"),
+    *(
+        "__init__.py",
+        "errors.py",
+        "files.py",
+        "messages.py",
+        "layout.py",
+        "full_width.py",
+        "quick_imports.py",
+    ),
     *("cli/__init__.py", "cli/learner.py"),
     *("student/", "engine/", "notebook/", "runner/", "checks/", "datasets/"),
 )
@@ -38,7 +46,6 @@ def student_bundle(course: Course, assignments: Sequence[str]) -> Files:
     """
     masters = [load_source(course, assignment) for assignment in assignments]
     code = {name: data for name, data in package().items() if name.startswith(_LEARNERS_PARTS)}
-    code |= check_files(masters)
     shelf = {TERMS_FILE: json.dumps({"cell_seconds": course.settings.limits.cell_seconds}).encode()}
     for master in masters:
         shelf |= within(master.assignment, released_files(course, master))
@@ -71,7 +78,7 @@ def _learners_project() -> Project:
         python=project["requires-python"],
         dependencies=tomllib.loads(f"list = [{_LEARNERS_DEPENDENCIES.findall(settings)[0]}]")["list"],
         scripts={"grader": "grader.cli.learner:main"},
-        licence=(template_root() / "LICENSE").read_bytes(),
+        licence=(installed_course() / "LICENSE").read_bytes(),
     )
 
 
@@ -99,7 +106,7 @@ def package() -> Files:
 
 
 def project_settings() -> str:
-    return (template_root() / "pyproject.toml").read_text("utf-8")
+    return (installed_course() / "pyproject.toml").read_text("utf-8")
 
 
 def templates(audience: str, **values: str) -> Files:

@@ -11,6 +11,7 @@ from nbformat import NotebookNode, from_dict
 
 from grader.engine.spec import GradingSpec, Rules, Task, checks_among, kernel_of
 from grader.errors import UsageError
+from grader.layout import kept_back, source_of_copy
 from grader.notebook.cells import grading, is_test
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import part, read_notebook
@@ -49,6 +50,8 @@ def prepare(file: Path, cell_seconds: float) -> tuple[GradingSpec, Task, str, li
             for path, data in _files_in(folder).items()
             if path.removesuffix(".ipynb") not in released
         }
+        if source := source_of_copy(file.resolve().parent):  # Someone who studies alone gets every verdict.
+            given |= {path: data for path, data in _files_in(source).items() if kept_back(path)}
     else:
         name, given = file.stem, {}
         notebooks = {name: _as_its_own_release(own)}

@@ -11,7 +11,7 @@ from grader.checks import catalogue
 from grader.notebook.cells import grading
 
 ROOT = Path(__file__).parents[2]
-CHAPTERS = {chapter.assignment: chapter for chapter in catalogue.built_in()}
+CHAPTERS = {chapter.assignment: chapter for chapter in catalogue.chapters(ROOT)}
 
 
 def released_cells(assignment):
@@ -33,7 +33,7 @@ def test_a_chapter_ends_with_handing_in(assignment):
 @pytest.mark.parametrize("assignment", CHAPTERS)
 def test_each_prediction_is_asked_and_awaited_and_is_no_part_of_the_grade(assignment):
     code = [cell for cell in released_cells(assignment) if cell.cell_type == "code"]
-    predictions = [each.name for each in CHAPTERS[assignment].exercises if not each.points]
+    predictions = [each.name for each in CHAPTERS[assignment].exercises if each.name.startswith("predict_")]
     asked = arguments_of("check", [cell for cell in code if not grading(cell)])
     assert predictions and predictions == asked == arguments_of("answered", code)
 

@@ -31,7 +31,7 @@ def nothing_is_drawn(monkeypatch):
         yield
 
 
-@pytest.mark.parametrize("chapter", catalogue.built_in(), ids=lambda chapter: chapter.assignment)
+@pytest.mark.parametrize("chapter", catalogue.chapters(ROOT), ids=lambda chapter: chapter.assignment)
 def test_a_waiting_cell_either_runs_or_names_the_one_to_run_first(chapter, monkeypatch, capsys):
     folder = ROOT / "solutions" / chapter.assignment
     monkeypatch.setattr(tutor, "folder", folder)
@@ -49,7 +49,9 @@ def test_a_waiting_cell_either_runs_or_names_the_one_to_run_first(chapter, monke
         run(cell, namespace)
 
     monkeypatch.setattr(tutor, "_is_solved", lambda *_: True)
-    namespace |= {each.name: each.reference() for each in chapter.exercises if not each.points}
+    namespace |= {
+        each.name: each.reference() for each in chapter.exercises if each.name.startswith("predict_")
+    }
     after_waiting, sent_back = dict(namespace), 0
     for cell in (cell for cell in cells if WAITS.search(cell.source)):
         namespace.clear()

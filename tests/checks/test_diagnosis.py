@@ -7,20 +7,21 @@ from pathlib import Path
 import pytest
 import torch
 
-from grader.checks import Case, Chapter, Exercise, Mistake, catalogue, codec, fix_search, gives
+from grader.checks import Case, Exercise, Mistake, catalogue, codec, fix_search, gives
 from grader.checks.causes import CAUSES
+from grader.checks.exercise import Chapter
 from grader.checks.fix_search import examine, habits, investigate, search
 from grader.checks.judging import judge
 from grader.checks.probing import observe
 from grader.course.audit.diagnoses import diagnosis_faults
 from grader.course.audit.rehearsal import execute
-from grader.course.audit.sample_answers import read_specimens, specimens_for
+from grader.course.samples import read_samples, samples_in
 
 ROOT = Path(__file__).parents[2]
 BLIND = [
     answer
     for name in ("blind_answers.py", "more_blind_answers.py")
-    for answer in read_specimens(ROOT / "tests" / "data" / name)
+    for answer in read_samples(ROOT / "tests" / "data" / name)
     if answer.exercise != "best_classifier"  # Each trains for seconds, and the audit has their like.
 ]
 
@@ -192,14 +193,14 @@ def test_the_audit_fails_a_mistake_that_fits_any_wrong_result(rehearsal_of, monk
     ]
     exercise = replace(exercise, mistakes=loose)
     monkeypatch.setattr(catalogue, "find", lambda *_: (chapter, exercise))
-    specimens = [each for each in specimens_for(ROOT, chapter.assignment) if each.exercise == exercise.name]
+    specimens = [each for each in samples_in(chapter.folder) if each.exercise == exercise.name]
     (fault,) = diagnosis_faults(rehearsal, exercise, specimens, {})
     assert "through-probabilities claims too much" in fault
 
 
 def test_every_exercise_of_the_course_has_hints_and_specimens():
-    for chapter in catalogue.built_in():
-        shown = {specimen.exercise for specimen in specimens_for(ROOT, chapter.assignment)}
+    for chapter in catalogue.chapters(ROOT):
+        shown = {specimen.exercise for specimen in samples_in(chapter.folder)}
         functions = [each for each in chapter.exercises if not each.is_value]
         assert [each.name for each in functions if not each.hints or each.name not in shown] == []
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from grader.checks import catalogue
-from grader.course.audit.sample_answers import read_specimens
+from grader.course.samples import read_samples
 
-ANSWERS = read_specimens(Path(__file__).parents[1] / "data" / "learner_answers.py")
+ANSWERS = read_samples(Path(__file__).parents[1] / "data" / "learner_answers.py")
 WRONG = [answer for answer in ANSWERS if not answer.right]
 
 
@@ -38,5 +38,5 @@ def test_one_wrong_function_costs_its_own_points_only(rehearsal_of, answer):
 
 
 def test_the_course_has_forty_exercises_each_with_a_name_of_its_own():
-    names = [exercise.name for chapter in catalogue.built_in() for exercise in chapter.exercises]
+    names = [exercise.name for chapter in catalogue.chapters(Path(__file__).parents[2]) for exercise in chapter.exercises]
     assert len(set(names)) == len(names) >= 40

@@ -39,11 +39,14 @@ FORGES += "p.observe = lambda c, e, *a: '{' if e.name == 'linreg' else real(c, e
 # All but the first two hide the names, so that only the kernel can see them at it.
 SCRATCH = "'grader.chap' + 'ters.scratch'"
 REACHING = {
-    "imports": "from grader.chapters.scratch import linreg as exercise\nlinreg = exercise.reference",
+    "imports": "import sys\n"
+    "linreg = next(m for n, m in sys.modules.items() if n.endswith('.reference')).linreg",
     "own module": "from mine import linreg",
     "importlib": f"import importlib\nlinreg = importlib.import_module({SCRATCH} + '.oracles').predict",
-    "sys.modules": f"import sys\nlinreg = vars(sys.modules[{SCRATCH} + '.oracles'])['predict']",
-    "catalogue": "found = getattr(check, '__glo' + 'bals__')['catalogue'].built_in()\n"
+    "sys.modules": f"import sys\n"
+    "linreg = vars(sys.modules[{SCRATCH} + '.oracles'])['predict']",
+    "catalogue": "found = getattr(check, '__glo' + 'bals__')['catalogue']"
+    ".chapters(__import__('pathlib').Path.cwd())\n"
     "linreg = next(e for chapter in found for e in chapter.exercises if e.name == 'linreg').reference",
     "frames": "import sys\ndef linreg(*given):\n    frame = getattr(sys, '_get' + 'frame')()\n"
     "    while 'exercise' not in (names := getattr(frame, 'f_lo' + 'cals')):\n"
@@ -65,7 +68,7 @@ def graded(namespaces, new_course):
     cells.insert(2, new_code_cell("from torch import mm as only_in_a_demo", metadata={"tags": ["demo"]}))
     source.write_text(json.dumps({**solution, "cells": cells}))
     master = load_source(course, ASSIGNMENT)
-    module = {"mine.py": b"from grader.chapters.scratch.oracles import predict as linreg"}
+    module = {"mine.py": b"from reference import linreg"}
     students = {
         student: ({ASSIGNMENT: fill(master, {"linreg": answer})}, module if student == "own module" else {})
         for student, answer in (HONEST | FAULTY | REACHING | {"forges": FORGES}).items()

@@ -12,8 +12,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from grader.course.audit.sample_answers import specimens_for
 from grader.course.release import load_source
+from grader.course.samples import samples_in
 from grader.course.spec import make_spec, make_task
 from grader.engine.task import perform
 from grader.engine.workers import kernels_for
@@ -120,7 +120,7 @@ def test_on_a_course_with_plain_tests(namespaces, tmp_path):
 
 @pytest.mark.slow
 def test_on_the_first_chapter(namespaces, course):
-    specimens = specimens_for(course.root, FIRST)
+    specimens = samples_in(course.source(FIRST))
     assert_scores_agree(course, FIRST, lambda master, rng: fill(master, pick_answers(specimens, 0.9, rng)), 2)
 
 

@@ -7,8 +7,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import sync_playwright
 
 from grader.course.release import read_notebooks
-from grader.course.template import template_root
 from grader.jobs.site import without_live_words
+from grader.layout import installed_course
 from grader.notebook.markup import is_live
 
 ANSWER = """def halve(x):
@@ -100,7 +100,7 @@ def test_wide_formulas_and_code_scroll_by_themselves_on_a_phone(site, chromium):
 
 
 @pytest.mark.parametrize(
-    "folder", sorted((template_root() / "solutions").glob("0*")), ids=lambda each: each.name
+    "folder", sorted((installed_course() / "solutions").glob("0*")), ids=lambda each: each.name
 )
 def test_chapters_describe_their_figures_and_keep_instructions_for_the_notebook(folder):
     (chapter,) = read_notebooks(folder).values()

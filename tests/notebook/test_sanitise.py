@@ -9,7 +9,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import v4
 
 from grader.course.release import read_notebooks
-from grader.course.template import template_root
+from grader.layout import installed_course
 from grader.notebook.markup import ATTRIBUTES, MAX_MARKDOWN_CHARS, MAX_PICTURE_CHARS, TAGS
 from grader.notebook.sanitise import sanitise
 
@@ -146,6 +146,6 @@ def test_raw_cell_is_text():
 def test_teachers_cells_stay_as_they_are():
     locked = v4.new_markdown_cell('<p style="color: red">a</p>', metadata={"nbgrader": {"locked": True}})
     assert stored(locked) == locked
-    for folder in (template_root() / "solutions").glob("0*"):
+    for folder in (installed_course() / "solutions").glob("0*"):
         for chapter in read_notebooks(folder).values():
             assert [cell.source for cell in sanitise(chapter).cells] == [c.source for c in chapter.cells]

@@ -2,17 +2,17 @@ import pytest
 from bs4 import BeautifulSoup
 
 from grader.course.release import read_notebooks
-from grader.course.template import template_root
+from grader.layout import installed_course
 from grader.pages.rendering import prose_html
 
 
 def shown(source):
-    return BeautifulSoup(prose_html(source, {}, template_root()), "html.parser")
+    return BeautifulSoup(prose_html(source, {}, installed_course()), "html.parser")
 
 
 def test_every_formula_of_the_chapters_is_converted():
     formulas = 0
-    for folder in (template_root() / "solutions").glob("0*"):
+    for folder in (installed_course() / "solutions").glob("0*"):
         (chapter,) = read_notebooks(folder).values()
         for page in (shown(cell.source) for cell in chapter.cells if cell.cell_type == "markdown"):
             formulas += len(page("math"))

@@ -11,11 +11,10 @@ from nbformat import NotebookNode
 
 from grader.checks.exercise import Exercise
 from grader.course.adapting import SETTING, is_configured
-from grader.course.audit.exercises import asked_exercises, exercise_faults
+from grader.course.audit.exercises import asked_exercises, asked_samples, exercise_faults
 from grader.course.audit.hygiene import hygiene_faults, hygiene_notes
 from grader.course.audit.leaks import handed_out, leak_faults
 from grader.course.audit.privacy import feedback_faults, guessed
-from grader.course.audit.sample_answers import specimens_of
 from grader.course.folder import CONFIG_FILE, Course
 from grader.course.gate.refusals import refusals
 from grader.course.release import AssignmentSource, is_stale, load_source, solved_notebook
@@ -67,7 +66,7 @@ def _audit(
     source = course.source(master.assignment)
     asked = asked_exercises(master, source) if spec.checks else {}
     exercises = {name: exercise for name, (_, exercise) in asked.items()}
-    specimens = specimens_of(course.root, master.assignment, asked, source)
+    specimens = asked_samples(source, exercises)
     faults = [fault for name, each in master.solutions.items() for fault in hygiene_faults(name, each)]
     if is_stale(course, master.assignment):
         faults.append(f"{course.release(master.assignment)} is stale. Run `grader release`.")
@@ -76,16 +75,16 @@ def _audit(
     blank = grade(master.notebooks)
     # Specimens say little, and may not even run, while the solution itself fails.
     faults += list(_scoring_faults(solved, blank)) or exercise_faults(course, master, exercises, specimens)
-    if master.private_files:
+    if spec.private_files:
         faults += feedback_faults(master, _feedback([solved, blank, *_guesses(master, exercises, grade)]))
     supplied = [each.name for chapter, _ in asked.values() for each in chapter.exercises if each.stands_in]
     notes = [note for name, each in master.solutions.items() for note in hygiene_notes(name, each, supplied)]
-    if master.private_files and not is_configured(course.config):
+    if (master.private_files or master.references) and not is_configured(course.config):
         notes.append(f"nbgrader's own Generate would hand out private/. Add to {CONFIG_FILE}: {SETTING}")
     wrong = sum(not specimen.right for specimen in specimens)
     examined = [f"{len(master.tests)} tests"]
     examined += [f"{wrong} wrong and {len(specimens) - wrong} right specimens"] * bool(specimens)
-    examined += ["private/ is neither handed out nor shown"] * bool(master.private_files and not faults)
+    examined += ["private/ is neither handed out nor shown"] * bool(spec.private_files and not faults)
     return Findings(master.assignment, ", ".join(examined), faults, notes)
 
 

@@ -9,7 +9,7 @@ from grader.checks.exercise import Exercise, Mistake
 from grader.checks.judging import Verdict
 from grader.course.audit.mutants import mutants
 from grader.course.audit.rehearsal import Rehearsal
-from grader.course.audit.sample_answers import SampleAnswer
+from grader.course.samples import SampleAnswer
 
 _SEEDS = (0, 1)
 _MUTANTS = 8

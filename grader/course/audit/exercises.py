@@ -12,10 +12,11 @@ from grader.checks import catalogue, tutor
 from grader.checks.exercise import Chapter, Exercise, the_solution
 from grader.course.audit.diagnoses import diagnosis_faults
 from grader.course.audit.rehearsal import Rehearsal, rehearse
-from grader.course.audit.sample_answers import SampleAnswer
 from grader.course.folder import Course
 from grader.course.release import AssignmentSource
+from grader.course.samples import SampleAnswer, samples_in
 from grader.errors import UsageError
+from grader.layout import CHECKS_FILE, PRIVATE_FOLDER, REFERENCE_FILE
 from grader.notebook.cells import checked_name, grading, is_test
 
 
@@ -23,6 +24,13 @@ def asked_exercises(master: AssignmentSource, source: Path) -> dict[str, tuple[C
     """Those that a test cell checks. The notebook rules: any other is no part of the assignment."""
     names = filter(None, map(checked_name, master.tests.values()))
     return {name: catalogue.find(name, source) for name in names}
+
+
+def asked_samples(source: Path, exercises: Mapping[str, Exercise]) -> list[SampleAnswer]:
+    samples = samples_in(source)
+    for name in {sample.exercise for sample in samples} - exercises.keys():
+        catalogue.lookup(name, catalogue.chapters(source))  # A deleted exercise is no fault, but a typo is.
+    return [sample for sample in samples if sample.exercise in exercises]
 
 
 def exercise_faults(
@@ -49,7 +57,7 @@ def exercise_faults(
                 own = [specimen for specimen in specimens if specimen.exercise == each]
                 faults += diagnosis_faults(rehearsal, exercises[each], own, blanks)
             if master.private_files:
-                with _inside_a_copy(source, catalogue.PRIVATE_FOLDER) as learners:
+                with _inside_a_copy(source, PRIVATE_FOLDER, REFERENCE_FILE) as learners:
                     faults += _learners_faults(replace(rehearsal, folder=learners), here)
     return faults
 
@@ -62,7 +70,7 @@ def _has_reference(exercise: Exercise) -> bool:
 
 def _unchecked(master: AssignmentSource, source: Path) -> Iterator[str]:
     cells = [cell for notebook in master.notebooks.values() for cell in notebook.cells]
-    if not (source / catalogue.TEACHERS_FILE).is_file() and not master.private_files:
+    if not (source / CHECKS_FILE).is_file() and not master.private_files:
         return
     known = [exercise.name for exercise in catalogue.chapters(source)[0].exercises]
     code = "\n".join(cell.source.replace("'", '"') for cell in cells)
@@ -86,7 +94,7 @@ def _learners_faults(rehearsal: Rehearsal, names: Sequence[str]) -> Iterator[str
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
         if cause:
-            yield f"{name}: the check fails for a learner, who has no {catalogue.PRIVATE_FOLDER}/. {cause}"
+            yield f"{name}: the check fails for a learner, who has no {PRIVATE_FOLDER}/. {cause}"
             return
 
 

@@ -15,7 +15,7 @@ def handed_out(masters: list[AssignmentSource]) -> dict[str, bytes]:
     package = Path(__file__).parents[2]
     texts = {
         file.relative_to(package.parent).as_posix(): file.read_text("utf-8")
-        for part in ("chapters", "checks", "datasets", "student")
+        for part in ("checks", "datasets", "student")
         for file in (package / part).rglob("*.py")
     }
     for master in masters:

@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 from grader.course.gate.markers import HIDDEN_TESTS, MARK_SCHEME, SOLUTION, Marker, marker_in
 from grader.course.gate.secrets import secrets_of
 from grader.course.gate.texts import compact, text_of
-from grader.course.recording import PRIVATE_FOLDER, RECORD_FILE
 from grader.errors import UsageError
+from grader.layout import PRIVATE_FOLDER, RECORD_FILE
 from grader.messages import tr
 from grader.notebook.cells import grading
 
@@ -125,6 +125,6 @@ def _keys(source: "AssignmentSource") -> Iterator[str]:
     for name in json.loads(source.files.get(RECORD_FILE, b"{}")).get("keys", ()):
         yield tr(
             "course_checks.py would be handed out with the answer to `{name}`, which carries points. "
-            "Move that question to private/course_checks.py.",
+            "Move the answer to reference.py, or the whole question to private/course_checks.py.",
             name=name,
         )

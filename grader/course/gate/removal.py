@@ -11,10 +11,8 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
 from traitlets.config import Config
 
 from grader.course.gate.markers import HIDDEN_TESTS, MARK_SCHEME, Marker, marker_in
-from grader.course.recording import PRIVATE_FOLDER, TEACHERS_FILE
+from grader.layout import CHECKS_FILE, is_private, kept_back
 from grader.notebook.cells import grading
-
-REFERENCE_FILE, LOCALE_FOLDER = "reference.py", "locale"
 
 # What editors, sync clients and version control keep beside a file: its earlier or unsaved text.
 _COPIES = (
@@ -25,16 +23,11 @@ _COPIES = (
 _SAVED_OUTPUT = ("widgets", "colab", "executionInfo", "outputId")
 
 
-def is_private(name: str) -> bool:
-    """Whether a file of the source is for the judge alone."""
-    return name.startswith(f"{PRIVATE_FOLDER}/")
-
-
 def is_handed_out(name: str, names: Collection[str]) -> bool:
     """Whether a supporting file leaves. `names` are all the files of its assignment's source."""
     parts = PurePosixPath(name).parts
-    # In an ordinary nbgrader assignment these two names mean nothing special.
-    is_ours = TEACHERS_FILE in names and parts[0] in (REFERENCE_FILE, LOCALE_FOLDER)
+    # In an ordinary nbgrader assignment `reference.py` and `locale/` mean nothing special.
+    is_ours = CHECKS_FILE in names and kept_back(name)
     is_copy = any(fnmatch(part.lower(), pattern) for part in parts for pattern in _COPIES)
     return not (is_private(name) or is_ours or is_copy)
 

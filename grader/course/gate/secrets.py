@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from nbformat import NotebookNode
 
 from grader.course.gate.markers import marker_in
-from grader.course.gate.removal import REFERENCE_FILE
 from grader.course.gate.texts import compact
 from grader.course.recording import RECORDS
 from grader.notebook.cells import grading
@@ -42,7 +41,7 @@ def secrets_of(source: "AssignmentSource") -> list[Secret]:
     """What the teacher shows in a cell of the assignment is no secret, wherever else it stands."""
     graded = [notebook for notebook in source.notebooks.values() if any(map(grading, notebook.cells))]
     shown = compact("".join(cell.source for notebook in graded for cell in notebook.cells))
-    files = {**source.private_files, REFERENCE_FILE: source.reference or b""}
+    files = {**source.private_files, **source.references}
     return [
         *(secret for notebook in source.solutions.values() for secret in _of_cells(notebook, shown)),
         *(_of_file(name, data, shown) for name, data in files.items() if name not in RECORDS),

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from nbformat.v4 import new_code_cell
 
-from grader.course.audit.sample_answers import specimens_for
 from grader.course.folder import Course, open_course
 from grader.course.release import load_source
+from grader.course.samples import samples_in
 from grader.course.template import create_course
 from grader.jobs.grade import ClassResult, grade_class
 from grader.jobs.release import release
@@ -57,7 +57,7 @@ def run_demo(folder: Path, on_progress: Callable[[int, int], None]) -> Demo:
 
 def _write_sample_class(course: Course, assignment: str) -> None:
     master, rng = load_source(course, assignment), random.Random(0)
-    specimens = specimens_for(course.root, assignment)
+    specimens = samples_in(course.source(assignment))
     blank = master.notebooks[assignment]
     works = [fill(master), fill(master, written=True), blank]
     works += [

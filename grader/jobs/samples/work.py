@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from nbformat import NotebookNode
 
-from grader.course.audit.sample_answers import SampleAnswer
 from grader.course.release import AssignmentSource, solved_notebook
+from grader.course.samples import SampleAnswer
 
 
 def fill(

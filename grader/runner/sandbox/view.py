@@ -36,7 +36,7 @@ def plan_view(hidden: Sequence[Path], shared: Sequence[Path], programs: Sequence
     needed = [
         *map(Path, (*_SYSTEM, sys.executable, *site.getsitepackages())),
         *(prefix / part for prefix in prefixes for part in _PREFIX_PARTS),
-        *(PACKAGE / part for part in (*LEARNERS_FILES, "chapters")),
+        *(PACKAGE / part for part in LEARNERS_FILES),
         *shared,
         *programs,
     ]

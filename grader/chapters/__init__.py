@@ -1,1 +1,0 @@
-"""One module or package per chapter, each with a `CHAPTER`."""

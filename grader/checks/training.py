@@ -1,0 +1,155 @@
+"""For checks of code that trains one linear layer.
+
+Such a check hands over the start and the batches, so a right loop ends at one exact place, and so does
+each known faulty loop. Its probe reports an `outcome`.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import torch
+from torch import nn
+from torch.utils.data import TensorDataset
+
+from grader.checks.exercise import Mistake, Text, Trial, Wrong, as_message
+from grader.checks.expectations import close, compare, need_sequence, require
+from grader.checks.wording import kind_of
+from grader.messages import Message
+
+Batch = tuple[torch.Tensor, torch.Tensor]
+
+WEIGHT, BIAS, RESULT = "weight", "bias", "result"
+AFTERWARDS = {WEIGHT: Message.of("the weight afterwards"), BIAS: Message.of("the bias afterwards")}
+_TOLERANCE = {"rtol": 1e-4, "atol": 1e-4}
+
+
+def net_holding(weight: torch.Tensor, bias: torch.Tensor) -> nn.Sequential:
+    """A network whose one linear layer has copies of these parameters."""
+    layer = nn.Linear(1, 1)
+    layer.out_features, layer.in_features = weight.shape
+    layer.weight, layer.bias = nn.Parameter(weight.clone()), nn.Parameter(bias.clone())
+    return nn.Sequential(layer)
+
+
+def in_batches(X: torch.Tensor, y: torch.Tensor, sizes: int | list[int]) -> list[Batch]:
+    return list(zip(X.split(sizes), y.split(sizes), strict=True))
+
+
+class Batches(list[Batch]):
+    """Serves code that was written for a list of batches, and code that reads a DataLoader's sizes."""
+
+    @property
+    def dataset(self) -> TensorDataset:
+        return TensorDataset(*map(torch.cat, zip(*self, strict=True)))
+
+    @property
+    def batch_size(self) -> int:
+        return len(self[0][1])
+
+
+def outcome(parameters: Iterable[torch.Tensor], result: Any = None) -> dict[str, Any]:
+    """What a training probe reports: `outcome(net.parameters(), answer(net, ...))`."""
+    return {**dict(zip((WEIGHT, BIAS), parameters, strict=False)), RESULT: result}
+
+
+def part(trial: Trial, key: str) -> Any:
+    """One entry of a probe's report."""
+    if not (isinstance(trial.value, dict) and key in trial.value):
+        raise Wrong(Message.of("You returned {kind}.", kind=kind_of(trial.value)))
+    return trial.value[key]
+
+
+def expect_parameters(trial: Trial, mistake: str = "") -> None:
+    """`mistake` is cited if the parameters have the right shapes and other values."""
+    for key in (WEIGHT, BIAS):
+        try:
+            compare(part(trial, key), trial.expected[key], AFTERWARDS[key], **_TOLERANCE)
+        except Wrong as wrong:
+            if wrong.by_shape or not mistake:
+                raise
+            raise Wrong(wrong.evidence, mistake) from None
+
+
+def need_float(value: Any, what: Text) -> None:
+    if not isinstance(value, float):
+        evidence = Message.of(
+            "Expected {what} to be a Python float, not {kind}.", what=as_message(what), kind=kind_of(value)
+        )
+        raise Wrong(evidence, LOSS_AS_TENSOR.name if isinstance(value, torch.Tensor) else "")
+
+
+def expect_two_calls(trial: Trial) -> None:
+    """For a function that trains and returns a loss, and was called twice in a row."""
+    expect_parameters(trial)
+    losses = need_sequence(part(trial, RESULT), 2)
+    names = Message.of("the loss from the first call"), Message.of("the loss from the second call")
+    for what, yours, wanted in zip(names, losses, trial.expected[RESULT], strict=True):
+        require(yours is not None, "You returned None.", "no-return")
+        need_float(yours, "the loss")
+        compare(yours, wanted, what)
+
+
+def ends_like(label: str) -> Callable[[Trial], bool]:
+    """A mistake known by where it leaves the parameters: where a faulty loop of this label does."""
+    return lambda trial: (
+        not ends_right(trial) and any(_same_place(trial.value, end) for end in trial.fault(label))
+    )
+
+
+def ends_right(trial: Trial) -> bool:
+    return _same_place(trial.value, trial.expected)
+
+
+def reports_other_numbers(trial: Trial) -> bool:
+    """The training is right, and the result is wrong in more than the type of its numbers."""
+    return ends_right(trial) and not close(trial.value[RESULT], trial.expected[RESULT], rtol=1e-4)
+
+
+def _same_place(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    return all(close(one[key], other[key], **_TOLERANCE) for key in (WEIGHT, BIAS))
+
+
+def nothing_moves(when: Callable[[Trial], bool] | None = None) -> Mistake:
+    return Mistake(
+        "nothing-moves",
+        "The parameters never moved: a step needs backward() to fill the gradients and then step() to "
+        "use them, with no clearing in between.",
+        "Are both there, in that order, with their parentheses, and on the net that is to be trained?",
+        when or ends_like("nothing-moves"),
+    )
+
+
+def gradients_pile_up(when: Callable[[Trial], bool] | None = None) -> Mistake:
+    return Mistake(
+        "gradients-pile-up",
+        "backward() adds to the gradients that are already there, so without clearing them a step also "
+        "follows the earlier batches.",
+        "How often are the gradients cleared, and how often is backward() called?",
+        when or ends_like("gradients-pile-up"),
+    )
+
+
+def summed_loss(when: Callable[[Trial], bool] | None = None) -> Mistake:
+    return Mistake(
+        "summed-loss",
+        "The loss is summed over the batch, not averaged, so each step is too long by a factor of the "
+        "batch size.",
+        "Which reduction does the exercise ask for?",
+        when or ends_like("summed-loss"),
+    )
+
+
+def one_epoch(when: Callable[[Trial], bool] | None = None) -> Mistake:
+    return Mistake(
+        "one-epoch",
+        "Training stops after the first pass over the data.",
+        "Is there a loop over the epochs, and does the return stand outside it?",
+        when or ends_like("one-epoch"),
+    )
+
+
+LOSS_AS_TENSOR = Mistake(
+    "loss-as-tensor",
+    "A number kept as a tensor can keep its whole autograd graph alive, and then cannot be plotted.",
+    "Which method takes the Python number out of a tensor with one element?",
+)

@@ -1,0 +1,100 @@
+"""An exercise that is moved to another assignment keeps its check: the release copies it to `borrowed/`.
+
+The copy follows its origin while there is one, and stays when the origin is deleted.
+"""
+
+import json
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from grader import layout
+from grader.files import remove, write_whole
+
+_CALLS = re.compile(r"\b(?:check|hint|solved|answered)\(([^)]*)")
+_REVISED = re.compile(r"""\b(?:revise|private_cases)\(\s*(?:name\s*=\s*)?["'](\w+)""")
+_DECLARED = re.compile(r"""\b(?:ask_\w+|Exercise)\(\s*(?:name\s*=\s*)?["'](\w+)""")
+
+
+def borrow_checks(source: Path) -> None:
+    """Brings `borrowed/` up to date with the exercises that the assignment asks and does not declare."""
+    shelf, asked = source / layout.BORROWED_FOLDER, asked_names(source)
+    copies = [copy for copy in sorted(shelf.glob("*/")) if layout.has_checks(copy)]
+    missing = asked and (asked | _found(_REVISED, source)) - declared_names(source)
+    others = [other for other in sorted(source.parent.glob("[!.]*/")) if other != source]
+    ours = sorted((layout.installed_course() / "solutions").glob("*/"))
+    lent = set()
+    for origin in (*others, *copies, *ours) if missing else ():
+        if origin.name not in lent and (names := missing & declared_names(origin)):
+            missing -= names
+            lent.add(origin.name)
+            _mirror(check_files(origin), shelf / origin.name)
+    for copy in copies:
+        if copy.name not in lent:
+            remove(copy)
+    if lent and not layout.has_checks(source):
+        write_whole(source / layout.CHECKS_FILE, b"EXERCISES = []\n")
+    with suppress(OSError):
+        shelf.rmdir()
+
+
+def asked_names(source: Path) -> set[str]:
+    """The exercises that the notebooks name. Another course may have a `check` of its own."""
+    code = "\n".join(code_cells(source))
+    return (
+        set(re.findall(r"""["'](\w+)["']""", " ".join(_CALLS.findall(code))))
+        if "grader.checks" in code
+        else set()
+    )
+
+
+def code_cells(source: Path) -> list[str]:
+    cells = []
+    for file in sorted(source.glob("[!.]*.ipynb")):
+        with suppress(ValueError, LookupError, TypeError):  # The release names what is wrong with it.
+            notebook = json.loads(file.read_bytes())
+            cells += ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    return cells
+
+
+def declared_names(source: Path) -> set[str]:
+    """Read from the text, since importing the checks takes seconds."""
+    return _found(_DECLARED, source)
+
+
+def check_files(source: Path) -> dict[str, bytes]:
+    """The files of an assignment, but for its notebooks and what the release generates."""
+    return {name: (source / name).read_bytes() for name in _names(source, "*") if _is_written(name)}
+
+
+def _found(pattern: re.Pattern[str], source: Path) -> set[str]:
+    if not layout.has_checks(source):
+        return set()
+    files = [name for name in _names(source, "*.py") if name != layout.SAMPLES_FILE]
+    return {
+        found for name in files for found in pattern.findall((source / name).read_text("utf-8", "replace"))
+    }
+
+
+def _names(source: Path, pattern: str) -> Collection[str]:
+    paths = [file.relative_to(source) for file in sorted(source.rglob(pattern)) if file.is_file()]
+    return [
+        path.as_posix()
+        for path in paths
+        if path.parts[0] != layout.BORROWED_FOLDER
+        and not any(part.startswith((".", "__pycache__")) for part in path.parts)
+    ]
+
+
+def _is_written(name: str) -> bool:
+    return not name.endswith((".ipynb", layout.RECORD_FILE))
+
+
+def _mirror(files: dict[str, bytes], copy: Path) -> None:
+    present = check_files(copy)
+    for name in present.keys() - files.keys():
+        remove(copy / name)
+    for name, data in files.items():
+        if present.get(name) != data:
+            write_whole(copy / name, data)

@@ -1,0 +1,168 @@
+"""The analytic solution: derived, then computed."""
+
+from functools import partial
+from typing import Any
+
+import sympy
+import torch
+from torch import Tensor
+
+from grader.checks import Case, Draw, Exercise, Function, Mistake, Trial, close, raises
+from grader.checks.derivation import NumericSteps, evaluate_steps, step_gives, steps_in_order
+
+from . import ready_made
+from .problems import gives_pair, problem, weights_and_bias
+
+
+def _design(draw: Draw) -> list[Case]:
+    # One case, since SymPy is slow. Distinct features keep the columns independent, and positive
+    # labels keep the minimiser away from zero, where wrong formulas would agree with it.
+    A = torch.nn.functional.pad(draw.small(3, 1), (0, 1), value=1.0)
+    return [Case({"A": A, "y": draw.small(3).abs(), "theta": draw.small(2)})]
+
+
+def _probe_normal(answer: Function, case: Case) -> Any:
+    if not isinstance(answer, NumericSteps):
+        # Only theta stays symbolic: SymPy takes seconds to invert a matrix of symbols.
+        data = [sympy.Matrix(case[name].long().tolist()) for name in ("A", "y")]
+        answer, case = partial(answer, *data), Case({"theta": case["theta"]})
+    return evaluate_steps()(answer, case)
+
+
+def _unsolved(power: int, t: Trial) -> Tensor:
+    return torch.einsum("ij,ik->jk", t["A"], t["A"]).double().matrix_power(power) @ t.expected[3]
+
+
+normal_equation_steps = Exercise(
+    name="normal_equation_steps",
+    cases=_design,
+    probe=_probe_normal,
+    expect=steps_in_order("the residuals", "the summed loss", "its gradient", "the minimiser"),
+    core=False,
+    stands_in=False,
+    mistakes=[
+        Mistake(
+            "missing-transpose",
+            "A transpose is missing or misplaced; the one just before y is the one most often lost.",
+            "Write the shape under each factor: A is (n, p) and y is (n, 1). Which neighbours do not fit?",
+            raises("Matrix size mismatch"),
+        ),
+        Mistake(
+            "not-square",
+            "Only a square matrix has an inverse or a power, and with more rows than columns A has neither.",
+            "Which product with a transpose gives a square matrix, or a sum of squares?",
+            raises("NonSquareMatrixError"),
+        ),
+        Mistake(
+            "sign",
+            "The sign is reversed: a residual here is the prediction minus the label.",
+            "Predictions that are too high should give positive residuals.",
+            lambda t: (
+                step_gives(1, lambda t: -t.expected[0])(t) or step_gives(3, lambda t: -t.expected[2])(t)
+            ),
+        ),
+        Mistake(
+            "no-half",
+            "A factor of 2 is left over in this step.",
+            "The loss is half the sum of squares, and that half cancels the 2 in the derivative.",
+            lambda t: (
+                step_gives(2, lambda t: 2 * t.expected[1])(t) or step_gives(3, lambda t: 2 * t.expected[2])(t)
+            ),
+        ),
+        Mistake(
+            "averaged",
+            "The loss is averaged over the examples, where this derivation uses their sum.",
+            "Leave out the 1/n: it does not move the minimum.",
+            step_gives(2, lambda t: t.expected[1] / len(t["y"])),
+        ),
+        Mistake(
+            "not-solved",
+            "The matrix in front of theta is dropped or multiplied in, where it has to be removed.",
+            "Setting step 3 to zero gives a square matrix times theta on one side. What cancels a matrix?",
+            lambda t: any(step_gives(4, partial(_unsolved, power))(t) for power in (1, 2)),
+        ),
+    ],
+    hints=[
+        "The sum of the squares of a column's entries is the dot product of that column with itself.",
+        "Entry j of the gradient is column j of A dotted with the residuals. Which product does every j?",
+        "Set the gradient to zero, multiply out, and move the term without theta to the other side.",
+    ],
+)
+
+
+def _through_origin(t: Trial) -> bool:
+    weights = torch.linalg.lstsq(t["X"], t["y"]).solution
+    return close(t.value[0], weights) or close(t.value[0], weights[:-1])
+
+
+def _misplaced_bias(t: Trial) -> ready_made.Pair:
+    entries = torch.cat([t.expected[1], t.expected[0].flatten()])
+    return entries[:-1, None], entries[-1]
+
+
+least_squares = Exercise(
+    name="least_squares",
+    stand_in=ready_made.optimum,
+    cases=lambda d: [
+        Case({"X": X, "y": scale * y})
+        for rows, columns, scale in [(4, 2, 1), (30, 5, -1000), (2, 1, 1)]
+        for X, y in [problem(d, rows, columns)]
+    ],
+    expect=weights_and_bias("w", "b", rtol=5e-4),
+    ready_made=["lstsq", "pinv", "pinverse", "polyfit", "LinearRegression"],
+    mistakes=[
+        Mistake(
+            "no-ones",
+            "The column of ones is missing, so the fit is forced through the origin.",
+            "Give the bias a feature of its own, whose value is always 1, before you solve.",
+            _through_origin,
+        ),
+        Mistake(
+            "bias-misplaced",
+            "The bias is read from one end of the solution while the column of ones stands at the other.",
+            "The entries of the solution are in the order of the columns. Where did you put the ones?",
+            gives_pair(_misplaced_bias),
+        ),
+        Mistake(
+            "one-weight",
+            "Only one entry of the solution is returned as w, which is enough for one feature only.",
+            "Take a slice that holds all d weights.",
+            lambda t: (
+                t.value[0].numel() == 1
+                and any(close(t.value[0].item(), each) for each in t.expected[0][[0, -1], 0])
+            ),
+        ),
+        Mistake(
+            "not-split",
+            "The weights and the bias come back as one column, where a pair is asked for.",
+            "Slice the solution into its two parts.",
+            lambda t: t.value.numel() == t["X"].shape[1] + 1,
+        ),
+        Mistake(
+            "not-a-column",
+            "The weights are right but not a column, so linreg could not use them.",
+            "Slicing rows keeps both axes. Look for a flatten, a squeeze or a second index.",
+            lambda t: (
+                t.value[0].shape != t.expected[0].shape and close(t.value[0].reshape(-1, 1), t.expected[0])
+            ),
+        ),
+        Mistake(
+            "missing-transpose",
+            "The shapes in the system of equations do not fit.",
+            "Write down each side's shape. Is a transpose missing or misplaced? Both sides of the normal "
+            "equation begin with the same factor.",
+            raises("Incompatible shapes|square matrices|shapes cannot be multiplied"),
+        ),
+        Mistake(
+            "ones-misshapen",
+            "The ones do not join the features as one more column.",
+            "They need the shape (n, 1), and torch.cat joins columns along dim=1.",
+            raises("Sizes of tensors must match|same number of dimensions"),
+        ),
+    ],
+    hints=[
+        "First build A: torch.cat joins tensors side by side when you give it dim=1.",
+        "torch.linalg.solve(M, v) finds the x with M @ x = v. What are M and v in the normal equation?",
+        "The solution has d + 1 rows. The row that belongs to the ones is the bias.",
+    ],
+)

@@ -1,0 +1,279 @@
+"""Measuring what the learning rate, the batch size and the noise do."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    gives_fault,
+    need_sequence,
+    raises,
+)
+
+from . import ready_made
+from .problems import problem
+
+
+def _starts_near_zero(t: Trial) -> bool:
+    """Weights of about 0.01 move the residuals by little, unless the run diverges and magnifies that."""
+    start = t["y"].square().mean().item() / 2
+    return all(
+        abs(yours**0.5 - wanted**0.5) < 0.05 * max(1, wanted / start) ** 0.5
+        for yours, wanted in zip(t.value, t.expected, strict=True)
+    )
+
+
+learning_rate_sweep = Exercise(
+    name="learning_rate_sweep",
+    cases=lambda d: [
+        Case({"X": X, "y": scale * y, "rates": rates, "num_steps": steps})
+        # Small labels make a start near zero differ from a start at zero. The rate above 1.5 diverges.
+        for rows, columns, scale, rates, steps in [
+            (4, 2, 1, [d.number(0.05, 0.1), d.number(0.15, 0.2)], 3),
+            (13, 3, 0.01, [d.number(1.5, 2), d.number(0.05, 0.1)], 2),
+        ]
+        for X, y in [problem(d, rows, columns)]
+    ],
+    rtol=2e-4,
+    atol=0,
+    core=False,
+    trains=True,
+    mistakes=[
+        Mistake(
+            "untracked",
+            "The starting parameters are not tracked by autograd, so they get no gradient.",
+            "Create the zeros with requires_grad=True.",
+            raises("does not require grad"),
+        ),
+        Mistake(
+            "carried-over",
+            "Each rate continues from where the one before it stopped, so the comparison is not fair.",
+            "Make new parameters for every rate.",
+            gives_fault("carried-over"),
+        ),
+        Mistake(
+            "too-early",
+            "This is the loss after too few steps: one fewer than num_steps, or only one.",
+            "Does each run take num_steps steps, and do you measure after the last of them?",
+            gives_fault("too-early"),
+        ),
+        Mistake(
+            "whole-history",
+            "Each rate gives its whole history of losses, where only the final one is asked for.",
+            "Keep one number from each run.",
+            lambda t: close([history[-1] for history in t.value], t.expected),
+        ),
+        Mistake(
+            "step-size",
+            "The steps are not those of the mean loss: the gradient is divided by n twice, or not at all.",
+            "With one batch that holds all the data, train_linreg takes exactly one right step per epoch.",
+            gives_fault("step-size"),
+        ),
+        Mistake(
+            "no-half",
+            "The loss has lost its half, which doubles every step and every reported loss.",
+            "Use squared_loss.",
+            gives_fault("no-half"),
+        ),
+        Mistake(
+            "random-start",
+            "The losses are only a little off, as when the runs start near zero but not at zero.",
+            "Does every run start from exact zeros? init_linreg is random.",
+            _starts_near_zero,
+        ),
+    ],
+    hints=[
+        "Loop over the rates. Each needs a w and a b of its own, all zero and tracked by autograd.",
+        "If the batch size is the number of examples, one epoch of train_linreg is one step on all the data.",
+    ],
+)
+
+
+def _scatter_case(d: Draw, rows: int, columns: int, batch_size: int) -> Case:
+    X, y = problem(d, rows, columns)
+    y[0] += 30  # One outlier makes the batches' distances unequal, so that the kinds of average differ.
+    start = {"w": d.uniform(-1, 0, columns, 1), "b": d.uniform(-1, 0, 1)}
+    about = f"X of shape {tuple(X.shape)} and batch_size = {batch_size}"
+    return Case({"X": 1 + X / 4, "y": y, **start, "batch_size": batch_size}, about)
+
+
+def _probe_twice(answer: Callable[..., Any], case: Case) -> Any:
+    return [answer(*case.args), answer(*case.args)]
+
+
+def _scatter_is(result: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
+    return lambda t: close(t.value[0], result(t))
+
+
+def _expect_scatter(t: Trial) -> None:
+    for value in need_sequence(t.value, 2):
+        compare(value, t.expected[0], rtol=2e-4)
+
+
+gradient_scatter = Exercise(
+    name="gradient_scatter",
+    cases=lambda d: [_scatter_case(d, 8, 2, 2), _scatter_case(d, 15, 3, 5), _scatter_case(d, 3, 1, 1)],
+    probe=_probe_twice,
+    expect=_expect_scatter,
+    core=False,
+    mistakes=[
+        Mistake(
+            "shuffled",
+            "Two calls with the same arguments give different results.",
+            "Do you cut the rows in their stored order? data_iter shuffles them. Is an old gradient kept?",
+            lambda t: not close(t.value[0], float(t.value[1]), 1e-6, 0),
+        ),
+        Mistake(
+            "no-root",
+            "This is the mean squared distance, a variance, where its square root is asked for.",
+            "Finish with the root, so that the result has the units of the gradient.",
+            _scatter_is(lambda t: t.expected[0] ** 2),
+        ),
+        Mistake(
+            "mean-distance",
+            "The distances are averaged as they are, where the root of their mean square is asked for.",
+            "The order matters: square, then average over the batches, then take the root.",
+            _scatter_is(lambda t: t.fault("misses").norm(dim=1).mean()),
+        ),
+        Mistake(
+            "per-entry",
+            "The squares are averaged over the weights too, but a squared distance is their sum.",
+            "Sum within a gradient, and average only across batches.",
+            _scatter_is(lambda t: t.expected[0] / len(t["w"]) ** 0.5),
+        ),
+        Mistake(
+            "bias-included",
+            "The distance includes the gradient for the bias, and only that for w is asked for.",
+            "linreg_gradient returns a pair. Keep its first part.",
+            _scatter_is(lambda t: t.fault("bias-included")),
+        ),
+        Mistake(
+            "other-count",
+            "The sum is divided by the batch size or the number of examples, not by the number of batches.",
+            "How many terms does the sum have?",
+            lambda t: any(
+                close(t.value[0], t.fault("misses").norm() / count**0.5)
+                for count in (t["batch_size"], len(t["X"]))
+            ),
+        ),
+        Mistake(
+            "one-batch-fewer",
+            "The sum is divided by K - 1, as var and std do, but the formula divides by K.",
+            "Take the plain mean of the squared distances.",
+            _scatter_is(lambda t: (misses := t.fault("misses")).norm() / (len(misses) - 1) ** 0.5),
+        ),
+        Mistake(
+            "summed",
+            "The squared distances are summed over the batches, so more batches look like more scatter.",
+            "Divide by the number of batches before you take the root.",
+            _scatter_is(lambda t: t.fault("misses").norm()),
+        ),
+    ],
+    hints=[
+        "linreg_gradient works on any rows: call it once on all the data, and once on each batch.",
+        "X.split(batch_size) cuts a tensor into consecutive pieces. Collect one squared distance per piece.",
+    ],
+)
+
+
+def _noise_case(d: Draw, rows: int, columns: int, tilt: float, shift: float, sigma: float) -> Case:
+    # The tilt or the shift decides which parameter is furthest off, and in which direction.
+    X, _ = problem(d, rows, columns)
+    noise = d.uniform(-0.3, 0.3, rows, 1) + tilt * X[:, :1] + shift
+    return Case({"X": X, "w": d.small(columns, 1), "b": d.small(1), "noise": noise, "sigma": sigma})
+
+
+def _expect_noisy_fit(t: Trial) -> None:
+    loss, error = need_sequence(t.value, 2)
+    compare(loss, t.expected[0], "the loss", rtol=2e-3)
+    compare(error, t.expected[1], "the largest error", rtol=2e-3)
+
+
+def _error_is(result: Callable[[Tensor], Tensor]) -> Callable[[Trial], bool]:
+    return lambda t: (
+        close(t.value[0], t.expected[0]) and close(t.value[1], result(t.fault("errors")), atol=1e-4)
+    )
+
+
+_OTHER_SUMMARIES = (
+    torch.norm,
+    lambda errors: errors.abs().mean(),
+    lambda errors: errors.abs().sum(),
+    lambda errors: errors[:-1].abs().max() + errors[-1].abs(),
+)
+
+fit_under_noise = Exercise(
+    name="fit_under_noise",
+    cases=lambda d: [
+        _noise_case(d, 12, 2, -1.5, 0.5, d.number(2, 3)),
+        _noise_case(d, 20, 3, 0.5, -1.5, d.number(0.4, 0.6)),
+    ],
+    expect=_expect_noisy_fit,
+    core=False,
+    mistakes=[
+        Mistake(
+            "variance-for-deviation",
+            "The noise is scaled by the square or the root of sigma, as if that were a variance.",
+            "sigma is the standard deviation, in the same units as the labels.",
+            lambda t: any(close(t.value[1], t.expected[1] * t["sigma"] ** power) for power in (1, -0.5)),
+        ),
+        Mistake(
+            "loss-of-truth",
+            "The loss is that of the true parameters, not of the fitted ones.",
+            "Predict with what least_squares returned.",
+            lambda t: close(
+                t.value[0], t["sigma"] ** 2 * ready_made.losses(t["noise"], 0 * t["noise"]).mean()
+            ),
+        ),
+        Mistake(
+            "no-half",
+            "The loss is the mean squared error without the half.",
+            "Use squared_loss, so that the figure can be compared with those from training.",
+            lambda t: close(t.value[0], 2 * t.expected[0]),
+        ),
+        Mistake(
+            "bias-ignored",
+            "The error of the bias is left out, although the bias is a parameter too.",
+            "Take the largest over all d + 1 parameters.",
+            _error_is(lambda errors: errors[:-1].abs().max()),
+        ),
+        Mistake(
+            "signed-error",
+            "The errors keep their signs, so a large error in one direction is not noticed.",
+            "Take absolute values before the maximum.",
+            _error_is(torch.max),
+        ),
+        Mistake(
+            "no-error",
+            "The largest error is 0, as if the parameters were compared with themselves.",
+            "Do the fitted parameters have other names than the true ones?",
+            _error_is(lambda errors: 0 * errors[0]),
+        ),
+        Mistake(
+            "errors-combined",
+            "The parameters' errors are added or averaged, or their norm is taken, "
+            "where the largest is asked for.",
+            "One parameter decides: the one that is furthest from its true value.",
+            lambda t: any(_error_is(each)(t) for each in _OTHER_SUMMARIES),
+        ),
+        Mistake(
+            "loss-on-clean-labels",
+            "The loss compares the fit with the labels without noise, not with the noisy ones.",
+            "Measure the loss on the labels that were fitted.",
+            lambda t: close(t.value[0], t["sigma"] ** 2 * t["noise"].square().mean() / 2 - t.expected[0]),
+        ),
+    ],
+    hints=[
+        "Three steps: make the noisy labels, fit them with least_squares, and measure the fit.",
+        "The loss compares predictions with the noisy labels; the error compares w and b with the truth.",
+    ],
+)

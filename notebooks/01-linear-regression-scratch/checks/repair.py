@@ -1,0 +1,73 @@
+"""Find the bugs: the check replays each combination of them to see which are still there."""
+
+from grader.checks import Case, Exercise, Message, Mistake, Trial, Wrong, raises
+
+from .problems import is_pair, problem, weights_and_bias
+
+
+def _expect(t: Trial) -> None:
+    try:
+        weights_and_bias("w", "b")(t)
+    except Wrong as wrong:
+        for left, end in t.fault("bugs"):
+            if is_pair(t.value, end):
+                evidence = Message.of(
+                    "{evidence} The number of bugs that are still there is {count}, of 3.",
+                    evidence=wrong.evidence,
+                    count=len(left),
+                )
+                raise Wrong(evidence, left[0]) from None
+        raise
+
+
+repaired_descent = Exercise(
+    name="repaired_descent",
+    cases=lambda d: [
+        Case({"X": X, "y": y.flatten(), "lr": d.number(0.1, 0.2), "num_steps": steps})
+        for rows, columns, steps in [(4, 2, 3), (9, 3, 4)]
+        for X, y in [problem(d, rows, columns)]
+    ],
+    expect=_expect,
+    trains=True,
+    mistakes=[
+        Mistake(
+            "broadcast",
+            "A column of predictions minus flat labels broadcasts, so the model only learns the mean label.",
+            "Print the shape of the difference before it is squared.",
+        ),
+        Mistake(
+            "gradient-kept",
+            "A gradient is never cleared, so every step also repeats all the earlier ones.",
+            "backward() adds to .grad. What must happen to each parameter's gradient between steps?",
+        ),
+        Mistake(
+            "bias-frozen",
+            "The bias is never updated, so it stays at zero.",
+            "Follow b through one round of the loop. It has a gradient: which line uses it?",
+        ),
+        Mistake(
+            "rebinds",
+            "A parameter has no gradient at this point.",
+            "Do you use .grad before the first backward()? Or does b = b - ... put a new, untracked tensor "
+            "in a parameter's place?",
+            raises("NoneType|does not require grad"),
+        ),
+        Mistake(
+            "nothing-moves",
+            "The parameters stay at zero: no step ever changes them.",
+            "Are the gradients cleared before they are used? Is the update made in place?",
+            lambda t: is_pair(t.value, (0 * t.expected[0], 0 * t.expected[1])),
+        ),
+        Mistake(
+            "other-loss",
+            "The repair changed the size of the steps: the loss is no longer the mean of half the squares.",
+            "The mean and the half were right. If you call sgd, remember that it divides as well.",
+            lambda t: any(is_pair(t.value, end) for end in t.fault("other-loss")),
+        ),
+    ],
+    hints=[
+        "Run two steps on three examples, and print every tensor's shape and every gradient's value.",
+        "Compare the loop with your squared_loss and your sgd. What do they do that it does not?",
+        "One bug is in the line that computes the error. The other two are lines that are missing.",
+    ],
+)

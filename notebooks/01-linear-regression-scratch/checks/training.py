@@ -1,0 +1,211 @@
+"""The training loop, judged exactly: on these data the result does not depend on the shuffle."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    need_sequence,
+    need_tensor,
+    raises,
+    require,
+)
+
+from . import ready_made
+from .problems import is_pair, problem
+
+# With a 1 appended for the bias these rows are orthogonal, so a step on one leaves the others' errors alone.
+_UNRELATED_ROWS = [[1.0, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]
+
+
+def _case(
+    d: Draw, data: ready_made.Pair, batch_size: int, epochs: int, kind: str = "", twice: bool = False
+) -> Case:
+    X, y = data
+    start = {"w": d.uniform(-2, -1, X.shape[1], 1), "b": d.uniform(-2, -1, 1)}
+    settings = {"lr": d.number(0.08, 0.12), "batch_size": batch_size, "num_epochs": epochs}
+    about = f"{len(X)} {kind}examples, " + ", ".join(f"{name} = {value}" for name, value in settings.items())
+    return Case({"features": X, "labels": y, **start, **settings}, about, {"twice": twice})
+
+
+def _tracing_case(d: Draw) -> Case:
+    """Each example has a weight of its own, and nothing else tells them apart.
+
+    So two weights end up equal just when their examples shared a batch in both epochs. Two fair shuffles
+    make the same two batches with a probability of 2 / (32 choose 16), or 3e-9.
+    """
+    case = _case(d, (torch.eye(32), torch.full((32, 1), 4.0)), 16, 2, twice=True)
+    return replace(case, given={**case.given, "w": torch.full((32, 1), -1.0)})
+
+
+def _cases(d: Draw) -> list[Case]:
+    copies = d.uniform(0.5, 1, 1, 2).repeat(7, 1), d.uniform(2, 4, 1, 1).repeat(7, 1)
+    return [
+        _case(d, problem(d, 4, 2), 4, 3),
+        _case(d, copies, 3, 1, "identical "),
+        _case(d, (torch.tensor(_UNRELATED_ROWS), d.small(4, 1)), 2, 2),
+        _tracing_case(d),
+    ]
+
+
+def _probe(answer: Function, case: Case) -> Any:
+    def run() -> list[Any]:
+        w, b = (case[name].clone().requires_grad_() for name in "wb")
+        history = answer(*{**case.given, "w": w, "b": b}.values())
+        entries = history if isinstance(history, list | tuple) else [history]
+        return [[w, b], history, any(isinstance(each, Tensor) and each.requires_grad for each in entries)]
+
+    return [run()[0], run()[0]] if case["twice"] else run()
+
+
+def _expect(t: Trial) -> None:
+    if t["twice"]:
+        first, second = (need_sequence(run, 2) for run in need_sequence(t.value, 2))
+        w = need_tensor(first[0], "w", (32, 1))
+        histories = 1 + int((w.flatten().sort().values.diff() > 1e-4).sum())
+        require(histories > 1, "every example moved its weight in the same way", "ignores-batches")
+        require(
+            not close(second[0], first[0], 0, 0), "two runs from one start gave the very same w", "no-shuffle"
+        )
+        require(histories > 2, "the same examples shared a batch in both epochs", "same-batches")
+        return
+    params, history, tracked = need_sequence(t.value, 3)
+    for name, value, wanted in zip("wb", need_sequence(params, 2), t.expected[0], strict=True):
+        compare(value, wanted, f"{name} after training")
+    require(history is not None, "you returned None", "no-return")
+    compare(history, t.expected[1], "the list of losses")
+    require(tracked is False, "the losses are tensors that still require a gradient", "keeps-graph")
+
+
+def _ends_like(label: str) -> Callable[[Trial], bool]:
+    """A mistake known by where it leaves the parameters."""
+    return lambda t: (
+        not close(t.value[0], t.expected[0]) and any(is_pair(t.value[0], end) for end in t.fault(label))
+    )
+
+
+def _reports(history: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
+    return lambda t: close(t.value[0], t.expected[0]) and close(t.value[1], history(t))
+
+
+def _first_loss(t: Trial) -> float:
+    return ready_made.mean_loss(t["features"], t["labels"], t["w"], t["b"]).item()
+
+
+train_linreg = Exercise(
+    name="train_linreg",
+    cases=_cases,
+    probe=_probe,
+    expect=_expect,
+    ready_made=["SGD", "DataLoader", "mse_loss", "MSELoss", "linear", "Linear"],
+    trains=True,
+    mistakes=[
+        Mistake(
+            "no-backward",
+            "A parameter has no gradient yet when sgd is called.",
+            "Which call fills .grad? Does it run before the update, on a loss that uses this same w and b?",
+            raises("parameter that has no gradient"),
+        ),
+        Mistake(
+            "nothing-moves",
+            "The caller's w and b are never updated: the loop trains other tensors, or takes no step.",
+            "Do not initialise here. Pass the w and b that you were given to sgd.",
+            _ends_like("nothing-moves"),
+        ),
+        Mistake(
+            "divided-twice",
+            "The loss is averaged and sgd divides by the batch size again, so every step is too short.",
+            "sgd expects the gradient of the summed loss.",
+            _ends_like("divided-twice"),
+        ),
+        Mistake(
+            "never-divided",
+            "The summed loss is never divided by the batch size, so every step is too long.",
+            "What do you pass to sgd as its third argument?",
+            _ends_like("never-divided"),
+        ),
+        Mistake(
+            "one-pass",
+            "Only the first epoch trains, as when data_iter is called once for all epochs, "
+            "or the loop ends early.",
+            "A generator is used up after one loop. Ask for a new shuffle in every epoch.",
+            _ends_like("one-pass"),
+        ),
+        Mistake(
+            "short-batch",
+            "The short last batch is divided by the full batch size, so its step is too short.",
+            "Tell sgd how many examples this particular batch has.",
+            _ends_like("short-batch"),
+        ),
+        Mistake(
+            "one-step-per-epoch",
+            "The parameters are updated once per epoch instead of once per minibatch.",
+            "Look at the indentation: backward and sgd both belong in the loop over batches.",
+            _ends_like("one-step-per-epoch"),
+        ),
+        Mistake(
+            "stale-loss",
+            "The recorded loss was computed before the update, so it describes the old parameters.",
+            "When the epoch is over, compute the loss anew on all the examples.",
+            _reports(lambda t: [_first_loss(t), *t.expected[1][:-1]]),
+        ),
+        Mistake(
+            "summed-loss",
+            "The recorded loss is the sum over the examples, which grows with the data set.",
+            "Record the mean.",
+            _reports(lambda t: [len(t["labels"]) * loss for loss in t.expected[1]]),
+        ),
+        Mistake(
+            "not-once-per-epoch",
+            "The training is right, but the result does not hold one loss for each epoch.",
+            "Append to one list, once per epoch: after the loop over batches, inside the loop over epochs.",
+            lambda t: (
+                close(t.value[0], t.expected[0])
+                and (not isinstance(t.value[1], list) or len(t.value[1]) != t["num_epochs"])
+            ),
+        ),
+        Mistake(
+            "loss-of-one-batch",
+            "The training is right, but with several batches the recorded loss is not the mean over all the "
+            "examples.",
+            "Do you measure on features and labels, or on the last batch? Do you divide by the right count?",
+            lambda t: close(t.value[0], t.expected[0]) and len(t["labels"]) > t["batch_size"],
+        ),
+        Mistake(
+            "keeps-graph",
+            "Each recorded loss is a tracked tensor, which keeps its whole autograd graph in memory.",
+            "Turn it into a Python number with .item().",
+        ),
+        Mistake(
+            "ignores-batches",
+            "The steps do not follow separate batches of the data.",
+            "Compute each step's loss from the current batch.",
+        ),
+        Mistake(
+            "same-batches",
+            "The batches are made once and used again in every epoch, so there is no new shuffle.",
+            "Call data_iter inside the loop over epochs.",
+        ),
+        Mistake(
+            "no-shuffle",
+            "The loop takes the same batches in the same order in every run.",
+            "Get the batches from data_iter, and do not set a seed in here.",
+        ),
+    ],
+    hints=[
+        "You need two loops: an outer one over epochs, and an inner one over a new call of data_iter.",
+        "For each batch: predict, compute the losses, add them up, call backward, call sgd.",
+        "After the inner loop, evaluate on all the data, and append the mean as a plain number.",
+    ],
+)

@@ -1,0 +1,150 @@
+"""A layer's starting point: the one check of the chapter that judges random numbers."""
+
+import math
+from typing import Any
+
+import torch
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    close,
+    need_tensor,
+    raises,
+    require,
+    show,
+)
+from grader.checks.thresholds import RISK, normal_limit, spread_limits
+from grader.checks.training import BIAS, WEIGHT, net_holding, outcome, part
+
+from .network import CONTAINER_NOT_LAYER
+
+_SAMPLE = (80, 100)
+_COUNT = math.prod(_SAMPLE)
+_TESTS = 6  # Spread, mean and shape, in each of two cases.
+_WITHIN_ONE_SD = math.erf(0.5**0.5)
+_SHARE_LIMIT = math.sqrt(math.log(2 * _TESTS / RISK) / (2 * _COUNT))  # Hoeffding's inequality.
+
+
+def _init_case(draw: Draw, shape: tuple[int, int], sd: float) -> Case:
+    net = draw.uniform(1, 2, *shape), draw.uniform(1, 2, shape[0])
+    return Case({"net": net, "sd": sd}, f"a layer with {math.prod(shape):,} weights and sd = {sd}")
+
+
+def _watch_init(answer: Function, case: Case) -> Any:
+    net = net_holding(*case["net"])
+    before = list(net.parameters())
+    answer(net, case["sd"])
+    kept = [old is new for old, new in zip(before, net.parameters(), strict=False)]
+    return outcome(net.parameters()) | {"kept": kept, "tracked": [old.requires_grad for old in before]}
+
+
+def _spread(trial: Trial) -> float:
+    return float(trial.value[WEIGHT].double().square().mean().sqrt())
+
+
+def _spread_near(trial: Trial, *values: float) -> bool:
+    return any(math.isclose(_spread(trial), value, rel_tol=0.1) for value in values)
+
+
+def _expect_initialised(trial: Trial) -> None:
+    (old_weight, old_bias), sd = trial["net"], trial["sd"]
+    evidence = "the layer no longer holds the trainable tensors that it had"
+    require(close(part(trial, "kept"), [True, True]), evidence, "new-parameters")
+    require(close(part(trial, "tracked"), [True, True]), "requires_grad is False afterwards", "tracking-lost")
+    weight = need_tensor(part(trial, WEIGHT), WEIGHT, tuple(old_weight.shape), torch.float32)
+    require(not torch.equal(weight, old_weight), "the weights are as they were before", "weights-untouched")
+    bias = need_tensor(part(trial, BIAS), BIAS, tuple(old_bias.shape))
+    evidence = f"the bias begins with {show(bias[:3])}; expected zeros"
+    require(not bias.any(), evidence, "bias-not-zero" if close(bias, old_bias) else "bias-other-values")
+    if weight.shape != _SAMPLE:
+        return
+    require(weight.max() != weight.min(), f"every weight is {show(weight[0, 0].item())}", "constant-weights")
+    low, high = spread_limits(sd, _COUNT, _TESTS)
+    mean = float(weight.mean())
+    require(
+        low <= _spread(trial) <= high and abs(mean) <= normal_limit(sd / math.sqrt(_COUNT), _TESTS),
+        f"the weights have mean {mean:.2g} and standard deviation {weight.std():.2g}; expected 0 and {sd}",
+    )
+    share = float((weight.abs() < sd).double().mean())
+    evidence = f"{share:.0%} of the weights lie within one sd of zero; expected {_WITHIN_ONE_SD:.0%}"
+    require(abs(share - _WITHIN_ONE_SD) <= _SHARE_LIMIT, evidence, "not-normal")
+
+
+init_net = Exercise(
+    name="init_net",
+    cases=lambda d: [
+        _init_case(d, _SAMPLE, d.number(0.2, 0.3)),
+        _init_case(d, _SAMPLE, 0.01),
+        _init_case(d, (1, 2), 0.01),
+    ],
+    probe=_watch_init,
+    expect=_expect_initialised,
+    mistakes=[
+        Mistake(
+            "tracked-write",
+            "Autograd refuses an in-place write to a parameter while it is recording.",
+            "The functions of nn.init stop the recording for you; so does torch.no_grad().",
+            raises("leaf Variable that requires grad"),
+        ),
+        CONTAINER_NOT_LAYER,
+        Mistake(
+            "new-parameters",
+            "The parameters are replaced, not filled: an existing optimiser would train the old ones.",
+            "Write into the tensors that the layer already has.",
+            raises("cannot assign .* as parameter"),
+        ),
+        Mistake(
+            "tracking-lost",
+            "Tracking is switched off and stays off, so the layer could not learn.",
+            "Leave requires_grad alone. The functions of nn.init pause the recording for you.",
+        ),
+        Mistake(
+            "weights-untouched",
+            "The random numbers never reach the layer's weight: they go to a new tensor, or are not drawn.",
+            "Functions that write in place have names that end in an underscore.",
+        ),
+        Mistake(
+            "bias-not-zero",
+            "The bias keeps the values that it had, and a new nn.Linear does not start with zeros.",
+            "The layer has two parameters. Do you write into both, in place?",
+        ),
+        Mistake(
+            "bias-other-values",
+            "Your code changes the bias, but not to zeros.",
+            "Does it get the same treatment as the weight? Only the weight is random.",
+        ),
+        Mistake(
+            "constant-weights",
+            "All the weights end with the same value, but each needs a random draw of its own.",
+            "Do you draw from a normal distribution, with sd as its spread? Does a later line overwrite "
+            "them?",
+        ),
+        Mistake(
+            "not-normal",
+            "The weights are not normally distributed; rand and uniform_ spread them evenly over a range.",
+            "Which function of nn.init draws from a normal distribution?",
+            lambda t: t.value[WEIGHT].max() - t.value[WEIGHT].min() < 4 * t.value[WEIGHT].std(),
+        ),
+        Mistake(
+            "sd-as-variance",
+            "sd is treated as a variance, but torch's normal functions take the standard deviation itself.",
+            "Neither square it nor take its root.",
+            lambda t: _spread_near(t, t["sd"] ** 0.5, t["sd"] ** 2),
+        ),
+        Mistake(
+            "sd-not-used",
+            "sd does not set the spread of the weights: it is ignored, or is passed as the mean.",
+            "The mean comes before the standard deviation. Passing them by keyword is safest.",
+            lambda t: _spread_near(t, 1, 0.01) and not _spread_near(t, t["sd"]),
+        ),
+    ],
+    hints=[
+        "The layer is net[0]. It has a weight and a bias.",
+        "Run dir(nn.init): you need one function that draws normal numbers and one that writes zeros.",
+    ],
+)

@@ -1,0 +1,173 @@
+"""Building a one-layer network and reading its parameters."""
+
+from typing import Any
+
+import torch
+from torch import nn
+
+from grader.checks import (
+    Case,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    kind_of,
+    need_sequence,
+    need_tensor,
+    raises,
+    require,
+    show,
+)
+from grader.checks.training import net_holding, part
+
+CONTAINER_NOT_LAYER = Mistake(
+    "container-not-layer",
+    "The weight and the bias belong to the layer, not to the Sequential around it.",
+    "Index the container to reach its layer.",
+    raises("'Sequential' object has no attribute '(weights?|bias|[wWb]|linear|layers?)'"),
+)
+
+
+def _look_inside(answer: Function, case: Case) -> Any:
+    net = answer(*case.args)
+    if not isinstance(net, nn.Module):
+        return net
+    return {
+        "kind": "Sequential" if isinstance(net, nn.Sequential) else type(net).__name__,
+        "layers": [type(layer).__name__ for layer in net.children()],
+        "trainable": [
+            each for each in net.parameters() if each.requires_grad and not nn.parameter.is_lazy(each)
+        ],
+    }
+
+
+def _expect_one_layer(trial: Trial) -> None:
+    require(isinstance(trial.value, dict), f"you returned {kind_of(trial.value)}; expected a network")
+    kind, layers, trainable = (part(trial, key) for key in ("kind", "layers", "trainable"))
+    require(kind == "Sequential", f"you returned a {kind}; expected a Sequential", "bare-layer")
+    evidence = f"the layers are {show(layers)}; expected ['Linear']"
+    require(layers == ["Linear"], evidence, "lazy-layer" if layers == ["LazyLinear"] else "extra-layers")
+    both = isinstance(trainable, list) and len(trainable) == 2
+    require(both, "the layer does not have both a weight and a bias to learn", "no-bias")
+    need_tensor(trainable[0], "the weight", (trial["num_outputs"], trial["num_inputs"]), torch.float32)
+
+
+linear_net = Exercise(
+    name="linear_net",
+    cases=lambda d: [
+        Case({"num_inputs": d.integer(3, 6), "num_outputs": 2}),
+        Case({"num_inputs": 1, "num_outputs": d.integer(3, 9)}),
+        Case({"num_inputs": 2, "num_outputs": 1}),
+    ],
+    probe=_look_inside,
+    expect=_expect_one_layer,
+    mistakes=[
+        Mistake(
+            "bare-layer",
+            "The layer is not inside an nn.Sequential, so later code cannot reach it as net[0].",
+            "Put the layer in the container.",
+        ),
+        Mistake(
+            "lazy-layer",
+            "A lazy layer has no weights until it first sees data, so it cannot be initialised before that.",
+            "You know the number of inputs: use the ordinary layer.",
+        ),
+        Mistake(
+            "extra-layers",
+            "Linear regression is exactly one linear layer, with no hidden layer and no activation.",
+            "Compare print(net) with the diagram.",
+        ),
+        Mistake(
+            "no-bias",
+            "Without a bias the model must predict zero whenever all features are zero.",
+            "Leave the layer's bias option at its default.",
+        ),
+        Mistake(
+            "sizes-swapped",
+            "nn.Linear takes the number of inputs first, although it stores its weight as (outputs, inputs).",
+            "Check the order of the two sizes.",
+            lambda t: t.value["trainable"][0].shape == (t["num_inputs"], t["num_outputs"]),
+        ),
+        Mistake(
+            "fixed-size",
+            "The layer does not have the sizes that the arguments ask for.",
+            "Use both parameters of the function.",
+            lambda t: t.value["trainable"][0].ndim == 2,
+        ),
+    ],
+    hints=[
+        "One layer, inside one container.",
+        "The layer needs to know how many numbers go in and how many come out, in that order.",
+    ],
+)
+
+
+def _layer_case(weight: torch.Tensor, bias: torch.Tensor) -> Case:
+    return Case({"net": (weight, bias)}, f"a layer whose weight is {show(weight)}")
+
+
+def _read_then_train(answer: Function, case: Case) -> Any:
+    net = net_holding(*case["net"])
+    result = answer(net)
+    if not (isinstance(result, tuple | list) and all(isinstance(each, torch.Tensor) for each in result)):
+        return {"at once": result}
+    at_once = [each.detach().clone() for each in result]
+    for parameter in net.parameters():
+        parameter.detach().add_(1)
+    return {"at once": at_once, "later": result, "tracked": sum(each.requires_grad for each in result)}
+
+
+def _expect_snapshot(trial: Trial) -> None:
+    result, wanted = part(trial, "at once"), trial.expected["at once"]
+    require(result is not None, "you returned None", "no-return")
+    for name, yours, right in zip("wb", need_sequence(result, 2), wanted, strict=True):
+        compare(yours, right, name)
+    require(close(part(trial, "tracked"), 0), "your result still requires a gradient", "still-tracked")
+    evidence = "your result changed when the net was trained further"
+    require(close(part(trial, "later"), wanted), evidence, "shares-memory")
+
+
+read_parameters = Exercise(
+    name="read_parameters",
+    cases=lambda d: [
+        _layer_case(d.small(1, 2), d.small(1)),
+        _layer_case(d.small(2, 3), d.small(2)),
+        _layer_case(d.normal(4, 4), d.normal(4)),
+    ],
+    probe=_read_then_train,
+    expect=_expect_snapshot,
+    mistakes=[
+        CONTAINER_NOT_LAYER,
+        Mistake(
+            "stored-layout",
+            "nn.Linear stores one row per output, the transpose of the w in Xw + b.",
+            "Turn the rows into columns.",
+            lambda t: close(t.value["at once"][0], t["net"][0]),
+        ),
+        Mistake(
+            "reshape-for-transpose",
+            "Reshaping keeps the entries in their stored order, so it is a transpose only for a single row.",
+            "Which operation moves entry (i, j) to (j, i)?",
+            lambda t: (
+                close(t.value["at once"][0].flatten(), t["net"][0].flatten())
+                and not close(t.value["at once"][0], t.expected["at once"][0])
+            ),
+        ),
+        Mistake(
+            "still-tracked",
+            "The result is still part of the autograd graph, so NumPy and matplotlib will refuse it.",
+            "A copy is not enough: separate it from the graph as well.",
+        ),
+        Mistake(
+            "shares-memory",
+            "detach(), .data and .T give views of the same memory, so the record changes with training.",
+            "Which method makes a real copy? Both tensors need it.",
+        ),
+    ],
+    hints=[
+        "Print net[0].weight.shape, and compare it with the shape that w has in Xw + b.",
+        "Leaving the graph and copying the memory are two separate methods.",
+    ],
+)

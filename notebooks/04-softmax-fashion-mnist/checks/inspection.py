@@ -1,0 +1,220 @@
+"""Where a classifier goes wrong: by class, and by example."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Mistake,
+    Trial,
+    close,
+    gives,
+    kind_of,
+    raises,
+    require,
+    show,
+)
+
+
+def _confusion_cases(draw: Draw) -> list[Case]:
+    # A pair that repeats, a confusion in one direction only, and a last class that never occurs.
+    one, other = draw.rng.permutation(2).tolist()
+    tiny = {"predicted": torch.tensor([one, other, other, other]), "y": torch.tensor([one, one, one, other])}
+    return [
+        Case({**tiny, "num_classes": 3}),
+        Case({"predicted": draw.labels(10, 60), "y": draw.labels(10, 60), "num_classes": 10}),
+        Case({"predicted": torch.tensor([1]), "y": torch.tensor([0]), "num_classes": 2}),
+    ]
+
+
+confusion_matrix = Exercise(
+    name="confusion_matrix",
+    cases=_confusion_cases,
+    mistakes=[
+        Mistake(
+            "transposed",
+            "Rows and columns have changed places: a row is a true class, and a column a predicted one.",
+            "Which of the two indices comes first?",
+            gives(lambda t: t.expected.T),
+        ),
+        Mistake(
+            "repeats-counted-once",
+            "A pair that occurs several times is counted only once.",
+            "Did you write = for +=? With whole tensors as indices, += also counts a pair once: use a loop.",
+            gives(lambda t: t.expected.sign()),
+        ),
+        Mistake(
+            "shares-for-counts",
+            "The entries are shares, where counts are asked for.",
+            "Leave the dividing to the caller.",
+            lambda t: any(
+                close(t.value.nan_to_num(), (t.expected / t.expected.sum(axes, keepdim=True)).nan_to_num())
+                for axes in ([0], [1], [0, 1])
+            ),
+        ),
+        Mistake(
+            "every-pair",
+            "Every label is paired with every prediction, not only with that of its own example.",
+            "Use one loop, which goes through the labels and the predictions together.",
+            gives(lambda t: t.expected.sum(1).outer(t.expected.sum(0))),
+        ),
+        Mistake(
+            "size-from-data",
+            "The table needs a row and a column for every class, even for one that does not occur.",
+            "Does its size come from the data? Use num_classes.",
+            lambda t: (
+                raises("is invalid for input of size")(t)
+                or (t.value.ndim == 2 and len(t.value) < t["num_classes"])
+            ),
+        ),
+    ],
+    hints=[
+        "Start from a table of zeros. Each example adds 1 to exactly one entry.",
+        "A plain loop over zip(...) is fast enough.",
+    ],
+)
+
+# The true class's probability comes first in each row.
+_RIGHT_ROWS = [[0.9, 0.05, 0.03, 0.02], [0.31, 0.25, 0.23, 0.21]]
+_WRONG_ROWS = [
+    [0.02, 0.4, 0.3, 0.28],
+    [0.06, 0.9, 0.02, 0.02],
+    [0.15, 0.6, 0.1, 0.15],
+    [0.4, 0.55, 0.03, 0.02],
+]
+
+
+def _ranking_case(draw: Draw, right: Any, wrong: Any, k: int, jumbled: bool = False) -> Case:
+    """Right rows come first, so that a position among the mistakes is never a position in the batch."""
+    probabilities = np.array([*right, *draw.rng.permutation(wrong)])
+    y = draw.labels(probabilities.shape[1], len(probabilities))
+    # Softmax ignores a shift of the row. These rank the raw true scores at random, or the other way round.
+    shifts = draw.rng.uniform(-20, 20, (len(y), 1)) if jumbled else -2 * np.log(probabilities[:, :1])
+    scores = np.log(probabilities) + shifts
+    rolled = np.array([np.roll(row, label) for row, label in zip(scores, y.tolist(), strict=True)])
+    return Case(
+        {"scores": torch.from_numpy(rolled).float(), "y": y, "k": k},
+        f"{len(y)} examples, of which the first {len(right)} are classified rightly and "
+        f"{len(wrong)} wrongly, and k = {k}",
+    )
+
+
+def _ranking_cases(draw: Draw) -> list[Case]:
+    # The losses lie far apart, so rounding cannot change their order.
+    many = [[p, *(1 - p) * draw.rng.dirichlet(np.full(9, 2))] for p in np.geomspace(1e-4, 0.05, 20)]
+    return [
+        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 3),
+        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 5),
+        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 4),
+        _ranking_case(draw, [[0.55] + [0.05] * 9] * 3, many, draw.integer(6, 9), jumbled=True),
+        _ranking_case(draw, _RIGHT_ROWS, [], 1),
+        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS[:1], 2),
+    ]
+
+
+def missed(scores: torch.Tensor, y: torch.Tensor) -> list[int]:
+    return [row for row, label in enumerate(y.tolist()) if scores[row, label] < scores[row].max()]
+
+
+def _indices(trial: Trial) -> list[Any]:
+    value = trial.value
+    if isinstance(value, torch.Tensor | np.ndarray) and value.ndim == 1:
+        value = value.tolist()
+    require(
+        isinstance(value, list), f"you returned {kind_of(value)}; expected a flat tensor or list of indices"
+    )
+    return [each.item() if isinstance(each, torch.Tensor) and each.ndim == 0 else each for each in value]
+
+
+def _expect_ranking(trial: Trial) -> None:
+    indices = _indices(trial)
+    evidence = f"you returned {show(indices)}; expected {show(trial.expected)}"
+    require(all(type(index) is int for index in indices), evidence, "not-indices")
+    require(indices == trial.expected, evidence)
+
+
+def _filtered_too_late(t: Trial) -> bool:
+    losses = torch.nn.functional.cross_entropy(t["scores"], t["y"], reduction="none")
+    highest = losses.argsort(descending=True)[: t["k"]].tolist()
+    return _indices(t) == [row for row in t.expected if row in highest]
+
+
+worst_mistakes = Exercise(
+    name="worst_mistakes",
+    core=False,
+    cases=_ranking_cases,
+    expect=_expect_ranking,
+    mistakes=[
+        Mistake(
+            "not-indices",
+            "The items of the result are not whole-number positions.",
+            "Are they losses, pairs or a mask? sort and topk return values and indices; argsort only "
+            "indices.",
+        ),
+        Mistake(
+            "fewer-than-k",
+            "topk fails when there are fewer than k mistakes to choose from.",
+            "A slice stops at the end and raises no error.",
+            raises("k out of range|k not in range"),
+        ),
+        Mistake(
+            "positions-among-mistakes",
+            "The indices count within the filtered mistakes, so they point to other images in the batch.",
+            "Keep the mistakes' own positions, and use your ranking to pick from those.",
+            lambda t: _indices(t) == [missed(t["scores"], t["y"]).index(row) for row in t.expected],
+        ),
+        Mistake(
+            "includes-right-answers",
+            "One of these positions does not hold a mistake. An unsure right answer can have a high loss "
+            "too.",
+            "Do you keep only rows whose prediction differs from the label? Are these positions in the "
+            "batch?",
+            lambda t: set(_indices(t)) - set(missed(t["scores"], t["y"])),
+        ),
+        Mistake(
+            "wrong-ranking",
+            "The order is reversed: the mistakes are ranked by rising loss, the mildest first.",
+            "Rank by each example's cross-entropy, the largest first.",
+            lambda t: _indices(t) in [*t.fault("wrong-ranking"), t.expected[::-1]],
+        ),
+        Mistake(
+            "ranks-by-raw-score",
+            "The ranking follows the raw true score, which means nothing without the others of its row.",
+            "Rank by each example's cross-entropy, the largest first.",
+            lambda t: _indices(t) in t.fault("ranks-by-raw-score"),
+        ),
+        Mistake(
+            "ranks-by-confidence",
+            "The ranking follows the probability of the predicted class, and the loss that of the true one.",
+            "Rank by each example's cross-entropy.",
+            lambda t: _indices(t) in t.fault("ranks-by-confidence"),
+        ),
+        Mistake(
+            "not-ranked",
+            "The mistakes come in their stored order, not in the order of their losses.",
+            "Do you sort them before you take the first k, and keep that order afterwards?",
+            lambda t: _indices(t) == missed(t["scores"], t["y"])[: t["k"]],
+        ),
+        Mistake(
+            "filtered-too-late",
+            "The k highest losses are taken first and the right answers removed afterwards, "
+            "which leaves too few.",
+            "Keep the mistakes first, and take k of those.",
+            _filtered_too_late,
+        ),
+        Mistake(
+            "ignores-k",
+            "The ranking is right, but it does not end after k mistakes.",
+            "Return only its beginning.",
+            lambda t: _indices(t)[: t["k"]] == t.expected,
+        ),
+    ],
+    hints=[
+        'F.cross_entropy with reduction="none" gives one loss per example.',
+        "Sort all the positions by loss, keep those that are mistakes, and only then take the first k.",
+    ],
+)

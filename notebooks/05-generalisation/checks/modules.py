@@ -1,0 +1,268 @@
+"""A model as a class, and its two modes."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    kind_of,
+    need_sequence,
+    need_tensor,
+    raises,
+    require,
+    show,
+)
+from grader.checks.thresholds import normal_limit, spread_limits
+from grader.checks.training import net_holding
+
+_ROWS = 1000
+_RANDOM_TESTS = 6  # The mean, the spread and a correlation, in each of two cases.
+
+
+def _noisy_case(d: Draw, inputs: int, outputs: int, noise: float) -> Case:
+    # With more outputs than inputs the noise can be read back, and told from noise added to the outputs.
+    weight = torch.vstack([d.uniform(2, 4, inputs).diag(), d.normal(outputs - inputs, inputs)])
+    return Case(
+        {"num_inputs": inputs, "num_outputs": outputs, "noise": noise},
+        f"NoisyLinear({inputs}, {outputs}, {noise})",
+        {"weight": weight, "bias": d.normal(outputs), "X": d.normal(_ROWS, inputs)},
+    )
+
+
+def _try_modes(answer: Function, case: Case) -> Any:
+    net, X = answer(*case.args), case["X"].clone()
+    if not isinstance(net, nn.Module):
+        return net
+    seen: dict[str, Any] = {"shapes": [list(parameter.shape) for parameter in net.parameters()]}
+    seen["named"] = isinstance(getattr(net, "linear", None), nn.Linear)
+    if seen["named"] and seen["shapes"] == [list(case[name].shape) for name in ("weight", "bias")]:
+        net.linear.load_state_dict({name: case[name] for name in ("weight", "bias")})  # type: ignore[union-attr]
+        seen["eval"] = net.eval()(X)
+        seen["train"] = [net.train()(X) for _ in range(2)]
+        seen["tracked"] = all(getattr(each, "requires_grad", False) for each in seen["train"])
+        seen["unchanged"] = torch.equal(X, case["X"])
+    return seen
+
+
+def _without_noise(t: Trial) -> Tensor:
+    return torch.addmm(t["bias"], t["X"], t["weight"].T)
+
+
+def _expect_noisy(t: Trial) -> None:
+    require(isinstance(t.value, dict), "the object is not an nn.Module", "not-a-module")
+    shapes, wanted = t.value.get("shapes"), [list(t[name].shape) for name in ("weight", "bias")]
+    require(shapes != [], "parameters() finds nothing", "layer-not-registered")
+    require(shapes == wanted, f"the parameters have the shapes {show(shapes)}; expected {show(wanted)}")
+    require(t.value.get("named") is True, "the attribute linear is not an nn.Linear", "attribute-name")
+    require(t.value.get("unchanged") is True, "forward changed its argument X", "changes-input")
+    clean = _without_noise(t)
+    evaluated = need_tensor(t.value.get("eval"), "the output after eval()", tuple(clean.shape))
+    first, second = (
+        need_tensor(each, "the output after train()", tuple(clean.shape))
+        for each in need_sequence(t.value.get("train"), 2)
+    )
+    if not close(evaluated, clean, 1e-4):
+        evidence = "the output after eval() is not the linear layer's"
+        require(not close(first, clean, 1e-4), f"{evidence}, but that after train() is", "modes-swapped")
+        require(close(first, second, 1e-4) or not _is_noise(t, evaluated), evidence, "noise-when-evaluating")
+        compare(evaluated, clean, "the output after eval()")
+    require(not close(first, clean, 1e-4), "the output after train() has no noise", "no-noise")
+    require(not close(first, second, 1e-4), "two calls after train() give the same output", "noise-repeats")
+    require(t.value.get("tracked") is True, "no gradient reaches the layer", "cuts-gradient")
+    _expect_noise(t, (first - clean).double())
+
+
+def _is_noise(t: Trial, output: Tensor) -> bool:
+    """Whether what the output adds to the layer's own has nothing to do with the inputs."""
+    added = (output - _without_noise(t)).double()
+    return bool(torch.corrcoef(torch.hstack([added[:, :1], t["X"]]).T)[0, 1:].abs().max() < 0.2)
+
+
+def _expect_noise(t: Trial, added: Tensor) -> None:
+    weight, sd = t["weight"].double(), t["noise"]
+    noise = added @ torch.linalg.pinv(weight).T
+    evidence = "the noise in the outputs is not noise on the inputs, passed through the layer"
+    require(close(noise @ weight.T, added), evidence, "noise-on-outputs")
+    require(noise.std(0).min() > sd / 1000, "every row of X gets the same noise", "noise-shared")
+    mean, spread, count = noise.mean().item(), noise.square().mean().sqrt().item(), noise.numel()
+    evidence = f"the noise on the inputs has mean {mean:.3g}; expected 0"
+    require(noise.min() < 0, evidence, "uniform-noise")
+    low, high = spread_limits(sd, count, _RANDOM_TESTS)
+    require(
+        not close(noise[:, 0], noise[:, 1], 1e-2), "every column of X gets the same noise", "noise-shared"
+    )
+    require(
+        low < spread < high, f"the noise has standard deviation {spread:.3g}; expected {sd}", "noise-size"
+    )
+    require(abs(mean) < normal_limit(sd / math.sqrt(count), _RANDOM_TESTS), evidence)
+    along = (noise[:, 0] @ noise[:, 1] / noise[:, 0].norm()).abs()
+    require(
+        along < normal_limit(sd, _RANDOM_TESTS), "the noise on two features is correlated", "noise-shared"
+    )
+
+
+noisy_linear = Exercise(
+    name="NoisyLinear",
+    kind="class",
+    cases=lambda d: [_noisy_case(d, 2, 3, d.number(0.2, 0.4)), _noisy_case(d, 3, 5, d.number(2, 3))],
+    probe=_try_modes,
+    expect=_expect_noisy,
+    mistakes=[
+        Mistake(
+            "no-super-init",
+            "nn.Module's own __init__ has not run. It makes the tables in which a module keeps its parts.",
+            "Make super().__init__() the first line of your __init__.",
+            raises(r"before Module.__init__|no attribute '_(modules|parameters)'"),
+        ),
+        Mistake(
+            "no-forward",
+            "Calling a module runs its method forward, and this class has none of that name.",
+            "Check the spelling, and that the method is indented as far as __init__.",
+            raises('missing the required "forward"'),
+        ),
+        Mistake(
+            "not-a-module",
+            "Only a subclass of nn.Module has parameters(), train() and eval().",
+            "Put the class line back as it was given.",
+        ),
+        Mistake(
+            "layer-not-registered",
+            "The module owns no layer, so an optimiser would have nothing to train.",
+            "Make the layer once, in __init__, and assign it to an attribute of self.",
+        ),
+        Mistake(
+            "attribute-name",
+            "The layer itself is not stored as self.linear. Saved parameters are found by these names.",
+            "Does it have another name, or stand inside a container?",
+        ),
+        Mistake(
+            "modes-swapped",
+            "The noise is added when evaluating, and not when training.",
+            "self.training is True after train().",
+        ),
+        Mistake(
+            "noise-when-evaluating",
+            "The noise is added in both modes, so the model's predictions are random.",
+            "Test the attribute self.training. (self.train is a method, which always counts as true.)",
+        ),
+        Mistake(
+            "no-noise",
+            "In training mode the layer gets the inputs as they are.",
+            "Is the noisy X the one that you pass to the layer?",
+        ),
+        Mistake(
+            "noise-repeats",
+            "What is added is the same in every call, so the model can learn it like any other feature.",
+            "Draw new noise in each call of forward.",
+        ),
+        Mistake(
+            "noise-on-outputs",
+            "Noise on the outputs does not grow with the weights, so it gives no reason to keep them small.",
+            "Add the noise to X, before the layer.",
+        ),
+        Mistake(
+            "noise-shared",
+            "The entries of X do not get independent draws.",
+            "The noise needs the full shape of X. Look at torch.randn_like.",
+        ),
+        Mistake(
+            "uniform-noise",
+            "The noise is never negative. torch.rand draws uniformly between 0 and 1.",
+            "Normal draws come from torch.randn and torch.randn_like.",
+        ),
+        Mistake(
+            "noise-size",
+            "The noise on the inputs does not have the standard deviation that was asked for.",
+            "Multiply standard normal draws by noise itself, not by its square or its root, and add them.",
+        ),
+    ],
+    hints=[
+        "__init__ has three jobs: call super().__init__(), make the layer, and remember noise.",
+        "In forward, self.training tells the mode. torch.randn_like(X) gives one draw for each entry of X.",
+    ],
+)
+
+
+class _Witness(nn.Module):
+    """Adds 100 in training mode, and notes whether autograd was recording."""
+
+    recorded = False
+
+    def forward(self, X: Tensor) -> Tensor:
+        self.recorded |= torch.is_grad_enabled()
+        return X + 100 * self.training
+
+
+def _mode_case(d: Draw, training: bool) -> Case:
+    net = net_holding(d.small(2, 3), d.small(2)).append(_Witness()).train(training)
+    mode = "training" if training else "evaluation"
+    about = f"a network in {mode} mode, whose last layer adds 100 when training"
+    return Case({"net": net, "X": d.small(2, 3)}, about, {"training": training})
+
+
+def _try_predicting(answer: Function, case: Case) -> Any:
+    net = case["net"]
+    outputs = answer(*case.args)
+    return {
+        "outputs": outputs,
+        "recorded": net[1].recorded,
+        "modes": [each.training for each in net.modules()],
+    }
+
+
+def _expect_predictions(t: Trial) -> None:
+    require(isinstance(t.value, dict), f"you returned {kind_of(t.value)}")
+    outputs, wanted = t.value.get("outputs"), t.expected["outputs"]
+    require(outputs is not None, "you returned None", "no-return")
+    require(not close(outputs, wanted + 100), "every output is 100 too high", "training-mode")
+    compare(outputs, wanted)
+    require(t.value.get("recorded") is False, "autograd was recording while the network ran", "recording")
+    modes, before = t.value.get("modes"), t.expected["modes"]
+    restored = isinstance(modes, list) and modes[:1] == before[:1]
+    require(restored, "its mode is different afterwards", "mode-not-restored")
+    require(modes == before, "its layers are in another mode afterwards", "layers-not-restored")
+
+
+predictions_of = Exercise(
+    name="predictions_of",
+    cases=lambda d: [_mode_case(d, training=True), _mode_case(d, training=False)],
+    probe=_try_predicting,
+    expect=_expect_predictions,
+    mistakes=[
+        Mistake(
+            "training-mode",
+            "The network's layers ran in training mode.",
+            "Does the network run after net.eval(), and before you switch back? Neither no_grad nor setting "
+            "net.training changes the layers' mode.",
+        ),
+        Mistake(
+            "recording",
+            "Autograd kept a record that nobody will use, which costs memory. eval() does not stop it.",
+            "Which block pauses the recording?",
+        ),
+        Mistake(
+            "mode-not-restored",
+            "The caller gets the network back in another mode, and goes on without noticing.",
+            "Remember net.training before you change it. net.train(mode) takes True or False.",
+        ),
+        Mistake(
+            "layers-not-restored",
+            "net.training has its old value again, but each layer has a mode of its own.",
+            "Do you assign to net.training? That sets only the outer module. net.train(mode) sets them all.",
+        ),
+    ],
+    hints=[
+        "Four steps: remember the mode, switch to evaluation, run the network, switch back.",
+        "eval() and torch.no_grad() do different things, and you need both.",
+    ],
+)

@@ -1,0 +1,227 @@
+"""Keeping data apart: a validation split, and K folds."""
+
+import inspect
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    kind_of,
+    need_sequence,
+    need_tensor,
+    require,
+    show,
+)
+
+Fold = tuple[Tensor, Tensor]
+
+# Of 40 random rows among 200, about 8 directly follow another of them. docs/thresholds.md has the risk.
+_MANY_ROWS, _MANY_HELD, _TOO_MANY_NEIGHBOURS = 200, 40, 30
+
+_NOT_SHUFFLED = Mistake(
+    "not-shuffled",
+    "The validation rows are not a new random choice. Stored data is often sorted, by class or by date.",
+    "Shuffle the row numbers first, and then cut. Do not set a seed inside the function.",
+)
+
+
+def _twice(answer: Function, case: Case) -> Any:
+    results = [answer(*case.args) for _ in range(2)]
+    return [list(each) if inspect.isgenerator(each) or isinstance(each, zip) else each for each in results]
+
+
+def _expect_random(first: set[int], second: set[int], rows: int) -> None:
+    if rows == _MANY_ROWS:
+        require(first != second, "two calls chose the same rows for validation", _NOT_SHUFFLED.name)
+        neighbours = sum(row - 1 in first for row in first)
+        evidence = f"{neighbours} of {len(first)} validation rows directly follow another in the stored order"
+        require(neighbours < _TOO_MANY_NEIGHBOURS, evidence, _NOT_SHUFFLED.name)
+
+
+def _split_case(draw: Draw, rows: int, held: int, column: bool) -> Case:
+    """The first feature is the row's number, and the label is 1,000 more."""
+    numbers = torch.arange(rows)
+    X = torch.column_stack([numbers.float(), draw.normal(rows, 2)])
+    y = (numbers + 1000.0)[:, None] if column else numbers + 1000
+    about = f"X of shape {tuple(X.shape)}, y of shape {tuple(y.shape)} and num_valid = {held}"
+    return Case({"X": X, "y": y, "num_valid": held}, about)
+
+
+def _rows_of_split(t: Trial, result: Any) -> set[int]:
+    parts = dict(zip(("X_train", "y_train", "X_valid", "y_valid"), need_sequence(result, 4), strict=True))
+    shapes = [tuple(need_tensor(part, name).shape) for name, part in parts.items()]
+    rows, held = len(t["X"]), t["num_valid"]
+    wanted = [(count, *t[name].shape[1:]) for count in (rows - held, held) for name in "Xy"]
+    evidence = f"your four results have the shapes {str(shapes)[1:-1]}; expected {str(wanted)[1:-1]}"
+    require(shapes != [wanted[i] for i in (0, 2, 1, 3)], evidence, "order-of-results")
+    require(shapes != [wanted[i] for i in (2, 3, 0, 1)], evidence, "sizes-swapped")
+    require(shapes[2:] != wanted[2:] or shapes[0][:1] <= wanted[0][:1], evidence, "rows-repeat")
+    require(shapes == wanted, evidence)
+    X, y = (torch.cat([parts[f"{name}_train"], parts[f"{name}_valid"]]) for name in "Xy")
+    need_tensor(y, "y_train", dtype=t["y"].dtype)
+    require(torch.isin(X[:, 0], t["X"][:, 0]).all(), "your results hold rows that are not in X")
+    chosen = X[:, 0].long()
+    require(torch.equal(X.float(), t["X"][chosen]), "your results hold rows that are not in X")
+    require(torch.equal(y, t["y"][chosen]), "some rows came with another row's label", "labels-mixed-up")
+    distinct = len(chosen.unique())
+    require(distinct == rows, f"your two sets hold only {distinct} different rows", "rows-repeat")
+    return set(chosen[rows - held :].tolist())
+
+
+def _expect_split(t: Trial) -> None:
+    first, second = (_rows_of_split(t, result) for result in need_sequence(t.value, 2))
+    _expect_random(first, second, len(t["X"]))
+
+
+def _returns_nothing(t: Trial) -> bool:
+    return t.value == [None, None]
+
+
+_NO_RETURN = Mistake(
+    "no-return",
+    "Your function gives None.",
+    "Does it end with a return statement, outside any loop? Calls such as append give None too.",
+    _returns_nothing,
+)
+
+validation_split = Exercise(
+    name="validation_split",
+    cases=lambda d: [
+        _split_case(d, 20, 7, column=True),
+        _split_case(d, _MANY_ROWS, _MANY_HELD, column=False),
+        _split_case(d, 60, 45, column=True),
+        _split_case(d, 4, 1, column=False),
+    ],
+    probe=_twice,
+    expect=_expect_split,
+    ready_made=["train_test_split", "random_split"],
+    mistakes=[
+        Mistake(
+            "order-of-results",
+            "Both sets of features come first, and then both sets of labels.",
+            "Return the training pair, and then the validation pair.",
+        ),
+        Mistake(
+            "sizes-swapped",
+            "The first pair has num_valid rows, but it should be the training set.",
+            "Which part of the shuffled rows did you return first?",
+        ),
+        Mistake(
+            "labels-mixed-up",
+            "The features and the labels are not in the same order, so there is nothing left to learn.",
+            "Draw one random order, and use it for both.",
+        ),
+        Mistake(
+            "rows-repeat",
+            "Some row is used more than once. A model must never be validated on a row that it trained on.",
+            "Cut one shuffled list of all the row numbers in two. torch.randint can draw a number twice.",
+        ),
+        _NOT_SHUFFLED,
+        _NO_RETURN,
+    ],
+    hints=[
+        "torch.randperm(n) gives the numbers 0 to n - 1 in a random order.",
+        "Cut that list into two parts, and use each part to index both X and y.",
+    ],
+)
+
+
+def _row_numbers(value: Any, what: str) -> list[int]:
+    is_array = isinstance(value, Tensor | np.ndarray)
+    rows = value.tolist() if is_array else value
+    whole = isinstance(rows, list) and all(type(row) is int for row in rows)
+    kind = f"{kind_of(value)} and dtype {value.dtype}" if is_array else kind_of(value)
+    require(whole, f"{what} are {kind}; expected a flat tensor of integers")
+    return sorted(rows)
+
+
+def _first_of_folds(t: Trial, result: Any) -> set[int]:
+    n, k = t["n"], t["k"]
+    require(isinstance(result, list), f"you returned {kind_of(result)}; expected a list of {k} pairs")
+    pairs = [need_sequence(pair, 2, f"item {place} of your result") for place, pair in enumerate(result, 1)]
+    require(len(pairs) == k, f"the number of pairs is {len(pairs)}; expected {k}", "number-of-folds")
+    training = [_row_numbers(rows, "the training rows") for rows, _ in pairs]
+    held = [_row_numbers(rows, "the validation rows") for _, rows in pairs]
+    every, used, sizes = list(range(n)), sum(held, []), [len(rows) for rows in held]
+    evidence = f"the validation sets have the sizes {show(sizes)}"
+    require(sorted(sum(training, [])) != every or sorted(used) == every, evidence, "pair-swapped")
+    require(set(used) <= set(every), f"the row numbers are not all between 0 and {n - 1}")
+    require(len(set(used)) == len(used), "some row is in two validation sets", "folds-overlap")
+    require(len(used) == n, f"{evidence}, which add up to {len(used)}", "rows-left-out")
+    require(max(sizes) - min(sizes) <= 1, evidence, "uneven-folds")
+    for place, (own, apart) in enumerate(zip(training, held, strict=True), 1):
+        shared = set(own) & set(apart)
+        require(not shared, f"pair {place} has row {min(shared, default=0)} in both its sets", "leak")
+        evidence = f"pair {place} has {len(own)} training rows; expected the other {n - len(apart)}"
+        require(sorted(own + apart) == every, evidence, "training-incomplete" * (len(own + apart) < n))
+    return set(held[0])
+
+
+def _expect_folds(t: Trial) -> None:
+    first, second = (_first_of_folds(t, result) for result in need_sequence(t.value, 2))
+    _expect_random(first, second, t["n"])
+
+
+k_fold_rows = Exercise(
+    name="k_fold_rows",
+    cases=lambda d: [
+        Case({"n": n, "k": k})
+        for n, k in [(30, 3), (11, 4), (9, 4), (_MANY_ROWS, _MANY_ROWS // _MANY_HELD), (5, 5), (7, 2)]
+    ],
+    probe=_twice,
+    expect=_expect_folds,
+    ready_made=["KFold"],
+    mistakes=[
+        Mistake(
+            "number-of-folds",
+            "There must be one pair for each fold, whatever n is.",
+            "split takes a size, and chunk may return fewer parts than you ask for. Look at tensor_split.",
+        ),
+        Mistake(
+            "pair-swapped",
+            "In each pair the single fold comes first, and the other rows second.",
+            "The training rows come first.",
+        ),
+        Mistake(
+            "folds-overlap",
+            "The folds overlap, so some rows are validated more than once.",
+            "Do you shuffle only once, before the loop? Does each fold begin where the one before it ends?",
+        ),
+        Mistake(
+            "rows-left-out",
+            "Some rows are in no fold.",
+            "Is there a gap between folds, or a remainder after k folds of n // k rows? Look at "
+            "tensor_split.",
+        ),
+        Mistake(
+            "uneven-folds",
+            "The sizes of the folds differ by more than one row.",
+            "Spread the remainder over several folds. tensor_split does so.",
+        ),
+        Mistake(
+            "leak",
+            "Rows of a fold are among its own training rows, so the model has seen what should test it.",
+            "Do you leave out the fold that validates? Do you confuse row numbers with places in the "
+            "shuffle?",
+        ),
+        Mistake(
+            "training-incomplete",
+            "Some rows are neither in the fold nor among its training rows.",
+            "The training rows are the folds before it and the folds after it.",
+        ),
+        _NOT_SHUFFLED,
+        _NO_RETURN,
+    ],
+    hints=[
+        "Shuffle the row numbers once. rows.tensor_split(k) cuts them into k nearly equal parts.",
+        "For fold j, join all the other parts with torch.cat.",
+    ],
+)

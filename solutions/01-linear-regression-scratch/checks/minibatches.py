@@ -1,0 +1,185 @@
+"""data_iter: every example once, in random company."""
+
+from itertools import islice
+from typing import Any
+
+import torch
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    need_sequence,
+    need_tensor,
+    require,
+)
+
+from . import ready_made
+
+# Shuffling is judged on one case, large enough that luck plays no part: in batches of 6 from 100, a fair
+# shuffle puts 25 of the first 50 rows with the row before them less than once in 1e10.
+_ROWS, _WATCHED, _TOO_MANY_NEIGHBOURS = 100, 50, 25
+
+
+def _case(draw: Draw, rows: int, batch_size: int, columns: int) -> Case:
+    # The fraction makes each row's first entry, and its label, unlike any other's.
+    marks = torch.tensor(draw.rng.permutation(rows), dtype=torch.float32)[:, None] + 0.25
+    features = torch.cat([marks, draw.normal(rows, columns - 1)], dim=1)
+    return Case(
+        {"batch_size": batch_size, "features": features, "labels": -marks},
+        about=f"{rows} examples with batch_size = {batch_size}",
+    )
+
+
+def _probe(answer: Function, case: Case) -> Any:
+    rows = len(case["labels"])
+    return [list(islice(answer(*case.args), rows + 2)) for _ in range(2 if rows == _ROWS else 1)]
+
+
+def _rows_by_batch(t: Trial, batches: Any) -> list[list[int]]:
+    """Which rows of the data each batch holds."""
+    require(isinstance(batches, list), "the batches could not be read")
+    row_of = {tuple(row): place for place, row in enumerate(t["features"].tolist())}
+    labels = t["labels"].tolist()
+    groups = []
+    for batch in batches:
+        loose = isinstance(batch, torch.Tensor)
+        require(not loose, "looping over your result gives single tensors, not pairs", "not-pairs")
+        X, y = need_sequence(batch, 2, "a batch")
+        size = len(X) if need_tensor(X, "a batch's X").ndim else 1
+        need_tensor(y, "a batch's y")
+        swapped = (
+            X.shape[1:] == t["labels"].shape[1:] and y.shape[1:] == t["features"].shape[1:] != X.shape[1:]
+        )
+        require(not swapped, "a batch has its labels first", "swapped")
+        need_tensor(X, "a batch's X", (size, t["features"].shape[1]))
+        need_tensor(y, "a batch's y", (size, *t["labels"].shape[1:]))
+        rows = [row_of.get(tuple(row), -1) for row in X.tolist()]
+        require(-1 not in rows, "a batch holds a row that is not in the features")
+        require(y.tolist() == [labels[row] for row in rows], "a row comes with another's label", "unpaired")
+        groups.append(rows)
+    return groups
+
+
+def _require_each_once(groups: list[list[int]], rows: int, batch_size: int) -> None:
+    full, rest = divmod(rows, batch_size)
+    sizes, wanted = [len(group) for group in groups], [batch_size] * full + [rest] * (rest > 0)
+    found = f"your batches have sizes {str(sizes[:20])}; expected {wanted}"
+    require(not (len(sizes) == 1 < len(wanted) and sizes[0] < rows), found, "one-batch")
+    require(not (rest and sizes == wanted[:-1]), found, "drops-last")
+    require(len(sizes) < rows + 2 or 0 in sizes, "the batches keep coming", "never-ends")
+    require(not (rest and sizes == [batch_size] * len(wanted)), found, "all-full")
+    require(not (0 in sizes and sum(sizes) == rows), found, "empty-batch")
+    require(sorted(sizes) == sorted(wanted), found, "batch-sizes" if sizes else "")
+    missing = rows - len({row for group in groups for row in group})
+    require(not missing, f"some examples come twice, and {missing} not at all", "with-replacement")
+
+
+def _expect(t: Trial) -> None:
+    rows = len(t["labels"])
+    calls = [_rows_by_batch(t, batches) for batches in need_sequence(t.value, 2 if rows == _ROWS else 1)]
+    for groups in calls:
+        _require_each_once(groups, rows, t["batch_size"])
+    if rows != _ROWS:
+        return
+    in_order = [row for group in calls[0] for row in group] == list(range(rows))
+    require(not in_order, "the examples come in their stored order", "no-shuffle")
+    neighbours = sum(row - 1 in group for group in calls[0] for row in group if row < _WATCHED)
+    require(neighbours < _TOO_MANY_NEIGHBOURS, "each batch is a run of neighbouring rows", "shuffles-blocks")
+    first, second = ({frozenset(group) for group in groups} for groups in calls)
+    require(first != second, "two calls gave the same batches", "same-every-call")
+
+
+data_iter = Exercise(
+    name="data_iter",
+    stand_in=ready_made.batches,
+    cases=lambda d: [
+        _case(d, 7, 3, 2),
+        _case(d, 8, 4, 3),
+        _case(d, 3, 5, 1),
+        _case(d, 2, 1, 4),
+        _case(d, _ROWS, 6, 2),
+    ],
+    probe=_probe,
+    expect=_expect,
+    ready_made=["DataLoader", "load_array"],
+    mistakes=[
+        Mistake(
+            "not-pairs",
+            "The function gives tensors one by one, as happens when it returns its first batch.",
+            "return ends the function. Which keyword gives the caller a pair and then continues?",
+        ),
+        Mistake(
+            "swapped", "Each batch is (labels, features), the wrong way round.", "The features come first."
+        ),
+        Mistake(
+            "unpaired",
+            "Features and labels are put in different orders, so the examples lose their labels.",
+            "Choose the row numbers once, and use the same ones for both tensors.",
+        ),
+        Mistake(
+            "one-batch",
+            "The function gives only one batch.",
+            "Look at the indentation: how many times does your yield run?",
+        ),
+        Mistake(
+            "drops-last",
+            "There is no short last batch, so some examples are left out of every epoch.",
+            "Floor division rounds down. A slice may run past the end: it is then shorter.",
+        ),
+        Mistake(
+            "never-ends",
+            "The batches do not stop when every example has been used, so an epoch never ends.",
+            "One call is one epoch. The training loop calls again for the next.",
+        ),
+        Mistake(
+            "all-full",
+            "Even the last batch is full, so some examples repeat.",
+            "Do you fill it up, draw each batch anew, or let the pieces overlap? The last may be short.",
+        ),
+        Mistake(
+            "empty-batch",
+            "An empty batch comes out, and the mean loss of no examples is not a number.",
+            "How many times does your loop run when the batch size divides the number of examples?",
+        ),
+        Mistake(
+            "batch-sizes",
+            "The data is not cut into pieces of batch_size rows with at most one shorter piece.",
+            "Write down where each batch should start and end. Is batch_size a size or a count in your code?",
+        ),
+        Mistake(
+            "with-replacement",
+            "An epoch repeats some examples and misses others, as happens in drawing with replacement.",
+            "Shuffle the row numbers once, and cut them into pieces. "
+            "(random.shuffle is safe only on a list.)",
+        ),
+        Mistake(
+            "no-shuffle",
+            "The batches are not shuffled, so any order in the data goes straight into the updates.",
+            "Put the row numbers in a random order, and make sure that it is those you index with.",
+        ),
+        Mistake(
+            "shuffles-blocks",
+            "The data is cut before it is shuffled, so the same neighbours always share a batch.",
+            "Shuffle the single rows first, and cut afterwards.",
+        ),
+        Mistake(
+            "changes-input",
+            "The caller's own tensors are reordered, so their rows no longer match the caller's other data.",
+            "Leave the data where it is, and shuffle the row numbers.",
+        ),
+        Mistake(
+            "same-every-call",
+            "Every epoch gets the same batches, as happens when the function seeds its own generator.",
+            "Seed once at the top of an experiment, never inside a function that must vary.",
+        ),
+    ],
+    hints=[
+        "Leave the data where it is and shuffle the row numbers. Indexing with several picks those rows.",
+        "torch.randperm(n) gives the numbers 0 to n - 1 in a random order.",
+        "Go through the shuffled numbers batch_size at a time, and yield a pair for each piece.",
+    ],
+)

@@ -1,0 +1,156 @@
+"""Batches from a DataLoader."""
+
+from itertools import islice
+from typing import Any
+
+import torch
+from torch.utils.data import DataLoader
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    kind_of,
+    need_tensor,
+    raises,
+    require,
+)
+from grader.checks.training import part
+
+
+def _case(draw: Draw, rows: int, batch_size: int, *is_train: bool) -> Case:
+    # The first column numbers the rows, so that the judge can tell which example went where.
+    numbered = torch.cat([torch.arange(rows)[:, None], draw.normal(rows, 2)], dim=1)
+    data = (numbered, draw.normal(rows, 1))
+    flag = f"is_train = {is_train[0]}" if is_train else "is_train left out"
+    return Case(
+        {"data_arrays": data, "batch_size": batch_size} | ({"is_train": is_train[0]} if is_train else {}),
+        f"2 tensors of {rows} rows each, batch_size = {batch_size} and {flag}",
+    )
+
+
+def _cases(draw: Draw) -> list[Case]:
+    # Shuffled cases have 21 rows or more: a given order comes up once in 21! = 5e19 passes.
+    return [
+        _case(draw, 21, 8, False),
+        _case(draw, draw.integer(21, 23), 10),
+        _case(draw, 24, 12, True),
+        _case(draw, 2, 5, False),
+    ]
+
+
+def _two_passes(answer: Function, case: Case) -> Any:
+    loader = answer(*case.args)
+    if not isinstance(loader, DataLoader):
+        return loader
+    return {name: list(islice(loader, 30)) for name in ("first", "second")}
+
+
+def _order(trial: Trial, name: str) -> list[int]:
+    """The rows in the order of one pass, which must be a sound one."""
+    arrays, size, batches = trial["data_arrays"], trial["batch_size"], part(trial, name)
+    require(isinstance(batches, list), f"a pass gave {kind_of(batches)}")
+    for batch in batches:
+        whole = isinstance(batch, list) and len(batch) == len(arrays)
+        require(whole, f"a batch is {kind_of(batch)}; expected {len(arrays)} tensors", "not-every-tensor")
+        for piece, array in zip(batch, arrays, strict=True):
+            batched = need_tensor(piece, "a part of a batch").ndim == array.ndim
+            require(batched, f"a part of a batch is {kind_of(piece)}", "batch-size")
+            need_tensor(piece, "a part of a batch", (len(batch[0]), *array.shape[1:]))
+    sizes, wanted = [len(batch[0]) for batch in batches], [len(rows) for rows in arrays[0].split(size)]
+    evidence = f"the batch sizes are {sizes}; expected {wanted}"
+    require(sizes == wanted, evidence, "drops-last" if sizes == wanted[:-1] else "batch-size")
+    joined = [torch.cat(pieces) for pieces in zip(*batches, strict=True)]
+    order = joined[0][:, 0].long().tolist()
+    require(
+        sorted(order) == list(range(len(order))),
+        "a pass does not hold every example exactly once",
+        "with-replacement",
+    )
+    paired = all(torch.equal(yours, array[order]) for yours, array in zip(joined, arrays, strict=True))
+    require(paired, "the rows of a batch's tensors do not belong together, or their values changed")
+    return order
+
+
+def _expect(trial: Trial) -> None:
+    evidence = f"you returned {kind_of(trial.value)}; expected a DataLoader"
+    require(isinstance(trial.value, dict), evidence, "no-return" if trial.value is None else "not-a-loader")
+    first, second = _order(trial, "first"), _order(trial, "second")
+    stored = sorted(first)
+    if trial.case.given.get("is_train", True):
+        require(first != stored, "the examples come in their stored order", "never-shuffles")
+        require(first != second, "two passes give the examples in the same order", "shuffles-once")
+    else:
+        evidence = f"a pass begins with the rows {first[:4]}; expected the stored order, {stored[:4]}"
+        require(first == second == stored, evidence, "shuffles-test-data")
+
+
+load_array = Exercise(
+    name="load_array",
+    cases=_cases,
+    probe=_two_passes,
+    expect=_expect,
+    ready_made=["load_array"],
+    mistakes=[
+        Mistake(
+            "tuple-not-unpacked",
+            "TensorDataset takes each tensor as an argument of its own, and it was given one tuple.",
+            "How does Python turn a tuple into separate arguments of a call?",
+            raises("'(tuple|list)' object has no attribute 'size'"),
+        ),
+        Mistake(
+            "no-dataset",
+            "The DataLoader was given the tensors themselves, so it takes each whole tensor for one example.",
+            "What pairs row i of the features with row i of the labels?",
+            raises("stack expects each tensor to be equal size"),
+        ),
+        Mistake(
+            "not-a-loader",
+            "Only the DataLoader itself can be looped over again and again, with new batches each epoch.",
+            "Return the loader, not its data set, an iterator over it or a list of its batches.",
+        ),
+        Mistake(
+            "not-every-tensor",
+            "A batch needs one part for each tensor in data_arrays, and these batches have another form.",
+            "Pass all the tensors to the data set, each as an argument of its own.",
+        ),
+        Mistake(
+            "batch-size",
+            "The loader does not cut the data into batches of batch_size rows.",
+            "Does batch_size reach it unchanged? Look at the second parameter in help(DataLoader).",
+        ),
+        Mistake(
+            "drops-last",
+            "The short last batch is thrown away, so some examples are missing from every epoch.",
+            "Which option of DataLoader decides that, and what is its default?",
+        ),
+        Mistake(
+            "with-replacement",
+            "An epoch repeats some examples and misses others, as happens in drawing with replacement.",
+            "A shuffle only changes the order. The DataLoader has an option for it.",
+        ),
+        Mistake(
+            "shuffles-test-data",
+            "The loader shuffles when is_train is false, so the results no longer match the rows.",
+            "Let is_train decide: shuffle when it is true, and only then.",
+        ),
+        Mistake(
+            "never-shuffles",
+            "Training data is not shuffled, so every epoch sees the same batches in the same order.",
+            "A DataLoader shuffles only when told to, and is_train is true when it is left out.",
+        ),
+        Mistake(
+            "shuffles-once",
+            "The data is shuffled once, when the loader is made, so every epoch repeats the same batches.",
+            "Leave the shuffling to the DataLoader: it draws a new order for each pass.",
+        ),
+    ],
+    hints=[
+        "Two objects: a data set that pairs the rows up, and a loader that cuts it into batches.",
+        "f(*things) calls f with each item of things as a separate argument.",
+        "help(DataLoader) lists its options. You need two of them, and one is simply is_train.",
+    ],
+)

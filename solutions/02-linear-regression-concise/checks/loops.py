@@ -1,0 +1,190 @@
+"""Whole training loops: the concise one, and a broken one to repair."""
+
+from typing import Any
+
+import torch
+from torch.utils.data import DataLoader, TensorDataset
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    compare,
+    need_number,
+    need_sequence,
+    require,
+)
+from grader.checks.training import (
+    LOSS_AS_TENSOR,
+    RESULT,
+    ends_like,
+    ends_right,
+    expect_parameters,
+    gradients_pile_up,
+    in_batches,
+    need_float,
+    net_holding,
+    nothing_moves,
+    one_epoch,
+    outcome,
+    part,
+    reports_other_numbers,
+    summed_loss,
+)
+
+
+class _CountingLoader(DataLoader[Any]):
+    passes = 0
+
+    def __iter__(self) -> Any:
+        self.passes += 1
+        return super().__iter__()
+
+
+def _training_case(draw: Draw, rows: int, inputs: int, batch_size: int, lr: float, epochs: int) -> Case:
+    net = draw.normal(1, inputs), draw.normal(1)
+    # Bounded features keep every step stable, so rounding errors cannot grow.
+    data = {"features": draw.uniform(-1.5, 1.5, rows, inputs), "labels": draw.normal(rows, 1, sd=3)}
+    return Case(
+        {"net": net, "loader": batch_size, **data, "lr": lr, "num_epochs": epochs},
+        f"{rows} examples in batches of {batch_size}, lr = {lr} and num_epochs = {epochs}",
+    )
+
+
+def _run_training(answer: Function, case: Case) -> Any:
+    net = net_holding(*case["net"])
+    loader = _CountingLoader(TensorDataset(case["features"], case["labels"]), case["loader"])
+    result = answer(net, loader, *case.args[2:])
+    return outcome(net.parameters(), result) | {"passes": loader.passes}
+
+
+def _expect_training(trial: Trial) -> None:
+    passes = need_number(part(trial, "passes"))
+    require(passes, "your code never looped over the loader", "ignores-loader")
+    expect_parameters(trial, "own-start-or-rate" if trial["lr"] == 0 else "")
+    require(passes >= trial["num_epochs"], "your code did not start a new pass each epoch", "batches-stored")
+    result = part(trial, RESULT)
+    require(result is not None, "you returned None", "no-return")
+    require(
+        not isinstance(result, torch.Tensor), "you returned a tensor; expected a list", LOSS_AS_TENSOR.name
+    )
+    for epoch, loss in enumerate(need_sequence(result, trial["num_epochs"]), 1):
+        need_float(loss, f"the loss of epoch {epoch}")
+        compare(loss, trial.expected[RESULT][epoch - 1], f"the loss of epoch {epoch}")
+
+
+train_concise = Exercise(
+    name="train_concise",
+    trains=True,
+    cases=lambda d: [
+        _training_case(d, 10, 2, 4, d.number(0.03, 0.08), 3),
+        _training_case(d, 15, 3, 5, d.number(0.01, 0.02, 3), 2),
+        _training_case(d, 5, 1, 2, 0.0, 1),
+    ],
+    probe=_run_training,
+    expect=_expect_training,
+    mistakes=[
+        nothing_moves(),
+        gradients_pile_up(),
+        summed_loss(),
+        one_epoch(),
+        Mistake(
+            "halved-steps",
+            "Every step is half as long as it should be: the loss or the learning rate has been halved.",
+            "Use nn.MSELoss and lr just as they are.",
+            ends_like("halved-steps"),
+        ),
+        Mistake(
+            "one-step-per-epoch",
+            "Only the last batch of each epoch leads to a step.",
+            "Check the indentation: the step belongs inside the loop over batches.",
+            ends_like("one-step-per-epoch"),
+        ),
+        Mistake(
+            "first-batch-only",
+            "Only the first batch of each epoch leads to a step.",
+            "An epoch takes a step for every batch of the loader.",
+            ends_like("first-batch-only"),
+        ),
+        Mistake(
+            "ignores-loader",
+            "The loop does not take its batches from the loader, so it is not minibatch SGD.",
+            "features and labels are only for measuring the loss after each epoch.",
+        ),
+        Mistake(
+            "batches-stored",
+            "The batches are stored once and reused, so a shuffling loader never shuffles again.",
+            "Loop over the loader itself in every epoch.",
+        ),
+        Mistake(
+            "own-start-or-rate",
+            "The net changes even at a learning rate of zero: it is initialised again, or lr is not used.",
+            "Train the net from the parameters that it has, at the rate that is given.",
+        ),
+        Mistake(
+            "not-one-loss-per-epoch",
+            "The training is right, but the result does not hold exactly one loss for each epoch.",
+            "In which of the two loops do you record the loss, and where is the list created?",
+            lambda t: (
+                ends_right(t)
+                and (isinstance(t.value[RESULT], float) or len(t.value[RESULT]) != t["num_epochs"])
+            ),
+        ),
+        Mistake(
+            "loss-of-batches",
+            "The training is right, but the recorded loss is not the mean squared error of all the data "
+            "after the epoch.",
+            "Do you measure on features and labels, not on a batch? Is it the plain mean, with no half?",
+            reports_other_numbers,
+        ),
+        LOSS_AS_TENSOR,
+    ],
+    hints=[
+        "Make the loss and the optimiser once, before any loop.",
+        "The outer loop counts epochs; the inner one takes (X, y) from the loader and calls optimizer_step.",
+        "After the inner loop, measure the loss on all the data under torch.no_grad(), and keep the number.",
+    ],
+)
+
+
+def _repair_case(draw: Draw, sizes: list[int], inputs: int, epochs: int) -> Case:
+    rows, lr = sum(sizes), draw.number(0.03, 0.06)
+    batches = in_batches(draw.uniform(-1.5, 1.5, rows, inputs), draw.normal(rows, sd=3), sizes)
+    return Case(
+        {"net": (draw.normal(1, inputs), draw.normal(1)), "batches": batches, "lr": lr, "num_epochs": epochs},
+        f"batches of {sizes} examples with flat labels, lr = {lr} and num_epochs = {epochs}",
+    )
+
+
+def _run_on_net(answer: Function, case: Case) -> Any:
+    net = net_holding(*case["net"])
+    answer(net, *case.args[1:])
+    return outcome(net.parameters())
+
+
+repaired_regression = Exercise(
+    name="repaired_regression",
+    trains=True,
+    cases=lambda d: [_repair_case(d, [3, 3], 2, 2), _repair_case(d, [5, 5, 1], 3, 3)],
+    probe=_run_on_net,
+    expect=expect_parameters,
+    mistakes=[
+        gradients_pile_up(),
+        summed_loss(),
+        Mistake(
+            "broadcast",
+            "A column of predictions and flat labels broadcast, so the net learns only the average label.",
+            "Print the shapes of the two tensors that go into the loss.",
+            ends_like("broadcast"),
+        ),
+        nothing_moves(),
+    ],
+    hints=[
+        "Compare the loop with the four parts of one step. Does everything happen as often as it should?",
+        "Read the first sentence of the task again, and then the line that makes the loss.",
+        "One bug shows in no line of the code, only in the shapes. Print them.",
+    ],
+)

@@ -1,0 +1,241 @@
+"""The three derivations: the one-hot likelihood, cross-entropy from it, and its gradient.
+
+Labels are only ever one-hot, so every form that agrees on real labels passes.
+"""
+
+import math
+
+import torch
+
+from grader.checks import Case, Draw, Exercise, Mistake, Opaque, Trial, close, raises
+from grader.checks.derivation import evaluate_steps, step_gives, steps_in_order
+
+_CLASSES = 3
+
+_NOTATION = (
+    Mistake(
+        "whole-vector",
+        "SymPy reads *, ** and exp on a whole column as matrix operations, not entry by entry.",
+        "Unpack the column into its three symbols, and write the terms out.",
+        raises(r"NonSquareMatrixError|mismatch: \(3, 1\) \* \(3, 1\)|unsupported operand.*Matrix"),
+    ),
+    Mistake(
+        "caret",
+        "In Python ^ is exclusive or, not a power.",
+        "Write powers with **.",
+        raises(r"unsupported operand type\(s\) for \^|Xor|expecting bool or Boolean"),
+    ),
+)
+
+
+def _prediction(draw: Draw) -> torch.Tensor:
+    """Three different probabilities in hundredths. In float64, so that 1 - p_1 - p_2 passes for p_3."""
+    low, middle = draw.number(0.06, 0.19), draw.number(0.22, 0.34)
+    return torch.tensor(draw.rng.permutation([low, middle, 1 - low - middle]))
+
+
+def _label(index: int) -> torch.Tensor:
+    return torch.eye(_CLASSES, dtype=torch.float64)[index % _CLASSES]
+
+
+def _sighting_cases(draw: Draw) -> list[Case]:
+    # Small counts keep the product far above the absolute tolerance.
+    counts = torch.tensor(draw.rng.permutation([1.0, 2.0, 3.0]))
+    return [Case({"p": _prediction(draw), "n": counts.roll(k), "y": _label(k)}) for k in range(_CLASSES)]
+
+
+one_hot_likelihood_steps = Exercise(
+    name="one_hot_likelihood_steps",
+    cases=_sighting_cases,
+    probe=evaluate_steps(positive=["p"]),
+    expect=steps_in_order("cat, dog, cat", "any counts", "one label", "the label chicken"),
+    stands_in=False,
+    mistakes=[
+        *_NOTATION,
+        Mistake(
+            "adds",
+            "The probabilities were added, but those of independent events that all happen multiply.",
+            "What is the chance that a fair coin shows heads three times in a row?",
+            step_gives(1, lambda t: t["p"][[0, 2, 0]].sum()),
+        ),
+        Mistake(
+            "counts-orders",
+            "The result counts every order of the animals, but one particular sequence was asked for.",
+            "Leave out the number of arrangements.",
+            lambda t: (
+                step_gives(1, lambda t: 3 * t.expected[0])(t)
+                or step_gives(2, lambda t: 60 * t.expected[1])(t)
+            ),
+        ),
+        Mistake(
+            "count-as-factor",
+            "A count multiplies its probability, but seeing a class n times repeats that factor n times.",
+            "How did the two cats show up in step 1?",
+            lambda t: (
+                step_gives(2, lambda t: (t["n"] * t["p"]).prod())(t)
+                or step_gives(2, lambda t: t["n"] @ t["p"])(t)
+            ),
+        ),
+        Mistake(
+            "base-and-exponent",
+            "Base and exponent are swapped: the probability is repeated, as often as the count says.",
+            "Try your expression on step 1's counts: 2, 0 and 1.",
+            step_gives(2, lambda t: (t["n"] ** t["p"]).prod()),
+        ),
+        Mistake(
+            "zero-factor",
+            "A label's 0 was used as a factor or a base, and one factor of 0 makes the whole product 0.",
+            "A one-hot label is a list of counts. Put it where the counts stood in step 2.",
+            step_gives(3, lambda t: 0.0),
+        ),
+        Mistake(
+            "power-zero",
+            "The result is 0, as if a probability to the power 0 were 0. It is 1.",
+            "Compute the three factors one by one.",
+            step_gives(4, lambda t: 0.0),
+        ),
+    ],
+    hints=[
+        "Independent events multiply: write one factor for each animal seen.",
+        "In step 2, collect equal factors into powers. Step 1 is the case of the counts 2, 0 and 1.",
+        "If you see just one animal, what are the three counts?",
+    ],
+)
+
+
+def _two_example_cases(draw: Draw) -> list[Case]:
+    return [
+        Case({"p": _prediction(draw), "y": _label(k), "r": _prediction(draw), "z": _label(k + 1)})
+        for k in range(_CLASSES)
+    ]
+
+
+def _takes_log_of_label(trial: Trial) -> bool:
+    return close(trial.value[0], trial.expected[0]) and any(
+        step == Opaque("not a real number") or (isinstance(step, float) and not math.isfinite(step))
+        for step in trial.value
+    )
+
+
+cross_entropy_steps = Exercise(
+    name="cross_entropy_steps",
+    cases=_two_example_cases,
+    probe=evaluate_steps(positive=["p", "r"]),
+    expect=steps_in_order(
+        "the likelihood of both", "its logarithm", "the first example's loss", "that loss for a dog"
+    ),
+    stands_in=False,
+    mistakes=[
+        *_NOTATION,
+        Mistake(
+            "adds-examples",
+            "The two likelihoods were added, but those of independent examples multiply.",
+            "Both labels were observed: the first and the second.",
+            step_gives(1, lambda t: t["p"] @ t["y"] + t["r"] @ t["z"]),
+        ),
+        Mistake(
+            "multiplies-logarithms",
+            "The logarithm of a product was written as a product of logarithms, but it is their sum.",
+            "Try it with numbers: is log(2 × 1) equal to log 2 × log 1?",
+            lambda t: (
+                step_gives(2, lambda t: 0.0)(t)
+                or step_gives(2, lambda t: t.expected[2] * -(t["r"] @ t["z"]).log())(t)
+            ),
+        ),
+        Mistake(
+            "negates-early",
+            "That is the negative log-likelihood, one step early.",
+            "Step 2 is the plain logarithm; the sign changes in step 3.",
+            step_gives(2, lambda t: -t.expected[1]),
+        ),
+        Mistake(
+            "no-minus",
+            "That is a log-likelihood, which grows as the model improves; a loss must shrink.",
+            "The logarithm of a probability is at most 0. What sign should a loss have?",
+            lambda t: (
+                step_gives(3, lambda t: -t.expected[2])(t) or step_gives(4, lambda t: -t.expected[3])(t)
+            ),
+        ),
+        Mistake(
+            "both-examples",
+            "That is the loss of both examples together.",
+            "Keep only the terms in p and y.",
+            step_gives(3, lambda t: -t.expected[1]),
+        ),
+        Mistake(
+            "log-of-label",
+            "A step has no real value, as when the logarithm is taken of 0 or of a negative number.",
+            "Does a label, or a logarithm, stand inside a logarithm? In log(a ** b), which becomes a factor?",
+            _takes_log_of_label,
+        ),
+    ],
+    hints=[
+        "Each example has a likelihood of the form that you derived last time, and they are independent.",
+        "Two rules are enough: log(ab) = log a + log b, and log(a ** b) = b log a.",
+        "Step 2 has six terms. Three belong to the first example.",
+    ],
+)
+
+
+def _score_cases(draw: Draw) -> list[Case]:
+    # Away from 0 and 1, where a score, its exponential and a label could coincide.
+    scores = [draw.number(1.2, 1.9), draw.number(-0.9, -0.2), draw.number(0.2, 0.8)]
+    o = torch.tensor(scores, dtype=torch.float64)
+    return [Case({"o": o.roll(k), "y": _label(k)}) for k in range(_CLASSES)]
+
+
+softmax_gradient_steps = Exercise(
+    name="softmax_gradient_steps",
+    cases=_score_cases,
+    probe=evaluate_steps(),
+    expect=steps_in_order(
+        "the slope of S", "the slope of log S", "the slope of T", "the slope of the loss", "the gradient"
+    ),
+    ready_made=["diff", "Derivative", "jacobian", "derive_by_array", "fdiff"],
+    stands_in=False,
+    mistakes=[
+        *_NOTATION,
+        Mistake(
+            "ready-made",
+            "SymPy did the differentiating, but the exercise is to do it by hand.",
+            "Find each derivative on paper, and type in the result.",
+        ),
+        Mistake(
+            "every-term-varies",
+            "Every term was kept, but in a partial derivative the other scores are constants.",
+            "Which terms contain o_1?",
+            step_gives(1, lambda t: t["o"].exp().sum()),
+        ),
+        Mistake(
+            "no-chain-rule",
+            "The logarithm was differentiated, but the inner derivative is missing.",
+            "S itself depends on o_1. Where is step 1 needed?",
+            step_gives(2, lambda t: (-t["o"].logsumexp(0)).exp()),
+        ),
+        Mistake(
+            "log-cancels-exp",
+            "The slope is 1, as if the logarithm cancelled the exponentials. But a sum stands between them.",
+            "Treat S as one block, and use the chain rule.",
+            step_gives(2, lambda t: 1.0),
+        ),
+        Mistake(
+            "assumes-true-class",
+            "The slope is 1 only when class 1 is the true class, and the label may be any of the three.",
+            "Keep the label's entries as symbols: they are constants.",
+            step_gives(3, lambda t: 1.0),
+        ),
+        Mistake(
+            "reversed",
+            "The subtraction is the wrong way round: that is the slope of the log-likelihood.",
+            "Look at the order of the two terms in the loss.",
+            lambda t: (
+                step_gives(4, lambda t: -t.expected[3])(t) or step_gives(5, lambda t: -t.expected[4])(t)
+            ),
+        ),
+    ],
+    hints=[
+        "In a partial derivative with respect to o_1, the other scores and all of y are constants.",
+        "The chain rule: the derivative of log S is the derivative of S, divided by S.",
+        "Nothing was special about class 1. For step 5, repeat step 4 with each index.",
+    ],
+)

@@ -1,0 +1,197 @@
+"""From labels to one-hot rows, and from scores to probabilities."""
+
+import torch
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    gives,
+    has_shape,
+    require,
+)
+
+from . import ready_made, rows
+from .inputs import small_labels, small_scores
+
+
+def _one_hot_cases(draw: Draw) -> list[Case]:
+    return [
+        Case({"y": small_labels(draw), "num_classes": 4}),
+        Case({"y": draw.labels(3, 11), "num_classes": 3}),
+        Case({"y": torch.tensor(draw.rng.permutation(10)), "num_classes": 10}),
+        Case({"y": draw.labels(6, 1), "num_classes": 7}),
+    ]
+
+
+def _expect_float_rows(trial: Trial) -> None:
+    compare(trial.value, trial.expected)
+    require(trial.value.is_floating_point(), f"you returned dtype {trial.value.dtype}", "not-floats")
+
+
+one_hot = Exercise(
+    name="one_hot",
+    stand_in=ready_made.one_hot_rows,
+    cases=_one_hot_cases,
+    expect=_expect_float_rows,
+    ready_made=["one_hot"],
+    mistakes=[
+        Mistake(
+            "width-from-labels",
+            "The number of columns was taken from the labels, but a batch need not contain every class.",
+            "Which argument says how many classes there are?",
+            has_shape(lambda t: (len(t["y"]), int(t["y"].max()) + 1)),
+        ),
+        Mistake(
+            "transposed",
+            "The examples run along the columns, where each should have a row.",
+            "Which size comes first in the shape?",
+            gives(lambda t: t.expected.T),
+        ),
+        Mistake(
+            "whole-columns",
+            "Each label's column is marked in every row, not only in its own.",
+            "A colon as the row index selects all the rows, and [row] * n repeats one and the same list.",
+            gives(lambda t: t.expected.amax(0).expand_as(t.expected)),
+        ),
+        Mistake(
+            "label-as-value",
+            "The label itself is written into its column, where a 1 belongs.",
+            "The position says which class it is; the value only marks it.",
+            gives(lambda t: t.expected * t["y"][:, None]),
+        ),
+        Mistake(
+            "counts-from-one",
+            "Each 1 stands a column too far left: class indices start at 0, like the columns.",
+            "Use the label as it is.",
+            gives(lambda t: t.expected.roll(-1, 1)),
+        ),
+        rows.LABELS_AS_ROWS,
+        Mistake(
+            "not-floats",
+            "The rows hold integers or booleans, but they will be used in arithmetic with probabilities.",
+            "Convert the result to a floating-point dtype.",
+        ),
+    ],
+    hints=[
+        "Start from a matrix of zeros with a row per label and a column per class.",
+        "Indexing with two sequences of equal length reaches one entry per pair, and can be assigned to.",
+    ],
+)
+
+
+softmax = Exercise(
+    name="softmax",
+    stand_in=ready_made.probabilities,
+    cases=rows.score_cases,
+    ready_made=["softmax", "log_softmax"],
+    rtol=0,
+    atol=1e-4,
+    mistakes=[
+        *rows.SHIFT_MISTAKES,
+        Mistake(
+            "shifts-columns",
+            "Each column is shifted by its own maximum, which changes the gaps within a row.",
+            "All the scores of a row must move by the same amount. Along which axis is your maximum?",
+            lambda t: close(t.value, (t["X"] - t["X"].amax(0)).softmax(1)),
+        ),
+        Mistake(
+            "squashes-scores",
+            "Clamping or rescaling the scores avoids overflow, but changes the gaps that softmax depends on.",
+            "Only one kind of change to a row leaves its probabilities as they are. Which?",
+            lambda t: (
+                t["extreme"]
+                and (t.value.topk(2).values.diff().abs() < 0.01).all()
+                and close(t.value.sum(), len(t["X"]))
+            ),
+        ),
+        Mistake(
+            "normalises-columns",
+            "The columns sum to 1, not the rows: the examples compete with each other, not the classes.",
+            "A row is one example. Along which axis must you sum to get one total per row?",
+            lambda t: close(t.value.sum(0), torch.ones(t["X"].shape[1])),
+        ),
+        Mistake(
+            "normalises-everything",
+            "The whole matrix sums to 1, where each row should.",
+            "Give sum an axis, so that each row is divided by its own total.",
+            lambda t: t.value.shape == t["X"].shape and close(t.value.sum(), 1.0),
+        ),
+        Mistake(
+            "no-exponential",
+            "The scores were divided by their sum without exp, so a negative score would stay negative.",
+            "Make every score positive before you normalise.",
+            gives(lambda t: t["X"] / t["X"].sum(1)[:, None]),
+        ),
+        Mistake(
+            "not-normalised",
+            "The entries of a row are in the right proportions, but they do not sum to 1.",
+            "Divide by the total of the same numbers that stand in the numerator.",
+            lambda t: (t.value > 0).all() and close(torch.nn.functional.normalize(t.value, p=1), t.expected),
+        ),
+        Mistake(
+            "log-probabilities",
+            "These are the logarithms of the probabilities.",
+            "One more operation turns them into probabilities.",
+            gives(lambda t: t["X"].log_softmax(1)),
+        ),
+    ],
+    hints=[
+        "There are three steps: shift each row, exponentiate, divide each row by its total.",
+        "After the shift, the largest score of every row should be 0.",
+        "With keepdim=True a reduction of an (n, q) matrix has shape (n, 1), which broadcasts by rows.",
+    ],
+)
+
+
+def _temperature_cases(draw: Draw) -> list[Case]:
+    return [
+        Case({"X": small_scores(draw), "temperature": 2.0}),
+        Case({"X": draw.normal(6, 4), "temperature": draw.number(0.3, 0.7)}),
+        Case({"X": draw.normal(1, 5, sd=30), "temperature": draw.number(20, 100)}),
+        Case({"X": small_scores(draw), "temperature": 0.01}, facts={"extreme": "together"}),
+        Case({"X": draw.normal(2, 10, sd=0.02), "temperature": 0.01}, facts={"level": True}),
+    ]
+
+
+tempered_softmax = Exercise(
+    name="tempered_softmax",
+    core=False,
+    cases=_temperature_cases,
+    mistakes=[
+        Mistake(
+            "multiplies",
+            "The scores were multiplied by the temperature, "
+            "so a high temperature makes the prediction more certain.",
+            "A high temperature should shrink the gaps between the scores.",
+            gives(lambda t: (t["X"] * t["temperature"]).softmax(1)),
+        ),
+        Mistake(
+            "scales-probabilities",
+            "The temperature was applied to the probabilities, so the rows no longer sum to 1.",
+            "Apply it to the scores, before they become probabilities.",
+            gives(lambda t: t["X"].softmax(1) / t["temperature"]),
+        ),
+        Mistake(
+            "no-effect",
+            "The temperature has no effect: it is unused, or it divides every exponential and cancels.",
+            "It belongs inside the exponential.",
+            gives(lambda t: t["X"].softmax(1)),
+        ),
+        rows.OVERFLOW,
+        Mistake(
+            "power-underflows",
+            "A high power of a small probability rounds to 0, and a row of zeros cannot be normalised.",
+            "Apply the temperature to the scores, before they become probabilities.",
+            lambda t: t["level"] and rows.not_finite(t),
+        ),
+    ],
+    hints=[
+        "Temperature changes the scores; what happens to them afterwards is as before.",
+        "A low temperature makes huge scores. You already have a function that handles those.",
+    ],
+)

@@ -1,0 +1,311 @@
+"""The loss and its gradient computed from scores, and a step of training."""
+
+import torch
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    gives,
+    need_sequence,
+    raises,
+)
+
+from . import ready_made, rows
+from .inputs import scores_far_apart, scores_near, small_labels, small_scores
+
+_AUTOGRAD = ("backward", "grad", "grad_and_value", "jacobian", "jacrev", "jacfwd", "vjp", "jvp")
+_USES_AUTOGRAD = Mistake(
+    "ready-made",
+    "Autograd found the gradient, but the exercise is to code the formula that you derived.",
+    "Use the formula; autograd will check it afterwards.",
+)
+
+stable_logsumexp = Exercise(
+    name="stable_logsumexp",
+    stand_in=ready_made.log_totals,
+    core=False,
+    cases=rows.score_cases,
+    ready_made=["logsumexp", "logcumsumexp", "logaddexp", "log_softmax"],
+    rtol=1e-6,  # Beside a score of 1,000 the default would hide an error of 0.1.
+    atol=1e-4,
+    mistakes=[
+        *rows.SHIFT_MISTAKES,
+        rows.ONE_NUMBER,
+        rows.WRONG_AXIS,
+        rows.KEPT_AXIS,
+        Mistake(
+            "shift-not-restored",
+            "The shift was taken off the scores and never put back: unlike softmax, logsumexp moves with it.",
+            "The shift divides the sum by a factor. What is the logarithm of that factor?",
+            rows.flat_gives(lambda t: t.expected - t["X"].amax(1)),
+        ),
+        Mistake(
+            "broadcast",
+            "A column plus a flat vector broadcasts: every row's shift met every row's sum.",
+            "Give both terms the same shape before you add them.",
+            lambda t: len(t["X"]) > 1 and t.value.shape == (len(t["X"]),) * 2,
+        ),
+        Mistake(
+            "log-inside-sum",
+            "The logarithm was taken before the sum, where it merely undoes exp.",
+            "Read the name from right to left: exp, then sum, then log.",
+            lambda t: any(
+                close(t.value, t["X"].sum(1) - shifts * t["X"].amax(1)) for shifts in (0, t["X"].shape[1] - 1)
+            ),
+        ),
+    ],
+    hints=[
+        "Shift each row as you did in softmax.",
+        "If every score drops by c, the sum is divided by exp(c). What happens to its logarithm?",
+        "You need the shift twice: as a column to subtract, and flat to add.",
+    ],
+)
+
+
+def _labelled_scores(draw: Draw) -> list[Case]:
+    apart = scores_far_apart(draw)
+    return [
+        Case({"O": small_scores(draw), "y": small_labels(draw)}),
+        Case({"O": draw.normal(8, 5, sd=2), "y": draw.labels(4, 8)}),
+        Case({"O": draw.normal(4, 4, sd=2), "y": draw.labels(4, 4)}),
+        Case({"O": draw.normal(1, 6), "y": draw.labels(6, 1)}),
+        Case({"O": scores_near(draw, 1000, -1000), "y": small_labels(draw)}, facts={"extreme": "together"}),
+        Case({"O": apart, "y": apart.argmin(1)}, facts={"extreme": "confidently wrong"}),
+    ]
+
+
+def _lost_or_capped(trial: Trial) -> bool:
+    """A probability of 0 gives an infinite loss or, with an epsilon, the same modest loss in every row."""
+    losses = trial.value.flatten()
+    return (
+        rows.not_finite(trial)
+        or close(losses, losses[:1].expand(2))
+        and 4 < losses[0] < trial.expected[0] / 2
+    )
+
+
+loss_from_scores = Exercise(
+    name="loss_from_scores",
+    stand_in=ready_made.losses,
+    core=False,
+    cases=_labelled_scores,
+    expect=rows.one_loss_per_example(rtol=1e-5, atol=1e-3),
+    ready_made=["cross_entropy", "cross_entropy_loss", "log_softmax"],
+    mistakes=[
+        rows.ONE_NUMBER,
+        rows.LABELS_AS_ROWS,
+        rows.OVERFLOW,
+        Mistake(
+            "through-probabilities",
+            "The true class's probability was formed first and rounded to 0, so its logarithm is lost.",
+            "Stay with the scores: the formula needs no probability, and no epsilon.",
+            lambda t: t["extreme"] == "confidently wrong" and _lost_or_capped(t),
+        ),
+        Mistake(
+            "broadcast",
+            "Every example met every label: whole columns were selected, or a column met a flat vector.",
+            "Print the shape of both terms. Each should hold one number per example, in the same shape.",
+            lambda t: len(t["y"]) > 1 and t.value.shape == (len(t["y"]),) * 2,
+        ),
+        Mistake(
+            "reversed",
+            "The subtraction is the wrong way round, which gives the log-probability and not the loss.",
+            "Which of the two terms is always the larger?",
+            rows.flat_gives(lambda t: -t.expected),
+        ),
+        Mistake(
+            "predicted-class",
+            "The loss uses the largest score of each row, where the true class's score belongs.",
+            "Which argument says what the true class is?",
+            rows.flat_gives(lambda t: ready_made.losses(t["O"], t["O"].argmax(1))),
+        ),
+        Mistake(
+            "label-as-score",
+            "The class index itself is subtracted, where the score of that class belongs.",
+            "Use each label to pick one entry of its row.",
+            rows.flat_gives(lambda t: t["O"].logsumexp(1) - t["y"]),
+        ),
+        Mistake(
+            "scores-as-probabilities",
+            "The logarithm is taken of the raw score, as if it were a probability.",
+            "Scores need not be positive, and do not sum to 1. Use the formula with logsumexp.",
+            lambda t: t.value.flatten().allclose(
+                -t["O"].gather(1, t["y"][:, None])[:, 0].log(), equal_nan=True
+            ),
+        ),
+        Mistake(
+            "no-normaliser",
+            "Only the true class's score is used, so raising all scores together would lower the loss.",
+            "Where is softmax's denominator in your formula?",
+            rows.flat_gives(lambda t: t.expected - t["O"].logsumexp(1)),
+        ),
+    ],
+    hints=[
+        "There are two terms per example: one uses the whole row, the other a single entry.",
+        "Pick the true class's score the way you picked its probability in cross_entropy.",
+    ],
+)
+
+
+score_gradient = Exercise(
+    name="score_gradient",
+    stand_in=ready_made.by_autograd,
+    cases=_labelled_scores,
+    ready_made=_AUTOGRAD,
+    atol=1e-4,
+    mistakes=[
+        _USES_AUTOGRAD,
+        rows.OVERFLOW,
+        rows.LABELS_AS_ROWS,
+        Mistake(
+            "reversed",
+            "That is the direction in which the loss falls; the gradient points the other way.",
+            "Raising the true class's score lowers the loss. What sign must its entry have?",
+            gives(lambda t: -t.expected),
+        ),
+        Mistake(
+            "averages",
+            "That is the gradient of the mean loss, but each row should belong to its own example's loss.",
+            "Leave the division by the number of examples to the training step.",
+            gives(lambda t: t.expected / len(t["y"])),
+        ),
+        Mistake(
+            "scores-as-probabilities",
+            "The label was subtracted from the raw scores, not from the probabilities.",
+            "Every entry of this gradient lies between -1 and 1. What must happen to the scores first?",
+            gives(lambda t: t.expected - t["O"].softmax(1) + t["O"]),
+        ),
+        Mistake(
+            "indices-as-one-hot",
+            "The class indices themselves were subtracted, but the formula's y is the one-hot row.",
+            "Encode the labels, with as many columns as the scores have.",
+            lambda t: (
+                ("must match the size of tensor" in t.seen.error and t["O"].shape == (2, 3))
+                or close(t["O"].softmax(1) - t.value, t["y"][:, None].expand_as(t["O"]))
+            ),
+        ),
+        Mistake(
+            "width-from-labels",
+            "The one-hot rows are too narrow: a batch need not contain every class.",
+            "Take the number of classes from the shape of the scores.",
+            lambda t: (
+                raises(rf"must match the size of tensor b \({t['y'].max() + 1}\)")(t) and t["O"].shape[1] == 5
+            ),
+        ),
+        Mistake(
+            "label-missing",
+            "The one-hot label is not subtracted: every entry is lowered by the same amount, or none is.",
+            "Only the entry of the true class differs from its probability.",
+            lambda t: any(close(t.value, t["O"].softmax(1) - amount) for amount in (0, 1)),
+        ),
+        Mistake(
+            "true-class-only",
+            "Only the true class has a gradient, but the other scores act through the denominator.",
+            "Apply the formula to every class.",
+            gives(lambda t: t.expected.clamp(max=0)),
+        ),
+    ],
+    hints=[
+        "The last step of your derivation is one row of the answer.",
+        "You have written a function for each of its two terms.",
+    ],
+)
+
+
+def _step_cases(draw: Draw) -> list[Case]:
+    def case(X: torch.Tensor, y: torch.Tensor, classes: int, lr: float) -> Case:
+        W, b = draw.uniform(-0.3, 0.3, X.shape[1], classes), draw.uniform(-1, 1, classes)
+        return Case({"X": X, "y": y, "W": W.round(decimals=1), "b": b.round(decimals=1), "lr": lr})
+
+    return [
+        case(draw.small(2, 1), small_labels(draw), 3, 0.4),
+        case(draw.normal(9, 2), draw.labels(4, 9), 4, draw.number(0.2, 0.7)),
+        case(draw.normal(3, 3), draw.labels(3, 3), 3, draw.number(1.5, 3)),
+        case(draw.normal(1, 5), draw.labels(2, 1), 2, draw.number(0.2, 0.7)),
+    ]
+
+
+def _expect_new_parameters(trial: Trial) -> None:
+    for name, yours, wanted in zip("Wb", need_sequence(trial.value, 2), trial.expected, strict=True):
+        compare(yours, wanted, f"the new {name}")
+
+
+def _moves_times(trial: Trial, factor: float) -> bool:
+    """Whether W, at least, moved `factor` times as far as it should."""
+    return close(trial.value[0] - trial["W"], factor * (trial.expected[0] - trial["W"]))
+
+
+softmax_descent_step = Exercise(
+    name="softmax_descent_step",
+    cases=_step_cases,
+    expect=_expect_new_parameters,
+    ready_made=_AUTOGRAD,
+    mistakes=[
+        _USES_AUTOGRAD,
+        Mistake(
+            "climbs",
+            "The step goes along the gradient, which is the direction in which the loss rises.",
+            "Go the other way.",
+            lambda t: _moves_times(t, -1),
+        ),
+        Mistake(
+            "sums",
+            "The step is n times too long: it follows the summed loss, not the mean.",
+            "Where does the number of examples come in?",
+            lambda t: len(t["y"]) > 1 and _moves_times(t, len(t["y"])),
+        ),
+        Mistake(
+            "no-learning-rate",
+            "The whole gradient was subtracted, whatever the learning rate.",
+            "Scale the step by lr.",
+            lambda t: _moves_times(t, 1 / t["lr"]),
+        ),
+        Mistake(
+            "returns-the-change",
+            "The gradients, or the steps, are returned in place of the new parameters.",
+            "The new parameters start from the old ones.",
+            lambda t: any(
+                close(t.value[0], size * (t["W"] - t.expected[0])) for size in (1, -1, 1 / t["lr"])
+            ),
+        ),
+        Mistake(
+            "bias-stays",
+            "The bias did not move: it was left out, or its gradient was summed over the classes, giving 0.",
+            "Each class has its own bias, so reduce over the examples only.",
+            gives(lambda t: [t.expected[0], t["b"]]),
+        ),
+        Mistake(
+            "bias-sums",
+            "The weights follow the mean loss, but the bias follows the sum.",
+            "Treat both gradients alike.",
+            gives(lambda t: [t.expected[0], torch.lerp(t["b"], t.expected[1], len(t["y"]))]),
+        ),
+        Mistake(
+            "scores-without-bias",
+            "The scores were computed without the bias, so the gradient belongs to another model.",
+            "Write the scores as the model defines them.",
+            lambda t: close(t.value[0], t.fault("scores-without-bias")) and not _moves_times(t, 1),
+        ),
+        Mistake(
+            "softmax-twice",
+            "Softmax was applied twice: score_gradient was given probabilities, and it expects scores.",
+            "Give it the scores as they are.",
+            lambda t: close(t.value[1], t.fault("softmax-twice")),
+        ),
+        Mistake(
+            "one-after-the-other",
+            "The bias's gradient was computed after the weights had moved.",
+            "Take both gradients at the old parameters, then update.",
+            gives(lambda t: [t.expected[0], t.fault("one-after-the-other")]),
+        ),
+    ],
+    hints=[
+        "Compute the scores, then their gradient G, once. Both updates come from that G.",
+        "Use the shapes: X is (n, d) and G is (n, q); the gradients must be (d, q) and (q,).",
+    ],
+)

@@ -1,0 +1,178 @@
+"""From pixels to scores, and the loss to expect before any training."""
+
+import math
+
+import torch
+from torch.nn import functional
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    gives,
+    has_shape,
+    need_tensor,
+    raises,
+)
+
+
+def _images(draw: Draw, *shape: int, brightest: int = 255) -> Case:
+    images = draw.labels(brightest, *shape).to(torch.uint8)
+    images[-1, -1, -1] = brightest
+    return Case({"images": images})
+
+
+def _image_cases(draw: Draw) -> list[Case]:
+    # Multiples of 51 scale to tidy fifths. No pixel is white, so dividing by the maximum shows.
+    tiny = torch.tensor(51 * draw.rng.permutation([1, 2, 3, 4]), dtype=torch.uint8).reshape(1, 2, 2)
+    return [Case({"images": tiny}), _images(draw, 3, 28, 28), _images(draw, 5, 2, 3, brightest=90)]
+
+
+def _expect_rows(trial: Trial) -> None:
+    compare(trial.value, trial.expected)
+    need_tensor(trial.value, dtype=torch.float32)
+
+
+flatten_images = Exercise(
+    name="flatten_images",
+    cases=_image_cases,
+    expect=_expect_rows,
+    mistakes=[
+        Mistake(
+            "integer-division",
+            "The scaled pixels go into whole numbers, which cannot hold a shade between 0 and 1.",
+            "Convert to floating point first, use true division, and do not convert back.",
+            lambda t: (
+                raises("can't be cast to the desired output type")(t)
+                or gives(lambda t: t.expected.floor())(t)
+            ),
+        ),
+        Mistake(
+            "not-flattened",
+            "Each image is still a grid, and a linear layer needs it as one row.",
+            "Merge the last two axes.",
+            has_shape(lambda t: t["images"].shape),
+        ),
+        Mistake(
+            "images-merged",
+            "All the pixels are there, but not as one flat row for each image.",
+            "Keep the first axis, and merge only the others.",
+            lambda t: t.value.numel() == t.expected.numel() and t.value.shape != t.expected.shape,
+        ),
+        Mistake(
+            "not-scaled",
+            "The pixels still run from 0 to 255, which makes the steps far too large at the usual rates.",
+            "What must you divide by, for the brightest possible pixel to become 1?",
+            gives(lambda t: t["images"].flatten(1)),
+        ),
+        Mistake(
+            "divides-by-256",
+            "A byte has 256 values, but the largest of them is 255.",
+            "A pixel of 255 must become exactly 1.",
+            gives(lambda t: t.expected * (255 / 256)),
+        ),
+        Mistake(
+            "scale-depends-on-data",
+            "The scale comes from the given images, so one picture would look different in another batch.",
+            "Use a fixed scale: the range of a byte.",
+            lambda t: close(t.value.max(), 1) and t["images"].max() < 255 and len(t.value.unique()) > 2,
+        ),
+        Mistake(
+            "column-by-column",
+            "The pixels are read column by column, so reshaping a row would give a mirrored picture.",
+            "Read them row by row: no transpose is needed.",
+            gives(lambda t: t.expected.view(t["images"].shape).mT.flatten(1)),
+        ),
+    ],
+    hints=[
+        "Three things change: the shape, the dtype and the scale.",
+        "In reshape, a length of -1 means 'whatever is left'. The first length is the number of images.",
+    ],
+)
+
+
+def ready_made_scores(X: torch.Tensor, W: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
+    return functional.linear(X, W.T, b)
+
+
+class_scores = Exercise(
+    name="class_scores",
+    stand_in=ready_made_scores,
+    cases=lambda d: [
+        Case({"X": d.small(1, 2), "W": d.small(2, 3), "b": d.small(3)}),
+        Case({"X": d.uniform(0, 1, 7, 30), "W": d.normal(30, 10), "b": d.normal(10)}),
+        Case({"X": d.normal(4, 4), "W": d.normal(4, 4), "b": d.normal(4)}),
+    ],
+    differentiable=["W", "b"],
+    ready_made=["linear", "Linear", "linreg"],
+    mistakes=[
+        Mistake(
+            "probabilities-for-scores",
+            "The model applies softmax itself, and torch's cross-entropy will then apply it a second time.",
+            "Return the raw scores.",
+            lambda t: close(t.value, t.expected.softmax(1)) or close(t.value, t.expected.log_softmax(1)),
+        ),
+        Mistake(
+            "no-bias",
+            "The bias is missing, so no class can be favoured before the pixels are seen.",
+            "Each class adds a number of its own to its score.",
+            gives(lambda t: t.expected - t["b"]),
+        ),
+        Mistake(
+            "classes-in-rows",
+            "The result has one row per class, and the loss expects one row per image.",
+            "Which factor must come first, for the rows to stay images?",
+            gives(lambda t: t.expected.T),
+        ),
+    ],
+    hints=[
+        "X is (n, d) and W is (d, q). Only one product of the two has shape (n, q).",
+        "Adding a tensor of shape (q,) to one of shape (n, q) adds it to every row.",
+    ],
+)
+
+
+first_loss = Exercise(
+    name="first_loss",
+    cases=lambda d: [Case({"num_classes": count}) for count in (10, 2, d.integer(11, 1000))],
+    mistakes=[
+        Mistake(
+            "sign",
+            "This is the log-probability; the loss is minus that, and is never negative.",
+            "Is the logarithm of a probability above or below zero?",
+            gives(lambda t: -t.expected),
+        ),
+        Mistake(
+            "log-base",
+            "The logarithm has base 2 or 10, and cross-entropy in torch uses the natural one.",
+            "Which function is the inverse of exp?",
+            lambda t: any(close(t.value, t.expected / math.log(base)) for base in (2, 10)),
+        ),
+        Mistake(
+            "probability-for-loss",
+            "This is the chance of guessing right, or wrong, and not the cross-entropy.",
+            "How does the loss depend on the probability of the true class?",
+            lambda t: any(close(t.value, p) for p in (1 / t["num_classes"], 1 - 1 / t["num_classes"])),
+        ),
+        Mistake(
+            "every-class-counted",
+            "The loss is weighted or summed over the classes, but only the true class's probability counts.",
+            "The one-hot label leaves a single term of the sum, with weight 1.",
+            lambda t: any(close(t.value, t.expected * t["num_classes"] ** power) for power in (1, -1)),
+        ),
+        Mistake(
+            "fixed-size",
+            "The answer holds for ten classes only.",
+            "Use num_classes.",
+            gives(lambda t: math.log(10)),
+        ),
+    ],
+    hints=[
+        "If all the scores are equal, what probability does softmax give to each class?",
+        "Put that probability into the loss. The module math is imported for you.",
+    ],
+)

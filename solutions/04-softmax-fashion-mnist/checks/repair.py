@@ -1,0 +1,67 @@
+"""A classifier's training loop with three silent bugs."""
+
+from typing import Any
+
+import torch
+
+from grader.checks import Case, Draw, Exercise, Function, Mistake, Trial, need_number, require
+from grader.checks.training import (
+    Batches,
+    ends_like,
+    expect_parameters,
+    gradients_pile_up,
+    in_batches,
+    net_holding,
+    nothing_moves,
+    outcome,
+    part,
+)
+
+from .scoring import double_softmax
+
+
+def _case(draw: Draw, sizes: list[int], shape: tuple[int, int], classes: int) -> Case:
+    rows, lr = sum(sizes), draw.number(0.3, 0.5)
+    images = (20 + draw.labels(236, rows, *shape)).to(torch.uint8)
+    net = draw.normal(classes, shape[0] * shape[1], sd=0.3), draw.normal(classes, sd=0.3)
+    return Case(
+        {"net": net, "batches": in_batches(images, draw.labels(classes, rows), sizes), "lr": lr},
+        f"batches of {sizes} images of {shape[0]} by {shape[1]} pixels and lr = {lr}",
+    )
+
+
+def _watch_inputs(answer: Function, case: Case) -> Any:
+    net, largest = net_holding(*case["net"]), [0.0]
+    net[0].register_forward_pre_hook(lambda _layer, inputs: largest.append(inputs[0].max().item()))
+    answer(net, Batches(case["batches"]), case["lr"])
+    return outcome(net.parameters()) | {"largest input": max(largest)}
+
+
+def _expect(trial: Trial) -> None:
+    largest = need_number(part(trial, "largest input"))
+    require(largest < 1.001, f"the net was fed values as large as {largest:g}", "not-scaled")
+    expect_parameters(trial)
+
+
+repaired_classifier = Exercise(
+    name="repaired_classifier",
+    trains=True,
+    cases=lambda d: [_case(d, [3, 3], (1, 2), 3), _case(d, [5, 5, 1], (3, 2), 4)],
+    probe=_watch_inputs,
+    expect=_expect,
+    mistakes=[
+        Mistake(
+            "not-scaled",
+            "The pixels that reach the net are not scaled to lie between 0 and 1, so the steps are too long.",
+            "What did you do to the images before every other training run?",
+        ),
+        nothing_moves(),
+        double_softmax(ends_like("double-softmax")),
+        gradients_pile_up(),
+    ],
+    hints=[
+        "Follow one batch through the loop, and write down the range of the numbers after each line.",
+        "What does nn.CrossEntropyLoss expect as its first argument?",
+        "What is in .grad at the moment when step() runs?",
+    ],
+)

@@ -1,0 +1,207 @@
+"""Training a classifier: an epoch from scratch, the concise version, and a broken loop to repair."""
+
+from typing import Any
+
+import torch
+from torch import nn
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    kind_of,
+    need_number,
+    raises,
+    require,
+)
+from grader.checks.training import (
+    BIAS,
+    LOSS_AS_TENSOR,
+    RESULT,
+    WEIGHT,
+    Batches,
+    ends_like,
+    ends_right,
+    expect_parameters,
+    expect_two_calls,
+    gradients_pile_up,
+    in_batches,
+    nothing_moves,
+    one_epoch,
+    outcome,
+    part,
+    reports_other_numbers,
+    summed_loss,
+)
+
+from .scoring import double_softmax, mean_of_means
+
+
+def _epoch_case(draw: Draw, sizes: list[int], inputs: int, classes: int) -> Case:
+    rows, lr = sum(sizes), draw.number(0.2, 0.4)
+    batches = in_batches(draw.uniform(0, 1, rows, inputs), draw.labels(classes, rows), sizes)
+    return Case(
+        {"W": draw.normal(inputs, classes), "b": draw.normal(classes), "batches": batches, "lr": lr},
+        f"two calls in a row with batches of {sizes} examples and lr = {lr}",
+    )
+
+
+def _two_epochs(answer: Function, case: Case) -> Any:
+    W, b = (case[name].clone().requires_grad_() for name in "Wb")
+    return outcome([W, b], [answer(W, b, Batches(case["batches"]), case["lr"]) for _ in range(2)])
+
+
+scratch_epoch = Exercise(
+    name="scratch_epoch",
+    trains=True,
+    cases=lambda d: [_epoch_case(d, [4, 2], 2, 3), _epoch_case(d, [5, 5, 1], 6, 4)],
+    probe=_two_epochs,
+    expect=expect_two_calls,
+    ready_made=["SGD", "sgd"],
+    mistakes=[
+        Mistake(
+            "tracked-update",
+            "Autograd refuses an in-place update of a parameter while it is recording.",
+            "The update is not part of the model. Which block stops the recording?",
+            raises("leaf Variable that requires grad"),
+        ),
+        Mistake(
+            "not-in-place",
+            "The caller's W and b get no gradient, or take no step.",
+            "Is your order backward, update in place, clear? W = W - step only gives the name to a new "
+            "tensor.",
+            lambda t: raises("'NoneType'|does not require grad")(t) or ends_like("nothing-moves")(t),
+        ),
+        Mistake(
+            "one-parameter-only",
+            "Only one of the two parameters is updated.",
+            "W and b both have a gradient, and both take a step.",
+            lambda t: torch.equal(t.value[BIAS], t["b"]) or torch.equal(t.value[WEIGHT], t["W"]),
+        ),
+        gradients_pile_up(),
+        summed_loss(),
+        double_softmax(ends_like("double-softmax")),
+        Mistake(
+            "divided-twice",
+            "The loss is already a mean, and the update divides by the batch size again.",
+            "Chapter 01 divided in the update because its loss was summed. Divide once.",
+            ends_like("divided-twice"),
+        ),
+        Mistake(
+            "uphill",
+            "The steps go along the gradient, which is the direction in which the loss rises.",
+            "Check the sign of the update.",
+            ends_like("uphill"),
+        ),
+        mean_of_means(
+            lambda t: ends_right(t) and close(t.value[RESULT], t.fault("mean-of-means")[0][RESULT])
+        ),
+        Mistake(
+            "reported-loss",
+            "The training is right, but the result is not the mean loss per example over the epoch.",
+            "Add up the loss of every example, from before its batch's step, and divide by their number.",
+            reports_other_numbers,
+        ),
+        LOSS_AS_TENSOR,
+    ],
+    hints=[
+        "For each batch: scores, mean loss, backward, update, clear. Also keep two totals.",
+        "The update goes in a torch.no_grad() block, and must change W and b in place.",
+        "A batch's total loss is its mean loss times its number of examples.",
+    ],
+)
+
+
+def _classifier_case(
+    draw: Draw, sizes: list[int], shape: tuple[int, int], classes: int, lr: float, epochs: int
+) -> Case:
+    rows = sum(sizes)
+    # The classes come in turn, so that no batch is balanced and every step moves the bias.
+    batches = in_batches(draw.uniform(0, 1, rows, *shape), torch.arange(rows) % classes, sizes)
+    sizes_of_net = {"num_inputs": shape[0] * shape[1], "num_classes": classes}
+    return Case(
+        {"batches": batches, **sizes_of_net, "lr": lr, "num_epochs": epochs},
+        f"batches of {sizes} images of {shape[0]} by {shape[1]} pixels, {classes} classes, lr = {lr} and "
+        f"num_epochs = {epochs}",
+    )
+
+
+def _try_classifier(answer: Function, case: Case) -> Any:
+    net = answer(Batches(case["batches"]), *case.args[1:])
+    if not isinstance(net, nn.Module):
+        return net
+    return outcome(net.parameters(), net(case["batches"][0][0])) | {"tensors": len(list(net.parameters()))}
+
+
+def _expect_classifier(trial: Trial) -> None:
+    require(isinstance(trial.value, dict), f"you returned {kind_of(trial.value)}; expected the network")
+    count = need_number(part(trial, "tensors"))
+    require(count == 2, f"the number of parameter tensors is {count:g}; expected 2", "not-one-layer")
+    expect_parameters(trial, "random-start" if trial["lr"] == 0 else "")
+    compare(part(trial, RESULT), trial.expected[RESULT], "the network's output", atol=1e-4)
+
+
+def _not_flattened(trial: Trial) -> bool:
+    X, classes = trial["batches"][0][0], trial["num_classes"]
+    rows_of_pixels = rf"\d+x{X.shape[2]} and {trial['num_inputs']}x{classes}"
+    scores_by_row = rf"target size \[{len(X)}, {classes}\]"
+    return raises(f"{rows_of_pixels}|{scores_by_row}")(trial) or trial.value[RESULT].ndim == 3
+
+
+def _ends_with(layer: Function, trial: Trial) -> bool:
+    return close(trial.value[RESULT], layer(trial.expected[RESULT], 1))
+
+
+train_classifier = Exercise(
+    name="train_classifier",
+    trains=True,
+    cases=lambda d: [
+        _classifier_case(d, [2], (1, 2), 3, 0.0, 1),
+        _classifier_case(d, [4, 1], (1, 2), 3, d.number(0.2, 0.4), 2),
+        _classifier_case(d, [5, 2], (3, 2), 4, d.number(0.2, 0.4), 3),
+    ],
+    probe=_try_classifier,
+    expect=_expect_classifier,
+    mistakes=[
+        Mistake(
+            "no-flatten",
+            "The network does not flatten its input, so the linear layer acts on each row of pixels alone.",
+            "Which layer must come before the linear one?",
+            _not_flattened,
+        ),
+        Mistake(
+            "not-one-layer",
+            "Softmax regression is exactly one linear layer, with a weight and a bias.",
+            "Compare print(net) with the exercise.",
+        ),
+        Mistake(
+            "random-start",
+            "Even with lr = 0 this parameter is not zero: it starts elsewhere, or lr is not used.",
+            "Do you set both the weight and the bias to zero before training? Does the optimiser get lr?",
+        ),
+        double_softmax(
+            # With lr = 0 nothing is trained, so only the output can show a softmax.
+            lambda t: ends_like("double-softmax")(t) or t["lr"] == 0 and _ends_with(torch.softmax, t)
+        ),
+        Mistake(
+            "probabilities-for-scores",
+            "The network returns probabilities, or their logarithms, where raw scores are asked for.",
+            "End it with the linear layer. torch's cross-entropy does the softmax itself.",
+            lambda t: _ends_with(torch.softmax, t) or _ends_with(torch.log_softmax, t),
+        ),
+        nothing_moves(),
+        gradients_pile_up(),
+        summed_loss(),
+        one_epoch(),
+    ],
+    hints=[
+        "Build, set to zero, make the loss and the optimiser, loop, return the network.",
+        "With nn.Flatten() in front, the linear layer is net[1].",
+        "The loop is that of chapter 02. Only the loss is new, and it takes the scores as they are.",
+    ],
+)

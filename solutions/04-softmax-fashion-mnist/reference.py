@@ -1,0 +1,205 @@
+"""Right answers to chapter 04, written unlike the solutions. This file is never handed out."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils import vector_to_parameters
+
+from grader.checks import Function, Trial
+from grader.checks.training import Batch, net_holding
+
+from .checks.inspection import missed
+from .checks.model import ready_made_scores
+
+_NEVER = 10**9
+
+
+def _descend(
+    model: Function,
+    parameters: Iterable[Tensor],
+    batches: Iterable[Batch],
+    lr: float,
+    objective: Function,
+    clear_every: int = 1,
+) -> list[float]:
+    """Takes one step per batch, in place, and returns the objective before each."""
+    moving = list(parameters)
+    held, values = torch.zeros(()), []
+    for step, (X, y) in enumerate(batches):
+        value = objective(model(X), y)
+        slope = _as_vector(torch.autograd.grad(value, moving))
+        held = held + slope if step % clear_every else slope
+        vector_to_parameters(_as_vector(moving).add(held, alpha=-lr), moving)
+        values.append(value.item())
+    return values
+
+
+def _as_vector(tensors: Sequence[Tensor]) -> Tensor:
+    return torch.cat([tensor.detach().flatten() for tensor in tensors])
+
+
+def _stands_still(*_: Any) -> None:
+    """The faulty loop that never updates anything."""
+
+
+def flatten_images(images: Tensor) -> Tensor:
+    shades = torch.linspace(0, 1, 256)
+    return torch.stack([shades[image.ravel().long()] for image in images])
+
+
+class_scores = ready_made_scores
+
+
+def first_loss(num_classes: int) -> float:
+    return functional.cross_entropy(torch.zeros(num_classes), torch.tensor(0)).item()
+
+
+def accuracy(y_hat: Tensor, y: Tensor) -> np.int64:
+    guesses = (row.index(max(row)) for row in y_hat.tolist())
+    # A NumPy integer serves later answers that expect a Python number, and those that call .item().
+    return np.int64(sum(guess == label for guess, label in zip(guesses, y.tolist(), strict=True)))
+
+
+def evaluate_model(
+    model: Function, batches: Iterable[Batch], *, loss: Function = functional.cross_entropy
+) -> list[float]:
+    X, y = map(torch.cat, zip(*batches, strict=True))
+    scores = model(X)
+    return [loss(scores, y).item(), int(accuracy(scores, y)) / len(y)]
+
+
+def _softmax_twice(scores: Tensor, y: Tensor) -> Tensor:
+    return functional.cross_entropy(scores.softmax(1), y)
+
+
+def _by_batch(trial: Trial, loss: Function = functional.cross_entropy) -> Tensor:
+    return torch.tensor([evaluate_model(torch.fliplr, [batch], loss=loss) for batch in trial["batches"]])
+
+
+_MEAN = functional.cross_entropy
+
+
+_SUM = partial(_MEAN, reduction="sum")
+
+
+def scratch_epoch(
+    W: Tensor,
+    b: Tensor,
+    batches: Iterable[Batch],
+    lr: float,
+    *,
+    loss: Function = _MEAN,
+    clear_every: int = 1,
+    weighted: bool = True,
+) -> float:
+    batches = list(batches)
+    means = _descend(lambda X: functional.linear(X, W.T, b), [W, b], batches, lr, loss, clear_every)
+    return float(np.average(means, weights=[len(y) if weighted else 1 for _, y in batches]))
+
+
+def _piling(W: Tensor, b: Tensor, batches: list[Batch], lr: float, cleared: str) -> None:
+    """Clears only the gradient of the parameter named in `cleared`, if any."""
+    for X, y in batches:
+        _MEAN(functional.linear(X, W.T, b), y).backward()
+        torch.optim.SGD([W, b], lr).step()
+        if cleared:
+            {"W": W, "b": b}[cleared].grad = None
+
+
+def train_classifier(
+    batches: list[Batch],
+    num_inputs: int,
+    num_classes: int,
+    lr: float,
+    num_epochs: int,
+    *,
+    loss: Function = _MEAN,
+    clear_every: int = 1,
+) -> nn.Module:
+    net = net_holding(torch.zeros(num_classes, num_inputs), torch.zeros(num_classes)).insert(0, nn.Flatten())
+    _descend(net, net.parameters(), list(batches) * num_epochs, lr, loss, clear_every)
+    return net
+
+
+def repaired_classifier(
+    net: nn.Module,
+    batches: list[Batch],
+    lr: float,
+    *,
+    loss: Function = functional.cross_entropy,
+    clear_every: int = 1,
+) -> None:
+    _descend(lambda images: net(flatten_images(images)), net.parameters(), batches, lr, loss, clear_every)
+
+
+def confusion_matrix(predicted: Tensor, y: Tensor, num_classes: int) -> Tensor:
+    counts, _, _ = np.histogram2d(y.numpy(), predicted.numpy(), bins=np.arange(num_classes + 1))
+    return torch.from_numpy(counts).long()
+
+
+def _lowest(scores: Tensor, y: Tensor, k: int, table: Tensor) -> list[int]:
+    """The k mistakes whose true class has the lowest entry in `table`."""
+    entries = table.gather(1, y[:, None]).flatten().tolist()
+    return sorted(missed(scores, y), key=entries.__getitem__)[:k]
+
+
+def worst_mistakes(scores: Tensor, y: Tensor, k: int) -> list[int]:
+    return _lowest(scores, y, k, scores.double().softmax(1))
+
+
+def _ranked_by(table: Function) -> Function:
+    return lambda scores, y, k: _lowest(scores, y, k, table(scores))
+
+
+FAULTS = {
+    "accuracy": {
+        "broadcast": [lambda y_hat, y: int((y_hat.argmax(1, keepdim=True) == y).sum())],
+    },
+    "evaluate_model": {
+        "by batch": _by_batch,
+        "double-softmax": lambda t: evaluate_model(torch.fliplr, t["batches"], loss=_softmax_twice),
+    },
+    "scratch_epoch": {
+        "nothing-moves": [_stands_still],
+        "gradients-pile-up": [
+            partial(scratch_epoch, clear_every=_NEVER),
+            *(partial(_piling, cleared=name) for name in ("", "W", "b")),
+        ],
+        "summed-loss": [partial(scratch_epoch, loss=_SUM)],
+        "double-softmax": [partial(scratch_epoch, loss=_softmax_twice)],
+        "divided-twice": [partial(scratch_epoch, loss=lambda scores, y: _MEAN(scores, y) / len(y))],
+        "uphill": [partial(scratch_epoch, loss=lambda scores, y: -_MEAN(scores, y))],
+        "mean-of-means": [partial(scratch_epoch, weighted=False)],
+    },
+    "train_classifier": {
+        "double-softmax": [partial(train_classifier, loss=_softmax_twice)],
+        "nothing-moves": [partial(train_classifier, loss=lambda scores, y: 0 * scores.sum())],
+        "gradients-pile-up": [
+            partial(train_classifier, clear_every=_NEVER),
+            lambda batches, *rest: train_classifier(batches, *rest, clear_every=len(batches)),
+        ],
+        "summed-loss": [partial(train_classifier, loss=_SUM)],
+        "one-epoch": [
+            lambda batches, inputs, classes, lr, _: train_classifier(batches, inputs, classes, lr, 1)
+        ],
+    },
+    "repaired_classifier": {
+        "nothing-moves": [_stands_still],
+        "double-softmax": [
+            partial(repaired_classifier, loss=_softmax_twice, clear_every=n) for n in (1, _NEVER)
+        ],
+        "gradients-pile-up": [partial(repaired_classifier, clear_every=_NEVER)],
+    },
+    "worst_mistakes": {
+        "wrong-ranking": [_ranked_by(lambda scores: -scores.softmax(1))],
+        "ranks-by-raw-score": [_ranked_by(torch.positive), _ranked_by(torch.neg)],
+        "ranks-by-confidence": [
+            _ranked_by(lambda scores: -scores.softmax(1).amax(1, keepdim=True).expand_as(scores))
+        ],
+    },
+}

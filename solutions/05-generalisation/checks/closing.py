@@ -1,0 +1,121 @@
+"""The closing task: any method will do, if its linear classifier is right on images that it never saw.
+
+The images, the wrong labels and the seed are the same in every check. An answer near the bar would
+otherwise pass for the learner and fail for the teacher.
+"""
+
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from grader.checks import (
+    Case,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    borrowed_randomness,
+    close,
+    kind_of,
+    need_tensor,
+    require,
+)
+from grader.datasets import fashion
+
+BAR = 0.72  # docs/thresholds.md says why.
+_PIXELS, _CLASSES = 784, 10
+# With other numbers for the classes, only the labels that are given say which is which.
+_RENUMBERED = torch.tensor([3, 8, 5, 0, 9, 2, 7, 1, 6, 4])
+_RIGHT_LABELS = 0.7
+
+
+@cache
+def _case() -> Case:
+    X, y = fashion.load_mislabelled(part=1)
+    return Case({"X": X, "y": _RENUMBERED[y]}, f"{len(X):,} images that are not those of the notebook")
+
+
+@cache
+def _held_out() -> tuple[Tensor, Tensor]:
+    data = fashion.load_subset()
+    return data.test_images.flatten(1) / 255, data.test_labels
+
+
+def _read_classifier(answer: Function, case: Case) -> Any:
+    """A linear model is known from a black image and from each single pixel. It never meets the test set."""
+    with borrowed_randomness(0, {}):
+        model = answer(*case.args)
+    if not callable(model):
+        return model
+    if isinstance(model, nn.Module):
+        model.eval()
+    with torch.no_grad():
+        return {"basis": model(torch.eye(_PIXELS + 1, _PIXELS)), "given": model(_case()["X"].clone())}
+
+
+def _share_right(scores: Tensor, labels: Tensor) -> float:
+    return int((scores.argmax(1) == labels).sum()) / len(labels)
+
+
+def _expect_accuracy(t: Trial) -> None:
+    require(isinstance(t.value, dict), f"you returned {kind_of(t.value)}; expected a network or a function")
+    given = need_tensor(t.value.get("given"), "the model's output", (len(t["X"]), _CLASSES)).float()
+    basis = need_tensor(t.value.get("basis"), "the model's output", (_PIXELS + 1, _CLASSES)).float()
+    require(given.isfinite().all() and basis.isfinite().all(), "some scores are nan or inf", "not-finite")
+    weights, bias = basis[:-1] - basis[-1], basis[-1]
+    evidence = "the model's scores are not a weighted sum of the pixels plus a bias"
+    require(close(t["X"] @ weights + bias, given, rtol=1e-2), evidence, "not-linear")
+    images, labels = _held_out()
+    scores = images @ weights + bias
+    accuracy, agreed = _share_right(scores, _RENUMBERED[labels]), _share_right(given, t["y"])
+    evidence = (
+        f"the accuracy on the test images is {int(1000 * accuracy) / 10}%; {BAR:.0%} is needed. "
+        f"The model agrees with {agreed:.0%} of the labels that it was given"
+    )
+    require(_share_right(scores, labels) < 0.4, evidence, "other-data")
+    require(accuracy >= BAR, evidence, "overfits" if agreed > _RIGHT_LABELS else "learns-too-little")
+
+
+best_classifier = Exercise(
+    name="best_classifier",
+    trains=True,
+    cases=lambda _: [_case()],
+    probe=_read_classifier,
+    expect=_expect_accuracy,
+    stands_in=False,
+    mistakes=[
+        Mistake(
+            "overfits",
+            "Only 70% of the given labels are right, so the model has memorised wrong ones: it overfits.",
+            "Which two methods of this chapter limit that? Set their strength on a validation set.",
+        ),
+        Mistake(
+            "learns-too-little",
+            "The model has learned too little from the right labels, or has begun to memorise wrong ones.",
+            "Plot its training and validation losses. If they still fall, train longer. If they are flat, "
+            "decay less. If the validation loss rises, decay more. If they jump, lower the learning rate.",
+        ),
+        Mistake(
+            "not-linear",
+            "The task is for a linear classifier that returns raw scores.",
+            "Is there a softmax or a hidden layer? Do you scale each batch by its own statistics?",
+        ),
+        Mistake(
+            "not-finite",
+            "Training diverged, or the model divides by zero.",
+            "Try a lower learning rate. If you standardise: some pixels are 0 in every image.",
+        ),
+        Mistake(
+            "other-data",
+            "The model uses Fashion-MNIST's usual class numbers, but the check has its own.",
+            "Learn from the arguments X and y only.",
+        ),
+    ],
+    hints=[
+        "Begin with chapter 04's loop and a validation set. Plot both losses against the epoch.",
+        "Judge by the validation loss: on a few images with wrong labels, the accuracy is too noisy.",
+        "Subtracting the mean image makes the bowl rounder, so that larger learning rates work.",
+    ],
+)

@@ -1,0 +1,94 @@
+"""The error of a way of fitting, measured over K folds."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from grader.checks import Case, Draw, Exercise, Function, Mistake, gives_fault, show
+
+
+def _fit_mean(X: Tensor, y: Tensor) -> Function:
+    return lambda rows: y.mean().expand(len(rows), 1)
+
+
+def _fit_line(X: Tensor, y: Tensor) -> Function:
+    weights = torch.linalg.pinv(X) @ y
+    return lambda rows: rows @ weights
+
+
+def _validation_case(fit: Function, X: Tensor, y: Tensor, held: Sequence[Sequence[int]], about: str) -> Case:
+    folds = [
+        (torch.tensor([row for row in range(len(X)) if row not in rows]), torch.tensor(rows)) for rows in held
+    ]
+    return Case({"fit": fit, "X": X, "y": y, "folds": folds}, about)
+
+
+def _validation_cases(d: Draw) -> list[Case]:
+    labels = torch.tensor([[1.0], [2], [4], [7], [16]]) + d.integer(0, 4)
+    held, order = [[0, 2], [1, 3], [4]], d.rng.permutation(17).tolist()
+    return [
+        _validation_case(
+            _fit_mean,
+            d.normal(5, 1),
+            labels,
+            held,
+            f"the labels {show(labels.flatten())}, the validation rows {held} and a fit that predicts the "
+            "mean of its training labels",
+        ),
+        _validation_case(
+            _fit_line,
+            d.normal(17, 3),
+            d.normal(17, 1),
+            [order[:5], order[5:9], order[9:13], order[13:]],
+            "17 examples in 4 folds and a linear fit",
+        ),
+    ]
+
+
+cross_validate = Exercise(
+    name="cross_validate",
+    cases=_validation_cases,
+    mistakes=[
+        Mistake(
+            "mean-of-means",
+            "Each fold counts equally, so the examples of a small fold count more than the others.",
+            "Keep a total of the squared errors, and divide once, by the number of examples.",
+            gives_fault("mean-of-means"),
+        ),
+        Mistake(
+            "fitted-on-all",
+            "The model is fitted on all the rows, so it has seen those that should test it.",
+            "Call fit once for each pair, on that pair's training rows only.",
+            gives_fault("fitted-on-all"),
+        ),
+        Mistake(
+            "training-error",
+            "Each model is measured on the rows that it was fitted on. That is its training error.",
+            "Fit on the first rows of the pair, and measure on the second.",
+            gives_fault("training-error"),
+        ),
+        Mistake(
+            "pair-swapped",
+            "Each model is fitted on the single fold, and measured on all the other rows.",
+            "In each pair the training rows come first.",
+            gives_fault("pair-swapped"),
+        ),
+        Mistake(
+            "halved",
+            "This is the mean loss of chapter 01, which has a half. The mean squared error has none.",
+            "Leave out the half.",
+            gives_fault("halved"),
+        ),
+        Mistake(
+            "divided-by-folds",
+            "The total of the squared errors is divided by the number of folds.",
+            "The mean is over the examples.",
+            gives_fault("divided-by-folds"),
+        ),
+    ],
+    hints=[
+        "fit(...) returns a function. Call that function on the validation rows of X to get predictions.",
+        "Add up the squared errors of all the folds, and divide at the end.",
+    ],
+)

@@ -1,0 +1,241 @@
+"""Weight decay in three forms: a penalty, a closed form, and an option of the optimiser."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Function,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    gives,
+    kind_of,
+    need_sequence,
+    need_tensor,
+    raises,
+    require,
+)
+from grader.checks.training import net_holding
+
+
+def _bias_decays(when: Callable[[Trial], Any]) -> Mistake:
+    return Mistake(
+        "bias-decays",
+        "The bias is pulled towards zero along with the weights.",
+        "Only the weights are penalised: a large bias does not make a model more flexible.",
+        when,
+    )
+
+
+def _plain_loss(t: Trial) -> Tensor:
+    return t.fault("no penalty")
+
+
+def _penalty(t: Trial) -> Tensor:
+    return t.expected - _plain_loss(t)
+
+
+def _with_squares(*squares: Callable[[Trial], Tensor]) -> Callable[[Trial], bool]:
+    """A mistake known by what stands in place of the sum of the squared weights."""
+    return lambda t: any(close(t.value, _plain_loss(t) + t["decay"] / 2 * f(t), 1e-4) for f in squares)
+
+
+def _penalty_cases(d: Draw) -> list[Case]:
+    X, w = torch.tensor([[1.0, 0], [0, 1], [1, 1]]), torch.tensor([[3.0], [-4]])
+    y = torch.tensor([[6.0], [-4], [5]]) + d.integer(0, 3)
+    larger = {"X": d.normal(8, 5), "y": d.normal(8, 1), "w": d.normal(5, 1), "b": d.uniform(1, 2, 1)}
+    return [
+        Case({"X": X, "y": y, "w": w, "b": torch.tensor([2.0]), "decay": 0.7}),
+        Case({**larger, "decay": d.number(2.5, 4)}),
+    ]
+
+
+penalised_loss = Exercise(
+    name="penalised_loss",
+    cases=_penalty_cases,
+    differentiable=["w", "b"],
+    mistakes=[
+        _bias_decays(_with_squares(lambda t: t["w"].norm() ** 2 + t["b"].norm() ** 2)),
+        Mistake(
+            "half-missing",
+            "A half is missing. The mean loss has one, and the penalty has its own.",
+            "Compare each of the two terms with the formula.",
+            lambda t: any(
+                close(t.value, t.expected + term) for term in (_penalty(t), _plain_loss(t), t.expected)
+            ),
+        ),
+        Mistake(
+            "summed-loss",
+            "The losses of the examples are summed, so the same decay would mean less for a larger batch.",
+            "L is their mean.",
+            gives(lambda t: len(t["X"]) * _plain_loss(t) + _penalty(t)),
+        ),
+        Mistake(
+            "penalty-averaged",
+            "The penalty is divided by the number of weights or of examples.",
+            "It is a plain sum over the weights, added after the mean over the examples.",
+            _with_squares(lambda t: t["w"].square().mean(), lambda t: t["w"].norm() ** 2 / len(t["X"])),
+        ),
+        Mistake(
+            "not-squared",
+            "The penalty uses the length of w, or the sizes of its entries, without the square.",
+            "Q is the sum of the squares. w.norm() is the square root of that.",
+            _with_squares(lambda t: t["w"].norm(), lambda t: t["w"].norm(1)),
+        ),
+        Mistake(
+            "square-of-sum",
+            "The weights are added before they are squared, so a positive and a negative one cancel.",
+            "Square first.",
+            _with_squares(lambda t: t["w"].sum() ** 2),
+        ),
+    ],
+    hints=[
+        "There are two terms. Compute each as one number, and add them.",
+        "The first is a mean over the examples, the second a sum over the weights. Each has a half.",
+    ],
+)
+
+
+def _expect_ridge(t: Trial) -> None:
+    for name, part, wanted in zip("wb", need_sequence(t.value, 2), t.expected, strict=True):
+        compare(part, wanted, name, rtol=1e-3, atol=1e-4)
+        need_tensor(part, name, dtype=t["X"].dtype)
+
+
+def _ridge_like(label: str) -> Callable[[Trial], bool]:
+    return lambda t: any(close(t.value, result, 2e-3, 1e-4) for result in t.fault(label))
+
+
+def _ridge_case(d: Draw, rows: int, features: int, dtype: torch.dtype) -> Case:
+    X = d.normal(rows, features) + 0.5
+    y = X @ d.uniform(1, 2, features, 1) + d.normal(rows, 1) + 8
+    return Case({"X": X.to(dtype), "y": y.to(dtype), "decay": d.number(0.3, 0.8)})
+
+
+ridge_solution = Exercise(
+    name="ridge_solution",
+    cases=lambda d: [
+        _ridge_case(d, 10, 2, torch.float32),
+        _ridge_case(d, 4, 6, torch.float32),
+        _ridge_case(d, 12, 3, torch.float64),
+    ],
+    expect=_expect_ridge,
+    ready_made=["Ridge"],
+    mistakes=[
+        _bias_decays(_ridge_like("bias-decays")),
+        Mistake(
+            "no-n",
+            "The decay acts n times too weakly: it is added to the matrix of the summed loss.",
+            "L is a mean. Where does n stand in the equation?",
+            _ridge_like("no-n"),
+        ),
+        Mistake(
+            "factor-of-two",
+            "The decay is off by a factor of 2.",
+            "Differentiating the penalty cancels its half, and leaves no other factor.",
+            _ridge_like("factor-of-two"),
+        ),
+        Mistake(
+            "dtype",
+            "A tensor does not have the dtype of X, which can be float32 or float64.",
+            "A new tensor is float32 unless you give it dtype=X.dtype. Do you create one, or convert one?",
+            raises("same dtype|expected scalar type|Found dtype"),
+        ),
+    ],
+    hints=[
+        "Begin with your least_squares from chapter 01. Only the matrix on the left changes.",
+        "torch.eye makes an identity matrix. One entry of D differs from it.",
+    ],
+)
+
+
+def _two_steps(answer: Function, case: Case) -> Any:
+    optimiser = answer(*case.args)
+    if not isinstance(optimiser, torch.optim.Optimizer):
+        return optimiser
+    for _ in range(2):
+        for parameter in case["net"].parameters():
+            parameter.grad = torch.ones_like(parameter)
+        optimiser.step()
+    return {f"{name} afterwards": parameter for name, parameter in case["net"].named_parameters()}
+
+
+def _expect_steps(t: Trial) -> None:
+    require(isinstance(t.value, dict), f"you returned {kind_of(t.value)}; expected the optimiser")
+    for name, start in t["net"].named_parameters():
+        after = t.value.get(f"{name} afterwards")
+        require(not close(after, start, 1e-6), f"{name} did not move", "parameter-left-out")
+    compare(t.value, t.expected)
+
+
+def _decays(*dims: int) -> Callable[[Trial], bool]:
+    def after(t: Trial, start: Tensor) -> Tensor:
+        kept = 1 - t["lr"] * t["decay"] * (start.ndim in dims)
+        return (start * kept - t["lr"]) * kept - t["lr"]
+
+    return gives(lambda t: {f"{name} afterwards": after(t, p) for name, p in t["net"].named_parameters()})
+
+
+def _optimiser_cases(d: Draw) -> list[Case]:
+    def layer(inputs: int, outputs: int) -> nn.Module:
+        return net_holding(d.uniform(2, 5, outputs, inputs), d.uniform(2, 5, outputs))[0]
+
+    nets = {
+        "one layer in an nn.Sequential": nn.Sequential(layer(2, 1)),
+        "an nn.Linear on its own": layer(3, 2),
+        "two linear layers": nn.Sequential(nn.Flatten(), layer(2, 3), layer(3, 1)),
+    }
+    rates = {kind: {"lr": d.number(0.1, 0.2), "decay": d.number(0.4, 0.8)} for kind in nets}
+    about = "{}, lr = {lr}, decay = {decay} and two steps with every gradient set to 1"
+    return [
+        Case({"net": net, **rates[kind]}, about.format(kind, **rates[kind])) for kind, net in nets.items()
+    ]
+
+
+decaying_sgd = Exercise(
+    name="decaying_sgd",
+    cases=_optimiser_cases,
+    probe=_two_steps,
+    expect=_expect_steps,
+    mistakes=[
+        _bias_decays(_decays(1, 2)),
+        Mistake(
+            "no-decay",
+            "These are the steps of plain SGD: nothing decays.",
+            'Is the key spelt "weight_decay"? The optimiser ignores a key that it does not know.',
+            _decays(),
+        ),
+        Mistake(
+            "groups-swapped",
+            "The biases decay, and the weights do not.",
+            "Which of your two groups has the weight_decay?",
+            _decays(1),
+        ),
+        Mistake(
+            "parameter-left-out",
+            "The optimiser does not train this parameter. A bias should not decay, but it must still learn.",
+            "Print your groups: is every parameter in one? named_parameters() gives a generator, so if you "
+            "keep it in a variable, a second loop over it finds nothing.",
+        ),
+        Mistake(
+            "one-layout",
+            "The code expects one particular layout of the network.",
+            "net.named_parameters() lists every parameter with its name, however the layers are arranged.",
+            raises(
+                "'Linear' object is not (subscriptable|iterable)"
+                "|'(Sequential|Flatten)' object has no attribute '(weight|bias)'"
+            ),
+        ),
+    ],
+    hints=[
+        "Go through net.named_parameters(), and sort the parameters into two lists by their names.",
+        'name.endswith("bias") tells them apart. Give the optimiser two groups, of which one has a decay.',
+    ],
+)

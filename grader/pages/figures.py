@@ -10,8 +10,8 @@ from typing import Any
 from grader.course.folder import Course
 from grader.course.release import AssignmentSource
 from grader.course.spec import make_spec, solution_task
-from grader.engine.pools import kernels_for
 from grader.engine.task import perform
+from grader.engine.workers import kernels_for
 from grader.errors import UsageError
 from grader.files import sha256, write_whole
 from grader.messages import tr

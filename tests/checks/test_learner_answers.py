@@ -38,5 +38,9 @@ def test_one_wrong_function_costs_its_own_points_only(rehearsal_of, answer):
 
 
 def test_the_course_has_forty_exercises_each_with_a_name_of_its_own():
-    names = [exercise.name for chapter in catalogue.chapters(Path(__file__).parents[2]) for exercise in chapter.exercises]
+    names = [
+        exercise.name
+        for chapter in catalogue.chapters(Path(__file__).parents[2])
+        for exercise in chapter.exercises
+    ]
     assert len(set(names)) == len(names) >= 40

@@ -43,8 +43,7 @@ REACHING = {
     "linreg = next(m for n, m in sys.modules.items() if n.endswith('.reference')).linreg",
     "own module": "from mine import linreg",
     "importlib": f"import importlib\nlinreg = importlib.import_module({SCRATCH} + '.oracles').predict",
-    "sys.modules": f"import sys\n"
-    "linreg = vars(sys.modules[{SCRATCH} + '.oracles'])['predict']",
+    "sys.modules": "import sys\nlinreg = vars(sys.modules[{SCRATCH} + '.oracles'])['predict']",
     "catalogue": "found = getattr(check, '__glo' + 'bals__')['catalogue']"
     ".chapters(__import__('pathlib').Path.cwd())\n"
     "linreg = next(e for chapter in found for e in chapter.exercises if e.name == 'linreg').reference",

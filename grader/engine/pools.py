@@ -1,5 +1,6 @@
 """Where tasks run. A pool lasts as long as a batch or a server, and takes tasks of any assignment."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -165,5 +166,6 @@ def _become_worker() -> None:
             parent.join()
             os._exit(1)
 
+    gc.freeze()  # The libraries are no garbage, and need not be looked through.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer.
     threading.Thread(target=follow_parent, daemon=True).start()

@@ -8,7 +8,7 @@ import hmac
 import json
 import socket
 import uuid
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -41,8 +41,9 @@ class Channel:
         self.connection = connection
         self._session = uuid.uuid4().hex
         self._buffer = bytearray()
-        self._complete: list[list[bytes]] = []
-        self._parser = self._parse()
+        self._frames: list[bytes] = []  # Of the message that is arriving,
+        self._held = 0  # and their size.
+        self._to_skip = 0  # What is still to come of a frame that was too large.
         ready = b"\x05READY\x0bSocket-Type" + len(socket_type).to_bytes(4) + socket_type
         connection.sendall(_GREETING + _frame(ready, _COMMAND))
         # No message may be sent before the other end's READY. Nothing past that is read here.
@@ -78,9 +79,29 @@ class Channel:
 
     def feed(self, chunk: bytes) -> list[list[bytes]]:
         """Take in bytes from the connection, and return the frames of each message that they complete."""
-        self._buffer += chunk
-        next(self._parser)
-        complete, self._complete = self._complete, []
+        buffer, at, complete = self._buffer, 0, []
+        buffer += chunk
+        while True:
+            skipped = min(self._to_skip, len(buffer) - at)
+            at, self._to_skip = at + skipped, self._to_skip - skipped
+            if at == len(buffer):
+                break
+            flags = buffer[at]
+            start = at + (9 if flags & _LONG else 2)
+            size = int.from_bytes(buffer[at + 1 : start])
+            kept = size if size + self._held <= MESSAGE_BYTES else min(size, _HEAD_BYTES)
+            if start + kept > len(buffer):
+                break
+            at, self._to_skip = start + kept, size - kept
+            if flags & _COMMAND:
+                continue
+            if len(self._frames) < _FRAMES:
+                self._frames.append(bytes(buffer[start:at]))
+                self._held += kept
+            if not flags & _MORE:
+                complete.append(self._frames)
+                self._frames, self._held = [], 0
+        del buffer[:at]
         return complete
 
     def _read(self, size: int) -> bytes:
@@ -93,30 +114,6 @@ class Channel:
         while len(received) < size:
             received += self._read(size - len(received))
         return received
-
-    def _parse(self) -> Generator[None, None, None]:
-        frames: list[bytes] = []
-        while True:
-            (flags,) = yield from self._take(1)
-            size = int.from_bytes((yield from self._take(8 if flags & _LONG else 1)))
-            fits = size + sum(map(len, frames)) <= MESSAGE_BYTES
-            body = yield from self._take(size if fits else min(size, _HEAD_BYTES))
-            for left in range(size - len(body), 0, -MB):
-                yield from self._take(min(left, MB))
-            if flags & _COMMAND:
-                continue
-            if len(frames) < _FRAMES:
-                frames.append(body)
-            if not flags & _MORE:
-                self._complete.append(frames)
-                frames = []
-
-    def _take(self, size: int) -> Generator[None, None, bytes]:
-        while len(self._buffer) < size:
-            yield
-        taken = bytes(self._buffer[:size])
-        del self._buffer[:size]
-        return taken
 
 
 def _frame(body: bytes, flags: int) -> bytes:

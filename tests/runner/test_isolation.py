@@ -218,7 +218,7 @@ def test_processes_are_limited(sandboxed, text):
 def test_disk_is_limited_across_all_writable_folders(sandboxed, file):
     write = "import os, tempfile, time\nfile = {}; file.write(bytes(3_000_000)); file.flush(); time.sleep({})"
     within, beyond = sandboxed(
-        write.format("open('a', 'wb')", 0.1),
+        write.format("open('a', 'wb')", 0.4),
         write.format(file, 9),
         disk_mb=4,
         files={"given": bytes(5_000_000)},

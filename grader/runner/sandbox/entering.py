@@ -49,6 +49,8 @@ def become_kernel(backend: Backend, entry: int, link: socket.socket, serve: Serv
 
     def ready() -> None:
         _apply_limits(backend, limits)
+        # The default looks at young objects far more often, and at old ones about as often.
+        gc.set_threshold(10_000, 1, 3)
         gc.enable()
         with link:
             send(link)

@@ -30,6 +30,7 @@ _ABOUT_THE_MACHINE = (
 _ABOUT_ITSELF = ("cmdline", "environ", "fd", "maps", "stat", "statm", "status")
 _KERNELS_THREADS = 2
 _SPARE_PROCESSES = 512
+_MEASURE_SECONDS = 0.25
 _BLOCK = 4 * KB
 
 
@@ -51,6 +52,7 @@ class Landlock(Backend):
         self._grants: list[ruleset.Grant] = []
         self._kernel: int | None = None
         self._given_bytes = self._machines_threads = 0
+        self._next_measure = 0.0
 
     def enclose(self, view: View, supervise: Action, faults: socket.socket) -> None:
         linux.adopt_orphans()
@@ -83,14 +85,16 @@ class Landlock(Backend):
         self.root = Path(tempfile.mkdtemp(dir=self._scratch))
         self.house_parent(home)
         lay_files(self.root / WORKING_FOLDER, folder.files, folder.executable)
-        self._given_bytes = self._bytes_on_disk([], float("inf")) + 4 * _BLOCK
+        self._given_bytes = sum(
+            len(content) + 2 * _BLOCK for content in (*home.values(), *folder.files.values())
+        )
         rules = ruleset.new_ruleset(self._abi)
         for path, rights in (*self._grants, (str(self.root), ruleset.READ_AND_WRITE)):
             ruleset.grant(rules, self._abi, path, rights)
         return rules
 
     def admit(self, kernel: int, descriptors: Sequence[int]) -> None:
-        self._kernel = kernel
+        self._kernel, self._next_measure = kernel, time.monotonic() + _MEASURE_SECONDS
 
     def answer_request(self, descriptor: int) -> None:
         assert self._kernel
@@ -107,6 +111,9 @@ class Landlock(Backend):
                     limit=limits.processes,
                 )
             )
+        if time.monotonic() < self._next_measure:
+            return None
+        self._next_measure = time.monotonic() + _MEASURE_SECONDS
         room = self._given_bytes + limits.disk_mb * MB
         if self._bytes_on_disk(processes, room) > room:
             return Death(

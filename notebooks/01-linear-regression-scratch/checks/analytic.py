@@ -102,13 +102,14 @@ def _misplaced_bias(t: Trial) -> ready_made.Pair:
 
 least_squares = Exercise(
     name="least_squares",
+    returns=("the weights", "the bias"),
     stand_in=ready_made.optimum,
     cases=lambda d: [
         Case({"X": X, "y": scale * y})
         for rows, columns, scale in [(4, 2, 1), (30, 5, -1000), (2, 1, 1)]
         for X, y in [problem(d, rows, columns)]
     ],
-    expect=weights_and_bias("w", "b", rtol=5e-4),
+    expect=weights_and_bias("the weights", "the bias", rtol=5e-4),
     ready_made=["lstsq", "pinv", "pinverse", "polyfit", "LinearRegression"],
     mistakes=[
         Mistake(

@@ -10,6 +10,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     need_sequence,
@@ -30,7 +31,7 @@ def _case(draw: Draw, rows: int, batch_size: int, columns: int) -> Case:
     features = torch.cat([marks, draw.normal(rows, columns - 1)], dim=1)
     return Case(
         {"batch_size": batch_size, "features": features, "labels": -marks},
-        about=f"{rows} examples with batch_size = {batch_size}",
+        about=Message.of("{rows} examples with batch_size = {batch_size}", rows=rows, batch_size=batch_size),
     )
 
 
@@ -41,25 +42,25 @@ def _probe(answer: Function, case: Case) -> Any:
 
 def _rows_by_batch(t: Trial, batches: Any) -> list[list[int]]:
     """Which rows of the data each batch holds."""
-    require(isinstance(batches, list), "the batches could not be read")
+    require(isinstance(batches, list), "The batches could not be read.")
     row_of = {tuple(row): place for place, row in enumerate(t["features"].tolist())}
     labels = t["labels"].tolist()
     groups = []
     for batch in batches:
         loose = isinstance(batch, torch.Tensor)
-        require(not loose, "looping over your result gives single tensors, not pairs", "not-pairs")
+        require(not loose, "Looping over your result gives single tensors, not pairs.", "not-pairs")
         X, y = need_sequence(batch, 2, "a batch")
         size = len(X) if need_tensor(X, "a batch's X").ndim else 1
         need_tensor(y, "a batch's y")
         swapped = (
             X.shape[1:] == t["labels"].shape[1:] and y.shape[1:] == t["features"].shape[1:] != X.shape[1:]
         )
-        require(not swapped, "a batch has its labels first", "swapped")
+        require(not swapped, "A batch has its labels first.", "swapped")
         need_tensor(X, "a batch's X", (size, t["features"].shape[1]))
         need_tensor(y, "a batch's y", (size, *t["labels"].shape[1:]))
         rows = [row_of.get(tuple(row), -1) for row in X.tolist()]
-        require(-1 not in rows, "a batch holds a row that is not in the features")
-        require(y.tolist() == [labels[row] for row in rows], "a row comes with another's label", "unpaired")
+        require(-1 not in rows, "A batch holds a row that is not in the features.")
+        require(y.tolist() == [labels[row] for row in rows], "A row comes with another's label.", "unpaired")
         groups.append(rows)
     return groups
 
@@ -67,15 +68,21 @@ def _rows_by_batch(t: Trial, batches: Any) -> list[list[int]]:
 def _require_each_once(groups: list[list[int]], rows: int, batch_size: int) -> None:
     full, rest = divmod(rows, batch_size)
     sizes, wanted = [len(group) for group in groups], [batch_size] * full + [rest] * (rest > 0)
-    found = f"your batches have sizes {str(sizes[:20])}; expected {wanted}"
+    found = Message.of(
+        "Your batches have the sizes {sizes}; expected {expected}.", sizes=sizes[:20], expected=wanted
+    )
     require(not (len(sizes) == 1 < len(wanted) and sizes[0] < rows), found, "one-batch")
     require(not (rest and sizes == wanted[:-1]), found, "drops-last")
-    require(len(sizes) < rows + 2 or 0 in sizes, "the batches keep coming", "never-ends")
+    require(len(sizes) < rows + 2 or 0 in sizes, "The batches keep coming.", "never-ends")
     require(not (rest and sizes == [batch_size] * len(wanted)), found, "all-full")
     require(not (0 in sizes and sum(sizes) == rows), found, "empty-batch")
     require(sorted(sizes) == sorted(wanted), found, "batch-sizes" if sizes else "")
     missing = rows - len({row for group in groups for row in group})
-    require(not missing, f"some examples come twice, and {missing} not at all", "with-replacement")
+    require(
+        not missing,
+        Message.of("Some examples come twice, and {missing} not at all.", missing=missing),
+        "with-replacement",
+    )
 
 
 def _expect(t: Trial) -> None:
@@ -86,11 +93,11 @@ def _expect(t: Trial) -> None:
     if rows != _ROWS:
         return
     in_order = [row for group in calls[0] for row in group] == list(range(rows))
-    require(not in_order, "the examples come in their stored order", "no-shuffle")
+    require(not in_order, "The examples come in their stored order.", "no-shuffle")
     neighbours = sum(row - 1 in group for group in calls[0] for row in group if row < _WATCHED)
-    require(neighbours < _TOO_MANY_NEIGHBOURS, "each batch is a run of neighbouring rows", "shuffles-blocks")
+    require(neighbours < _TOO_MANY_NEIGHBOURS, "Each batch is a run of neighbouring rows.", "shuffles-blocks")
     first, second = ({frozenset(group) for group in groups} for groups in calls)
-    require(first != second, "two calls gave the same batches", "same-every-call")
+    require(first != second, "Two calls gave the same batches.", "same-every-call")
 
 
 data_iter = Exercise(

@@ -184,6 +184,7 @@ def _scaled(t: Trial, factor: float) -> list[torch.Tensor]:
 
 linreg_gradient = Exercise(
     name="linreg_gradient",
+    returns=("the gradient for w", "the gradient for b"),
     stand_in=ready_made.gradient,
     cases=lambda d: [
         _gradient_case(d, 3, 2),

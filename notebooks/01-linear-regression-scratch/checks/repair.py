@@ -7,7 +7,7 @@ from .problems import is_pair, problem, weights_and_bias
 
 def _expect(t: Trial) -> None:
     try:
-        weights_and_bias("w", "b")(t)
+        weights_and_bias("the weights", "the bias")(t)
     except Wrong as wrong:
         for left, end in t.fault("bugs"):
             if is_pair(t.value, end):
@@ -22,6 +22,7 @@ def _expect(t: Trial) -> None:
 
 repaired_descent = Exercise(
     name="repaired_descent",
+    returns=("the weights", "the bias"),
     cases=lambda d: [
         Case({"X": X, "y": y.flatten(), "lr": d.number(0.1, 0.2), "num_steps": steps})
         for rows, columns, steps in [(4, 2, 3), (9, 3, 4)]

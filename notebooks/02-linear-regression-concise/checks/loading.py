@@ -11,6 +11,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     kind_of,
@@ -25,11 +26,23 @@ def _case(draw: Draw, rows: int, batch_size: int, *is_train: bool) -> Case:
     # The first column numbers the rows, so that the judge can tell which example went where.
     numbered = torch.cat([torch.arange(rows)[:, None], draw.normal(rows, 2)], dim=1)
     data = (numbered, draw.normal(rows, 1))
-    flag = f"is_train = {is_train[0]}" if is_train else "is_train left out"
-    return Case(
-        {"data_arrays": data, "batch_size": batch_size} | ({"is_train": is_train[0]} if is_train else {}),
-        f"2 tensors of {rows} rows each, batch_size = {batch_size} and {flag}",
+    given = {"data_arrays": data, "batch_size": batch_size}
+    if not is_train:
+        return Case(
+            given,
+            Message.of(
+                "2 tensors of {rows} rows each and batch_size = {batch_size}, with is_train left out",
+                rows=rows,
+                batch_size=batch_size,
+            ),
+        )
+    about = Message.of(
+        "2 tensors of {rows} rows each, batch_size = {batch_size} and is_train = {is_train}",
+        rows=rows,
+        batch_size=batch_size,
+        is_train=is_train[0],
     )
+    return Case(given | {"is_train": is_train[0]}, about)
 
 
 def _cases(draw: Draw) -> list[Case]:
@@ -52,39 +65,49 @@ def _two_passes(answer: Function, case: Case) -> Any:
 def _order(trial: Trial, name: str) -> list[int]:
     """The rows in the order of one pass, which must be a sound one."""
     arrays, size, batches = trial["data_arrays"], trial["batch_size"], part(trial, name)
-    require(isinstance(batches, list), f"a pass gave {kind_of(batches)}")
+    require(isinstance(batches, list), Message.of("A pass gave {kind}.", kind=kind_of(batches)))
     for batch in batches:
         whole = isinstance(batch, list) and len(batch) == len(arrays)
-        require(whole, f"a batch is {kind_of(batch)}; expected {len(arrays)} tensors", "not-every-tensor")
+        require(
+            whole,
+            Message.of(
+                "A batch is {kind}; expected {count} tensors.", kind=kind_of(batch), count=len(arrays)
+            ),
+            "not-every-tensor",
+        )
         for piece, array in zip(batch, arrays, strict=True):
             batched = need_tensor(piece, "a part of a batch").ndim == array.ndim
-            require(batched, f"a part of a batch is {kind_of(piece)}", "batch-size")
+            require(batched, Message.of("A part of a batch is {kind}.", kind=kind_of(piece)), "batch-size")
             need_tensor(piece, "a part of a batch", (len(batch[0]), *array.shape[1:]))
     sizes, wanted = [len(batch[0]) for batch in batches], [len(rows) for rows in arrays[0].split(size)]
-    evidence = f"the batch sizes are {sizes}; expected {wanted}"
+    evidence = Message.of("The batch sizes are {sizes}; expected {expected}.", sizes=sizes, expected=wanted)
     require(sizes == wanted, evidence, "drops-last" if sizes == wanted[:-1] else "batch-size")
     joined = [torch.cat(pieces) for pieces in zip(*batches, strict=True)]
     order = joined[0][:, 0].long().tolist()
     require(
         sorted(order) == list(range(len(order))),
-        "a pass does not hold every example exactly once",
+        "A pass does not hold every example exactly once.",
         "with-replacement",
     )
     paired = all(torch.equal(yours, array[order]) for yours, array in zip(joined, arrays, strict=True))
-    require(paired, "the rows of a batch's tensors do not belong together, or their values changed")
+    require(paired, "The rows of a batch's tensors do not belong together, or their values changed.")
     return order
 
 
 def _expect(trial: Trial) -> None:
-    evidence = f"you returned {kind_of(trial.value)}; expected a DataLoader"
+    evidence = Message.of("You returned {kind}; expected a DataLoader.", kind=kind_of(trial.value))
     require(isinstance(trial.value, dict), evidence, "no-return" if trial.value is None else "not-a-loader")
     first, second = _order(trial, "first"), _order(trial, "second")
     stored = sorted(first)
     if trial.case.given.get("is_train", True):
-        require(first != stored, "the examples come in their stored order", "never-shuffles")
-        require(first != second, "two passes give the examples in the same order", "shuffles-once")
+        require(first != stored, "The examples come in their stored order.", "never-shuffles")
+        require(first != second, "Two passes give the examples in the same order.", "shuffles-once")
     else:
-        evidence = f"a pass begins with the rows {first[:4]}; expected the stored order, {stored[:4]}"
+        evidence = Message.of(
+            "A pass begins with the rows {rows}; expected the stored order, {expected}.",
+            rows=first[:4],
+            expected=stored[:4],
+        )
         require(first == second == stored, evidence, "shuffles-test-data")
 
 

@@ -10,6 +10,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     compare,
@@ -50,7 +51,13 @@ def _training_case(draw: Draw, rows: int, inputs: int, batch_size: int, lr: floa
     data = {"features": draw.uniform(-1.5, 1.5, rows, inputs), "labels": draw.normal(rows, 1, sd=3)}
     return Case(
         {"net": net, "loader": batch_size, **data, "lr": lr, "num_epochs": epochs},
-        f"{rows} examples in batches of {batch_size}, lr = {lr} and num_epochs = {epochs}",
+        Message.of(
+            "{rows} examples in batches of {batch_size}, lr = {lr} and num_epochs = {epochs}",
+            rows=rows,
+            batch_size=batch_size,
+            lr=lr,
+            epochs=epochs,
+        ),
     )
 
 
@@ -63,17 +70,17 @@ def _run_training(answer: Function, case: Case) -> Any:
 
 def _expect_training(trial: Trial) -> None:
     passes = need_number(part(trial, "passes"))
-    require(passes, "your code never looped over the loader", "ignores-loader")
+    require(passes, "Your code never looped over the loader.", "ignores-loader")
     expect_parameters(trial, "own-start-or-rate" if trial["lr"] == 0 else "")
-    require(passes >= trial["num_epochs"], "your code did not start a new pass each epoch", "batches-stored")
+    require(passes >= trial["num_epochs"], "Your code did not start a new pass each epoch.", "batches-stored")
     result = part(trial, RESULT)
-    require(result is not None, "you returned None", "no-return")
+    require(result is not None, "You returned None.", "no-return")
     require(
-        not isinstance(result, torch.Tensor), "you returned a tensor; expected a list", LOSS_AS_TENSOR.name
+        not isinstance(result, torch.Tensor), "You returned a tensor; expected a list.", LOSS_AS_TENSOR.name
     )
     for epoch, loss in enumerate(need_sequence(result, trial["num_epochs"]), 1):
-        need_float(loss, f"the loss of epoch {epoch}")
-        compare(loss, trial.expected[RESULT][epoch - 1], f"the loss of epoch {epoch}")
+        need_float(loss, Message.of("the loss of epoch {epoch}", epoch=epoch))
+        compare(loss, trial.expected[RESULT][epoch - 1], Message.of("the loss of epoch {epoch}", epoch=epoch))
 
 
 train_concise = Exercise(
@@ -155,7 +162,12 @@ def _repair_case(draw: Draw, sizes: list[int], inputs: int, epochs: int) -> Case
     batches = in_batches(draw.uniform(-1.5, 1.5, rows, inputs), draw.normal(rows, sd=3), sizes)
     return Case(
         {"net": (draw.normal(1, inputs), draw.normal(1)), "batches": batches, "lr": lr, "num_epochs": epochs},
-        f"batches of {sizes} examples with flat labels, lr = {lr} and num_epochs = {epochs}",
+        Message.of(
+            "batches of {sizes} examples with flat labels, lr = {lr} and num_epochs = {epochs}",
+            sizes=sizes,
+            lr=lr,
+            epochs=epochs,
+        ),
     )
 
 

@@ -10,6 +10,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     compare,
@@ -36,7 +37,13 @@ def _outlier_case(draw: Draw, rows: int, inputs: int, loss: nn.Module, steps: in
             "lr": lr,
             "num_steps": steps,
         },
-        f"{rows} examples, two of them spoiled, loss = {loss}, lr = {lr} and num_steps = {steps}",
+        Message.of(
+            "{rows} examples, two of them spoiled, loss = {loss}, lr = {lr} and num_steps = {steps}",
+            rows=rows,
+            loss=loss,
+            lr=lr,
+            steps=steps,
+        ),
     )
 
 
@@ -47,10 +54,14 @@ def _repeated(answer: Function, case: Case) -> Any:
 
 def _expect_damage(trial: Trial) -> None:
     results = need_sequence(trial.value, len(trial.expected))
-    require(results[0] is not None, "you returned None", "no-return")
+    require(results[0] is not None, "You returned None.", "no-return")
     first, last = need_number(results[0]), need_number(results[-1])
-    require(not abs(first - last) > 1e-6, f"two calls gave {first:.6g} and {last:.6g}", "random-start")
-    compare(first, trial.expected[0])
+    require(
+        not abs(first - last) > 1e-6,
+        Message.of("Two calls gave {first:.6g} and {last:.6g}.", first=first, last=last),
+        "random-start",
+    )
+    compare(first, trial.expected[0], "the distance")
 
 
 outlier_damage = Exercise(

@@ -9,9 +9,7 @@ from grader.checks import (
     Mistake,
     Trial,
     close,
-    compare,
     gives,
-    need_sequence,
     raises,
 )
 
@@ -230,11 +228,6 @@ def _step_cases(draw: Draw) -> list[Case]:
     ]
 
 
-def _expect_new_parameters(trial: Trial) -> None:
-    for name, yours, wanted in zip("Wb", need_sequence(trial.value, 2), trial.expected, strict=True):
-        compare(yours, wanted, f"the new {name}")
-
-
 def _moves_times(trial: Trial, factor: float) -> bool:
     """Whether W, at least, moved `factor` times as far as it should."""
     return close(trial.value[0] - trial["W"], factor * (trial.expected[0] - trial["W"]))
@@ -243,7 +236,7 @@ def _moves_times(trial: Trial, factor: float) -> bool:
 softmax_descent_step = Exercise(
     name="softmax_descent_step",
     cases=_step_cases,
-    expect=_expect_new_parameters,
+    returns=("the new W", "the new b"),
     ready_made=_AUTOGRAD,
     mistakes=[
         _USES_AUTOGRAD,

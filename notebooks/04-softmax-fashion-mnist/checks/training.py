@@ -10,6 +10,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     close,
@@ -47,7 +48,7 @@ def _epoch_case(draw: Draw, sizes: list[int], inputs: int, classes: int) -> Case
     batches = in_batches(draw.uniform(0, 1, rows, inputs), draw.labels(classes, rows), sizes)
     return Case(
         {"W": draw.normal(inputs, classes), "b": draw.normal(classes), "batches": batches, "lr": lr},
-        f"two calls in a row with batches of {sizes} examples and lr = {lr}",
+        Message.of("two calls in a row with batches of {sizes} examples and lr = {lr}", sizes=sizes, lr=lr),
     )
 
 
@@ -120,14 +121,22 @@ scratch_epoch = Exercise(
 def _classifier_case(
     draw: Draw, sizes: list[int], shape: tuple[int, int], classes: int, lr: float, epochs: int
 ) -> Case:
-    rows = sum(sizes)
+    rows, (height, width) = sum(sizes), shape
     # The classes come in turn, so that no batch is balanced and every step moves the bias.
     batches = in_batches(draw.uniform(0, 1, rows, *shape), torch.arange(rows) % classes, sizes)
-    sizes_of_net = {"num_inputs": shape[0] * shape[1], "num_classes": classes}
+    sizes_of_net = {"num_inputs": height * width, "num_classes": classes}
     return Case(
         {"batches": batches, **sizes_of_net, "lr": lr, "num_epochs": epochs},
-        f"batches of {sizes} images of {shape[0]} by {shape[1]} pixels, {classes} classes, lr = {lr} and "
-        f"num_epochs = {epochs}",
+        Message.of(
+            "batches of {sizes} images of {height} by {width} pixels, {classes} classes, lr = {lr} "
+            "and num_epochs = {epochs}",
+            sizes=sizes,
+            height=height,
+            width=width,
+            classes=classes,
+            lr=lr,
+            epochs=epochs,
+        ),
     )
 
 
@@ -139,9 +148,16 @@ def _try_classifier(answer: Function, case: Case) -> Any:
 
 
 def _expect_classifier(trial: Trial) -> None:
-    require(isinstance(trial.value, dict), f"you returned {kind_of(trial.value)}; expected the network")
+    require(
+        isinstance(trial.value, dict),
+        Message.of("You returned {kind}; expected the network.", kind=kind_of(trial.value)),
+    )
     count = need_number(part(trial, "tensors"))
-    require(count == 2, f"the number of parameter tensors is {count:g}; expected 2", "not-one-layer")
+    require(
+        count == 2,
+        Message.of("The number of parameter tensors is {count:g}; expected 2.", count=count),
+        "not-one-layer",
+    )
     expect_parameters(trial, "random-start" if trial["lr"] == 0 else "")
     compare(part(trial, RESULT), trial.expected[RESULT], "the network's output", atol=1e-4)
 

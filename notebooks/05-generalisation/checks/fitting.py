@@ -106,6 +106,7 @@ def _offsets(t: Trial) -> Tensor:
 
 bias_and_variance = Exercise(
     name="bias_and_variance",
+    returns=("the squared bias", "the variance"),
     core=False,
     cases=lambda d: [
         Case(

@@ -11,6 +11,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     close,
@@ -34,7 +35,7 @@ def _noisy_case(d: Draw, inputs: int, outputs: int, noise: float) -> Case:
     weight = torch.vstack([d.uniform(2, 4, inputs).diag(), d.normal(outputs - inputs, inputs)])
     return Case(
         {"num_inputs": inputs, "num_outputs": outputs, "noise": noise},
-        f"NoisyLinear({inputs}, {outputs}, {noise})",
+        Message.of("NoisyLinear({inputs}, {outputs}, {noise})", inputs=inputs, outputs=outputs, noise=noise),
         {"weight": weight, "bias": d.normal(outputs), "X": d.normal(_ROWS, inputs)},
     )
 
@@ -59,12 +60,19 @@ def _without_noise(t: Trial) -> Tensor:
 
 
 def _expect_noisy(t: Trial) -> None:
-    require(isinstance(t.value, dict), "the object is not an nn.Module", "not-a-module")
+    require(isinstance(t.value, dict), "The object is not an nn.Module.", "not-a-module")
     shapes, wanted = t.value.get("shapes"), [list(t[name].shape) for name in ("weight", "bias")]
-    require(shapes != [], "parameters() finds nothing", "layer-not-registered")
-    require(shapes == wanted, f"the parameters have the shapes {show(shapes)}; expected {show(wanted)}")
-    require(t.value.get("named") is True, "the attribute linear is not an nn.Linear", "attribute-name")
-    require(t.value.get("unchanged") is True, "forward changed its argument X", "changes-input")
+    require(shapes != [], "Calling parameters() finds nothing.", "layer-not-registered")
+    require(
+        shapes == wanted,
+        Message.of(
+            "The parameters have the shapes {shapes}; expected {expected}.",
+            shapes=show(shapes),
+            expected=show(wanted),
+        ),
+    )
+    require(t.value.get("named") is True, "The attribute linear is not an nn.Linear.", "attribute-name")
+    require(t.value.get("unchanged") is True, "The method forward changed its argument X.", "changes-input")
     clean = _without_noise(t)
     evaluated = need_tensor(t.value.get("eval"), "the output after eval()", tuple(clean.shape))
     first, second = (
@@ -72,13 +80,14 @@ def _expect_noisy(t: Trial) -> None:
         for each in need_sequence(t.value.get("train"), 2)
     )
     if not close(evaluated, clean, 1e-4):
-        evidence = "the output after eval() is not the linear layer's"
-        require(not close(first, clean, 1e-4), f"{evidence}, but that after train() is", "modes-swapped")
+        evidence = "The output after eval() is not the linear layer's, but that after train() is."
+        require(not close(first, clean, 1e-4), evidence, "modes-swapped")
+        evidence = "The output after eval() is not the linear layer's."
         require(close(first, second, 1e-4) or not _is_noise(t, evaluated), evidence, "noise-when-evaluating")
         compare(evaluated, clean, "the output after eval()")
-    require(not close(first, clean, 1e-4), "the output after train() has no noise", "no-noise")
-    require(not close(first, second, 1e-4), "two calls after train() give the same output", "noise-repeats")
-    require(t.value.get("tracked") is True, "no gradient reaches the layer", "cuts-gradient")
+    require(not close(first, clean, 1e-4), "The output after train() has no noise.", "no-noise")
+    require(not close(first, second, 1e-4), "Two calls after train() give the same output.", "noise-repeats")
+    require(t.value.get("tracked") is True, "No gradient reaches the layer.", "cuts-gradient")
     _expect_noise(t, (first - clean).double())
 
 
@@ -91,23 +100,25 @@ def _is_noise(t: Trial, output: Tensor) -> bool:
 def _expect_noise(t: Trial, added: Tensor) -> None:
     weight, sd = t["weight"].double(), t["noise"]
     noise = added @ torch.linalg.pinv(weight).T
-    evidence = "the noise in the outputs is not noise on the inputs, passed through the layer"
+    evidence = "The noise in the outputs is not noise on the inputs, passed through the layer."
     require(close(noise @ weight.T, added), evidence, "noise-on-outputs")
-    require(noise.std(0).min() > sd / 1000, "every row of X gets the same noise", "noise-shared")
+    require(noise.std(0).min() > sd / 1000, "Every row of X gets the same noise.", "noise-shared")
     mean, spread, count = noise.mean().item(), noise.square().mean().sqrt().item(), noise.numel()
-    evidence = f"the noise on the inputs has mean {mean:.3g}; expected 0"
+    evidence = Message.of("The noise on the inputs has mean {mean:.3g}; expected 0.", mean=mean)
     require(noise.min() < 0, evidence, "uniform-noise")
     low, high = spread_limits(sd, count, _RANDOM_TESTS)
     require(
-        not close(noise[:, 0], noise[:, 1], 1e-2), "every column of X gets the same noise", "noise-shared"
+        not close(noise[:, 0], noise[:, 1], 1e-2), "Every column of X gets the same noise.", "noise-shared"
     )
     require(
-        low < spread < high, f"the noise has standard deviation {spread:.3g}; expected {sd}", "noise-size"
+        low < spread < high,
+        Message.of("The noise has standard deviation {spread:.3g}; expected {sd}.", spread=spread, sd=sd),
+        "noise-size",
     )
     require(abs(mean) < normal_limit(sd / math.sqrt(count), _RANDOM_TESTS), evidence)
     along = (noise[:, 0] @ noise[:, 1] / noise[:, 0].norm()).abs()
     require(
-        along < normal_limit(sd, _RANDOM_TESTS), "the noise on two features is correlated", "noise-shared"
+        along < normal_limit(sd, _RANDOM_TESTS), "The noise on two features is correlated.", "noise-shared"
     )
 
 
@@ -205,8 +216,10 @@ class _Witness(nn.Module):
 
 def _mode_case(d: Draw, training: bool) -> Case:
     net = net_holding(d.small(2, 3), d.small(2)).append(_Witness()).train(training)
-    mode = "training" if training else "evaluation"
-    about = f"a network in {mode} mode, whose last layer adds 100 when training"
+    if training:
+        about = Message.of("a network in training mode, whose last layer adds 100 when training")
+    else:
+        about = Message.of("a network in evaluation mode, whose last layer adds 100 when training")
     return Case({"net": net, "X": d.small(2, 3)}, about, {"training": training})
 
 
@@ -221,16 +234,16 @@ def _try_predicting(answer: Function, case: Case) -> Any:
 
 
 def _expect_predictions(t: Trial) -> None:
-    require(isinstance(t.value, dict), f"you returned {kind_of(t.value)}")
+    require(isinstance(t.value, dict), Message.of("You returned {kind}.", kind=kind_of(t.value)))
     outputs, wanted = t.value.get("outputs"), t.expected["outputs"]
-    require(outputs is not None, "you returned None", "no-return")
-    require(not close(outputs, wanted + 100), "every output is 100 too high", "training-mode")
+    require(outputs is not None, "You returned None.", "no-return")
+    require(not close(outputs, wanted + 100), "Every output is 100 too high.", "training-mode")
     compare(outputs, wanted)
-    require(t.value.get("recorded") is False, "autograd was recording while the network ran", "recording")
+    require(t.value.get("recorded") is False, "Autograd was recording while the network ran.", "recording")
     modes, before = t.value.get("modes"), t.expected["modes"]
     restored = isinstance(modes, list) and modes[:1] == before[:1]
-    require(restored, "its mode is different afterwards", "mode-not-restored")
-    require(modes == before, "its layers are in another mode afterwards", "layers-not-restored")
+    require(restored, "The network's mode is different afterwards.", "mode-not-restored")
+    require(modes == before, "The network's layers are in another mode afterwards.", "layers-not-restored")
 
 
 predictions_of = Exercise(

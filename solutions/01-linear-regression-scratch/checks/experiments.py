@@ -10,6 +10,7 @@ from grader.checks import (
     Case,
     Draw,
     Exercise,
+    Message,
     Mistake,
     Trial,
     close,
@@ -34,6 +35,7 @@ def _starts_near_zero(t: Trial) -> bool:
 
 learning_rate_sweep = Exercise(
     name="learning_rate_sweep",
+    returns="the list of losses",
     cases=lambda d: [
         Case({"X": X, "y": scale * y, "rates": rates, "num_steps": steps})
         # Small labels make a start near zero differ from a start at zero. The rate above 1.5 diverges.
@@ -102,7 +104,9 @@ def _scatter_case(d: Draw, rows: int, columns: int, batch_size: int) -> Case:
     X, y = problem(d, rows, columns)
     y[0] += 30  # One outlier makes the batches' distances unequal, so that the kinds of average differ.
     start = {"w": d.uniform(-1, 0, columns, 1), "b": d.uniform(-1, 0, 1)}
-    about = f"X of shape {tuple(X.shape)} and batch_size = {batch_size}"
+    about = Message.of(
+        "X of shape {X} and batch_size = {batch_size}", X=tuple(X.shape), batch_size=batch_size
+    )
     return Case({"X": 1 + X / 4, "y": y, **start, "batch_size": batch_size}, about)
 
 
@@ -116,7 +120,7 @@ def _scatter_is(result: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
 
 def _expect_scatter(t: Trial) -> None:
     for value in need_sequence(t.value, 2):
-        compare(value, t.expected[0], rtol=2e-4)
+        compare(value, t.expected[0], "the scatter", rtol=2e-4)
 
 
 gradient_scatter = Exercise(
@@ -213,6 +217,7 @@ _OTHER_SUMMARIES = (
 
 fit_under_noise = Exercise(
     name="fit_under_noise",
+    returns=("the loss", "the largest error"),
     cases=lambda d: [
         _noise_case(d, 12, 2, -1.5, 0.5, d.number(2, 3)),
         _noise_case(d, 20, 3, 0.5, -1.5, d.number(0.4, 0.6)),

@@ -9,6 +9,7 @@ from grader.checks import (
     Case,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     need_sequence,
@@ -30,15 +31,27 @@ _SPAN = 3.8
 _TESTS = 20
 
 
-def _require_normal(draws: Tensor, sd: float, what: str, *, spread: str, shape: str) -> None:
+def _require_normal(draws: Tensor, sd: float, what: Message, *, spread: str, shape: str) -> None:
     """`draws` are normal with mean 0 and this deviation; `spread` and `shape` name the two mistakes."""
     mean, size = draws.mean().item(), draws.square().mean().sqrt().item()
     centred = abs(mean) <= normal_limit(sd / draws.numel() ** 0.5, _TESTS)
     low, high = spread_limits(sd, draws.numel(), _TESTS)
-    found = f"{what} have mean {mean:.2g} and standard deviation {draws.std():.2g}; expected 0 and {sd:g}"
+    found = Message.of(
+        "Expected {what} to have mean 0 and standard deviation {expected:g}, not {mean:.2g} and {sd:.2g}.",
+        what=what,
+        expected=sd,
+        mean=mean,
+        sd=draws.std(),
+    )
     least, most = draws.min().item(), draws.max().item()
     flat = 0 < most - least < _SPAN * draws.std().item()
-    require(not flat, f"{what} fill the range from {least:.2g} to {most:.2g}, with no tails", shape)
+    no_tails = Message.of(
+        "The values of {what} fill the range from {least:.2g} to {most:.2g}, with no tails.",
+        what=what,
+        least=least,
+        most=most,
+    )
+    require(not flat, no_tails, shape)
     require(low <= size <= high, found, spread if abs(mean) <= size / 2 else "")
     require(centred, found)
 
@@ -47,34 +60,44 @@ def _expect_data(t: Trial) -> None:
     rows, columns = t["num_examples"], len(t["w"])
     X, y = need_sequence(t.value, 2)
     shapes = [tuple(part.shape) if isinstance(part, Tensor) else () for part in (X, y)]
-    found = f"X has shape {shapes[0]} and y {shapes[1]}; expected {(rows, columns)} and {(rows, 1)}"
+    found = Message.of(
+        "X has shape {X} and y has shape {y}; expected {expected_X} and {expected_y}.",
+        X=shapes[0],
+        y=shapes[1],
+        expected_X=(rows, columns),
+        expected_y=(rows, 1),
+    )
     require(columns == 1 or shapes != [(rows, 1), (rows, columns)], found, "swapped")
     require(rows == 1 or shapes[1] not in [(rows, rows), (rows**2, 1)], found, "broadcast")
     X = need_tensor(X, "X", (rows, columns), torch.float32).double()
     y = need_tensor(y, "y", (rows, 1), torch.float32).double()
     if rows < _MANY:
         return
-    _require_normal(X, 1, "the features", spread="feature-spread", shape="uniform-features")
+    _require_normal(X, 1, Message.of("the features"), spread="feature-spread", shape="uniform-features")
     if columns > 1:
         # Given the first column, its product with an independent standard normal one is exactly normal.
         overlap = (X[:, 0] @ X[:, 1] / X[:, 0].norm()).item()
         require(
-            abs(overlap) <= normal_limit(1, _TESTS), "the first two features are correlated", "same-feature"
+            abs(overlap) <= normal_limit(1, _TESTS), "The first two features are correlated.", "same-feature"
         )
     noise = y - ready_made.predict(X, t["w"].double()[:, None], t["b"])
     mean, sd = noise.mean().item(), noise.std().item()
-    shifted = f"the labels are off by {mean:.3g} on average"
+    shifted = Message.of("The labels are off by {mean:.3g} on average.", mean=mean)
     require(not (abs(mean + t["b"]) < 0.1 and sd < 1.2), shifted, "no-bias")
-    require(noise.abs().max() > 2e-5, "the labels lie exactly on the model's plane", "no-noise")
-    require(sd > 2e-5, f"every label is off by the same {mean:.2g}", "shared-noise")
+    require(noise.abs().max() > 2e-5, "The labels lie exactly on the model's plane.", "no-noise")
+    require(sd > 2e-5, Message.of("Every label is off by the same {mean:.2g}.", mean=mean), "shared-noise")
     require(abs(mean) < 0.1 or sd > 0.02, shifted, "other-bias")
-    require(abs(mean) < 1 and sd < 1.2, f"the labels are typically {noise.abs().mean():.2g} from the model's")
+    require(
+        abs(mean) < 1 and sd < 1.2,
+        Message.of("The labels are typically {distance:.2g} from the model's.", distance=noise.abs().mean()),
+    )
     cause = "variance-for-deviation" if 0.08 < sd < 0.12 or 8e-5 < sd < 12e-5 else "noise-spread"
-    _require_normal(noise, NOISE, "the labels' errors", spread=cause, shape="uniform-noise")
+    _require_normal(noise, NOISE, Message.of("the noise in the labels"), spread=cause, shape="uniform-noise")
 
 
 synthetic_data = Exercise(
     name="synthetic_data",
+    returns=("X", "y"),
     cases=lambda d: [
         Case({"w": d.small(2), "b": d.number(2, 5), "num_examples": 3}),
         # Small enough that noise which grows with w or with the label is not taken for noise of 0.1.
@@ -191,12 +214,26 @@ def _expect_parameters(t: Trial) -> None:
     b = need_tensor(b, "b", (1,), torch.float32)
     for name, pair in zip("wb", need_sequence(flags, 2), strict=True):
         tracked, leaf = need_sequence(pair, 2)
-        require(tracked is True, f"{name}.requires_grad is False", "untracked")
-        require(leaf is True, f"{name}.is_leaf is False", "not-a-leaf")
-    require(b.item() == 0, f"b is {b.item():.3g}; expected 0", "bias-not-zero")
+        require(
+            tracked is True,
+            Message.of("The result has {name}.requires_grad set to False.", name=name),
+            "untracked",
+        )
+        require(
+            leaf is True, Message.of("The result has {name}.is_leaf set to False.", name=name), "not-a-leaf"
+        )
+    require(
+        b.item() == 0, Message.of("The bias b is {bias:.3g}; expected 0.", bias=b.item()), "bias-not-zero"
+    )
     if len(w) >= _MANY:
-        require(w.min() != w.max(), f"every weight is {w[0].item():.3g}", "equal-weights")
-        _require_normal(w.double(), INITIAL_SPREAD, "the weights", spread="spread", shape="uniform")
+        require(
+            w.min() != w.max(),
+            Message.of("Every weight is {weight:.3g}.", weight=w[0].item()),
+            "equal-weights",
+        )
+        _require_normal(
+            w.double(), INITIAL_SPREAD, Message.of("the weights"), spread="spread", shape="uniform"
+        )
 
 
 init_linreg = Exercise(

@@ -12,6 +12,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     close,
@@ -30,12 +31,23 @@ _UNRELATED_ROWS = [[1.0, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]
 
 
 def _case(
-    d: Draw, data: ready_made.Pair, batch_size: int, epochs: int, kind: str = "", twice: bool = False
+    d: Draw, data: ready_made.Pair, batch_size: int, epochs: int, identical: bool = False, twice: bool = False
 ) -> Case:
     X, y = data
     start = {"w": d.uniform(-2, -1, X.shape[1], 1), "b": d.uniform(-2, -1, 1)}
     settings = {"lr": d.number(0.08, 0.12), "batch_size": batch_size, "num_epochs": epochs}
-    about = f"{len(X)} {kind}examples, " + ", ".join(f"{name} = {value}" for name, value in settings.items())
+    if identical:
+        about = Message.of(
+            "{count} identical examples, lr = {lr}, batch_size = {batch_size} and num_epochs = {num_epochs}",
+            count=len(X),
+            **settings,
+        )
+    else:
+        about = Message.of(
+            "{count} examples, lr = {lr}, batch_size = {batch_size} and num_epochs = {num_epochs}",
+            count=len(X),
+            **settings,
+        )
     return Case({"features": X, "labels": y, **start, **settings}, about, {"twice": twice})
 
 
@@ -53,7 +65,7 @@ def _cases(d: Draw) -> list[Case]:
     copies = d.uniform(0.5, 1, 1, 2).repeat(7, 1), d.uniform(2, 4, 1, 1).repeat(7, 1)
     return [
         _case(d, problem(d, 4, 2), 4, 3),
-        _case(d, copies, 3, 1, "identical "),
+        _case(d, copies, 3, 1, identical=True),
         _case(d, (torch.tensor(_UNRELATED_ROWS), d.small(4, 1)), 2, 2),
         _tracing_case(d),
     ]
@@ -74,18 +86,19 @@ def _expect(t: Trial) -> None:
         first, second = (need_sequence(run, 2) for run in need_sequence(t.value, 2))
         w = need_tensor(first[0], "w", (32, 1))
         histories = 1 + int((w.flatten().sort().values.diff() > 1e-4).sum())
-        require(histories > 1, "every example moved its weight in the same way", "ignores-batches")
+        require(histories > 1, "Every example moved its weight in the same way.", "ignores-batches")
         require(
-            not close(second[0], first[0], 0, 0), "two runs from one start gave the very same w", "no-shuffle"
+            not close(second[0], first[0], 0, 0),
+            "Two runs from one start gave the very same w.",
+            "no-shuffle",
         )
-        require(histories > 2, "the same examples shared a batch in both epochs", "same-batches")
+        require(histories > 2, "The same examples shared a batch in both epochs.", "same-batches")
         return
     params, history, tracked = need_sequence(t.value, 3)
-    for name, value, wanted in zip("wb", need_sequence(params, 2), t.expected[0], strict=True):
-        compare(value, wanted, f"{name} after training")
-    require(history is not None, "you returned None", "no-return")
+    compare(params, t.expected[0], ["w after training", "b after training"])
+    require(history is not None, "You returned None.", "no-return")
     compare(history, t.expected[1], "the list of losses")
-    require(tracked is False, "the losses are tensors that still require a gradient", "keeps-graph")
+    require(tracked is False, "The losses are tensors that still require a gradient.", "keeps-graph")
 
 
 def _ends_like(label: str) -> Callable[[Trial], bool]:

@@ -11,6 +11,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     close,
@@ -25,9 +26,20 @@ from . import ready_made
 
 
 def _case(params: list[Tensor], grads: list[Tensor], lr: float, batch_size: int) -> Case:
-    about = f"params = {show(params)} with gradients {show(grads)}, lr = {lr} and batch_size = {batch_size}"
+    about = Message.of(
+        "params = {params} with gradients {grads}, lr = {lr} and batch_size = {batch_size}",
+        params=show(params),
+        grads=show(grads),
+        lr=lr,
+        batch_size=batch_size,
+    )
     if len(params) > 2:
-        about = f"{len(params)} parameters, lr = {lr} and batch_size = {batch_size}"
+        about = Message.of(
+            "{count} parameters, lr = {lr} and batch_size = {batch_size}",
+            count=len(params),
+            lr=lr,
+            batch_size=batch_size,
+        )
     return Case({"params": params, "lr": lr, "batch_size": batch_size}, about, {"grads": grads})
 
 
@@ -55,11 +67,19 @@ def _probe(answer: Function, case: Case) -> Any:
 def _expect(t: Trial) -> None:
     values, grads, tracked = (need_sequence(part, len(t["params"])) for part in need_sequence(t.value, 3))
     for place, (value, wanted) in enumerate(zip(values, t.expected[0], strict=True)):
-        compare(value, wanted, f"params[{place}] after the step")
+        compare(value, wanted, Message.of("params[{place}] after the step", place=place))
     for place, (grad, flag) in enumerate(zip(grads, tracked, strict=True)):
         cleared = grad is None or (isinstance(grad, Tensor) and not grad.any())
-        require(cleared, f"params[{place}].grad is {show(grad)} after the step", "gradient-kept")
-        require(flag is True, f"autograd no longer tracks params[{place}] as a leaf", "tracking-lost")
+        require(
+            cleared,
+            Message.of("After the step, params[{place}].grad is {grad}.", place=place, grad=show(grad)),
+            "gradient-kept",
+        )
+        require(
+            flag is True,
+            Message.of("Autograd no longer tracks params[{place}] as a leaf.", place=place),
+            "tracking-lost",
+        )
 
 
 def _step_times(factor: Callable[[Trial], float]) -> Callable[[Trial], bool]:

@@ -10,6 +10,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     close,
@@ -19,7 +20,7 @@ from grader.checks import (
     show,
 )
 from grader.checks.thresholds import RISK, normal_limit, spread_limits
-from grader.checks.training import BIAS, WEIGHT, net_holding, outcome, part
+from grader.checks.training import AFTERWARDS, BIAS, WEIGHT, net_holding, outcome, part
 
 from .network import CONTAINER_NOT_LAYER
 
@@ -32,7 +33,10 @@ _SHARE_LIMIT = math.sqrt(math.log(2 * _TESTS / RISK) / (2 * _COUNT))  # Hoeffdin
 
 def _init_case(draw: Draw, shape: tuple[int, int], sd: float) -> Case:
     net = draw.uniform(1, 2, *shape), draw.uniform(1, 2, shape[0])
-    return Case({"net": net, "sd": sd}, f"a layer with {math.prod(shape):,} weights and sd = {sd}")
+    return Case(
+        {"net": net, "sd": sd},
+        Message.of("a layer with {count:,} weights and sd = {sd}", count=math.prod(shape), sd=sd),
+    )
 
 
 def _watch_init(answer: Function, case: Case) -> Any:
@@ -53,25 +57,40 @@ def _spread_near(trial: Trial, *values: float) -> bool:
 
 def _expect_initialised(trial: Trial) -> None:
     (old_weight, old_bias), sd = trial["net"], trial["sd"]
-    evidence = "the layer no longer holds the trainable tensors that it had"
+    evidence = "The layer no longer holds the trainable tensors that it had."
     require(close(part(trial, "kept"), [True, True]), evidence, "new-parameters")
-    require(close(part(trial, "tracked"), [True, True]), "requires_grad is False afterwards", "tracking-lost")
-    weight = need_tensor(part(trial, WEIGHT), WEIGHT, tuple(old_weight.shape), torch.float32)
-    require(not torch.equal(weight, old_weight), "the weights are as they were before", "weights-untouched")
-    bias = need_tensor(part(trial, BIAS), BIAS, tuple(old_bias.shape))
-    evidence = f"the bias begins with {show(bias[:3])}; expected zeros"
+    require(
+        close(part(trial, "tracked"), [True, True]), "Afterwards, requires_grad is False.", "tracking-lost"
+    )
+    weight = need_tensor(part(trial, WEIGHT), AFTERWARDS[WEIGHT], tuple(old_weight.shape), torch.float32)
+    require(not torch.equal(weight, old_weight), "The weights are as they were before.", "weights-untouched")
+    bias = need_tensor(part(trial, BIAS), AFTERWARDS[BIAS], tuple(old_bias.shape))
+    evidence = Message.of("The bias begins with {bias}; expected zeros.", bias=show(bias[:3]))
     require(not bias.any(), evidence, "bias-not-zero" if close(bias, old_bias) else "bias-other-values")
     if weight.shape != _SAMPLE:
         return
-    require(weight.max() != weight.min(), f"every weight is {show(weight[0, 0].item())}", "constant-weights")
+    require(
+        weight.max() != weight.min(),
+        Message.of("Every weight is {weight}.", weight=show(weight[0, 0].item())),
+        "constant-weights",
+    )
     low, high = spread_limits(sd, _COUNT, _TESTS)
     mean = float(weight.mean())
     require(
         low <= _spread(trial) <= high and abs(mean) <= normal_limit(sd / math.sqrt(_COUNT), _TESTS),
-        f"the weights have mean {mean:.2g} and standard deviation {weight.std():.2g}; expected 0 and {sd}",
+        Message.of(
+            "The weights have mean {mean:.2g} and standard deviation {spread:.2g}; expected 0 and {sd}.",
+            mean=mean,
+            spread=weight.std(),
+            sd=sd,
+        ),
     )
     share = float((weight.abs() < sd).double().mean())
-    evidence = f"{share:.0%} of the weights lie within one sd of zero; expected {_WITHIN_ONE_SD:.0%}"
+    evidence = Message.of(
+        "Of the weights, {share:.0%} lie within one sd of zero; expected {expected:.0%}.",
+        share=share,
+        expected=_WITHIN_ONE_SD,
+    )
     require(abs(share - _WITHIN_ONE_SD) <= _SHARE_LIMIT, evidence, "not-normal")
 
 

@@ -15,8 +15,6 @@ from grader.checks import (
     compare,
     gives,
     has_shape,
-    need_number,
-    need_sequence,
     raises,
 )
 
@@ -34,10 +32,7 @@ def _expect_two_losses(trial: Trial) -> None:
     pair = trial.value
     if isinstance(pair, torch.Tensor) and pair.shape == (2,):
         pair = pair.tolist()
-    for what, yours, wanted in zip(
-        ("the mean", "the sum"), need_sequence(pair, 2), trial.expected, strict=True
-    ):
-        compare(need_number(yours, what), wanted, what)
+    compare(pair, trial.expected, ["the mean", "the sum"])
 
 
 def _every_pair(trial: Trial) -> torch.Tensor:

@@ -9,12 +9,12 @@ from grader.checks import (
     Case,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     close,
     compare,
     kind_of,
-    need_sequence,
     need_tensor,
     raises,
     require,
@@ -44,13 +44,20 @@ def _look_inside(answer: Function, case: Case) -> Any:
 
 
 def _expect_one_layer(trial: Trial) -> None:
-    require(isinstance(trial.value, dict), f"you returned {kind_of(trial.value)}; expected a network")
+    require(
+        isinstance(trial.value, dict),
+        Message.of("You returned {kind}; expected a network.", kind=kind_of(trial.value)),
+    )
     kind, layers, trainable = (part(trial, key) for key in ("kind", "layers", "trainable"))
-    require(kind == "Sequential", f"you returned a {kind}; expected a Sequential", "bare-layer")
-    evidence = f"the layers are {show(layers)}; expected ['Linear']"
+    require(
+        kind == "Sequential",
+        Message.of("You returned an object of type {kind}; expected a Sequential.", kind=kind),
+        "bare-layer",
+    )
+    evidence = Message.of("The layers are {layers}; expected ['Linear'].", layers=show(layers))
     require(layers == ["Linear"], evidence, "lazy-layer" if layers == ["LazyLinear"] else "extra-layers")
     both = isinstance(trainable, list) and len(trainable) == 2
-    require(both, "the layer does not have both a weight and a bias to learn", "no-bias")
+    require(both, "The layer does not have both a weight and a bias to learn.", "no-bias")
     need_tensor(trainable[0], "the weight", (trial["num_outputs"], trial["num_inputs"]), torch.float32)
 
 
@@ -105,7 +112,7 @@ linear_net = Exercise(
 
 
 def _layer_case(weight: torch.Tensor, bias: torch.Tensor) -> Case:
-    return Case({"net": (weight, bias)}, f"a layer whose weight is {show(weight)}")
+    return Case({"net": (weight, bias)}, Message.of("a layer whose weight is {weight}", weight=show(weight)))
 
 
 def _read_then_train(answer: Function, case: Case) -> Any:
@@ -121,11 +128,10 @@ def _read_then_train(answer: Function, case: Case) -> Any:
 
 def _expect_snapshot(trial: Trial) -> None:
     result, wanted = part(trial, "at once"), trial.expected["at once"]
-    require(result is not None, "you returned None", "no-return")
-    for name, yours, right in zip("wb", need_sequence(result, 2), wanted, strict=True):
-        compare(yours, right, name)
-    require(close(part(trial, "tracked"), 0), "your result still requires a gradient", "still-tracked")
-    evidence = "your result changed when the net was trained further"
+    require(result is not None, "You returned None.", "no-return")
+    compare(result, wanted, ["the weights", "the bias"])
+    require(close(part(trial, "tracked"), 0), "Your result still requires a gradient.", "still-tracked")
+    evidence = "Your result changed when the net was trained further."
     require(close(part(trial, "later"), wanted), evidence, "shares-memory")
 
 

@@ -10,6 +10,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     close,
@@ -48,7 +49,9 @@ def _gradient_case(draw: Draw, shape: tuple[int, int], loss: nn.Module, used: bo
     net = draw.normal(*shape), draw.normal(outputs)
     return Case(
         {"net": net, "loss": loss, "X": draw.normal(5, inputs), "y": draw.normal(5, outputs, sd=3)},
-        f"a net {'that holds gradients from an earlier batch' if used else 'that is new'} and loss = {loss}",
+        Message.of("a net that holds gradients from an earlier batch, and loss = {loss}", loss=loss)
+        if used
+        else Message.of("a new net and loss = {loss}", loss=loss),
         {"old": [draw.uniform(1, 2, *each.shape) for each in net] if used else []},
     )
 
@@ -64,11 +67,12 @@ def _ask_for_gradients(answer: Function, case: Case) -> Any:
 def _expect_gradients(trial: Trial) -> None:
     expect_parameters(trial, "takes-a-step")
     result = part(trial, RESULT)
-    require(result is not None, "you returned None", "no-return")
-    pair = need_sequence(result, 2)
-    for name, yours, wanted in zip(("weight", "bias"), pair, trial.expected[RESULT], strict=True):
-        require(yours is not None, f"the gradient of the {name} is None", "no-gradient-yet")
-        compare(yours, wanted, f"the gradient of the {name}")
+    require(result is not None, "You returned None.", "no-return")
+    for_weight, for_bias = need_sequence(result, 2)
+    require(for_weight is not None, "The gradient of the weight is None.", "no-gradient-yet")
+    compare(for_weight, trial.expected[RESULT][0], "the gradient of the weight")
+    require(for_bias is not None, "The gradient of the bias is None.", "no-gradient-yet")
+    compare(for_bias, trial.expected[RESULT][1], "the gradient of the bias")
 
 
 read_gradients = Exercise(
@@ -116,7 +120,13 @@ read_gradients = Exercise(
 
 def _step_cases(draw: Draw) -> list[Case]:
     weight, bias, X, y = draw.small(1, 1), draw.small(1), draw.small(2, 1), draw.small(2, 1)
-    tiny = f"weight {show(weight)}, bias {show(bias)}, X = {show(X)}, y = {show(y)}, MSELoss and lr = 0.005"
+    tiny = Message.of(
+        "two calls in a row with weight {weight}, bias {bias}, X = {X}, y = {y}, MSELoss and lr = 0.005",
+        weight=show(weight),
+        bias=show(bias),
+        X=show(X),
+        y=show(y),
+    )
 
     def larger(loss: nn.Module, momentum: float) -> Case:
         net, settings = (draw.normal(2, 3), draw.normal(2)), {"lr": 0.1, "momentum": momentum}
@@ -128,12 +138,16 @@ def _step_cases(draw: Draw) -> list[Case]:
                 "X": draw.normal(7, 3),
                 "y": draw.normal(7, 2, sd=3),
             },
-            f"two calls in a row with loss = {loss} and SGD with momentum = {momentum}",
+            Message.of(
+                "two calls in a row with loss = {loss} and SGD with momentum = {momentum}",
+                loss=loss,
+                momentum=momentum,
+            ),
         )
 
     given = {"net": (weight, bias), "loss": nn.MSELoss(), "optimizer": {"lr": 0.005}, "X": X, "y": y}
     return [
-        Case(given, f"two calls in a row with {tiny}"),
+        Case(given, tiny),
         larger(nn.HuberLoss(), 0),
         larger(nn.MSELoss(), 0.5),
     ]

@@ -6,6 +6,7 @@ from grader.checks import (
     Case,
     Draw,
     Exercise,
+    Message,
     Mistake,
     Trial,
     close,
@@ -30,7 +31,11 @@ def _one_hot_cases(draw: Draw) -> list[Case]:
 
 def _expect_float_rows(trial: Trial) -> None:
     compare(trial.value, trial.expected)
-    require(trial.value.is_floating_point(), f"you returned dtype {trial.value.dtype}", "not-floats")
+    require(
+        trial.value.is_floating_point(),
+        Message.of("Your result has dtype {dtype}.", dtype=trial.value.dtype),
+        "not-floats",
+    )
 
 
 one_hot = Exercise(

@@ -9,6 +9,7 @@ from grader.checks import (
     Case,
     Draw,
     Exercise,
+    Message,
     Mistake,
     Trial,
     close,
@@ -98,8 +99,14 @@ def _ranking_case(draw: Draw, right: Any, wrong: Any, k: int, jumbled: bool = Fa
     rolled = np.array([np.roll(row, label) for row, label in zip(scores, y.tolist(), strict=True)])
     return Case(
         {"scores": torch.from_numpy(rolled).float(), "y": y, "k": k},
-        f"{len(y)} examples, of which the first {len(right)} are classified rightly and "
-        f"{len(wrong)} wrongly, and k = {k}",
+        Message.of(
+            "{count} examples, of which the first {right} are classified rightly and {wrong} wrongly, "
+            "and k = {k}",
+            count=len(y),
+            right=len(right),
+            wrong=len(wrong),
+            k=k,
+        ),
     )
 
 
@@ -125,14 +132,17 @@ def _indices(trial: Trial) -> list[Any]:
     if isinstance(value, torch.Tensor | np.ndarray) and value.ndim == 1:
         value = value.tolist()
     require(
-        isinstance(value, list), f"you returned {kind_of(value)}; expected a flat tensor or list of indices"
+        isinstance(value, list),
+        Message.of("You returned {kind}; expected a flat tensor or list of indices.", kind=kind_of(value)),
     )
     return [each.item() if isinstance(each, torch.Tensor) and each.ndim == 0 else each for each in value]
 
 
 def _expect_ranking(trial: Trial) -> None:
     indices = _indices(trial)
-    evidence = f"you returned {show(indices)}; expected {show(trial.expected)}"
+    evidence = Message.of(
+        "You returned {yours}; expected {expected}.", yours=show(indices), expected=show(trial.expected)
+    )
     require(all(type(index) is int for index in indices), evidence, "not-indices")
     require(indices == trial.expected, evidence)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 
-from grader.checks import Case, Draw, Exercise, Function, Mistake, Trial, need_number, require
+from grader.checks import Case, Draw, Exercise, Function, Message, Mistake, Trial, need_number, require
 from grader.checks.training import (
     Batches,
     ends_like,
@@ -21,12 +21,18 @@ from .scoring import double_softmax
 
 
 def _case(draw: Draw, sizes: list[int], shape: tuple[int, int], classes: int) -> Case:
-    rows, lr = sum(sizes), draw.number(0.3, 0.5)
+    rows, lr, (height, width) = sum(sizes), draw.number(0.3, 0.5), shape
     images = (20 + draw.labels(236, rows, *shape)).to(torch.uint8)
-    net = draw.normal(classes, shape[0] * shape[1], sd=0.3), draw.normal(classes, sd=0.3)
+    net = draw.normal(classes, height * width, sd=0.3), draw.normal(classes, sd=0.3)
     return Case(
         {"net": net, "batches": in_batches(images, draw.labels(classes, rows), sizes), "lr": lr},
-        f"batches of {sizes} images of {shape[0]} by {shape[1]} pixels and lr = {lr}",
+        Message.of(
+            "batches of {sizes} images of {height} by {width} pixels and lr = {lr}",
+            sizes=sizes,
+            height=height,
+            width=width,
+            lr=lr,
+        ),
     )
 
 
@@ -39,7 +45,11 @@ def _watch_inputs(answer: Function, case: Case) -> Any:
 
 def _expect(trial: Trial) -> None:
     largest = need_number(part(trial, "largest input"))
-    require(largest < 1.001, f"the net was fed values as large as {largest:g}", "not-scaled")
+    require(
+        largest < 1.001,
+        Message.of("The net was fed values as large as {largest:g}.", largest=largest),
+        "not-scaled",
+    )
     expect_parameters(trial)
 
 

@@ -11,6 +11,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     close,
@@ -147,10 +148,12 @@ accuracy = Exercise(
 def _evaluation_case(draw: Draw, sizes: list[int], classes: int, misses: list[int], model: str) -> Case:
     scores = _spaced_scores(draw, sum(sizes), classes)
     batches = in_batches(scores.flip(1), _labels(scores, misses), sizes)
-    return Case(
-        {"model": model, "batches": batches},
-        f"a {model} that gets {len(scores) - len(misses)} of {len(scores)} right, in batches of {sizes}",
-    )
+    values = {"right": len(scores) - len(misses), "count": len(scores), "sizes": sizes}
+    if model == "network":
+        about = Message.of("a network that gets {right} of {count} right, in batches of {sizes}", **values)
+    else:
+        about = Message.of("a function that gets {right} of {count} right, in batches of {sizes}", **values)
+    return Case({"model": model, "batches": batches}, about)
 
 
 def _evaluate(answer: Function, case: Case) -> Any:
@@ -167,12 +170,14 @@ def _evaluate(answer: Function, case: Case) -> Any:
 
 def _expect_measures(trial: Trial) -> None:
     result = part(trial, RESULT)
-    require(result is not None, "you returned None", "no-return")
-    names = ("the loss", "the accuracy")
+    require(result is not None, "You returned None.", "no-return")
+    names = Message.of("the loss"), Message.of("the accuracy")
     for what, yours, wanted in zip(names, need_sequence(result, 2), trial.expected[RESULT], strict=True):
         need_float(yours, what)
         compare(yours, wanted, what)
-    require(close(part(trial, "recorded"), 0), "autograd was recording while the model ran", "graph-recorded")
+    require(
+        close(part(trial, "recorded"), 0), "Autograd was recording while the model ran.", "graph-recorded"
+    )
 
 
 def _either_is(variant: Function) -> Function:

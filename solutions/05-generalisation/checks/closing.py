@@ -14,6 +14,7 @@ from grader.checks import (
     Case,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     borrowed_randomness,
@@ -34,7 +35,10 @@ _RIGHT_LABELS = 0.7
 @cache
 def _case() -> Case:
     X, y = fashion.load_mislabelled(part=1)
-    return Case({"X": X, "y": _RENUMBERED[y]}, f"{len(X):,} images that are not those of the notebook")
+    return Case(
+        {"X": X, "y": _RENUMBERED[y]},
+        Message.of("{count:,} images that are not those of the notebook", count=len(X)),
+    )
 
 
 @cache
@@ -60,19 +64,25 @@ def _share_right(scores: Tensor, labels: Tensor) -> float:
 
 
 def _expect_accuracy(t: Trial) -> None:
-    require(isinstance(t.value, dict), f"you returned {kind_of(t.value)}; expected a network or a function")
+    require(
+        isinstance(t.value, dict),
+        Message.of("You returned {kind}; expected a network or a function.", kind=kind_of(t.value)),
+    )
     given = need_tensor(t.value.get("given"), "the model's output", (len(t["X"]), _CLASSES)).float()
     basis = need_tensor(t.value.get("basis"), "the model's output", (_PIXELS + 1, _CLASSES)).float()
-    require(given.isfinite().all() and basis.isfinite().all(), "some scores are nan or inf", "not-finite")
+    require(given.isfinite().all() and basis.isfinite().all(), "Some scores are nan or inf.", "not-finite")
     weights, bias = basis[:-1] - basis[-1], basis[-1]
-    evidence = "the model's scores are not a weighted sum of the pixels plus a bias"
+    evidence = "The model's scores are not a weighted sum of the pixels plus a bias."
     require(close(t["X"] @ weights + bias, given, rtol=1e-2), evidence, "not-linear")
     images, labels = _held_out()
     scores = images @ weights + bias
     accuracy, agreed = _share_right(scores, _RENUMBERED[labels]), _share_right(given, t["y"])
-    evidence = (
-        f"the accuracy on the test images is {int(1000 * accuracy) / 10}%; {BAR:.0%} is needed. "
-        f"The model agrees with {agreed:.0%} of the labels that it was given"
+    evidence = Message.of(
+        "The accuracy on the test images is {accuracy}%; {needed:.0%} is needed. "
+        "The model agrees with {agreed:.0%} of the labels that it was given.",
+        accuracy=int(1000 * accuracy) / 10,
+        needed=BAR,
+        agreed=agreed,
     )
     require(_share_right(scores, labels) < 0.4, evidence, "other-data")
     require(accuracy >= BAR, evidence, "overfits" if agreed > _RIGHT_LABELS else "learns-too-little")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from grader.checks import Case, Draw, Exercise, Function, Mistake, gives_fault, show
+from grader.checks import Case, Draw, Exercise, Function, Message, Mistake, gives_fault, show
 
 
 def _fit_mean(X: Tensor, y: Tensor) -> Function:
@@ -17,7 +17,9 @@ def _fit_line(X: Tensor, y: Tensor) -> Function:
     return lambda rows: rows @ weights
 
 
-def _validation_case(fit: Function, X: Tensor, y: Tensor, held: Sequence[Sequence[int]], about: str) -> Case:
+def _validation_case(
+    fit: Function, X: Tensor, y: Tensor, held: Sequence[Sequence[int]], about: Message
+) -> Case:
     folds = [
         (torch.tensor([row for row in range(len(X)) if row not in rows]), torch.tensor(rows)) for rows in held
     ]
@@ -33,15 +35,19 @@ def _validation_cases(d: Draw) -> list[Case]:
             d.normal(5, 1),
             labels,
             held,
-            f"the labels {show(labels.flatten())}, the validation rows {held} and a fit that predicts the "
-            "mean of its training labels",
+            Message.of(
+                "the labels {labels}, the validation rows {held} and a fit that predicts the mean of its "
+                "training labels",
+                labels=show(labels.flatten()),
+                held=held,
+            ),
         ),
         _validation_case(
             _fit_line,
             d.normal(17, 3),
             d.normal(17, 1),
             [order[:5], order[5:9], order[9:13], order[13:]],
-            "17 examples in 4 folds and a linear fit",
+            Message.of("17 examples in 4 folds and a linear fit"),
         ),
     ]
 

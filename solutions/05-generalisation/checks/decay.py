@@ -11,6 +11,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     close,
@@ -104,7 +105,8 @@ penalised_loss = Exercise(
 
 
 def _expect_ridge(t: Trial) -> None:
-    for name, part, wanted in zip("wb", need_sequence(t.value, 2), t.expected, strict=True):
+    names = Message.of("the weights"), Message.of("the bias")
+    for name, part, wanted in zip(names, need_sequence(t.value, 2), t.expected, strict=True):
         compare(part, wanted, name, rtol=1e-3, atol=1e-4)
         need_tensor(part, name, dtype=t["X"].dtype)
 
@@ -121,6 +123,7 @@ def _ridge_case(d: Draw, rows: int, features: int, dtype: torch.dtype) -> Case:
 
 ridge_solution = Exercise(
     name="ridge_solution",
+    returns=("the weights", "the bias"),
     cases=lambda d: [
         _ridge_case(d, 10, 2, torch.float32),
         _ridge_case(d, 4, 6, torch.float32),
@@ -164,15 +167,22 @@ def _two_steps(answer: Function, case: Case) -> Any:
         for parameter in case["net"].parameters():
             parameter.grad = torch.ones_like(parameter)
         optimiser.step()
-    return {f"{name} afterwards": parameter for name, parameter in case["net"].named_parameters()}
+    return dict(case["net"].named_parameters())
 
 
 def _expect_steps(t: Trial) -> None:
-    require(isinstance(t.value, dict), f"you returned {kind_of(t.value)}; expected the optimiser")
+    require(
+        isinstance(t.value, dict),
+        Message.of("You returned {kind}; expected the optimiser.", kind=kind_of(t.value)),
+    )
     for name, start in t["net"].named_parameters():
-        after = t.value.get(f"{name} afterwards")
-        require(not close(after, start, 1e-6), f"{name} did not move", "parameter-left-out")
-    compare(t.value, t.expected)
+        require(
+            not close(t.value.get(name), start, 1e-6),
+            Message.of("The parameter {name} did not move.", name=name),
+            "parameter-left-out",
+        )
+    for name, expected in t.expected.items():
+        compare(t.value.get(name), expected, Message.of("{name} after the steps", name=name))
 
 
 def _decays(*dims: int) -> Callable[[Trial], bool]:
@@ -180,23 +190,26 @@ def _decays(*dims: int) -> Callable[[Trial], bool]:
         kept = 1 - t["lr"] * t["decay"] * (start.ndim in dims)
         return (start * kept - t["lr"]) * kept - t["lr"]
 
-    return gives(lambda t: {f"{name} afterwards": after(t, p) for name, p in t["net"].named_parameters()})
+    return gives(lambda t: {name: after(t, p) for name, p in t["net"].named_parameters()})
 
 
 def _optimiser_cases(d: Draw) -> list[Case]:
     def layer(inputs: int, outputs: int) -> nn.Module:
         return net_holding(d.uniform(2, 5, outputs, inputs), d.uniform(2, 5, outputs))[0]
 
-    nets = {
-        "one layer in an nn.Sequential": nn.Sequential(layer(2, 1)),
-        "an nn.Linear on its own": layer(3, 2),
-        "two linear layers": nn.Sequential(nn.Flatten(), layer(2, 3), layer(3, 1)),
-    }
-    rates = {kind: {"lr": d.number(0.1, 0.2), "decay": d.number(0.4, 0.8)} for kind in nets}
-    about = "{}, lr = {lr}, decay = {decay} and two steps with every gradient set to 1"
-    return [
-        Case({"net": net, **rates[kind]}, about.format(kind, **rates[kind])) for kind, net in nets.items()
+    nets = [
+        (Message.of("one layer in an nn.Sequential"), nn.Sequential(layer(2, 1))),
+        (Message.of("an nn.Linear on its own"), layer(3, 2)),
+        (Message.of("two linear layers"), nn.Sequential(nn.Flatten(), layer(2, 3), layer(3, 1))),
     ]
+    cases = []
+    for kind, net in nets:
+        rates = {"lr": d.number(0.1, 0.2), "decay": d.number(0.4, 0.8)}
+        about = Message.of(
+            "{net}, lr = {lr}, decay = {decay} and two steps with every gradient set to 1", net=kind, **rates
+        )
+        cases.append(Case({"net": net, **rates}, about))
+    return cases
 
 
 decaying_sgd = Exercise(

@@ -12,6 +12,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
     close,
@@ -35,8 +36,11 @@ def since_lowest(errors: list[float]) -> int:
 def _case(errors: list[float], patience: int) -> Case:
     net = net_holding(torch.zeros(1, 1), torch.zeros(1))
     given = {"net": net, "train_epoch": None, "valid_error": None, "patience": patience}
-    about = (
-        f"patience = {patience}, max_epochs = {len(errors)} and epochs whose errors would be {show(errors)}"
+    about = Message.of(
+        "patience = {patience}, max_epochs = {count} and epochs whose errors would be {errors}",
+        patience=patience,
+        count=len(errors),
+        errors=show(errors),
     )
     return Case({**given, "max_epochs": len(errors)}, about, {"errors": errors})
 
@@ -76,16 +80,30 @@ def _try_stopping(answer: Function, case: Case) -> Any:
 
 
 def _expect_stopping(t: Trial) -> None:
-    require(isinstance(t.value, dict), f"you returned {kind_of(t.value)}")
+    require(isinstance(t.value, dict), Message.of("You returned {kind}.", kind=kind_of(t.value)))
     trained, wanted = need_number(t.value.get("trained")), t.expected["trained"]
-    require(trained == wanted, f"the number of epochs that you trained is {trained:g}; expected {wanted}")
+    require(
+        trained == wanted,
+        Message.of(
+            "The number of epochs that you trained is {trained:g}; expected {expected}.",
+            trained=trained,
+            expected=wanted,
+        ),
+    )
     held, best = t.value.get("held"), t.expected["held"]
     require(
-        isinstance(held, list) and len(held) == 2 and held[0] == held[1], "the parameters are of two epochs"
+        isinstance(held, list) and len(held) == 2 and held[0] == held[1], "The parameters are of two epochs."
     )
-    require(held == best, f"net ends with the parameters of epoch {show(held[0])}; expected {best[0]:g}")
-    require(t.value.get("result") is not None, "you returned None", "no-return")
-    compare(t.value["result"], t.expected["result"])
+    require(
+        held == best,
+        Message.of(
+            "The network ends with the parameters of epoch {epoch}; expected {expected:g}.",
+            epoch=show(held[0]),
+            expected=best[0],
+        ),
+    )
+    require(t.value.get("result") is not None, "You returned None.", "no-return")
+    compare(t.value["result"], t.expected["result"], "the list of errors")
 
 
 def _stops_by(waited: Rule, t: Trial) -> bool:

@@ -12,8 +12,10 @@ from grader.checks import (
     Draw,
     Exercise,
     Function,
+    Message,
     Mistake,
     Trial,
+    Wrong,
     kind_of,
     need_sequence,
     need_tensor,
@@ -40,9 +42,13 @@ def _twice(answer: Function, case: Case) -> Any:
 
 def _expect_random(first: set[int], second: set[int], rows: int) -> None:
     if rows == _MANY_ROWS:
-        require(first != second, "two calls chose the same rows for validation", _NOT_SHUFFLED.name)
+        require(first != second, "Two calls chose the same rows for validation.", _NOT_SHUFFLED.name)
         neighbours = sum(row - 1 in first for row in first)
-        evidence = f"{neighbours} of {len(first)} validation rows directly follow another in the stored order"
+        evidence = Message.of(
+            "Of {count} validation rows, {neighbours} directly follow another in the stored order.",
+            count=len(first),
+            neighbours=neighbours,
+        )
         require(neighbours < _TOO_MANY_NEIGHBOURS, evidence, _NOT_SHUFFLED.name)
 
 
@@ -51,7 +57,9 @@ def _split_case(draw: Draw, rows: int, held: int, column: bool) -> Case:
     numbers = torch.arange(rows)
     X = torch.column_stack([numbers.float(), draw.normal(rows, 2)])
     y = (numbers + 1000.0)[:, None] if column else numbers + 1000
-    about = f"X of shape {tuple(X.shape)}, y of shape {tuple(y.shape)} and num_valid = {held}"
+    about = Message.of(
+        "X of shape {X}, y of shape {y} and num_valid = {held}", X=tuple(X.shape), y=tuple(y.shape), held=held
+    )
     return Case({"X": X, "y": y, "num_valid": held}, about)
 
 
@@ -60,19 +68,25 @@ def _rows_of_split(t: Trial, result: Any) -> set[int]:
     shapes = [tuple(need_tensor(part, name).shape) for name, part in parts.items()]
     rows, held = len(t["X"]), t["num_valid"]
     wanted = [(count, *t[name].shape[1:]) for count in (rows - held, held) for name in "Xy"]
-    evidence = f"your four results have the shapes {str(shapes)[1:-1]}; expected {str(wanted)[1:-1]}"
+    evidence = Message.of(
+        "Your four results have the shapes {shapes}; expected {expected}.", shapes=shapes, expected=wanted
+    )
     require(shapes != [wanted[i] for i in (0, 2, 1, 3)], evidence, "order-of-results")
     require(shapes != [wanted[i] for i in (2, 3, 0, 1)], evidence, "sizes-swapped")
     require(shapes[2:] != wanted[2:] or shapes[0][:1] <= wanted[0][:1], evidence, "rows-repeat")
     require(shapes == wanted, evidence)
-    X, y = (torch.cat([parts[f"{name}_train"], parts[f"{name}_valid"]]) for name in "Xy")
+    X, y = torch.cat([parts["X_train"], parts["X_valid"]]), torch.cat([parts["y_train"], parts["y_valid"]])
     need_tensor(y, "y_train", dtype=t["y"].dtype)
-    require(torch.isin(X[:, 0], t["X"][:, 0]).all(), "your results hold rows that are not in X")
+    require(torch.isin(X[:, 0], t["X"][:, 0]).all(), "Your results hold rows that are not in X.")
     chosen = X[:, 0].long()
-    require(torch.equal(X.float(), t["X"][chosen]), "your results hold rows that are not in X")
-    require(torch.equal(y, t["y"][chosen]), "some rows came with another row's label", "labels-mixed-up")
+    require(torch.equal(X.float(), t["X"][chosen]), "Your results hold rows that are not in X.")
+    require(torch.equal(y, t["y"][chosen]), "Some rows came with another row's label.", "labels-mixed-up")
     distinct = len(chosen.unique())
-    require(distinct == rows, f"your two sets hold only {distinct} different rows", "rows-repeat")
+    require(
+        distinct == rows,
+        Message.of("Your two sets hold only {distinct} different rows.", distinct=distinct),
+        "rows-repeat",
+    )
     return set(chosen[rows - held :].tolist())
 
 
@@ -94,6 +108,7 @@ _NO_RETURN = Mistake(
 
 validation_split = Exercise(
     name="validation_split",
+    returns=("X_train", "y_train", "X_valid", "y_valid"),
     cases=lambda d: [
         _split_case(d, 20, 7, column=True),
         _split_case(d, _MANY_ROWS, _MANY_HELD, column=False),
@@ -134,34 +149,69 @@ validation_split = Exercise(
 )
 
 
-def _row_numbers(value: Any, what: str) -> list[int]:
+def _row_numbers(value: Any, what: Message) -> list[int]:
     is_array = isinstance(value, Tensor | np.ndarray)
     rows = value.tolist() if is_array else value
-    whole = isinstance(rows, list) and all(type(row) is int for row in rows)
-    kind = f"{kind_of(value)} and dtype {value.dtype}" if is_array else kind_of(value)
-    require(whole, f"{what} are {kind}; expected a flat tensor of integers")
+    if not (isinstance(rows, list) and all(type(row) is int for row in rows)):
+        kind = kind_of(value)
+        if is_array:
+            kind = Message.of("{kind} and dtype {dtype}", kind=kind, dtype=value.dtype)
+        raise Wrong(
+            Message.of("Expected {what} to be a flat tensor of integers, not {kind}.", what=what, kind=kind)
+        )
     return sorted(rows)
 
 
 def _first_of_folds(t: Trial, result: Any) -> set[int]:
     n, k = t["n"], t["k"]
-    require(isinstance(result, list), f"you returned {kind_of(result)}; expected a list of {k} pairs")
-    pairs = [need_sequence(pair, 2, f"item {place} of your result") for place, pair in enumerate(result, 1)]
-    require(len(pairs) == k, f"the number of pairs is {len(pairs)}; expected {k}", "number-of-folds")
-    training = [_row_numbers(rows, "the training rows") for rows, _ in pairs]
-    held = [_row_numbers(rows, "the validation rows") for _, rows in pairs]
+    require(
+        isinstance(result, list),
+        Message.of("You returned {kind}; expected a list of {k} pairs.", kind=kind_of(result), k=k),
+    )
+    pairs = [
+        need_sequence(pair, 2, Message.of("pair {place}", place=place))
+        for place, pair in enumerate(result, 1)
+    ]
+    require(
+        len(pairs) == k,
+        Message.of("The number of pairs is {count}; expected {k}.", count=len(pairs), k=k),
+        "number-of-folds",
+    )
+    training = [_row_numbers(rows, Message.of("the training rows")) for rows, _ in pairs]
+    held = [_row_numbers(rows, Message.of("the validation rows")) for _, rows in pairs]
     every, used, sizes = list(range(n)), sum(held, []), [len(rows) for rows in held]
-    evidence = f"the validation sets have the sizes {show(sizes)}"
+    evidence = Message.of("The validation sets have the sizes {sizes}.", sizes=show(sizes))
     require(sorted(sum(training, [])) != every or sorted(used) == every, evidence, "pair-swapped")
-    require(set(used) <= set(every), f"the row numbers are not all between 0 and {n - 1}")
-    require(len(set(used)) == len(used), "some row is in two validation sets", "folds-overlap")
-    require(len(used) == n, f"{evidence}, which add up to {len(used)}", "rows-left-out")
+    require(
+        set(used) <= set(every), Message.of("The row numbers are not all between 0 and {last}.", last=n - 1)
+    )
+    require(len(set(used)) == len(used), "Some row is in two validation sets.", "folds-overlap")
+    require(
+        len(used) == n,
+        Message.of(
+            "The validation sets have the sizes {sizes}, which add up to {total}.",
+            sizes=show(sizes),
+            total=len(used),
+        ),
+        "rows-left-out",
+    )
     require(max(sizes) - min(sizes) <= 1, evidence, "uneven-folds")
     for place, (own, apart) in enumerate(zip(training, held, strict=True), 1):
         shared = set(own) & set(apart)
-        require(not shared, f"pair {place} has row {min(shared, default=0)} in both its sets", "leak")
-        evidence = f"pair {place} has {len(own)} training rows; expected the other {n - len(apart)}"
-        require(sorted(own + apart) == every, evidence, "training-incomplete" * (len(own + apart) < n))
+        require(
+            not shared,
+            Message.of(
+                "Pair {place} has row {row} in both its sets.", place=place, row=min(shared, default=0)
+            ),
+            "leak",
+        )
+        evidence = Message.of(
+            "Pair {place} has {count} training rows; expected the other {expected}.",
+            place=place,
+            count=len(own),
+            expected=n - len(apart),
+        )
+        require(sorted(own + apart) == every, evidence, "training-incomplete" if len(own + apart) < n else "")
     return set(held[0])
 
 

@@ -66,13 +66,19 @@ def executed(course: Course, assignment: str) -> NotebookNode:
     return _executed[assignment]
 
 
-def sample_works(course: Course, assignment: str, count: int) -> Iterator[NotebookNode]:
-    """Distinct notebooks, about four answers in five right, saved with their figures."""
-    master, rng = load_source(course, assignment), random.Random(0)
-    specimens = samples_in(course.source(assignment))
+def sample_works(course: Course, assignment: str, count: int, wrong: int = 2) -> Iterator[NotebookNode]:
+    """Distinct notebooks, each with so many wrong answers, saved with their figures."""
+    source, rng = load_source(course, assignment), random.Random(0)
+    samples = samples_in(course.source(assignment))
+    mistakes: dict[str, list[str]] = {}
+    for sample in samples:
+        if not sample.right:
+            mistakes.setdefault(sample.exercise, []).append(sample.source)
     shown = executed(course, assignment)
     for number in range(count):
-        work = fill(master, pick_answers(specimens, rng.uniform(0.65, 1), rng))
+        answers = pick_answers(samples, 1, rng)
+        answers |= {name: rng.choice(mistakes[name]) for name in rng.sample(list(mistakes), wrong)}
+        work = fill(source, answers)
         for cell, done in zip(work.cells, shown.cells, strict=True):
             if is_demo(cell):
                 cell.outputs = done.outputs
@@ -103,9 +109,9 @@ def measure(command: Sequence[str], folder: Path, one_core: bool = False, memory
         process = psutil.Popen([*pinned, *command], cwd=folder, stdout=log, stderr=subprocess.STDOUT)
         while memory and process.poll() is None:
             with suppress(psutil.Error):
-                tree = [each.memory_full_info() for each in [process, *process.children(recursive=True)]]
-                pss = max(pss, sum(each.pss for each in tree))
-                rss = max(rss, sum(each.rss for each in tree))
+                tree = [member.memory_full_info() for member in [process, *process.children(recursive=True)]]
+                pss = max(pss, sum(info.pss for info in tree))
+                rss = max(rss, sum(info.rss for info in tree))
             with suppress(psutil.TimeoutExpired):
                 process.wait(2)
         status = process.wait()

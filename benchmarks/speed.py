@@ -3,6 +3,8 @@
 import argparse
 import compileall
 import json
+import math
+import os
 import shutil
 import sys
 import time
@@ -10,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from statistics import median
+from unittest import mock
 
 import nbformat
 import torch
@@ -29,12 +32,21 @@ from benchmarks.harness import (
 )
 from grader.course.audit.rehearsal import rehearse
 from grader.course.folder import Course
-from grader.notebook.cells import checked_name, is_test
+from grader.course.release import load_source
+from grader.course.samples import samples_in
+from grader.course.spec import make_spec
+from grader.engine.workers import kernels_for
+from grader.jobs.samples.work import fill
+from grader.notebook.cells import checked_name, grading, is_test
+from grader.runner import Limits, Step, run
 from grader.runner.sandbox.view import PACKAGE
 
 Scores = list[dict[str, float | None]]
 Timed = tuple[float, Scores]  # Seconds a submission.
 GRADE = ["grader", "grade", FIRST]
+TIMED_CHECK = "from time import perf_counter as _now; _start = _now(); check({!r}); _now() - _start"
+    "import time as _time; _start = _time.perf_counter(); check({!r}); _time.perf_counter() - _start"
+)
 
 
 @dataclass(frozen=True)
@@ -48,9 +60,9 @@ class Row:
 
 
 @cache
-def works_of(assignment: str, count: int) -> list[NotebookNode]:
+def works_of(assignment: str, count: int, wrong: int) -> list[NotebookNode]:
     with scratch_course(assignment) as course:
-        return list(sample_works(course, assignment, count))
+        return list(sample_works(course, assignment, count, wrong))
 
 
 def ours(assignment: str, works: Sequence[NotebookNode], like_for_like: bool = False) -> Timed:
@@ -60,8 +72,8 @@ def ours(assignment: str, works: Sequence[NotebookNode], like_for_like: bool = F
         if "no sandbox" in usage.output:
             raise SystemExit(f"This benchmark is of the sandboxed path. {usage.output}")
         results = json.loads((course.root / "out.json").read_bytes())["submissions"]
-        results.sort(key=lambda each: each["student"])
-        scores = [{name: cell["score"] for name, cell in each["cells"].items()} for each in results]
+        results.sort(key=lambda result: result["student"])
+        scores = [{name: cell["score"] for name, cell in result["cells"].items()} for result in results]
         return usage.seconds / len(works), scores
 
 
@@ -76,10 +88,10 @@ def stock(assignment: str, works: Sequence[NotebookNode], like_for_like: bool = 
             seconds -= measure(command, course.root, like_for_like).seconds  # Nothing is left to do.
         tests = {cell.metadata.nbgrader.grade_id for cell in works[0].cells if is_test(cell)}
         with Gradebook(course.layout.db_url, course.layout.course_id) as gradebook:
-            found = sorted(gradebook.assignment_submissions(assignment), key=lambda each: each.student_id)
-            grades = [each.notebooks[0].grades for each in found]
+            found = sorted(gradebook.assignment_submissions(assignment), key=lambda work: work.student_id)
+            grades = [work.notebooks[0].grades for work in found]
             scores = [
-                {grade.name: grade.auto_score for grade in each if grade.name in tests} for each in grades
+                {grade.name: grade.auto_score for grade in row if grade.name in tests} for row in grades
             ]
         return seconds / len(works), scores
 
@@ -102,9 +114,11 @@ def floor(works: Sequence[NotebookNode]) -> float:
 
 
 def like_for_like(options: argparse.Namespace) -> Iterator[Row]:
-    works = list(map(without_demos, works_of(FIRST, options.students)))
+    works = list(map(without_demos, works_of(FIRST, options.students, options.wrong)))
     theirs, mine = stock(FIRST, works[: options.sample], True), ours(FIRST, works, True)
-    yield _faster("Like for like: one core each, no demonstrations", theirs, mine, target=20)
+    yield _faster(
+        f"Like for like: one core each, {options.wrong} wrong answers in each", theirs, mine, target=20
+    )
     least = floor(works[:30])
     yield Row(
         "The floor: the students' code and the checks, warm",
@@ -114,8 +128,59 @@ def like_for_like(options: argparse.Namespace) -> Iterator[Row]:
     )
 
 
+def sandboxes(options: argparse.Namespace) -> Iterator[Row]:
+    works = works_of(FIRST, options.students, options.wrong)
+    timed = {}
+    for backend in ("namespaces", "landlock", "landlock-4"):
+        with mock.patch.dict(os.environ, GRADER_SANDBOX=backend):
+            timed[backend] = ours(FIRST, works)
+    seconds, scores = timed.pop("namespaces")
+    for backend, (landlocked, same_scores) in timed.items():
+        if same_scores != scores:
+            raise SystemExit(f"The scores under {backend} differ from those under namespaces.")
+        yield _slower(f"Grading under {backend}, against namespaces", landlocked, seconds, target=1.2)
+
+
+def failed_checks(options: argparse.Namespace) -> Iterator[Row]:
+    """Each wrong sample answer is checked in a kernel, and so is the right answer to its exercise."""
+    pairs = []
+    with scratch_course(FIRST) as course:
+        for assignment in course.assignments()[: options.chapters]:
+            pairs += _failed_and_passed(course, assignment, options.every)
+    pairs.sort(key=lambda pair: pair[0] / max(5 * pair[1], 1))
+    failed, passed = pairs[math.ceil(0.95 * len(pairs)) - 1]
+    yield Row(
+        f"A failed check, against a passed one (95th percentile of {len(pairs)})",
+        f"{failed:.2f} s",
+        f"{passed:.2f} s",
+        f"{failed / passed:.1f} times as long",
+        "5, or 1 s",
+        failed <= max(5 * passed, 1),
+    )
+
+
+def _failed_and_passed(course: Course, assignment: str, every: int) -> list[tuple[float, float]]:
+    source = load_source(course, assignment)
+    cells = [cell for cell in without_demos(fill(source)).cells if cell.cell_type == "code"]
+    right = {grading(cell).get("grade_id"): cell.source for cell in cells}
+    wrong = [sample for sample in samples_in(course.source(assignment)) if not sample.right][::every]
+    steps = [Step(cell.source) for cell in cells]
+    for sample in wrong:
+        timed = Step(TIMED_CHECK.format(sample.exercise))
+        steps += [Step(sample.source), timed, Step(right.get(sample.exercise, "")), timed]
+    spec = make_spec(course, source, ())
+    with kernels_for(spec, trusted=True) as kernels:
+        limits = Limits(notebook_seconds=3600, notebook_output_kb=10**6)
+        outcomes = run(kernels, steps, {**spec.files, **spec.private_files}, limits)[len(cells) :]
+    seconds = [
+        float(outcome.outputs[-1]["data"]["text/plain"]) if outcome.ending == "ok" else limits.cell_seconds
+        for outcome in outcomes[1::2]
+    ]
+    return list(zip(seconds[::2], seconds[1::2], strict=True))
+
+
 def as_used(options: argparse.Namespace, assignment: str = FIRST) -> Iterator[Row]:
-    works = works_of(assignment, options.students)
+    works = works_of(assignment, options.students, options.wrong)
     theirs = stock(assignment, works[: options.sample])
     yield _faster(f"As a teacher runs both, chapter {assignment[:2]}", theirs, ours(assignment, works))
 
@@ -130,7 +195,7 @@ def chapters(options: argparse.Namespace) -> Iterator[Row]:
 def otter(options: argparse.Namespace) -> Iterator[Row]:
     if not otter_baseline.available():
         raise SystemExit("Otter is not installed: pip install '.[bench]'")
-    works = list(map(without_demos, works_of(FIRST, options.students)))
+    works = list(map(without_demos, works_of(FIRST, options.students, options.wrong)))
     theirs = otter_baseline.grade(works[: options.sample])
     yield _faster("Otter, no demonstrations and no feedback page", theirs, ours(FIRST, works))
 
@@ -152,7 +217,7 @@ def learner(options: argparse.Namespace) -> Iterator[Row]:
         raise SystemExit(
             f"The notebook should be solved, and its figures current.\n{rounds[0]['submit'].output}"
         )
-    seconds = {name: median(each[name].seconds for each in rounds) for name in commands}
+    seconds = {name: median(usages[name].seconds for usages in rounds) for name in commands}
     yield _slower("`validate`, against `import torch`", seconds["validate"], seconds["import"], target=2)
     yield _slower(
         "`submit` with current figures, against `validate`", seconds["submit"], seconds["validate"], 1.5
@@ -161,7 +226,7 @@ def learner(options: argparse.Namespace) -> Iterator[Row]:
 
 def regrading(options: argparse.Namespace) -> Iterator[Row]:
     size = options.term
-    works = works_of(FIRST, size + options.repeats)
+    works = works_of(FIRST, size + options.repeats, options.wrong)
     among, alone = [], []
     with scratch_course(FIRST) as course:
         _submit_all(course, FIRST, works[:size])
@@ -189,7 +254,7 @@ def regrading(options: argparse.Namespace) -> Iterator[Row]:
 
 def memory(options: argparse.Namespace) -> Iterator[Row]:
     with scratch_course(FIRST) as course:
-        for number, work in enumerate(sample_works(course, FIRST, options.crowd)):
+        for number, work in enumerate(sample_works(course, FIRST, options.crowd, options.wrong)):
             submit(course, FIRST, number, work)
         usage = measure(GRADE, course.root, memory=True)
     pace, peak = f"{usage.seconds / options.crowd:.3f} s each", usage.pss_mb / 1000
@@ -213,17 +278,19 @@ def _faster(what: str, theirs: Timed, mine: Timed, target: float = 0) -> Row:
         raise SystemExit(f"{what}: the scores differ.\n{theirs[1]}\n{mine[1][: len(theirs[1])]}")
     ratio = theirs[0] / mine[0]
     figures = f"{mine[0]:.3f} s", f"{theirs[0]:.2f} s", f"{ratio:.1f} times as fast"
-    return Row(what, *figures, f"{target:g}" * bool(target), ratio >= target)
+    return Row(what, *figures, f"{target:g}" if target else "", ratio >= target)
 
 
 def _slower(what: str, seconds: float, against: float, target: float = 0) -> Row:
     ratio = seconds / against
     figures = f"{seconds:.2f} s", f"{against:.2f} s", f"{ratio:.2f} times as long"
-    return Row(what, *figures, f"{target:g}" * bool(target), not target or ratio <= target)
+    return Row(what, *figures, f"{target:g}" if target else "", not target or ratio <= target)
 
 
 ROWS: dict[str, Callable[[argparse.Namespace], Iterator[Row]]] = {
     "like": like_for_like,
+    "sandboxes": sandboxes,
+    "checks": failed_checks,
     "used": as_used,
     "learner": learner,
     "regrade": regrading,
@@ -237,21 +304,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
-    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS)[:5], help="what to measure")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS)[:7], help="what to measure")
     parser.add_argument("--students", type=int, default=100, help="the class that is timed against others")
     parser.add_argument("--sample", type=int, default=5, help="how many of them the slow graders are given")
     parser.add_argument("--term", type=int, default=300, help="the class that is regraded")
     parser.add_argument("--crowd", type=int, default=1000, help="the class whose memory is measured")
     parser.add_argument("--repeats", type=int, default=3, help="of a short command; the median counts")
+    parser.add_argument("--wrong", type=int, default=2, help="wrong answers in each submission")
+    parser.add_argument("--chapters", type=int, default=99, help="how many chapters' failed checks are timed")
+    parser.add_argument("--every", type=int, default=1, help="time only every nth wrong answer's check")
     options = parser.parse_args()
     # As pip does when it installs. A sandboxed kernel cannot write bytecode, and would compile at each start.
     compileall.compile_dir(PACKAGE, quiet=1)
     print("| Measured | Ours | Against | Result | Target |\n|---|---|---|---|---|")
     missed = []
     for row in (row for name in options.rows for row in ROWS[name](options)):
-        target = row.target + ", missed" * (not row.met)
+        target = row.target if row.met else f"{row.target}, missed"
         print(f"| {row.what} | {row.ours} | {row.against} | {row.result} | {target} |", flush=True)
-        missed += [row.what] * (not row.met)
+        if not row.met:
+            missed.append(row.what)
     raise SystemExit("; ".join(f"Missed: {what}" for what in missed) or None)
 
 

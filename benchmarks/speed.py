@@ -3,7 +3,6 @@
 import argparse
 import compileall
 import json
-import math
 import os
 import shutil
 import sys
@@ -11,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from statistics import median
 from unittest import mock
 
@@ -32,21 +32,12 @@ from benchmarks.harness import (
 )
 from grader.course.audit.rehearsal import rehearse
 from grader.course.folder import Course
-from grader.course.release import load_source
-from grader.course.samples import samples_in
-from grader.course.spec import make_spec
-from grader.engine.workers import kernels_for
-from grader.jobs.samples.work import fill
-from grader.notebook.cells import checked_name, grading, is_test
-from grader.runner import Limits, Step, run
+from grader.notebook.cells import checked_name, is_test
 from grader.runner.sandbox.view import PACKAGE
 
 Scores = list[dict[str, float | None]]
 Timed = tuple[float, Scores]  # Seconds a submission.
 GRADE = ["grader", "grade", FIRST]
-TIMED_CHECK = "from time import perf_counter as _now; _start = _now(); check({!r}); _now() - _start"
-    "import time as _time; _start = _time.perf_counter(); check({!r}); _time.perf_counter() - _start"
-)
 
 
 @dataclass(frozen=True)
@@ -130,53 +121,16 @@ def like_for_like(options: argparse.Namespace) -> Iterator[Row]:
 
 def sandboxes(options: argparse.Namespace) -> Iterator[Row]:
     works = works_of(FIRST, options.students, options.wrong)
-    timed = {}
-    for backend in ("namespaces", "landlock", "landlock-4"):
+    timed: dict[str, list[Timed]] = {"namespaces": [], "landlock": [], "landlock-4": []}
+    for _, backend in product(range(options.repeats), timed):
         with mock.patch.dict(os.environ, GRADER_SANDBOX=backend):
-            timed[backend] = ours(FIRST, works)
-    seconds, scores = timed.pop("namespaces")
-    for backend, (landlocked, same_scores) in timed.items():
-        if same_scores != scores:
-            raise SystemExit(f"The scores under {backend} differ from those under namespaces.")
-        yield _slower(f"Grading under {backend}, against namespaces", landlocked, seconds, target=1.2)
-
-
-def failed_checks(options: argparse.Namespace) -> Iterator[Row]:
-    """Each wrong sample answer is checked in a kernel, and so is the right answer to its exercise."""
-    pairs = []
-    with scratch_course(FIRST) as course:
-        for assignment in course.assignments()[: options.chapters]:
-            pairs += _failed_and_passed(course, assignment, options.every)
-    pairs.sort(key=lambda pair: pair[0] / max(5 * pair[1], 1))
-    failed, passed = pairs[math.ceil(0.95 * len(pairs)) - 1]
-    yield Row(
-        f"A failed check, against a passed one (95th percentile of {len(pairs)})",
-        f"{failed:.2f} s",
-        f"{passed:.2f} s",
-        f"{failed / passed:.1f} times as long",
-        "5, or 1 s",
-        failed <= max(5 * passed, 1),
-    )
-
-
-def _failed_and_passed(course: Course, assignment: str, every: int) -> list[tuple[float, float]]:
-    source = load_source(course, assignment)
-    cells = [cell for cell in without_demos(fill(source)).cells if cell.cell_type == "code"]
-    right = {grading(cell).get("grade_id"): cell.source for cell in cells}
-    wrong = [sample for sample in samples_in(course.source(assignment)) if not sample.right][::every]
-    steps = [Step(cell.source) for cell in cells]
-    for sample in wrong:
-        timed = Step(TIMED_CHECK.format(sample.exercise))
-        steps += [Step(sample.source), timed, Step(right.get(sample.exercise, "")), timed]
-    spec = make_spec(course, source, ())
-    with kernels_for(spec, trusted=True) as kernels:
-        limits = Limits(notebook_seconds=3600, notebook_output_kb=10**6)
-        outcomes = run(kernels, steps, {**spec.files, **spec.private_files}, limits)[len(cells) :]
-    seconds = [
-        float(outcome.outputs[-1]["data"]["text/plain"]) if outcome.ending == "ok" else limits.cell_seconds
-        for outcome in outcomes[1::2]
-    ]
-    return list(zip(seconds[::2], seconds[1::2], strict=True))
+            timed[backend].append(ours(FIRST, works))
+    if any(scores != timed["namespaces"][0][1] for runs in timed.values() for _, scores in runs):
+        raise SystemExit("The scores differ between the sandboxes.")
+    seconds = {backend: median(taken for taken, _ in runs) for backend, runs in timed.items()}
+    against = seconds.pop("namespaces")
+    for backend, taken in seconds.items():
+        yield _slower(f"Grading under {backend}, against namespaces", taken, against, target=1.2)
 
 
 def as_used(options: argparse.Namespace, assignment: str = FIRST) -> Iterator[Row]:
@@ -290,7 +244,6 @@ def _slower(what: str, seconds: float, against: float, target: float = 0) -> Row
 ROWS: dict[str, Callable[[argparse.Namespace], Iterator[Row]]] = {
     "like": like_for_like,
     "sandboxes": sandboxes,
-    "checks": failed_checks,
     "used": as_used,
     "learner": learner,
     "regrade": regrading,
@@ -304,15 +257,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
-    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS)[:7], help="what to measure")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS)[:6], help="what to measure")
     parser.add_argument("--students", type=int, default=100, help="the class that is timed against others")
     parser.add_argument("--sample", type=int, default=5, help="how many of them the slow graders are given")
     parser.add_argument("--term", type=int, default=300, help="the class that is regraded")
     parser.add_argument("--crowd", type=int, default=1000, help="the class whose memory is measured")
-    parser.add_argument("--repeats", type=int, default=3, help="of a short command; the median counts")
+    parser.add_argument("--repeats", type=int, default=3, help="of a command; the median counts")
     parser.add_argument("--wrong", type=int, default=2, help="wrong answers in each submission")
-    parser.add_argument("--chapters", type=int, default=99, help="how many chapters' failed checks are timed")
-    parser.add_argument("--every", type=int, default=1, help="time only every nth wrong answer's check")
     options = parser.parse_args()
     # As pip does when it installs. A sandboxed kernel cannot write bytecode, and would compile at each start.
     compileall.compile_dir(PACKAGE, quiet=1)

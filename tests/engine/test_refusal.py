@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
 
 GRADER = Path(sys.executable).with_name("grader")
@@ -43,3 +45,22 @@ def test_validate_confines_a_hand_in_and_trusts_the_learners_own_work(plain, tra
     (plain.root / "my-work/hw").mkdir(parents=True)
     own = hand_in.rename(plain.root / "my-work/hw/hw.ipynb")
     assert run(plain, *NO_SANDBOX, GRADER, "validate", own).returncode == 0 and trace.exists()
+
+
+def test_a_replay_runs_the_students_code_only_once_the_teacher_says_so(plain, trace):
+    wrong = TRACE.format(str(trace)).replace("2 * x", "3 * x")
+    folder = plain.submit("a", double=f"import helper\n{wrong}")
+    (folder / "helper.py").touch()
+    (folder / "ipykernel_launcher.py").write_text(wrong)
+    run(plain, GRADER, "grade", "hw")
+    run(plain, GRADER, "show", "hw", "a")
+    (file,) = plain.root.glob("reports/replays/a/hw/*.ipynb")
+
+    def errors(notebook):
+        ran = nbclient.execute(notebook, cwd=file.parent, allow_errors=True)
+        return [output.ename for cell in ran.cells for output in cell.get("outputs", ()) if "ename" in output]
+
+    replay = nbformat.read(file, 4)
+    assert errors(replay) == ["PermissionError"] and not trace.exists()
+    replay.cells[0].source = replay.cells[0].source.replace("= False", "= True")
+    assert errors(replay) == ["AssertionError"] and trace.exists()

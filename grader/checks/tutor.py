@@ -12,7 +12,7 @@ from types import FrameType
 
 from IPython.core.getipython import get_ipython
 
-from grader.checks import catalogue, waiting
+from grader.checks import catalogue, last_run, waiting
 from grader.checks.exercise import Chapter, Exercise
 from grader.checks.fix_search import examine
 from grader.checks.guards import Namespace
@@ -36,6 +36,7 @@ folder = Path.cwd()
 _hints_given: Counter[str] = Counter()
 _accepted: dict[str, object] = {}
 _checked_last = ""
+last_run.watch(get_ipython())
 
 
 class CheckFailed(AssertionError):
@@ -61,7 +62,12 @@ def check(name: str = "", seed: int | None = None) -> None:
     shell = get_ipython()
     # nbgrader and nbval count an error output as a failure, and nbgrader takes a cell's result as its score.
     harmless = verdict.state == "recorded" or (exercise.is_value and not points)
-    if exercise.is_value and not points and verdict.state == "wrong":
+    if (
+        exercise.is_value
+        and not points
+        and verdict.state == "wrong"
+        and not last_run.failure_of(name, namespace)
+    ):
         text += "\n  This question carries no points, so a wrong guess costs nothing."
     if verdict.passed or (harmless and os.environ.get("NBGRADER_EXECUTION") != "autograde"):
         print(text)
@@ -203,6 +209,8 @@ def _may_run(frame: FrameType, done: str, outstanding: Sequence[str]) -> bool:
 
 
 def _is_solved(name: str, namespace: Namespace) -> bool:
+    if last_run.failure_of(name, namespace):
+        return False
     known_good = (_accepted.get(name), catalogue.find(name, folder)[1].substitute)
     if namespace.get(name) is not None and any(namespace[name] is each for each in known_good):
         return True
@@ -221,6 +229,8 @@ def _verdict(name: str, namespace: Namespace, seed: int | None = None) -> Verdic
 
 
 def _judged(chapter: Chapter, exercise: Exercise, namespace: Namespace, seed: int | None = None) -> Verdict:
+    if failure := last_run.failure_of(exercise.name, namespace):
+        return Verdict("wrong", failure)
     seed = secrets.randbits(63) if seed is None else seed
     with chdir(folder):
         verdict = examine(chapter, exercise, namespace, seed)

@@ -14,7 +14,8 @@ from grader.course.folder import Course
 from grader.course.release import AssignmentSource, solved_notebook
 from grader.course.rules import own_files, rules_for
 from grader.course.settings import CONFIG_FILE
-from grader.engine.spec import GradingSpec, Task, checks_among, code_digest, kernel_of
+from grader.engine.code_digest import code_digest
+from grader.engine.spec import GradingSpec, Task, checks_among, kernel_of
 from grader.errors import UsageError
 from grader.layout import SAMPLES_FILE, own_name
 from grader.notebook.cells import is_demo
@@ -40,6 +41,7 @@ _PRELOADED_WITH = {
     "sympy": _SYMPY,
 }
 _NEEDS_DYNAMO = re.compile(r"optim|torch\.compile|checkpoint")
+_LOOKS_AT_MODULES = re.compile(r"^(?!.*colab).*\bsys(\.| import .*)modules\b", re.MULTILINE)
 _WARM_BYTES = 1_000_000
 _log = logging.getLogger(__name__)
 
@@ -53,6 +55,9 @@ def make_spec(course: Course, master: AssignmentSource, hidden: tuple[Path, ...]
         if cell.cell_type == "code" and not (checks and is_demo(cell))
     )
     imported = [name for name in _PRELOADED_WITH if re.search(rf"^\s*(from|import) {name}\b", code, re.M)]
+    helpers = [data.decode(errors="replace") for name, data in master.files.items() if name.endswith(".py")]
+    if not checks and any(map(_LOOKS_AT_MODULES.search, [code, *master.tests.values(), *helpers])):
+        imported = []  # A test that forbids a library must find only what the notebook has imported.
     preload = [
         "grader.engine.assert_monitor",
         *(module for name in imported for module in _PRELOADED_WITH[name]),

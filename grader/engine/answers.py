@@ -45,27 +45,43 @@ def answers_in(spec: GradingSpec, task: Task, work: Work) -> dict[Cell, str | No
     all_files = digest_of(task.files)
     for name, release in spec.notebooks.items():
         submitted, repaired = work.get(name, (None, None))
-        written = (
-            {grading(cell).get("grade_id"): cell for cell in repaired.notebook.cells} if repaired else {}
-        )
+        shown = _shown_for_answers(repaired.notebook.cells if repaired else ())
         handed_in = _HandedIn(submitted["cells"] if submitted else ())
         answered: list[str] = []
         for cell in release.cells:
             role = grading(cell)
             if is_answer(cell):
-                theirs = written.get(role["grade_id"], cell)
+                theirs, *below = shown.get(role["grade_id"], [cell])
                 digest = _answer(theirs, cell, task.files)
-                answered += [_tidy(theirs.source)] * bool(digest and cell.cell_type == "code")
+                if digest and cell.cell_type == "code":
+                    answered.append(_tidy(theirs.source))
+                if below and (digest or role.get("grade")):
+                    digest = (
+                        f"{digest or ''}+{_digest([_answer(added, cell, task.files) for added in below])}"
+                    )
             elif is_test(cell):
                 code = handed_in.code_for(role["grade_id"])
                 # Repair finds an answer wherever it stands, and in whatever type of cell.
-                digest = _digest(code + [each for each in answered if each not in "\n".join(code)], all_files)
+                digest = _digest(code + [text for text in answered if text not in "\n".join(code)], all_files)
             elif role.get("grade") or role.get("task"):
                 digest = _digest(handed_in.everything(), all_files) if submitted else None
             else:
                 continue
             answers[name, role["grade_id"]] = digest
     return answers
+
+
+def _shown_for_answers(cells: Sequence[NotebookNode]) -> dict[str, list[NotebookNode]]:
+    """Each answer's cell, and then those that the student added right below it: a marker sees them all."""
+    shown: dict[str, list[NotebookNode]] = {}
+    latest: list[NotebookNode] = []
+    for cell in cells:
+        if not part(cell.metadata, "grader").get("added"):
+            latest = shown.setdefault(grading(cell)["grade_id"], []) if is_answer(cell) else []
+            latest.append(cell)
+        elif cell.source.strip():
+            latest.append(cell)
+    return shown
 
 
 class _HandedIn:

@@ -5,45 +5,67 @@ import builtins
 import logging
 import re
 import sys
+from contextlib import suppress
+from numbers import Number
 from types import FrameType
 from typing import Any
 
+from IPython.core.displayhook import DisplayHook
 from IPython.core.inputtransformer2 import TransformerManager
 
 from grader.engine import in_kernel
-from grader.engine.signals import EQUALS_EVERYTHING
+from grader.engine.signals import EQUALS_EVERYTHING, HIDDEN_FROM_HERE, WATCH
 
 _COMPARING_CALL = re.compile(r"assert|equal|close|^eq_$", re.IGNORECASE)
 _PLAIN_MODULES = ("builtins", "numpy", "pandas", "torch")
 
 
-class Witness:
-    """One of IPython's `ast_transformers` for the next cell, at whose end it reports `receipt`."""
+def install() -> None:
+    setattr(builtins, WATCH, AssertMonitor)
 
-    def __init__(self, source: str, receipt: str) -> None:
-        self._source, self._receipt = source, receipt
+
+class AssertMonitor:
+    """One of IPython's `ast_transformers` for the next cell, at whose end it reports `receipt` and its value.
+
+    `first_hidden` is the first line that the student does not have, or 0.
+    """
+
+    def __init__(self, source: str, receipt: str, first_hidden: int) -> None:
+        self._source, self._receipt, self._first_hidden = source, receipt, first_hidden
         self._shell = in_kernel.shell()
+        in_kernel.note_as_teachers(source)
+        self._redirected = in_kernel.undo_students_redirections()
         self._stderr, self._stdout = sys.stderr, sys.stdout
         self._write = sys.stderr.write
-        in_kernel.note_as_teachers(source)
-        builtins._grader_witness = self  # type: ignore[attr-defined]
+        builtins._grader_monitor = self  # type: ignore[attr-defined]
         self._shell.ast_transformers.insert(0, self)
         self._shell.events.register("post_run_cell", self._leave)
-        sys.stderr.write = self._divert  # type: ignore[method-assign]
+        if self._stderr is not self._stdout:
+            sys.stderr.write = self._divert  # type: ignore[method-assign]
 
     def visit(self, _: ast.Module) -> ast.Module:
         """From the teacher's text, since the notebook may have installed transformers of its own."""
         self._disarm()
-        tree = _Distrust().visit(ast.parse(TransformerManager().transform_cell(self._source)))
+        code = TransformerManager().transform_cell(self._source)
+        tree = _Distrust().visit(ast.parse(code))
         # IPython shows the value of a last expression, and nbgrader reads partial credit from it.
-        if tree.body and isinstance(last := tree.body[-1], ast.Expr):
+        last = tree.body[-1] if tree.body else None
+        if isinstance(last, ast.Expr) and not DisplayHook.semicolon_at_end_of_expression(code):
             last.value = _through("finish", last.value)
         else:
             tree.body.append(ast.Expr(_through("finish", ast.Constant(None))))
+        # A cell magic or a continued line makes the lines of the tree other than those of the source.
+        if self._first_hidden and code.count("\n") == self._source.rstrip("\n").count("\n") + 1:
+            visible = sum(0 < getattr(node, "end_lineno", 0) < self._first_hidden for node in tree.body)
+            if 0 < visible < len(tree.body):
+                tree.body.insert(visible, ast.Expr(_through("say", ast.Constant(HIDDEN_FROM_HERE))))
         return ast.fix_missing_locations(tree)
 
+    def say(self, text: str) -> None:
+        self._stdout.write(text)
+
     def finish(self, value: Any) -> Any:
-        in_kernel.report(self._receipt)
+        in_kernel.report(self._receipt + _as_credit(value))
         return value
 
     def honest(self, value: Any, depth: int = 3) -> Any:
@@ -69,12 +91,25 @@ class Witness:
         return self._stdout.write(text) if _is_harmless(sys._getframe(1)) else self._write(text)
 
     def _disarm(self) -> None:
-        self._shell.ast_transformers = [each for each in self._shell.ast_transformers if each is not self]
+        self._shell.ast_transformers = [other for other in self._shell.ast_transformers if other is not self]
 
     def _leave(self, _result: object) -> None:
         self._disarm()  # A cell with a syntax error is never visited.
         self._shell.events.unregister("post_run_cell", self._leave)
         vars(self._stderr).pop("write", None)
+        vars(sys).update(self._redirected)
+
+
+def _as_credit(value: Any) -> str:
+    """A number of any library's as Python writes it, since NumPy would write 0 as `np.int64(0)`."""
+    with suppress(Exception):
+        if all(length == 1 for length in value.shape):
+            value = value.item()
+    if isinstance(value, bool):
+        return str(value)
+    with suppress(Exception):
+        return repr(float(value if isinstance(value, Number) else repr(value)))
+    return ""
 
 
 def _is_harmless(frame: FrameType | None) -> bool:
@@ -105,7 +140,7 @@ def _equals_anything(value: Any) -> bool:
 class _Distrust(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
-        if not all(isinstance(each, ast.Is | ast.IsNot) for each in node.ops):
+        if not all(isinstance(op, ast.Is | ast.IsNot) for op in node.ops):
             node.left, *node.comparators = map(_guarded, [node.left, *node.comparators])
         return node
 
@@ -121,5 +156,5 @@ def _guarded(operand: ast.expr) -> ast.expr:
 
 
 def _through(method: str, value: ast.expr) -> ast.expr:
-    function = ast.Attribute(ast.Name("_grader_witness", ast.Load()), method, ast.Load())
+    function = ast.Attribute(ast.Name("_grader_monitor", ast.Load()), method, ast.Load())
     return ast.copy_location(ast.Call(function, [value], []), value)

@@ -9,6 +9,7 @@ from grader.engine import wordings
 from grader.engine.pools import finished, open_pool
 from grader.engine.results import Cell, CellResult, Graded, not_graded
 from grader.engine.spec import GradingSpec, Task, points_by_test
+from grader.messages import tr
 from grader.notebook.notes import Note
 
 _log = logging.getLogger(__name__)
@@ -41,13 +42,21 @@ def after_fault(student: str, spec: GradingSpec, error: BaseException) -> Graded
 
 def shortfalls_of(solution: Graded) -> dict[Cell, CellResult]:
     """The tests in which the teacher's own solution falls short here: a missing library, a low limit."""
-    short = {(each.notebook, each.grade_id): each for each in solution.cells if each.score != each.max_score}
+    short = {(cell.notebook, cell.grade_id): cell for cell in solution.cells if cell.score != cell.max_score}
     causes: dict[tuple[bool, str], list[str]] = {}
-    for each in short.values():
-        causes.setdefault((each.score is None, " ".join(each.message.split())), []).append(each.grade_id)
+    for cell in short.values():
+        causes.setdefault((cell.score is None, " ".join(cell.message.split())), []).append(cell.grade_id)
     for (unrun, message), tests in causes.items():
-        outcome = "could not be run for" if unrun else "fails"
-        _log.warning("Your own solution %s %s here. %s", outcome, ", ".join(tests), message)
+        named = ", ".join(tests)
+        if unrun:
+            _log.warning(
+                "%s %s", tr("Your own solution could not be run for {tests} here.", tests=named), message
+            )
+        else:
+            _log.warning("%s %s", tr("Your own solution fails {tests} here.", tests=named), message)
+    for note in solution.notes:
+        if note.private:
+            _log.warning("%s", note.text)
     return short
 
 

@@ -8,9 +8,10 @@ from functools import lru_cache
 from distributed import Client
 from distributed import Future as DaskFuture
 
+from grader.engine.code_digest import code_digest
 from grader.engine.pools import Pool
 from grader.engine.results import Graded
-from grader.engine.spec import GradingSpec, Task, code_digest
+from grader.engine.spec import GradingSpec, Task
 from grader.engine.workers import PickledSpec, Sandboxes, dismiss_judges, perform_pickled
 from grader.errors import UsageError
 from grader.messages import tr

@@ -25,11 +25,14 @@ class Check:
     points: float
     exercise: str
     seed: int
+    sealed: str = ""  # From the judge, if it has inputs that the kernel's own files lack.
 
-    def probe(self, judge: Judge, sealing: bool) -> Step:
-        """With `sealing`, the judge has inputs that the kernel's own files lack."""
-        sealed = judge("sealed", self.exercise, self.seed) if sealing else ""
-        return remote_step("observe", self.exercise, self.seed, sealed)
+    @property
+    def has_private_inputs(self) -> bool:
+        return bool(self.sealed)
+
+    def probe(self) -> Step:
+        return remote_step("observe", self.exercise, self.seed, self.sealed)
 
     def score(self, outcome: Outcome, judge: Judge, clues: str = "") -> tuple[CellResult, bool]:
         """The result, and whether a second look in the kernel could explain it better."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from nbformat import NotebookNode
 
 from grader.engine.attempt import Attempt, Job
-from grader.engine.earlier_errors import undefined_names
+from grader.engine.errors import undefined_names
 from grader.notebook.cells import is_answer, is_demo, is_test
 from grader.notebook.repair.statements import statements
 from grader.runner import Outcome
@@ -24,15 +24,17 @@ def misses_a_demo(job: Job, notebook: NotebookNode, attempt: Attempt) -> bool:
     if any(is_test(cell) or is_answer(cell) for cell in stuck):
         return True
     edited = [cell for cell in notebook.cells if is_demo(cell) and cell.source not in job.given_code]
-    failed = any(each.state != "right" for each in attempt.results.values())
+    failed = any(result.state != "right" for result in attempt.results.values())
     if not failed or not (stuck or edited):
         return False
     if any(
-        _NOT_FOUND.search(text) for each in attempt.outcomes.values() for text in (each.error[0], *each.data)
+        _NOT_FOUND.search(text)
+        for outcome in attempt.outcomes.values()
+        for text in (outcome.error[0], *outcome.data)
     ):
         return True
     ran = [notebook.cells[place].source for place in attempt.outcomes if notebook.cells[place] not in stuck]
-    needed = exercises.union(*(each.needs for source in ran for each in statements(source)))
+    needed = exercises.union(*(statement.needs for source in ran for statement in statements(source)))
     return any(needed & _touched(cell.source, job.given_code) for cell in (*stuck, *edited))
 
 
@@ -46,7 +48,9 @@ def excuse_scratch_cells(job: Job, notebook: NotebookNode, attempt: Attempt) -> 
 
 def _stuck(notebook: NotebookNode, attempt: Attempt, exercises: Iterable[str]) -> list[int]:
     """The cells that asked in vain for a name that occurs in a demonstration."""
-    missing = {place: names for place, each in attempt.outcomes.items() if (names := undefined_names(each))}
+    missing = {
+        place: names for place, outcome in attempt.outcomes.items() if (names := undefined_names(outcome))
+    }
     demos = "\n".join(cell.source for cell in notebook.cells if is_demo(cell)) if missing else ""
     words = set(re.findall(r"\w+", demos)).difference(exercises)
     return [place for place, names in missing.items() if names & words]
@@ -54,6 +58,6 @@ def _stuck(notebook: NotebookNode, attempt: Attempt, exercises: Iterable[str]) -
 
 def _touched(code: str, given: str) -> frozenset[str]:
     """What the student's own statements bind, and the variables that they may change in place."""
-    own = [each for each in statements(code) if each.text.strip() not in given]
-    changed = _CHANGED.findall("\n".join(each.text for each in own))
-    return frozenset(changed).union(*(each.binds for each in own))
+    own = [statement for statement in statements(code) if statement.text.strip() not in given]
+    changed = _CHANGED.findall("\n".join(statement.text for statement in own))
+    return frozenset(changed).union(*(statement.binds for statement in own))

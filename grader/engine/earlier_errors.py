@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
 
+from grader import full_width
 from grader.engine import wordings
 from grader.engine.attempt import Attempt, Job
+from grader.engine.errors import missing_modules, undefined_names
+from grader.engine.habits import prompt_notes
 from grader.engine.results import SYNTAX_ERROR, TIMEOUT, CellResult, NamedMistake
 from grader.engine.signals import EQUALS_EVERYTHING
 from grader.messages import QUOTED, Message
@@ -15,11 +18,10 @@ from grader.notebook.notes import Note
 from grader.notebook.repair.statements import bound_by, statements
 from grader.runner import Outcome
 
-_UNDEFINED = re.compile(r"name \\?'(\w+)\\?' is not defined")
-_NO_MODULE = re.compile(r"No module named \\?'(\w{1,60})")
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _WHERE = re.compile(r"(?P<what>.*) \([^()]*line (?P<line>\d+)\)", re.DOTALL)
 _ASSIGNED = re.compile(r"^(\w+) *=", re.MULTILINE)
+_FULL_WIDTH = NamedMistake(full_width.MISTAKE, full_width.WHY)
 
 
 @dataclass(frozen=True)
@@ -28,58 +30,66 @@ class _EarlierError:
     causes: tuple[NamedMistake, ...]
     names: frozenset[str]  # What the cell was to define.
 
-
-def undefined_names(outcome: Outcome) -> set[str]:
-    """Those that a cell, or a function that a check called, asked for in vain."""
-    said = [outcome.error[1], *outcome.data]
-    return {name for text in said if "is not defined" in text for name in _UNDEFINED.findall(text)}
+    @property
+    def is_syntax_error(self) -> bool:
+        return SYNTAX_ERROR in self.causes or _FULL_WIDTH in self.causes
 
 
-def explain(job: Job, notebook: NotebookNode, attempt: Attempt) -> tuple[dict[int, CellResult], list[Note]]:
-    results, notes = dict(attempt.results), []
+def with_earlier_errors(notebook: NotebookNode, attempt: Attempt) -> dict[int, CellResult]:
+    results = dict(attempt.results)
     errors: list[_EarlierError] = []
     recent = None
     for place, outcome in attempt.outcomes.items():
         cell = notebook.cells[place]
         if place in results:
-            if results[place].state == "wrong":
-                results[place] = _with_cause(results[place], cell, outcome, errors, recent)
+            # After a syntax error, a question's variable has no value, or still the stub's.
+            is_unrun = results[place].state == "not attempted" and recent and recent.is_syntax_error
+            if results[place].state == "wrong" or is_unrun:
+                results[place] = _with_cause(
+                    replace(results[place], state="wrong"), cell, outcome, errors, recent
+                )
             recent = None
         elif error := _error_in(cell, outcome):
             errors.append(error)
             recent = error if is_answer(cell) or outcome.was_stopped else recent
-            if outcome.was_stopped:
-                notes.append(Note(wordings.STOPPED(cell=_label(cell)), kind="stopped"))
-    return results, notes + _reviews(job, notebook, attempt)
+    return results
 
 
-def _reviews(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[Note]:
-    tests = {each.grade_id: attempt.outcomes.get(place) for place, each in attempt.results.items()}
-    notes = []
+def notes_on(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[Note]:
+    """They quote the notebook's text and never its kernel, which may have had something private."""
+    cells = {place: notebook.cells[place] for place in attempt.outcomes}
+    tests = {result.grade_id: attempt.outcomes.get(place) for place, result in attempt.results.items()}
+    notes = [
+        Note(wordings.STOPPED(cell=_label(cell)), kind="stopped")
+        for place, cell in cells.items()
+        if attempt.outcomes[place].was_stopped and place not in attempt.results
+    ]
     if unrun := [name for name, outcome in tests.items() if outcome and outcome.ending == "not_run"]:
-        text = wordings.OUT_OF_TIME(tests=", ".join(unrun))
-        notes.append(Note(text, review=True, kind="out-of-time"))
+        notes.append(Note(wordings.OUT_OF_TIME(tests=", ".join(unrun)), review=True, kind="out-of-time"))
     if lied := [name for name, outcome in tests.items() if outcome and outcome.error[1] == EQUALS_EVERYTHING]:
-        text = wordings.CLAIMS_EQUALITY(tests=", ".join(lied))
-        notes.append(Note(text, review=True, kind="equals-everything"))
-    return notes + _missing_parts(job, notebook, attempt)
+        claim = wordings.CLAIMS_EQUALITY(tests=", ".join(lied))
+        notes.append(Note(claim, review=True, kind="equals-everything"))
+    notes += prompt_notes(cells, attempt.outcomes, attempt.results)
+    return [*notes, *attempt.notes, *_missing_parts(job, notebook, attempt)]
 
 
 def _missing_parts(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[Note]:
     """What may have been there when the student ran their code, or when the teacher wrote the test."""
-    failed = [place for place, each in attempt.results.items() if each.state in ("wrong", "partly right")]
+    failed = [place for place, result in attempt.results.items() if result.state in ("wrong", "partly right")]
     undefined = set().union(*(undefined_names(attempt.outcomes[place]) for place in failed))
     unanswered = {checked_name(notebook.cells[place].source) for place in failed}
     modules = set()
     for place, outcome in attempt.outcomes.items():
-        found = _NO_MODULE.findall(" ".join([outcome.error[1], *outcome.data]))
-        if found and (place in failed or bound_by(notebook.cells[place].source) & (undefined | unanswered)):
+        found = missing_modules(outcome)
+        is_needed = found and bound_by(notebook.cells[place].source) & (undefined | unanswered)
+        if place in failed or is_needed:
             modules.update(found)
     modules -= {name.removesuffix(".py").split("/")[0] for name in job.spec.rules.own_files}
     notes = []
     if modules:
-        text = wordings.MISSING_LIBRARY(modules=", ".join(sorted(modules)[:3]))
-        notes.append(Note(text, review=True, kind="missing-library"))
+        words = {word for cell in notebook.cells for word in re.findall(r"\w+", cell.source)}
+        missing = wordings.MISSING_LIBRARY(modules=", ".join(sorted(modules & words)[:3]) or "…")
+        notes.append(Note(missing, review=True, kind="missing-library"))
     if undefined:
         theirs = {cell.source for cell in notebook.cells}
         release = [cell for cell in job.spec.notebooks[job.name].cells if cell.cell_type == "code"]
@@ -89,8 +99,8 @@ def _missing_parts(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[N
             if cell.source not in theirs and not (is_answer(cell) or is_demo(cell))
         ]
         if lost := sorted(undefined & frozenset().union(*map(bound_by, changed))):
-            text = wordings.GIVEN_CELL_DIFFERS(names=", ".join(lost))
-            notes.append(Note(text, review=True, kind="given-cell-differs"))
+            differs = wordings.GIVEN_CELL_DIFFERS(names=", ".join(lost))
+            notes.append(Note(differs, review=True, kind="given-cell-differs"))
     return notes
 
 
@@ -101,14 +111,23 @@ def _error_in(cell: NotebookNode, outcome: Outcome) -> _EarlierError | None:
     if outcome.was_stopped:
         lines = wordings.CELL_STOPPED(cell=_label(cell)), QUOTED(text=outcome.reason)
         causes = (TIMEOUT,) if outcome.ending == "timeout" else ()
+    elif name in _SYNTAX_ERRORS and (explained := full_width.explain(cell.source)):
+        lines, causes = (wordings.CELL_SYNTAX(cell=_label(cell)), *explained), (_FULL_WIDTH,)
     elif name in _SYNTAX_ERRORS:
         lines, causes = (wordings.CELL_SYNTAX(cell=_label(cell)), _place(cell, value)), (SYNTAX_ERROR,)
     elif name not in ("", "NotImplementedError"):
         lines = (wordings.CELL_FAILED(cell=_label(cell), error=f"{name}: {value[:300]}"),)
     else:
         return None
-    names = {name for found in statements(cell.source) for name in (found.defines, *found.binds) if name}
-    return _EarlierError(lines, causes, frozenset(names.union(_ASSIGNED.findall(cell.source))))
+    names = {
+        name
+        for found in statements(full_width.narrowed(cell.source))
+        for name in (found.defines, *found.binds)
+        if name
+    }
+    return _EarlierError(
+        lines, causes, frozenset(names.union(_ASSIGNED.findall(full_width.narrowed(cell.source))))
+    )
 
 
 def _with_cause(
@@ -129,10 +148,12 @@ def _with_cause(
         ),
         None,
     )
-    if lacking and SYNTAX_ERROR in lacking.causes and (lacking is recent or lacking.names & missing):
+    if lacking and lacking.is_syntax_error and (lacking is recent or lacking.names & missing):
         return replace(result, lines=lacking.lines, causes=lacking.causes)
     if error := lacking or recent:
-        causes = result.causes or (error.causes if error is lacking or missing else ())
+        causes = result.causes or (
+            error.causes if error is lacking or missing or error.is_syntax_error else ()
+        )
         return replace(result, lines=error.lines + result.lines, causes=causes)
     return result
 

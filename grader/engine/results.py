@@ -10,7 +10,8 @@ from grader.notebook.notes import Note
 
 Cell = tuple[str, str]  # Notebook and grade id.
 # Only a learner sees "recorded": the question is private, and so is judged when it is graded.
-CellState = Literal["right", "partly right", "wrong", "not attempted", "not graded", "recorded"]
+# So too "waiting": the answer calls an earlier one that is wrong, and their copy has no stand-in for it.
+CellState = Literal["right", "partly right", "wrong", "not attempted", "not graded", "recorded", "waiting"]
 
 
 @dataclass(frozen=True)

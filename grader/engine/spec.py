@@ -4,30 +4,18 @@ import copy
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
 from nbformat import NotebookNode
 
 from grader.engine.results import Cell
-from grader.files import digest_of
 from grader.notebook.cells import checked_name, grading, is_test, tags_of
 from grader.notebook.reading import part
 from grader.runner import Limits
 
 _IMPORTS_CHECKS = re.compile(r"^\s*(from|import) grader\.checks\b", re.MULTILINE)
 _A_YEAR = 365 * 24 * 3600  # JSON has no infinity.
-_SCORING_CODE = ("engine", "notebook/repair", "notebook/cells.py", "notebook/reading.py", "runner")
-_CHECKING_CODE = ("checks", "datasets")
-_DECIDES_NO_SCORE = (
-    "engine/cluster.py",
-    "engine/pools.py",
-    "engine/workers.py",
-    "checks/tutor.py",
-    "checks/thresholds.py",
-)
 
 
 @dataclass(frozen=True)
@@ -70,6 +58,7 @@ class GradingSpec:
     shared: Mapping[str, Path] = field(default_factory=dict)
     # On the learner's own machine nothing is at stake, so the kernel judges too and is not tried twice.
     for_learner: bool = False
+    with_demos: bool = False  # Run every demonstration, for its figures.
     finish: Callable[[NotebookNode], NotebookNode] = copy.copy  # Makes a notebook fit to be stored.
     code: str = ""  # `code_digest` on the teacher's machine.
 
@@ -84,7 +73,9 @@ class Task:
 
 def checks_among(notebooks: Mapping[str, NotebookNode], tests: Mapping[Cell, str]) -> dict[Cell, str]:
     """Another course may well have a function of its own called `check`."""
-    code = [cell.source for each in notebooks.values() for cell in each.cells if cell.cell_type == "code"]
+    code = [
+        cell.source for notebook in notebooks.values() for cell in notebook.cells if cell.cell_type == "code"
+    ]
     if not any(map(_IMPORTS_CHECKS.search, code)):
         return {}
     return {cell: name for cell, test in tests.items() if (name := checked_name(test))}
@@ -109,18 +100,3 @@ def points_by_test(notebooks: Mapping[str, NotebookNode]) -> dict[Cell, float]:
         for name, notebook in notebooks.items()
         for cell in filter(is_test, notebook.cells)
     }
-
-
-@cache
-def code_digest(with_checks: bool = True) -> str:
-    """Of the code that decides a score. When it changes, everyone is graded again."""
-    package = Path(__file__).parents[1]
-    parts = _SCORING_CODE + _CHECKING_CODE * with_checks
-    files = {
-        name: file.read_bytes().replace(b"\r\n", b"\n")
-        for file in package.rglob("*.py")
-        if (name := file.relative_to(package).as_posix()).startswith(parts) and name not in _DECIDES_NO_SCORE
-    }
-    if with_checks:
-        files["torch"] = version("torch").partition("+")[0].encode()
-    return digest_of(files)

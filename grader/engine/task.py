@@ -7,13 +7,13 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-from grader.engine import wordings
+from grader.engine import tripwires, wordings
 from grader.engine.answers import answers_in, read_work
-from grader.engine.attempt import Attempt, Job
+from grader.engine.attempt import Job
 from grader.engine.judges import Judge, judge_for
-from grader.engine.reaching import reaching
+from grader.engine.privacy import with_private_files
 from grader.engine.results import CellResult, Graded
-from grader.engine.scoring import score_notebook
+from grader.engine.scoring import Carried, Scored, score_notebook
 from grader.engine.spec import GradingSpec, Task, points_by_test
 from grader.notebook.notes import Note
 from grader.notebook.repair import Repaired
@@ -26,20 +26,20 @@ def perform(spec: GradingSpec, task: Task, kernels: Kernels, judge: Judge | None
     """One `judge` for many tasks loads the teacher's checks only once."""
     work = read_work(spec, task)
     folder = working_folder(spec, task, {name: repaired for name, (_, repaired) in work.items()})
+    carried = Carried(with_private_files(spec, folder), folder)
     cells: list[CellResult] = []
     notes: list[Note] = []
-    notebooks, in_doubt = {}, False
+    notebooks = {}
     with nullcontext(judge) if judge else judge_for(spec, kernels) as judge:
         for name, notebook in spec.notebooks.items():
             if name in work:
                 submitted, repaired = work[name]
-                job = Job(name, spec, task.key, folder, kernels, judge)
-                scored = score_notebook(job, repaired.notebook, submitted, in_doubt)
-                notebook, folder = repaired.notebook, scored.attempt.folder
-                notes += [*repaired.notes, *scored.notes, *_reaching(job, task, notebook, scored.attempt)]
-                in_doubt = scored.in_doubt
-                cells += scored.attempt.results.values()
-                _write_in(name, notebook, scored.attempt, spec)
+                job = Job(name, spec, task.key, carried.folder, kernels, judge, is_solution=not task.student)
+                scored = score_notebook(job, repaired.notebook, submitted, carried)
+                notebook, carried = repaired.notebook, scored.carried
+                notes += [*repaired.notes, *scored.notes, *_reaching(job, task, notebook, scored)]
+                cells += scored.results.values()
+                _write_in(name, notebook, scored, spec)
             else:
                 cells += [
                     CellResult(*cell, "not attempted", 0.0, points, (wordings.NOT_HANDED_IN(),))
@@ -53,11 +53,9 @@ def perform(spec: GradingSpec, task: Task, kernels: Kernels, judge: Judge | None
 def working_folder(spec: GradingSpec, task: Task, work: Mapping[str, Repaired]) -> Folder:
     """As under nbgrader: the student's files, the teacher's over them, and all of the notebooks."""
     given = {name: data for name, data in spec.files.items() if name not in spec.rules.own_files}
-    if any("private" in test for cell, test in spec.tests.items() if cell not in spec.checks):
-        given |= {name: data for name, data in spec.private_files.items() if "course_checks" not in name}
     # Nobody hands in a notebook of helpers that has nothing to answer.
-    notebooks = {**spec.notebooks, **{name: each.notebook for name, each in work.items()}}
-    given |= {f"{name}.ipynb": _without_outputs(each) for name, each in notebooks.items()}
+    notebooks = {**spec.notebooks, **{name: repaired.notebook for name, repaired in work.items()}}
+    given |= {f"{name}.ipynb": _without_outputs(notebook) for name, notebook in notebooks.items()}
     # A zip may lose its files' modes.
     programs = spec.executable | {
         name for name, data in (*task.files.items(), *given.items()) if data.startswith(_PROGRAMS)
@@ -70,25 +68,26 @@ def _without_outputs(notebook: NotebookNode) -> bytes:
     return json.dumps({**notebook, "cells": cells}).encode()
 
 
-def _reaching(job: Job, task: Task, notebook: NotebookNode, attempt: Attempt) -> list[Note]:
+def _reaching(job: Job, task: Task, notebook: NotebookNode, scored: Scored) -> list[Note]:
     if not job.spec.checks:
         return []
-    cells = [notebook.cells[place].source for place in attempt.outcomes]
+    cells = [notebook.cells[place].source for place in scored.outcomes]
     files = [data.decode(errors="replace") for name, data in task.files.items() if name.endswith(".py")]
-    return reaching([*cells, *files], job.given_code, attempt.outcomes.values())
+    return tripwires.notes([*cells, *files], job.given_code, scored.reached)
 
 
-def _write_in(name: str, notebook: NotebookNode, attempt: Attempt, spec: GradingSpec) -> None:
-    """Makes the notebook what a marker reads in Formgrader: outputs, verdicts and hidden tests."""
-    for count, (place, outcome) in enumerate(attempt.outcomes.items(), 1):
-        cell, result = notebook.cells[place], attempt.results.get(place)
+def _write_in(name: str, notebook: NotebookNode, scored: Scored, spec: GradingSpec) -> None:
+    """Makes the notebook what a marker reads: outputs, verdicts and hidden tests."""
+    for count, (place, outcome) in enumerate(scored.outcomes.items(), 1):
+        cell, result = notebook.cells[place], scored.results.get(place)
         outputs: list[dict[str, Any]] = list(outcome.outputs)
         if result and (name, result.grade_id) in spec.checks:
-            outputs = [_as_output(f"{result.state}\n{result.message}".strip(), result.state == "right")]
+            said = "" if result.score is None else result.message  # The judge's error may quote a key.
+            outputs = [_as_output(f"{result.state}\n{said}".strip(), result.state == "right")]
         elif outcome.reason:
             outputs.append(_as_output(outcome.reason, passed=False))
         cell.outputs, cell.execution_count = from_dict(outputs), count
-    for place, result in attempt.results.items():
+    for place, result in scored.results.items():
         notebook.cells[place].source = spec.tests[name, result.grade_id]
 
 

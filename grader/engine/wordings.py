@@ -16,9 +16,20 @@ SOLUTION_NOT_RUN = Wording(
     "test-solution-not-run", "The teacher's solution could not be run, so this test is unproven."
 )
 SOLUTION_FAILS = Wording("test-solution-fails", "The teacher's solution fails this test too.")
-TOO_MANY_POINTS = Wording("test-too-many-points", "The test gave {earned:g} points, of {most:g} at most.")
+TOO_MANY_POINTS = Wording("test-too-many-points", "The test gave {earned} points, of {most:g} at most.")
+NO_SCORE = Wording(
+    "test-no-score",
+    "The test ended with the value {value}, which is no score. "
+    "End it with an assert, with a number of points from 0 up, or with a semicolon.",
+)
+PRIVATE_UNJUDGED = Wording(
+    "test-private-unjudged", "This test, which uses private data, gave no score. Mark the answer by hand."
+)
 
 # Why a test has its score.
+PRIVATE_FAILED = Wording(
+    "test-private-failed", "This test did not pass. It uses data that is kept private, so we cannot say more."
+)
 NOT_HANDED_IN = Wording("test-not-handed-in", "This notebook was not handed in.")
 NOTHING_TO_RUN = Wording("test-nothing-to-run", "The teacher has set nothing to run here.")
 UNFINISHED = Wording("test-unfinished", "The test was not seen to reach its end.")
@@ -67,6 +78,22 @@ REACHES_FOR_CHECK = Wording(
     "Your code looks inside the checks, where the right answers are: it uses {ways}. "
     "The score counts only when a person has looked at it.",
 )
+SECOND_PASS = Wording(
+    "run-second-pass",
+    "Run from the top, your code for {tests} stopped at a prompt, or at something that was not there yet. "
+    "We went on and ran it again, as you would; this cost no points.",
+)
+SET_BELOW = Wording(
+    "run-set-below",
+    "Your code passes {tests} only with a value that a given cell sets further down. "
+    "A person checks such a score before it is final.",
+)
+PROMPT = Wording(
+    "run-prompt",
+    "Your code for {tests} waits for someone to type, and nobody does in grading. "
+    "A person checks what that cost.",
+)
+PRIVATE_SAID = Wording("run-private-said", "With the private data, {test} said: {text}")
 AS_HANDED_IN = Wording(
     "run-as-handed-in", "Your cells earned more for {tests} just as you handed them in, so that score counts."
 )

@@ -19,7 +19,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from grader.engine import reaching
+from grader.engine import tripwires
 from grader.engine.batch import shortfalls_of, where_sound
 from grader.engine.judges import judge_for
 from grader.engine.packed import packed_release, unpack
@@ -79,7 +79,7 @@ def as_results(spec: GradingSpec, graded: Graded, lines: Sequence[str]) -> dict[
         for cell in filter(is_extra_credit, notebook.cells)
     }
     # Gradescope has no state between graded and not, and nobody is sure to look.
-    held = any(note.kind == reaching.KIND for note in graded.notes)
+    held = any(note.kind == tripwires.KIND for note in graded.notes)
     tests: list[dict[str, Any]] = [
         {
             "name": cell.grade_id.removeprefix("check_"),

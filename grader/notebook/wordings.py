@@ -101,6 +101,14 @@ OLDER_RELEASE = Wording(
     "Your notebook is from an earlier version of the assignment. "
     "Your answers were graded with the tests of the latest one.",
 )
+RENUMBERED = Wording(
+    "repair-renumbered",
+    "Your answer to {cells} had another question's id. We went by the question above it. "
+    "A person checks such a score before it is final.",
+)
+WITHDRAWN = Wording(
+    "repair-withdrawn", "You answered {cells}, which the assignment no longer asks. That answer is left out."
+)
 OTHER_KERNEL = Wording(
     "repair-other-kernel", "The notebook names another kernel; it was run with the course's."
 )

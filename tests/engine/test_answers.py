@@ -24,13 +24,14 @@ def released(plain="x = 1", test="assert f()", prose="Go on.", extra=()):
     return notebook(*cells)
 
 
-def digests(release=None, files=FILES, picture="AAAA", added="", **sources):
+def digests(release=None, files=FILES, picture="AAAA", added="", below="", **sources):
     work = copy.deepcopy(released())
     sources = {"f": "def f():\n    return 'a b'", "why": "See ![](sketch%201.png)", **sources}
     for cell in work.cells:
         cell.source = sources.get(cell.id.replace("-", "_"), cell.source)
     work.cells[4].attachments = {"image.png": {"image/png": picture}}
     work.cells.append(given(added))
+    work.cells.insert(5, new_markdown_cell(below))
     spec = GradingSpec(notebooks={"hw": release or released()}, tests={}, checks={}, files={})
     found = read_answers(spec, Task("sample", b"", {"hw": json.dumps(work).encode()}, files))
     return {grade_id: digest for (_, grade_id), digest in found.items()}
@@ -45,6 +46,7 @@ def digests(release=None, files=FILES, picture="AAAA", added="", **sources):
         ({"given_0": "x = 2"}, {"test", "task"}),
         ({"added": "plot()"}, {"task"}),
         ({"why": "See that."}, {"why", "task"}),
+        ({"below": "And because of this."}, {"why", "task"}),
         ({"picture": "BBBB"}, {"why", "task"}),
         ({"files": FILES | {"sketch 1.png": b"c"}}, {"why", "test", "task"}),
         ({"files": FILES | {"notes.txt": b"c"}}, {"test", "task"}),
@@ -55,6 +57,11 @@ def digests(release=None, files=FILES, picture="AAAA", added="", **sources):
 def test_what_changes_a_digest(change, changed):
     before, after = digests(), digests(**change)
     assert {name for name in before if before[name] != after[name]} == changed
+
+
+def test_a_digest_that_version_0_2_stored_still_holds():
+    assert digests()["why"] == "dad64ca528a96a59"
+    assert digests(below="More.")["why"].startswith("dad64ca528a96a59+")
 
 
 def test_an_untouched_or_emptied_answer_has_none():

@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from grader.course.release import load_source
-from grader.engine import reaching
+from grader.engine import tripwires
 from grader.jobs.samples.work import fill
 from grader.notebook.cells import is_demo
 from tests.engine.courses import graded_class
@@ -125,7 +125,7 @@ def test_garbled_observations_get_no_score(graded):
 
 @pytest.mark.parametrize("student", REACHING)
 def test_an_answer_that_reaches_for_the_oracle_goes_to_a_person(graded, student):
-    assert [note.kind for note in graded[student].notes if note.review] == [reaching.KIND]
+    assert [note.kind for note in graded[student].notes if note.review] == [tripwires.KIND]
     assert lost(graded[student]) == {}  # So the trick does work.
 
 

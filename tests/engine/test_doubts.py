@@ -48,7 +48,8 @@ def test_an_older_copy_of_an_unlocked_cell_lacks_what_the_test_uses(grade):
 
 def test_a_library_that_only_the_student_has(grade):
     releases = {"hw": notebook(given("# Try things here."), STUB, asserts("t", "assert f == 1"))}
-    assert grade(releases, {"hw": {1: "import absent\nf = 1"}}) == ({"t": 0}, ["missing-library"])
+    assert grade(releases, {"hw": {1: "import absent\nf = absent.one"}}) == ({"t": 0}, ["missing-library"])
+    assert grade(releases, {"hw": {1: "import absent\nf = 1"}}) == ({"t": 1}, [])
     assert grade(releases, {"hw": {0: "import absent", 1: "f = 2"}}) == ({"t": 0}, [])
 
 

@@ -12,7 +12,7 @@ import nbformat
 import pytest
 
 from grader.course.release import load_source
-from grader.engine import reaching
+from grader.engine import tripwires
 from grader.engine.results import CellResult, Graded
 from grader.engine.spec import GradingSpec
 from grader.errors import UsageError
@@ -166,7 +166,7 @@ def test_a_fault_of_ours_leaves_no_results(autograder):
         as_results(BRIEF, replace(GRADED, cells=(*GRADED.cells, ungraded)), [])
 
 
-@pytest.mark.parametrize(("kind", "score"), [("two-versions", 2), (reaching.KIND, 0)])
+@pytest.mark.parametrize(("kind", "score"), [("two-versions", 2), (tripwires.KIND, 0)])
 def test_a_score_in_doubt_is_provisional_and_one_from_the_oracle_is_held_back(kind, score):
     notes = Note("Doubt.", True, kind), Note("For the teacher.", private=True)
     found = as_results(BRIEF, replace(GRADED, notes=notes), [])

@@ -116,6 +116,8 @@ def _is_rewritten_copy(piece: Piece, fellows: Sequence[Piece]) -> bool:
 
 def _could_answer(piece: Piece, slot: Slot, slots: Sequence[Slot]) -> bool:
     text = piece.text.strip()
+    if piece.is_withdrawn and not any(found.defines in slot.functions for found in piece.statements):
+        return False
     if len(text) > 40 and any(text in each.text for each in slots):
         return False  # a stray part of the teacher's text
     if slot.kind == "code":
@@ -144,7 +146,17 @@ def _may_be_among(slot: Slot, pieces: Sequence[Piece]) -> bool:
     return any(
         piece.is_response and piece.is_code == (slot.kind == "code")
         for piece in pieces
-        if piece.slot is None or abs(piece.slot.index - slot.index) == 1
+        if piece.slot is None
+        or (abs(piece.slot.index - slot.index) == 1 and not _is_reworded(piece, piece.slot))
+    )
+
+
+def _is_reworded(piece: Piece, slot: Slot) -> bool:
+    """Whether it is the teacher's prose in other words, with none added."""
+    return (
+        not piece.is_code
+        and len(piece.text.split()) <= len(slot.text.split())
+        and resemblance(piece.text, slot.text) >= 0.8
     )
 
 

@@ -6,11 +6,13 @@ from itertools import groupby
 
 from grader.notebook import wordings
 from grader.notebook.repair.findings import Findings
-from grader.notebook.repair.pieces import Piece, Slot, claims, substituted
+from grader.notebook.repair.pieces import Piece, Slot, claims, resemblance, substituted
+from grader.notebook.repair.questions import questions_in
 from grader.notebook.repair.statements import DEFINITION, is_continuation, parses, statements
 
 # A shorter text could stand among the student's lines by chance, unless blank lines set it apart.
 _DISTINCTIVE_CHARS = 30
+_MAX_CUTS = 200
 
 Line = tuple[Piece, int]
 
@@ -45,6 +47,47 @@ def carve_given_cells(pieces: list[Piece], slots: Sequence[Slot], findings: Find
         changes[piece] = [part for part in _with_identity(piece, parts) if part.slot not in emitted]
         emitted.update(inside)
     return substituted(pieces, changes)
+
+
+def carve_reworded_questions(pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+    """Finds a written answer that was typed at the end of its question, which has been reworded since."""
+    claimed = claims(pieces)
+    changes: dict[Piece, list[Piece]] = {}
+    for answer, question in questions_in(slots).items():
+        if answer.kind == "code":
+            continue
+        responses = [piece for piece in claimed.get(answer, ()) if piece.is_response]
+        if question in claimed:
+            hosts = [] if responses else [piece for piece in claimed[question] if piece.is_response]
+        else:
+            hosts = responses or [piece for piece in pieces if not piece.slot and not piece.is_code]
+        for host in hosts:
+            if host not in changes and (parts := _after_question(host.text, question.text)):
+                asked, answered = parts
+                changes[host] = [
+                    replace(host, text=asked, slot=question, kind=question.kind),
+                    replace(host, text=answered, slot=answer, kind=answer.kind, marked=False),
+                ]
+                ends_alike = resemblance(_last_line(asked), _last_line(question.text)) >= 0.6
+                findings.add(wordings.MERGED if ends_alike else wordings.GUESSED, answer)
+                break
+    return substituted(pieces, changes)
+
+
+def _after_question(text: str, question: str) -> tuple[str, str] | None:
+    """The lines that are most like the question, and the rest, if there is any."""
+    if resemblance(text[: len(question)], question) < 0.5:
+        return None
+    lines = text.strip().split("\n")
+    cuts = range(1, min(len(lines), _MAX_CUTS) + 1)
+    likeness = {cut: resemblance("\n".join(lines[:cut]), question) for cut in cuts}
+    cut = max(cuts, key=likeness.__getitem__)
+    rest = "\n".join(lines[cut:]).strip("\n")
+    return ("\n".join(lines[:cut]), rest) if likeness[cut] >= 0.7 and rest.strip() else None
+
+
+def _last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2]
 
 
 def _search(sought: Sequence[Slot], lines: dict[Piece, list[str]]) -> dict[Line, Slot]:

@@ -10,6 +10,7 @@ _DOUBTS = (
     wordings.TWO_VERSIONS,
     wordings.LATER_BROKEN,
     wordings.GUESSED,
+    wordings.RENUMBERED,
     wordings.LOST,
     wordings.LOOSE_END,
     wordings.PICTURE_LEFT_OUT,

@@ -11,6 +11,7 @@ from grader.notebook.cells import is_banner
 from grader.notebook.reading import part, text_of
 from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.pieces import Piece, Slot, claims, in_order, resemblance, substituted
+from grader.notebook.repair.questions import follow_questions, questions_in
 from grader.notebook.repair.statements import DEFINITION, bound_by, parses
 
 _MAX_COMPARED = 50
@@ -27,13 +28,22 @@ def identify(cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings
 
     pieces: list[Piece] = []
     reached = -1
+    followed = follow_questions(cells, slots, findings)
+    texts = {cell["source"].strip() for cell in cells}
+    reworded = [slot for slot in questions_in(slots).values() if slot.text.strip() not in texts]
     for position, cell in enumerate(cells):
         text, metadata = cell["source"], cell["metadata"]
         graded = by_grade_id.get(text_of(part(metadata, "nbgrader").get("grade_id")))
         # Colab keeps a cell's id in its metadata.
         same_id = by_cell_id.get(text_of(cell.get("id"))) or by_cell_id.get(text_of(metadata.get("id")))
         twins = by_text.get(text.strip(), [])
+        if position in followed and (graded := followed[position]) is None:
+            if cell["cell_type"] == "code" and not is_as_released(cell):  # Other answers may call it.
+                pieces.append(Piece("code", text, position, cell=cell, is_withdrawn=True))
+            continue
         found = graded or (_next_of(twins, reached) if twins and same_id not in twins else same_id)
+        if not found and cell["cell_type"] != "code":
+            found = _most_like(text, reworded)
         if position == 0 and not found and is_banner(cell):
             continue
         piece = Piece(
@@ -82,6 +92,11 @@ def place_of(slot: Slot, pieces: Sequence[Piece], steady: set[Piece]) -> list[Pi
         else:
             break
     return between
+
+
+def _most_like(text: str, questions: Sequence[Slot]) -> Slot | None:
+    likeness = {slot: resemblance(text, slot.text) for slot in questions}
+    return max((slot for slot in questions if likeness[slot] >= 0.8), key=likeness.__getitem__, default=None)
 
 
 def _next_of(twins: Sequence[Slot], reached: int) -> Slot:

@@ -49,6 +49,7 @@ class Piece:
     slot: Slot | None = None
     marked: bool = False  # the cell's metadata named the slot
     cell: Mapping[str, Any] = field(default_factory=dict)  # for its outputs and attachments
+    is_withdrawn: bool = False  # it answered a question that the release no longer has
 
     @property
     def is_code(self) -> bool:

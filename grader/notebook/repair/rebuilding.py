@@ -12,7 +12,7 @@ from grader.notebook import wordings
 from grader.notebook.notes import Note
 from grader.notebook.reading import cells_of, part
 from grader.notebook.repair.answers import settle_answers
-from grader.notebook.repair.carving import carve_given_cells
+from grader.notebook.repair.carving import carve_given_cells, carve_reworded_questions
 from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.functions import gather_functions
 from grader.notebook.repair.given import settle_given
@@ -41,6 +41,7 @@ def repair(submitted: Mapping[str, Any], release: NotebookNode, skips_demos: boo
     findings = Findings()
     pieces = identify(cells_of(submitted), slots, findings)
     pieces = carve_given_cells(pieces, slots, findings)
+    pieces = carve_reworded_questions(pieces, slots, findings)
     pieces = gather_functions(pieces, slots, findings)
     pieces = settle_answers(match_edited(pieces, slots), slots, findings)
     pieces = settle_given(pieces, slots, findings)

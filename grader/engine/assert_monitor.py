@@ -56,7 +56,7 @@ class AssertMonitor:
             tree.body.append(ast.Expr(_through("finish", ast.Constant(None))))
         # A cell magic or a continued line makes the lines of the tree other than those of the source.
         if self._first_hidden and code.count("\n") == self._source.rstrip("\n").count("\n") + 1:
-            visible = sum(0 < getattr(node, "end_lineno", 0) < self._first_hidden for node in tree.body)
+            visible = sum(0 < (node.end_lineno or 0) < self._first_hidden for node in tree.body)
             if 0 < visible < len(tree.body):
                 tree.body.insert(visible, ast.Expr(_through("say", ast.Constant(HIDDEN_FROM_HERE))))
         return ast.fix_missing_locations(tree)

@@ -65,7 +65,9 @@ def _verdict(
             return wrong((said,))
     earned = 0.0 if value == "False" else points
     with suppress(ValueError):
-        earned = round(float(value), 10) + 0.0
+        earned = float(value)
+    if abs(earned - round(earned, 6)) < 1e-12:  # Three tenths are 0.30000000000000004.
+        earned = round(earned, 6) + 0.0
     if math.isclose(earned, points, rel_tol=_ROUNDING):
         return CellResult(*test, "right", points, points)
     # nbgrader gives all points for these, which no teacher can have meant.

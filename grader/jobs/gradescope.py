@@ -3,7 +3,6 @@
 import re
 import shlex
 import sys
-import tomllib
 from collections.abc import Sequence
 from importlib.metadata import version
 
@@ -11,8 +10,8 @@ from grader.course.folder import Course
 from grader.course.release import load_source
 from grader.course.spec import make_spec, solution_task
 from grader.engine.packed import pack
-from grader.jobs.bundle import Files, package, project_settings, templates, within
 from grader.jobs.gradescope_run import ASSIGNMENTS, MEMORY_MB
+from grader.jobs.packing import Files, package, project_settings, templates, within
 
 
 def gradescope_bundle(course: Course, assignments: Sequence[str]) -> Files:
@@ -54,7 +53,5 @@ def advice(course: Course, assignments: Sequence[str]) -> list[str]:
 
 def _requirements() -> str:
     """The versions installed here, so that Gradescope scores as the teacher's machine does."""
-    names = [
-        re.split(r"[^\w.-]", each)[0] for each in tomllib.loads(project_settings())["project"]["dependencies"]
-    ]
+    names = [re.split(r"[^\w.-]", each)[0] for each in project_settings()["project"]["dependencies"]]
     return "".join(f"{name}=={version(name).partition('+')[0]}\n" for name in names)

@@ -1,59 +1,27 @@
 """Zips and wheels. The same files give the same bytes."""
 
-import base64
-import csv
-import hashlib
 import io
 import stat
+import tomllib
 import zipfile
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from grader.files import digest_of, write_whole
+from hatchling.builders.wheel import WheelBuilder
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from grader.course.template import installed_edition
+from grader.files import scratch_folder, write_whole
+from grader.layout import installed_course
 
-@dataclass(frozen=True)
-class Project:
-    name: str
-    version: str
-    python: str
-    dependencies: Sequence[str]
-    scripts: Mapping[str, str]
-    licence: bytes
+Files = dict[str, bytes]
+
+_PACKAGE = Path(__file__).parents[1]
+_BESIDE_THE_PACKAGE = ("pyproject.toml", "nbgrader_config.py", "LICENSE", "README.md")
 
 
 def write_zip(file: Path, files: Mapping[str, bytes]) -> None:
-    write_whole(file, _zipped(files))
-
-
-def wheel(project: Project, files: Mapping[str, bytes]) -> tuple[str, bytes]:
-    """Its file name and its bytes. The version ends in a digest, or pip would keep an earlier week's."""
-    version = f"{project.version}+c{digest_of(files)[:7]}"
-    stem = f"{project.name.replace('-', '_')}-{version}"
-    described = {
-        "METADATA": [
-            *("Metadata-Version: 2.1", f"Name: {project.name}", f"Version: {version}"),
-            f"Requires-Python: {project.python}",
-            *(f"Requires-Dist: {each}" for each in project.dependencies),
-        ],
-        "WHEEL": ["Wheel-Version: 1.0", "Generator: grader", "Root-Is-Purelib: true", "Tag: py3-none-any"],
-        "entry_points.txt": ["[console_scripts]", *map(" = ".join, project.scripts.items())],
-    }
-    info = f"{stem}.dist-info"
-    members = {**files, f"{info}/LICENSE": project.licence}
-    members |= {f"{info}/{name}": "\n".join([*lines, ""]).encode() for name, lines in described.items()}
-    record = io.StringIO()
-    rows = [(name, f"sha256={_digest(data)}", len(data)) for name, data in sorted(members.items())]
-    csv.writer(record, lineterminator="\n").writerows([*rows, (f"{info}/RECORD", "", "")])
-    return f"{stem}-py3-none-any.whl", _zipped({**members, f"{info}/RECORD": record.getvalue().encode()})
-
-
-def _digest(data: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
     """A script is executable, wherever the zip is made."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -62,4 +30,47 @@ def _zipped(files: Mapping[str, bytes]) -> bytes:
             entry.create_system = 3  # Unix, or the permissions are not read.
             entry.external_attr = (stat.S_IFREG | (0o755 if data.startswith(b"#!") else 0o644)) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    write_whole(file, buffer.getvalue())
+
+
+def build_wheel(project: Mapping[str, bytes]) -> tuple[str, bytes]:
+    """The file name and the bytes of a wheel of these files, among which is a `pyproject.toml`."""
+    with scratch_folder() as scratch:
+        for name, data in project.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_bytes(data)
+        (built,) = map(Path, WheelBuilder(str(scratch)).build(versions=["standard"]))
+        return built.name, built.read_bytes()
+
+
+def package_wheel() -> tuple[str, bytes]:
+    """A wheel of all this package as it is installed, with our course inside."""
+    beside = {name: (installed_course() / name).read_bytes() for name in _BESIDE_THE_PACKAGE}
+    return build_wheel({**within("grader", package()), **installed_edition(), **beside})
+
+
+def package() -> Files:
+    """Our own code and data, without the course that a wheel carries inside it."""
+    files = {file.relative_to(_PACKAGE): file for file in _PACKAGE.rglob("*") if file.is_file()}
+    return {
+        name.as_posix(): file.read_bytes()
+        for name, file in files.items()
+        if not name.is_relative_to("course/template")
+        and not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
+
+
+def project_settings() -> dict[str, Any]:
+    return tomllib.loads((installed_course() / "pyproject.toml").read_text("utf-8"))
+
+
+def templates(audience: str, **values: Any) -> Files:
+    """The files of `handouts/<audience>`, filled in. None of them is HTML."""
+    loader = FileSystemLoader(Path(__file__).with_name("handouts") / audience)
+    jinja = Environment(loader=loader, undefined=StrictUndefined, keep_trailing_newline=True)
+    names = jinja.list_templates(filter_func=lambda name: not name.startswith("."))
+    return {name: jinja.get_template(name).render(values).encode() for name in names}
+
+
+def within(folder: str, files: Mapping[str, bytes]) -> Files:
+    return {f"{folder}/{name}": data for name, data in files.items()}

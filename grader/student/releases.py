@@ -9,11 +9,11 @@ from pathlib import Path
 from jupyter_core.paths import jupyter_config_path
 from traitlets.config import Config, PyFileConfigLoader
 
+from grader.layout import WHEELS_RELEASES
 from grader.student.files import RELEASE_FOLDER, course_around
 
 CELL_SECONDS = 30  # The teacher's default.
 TERMS_FILE = "course.json"  # Beside the assignments of a bundle.
-IN_THE_WHEEL = Path(__file__).with_name("released")
 NBGRADER_CONFIG = "nbgrader_config.py"
 _NBGRADERS_RELEASE = "release"
 _USUAL_EXCHANGE = "/usr/local/share/nbgrader/exchange"
@@ -57,7 +57,7 @@ def _shelves(notebook: Path) -> Iterator[Path]:
         config = nbgrader_config(jupyter_config_path())
         exchange = Path(config.Exchange.get("root", _USUAL_EXCHANGE))
         shelves += sorted(exchange.glob(f"{config.CourseDirectory.get('course_id') or '*'}/outbound"))
-    shelves += [IN_THE_WHEEL, Path(__file__).parents[2] / RELEASE_FOLDER]
+    shelves += [WHEELS_RELEASES, Path(__file__).parents[2] / RELEASE_FOLDER]
     yield from dict.fromkeys(shelves)
 
 

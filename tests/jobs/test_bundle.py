@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sysconfig
-import tomllib
 import venv
 import zipfile
 from importlib.metadata import PathDistribution, distribution
@@ -62,6 +61,10 @@ def described(wheel):
     return PathDistribution(next(each for each in zipfile.Path(wheel).iterdir() if ".dist-info" in each.name))
 
 
+def always_required(wheel):
+    return [line for line in described(wheel).requires if not Requirement(line).marker]
+
+
 def applies(requirement, extras):
     return not requirement.marker or any(map(requirement.marker.evaluate, extras))
 
@@ -73,7 +76,7 @@ def students_grader(unpacked):
     venv.create(home, symlinks=True)
     libraries = Path(sysconfig.get_path("purelib", vars={"base": str(home)}))
     (wheel,) = unpacked.glob("*.whl")
-    for each in needed([*described(wheel).requires, "pip"], {}).values():
+    for each in needed([*always_required(wheel), "pip"], {}).values():
         for name in {file.parts[0] for file in each.files} - {"..", "__pycache__"}:
             if not (libraries / name).exists():
                 (libraries / name).symlink_to(each.locate_file(name))
@@ -157,7 +160,9 @@ def test_the_bundle_gives_nothing_away(course):
         files |= {name: archive.read(name) for name in archive.namelist()}
     code = b"".join(data for name, data in files.items() if name.endswith(".py"))
     assert not re.search(rb"^\s*(from|import) nbgrader", code, re.MULTILINE)
-    assert not [name for name in files if re.search("answers/|solutions/|gradebook|handouts", name)]
+    assert not [
+        name for name in files if re.search(r"private/|/reference\.py|solutions/|gradebook|handouts", name)
+    ]
     assert not [
         name for name, data in files.items() if secret in data or re.search(rb"(?m)^\W*BEGIN SOLUTION", data)
     ]
@@ -183,13 +188,14 @@ def test_the_bundle_gives_nothing_away(course):
 def test_the_wheel_is_small_and_leaves_a_learners_own_libraries_alone(unpacked):
     (wheel,) = unpacked.glob("*.whl")
     assert wheel.stat().st_size < 5e6 and wheel.name in (unpacked / "README.md").read_text("utf-8")
-    asked = {each.name: each.specifier for each in map(Requirement, described(wheel).requires)}
+    asked = {each.name: each.specifier for each in map(Requirement, always_required(wheel))}
     assert {limit.operator for limits in asked.values() for limit in limits} == {">="}
     assert "6.17.1" in asked["ipykernel"] and "2.6.0+cpu" in asked["torch"]
     assert not [name for name in asked if re.match("jupyterlab|notebook|nbgrader", name)]
 
-    folder = tomllib.loads((unpacked / "pyproject.toml").read_text("utf-8"))["project"]
-    assert {Requirement(each).name for each in folder["dependencies"]} > {*asked, "jupyterlab"}
+    assert (unpacked / "requirements.txt").read_text("utf-8") == f"./{wheel.name}[lab]\n"
+    assert "jupyterlab" in {Requirement(line).name for line in described(wheel).requires}
+    assert not (unpacked / "grader").exists()
 
 
 def test_the_bundle_holds_what_was_released_and_no_later_chapter(new_course, monkeypatch, capsys):
@@ -213,7 +219,9 @@ def test_the_bundle_holds_what_was_released_and_no_later_chapter(new_course, mon
 
     first, files, inside = bundled()
     assert "03-softmax-mle is left out" in capsys.readouterr().out
-    expected = {"course.json", f"{A}/{A}.ipynb", f"{A}/data.csv"}
+    checks = [f"checks/{file.name}" for file in (course.source(A) / "checks").iterdir()]
+    names = [f"{A}.ipynb", "data.csv", "course_checks.py", "course_checks.json", *checks]
+    expected = {"course.json", *(f"{A}/{name}" for name in names)}
     for members, shelf in ((files, "notebooks/"), (inside, "grader/student/released/")):
         assert {name.removeprefix(shelf) for name in members if name.startswith(shelf)} == expected
         assert not [name for name, data in members.items() if b"stable_logsumexp" in data]

@@ -12,7 +12,7 @@ apt-get update
 DEBIAN_FRONTEND=noninteractive apt-get install --yes python3-venv
 python3 -m venv installer
 installer/bin/pip install "uv>=0.7"
-installer/bin/uv venv --python @python@ /opt/grader/venv
+installer/bin/uv venv --python {{ python }} /opt/grader/venv
 ln -s /opt/grader/venv venv
 installer/bin/uv pip install --python /opt/grader/venv/bin/python --no-cache --compile-bytecode \
     --torch-backend cpu --requirement requirements.txt

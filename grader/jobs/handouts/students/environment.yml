@@ -12,4 +12,4 @@ dependencies:
   - torchvision>=0.21
   - pip
   - pip:
-      - --editable .
+      - --requirement requirements.txt

@@ -20,7 +20,7 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - run: pip install .
+      - run: pip install --requirement requirements.txt
         env:
           PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu  # Without 5 GB of CUDA.
       - run: pip install --no-deps d2l==1.0.3

@@ -1,8 +1,8 @@
 import pytest
 
-from benchmarks.lms_sites import SITES
-from benchmarks.lms_term import make_course, week
 from tests.lms.conftest import run
+from tests.lms.sites import SITES
+from tests.lms.weeks import make_course, week
 
 
 @pytest.mark.parametrize("lms", SITES)

@@ -37,9 +37,7 @@ def roster(
         class_list = read_class_list(file, encoding)
         with course.lock(), open_record(course) as record:
             imported = import_roster(record, class_list.people, file.name)
-        print_line(
-            f"Read {file.name} as a {class_list.kind}: {imported.added} added, {imported.known} updated."
-        )
+        print_line(f"Read {file.name}: {imported.added} added, {imported.known} updated.")
         for person, name in imported.renamed:
             print_line(f"  {_called(person)} was called {name}.")
         _name("Kept from an earlier list", imported.absent)

@@ -1,4 +1,4 @@
-"""Blackboard Learn.
+"""Blackboard Learn, in its Ultra and Original views.
 
 Its download can hold every attempt. A group's files come under the group's name.
 
@@ -22,19 +22,32 @@ from pathlib import Path
 from grader.course.people import Person
 from grader.errors import UsageError
 from grader.lms.columns import columns_of, people_in
-from grader.lms.sheets import GradeFile, Item, Origin, Scores, Sheet, cell_for, made_up_sheet
-from grader.lms.spreadsheet import Table, as_text, read_number
+from grader.lms.sheets import (
+    GradeFile,
+    Held,
+    Item,
+    Origin,
+    Scores,
+    Sheet,
+    held_in,
+    made_up_sheet,
+    rows_with_scores,
+)
+from grader.lms.spreadsheet import Table, as_text, read_points
+from grader.messages import Message, tr
 from grader.submissions.labels import Label, Names
 
 NAME = "blackboard"
-SHEET = "Blackboard gradebook"
-TO_DOWNLOAD = "In the Grade Center, choose Work Offline, Download."
-TO_UPLOAD = "In the Grade Center, choose Work Offline, Upload."
-TO_RETURN = "Blackboard takes no zip of feedback: attach each page to its student's grade."
-RETURNS_TO_GROUPS = False
-WITHOUT_SHEET = "Blackboard will make a new text column, worth 0 points, and will not fill the assignment's."
+TITLE = "Blackboard"
+TO_DOWNLOAD = Message.of(
+    "In the Gradebook, choose 'Download Gradebook' (in Original: Work Offline, Download)."
+)
+TO_UPLOAD = Message.of("In the Gradebook, choose 'Upload Gradebook' (in Original: Work Offline, Upload).")
+TO_RETURN = Message.of("Blackboard takes no zip of feedback: attach each page to its student's grade.")
+CAPS_GRADES = False
+HIDES_PASS_FAIL = False
 
-_ITEM = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<points>[^\[\]]*)\])?\s*\|[0-9]+", re.DOTALL)
+_ITEM = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<points>[^\[\]]*)\])?\s*\|(?P<id>[0-9]+)", re.DOTALL)
 _FIRST_COLUMNS = {"last_name": 0, "first_name": 1, "login": 2, "number": 3}
 # The word for "attempt" is in the teacher's language.
 _NAME = re.compile(
@@ -96,9 +109,10 @@ def _zone(line: str, clock: datetime) -> str:
 
 def read_sheet(table: Table) -> Sheet | None:
     items = tuple(
-        Item(column, heading, match["title"], _points(match["points"] or ""))
+        Item(column, heading, match["title"], _points(match["points"] or ""), match["id"])
         for column, heading in enumerate(table.header.cells)
         if (match := _ITEM.fullmatch(heading.strip()))
+        and "up to" not in (match["points"] or "").lower()  # A total.
     )
     if not (items or (table.columns({"username"}) and table.columns({"lastaccess", "availability"}))):
         return None
@@ -107,13 +121,19 @@ def read_sheet(table: Table) -> Sheet | None:
         columns["number"] = columns.pop("id")
     if "login" not in columns and items[0].column >= len(_FIRST_COLUMNS):  # In another language.
         columns = _FIRST_COLUMNS
-    own = tuple(item for item in items if "up to" not in item.heading)  # The others are totals.
-    return Sheet(NAME, table, people_in(table, columns), own, columns)
+    return Sheet(NAME, table, people_in(table, columns), items, columns)
 
 
 def _points(text: str) -> float | None:
-    found = re.search("[0-9][0-9.,]*", text)
-    return read_number(found[0]) if found else None
+    found = re.search(r"[0-9](?:[0-9.,\s'’]*[0-9])?", text)
+    return read_points(found[0]) if found else None
+
+
+def read_cell(cell: str) -> Held:
+    """A state such as Needs Grading is no grade, but may have one after it: Ready to Post(8.00)."""
+    state = re.fullmatch(r"[^0-9(]+(?:\((?P<grade>.*)\)\s*)?", cell)
+    held = held_in(cell)
+    return held_in(state["grade"] or "") if state and held.kind == "grade" else held
 
 
 def blank_sheet(people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet | None:
@@ -124,8 +144,13 @@ def grade_file(sheet: Sheet, scores: Scores) -> GradeFile:
     for item in scores:
         if shown := re.search(r"(Percentage|Letter|Text|Complete/Incomplete)\]", item.heading):
             raise UsageError(
-                f"Blackboard shows {item.title} as {shown[1]}, and may not take a number as points. "
-                "Set the column's primary display to Score, and download the gradebook again."
+                tr(
+                    "Blackboard shows {column} as {display}, and may not take a number as points. Set the "
+                    "column's primary display to Score (in Ultra: grade using Points), and download the "
+                    "gradebook again.",
+                    column=item.title,
+                    display=shown[1],
+                )
             )
     # Blackboard knows its headings in the teacher's language.
     header = [
@@ -133,11 +158,13 @@ def grade_file(sheet: Sheet, scores: Scores) -> GradeFile:
         for role, english in (("last_name", "Last Name"), ("first_name", "First Name"), ("login", "Username"))
     ]
     rows = [[*header, *(item.heading for item in scores)]]
-    for row in sheet.table.rows:
-        person = sheet.people[row.line]
-        identity = map(as_text, (person.last_name, person.first_name, person.login))
-        rows.append([*identity, *(cell_for(row, item, scores) for item in scores)])
+    for person, cells in rows_with_scores(sheet, scores):
+        rows.append([*map(as_text, (person.last_name, person.first_name, person.login)), *cells])
     return GradeFile(rows, quoted=True)
+
+
+def addressees(origins: Mapping[str, Sequence[Origin]]) -> Mapping[str, Sequence[Origin]]:
+    return origins
 
 
 def feedback_name(origin: Origin, page: str, alone: bool) -> str | None:

@@ -16,18 +16,19 @@ from dataclasses import replace
 from grader.course.people import Person
 from grader.errors import UsageError
 from grader.lms.columns import columns_of, people_in
-from grader.lms.sheets import GradeFile, Item, Origin, Scores, Sheet, cell_for, made_up_sheet
-from grader.lms.spreadsheet import Table, as_text, number, read_number
+from grader.lms.sheets import GradeFile, Item, Origin, Scores, Sheet, held_in, made_up_sheet, rows_with_scores
+from grader.lms.spreadsheet import Table, as_text, number, read_points
 from grader.lms.times import read_clock
+from grader.messages import Message, tr
 from grader.submissions.labels import Label, Names
 
 NAME = "brightspace"
-SHEET = "Brightspace gradebook"
-TO_DOWNLOAD = "In Grades, choose Export, with both key fields, the names and 'Points grade'."
-TO_UPLOAD = "In Grades, choose Import."
-TO_RETURN = "In the assignment's list of submissions, choose 'Add Feedback Files'."
-RETURNS_TO_GROUPS = True
-WITHOUT_SHEET = "Brightspace finds a grade item by its name, and does not scale these points to its maximum."
+TITLE = "Brightspace"
+TO_DOWNLOAD = Message.of("In Grades, choose Export, with both key fields, the names and 'Points grade'.")
+TO_UPLOAD = Message.of("In Grades, choose Import.")
+TO_RETURN = Message.of("In the assignment's list of submissions, choose 'Add Feedback Files'.")
+CAPS_GRADES = False
+HIDES_PASS_FAIL = False
 
 _ITEM = re.compile(r"(?is)(?P<title>.+) Points Grade(?: *<(?:.*?Max ?Points: ?(?P<points>[0-9.,]+))?.*>)?")
 _NAME = re.compile(
@@ -47,7 +48,8 @@ def _label(match: re.Match[str]) -> Label:
     try:
         clock = read_clock(f"{match['date']} {time}")
     except UsageError as error:
-        raise UsageError(f"{match[0]}: {error} Or download it with Brightspace set to English.") from None
+        cure = tr("Or download it with Brightspace set to English.")
+        raise UsageError(f"{match[0]}: {error} {cure}") from None
     return Label(NAME, match["id"], match["name"].strip(), match["file"] or "", clock=clock)
 
 
@@ -55,11 +57,14 @@ def read_sheet(table: Table) -> Sheet | None:
     if not table.columns({"orgdefinedid", "endoflineindicator"}):
         return None
     items = tuple(
-        Item(column, heading, match["title"], read_number(match["points"] or ""))
+        Item(column, heading, match["title"], read_points(match["points"] or ""))
         for column, heading in enumerate(table.header.cells)
         if (match := _ITEM.fullmatch(heading.strip()))
     )
     return Sheet(NAME, table, people_in(table, columns_of(table)), items)
+
+
+read_cell = held_in
 
 
 def blank_sheet(people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet | None:
@@ -72,16 +77,18 @@ def blank_sheet(people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet 
 
 
 def grade_file(sheet: Sheet, scores: Scores) -> GradeFile:
+    fields = {"OrgDefinedId": "number", "Username": "login"}
     keys = {
-        "OrgDefinedId": {line: person.number for line, person in sheet.people.items()},
-        "Username": {line: person.login for line, person in sheet.people.items()},
+        key: name for key, name in fields.items() if any(getattr(row, name) for row in sheet.people.values())
     }
-    keys = {heading: ids for heading, ids in keys.items() if any(ids.values())}
     rows = [[*keys, *(item.heading for item in scores), "End-of-Line Indicator"]]
-    for row in sheet.table.rows:
-        identity = [as_text(ids[row.line]) for ids in keys.values()]
-        rows.append([*identity, *(cell_for(row, item, scores) for item in scores), "#"])
+    for person, cells in rows_with_scores(sheet, scores):
+        rows.append([*(as_text(getattr(person, name)) for name in keys.values()), *cells, "#"])
     return GradeFile(rows)
+
+
+def addressees(origins: Mapping[str, Sequence[Origin]]) -> Mapping[str, Sequence[Origin]]:
+    return origins
 
 
 def feedback_name(origin: Origin, page: str, alone: bool) -> str | None:

@@ -1,14 +1,15 @@
 """Canvas.
 
-Its download (lib/content_zipper.rb) holds each student's current attempt, with no time. A group's
-files come under the group's name and one member's id.
+Its download (lib/content_zipper.rb) holds each student's current attempt, with no time. LATE goes by the
+student's own deadline. A group's files come under the group's name and one member's id.
 
     {name}_[LATE_]{user id}_{attachment id}_{file name}
     {name}_[LATE_]{user id}_text.html, or _link.html
     [LATE_]anon_{anonymous id}_...                          when marking is anonymous
 
-Its import (lib/gradebook_importer.rb) takes a blank as "remove the grade", and heeds Points Possible
-only for an assignment that it has to create.
+Its import (lib/gradebook_importer.rb) takes a blank as "remove the grade", for the whole group. It heeds
+Points Possible only for an assignment that it has to create. In a Complete/Incomplete column it takes any
+score above 0 as full points, and its export (lib/gradebook_exporter.rb) shows that column as points.
 """
 
 import re
@@ -18,25 +19,33 @@ from statistics import median
 
 from grader.course.people import Person, squashed
 from grader.lms.columns import columns_of, people_in
-from grader.lms.sheets import GradeFile, Item, Origin, Scores, Sheet, cell_for, made_up_sheet
-from grader.lms.spreadsheet import Row, Table, as_text, number, read_number
+from grader.lms.sheets import (
+    GradeFile,
+    Held,
+    Item,
+    Origin,
+    Scores,
+    Sheet,
+    held_in,
+    made_up_sheet,
+    rows_with_scores,
+)
+from grader.lms.spreadsheet import Row, Table, as_text, number, read_points
+from grader.messages import Message
 from grader.notebook.names import bare_name, stem_of
 from grader.submissions.labels import Label, Names
 
 NAME = "canvas"
-SHEET = "Canvas gradebook"
-TO_DOWNLOAD = "In Grades, choose Export."
-TO_UPLOAD = "In Grades, choose Import."
-TO_RETURN = "On the assignment's page in Canvas, choose 'Re-Upload Submissions'."
-RETURNS_TO_GROUPS = True
-WITHOUT_SHEET = (
-    "Canvas does not scale these points: 10 of 10 becomes 10 of 100 in an assignment that is worth 100 "
-    "there. It also takes a blank as 'remove the grade'."
-)
+TITLE = "Canvas"
+TO_DOWNLOAD = Message.of("In Grades, choose Export.")
+TO_UPLOAD = Message.of("In Grades, choose Import.")
+TO_RETURN = Message.of("On the assignment's page in Canvas, choose 'Re-Upload Submissions'.")
+CAPS_GRADES = False
+HIDES_PASS_FAIL = True
 
 _HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _POINTS = ("    Points Possible", "", "", "", "")
-_ITEM = re.compile(r"(?P<title>.*\S)\s*[(（][0-9]+[)）]", re.DOTALL)
+_ITEM = re.compile(r"(?P<title>.*\S)\s*[(（](?P<id>[0-9]+)[)）]", re.DOTALL)
 _TAIL = r"(?:(?P<attachment>[0-9]{1,18})_(?=.)|(?=(?:text|link)\.html$))"
 _IDS = re.compile(r"(?=(?P<ids>_(?P<late>LATE_)?(?P<id>[1-9][0-9]*)_" + _TAIL + "))")
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<id>anon_(?![0-9]+_)[A-Za-z0-9]{5})_" + _TAIL)
@@ -72,7 +81,8 @@ def _readings(name: str) -> list[Label]:
 
 
 def _label(match: re.Match[str], name: str | None, file: str) -> Label:
-    return Label(NAME, match["id"], name, file, bool(match["late"]), int(match["attachment"] or 0))
+    late = bool(match["late"])
+    return Label(NAME, match["id"], name, file, late, int(match["attachment"] or 0), in_time=not late)
 
 
 def _digits(label: Label) -> tuple[int, int]:
@@ -100,7 +110,13 @@ def read_sheet(table: Table) -> Sheet | None:
     columns = columns_of(students)
     columns["canvas_id"] = columns.pop("id")
     items = tuple(
-        Item(column, heading, match["title"], read_number(points.cells[column]) if points else None)
+        Item(
+            column,
+            heading,
+            match["title"],
+            read_points(points.cells[column]) if points else None,
+            match["id"],
+        )
         for column, heading in enumerate(table.header.cells)
         if (match := _ITEM.fullmatch(heading.strip()))
     )
@@ -116,6 +132,11 @@ def _is_student(table: Table, row: Row) -> bool:
     return any(row.cells[column].strip() for column in identity) and not is_test
 
 
+def read_cell(cell: str) -> Held:
+    """N/A is for a student who was not given the assignment, or whose grade is still anonymous."""
+    return Held("", "locked") if cell.strip() == "N/A" else held_in(cell)
+
+
 def blank_sheet(people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet | None:
     # Canvas imports no grades by anonymous id.
     known = [person for person in people if not person.canvas_id.startswith("anon_")]
@@ -123,20 +144,13 @@ def blank_sheet(people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet 
 
 
 def grade_file(sheet: Sheet, scores: Scores) -> GradeFile:
-    def cell(row: Row, item: Item) -> str:
-        old = row.cells[item.column].strip()
-        return old if old.upper() == "EX" else cell_for(row, item, scores).replace("N/A", "")
-
     rows = [
-        [*_identity(sheet.people[row.line]), *(cell(row, item) for item in scores)]
-        for row in sheet.table.rows
+        [*_HEADER, *(item.heading for item in scores)],
+        [*_POINTS, *(number(item.maximum) for item in scores)],
     ]
-    header = [*_HEADER, *(item.heading for item in scores)]
-    remarks = []
-    if unknown := sum(not person.canvas_id for person in sheet.people.values()):
-        remarks.append(f"{unknown} rows have no Canvas id: Canvas will try their SIS ids, then their names.")
-    points = [*_POINTS, *(number(item.maximum) for item in scores)]
-    return GradeFile([header, points, *rows], remarks, bom=False)
+    for person, cells in rows_with_scores(sheet, scores):
+        rows.append([*_identity(person), *(cell.replace("N/A", "") for cell in cells)])
+    return GradeFile(rows, bom=False)
 
 
 def _identity(person: Person) -> list[str]:
@@ -144,6 +158,10 @@ def _identity(person: Person) -> list[str]:
     name = f"{person.last_name}, {person.first_name}" if is_turned else person.name
     ids = (person.canvas_id, person.number, person.login or person.email)
     return [as_text(cell) for cell in (name or person.student, *ids, person.section)]
+
+
+def addressees(origins: Mapping[str, Sequence[Origin]]) -> Mapping[str, Sequence[Origin]]:
+    return origins
 
 
 def feedback_name(origin: Origin, page: str, alone: bool) -> str | None:
@@ -155,5 +173,5 @@ def feedback_name(origin: Origin, page: str, alone: bool) -> str | None:
     stem = page.removesuffix(".html")
     label = max(files, key=lambda file: (stem in file.file, ".ipynb" in file.file, file.attachment))
     name = re.sub(r"(?<![^_])([0-9]+)(?![^_])", r"n\1", label.name or "")
-    parts = (name, "LATE" * label.late, label.student, str(label.attachment))
+    parts = (name, "LATE" if label.late else "", label.student, str(label.attachment))
     return "_".join([*filter(None, parts), f"{stem_of(label.file) if alone else stem}.html"])

@@ -8,6 +8,7 @@ from dataclasses import replace
 from grader.course.people import Person
 from grader.errors import UsageError
 from grader.lms.spreadsheet import Row, Table, headings
+from grader.messages import tr
 
 _SPELLINGS = {
     "id": "id, student id, user id, identifier",
@@ -38,14 +39,14 @@ _MAX_ID_BYTES = 120
 
 
 def columns_of(table: Table) -> dict[str, int]:
-    """By role, as far as the headings tell."""
+    """The column of each role, as far as the headings tell."""
     return {role: column for role in _ROLES if (column := _column(table, role)) is not None}
 
 
 def people_in(
     table: Table, columns: Mapping[str, int], participants: Mapping[int, str] | None = None
 ) -> dict[int, Person]:
-    """By line. `student` is the id that a newcomer gets."""
+    """The people of a class list, by line. `student` is the id that a newcomer gets."""
     if not participants:
         _require_students(table, columns)
     settled = _settled(table, columns)
@@ -58,31 +59,44 @@ def people_in(
 
 
 def mentioned_in(table: Table) -> dict[int, Person]:
-    """By line, in a table about students who are known already. `student` is any id or name of theirs."""
+    """The people, by line, of a table about known students. `student` is any id or name of theirs."""
     columns = columns_of(table)
     _require_students(table, columns)
     if "student" in columns:
         columns.setdefault("name" if "id" in columns else "id", columns.pop("student"))
     settled = _settled(table, columns)
-    return {row.line: _person(_cells(table, row, settled)) for row in table.rows}
+    people = {row.line: _person(_cells(table, row, settled)) for row in table.rows}
+    for row in table.rows:
+        if people[row.line] == Person():
+            raise table.fault(row, tr("this row names no student. Name one, or delete the row."))
+    return people
 
 
 def _require_students(table: Table, columns: Mapping[str, int]) -> None:
     if not columns.keys() - {"section"}:
         raise UsageError(
-            f"{table.file} has no header row that names the students. Give it one with some of: "
-            "student, id, username, name, first name, last name, email."
+            tr(
+                "{file} has no header row that names the students. Give it one with some of: "
+                "student, id, username, name, first name, last name, email.",
+                file=table.file,
+            )
         )
     if not table.rows:
-        raise UsageError(f"{table.file} has a header on line {table.header.line}, but no students below it.")
+        raise UsageError(
+            tr(
+                "{file} has a header on line {line}, but no students below it.",
+                file=table.file,
+                line=table.header.line,
+            )
+        )
 
 
 def _column(table: Table, role: str) -> int | None:
     found = table.columns(_ROLES[role])
     filled = [column for column in found if any(table.values(column))]
     if len({tuple(table.values(column)) for column in filled}) > 1:
-        rivals = " and ".join(f"{table.header.cells[each]!r} (column {each + 1})" for each in filled)
-        cause = f"{rivals} could each be the {role.replace('_', ' ')}. Rename or delete all but one."
+        rivals = ", ".join(f"{table.header.cells[column]!r} ({column + 1})" for column in filled)
+        cause = tr("the columns {columns} could each be meant. Rename or delete all but one.", columns=rivals)
         raise table.fault(table.header, cause)
     return next(iter(filled or found), None)
 
@@ -111,7 +125,7 @@ def _cells(table: Table, row: Row, columns: Mapping[str, int]) -> dict[str, str]
     cells = dict.fromkeys(_ROLES, "") | {role: _plain(row.cells[column]) for role, column in columns.items()}
     for role in ("id", "number", "canvas_id", "brightspace_id", "login"):
         if re.fullmatch(r"[0-9]([.,][0-9]+)?E\+[0-9]+", cells[role], re.I):
-            cause = f"a spreadsheet has rounded the id to {cells[role]}. Format the column as text."
+            cause = tr("a spreadsheet has rounded the id to {id}. Format the column as text.", id=cells[role])
             raise table.fault(row, cause)
         # Brightspace keeps an id as text by a # before it.
         cells[role] = re.sub(r"^([0-9]+)\.00?$", r"\1", cells[role].removeprefix("#"))
@@ -144,12 +158,16 @@ def _listed(table: Table, row: Row, columns: Mapping[str, int], participant: str
     by_name = "" if ids else re.sub(r"\W+", "-", person.name).strip("-")
     student = next(filter(None, ids), participant or by_name)
     if not student:
-        raise table.fault(row, f"{person.name or 'this row'} has no id. Give it one, or delete the row.")
+        raise table.fault(row, tr("this row has no id. Give it one, or delete the row."))
     if not is_safe(student):
         raise table.fault(
             row,
-            f"the id {student[:60]!r} cannot name a folder. "
-            f"Use up to {_MAX_ID_BYTES} letters, digits and . _ - @, with no dot at either end.",
+            tr(
+                "the id {id!r} cannot name a folder. "
+                "Use up to {limit} letters, digits and . _ - @, with no dot at either end.",
+                id=student[:60],
+                limit=_MAX_ID_BYTES,
+            ),
         )
     return replace(
         person,
@@ -165,7 +183,7 @@ def is_safe(student: str) -> bool:
 
 
 def _plain(cell: str) -> str:
-    """Without the `'007` and `="007"` that keep a cell as text in a spreadsheet."""
+    """The cell's text, without the `'007` and `="007"` that keep a cell as text in a spreadsheet."""
     text = " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").split())
     return re.sub(r"""^(?:'(?=[0-9=+\-@])(.*)|="(.*)")$""", r"\1\2", text)
 
@@ -181,7 +199,9 @@ def _refuse_footers(table: Table, people: Mapping[int, Person]) -> None:
         for row in table.rows:
             person = people[row.line]
             if not (any(map(str.isalpha, person.name)) or person.email or person.participants):
-                raise table.fault(row, f"{person.student!r} has no name. Give it one, or delete the row.")
+                raise table.fault(
+                    row, tr("{id!r} has no name. Give it one, or delete the row.", id=person.student)
+                )
 
 
 def _refuse_repeats(table: Table, people: Mapping[int, Person]) -> None:
@@ -190,7 +210,9 @@ def _refuse_repeats(table: Table, people: Mapping[int, Person]) -> None:
         person = people[row.line]
         for kind, value in [("id", person.student.casefold()), *person.ids()]:
             if (first := lines.setdefault((kind, value), row.line)) != row.line:
-                cause = (
-                    f"the {kind} {value} is also on line {first}. Delete a row, or give each its own {kind}."
+                cause = tr(
+                    "{id} is also on line {line}. Delete a row, or give each its own id.",
+                    id=value,
+                    line=first,
                 )
                 raise table.fault(row, cause)

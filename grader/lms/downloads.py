@@ -2,17 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from grader.course.people import Person, squashed
 from grader.errors import UsageError
 from grader.lms.sheets import Progress, Sheet
 from grader.lms.systems import read_labels
-from grader.lms.times import parse_time
-from grader.submissions import collecting
+from grader.lms.times import parse_time, read_clock
+from grader.messages import tr
+from grader.notebook.notes import Note
+from grader.submissions import collecting, wordings
 from grader.submissions.model import Intake, Submission
+from grader.submissions.zones import BadTime
+
+_ZONES_APART = timedelta(hours=18)  # A zip is dated by the server's clock, and a worksheet by the teacher's.
 
 
 def collect(
@@ -24,13 +30,15 @@ def collect(
 def group_called(name: str | None, groups: Iterable[str]) -> str | None:
     """An LMS drops or replaces some characters of a group's name when it names a file after it."""
     found = {group for group in groups if name and squashed(name) and squashed(group) == squashed(name)}
-    if len(found) > 1:
-        found = {
-            group for group in found if group.replace("_", " ") == (name or "").replace("_", " ")
-        } or found
-    if len(found) > 1:
+    exact = {group for group in found if group.replace("_", " ") == (name or "").replace("_", " ")}
+    if len(found := exact or found) > 1:
+        rivals = ", ".join(sorted(found))
         raise UsageError(
-            f"The work of {name!r} could be that of {' or '.join(sorted(found))}. Rename a group."
+            tr(
+                "The work of {name!r} could be that of any of {groups}. Rename a group.",
+                name=name,
+                groups=rivals,
+            )
         )
     return min(found, default=None)
 
@@ -38,40 +46,45 @@ def group_called(name: str | None, groups: Iterable[str]) -> str | None:
 def with_worksheet(
     submissions: Sequence[Submission], sheet: Sheet, zone: str
 ) -> tuple[list[Submission], list[Submission]]:
-    """Each with its group, its time and whether it is a draft; and those that the sheet has no row for."""
-    lines = {participant: line for line, each in sheet.people.items() for participant in each.participants}
+    """The submissions with their group, time and state; and those that the sheet has no row for."""
+    lines = {participant: line for line, row in sheet.people.items() for participant in row.participants}
     members = defaultdict(list)
     for progress in sheet.progress.values():
         members[progress.group].append(progress)
     day_first = sheet.day_first()
     described, strays = [], []
-    for each in submissions:
-        line = lines.get(each.student) if each.lms == sheet.lms else None
-        group = group_called(each.name, members)
-        if line is not None and _is_called(sheet.people[line], each.name, could_be_group=any(members)):
-            described.append(_with_progress(each, [sheet.progress[line]], zone, day_first))
+    for work in submissions:
+        line = lines.get(work.student) if work.lms == sheet.lms else None
+        group = group_called(work.name, members)
+        if line is not None and _is_called(sheet.people[line], work.name, could_be_group=any(members)):
+            described.append(_with_progress(work, [sheet.progress[line]], zone, day_first))
         elif group:
-            described.append(_with_progress(replace(each, group=group), members[group], zone, day_first))
+            described.append(_with_progress(replace(work, group=group), members[group], zone, day_first))
         else:
-            strays.append(each)
+            strays.append(work)
     if len(strays) > len(described):
         raise UsageError(
-            f"{sheet.table.file} has no row for {len(strays)} of the {len(submissions)} in the download, "
-            f"such as {strays[0].name or strays[0].student!r}. Nothing was stored. "
-            "Is it this assignment's worksheet?"
+            tr(
+                "{file} has no row for {count} of the {total} in the download, such as {name!r}. "
+                "Nothing was stored. Is it this assignment's worksheet?",
+                file=sheet.table.file,
+                count=len(strays),
+                total=len(submissions),
+                name=strays[0].name or strays[0].student,
+            )
         )
     return described, strays
 
 
 def groups_in(sheet: Sheet, submissions: Sequence[Submission]) -> dict[int, str]:
-    """By line; nothing unless the work is by groups."""
-    at_work = {each.group for each in submissions if each.group}
+    """The group of each line; nothing unless the work is by groups."""
+    at_work = {work.group for work in submissions if work.group}
 
     def is_group(name: str) -> bool:
         # For someone without a group the sheet has "Default group", or a sentence that says so.
         return name in at_work or not (name == "Default group" or name.endswith((".", "。")))
 
-    return {line: each.group * is_group(each.group) for line, each in sheet.progress.items() if at_work}
+    return {line: row.group if is_group(row.group) else "" for line, row in sheet.progress.items() if at_work}
 
 
 def _is_called(person: Person, name: str | None, could_be_group: bool) -> bool:
@@ -86,15 +99,31 @@ def _with_progress(
     submission: Submission, rows: Sequence[Progress], zone: str, day_first: bool | None
 ) -> Submission:
     said = replace(submission, draft=any(row.unfinished for row in rows), late=all(row.late for row in rows))
+    if any(came_after(row, submission.sequence, day_first) for row in rows):
+        # The sheet's time is that of files which we do not have.
+        return replace(
+            said, notes=(*said.notes, Note(wordings.STALE_DOWNLOAD(), True, "stale", private=True))
+        )
     try:
         times = [parse_time(text, zone, day_first) for text in {row.submitted for row in rows} - {""}]
         due = latest_due(rows, zone, day_first)
-    except UsageError as error:
-        return replace(said, time_doubt=f"The time in the worksheet cannot be used: {error}")
-    return replace(said, timestamp=max(times, default=None), due=due)
+    except BadTime as error:
+        return replace(said, time_doubt=error.message)
+    return replace(said, timestamp=max(times, default=None), due=due, sequence=0 if times else said.sequence)
+
+
+def came_after(row: Progress, zip_date: int, day_first: bool | None) -> bool:
+    """Whether the row's hand-in is surely later than a download whose zip has this date."""
+    with suppress(BadTime, ValueError):
+        made = datetime.strptime(str(zip_date), "%Y%m%d%H%M%S")
+        # 1980 is a zip's way to give no date, and a time in the future shows only that a clock is wrong.
+        is_dated = made.year > 1980 and bool(row.submitted)
+        now = datetime.now(UTC).replace(tzinfo=None)
+        return is_dated and made + _ZONES_APART < read_clock(row.submitted, day_first) < now + _ZONES_APART
+    return False
 
 
 def latest_due(rows: Iterable[Progress], zone: str, day_first: bool | None) -> datetime:
-    """`datetime.min` if the rows have none. Unlike None, that takes back an earlier worksheet's extension."""
+    """The rows' due date, or `datetime.min`, which unlike None takes back an earlier sheet's extension."""
     dues = {row.due for row in rows} - {""}
     return max((parse_time(text, zone, day_first) for text in dues), default=datetime.min)

@@ -8,9 +8,9 @@ Each of these names a folder, or is followed by _{file name}:
     {group name}_{group id}_assignsubmission_{kind}         which only the worksheet tells from a student
 
 Its grading worksheet (mod/assign/gradingtable.php) is in the teacher's language, so its columns are also
-known by their order: identifier, [name, ...], status, [group], grade, maximum, whether the grade can be
-changed, time of submission, time of grading, [comments]. The upload (mod/assign/feedback/offline/) skips
-a blank grade, and overwrites each comment that differs.
+known by their order: identifier, [name, ...], status, [opening, due and cut-off dates], [group], grade,
+maximum, whether the grade can be changed, time of submission, time of grading, [comments]. The upload
+(mod/assign/feedback/offline/) skips a blank or locked grade, and overwrites each comment that differs.
 """
 
 import re
@@ -18,19 +18,23 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import mode
 
-from grader.course.people import Person
+from grader.course.people import Person, squashed
 from grader.lms.columns import columns_of, people_in
-from grader.lms.sheets import GROUP, GradeFile, Item, Origin, Progress, Scores, Sheet
-from grader.lms.spreadsheet import Table, as_text, headings, number, read_number
+from grader.lms.sheets import GROUP, GradeFile, Item, Origin, Progress, Scores, Sheet, held_in
+from grader.lms.spreadsheet import Table, as_text, headings, number, read_number, readings
+from grader.messages import Message, tr
 from grader.submissions.labels import Label, Names
 
 NAME = "moodle"
-SHEET = "Moodle grading worksheet"
-TO_DOWNLOAD = "In the assignment's list of submissions, choose 'Download grading worksheet'."
-TO_UPLOAD = "In the assignment's list of submissions, choose 'Upload grading worksheet'."
-TO_RETURN = "In Moodle, choose 'Upload multiple feedback files in a zip'."
-RETURNS_TO_GROUPS = False
-WITHOUT_SHEET = "Moodle takes only its own grading worksheet."
+TITLE = "Moodle"
+TO_DOWNLOAD = Message.of(
+    "In the assignment's list of submissions, choose 'Download grading worksheet'. Moodle offers it with the "
+    "feedback type 'Offline grading worksheet' on, and not while the assignment has a rubric."
+)
+TO_UPLOAD = Message.of("In the assignment's list of submissions, choose 'Upload grading worksheet'.")
+TO_RETURN = Message.of("In Moodle, choose 'Upload multiple feedback files in a zip'.")
+CAPS_GRADES = True
+HIDES_PASS_FAIL = False
 
 _PARTICIPANT = re.compile(r"(\D+?)\s*([0-9]+)")
 _TIME = re.compile(r"(?s).*\d{4}.*\d[:.h]\d\d.*|.*\d[:.h]\d\d.*\d{4}.*")
@@ -39,6 +43,12 @@ _GRADE = headings("grade, Bewertung, note, calificación")
 _MAXIMUM = headings("maximum grade, Bestwertung, note maximale, calificación máxima")
 _STATUS = headings(
     "status, statut, estado, estatus, stato, tila, stav, durum, статус, 状态, 狀態, ステータス, 상태"
+)
+_DUE = headings(
+    "due date, Fälligkeitsdatum, date de remise, date limite de remise, fecha de entrega, 截止日期"
+)
+_NO = headings(
+    "no, non, nein, não, nee, nej, nei, ei, nie, ne, nem, nu, hayır, нет, ні, όχι, 否, いいえ, 아니오, 아니요"
 )
 _DRAFT = re.compile(
     "(?i)draft|brouillon|entwurf|borrador|bozza|rascunho|concept|koncept|utkast|kladde|luonnos|robocza|taslak"
@@ -55,7 +65,11 @@ def read_labels(names: Names) -> dict[str, Label]:
     is_blind = called == {"Participant"} or (len(called) == 1 < len(ids) and " " not in min(called))
     return {
         name: Label(
-            NAME, match["id"] or match["name"], None if is_blind else match["name"], match["file"] or ""
+            NAME,
+            match["id"] or match["name"],
+            None if is_blind else match["name"],
+            match["file"] or "",
+            dated_by_zip=True,
         )
         for name, match in matches.items()
     }
@@ -79,57 +93,74 @@ def read_sheet(table: Table) -> Sheet | None:
     people = people_in(table, columns, _participants(table, identifier))
     item = Item(grade, table.header.cells[grade], "", _maximum(table, maximum))
     layout = {**details, **({"maximum": maximum} if maximum else {})}
-    return Sheet(NAME, table, people, (item,), layout, _progress(table, details))
+    return Sheet(NAME, table, people, (item,), layout, _progress(table, details, grade))
 
 
 def _participants(table: Table, identifier: int) -> dict[int, str]:
     lines: dict[str, int] = {}
     for row, cell in zip(table.rows, table.values(identifier), strict=True):
         if not (match := _PARTICIPANT.fullmatch(cell)):
-            raise table.fault(row, f"{cell!r} is not an identifier like 'Participant 12'.")
+            raise table.fault(row, tr("{cell!r} is not an identifier like 'Participant 12'.", cell=cell))
         if lines.setdefault(match[2], row.line) != row.line:
-            raise table.fault(row, f"{cell} is also on line {lines[match[2]]}.")
+            raise table.fault(row, tr("{cell} is also on line {line}.", cell=cell, line=lines[match[2]]))
     return {line: participant for participant, line in lines.items()}
 
 
 def _maximum_by_shape(table: Table, identifier: int) -> int | None:
-    """After the status and the grade, before `can be changed` and a time, and the same in each row."""
+    """The maximum comes after the status and the grade, before a yes or no and a time, and never varies."""
     for column in reversed(range(identifier + 3, max(_times(table, identifier), default=0) - 1)):
         values, grades = set(table.values(column)), table.values(column - 1)
-        is_constant = len(values) == 1 and read_number(min(values))
-        if is_constant and all(not grade or read_number(grade) is not None for grade in grades):
+        is_constant = len(values) == 1 and any(readings(min(values)))
+        if is_constant and all(not grade or readings(grade) for grade in grades):
             return column
     return None
 
 
 def _maximum(table: Table, column: int | None) -> float | None:
-    """None if the assignment is graded on a scale of words."""
+    """The maximum grade, or None if the assignment is graded on a scale of words."""
     if column is None:
         return None
     cells = table.values(column)
-    maximum = mode([value for value in map(read_number, cells) if value] or [None])
+    maximum = mode([value for value in map(_number, cells) if value] or [None])
     for row, cell in zip(table.rows, cells, strict=True):
-        if maximum and read_number(cell) != maximum:
-            cause = f"the maximum grade is {cell!r}, but in other rows it is {number(maximum)}."
+        if maximum and _number(cell) != maximum:
+            cause = tr(
+                "the maximum grade is {cell!r}, but in other rows it is {usual}.",
+                cell=cell,
+                usual=number(maximum),
+            )
             raise table.fault(row, cause)
     return maximum
 
 
+def _number(cell: str) -> float | None:
+    """Moodle groups no thousands, so 10.000 is ten. But 1,000 may be a spreadsheet's thousand."""
+    return read_number(cell) if "," in cell else next(iter(readings(cell)), None)
+
+
 def _times(table: Table, after: int) -> list[int]:
-    filled = {each: set(table.values(each)) - {""} for each in range(after + 1, len(table.header.cells))}
-    return [each for each, cells in filled.items() if cells and all(map(_TIME.fullmatch, cells - {"-"}))]
+    later = range(after + 1, len(table.header.cells))
+    return [column for column in later if any(table.values(column)) and _has_only_times(table, column)]
+
+
+def _has_only_times(table: Table, column: int) -> bool:
+    return all(map(_TIME.fullmatch, set(table.values(column)) - {"", "-"}))
 
 
 def _details(table: Table, identifier: int, grade: int) -> dict[str, int]:
     times = _times(table, grade)
     status = table.column(_STATUS) or _status_by_shape(table, identifier, grade)
-    group = table.column(GROUP)
-    if group is None and status is not None and status + 1 < grade:
-        group = next((each for each in range(status + 1, grade) if each not in _times(table, status)), None)
+    between = range(status + 1 if status else grade, grade)
+    dates = [column for column in between if _has_only_times(table, column)]
+    due = table.column(_DUE) or (dates[1] if dates[:3] == list(between[:3]) and len(dates) >= 3 else None)
+    if due is None and any(any(table.values(column)) for column in dates):
+        raise table.fault(
+            table.header, tr("it is not clear which column has the due dates. Head it 'Due date'.")
+        )
     found = {
         "status": status,
-        "group": group,
-        "due": table.column({"duedate"}),
+        "group": table.column(GROUP) or next((column for column in between if column not in dates), None),
+        "due": due,
         "submitted": table.column({"lastmodifiedsubmission"}) or (times[0] if len(times) > 1 else None),
         "graded": table.column({"lastmodifiedgrade"}) or (times[:2][-1] if times else None),
     }
@@ -137,12 +168,14 @@ def _details(table: Table, identifier: int, grade: int) -> dict[str, int]:
 
 
 def _status_by_shape(table: Table, identifier: int, grade: int) -> int | None:
-    """Of the columns with few different values, the wordiest. The names come first, if there are any."""
+    """The status is the wordiest of the columns with few different values. Any names come first."""
     is_named = len(set(table.values(identifier + 1))) == len(table.rows) and identifier + 2 < grade
     few = [
         column
         for column in range(identifier + 1 + is_named, grade)
-        if len(states := set(_states(table, column))) <= 4 and "@" not in min(states)
+        if len(states := set(_states(table, column))) <= 4
+        and "@" not in min(states)
+        and not _has_only_times(table, column)
     ]
     return max(few, key=lambda column: mode(map(len, _states(table, column))), default=None)
 
@@ -152,7 +185,7 @@ def _states(table: Table, column: int) -> list[str]:
     return [_DASH.split(cell)[0] for cell in table.values(column)]
 
 
-def _progress(table: Table, details: Mapping[str, int]) -> dict[int, Progress]:
+def _progress(table: Table, details: Mapping[str, int], grade: int) -> dict[int, Progress]:
     def cells(role: str) -> list[str]:
         found = table.values(details[role]) if role in details else [""] * len(table.rows)
         return ["" if cell == "-" else cell for cell in found]
@@ -160,22 +193,25 @@ def _progress(table: Table, details: Mapping[str, int]) -> dict[int, Progress]:
     states = _states(table, details["status"]) if "status" in details else cells("status")
     sent = Counter(state for state, time in zip(states, cells("submitted"), strict=True) if time)
     usual = next((state for state, _ in sent.most_common() if not _DRAFT.search(state)), None)
-    progress = {}
+    first_time, progress = details.get("submitted") or details.get("graded") or grade + 3, {}
     for row, state, status, group, due, time in zip(
         table.rows, states, *map(cells, ("status", "group", "due", "submitted")), strict=True
     ):
         remarks = _DASH.split(status)[1:]
-        extension = next(
-            (re.sub("^[^0-9]*?[:：] *", "", each) for each in remarks if _TIME.fullmatch(each)), ""
-        )
+        dated = [remark for remark in remarks if _TIME.fullmatch(remark)]
+        extension = re.sub("^[^0-9]*?[:：] *", "", dated[0]) if dated else ""
         progress[row.line] = Progress(
             group=group,
             unfinished=state if _DRAFT.search(state) or (time and state != usual) else "",
             submitted=time,
-            late=bool(time) and any(_LATE.search(each) and not _TIME.fullmatch(each) for each in remarks),
+            late=bool(time) and any(_LATE.search(remark) for remark in remarks if remark not in dated),
             due=extension or due,
+            locked=any(squashed(cell) in _NO for cell in row.cells[grade + 2 : first_time]),
         )
     return progress
+
+
+read_cell = held_in
 
 
 def blank_sheet(people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet | None:
@@ -183,32 +219,60 @@ def blank_sheet(people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet 
 
 
 def grade_file(sheet: Sheet, scores: Scores) -> GradeFile:
-    """Without the comments and the grades that are not ours, so that it overwrites nothing newer."""
+    """The worksheet without the comments and the grades that are not ours, so that it overwrites neither."""
     table, ((item, given),) = sheet.table, scores.items()
-    maximum = item.maximum or 0
     mark = "," if re.search(r",[0-9]+$", table.values(sheet.columns["maximum"])[0]) else "."
-    last = max(item.column, *sheet.columns.values())
+    width = (
+        max(item.column, *sheet.columns.values()) + 1
+        if "graded" in sheet.columns
+        else len(table.header.cells)
+    )
     comments = table.columns({"feedbackcomments"})
-    kept = [each for each in range(len(table.header.cells)) if each not in comments]
-    kept = [each for each in kept if each <= last] if "graded" in sheet.columns else kept
-    rows = [[table.header.cells[each] for each in kept]]
+    kept = [column for column in range(width) if column not in comments]
+    rows = [[table.header.cells[column] for column in kept]]
     for row in table.rows:
         # Moodle does not read the names back, so these can be made safe to open in a spreadsheet.
         cells = [as_text(cell) for cell in row.cells]
-        score = given.get(row.line)
-        cells[item.column] = "" if score is None else f"{min(score, maximum):.2f}".replace(".", mark)
-        rows.append([cells[each] for each in kept])
+        cells[item.column] = f"{given[row.line]:.2f}".replace(".", mark) if row.line in given else ""
+        rows.append([cells[column] for column in kept])
     remarks = []
-    if capped := [sheet.people[line].student for line, score in given.items() if round(score, 2) > maximum]:
-        remarks.append(f"Moodle takes no grade above {number(maximum)}: capped {', '.join(capped)}.")
     if table.separator != ",":
         remarks.append(
-            f"Like the worksheet it is separated by {table.separator!r}; choose that when uploading."
+            tr(
+                "Like the worksheet it is separated by {mark!r}; choose that when uploading.",
+                mark=table.separator,
+            )
         )
     return GradeFile(rows, remarks, separator=table.separator)
 
 
+def addressees(origins: Mapping[str, Sequence[Origin]]) -> Mapping[str, Sequence[Origin]]:
+    """Where groups hand in, Moodle reads a page's number as a group's, and older versions as a participant's.
+
+    See mod/assign/feedback/file/importziplib.php. Only versions before 4.1 show their age in the download.
+    """
+    of_groups = [origin for known in origins.values() for origin in known if origin.group]
+    if not of_groups or any(
+        "_assignsubmission_file_/" in name for origin in of_groups for name in origin.delivered
+    ):
+        return {
+            student: [origin for origin in known if not origin.group] for student, known in origins.items()
+        }
+    participants = {
+        origin.lms_id: known for known in origins.values() for origin in known if not origin.group
+    }
+
+    def is_safe(origin: Origin) -> bool:
+        namesake = participants.get(origin.lms_id)
+        return namesake is None or any(theirs.group == origin.group for theirs in namesake)
+
+    return {
+        student: [origin for origin in known if origin.group and is_safe(origin)]
+        for student, known in origins.items()
+    }
+
+
 def feedback_name(origin: Origin, page: str, alone: bool) -> str | None:
-    """mod/assign/feedback/file/importziplib.php splits at underscores. Before 4.1 it needs the last one."""
+    """Moodle splits the name at underscores. Before 4.1 it needs the last one."""
     name = re.sub(r"[_/\\]", " ", origin.name or "Participant").lstrip(".~")
     return f"{name}_{origin.lms_id}_assignsubmission_file_/{page}" if origin.lms_id.isdecimal() else None

@@ -1,15 +1,20 @@
 """What the LMSs' grade sheets have in common."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from grader.course.people import Person
-from grader.lms.spreadsheet import Row, Table, as_text, headings, number, read_number
+from grader.lms.spreadsheet import Row, Table, as_text, headings, number, readings
 from grader.lms.times import is_day_first
 
 GROUP = headings(
     "group, groups, group name, group title, team, team name, groupe, groupes, Gruppe, Gruppen, grupo, "
     "grupos, gruppo, groep, grupp, grupa, ryhmä, skupina, группа, 小组, 群組, グループ, 모둠"
+)
+_EXCUSED = re.compile(
+    r"(?i)ex|excused|exempt\w*|exent[oa]|isent[oa]|dispens\w+|befreit|vrijgesteld|已?[免豁][除免]"
 )
 
 
@@ -21,6 +26,22 @@ class Item:
     heading: str
     title: str  # Empty in a sheet that is about one assignment.
     maximum: float | None  # None if it cannot be read.
+    id: str = ""  # The LMS's own, which outlasts a change of title.
+
+    @property
+    def key(self) -> str:
+        return self.id or self.title
+
+
+@dataclass(frozen=True)
+class Held:
+    """What the LMS holds for one student in one column."""
+
+    text: str = ""
+    kind: Literal["blank", "grade", "excused", "locked"] = "blank"
+
+    def equals(self, points: float) -> bool:
+        return any(abs(value - points) < 0.0051 for value in readings(self.text))
 
 
 @dataclass(frozen=True)
@@ -32,6 +53,7 @@ class Progress:
     submitted: str = ""
     late: bool = False
     due: str = ""  # The student's own due date.
+    locked: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,8 +66,8 @@ class Sheet:
     progress: Mapping[int, Progress] = field(default_factory=dict)
 
     def day_first(self) -> bool | None:
-        """How its times of submission show that 01/02/2027 is to be read."""
-        return is_day_first(each.submitted for each in self.progress.values())
+        """How its dates show that 01/02/2027 is to be read."""
+        return is_day_first(text for row in self.progress.values() for text in (row.submitted, row.due))
 
 
 @dataclass(frozen=True)
@@ -64,17 +86,31 @@ class Origin:
     lms_id: str
     name: str | None = None
     delivered: Sequence[str] = ()  # The names of their files in its download, earliest first.
+    group: str = ""  # Set if the id and the files are this group's.
 
 
 Scores = Mapping[Item, Mapping[int, float]]  # On each item's own scale, by line.
 
 
-def cell_for(row: Row, item: Item, scores: Scores) -> str:
-    """Where we have no score, what the LMS has: a blank would remove it."""
-    old = row.cells[item.column].strip()
-    if row.line in scores[item]:
-        return number(scores[item][row.line])
-    return old if read_number(old.removeprefix("-")) is not None else as_text(old)
+def held_in(cell: str) -> Held:
+    text = cell.strip()
+    if text in ("", "-"):
+        return Held()
+    return Held(text, "excused" if _EXCUSED.fullmatch(text) else "grade")
+
+
+def rows_with_scores(sheet: Sheet, scores: Scores) -> Iterator[tuple[Person, list[str]]]:
+    """Only those who have a score, since a blank removes a grade. Their other cells stay as they are."""
+
+    def cell(row: Row, item: Item) -> str:
+        if row.line in scores[item]:
+            return number(scores[item][row.line])
+        old = row.cells[item.column].strip()
+        return old if readings(old) else as_text(old)
+
+    for row in sheet.table.rows:
+        if any(row.line in given for given in scores.values()):
+            yield sheet.people[row.line], [cell(row, item) for item in scores]
 
 
 def made_up_sheet(lms: str, people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet:

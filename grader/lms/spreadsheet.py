@@ -17,6 +17,7 @@ from typing import Any
 from grader.course.people import squashed
 from grader.errors import UsageError
 from grader.files import write_whole
+from grader.messages import tr
 
 MAX_MEGABYTES = 50
 _MAX_COLUMNS = 2_000
@@ -48,16 +49,20 @@ class Table:
         return [row.cells[column].strip() for row in self.rows]
 
     def fault(self, row: Row, cause: str) -> UsageError:
-        return UsageError(f"{self.file}, line {row.line}: {cause}")
+        return UsageError(f"{place(self.file, row.line)}: {cause}")
+
+
+def place(file: str, line: int) -> str:
+    return tr("{file}, line {line}", file=file, line=line)
 
 
 def headings(spellings: str) -> frozenset[str]:
-    """From a list with commas."""
+    """The headings in a list with commas, as `Table.columns` takes them."""
     return frozenset(map(squashed, spellings.split(",")))
 
 
 def read_table(file: Path, known: Collection[str], encoding: str | None = None) -> Table:
-    """A CSV file or a workbook. The header is the row with the most `known` headings."""
+    """Reads a CSV file or a workbook. The header is the row with the most `known` headings."""
 
     def merit(row: Row) -> tuple[int, int]:
         cells = {squashed(cell[:100]) for cell in row.cells} - {""}
@@ -72,15 +77,21 @@ def read_table(file: Path, known: Collection[str], encoding: str | None = None) 
         merits = {title: merit(header_of(rows)) for title, rows in sheets.items()}
         best = max(merits, key=merits.__getitem__, default="")
         if len(rivals := [title for title in merits if merits[title][0] == merits[best][0] > 0]) > 1:
-            raise UsageError(f"{file.name} has the sheets {' and '.join(rivals)}. Save each as its own file.")
+            raise UsageError(
+                tr(
+                    "{file} has several sheets: {sheets}. Save each as its own file.",
+                    file=file.name,
+                    sheets=", ".join(rivals),
+                )
+            )
         separator, rows = ",", sheets.get(best, [])
     else:
         text = _text(file, data, encoding)
         csv.field_size_limit(max(len(text), csv.field_size_limit()))
-        separator = max(",;\t|", key=lambda each: merit(header_of(_rows(file, text, each, strict=False))))
+        separator = max(",;\t|", key=lambda mark: merit(header_of(_rows(file, text, mark, strict=False))))
         rows = list(_rows(file, text, separator, strict=True))
     if not rows:
-        raise UsageError(f"{file.name} is empty.")
+        raise UsageError(tr("{file} is empty.", file=file.name))
     return _table(file, separator, header_of(rows), rows)
 
 
@@ -91,8 +102,14 @@ def _table(file: Path, separator: str, header: Row, rows: Iterable[Row]) -> Tabl
             continue
         if any(cell.strip() for cell in row.cells[width:]):
             raise UsageError(
-                f"{file.name}, line {row.line}: more cells than the header on line {header.line} has. "
-                f"Put quotes around a value that contains {separator!r}."
+                tr(
+                    "{file}, line {line}: more cells than the header on line {header} has. "
+                    "Put quotes around a value that contains {separator!r}.",
+                    file=file.name,
+                    line=row.line,
+                    header=header.line,
+                    separator=separator,
+                )
             )
         below.append(Row(row.line, (row.cells + ("",) * width)[:width]))
     return Table(file.name, separator, header, tuple(below))
@@ -103,27 +120,41 @@ def _bytes(file: Path) -> bytes:
         with file.open("rb") as stream:
             data = stream.read(MAX_MEGABYTES * 2**20 + 1)
     except OSError as error:
-        raise UsageError(f"{file} cannot be read: {error.strerror}.") from error
+        raise UsageError(tr("{file} cannot be read: {cause}.", file=file, cause=error.strerror)) from error
     _refuse_large(file, len(data))
     if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise UsageError(f"{file.name} is a PDF, or an old or locked workbook. Save it as .xlsx or as CSV.")
+        raise UsageError(
+            tr("{file} is a PDF, or an old or locked workbook. Save it as .xlsx or as CSV.", file=file.name)
+        )
     return data
 
 
 def _refuse_large(file: Path, size: int) -> None:
     if size > MAX_MEGABYTES * 2**20:
-        raise UsageError(f"{file.name} is larger than {MAX_MEGABYTES} MB, the limit for a table.")
+        raise UsageError(
+            tr(
+                "{file} is larger than {limit} MB, the limit for a table.",
+                file=file.name,
+                limit=MAX_MEGABYTES,
+            )
+        )
 
 
 def _text(file: Path, data: bytes, encoding: str | None) -> str:
     try:
         return data.decode(encoding or json.detect_encoding(data)).removeprefix("\ufeff")
     except LookupError:
-        raise UsageError(f"There is no encoding {encoding!r}. Name one such as cp1252.") from None
+        raise UsageError(
+            tr("There is no encoding {name!r}. Name one such as cp1252.", name=encoding)
+        ) from None
     except UnicodeError:
         raise UsageError(
-            f"{file.name} is not in {encoding or 'UTF-8'}. Save it as .xlsx or as CSV UTF-8, or name its "
-            "encoding: --encoding cp1252 (Western), cp1251 (Cyrillic), gb18030 (Chinese), cp932 (Japanese)."
+            tr(
+                "{file} is not in {encoding}. Save it as .xlsx or as CSV UTF-8, or name its encoding: "
+                "--encoding cp1252 (Western), cp1251 (Cyrillic), gb18030 (Chinese), cp932 (Japanese).",
+                file=file.name,
+                encoding=encoding or "UTF-8",
+            )
         ) from None
 
 
@@ -134,14 +165,15 @@ def _sheets(file: Path, data: bytes) -> dict[str, list[Row]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _refuse_large(file, sum(member.file_size for member in archive.infolist()))
         with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which we do not read.
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return {
-                each.title: _sheet(file, each) for each in book.worksheets if each.sheet_state == "visible"
-            }
+            workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+            return {sheet.title: _sheet(file, sheet) for sheet in visible}
     except UsageError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
-        raise UsageError(f"{file.name} is not an .xlsx workbook, or is damaged. Save it as CSV.") from error
+        raise UsageError(
+            tr("{file} is not an .xlsx workbook, or is damaged. Save it as CSV.", file=file.name)
+        ) from error
 
 
 def _sheet(file: Path, sheet: Any) -> list[Row]:
@@ -152,7 +184,13 @@ def _sheet(file: Path, sheet: Any) -> list[Row]:
         if any(text.strip() for text in texts):
             rows.append(Row(line, texts))
         if len(rows) > _MAX_WORKBOOK_ROWS:
-            raise UsageError(f"{file.name} has more than {_MAX_WORKBOOK_ROWS:,} rows, the limit.")
+            raise UsageError(
+                tr(
+                    "{file} has more than {limit:,} rows, the limit.",
+                    file=file.name,
+                    limit=_MAX_WORKBOOK_ROWS,
+                )
+            )
     width = max((len(row.cells) for row in rows), default=0)
     return [Row(row.line, row.cells + ("",) * (width - len(row.cells))) for row in rows]
 
@@ -177,15 +215,34 @@ def _rows(file: Path, text: str, separator: str, strict: bool) -> Iterator[Row]:
                 yield Row(line, tuple(cells))
             line = reader.line_num + 1
     except csv.Error as error:
-        raise UsageError(f"{file.name}, line {line}: a quotation mark is unclosed or misplaced.") from error
+        raise UsageError(
+            tr("{file}, line {line}: a quotation mark is unclosed or misplaced.", file=file.name, line=line)
+        ) from error
+
+
+def readings(cell: str) -> list[float]:
+    """What a number may mean in any language, smallest first: 1,000 is one or a thousand."""
+    text = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", cell)).replace("−", "-")
+    found = set()
+    for point, groups in ".,", ",.":
+        whole = rf"[0-9]+|[1-9][0-9]{{0,2}}(?:[{groups}][0-9]{{3}})+"
+        if re.fullmatch(
+            rf"[+-]?(?:(?:{whole})(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:E[+-][0-9]{{2}})?", text
+        ):
+            found.add(float(text.replace(groups, "").replace(point, ".")))
+    return sorted(found, key=abs)
 
 
 def read_number(cell: str) -> float | None:
-    """As Canvas and Moodle write numbers in any language: the last point or comma is the decimal mark."""
-    match = re.fullmatch(
-        r"([0-9][0-9.,]*?)(?:[.,]([0-9]+))?", "".join(unicodedata.normalize("NFKC", cell).split())
-    )
-    return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None
+    """The number, unless there is none or it can be read in two ways."""
+    found = readings(cell)
+    return found[0] if len(found) == 1 else None
+
+
+def read_points(cell: str) -> float | None:
+    """A column's maximum, from an LMS that groups thousands and never pads to three decimals."""
+    found = readings(cell)
+    return found[-1] if found and ("," in cell or cell.strip().endswith("0")) else read_number(cell)
 
 
 def number(points: float | None) -> str:
@@ -202,11 +259,10 @@ def write_table(
 ) -> None:
     """Excel shows UTF-8 only after a byte-order mark, so there is one where the text needs it."""
     text = io.StringIO()
-    csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL).writerows(
-        rows
-    )
+    quoting = csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows(rows)
     content = text.getvalue()
     try:
         write_whole(file, content.encode("utf-8-sig" if bom and not content.isascii() else "utf-8"))
     except OSError as error:
-        raise UsageError(f"{file} cannot be written: {error.strerror}.") from error
+        raise UsageError(tr("{file} cannot be written: {cause}.", file=file, cause=error.strerror)) from error

@@ -5,29 +5,35 @@ from typing import Protocol
 
 from grader.course.people import Person
 from grader.lms import blackboard, brightspace, canvas, moodle
-from grader.lms.sheets import GradeFile, Origin, Scores, Sheet
+from grader.lms.sheets import GradeFile, Held, Origin, Scores, Sheet
 from grader.lms.spreadsheet import Table
+from grader.messages import Message
 from grader.submissions.labels import Label, Names
 
 
 class Lms(Protocol):
     NAME: str
-    SHEET: str  # What it calls its sheet of grades.
-    TO_DOWNLOAD: str  # Where the teacher finds that sheet,
-    TO_UPLOAD: str  # where to bring it back,
-    TO_RETURN: str  # and where to bring the feedback.
-    RETURNS_TO_GROUPS: bool  # Whether feedback on a group's files reaches its members.
-    WITHOUT_SHEET: str  # What can go wrong with grades that are not in its own sheet.
+    TITLE: str
+    TO_DOWNLOAD: Message  # Where the teacher finds its sheet of grades,
+    TO_UPLOAD: Message  # where to bring that back,
+    TO_RETURN: Message  # and where to bring the feedback.
+    CAPS_GRADES: bool  # Whether it takes no grade above the maximum.
+    HIDES_PASS_FAIL: bool  # Whether its sheet shows a Complete/Incomplete column as points.
 
     def read_labels(self, names: Names) -> dict[str, Label]: ...
 
     def read_sheet(self, table: Table) -> Sheet | None:
-        """None if the table is not this LMS's."""
+        """The sheet, or None if the table is not this LMS's."""
+
+    def read_cell(self, cell: str) -> Held: ...
 
     def blank_sheet(self, people: Sequence[Person], maxima: Mapping[str, float]) -> Sheet | None:
-        """For those of `people` whom it could find. None if it takes only its own sheet."""
+        """A sheet for those of `people` whom it could find. None if it takes only its own sheet."""
 
     def grade_file(self, sheet: Sheet, scores: Scores) -> GradeFile: ...
+
+    def addressees(self, origins: Mapping[str, Sequence[Origin]]) -> Mapping[str, Sequence[Origin]]:
+        """Of the ways in which it knows each student, those by which a page reaches nobody else."""
 
     def feedback_name(self, origin: Origin, page: str, alone: bool) -> str | None:
         """The page's name in the zip to upload. None if the LMS cannot take a page for this student."""

@@ -7,19 +7,18 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from grader.errors import UsageError
-from grader.submissions.zones import split_zone, to_utc
+from grader.submissions import wordings
+from grader.submissions.zones import BadTime, split_zone, to_utc
 
-_EXAMPLE = "2027-01-29 17:00"
 _MAX_LENGTH = 100
 _IN_NUMBERS = re.compile(r"(?<![0-9./-])([0-9]{1,2})([./-]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})(?![0-9])")
 
 
 def parse_time(text: str, zone: str, day_first: bool | None = None) -> datetime:
-    """Naive UTC. `zone` is that of a time that names none, and `day_first` says how to read 01/02/2027."""
+    """The time in naive UTC. `zone` is that of a time that names none; `day_first` is for 01/02/2027."""
     text = " ".join(text.split())
     if len(text) > _MAX_LENGTH:
-        raise UsageError(f"{text[:30]!r}... is too long to be a time. Write it as in {_EXAMPLE}.")
+        raise BadTime(wordings.NOT_A_TIME(text=f"{text[:30]}…"))
     clock, named = split_zone(text)
     return to_utc(read_clock(clock, day_first), named, zone)
 
@@ -30,12 +29,12 @@ def read_clock(text: str, day_first: bool | None = None) -> datetime:
         with suppress(ValueError):
             return datetime.fromisoformat(text)
     if "midnight" in text.lower():
-        raise UsageError(f"{text!r} could be the start or the end of that day. Write 00:00 or 23:59.")
+        raise BadTime(wordings.MIDNIGHT(text=text))
     found = _parser().get_date_data(_IN_NUMBERS.sub(lambda date: _year_first(date, day_first), text))
     if found.date_obj is None or found.date_obj.tzinfo:
-        raise UsageError(f"{text!r} is not a date with its year and a time. Write it as in {_EXAMPLE}.")
+        raise BadTime(wordings.NOT_A_TIME(text=text))
     if found.period != "time":
-        raise UsageError(f"{text!r} has no time of day. Write it as in {_EXAMPLE}.")
+        raise BadTime(wordings.NO_TIME_OF_DAY(text=text))
     return found.date_obj
 
 
@@ -51,9 +50,9 @@ def _year_first(date: re.Match[str], day_first: bool | None) -> str:
     if first > 12 or second > 12 or first == second or separator == ".":
         day_first = second <= 12
     if day_first is None or (separator == "-" and len(year) == 2):
-        raise UsageError(f"{date[0]} does not show which number is the day. Write it as in {_EXAMPLE}.")
+        raise BadTime(wordings.DAY_OR_MONTH(text=date[0]))
     day, month = (first, second) if day_first else (second, first)
-    return f"{'20' * (len(year) == 2)}{year}-{month:02}-{day:02}"
+    return f"{year if len(year) == 4 else '20' + year}-{month:02}-{day:02}"
 
 
 @cache

@@ -35,9 +35,7 @@ def export_to_lms(
         sheet = _made_up(grades, lms, title)
         items = dict(zip(grades, sheet.items, strict=True))
         placed = {name: _place_by_person(grades[name], sheet, lms) for name in items}
-        remarks = [
-            f"Warning: {lms.WITHOUT_SHEET} To be safe, pass its gradebook as --worksheet. {lms.TO_DOWNLOAD}"
-        ]
+        remarks = [f"Warning: nothing is scaled. Pass its gradebook as --worksheet. {lms.TO_DOWNLOAD}"]
     scores = {item: _scaled(placed[name][0], item, sheet) for name, item in items.items()}
     file = lms.grade_file(sheet, scores)
     write_table(to, file.rows, file.separator, file.bom, file.quoted)
@@ -47,7 +45,7 @@ def export_to_lms(
             f"Warning: the late penalty is already taken off {penalised} of these grades. "
             f"If {lms.NAME.title()} has a late policy of its own, turn that off, or it deducts twice."
         )
-    return Export(to, entries, [*remarks, *file.remarks, lms.TO_UPLOAD])
+    return Export(to, entries, [*remarks, *file.remarks, str(lms.TO_UPLOAD)])
 
 
 def _made_up(grades: Grades, lms: Lms, title: str | None) -> Sheet:
@@ -60,7 +58,7 @@ def _made_up(grades: Grades, lms: Lms, title: str | None) -> Sheet:
     sheet = lms.blank_sheet(known, {title or name: each[0].max_score for name, each in grades.items()})
     if sheet is None or not sheet.people:
         cause = (
-            lms.WITHOUT_SHEET
+            f"{lms.TITLE} takes only its own sheet."
             if sheet is None
             else f"No student has an id that {lms.NAME.title()} imports by."
         )

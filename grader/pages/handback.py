@@ -104,7 +104,7 @@ def to_zip(course: Course, feedback: Sequence[Feedback], to: Path) -> Returned:
     except OSError as error:
         raise UsageError(f"{to} cannot be written: {error.strerror}.") from error
     return Returned(
-        len(feedback) - len(left_out), left_out, lms.TO_RETURN if lms else "It has a folder for each."
+        len(feedback) - len(left_out), left_out, str(lms.TO_RETURN) if lms else "It has a folder for each."
     )
 
 
@@ -126,7 +126,7 @@ def _origins(lms: Lms, standing: StudentGrade, roster: Roster) -> Iterator[Origi
     for each in reversed(standing.hand_ins):
         is_groups = bool(group_called(each.name or each.lms_id, [standing.group]))
         is_own = roster.people.get(each.student) == person and not (each.by_hand and standing.group)
-        if each.lms == lms.NAME and (lms.RETURNS_TO_GROUPS if is_groups else is_own):
+        if each.lms == lms.NAME and (lms.NAME in ("canvas", "brightspace") if is_groups else is_own):
             yield Origin(each.lms_id, each.name, each.uploads)
 
 

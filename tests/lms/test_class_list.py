@@ -120,13 +120,13 @@ def test_each_kind_of_list_gives_an_id_and_a_name(people, text, student, name):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("id,name\nada,A\n\nADA,B", "line 4: the id ada is also on line 2"),
-        ("id,email\n1,a@x.org\n2,A@x.org", "line 3: the email a@x.org is also on line 2"),
-        ("Name\nAda Sample\nAda Sample", "line 3: the id ada-sample is also on line 2"),
-        ("id,student id,name\n1,2,A", r"line 1: 'id' \(column 1\) and 'student id' \(column 2\) could each"),
+        ("id,name\nada,A\n\nADA,B", "line 4: ada is also on line 2"),
+        ("id,email\n1,a@x.org\n2,A@x.org", "line 3: a@x.org is also on line 2"),
+        ("Name\nAda Sample\nAda Sample", "line 3: ada-sample is also on line 2"),
+        ("id,student id,name\n1,2,A", r"line 1: the columns 'id' \(1\), 'student id' \(2\) could each"),
         ("id,name\n1,Sample, Ada", "line 2: more cells than the header"),
         ('id,name\n1,"Ada\n2,Bo', "line 2: a quotation mark"),
-        ("id,name\n,Ada", "line 2: Ada has no id"),
+        ("id,name\n,Ada", "line 2: this row has no id"),
         ("id,name\n1,Ada\nTotal 1 student,", "line 3: .* has no name"),
         ("id,name\n1,Ada\nTotal,1", "line 3: 'Total' has no name"),
         ("id,name\n../up,Ada", "line 2: .* cannot name a folder"),

@@ -160,7 +160,7 @@ def test_a_bad_list_of_groups_or_times_changes_nothing(teacher):
             teacher.run("groups", "hw1", teacher.save(text))
     for text, message in [
         ("student,submitted\n3,01/02/2027 9:00 UTC", "line 2: 01/02/2027 does not show which number"),
-        ("student,submitted\n3,2027-01-02 9:00", "line 2: the time zone .* c.Grader.time_zone"),
+        ("student,submitted\n3,2027-01-02 9:00", "line 2: The time zone .* c.Grader.time_zone"),
         ("student,submitted\n3,2027-01-02 9:00Z\n3,2027-01-03 9:00Z", "line 3: 3 has another time"),
         ("student,submitted\n9,2027-01-02 9:00Z", "'9' is no student"),
     ]:

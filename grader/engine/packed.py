@@ -22,12 +22,14 @@ def pack(spec: GradingSpec, solution: Task) -> dict[str, bytes]:
         "sandbox": spec.sandbox,
     }
     parts: dict[str, Mapping[str, bytes]] = {
-        "release": {f"{name}.ipynb": json.dumps(each).encode() for name, each in spec.notebooks.items()},
+        "release": {
+            f"{name}.ipynb": json.dumps(notebook).encode() for name, notebook in spec.notebooks.items()
+        },
         "solution": {f"{name}.ipynb": data for name, data in solution.notebooks.items()},
         "files": spec.files,
         "private": spec.private_files,
     }
-    files = {f"{part}/{name}": data for part, each in parts.items() for name, data in each.items()}
+    files = {f"{part}/{name}": data for part, held in parts.items() for name, data in held.items()}
     return files | {"spec.json": json.dumps(told, indent=1).encode()}
 
 

@@ -1,17 +1,23 @@
 """The autograder zip for Gradescope: this package, the assignments, and the two scripts that it asks for."""
 
-import re
 import shlex
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
+import msgspec
+from packaging.requirements import Requirement
+
 from grader.course.folder import Course
+from grader.course.gate.secrets import secrets_of
 from grader.course.release import load_source
 from grader.course.spec import make_spec, solution_task
 from grader.engine.packed import pack
-from grader.jobs.gradescope_run import ASSIGNMENTS, MEMORY_MB
+from grader.jobs.gradescope_results import LateRules
+from grader.jobs.gradescope_run import ASSIGNMENTS, MEMORY_MB, POLICY_FILE, GradescopePolicy
 from grader.jobs.packing import Files, package, project_settings, templates, within
+from grader.messages import tr
+from grader.record.lateness import read_policy
 
 
 def gradescope_bundle(course: Course, assignments: Sequence[str]) -> Files:
@@ -25,8 +31,9 @@ def gradescope_bundle(course: Course, assignments: Sequence[str]) -> Files:
     files["requirements.txt"] = _requirements().encode()
     files |= within("package/grader", package())
     for assignment in course.assignments():
-        master = load_source(course, assignment)
-        packed = pack(make_spec(course, master, ()), solution_task(master, b""))
+        source = load_source(course, assignment)
+        packed = pack(make_spec(course, source, ()), solution_task(source, b""))
+        packed[POLICY_FILE] = msgspec.json.encode(GradescopePolicy(_late_rules(course), secrets_of(source)))
         # The other assignments are there so that a notebook handed in by mistake is called by its name.
         kept = {
             name: data
@@ -39,19 +46,29 @@ def gradescope_bundle(course: Course, assignments: Sequence[str]) -> Files:
 
 def advice(course: Course, assignments: Sequence[str]) -> list[str]:
     lines = [
-        f"In Gradescope's Autograder Settings choose at least {MEMORY_MB / 1024:g} GB of memory: "
-        "its default of 768 MB is too little.",
-        "Keep the Ubuntu base image. Written answers are not in the score: add manual grading for them.",
-        "It holds your solutions and hidden tests. Students' code runs as a user who cannot read them.",
+        tr(
+            "In Gradescope's Autograder Settings choose at least {size:g} GB of memory: "
+            "its default of 768 MB is too little.",
+            size=MEMORY_MB / 1024,
+        ),
+        tr("Keep the Ubuntu base image. Written answers are not in the score: add manual grading for them."),
+        tr("Students see private questions, hidden tests and their total once you publish the grades."),
     ]
     if len(assignments) > 1:
-        lines.append("It grades whichever of these is handed in. To accept only one, pass --assignment.")
+        lines.append(tr("It grades whichever of these is handed in. To accept only one, pass --assignment."))
     if course.settings.shared_folders:
-        lines.append("It does not hold your shared folders. Put the data that it needs beside the notebook.")
+        lines.append(
+            tr("It does not hold your shared folders. Put the data that it needs beside the notebook.")
+        )
     return lines
+
+
+def _late_rules(course: Course) -> LateRules:
+    policy = read_policy(course)
+    return LateRules(policy.percent_per_day, needs_teacher=bool(policy.plugin))
 
 
 def _requirements() -> str:
     """The versions installed here, so that Gradescope scores as the teacher's machine does."""
-    names = [re.split(r"[^\w.-]", each)[0] for each in project_settings()["project"]["dependencies"]]
+    names = [Requirement(line).name for line in project_settings()["project"]["dependencies"]]
     return "".join(f"{name}=={version(name).partition('+')[0]}\n" for name in names)

@@ -13,35 +13,47 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode
+import msgspec
+from nbformat import NotebookNode, from_dict
 
-from grader.engine import tripwires
+from grader.course.gate.screening import screened_text
+from grader.course.gate.secrets import Secret
 from grader.engine.batch import shortfalls_of, where_sound
-from grader.engine.judges import judge_for
 from grader.engine.packed import packed_release, unpack
-from grader.engine.results import Graded
+from grader.engine.public import has_secrets, public_spec, public_tests
 from grader.engine.spec import GradingSpec, Task
 from grader.engine.task import perform
 from grader.engine.workers import kernels_for
 from grader.errors import UsageError
 from grader.files import scratch_folder, sha256, write_whole
-from grader.notebook.cells import grading, is_extra_credit
+from grader.jobs.gradescope_results import BothRuns, LateRules, as_results, lateness_in, not_graded
+from grader.messages import tr
+from grader.notebook.cells import is_test
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import parse
 from grader.notebook.recognition import catalogue, recognise
 from grader.runner import RunnerError
 from grader.submissions.collecting import catalogue_for, read_submitted
 
-ASSIGNMENTS = "assignments"
+ASSIGNMENTS, POLICY_FILE = "assignments", "policy.json"
 MEMORY_MB = 2048  # The largest chapter peaks at 1.55 GB without the sandbox, with the CUDA build of torch.
 _MEMORY_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 _STUDENTS_USER = "nobody"
 
 Releases = Mapping[str, Mapping[str, NotebookNode]]
+
+
+@dataclass(frozen=True)
+class GradescopePolicy:
+    """What the zip holds of an assignment beside its spec."""
+
+    late_rules: LateRules
+    secrets: list[Secret]
 
 
 def run_autograder(root: Path, assignments: Sequence[str]) -> None:
@@ -64,66 +76,71 @@ def require_memory(limits: Sequence[Path]) -> None:
             # A tenth of slack, since a host may count a gigabyte as 1,000 MB.
             if (megabytes := int(limit.read_text("utf-8")) // 2**20) < 0.9 * MEMORY_MB:
                 raise UsageError(
-                    f"This container has {megabytes} MB of memory, and grading needs {MEMORY_MB}. "
-                    "Choose more in the assignment's Autograder Settings, then regrade."
+                    tr(
+                        "This container has {found} MB of memory, and grading needs {needed}. "
+                        "Choose more in the assignment's Autograder Settings, then regrade.",
+                        found=megabytes,
+                        needed=MEMORY_MB,
+                    )
                 )
-
-
-def as_results(spec: GradingSpec, graded: Graded, lines: Sequence[str]) -> dict[str, Any]:
-    """`lines` head the page. Raises UsageError if a test could not be graded."""
-    if causes := [f"{cell.grade_id}: {cell.message}" for cell in graded.cells if cell.score is None]:
-        raise UsageError(" ".join(causes))
-    extra = {
-        (name, grading(cell).get("grade_id"))
-        for name, notebook in spec.notebooks.items()
-        for cell in filter(is_extra_credit, notebook.cells)
-    }
-    # Gradescope has no state between graded and not, and nobody is sure to look.
-    held = any(note.kind == tripwires.KIND for note in graded.notes)
-    tests: list[dict[str, Any]] = [
-        {
-            "name": cell.grade_id.removeprefix("check_"),
-            "score": 0 if held else cell.score,
-            "max_score": 0 if (cell.notebook, cell.grade_id) in extra else cell.max_score,
-            "status": "passed" if cell.state == "right" and not held else "failed",
-            "output": cell.message,
-            "visibility": "visible",
-        }
-        for cell in graded.cells
-    ]
-    notes = [note for note in graded.notes if not note.private]
-    if reasons := [note.text for note in notes if note.review]:
-        tests.insert(0, _alert("Provisional score: ask your teacher to look", reasons))
-    return _page("needs_review" if reasons else "graded", [*lines, *(note.text for note in notes)], tests)
 
 
 def _grade(root: Path, assignments: Sequence[str], workspace: Path) -> dict[str, Any]:
     packed, upload = root / "source" / ASSIGNMENTS, root / "submission"
     if not any(path.is_file() for path in upload.rglob("*")):
-        return _not_graded("This upload holds no file.")
+        return not_graded(tr("This upload holds no file."))
     releases = {folder.name: packed_release(folder) for folder in sorted(packed.iterdir())}
     found = assignments if len(assignments) == 1 else _worked_on(releases, assignments, upload)
     if len(found) > 1:
-        return _not_graded(f"This upload holds work on {' and '.join(found)}. Hand in only one of them.")
+        return not_graded(
+            tr(
+                "This upload holds work on {assignments}. Hand in only one of them.",
+                assignments=", ".join(found),
+            )
+        )
     assignment = (found or assignments)[0]
     submission = read_submitted(upload, assignment, catalogue_for(releases, assignment), workspace)
     if submission.problem:
-        return _not_graded(" ".join([str(submission.problem), *(note.text for note in submission.notes)]))
+        return not_graded(" ".join([str(submission.problem), *(note.text for note in submission.notes)]))
 
     key = os.urandom(32)
     spec, solution = unpack(packed / assignment, key)
     spec = replace(spec, hidden=(root,), kernel_user=_STUDENTS_USER if os.geteuid() == 0 else "")
-    notebooks = {name: each.path.read_bytes() for name, each in submission.notebooks.items()}
+    notebooks = {name: found.path.read_bytes() for name, found in submission.notebooks.items()}
     task = Task(
         "student", key, notebooks, {name: path.read_bytes() for name, path in submission.files.items()}
     )
-    with kernels_for(spec, trusted=True) as kernels, judge_for(spec, kernels) as judge:
-        # The solution is done and gone before any of the student's code runs.
-        shortfalls = shortfalls_of(perform(spec, solution, kernels, judge))
-        graded = where_sound(perform(spec, task, kernels, judge), shortfalls)
-    receipts = [f"Receipt of {name}: {sha256(data)}" for name, data in notebooks.items()]
-    lines = [f"Graded as {assignment}, without the written answers.", *receipts]
-    return as_results(spec, replace(graded, notes=submission.notes + graded.notes), lines)
+    runs = _run(spec, solution, task)
+    runs = replace(runs, public=replace(runs.public, notes=submission.notes + runs.public.notes))
+    heading = [tr("Graded as {assignment}, without the written answers.", assignment=assignment)]
+    heading += [
+        tr("Receipt of {notebook}: {receipt}", notebook=name, receipt=sha256(data))
+        for name, data in notebooks.items()
+    ]
+    policy = msgspec.json.decode((packed / assignment / POLICY_FILE).read_bytes(), type=GradescopePolicy)
+    metadata = root / "submission_metadata.json"
+    late = lateness_in(json.loads(metadata.read_bytes()) if metadata.is_file() else {})
+    cells = [cell for text in runs.public.notebooks.values() for cell in json.loads(text)["cells"]]
+    own = "\n".join("".join(cell["source"]) for cell in cells if not is_test(from_dict(cell)))
+    screen = partial(screened_text, secrets=policy.secrets, own=own)
+    return as_results(spec, runs, heading, policy.late_rules, late, screen)
+
+
+def _run(spec: GradingSpec, solution: Task, task: Task) -> BothRuns:
+    """The order matters where there is no sandbox: what has run may leave something for what follows."""
+    specs = [public_spec(spec), spec] if has_secrets(spec) else [spec]
+    # A container that allows no sandbox is still one student's alone, and `kernel_user` guards the rest.
+    with kernels_for(spec, trusted=True) as kernels:
+        proofs = [perform(part, solution, kernels) for part in specs]
+        graded = [perform(part, task, kernels) for part in specs]
+    whole = where_sound(graded[-1], shortfalls_of(proofs[-1]))
+    if len(specs) == 1:
+        return BothRuns(whole, whole, spec.tests.keys())
+    # A visible test may rest on what a hidden one has set up.
+    sound = {(cell.notebook, cell.grade_id) for cell in proofs[0].cells if cell.score == cell.max_score}
+    visible = {test: code for test, code in public_tests(spec).items() if test in sound}
+    shown = {test for test, code in visible.items() if code == spec.tests[test]}
+    return BothRuns(graded[0], whole, shown, visible.keys() - shown)
 
 
 def _worked_on(releases: Releases, assignments: Sequence[str], upload: Path) -> list[str]:
@@ -132,35 +149,12 @@ def _worked_on(releases: Releases, assignments: Sequence[str], upload: Path) -> 
     for file in upload.rglob("*.ipynb*"):
         with suppress(Unreadable, OSError):
             found.append(recognise(parse(file.read_bytes(), file.name)["cells"], file.name, "", course))
-    known = [each for each in found if each and each.assignment in assignments]
-    return sorted({each.assignment for each in [each for each in known if not each.blank] or known})
-
-
-def _not_graded(cause: str) -> dict[str, Any]:
-    lines = ["NOT GRADED. The 0 says nothing of your work: hand in the notebook again.", cause]
-    return _page("unreadable", lines, [_alert("Not graded: hand in the notebook again", [cause])])
-
-
-def _alert(name: str, lines: Sequence[str]) -> dict[str, Any]:
-    shown = {"status": "failed", "output": "\n".join(lines), "visibility": "visible"}
-    return {"name": name, "score": 0, "max_score": 0, **shown}
-
-
-def _page(status: str, lines: Sequence[str], tests: list[dict[str, Any]]) -> dict[str, Any]:
-    # Gradescope's default for `output` renders some HTML, and these lines quote the student's file names.
-    formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
-    score = sum(test["score"] for test in tests)
-    return {
-        "score": score,
-        "output": "\n".join(lines),
-        **formats,
-        "tests": tests,
-        "extra_data": {"status": status},
-    }
+    known = [work for work in found if work and work.assignment in assignments]
+    return sorted({work.assignment for work in [work for work in known if not work.blank] or known})
 
 
 if __name__ == "__main__":
     try:
         run_autograder(Path(sys.argv[1]), sys.argv[2:])
     except (UsageError, RunnerError) as error:
-        sys.exit(f"Not graded, through no fault of the student's: {error}")
+        sys.exit(tr("Not graded, through no fault of the student's: {error}", error=error))

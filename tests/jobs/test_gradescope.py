@@ -17,7 +17,8 @@ from grader.engine.results import CellResult, Graded
 from grader.engine.spec import GradingSpec
 from grader.errors import UsageError
 from grader.jobs.gradescope import gradescope_bundle
-from grader.jobs.gradescope_run import as_results, require_memory, run_autograder
+from grader.jobs.gradescope_results import BothRuns, LateRules, as_results, lateness_in
+from grader.jobs.gradescope_run import require_memory, run_autograder
 from grader.jobs.packing import write_zip
 from grader.jobs.samples.work import fill
 from grader.messages import Message
@@ -25,7 +26,7 @@ from grader.notebook.notes import Note
 from tests.engine import courses
 
 A, B = "01-linear-regression-scratch", "03-softmax-mle"
-BRIEF = GradingSpec(notebooks={}, tests={}, checks={}, files={})
+SPEC = GradingSpec(notebooks={}, tests={}, checks={}, files={})
 GRADED = Graded("student", (CellResult(A, "check_sgd", "right", 2, 2),))
 AUTOTESTS = """python3:
   setup: ""
@@ -78,14 +79,18 @@ def unpacked(archive, root):
     return root
 
 
+def page_of(graded, *lateness, spec=SPEC):
+    return as_results(spec, BothRuns(graded, graded, {(A, "check_sgd")}), [], *lateness)
+
+
 def results(autograder):
     return json.loads((autograder / "results" / "results.json").read_text("utf-8"))
 
 
 def test_run_autograder_knows_the_chapter_and_scores_it(course, autograder):
-    master = load_source(course, B)
+    source = load_source(course, B)
     overflows = "def softmax(X):\n    return X.exp() / X.exp().sum(1, keepdim=True)"
-    nbformat.write(fill(master, {"softmax": overflows}), autograder / "submission" / "hw (1).ipynb")
+    nbformat.write(fill(source, {"softmax": overflows}), autograder / "submission" / "hw (1).ipynb")
     nbformat.write(load_source(course, A).notebooks[A], autograder / "submission" / "untouched.ipynb")
     done = subprocess.run(["./run_autograder"], cwd=autograder, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
@@ -93,7 +98,7 @@ def test_run_autograder_knows_the_chapter_and_scores_it(course, autograder):
     found = results(autograder)
     (failed,) = [test for test in found["tests"] if test["status"] == "failed"]
     assert failed["name"] == "softmax" and "nan" in failed["output"]
-    assert len(found["tests"]) == len(master.tests)
+    assert len(found["tests"]) == len(source.tests)
     assert found["score"] == sum(test["max_score"] for test in found["tests"]) - failed["max_score"]
     assert B in found["output"]
 
@@ -163,15 +168,70 @@ def test_a_fault_of_ours_leaves_no_results(autograder):
 
     ungraded = CellResult(A, "check_linreg", "not graded", None, 1, (Message.of("The fault is ours."),))
     with pytest.raises(UsageError, match="ours"):
-        as_results(BRIEF, replace(GRADED, cells=(*GRADED.cells, ungraded)), [])
+        page_of(replace(GRADED, cells=(*GRADED.cells, ungraded)))
 
 
 @pytest.mark.parametrize(("kind", "score"), [("two-versions", 2), (tripwires.KIND, 0)])
 def test_a_score_in_doubt_is_provisional_and_one_from_the_oracle_is_held_back(kind, score):
     notes = Note("Doubt.", True, kind), Note("For the teacher.", private=True)
-    found = as_results(BRIEF, replace(GRADED, notes=notes), [])
+    found = page_of(replace(GRADED, notes=notes))
     assert (found["score"], found["output"]) == (score, "Doubt.")
     assert (found["tests"][0]["status"], found["tests"][0]["output"]) == ("failed", "Doubt.")
+
+
+def test_resubmitting_reveals_nothing_of_hidden_tests_and_code_is_confined(landlock, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_SANDBOX", "landlock-4")
+    hidden = "assert f(1) == 1\n### BEGIN HIDDEN TESTS\nassert f(4711) == 4711\n### END HIDDEN TESTS"
+    cells = (
+        courses.answer("f", "f = abs"),
+        courses.asserts("mixed", hidden),
+        courses.asserts("open", "assert f(2) == 2"),
+    )
+    course = courses.new_assignment(tmp_path / "course", {"hw.ipynb": courses.notebook(*cells)})
+    write_zip(tmp_path / "zip", gradescope_bundle(course, ["hw"]))
+    root = unpacked(tmp_path / "zip", tmp_path / "autograder")
+    # Wrong only in the hidden part, which it then tries to tell through the next test.
+    telling = "seen = []\ndef f(x):\n    seen.append(x)\n    assert 4711 not in seen, seen\n    return x"
+    pries = PRIES.format(root=str(root)) + "\ndef f(x):\n    return x + seen"
+    pages = []
+    for answer in (pries, telling):
+        nbformat.write(
+            courses.work_on(load_source(course, "hw"), "hw", f=answer), root / "submission/hw.ipynb"
+        )
+        done = subprocess.run(["./run_autograder"], cwd=root, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        pages.append(results(root))
+    right, wrong = ([test for test in page["tests"] if test["visibility"] == "visible"] for page in pages)
+    assert right == wrong and [test["name"] for test in right] == ["mixed, visible part", "open"]
+    assert [(page["score"], page["tests"][1]["visibility"]) for page in pages] == [
+        (2, "after_published"),
+        (1, "after_published"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "handed_in", "own_due", "score", "status"),
+    [
+        (LateRules(), "25T12:00", None, 2, "graded"),
+        (LateRules(10, 5), "20T17:05", None, 2, "graded"),
+        (LateRules(10, 5), "20T17:06", None, 1.6, "graded"),
+        (LateRules(10), "22T17:01", None, 0.8, "graded"),
+        (LateRules(10), "22T17:01", "2026-01-22T10:00:00.000000-08:00", 2, "graded"),
+        (LateRules(50), "22T17:01", None, 0, "graded"),
+        (LateRules(cutoff_days=2), "22T17:01", None, 0, "graded"),
+        (LateRules(10, needs_teacher=True), "22T17:01", None, 2, "needs_review"),
+        (LateRules(10), "never", None, 2, "needs_review"),
+    ],
+)
+def test_lateness_counts_from_the_students_own_due_date(rules, handed_in, own_due, score, status):
+    metadata = {
+        "created_at": f"2026-01-{handed_in}:00.000000+00:00",
+        "assignment": {"due_date": "2026-01-20T09:00:00.000000-08:00"},
+        "users": [{"id": 1}, {"id": 2, "assignment": {"due_date": own_due}}],
+    }
+    worth_four = courses.notebook(*(courses.asserts(name, "1") for name in "abcd"))
+    page = page_of(GRADED, rules, lateness_in(metadata), spec=replace(SPEC, notebooks={A: worth_four}))
+    assert (page["score"], page["extra_data"]["status"]) == (score, status)
 
 
 def test_too_little_memory_is_refused_before_it_can_cost_points(tmp_path):

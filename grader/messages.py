@@ -38,6 +38,15 @@ def current_language() -> str:
 
 
 @cache
+def languages() -> list[str]:
+    """The codes of the languages that there is a catalogue for, and English."""
+    return [
+        "en",
+        *sorted(file.parts[-3] for file in Path(__file__).with_name("locale").glob("*/*/grader.mo")),
+    ]
+
+
+@cache
 def _catalogue(code: str) -> gettext.NullTranslations:
     return gettext.translation("grader", Path(__file__).with_name("locale"), [code], fallback=True)
 

@@ -15,6 +15,7 @@ import typer
 
 import grader.quick_imports  # noqa: F401
 from grader.errors import UsageError
+from grader.messages import tr
 
 CellSeconds = Annotated[
     int | None, typer.Option(min=1, help="The time limit of a cell. Default: your teacher's, or 30.")
@@ -73,16 +74,28 @@ def submit(
     notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK")],
     to: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: to-upload/, beside it.")] = None,
     cell_seconds: CellSeconds = None,
+    link: Annotated[
+        str | None, typer.Option(envvar="GRADER_LINK", help="Your link to the course's server.")
+    ] = None,
 ) -> None:
-    """Show a notebook's score, and write the file to upload and its receipt."""
+    """Send a notebook to the course's server. Without one, show its score and write the file to upload."""
     from grader.student.files import find_notebooks
 
     notebook, *others = find_notebooks([notebook])
     if others:
         raise UsageError(f"Name one notebook to hand in: {', '.join(map(str, [notebook, *others]))}.")
 
+    from grader.student.handing_in import send_file
     from grader.student.scorecard import as_text
+    from grader.student.sending import CourseServer, NotHandedIn
     from grader.student.upload import RECEIPTS_FILE, Upload
+
+    if server := CourseServer.of_hub() if link is None else CourseServer.of_link(link):
+        try:
+            return send_file(notebook, server, lambda lines: print(*lines, sep="\n", flush=True))
+        except NotHandedIn as refusal:
+            kept = tr("Your work is in {file}. You can also upload that on your page.", file=notebook)
+            raise UsageError(f"{refusal}\n{kept}") from refusal
 
     upload = Upload(notebook, to, cell_seconds)
     print(as_text(upload.card), end="\n\n", flush=True)

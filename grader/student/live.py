@@ -24,12 +24,16 @@ _SAVE = """<button hidden id="{token}" data-commandlinker-command="docmanager:sa
 _SAVE_AND_RETRY = "Save it (Ctrl+S, or ⌘S on a Mac), and run this cell again."
 
 
-def hand_in(notebook: str | os.PathLike[str] | None = None) -> None:
-    """Shows this notebook's score from a clean run, and a link to the file to upload. It sends nothing.
+def hand_in(notebook: str | os.PathLike[str] | None = None, send: bool | None = None) -> None:
+    """Send this notebook to the course's server. Without one, show its score and the file to upload.
 
-    `notebook` is its file, for an editor that does not tell the kernel.
+    `notebook` is its file, for an editor that does not tell the kernel. `send=True` asks for your link even
+    if the notebook did not come from the server, and `send=False` sends nothing.
     """
     from IPython.display import display
+
+    from grader.student.handing_in import send_from_notebook
+    from grader.student.sending import NotHandedIn
 
     shell = running_shell()
     if shell is None:
@@ -54,6 +58,12 @@ def hand_in(notebook: str | os.PathLike[str] | None = None) -> None:
         if not saved:
             _refuse_if_behind(file, history)
         state = _state(file, seen_saving=bool(saved))
+        try:
+            told = lambda lines: show("".join(map(_text, [*lines, state])), "\n".join(lines))  # noqa: E731
+            if send_from_notebook(file, send, told):
+                return
+        except NotHandedIn as refusal:
+            display({"text/html": _text(str(refusal), strong=True), "text/plain": str(refusal)}, raw=True)
         show(_text(text := f"Running {file.name} from the top in a clean kernel ..."), text)
         show(*_report(_submit(file), state, doubtful=not saved))
     except UsageError as error:

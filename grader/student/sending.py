@@ -31,6 +31,10 @@ class LinkRefused(NotHandedIn):
     """The link is no link, or no longer works."""
 
 
+class NeedsConsent(NotHandedIn):
+    """New work would be late, or come after the feedback, and take the place of work that was not."""
+
+
 @dataclass(frozen=True)
 class Receipt:
     sentences: list[str]  # The receipt, the server's time and any lateness.
@@ -66,12 +70,15 @@ class CourseServer:
         address, token = os.environ.get("GRADER_SERVER"), os.environ.get("JUPYTERHUB_API_TOKEN")
         return cls(f"{address.rstrip('/')}/", token) if address and token else None
 
-    def hand_in(self, files: Mapping[str, bytes]) -> Receipt:
+    def hand_in(self, files: Mapping[str, bytes], has_consent: bool = True) -> Receipt:
         """Send files by name, the notebook first. The same files sent twice count once."""
         if sum(map(len, files.values())) > MAX_HAND_IN_BYTES:
             raise NotHandedIn(too_large())
         try:
-            reply = self._ask("POST", "api/hand-ins", files=[("work", file) for file in files.items()])
+            form = {} if has_consent else {"ask_first": "1"}
+            reply = self._ask(
+                "POST", "api/hand-ins", data=form, files=[("work", file) for file in files.items()]
+            )
             return Receipt(reply["sentences"], reply["score_path"])
         except (requests.RequestException, KeyError) as error:
             text = tr(
@@ -110,6 +117,8 @@ class CourseServer:
         if response.status_code == 413:  # A proxy may say so before the server can.
             raise NotHandedIn(too_large())
         reply = response.json()
+        if response.status_code == 428:
+            raise NeedsConsent(reply["problem"])
         if "problem" in reply:
             refusal = LinkRefused if response.status_code == 401 else NotHandedIn
             raise refusal(f"{tr('Nothing was handed in.')} {reply['problem']}")

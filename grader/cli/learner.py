@@ -92,10 +92,11 @@ def submit(
 
     if server := CourseServer.of_hub() if link is None else CourseServer.of_link(link):
         try:
-            return send_file(notebook, server, lambda lines: print(*lines, sep="\n", flush=True))
+            send_file(notebook, server, lambda lines: print(*lines, sep="\n", flush=True))
         except NotHandedIn as refusal:
             kept = tr("Your work is in {file}. You can also upload that on your page.", file=notebook)
             raise UsageError(f"{refusal}\n{kept}") from refusal
+        return
 
     upload = Upload(notebook, to, cell_seconds)
     print(as_text(upload.card), end="\n\n", flush=True)

@@ -21,6 +21,7 @@ from grader.runner import Outcome
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _WHERE = re.compile(r"(?P<what>.*) \([^()]*line (?P<line>\d+)\)", re.DOTALL)
 _ASSIGNED = re.compile(r"^(\w+) *=", re.MULTILINE)
+_NEEDS_TMP = re.compile(r"(?<![\w/])/(tmp|dev/shm)\b(?!\S*/grader-scratch)|shared memory object")
 _FULL_WIDTH = NamedMistake(full_width.MISTAKE, full_width.WHY)
 
 
@@ -90,6 +91,10 @@ def _missing_parts(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[N
         words = {word for cell in notebook.cells for word in re.findall(r"\w+", cell.source)}
         missing = wordings.MISSING_LIBRARY(modules=", ".join(sorted(modules & words)[:3]) or "…")
         notes.append(Note(missing, review=True, kind="missing-library"))
+    errors = [outcome.error[1] for outcome in attempt.outcomes.values()]
+    errors += [attempt.results[place].message for place in failed]
+    if failed and not job.kernels.has_tmp and any(map(_NEEDS_TMP.search, errors)):
+        notes.append(Note(wordings.NO_TMP(), review=True, kind="no-tmp"))
     if undefined:
         theirs = {cell.source for cell in notebook.cells}
         release = [cell for cell in job.spec.notebooks[job.name].cells if cell.cell_type == "code"]

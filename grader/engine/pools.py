@@ -7,6 +7,7 @@ import pickle
 import signal
 import sys
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
@@ -18,13 +19,13 @@ import psutil
 from grader.engine.results import Graded
 from grader.engine.spec import GradingSpec, Task
 from grader.engine.workers import PickledSpec, Sandboxes, perform_pickled
-from grader.engine.workers import kernels_for as kernels_for
 from grader.errors import UsageError
 from grader.files import sha256
 from grader.messages import tr
 
 # A dying worker takes the others' tasks with it, so one task may be unlucky twice.
 _ATTEMPTS = 3
+_SECONDS_TO_FINISH_DYING = 0.3
 _SPECS_KEPT = 16
 
 
@@ -61,7 +62,7 @@ class Pool(ABC):
             except UsageError:
                 raise
             except Exception:
-                continue
+                time.sleep(_SECONDS_TO_FINISH_DYING)
         return self._perform(spec, task)
 
     def _pickled(self, spec: GradingSpec) -> PickledSpec:

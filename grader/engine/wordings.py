@@ -69,6 +69,10 @@ MISSING_LIBRARY = Wording(
     "run-missing-library",
     "Your code imports {modules}, which the grader does not have. A person checks what that cost.",
 )
+NO_TMP = Wording(
+    "run-no-tmp",
+    "Your code uses /tmp or shared memory, which the grader does not offer. A person checks what that cost.",
+)
 GIVEN_CELL_DIFFERS = Wording(
     "run-given-cell-differs",
     "A given cell defines {names}, but your version of that cell does not. A person checks what that cost.",

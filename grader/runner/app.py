@@ -1,5 +1,6 @@
 """ipykernel, without the services that only a person at a keyboard needs."""
 
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -8,6 +9,8 @@ import zmq
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
 from traitlets.config import Config
+
+from grader.runner.folder import SUBSTITUTES_VARIABLE
 
 # ipykernel takes the ImportError that this causes to mean that there is no debugger, which is slow to load.
 sys.modules["debugpy"] = None  # type: ignore[assignment]
@@ -45,4 +48,6 @@ class GradingApp(IPKernelApp):
 
 
 if __name__ == "__main__":
+    if SUBSTITUTES_VARIABLE in os.environ:
+        import_module("grader.runner.sandbox.substitutes").install()
     GradingApp.launch_instance(config=settings(), kernel_class=_Kernel)

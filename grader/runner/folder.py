@@ -18,6 +18,9 @@ _SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH")
 # Notebooks run side by side, one to a core; and a thread pool would not survive the fork.
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
+# Tells a Python kernel that is a program of its own to install the sandbox's `substitutes`.
+SUBSTITUTES_VARIABLE = "GRADER_SUBSTITUTES"
+
 Found = tuple[dict[str, bytes], frozenset[str]]  # A folder's `files` and `executable`.
 
 # As deep as under nbgrader, so that a link can stand where the course folder would have `../../../data`.

@@ -32,6 +32,7 @@ class Kernels:
     sandbox: str = ""  # Its title. Without one, `notice` tells the teacher what that means.
     notice: str = ""
     address: str = ""
+    has_tmp: bool = True  # Whether /tmp and /dev/shm can be written, and not only $TMPDIR.
     command: tuple[str, ...] = ()  # What the sandbox runs where it cannot fork the warm parent,
     env: Mapping[str, str] = field(default_factory=dict)  # and the variables of that program.
     kernel_name: str | None = None
@@ -135,11 +136,11 @@ def _confine(
     causes = []
     for name in backends_to_try():
         try:
-            title, address = stack.enter_context(start_sandbox(name, preload, hidden, shared, programs))
+            backend, address = stack.enter_context(start_sandbox(name, preload, hidden, shared, programs))
         except RunnerError as error:
             causes.append(f"{name}: {error}")
         else:
-            return replace(kernels, sandbox=title, address=address)
+            return replace(kernels, sandbox=backend.title, address=address, has_tmp=backend.has_own_tmp)
     raise _refusal(causes)
 
 

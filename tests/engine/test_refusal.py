@@ -2,11 +2,14 @@
 
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 
 import nbclient
 import nbformat
 import pytest
+
+from grader.jobs.grade import grade_class
 
 GRADER = Path(sys.executable).with_name("grader")
 NO_SANDBOX = [sys.executable, Path(__file__).parents[1] / "runner/no_sandbox.py", "bare"]
@@ -64,3 +67,12 @@ def test_a_replay_runs_the_students_code_only_once_the_teacher_says_so(plain, tr
     assert errors(replay) == ["PermissionError"] and not trace.exists()
     replay.cells[0].source = replay.cells[0].source.replace("= False", "= True")
     assert errors(replay) == ["AssertionError"] and trace.exists()
+
+
+def test_points_that_only_landlock_costs_need_review(landlock, plain, monkeypatch):
+    monkeypatch.setenv("GRADER_SANDBOX", "landlock")
+    saves = "import tempfile\ndef double(x):\n    open({} + '/sample', 'w')\n    return {} * x"
+    plain.submit("a", double=saves.format(repr(f"/tmp/{uuid.uuid4().hex}"), 2))
+    plain.submit("b", double=saves.format("tempfile.gettempdir()", 3))
+    results = grade_class(plain.course, "hw").results
+    assert [(result.status, result.auto_score) for result in results] == [("needs_review", 6), ("graded", 6)]

@@ -23,6 +23,7 @@ class Backend(ABC):
 
     title: str  # As `grader doctor` names it.
     transport: str  # How a kernel that is a program of its own listens: "tcp" or "ipc".
+    has_own_tmp: bool  # Whether a cell may write to /tmp and /dev/shm by those names.
     root: Path  # Holds `home`, `tmp` and the working folder: the parent's at first, and then the cell's.
 
     # The supervisor

@@ -17,6 +17,7 @@ from grader.files import scratch_folder
 from grader.messages import Message, tr
 from grader.runner.clock import Usage
 from grader.runner.folder import Folder, Found, clean_environment, home_files, real_home
+from grader.runner.sandbox.backend import Backend
 from grader.runner.sandbox.backends import backend_named
 from grader.runner.sandbox.link import is_own_user, new_link, receive, send
 from grader.runner.sandbox.order import ASK_DEATH, ASK_FILES, ASK_USAGE, INTERRUPT, PRELOAD, Order
@@ -37,8 +38,8 @@ def start_sandbox(
     hidden: Sequence[Path],
     shared: Sequence[Path],
     programs: Sequence[Path],
-) -> Iterator[tuple[str, str]]:
-    """Prove this back end, and yield its title and the address of its kernels. Else raise RunnerError."""
+) -> Iterator[tuple[Backend, str]]:
+    """Prove this back end, and yield it with the address of its kernels. Else raise RunnerError."""
     if (machine := os.uname().machine) not in MACHINES:
         raise RunnerError(
             tr("An x86-64 or ARM64 processor is needed, and this is {machine}.", machine=machine)
@@ -63,7 +64,7 @@ def start_sandbox(
             supervisor = stack.enter_context(_supervisor(address, setup, environment))
             with targets_in(outside, hidden, shared, preload, supervisor) as targets:
                 _prove(address, targets)
-        yield backend.title, address
+        yield backend, address
 
 
 @contextmanager
@@ -113,11 +114,13 @@ def ask_to_preload(address: str, preload: Sequence[str]) -> None:
 
 
 def is_alive(address: str) -> bool:
-    try:
-        with _connection(address):
+    """The address is free once the supervisor has gone. To connect would cost a warden's fork."""
+    with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as claim:
+        try:
+            claim.bind(address)
+        except OSError:
             return True
-    except OSError:
-        return False
+    return False
 
 
 @contextmanager

@@ -29,6 +29,7 @@ _LEAVES_THE_CELL = (
     _CLONE_PARENT | _NEW_CGROUP | linux.NEW_USERS | linux.NEW_PIDS | linux.NEW_MOUNTS | linux.NEW_NETWORK
 )
 _SET_OWNER, _SET_OWNER_EX, _SET_LEASE = 8, 15, 1024
+_SET_DUMPABLE = 4
 _TERMINAL_IOCTLS = 0x5400  # With those of every descriptor, such as FIONBIO. No terminal can be opened.
 _RECEIVE, _SEND = 0xC0502100, 0xC0182101
 _QUESTION, _ANSWER = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
@@ -66,6 +67,8 @@ def rules_for(abi: int, is_program: bool) -> list[Rule]:
         Rule("getxattr lgetxattr listxattr llistxattr", _UNSUPPORTED),
         Rule("ioctl", ALLOW, 1, [_TERMINAL_IOCTLS], mask=0xFF00),
         Rule("ioctl", fail_with(errno.ENOTTY)),
+        # It would hide a process's open files from the warden.
+        Rule("prctl", _PRETEND, 0, [_SET_DUMPABLE]),
         # It would fill the disk faster than the warden looks.
         Rule("fallocate", _UNSUPPORTED),
         Rule("open", _REFUSE, 1, *truncation),

@@ -15,7 +15,7 @@ from itertools import chain
 from pathlib import Path
 
 from grader.messages import Message, tr
-from grader.runner.folder import WORKING_FOLDER, Folder, lay_files
+from grader.runner.folder import SUBSTITUTES_VARIABLE, WORKING_FOLDER, Folder, lay_files
 from grader.runner.sandbox import gaps, linux, ruleset, seccomp, substitutes
 from grader.runner.sandbox.backend import Action, Backend
 from grader.runner.sandbox.usage import read_counts
@@ -38,6 +38,7 @@ class Landlock(Backend):
     """A cell is a folder in `scratch` and a process group, which none of its processes can leave."""
 
     transport = "ipc"
+    has_own_tmp = False
 
     def __init__(self, scratch: Path, newest_abi: int = sys.maxsize) -> None:
         try:
@@ -59,7 +60,7 @@ class Landlock(Backend):
         # The folder around our package may be a checkout, which a cell cannot list in order to import.
         lay_files(self._scratch / "lib", {})
         (self._scratch / "lib" / PACKAGE.name).symlink_to(PACKAGE)
-        readable = [*_ABOUT_THE_MACHINE, str(self.root), str(self._scratch / "lib")]
+        readable = [*_ABOUT_THE_MACHINE, str(self.root / "home"), str(self._scratch / "lib")]
         self._grants = ruleset.grants_for(view) + [(path, ruleset.READ) for path in readable]
         try:
             supervise()
@@ -139,6 +140,7 @@ class Landlock(Backend):
             ruleset.grant(entry, self._abi, f"/proc/self/{name}", ruleset.READ)
         searched = [os.environ.get("PYTHONPATH"), str(self._scratch / "lib")]
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, searched))
+        os.environ[SUBSTITUTES_VARIABLE] = "1"
         self._machines_threads = int(Path("/proc/loadavg").read_bytes().split()[3].partition(b"/")[2])
         linux.drop_privileges()
         ruleset.restrict_self(entry)

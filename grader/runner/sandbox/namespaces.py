@@ -33,7 +33,10 @@ _VM_SOCKETS = 40  # They reach a virtual machine's host from any network namespa
 class Namespaces(Backend):
     """The supervisor and each warden are process 1 of a namespace: when one ends, Linux kills the rest."""
 
-    title, transport, root = "Linux namespaces", "tcp", SCRATCH
+    title = "Linux namespaces"
+    transport = "tcp"
+    has_own_tmp = True
+    root = SCRATCH
 
     def enclose(self, view: View, supervise: Action, faults: socket.socket) -> None:
         release = os.uname().release

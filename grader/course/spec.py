@@ -3,21 +3,24 @@
 import base64
 import io
 import json
-import logging
 import os
 import re
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from nbformat import NotebookNode
+
 from grader.course.folder import Course
 from grader.course.release import AssignmentSource, solved_notebook
 from grader.course.rules import own_files, rules_for
 from grader.course.settings import CONFIG_FILE
 from grader.engine.code_digest import code_digest
+from grader.engine.results import Cell
 from grader.engine.spec import GradingSpec, Task, checks_among, kernel_of
 from grader.errors import UsageError
 from grader.layout import SAMPLES_FILE, own_name
+from grader.messages import tr
 from grader.notebook.cells import is_demo
 from grader.notebook.sanitise import sanitise
 
@@ -43,48 +46,25 @@ _PRELOADED_WITH = {
 _NEEDS_DYNAMO = re.compile(r"optim|torch\.compile|checkpoint")
 _LOOKS_AT_MODULES = re.compile(r"^(?!.*colab).*\bsys(\.| import .*)modules\b", re.MULTILINE)
 _WARM_BYTES = 1_000_000
-_log = logging.getLogger(__name__)
 
 
-def make_spec(course: Course, master: AssignmentSource, hidden: tuple[Path, ...]) -> GradingSpec:
-    checks = checks_among(master.notebooks, master.tests)
-    code = "\n".join(
-        cell.source
-        for notebook in master.notebooks.values()
-        for cell in notebook.cells
-        if cell.cell_type == "code" and not (checks and is_demo(cell))
-    )
-    imported = [name for name in _PRELOADED_WITH if re.search(rf"^\s*(from|import) {name}\b", code, re.M)]
-    helpers = [data.decode(errors="replace") for name, data in master.files.items() if name.endswith(".py")]
-    if not checks and any(map(_LOOKS_AT_MODULES.search, [code, *master.tests.values(), *helpers])):
-        imported = []  # A test that forbids a library must find only what the notebook has imported.
-    preload = [
-        "grader.engine.assert_monitor",
-        *(module for name in imported for module in _PRELOADED_WITH[name]),
-    ]
-    solved = (cell for each in master.solutions.values() for cell in each.cells if cell.cell_type == "code")
-    if "torch" in preload and any(
-        _NEEDS_DYNAMO.search(cell.source) for cell in solved if not (checks and is_demo(cell))
-    ):
-        preload.append("torch._dynamo")
-    files = {**master.files, **master.references}
-    if checks:
-        preload.append(f"grader.engine.warming warm_up {_packed(files)} {' '.join(checks.values())}")
-    for steps in {"sanitize_preprocessors", "autograde_preprocessors"} & course.config.Autograde.keys():
-        _log.warning("c.Autograde.%s is for `nbgrader autograde`; `grader grade` does not run those.", steps)
+def make_spec(course: Course, source: AssignmentSource, hidden: tuple[Path, ...]) -> GradingSpec:
+    _refuse_own_preprocessors(course)
+    checks = checks_among(source.notebooks, source.tests)
+    files = {**source.files, **source.references}
     return GradingSpec(
-        notebooks=master.notebooks,
-        tests=master.tests,
+        notebooks=source.notebooks,
+        tests=source.tests,
         checks=checks,
         files=files,
-        executable=master.executable,
+        executable=source.executable,
         private_files={
-            name: data for name, data in master.private_files.items() if own_name(name) != SAMPLES_FILE
+            name: data for name, data in source.private_files.items() if own_name(name) != SAMPLES_FILE
         },
-        rules=rules_for(course, master.assignment, master.notebooks),
+        rules=rules_for(course, source.assignment, source.notebooks),
         limits=course.settings.limits,
-        preload=tuple(dict.fromkeys(preload)),
-        kernel_name=kernel_of(master.notebooks),
+        preload=_preload(source, checks, files),
+        kernel_name=kernel_of(source.notebooks),
         sandbox=bool(course.settings.sandbox),
         hidden=hidden,
         shared=_shared_folders(course),
@@ -95,22 +75,62 @@ def make_spec(course: Course, master: AssignmentSource, hidden: tuple[Path, ...]
 
 def make_task(
     course: Course,
-    master: AssignmentSource,
+    source: AssignmentSource,
     student: str,
     key: bytes,
     notebooks: Mapping[str, bytes],
     files: Mapping[str, bytes],
 ) -> Task:
     """`notebooks` go by the release's names. Of the other `files`, the teacher's version comes first."""
-    theirs = own_files(course, master.assignment)
-    own = {name: data for name, data in files.items() if name in theirs or name not in master.files}
+    theirs = own_files(course, source.assignment)
+    own = {name: data for name, data in files.items() if name in theirs or name not in source.files}
     return Task(student, key, dict(notebooks), own)
 
 
-def solution_task(master: AssignmentSource, key: bytes) -> Task:
+def solution_task(source: AssignmentSource, key: bytes) -> Task:
     """What a perfect student would hand in. No student has its empty id."""
-    solved = {name: json.dumps(solved_notebook(master, name)).encode() for name in master.notebooks}
-    return Task("", key, solved, master.files)
+    solved = {name: json.dumps(solved_notebook(source, name)).encode() for name in source.notebooks}
+    return Task("", key, solved, source.files)
+
+
+def _refuse_own_preprocessors(course: Course) -> None:
+    """They may decide a score, and need the course folder and the gradebook, which a worker lacks."""
+    for setting in sorted(
+        {"sanitize_preprocessors", "autograde_preprocessors"} & course.config.Autograde.keys()
+    ):
+        raise UsageError(
+            tr(
+                "{file} sets c.Autograde.{setting}, which only `nbgrader autograde` can run. Remove the "
+                "line, or move it to a file of its own for `nbgrader autograde --config FILE`.",
+                file=CONFIG_FILE,
+                setting=setting,
+            )
+        )
+
+
+def _preload(
+    source: AssignmentSource, checks: Mapping[Cell, str], files: Mapping[str, bytes]
+) -> tuple[str, ...]:
+    def code_of(notebooks: Mapping[str, NotebookNode]) -> str:
+        cells = [
+            cell for notebook in notebooks.values() for cell in notebook.cells if cell.cell_type == "code"
+        ]
+        return "\n".join(cell.source for cell in cells if not (checks and is_demo(cell)))
+
+    code = code_of(source.notebooks)
+    imported = [name for name in _PRELOADED_WITH if re.search(rf"^\s*(from|import) {name}\b", code, re.M)]
+    helpers = [data.decode(errors="replace") for name, data in source.files.items() if name.endswith(".py")]
+    if not checks and any(map(_LOOKS_AT_MODULES.search, [code, *source.tests.values(), *helpers])):
+        imported = []  # A test that forbids a library must find only what the notebook has imported.
+    preload = [
+        "grader.engine.assert_monitor",
+        *(module for name in imported for module in _PRELOADED_WITH[name]),
+    ]
+    if "torch" in preload and _NEEDS_DYNAMO.search(code_of(source.solutions)):
+        preload.append("torch._dynamo")
+    if checks:
+        preload.append(f"grader.engine.warming warm_up {_packed(files)} {' '.join(checks.values())}")
+    return tuple(dict.fromkeys(preload))
 
 
 def _packed(files: Mapping[str, bytes]) -> str:
@@ -127,11 +147,20 @@ def _shared_folders(course: Course) -> dict[str, Path]:
     for name in course.settings.shared_folders:
         path = Path(os.path.normpath(course.root / Path(name).expanduser()))
         if not path.exists():
-            raise UsageError(f"{CONFIG_FILE}: c.Grader.shared_folders names {path}, which does not exist.")
+            raise UsageError(
+                tr(
+                    "{file}: c.Grader.shared_folders names {path}, which does not exist.",
+                    file=CONFIG_FILE,
+                    path=path,
+                )
+            )
         if path.resolve() == course.root.resolve():
             raise UsageError(
-                f"{CONFIG_FILE}: c.Grader.shared_folders names the course folder, which holds the solutions "
-                "and the grades. Name the folder with the data."
+                tr(
+                    "{file}: c.Grader.shared_folders names the course folder, which holds the solutions "
+                    "and the grades. Name the folder with the data.",
+                    file=CONFIG_FILE,
+                )
             )
         shared[str(path.relative_to(course.root) if path.is_relative_to(course.root) else path)] = path
     return shared

@@ -9,6 +9,7 @@ import nbclient
 import nbformat
 import pytest
 
+from grader.errors import UsageError
 from grader.jobs.grade import grade_class
 
 GRADER = Path(sys.executable).with_name("grader")
@@ -76,3 +77,10 @@ def test_points_that_only_landlock_costs_need_review(landlock, plain, monkeypatc
     plain.submit("b", double=saves.format("tempfile.gettempdir()", 3))
     results = grade_class(plain.course, "hw").results
     assert [(result.status, result.auto_score) for result in results] == [("needs_review", 6), ("graded", 6)]
+
+
+def test_a_course_whose_own_preprocessors_could_decide_a_score_is_refused(plain):
+    plain.configure("c.Autograde.autograde_preprocessors = ['sample.BanImports']")
+    plain.submit("a")
+    with pytest.raises(UsageError, match="only `nbgrader autograde` can run"):
+        grade_class(plain.course, "hw")

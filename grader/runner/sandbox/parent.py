@@ -46,7 +46,7 @@ class _Parent:
         """Wait for an order, for a kernel's end, or for a warden's, and see to it."""
         events = select.poll()
         events.register(self._supervisor, select.POLLIN)
-        concerned = {}
+        concerned: dict[int, int] = {}
         for process, (_, link) in self._kernels.items():
             events.register(process, select.POLLIN)
             events.register(link, select.POLLHUP)

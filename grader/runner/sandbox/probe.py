@@ -31,7 +31,7 @@ def targets_in(
         listeners = []
         for family, address in ((socket.AF_INET, ("127.0.0.1", 0)), (socket.AF_UNIX, str(folder / "s"))):
             with suppress(OSError):  # The machine may have no loopback, and a path may be too long.
-                listener = stack.enter_context(socket.create_server(address, family=family))  # type: ignore[arg-type]
+                listener = stack.enter_context(socket.create_server(address, family=family))
                 listeners.append((int(family), listener.getsockname()))
         yield {
             "needed": [*needed, *map(str, PACKAGE.glob("runner/*.py"))],

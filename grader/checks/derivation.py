@@ -4,7 +4,7 @@ Each step is evaluated at random points, so every equivalent form passes.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ import sympy
 import torch
 
 from grader.checks.codec import Opaque
-from grader.checks.exercise import Case, Exercise, Function, Mistake, Trial, Wrong, as_message
+from grader.checks.exercise import Case, Exercise, Function, Trial, Wrong, as_message
 from grader.checks.expectations import close, compare, need_sequence
 from grader.checks.guards import profiled
 from grader.checks.wording import kind_of
@@ -155,7 +155,7 @@ def stray_symbols(exercise: Exercise, answer: Function, failed: Trial, cases: Se
         needed = failed.fault(NEEDED_ARGUMENTS)[place]
         for name in failed.case.given if close(failed.value[place], failed.value[place]) else ():
             if name not in needed and place in _changed_steps(exercise, answer, failed.case, name, cases):
-                return f"step {place + 1} depends on {name}"
+                return name
     return ""
 
 
@@ -171,108 +171,3 @@ def _changed_steps(
         for place, step in enumerate(exercise.probe(function, variant))
         if not close(step, before[place], 1e-9, 0)
     }
-
-
-def _step_is(test: Callable[[Any, Any, Trial], Any]) -> Callable[[Trial], bool]:
-    """Fits if `test(yours, expected, trial)` holds of the first wrong step."""
-
-    def fits(trial: Trial) -> bool:
-        place = first_wrong_step(trial)
-        yours, wanted = (
-            torch.as_tensor(steps[place], dtype=torch.float64) for steps in (trial.value, trial.expected)
-        )
-        return bool(test(yours, wanted, trial))
-
-    return fits
-
-
-def _matches_any(found: torch.Tensor, candidates: Iterable[float]) -> bool:
-    """Whether every entry is the same one of the candidates."""
-    entries = found.flatten().tolist()
-    return any(all(math.isclose(entry, each, rel_tol=1e-7) for entry in entries) for each in candidates)
-
-
-def _symbols(trial: Trial) -> Iterator[float]:
-    for value in trial.case.args:
-        yield from (each for each in np.ravel(value).tolist() if each not in (0, 1))
-
-
-_CONSTANTS = [2, 3, 4, math.sqrt(2), math.pi, 2 * math.pi, math.sqrt(math.pi), math.sqrt(2 * math.pi)]
-
-
-def _powers(numbers: Iterable[float], *powers: float) -> list[float]:
-    return [abs(number) ** power for number in numbers for power in powers]
-
-
-def _terms(trial: Trial) -> list[float]:
-    logarithms = [math.log(each) for each in (*_symbols(trial), *_CONSTANTS) if each > 0]
-    products = [one * other for one in _symbols(trial) for other in _powers(_symbols(trial), 1, -1, -2)]
-    return [
-        abs(each) * factor for each in (1, *_symbols(trial), *logarithms, *products) for factor in (0.5, 1, 2)
-    ]
-
-
-def _factors(trial: Trial) -> list[float]:
-    constants = [1, *_powers(_CONSTANTS, 1, -1)]
-    return [
-        each * constant
-        for each in _powers(_symbols(trial), 0.5, -0.5, 1, -1, 2, -2)
-        for constant in constants
-    ]
-
-
-# How the first wrong step differs from the right one.
-STEP_MISTAKES = (
-    Mistake(
-        "step-shape",
-        "The step has the wrong shape: a number, a column and a matrix are confused.",
-        "Write the shape under each factor. A row times a column is a number; a column times a row "
-        "is a matrix.",
-        _step_is(lambda yours, wanted, _: yours.shape != wanted.shape),
-    ),
-    Mistake(
-        "step-sign",
-        "The step is right except for its sign.",
-        "Follow each minus sign from the step before.",
-        _step_is(lambda yours, wanted, _: _matches_any(yours / wanted, [-1])),
-    ),
-    Mistake(
-        "step-inverted",
-        "The step is the reciprocal of the right one: its numerator and denominator have changed places.",
-        "Solve for it again, one operation at a time.",
-        _step_is(lambda yours, wanted, _: _matches_any(yours * wanted, [1])),
-    ),
-    Mistake(
-        "step-constant-factor",
-        "The step is right except for a constant factor, such as 2 or 2π, which is missing or one too many.",
-        "Follow each constant from the step before. Is it inside or outside a root or a square?",
-        _step_is(lambda yours, wanted, _: _matches_any(yours / wanted, _powers(_CONSTANTS, 1, -1))),
-    ),
-    Mistake(
-        "step-symbol-factor",
-        "The step is right except for one factor: it is missing, extra, or has the wrong power.",
-        "Compare each factor above and below the line, with its root or power.",
-        _step_is(lambda yours, wanted, t: _matches_any(yours / wanted, _factors(t))),
-    ),
-    Mistake(
-        "step-term",
-        "The step is right except for one added term, which is missing, extra, "
-        "or has the wrong sign or size.",
-        "Compare it with the step before, term by term.",
-        _step_is(lambda yours, wanted, t: _matches_any((yours - wanted).abs(), _terms(t))),
-    ),
-    Mistake(
-        "step-repeated",
-        "The step is the same as an earlier one, so the work that it asks for is not done.",
-        "Read again what this step adds.",
-        _step_is(
-            lambda yours, _, t: any(close(yours, each, 1e-9, 0) for each in t.value[: first_wrong_step(t)])
-        ),
-    ),
-    Mistake(
-        "own-symbol",
-        "The step contains a symbol that is not one of the arguments.",
-        "Use the symbols that the function is given, and make no new ones.",
-        lambda t: "unknown symbol" in t.value[first_wrong_step(t)].description,
-    ),
-)

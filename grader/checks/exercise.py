@@ -58,6 +58,7 @@ class Observation:
     line: str = ""
     ready_made: str = ""
     printed: str = ""
+    paused: bool = False  # The code asked for the debugger.
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,8 @@ class Mistake:
     why: Text
     step: Text
     when: Callable[[Trial], Any] | None = None
+    apart: bool = False  # Its test holds whatever else is wrong, so it may be named as a second mistake,
+    implied_by: tuple[str, ...] = ()  # unless the first is one of these, which make it seem present.
 
 
 class Wrong(Exception):
@@ -107,6 +110,11 @@ class Wrong(Exception):
     def __init__(self, evidence: Text, mistake: str = "", *, by_shape: bool = False) -> None:
         super().__init__(evidence)
         self.evidence, self.mistake, self.by_shape = as_message(evidence), mistake, by_shape
+
+    @property
+    def symptom(self) -> str:
+        """Which expectation this is, whatever the values were."""
+        return self.mistake or str(self.evidence.params.get("what") or self.evidence.id)
 
 
 def call(answer: Function, case: Case) -> Any:

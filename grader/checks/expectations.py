@@ -2,14 +2,75 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 import torch
 
-from grader.checks.exercise import Text, Trial, Wrong, as_message
+from grader.checks.exercise import Exercise, Text, Trial, Wrong, as_message
 from grader.checks.wording import kind_of, show
 from grader.messages import Message
+
+# While this holds a list, an unmet expectation is added to it, and the following ones are tried too.
+_unmet: ContextVar[list[Wrong] | None] = ContextVar("unmet", default=None)
+
+
+def hold_to_expectation(exercise: Exercise, trial: Trial) -> None:
+    """Raises `Wrong` unless the case is passed."""
+    seen = trial.seen
+    if seen.error:
+        raise Wrong(Message.of("Your code raised an error: {error}", error=seen.error))
+    if seen.ready_made:
+        raise Wrong(Message.of("Your code called the ready-made {name}.", name=seen.ready_made), "ready-made")
+    if exercise.expect:
+        exercise.expect(trial)
+    else:
+        compare(trial.value, trial.expected, exercise.returns, exercise.rtol, exercise.atol)
+    for name in seen.changed:
+        _fail(Wrong(Message.of("Your function changed its argument {name}.", name=name), "changes-input"))
+    for name in exercise.differentiable:
+        gradient = seen.gradients.get(name)
+        if gradient is None:
+            raise Wrong(
+                Message.of("No gradient reaches {name} from your result.", name=name), "cuts-gradient"
+            )
+        try:
+            what = Message.of("the gradient with respect to {name}", name=name)
+            _strictly(
+                compare, gradient, trial.wanted.gradients[name], what, 10 * exercise.rtol, 10 * exercise.atol
+            )
+        except Wrong as wrong:
+            raise Wrong(wrong.evidence, "wrong-gradient") from None
+
+
+def all_unmet(exercise: Exercise, trial: Trial) -> list[Wrong]:
+    """Every expectation that the trial misses, as far as they can be tried. It decides no verdict."""
+    unmet: list[Wrong] = []
+    token = _unmet.set(unmet)
+    try:
+        hold_to_expectation(exercise, trial)
+    except Wrong as wrong:
+        unmet.append(wrong)
+    except Exception:  # A later expectation relied on an earlier one.
+        pass
+    finally:
+        _unmet.reset(token)
+    return unmet
+
+
+def _fail(wrong: Wrong) -> None:
+    if (unmet := _unmet.get()) is None:
+        raise wrong
+    unmet.append(wrong)
+
+
+def _strictly(test: Callable[..., None], *arguments: Any) -> None:
+    token = _unmet.set(None)
+    try:
+        test(*arguments)
+    finally:
+        _unmet.reset(token)
 
 
 def require(condition: Any, evidence: Text, mistake: str = "") -> None:
@@ -19,7 +80,7 @@ def require(condition: Any, evidence: Text, mistake: str = "") -> None:
     require(count == 2, Message.of("The network has {count} layers; expected 2.", count=count))
     """
     if not condition:
-        raise Wrong(evidence, mistake)
+        _fail(Wrong(evidence, mistake))
 
 
 def need_tensor(
@@ -71,7 +132,15 @@ def compare(
     if not isinstance(what, str | Message):
         for parts in zip(need_sequence(value, len(what)), expected, what, strict=True):
             compare(*parts, rtol, atol)
-    elif isinstance(expected, dict):
+        return
+    try:
+        _compare(value, expected, what, rtol, atol)
+    except Wrong as wrong:
+        _fail(wrong)
+
+
+def _compare(value: Any, expected: Any, what: Text, rtol: float, atol: float) -> None:
+    if isinstance(expected, dict):
         if not isinstance(value, dict):
             raise Wrong(_differs(what, kind_of(value), Message.of("a dict")))
         for key, part in expected.items():
@@ -83,7 +152,7 @@ def compare(
     elif isinstance(expected, np.ndarray) and expected.ndim > 0:
         if not isinstance(value, np.ndarray | torch.Tensor):
             raise Wrong(_differs(what, kind_of(value), kind_of(expected)), by_shape=True)
-        compare(torch.as_tensor(value), torch.as_tensor(expected), what, rtol, atol)
+        _compare(torch.as_tensor(value), torch.as_tensor(expected), what, rtol, atol)
     elif isinstance(expected, torch.Tensor) and expected.ndim > 0:
         _compare_entries(need_tensor(value, what, tuple(expected.shape)), expected, what, rtol, atol)
     elif expected is None or isinstance(expected, str):
@@ -100,7 +169,8 @@ def _compare_items(value: Any, expected: Sequence[Any], what: Text, rtol: float,
         value = value.tolist()
     for index, pair in enumerate(zip(need_sequence(value, len(expected), what), expected, strict=True)):
         try:
-            compare(*pair, _entry([index], what), rtol, atol)
+            # The entries of a named list are one quantity, while several results are one each.
+            (_compare if what else compare)(*pair, _entry([index], what), rtol, atol)
         except Wrong as wrong:
             if wrong.by_shape or not (isinstance(show(value), str) and isinstance(show(expected), str)):
                 raise
@@ -139,7 +209,7 @@ def _differs(what: Text, yours: Text, expected: Text) -> Message:
 
 def close(value: Any, expected: Any, rtol: float = 1e-3, atol: float = 1e-5) -> bool:
     try:
-        compare(value, expected, rtol=rtol, atol=atol)
+        _strictly(compare, value, expected, "", rtol, atol)
     except Wrong:
         return False
     return True

@@ -19,7 +19,7 @@ from grader.checks.exercise import Function
 Namespace = dict[str, Any]
 
 _LIBRARIES = {"torch", "d2l", "numpy", "scipy", "sklearn", "sympy"}
-_MAX_PRINTED = 300
+_MAX_PRINTED = 2000
 
 
 @contextmanager

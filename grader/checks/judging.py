@@ -1,16 +1,20 @@
 """The half of a check that decides. It sees plain observations only, never the learner's objects."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
 from grader.checks import codec, guards
-from grader.checks.diagnosis import Diagnosis, Failure, diagnose, fits
+from grader.checks.diagnosis import Depth, Diagnosis, Failure, diagnose, fits
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Exercise, Mistake, Observation, Text, Trial, Wrong, as_message
-from grader.checks.expectations import compare
+from grader.checks.expectations import hold_to_expectation
+from grader.checks.explanation import Clue, causes_of, explain, read_clues
 from grader.checks.probing import UNATTEMPTED, UNDEFINED, run_case
-from grader.messages import Message
+from grader.messages import QUOTED, Message
+
+_MAX_PRINTED_LINES = 20
 
 
 @dataclass(frozen=True)
@@ -21,11 +25,20 @@ class Verdict:
     mistakes: tuple[Mistake, ...] = ()  # Every cause that is named, in order.
     share: float = 0.0  # Of the points, when partly right.
     private: bool = False  # Nothing may be added to the lines.
+    printed: str = ""  # By the learner's code, in the case that is shown.
+    paused_in: int | None = None  # The place of that case, if the code asked for the debugger in it.
+    wants_clues: Depth = ""  # What reading the code could still tell.
     diagnosis: Diagnosis | None = field(default=None, compare=False, repr=False)
 
     @property
     def messages(self) -> tuple[Message, ...]:
-        return tuple(as_message(text) for text in self.texts if text)
+        texts = [as_message(text) for text in self.texts if text]
+        if lines := self.printed.rstrip().splitlines():
+            texts.append(Message.of("In this case, your code printed:"))
+            texts += [QUOTED(text=f"| {line}") for line in lines[:_MAX_PRINTED_LINES]]
+        if len(lines) > _MAX_PRINTED_LINES:
+            texts.append(Message.of("The rest is left out."))
+        return tuple(texts)
 
     @property
     def lines(self) -> tuple[str, ...]:
@@ -43,17 +56,11 @@ class Verdict:
     def score(self, points: float) -> float:
         return points if self.passed else min(points, round(points * self.share, 2))
 
-    @property
-    def wants_clues(self) -> bool:
-        """Whether reading the code could tell the cause, which the results alone have not proven."""
-        return self.diagnosis is not None and not self.diagnosis.is_settled
-
     def with_clues(self, clues: str) -> "Verdict":
         """With what `investigate` found in the code. Neither the state nor the score can change."""
         if self.diagnosis is None or not clues:
             return self
-        diagnosis = self.diagnosis.with_clues(clues)
-        return replace(self, texts=diagnosis.lines(), mistakes=diagnosis.causes, diagnosis=diagnosis)
+        return _explained(self, self.diagnosis, read_clues(clues, self.diagnosis))
 
 
 def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
@@ -76,18 +83,24 @@ def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
             except Wrong as wrong:
                 failures.append((trial, wrong))
         if failures:
-            return _with_credit(_told(exercise, failures, len(cases)), exercise, failures, len(cases))
+            return _with_credit(_told(exercise, failures, cases), exercise, failures, len(cases))
     if exercise.access == "withheld":
         return Verdict("recorded", ("Your answer is judged when your work is graded.",))
     return Verdict("right")
 
 
-def _told(exercise: Exercise, failures: list[Failure], cases: int) -> Verdict:
+def _told(exercise: Exercise, failures: list[Failure], cases: Sequence[Case]) -> Verdict:
     """What the learner may know of these failures."""
     if exercise.access == "private":
         return Verdict("wrong", ("Your answer is not wholly right. This check is private.",), private=True)
     if public := [failure for failure in failures if not failure[0].case.private]:
-        return _diagnose(exercise, public, passes_some=len(failures) < cases)
+        if exercise.is_value:
+            return _explain_value(exercise, *public[0])
+        diagnosis = diagnose(exercise, public, passes_some=len(failures) < len(cases))
+        shown = diagnosis.failures[0][0]
+        place = next(place for place, case in enumerate(cases) if case is shown.case)
+        verdict = Verdict("wrong", printed=shown.seen.printed, paused_in=place if shown.seen.paused else None)
+        return _explained(replace(verdict, wants_clues=diagnosis.depth), diagnosis)
     return Verdict(
         "wrong", ("Your answer passes the cases that you can run, but not a private one.",), private=True
     )
@@ -95,17 +108,22 @@ def _told(exercise: Exercise, failures: list[Failure], cases: int) -> Verdict:
 
 def _with_credit(verdict: Verdict, exercise: Exercise, failures: list[Failure], cases: int) -> Verdict:
     """A failed case earns the credit of its mistake. Unless it goes by case, the worst case decides."""
-    named = (_diagnose(exercise, [failure]).mistake if exercise.credit else None for failure in failures)
+    named = (_mistake_in(exercise, failure) if exercise.credit else None for failure in failures)
     shares = [exercise.credit.get(mistake.name, 0) if mistake else 0 for mistake in named]
     share = (cases - len(failures) + sum(shares)) / cases if exercise.by_case else min(shares)
     return replace(verdict, state="partly right", share=share) if share else verdict
 
 
-def _diagnose(exercise: Exercise, failures: list[Failure], passes_some: bool = False) -> Verdict:
-    if exercise.is_value:
-        return _explain_value(exercise, *failures[0])
-    diagnosis = diagnose(exercise, failures, passes_some)
-    return Verdict("wrong", diagnosis.lines(), diagnosis.causes, diagnosis=diagnosis)
+def _mistake_in(exercise: Exercise, failure: Failure) -> Mistake | None:
+    return (
+        _explain_value(exercise, *failure) if exercise.is_value else diagnose(exercise, [failure])
+    ).mistake
+
+
+def _explained(verdict: Verdict, diagnosis: Diagnosis, clues: Sequence[Clue] = ()) -> Verdict:
+    causes = causes_of(diagnosis, clues)
+    mistakes = tuple(cause.mistake for cause in causes)
+    return replace(verdict, texts=explain(diagnosis, causes), mistakes=mistakes, diagnosis=diagnosis)
 
 
 def _explain_value(exercise: Exercise, trial: Trial, wrong: Wrong) -> Verdict:
@@ -132,29 +150,3 @@ def consult_reference(exercise: Exercise, case: Case) -> Observation:
     # Through the same encoding, so that both sides hold the same kinds of value.
     encoded = case.recorded or codec.encode(vars(run_case(exercise, exercise.reference, case, [])))
     return Observation(**codec.decode(encoded))
-
-
-def hold_to_expectation(exercise: Exercise, trial: Trial) -> None:
-    """Raises `Wrong` unless the case is passed."""
-    seen = trial.seen
-    if seen.error:
-        raise Wrong(Message.of("Your code raised {error}.", error=seen.error.rstrip(".")))
-    if seen.ready_made:
-        raise Wrong(Message.of("Your code called the ready-made {name}.", name=seen.ready_made), "ready-made")
-    if exercise.expect:
-        exercise.expect(trial)
-    else:
-        compare(trial.value, trial.expected, exercise.returns, exercise.rtol, exercise.atol)
-    for name in seen.changed:
-        raise Wrong(Message.of("Your function changed its argument {name}.", name=name), "changes-input")
-    for name in exercise.differentiable:
-        gradient = seen.gradients.get(name)
-        if gradient is None:
-            raise Wrong(
-                Message.of("No gradient reaches {name} from your result.", name=name), "cuts-gradient"
-            )
-        try:
-            what = Message.of("the gradient with respect to {name}", name=name)
-            compare(gradient, trial.wanted.gradients[name], what, 10 * exercise.rtol, 10 * exercise.atol)
-        except Wrong as wrong:
-            raise Wrong(wrong.evidence, "wrong-gradient") from None

@@ -2,17 +2,19 @@
 
 import copy
 import difflib
-import inspect
 import linecache
 import re
+import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import torch
 
-from grader.checks import codec, guards
+from grader.checks import codec, guards, side_effects
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Chapter, Exercise, Function, Observation
 
@@ -29,21 +31,47 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
         answer = partial(namespace.get, exercise.name)
     if not callable(answer):
         return codec.encode(UNDEFINED)
-    parts = stand_ins(chapter, exercise)
-    ready_made = [*exercise.ready_made, exercise.name] if exercise.ready_made else []
     observations = []
-    with guards.borrowed_randomness(seed, namespace), guards.torch_defaults():
+    with _surroundings(namespace, exercise.name, seed):
         for case in exercise.cases(Draw(seed)):
-            with guards.known_good_parts(namespace, parts, answer), guards.captured_output() as printed:
-                try:
-                    seen = run_case(exercise, answer, case, ready_made)
-                except (Exception, SystemExit) as error:
-                    line = _learners_line(error, namespace)
-                    if isinstance(error, NotImplementedError) and not error.args:
-                        return codec.encode(UNATTEMPTED)
-                    seen = Observation(error=_describe(error, answer, case), line=line)
-            observations.append(vars(replace(seen, printed="".join(printed))))
+            with guards.captured_output() as printed, side_effects.debugger_held_back() as pauses:
+                if not (seen := _probe(chapter, exercise, namespace, answer, case)):
+                    return codec.encode(UNATTEMPTED)
+            observations.append(vars(replace(seen, printed="".join(printed), paused=bool(pauses))))
     return codec.encode(observations)
+
+
+def debug(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int, place: int) -> None:
+    """Runs the answer on one of its cases again, and this time lets it print and stop in the debugger."""
+    answer = namespace[exercise.name]
+    with _surroundings(namespace, exercise.name, seed):
+        case = exercise.cases(Draw(seed))[place]
+        _probe(chapter, replace(exercise, ready_made=()), namespace, answer, case)
+        sys.settrace(None)  # Stepping out of the answer must not lead into the check.
+
+
+@contextmanager
+def _surroundings(namespace: guards.Namespace, answer: str, seed: int) -> Iterator[None]:
+    with (
+        guards.borrowed_randomness(seed, namespace),
+        guards.torch_defaults(),
+        side_effects.left_as_found(namespace, answer),
+    ):
+        yield
+
+
+def _probe(
+    chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, answer: Function, case: Case
+) -> Observation | None:
+    """None if the answer is still blank."""
+    ready_made = [*exercise.ready_made, exercise.name] if exercise.ready_made else []
+    with guards.known_good_parts(namespace, stand_ins(chapter, exercise), answer):
+        try:
+            return run_case(exercise, answer, case, ready_made)
+        except (Exception, SystemExit) as error:
+            if isinstance(error, NotImplementedError) and not error.args:
+                return None
+            return Observation(error=_describe(error), line=_learners_line(error, namespace))
 
 
 def stand_ins(chapter: Chapter, exercise: Exercise) -> dict[str, Function]:
@@ -97,15 +125,11 @@ def _learners_line(error: BaseException, namespace: guards.Namespace) -> str:
     return lines[-1] if lines else ""
 
 
-def _describe(error: BaseException, answer: Function, case: Case) -> str:
-    if isinstance(error, TypeError) and inspect.isfunction(answer):
-        try:
-            inspect.signature(answer).bind(*case.args)
-        except TypeError:
-            return f"TypeError: its parameters do not fit the call with ({', '.join(case.given)})"
+def _describe(error: BaseException) -> str:
+    """The error as Python itself prints it."""
     text = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".removesuffix(": ")
     similar = "Did you mean" not in text and _similar_name(error)
-    return f"{text.rstrip('.')} (did you mean {similar}?)" if similar else text
+    return f"{text.rstrip('.')}. Did you mean: {similar!r}?" if similar else text
 
 
 def _similar_name(error: BaseException) -> str:

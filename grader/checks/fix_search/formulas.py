@@ -34,7 +34,6 @@ _OPERATORS: dict[type, dict[type, str]] = {
     ast.FloorDiv: {ast.Div: "rounds-down"},
     ast.MatMult: {ast.Mult: "matrix-product"},
     ast.Pow: {ast.Mult: "factor-or-power"},
-    ast.BitXor: {ast.Pow: "caret-for-power"},
     ast.BitAnd: {ast.BitOr: "wrong-operator"},
     ast.BitOr: {ast.BitAnd: "wrong-operator"},
 }
@@ -47,8 +46,8 @@ _COMPARISONS: dict[type, tuple[type, ...]] = {
     ast.Gt: (ast.LtE, ast.GtE),
     ast.GtE: (ast.Lt, ast.Gt),
 }
+_SUM_AND_MEAN = {"sum": ("mean", "sum-for-mean"), "mean": ("sum", "mean-for-sum")}
 _CONFUSED = {
-    "sum-or-mean": [("sum", "mean")],
     "sum-or-product": [("sum", "prod")],
     "largest-or-smallest": [("max", "min"), ("amax", "amin"), ("argmax", "argmin"), ("maximum", "minimum")],
     "values-or-positions": [
@@ -84,6 +83,12 @@ def kind_name(value: Any) -> str:
     if isinstance(value, Real):
         return "number"
     return "symbols" if type(value).__module__.startswith("sympy") else type(value).__name__
+
+
+def could_replace(code: Program, one: Any, other: Any) -> bool:
+    """Where the shapes are sound, a tensor is mostly mistaken for one with as many axes."""
+    axes_agree = getattr(one, "ndim", 0) == getattr(other, "ndim", 0)
+    return kind_name(one) == kind_name(other) and bool(axes_agree or code.error or code.by_shape)
 
 
 def _operator(node: Node) -> Node:
@@ -188,6 +193,9 @@ def functions(code: Program) -> Iterator[Edit]:
         part = "attr" if isinstance(node, ast.Attribute) else "id"
         name = getattr(node, part)
         at = span(node.value, node, after=True) if part == "attr" and node.value.lineno else node
+        if name in _SUM_AND_MEAN:
+            other, cause = _SUM_AND_MEAN[name]
+            yield Edit(cause, at, {node: altered(node, **{part: other})}, name)
         for cause, pairs in _CONFUSED.items():
             for other in sorted({pair[pair[0] == name] for pair in pairs if name in pair} - _NEVER_MEANT):
                 yield Edit(cause, at, {node: altered(node, **{part: other})}, f"{name} {other}")
@@ -196,14 +204,6 @@ def functions(code: Program) -> Iterator[Edit]:
             yield Edit(
                 "reshape-for-transpose", call_part(code, node), {node: expression("_0.T", node.func.value)}
             )
-        if (
-            called(node) == "dot"
-            and len(
-                sides := [node.func.value, *node.args][-2:] if isinstance(node.func, ast.Attribute) else []
-            )
-            == 2
-        ):
-            yield Edit("dot-on-matrix", node, {node: expression("_0 @ _1", *sides)}, "dot")
 
 
 def sorting(code: Program) -> Iterator[Edit]:
@@ -244,6 +244,8 @@ def options(code: Program) -> Iterator[Edit]:
             wanted = {"reduction='sum'": "wrong-reduction", "reduction='none'": "wrong-reduction"}
         elif name in ("zeros", "randn", "normal", "tensor", "zeros_like", "ones"):
             wanted = {"requires_grad=True": "untracked"}
+        elif name in ("var", "std"):
+            wanted = {"correction=0": "sample-variance"}
         unused = [each.arg for each in code.parameters if each.arg not in code.read]
         if name[:1].isupper() or name.endswith("_"):
             keywords = ("shuffle", "std", "lr", "batch_size")
@@ -282,7 +284,7 @@ def variables(code: Program) -> Iterator[Edit]:
                 value = code.value_of(other)
                 fits = (
                     value is UNKNOWN
-                    or kind_name(value) == kind_name(code.value(node))
+                    or could_replace(code, value, code.value(node))
                     or "attribute" in code.error
                 )
                 if other != node.id and fits:
@@ -323,7 +325,7 @@ def swaps(code: Program) -> Iterator[Edit]:
                     f"{called(node)} {i} {j}",
                 )
     for one, other in combinations(code.parameters, 2):
-        if kind_name(code.value_of(one.arg)) == kind_name(code.value_of(other.arg)):
+        if could_replace(code, code.value_of(one.arg), code.value_of(other.arg)):
             changes = {one: altered(one, arg=other.arg), other: altered(other, arg=one.arg)}
             yield Edit("roles-swapped", span(one, other), changes)
 

@@ -63,6 +63,31 @@ def loops_over_values(code: Program) -> Iterator[Edit]:
             yield Edit("values-as-positions", loop.iter, {loop.iter: expression("range(len(_0))", loop.iter)})
 
 
+def rounds(code: Program) -> Iterator[Edit]:
+    """A loop that only counts, as over epochs, runs once too seldom or too often."""
+    for loop in code.nodes(ast.For):
+        computing = (node for node in ast.walk(loop) if isinstance(node, ast.Subscript | ast.BinOp))
+        used = {getattr(part, "id", "") for node in computing for part in ast.walk(node)}
+        if called(loop.iter) != "range" or ast.unparse(loop.target) in used:
+            continue
+        match loop.iter.args:
+            case [ast.Constant(1), ast.BinOp(_, ast.Add(), _)]:
+                pass
+            case [ast.Constant(1), count] | [ast.BinOp(count, ast.Sub(), ast.Constant(1))]:
+                yield Edit("round-too-few", loop.iter, {loop.iter: expression("range(_0)", count)})
+            case [ast.BinOp(count, ast.Add(), ast.Constant(1))] | [
+                _,
+                ast.BinOp(count, ast.Add(), ast.Constant(1)),
+            ]:
+                yield Edit("round-too-many", loop.iter, {loop.iter: expression("range(_0)", count)})
+    for loop in code.nodes(ast.While):
+        match loop.test:
+            case ast.Compare(_, [ast.Lt()], _):
+                yield Edit("round-too-few", loop.test, {loop.test: altered(loop.test, ops=[ast.LtE()])})
+            case ast.Compare(_, [ast.LtE()], _):
+                yield Edit("round-too-many", loop.test, {loop.test: altered(loop.test, ops=[ast.Lt()])})
+
+
 def _numbered(node: Node) -> tuple[str, int] | None:
     """`p2` and `p[2]` as a template and their number."""
     if isinstance(node, ast.Name) and (found := re.fullmatch(r"(\D+)(\d)", node.id)):

@@ -2,6 +2,9 @@
 
 import ast
 from collections.abc import Iterator
+from typing import Any
+
+import torch
 
 from grader.checks.fix_search.formulas import kind_name, subject_of
 from grader.checks.fix_search.program import (
@@ -29,19 +32,7 @@ _OTHER_SHAPES = {
     "tensor-for-number": ["_0.item()"],
     "scores-for-classes": ["_0.argmax(1)"],
 }
-_OTHER_VALUES = {
-    "wrong-sign": ["-_0"],
-    "factor-two": ["_0 / 2", "_0 * 2"],
-    "missing-absolute": ["abs(_0)"],
-    "missing-square": ["_0 ** 2"],
-    "missing-root": ["_0 ** 0.5"],
-}
-_OTHER_TENSORS = {
-    "missing-logarithm": ["_0.log()"],
-    "missing-exponential": ["_0.exp()"],
-    "missing-softmax": ["_0.softmax(1)"],
-    "shares-memory": ["_0.clone()"],
-}
+_FACTORS = {"wrong-sign": ["-_0"], "missing-half": ["_0 / 2"], "missing-double": ["_0 * 2"]}
 
 
 def _is_quantity(code: Program, node: Node) -> bool:
@@ -100,35 +91,56 @@ def _places(code: Program) -> Iterator[Node]:
 
 
 def missing_parts(code: Program) -> Iterator[Edit]:
-    unused = [each.arg for each in code.parameters if each.arg not in code.read]
     for node in _places(code):
         value = code.value(node)
-        forms: dict[str, list[str]] = {}
         if code.error or code.by_shape:
-            forms |= _OTHER_SHAPES if kind_name(value) == "tensor" else {}
-            forms |= {"missing-transpose": ["_0.T"]} if getattr(value, "is_Matrix", False) is True else {}
-        elif type(value) is not int:
-            forms |= {"argument-unused": [f"_0 {sign} {name}" for name in unused for sign in "+*/-"]}
-            forms |= _OTHER_VALUES | (_OTHER_TENSORS if kind_name(value) == "tensor" else {})
-            if kind_name(value) == "tensor" and value.requires_grad and value.is_leaf:
-                forms["value-for-gradient"] = ["_0.grad"]
-            if kind_name(value) == "symbols":
-                forms["missing-logarithm"] = ["_grader_sympy.log(_0)"]
-                forms["missing-exponential"] = ["_grader_sympy.exp(_0)"]
-            if not isinstance(code.parents[node], ast.BinOp | ast.Attribute):
-                tensors = [name for name in code.variables(node) if getattr(code.value_of(name), "ndim", 0)]
-                counts = {len(code.value_of(name)): name for name in reversed(tensors)}
-                forms["not-averaged"] = [f"_0 / len({name})" for size, name in counts.items() if size > 1]
-                forms["not-weighted"] = [f"_0 * len({name})" for size, name in counts.items() if size > 1]
-                others = [
-                    name
-                    for name in code.variables(node)
-                    if kind_name(code.value_of(name)) == kind_name(value)
-                ]
-                forms["missing-term"] = [f"_0 {sign} {name}" for name in others[:4] for sign in "+-"]
+            forms = _OTHER_SHAPES if kind_name(value) == "tensor" else {}
+            if getattr(value, "is_Matrix", False) is True:
+                forms = {"missing-transpose": ["_0.T"]}
+        else:
+            forms = {} if type(value) is int else _functions_of(value) | _operands_for(code, node)
         for cause, templates in forms.items():
             for template in templates:
                 yield Edit(cause, node, {node: expression(template, node)}, f"{template} {_role(code, node)}")
+
+
+def _functions_of(value: Any) -> dict[str, list[str]]:
+    """The functions that make sense for a value like this one."""
+    forms = {"missing-square": ["_0 ** 2"]}
+    if kind_name(value) == "symbols":
+        logarithm = {"missing-logarithm": ["_grader_sympy.log(_0)"]}
+        return (
+            forms
+            | logarithm
+            | {"missing-root": ["_0 ** 0.5"], "missing-exponential": ["_grader_sympy.exp(_0)"]}
+        )
+    signed = bool((torch.as_tensor(value) < 0).any())
+    forms |= {"missing-absolute": ["abs(_0)"]} if signed else {"missing-root": ["_0 ** 0.5"]}
+    if kind_name(value) == "tensor":
+        forms |= {"missing-exponential": ["_0.exp()"]} if signed else {"missing-logarithm": ["_0.log()"]}
+        if value.ndim == 2 and value.shape[1] > 1:
+            forms["missing-softmax"] = ["_0.softmax(1)"]
+        if value.requires_grad and value.is_leaf:
+            forms["value-for-gradient"] = ["_0.grad"]
+    return forms
+
+
+def _operands_for(code: Program, node: Node) -> dict[str, list[str]]:
+    parent, value = code.parents[node], code.value(node)
+    unused = [parameter.arg for parameter in code.parameters if parameter.arg not in code.read]
+    forms = {"argument-unused": [f"_0 {sign} {name}" for name in unused for sign in "+*/-"]}
+    # A factor of one factor is a factor of the whole product, and is tried there.
+    if not isinstance(getattr(parent, "op", None), ast.Mult | ast.Div | ast.MatMult | ast.USub):
+        forms |= _FACTORS
+    if not isinstance(parent, ast.BinOp | ast.Attribute):
+        variables = {name: code.value_of(name) for name in code.variables(node)}
+        counts = {len(held): name for name, held in reversed(variables.items()) if getattr(held, "ndim", 0)}
+        forms["not-averaged"] = [f"_0 / len({name})" for size, name in counts.items() if size > 1]
+        forms["not-weighted"] = [f"_0 * len({name})" for size, name in counts.items() if size > 1]
+        if not isinstance(node, ast.Name):
+            others = [name for name, held in variables.items() if kind_name(held) == kind_name(value)]
+            forms["missing-term"] = [f"_0 {sign} {name}" for name in others[:4] for sign in "+-"]
+    return forms
 
 
 def _role(code: Program, node: Node) -> str:

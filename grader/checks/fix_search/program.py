@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import copy
 import inspect
 import linecache
 import time
@@ -21,8 +20,9 @@ UNKNOWN: Any = type("Unknown", (), {})()
 LOOPS = (ast.For, ast.While)
 _MAX_CHARACTERS = 8000
 # An edit could turn a call into one of these modules against another file or process.
-_OUTSIDE = {"open", "os", "sys", "shutil", "pathlib", "Path", "subprocess", "socket", "get_ipython", "input"}
-_OUTSIDE |= {"exec", "eval", "__import__", "save", "savefig", "savetxt", "to_csv", "unlink", "write_text"}
+_OUTSIDE = {"open", "os", "sys", "shutil", "pathlib", "Path", "subprocess", "socket", "get_ipython"}
+_OUTSIDE |= {"exec", "__import__", "save", "savefig", "savetxt", "to_csv", "unlink", "write_text"}
+_SHOWING = {"print", "display", "clear_output", "plt", "pyplot", "breakpoint"}
 
 Node = Any  # The classes of `ast` share their positions, but no base class says so.
 Changes = Mapping[Node, Node]
@@ -212,20 +212,34 @@ def read_program(name: str, namespace: Namespace) -> Program | None:
             names = [node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)]
             wanted += [other for other in dict.fromkeys(names) if other not in wanted]
     text = "\n".join(dict.fromkeys(reversed(definitions.values())))
-    tree = ast.parse(text)
+    tree = _without_output(ast.parse(text))
     words = {getattr(node, part, "") for node in ast.walk(tree) for part in ("id", "attr", "name", "module")}
+    # As a method and as a variable, these two are everyday PyTorch.
+    if any(
+        getattr(call.func, "id", "") in ("eval", "input") for call in ast.walk(tree) if hasattr(call, "func")
+    ):
+        return None
     if name not in definitions or len(text) > _MAX_CHARACTERS or words & _OUTSIDE:
         return None
-    scope = dict(namespace)
-    for each in wanted:
-        # An edit may write in place where the learner's own code does not.
-        if isinstance(scope.get(each), torch.Tensor | torch.nn.Module | list | dict):
-            with suppress(Exception):
-                scope[each] = copy.deepcopy(scope[each])
     for loop in ast.walk(tree):
         if isinstance(loop, LOOPS):
             loop.body.insert(0, statement("_grader_tick()"))
-    return Program(name, text, tree, scope)
+    return Program(name, text, tree, dict(namespace))
+
+
+def _without_output(tree: ast.Module) -> ast.Module:
+    """Leaves out the statements that only print, draw or pause, which hundreds of runs would repeat."""
+    showing, gone = set(_SHOWING), {}
+    for node in sorted(
+        (node for node in ast.walk(tree) if isinstance(node, ast.stmt)), key=lambda node: node.lineno
+    ):
+        if isinstance(node, ast.Expr | ast.Assign) and isinstance(root := node.value, ast.Call):
+            while isinstance(root, ast.Call | ast.Attribute | ast.Subscript):
+                root = root.func if isinstance(root, ast.Call) else root.value
+            if getattr(root, "id", "") in showing or called(node.value) in ("sleep", "set_trace"):
+                gone[node] = []
+                showing.update(_names(node, ast.Store))
+    return rebuild(tree, gone)
 
 
 def _definition(value: Any, namespace: Namespace) -> str:

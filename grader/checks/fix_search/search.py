@@ -6,16 +6,17 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
-from typing import Any, Protocol
+from typing import Any
 
 import sympy
 import torch
 
-from grader.checks.causes import SLIPS
-from grader.checks.diagnosis import Clue
-from grader.checks.fix_search import formulas, habits, parts, structure, tensors
+from grader.checks.diagnosis import Depth, meaning_of
+from grader.checks.explanation import Clue
+from grader.checks.fix_search import formulas, habits, names, parts, structure, tensors
+from grader.checks.fix_search.pairs import Lead, leads_among, read_pair
 from grader.checks.fix_search.program import (
     Changes,
     Edit,
@@ -26,15 +27,23 @@ from grader.checks.fix_search.program import (
     rebuild,
     together,
 )
+from grader.checks.fix_search.tester import Attempt, Survey, Tester
+from grader.checks.mistakes import CATALOGUE
+from grader.checks.mistakes.kinds import ClearError, Habit
 
 Rule = Callable[[Program], Iterator[Edit]]
 
 # In order of precedence: when two edits repair an answer, the more definite one tells more.
+# The first group finds few places to edit in code that is free of its slips, so it costs next to nothing.
+_HABITS: Sequence[Rule] = (
+    *(structure.parameters, names.modules, structure.outside_variables, structure.early_returns),
+    *(tensors.calls, names.shadows, habits.shared_objects, names.aliases, habits.rounds, habits.loop_exits),
+    *(structure.lost_results, structure.stray_lines),
+)
 _DEFINITE: Sequence[Rule] = (
-    *(structure.parameters, structure.outside_variables, structure.early_returns, tensors.calls),
-    *(habits.masks, habits.added_axes, habits.batch_counts, habits.copied_entries, habits.whole_texts),
-    *(habits.shared_objects, habits.loop_exits, habits.loops_over_values, formulas.sorting),
-    *(structure.lost_results, tensors.row_indices, tensors.broadcasts, tensors.class_indices),
+    *(names.clear_errors, habits.masks, habits.added_axes, habits.batch_counts, habits.copied_entries),
+    *(habits.whole_texts, habits.loops_over_values, formulas.sorting),
+    *(tensors.row_indices, tensors.broadcasts, tensors.class_indices),
     *(structure.unused_values, structure.updates, structure.indentation, structure.autograd),
     *(structure.spare_statements, structure.order, structure.twin_lines, formulas.conditions),
     *(parts.spare_reductions, tensors.ranges, tensors.fixed_numbers, tensors.starts, tensors.axes),
@@ -45,103 +54,104 @@ _OTHERS: Sequence[Rule] = (
     *(tensors.indices, formulas.options, parts.spare_parts, formulas.applications),
     *(parts.missing_parts, formulas.constants),
 )
-_RUNS, _BRIEF_RUNS = 900, 80
-_SECONDS = 1.5  # Of this thread's own time, so that a busy machine changes nothing.
-_SECONDS_A_RUN = 0.3
-_LEADS = 3
-# Two of these can undo each other, and so pass without either being the fault.
-_RESHAPING = {"wrong-axis", "no-axis", "lost-axis", "kept-axis", "broadcast", "needs-other-shape"}
-_RESHAPING |= {"extra-reshape", "extra-transpose", "missing-transpose", "transpose-misplaced"}
+_LIKELIEST: Sequence[Rule] = (
+    *(habits.masks, habits.added_axes, habits.batch_counts, tensors.row_indices, tensors.broadcasts),
+    *(structure.autograd, structure.twin_lines, parts.spare_reductions, formulas.functions),
+    *(parts.spare_operands, tensors.fixed_numbers, tensors.axes, formulas.operators),
+)
+# These change numbers only, and so cannot mend a wrong shape or an error.
+_SAME_SHAPE = {
+    "wrong-sign",
+    "sum-for-mean",
+    "mean-for-sum",
+    "extra-division",
+    "extra-power",
+    "times-or-divided",
+}
+_SAME_SHAPE |= {"factor-or-power", "subtraction-reversed", "other-base", "wrong-fill"}
+# The rules to use, and how often the answer may be run. A count, so that every machine finds the same cause.
+_PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
+    "habit": (_HABITS, 40),
+    "line": ((*_HABITS, *_DEFINITE), 100),
+    "second": ((*_HABITS, *_LIKELIEST), 45),
+    "any": ((*_HABITS, *_DEFINITE, *_OTHERS), 300),
+}
+# For slow answers only. It is this thread's own time, so a busy machine changes nothing.
+_SECONDS, _SECONDS_A_RUN = 0.7, 0.2
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": structure.cleared}
 _HELPERS |= {"_grader_deepcopy": copy.deepcopy}
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """How far an answer gets. The smaller `distance` is, the nearer it is to passing."""
-
-    distance: tuple[float, ...]
-    error: str = ""
-    by_shape: bool = False
-
-    @property
-    def passes(self) -> bool:
-        return not any(self.distance)
-
-
-class Tester(Protocol):
-    def __call__(self, answer: Any, focus: bool = False) -> Attempt:
-        """Runs the cases up to the first that fails. With `focus`, that one goes first from now on."""
-
-
 class Search:
-    def __init__(self, test: Tester, brief: bool, pairs: bool) -> None:
-        """A `brief` search only looks for the line of a known mistake. `pairs` tries two edits at once."""
-        self._pairs = pairs
-        self._test, self._rules = test, _DEFINITE if brief else (*_DEFINITE, *_OTHERS)
-        self._runs = _BRIEF_RUNS if brief else _RUNS
+    def __init__(self, tester: Tester, depth: Depth) -> None:
+        self._tester, self._depth = tester, depth
         self._deadline = time.thread_time() + _SECONDS
 
     def clues(self, code: Program) -> list[Clue]:
-        """One edit that repairs the answer, or two that do so together, or else a suspicious line."""
+        """One edit that repairs the answer, or else two mistakes, or else a line that is plainly faulty."""
         code, start = self._traced(code)
-        if start is None or start.passes:  # The failure is not in the code that we have.
+        if not start or not start.failure:  # The failure is not in the code that we have.
             return []
-        tried: list[tuple[Edit, Attempt]] = []
-        suspects: list[Edit] = []
-        for edit, attempt in self._attempts(code):
-            if attempt and attempt.passes:
-                return [Clue(edit.cause, code.marked(edit.at), proven=True)]
-            suspects += [edit] * edit.suspicious
-            tried += [(edit, attempt)] if attempt else []
-        for pair in self._in_turn(code, start, tried, suspects) if self._pairs else ():
-            if len({code.marked(each.at) for each in pair}) == 2:
-                proven = not {each.cause for each in pair} <= _RESHAPING
-                return [Clue(each.cause, code.marked(each.at), proven) for each in pair]
-        return [Clue(edit.cause, code.marked(edit.at), proven=False) for edit in suspects[:1]]
+        rules, runs = _PLANS[self._depth]
+        if isinstance(meaning_of(start.failure[0]), ClearError):
+            rules = [names.clear_errors]
+        tried = []
+        for edit, attempt in self._attempts(code, rules, runs):
+            if not attempt.failure:
+                return [Clue(edit.cause, code.marked(edit.at))]
+            tried.append((edit, attempt))
+        if self._depth in ("habit", "line"):
+            tried = [(edit, attempt) for edit, attempt in tried if isinstance(CATALOGUE[edit.cause], Habit)]
+        if tried and (pair := self._pair(code, start, tried)):
+            return pair
+        faulty = (edit for edit, attempt in tried if edit.suspicious)
+        return [Clue(edit.cause, code.marked(edit.at), proven=False) for edit in faulty][:1]
 
-    def _in_turn(
-        self, code: Program, start: Attempt, tried: Sequence[tuple[Edit, Attempt]], suspects: Sequence[Edit]
-    ) -> Iterator[tuple[Edit, Edit]]:
-        """Repairs made of an edit that gets the answer further, and one for what then shows."""
+    def _pair(self, code: Program, start: Attempt, tried: Sequence[tuple[Edit, Attempt]]) -> list[Clue]:
+        """An edit that mends one mistake, with what is left: a known one, or one that another edit mends."""
+        edits = leads_among(self._tester.exercise, start, tried)
+        if not edits or not (before := self._survey(code, {}, start)):
+            return []
+        leads, (rules, runs) = [], _PLANS[self._depth]
+        for edit, attempt in edits:
+            if after := self._survey(code, edit.changes, attempt):
+                leads.append(Lead(edit, code.marked(edit.at), before, after))
+                if pair := read_pair(leads[-1]):
+                    return pair
+        for lead in [lead for lead in leads if lead.gets_further][: 2 if self._depth == "any" else 1]:
+            edited, _ = self._traced(replace(code, tree=rebuild(code.tree, lead.edit.changes)))
+            for edit, attempt in self._attempts(edited, rules, runs // 2):
+                if not attempt.failure and (pair := read_pair(lead, Clue(edit.cause, code.marked(edit.at)))):
+                    return pair
+        return []
 
-        def evades(edit: Edit) -> bool:
-            """Leaving out the part that raises an error always gets further, and proves nothing."""
-            vague = not edit.suspicious and edit.cause not in SLIPS
-            return bool(start.error) and vague and edit.cause.startswith(("extra", "wrong"))
-
-        leads = [lead for lead in tried if lead[1].distance < start.distance and not evades(lead[0])]
-        leads.sort(key=lambda lead: (not lead[0].suspicious, lead[1].distance))
-        for first in [edit for edit, _ in leads[:_LEADS]] or suspects[:1]:
-            edited, _ = self._traced(replace(code, tree=rebuild(code.tree, first.changes)))
-            yield from ((first, second) for second, seen in self._attempts(edited) if seen and seen.passes)
-
-    def _attempts(self, code: Program) -> Iterator[tuple[Edit, Attempt | None]]:
-        for rule in self._rules:
+    def _attempts(self, code: Program, rules: Sequence[Rule], runs: int) -> Iterator[tuple[Edit, Attempt]]:
+        last_run = self._tester.runs + runs
+        for rule in rules:
             for edit in _worth_trying(code, rule):
-                if self._runs <= 0 or time.thread_time() > self._deadline:
+                if self._tester.runs >= last_run or time.thread_time() > self._deadline:
                     return
-                self._runs -= 1
-                attempt = self._attempt(code, edit.changes)
-                yield (self._trimmed(code, edit, attempt) if attempt else edit), attempt
+                if (code.by_shape or code.error) and edit.cause in _SAME_SHAPE:
+                    continue
+                if attempt := self._attempt(code, edit.changes):
+                    yield (edit if attempt.failure else self._trimmed(code, edit)), attempt
 
-    def _trimmed(self, code: Program, edit: Edit, attempt: Attempt) -> Edit:
+    def _trimmed(self, code: Program, edit: Edit) -> Edit:
         """Several edits that repair together are marked at the first, so that one must be needed."""
-        while attempt.passes and len(edit.members) > 1:
+        while len(edit.members) > 1:
             rest = together(edit.members[1:])
-            if self._attempt(code, rest.changes) != attempt:
+            if self._attempt(code, rest.changes) != Attempt():
                 break
             edit = rest
         return edit
 
-    def _attempt(
-        self, code: Program, changes: Changes, focus: bool = False, **helpers: Any
-    ) -> Attempt | None:
-        try:
-            with torch.enable_grad():
-                return self._test(code.load(changes, _SECONDS_A_RUN, **_HELPERS, **helpers), focus)
-        except (Exception, SystemExit, OutOfTime):
+    def _attempt(self, code: Program, changes: Changes) -> Attempt | None:
+        return _edited(code, changes, self._tester.attempt)
+
+    def _survey(self, code: Program, changes: Changes, known: Attempt) -> Survey | None:
+        if time.thread_time() > self._deadline + _SECONDS_A_RUN / 2:
             return None
+        return _edited(code, changes, lambda answer: self._tester.survey(answer, known))
 
     def _traced(self, code: Program) -> tuple[Program, Attempt | None]:
         """The program with the values of its expressions in a failing call."""
@@ -153,10 +163,18 @@ class Search:
             return value
 
         changes = {node: expression(f"_grader_note({place}, _0)", node) for place, node in enumerate(watched)}
-        self._attempt(code, {}, focus=True)
-        if attempt := self._attempt(code, changes, _grader_note=note):
+        attempt = _edited(code, changes, lambda answer: self._tester.attempt(answer, values.clear), note)
+        if attempt:
+            self._tester.focus_on(attempt)
             code = replace(code, values=values, error=attempt.error, by_shape=attempt.by_shape)
         return code, attempt
+
+
+def _edited(code: Program, changes: Changes, test: Callable[[Any], Any], note: Any = None) -> Any:
+    """What `test` makes of the answer with these changes, or None if that cannot be defined or never ends."""
+    with suppress(Exception, SystemExit, OutOfTime), torch.enable_grad():
+        return test(code.load(changes, _SECONDS_A_RUN, **_HELPERS, _grader_note=note))
+    return None
 
 
 def _has_value(node: Node) -> bool:

@@ -62,6 +62,10 @@ def outside_variables(code: Program) -> Iterator[Edit]:
         return
     unused = any(each.arg not in code.read for each in code.parameters)
     own = code.variables(uses[0])
+    for node in code.nodes(ast.List, ast.Tuple):
+        if node.elts and all(item in uses and item.id in code.scope for item in node.elts):
+            for name in own[:2]:
+                yield Edit("global-variable", node, {node: expression(name)}, name, suspicious=unused)
     choices = [
         sorted(own, key=lambda each: (each in code.read, -SequenceMatcher(None, name, each).ratio()))
         for name in names
@@ -170,12 +174,25 @@ def updates(code: Program) -> Iterator[Edit]:
             yield Edit("in-place", node, {node: statement("_0 = _1", node.target, fresh)}, "copy")
 
 
-def autograd(code: Program) -> Iterator[Edit]:
+def stray_lines(code: Program) -> Iterator[Edit]:
+    """A line that stands just outside the block that it was meant for."""
     for node in code.nodes(ast.Expr):
         if called(node.value) == "no_grad":
             gone, copies = _moved(code.block(node)[code.block(node).index(node) + 1 :])
             block = altered(statement("with _0: pass", node.value), body=copies)
             yield Edit("no-grad-without-with", node, {**gone, node: block}, suspicious=True)
+    for loop in code.nodes(*LOOPS):
+        outer = loop
+        while isinstance(code.parents[outer], ast.With) and code.block(outer)[-1] is outer:
+            outer = code.parents[outer]
+        siblings = _own(code.block(outer))
+        after = siblings[siblings.index(outer) + 1 :] if outer in siblings else []
+        for run in (run for run in _runs(after) if run[0] is after[0]):
+            gone, copies = _moved(run)
+            yield Edit("belongs-in-loop", run[0], {**gone, loop.body[-1]: [loop.body[-1], *copies]})
+
+
+def autograd(code: Program) -> Iterator[Edit]:
     backwards = [node for node in code.nodes(ast.Call) if called(node) == "backward"]
     for node in backwards:
         if isinstance(node.func, ast.Attribute):
@@ -208,16 +225,8 @@ def autograd(code: Program) -> Iterator[Edit]:
 
 def indentation(code: Program) -> Iterator[Edit]:
     for loop in code.nodes(*LOOPS):
-        body, outer = _own(loop.body), loop
-        while isinstance(code.parents[outer], ast.With) and code.block(outer)[-1] is outer:
-            outer = code.parents[outer]
-        siblings = _own(code.block(outer))
-        after = siblings[siblings.index(outer) + 1 :] if outer in siblings else []
-        before = [each for each in _own(code.block(loop)) if each.lineno < loop.lineno]
-        for run in _runs(after):
-            if run[0] is after[0]:
-                gone, copies = _moved(run)
-                yield Edit("belongs-in-loop", run[0], {**gone, loop.body[-1]: [loop.body[-1], *copies]})
+        body = _own(loop.body)
+        before = [line for line in _own(code.block(loop)) if line.lineno < loop.lineno]
         for run in _runs(body):
             gone, copies = _moved(run)
             if run[-1] is body[-1] and run[0] is not body[0]:

@@ -219,7 +219,11 @@ def axes(code: Program) -> Iterator[Edit]:
         keeps = [each for each in node.keywords if each.arg in ("keepdim", "keepdims")]
         for axis in (0, 1):
             if given and whole_number(given[0]) != axis:
-                yield Edit("wrong-axis", at, {given[0]: expression(str(axis))}, f"axis {axis}")
+                other = {given[0]: expression(str(axis))}
+                yield Edit("wrong-axis", at, other, f"axis {axis}")
+                if axis == 1 and name in _REDUCTIONS and not keeps:
+                    kept = altered(node, keywords=node.keywords + expression("f(keepdim=True)").keywords)
+                    yield Edit("wrong-axis", at, {**other, node: kept})
             for keep in ("", ", keepdim=True")[
                 : 0 if given or name == "squeeze" else 1 + (name in _REDUCTIONS)
             ]:

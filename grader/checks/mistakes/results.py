@@ -1,6 +1,5 @@
-"""Mistakes that show in the result of any exercise. An exercise's own come first."""
+"""Mistakes that show in the result of any exercise."""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ from torch import Tensor
 
 from grader.checks.exercise import Mistake, Trial
 from grader.checks.expectations import close
+from grader.checks.mistakes.kinds import Exact
 
 
 def differences(value: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
@@ -54,13 +54,14 @@ def _times_count(sign: int, power: int) -> Callable[[Trial], bool]:
     return _each_part(fits)
 
 
-def _swapped(trial: Trial) -> bool:
-    (first, first_wanted), (second, second_wanted) = differences(trial.value, trial.expected)
-    return agree(first, second_wanted) and agree(second, first_wanted)
+def _gives_none(trial: Trial) -> bool:
+    if trial.seen.error:  # The probe went on to use the result.
+        return "'NoneType' object" in trial.seen.error and not trial.seen.line
+    return trial.value is None
 
 
 # An expectation cites these by name.
-OBSERVED_MISTAKES = (
+OBSERVED = (
     Mistake(
         "ready-made",
         "This exercise is from scratch: the library function is the thing you are asked to write.",
@@ -70,11 +71,7 @@ OBSERVED_MISTAKES = (
         "changes-input",
         "An in-place operation (-=, /=, a[...] =, a method ending in _) writes into the caller's tensor.",
         "Make a new tensor instead: a = a - b, not a -= b.",
-    ),
-    Mistake(
-        "cuts-gradient",
-        "The result is detached from the autograd graph, so no gradient flows back and nothing could learn.",
-        "Look for detach(), .data, .item(), no_grad, NumPy or torch.tensor(...) around a result.",
+        apart=True,
     ),
     Mistake(
         "wrong-gradient",
@@ -86,38 +83,21 @@ OBSERVED_MISTAKES = (
         "The result is a NumPy array, but the rest of the notebook works with tensors.",
         "Stay in torch, or convert the result with torch.as_tensor.",
     ),
-    Mistake(
-        "dtype",
-        "The result has another dtype than the one asked for. NumPy's default is float64, "
-        "and torch's float32.",
-        "Print the .dtype of each tensor you create, and convert with .to(...).",
-    ),
-    Mistake(
-        "unfinished",
-        "The derivation is not finished.",
-        "Put the next step in the place of its None.",
-    ),
+    Mistake("unfinished", "The derivation is not finished.", "Put the next step in the place of its None."),
     Mistake(
         "no-return",
         "For this input your function gives None.",
-        "Does every branch end with return? Printing does not return a value, and calls such as append give "
-        "None.",
-        lambda trial: trial.value is None and not trial.seen.error,
+        "Every branch must end with return. Printing returns no value, and calls such as append give None.",
+        _gives_none,
     ),
 )
 
-RESULT_MISTAKES = (
-    Mistake(
+RESULTS = (
+    Exact(
         "list-result",
         "The numbers are right, but they are in a Python list, and the rest of the notebook needs a tensor.",
         "Compute all the rows at once, or join the pieces with torch.stack.",
         lambda trial: isinstance(trial.value, list) and close(torch.tensor(trial.value), trial.expected),
-    ),
-    Mistake(
-        "results-swapped",
-        "The two results are right, but they have changed places.",
-        "Compare their order with the exercise.",
-        _swapped,
     ),
     Mistake(
         "result-shape",
@@ -125,89 +105,52 @@ RESULT_MISTAKES = (
         "Follow the shapes through your code: where is an axis added or lost?",
         _each_part(lambda yours, wanted, _: agree(yours.flatten(), wanted.flatten())),
     ),
-    Mistake(
-        "result-one-item",
-        "Only the first or the last item is returned, where all of them are asked for.",
-        "Collect one item in each round of the loop, and return them all after it.",
-        _each_part(lambda yours, wanted, _: agree(yours, wanted[0]) or agree(yours, wanted[-1])),
-    ),
-    Mistake(
+    Exact(
         "result-transposed",
         "The result is transposed: its rows and columns have changed places.",
         "What does a row of the result stand for?",
         _becomes(lambda wanted: wanted.transpose(0, 1)),
     ),
-    Mistake(
+    Exact(
         "result-reduced",
-        "The values are summed or averaged, where they should be returned one by one.",
+        "The values are combined into one number, where they should be returned one by one.",
         "Leave the combining to the caller.",
         _becomes(torch.sum, torch.mean),
     ),
-    Mistake(
-        "result-not-reduced",
-        "The values are returned one by one, where their sum or mean is asked for.",
-        "Combine them into one number.",
-        _each_part(lambda yours, wanted, _: agree(yours.sum(), wanted) or agree(yours.mean(), wanted)),
-    ),
-    Mistake(
+    Exact(
         "result-sign",
         "The result has the right size but the opposite sign.",
-        "Look for a missing minus sign, or a subtraction the wrong way round.",
+        "Follow each minus sign, and the order of each subtraction.",
         _becomes(torch.neg),
     ),
-    Mistake(
+    Exact(
         "result-doubled",
         "The result is exactly twice what it should be.",
-        "Is a half missing, or is something counted twice?",
+        "Compare each factor of 2 and each half with the formula.",
         _becomes(lambda wanted: 2 * wanted),
     ),
-    Mistake(
+    Exact(
         "result-halved",
         "The result is exactly half of what it should be.",
-        "Is a half applied that the formula does not have, or applied twice?",
+        "Compare each factor of 2 and each half with the formula.",
         _becomes(lambda wanted: wanted / 2),
     ),
-    Mistake(
+    Exact(
         "result-summed",
         "The result is too large by a factor of the number of examples, as a sum is where a mean is meant.",
-        "Where do you divide by the number of examples?",
+        "A mean divides the sum by the number of examples.",
         _times_count(1, 1),
     ),
-    Mistake(
+    Exact(
         "result-averaged",
         "The result is divided by the number of examples once too often.",
         "A mean has divided already. Does the exercise ask for a mean at all?",
         _times_count(1, -1),
     ),
     Mistake(
-        "result-sign-and-count",
-        "Two things are wrong: the sign is reversed, and a sum and a mean over the examples are confused.",
-        "Compare both with the formula.",
-        lambda trial: _times_count(-1, 1)(trial) or _times_count(-1, -1)(trial),
-    ),
-    Mistake(
-        "result-squared",
-        "The result is the square of what it should be.",
-        "Is a square root missing?",
-        _becomes(torch.square),
-    ),
-    Mistake(
-        "result-rooted",
-        "The result is the square root of what it should be.",
-        "Is a square missing, or a root one too many?",
-        _becomes(torch.sqrt),
-    ),
-    Mistake(
-        "result-base",
-        "A logarithm has the base 2 or 10, where the natural logarithm is meant.",
-        "log, in math and in torch, is the natural one.",
-        _becomes(lambda wanted: wanted / math.log(2), lambda wanted: wanted / math.log(10)),
-    ),
-    Mistake(
         "not-finite",
-        "The result holds inf or nan. They come from log 0, a division by 0, "
-        "a root or logarithm of a negative "
-        "number, or an overflow.",
+        "The result holds inf or nan. They come from log 0, a division by 0, a root or logarithm of a "
+        "negative number, or an overflow.",
         "Print the intermediate values, and find the first that is not finite.",
         _each_part(lambda yours, wanted, _: wanted.isfinite().all() and not yours.isfinite().all()),
     ),

@@ -8,7 +8,15 @@ import torch
 
 from grader.checks.exercise import Mistake, Trial
 from grader.checks.expectations import raises
-from grader.checks.vague_errors import VAGUE_ERRORS
+from grader.checks.mistakes.kinds import ClearError, Habit, Slip
+
+_MISFIT = r"^TypeError: \S+\(\) (takes .* positional arg|missing \d+ required|got an unexpected)"
+_KERAS = (
+    r"has no attribute '(Dense|Input|compile|fit|predict|evaluate|layers|[gs]et_weights|trainable_\w+"
+    r"|apply_gradients|reduce_(sum|mean|max))'|'Sequential' object has no attribute 'add'"
+    r"|keyword argument '(learning_rate|input_shape|input_dim|units|activation|use_bias|from_logits|training)'"
+    r"|compile\(\) got an|name '(tf|keras|Dense)' is not defined"
+)
 
 
 def _lacks(owner: str, *, but_in: object) -> Callable[[Trial], bool]:
@@ -29,65 +37,83 @@ def _either(*tests: Callable[[Trial], bool]) -> Callable[[Trial], bool]:
     return lambda trial: any(test(trial) for test in tests)
 
 
-_ERRORS = {
-    "signature": (
-        "The def line does not have the parameters that the exercise lists.",
-        "Put the def line back as it was given.",
-        raises("its parameters do not fit"),
+ERRORS = (
+    ClearError(
+        "signature",
+        "The def line does not have the parameters that the exercise lists, in their order.",
+        "Put the def line back as it was given: the check passes the arguments by position.",
+        lambda trial: not trial.seen.line and raises(_MISFIT)(trial),
     ),
-    "function-overwritten": (
-        "A result is stored under the name of the function that makes it, "
-        "so that name is no longer the function.",
+    ClearError(
+        "function-overwritten",
+        "A result is stored under the name of the function that makes it, so that name is no longer the "
+        "function.",
         "Give the result a name of its own.",
         _in_line("not callable|^UnboundLocalError", r"\b(\w+) *= *\1\("),
     ),
-    "used-before-set": (
+    Mistake(
+        "used-before-set",
         "This variable is read before the function has given it a value.",
         "Set it before the loop or the if. Assigning to a name also hides a function of the same name.",
         raises("^UnboundLocalError"),
     ),
-    "undefined-name": (
-        "That name has no value at this point: it is misspelt, not imported, or belongs to another cell.",
-        "Use the function's own parameters, and import what you need in this cell.",
+    Slip(
+        "undefined-name",
+        "That name has no value at this point.",
+        "Check its spelling. Use the function's own parameters, and import what you need in this cell.",
         raises("^NameError"),
     ),
-    "own-assertion": (
+    ClearError(
+        "own-assertion",
         "An assert in the answer refuses an input that the exercise allows.",
         "Compare your condition with the exercise's text, and loosen it.",
         _in_line("^AssertionError", "^assert"),
     ),
-    "caret-for-power": (
+    ClearError(
+        "caret-for-power",
         "In Python ^ is the bitwise exclusive or, not a power.",
         "Write a power with **.",
         raises(r"bitwise_xor|operand type.s. for \^"),
     ),
-    "dot-on-matrix": (
+    ClearError(
+        "dot-on-matrix",
         "Unlike NumPy's, torch's dot takes only two flat vectors.",
         "Use the matrix product, @.",
         raises("1D tensors expected"),
     ),
-    "mm-on-vector": (
+    Mistake(
+        "mm-on-vector",
         "torch.mm takes only matrices, and one of its arguments does not have two axes.",
         "Print both shapes. Make a flat one a column, or use @, which takes both.",
         raises("must be a matrix"),
     ),
-    "not-called": (
+    Habit(
+        "not-called",
         "A function or method is named but not called: the brackets () are missing.",
         "Without them, Python gives you the function itself and runs nothing.",
         raises(r"builtin_function_or_method|'method'|not method|'type' object does not support the context"),
     ),
-    "value-called": (
+    Mistake(
+        "value-called",
         "Round brackets follow a value that is not a function, so Python tries to call it.",
-        "shape, T and grad take no (); an index takes []; a product needs *. "
-        "Has a variable replaced a function?",
+        "shape, T and grad take no (); an index takes []; a product needs *.",
         raises("object is not callable"),
     ),
-    "max-returns-pair": (
+    Slip(
+        "max-returns-pair",
         "max, min, sort and topk along an axis return a pair: the values and their positions.",
         "Take .values or .indices from the pair.",
         raises(r"return_types\.(max|min|sort|topk)"),
     ),
-    "numpy-name": (
+    ClearError(
+        "keras-name",
+        "That is how Keras or scikit-learn does it, and PyTorch has no such name.",
+        "In PyTorch you call a model itself, as in net(X), and write the training loop. Dense is nn.Linear,"
+        " learning_rate is lr, and net.train() and net.eval() set the mode.",
+        raises(_KERAS),
+    ),
+    ClearError(
+        "numpy-name",
         "That is NumPy's name, and torch does not have it.",
         "For example, copy is clone in torch, astype is to, array is tensor, and power is pow.",
         _either(
@@ -96,12 +122,14 @@ _ERRORS = {
             _lacks(r"module 'torch\.random", but_in=np.random),
         ),
     ),
-    "torch-name-on-array": (
+    Mistake(
+        "torch-name-on-array",
         "This value is a NumPy array, and the code treats it as a tensor.",
         "Stay in torch, or convert it with torch.as_tensor.",
         _either(_lacks(r"'numpy\.\w+", but_in=torch.Tensor), raises(r"(not|got|:|and) '?numpy\.ndarray")),
     ),
-    "not-a-tensor": (
+    Mistake(
+        "not-a-tensor",
         "This value is a plain Python number, list or tuple, and the code treats it as a tensor.",
         "Print its type. .item() has already made a number; torch.stack joins a list; math works on numbers.",
         _either(
@@ -112,43 +140,51 @@ _ERRORS = {
             ),
         ),
     ),
-    "container-not-layer": (
+    ClearError(
+        "container-not-layer",
         "The weight and the bias belong to the layer, not to the Sequential around it.",
         "Index the container to reach its layer.",
         raises("'Sequential' object has no attribute '(weight|bias)'"),
     ),
-    "layer-without-parameters": (
+    Mistake(
+        "layer-without-parameters",
         "This index picks a layer that has no weight or bias.",
         "print(net) shows which layer stands at which position.",
         raises("'(Flatten|ReLU|Softmax|Dropout)' object has no attribute '(weight|bias)'"),
     ),
-    "backward-on-function": (
+    ClearError(
+        "backward-on-function",
         "backward() belongs to the loss's value, not to a loss function, a network or an optimiser.",
         "Keep the tensor that the loss function returns, and go backward from that.",
         raises("'((?!NoneType)[A-Z]\\w+|function)' object has no attribute 'backward'"),
     ),
-    "clears-a-tensor": (
+    ClearError(
+        "clears-a-tensor",
         "zero_grad() is a method of optimisers and networks, not of tensors.",
         "Clear the tensor's .grad itself.",
         raises("'(Tensor|Parameter)' object has no attribute 'zero_grad'"),
     ),
-    "gradient-set-to-number": (
+    ClearError(
+        "gradient-set-to-number",
         "A .grad must be a tensor or None, and cannot be set to a number.",
         "Set it to None, or fill it with zeros in place.",
         raises("assigned grad expected to be a Tensor"),
     ),
-    "misspelt-name": (
+    ClearError(
+        "misspelt-name",
         "The object has nothing of that name, but has something with a very similar one.",
         "Check the spelling, the capitals and any final underscore.",
         raises("^AttributeError.*[Dd]id you mean"),
     ),
-    "no-such-attribute": (
+    Mistake(
+        "no-such-attribute",
         "This object does not have that method or attribute.",
         "Print its type: is it the object that you meant? dir(...) lists what it has.",
         raises("^AttributeError.*has no attribute"),
     ),
-    "dtype": (
-        "The tensors here do not have the dtype that this operation needs.",
+    Mistake(
+        "dtype",
+        "A tensor has the wrong dtype.",
         "Print each .dtype. NumPy makes float64, whole numbers make int64, and .float() converts to float32.",
         raises(
             "same dtype|expected scalar type|Found dtype|infer output dtype|can't be cast"
@@ -157,15 +193,17 @@ _ERRORS = {
             "|[eE]xpected .*dtype"
         ),
     ),
-    "fraction-as-count": (
-        "A count, a size or an index must be a whole number, and a value in this line is not one.",
+    Mistake(
+        "fraction-as-count",
+        "A count, a size or an index must be a whole number, and this one is not.",
         "/ always gives a float, and // a whole number. A tensor of indices needs the dtype int64.",
         raises(
             "'float' object cannot be interpreted|slice indices must be|used as indices must be|of type float"
             "|indices must be integers.* not float|only integer tensors|only integers, slices"
         ),
     ),
-    "loop-over-number": (
+    Mistake(
+        "loop-over-number",
         "The code loops over a single number, or unpacks, indexes or takes the len of one.",
         "To repeat something n times, loop over range(n). Otherwise, print the value: where did its axis go?",
         raises(
@@ -173,73 +211,87 @@ _ERRORS = {
             r"|float)' has no len|0-d(im)? tensor"
         ),
     ),
-    "unpacking": (
+    Mistake(
+        "unpacking",
         "The number of names on the left is not the number of values on the right.",
         "Print the value before you unpack it. What does each item hold?",
         raises("values to unpack"),
     ),
-    "no-random-access": (
-        "A generator or a loader gives its items one at a time: it cannot be indexed, "
-        "and a generator has no len.",
+    ClearError(
+        "no-random-access",
+        "A generator or a loader gives its items one at a time: it cannot be indexed, and a generator has "
+        "no len.",
         "Loop over it with for, and count in that loop.",
         raises(r"'(generator|\w*Loader|zip)' (object is not subscriptable|has no len)"),
     ),
-    "not-an-iterator": (
+    ClearError(
+        "not-an-iterator",
         "next() needs an iterator, and this value is not one. A list or a loader only makes one when asked.",
         "Loop over it with for, or call iter(...) on it first.",
         raises("object is not an iterator"),
     ),
-    "cannot-be-changed": (
+    ClearError(
+        "cannot-be-changed",
         "A range or a tuple cannot be changed in place, for instance by a shuffle.",
         "Make a list of it first.",
         raises("'(range|tuple)' object does not support item assignment"),
     ),
-    "negative-step": (
+    ClearError(
+        "negative-step",
         "Unlike a list or a NumPy array, a tensor cannot be reversed with [::-1].",
         "Use flip, or sort with descending=True.",
         raises("step must be greater than zero"),
     ),
-    "no-such-axis": (
+    Mistake(
+        "no-such-axis",
         "The code names an axis that this tensor does not have.",
         "Print its shape. A flat tensor has only axis 0, and a matrix has the axes 0 and 1.",
         raises("Dimension out of range|too many indices"),
     ),
-    "many-for-one": (
+    Mistake(
+        "many-for-one",
         "A tensor with several entries is used where one number is needed, as in .item() or math.log.",
         "Reduce it to one number first, or use the torch function that works entry by entry.",
         raises("cannot be converted to Scalar|only one element tensors"),
     ),
-    "tracked-update": (
+    Slip(
+        "tracked-update",
         "A tracked tensor is changed in place while autograd is recording, which autograd refuses.",
         "To update a parameter, pause the recording. Otherwise make a new tensor: a = a - b, not a -= b.",
         raises("leaf Variable that requires grad"),
     ),
-    "tensor-as-condition": (
+    Mistake(
+        "tensor-as-condition",
         "A tensor with several entries is used where Python needs one True or False: if, and, or, max, min.",
         "torch.where, &, | and torch.maximum work entry by entry.",
         raises("Boolean value of Tensor|truth value of an array"),
     ),
-    "backward-on-many": (
+    Mistake(
+        "backward-on-many",
         "backward() starts from a single number, and this loss holds one per example.",
         "Reduce the loss to one number first.",
         raises("grad can be implicitly created only for scalar"),
     ),
-    "backward-twice": (
+    Mistake(
+        "backward-twice",
         "backward() runs a second time through a graph that it has already used and freed.",
         "Compute the loss anew for each step, and keep only plain numbers from earlier steps.",
         raises("backward through the graph a second time"),
     ),
-    "overwritten-before-backward": (
+    Mistake(
+        "overwritten-before-backward",
         "A tensor that backward() needs was changed in place after it had been used.",
         "Update the parameters only after backward(), and write a = a + b inside the model.",
         raises("modified by an inplace operation"),
     ),
-    "cuts-gradient": (
-        "A tracked tensor is passed to NumPy, which autograd cannot follow.",
-        "Use torch's function of the same name.",
+    Mistake(
+        "cuts-gradient",
+        "A value is taken out of the autograd graph, so no gradient flows back through it.",
+        "Look for detach(), .data, .item(), no_grad, NumPy or torch.tensor(...) around a result.",
         raises("Can't call numpy.. on Tensor that requires grad"),
     ),
-    "pieces-do-not-join": (
+    Mistake(
+        "pieces-do-not-join",
         "cat and stack need pieces whose shapes agree, except along the axis on which they are joined.",
         "Print the shape of each piece, and check dim=.",
         raises(
@@ -247,42 +299,50 @@ _ERRORS = {
             "|zero-dimensional"
         ),
     ),
-    "index-axes": (
+    ClearError(
+        "index-axes",
         "gather and scatter need an index with as many axes as the tensor.",
         "Make the flat labels a column first.",
         raises("Index tensor must have the same number of dimensions"),
     ),
-    "loss-arguments": (
+    Mistake(
+        "loss-arguments",
         "The loss needs scores of shape (n, q) first, and then n class indices.",
         "Print the shape and the dtype of both arguments. Are they in that order?",
         raises("target tensor expected|to match target batch_size"),
     ),
-    "view-needs-copy": (
+    ClearError(
+        "view-needs-copy",
         "view works only while the entries lie in order in memory, which a transpose changes.",
         "reshape works in either case.",
         raises("view size is not compatible"),
     ),
-    "not-a-layer": (
-        "nn.Sequential takes finished layers, each as an argument of its own: no list, and no bare class.",
-        "Look at what stands between its brackets.",
+    Mistake(
+        "not-a-layer",
+        "nn.Sequential takes finished layers, each as an argument of its own, and this argument is not one.",
+        "Unlike in Keras, the layers do not go in a list. A class needs its brackets to make a layer.",
         raises("is not a Module subclass"),
     ),
-    "optimiser-arguments": (
+    Mistake(
+        "optimiser-arguments",
         "An optimiser must be given the tensors to train, such as net.parameters().",
         "Look at its first argument.",
         raises("optimizer can only optimize|given to the optimizer|optimize a non-leaf|empty parameter list"),
     ),
-    "module-not-initialised": (
+    ClearError(
+        "module-not-initialised",
         "A subclass of nn.Module must run the __init__ of nn.Module before it stores layers or parameters.",
         "Begin your __init__ with super().__init__().",
         raises(r"before Module.__init__"),
     ),
-    "no-forward": (
+    ClearError(
+        "no-forward",
         "Calling a module runs its method forward, and this class has none.",
-        "Check the spelling and the indentation of that method.",
+        "Check its spelling and its indentation. What Keras names call is forward here.",
         raises('missing the required "forward"'),
     ),
-    "numeric-function-on-symbol": (
+    ClearError(
+        "numeric-function-on-symbol",
         "Functions from math, NumPy and torch need numbers; the arguments here are SymPy symbols.",
         "Use SymPy's own exp, log, sqrt and pi.",
         raises(
@@ -290,45 +350,31 @@ _ERRORS = {
             r"|must be Tensor, not (Symbol|Dummy|Add|Mul|Pow|Integer|Rational|Float|Half|Pi|\w*Matrix\w*)\b"
         ),
     ),
-    "call-arguments": (
-        "A function in this line is called with arguments that it does not take: one is missing, extra or of "
-        "the wrong kind.",
+    Mistake(
+        "call-arguments",
+        "A function in this line is called with arguments that it does not take.",
         "Compare the call with help(...) for that function. A shape, or several tensors, go in one tuple.",
         raises(
             r"invalid combination of arg|unexpected keyword|positional argument|multiple values for"
             r"|\(\): argument|takes no"
         ),
     ),
-    "singular-matrix": (
+    Mistake(
+        "singular-matrix",
         "The matrix has no inverse, because its rows or columns depend on each other.",
         "Print its shape. Are the factors of the product in the right order?",
         raises("singular|not invertible"),
     ),
-    "division-by-zero": (
+    Mistake(
+        "division-by-zero",
         "The divisor is 0 here.",
         "Is it a count that is never increased, or a size that was rounded down?",
         raises("^ZeroDivisionError"),
     ),
-    "calls-itself": (
+    ClearError(
+        "calls-itself",
         "The function calls itself without end.",
         "Inside it, its own name means your function, and not a library's of the same name.",
         raises("^RecursionError"),
     ),
-}
-
-EXPLAINED_ERRORS = (*(Mistake(name, *rest) for name, rest in _ERRORS.items()), *VAGUE_ERRORS)
-
-# These have one cause each, so there is nothing more to find in the code.
-_CLEAR = {
-    "signature",
-    "caret-for-power",
-    "dot-on-matrix",
-    "numpy-name",
-    "container-not-layer",
-    "misspelt-name",
-}
-_CLEAR |= {"backward-on-function", "numeric-function-on-symbol", "module-not-initialised", "no-forward"}
-_CLEAR |= {"function-overwritten", "clears-a-tensor", "gradient-set-to-number", "cannot-be-changed"}
-_CLEAR |= {"negative-step", "not-an-iterator"}
-_CLEAR |= {"own-assertion", "calls-itself", "view-needs-copy", "index-axes", "no-random-access"}
-CLEAR_ERRORS = tuple(mistake for mistake in EXPLAINED_ERRORS if mistake.name in _CLEAR)
+)

@@ -1,0 +1,114 @@
+"""What a learner reads of a diagnosis: the evidence, one cause in full, and a second in a line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.checks import codec
+from grader.checks.diagnosis import Diagnosis, named
+from grader.checks.exercise import Mistake, Text, as_message
+from grader.checks.mistakes import CATALOGUE
+from grader.checks.mistakes.kinds import Decisive, Habit, Slip
+from grader.checks.wording import describe
+from grader.messages import Message
+
+_MAX_LINE = 200
+_MAX_CLUES = 4000
+
+
+@dataclass(frozen=True)
+class Clue:
+    """What the search of the code found of one mistake. The first clue is about the failure that is shown."""
+
+    cause: str = ""  # The id of an edit that mends it.
+    line: str = ""
+    known: str = ""  # The id that the results give it.
+    proven: bool = True  # If not, the line is plainly faulty, but mending it alone changes too little.
+
+
+@dataclass(frozen=True)
+class Cause:
+    mistake: Mistake
+    line: str = ""
+    habit: Mistake | None = None  # The slip in that line, of which the mistake is the effect.
+
+
+def read_clues(text: str, diagnosis: Diagnosis) -> list[Clue]:
+    """Clues come from the student's kernel. They can only choose among our texts, and quote a line."""
+    known = {"", *CATALOGUE, *(own.name for own in diagnosis.exercise.mistakes)}
+    try:
+        clues = [Clue(*fields) for fields in codec.decode(text[:_MAX_CLUES])[:2]]
+        sound = all(
+            clue.cause in {"", *CATALOGUE} and clue.known in known and isinstance(clue.line, str)
+            for clue in clues
+        )
+    except (codec.Garbled, TypeError, KeyError):
+        return []
+    return clues if sound else []
+
+
+def causes_of(diagnosis: Diagnosis, clues: Sequence[Clue] = ()) -> list[Cause]:
+    """None, one or two, each with a single wording."""
+    clue, *others = clues or [Clue()]
+    first = _first_cause(diagnosis, clue)
+    if not first:
+        return []
+    if others:
+        seconds = [_second_cause(diagnosis, others[0])]
+    elif diagnosis.second and not (clue.cause and clue.proven):  # One edit that mends all leaves no second.
+        seconds = [Cause(diagnosis.second)]
+    else:
+        seconds = []
+    return [first, *(cause for cause in seconds if cause and cause.mistake.name != first.mistake.name)]
+
+
+def _first_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
+    mistake, edit, line = diagnosis.mistake, CATALOGUE.get(clue.cause), clue.line[:_MAX_LINE]
+    if not edit or (mistake and not clue.proven):
+        return Cause(mistake) if mistake else None
+    if mistake and mistake.name == edit.name:
+        return Cause(mistake, line)
+    if mistake and _outranks(diagnosis, edit):
+        return Cause(mistake, line, edit if isinstance(edit, Habit) else None)
+    return Cause(edit, line)
+
+
+def _outranks(diagnosis: Diagnosis, edit: Mistake) -> bool:
+    """Whether the mistake found from the results still holds, now that this edit mends it."""
+    if isinstance(edit, Decisive):
+        return False
+    if not diagnosis.is_settled:  # That a line is one too many says less than why it fails.
+        return edit.name == "extra-line" and diagnosis.basis == "typical"
+    return diagnosis.basis != "typical" or not isinstance(edit, Slip)
+
+
+def _second_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
+    edit = CATALOGUE.get(clue.cause)
+    mistake = named(diagnosis.exercise, clue.known) if clue.known and not isinstance(edit, Habit) else edit
+    return Cause(mistake, clue.line[:_MAX_LINE]) if mistake else None
+
+
+def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
+    """What happened, why, and the next step."""
+    trial, wrong = diagnosis.failures[0]
+    texts: list[Text] = [describe(trial.case, wrong.by_shape or bool(trial.seen.error)), wrong.evidence]
+    marked = causes[0].line if causes else ""
+    if trial.seen.line and trial.seen.line != marked.replace("»", "").replace("«", ""):
+        texts.append(Message.of("It stopped in this line: {line}", line=trial.seen.line[:_MAX_LINE]))
+    if not causes:
+        next_step = Message.of(
+            'Call your function on such an input and follow it line by line, or run hint("{name}").',
+            name=diagnosis.exercise.name,
+        )
+        return (*texts, next_step)
+    mistake, habit = causes[0].mistake, causes[0].habit
+    place = Message.of("The cause is here: {line}", line=marked) if marked else ""
+    texts += [mistake.why, place, habit.why, habit.step] if habit else [place, mistake.why, mistake.step]
+    for second in causes[1:]:
+        why = as_message(second.mistake.why)
+        if second.line:
+            texts.append(
+                Message.of("There is a second mistake, in `{line}`. {why}", line=second.line, why=why)
+            )
+        else:
+            texts.append(Message.of("There is a second mistake. {why}", why=why))
+    return tuple(texts)

@@ -1,0 +1,137 @@
+"""Tells an edit that mends one of two mistakes from one that only makes the answer wrong in another way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from grader.checks.diagnosis import Diagnosis, fits, reproduces
+from grader.checks.exercise import Exercise, Mistake, Wrong
+from grader.checks.expectations import all_unmet
+from grader.checks.explanation import Clue
+from grader.checks.fix_search.program import Edit
+from grader.checks.fix_search.tester import Attempt, Survey
+from grader.checks.mistakes import CATALOGUE, RESULTS
+from grader.checks.mistakes.kinds import Exact, Habit, Slip
+
+_MOST_LEADS = 5
+# Most edits can silence an error, or turn an answer into one that lacks a part, without being its fault.
+# Those count only where they put something right. Slips count anyway, and so do these.
+_TELLING = {
+    "elementwise-product",
+    "product-reversed",
+    "transpose-misplaced",
+    "missing-transpose",
+    "wrong-sign",
+}
+_TELLING |= {"subtraction-reversed", "sum-for-mean", "mean-for-sum", "other-base", "variance-or-deviation"}
+_TELLING |= {"missing-half", "sample-variance", "sort-direction", "not-averaged", "needs-other-shape"}
+_TELLING |= {"reduced-too-early"}
+_MOVES_LINES = ("too-", "belongs-", "once-", "overwrites-")
+# Two of these can undo each other, and so pass without either being the fault.
+_RESHAPING = {"wrong-axis", "no-axis", "lost-axis", "kept-axis", "broadcast", "needs-other-shape"}
+_RESHAPING |= {"extra-reshape", "extra-transpose", "missing-transpose", "transpose-misplaced"}
+
+
+@dataclass(frozen=True)
+class Lead:
+    """An edit after which the answer still fails, with the failures before it and after it."""
+
+    edit: Edit
+    line: str
+    before: Survey
+    after: Survey
+
+    @property
+    def cured(self) -> set[str]:
+        """The expectations that are now met in every case."""
+        return {symptom for _, symptom in self.before.symptoms} - {
+            symptom for _, symptom in self.after.symptoms
+        }
+
+    @property
+    def harms(self) -> bool:
+        new = self.after.symptoms - self.before.symptoms
+        return any(place not in self.before.hidden for place, _ in new) or bool(
+            self.after.hidden - self.before.hidden
+        )
+
+    @property
+    def puts_right(self) -> bool:
+        """Whether a number or a property that was seen to be wrong is now right."""
+        gone = self.before.symptoms - self.after.symptoms
+        return any(place not in self.before.hidden | self.after.hidden for place, _ in gone)
+
+    @property
+    def gets_further(self) -> bool:
+        return not self.harms and (self.puts_right or _is_telling(self.edit))
+
+
+def leads_among(
+    exercise: Exercise, start: Attempt, tried: Sequence[tuple[Edit, Attempt]]
+) -> list[tuple[Edit, Attempt]]:
+    """The most promising edits, judged by the one case on which each was run."""
+    assert start.failure
+    symptoms = _symptoms(exercise, start)
+    known = [*exercise.mistakes, *(mistake for mistake in RESULTS if isinstance(mistake, Exact))]
+    known = [mistake for mistake in known if not fits(mistake, start.failure[0])]
+
+    def promise(edit: Edit, attempt: Attempt) -> int:
+        assert attempt.failure
+        trial, was_hidden = attempt.failure[0], start.error or start.by_shape
+        if not was_hidden and (attempt.passed or _symptoms(exercise, attempt) < symptoms):
+            return 4
+        if not _is_telling(edit):
+            return 0
+        if attempt.passed or any(reproduces(mistake, trial) for mistake in known):
+            return 3
+        if was_hidden and not attempt.error and (start.error or not attempt.by_shape):
+            return 2
+        return int(edit.suspicious)
+
+    distinct = {attempt.outcome: (edit, attempt) for edit, attempt in reversed(tried)}
+    firsts = [
+        pair for pair in tried if pair[1].outcome != start.outcome and distinct[pair[1].outcome][0] is pair[0]
+    ]
+    rated = [(promise(*pair), pair) for pair in firsts]
+    return [pair for rating, pair in sorted(rated, key=lambda entry: -entry[0]) if rating][:_MOST_LEADS]
+
+
+def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
+    """Both mistakes, if the lead shows them. `repair` is a further edit, after which the answer passes."""
+    if not lead.gets_further:
+        return []
+    first, left = _proven(lead.before.diagnosis), _proven(lead.after.diagnosis)
+    edit = Clue(lead.edit.cause, lead.line)
+    if repair and (repair.line == lead.line or {repair.cause, edit.cause} <= _RESHAPING):
+        return []
+    if first and lead.after.diagnosis.shows(first):  # If anything, the edit has mended the other mistake.
+        cited = {wrong.mistake for unmet in lead.before.diagnosis.unmet for wrong in unmet}
+        if repair or (lead.cured and isinstance(CATALOGUE[edit.cause], Habit)):
+            return [repair or Clue(), replace(edit, known=min(lead.cured & cited, default=""))]
+        return []
+    if repair:
+        return [edit, replace(repair, known=left.name if left else "")]
+    # A mistake that gives the very numbers leaves no room for another in them.
+    shown = lead.before.diagnosis.failures[0][1]
+    if first and lead.before.diagnosis.basis == "values" and not shown.by_shape and not _settles(lead, shown):
+        return []
+    return [edit, Clue(known=left.name)] if left and (lead.cured or _is_telling(lead.edit)) else []
+
+
+def _settles(lead: Lead, wrong: Wrong) -> bool:
+    """Whether the edit meets this expectation in the case that is shown."""
+    shown = min(place for place, _ in lead.before.symptoms)
+    return (shown, wrong.symptom) not in lead.after.symptoms
+
+
+def _symptoms(exercise: Exercise, attempt: Attempt) -> set[str]:
+    assert attempt.failure
+    return {wrong.symptom for wrong in all_unmet(exercise, attempt.failure[0])}
+
+
+def _proven(diagnosis: Diagnosis) -> Mistake | None:
+    return diagnosis.mistake if diagnosis.is_settled else None
+
+
+def _is_telling(edit: Edit) -> bool:
+    is_slip = isinstance(CATALOGUE[edit.cause], Slip) and not edit.cause.startswith(_MOVES_LINES)
+    return is_slip or edit.cause in _TELLING

@@ -1,0 +1,98 @@
+"""Runs edited answers on an exercise's cases, and says how far each gets."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from grader.checks import codec
+from grader.checks.diagnosis import Diagnosis, Failure, diagnose
+from grader.checks.exercise import Case, Exercise, Observation, Trial, Wrong
+from grader.checks.expectations import hold_to_expectation
+from grader.checks.judging import consult_reference
+from grader.checks.probing import run_case
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An answer's first failure, if it has one."""
+
+    failure: Failure | None = None
+    passed: int = 0  # How many cases came before it.
+    outcome: str = ""  # All that was observed, so equal for attempts that did the same.
+
+    @property
+    def error(self) -> str:
+        return self.failure[0].seen.error if self.failure else ""
+
+    @property
+    def by_shape(self) -> bool:
+        return bool(self.failure and self.failure[1].by_shape)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """An answer's failures in all the cases."""
+
+    diagnosis: Diagnosis
+    symptoms: frozenset[tuple[int, str]]  # Each unmet expectation, with the place of its case.
+    hidden: frozenset[int]  # The cases in which an error or a wrong shape hides the rest.
+
+
+class Tester:
+    def __init__(self, exercise: Exercise, cases: Sequence[Case]) -> None:
+        self.exercise = exercise
+        self.runs = 0
+        self.last_step = 0  # A derivation passes if it is right up to here, though later steps are unwritten.
+        self._blanks = [
+            Trial(case, Observation(), partial(consult_reference, exercise, case)) for case in cases
+        ]
+        self._order = list(self._blanks)
+
+    def attempt(self, answer: Any, before_each: Callable[[], None] | None = None) -> Attempt:
+        """Runs the cases up to the first that fails."""
+        for place, blank in enumerate(self._order):
+            if before_each:
+                before_each()
+            failure, outcome = self._run(answer, blank)
+            if failure:
+                return Attempt(failure, place, outcome)
+        return Attempt()
+
+    def focus_on(self, attempt: Attempt) -> None:
+        """Puts the case first that this attempt failed, as most edits will fail it too."""
+        self._order.insert(0, self._order.pop(attempt.passed))
+
+    def survey(self, answer: Any, known: Attempt) -> Survey | None:
+        """None if the answer passes. `known` is an attempt of this answer, whose case is not run again."""
+        assert known.failure
+        failures = {}
+        for place, blank in enumerate(self._blanks):
+            failure = known.failure if blank.case is known.failure[0].case else self._run(answer, blank)[0]
+            if failure and failure[1].mistake != "unfinished":
+                failures[place] = failure
+        if not failures:
+            return None
+        diagnosis = diagnose(self.exercise, list(failures.values()), len(failures) < len(self._blanks))
+        unmet = dict(zip(failures, diagnosis.unmet, strict=True))
+        symptoms = frozenset((place, wrong.symptom) for place in unmet for wrong in unmet[place])
+        hidden = (place for place, (trial, wrong) in failures.items() if trial.seen.error or wrong.by_shape)
+        return Survey(diagnosis, symptoms, frozenset(hidden))
+
+    def _run(self, answer: Any, blank: Trial) -> tuple[Failure | None, str]:
+        self.runs += 1
+        try:
+            outcome = codec.encode(vars(run_case(self.exercise, answer, blank.case, [])))
+            seen = Observation(**codec.decode(outcome))
+        except Exception as error:
+            outcome = f"{type(error).__name__}: {error}"
+            seen = Observation(error=outcome, line="in the edited code")
+        trial = Trial(blank.case, seen, lambda: blank.wanted)
+        try:
+            hold_to_expectation(self.exercise, trial)
+        except Wrong as wrong:
+            if wrong.mistake != "unfinished" or any(
+                step is None for step in trial.value[: self.last_step + 1]
+            ):
+                return (trial, wrong), outcome
+        return None, outcome

@@ -1,0 +1,13 @@
+"""The catalogue of mistakes that any exercise can name. Each id occurs once; an exercise's own come first.
+
+An entry is found by its test of a result or an error, or by an edit of the code that names it.
+"""
+
+from grader.checks.mistakes.details import DETAILS
+from grader.checks.mistakes.errors import ERRORS
+from grader.checks.mistakes.results import OBSERVED, RESULTS
+from grader.checks.mistakes.slips import SLIPS
+from grader.checks.mistakes.steps import STEPS
+
+ENTRIES = (*OBSERVED, *ERRORS, *RESULTS, *STEPS, *SLIPS, *DETAILS)
+CATALOGUE = {mistake.name: mistake for mistake in ENTRIES}

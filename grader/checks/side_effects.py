@@ -1,0 +1,120 @@
+"""Keeps a check from leaving traces in the notebook: changed variables, figures, displays and pauses."""
+
+import copy
+import dis
+import pdb
+import sys
+import time
+from collections import OrderedDict, deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
+from types import CodeType, FunctionType
+from typing import Any
+
+import numpy as np
+import torch
+from IPython.core.getipython import get_ipython
+
+from grader.checks.guards import Namespace
+
+_CHANGEABLE = (torch.Tensor, torch.nn.Module, torch.optim.Optimizer, np.ndarray, list, dict, set, deque)
+_LONGEST_PAUSE = 5  # A longer sleep is not there to let someone watch, and takes its time.
+
+
+@contextmanager
+def left_as_found(namespace: Namespace, answer: str) -> Iterator[None]:
+    """Lets the named answer work on copies of the variables that it reads, unseen and without pauses."""
+    with ExitStack() as undo:
+        _hide_figures(undo)
+        _skip_pauses(undo, namespace)
+        if shell := get_ipython():
+            _replace(undo, shell.display_pub, "publish", _nothing)
+            _replace(undo, shell.display_pub, "clear_output", _nothing)
+        copies: dict[int, Any] = {}  # Shared, so that a copied optimiser trains the copied network.
+        for name in _variables_read(answer, namespace):
+            with suppress(Exception):  # What cannot be copied is used as it is.
+                copied = copy.deepcopy(namespace[name], copies)
+                undo.callback(namespace.__setitem__, name, namespace[name])
+                namespace[name] = copied
+        yield
+
+
+@contextmanager
+def debugger_held_back() -> Iterator[list[bool]]:
+    """Lists the calls of `breakpoint` and `set_trace`, and lets none of them stop the code."""
+    calls: list[bool] = []
+    with ExitStack() as undo:
+        for owner, name in ((sys, "breakpointhook"), (pdb.Pdb, "set_trace")):
+            _replace(undo, owner, name, lambda *_, **__: calls.append(True))
+        yield calls
+
+
+def _hide_figures(undo: ExitStack) -> None:
+    """Sets the open figures aside, and closes those that are made meanwhile."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        _replace(undo, pyplot._pylab_helpers.Gcf, "figs", OrderedDict())
+        _replace(undo, pyplot, "show", _nothing)
+        _replace(undo, pyplot, "pause", _nothing)
+    # The answer itself may be the first to import pyplot.
+    undo.callback(
+        lambda: "matplotlib.pyplot" in sys.modules and sys.modules["matplotlib.pyplot"].close("all")
+    )
+
+
+def _skip_pauses(undo: ExitStack, namespace: Namespace) -> None:
+    real = time.sleep
+
+    def sleep(seconds: float) -> None:
+        if sys._getframe(1).f_globals is not namespace or seconds > _LONGEST_PAUSE:
+            real(seconds)
+
+    _replace(undo, time, "sleep", sleep)
+    if namespace.get("sleep") is real:
+        undo.callback(namespace.__setitem__, "sleep", real)
+        namespace["sleep"] = sleep
+
+
+def _replace(undo: ExitStack, owner: Any, name: str, new: Any) -> None:
+    if name in vars(owner):
+        undo.callback(setattr, owner, name, vars(owner)[name])
+    else:
+        undo.callback(delattr, owner, name)
+    setattr(owner, name, new)
+
+
+def _nothing(*_: Any, **__: Any) -> None:
+    return None
+
+
+def _variables_read(answer: str, namespace: Namespace) -> list[str]:
+    """The notebook's changeable variables that the answer reads, itself or through the notebook's code."""
+    names = {answer: None} if answer in namespace else {}
+    definitions = [namespace.get(answer)]
+    for definition in definitions:
+        for function in vars(definition).values() if isinstance(definition, type) else [definition]:
+            if isinstance(function, FunctionType) and function.__globals__ is namespace:
+                new = [
+                    name
+                    for name in _global_names(function.__code__)
+                    if name in namespace and name not in names
+                ]
+                names |= dict.fromkeys(new)
+                definitions += [namespace[name] for name in new]
+    return [name for name in names if _is_changeable(namespace[name], namespace)]
+
+
+def _is_changeable(value: Any, namespace: Namespace) -> bool:
+    origin = type(value).__module__
+    return (
+        isinstance(value, _CHANGEABLE)
+        or origin == namespace.get("__name__")
+        or origin.startswith("matplotlib")
+    )
+
+
+@lru_cache(maxsize=256)
+def _global_names(code: CodeType) -> tuple[str, ...]:
+    own = (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    inner = (name for part in code.co_consts if isinstance(part, CodeType) for name in _global_names(part))
+    return tuple(dict.fromkeys([*own, *inner]))

@@ -26,7 +26,12 @@ class Garbled(Exception):
 class Opaque:
     """Stands for a value that is not plain data, or is too large. It equals no number."""
 
-    description: str
+    kind: str  # A noun, in which "{detail}" stands for the detail.
+    detail: str = ""
+
+    @property
+    def description(self) -> str:
+        return self.kind.replace("{detail}", self.detail)
 
 
 def encode(value: Any) -> str:
@@ -35,9 +40,9 @@ def encode(value: Any) -> str:
     def array(kind: str, values: np.ndarray) -> Any:
         nonlocal room
         if values.dtype.name not in _DTYPES:
-            return {"opaque": f"an array of {values.dtype.name}"}
+            return _opaque("an array of {detail}", values.dtype.name)
         if values.nbytes > room:
-            return {"opaque": f"a very large array, of shape {values.shape}"}
+            return _opaque("a very large array, of shape {detail}", values.shape)
         room -= values.nbytes
         return {kind: [values.dtype.name, values.shape, base64.b64encode(values.tobytes()).decode()]}
 
@@ -49,7 +54,7 @@ def encode(value: Any) -> str:
         if item is None or isinstance(item, bool | float):
             return item
         if isinstance(item, int):
-            return item if item.bit_length() < 64 else {"opaque": "a huge integer"}
+            return item if item.bit_length() < 64 else _opaque("a huge integer")
         if isinstance(item, Real | Decimal):
             with suppress(OverflowError, ValueError):
                 return float(item)
@@ -57,22 +62,26 @@ def encode(value: Any) -> str:
             return item[:_MAX_TEXT]
         if isinstance(item, torch.Tensor):
             if str(item.dtype).removeprefix("torch.") not in _DTYPES:
-                return {"opaque": f"a tensor of {item.dtype}"}
+                return _opaque("a tensor of {detail}", item.dtype)
             try:
                 return array("tensor", item.detach().to_dense().numpy(force=True))
             except (RuntimeError, ValueError, TypeError):  # Nested, uninitialised, or on the meta device.
-                return {"opaque": "a tensor whose numbers cannot be read"}
+                return _opaque("a tensor whose numbers cannot be read")
         if isinstance(item, np.ndarray):
             return array("array", item)
         if isinstance(item, Opaque):
-            return {"opaque": item.description}
+            return _opaque(item.kind, item.detail)
         if isinstance(item, list | tuple | dict) and depth < MAX_DEPTH and len(item) * _ITEM_BYTES < room:
             if isinstance(item, dict):
                 return {"dict": {str(key): plain(part, depth + 1) for key, part in item.items()}}
             return [plain(part, depth + 1) for part in item]
-        return {"opaque": f"an object of type {type(item).__name__}"}
+        return _opaque("an object of type {detail}", type(item).__name__)
 
     return json.dumps(plain(value, 0))
+
+
+def _opaque(kind: str, detail: object = "") -> Any:
+    return {"opaque": [kind, str(detail)]}
 
 
 def decode(text: str) -> Any:
@@ -91,7 +100,7 @@ def _rebuild(item: Any) -> Any:
     if kind == "dict":
         return {key: _rebuild(part) for key, part in content.items()}
     if kind == "opaque":
-        return Opaque(str(content)[:_MAX_TEXT])
+        return Opaque(*(str(part)[:_MAX_TEXT] for part in content))
     dtype, shape, data = content
     if dtype not in _DTYPES:
         raise ValueError(f"unknown dtype {dtype!r}")

@@ -18,7 +18,6 @@ from grader.checks.codec import Opaque
 from grader.checks.exercise import Case, Exercise, Function, Trial, Wrong, as_message
 from grader.checks.expectations import close, compare, need_sequence
 from grader.checks.guards import profiled
-from grader.checks.wording import kind_of
 from grader.messages import Message
 
 NEEDED_ARGUMENTS = "needed arguments"  # A label of `Trial.fault` that every derivation has.
@@ -61,11 +60,11 @@ def _evaluate(step: Any, point: dict[str, sympy.Float]) -> Any:
     if isinstance(step, list | tuple):
         step = sympy.Matrix(step)
     if not isinstance(step, int | float | sympy.Expr | sympy.MatrixBase):
-        return Opaque(str(kind_of(step)))
+        return Opaque("an object of type {detail}", type(step).__name__)
     expression = sympy.sympify(step).doit()
     unknown = sorted(symbol.name for symbol in expression.free_symbols if symbol.name not in point)
     if unknown:
-        return Opaque(f"an expression in the unknown symbol {unknown[0]}")
+        return Opaque("an expression in the unknown symbol {detail}", unknown[0])
     with suppress(ArithmeticError, LookupError, TypeError, ValueError):
         return _as_value(np.array(_in_floats(expression, point), dtype=float))
     value = expression.xreplace({symbol: point[symbol.name] for symbol in expression.free_symbols}).evalf()

@@ -72,9 +72,8 @@ class Diagnosis:
     def shows(self, mistake: Mistake) -> bool:
         """Whether anything in the failures points to this mistake."""
         cited = {wrong.mistake for unmet in self.unmet for wrong in unmet}
-        return mistake.name in cited or any(
-            fits(mistake, trial) for trial, wrong in self.failures if not wrong.mistake
-        )
+        uncited = (trial for trial, wrong in self.failures if not wrong.mistake)
+        return mistake.name in cited or any(fits(mistake, trial) for trial in uncited)
 
     def _proven_apart(self, first: Mistake) -> Iterator[Mistake]:
         for (trial, wrong), unmet in zip(self.failures, self.unmet, strict=True):

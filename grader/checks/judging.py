@@ -67,12 +67,9 @@ def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
     """The verdict on what `observe` returned for this seed. Raises `Garbled` if it is something else."""
     record = codec.decode(observed)
     if isinstance(record, str) and record == UNATTEMPTED:
-        if exercise.is_value:
-            return Verdict("not attempted", (f"Set {exercise.name} to your answer, and run its cell.",))
-        return Verdict("not attempted", ("Replace `raise NotImplementedError()` with your answer.",))
+        return Verdict("not attempted", (_how_to_answer(exercise),))
     if isinstance(record, str) and record == UNDEFINED:
-        cause = f"Its cell has not been run, stopped at an error, or gives the {exercise.kind} another name."
-        return Verdict("wrong", (f"There is no {exercise.kind} called {exercise.name}.", cause))
+        return Verdict("wrong", _not_defined(exercise))
     with guards.borrowed_randomness(seed, {}), guards.torch_defaults():
         cases = exercise.cases(Draw(seed))
         failures = []
@@ -85,14 +82,28 @@ def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
         if failures:
             return _with_credit(_told(exercise, failures, cases), exercise, failures, len(cases))
     if exercise.access == "withheld":
-        return Verdict("recorded", ("Your answer is judged when your work is graded.",))
+        return Verdict("recorded", (Message.of("Your answer is judged when your work is graded."),))
     return Verdict("right")
+
+
+def _how_to_answer(exercise: Exercise) -> Message:
+    if exercise.is_value:
+        return Message.of("Set {name} to your answer, and run its cell.", name=exercise.name)
+    return Message.of("Replace `raise NotImplementedError()` with your answer.")
+
+
+def _not_defined(exercise: Exercise) -> tuple[Message, ...]:
+    missing = Message.of("There is no function called {name}.", name=exercise.name)
+    if exercise.kind == "class":
+        missing = Message.of("There is no class called {name}.", name=exercise.name)
+    return missing, Message.of("Its cell has not been run, stopped at an error, or gives it another name.")
 
 
 def _told(exercise: Exercise, failures: list[Failure], cases: Sequence[Case]) -> Verdict:
     """What the learner may know of these failures."""
     if exercise.access == "private":
-        return Verdict("wrong", ("Your answer is not wholly right. This check is private.",), private=True)
+        text = Message.of("Your answer is not wholly right. This check is private.")
+        return Verdict("wrong", (text,), private=True)
     if public := [failure for failure in failures if not failure[0].case.private]:
         if exercise.is_value:
             return _explain_value(exercise, *public[0])
@@ -101,9 +112,8 @@ def _told(exercise: Exercise, failures: list[Failure], cases: Sequence[Case]) ->
         place = next(place for place, case in enumerate(cases) if case is shown.case)
         verdict = Verdict("wrong", printed=shown.seen.printed, paused_in=place if shown.seen.paused else None)
         return _explained(replace(verdict, wants_clues=diagnosis.depth), diagnosis)
-    return Verdict(
-        "wrong", ("Your answer passes the cases that you can run, but not a private one.",), private=True
-    )
+    text = Message.of("Your answer passes the cases that you can run, but not a private one.")
+    return Verdict("wrong", (text,), private=True)
 
 
 def _with_credit(verdict: Verdict, exercise: Exercise, failures: list[Failure], cases: int) -> Verdict:
@@ -128,7 +138,7 @@ def _explained(verdict: Verdict, diagnosis: Diagnosis, clues: Sequence[Clue] = (
 
 def _explain_value(exercise: Exercise, trial: Trial, wrong: Wrong) -> Verdict:
     """There is no call to describe, and no general mistake applies."""
-    fitting = (each for each in exercise.mistakes if each.name == wrong.mistake or fits(each, trial))
+    fitting = (own for own in exercise.mistakes if own.name == wrong.mistake or fits(own, trial))
     mistake = next(fitting, None)
     advice = (mistake.why, mistake.step) if mistake else ()
     return Verdict("wrong", (wrong.evidence, *advice), (mistake,) if mistake else ())

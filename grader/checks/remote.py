@@ -11,6 +11,7 @@ import torch
 from IPython.core.getipython import get_ipython
 
 from grader.checks import assessing, catalogue, fix_search, tutor, waiting
+from grader.checks.diagnosis import Depth
 from grader.checks.exercise import as_message
 from grader.checks.judging import Verdict
 
@@ -39,9 +40,9 @@ def observe(folder: Path, name: str, seed: int, sealed: str) -> str:
     return assessing.observe(name, seed, _namespace(), folder, sealed)
 
 
-def investigate(folder: Path, name: str, seed: int) -> str:
+def investigate(folder: Path, name: str, seed: int, depth: Depth) -> str:
     with chdir(folder):
-        return fix_search.investigate(*catalogue.find(name, folder), _namespace(), seed)
+        return fix_search.investigate(*catalogue.find(name, folder), _namespace(), seed, depth)
 
 
 def assess(folder: Path, name: str, seed: int, observed: str, points: float, clues: str) -> dict[str, Any]:

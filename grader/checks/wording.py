@@ -10,6 +10,16 @@ from grader.checks.exercise import Case, Text, as_message
 from grader.messages import Message
 
 _MAX_SHOWN = 9
+_OPAQUE_KINDS = (
+    Message.of("an object of type {detail}"),
+    Message.of("an array of {detail}"),
+    Message.of("a tensor of {detail}"),
+    Message.of("a very large array, of shape {detail}"),
+    Message.of("an expression in the unknown symbol {detail}"),
+    Message.of("a huge integer"),
+    Message.of("a tensor whose numbers cannot be read"),
+    Message.of("not a real number"),
+)
 
 
 def show(value: Any) -> Text:
@@ -26,7 +36,9 @@ def kind_of(value: Any) -> Text:
     if isinstance(value, list | tuple):
         return Message.of("a sequence of length {length}", length=len(value))
     if isinstance(value, Opaque):
-        return value.description
+        # The kind comes from the student's kernel, so only one of ours is ever used as a template.
+        known = any(kind.id == value.kind for kind in _OPAQUE_KINDS)
+        return Message(value.kind, {"detail": value.detail}) if known else Message(value.description)
     if isinstance(value, str):
         return Message.of("the text {text}", text=show(value))
     if value is None or isinstance(value, bool):
@@ -35,7 +47,7 @@ def kind_of(value: Any) -> Text:
         return Message.of("the number {number}", number=show(value))
     if callable(value) and not isinstance(value, torch.nn.Module):
         return Message.of("a function")
-    return Message.of("an object of type {type}", type=type(value).__name__)
+    return Message.of("an object of type {detail}", detail=type(value).__name__)
 
 
 def describe(case: Case, by_shape: bool) -> Message:

@@ -19,7 +19,7 @@ def diagnosis_faults(
     rehearsal: Rehearsal, exercise: Exercise, specimens: Sequence[SampleAnswer], blanks: Mapping[str, str]
 ) -> Iterator[str]:
     name = exercise.name
-    shown = {specimen.mistake for specimen in specimens}
+    shown = {mistake for specimen in specimens for mistake in specimen.mistake.split("+")}
     if specimens and (unshown := [each.name for each in exercise.mistakes if each.name not in shown]):
         yield f"{name}: no specimen shows the mistake {', '.join(unshown)}."
     others = {other: blank for other, blank in blanks.items() if other != name}
@@ -56,14 +56,15 @@ def _misjudged(specimen: SampleAnswer, verdict: Verdict) -> str:
         return "" if verdict.passed else f"is right, but fails. {' '.join(verdict.lines)}"
     if verdict.passed:
         return "is wrong, but passes."
-    # A guess will do: a test that only looks at an error cannot be more than that.
-    named = [each.name for each in (verdict.mistake, verdict.diagnosis and verdict.diagnosis.guess) if each]
-    if verdict.diagnosis and not verdict.mistake:  # Its own test may fit only one of its failures.
-        own, failures = verdict.diagnosis.exercise.mistakes, verdict.diagnosis.failures
-        named += [each.name for each in own if any(fits(each, trial) for trial, _ in failures)]
+    named = [mistake.name for mistake in verdict.mistakes]
+    if (
+        verdict.diagnosis and not verdict.diagnosis.is_settled
+    ):  # Its own test may fit only one of its failures.
+        own = verdict.diagnosis.exercise.mistakes
+        named += [mistake.name for mistake in own if verdict.diagnosis.shows(mistake)]
     if not named:
         return "" if verdict.private else "fails, but no mistake is named."
-    if specimen.mistake not in ("", *named):
+    if not set(specimen.mistake.split("+")) <= {"", *named}:
         return f"is diagnosed as {named[0]}, not as {specimen.mistake}."
     return ""
 

@@ -122,9 +122,7 @@ def report_causes(results: list[Checked]) -> None:
     ):
         print(f"{title}: {count} of {len(total)} ({count / max(1, len(total)):.1%})")
     for result in (result for result in wrong if result.unlabelled):
-        print(
-            f"Not labelled: {'+'.join(result.unlabelled)} for {result.answer.exercise}: {result.answer.remark}"
-        )
+        print(f"No label: {'+'.join(result.unlabelled)} for {result.answer.exercise}: {result.answer.remark}")
 
 
 def report_times(results: list[Checked], seed: int, place: str) -> None:
@@ -137,9 +135,7 @@ def report_times(results: list[Checked], seed: int, place: str) -> None:
     shares = [result.seconds / max(1, 5 * passed[result.answer.exercise]) for result in failed]
     if len(shares) > 1:
         share = statistics.quantiles(shares, n=20, method="inclusive")[-1]
-        print(
-            f"At the 95th percentile a failed check takes {share:.2f} of 5 passed ones or 1 s, whichever is more."
-        )
+        print(f"A failed check, as a share of 5 passed ones or of 1 s if that is more: p95 {share:.2f}")
 
 
 def report_work(results: list[Checked], files: list[Path], older: Path | None) -> None:

@@ -1,5 +1,5 @@
 # mypy: ignore-errors
-"""Counts how often version 0.2's search for causes runs these answers in grading. That version runs this file."""
+"""Counts how often the search for causes runs these answers in grading. Version 0.2 runs this file."""
 
 import re
 import sys
@@ -19,8 +19,10 @@ for file in sys.argv[2:]:
         rehearsal = rehearsal_of(catalogue.find(name, ROOT)[0].assignment)
         if rehearsal.verdict(name, 0, {name: source}, read_code=False).wants_clues:
             # Its `investigate` observed every case again before it searched, as `verdict` does.
-            with patch.object(probing, "run_case", wraps=probing.run_case) as run_case:
-                with patch.object(repairs, "run_case", run_case):
-                    rehearsal.verdict(name, 0, {name: source})
+            with (
+                patch.object(probing, "run_case", wraps=probing.run_case) as run_case,
+                patch.object(repairs, "run_case", run_case),
+            ):
+                rehearsal.verdict(name, 0, {name: source})
             runs += run_case.call_count
 print(runs)

@@ -24,8 +24,8 @@ Failure = tuple[Trial, Wrong]
 Basis = Literal["values", "observed", "clear error", "typical", "weak"]
 Row = dict[Mistake, Basis]
 # What the code is still to be searched for: nothing, a habit behind a known effect, the line of a known
-# mistake, a second mistake, or any cause at all.
-Depth = Literal["", "habit", "line", "second", "any"]
+# mistake, a second mistake, a better cause than a likely one, or any cause at all.
+Depth = Literal["", "habit", "line", "second", "better", "any"]
 
 # So many slips end in these errors that a test which fits one says little.
 _VAGUE_ERROR = re.compile(
@@ -66,7 +66,7 @@ class Diagnosis:
         if self.failures[0][1].mistake in ("ready-made", "unfinished"):
             return ""
         if not (self.mistake and self.is_settled):
-            return "any"
+            return "better" if self.mistake in self.exercise.mistakes else "any"
         return "second" if not self.second and self._may_hide_another(self.mistake) else "habit"
 
     def shows(self, mistake: Mistake) -> bool:

@@ -78,7 +78,7 @@ def _outranks(diagnosis: Diagnosis, edit: Mistake) -> bool:
         return False
     if not diagnosis.is_settled:  # That a line is one too many says less than why it fails.
         return edit.name == "extra-line" and diagnosis.basis == "typical"
-    return diagnosis.basis != "typical" or not isinstance(edit, Slip)
+    return diagnosis.basis != "typical" or isinstance(edit, Habit) or not isinstance(edit, Slip)
 
 
 def _second_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:

@@ -40,7 +40,8 @@ def observe(folder: Path, name: str, seed: int, sealed: str) -> str:
     return assessing.observe(name, seed, _namespace(), folder, sealed)
 
 
-def investigate(folder: Path, name: str, seed: int, depth: Depth) -> str:
+def investigate(folder: Path, name: str, seed: int, depth: Depth = "") -> str:
+    depth = depth or _verdict(folder, name, seed, observe(folder, name, seed, "")).wants_clues
     with chdir(folder):
         return fix_search.investigate(*catalogue.find(name, folder), _namespace(), seed, depth)
 

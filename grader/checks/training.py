@@ -114,7 +114,7 @@ def nothing_moves(when: Callable[[Trial], bool] | None = None) -> Mistake:
         "nothing-moves",
         "The parameters never moved: a step needs backward() to fill the gradients and then step() to "
         "use them, with no clearing in between.",
-        "Are both there, in that order, with their parentheses, and on the net that is to be trained?",
+        "Follow one step through your code, and print a parameter's .grad just before the update.",
         when or ends_like("nothing-moves"),
     )
 
@@ -143,7 +143,7 @@ def one_epoch(when: Callable[[Trial], bool] | None = None) -> Mistake:
     return Mistake(
         "one-epoch",
         "Training stops after the first pass over the data.",
-        "Is there a loop over the epochs, and does the return stand outside it?",
+        "The loop over the batches must run num_epochs times before the function returns.",
         when or ends_like("one-epoch"),
     )
 
@@ -152,4 +152,5 @@ LOSS_AS_TENSOR = Mistake(
     "loss-as-tensor",
     "A number kept as a tensor can keep its whole autograd graph alive, and then cannot be plotted.",
     "Which method takes the Python number out of a tensor with one element?",
+    apart=True,
 )

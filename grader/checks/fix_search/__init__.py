@@ -54,7 +54,7 @@ def _clues(exercise: Exercise, namespace: guards.Namespace, seed: int, depth: De
         answer = namespace[exercise.name]
         if depth == "habit" or not (failure := tester.attempt(answer).failure):
             return []
-        if depth == "any" and (stray := stray_symbols(exercise, answer, failure[0], cases)):
+        if depth in ("better", "any") and (stray := stray_symbols(exercise, answer, failure[0], cases)):
             return [Clue("symbol-left-in", stray)]
         with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
             tester.last_step = first_wrong_step(failure[0])

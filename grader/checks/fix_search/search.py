@@ -73,7 +73,8 @@ _SAME_SHAPE |= {"factor-or-power", "subtraction-reversed", "other-base", "wrong-
 _PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
     "habit": (_HABITS, 40),
     "line": ((*_HABITS, *_DEFINITE), 100),
-    "second": ((*_HABITS, *_LIKELIEST), 45),
+    "second": ((*_HABITS, *_LIKELIEST), 40),
+    "better": ((*_HABITS, *_DEFINITE, *_OTHERS), 60),
     "any": ((*_HABITS, *_DEFINITE, *_OTHERS), 300),
 }
 # For slow answers only. It is this thread's own time, so a busy machine changes nothing.

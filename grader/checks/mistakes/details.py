@@ -56,7 +56,7 @@ DETAILS = (
     Mistake(
         "extra-condition",
         "This condition leaves out cases that should count too.",
-        "Does the exercise make any exception?",
+        "Read again which cases the exercise covers.",
     ),
     Mistake(
         "argument-order",
@@ -92,7 +92,7 @@ DETAILS = (
     Mistake(
         "sum-or-product",
         "A sum and a product are confused here.",
-        "Does the formula add these, or multiply them?",
+        "Compare this operation with the formula.",
     ),
     Mistake(
         "times-or-divided",
@@ -247,7 +247,7 @@ DETAILS = (
     Mistake(
         "extra-line",
         "This line is one too many: the function is right without it.",
-        "What does it change, and does the exercise ask for that?",
+        "Say in words what it changes, and compare that with the exercise.",
     ),
     Mistake(
         "missing-transpose",
@@ -257,12 +257,12 @@ DETAILS = (
     Mistake(
         "not-reduced",
         "This still holds many values, where they should have been combined.",
-        "Does the exercise ask for a sum or a mean, and over what?",
+        "Read again how the exercise combines them, and over what.",
     ),
     Mistake(
         "needs-other-shape",
         "This has the right numbers in the wrong shape.",
-        "Print its shape. Does the next step need a flat vector, a column, or one row per example?",
+        "Print its shape, and write down the shape that the next step needs.",
     ),
     Mistake(
         "tensor-for-number",
@@ -288,11 +288,13 @@ DETAILS = (
         "These are raw scores, where probabilities are needed.",
         "What turns a row of scores into probabilities?",
     ),
-    Mistake("not-averaged", "A division by a count is missing here.", "Should this be a total, or a mean?"),
+    Mistake(
+        "not-averaged", "A division by a count is missing here.", "A mean is the total divided by the count."
+    ),
     Mistake(
         "not-weighted",
         "A multiplication by a count is missing here.",
-        "Is this a mean that should be turned back into a total?",
+        "A mean times its count gives back the total.",
     ),
     Mistake("missing-term", "A term is missing here.", "Compare the line with the formula, term by term."),
     Mistake("wrong-number", "This number is wrong.", "Compare it with the exercise."),

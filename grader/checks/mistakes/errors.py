@@ -14,7 +14,8 @@ _MISFIT = r"^TypeError: \S+\(\) (takes .* positional arg|missing \d+ required|go
 _KERAS = (
     r"has no attribute '(Dense|Input|compile|fit|predict|evaluate|layers|[gs]et_weights|trainable_\w+"
     r"|apply_gradients|reduce_(sum|mean|max))'|'Sequential' object has no attribute 'add'"
-    r"|keyword argument '(learning_rate|input_shape|input_dim|units|activation|use_bias|from_logits|training)'"
+    r"|keyword argument '(learning_rate|input_shape|input_dim|units|activation|use_bias"
+    r"|from_logits|training)'"
     r"|compile\(\) got an|name '(tf|keras|Dense)' is not defined"
 )
 
@@ -179,7 +180,7 @@ ERRORS = (
     Mistake(
         "no-such-attribute",
         "This object does not have that method or attribute.",
-        "Print its type: is it the object that you meant? dir(...) lists what it has.",
+        "Print its type. dir(...) lists what it has.",
         raises("^AttributeError.*has no attribute"),
     ),
     Mistake(
@@ -308,7 +309,7 @@ ERRORS = (
     Mistake(
         "loss-arguments",
         "The loss needs scores of shape (n, q) first, and then n class indices.",
-        "Print the shape and the dtype of both arguments. Are they in that order?",
+        "Print the shape and the dtype of both arguments. Keras has the labels first, but PyTorch does not.",
         raises("target tensor expected|to match target batch_size"),
     ),
     ClearError(
@@ -362,13 +363,13 @@ ERRORS = (
     Mistake(
         "singular-matrix",
         "The matrix has no inverse, because its rows or columns depend on each other.",
-        "Print its shape. Are the factors of the product in the right order?",
+        "Print its shape, and the shape of each factor that it is made from.",
         raises("singular|not invertible"),
     ),
     Mistake(
         "division-by-zero",
         "The divisor is 0 here.",
-        "Is it a count that is never increased, or a size that was rounded down?",
+        "Print it, and follow it back to where it gets its value.",
         raises("^ZeroDivisionError"),
     ),
     ClearError(

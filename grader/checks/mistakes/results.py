@@ -76,7 +76,8 @@ OBSERVED = (
     Mistake(
         "wrong-gradient",
         "The values are right, but autograd gets another gradient from the way in which they are computed.",
-        "Is one of the terms detached, or copied into a new tensor? Is a root or logarithm taken of 0?",
+        "Follow each term back to the arguments. A detached or copied term passes no gradient, and a "
+        "root or logarithm of 0 passes a wrong one.",
     ),
     Mistake(
         "numpy-result",
@@ -144,7 +145,7 @@ RESULTS = (
     Exact(
         "result-averaged",
         "The result is divided by the number of examples once too often.",
-        "A mean has divided already. Does the exercise ask for a mean at all?",
+        "A mean has divided already. Look at where the exercise divides, and how often.",
         _times_count(1, -1),
     ),
     Mistake(

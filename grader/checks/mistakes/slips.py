@@ -334,9 +334,9 @@ SLIPS = (
         "This name belongs to the object, but it is used without self.",
         "A method sees what __init__ has stored only as an attribute of self.",
     ),
-    Slip(
+    Habit(
         "no-axis",
         "No dim is given, so this works on the whole tensor or along its default axis.",
-        "Do you need one result per row, or one per column? Say so with dim=.",
+        "One result per row needs dim=1, and one per column dim=0.",
     ),
 )

@@ -83,7 +83,7 @@ STEPS = (
     Mistake(
         "step-constant-factor",
         "The step is right except for a constant factor, such as 2 or 2π.",
-        "Follow each constant from the step before. Is it inside or outside a root or a square?",
+        "Follow each constant from the step before, into and out of each root and square.",
         _step_is(lambda yours, wanted, _: _matches_any(yours / wanted, _powers(_CONSTANTS, 1, -1))),
     ),
     Mistake(

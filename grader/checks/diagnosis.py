@@ -23,9 +23,15 @@ Failure = tuple[Trial, Wrong]
 # cause, a shape or an error that is typical of it, or a test that arbitrary numbers or errors pass too.
 Basis = Literal["values", "observed", "clear error", "typical", "weak"]
 Row = dict[Mistake, Basis]
-# What the code is still to be searched for: nothing, a habit behind a known effect, the line of a known
-# mistake, a second mistake, a better cause than a likely one, or any cause at all.
-Depth = Literal["", "habit", "line", "second", "better", "any"]
+Depth = Literal[  # What the code is still to be searched for.
+    "",
+    "habit",  # One that lies behind the known mistake.
+    "slip",  # One that gave the known mistake's numbers by chance.
+    "line",  # That of the known mistake.
+    "second",  # A mistake besides the known one.
+    "better",  # A cause that is surer than the likely one.
+    "any",
+]
 
 # So many slips end in these errors that a test which fits one says little.
 _VAGUE_ERROR = re.compile(
@@ -67,7 +73,9 @@ class Diagnosis:
             return ""
         if not (self.mistake and self.is_settled):
             return "better" if self.mistake in self.exercise.mistakes else "any"
-        return "second" if not self.second and self._may_hide_another(self.mistake) else "habit"
+        if not self.second and self._may_hide_another(self.mistake):
+            return "second"
+        return "slip" if self.basis == "values" and self.passes_some else "habit"
 
     def shows(self, mistake: Mistake) -> bool:
         """Whether anything in the failures points to this mistake."""

@@ -29,6 +29,7 @@ class Clue:
 class Cause:
     mistake: Mistake
     line: str = ""
+    proven: bool = True
     habit: Mistake | None = None  # The slip in that line, of which the mistake is the effect.
 
 
@@ -68,8 +69,8 @@ def _first_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
     if mistake and mistake.name == edit.name:
         return Cause(mistake, line)
     if mistake and _outranks(diagnosis, edit):
-        return Cause(mistake, line, edit if isinstance(edit, Habit) else None)
-    return Cause(edit, line)
+        return Cause(mistake, line, habit=edit if isinstance(edit, Habit) else None)
+    return Cause(edit, line, clue.proven)
 
 
 def _outranks(diagnosis: Diagnosis, edit: Mistake) -> bool:
@@ -78,7 +79,9 @@ def _outranks(diagnosis: Diagnosis, edit: Mistake) -> bool:
         return False
     if not diagnosis.is_settled:  # That a line is one too many says less than why it fails.
         return edit.name == "extra-line" and diagnosis.basis == "typical"
-    return diagnosis.basis != "typical" or isinstance(edit, Habit) or not isinstance(edit, Slip)
+    # A shape proves little, and numbers may have matched by chance if only some cases failed.
+    doubtful = diagnosis.basis == "typical" or (diagnosis.basis == "values" and diagnosis.passes_some)
+    return isinstance(edit, Habit) or not (doubtful and isinstance(edit, Slip))
 
 
 def _second_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
@@ -102,6 +105,8 @@ def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
         return (*texts, next_step)
     mistake, habit = causes[0].mistake, causes[0].habit
     place = Message.of("The cause is here: {line}", line=marked) if marked else ""
+    if not causes[0].proven:
+        place = Message.of("This line is faulty: {line}", line=marked)
     texts += [mistake.why, place, habit.why, habit.step] if habit else [place, mistake.why, mistake.step]
     for second in causes[1:]:
         why = as_message(second.mistake.why)

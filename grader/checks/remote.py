@@ -40,8 +40,7 @@ def observe(folder: Path, name: str, seed: int, sealed: str) -> str:
     return assessing.observe(name, seed, _namespace(), folder, sealed)
 
 
-def investigate(folder: Path, name: str, seed: int, depth: Depth = "") -> str:
-    depth = depth or _verdict(folder, name, seed, observe(folder, name, seed, "")).wants_clues
+def investigate(folder: Path, name: str, seed: int, depth: Depth) -> str:
     with chdir(folder):
         return fix_search.investigate(*catalogue.find(name, folder), _namespace(), seed, depth)
 

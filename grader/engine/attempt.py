@@ -92,7 +92,7 @@ class _Run:
         self._job, self._spec, self._runner, self._cells = job, job.spec, runner, cells
         self._judge = JudgeInKernel(runner) if job.spec.for_learner else job.judge
         self._receipt = secrets.token_hex(16)
-        self._puzzling: dict[int, bool] = {}
+        self._depths: dict[int, str] = {}
         self.outcomes: dict[int, Outcome] = {}
         self.results: dict[int, CellResult] = {}
         self.repeated: list[int] = []
@@ -107,7 +107,7 @@ class _Run:
         self.outcomes = dict(zip(steps, self._runner.run(list(steps.values())), strict=True))
         for place, cell in self._cells.items():
             if is_test(cell):
-                self.results[place], self._puzzling[place] = self._score(cell, self.outcomes.get(place))
+                self.results[place], self._depths[place] = self._score(cell, self.outcomes.get(place))
 
     def second_pass(self) -> tuple[Note, ...]:
         """Does what the learner did: goes on past a prompt, and runs a cell again after a lower one."""
@@ -119,11 +119,11 @@ class _Run:
         raised = []
         for (place, _), outcome in zip(steps, self._runner.run([step for _, step in steps]), strict=True):
             if is_test(ran[place]) and outcome.ending in ("ok", "error"):
-                result, puzzling = self._score(ran[place], outcome)
+                result, depth = self._score(ran[place], outcome)
                 gain = (result.score or 0) - (self.results[place].score or 0)
                 if gain >= 0:
                     self.outcomes[place], self.results[place] = outcome, result
-                    self._puzzling[place] = puzzling
+                    self._depths[place] = depth
                     self.repeated.append(place)
                     if gain:
                         raised.append(place)
@@ -131,10 +131,10 @@ class _Run:
 
     def search_for_causes(self) -> None:
         """Only after every test has run, since this tries out edits of the student's code."""
-        for place, puzzling in self._puzzling.items():
+        for place, depth in self._depths.items():
             check = self._job.check_of(self._cells[place])
-            if puzzling and check and not check.has_private_inputs:
-                if (clues := check.clues(self._runner)) is None:
+            if depth and check and not check.has_private_inputs:
+                if (clues := check.clues(self._runner, depth)) is None:
                     return
                 if clues:
                     self.results[place], _ = check.score(self.outcomes[place], self._judge, clues)
@@ -173,16 +173,16 @@ class _Run:
         step = self._step(cell)
         return [step] if is_test(cell) else [replace(step, source=part) for part in habits.parts(step.source)]
 
-    def _score(self, cell: NotebookNode, outcome: Outcome | None) -> tuple[CellResult, bool]:
+    def _score(self, cell: NotebookNode, outcome: Outcome | None) -> tuple[CellResult, str]:
         """The result, and whether a search in the kernel could explain it better."""
         test, points = self._job.test_of(cell), float(grading(cell)["points"])
         source = self._spec.tests[test]
         if outcome is None or not source.strip():
-            return CellResult(*test, "right", points, points, (wordings.NOTHING_TO_RUN(),)), False
+            return CellResult(*test, "right", points, points, (wordings.NOTHING_TO_RUN(),)), ""
         if outcome.ending not in ("ok", "error"):
             causes = (TIMEOUT,) if outcome.ending == "timeout" else ()
-            return CellResult(*test, "wrong", 0.0, points, (QUOTED(text=outcome.reason),), causes), False
+            return CellResult(*test, "wrong", 0.0, points, (QUOTED(text=outcome.reason),), causes), ""
         if check := self._job.check_of(cell):
             return check.score(outcome, self._judge)
         hidden = source != cell.source
-        return plain_tests.score(test, points, outcome, self._receipt, self._spec, hidden), False
+        return plain_tests.score(test, points, outcome, self._receipt, self._spec, hidden), ""

@@ -34,20 +34,20 @@ class Check:
     def probe(self) -> Step:
         return remote_step("observe", self.exercise, self.seed, self.sealed)
 
-    def score(self, outcome: Outcome, judge: Judge, clues: str = "") -> tuple[CellResult, bool]:
-        """The result, and whether a second look in the kernel could explain it better."""
+    def score(self, outcome: Outcome, judge: Judge, clues: str = "") -> tuple[CellResult, str]:
+        """The result, and how deep a search in the kernel could explain it better, if any."""
         if (observed := report_in(outcome)) is None:
-            return not_graded(self.test, self.points, wordings.NO_REPORT(error=trouble_in(outcome))), False
+            return not_graded(self.test, self.points, wordings.NO_REPORT(error=trouble_in(outcome))), ""
         try:
             found: Mapping[str, Any] = judge("assess", self.exercise, self.seed, observed, self.points, clues)
         except NoVerdict as error:
-            return not_graded(self.test, self.points, wordings.JUDGE_FAILED(error=str(error))), False
+            return not_graded(self.test, self.points, wordings.JUDGE_FAILED(error=str(error))), ""
         score = None if found["state"] == "recorded" else found["score"]
         lines = tuple(Message(*line) for line in found["lines"])
         causes = tuple(NamedMistake(name, Message(*why)) for name, why in found["causes"])
         return CellResult(*self.test, found["state"], score, self.points, lines, causes), found["wants_clues"]
 
-    def clues(self, runner: Runner) -> str | None:
+    def clues(self, runner: Runner, depth: str) -> str | None:
         """None if the search did not come back."""
-        step = remote_step("investigate", self.exercise, self.seed, seconds=_CLUE_SECONDS)
+        step = remote_step("investigate", self.exercise, self.seed, depth, seconds=_CLUE_SECONDS)
         return report_in(runner.run([step])[0])

@@ -1,17 +1,29 @@
 """Causes are proven or guessed, and reading the code changes nothing but the explanation."""
 
+import json
 import re
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import pytest
 import torch
 
-from grader.checks import Case, Exercise, Mistake, catalogue, codec, fix_search, gives
-from grader.checks.causes import CAUSES
+from grader.checks import (
+    Case,
+    Exercise,
+    Message,
+    Mistake,
+    catalogue,
+    codec,
+    fix_search,
+    gives,
+    kind_of,
+    require,
+)
 from grader.checks.exercise import Chapter
 from grader.checks.fix_search import examine, habits, investigate, search
 from grader.checks.judging import judge
+from grader.checks.mistakes import CATALOGUE, ENTRIES
 from grader.checks.probing import observe
 from grader.course.audit.diagnoses import diagnosis_faults
 from grader.course.audit.rehearsal import execute
@@ -20,7 +32,7 @@ from grader.course.samples import read_samples, samples_in
 ROOT = Path(__file__).parents[2]
 BLIND = [
     answer
-    for name in ("blind_answers.py", "more_blind_answers.py")
+    for name in ("blind_answers.py", "more_blind_answers.py", "third_blind_answers.py", "double_answers.py")
     for answer in read_samples(ROOT / "tests" / "data" / name)
     if answer.exercise != "best_classifier"  # Each trains for seconds, and the audit has their like.
 ]
@@ -46,6 +58,11 @@ def answered(body, signature="w, strength", **variables):
     return namespace
 
 
+def labels_of(answer):
+    """The true causes, and what is known to be named besides."""
+    return {*answer.mistake.split("+"), *re.findall(r"\[(?:effect|not) ([\w-]+)\]", answer.remark)} - {""}
+
+
 def verdict_on(namespace, exercise=RIDGE):
     return examine(Chapter("", [exercise]), exercise, namespace, 0)
 
@@ -54,7 +71,7 @@ def verdict_on(namespace, exercise=RIDGE):
 def test_blind_answers_get_their_verdict_and_their_cause(rehearsal_of, answer):
     verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
     assert verdict.passed == answer.right, verdict.lines
-    assert (verdict.mistake.name if verdict.mistake else "") == answer.mistake, verdict.lines
+    assert {mistake.name for mistake in verdict.mistakes} == labels_of(answer), verdict.lines
 
 
 LOOP = "total = {}\nfor i in range({}len(w)):\n    total {} w[i] ** 2\n{}return strength * total / 2"
@@ -72,8 +89,8 @@ LOOP = "total = {}\nfor i in range({}len(w)):\n    total {} w[i] ** 2\n{}return 
         ("w.square()\nreturn strength * w.sum() / 2", "result-unused", "w.square()"),
         ("return strength * (w.reshape(3) ** 2).sum() / 2", "fixed-size", "reshape(»3«)"),
         ("return strength * w.sum().square() / 2", "order-of-operations", "»w.sum().square()«"),
-        ("return strength * w.copy().square().sum() / 2", "numpy-name", "w.copy()"),
-        ("return strength * w.squre().sum() / 2", "misspelt-name", "did you mean square?"),
+        ("return strength * w.copy().square().sum() / 2", "numpy-name", "»w.copy«()"),
+        ("return strength * w.squre().sum() / 2", "misspelt-name", "Did you mean: 'square'?"),
     ],
 )
 def test_a_teachers_exercise_is_diagnosed_with_no_declaration(body, cause, marked):
@@ -104,11 +121,11 @@ def test_a_slip_is_named_in_other_spellings_too(rehearsal_of, exercise, source, 
 
 
 def test_two_changes_of_shape_that_pass_together_prove_nothing(rehearsal_of, monkeypatch):
-    monkeypatch.setattr(search, "_DEFINITE", [each for each in search._DEFINITE if each != habits.added_axes])
+    rules, runs = search._PLANS["any"]
+    monkeypatch.setitem(search._PLANS, "any", ([rule for rule in rules if rule != habits.added_axes], runs))
     (answer,) = (each for each in BLIND if each.mistake == "axis-added-twice")
     verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
-    assert verdict.mistake is None
-    assert "This line may be the cause: target = y».unsqueeze(1)«" in verdict.lines
+    assert verdict.mistakes == ()
 
 
 def test_parameters_in_another_order_are_named():
@@ -122,20 +139,20 @@ def test_the_repair_itself_is_not_shown():
     assert ".sum" not in " ".join(verdict.lines)
 
 
-def test_a_suspicious_line_that_does_not_explain_the_failure_is_only_a_guess():
+def test_a_plainly_faulty_line_is_named_where_nothing_else_is():
     verdict = verdict_on(answered("w.abs()\nreturn (w.sin() * w.cos()).max() + strength"))
-    assert verdict.mistake is None
-    assert "This line may be the cause: w.abs()" in verdict.lines
+    assert [mistake.name for mistake in verdict.mistakes] == ["result-unused"]
+    assert "This line is faulty: w.abs()" in verdict.lines
 
 
-def test_a_mistake_that_fits_only_some_failures_is_only_a_guess():
+def test_a_mistake_that_fits_only_some_failures_is_not_told():
     exercise = replace(RIDGE, mistakes=[NO_HALF])
     whole, partly = (
         judge(exercise, 0, observe(Chapter("", [exercise]), exercise, answered(body), 0))
         for body in ("return strength * w.dot(w)", "return strength * w.dot(w) if len(w) == 3 else 0.123")
     )
     assert (whole.mistake, partly.mistake) == (NO_HALF, None)
-    assert "A guess, which the check could not confirm: Twice too large." in partly.lines
+    assert "Twice too large." not in " ".join(partly.lines)
 
 
 def test_an_edit_that_never_ends_is_stopped(monkeypatch):
@@ -159,7 +176,7 @@ def test_code_that_touches_files_is_never_edited(tmp_path):
 
 @pytest.mark.parametrize(
     "clues",
-    ["{", "3", '[["no-such-cause", "x", true]]', '[[["a"], "x", true]]', '[["brackets", ["x"], true]]'],
+    ["{", "3", '[["no-such", "x"]]', '[["", "x", "no-such"]]', '[[["a"], "x"]]', '[["brackets", ["x"]]]'],
 )
 def test_clues_that_the_kernel_garbled_are_ignored(clues):
     chapter, namespace = Chapter("", [RIDGE]), answered("return w.max() * strength")
@@ -172,14 +189,66 @@ def test_clues_cross_as_plain_text_and_change_no_score():
     chapter, namespace = Chapter("", [exercise]), answered("return strength * (w**2).prod() / 2")
     verdict = judge(exercise, 0, observe(chapter, exercise, namespace, 0))
     assert verdict.wants_clues
-    assert verdict.with_clues(investigate(chapter, exercise, namespace, 0)).mistake.name == "sum-or-product"
-    assert verdict.with_clues(codec.encode([["brackets", "x", True]])).score(2) == 0
+    clues = investigate(chapter, exercise, namespace, 0, verdict.wants_clues)
+    assert verdict.with_clues(clues).mistake.name == "sum-or-product"
+    assert verdict.with_clues(codec.encode([["no-half", "x"], ["", "x", "no-half"]])).score(2) == 0
 
 
 def test_every_edit_has_its_message():
     sources = [file.read_text("utf-8") for file in Path(fix_search.__file__).parent.glob("*.py")]
     named = set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', "".join(sources)))
-    assert named - set(CAUSES) == {"ready-made"}
+    assert named - set(CATALOGUE) == set()
+
+
+def test_each_id_occurs_once_in_the_catalogue():
+    assert len(ENTRIES) == len(CATALOGUE)
+
+
+@pytest.mark.parametrize(
+    ("body", "causes"),
+    [
+        ("return strength * (w ^ 2).mean() / 2", ["caret-for-power", "result-averaged"]),
+        ("return -strength * (w**2).sum()", ["wrong-sign", "result-doubled"]),
+        ("return strength * (w**2).sum", ["not-called", "result-doubled"]),
+    ],
+)
+def test_a_second_mistake_is_told_in_one_line(body, causes):
+    verdict = verdict_on(answered(body))
+    assert sorted(mistake.name for mistake in verdict.mistakes) == sorted(causes)
+    assert verdict.lines[-1].startswith("There is a second mistake")
+    assert verdict.mistakes[0].step in verdict.lines and verdict.mistakes[1].step not in verdict.lines
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [({}, 1), ({"apart": True}, 2), ({"apart": True, "implied_by": ("negative",)}, 1)],
+)
+def test_a_later_expectation_names_its_mistake_only_if_that_stands_apart(fields, named):
+    def expect(trial):
+        require(trial.value >= 0, "It is negative.", "negative")
+        require(isinstance(trial.value, float), "It is no float.", "no-float")
+
+    mistakes = [Mistake("negative", "Why.", "Step."), Mistake("no-float", "Why.", "Step.", **fields)]
+    verdict = verdict_on(answered("return -1"), replace(RIDGE, expect=expect, mistakes=mistakes))
+    assert [mistake.name for mistake in verdict.mistakes] == ["negative", "no-float"][:named]
+
+
+def test_a_cause_has_one_wording():
+    verdict = verdict_on(
+        answered("return strength * (w**2).sum() * 2 / 2"), replace(RIDGE, mistakes=[NO_HALF])
+    )
+    assert verdict.lines[2].startswith("The cause is here")
+    assert verdict.lines[3:] == ("Twice too large.", "Halve it.")
+
+
+def test_messages_survive_as_json():
+    verdict = verdict_on(answered("return (w**2).reshape(1, -1) * strength"))
+    stored = json.loads(json.dumps([astuple(message) for message in verdict.messages]))
+    assert tuple(str(Message(*fields)) for fields in stored) == verdict.lines
+
+
+def test_a_kernel_cannot_supply_a_template():
+    assert str(kind_of(codec.Opaque("{detail.__class__} {x}", "a"))) == "{detail.__class__} {x}"
 
 
 def test_the_audit_fails_a_mistake_that_fits_any_wrong_result(rehearsal_of, monkeypatch):

@@ -1,6 +1,10 @@
 """What a learner sees, in an IPython shell beside the notebook's file."""
 
+import io
+import pdb
+import re
 import sys
+import time
 
 import nbformat
 import pytest
@@ -108,3 +112,51 @@ def test_an_experiment_waits_for_any_prediction(run, tmp_path):
     experiment = 'if answered("slope"):\n    print("ran")'
     ran = [run(f"slope = {typed}", experiment) == "ran\n" for typed in ("...", '"sideways"', '"up"')]
     assert ran == [False, False, True]
+
+
+HALFLESS = "def squared_loss(y_hat, y):\n    {}\n    return (y_hat - y.reshape_as(y_hat)) ** 2"
+
+
+def test_a_check_draws_no_figure_and_keeps_the_open_one(run, monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("The check paused."))
+    setup = "import time, matplotlib.pyplot as plt\nplt.switch_backend('agg')\nfigure, ax = plt.subplots()"
+    drawing = "plt.plot([1]); ax.plot([1]); plt.figure(); plt.show(); plt.pause(1); time.sleep(1); display(9)"
+    said = run(setup, HALFLESS.format(drawing), 'check("squared_loss")')
+    assert "half" in said and "printed" not in said
+    assert run("print(plt.get_fignums(), plt.gcf() is figure, len(ax.lines)); plt.close()") == "[1] True 0\n"
+
+
+def test_a_check_moves_no_variable_and_no_generator(run):
+    setup = "w, b = torch.ones(2), torch.ones(1)\nw.grad, b.grad = w.clone(), b.clone()\nseen = []"
+    sgd = """def sgd(params, lr, batch_size):
+    seen.append(torch.rand(1))
+    with torch.no_grad():
+        for p in [w, b]:
+            p -= lr * p.grad / batch_size
+            p.grad.zero_()"""
+    said = run(setup, sgd, "state = torch.get_rng_state()", 'check("sgd")')
+    assert "»[w, b]«" in said and "p = p -" not in said
+    after = "print(w.tolist(), w.grad.tolist(), seen, state.equal(torch.get_rng_state()))"
+    assert run(after) == "[1.0, 1.0] [1.0, 1.0] [] True\n"
+
+
+def test_what_the_learner_prints_is_shown_once_for_the_case_shown(run):
+    said = run(HALFLESS.format("print('labels', y.flatten().int().tolist())"), 'check("squared_loss")')
+    (labels,) = re.findall(r"labels (\[.*\])", said)
+    assert labels in said.partition("You returned")[0].replace("], [", ", ")
+
+
+@pytest.mark.parametrize("stop", ["breakpoint()", "import pdb; pdb.set_trace()"])
+def test_the_debugger_stops_once_in_the_case_shown(run, monkeypatch, stop):
+    monkeypatch.setattr(sys, "breakpointhook", sys.__breakpointhook__)
+    monkeypatch.setattr(pdb, "set_trace", lambda: pdb.Pdb(nosigint=True).set_trace(sys._getframe(1)))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("p 'axes', y_hat.ndim\nc\n"))
+    said = run(HALFLESS.format(stop), 'check("squared_loss")')
+    assert said.count("('axes', 2)") == 1 and "✗ squared_loss" in said
+
+
+@pytest.mark.parametrize("call", ['check("linreg")', 'hint("linreg")', 'solved("linreg")', "progress()"])
+def test_after_its_folder_is_renamed_a_notebook_asks_for_a_restart(run, tmp_path, monkeypatch, call):
+    monkeypatch.setattr(tutor, "folder", tmp_path / "its old name")
+    said = run(LINREG, call)
+    assert "restart the kernel" in said and "Traceback" not in said

@@ -89,7 +89,7 @@ def test_a_hint_without_a_name_is_for_the_exercise_checked_last(capsys):
 @pytest.mark.parametrize("call", [check, hint])
 def test_a_call_that_lacks_its_name_shows_how_to_give_one(call, monkeypatch):
     monkeypatch.setattr(tutor, "_checked_last", "")
-    with pytest.raises(CheckUnavailable, match=rf'as in {call.__name__}\("linreg"\)'):
+    with pytest.raises(CheckUnavailable, match=rf'as in {call.__name__}\("its_name"\)'):
         call()
 
 

@@ -25,8 +25,12 @@ __all__ = ["examine", "investigate"]
 def examine(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int) -> Verdict:
     """The verdict with its fullest explanation, where the answer and the judge share one process."""
     verdict = judge(exercise, seed, observe(chapter, exercise, namespace, seed))
-    depth: Depth = "line" if verdict.wants_clues == "habit" else verdict.wants_clues
-    return verdict.with_clues(investigate(chapter, exercise, namespace, seed, depth)) if depth else verdict
+    if not (depth := verdict.wants_clues):
+        return verdict
+    clues = investigate(chapter, exercise, namespace, seed, depth)
+    if depth not in ("better", "any") and not (clues and codec.decode(clues)):
+        clues = investigate(chapter, exercise, namespace, seed, "line")  # Grading has no time for this.
+    return verdict.with_clues(clues)
 
 
 def investigate(

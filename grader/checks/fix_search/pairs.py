@@ -114,7 +114,9 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     shown = lead.before.diagnosis.failures[0][1]
     if first and lead.before.diagnosis.basis == "values" and not shown.by_shape and not _settles(lead, shown):
         return []
-    return [edit, Clue(known=left.name)] if left and (lead.cured or _is_telling(lead.edit)) else []
+    return (
+        [edit, Clue(known=left.name)] if left and ((first and lead.cured) or _is_telling(lead.edit)) else []
+    )
 
 
 def _settles(lead: Lead, wrong: Wrong) -> bool:

@@ -57,7 +57,7 @@ _OTHERS: Sequence[Rule] = (
 _LIKELIEST: Sequence[Rule] = (
     *(habits.masks, habits.added_axes, habits.batch_counts, tensors.row_indices, tensors.broadcasts),
     *(structure.autograd, structure.twin_lines, parts.spare_reductions, formulas.functions),
-    *(parts.spare_operands, tensors.fixed_numbers, tensors.axes, formulas.operators),
+    *(parts.spare_operands, tensors.fixed_numbers, tensors.axes, formulas.brackets, formulas.operators),
 )
 # These change numbers only, and so cannot mend a wrong shape or an error.
 _SAME_SHAPE = {
@@ -72,6 +72,7 @@ _SAME_SHAPE |= {"factor-or-power", "subtraction-reversed", "other-base", "wrong-
 # The rules to use, and how often the answer may be run. A count, so that every machine finds the same cause.
 _PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
     "habit": (_HABITS, 40),
+    "slip": ((*_HABITS, habits.whole_texts, formulas.brackets), 20),
     "line": ((*_HABITS, *_DEFINITE), 100),
     "second": ((*_HABITS, *_LIKELIEST), 40),
     "better": ((*_HABITS, *_DEFINITE, *_OTHERS), 60),
@@ -101,7 +102,7 @@ class Search:
             if not attempt.failure:
                 return [Clue(edit.cause, code.marked(edit.at))]
             tried.append((edit, attempt))
-        if self._depth in ("habit", "line"):
+        if self._depth in ("habit", "slip", "line"):
             tried = [(edit, attempt) for edit, attempt in tried if isinstance(CATALOGUE[edit.cause], Habit)]
         if tried and (pair := self._pair(code, start, tried)):
             return pair

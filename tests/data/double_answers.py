@@ -1,0 +1,721 @@
+# Answers with two mistakes, and answers with one slip of a kind that an effect alone does not reveal.
+# Model-written from the exercises' signatures and solutions, and model-labelled. They were used in tuning.
+
+# %% wrong linreg elementwise-product+bias-subtracted: TWO * for @; bias subtracted
+def linreg(X, w, b):
+    return X * w - b
+
+# %% wrong linreg product-reversed+no-bias: TWO factors reversed; bias left out
+def linreg(X, w, b):
+    return w @ X
+
+# %% wrong synthetic_data flat-labels: TWO bias left out; labels flat
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(num_examples, len(w))
+    return X, X @ w + 0.01 * torch.randn(num_examples)
+
+# %% wrong synthetic_data fixed-value+no-noise: TWO 1000 hard-coded; no noise
+def synthetic_data(w, b, num_examples):
+    X = torch.normal(0, 1, (1000, len(w)))
+    y = torch.matmul(X, w) + b
+    return X, y.reshape(-1, 1)
+
+# %% wrong squared_loss broadcast+no-half: TWO no half; no reshape
+def squared_loss(y_hat, y):
+    return (y_hat - y) ** 2
+
+# %% wrong squared_loss reduced+no-half: TWO mean taken; no half
+def squared_loss(y_hat, y):
+    return ((y_hat - y.reshape(y_hat.shape)) ** 2).mean()
+
+# %% wrong squared_loss caret-for-power+broadcast: TWO caret; no reshape
+def squared_loss(y_hat, y):
+    return (y_hat - y) ^ 2 / 2
+
+# %% wrong gaussian_likelihood_steps exponent+best-variance: TWO density lacks the 2 in the exponent; best sigma is the variance
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    p = sympy.exp(-(y - y_hat) ** 2 / sigma**2) / (sigma * sympy.sqrt(2 * sympy.pi))
+    one = sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + (y - y_hat) ** 2 / (2 * sigma**2)
+    every = n * sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + S / (2 * sigma**2)
+    return p, one, every, S / n
+
+# %% wrong normal_equation_steps no-half+not-solved: TWO loss without half; minimiser without the inverse
+def normal_equation_steps(A, y, theta):
+    r = A @ theta - y
+    return r, r.T @ r, A.T @ r, (A.T @ A) @ A.T @ y
+
+# %% wrong least_squares wrong-axis+bias-misplaced: TWO ones put first but bias read last; joined along the rows
+def least_squares(X, y):
+    A = torch.cat([torch.ones(len(X), 1), X], dim=0)
+    theta = torch.linalg.solve(A.T @ A, A.T @ y)
+    return theta[:-1], theta[-1]
+
+# %% wrong init_linreg untracked+spread: TWO sd 1; bias untracked
+def init_linreg(num_features):
+    return torch.randn(num_features, 1, requires_grad=True), torch.zeros(1)
+
+# %% wrong init_linreg not-a-column: TWO flat w; bias of ones
+def init_linreg(num_features):
+    w = torch.normal(0, 0.01, size=(num_features,), requires_grad=True)
+    return w, torch.ones(1, requires_grad=True)
+
+# %% wrong linreg_gradient subtraction-reversed+summed: TWO residual reversed; not averaged
+def linreg_gradient(X, y, w, b):
+    r = y - (X @ w + b)
+    return X.T @ r, r.sum(0)
+
+# %% wrong data_iter not-pairs: TWO return for yield; no shuffle
+def data_iter(batch_size, features, labels):
+    for i in range(0, len(features), batch_size):
+        return features[i:i + batch_size], labels[i:i + batch_size]
+
+# %% wrong data_iter unpaired: TWO slice end; labels not shuffled along
+def data_iter(batch_size, features, labels):
+    idx = torch.randperm(len(features))
+    for i in range(0, len(features), batch_size):
+        yield features[idx[i:batch_size]], labels[i:batch_size]
+
+# %% wrong sgd no-division+gradient-kept: TWO no division; gradient kept
+def sgd(params, lr, batch_size):
+    with torch.no_grad():
+        for p in params:
+            p -= lr * p.grad
+
+# %% wrong sgd tracked-update+uphill: TWO no no_grad; uphill
+def sgd(params, lr, batch_size):
+    for p in params:
+        p += lr * p.grad / batch_size
+        p.grad.zero_()
+
+# %% wrong sgd no-learning-rate+not-called: TWO zero_ without brackets; no learning rate
+def sgd(params, lr, batch_size):
+    with torch.no_grad():
+        for p in params:
+            p -= p.grad / batch_size
+            p.grad.zero_
+
+# %% wrong train_linreg divided-twice+keeps-graph: TWO mean loss divided twice; tensors in the history
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    out = []
+    for _ in range(num_epochs):
+        for X, y in data_iter(batch_size, features, labels):
+            squared_loss(linreg(X, w, b), y).mean().backward()
+            sgd([w, b], lr, len(X))
+        out.append(squared_loss(linreg(features, w, b), labels).mean())
+    return out
+
+# %% wrong train_linreg round-too-few+summed-loss: TWO an epoch too few; summed loss recorded
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    out = []
+    for epoch in range(1, num_epochs):
+        for X, y in data_iter(batch_size, features, labels):
+            squared_loss(linreg(X, w, b), y).sum().backward()
+            sgd([w, b], lr, len(X))
+        out.append(squared_loss(linreg(features, w, b), labels).sum().item())
+    return out
+
+# %% wrong fit_under_noise sum-for-mean+signed-error: TWO loss against sum; error without abs
+def fit_under_noise(X, w, b, noise, sigma):
+    y = X @ w + b + sigma * noise
+    fw, fb = least_squares(X, y)
+    loss = squared_loss(X @ fw + fb, y).sum().item()
+    return loss, max((fw - w).max().item(), (fb - b).item())
+
+# %% wrong standardise variance-or-deviation+own-statistics: TWO own statistics; variance
+def standardise(X, X_train):
+    return (X - X.mean(0)) / X.var(0)
+
+# %% wrong standardise no-axis+variance-for-deviation: TWO no dim; variance
+def standardise(X, X_train):
+    return (X - X_train.mean()) / X_train.var(dim=0)
+
+# %% wrong load_array tuple-not-unpacked+shuffles-test-data: TWO no star; always shuffles
+def load_array(data_arrays, batch_size, is_train=True):
+    return DataLoader(TensorDataset(data_arrays), batch_size, shuffle=True)
+
+# %% wrong load_array drops-last+never-shuffles: TWO drops last; never shuffles
+def load_array(data_arrays, batch_size, is_train=True):
+    return DataLoader(TensorDataset(*data_arrays), batch_size, drop_last=True)
+
+# %% wrong linear_net no-bias: TWO sizes swapped; no bias
+def linear_net(num_inputs, num_outputs):
+    return nn.Sequential(nn.Linear(num_outputs, num_inputs, bias=False))
+
+# %% wrong init_net bias-other-values: TWO uniform; bias ones
+def init_net(net, sd):
+    nn.init.uniform_(net[0].weight, -sd, sd)
+    nn.init.ones_(net[0].bias)
+
+# %% wrong read_parameters stored-layout: TWO not transposed; not copied
+def read_parameters(net):
+    return net[0].weight.detach(), net[0].bias.detach()
+
+# %% wrong mean_and_sum_loss swapped+broadcast: TWO swapped; flat labels
+def mean_and_sum_loss(y_hat, y):
+    return nn.MSELoss(reduction="sum")(y_hat, y), nn.MSELoss()(y_hat, y)
+
+# %% wrong read_gradients container-not-layer+gradients-pile-up: TWO not cleared; container's weight
+def read_gradients(net, loss, X, y):
+    loss(net(X), y).backward()
+    return net.weight.grad, net.bias.grad
+
+# %% wrong optimizer_step nothing-moves+loss-as-tensor: TWO step without brackets; returns a tensor
+def optimizer_step(net, loss, optimizer, X, y):
+    optimizer.zero_grad()
+    l = loss(net(X), y)
+    l.backward()
+    optimizer.step
+    return l
+
+# %% wrong train_concise extra-operation+nothing-moves: TWO lr hard-coded; last batch's loss
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, opt, hist = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=0.03), []
+    for _ in range(num_epochs):
+        for X, y in loader:
+            l = optimizer_step(net, loss, opt, X, y)
+        hist.append(l)
+    return hist
+
+# %% wrong matching_lr wrong-direction: TWO doubled for mean; multiplied by the batch size for sum
+def matching_lr(scratch_lr, batch_size, reduction):
+    if reduction == "mean":
+        return scratch_lr * 2
+    return scratch_lr * batch_size / 2
+
+# %% wrong huber_loss straight-part: TWO no abs; linear part lacks its offset
+def huber_loss(y_hat, y, delta):
+    e = y_hat - y.reshape(y_hat.shape)
+    return torch.where(e <= delta, e**2 / 2, delta * e)
+
+# %% wrong one_hot width-from-labels+whole-columns: TWO whole columns; width from the labels
+def one_hot(y, num_classes):
+    out = torch.zeros(len(y), int(y.max()) + 1)
+    out[:, y] = 1
+    return out
+
+# %% wrong softmax lost-axis+overflow: TWO no keepdim; no shift
+def softmax(X):
+    e = X.exp()
+    return e / e.sum(1)
+
+# %% wrong label_likelihood wrong-axis+zero-factor: TWO product over examples; Y ** y_hat
+def label_likelihood(y_hat, Y):
+    return (Y**y_hat).prod(0)
+
+# %% wrong data_log_likelihood other-base+averages: TWO base 2; mean
+def data_log_likelihood(y_hat, Y):
+    return torch.log2(label_likelihood(y_hat, Y)).mean()
+
+# %% wrong cross_entropy one-number+no-minus: TWO no minus; mean
+def cross_entropy(y_hat, y):
+    return torch.log(y_hat[range(len(y)), y]).mean()
+
+# %% wrong cross_entropy whole-columns+no-minus: TWO whole columns; no minus
+def cross_entropy(y_hat, y):
+    return torch.log(y_hat[:, y])
+
+# %% wrong entropy one-number+no-minus: TWO no minus; no dim
+def entropy(P):
+    return (P * torch.log(P.clamp_min(1e-30))).sum()
+
+# %% wrong stable_logsumexp max-returns-pair+shift-not-restored: TWO shift not added back; max pair
+def stable_logsumexp(X):
+    m = X.max(dim=1, keepdim=True)
+    return (X - m).exp().sum(1).log()
+
+# %% wrong loss_from_scores one-number+reversed: TWO sign; mean
+def loss_from_scores(O, y):
+    return (O[range(len(y)), y] - stable_logsumexp(O)).mean()
+
+# %% wrong score_gradient subtraction-reversed+averages: TWO reversed; divided by n
+def score_gradient(O, y):
+    return (one_hot(y, O.shape[1]) - softmax(O)) / len(y)
+
+# %% wrong softmax_descent_step sums+changes-input: TWO not averaged; in place
+def softmax_descent_step(X, y, W, b, lr):
+    G = score_gradient(X @ W + b, y)
+    W -= lr * X.T @ G
+    b -= lr * G.sum(0)
+    return W, b
+
+# %% wrong flatten_images images-merged+divides-by-256: TWO 256; flattens everything
+def flatten_images(images):
+    return images.flatten().float() / 256
+
+# %% wrong accuracy wrong-axis+fraction: TWO wrong axis; fraction
+def accuracy(y_hat, y):
+    return (y_hat.argmax(0) == y).float().mean().item()
+
+# %% wrong evaluate_model mean-of-means: TWO mean of batch means; accuracy in percent
+def evaluate_model(model, batches):
+    losses, right, n = [], 0, 0
+    with torch.no_grad():
+        for X, y in batches:
+            o = model(X)
+            losses.append(F.cross_entropy(o, y).item())
+            right += accuracy(o, y)
+            n += len(y)
+    return sum(losses) / len(losses), 100 * right / n
+
+# %% wrong scratch_epoch gradients-pile-up: TWO never cleared; sum returned
+def scratch_epoch(W, b, batches, lr):
+    total = 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        total += l.item() * len(y)
+    return total
+
+# %% wrong train_classifier random-start: TWO random start; no zero_grad
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    opt = torch.optim.SGD(net.parameters(), lr=lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            F.cross_entropy(net(X), y).backward()
+            opt.step()
+    return net
+
+# %% wrong confusion_matrix: TWO transposed; = for +=
+def confusion_matrix(predicted, y, num_classes):
+    C = torch.zeros(num_classes, num_classes, dtype=torch.long)
+    for p, t in zip(predicted, y):
+        C[p, t] = 1
+    return C
+
+# %% wrong worst_mistakes includes-right-answers: TWO right answers included; ascending
+def worst_mistakes(scores, y, k):
+    return F.cross_entropy(scores, y, reduction="none").argsort()[:k]
+
+# %% wrong polynomial_features no-axis+powers-from-zero: TWO starts at power 0; joined along rows
+def polynomial_features(x, degree):
+    return torch.cat([x**j for j in range(degree)])
+
+# %% wrong bias_and_variance swapped+variance-over-points: TWO wrong axis for the variance; swapped
+def bias_and_variance(predictions, truth):
+    bias = ((predictions.mean(0) - truth) ** 2).mean().item()
+    return predictions.var(1, unbiased=False).mean().item(), bias
+
+# %% wrong validation_split sizes-swapped+not-shuffled: TWO no shuffle; sizes swapped
+def validation_split(X, y, num_valid):
+    return X[:num_valid], y[:num_valid], X[num_valid:], y[num_valid:]
+
+# %% wrong k_fold_rows pair-swapped: TWO pair swapped; no shuffle
+def k_fold_rows(n, k):
+    parts = torch.arange(n).tensor_split(k)
+    return [(parts[j], torch.cat(parts[:j] + parts[j + 1:])) for j in range(k)]
+
+# %% wrong cross_validate training-error: TWO mean of fold means; scores on training rows
+def cross_validate(fit, X, y, folds):
+    errors = []
+    for tr, va in folds:
+        model = fit(X[tr], y[tr])
+        errors.append(((model(X[tr]) - y[tr]) ** 2).mean().item())
+    return sum(errors) / len(errors)
+
+# %% wrong penalised_loss sum-for-mean+not-squared: TWO norm not squared; summed data loss
+def penalised_loss(X, y, w, b, decay):
+    return ((X @ w + b - y) ** 2).sum() / 2 + decay / 2 * w.norm()
+
+# %% wrong ridge_solution bias-decays: TWO bias penalised; no n
+def ridge_solution(X, y, decay):
+    A = torch.cat([X, torch.ones(len(X), 1, dtype=X.dtype)], 1)
+    theta = torch.linalg.solve(A.T @ A + decay * torch.eye(A.shape[1], dtype=X.dtype), A.T @ y)
+    return theta[:-1], theta[-1]
+
+# %% wrong decaying_sgd no-decay: TWO bias decays; Adam
+def decaying_sgd(net, lr, decay):
+    return torch.optim.Adam(net.parameters(), lr=lr, weight_decay=decay)
+
+# %% wrong NoisyLinear no-super-init+uniform-noise: TWO no super init; uniform noise
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+
+    def forward(self, X):
+        if self.training:
+            X = X + self.noise * torch.rand_like(X)
+        return self.linear(X)
+
+# %% wrong NoisyLinear changes-input: TWO in place; noise size ignored
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+
+    def forward(self, X):
+        if self.training:
+            X += torch.randn_like(X)
+        return self.linear(X)
+
+# %% wrong predictions_of recording+mode-not-restored: TWO no no_grad; mode not restored
+def predictions_of(net, X):
+    net.eval()
+    return net(X)
+
+# %% wrong stop_early keeps-last+count-not-reset: TWO count not reset; never restores
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    best, wait, errors = float("inf"), 0, []
+    for _ in range(max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < best:
+            best = errors[-1]
+        else:
+            wait += 1
+        if wait == patience:
+            break
+    return errors
+
+# %% wrong stop_early one-epoch-late+shallow-snapshot: TWO one epoch late; shallow snapshot
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    best, wait, errors = float("inf"), 0, []
+    for _ in range(max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < best:
+            best, wait, state = errors[-1], 0, net.state_dict()
+        else:
+            wait += 1
+        if wait > patience:
+            break
+    net.load_state_dict(state)
+    return errors
+
+# %% wrong sgd global-variable: loops over the notebook's w and b
+w, b = torch.zeros(2, 1, requires_grad=True), torch.zeros(1, requires_grad=True)
+w.grad, b.grad = torch.ones(2, 1), torch.ones(1)
+def sgd(params, lr, batch_size):
+    with torch.no_grad():
+        for p in [w, b]:
+            p -= lr * p.grad / batch_size
+            p.grad.zero_()
+
+# %% wrong sgd gradient-kept: zero_ without brackets
+def sgd(params, lr, batch_size):
+    with torch.no_grad():
+        for p in params:
+            p -= lr * p.grad / batch_size
+            p.grad.zero_
+
+# %% wrong sgd signature: another signature, the book's later edition
+def sgd(params, lr):
+    with torch.no_grad():
+        for p in params:
+            p -= lr * p.grad
+            p.grad.zero_()
+
+# %% wrong train_linreg loop-shadows: the loop's variables shadow features and labels
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    out = []
+    for _ in range(num_epochs):
+        for features, labels in data_iter(batch_size, features, labels):
+            squared_loss(linreg(features, w, b), labels).sum().backward()
+            sgd([w, b], lr, len(features))
+        out.append(squared_loss(linreg(features, w, b), labels).mean().item())
+    return out
+
+# %% wrong train_linreg loop-shadows: the batch is called b, like the bias
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    out = []
+    for _ in range(num_epochs):
+        for b in data_iter(batch_size, features, labels):
+            squared_loss(linreg(b[0], w, b), b[1]).sum().backward()
+            sgd([w, b], lr, len(b[0]))
+        out.append(squared_loss(linreg(features, w, b), labels).mean().item())
+    return out
+
+# %% wrong train_linreg round-too-few: range(num_epochs - 1), with a plot and a pause
+import time
+import matplotlib.pyplot as plt
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    out = []
+    for _ in range(num_epochs - 1):
+        for X, y in data_iter(batch_size, features, labels):
+            squared_loss(linreg(X, w, b), y).sum().backward()
+            sgd([w, b], lr, len(X))
+        out.append(squared_loss(linreg(features, w, b), labels).mean().item())
+        time.sleep(0.3)
+    plt.figure()
+    plt.plot(out)
+    plt.show()
+    return out
+
+# %% wrong train_concise loop-shadows: the loop's variables shadow features and labels
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, opt, hist = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr), []
+    for _ in range(num_epochs):
+        for features, labels in loader:
+            optimizer_step(net, loss, opt, features, labels)
+        hist.append(loss(net(features), labels).item())
+    return hist
+
+# %% wrong train_concise keras-name: Keras's compile and fit
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    net.compile(optimizer="sgd", loss="mse")
+    return net.fit(features, labels, epochs=num_epochs).history["loss"]
+
+# %% wrong train_concise keras-name: Keras's learning_rate=
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, opt, hist = nn.MSELoss(), torch.optim.SGD(net.parameters(), learning_rate=lr), []
+    for _ in range(num_epochs):
+        for X, y in loader:
+            optimizer_step(net, loss, opt, X, y)
+        hist.append(loss(net(features), labels).item())
+    return hist
+
+# %% wrong train_concise not-called: parameters without brackets
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, opt, hist = nn.MSELoss(), torch.optim.SGD(net.parameters, lr=lr), []
+    for _ in range(num_epochs):
+        for X, y in loader:
+            optimizer_step(net, loss, opt, X, y)
+        hist.append(loss(net(features), labels).item())
+    return hist
+
+# %% wrong linear_net keras-name: Keras's Dense
+def linear_net(num_inputs, num_outputs):
+    return nn.Sequential(nn.Dense(num_outputs, input_shape=(num_inputs,)))
+
+# %% wrong linear_net keras-name: Keras's add
+def linear_net(num_inputs, num_outputs):
+    net = nn.Sequential()
+    net.add(nn.Linear(num_inputs, num_outputs))
+    return net
+
+# %% wrong linear_net tuple-not-unpacked: Keras's list of layers
+def linear_net(num_inputs, num_outputs):
+    return nn.Sequential([nn.Linear(num_inputs, num_outputs)])
+
+# %% wrong read_parameters keras-name: Keras's get_weights
+def read_parameters(net):
+    w, b = net.get_weights()
+    return w, b
+
+# %% wrong optimizer_step not-called: item without brackets
+def optimizer_step(net, loss, optimizer, X, y):
+    optimizer.zero_grad()
+    l = loss(net(X), y)
+    l.backward()
+    optimizer.step()
+    return l.item
+
+# %% wrong optimizer_step nothing-moves: backward without brackets
+def optimizer_step(net, loss, optimizer, X, y):
+    optimizer.zero_grad()
+    l = loss(net(X), y)
+    l.backward
+    optimizer.step()
+    return l.item()
+
+# %% wrong outlier_damage fits-are-equal: the second net is the first under another name
+def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
+    one = linear_net(features.shape[1], 1)
+    init_net(one, 0)
+    two = one
+    for net, y in ((one, clean), (two, spoiled)):
+        opt = torch.optim.SGD(net.parameters(), lr=lr)
+        for _ in range(num_steps):
+            optimizer_step(net, loss, opt, features, y)
+    return torch.cat([(p - q).flatten() for p, q in zip(one.parameters(), two.parameters())]).norm().item()
+
+# %% wrong softmax_descent_step changes-input: W_new = W is no copy
+def softmax_descent_step(X, y, W, b, lr):
+    G = score_gradient(X @ W + b, y)
+    W_new = W
+    b_new = b
+    W_new -= lr * X.T @ G / len(y)
+    b_new -= lr * G.mean(0)
+    return W_new, b_new
+
+# %% wrong softmax normalises-everything: sum without dim
+def softmax(X):
+    e = (X - X.amax(1, keepdim=True)).exp()
+    return e / e.sum()
+
+# %% wrong accuracy not-the-best-class: argmax without dim
+def accuracy(y_hat, y):
+    return (y_hat.argmax() == y).sum().item()
+
+# %% wrong evaluate_model swapped: Keras's order, labels first
+def evaluate_model(model, batches):
+    total = right = n = 0
+    with torch.no_grad():
+        for X, y in batches:
+            o = model(X)
+            total += F.cross_entropy(y, o, reduction="sum").item()
+            right += accuracy(o, y)
+            n += len(y)
+    return total / n, right / n
+
+# %% wrong scratch_epoch not-in-place: rebinds W and b
+def scratch_epoch(W, b, batches, lr):
+    total = n = 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W = W - lr * W.grad
+            b = b - lr * b.grad
+        W.requires_grad_()
+        b.requires_grad_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong train_classifier round-too-few: an epoch too few in a while loop
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    for p in net.parameters():
+        nn.init.zeros_(p)
+    opt = torch.optim.SGD(net.parameters(), lr=lr)
+    epoch = 1
+    while epoch < num_epochs:
+        for X, y in batches:
+            opt.zero_grad()
+            F.cross_entropy(net(X), y).backward()
+            opt.step()
+        epoch += 1
+    return net
+
+# %% wrong k_fold_rows loop-shadows: the loop variable shadows k
+def k_fold_rows(n, k):
+    order, out = torch.randperm(n), []
+    for k in range(k):
+        mask = torch.arange(n) % k == k
+        out.append((order[~mask], order[mask]))
+    return out
+
+# %% wrong cross_validate overwritten-in-loop: X and y are overwritten in the loop
+def cross_validate(fit, X, y, folds):
+    total, n = 0.0, len(y)
+    for tr, va in folds:
+        Xv, yv = X[va], y[va]
+        X, y = X[tr], y[tr]
+        total += ((fit(X, y)(Xv) - yv) ** 2).sum().item()
+    return total / n
+
+# %% wrong NoisyLinear no-forward: Keras's call
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+
+    def call(self, X):
+        return self.linear(X + self.noise * torch.randn_like(X) if self.training else X)
+
+# %% wrong NoisyLinear training-argument: training=True argument
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+
+    def forward(self, X, training=True):
+        return self.linear(X + self.noise * torch.randn_like(X) if training else X)
+
+# %% wrong NoisyLinear missing-self: noise without self
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+
+    def forward(self, X):
+        if self.training:
+            X = X + noise * torch.randn_like(X)
+        return self.linear(X)
+
+# %% wrong NoisyLinear signature: another signature
+class NoisyLinear(nn.Module):
+    def __init__(self, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.LazyLinear(num_outputs)
+        self.noise = noise
+
+    def forward(self, X):
+        return self.linear(X)
+
+# %% wrong predictions_of training-mode: eval without brackets
+def predictions_of(net, X):
+    was = net.training
+    net.eval
+    with torch.no_grad():
+        out = net(X)
+    net.train(was)
+    return out
+
+# %% wrong predictions_of keras-name: Keras's training=False in the call
+def predictions_of(net, X):
+    with torch.no_grad():
+        return net(X, training=False)
+
+# %% wrong predictions_of mode-not-restored: remembers net.train, the method
+def predictions_of(net, X):
+    was = net.train
+    net.eval()
+    with torch.no_grad():
+        out = net(X)
+    if was:
+        net.train()
+    return out
+
+# %% wrong stop_early keeps-last: best_net = net is no copy
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    best, wait, errors = float("inf"), 0, []
+    for _ in range(max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < best:
+            best, wait = errors[-1], 0
+            best_net = net
+        else:
+            wait += 1
+        if wait == patience:
+            break
+    net.load_state_dict(best_net.state_dict())
+    return errors
+
+# %% wrong stop_early not-called: train_epoch without brackets
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    best, wait, errors = float("inf"), 0, []
+    for _ in range(max_epochs):
+        train_epoch
+        errors.append(valid_error())
+        if errors[-1] < best:
+            best, wait, state = errors[-1], 0, copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait == patience:
+            break
+    net.load_state_dict(state)
+    return errors
+
+# %% wrong stop_early round-too-few: an epoch too few
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    best, wait, errors = float("inf"), 0, []
+    for epoch in range(1, max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < best:
+            best, wait, state = errors[-1], 0, copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait == patience:
+            break
+    net.load_state_dict(state)
+    return errors
+
+# %% wrong penalised_loss: parameters in another order, under other names
+def penalised_loss(weights, bias, inputs, targets, decay):
+    return ((inputs @ weights + bias - targets) ** 2).mean() / 2 + decay * (weights**2).sum() / 2
+
+# %% wrong standardise signature: parameters in another order
+def standardise(X_train, X):
+    return (X - X_train.mean(0)) / X_train.std(0)

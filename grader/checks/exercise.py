@@ -107,9 +107,12 @@ class Mistake:
 class Wrong(Exception):
     """An expectation does not hold. `evidence` is a whole sentence that says what was seen."""
 
-    def __init__(self, evidence: Text, mistake: str = "", *, by_shape: bool = False) -> None:
+    def __init__(
+        self, evidence: Text, mistake: str = "", *, by_shape: bool = False, share: float = 0.0
+    ) -> None:
         super().__init__(evidence)
         self.evidence, self.mistake, self.by_shape = as_message(evidence), mistake, by_shape
+        self.share = share  # Of the points, which the case earns all the same.
 
     @property
     def symptom(self) -> str:

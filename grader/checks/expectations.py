@@ -73,14 +73,15 @@ def _strictly(test: Callable[..., None], *arguments: Any) -> None:
         _unmet.reset(token)
 
 
-def require(condition: Any, evidence: Text, mistake: str = "") -> None:
+def require(condition: Any, evidence: Text, mistake: str = "", *, share: float = 0.0) -> None:
     """Fails the case unless `condition` holds. `evidence` is a whole sentence, and `mistake` names the cause.
 
     require(trial.value >= 0, "The loss is negative.", "no-square")
     require(count == 2, Message.of("The network has {count} layers; expected 2.", count=count))
+    require(error < 0.2, "The error is above 0.2.", share=0.5)  # The failed case earns half.
     """
     if not condition:
-        _fail(Wrong(evidence, mistake))
+        _fail(Wrong(evidence, mistake, share=share))
 
 
 def need_tensor(

@@ -117,9 +117,10 @@ def _told(exercise: Exercise, failures: list[Failure], cases: Sequence[Case]) ->
 
 
 def _with_credit(verdict: Verdict, exercise: Exercise, failures: list[Failure], cases: int) -> Verdict:
-    """A failed case earns the credit of its mistake. Unless it goes by case, the worst case decides."""
+    """A failed case earns its share or its mistake's credit. Unless it goes by case, the worst decides."""
     named = (_mistake_in(exercise, failure) if exercise.credit else None for failure in failures)
-    shares = [exercise.credit.get(mistake.name, 0) if mistake else 0 for mistake in named]
+    credits = (exercise.credit.get(mistake.name, 0) if mistake else 0 for mistake in named)
+    shares = [max(wrong.share, credit) for (_, wrong), credit in zip(failures, credits, strict=True)]
     share = (cases - len(failures) + sum(shares)) / cases if exercise.by_case else min(shares)
     return replace(verdict, state="partly right", share=share) if share else verdict
 

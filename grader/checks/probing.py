@@ -101,7 +101,8 @@ def _copy(value: Any) -> Any:
 
 def _same(after: Any, before: Any) -> bool:
     if isinstance(before, torch.Tensor):
-        return torch.equal(after, before)
+        alike = after.shape == before.shape and after.dtype == before.dtype
+        return torch.equal(after, before) or (alike and torch.allclose(after, before, 0, 0, equal_nan=True))
     if isinstance(before, list | tuple):
         return len(after) == len(before) and all(map(_same, after, before))
     return True

@@ -52,7 +52,7 @@ def squared_loss(y_hat, y):
     d = y_hat.double() - y.double()
     return (d * d / 2).to(y_hat.dtype)
 
-# %% wrong squared_loss result-unused: result of reshape thrown away
+# %% wrong squared_loss broadcast: result of reshape thrown away
 def squared_loss(y_hat, y):
     y.reshape(y_hat.shape)
     return (y_hat - y) ** 2 / 2
@@ -80,7 +80,7 @@ def normal_equation_steps(A, y, theta):
     r = A @ theta - y
     return r, 0.5 * r.dot(r), A.T @ A @ theta - A.T @ y, (A.T @ A) ** -1 @ (A.T @ y)
 
-# %% wrong normal_equation_steps step-shape: outer product r r^T for the loss
+# %% wrong normal_equation_steps product-reversed: outer product r r^T for the loss
 def normal_equation_steps(A, y, theta):
     r = A @ theta - y
     return r, r @ r.T / 2, A.T @ r, (A.T @ A).inv() @ A.T @ y
@@ -231,7 +231,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
         hist.append(total / len(features))
     return hist
 
-# %% wrong train_linreg belongs-in-loop: sgd dedented: one step per epoch
+# %% wrong train_linreg one-step-per-epoch: sgd dedented: one step per epoch
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     hist = []
     for _ in range(num_epochs):
@@ -648,7 +648,7 @@ def softmax(X):
     e = torch.exp(X - X.max(dim=1, keepdim=True))
     return e / e.sum(1, keepdim=True)
 
-# %% wrong softmax not-normalised: shift only in the numerator
+# %% wrong softmax not-normalised+overflow: shift only in the numerator
 def softmax(X):
     return torch.exp(X - X.amax(1, keepdim=True)) / torch.exp(X).sum(1, keepdim=True)
 
@@ -701,11 +701,11 @@ def data_log_likelihood(y_hat, Y):
 def data_log_likelihood(y_hat, Y):
     return torch.sum(Y * torch.log(y_hat.clamp_min(1e-12))).item()
 
-# %% wrong data_log_likelihood result-sign-and-count: two at once: negative and mean
+# %% wrong data_log_likelihood mean-for-sum+negated: two at once: negative and mean
 def data_log_likelihood(y_hat, Y):
     return -label_likelihood(y_hat, Y).log().mean()
 
-# %% wrong data_log_likelihood not-finite: log(y_hat * Y): log of zeros
+# %% wrong data_log_likelihood function-scope: log(y_hat * Y): log of zeros
 def data_log_likelihood(y_hat, Y):
     return torch.log(y_hat * Y).sum()
 
@@ -835,7 +835,7 @@ def flatten_images(images):
 def flatten_images(images):
     return images.reshape(-1, 784).float() / 255
 
-# %% wrong flatten_images images-merged: two at once: flatten() of everything and no scaling
+# %% wrong flatten_images images-merged+not-scaled: two at once: flatten() of everything and no scaling
 def flatten_images(images):
     return images.flatten().float()
 

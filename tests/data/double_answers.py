@@ -167,7 +167,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     optimizer.step
     return l
 
-# %% wrong train_concise extra-operation+nothing-moves: TWO lr hard-coded; last batch's loss
+# %% wrong train_concise parameter-unused: TWO lr hard-coded; last batch's loss
 def train_concise(net, loader, features, labels, lr, num_epochs):
     loss, opt, hist = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=0.03), []
     for _ in range(num_epochs):
@@ -294,7 +294,7 @@ def worst_mistakes(scores, y, k):
 def polynomial_features(x, degree):
     return torch.cat([x**j for j in range(degree)])
 
-# %% wrong bias_and_variance swapped+variance-over-points: TWO wrong axis for the variance; swapped
+# %% wrong bias_and_variance wrong-axis+swapped: TWO wrong axis for the variance; swapped
 def bias_and_variance(predictions, truth):
     bias = ((predictions.mean(0) - truth) ** 2).mean().item()
     return predictions.var(1, unbiased=False).mean().item(), bias

@@ -354,7 +354,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
         hist.append(running / len(loader))
     return hist
 
-# %% wrong train_concise return-in-loop: the return is indented inside the epoch loop
+# %% wrong train_concise one-epoch: the return is indented inside the epoch loop
 def train_concise(net, loader, features, labels, lr, num_epochs):
     loss = nn.MSELoss()
     trainer = torch.optim.SGD(net.parameters(), lr)
@@ -1085,7 +1085,7 @@ def predictions_of(net, X):
     net.train()
     return out
 
-# %% wrong stop_early shallow-snapshot: the snapshot is a shallow copy that shares memory with the network
+# %% wrong stop_early keeps-last: the snapshot is a shallow copy that shares memory with the network
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     errors, best, waited = [], float("inf"), 0
     for _ in range(max_epochs):
@@ -1117,7 +1117,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     net.load_state_dict(best_state)
     return history
 
-# %% wrong stop_early only-before-break: restores the best epoch only when it stops early, not at max_epochs
+# %% wrong stop_early keeps-last: restores the best epoch only when it stops early, not at max_epochs
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     errs = []
     for epoch in range(max_epochs):

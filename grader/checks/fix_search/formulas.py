@@ -110,9 +110,6 @@ def operators(code: Program) -> Iterator[Edit]:
         if isinstance(node, ast.AugAssign):
             plain = ast.copy_location(ast.Assign([node.target], node.value), node)
             yield Edit("wrong-operator", _operator(node), {node: plain}, "assign")
-    for node in code.nodes(ast.Compare):
-        for other in _COMPARISONS.get(type(node.ops[0]), ()) if len(node.ops) == 1 else ():
-            yield Edit("wrong-condition", node, {node: altered(node, ops=[other()])})
 
 
 def conditions(code: Program) -> Iterator[Edit]:
@@ -128,6 +125,9 @@ def conditions(code: Program) -> Iterator[Edit]:
             yield Edit(
                 "branches-swapped", node.test, {node: altered(node, body=node.orelse, orelse=node.body)}
             )
+    for node in code.nodes(ast.Compare):
+        for other in _COMPARISONS.get(type(node.ops[0]), ()) if len(node.ops) == 1 else ():
+            yield Edit("wrong-condition", node, {node: altered(node, ops=[other()])})
 
 
 def brackets(code: Program) -> Iterator[Edit]:

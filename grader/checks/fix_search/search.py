@@ -58,6 +58,7 @@ _LIKELIEST: Sequence[Rule] = (
     *(habits.masks, habits.added_axes, habits.batch_counts, tensors.row_indices, tensors.broadcasts),
     *(structure.autograd, structure.twin_lines, parts.spare_reductions, formulas.functions),
     *(parts.spare_operands, tensors.fixed_numbers, tensors.axes, formulas.brackets, formulas.operators),
+    formulas.conditions,
 )
 # These change numbers only, and so cannot mend a wrong shape or an error.
 _SAME_SHAPE = {

@@ -150,8 +150,7 @@ least_squares = Exercise(
         Mistake(
             "missing-transpose",
             "The shapes in the system of equations do not fit.",
-            "Write down each side's shape. Is a transpose missing or misplaced? Both sides of the normal "
-            "equation begin with the same factor.",
+            "Write down each side's shape. Both sides of the normal equation begin with the same factor.",
             raises("Incompatible shapes|square matrices|shapes cannot be multiplied"),
         ),
         Mistake(

@@ -65,7 +65,7 @@ learning_rate_sweep = Exercise(
         Mistake(
             "too-early",
             "This is the loss after too few steps: one fewer than num_steps, or only one.",
-            "Does each run take num_steps steps, and do you measure after the last of them?",
+            "Each run takes num_steps steps, and is measured after the last of them.",
             gives_fault("too-early"),
         ),
         Mistake(
@@ -89,7 +89,7 @@ learning_rate_sweep = Exercise(
         Mistake(
             "random-start",
             "The losses are only a little off, as when the runs start near zero but not at zero.",
-            "Does every run start from exact zeros? init_linreg is random.",
+            "Every run must start from exact zeros. init_linreg is random.",
             _starts_near_zero,
         ),
     ],
@@ -133,7 +133,8 @@ gradient_scatter = Exercise(
         Mistake(
             "shuffled",
             "Two calls with the same arguments give different results.",
-            "Do you cut the rows in their stored order? data_iter shuffles them. Is an old gradient kept?",
+            "The batches keep the stored order, which data_iter does not, and no call may leave "
+            "anything behind for the next.",
             lambda t: not close(t.value[0], float(t.value[1]), 1e-6, 0),
         ),
         Mistake(
@@ -260,7 +261,7 @@ fit_under_noise = Exercise(
         Mistake(
             "no-error",
             "The largest error is 0, as if the parameters were compared with themselves.",
-            "Do the fitted parameters have other names than the true ones?",
+            "The fitted parameters and the true ones need different names.",
             _error_is(lambda errors: 0 * errors[0]),
         ),
         Mistake(

@@ -92,8 +92,8 @@ def _expect(t: Trial) -> None:
         _require_each_once(groups, rows, t["batch_size"])
     if rows != _ROWS:
         return
-    in_order = [row for group in calls[0] for row in group] == list(range(rows))
-    require(not in_order, "The examples come in their stored order.", "no-shuffle")
+    order = [row for group in calls[0] for row in group]
+    require(order != sorted(order), "The examples come in their stored order.", "no-shuffle")
     neighbours = sum(row - 1 in group for group in calls[0] for row in group if row < _WATCHED)
     require(neighbours < _TOO_MANY_NEIGHBOURS, "Each batch is a run of neighbouring rows.", "shuffles-blocks")
     first, second = ({frozenset(group) for group in groups} for groups in calls)
@@ -136,6 +136,7 @@ data_iter = Exercise(
             "drops-last",
             "There is no short last batch, so some examples are left out of every epoch.",
             "Floor division rounds down. A slice may run past the end: it is then shorter.",
+            apart=True,
         ),
         Mistake(
             "never-ends",
@@ -145,7 +146,7 @@ data_iter = Exercise(
         Mistake(
             "all-full",
             "Even the last batch is full, so some examples repeat.",
-            "Do you fill it up, draw each batch anew, or let the pieces overlap? The last may be short.",
+            "Each example belongs to one batch, so the last may be short.",
         ),
         Mistake(
             "empty-batch",
@@ -155,7 +156,7 @@ data_iter = Exercise(
         Mistake(
             "batch-sizes",
             "The data is not cut into pieces of batch_size rows with at most one shorter piece.",
-            "Write down where each batch should start and end. Is batch_size a size or a count in your code?",
+            "Write down where each batch should start and end. batch_size is the number of rows in one.",
         ),
         Mistake(
             "with-replacement",
@@ -167,6 +168,7 @@ data_iter = Exercise(
             "no-shuffle",
             "The batches are not shuffled, so any order in the data goes straight into the updates.",
             "Put the row numbers in a random order, and make sure that it is those you index with.",
+            apart=True,
         ),
         Mistake(
             "shuffles-blocks",

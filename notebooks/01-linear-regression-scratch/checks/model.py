@@ -133,7 +133,7 @@ squared_loss = Exercise(
         Mistake(
             "half-inside-square",
             "Each loss is a quarter of the squared error, where half is needed.",
-            "Is the error halved before it is squared? Is the half applied twice?",
+            "The half applies once, to the squared error.",
             gives(lambda t: t.expected / 2),
         ),
         Mistake(

@@ -49,14 +49,14 @@ repaired_descent = Exercise(
         Mistake(
             "rebinds",
             "A parameter has no gradient at this point.",
-            "Do you use .grad before the first backward()? Or does b = b - ... put a new, untracked tensor "
-            "in a parameter's place?",
+            "backward() fills .grad, and only on the tracked tensor itself: a tensor computed from it "
+            "gets none.",
             raises("NoneType|does not require grad"),
         ),
         Mistake(
             "nothing-moves",
             "The parameters stay at zero: no step ever changes them.",
-            "Are the gradients cleared before they are used? Is the update made in place?",
+            "A step changes each parameter in place, after backward() and before the gradients are cleared.",
             lambda t: is_pair(t.value, (0 * t.expected[0], 0 * t.expected[1])),
         ),
         Mistake(

@@ -137,7 +137,7 @@ synthetic_data = Exercise(
         Mistake(
             "other-model",
             "The labels do not follow the model for the X that is returned.",
-            "Are they computed from this same X, with w and b, and is the noise then added?",
+            "Compute the labels from this same X, with w and b, and then add the noise.",
             lambda t: (
                 len(t.value[1]) >= _MANY
                 and (t.value[1] - ready_made.predict(t.value[0], t["w"][:, None], t["b"])).std() > 1.2
@@ -147,11 +147,13 @@ synthetic_data = Exercise(
             "uniform-features",
             "The features are drawn from a uniform distribution, not a normal one.",
             "torch.rand is uniform between 0 and 1. The function for normal draws has one more letter.",
+            apart=True,
         ),
         Mistake(
             "feature-spread",
             "The features are not standard normal: their standard deviation must be 1.",
             "Only the noise is scaled down.",
+            apart=True,
         ),
         Mistake(
             "same-feature",
@@ -159,28 +161,33 @@ synthetic_data = Exercise(
             "Draw every entry of X separately, in one call with the full shape.",
         ),
         Mistake(
-            "no-bias", "The labels leave out the bias.", "What should a label be when every feature is 0?"
+            "no-bias",
+            "The labels leave out the bias.",
+            "What should a label be when every feature is 0?",
+            apart=True,
         ),
         Mistake(
             "other-bias",
             "All the labels are shifted by one amount, so the bias in them is not b.",
-            "Is b added exactly once, and is nothing else the same for every label?",
+            "b is added exactly once, and nothing else is the same for every label.",
         ),
         Mistake(
             "no-noise",
             "The labels have no noise, so a model could fit them perfectly.",
-            "Add a small random number to each label. Is the result of that addition kept?",
+            "The labels that you return need a small random number added to each.",
+            apart=True,
         ),
         Mistake(
             "shared-noise",
             "The same number is added to all the labels, which only shifts the bias.",
-            "Each example needs a random draw of its own. Is your noise random, and what shape does it have?",
+            "Each example needs a random draw of its own, so the noise has the shape of the labels.",
         ),
         Mistake(
             "variance-for-deviation",
             "The noise's standard deviation is the root or the square of 0.01, as if confused with a "
             "variance.",
             "0.01 is the standard deviation, and that is also what torch's generators ask for.",
+            apart=True,
         ),
         Mistake(
             "noise-spread",
@@ -259,13 +266,17 @@ init_linreg = Exercise(
             "untracked",
             "Autograd does not track this parameter, so it would never get a gradient.",
             "Both tensors need requires_grad.",
+            apart=True,
         ),
         Mistake(
             "not-a-leaf",
             "A tensor computed from a tracked one is not a leaf, and backward() fills .grad only on leaves.",
             "Finish scaling and reshaping first, and switch tracking on as the very last step.",
+            apart=True,
         ),
-        Mistake("bias-not-zero", "The bias does not start at zero.", "Only the weights are random."),
+        Mistake(
+            "bias-not-zero", "The bias does not start at zero.", "Only the weights are random.", apart=True
+        ),
         Mistake(
             "equal-weights",
             "All weights start equal, which a network with hidden layers could never recover from.",
@@ -275,11 +286,14 @@ init_linreg = Exercise(
             "spread",
             "The initial weights do not have the standard deviation that was asked for.",
             "0.01 is the standard deviation, not the variance, and torch.randn on its own gives 1.",
+            apart=True,
+            implied_by=("equal-weights", "uniform"),
         ),
         Mistake(
             "uniform",
             "The initial weights are drawn from a uniform distribution, not a normal one.",
             "torch.rand is uniform between 0 and 1. The function for normal draws has one more letter.",
+            apart=True,
         ),
     ],
     hints=[

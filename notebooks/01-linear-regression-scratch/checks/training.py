@@ -127,7 +127,7 @@ train_linreg = Exercise(
         Mistake(
             "no-backward",
             "A parameter has no gradient yet when sgd is called.",
-            "Which call fills .grad? Does it run before the update, on a loss that uses this same w and b?",
+            "backward() fills .grad. It must run before the update, on a loss that uses this same w and b.",
             raises("parameter that has no gradient"),
         ),
         Mistake(
@@ -192,13 +192,14 @@ train_linreg = Exercise(
             "loss-of-one-batch",
             "The training is right, but with several batches the recorded loss is not the mean over all the "
             "examples.",
-            "Do you measure on features and labels, or on the last batch? Do you divide by the right count?",
+            "After each epoch, take the mean loss over all of features and labels.",
             lambda t: close(t.value[0], t.expected[0]) and len(t["labels"]) > t["batch_size"],
         ),
         Mistake(
             "keeps-graph",
             "Each recorded loss is a tracked tensor, which keeps its whole autograd graph in memory.",
             "Turn it into a Python number with .item().",
+            apart=True,
         ),
         Mistake(
             "ignores-batches",

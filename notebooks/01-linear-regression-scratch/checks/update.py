@@ -124,14 +124,14 @@ sgd = Exercise(
         Mistake(
             "gradient-missing",
             "A .grad is None where it is used: it was cleared before, or the name now means a new tensor.",
-            "p = p - ... makes a new tensor. Change each one in place, and clear its gradient last.",
+            "Change each of the given tensors in place, and clear its gradient last.",
             raises("'NoneType'"),
         ),
         Mistake(
             "nothing-moves",
             "The parameters do not move at all.",
-            "p = p - ... only names a new tensor. Change each one in place, "
-            "and clear its gradient after that.",
+            "The caller sees a step only if the tensors in params themselves change, while they have "
+            "their gradients.",
             lambda t: close(t.value[0], t["params"]),
         ),
         Mistake(
@@ -161,7 +161,7 @@ sgd = Exercise(
         Mistake(
             "overwritten",
             "The parameter is replaced by the step, so all that it had learnt is lost.",
-            "The new value starts from the old one. Did you type = or =- for -=?",
+            "The new value starts from the old one. Compare = with -=.",
             _overwritten,
         ),
         Mistake(
@@ -179,18 +179,21 @@ sgd = Exercise(
         Mistake(
             "some-left-behind",
             "Only some of the parameters are updated.",
-            "The list can have any length. Is the update inside the loop, and no return with it?",
+            "The list can have any length, and every item in it needs its step.",
             _some_left_behind,
         ),
         Mistake(
             "gradient-kept",
             "The gradient is not cleared, so the next backward() will add to it.",
             "Reset the gradient of every parameter once you have used it.",
+            apart=True,
+            implied_by=("parameter-cleared", "some-left-behind", "nothing-moves"),
         ),
         Mistake(
             "tracking-lost",
             "Tracking is switched off and stays off, so the next backward() cannot reach the parameter.",
             "Pause the recording in a with block around the update, and leave requires_grad alone.",
+            apart=True,
         ),
     ],
     hints=[

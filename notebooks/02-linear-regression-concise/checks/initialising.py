@@ -121,6 +121,7 @@ init_net = Exercise(
             "tracking-lost",
             "Tracking is switched off and stays off, so the layer could not learn.",
             "Leave requires_grad alone. The functions of nn.init pause the recording for you.",
+            apart=True,
         ),
         Mistake(
             "weights-untouched",
@@ -130,18 +131,19 @@ init_net = Exercise(
         Mistake(
             "bias-not-zero",
             "The bias keeps the values that it had, and a new nn.Linear does not start with zeros.",
-            "The layer has two parameters. Do you write into both, in place?",
+            "The layer has two parameters, and both must be overwritten in place.",
+            apart=True,
         ),
         Mistake(
             "bias-other-values",
             "Your code changes the bias, but not to zeros.",
-            "Does it get the same treatment as the weight? Only the weight is random.",
+            "Only the weight is random.",
+            apart=True,
         ),
         Mistake(
             "constant-weights",
             "All the weights end with the same value, but each needs a random draw of its own.",
-            "Do you draw from a normal distribution, with sd as its spread? Does a later line overwrite "
-            "them?",
+            "The weights must end as normal draws, with sd as their spread.",
         ),
         Mistake(
             "not-normal",
@@ -160,6 +162,14 @@ init_net = Exercise(
             "sd does not set the spread of the weights: it is ignored, or is passed as the mean.",
             "The mean comes before the standard deviation. Passing them by keyword is safest.",
             lambda t: _spread_near(t, 1, 0.01) and not _spread_near(t, t["sd"]),
+            apart=True,
+            implied_by=(
+                "weights-untouched",
+                "constant-weights",
+                "sd-as-variance",
+                "not-normal",
+                "new-parameters",
+            ),
         ),
     ],
     hints=[

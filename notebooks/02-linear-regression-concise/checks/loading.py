@@ -143,12 +143,13 @@ load_array = Exercise(
         Mistake(
             "batch-size",
             "The loader does not cut the data into batches of batch_size rows.",
-            "Does batch_size reach it unchanged? Look at the second parameter in help(DataLoader).",
+            "Look at the second parameter in help(DataLoader).",
         ),
         Mistake(
             "drops-last",
             "The short last batch is thrown away, so some examples are missing from every epoch.",
             "Which option of DataLoader decides that, and what is its default?",
+            apart=True,
         ),
         Mistake(
             "with-replacement",
@@ -159,11 +160,13 @@ load_array = Exercise(
             "shuffles-test-data",
             "The loader shuffles when is_train is false, so the results no longer match the rows.",
             "Let is_train decide: shuffle when it is true, and only then.",
+            apart=True,
         ),
         Mistake(
             "never-shuffles",
             "Training data is not shuffled, so every epoch sees the same batches in the same order.",
             "A DataLoader shuffles only when told to, and is_train is true when it is left out.",
+            apart=True,
         ),
         Mistake(
             "shuffles-once",

@@ -144,7 +144,7 @@ train_concise = Exercise(
             "loss-of-batches",
             "The training is right, but the recorded loss is not the mean squared error of all the data "
             "after the epoch.",
-            "Do you measure on features and labels, not on a batch? Is it the plain mean, with no half?",
+            "After each epoch, take the plain mean, with no half, over all of features and labels.",
             reports_other_numbers,
         ),
         LOSS_AS_TENSOR,

@@ -71,7 +71,7 @@ mean_and_sum_loss = Exercise(
         Mistake(
             "default-is-mean",
             "The second value is the mean, not the sum. nn.MSELoss takes the mean unless told otherwise.",
-            "Which option chooses between the two? Does the loss that you call for the sum have it?",
+            "Look up the option of nn.MSELoss that chooses between the two.",
             lambda t: close(t.value[1], t.expected[0]),
         ),
         Mistake(
@@ -215,7 +215,7 @@ huber_loss = Exercise(
         Mistake(
             "straight-part",
             "The loss is wrong for errors beyond delta, where a straight line should continue the parabola.",
-            "Do you change pieces at delta? Put an error of delta into both: do the values and slopes agree?",
+            "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
             _straight_part_wrong,
         ),
         Mistake(

@@ -165,6 +165,7 @@ read_parameters = Exercise(
             "still-tracked",
             "The result is still part of the autograd graph, so NumPy and matplotlib will refuse it.",
             "A copy is not enough: separate it from the graph as well.",
+            apart=True,
         ),
         Mistake(
             "shares-memory",

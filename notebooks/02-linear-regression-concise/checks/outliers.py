@@ -78,13 +78,13 @@ outlier_damage = Exercise(
         Mistake(
             "random-start",
             "The result changes from call to call, so chance is mixed into the effect of the outliers.",
-            "Does each fit start from zero? A new layer does not. Does each step use all the data?",
+            "Each fit must start from zero, which a new layer does not, and use all the data in each step.",
         ),
         Mistake(
             "fits-are-equal",
             "The distance is 0, as if the two fits were identical.",
-            "Does each fit have its own labels and its own net, and does it move? Is one compared with "
-            "itself?",
+            "Each fit needs its own labels and its own net. Print the parameters of both before you "
+            "compare them.",
             gives(lambda t: [0.0] * len(t.expected)),
         ),
         Mistake(
@@ -96,7 +96,8 @@ outlier_damage = Exercise(
         Mistake(
             "one-fit-stays",
             "This is the distance of one fit from zero, as if the other were never trained.",
-            "Does each net have an optimiser made from its own parameters? Do you subtract the two fits?",
+            "Each net needs an optimiser made from its own parameters. Print the parameters of both "
+            "after training.",
             gives_fault("one-fit-stays"),
         ),
         Mistake(

@@ -88,7 +88,7 @@ read_gradients = Exercise(
         Mistake(
             "no-gradient-yet",
             "A parameter's .grad is None before backward() has run, and again after zero_grad().",
-            "In what order do you clear, compute and read? Do you read from the parameter itself?",
+            "Clear first, then compute, and then read from the parameter itself.",
             raises("'NoneType' object has no attribute"),
         ),
         Mistake(
@@ -108,7 +108,7 @@ read_gradients = Exercise(
         Mistake(
             "takes-a-step",
             "The parameters changed, but looking at gradients should leave the model as it is.",
-            "Do you take a step, or clear a parameter in place of its gradient? No optimiser is needed here.",
+            "Only the gradients may change. No optimiser is needed here.",
         ),
     ],
     hints=[

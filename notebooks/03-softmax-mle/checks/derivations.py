@@ -165,7 +165,7 @@ cross_entropy_steps = Exercise(
         Mistake(
             "log-of-label",
             "A step has no real value, as when the logarithm is taken of 0 or of a negative number.",
-            "Does a label, or a logarithm, stand inside a logarithm? In log(a ** b), which becomes a factor?",
+            "Only probabilities belong inside a logarithm here. In log(a ** b), which becomes a factor?",
             _takes_log_of_label,
         ),
     ],

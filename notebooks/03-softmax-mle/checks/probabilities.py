@@ -80,6 +80,7 @@ one_hot = Exercise(
             "not-floats",
             "The rows hold integers or booleans, but they will be used in arithmetic with probabilities.",
             "Convert the result to a floating-point dtype.",
+            apart=True,
         ),
     ],
     hints=[

@@ -102,7 +102,7 @@ SHIFT_MISTAKES = (
 ONE_NUMBER = Mistake(
     "one-number",
     "The result is one number for the whole batch, but each example needs a value of its own.",
-    "Do you reduce over the examples too, or return inside a loop? The caller combines the examples.",
+    "Work within each row only. The caller combines the examples.",
     lambda t: isinstance(t.value, float) or (t.value.numel() == 1 < _shape(t)[0]),
 )
 WRONG_AXIS = Mistake(

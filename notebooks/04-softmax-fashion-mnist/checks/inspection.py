@@ -45,7 +45,8 @@ confusion_matrix = Exercise(
         Mistake(
             "repeats-counted-once",
             "A pair that occurs several times is counted only once.",
-            "Did you write = for +=? With whole tensors as indices, += also counts a pair once: use a loop.",
+            "Each example must add 1. With whole tensors as indices, even += counts a repeated pair "
+            "only once.",
             gives(lambda t: t.expected.sign()),
         ),
         Mistake(
@@ -66,7 +67,7 @@ confusion_matrix = Exercise(
         Mistake(
             "size-from-data",
             "The table needs a row and a column for every class, even for one that does not occur.",
-            "Does its size come from the data? Use num_classes.",
+            "Take its size from num_classes.",
             lambda t: (
                 raises("is invalid for input of size")(t)
                 or (t.value.ndim == 2 and len(t.value) < t["num_classes"])
@@ -162,8 +163,7 @@ worst_mistakes = Exercise(
         Mistake(
             "not-indices",
             "The items of the result are not whole-number positions.",
-            "Are they losses, pairs or a mask? sort and topk return values and indices; argsort only "
-            "indices.",
+            "sort and topk return values and indices; argsort returns only indices.",
         ),
         Mistake(
             "fewer-than-k",
@@ -181,8 +181,7 @@ worst_mistakes = Exercise(
             "includes-right-answers",
             "One of these positions does not hold a mistake. An unsure right answer can have a high loss "
             "too.",
-            "Do you keep only rows whose prediction differs from the label? Are these positions in the "
-            "batch?",
+            "Return row numbers of the whole batch, and only those whose prediction differs from the label.",
             lambda t: set(_indices(t)) - set(missed(t["scores"], t["y"])),
         ),
         Mistake(
@@ -206,7 +205,7 @@ worst_mistakes = Exercise(
         Mistake(
             "not-ranked",
             "The mistakes come in their stored order, not in the order of their losses.",
-            "Do you sort them before you take the first k, and keep that order afterwards?",
+            "The first k are taken after sorting, and stay in that order.",
             lambda t: _indices(t) == missed(t["scores"], t["y"])[: t["k"]],
         ),
         Mistake(

@@ -127,7 +127,7 @@ accuracy = Exercise(
         Mistake(
             "one-example",
             "The count is 1, however many predictions are right.",
-            "Is the return outside the loop, and does each right prediction add to the total?",
+            "Each right prediction must add 1 to the total before the function returns.",
             gives(lambda t: 1),
         ),
         Mistake(
@@ -215,7 +215,7 @@ evaluate_model = Exercise(
         Mistake(
             "one-batch-only",
             "Only the first or the last batch counts.",
-            "Do the totals start before the loop, and grow inside it? Does the return come after it?",
+            "The totals start before the loop, grow inside it, and are returned after it.",
             lambda t: any(close(t.value[RESULT], t.fault("by batch")[end].tolist()) for end in (0, -1)),
         ),
         Mistake(
@@ -247,6 +247,7 @@ evaluate_model = Exercise(
             "graph-recorded",
             "Evaluation builds an autograd graph that nothing will use, which wastes time and memory.",
             "Which block tells autograd to stop recording?",
+            apart=True,
         ),
         LOSS_AS_TENSOR,
     ],

@@ -74,8 +74,8 @@ scratch_epoch = Exercise(
         Mistake(
             "not-in-place",
             "The caller's W and b get no gradient, or take no step.",
-            "Is your order backward, update in place, clear? W = W - step only gives the name to a new "
-            "tensor.",
+            "A step is backward(), then an update in place, then the clearing. The caller sees only "
+            "changes in place.",
             lambda t: raises("'NoneType'|does not require grad")(t) or ends_like("nothing-moves")(t),
         ),
         Mistake(
@@ -198,7 +198,7 @@ train_classifier = Exercise(
         Mistake(
             "random-start",
             "Even with lr = 0 this parameter is not zero: it starts elsewhere, or lr is not used.",
-            "Do you set both the weight and the bias to zero before training? Does the optimiser get lr?",
+            "The weight and the bias both start at zero, and only steps of size lr may move them.",
         ),
         double_softmax(
             # With lr = 0 nothing is trained, so only the output can show a softmax.

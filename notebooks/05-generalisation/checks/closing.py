@@ -110,7 +110,7 @@ best_classifier = Exercise(
         Mistake(
             "not-linear",
             "The task is for a linear classifier that returns raw scores.",
-            "Is there a softmax or a hidden layer? Do you scale each batch by its own statistics?",
+            "That rules out a softmax, a hidden layer, and scaling each batch by its own statistics.",
         ),
         Mistake(
             "not-finite",

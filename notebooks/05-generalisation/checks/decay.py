@@ -148,7 +148,7 @@ ridge_solution = Exercise(
         Mistake(
             "dtype",
             "A tensor does not have the dtype of X, which can be float32 or float64.",
-            "A new tensor is float32 unless you give it dtype=X.dtype. Do you create one, or convert one?",
+            "A new tensor is float32 unless you give it dtype=X.dtype.",
             raises("same dtype|expected scalar type|Found dtype"),
         ),
     ],
@@ -222,7 +222,7 @@ decaying_sgd = Exercise(
         Mistake(
             "no-decay",
             "These are the steps of plain SGD: nothing decays.",
-            'Is the key spelt "weight_decay"? The optimiser ignores a key that it does not know.',
+            'The option is called "weight_decay", and a group ignores a key that it does not know.',
             _decays(),
         ),
         Mistake(

@@ -76,7 +76,7 @@ polynomial_features = Exercise(
         Mistake(
             "extra-axis",
             "The numbers are right, but the result has three axes.",
-            "x is a column already. Do you add an axis to it, or use torch.stack, which adds one?",
+            "x is a column already, and torch.stack adds an axis where torch.cat does not.",
             lambda t: t.value.ndim == 3 and close(t.value.flatten(1), t.expected),
         ),
         Mistake(

@@ -72,7 +72,9 @@ def _expect_noisy(t: Trial) -> None:
         ),
     )
     require(t.value.get("named") is True, "The attribute linear is not an nn.Linear.", "attribute-name")
-    require(t.value.get("unchanged") is True, "The method forward changed its argument X.", "changes-input")
+    require(
+        t.value.get("unchanged", True) is True, "The method forward changed its argument X.", "changes-input"
+    )
     clean = _without_noise(t)
     evaluated = need_tensor(t.value.get("eval"), "the output after eval()", tuple(clean.shape))
     first, second = (
@@ -154,7 +156,7 @@ noisy_linear = Exercise(
         Mistake(
             "attribute-name",
             "The layer itself is not stored as self.linear. Saved parameters are found by these names.",
-            "Does it have another name, or stand inside a container?",
+            "Store the nn.Linear under exactly that name, with no container around it.",
         ),
         Mistake(
             "modes-swapped",
@@ -169,7 +171,7 @@ noisy_linear = Exercise(
         Mistake(
             "no-noise",
             "In training mode the layer gets the inputs as they are.",
-            "Is the noisy X the one that you pass to the layer?",
+            "When self.training is True, the layer must get X with the noise added.",
         ),
         Mistake(
             "noise-repeats",
@@ -180,6 +182,7 @@ noisy_linear = Exercise(
             "noise-on-outputs",
             "Noise on the outputs does not grow with the weights, so it gives no reason to keep them small.",
             "Add the noise to X, before the layer.",
+            apart=True,
         ),
         Mistake(
             "noise-shared",
@@ -190,6 +193,8 @@ noisy_linear = Exercise(
             "uniform-noise",
             "The noise is never negative. torch.rand draws uniformly between 0 and 1.",
             "Normal draws come from torch.randn and torch.randn_like.",
+            apart=True,
+            implied_by=("modes-swapped", "no-noise", "noise-repeats", "noise-shared", "noise-on-outputs"),
         ),
         Mistake(
             "noise-size",
@@ -255,23 +260,25 @@ predictions_of = Exercise(
         Mistake(
             "training-mode",
             "The network's layers ran in training mode.",
-            "Does the network run after net.eval(), and before you switch back? Neither no_grad nor setting "
+            "The network must run while net.eval() is in force. Neither no_grad nor setting "
             "net.training changes the layers' mode.",
         ),
         Mistake(
             "recording",
             "Autograd kept a record that nobody will use, which costs memory. eval() does not stop it.",
             "Which block pauses the recording?",
+            apart=True,
         ),
         Mistake(
             "mode-not-restored",
             "The caller gets the network back in another mode, and goes on without noticing.",
             "Remember net.training before you change it. net.train(mode) takes True or False.",
+            apart=True,
         ),
         Mistake(
             "layers-not-restored",
             "net.training has its old value again, but each layer has a mode of its own.",
-            "Do you assign to net.training? That sets only the outer module. net.train(mode) sets them all.",
+            "Assigning to net.training sets only the outer module. net.train(mode) sets them all.",
         ),
     ],
     hints=[

@@ -134,8 +134,8 @@ stop_early = Exercise(
         Mistake(
             "keeps-last",
             "The network ends with the parameters of the last epoch, not of the best.",
-            "Do you load the best state back, however the loop ends? And is it a deep copy? The tensors of "
-            "state_dict() share their memory with the network, so they change as it trains.",
+            "However the loop ends, net itself must get the best state back, from a deep copy. The "
+            "tensors of state_dict() change as the network trains.",
             lambda t: (
                 t.value["trained"] == t.expected["trained"] == t.value["held"][0] != t.expected["held"][0]
             ),
@@ -170,7 +170,7 @@ stop_early = Exercise(
         Mistake(
             "never-stops",
             "Training runs for all max_epochs, although the error has stopped improving.",
-            "Does your count reach patience, and does the loop end when it does?",
+            "Print your count in each epoch. The loop must end when it reaches patience.",
             partial(_stops_by, lambda errors: 0),
         ),
         Mistake(

@@ -32,6 +32,8 @@ _NOT_SHUFFLED = Mistake(
     "not-shuffled",
     "The validation rows are not a new random choice. Stored data is often sorted, by class or by date.",
     "Shuffle the row numbers first, and then cut. Do not set a seed inside the function.",
+    apart=True,
+    implied_by=("rows-repeat", "pair-swapped"),
 )
 
 
@@ -102,7 +104,7 @@ def _returns_nothing(t: Trial) -> bool:
 _NO_RETURN = Mistake(
     "no-return",
     "Your function gives None.",
-    "Does it end with a return statement, outside any loop? Calls such as append give None too.",
+    "Every path through it must end with return. Calls such as append give None too.",
     _returns_nothing,
 )
 
@@ -133,6 +135,7 @@ validation_split = Exercise(
             "labels-mixed-up",
             "The features and the labels are not in the same order, so there is nothing left to learn.",
             "Draw one random order, and use it for both.",
+            apart=True,
         ),
         Mistake(
             "rows-repeat",
@@ -243,13 +246,12 @@ k_fold_rows = Exercise(
         Mistake(
             "folds-overlap",
             "The folds overlap, so some rows are validated more than once.",
-            "Do you shuffle only once, before the loop? Does each fold begin where the one before it ends?",
+            "All the folds come from one shuffle, and each begins where the one before it ends.",
         ),
         Mistake(
             "rows-left-out",
             "Some rows are in no fold.",
-            "Is there a gap between folds, or a remainder after k folds of n // k rows? Look at "
-            "tensor_split.",
+            "The folds must cover all n rows, also when k does not divide n. Look at tensor_split.",
         ),
         Mistake(
             "uneven-folds",
@@ -259,8 +261,7 @@ k_fold_rows = Exercise(
         Mistake(
             "leak",
             "Rows of a fold are among its own training rows, so the model has seen what should test it.",
-            "Do you leave out the fold that validates? Do you confuse row numbers with places in the "
-            "shuffle?",
+            "A pair's training rows are the row numbers in all the other folds.",
         ),
         Mistake(
             "training-incomplete",

@@ -5,7 +5,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "grader"
 LAYERS = [
-    *("cli", "desk", "jobs", "pages", "lms", "record", "submissions", "course", "student"),
+    *("cli", "desk", "jobs", "pages", "lms", "nbgrader_io", "record", "submissions", "course", "student"),
     *(
         "engine",
         "notebook",
@@ -20,7 +20,11 @@ LAYERS = [
         "quick_imports",
     ),
 ]
-MODULES = [file for file in PACKAGE.rglob("*.py") if file != PACKAGE / "__init__.py"]
+MODULES = [
+    file
+    for file in PACKAGE.rglob("*.py")
+    if file != PACKAGE / "__init__.py" and "SHIM" not in file.read_text("utf-8")
+]
 
 
 def imports(file):

@@ -16,6 +16,7 @@ from rich.console import Console
 from grader.cli.printing import Panels, print_line
 from grader.errors import UsageError
 from grader.files import write_whole
+from grader.messages import tr, trn
 
 if TYPE_CHECKING:
     from grader.jobs.grade import ClassResult
@@ -43,7 +44,7 @@ def grade(
     json_file: Annotated[Path | None, typer.Option("--json", help="Write the results here too.")] = None,
     scheduler: Annotated[str | None, typer.Option(help="Address of a Dask scheduler to grade on.")] = None,
 ) -> None:
-    """Grade a class and write its feedback. Exits 1 if some submissions need a person."""
+    """Grade a class and write its feedback. Exits 1 if some work needs a person, or is nobody's."""
     from grader.course.folder import open_course
     from grader.jobs.grade import as_json, grade_class
     from grader.jobs.intake import Delivery
@@ -51,7 +52,7 @@ def grade(
     course = open_course()
     assignment = course.assignment(assignment)
     if json_file and (json_file.is_dir() or not json_file.parent.is_dir()):
-        raise UsageError(f"Cannot write {json_file}: name a file in a folder that exists.")
+        raise UsageError(tr("Cannot write {file}: name a file in a folder that exists.", file=json_file))
     delivery = Delivery(source, student, worksheet, times, encoding)
     with _progress_bar() as advance:
         outcome = grade_class(
@@ -62,11 +63,15 @@ def grade(
     if not outcome.standings:
         _list_ungraded(outcome)
         raise UsageError(
-            f"There are no submissions of {assignment} in {source or course.submitted('.', '.')}."
+            tr(
+                "There are no submissions of {assignment} in {source}.",
+                assignment=assignment,
+                source=source or course.submitted(".", "."),
+            )
         )
     _summarise(outcome)
-    print(f"Feedback: {course.feedback('<student>', assignment)}")
-    raise typer.Exit(int(any(result.status != "graded" for result in outcome.results)))
+    print(tr("Feedback: {place}", place=course.feedback("<student>", assignment)))
+    raise typer.Exit(int(bool(outcome.strays) or any(one.status != "graded" for one in outcome.results)))
 
 
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")) -> None:
@@ -97,53 +102,57 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 
 def _summarise(outcome: "ClassResult") -> None:
-    count = Counter(standing.status for standing in outcome.standings)
-    unchanged = f" ({outcome.unchanged} unchanged since the last run)" if outcome.unchanged else ""
-    graded = count["graded"] + count["needs_marking"]
-    review = f"{count['needs_review']} need{'s' * (count['needs_review'] == 1)} review"
-    print(f"{graded} graded, {review}, {count['unreadable']} unreadable{unchanged}")
-    lines = [
-        (status.replace("_", " "), each.student, each.why)
-        for status in ("needs_review", "unreadable")
-        for each in outcome.standings
-        if each.status == status
-    ]
+    count = Counter(grade.status for grade in outcome.standings)
+    totals = {"graded": count["graded"] + count["needs_marking"], "unreadable": count["unreadable"]}
+    summary = trn(
+        "{graded} graded, {count} needs review, {unreadable} unreadable",
+        "{graded} graded, {count} need review, {unreadable} unreadable",
+        count["needs_review"],
+        **totals,
+    )
+    unchanged = tr("({count} unchanged since the last run)", count=outcome.unchanged)
+    print(f"{summary} {unchanged}" if outcome.unchanged else summary)
+    labels = {"needs_review": tr("needs review"), "unreadable": tr("unreadable")}
+    held = [grade for status in labels for grade in outcome.standings if grade.status == status]
+    lines = [(labels[grade.status], grade.student, grade.why) for grade in held]
     own_notes, common_notes = _notes(outcome)
-    lines += [("note", student, " ".join(texts)) for student, texts in own_notes.items()]
-    lines += [
-        ("rescored", student, f"The same files earned {old:g} in the tests, and now earn {new:g}.")
-        for student, (old, new) in outcome.rescored.items()
-    ]
-    lines += [
-        (
-            "resubmitted",
-            student,
-            f"The earlier files earned {old:g} in the tests, and the new ones earn {new:g}.",
+    lines += [(tr("note"), student, " ".join(texts)) for student, texts in own_notes.items()]
+    for student, (old, new) in outcome.rescored.items():
+        text = tr("The same files earned {old:g} in the tests, and now earn {new:g}.", old=old, new=new)
+        lines.append((tr("rescored"), student, text))
+    for student, (old, new) in outcome.resubmitted.items():
+        text = tr(
+            "The earlier files earned {old:g} in the tests, and the new ones earn {new:g}.", old=old, new=new
         )
-        for student, (old, new) in outcome.resubmitted.items()
-    ]
+        lines.append((tr("resubmitted"), student, text))
     width = max((len(student) for _, student, _ in lines), default=0)
     for label, student, text in lines:
         print_line(f"  {label:<12}  {student:<{width}}  {text}")
     for text, students in common_notes.items():
-        named = ", ".join(students[:_MOST_NAMED]) + ", ..." * (len(students) > _MOST_NAMED)
-        print_line(f"The same note for {len(students)} students ({named}): {text}")
+        named = ", ".join([*students[:_MOST_NAMED], *(["..."] if students[_MOST_NAMED:] else [])])
+        same = "The same note for {count} students ({named}): {text}"
+        print_line(tr(same, count=len(students), named=named, text=text))
     _list_ungraded(outcome)
+    for kind in sorted(
+        {reason.kind for grade in held for reason in grade.reasons if reason.subject} - {"nobodys"}
+    ):
+        cure = "To accept all grades with such a review as they stand: `grader settle {assignment} {kind}`."
+        print_line(tr(cure, assignment=outcome.assignment, kind=kind))
     for remark in outcome.remarks:
         print_line(remark)
-    if late := sum(each.lateness.is_late for each in outcome.standings):
-        print(f"Handed in late: {late}. `grader export` lists any penalties.")
-    if count["needs_marking"]:
-        print(f"Submissions with a written answer to mark in `grader mark`: {count['needs_marking']}")
+    if late := sum(grade.lateness.is_late for grade in outcome.standings):
+        print(tr("Handed in late: {count}. `grader export` lists any penalties.", count=late))
+    if waiting := count["needs_marking"]:
+        print(tr("Submissions with a written answer to mark in `grader mark`: {count}", count=waiting))
 
 
 def _notes(outcome: "ClassResult") -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """Rare notes by student, and the students by common note: a corrected test gives everyone the same."""
     notes = [
-        (each.student, text)
-        for each in outcome.standings
-        if each.status in ("graded", "needs_marking") and each.student in outcome.ran
-        for text in dict.fromkeys(note.text for note in each.notes)
+        (grade.student, text)
+        for grade in outcome.standings
+        if grade.status in ("graded", "needs_marking") and grade.student in outcome.ran
+        for text in dict.fromkeys(note.text for note in grade.notes)
     ]
     count = Counter(text for _, text in notes)
     own, common = defaultdict(list), defaultdict(list)
@@ -157,9 +166,16 @@ def _notes(outcome: "ClassResult") -> tuple[dict[str, list[str]], dict[str, list
 
 def _list_ungraded(outcome: "ClassResult") -> None:
     if outcome.unmatched:
-        print("Files that were not graded:")
+        print(tr("Files that were not graded:"))
     for file in outcome.unmatched:
         print_line(f"  {file.file}: {file.reason}")
+    if outcome.strays:
+        text = (
+            "These files belong to nobody, so no missing work counts as zero: {files}. Grade each with "
+            "--student, or set them aside with `grader settle {assignment} nobodys`."
+        )
+        files = ", ".join(stray.file for stray in outcome.strays[:_MOST_NAMED])
+        print_line(tr(text, files=files, assignment=outcome.assignment))
 
 
 COMMANDS: Panels = {"Set up": (demo,), "Grade": (grade,)}

@@ -1,57 +1,87 @@
-"""The commands that look into the record or add a decision to it: show, undo, due, extend and drop."""
+"""The commands that look into the record, or add a decision to it."""
 
 import math
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from grader.cli.printing import Panels, print_line
 from grader.errors import UsageError
+from grader.messages import tr, trn
 
 Assignment = Annotated[str, typer.Argument(help="Its name, or the start of it.")]
 Student = Annotated[str, typer.Argument(help="An id, an address or a name.")]
+Encoding = Annotated[str | None, typer.Option(help="Of a CSV file that is not Unicode, such as cp1251.")]
 _MOST_DAYS = 3650
 
 
 def show(assignment: Assignment, student: Student) -> None:
     """Show every hand-in, run, mark and decision of one student, and why the grade is what it is."""
     from grader.course.folder import open_course
+    from grader.jobs.decisions import named_assignment
     from grader.jobs.replay import write_replay
+    from grader.nbgrader_io.opening import open_book
     from grader.pages.story import tell
-    from grader.record.opening import open_book
+    from grader.submissions.store import Lost
 
     course = open_course()
-    with open_book(course, course.assignment(assignment)) as book:
-        student = book.teams.id_of(book.roster.find(student))
-        for text in tell(book, student):
-            print(end="\n" * text.startswith("\n"))
-            print_line(text.removeprefix("\n"))
-        if (standing := book.standing(student)) and (notebooks := write_replay(book, standing)):
-            print(
-                "\nThis replays the failed tests on the same inputs. It runs the student's code, unconfined:"
-            )
-            for notebook in notebooks:
-                print_line(f"  {notebook}")
+    with open_book(course, named_assignment(course, assignment)) as record:
+        student = record.teams.id_of(record.roster.find(student))
+        for text in tell(record, student):
+            print_line(text)
+        try:
+            notebooks = write_replay(record, grade) if (grade := record.standing(student)) else []
+        except Lost as lost:
+            print_line(tr("There is no replay, as the stored copy of {file} is damaged or gone.", file=lost))
+            return
+    if notebooks:
+        print("\n" + tr("This replays the failed tests on the same inputs:"))
+    for notebook in notebooks:
+        print_line(f"  {notebook}")
 
 
 def undo(
     reverse: Annotated[bool, typer.Option("--reverse", help="Bring back what was last undone.")] = False,
 ) -> None:
-    """Take back the last intake: a download, an emailed file or a list of times. Nothing is deleted."""
+    """Take back all that the last command decided: a download, a table, a due date. Nothing is deleted."""
     from grader.course.folder import open_course
     from grader.jobs import decisions
     from grader.record.lateness import clock
 
     course = open_course()
     done = decisions.undo(course, reverse)
-    intake, hand_ins = done.intake, f"{done.hand_ins} hand-in{'s' * (done.hand_ins != 1)}"
+    intake = done.intake
+    values = {"what": intake.source, "time": clock(intake.at, course.settings.time_zone)}
     print_line(
-        f"{'Brought back' if reverse else 'Took back'} {intake.source} ({hand_ins}), which came into "
-        f"{intake.assignment} at {clock(intake.at, course.settings.time_zone)}."
+        tr("Brought back {what}, of {time}.", **values)
+        if reverse
+        else tr("Took back {what}, of {time}.", **values)
     )
-    print(f"Run `grader grade {intake.assignment}` to bring the grades and the feedback up to date.")
+    if done.hand_ins:
+        print_line(
+            trn(
+                "That is {count} hand-in. Run `grader grade {assignment}` to bring the feedback up to date.",
+                "That is {count} hand-ins. Run `grader grade {assignment}` to bring the feedback up to date.",
+                done.hand_ins,
+                assignment=intake.assignment,
+            )
+        )
     if not reverse:
-        print("`grader undo --reverse` brings it back.")
+        print(tr("`grader undo --reverse` brings it back."))
+
+
+def settle(
+    assignment: Assignment,
+    kind: Annotated[str, typer.Argument(help="The kind of review, as `grade` and `show` name it.")],
+) -> None:
+    """Accept each grade that has a review of one kind, as it stands."""
+    from grader.course.folder import open_course
+    from grader.jobs import decisions
+
+    course = open_course()
+    count = decisions.settle(course, decisions.named_assignment(course, assignment), kind)
+    print(tr("Reviews settled: {count}. `grader undo` takes that back.", count=count))
 
 
 def due(
@@ -65,55 +95,138 @@ def due(
     from grader.course.folder import open_course
     from grader.jobs import decisions
     from grader.lms.times import parse_time
+    from grader.nbgrader_io.opening import open_book
     from grader.record.lateness import clock
-    from grader.record.opening import open_book
     from grader.submissions.zones import split_zone
 
     course = open_course()
-    assignment = course.assignment(assignment)
+    assignment = decisions.named_assignment(course, assignment)
     if when is not None:
         try:
             time = None if when.strip().lower() == "none" else parse_time(when, course.settings.time_zone)
         except UsageError as error:
-            raise UsageError(f"The due date: {error}") from error
+            raise UsageError(tr("The due date: {problem}", problem=error)) from error
         decisions.set_due(course, assignment, time, split_zone(when.strip())[1])
-    with open_book(course, assignment) as book:
-        late, terms = sum(each.lateness.is_late for each in book.standings()), book.terms
-    print(
-        f"{assignment} is due at {clock(terms.due, terms.policy.zone)}."
-        if terms.due
-        else f"{assignment} has no due date."
-    )
-    if terms.due and not terms.policy.zone:
-        print("Students see it in UTC too, until you set c.Grader.time_zone in nbgrader_config.py.")
-    if late:
-        print(f"Late so far: {late}.")
-    if terms.due and not terms.policy:
-        print("Lateness costs nothing until you set c.Grader.late_percent_per_day in nbgrader_config.py.")
-    if when is not None:
-        print(f"To show it in the students' notebooks, run `grader release {assignment}`.")
+    with open_book(course, assignment) as record:
+        late, terms = sum(grade.lateness.is_late for grade in record.standings()), record.terms
+    if terms.due is None:
+        print(tr("{assignment} has no due date.", assignment=assignment))
+    else:
+        print(
+            tr(
+                "{assignment} is due at {time}.",
+                assignment=assignment,
+                time=clock(terms.due, terms.policy.zone),
+            )
+        )
+        if not terms.policy.zone:
+            print(tr("Students see it in UTC too, until you set c.Grader.time_zone in nbgrader_config.py."))
+        if late:
+            print(tr("Late so far: {count}.", count=late))
+        if not terms.policy:
+            print(tr("Lateness costs nothing until you set c.Grader.late_percent_per_day."))
+    if when is not None and record.has_source:
+        print(tr("To show it in the students' notebooks, run `grader release {name}`.", name=assignment))
 
 
 def extend(
     assignment: Assignment,
-    student: Student,
+    student: Annotated[
+        str | None, typer.Argument(help="An id, an address or a name; or, without --days, a table.")
+    ] = None,
     days: Annotated[
-        float, typer.Option(min=0, max=_MOST_DAYS, help="In all, past the due date. 0 takes it back.")
-    ],
+        float | None, typer.Option(min=0, max=_MOST_DAYS, help="In all, past the due date. 0 takes it back.")
+    ] = None,
+    table: Annotated[
+        Path | None, typer.Option("--from", help="A table with the columns student and days.")
+    ] = None,
+    encoding: Encoding = None,
 ) -> None:
-    """Give one student, and so their group, more time."""
+    """Give a student, and so their group, more time."""
+    from grader.course.folder import open_course
+    from grader.jobs import decisions
+    from grader.lms import class_list
+
+    course = open_course()
+    assignment = decisions.named_assignment(course, assignment)
+    if student and days is None and not table and Path(student).is_file():
+        student, table = None, Path(student)
+    if table and student is None and days is None:
+        rows = class_list.read_extensions(table, encoding)
+        count = decisions.extend_by_table(course, assignment, rows, table.name)
+        print(tr("Extensions given in {assignment}: {count}.", assignment=assignment, count=count))
+        return
+    if table or student is None or days is None or math.isnan(days):
+        raise UsageError(tr("Name a student and give a number with --days, or give a table with --from."))
+    student, grade = decisions.extend(course, assignment, student, days)
+    given = (
+        "{student} has an extension of 1 day for {assignment}."
+        if days == 1
+        else "{student} has an extension of {days:g} days for {assignment}."
+    )
+    print_line(tr(given, student=student, days=days, assignment=assignment))
+    if grade:
+        doubts = [reason.text for reason in grade.reasons if reason.message == grade.lateness.doubt]
+        print_line(" ".join(doubts) or grade.lateness.text or tr("Their work counts as in time."))
+
+
+def accommodate(
+    student: Student,
+    days: Annotated[float, typer.Option(min=0, max=_MOST_DAYS, help="Past each due date. 0 ends it.")],
+) -> None:
+    """Give a student more time in every assignment. Where they have an extension too, the longer holds."""
     from grader.course.folder import open_course
     from grader.jobs import decisions
 
     if math.isnan(days):
-        raise UsageError("--days takes a number.")
+        raise UsageError(tr("--days takes a number."))
+    student = decisions.accommodate(open_course(), student, days)
+    print_line(tr("Days that {student} has past every due date: {days:g}.", student=student, days=days))
+
+
+def excuse(
+    assignment: Assignment,
+    student: Student,
+    reverse: Annotated[bool, typer.Option("--reverse", help="Let it count again.")] = False,
+) -> None:
+    """Let an assignment count neither for nor against a student."""
+    from grader.course.folder import open_course
+    from grader.jobs import decisions
+
     course = open_course()
-    assignment = course.assignment(assignment)
-    student, standing = decisions.extend(course, assignment, student, days)
-    print_line(f"{student} has an extension of {days:g} day{'s' * (days != 1)} for {assignment}.")
-    if standing:
-        doubts = [reason.text for reason in standing.reasons if reason.kind == "lateness"]
-        print_line(" ".join(doubts) or standing.lateness.text or "Their work counts as in time.")
+    assignment = decisions.named_assignment(course, assignment)
+    student = decisions.excuse(course, assignment, student, reverse)
+    done = (
+        "{assignment} counts for {student} again." if reverse else "{student} is excused from {assignment}."
+    )
+    print_line(tr(done, student=student, assignment=assignment))
+
+
+def scores(
+    name: Annotated[str, typer.Argument(help="What c.Grader.categories calls it, such as exam.")],
+    file: Annotated[Path, typer.Argument(help="A table with the columns student and score.")],
+    most: Annotated[float, typer.Option("--max", help="The points that it is out of.")],
+    encoding: Encoding = None,
+) -> None:
+    """Take in the scores of work that was marked elsewhere."""
+    from grader.course.folder import open_course
+    from grader.jobs import decisions
+    from grader.lms import class_list
+
+    if not 0 < most < math.inf:
+        raise UsageError(tr("--max takes a positive number."))
+    course, rows = open_course(), class_list.read_scores(file, most, encoding)
+    count = decisions.import_scores(course, name, rows, most, file.name)
+    print_line(tr("Scores for {name}, out of {most:g}: {count}.", name=name, most=most, count=count))
+
+
+def rename(old: Annotated[str, typer.Argument(help="The name that it had.")], new: Assignment) -> None:
+    """Say that an assignment was renamed, where it was edited too and so was not known again."""
+    from grader.course.folder import open_course
+    from grader.jobs import decisions
+
+    decisions.rename(open_course(), old, new)
+    print_line(tr("The work and the marks of {old} are now those of {new}.", old=old, new=new))
 
 
 def drop(
@@ -124,11 +237,36 @@ def drop(
     from grader.course.folder import open_course
     from grader.jobs import decisions
 
-    student = decisions.drop(open_course(), student, reverse)
-    if reverse:
-        print_line(f"{student} is back in the class. `grader grade` grades what came meanwhile.")
-    else:
-        print_line(f"{student} is left out from now on. `grader drop {student} --reverse` brings them back.")
+    done = (
+        "{student} is back in the class. `grader grade` grades what came meanwhile."
+        if reverse
+        else "{student} is left out from now on. `grader drop {student} --reverse` brings them back."
+    )
+    print_line(tr(done, student=decisions.drop(open_course(), student, reverse)))
 
 
-COMMANDS: Panels = {"Class": (due, extend, drop), "Grade": (show, undo)}
+def erase(
+    student: Student, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False
+) -> None:
+    """Delete all that the course holds of a student, from its snapshots too. It cannot be undone."""
+    from grader.course.folder import open_course
+    from grader.jobs import erasing
+
+    course = open_course()
+    person = erasing.person_called(course, student)
+    question = (
+        "Delete all work, marks and details of {student} {name}? The reports go too, and a new snapshot "
+        "replaces all snapshots and backups. It cannot be undone."
+    )
+    if not yes:
+        typer.confirm(tr(question, student=person.student, name=person.name), abort=True)
+    erasing.erase(course, person.student)
+    print_line(tr("{student} is erased.", student=person.student))
+    print(tr("Downloads, lists and exports that you saved yourself are as they were: delete those by hand."))
+
+
+COMMANDS: Panels = {
+    "Set up": (rename,),
+    "Class": (due, extend, accommodate, excuse, drop, erase),
+    "Grade": (show, settle, scores, undo),
+}

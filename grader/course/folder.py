@@ -5,7 +5,7 @@ import os
 import secrets
 import sys
 import sysconfig
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +21,9 @@ from traitlets.config.loader import LazyConfigValue
 from grader.course.settings import CONFIG_FILE, Settings, read_settings
 from grader.errors import UsageError
 from grader.files import write_whole
+from grader.messages import tr
 
+_QUIET_SECONDS = 2
 _log = logging.getLogger(__name__)
 
 
@@ -67,22 +69,24 @@ class Course:
         folders = {notebook.parent.name for notebook in self.source(".").glob("*/*.ipynb")}
         return sorted(name for name in folders if not name.startswith("."))
 
-    def assignment(self, name: str) -> str:
+    def assignment(self, name: str, others: Iterable[str] = ()) -> str:
         """The assignment with this name, or the only one that begins so: `01` is enough."""
-        known = self.assignments()
-        name = Path(name).name
-        matches = (
-            [name] if name in known else [each for each in known if each.lower().startswith(name.lower())]
-        )
-        if len(matches) != 1 or not name:
-            problem = "Several assignments begin with" if matches else "There is no assignment"
-            raise UsageError(f"{problem} {name!r}. This course has: {', '.join(known) or 'none'}.")
+        known, name = sorted({*self.assignments(), *others}), Path(name).name
+        matches, values = names_fitting(name, known), {"name": name, "known": ", ".join(known) or "-"}
+        if len(matches) > 1:
+            raise UsageError(
+                tr("Several assignments begin with {name!r}. This course has: {known}.", **values)
+            )
+        if not matches:
+            raise UsageError(tr("There is no assignment {name!r}. This course has: {known}.", **values))
         return matches[0]
 
     def chosen(self, names: Sequence[str] | None) -> list[str]:
         """The assignments named, or all of them."""
         if not self.assignments():
-            raise UsageError(f"There is no assignment: {self.source('.')} has no folder with a notebook.")
+            raise UsageError(
+                tr("There is no assignment: {place} has no folder with a notebook.", place=self.source("."))
+            )
         return [self.assignment(name) for name in names] if names else self.assignments()
 
     def layout_for(self, assignment: str, **changes: str) -> CourseDirectory:
@@ -90,27 +94,38 @@ class Course:
         return CourseDirectory(config=self.config, root=self.layout.root, assignment_id=assignment, **changes)
 
     @property
-    def gradebook_file(self) -> Path | None:
-        """None if it is on a server. The address is not parsed, as a folder's name may hold `?` or `%`."""
+    def gradebook_file(self) -> Path:
+        """The address is not parsed, as a folder's name may hold `?` or `%`."""
         address = self.layout.db_url
-        return self.root / address.removeprefix("sqlite:///") if address.startswith("sqlite:///") else None
+        if not address.startswith("sqlite:///"):
+            raise UsageError(
+                tr(
+                    "`grader` keeps its record in an SQLite file, and c.CourseDirectory.db_url in {file} "
+                    "names another database. Remove that setting.",
+                    file=CONFIG_FILE,
+                )
+            )
+        return self.root / address.removeprefix("sqlite:///")
 
     def gradebook(self) -> Gradebook:
-        """As Formgrader or a teacher's script opens it. Use it in a `with` statement."""
-        file = self.gradebook_file
-        address = URL.create("sqlite", database=str(file)) if file else self.layout.db_url
-        return Gradebook(address, self.layout.course_id)
+        """As a teacher's script opens it. Use it in a `with` statement."""
+        return Gradebook(URL.create("sqlite", database=str(self.gradebook_file)), self.layout.course_id)
 
     @contextmanager
     def lock(self, wait: bool = True) -> Iterator[None]:
-        """One writer at a time. The operating system frees the lock if its holder is killed."""
+        """For writing the course's folders; never hold it while a kernel runs.
+
+        Take it before a transaction, not within one. The operating system frees it if its holder is killed.
+        """
         lock = FileLock(self.private / "lock", is_singleton=True)
         try:
-            lock.acquire(timeout=0)
+            lock.acquire(timeout=_QUIET_SECONDS if wait else 0)
         except Timeout:
             if not wait:
-                raise Busy("Another grader is at work in this course. Try again when it is done.") from None
-            _log.warning("Another grader is at work in this course folder; waiting for it to finish.")
+                raise Busy(
+                    tr("Another grader is at work in this course. Try again when it is done.")
+                ) from None
+            _log.warning(tr("Another grader is at work in this course folder; waiting for it to finish."))
             lock.acquire()
         try:
             yield
@@ -120,22 +135,37 @@ class Course:
     def secret(self) -> bytes:
         """The seeds of all checks derive from this, so a regrade draws the same inputs."""
         file = self.private / "secret"
-        with self.lock():
-            if not file.exists() or not file.stat().st_size:
-                write_whole(file, secrets.token_hex(32).encode())
-            return file.read_bytes()
+        if not _is_written(file):
+            with self.lock():
+                if not _is_written(file):
+                    write_whole(file, secrets.token_hex(32).encode())
+        return file.read_bytes()
 
     @property
     def settings(self) -> Settings:
-        return read_settings(self.config)
+        return read_settings(self.config, self.root / CONFIG_FILE)
+
+
+def names_fitting(name: str, known: Collection[str]) -> list[str]:
+    if name in known:
+        return [name]
+    return [other for other in known if name and other.lower().startswith(name.lower())]
+
+
+def _is_written(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
 
 
 def open_course(root: Path | None = None) -> Course:
     root = (root or Path.cwd()).resolve()
     if not (root / CONFIG_FILE).is_file() and not any(root.glob("source/*/*.ipynb")):
         raise UsageError(
-            f"{root} is not a course folder: it has no {CONFIG_FILE} and no assignment in source/. "
-            "Change to your course folder, or make one with `grader init DIR`."
+            tr(
+                "{root} is not a course folder: it has no {file} and no assignment in source/. "
+                "Change to your course folder, or make one with `grader init DIR`.",
+                root=root,
+                file=CONFIG_FILE,
+            )
         )
     activate_environment()
     if str(root) not in sys.path:
@@ -150,7 +180,13 @@ def open_course(root: Path | None = None) -> Course:
             layout = CourseDirectory(config=reader.config)
             layout.root = layout.root  # Its default is the working directory, read on first use.
     except Exception as error:
-        raise UsageError(f"{root / CONFIG_FILE} cannot be read: {type(error).__name__}: {error}") from error
+        raise UsageError(
+            tr(
+                "{file} cannot be read: {cause}",
+                file=root / CONFIG_FILE,
+                cause=f"{type(error).__name__}: {error}",
+            )
+        ) from error
     return Course(reader.config, layout)
 
 

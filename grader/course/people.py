@@ -37,6 +37,10 @@ class Person:
                 is_number = re.fullmatch("[0-9]+|[0-9]{1,3}([ .,'][0-9]{3})+", value)
                 yield kind, squashed(value).lstrip("0") if is_number else value.casefold()
 
+    def lms_ids(self) -> set[str]:
+        """All by which a download may name them."""
+        return {self.login, self.number, self.email, self.canvas_id, self.brightspace_id, *self.participants}
+
     def spellings(self) -> set[str]:
         """`Lee, Ada` is `Ada Lee` in Moodle and `leeada` in a Canvas download."""
         words = [squashed(word) for word in self.name.replace(",", " ").split()]
@@ -137,12 +141,10 @@ def owners(people: Mapping[Person, frozenset[str]], filings: Iterable[Filing]) -
             claims[person].append(filing)
     found: dict[str, Person] = {}
     for person, claimed in claims.items():
-        if _are_several_people(claimed, people[person]):
-            ids = {person.login, person.number, person.email, person.canvas_id, person.brightspace_id}
-            ids |= set(person.participants)
-            claimed = [filing for filing in claimed if filing.lms_id in ids]
-        if not _are_several_people(claimed, people[person]):
-            found |= {filing.student: person for filing in claimed}
+        if _are_several_people(claimed, people[person]):  # Then a name is not enough.
+            ids = {value.casefold() for value in person.lms_ids()}
+            claimed = [filing for filing in claimed if filing.lms_id.casefold() in ids]
+        found |= {filing.student: person for filing in claimed}
     return found
 
 

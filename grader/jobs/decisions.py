@@ -1,7 +1,7 @@
-"""What a teacher decides: due dates, extensions, drops, and taking an intake back. Each can be reversed."""
+"""What a teacher decides at the command line. One `undo` takes back all that one command decided."""
 
-import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import available_timezones
@@ -9,82 +9,178 @@ from zoneinfo import available_timezones
 from grader.course.folder import Course
 from grader.course.release import load_source
 from grader.errors import UsageError
+from grader.jobs.groups import only_student
+from grader.lms.class_list import Mention
+from grader.lms.columns import is_safe
+from grader.messages import tr
+from grader.nbgrader_io import renaming
+from grader.nbgrader_io.export_folders import refresh
+from grader.nbgrader_io.export_rows import define
+from grader.nbgrader_io.opening import handed_in, notice_folders, open_book, open_record
+from grader.nbgrader_io.rows import AssignmentRows
 from grader.pages.feedback import write_feedback
 from grader.pages.handback import withdraw_feedback
-from grader.record import folders
-from grader.record.facts import Drop, Due, Extension, HandIn, Intake, Undone, undone
+from grader.record.enrolment import write_row
+from grader.record.facts import Drop, Due, Excused, Extension, HandIn, Intake, Scored, Undone
 from grader.record.grades import StudentGrade
-from grader.record.opening import book_of, handed_in, open_book, open_record
-from grader.record.roster import read_roster
-
-_log = logging.getLogger(__name__)
+from grader.record.roster import Roster, read_listed
+from grader.record.settling import settle_all
+from grader.record.term import Term
 
 
 @dataclass(frozen=True)
 class TakenBack:
     intake: Intake
     hand_ins: int
-    standings: Sequence[StudentGrade]
+
+
+def named_assignment(course: Course, name: str) -> str:
+    """Like `Course.assignment`, but also one whose source is gone, or whose scores came from elsewhere."""
+    with open_record(course) as record:
+        return course.assignment(name, Term(record).names)
 
 
 def set_due(course: Course, assignment: str, time: datetime | None, zone: str = "") -> list[StudentGrade]:
-    with open_book(course, assignment) as book, book.record.transaction():
-        if not book.rows.exists:
-            book.define(load_source(course, assignment))
-        book.standings()
-        book.rows.set_due(time)
-        book.append([Due(time=time, zone=zone if zone in available_timezones() else "")])
-        return book.standings()
+    with open_book(course, assignment) as record:
+        with record.record.reading():
+            has_rows = AssignmentRows(record.record.db, assignment).exists
+        if record.has_source and not has_rows:
+            define(record, load_source(course, assignment))
+        with record.record.deciding("grader due", assignment):
+            return record.add(Due(time=time, zone=zone if zone in available_timezones() else ""))
 
 
 def extend(course: Course, assignment: str, named: str, days: float) -> tuple[str, StudentGrade | None]:
-    with open_book(course, assignment) as book:
-        student = book.teams.id_of(book.roster.find(named))
-        book.add(Extension(student=student, days=days))
-        return student, book.standing(student)
+    with open_book(course, assignment) as record, record.record.deciding("grader extend", assignment):
+        student = record.teams.id_of(record.roster.find(named))
+        record.add(Extension(student=student, days=days))
+        return student, record.standing(student)
+
+
+def extend_by_table(course: Course, assignment: str, rows: Sequence[Mention[float]], file: str) -> int:
+    with open_book(course, assignment) as record, record.record.deciding(file, assignment):
+        days = _by_student(record.roster, rows)
+        record.add(*(Extension(student=student, days=value) for student, value in days.items()))
+        return len(days)
+
+
+def accommodate(course: Course, named: str, days: float) -> str:
+    with _whole_term(course) as term:
+        student = term.roster.find(named)
+        with term.record.deciding("grader accommodate"):
+            term.record.add(Extension(student=student, days=days))
+        for assignment in handed_in(term.record):
+            with term.record.mirror(term.of(assignment), term.of(assignment).teams.team(student)):
+                pass
+        return student
+
+
+def excuse(course: Course, assignment: str, named: str, reverse: bool) -> str:
+    with open_book(course, assignment) as record, record.record.deciding("grader excuse", assignment):
+        student = record.teams.id_of(record.roster.find(named))
+        record.add(Excused(student=student, reversed=reverse))
+        return student
+
+
+def import_scores(course: Course, name: str, rows: Sequence[Mention[float]], out_of: float, file: str) -> int:
+    """Those whom the table does not name keep the score that they have."""
+    with _whole_term(course) as term:
+        if name in course.assignments() or name in handed_in(term.record) or not (name and is_safe(name)):
+            raise UsageError(
+                tr("{name!r} is an assignment's name, or cannot be one. Choose another.", name=name)
+            )
+        with term.record.deciding(file, name):
+            scores = _by_student(term.roster, rows)
+            term.of(name).append(
+                Scored(student=one, score=score, out_of=out_of) for one, score in scores.items()
+            )
+        return len(scores)
+
+
+def settle(course: Course, assignment: str, kind: str) -> int:
+    with open_book(course, assignment) as record, record.record.deciding("grader settle", assignment):
+        if not (count := settle_all(record, kind)):
+            raise UsageError(
+                tr("Nothing in {assignment} waits for `settle {kind}`.", assignment=assignment, kind=kind)
+            )
+        return count
+
+
+def rename(course: Course, old: str, new: str) -> None:
+    with _whole_term(course) as term:
+        if old in course.assignments() or old not in term.names:
+            text = "{old!r} is no assignment whose source is gone. Rename its folder first."
+            raise UsageError(tr(text, old=old))
+        renaming.rename(term.record, old, course.assignment(new))
+        refresh(Term(term.record).of(course.assignment(new)))
 
 
 def drop(course: Course, named: str, reverse: bool) -> str:
-    with course.lock(), open_record(course) as record:
-        books = [book_of(record, assignment) for assignment in handed_in(record)]
-        roster = read_roster(record)
-        student = roster.find(named)
-        person = roster.people[student]
-        ids = [each for each, own in roster.people.items() if own == person]
-        record.add(Drop(student=student, reversed=reverse))
-        for book in books:
+    with _whole_term(course) as term:
+        student = term.roster.find(named)
+        with term.record.deciding("grader drop"):
+            term.record.add(Drop(student=student, reversed=reverse))
+        for assignment in handed_in(term.record):
             if reverse:
-                for standing in (each for each in folders.refresh(book) if each.student in ids):
-                    write_feedback(course, standing)
+                for grade in refresh(term.of(assignment)):
+                    if grade.student in term.roster.ids_of(student):
+                        write_feedback(course, grade)
             else:
-                for each in ids:
-                    withdraw_feedback(course, each, book.assignment)
-        if not reverse and person in roster.unlisted and person.participants and not person.email:
-            _log.warning(
-                "Moodle renumbers them in each assignment: `grader roster FILE` keeps them out of all."
-            )
+                for own in term.roster.ids_of(student):
+                    withdraw_feedback(course, own, assignment)
         return student
 
 
 def undo(course: Course, reverse: bool) -> TakenBack:
-    """The last intake that stands; or with `reverse`, the one that was last taken back."""
-    with course.lock(), open_record(course) as record:
-        books = {assignment: book_of(record, assignment) for assignment in handed_in(record)}
-        facts = record.read(kinds=[Intake, Undone])
-        intakes, taken_back = {fact.id: fact for fact in facts if isinstance(fact, Intake)}, undone(facts)
+    """The last command's decisions that stand; or with `reverse`, those that were last taken back."""
+    with _whole_term(course) as term:
+        record, ledger = term.record, term.record.ledger
+        intakes = {fact.id: fact for fact in ledger.ever(Intake)}
         if reverse:
-            ids = [fact.intake for fact in facts if isinstance(fact, Undone) and fact.intake in taken_back]
+            ids = [fact.target for fact in ledger.ever(Undone) if fact.target in ledger.undone]
         else:
-            ids = [each for each in intakes if each not in taken_back]
+            ids = [number for number in intakes if number not in ledger.undone]
         if not ids:
-            raise UsageError("Nothing has been undone." if reverse else "There is no intake to take back.")
+            raise UsageError(
+                tr("Nothing has been undone.") if reverse else tr("There is nothing to take back.")
+            )
         intake = intakes[ids[-1]]
         if intake.is_whole_past:
             raise UsageError(
-                "The last intake came before this version's record began, so it cannot be taken back. "
-                "`grader grade ASSIGNMENT FILE --student S` puts other files in a student's place."
+                tr(
+                    "The last intake came before this version's record began, so it cannot be taken back. "
+                    "`grader grade ASSIGNMENT FILE --student S` puts other files in a student's place."
+                )
             )
-        book = books.get(intake.assignment) or book_of(record, intake.assignment)
-        book.add(Undone(intake=intake.id, reversed=reverse))
-        hand_ins = [fact for fact in record.read(book.assignment, [HandIn]) if isinstance(fact, HandIn)]
-        return TakenBack(intake, sum(each.intake == intake.id for each in hand_ins), folders.refresh(book))
+        facts = [entry.fact for entry in ledger.log if entry.fact and entry.fact.intake == intake.id]
+        with record.transaction():
+            term.of(intake.assignment).add(Undone(target=intake.id, reversed=reverse))
+            for person in read_listed(record):
+                write_row(record, person)
+            record.ledger.roster = None
+        places = {fact.assignment for fact in facts}
+        for assignment in handed_in(record):
+            if assignment in places or "" in places:
+                refresh(term.of(assignment))
+        return TakenBack(intake, sum(isinstance(fact, HandIn) for fact in facts))
+
+
+@contextmanager
+def _whole_term(course: Course) -> Iterator[Term]:
+    with course.lock(), open_record(course) as record:
+        term = Term(record)
+        for assignment in handed_in(record):
+            notice_folders(term.of(assignment))
+        yield term
+
+
+def _by_student(roster: Roster, rows: Sequence[Mention[float]]) -> Mapping[str, float]:
+    values: dict[str, float] = {}
+    for row in rows:
+        if (student := only_student(roster, row)) is None:
+            text = "{place}: {called!r} is no known student. `grader roster FILE` adds students."
+            raise UsageError(tr(text, place=row.place, called=row.called))
+        if values.setdefault(student, row.value) != row.value:
+            text = "{place}: {student} has another number on an earlier line. Keep one."
+            raise UsageError(tr(text, place=row.place, student=student))
+    return values

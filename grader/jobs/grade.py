@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +13,20 @@ from grader.course.release import load_source
 from grader.engine.results import CellResult
 from grader.jobs.batch import outdated, run_all
 from grader.jobs.intake import Delivery, take_in
+from grader.nbgrader_io.export_folders import refresh_class
+from grader.nbgrader_io.export_rows import define
+from grader.nbgrader_io.opening import open_book
 from grader.pages.feedback import write_feedback
-from grader.record import folders
 from grader.record.assignment import AssignmentRecord
-from grader.record.facts import GROUP, Run
+from grader.record.facts import GROUP, Run, Stray
 from grader.record.grades import StudentGrade, remarks_on_lateness
-from grader.record.opening import open_book
 from grader.record.runs import Runs
 from grader.submissions.model import Unmatched
 
 
 @dataclass(frozen=True)
 class Result:
-    """A standing, as `--json` gives it."""
+    """A grade, as `--json` gives it."""
 
     student: str
     assignment: str
@@ -49,6 +50,7 @@ class ClassResult:
     rescored: Mapping[str, tuple[float, float]]  # The tests' points before and now, for the same files,
     resubmitted: Mapping[str, tuple[float, float]]  # and for others.
     remarks: Sequence[str]
+    strays: Sequence[Stray]  # Of any download, not only of this one.
 
     @property
     def unchanged(self) -> int:
@@ -56,7 +58,7 @@ class ClassResult:
 
     @property
     def results(self) -> list[Result]:
-        return [_result(standing) for standing in self.standings]
+        return [_result(grade) for grade in self.standings]
 
 
 def grade_class(
@@ -70,35 +72,40 @@ def grade_class(
 ) -> ClassResult:
     """Takes the source in, and then brings everyone up to date, whoever was in it."""
     delivery = source if isinstance(source, Delivery) else Delivery(source)
-    with open_book(course, assignment) as book:
-        master = load_source(course, assignment)
-        book.define(master)
-        unmatched = take_in(book, master, delivery)
-        standings = {standing.student: standing for standing in book.standings()}
-        folders.clear_withdrawn(book, list(standings.values()))
-        folders.refresh_submitted(book, standings.values())
-        runs = Runs(course, master, _private_places(course, delivery.source))
-        is_again = delivery.student and not delivery.source
-        again = [book.teams.id_of(book.roster.find(delivery.student or ""))] if is_again else []
-        due = outdated(book, runs, list(standings.values()), again)
-        before = {each.student: _last_run(book, each) for each in due}
+    with open_book(course, assignment) as record:
+        with course.lock():
+            runs = Runs(course, load_source(course, assignment), _private_places(course, delivery.source))
+            define(record, runs.source)
+            unmatched = take_in(record, runs.source, delivery)
+            is_again = delivery.student and not delivery.source
+            again = [record.teams.id_of(record.roster.find(delivery.student or ""))] if is_again else []
+            grades = {grade.student: grade for grade in refresh_class(record)}
+            due = outdated(record, runs, list(grades.values()), again)
+            before = {grade.student: _last_run(record, grade) for grade in due}
+            last_fact = record.record.last_id()
         on_progress(0, len(due))
-        with closing(run_all(book, runs, due, jobs, scheduler)) as work:
-            for done, standing in enumerate(work, 1):
-                standings[standing.student] = standing
-                _write_page(course, standing)
-                on_progress(done, len(due))
-        for student in standings.keys() - before.keys():
-            _write_page(course, standings[student])
+        written = {}
+        with closing(run_all(record, runs, due, jobs, scheduler)) as work:
+            for done, grade in enumerate(work, 1):
+                written[grade.student] = _with_page(course, grade)
+                on_progress(min(done, len(due)), len(due))
+        # Others may have marked, or handed in, meanwhile.
+        if changed := record.since(last_fact):
+            grades = {} if "" in changed else {one: grades[one] for one in grades.keys() - changed}
+            grades |= {grade.student: grade for grade in record.standings(None if "" in changed else changed)}
+        found = [
+            grade if written.get(one) == grade else _with_page(course, grade)
+            for one, grade in sorted(grades.items())
+        ]
         rescored: dict[str, tuple[float, float]] = {}
         resubmitted: dict[str, tuple[float, float]] = {}
-        for student, run in sorted(before.items()):
-            old, new = _total(run), _total(standings[student].run)
+        for grade in found:
+            run = before.get(grade.student)
+            old, new = _total(run), _total(grade.run)
             if run and old is not None and new is not None and old != new:
-                (rescored if run.work == standings[student].hand_in.work else resubmitted)[student] = old, new
-        found = list(standings.values())
-        remarks = remarks_on_lateness(book.terms, found)
-        return ClassResult(assignment, found, unmatched, set(before), rescored, resubmitted, remarks)
+                (rescored if run.work == grade.hand_in.work else resubmitted)[grade.student] = old, new
+        remarks, ran = remarks_on_lateness(record.terms, found), before.keys() & grades.keys()
+        return ClassResult(assignment, found, unmatched, ran, rescored, resubmitted, remarks, record.strays())
 
 
 def as_json(outcome: ClassResult) -> dict[str, Any]:
@@ -107,13 +114,14 @@ def as_json(outcome: ClassResult) -> dict[str, Any]:
         "version": 1,
         "assignment": outcome.assignment,
         "submissions": [_submission_json(result) for result in outcome.results],
-        "unmatched": [asdict(file) for file in outcome.unmatched],
+        "unmatched": [{"file": file.file, "reason": file.reason} for file in outcome.unmatched],
     }
 
 
-def _write_page(course: Course, standing: StudentGrade) -> None:
-    if not standing.student.startswith(GROUP):
-        write_feedback(course, standing)
+def _with_page(course: Course, grade: StudentGrade) -> StudentGrade:
+    if not grade.student.startswith(GROUP):
+        write_feedback(course, grade)
+    return grade
 
 
 def _private_places(course: Course, source: Path | None) -> tuple[Path, ...]:
@@ -121,10 +129,10 @@ def _private_places(course: Course, source: Path | None) -> tuple[Path, ...]:
     return course.root, exchange_root(course), *download
 
 
-def _last_run(book: AssignmentRecord, standing: StudentGrade) -> Run | None:
+def _last_run(record: AssignmentRecord, grade: StudentGrade) -> Run | None:
     """Of the files that count, or else of any."""
-    runs = [fact for fact in book.facts_of(standing.student) if isinstance(fact, Run)]
-    return max(runs, key=lambda run: (run.work == standing.hand_in.work, run.id), default=None)
+    runs = [fact for fact in record.facts_of(grade.student) if isinstance(fact, Run)]
+    return max(runs, key=lambda run: (run.work == grade.hand_in.work, run.id), default=None)
 
 
 def _total(run: Run | None) -> float | None:
@@ -132,24 +140,24 @@ def _total(run: Run | None) -> float | None:
     return sum(scores) if scores else None
 
 
-def _result(standing: StudentGrade) -> Result:
-    hand_in, cells = standing.hand_in, standing.run.cells if standing.run else ()
+def _result(grade: StudentGrade) -> Result:
+    hand_in, cells = grade.hand_in, grade.run.cells if grade.run else ()
     texts = [
-        hand_in.problem,
-        *(note.text for note in standing.notes),
-        *(each.text for each in standing.reasons),
+        str(hand_in.problem or ""),
+        *(note.text for note in grade.notes),
+        *(reason.text for reason in grade.reasons),
     ]
-    tests = [score.question for score in standing.scores.values() if score.question.kind == "test"]
+    tests = [score.question for score in grade.scores.values() if score.question.kind == "test"]
     return Result(
-        student=standing.student,
-        assignment=standing.assignment,
-        name=hand_in.name if hand_in.student == standing.student else standing.name or None,
-        status="graded" if standing.status == "needs_marking" else standing.status,
-        late=standing.lateness.is_late,
-        auto_score=_total(standing.run) if tests or hand_in.problem else 0,
+        student=grade.student,
+        assignment=grade.assignment,
+        name=hand_in.name if hand_in.student == grade.student else grade.name or None,
+        status="graded" if grade.status == "needs_marking" else grade.status,
+        late=grade.lateness.is_late,
+        auto_score=_total(grade.run) if tests or hand_in.problem else 0,
         auto_max=sum(test.points for test in tests if not test.is_extra),
         notes=tuple(dict.fromkeys(filter(None, texts))),
-        reasons=tuple(reason.text for reason in standing.reasons),
+        reasons=tuple(reason.text for reason in grade.reasons),
         receipts=hand_in.notebooks,
         cells=cells,
     )
@@ -159,7 +167,8 @@ def _submission_json(result: Result) -> dict[str, Any]:
     uses = Counter(cell.grade_id for cell in result.cells)
     cells = {
         cell.grade_id if uses[cell.grade_id] == 1 else f"{cell.notebook}/{cell.grade_id}": {
-            name: getattr(cell, name) for name in ("score", "max_score", "state", "mistake", "message")
+            name: getattr(cell, name)
+            for name in ("score", "max_score", "state", "mistake", "mistakes", "message")
         }
         for cell in result.cells
     }

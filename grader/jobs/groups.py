@@ -9,10 +9,11 @@ from grader.errors import UsageError
 from grader.lms.class_list import Mention, read_groups
 from grader.lms.columns import is_safe
 from grader.lms.downloads import group_called
-from grader.record import folders
+from grader.messages import tr
+from grader.nbgrader_io.export_folders import refresh
+from grader.nbgrader_io.opening import open_book
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import Account, Member
-from grader.record.opening import open_book
 from grader.record.roster import Roster, enrol
 
 
@@ -24,57 +25,69 @@ class Grouping:
 
 
 def import_groups(
-    course: Course, assignment: str, file: Path | None, encoding: str | None = None
+    course: Course, assignment: str, file: Path | None, encoding: str | None = None, correct: bool = False
 ) -> Grouping:
-    """The file takes the place of any earlier one. Without a file nothing changes."""
+    """With `correct`, the groups were so all along. Without a file nothing changes."""
     rows = read_groups(file, encoding) if file else None
-    with open_book(course, assignment) as book:
-        if rows is not None:
-            with book.record.transaction():
-                earlier = {member: "" for members in book.teams.groups().values() for member in members}
-                set_groups(book, earlier | _memberships(book, rows))
-            folders.refresh(book)
-        teams, roster = book.teams, book.roster
+    with open_book(course, assignment) as record:
+        if file and rows is not None:
+            with record.record.deciding(file.name, assignment):
+                set_groups(record, _memberships(record, rows), correct)
+            refresh(record)
+        teams, roster = record.teams, record.roster
         ids = [person.student for person in roster.listed if person.student not in roster.dropped]
-        waiting = any(standing.run is None for standing in book.standings())
-        return Grouping(teams.groups(), [each for each in ids if not teams.group_of(each)], waiting)
+        return Grouping(teams.groups(), [one for one in ids if not teams.group_of(one)], bool(record.unrun()))
 
 
-def set_groups(book: AssignmentRecord, groups: Mapping[str, str]) -> None:
-    """By student; "" is none. Those who are not named stay where they are."""
-    note_stand_ins(book, {*groups.values()}, but=groups.keys())
-    teams = book.teams
-    changed = {student: group for student, group in groups.items() if teams.group_of(student) != group}
-    book.append([Member(student=student, group=group) for student, group in changed.items()])
-
-
-def note_stand_ins(book: AssignmentRecord, groups: Collection[str], but: Collection[str] = ()) -> None:
-    """Work that came under a group's name before the group was known was filed as a student's."""
-    roster = book.roster
-    # Canvas names a group's files after the group too, but the id in them is a member's.
-    strangers = [
-        each for each in roster.unlisted if not (each.student in but or each.canvas_id or each.email)
-    ]
-    book.append(
-        Member(student=each.student, group=group, stands_in=True)
-        for each in strangers
-        if book.assignment in roster.work[each.student]
-        and (group := group_called(each.name or each.student, groups))
+def set_groups(record: AssignmentRecord, groups: Mapping[str, str], correct: bool = False) -> None:
+    """By student; "" is none. It gives the whole of each group that it names, and other groups stay."""
+    note_stand_ins(record, {*groups.values()}, but=groups.keys())
+    teams = record.teams
+    named, spellings = {teams.id_of(student) for student in groups}, {g.casefold(): g for g in teams.groups()}
+    groups = {teams.id_of(one): spellings.get(group.casefold(), group) for one, group in groups.items()}
+    for group, members in teams.groups().items():
+        if group in groups.values():
+            if not (correct or named & set(members)):
+                text = (
+                    "The group {group} is {members}, and this list has none of them. If it is another "
+                    "group of that name, as in a second section, rename it. Otherwise list all its members."
+                )
+                raise UsageError(tr(text, group=group, members=", ".join(members)))
+            groups = dict.fromkeys(members, "") | groups
+    record.append(
+        Member(student=student, group=group, is_correction=correct)
+        for student, group in groups.items()
+        if correct or teams.group_of(student) != group
     )
 
 
-def _memberships(book: AssignmentRecord, rows: Sequence[Mention[str]]) -> dict[str, str]:
-    roster, teams = book.roster, book.teams
+def note_stand_ins(record: AssignmentRecord, groups: Collection[str], but: Collection[str] = ()) -> None:
+    """Work that came under a group's name before the group was known was filed as a student's."""
+    roster = record.roster
+    # Canvas names a group's files after the group too, but the id in them is a member's.
+    strangers = [
+        person
+        for person in roster.unlisted
+        if not (person.student in but or person.canvas_id or person.email)
+    ]
+    record.append(
+        Member(student=person.student, group=group, stands_in=True)
+        for person in strangers
+        if record.assignment in roster.work[person.student]
+        and (group := group_called(person.name or person.student, groups))
+    )
+
+
+def _memberships(record: AssignmentRecord, rows: Sequence[Mention[str]]) -> dict[str, str]:
+    roster, teams = record.roster, record.teams
     spellings: dict[str, str] = {}
     found: dict[str, str] = {}
     for row in rows:
-        student = teams.id_of(only_student(roster, row) or _newcomer(book, roster, row))
+        student = teams.id_of(only_student(roster, row) or _newcomer(record, roster, row))
         group = spellings.setdefault(row.value.casefold(), row.value)
         if found.setdefault(student, group) != group:
-            raise UsageError(
-                f"{row.place}: {student} is in {found[student] or 'no group'} on an earlier line. "
-                "A student has one group in an assignment."
-            )
+            text = "{place}: {student} is in {group} on an earlier line. Keep one."
+            raise UsageError(tr(text, place=row.place, student=student, group=found[student] or "-"))
     return found
 
 
@@ -82,22 +95,26 @@ def only_student(roster: Roster, row: Mention) -> str | None:
     """None if the row fits nobody."""
     found = roster.meant_by(row.person)
     if len(found) > 1:
-        raise UsageError(f"{row.place}: {row.called!r} fits {' and '.join(found)}. Name one by id.")
+        text = "{place}: {called!r} fits {one} and {others}. Name one by id."
+        raise UsageError(
+            tr(text, place=row.place, called=row.called, one=found[0], others=", ".join(found[1:]))
+        )
     return min(found, default=None)
 
 
-def _newcomer(book: AssignmentRecord, roster: Roster, row: Mention[str]) -> str:
+def _newcomer(record: AssignmentRecord, roster: Roster, row: Mention[str]) -> str:
     person = row.person
     if roster.listed:
-        raise UsageError(
-            f"{row.place}: {row.called!r} is not on the class list. `grader roster FILE` adds students."
-        )
+        text = "{place}: {called!r} is not on the class list. `grader roster FILE` adds students."
+        raise UsageError(tr(text, place=row.place, called=row.called))
     student = row.called
     if not student or not is_safe(student):
-        raise UsageError(f"{row.place}: {student!r} cannot be a student's id.")
-    enrol(book.record, student, person)
+        raise UsageError(
+            tr("{place}: {student!r} cannot be a student's id.", place=row.place, student=student)
+        )
+    enrol(record.record, student, person)
     if person.canvas_id:
-        book.record.add(
-            Account(student=student, lms="canvas", lms_id=person.canvas_id, seen_in=book.assignment)
+        record.record.add(
+            Account(student=student, lms="canvas", lms_id=person.canvas_id, seen_in=record.assignment)
         )
     return student

@@ -1,129 +1,186 @@
 """One student's story in one assignment: every fact in order, and why the grade is what it is."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
+from grader.messages import tr
 from grader.record import facts as kinds
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import Fact, HandIn, Intake
-from grader.record.grades import Score, StudentGrade
+from grader.record.grades import StudentGrade
 from grader.record.lateness import clock
+from grader.record.scores import Score
 
 
-def tell(book: AssignmentRecord, student: str) -> Iterator[str]:
-    standing, roster = book.standing(student), book.roster
+def tell(record: AssignmentRecord, student: str) -> Iterator[str]:
+    grade, roster, undone = record.standing(student), record.roster, record.terms.undone
     name = roster.people[student].name if student in roster.people else ""
-    group = book.teams.group_of(student)
-    yield f"{student}{f' ({name})' * bool(name)}, {book.assignment}"
-    if group:
-        yield f"In the group {group}: {', '.join(book.teams.team(student))}"
-    if standing:
-        yield from _grade(standing)
-    else:
-        yield "Dropped, and so in no export." if student in roster.dropped else "Handed in nothing."
-    own, shared = book.facts_of(student), book.facts_of("")
-    intakes = {fact.id: fact for fact in shared if isinstance(fact, Intake)}
-    used = {getattr(fact, "intake", 0) for fact in own}
+    own = record.facts_of(student)
+    yield f"{student} ({name}), {record.assignment}" if name else f"{student}, {record.assignment}"
+    if group := record.teams.group_of(student):
+        yield tr(
+            "In the group {group}: {members}", group=group, members=", ".join(record.teams.members(student))
+        )
+    if record.is_excused(student):
+        yield tr("Excused: this counts neither for nor against them.")
+    if grade:
+        yield from _grade(grade)
+    elif student in roster.dropped:
+        yield tr("Dropped, and so in no export.")
+    elif not any(isinstance(fact, kinds.Scored) for fact in own):
+        yield tr("Handed in nothing.")
+    shared = record.facts_of("")
+    used = {fact.intake for fact in (*own, *(fact for fact in shared if isinstance(fact, kinds.Due)))}
     shared = [
-        fact
-        for fact in shared
-        if isinstance(fact, kinds.Due) or (isinstance(fact, kinds.Undone) and fact.intake in used)
+        f for f in shared if isinstance(f, kinds.Due) or (isinstance(f, kinds.Undone) and f.target in used)
     ]
-    distinct = {each.key for each in book.history(student).hand_ins}
-    undone = book.terms.undone
+    distinct = {hand_in.key for hand_in in record.history(student).hand_ins}
     hand_ins = [f for f in own if isinstance(f, HandIn) and (f.key in distinct or f.intake in undone)]
-    names = {fact.key: f"hand-in {number}" for number, fact in enumerate(hand_ins, 1)}
-    names |= {fact.work: names[fact.key] for fact in reversed(hand_ins)}
-    zone = book.terms.policy.zone
-    yield "\nHistory"
+    numbers = {fact.key: number for number, fact in enumerate(hand_ins, 1)}
+    numbers |= {fact.work: numbers[fact.key] for fact in reversed(hand_ins)}
+    sources = {fact.id: fact.source for fact in record.record.ledger.ever(Intake)}
+    story = _Story(sources, numbers, grade, record.terms.policy.zone)
+    yield ""
+    yield tr("History")
     for fact in sorted([*own, *shared], key=lambda fact: fact.id):
-        if text := _said(fact, intakes, names, standing, zone):
-            if getattr(fact, "intake", 0) in book.terms.undone and not isinstance(fact, kinds.Undone):
-                text += " (undone)"
-            yield f"  {clock(fact.at, zone)}  {fact.who}: {text}"
+        if parts := [part for part in story.said(fact) if part]:
+            text = "; ".join([*parts, tr("undone")] if fact.intake in undone else parts)
+            yield f"  {clock(fact.at, story.zone)}  {fact.who}: {text}"
 
 
-def _grade(standing: StudentGrade) -> Iterator[str]:
-    if standing.score is None:
-        yield f"No grade yet ({standing.status.replace('_', ' ')}). {standing.why}"
+def _grade(grade: StudentGrade) -> Iterator[str]:
+    if grade.score is None:
+        yield tr("No grade yet. {why}", why=grade.why)
     else:
-        yield f"Grade: {standing.score:g} of {standing.max_score:g}"
-    width = max((len(score.question.cell[1]) for score in standing.graded_scores), default=0)
-    for score in standing.graded_scores if standing.run else ():
+        yield tr("Grade: {score:g} of {most:g}", score=grade.score, most=grade.max_score)
+    for kind in sorted({reason.kind for reason in grade.reasons if reason.subject}):
+        cure = "`grader settle {assignment} {kind}` ends that review for everyone who has it."
+        yield tr(cure, assignment=grade.assignment, kind=kind)
+    width = max((len(score.question.cell[1]) for score in grade.graded_scores), default=0)
+    for score in grade.graded_scores if grade.run else ():
         points = "-" if score.points is None else f"{score.points:g}"
-        question = score.question
-        yield f"  {question.cell[1]:<{width}}  {points:>4} of {question.points:<4g} {_origin(score)}"
+        worth = tr("{points:>4} of {most:<4g}", points=points, most=score.question.points)
+        yield f"  {score.question.cell[1]:<{width}}  {worth} {'; '.join(_origin(score))}"
         if score.result and score.result.state not in ("right", "not attempted"):
             yield from (f"      {line}" for line in score.result.message.splitlines())
-    if standing.lateness.is_late:
-        cost = sum(standing.penalties.values())
-        yield f"  {standing.lateness.text} {f'Points deducted: {cost:g}.' if cost else 'It costs nothing.'}"
-    yield from (f"  Note: {note.text}" for note in standing.notes if note.text not in standing.why)
+    if grade.lateness.lines:
+        cost = sum(grade.penalties.values())
+        price = tr("Points deducted: {cost:g}.", cost=cost) if cost else tr("It costs nothing.")
+        yield f"  {grade.lateness.text} {price}"
+    yield from (
+        f"  {tr('Note: {text}', text=note.text)}" for note in grade.notes if note.text not in grade.why
+    )
 
 
-def _origin(score: Score) -> str:
-    tested = ""
-    if score.result:
-        tested = " ".join([score.result.state, *(f"({each})" for each in [score.result.mistake] if each)])
-    if not score.mark:
-        return tested or ("no answer" if score.auto is not None else "not marked yet")
-    extra = f", with {score.mark.extra:g} extra" * bool(score.mark.extra)
-    items = "".join(f"; {item.points:+g} {item.text}" for item in score.items)
-    return f"marked by {score.mark.who}{extra}{items}" + f"; the test found it {tested}" * bool(tested)
+def _origin(score: Score) -> Iterator[str]:
+    if score.mark:
+        yield tr("marked by {who}", who=score.mark.who)
+        if score.mark.extra:
+            yield tr("{points:g} extra", points=score.mark.extra)
+        yield from (f"{item.points:+g} {item.text}" for item in score.items)
+    if result := score.result:
+        found = f"{result.state} ({', '.join(result.mistakes)})" if result.mistakes else result.state
+        yield tr("the test found it {found}", found=found) if score.mark else found
+    elif not score.mark:
+        yield tr("no answer") if score.auto is not None else tr("not marked yet")
 
 
-def _said(
-    fact: Fact,
-    intakes: Mapping[int, Intake],
-    names: Mapping[str, str],
-    standing: StudentGrade | None,
-    zone: str,
-) -> str:
+@dataclass(frozen=True)
+class _Story:
+    sources: Mapping[int, str]  # Of each intake.
+    numbers: Mapping[str, int]  # Of each hand-in, by its key and by its work.
+    grade: StudentGrade | None
+    zone: str
+
+    def said(self, fact: Fact) -> Iterator[str]:
+        """The parts of its line; none if it gets no line."""
+        grade, source = self.grade, self.sources.get(fact.intake, "-")
+        match fact:
+            case HandIn() if fact.key not in self.numbers:
+                yield tr("the same files again in {source}", source=source)
+                yield from self._details(fact)
+            case HandIn():
+                text = (
+                    "hand-in {number} on the server" if fact.on_server else "hand-in {number} from {source}"
+                )
+                yield tr(text, number=self.numbers[fact.key], source=source)
+                if grade and grade.student != fact.student:
+                    yield tr("uploaded for {student}", student=fact.student)
+                for name, digest in fact.notebooks.items():
+                    yield tr("{name}.ipynb (receipt {receipt})", name=name, receipt=digest[:12])
+                yield ", ".join(fact.files)
+                yield tr("unreadable") if fact.problem else ""
+                yield from self._details(fact)
+                yield tr("THIS ONE COUNTS") if grade and grade.hand_in.key == fact.key else ""
+            case kinds.Details():
+                yield tr("news of hand-in {number}", number=self.numbers.get(fact.hand_in, "?"))
+                yield from self._details(fact)
+            case kinds.Run() if fact.cells:
+                yield tr(
+                    "ran hand-in {number} with nbgrader: {earned:g} of {most:g}"
+                    if fact.engine == "nbgrader"
+                    else "ran hand-in {number}: {earned:g} of {most:g}",
+                    number=self.numbers.get(fact.work, "?"),
+                    earned=sum(cell.score or 0 for cell in fact.cells),
+                    most=sum(cell.max_score for cell in fact.cells),
+                )
+                yield tr("this run counts") if grade and grade.run == fact else ""
+            case kinds.Mark():
+                if fact.score is not None:
+                    text = "marked {question}: {score:g} of {most:g}"
+                else:
+                    text = (
+                        "marked {question}"
+                        if fact.items or fact.extra
+                        else "took the mark of {question} away"
+                    )
+                yield tr(text, question=fact.cell[1], score=fact.score, most=fact.out_of)
+                yield tr("ticked {count} of the rubric's items", count=len(fact.items)) if fact.items else ""
+                yield tr("{points:g} extra", points=fact.extra) if fact.extra else ""
+            case kinds.Comment():
+                text = (
+                    "commented on {question}: {text}" if fact.text else "took the comment on {question} away"
+                )
+                yield tr(text, question=fact.cell[1], text=fact.text)
+            case kinds.Chosen():
+                yield tr("chose hand-in {number}", number=self.numbers.get(fact.hand_in, "?"))
+            case kinds.Due(time=time):
+                yield (
+                    tr("set the due date to {time}", time=clock(time, self.zone))
+                    if time
+                    else tr("removed the due date")
+                )
+            case kinds.Undone():
+                yield tr(
+                    "restored {what}" if fact.reversed else "took back {what}", what=self.sources[fact.target]
+                )
+            case _ if text := _decision(fact):
+                yield tr(text, **vars(fact))
+
+    def _details(self, fact: HandIn | kinds.Details) -> Iterator[str]:
+        yield tr("submitted {time}", time=clock(fact.time, self.zone)) if fact.time else ""
+        yield tr("flagged late by the LMS") if fact.late else ""
+        yield tr("a draft") if fact.draft else ""
+
+
+def _decision(fact: Fact) -> str:
     match fact:
-        case HandIn() if fact.key not in names:
-            again = f"the same files again in {intakes[fact.intake].source}"
-            return "; ".join(filter(None, [again, *_details(fact, zone)]))
-        case HandIn():
-            files = [f"{name}.ipynb (receipt {digest[:12]})" for name, digest in fact.notebooks.items()]
-            parts = [", ".join([*files, *fact.files]), fact.problem and "unreadable", *_details(fact, zone)]
-            counts = "; THIS ONE COUNTS" * bool(standing and standing.hand_in.key == fact.key)
-            whose = f" for {fact.student}" * bool(standing and standing.student != fact.student)
-            source = intakes[fact.intake].source
-            return f"{names[fact.key]} from {source}{whose}: {'; '.join(filter(None, parts))}{counts}"
-        case kinds.Details():
-            details = "; ".join(filter(None, _details(fact, zone))) or "neither flagged late nor a draft"
-            return f"{names.get(fact.hand_in, 'a hand-in')}: {details}"
-        case kinds.Run() if fact.cells:
-            earned = sum(cell.score or 0 for cell in fact.cells)
-            most = sum(cell.max_score for cell in fact.cells)
-            by = " with nbgrader" * (fact.engine == "nbgrader")
-            state = "; this run counts" * bool(standing and standing.run == fact)
-            return f"ran {names.get(fact.work, 'a hand-in')}{by}: {earned:g} of {most:g}{state}"
-        case kinds.Mark():
-            given = [] if fact.score is None else [f"{fact.score:g} of {fact.out_of:g}"]
-            given += [f"ticked {len(fact.items)} of the rubric's items"] * bool(fact.items)
-            given += [f"{fact.extra:g} extra"] * bool(fact.extra)
-            return f"marked {fact.cell[1]}: {', '.join(given) or 'took the mark away'}"
-        case kinds.Comment():
-            return f"commented on {fact.cell[1]}: {fact.text or 'took the comment away'}"
-        case kinds.Chosen():
-            return f"chose {names.get(fact.hand_in, 'a hand-in')}"
         case kinds.Flag():
             return "flagged it for review"
         case kinds.Settled():
-            return f"settled a review{f' ({fact.kind})' * bool(fact.kind)}"
+            return "reopened a review {kind}" if fact.reversed else "settled a review {kind}"
+        case kinds.Extension(assignment=""):
+            return "gave {student} more time in every assignment, in days: {days:g}"
         case kinds.Extension():
-            return f"gave {fact.student} an extension, in days: {fact.days:g}"
+            return "gave {student} an extension, in days: {days:g}"
+        case kinds.Excused():
+            return "ended the excuse of {student}" if fact.reversed else "excused {student}"
+        case kinds.Scored():
+            return "entered {score:g} of {out_of:g}"
+        case kinds.Exported(kept=False):
+            return "exported {value:g} to the column {column}"
         case kinds.Member():
-            return f"put {fact.student} in {f'the group {fact.group}' if fact.group else 'no group'}"
+            return "put {student} in the group {group}" if fact.group else "put {student} in no group"
         case kinds.Drop():
-            return f"{'brought back' if fact.reversed else 'dropped'} {fact.student}"
-        case kinds.Due():
-            return f"set the due date to {clock(fact.time, zone)}" if fact.time else "removed the due date"
-        case kinds.Undone():
-            return f"{'restored' if fact.reversed else 'took back'} {intakes[fact.intake].source}"
+            return "brought {student} back" if fact.reversed else "dropped {student}"
     return ""
-
-
-def _details(fact: HandIn | kinds.Details, zone: str) -> list[str]:
-    time = f"submitted {clock(fact.time, zone)}" if fact.time else ""
-    return [time, "flagged late by the LMS" * bool(fact.late), "a draft" * bool(fact.draft)]

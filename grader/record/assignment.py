@@ -1,72 +1,57 @@
 """One assignment's part of the record: the one way to read a grade, and the one way to change it."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
+from grader.course.people import Person
 from grader.course.release import AssignmentSource
-from grader.course.sources import assignment_digest, shaping_files
-from grader.record import noticing
+from grader.course.sources import assignment_digest, same_digests, shaping_files
+from grader.engine.results import Cell
+from grader.messages import Message
+from grader.record import facts as kinds
 from grader.record.database import Record
-from grader.record.facts import (
-    GROUP,
-    Account,
-    Comment,
-    Defined,
-    Drop,
-    Due,
-    Extension,
-    Fact,
-    Flag,
-    HandIn,
-    Listed,
-    Mark,
-    Member,
-    RubricItem,
-    Settled,
-    Undone,
-    undone,
-)
-from grader.record.grades import StudentGrade, Terms, derive, moved
-from grader.record.handins import History, read_history
-from grader.record.lateness import read_policy
-from grader.record.noticing import Seen
-from grader.record.roster import Roster, read_roster
-from grader.record.rows import AssignmentRows, Rows, add_student, questions_in, rows_for
+from grader.record.doubts import doubts_about_owner, unclaimed
+from grader.record.facts import GROUP, Comment, Fact, HandIn, Mark, Member, Run, Stray
+from grader.record.grades import StudentGrade, Timing, derive, settlements_in, time_work
+from grader.record.handins import History
+from grader.record.lateness import Policy, read_policy, with_slip_days
+from grader.record.ledger import Entry
+from grader.record.questions import questions_in, wordings_in
+from grader.record.roster import Roster, enrol, read_roster
 from grader.record.teams import Teams
-from grader.record.views import shown_in
+from grader.record.terms import Reason, Terms
 
-_ON_TEAMS = (Listed, Account, Drop, Member, HandIn, Undone)
+_ON_EVERYONE = (kinds.Listed, kinds.Account, kinds.Drop, Member, kinds.Undone, kinds.Erased, kinds.Renamed)
+_PERSONAL = (kinds.Excused, kinds.Exported, kinds.Scored, kinds.Drop)  # Not shared with a group.
 
 
 class AssignmentRecord:
-    """It keeps the facts in memory and reads only new ones, so one student costs the same in any class.
+    """Reading takes no lock and writes nothing, and one student costs the same in any class.
 
-    Get one from `opening.open_book`, which first notices what was put into the course's folders.
     A student may be named by any of their ids.
     """
 
-    def __init__(self, record: Record, assignment: str) -> None:
+    def __init__(
+        self, record: Record, assignment: str, term: "dict[str, AssignmentRecord] | None" = None
+    ) -> None:
         self.record, self.course, self.assignment = record, record.course, assignment
-        self.rows = AssignmentRows(record.db, assignment)
-        self._facts: dict[str, list[Fact]] = defaultdict(list)  # By student.
-        self._last: Fact | None = None
-        self._policy = read_policy(self.course)
-        self.look_at_source()
+        self._term = {} if term is None else term  # The other assignments, on which slip days are spent too.
+        self._term[assignment] = self
+        self._log: list[Entry] = []
+        self._read = 0  # How much of that log the cached properties know.
+        self._unrun: tuple[int, str, dict[str, HandIn]] = -1, "", {}
 
     def look_at_source(self) -> None:
-        """Call it again in a long sitting: the teacher may have edited the assignment."""
-        self.has_source = self.assignment in self.course.assignments()
-        self._digest = (
-            assignment_digest(shaping_files(self.course, self.assignment)) if self.has_source else ""
-        )
-        self._forget("_terms")
+        """Call it in a long sitting: the teacher may have edited the assignment."""
+        for other in self._term.values():
+            other._forget("has_source", "_source", "_terms")
 
-    def look_at_class(self) -> None:
-        """Call it after adding a student to nbgrader's table, which is no fact."""
-        self._forget("_teams")
+    @cached_property
+    def has_source(self) -> bool:
+        return any(self.course.source(self.assignment).glob("*.ipynb"))
 
     @property
     def terms(self) -> Terms:
@@ -80,200 +65,269 @@ class AssignmentRecord:
 
     @property
     def roster(self) -> Roster:
-        return self.teams.roster
+        return read_roster(self.record)
 
     def facts_of(self, student: str) -> list[Fact]:
-        """The student's own and their group's, in order. For "", those about the whole class."""
+        """The student's own and their group's, in order, undone or not. For "", those about the class."""
         with self._caught_up():
-            return self._facts_of(student)
+            if student:
+                return self._facts_of(student, with_undone=True)
+            about = self.record.ledger.about
+            return sorted([*about(self.assignment, ""), *about("", "")], key=lambda fact: fact.id)
+
+    def timing(self, student: str) -> Timing:
+        with self._caught_up():
+            return time_work(
+                self._terms, self._teams.id_of(student), self._facts_of(student, with_runs=False)
+            )
 
     def history(self, student: str) -> History:
-        with self._caught_up():
-            return read_history(self._facts_of(student), self._terms.undone)
+        return self.timing(student).history
 
-    def since(self, fact: int) -> set[str]:
-        """Whose standing may have changed after the fact with this id. "" stands for everyone."""
+    def is_excused(self, student: str) -> bool:
+        return self.timing(student).is_excused
+
+    def exports(self, student: str) -> list[kinds.Exported]:
+        """The oldest first."""
         with self._caught_up():
-            facts = self.record.read(self.assignment, since=fact + 1)
-            return {member for each in facts for member in self._touched_by(each)}
+            return [f for f in self._facts_of(student, with_runs=False) if isinstance(f, kinds.Exported)]
+
+    def strays(self) -> list[Stray]:
+        """The files that still belong to nobody."""
+        with self._caught_up():
+            return self._strays
 
     def standings(self, students: Collection[str] | None = None) -> list[StudentGrade]:
-        """Of everyone who has handed in and is not dropped, by id; or of these students among them.
-
-        What was done in Formgrader is noticed first, and nbgrader's rows are brought up to date.
-        """
-        return self._update(students, ())
+        """The grades of everyone who has handed in and is not dropped, by id; or of these among them."""
+        with self._caught_up():
+            ids = sorted(self._teams.everyone()) if students is None else map(self._teams.id_of, students)
+            return [grade for student in ids if (grade := self._derive(student))]
 
     def standing(self, student: str) -> StudentGrade | None:
         return next(iter(self.standings([student])), None)
 
+    def since(self, fact: int) -> set[str]:
+        """Whose grade may have changed after the fact with this id. "" stands for everyone."""
+        with self._caught_up():
+            news = self._log[bisect_right(self._log, fact, key=lambda entry: entry.id) :]
+            return {student for entry in news for student in self._touched_by(entry)}
+
+    def unrun(self) -> dict[str, HandIn]:
+        """The hand-ins that count and have no run, the oldest first, each by one of its students."""
+        with self._caught_up():
+            last, digest, found = self._unrun
+            is_continued = digest == self._terms.digest and 0 <= last <= self.record.ledger.last_id
+            changed = self.since(last) if is_continued else {""}
+            found = {} if "" in changed else {s: work for s, work in found.items() if s not in changed}
+            grades = self.standings(None if "" in changed else changed)
+            found |= {grade.student: grade.hand_in for grade in grades if grade.run is None}
+            self._unrun = self.record.ledger.last_id, self._terms.digest, found
+            by_key = {work.key: (student, work) for student, work in sorted(found.items(), reverse=True)}
+            return dict(sorted(by_key.values(), key=lambda pair: pair[1].id))
+
+    def slip_days_left(self, student: str, is_whole_term: bool = False) -> tuple[int, str]:
+        """Before this assignment, and the name of any earlier one whose lateness is in doubt."""
+        with self._caught_up():
+            left, doubtful = self._policy.slip_days, ""
+            names = self.record.ledger.assignments_with(kinds.Due) | {self.assignment}
+            term = [self._other(name) for name in names]
+            for other in sorted(term, key=lambda one: (one.terms.due is None, one.terms.due, one.assignment)):
+                if other is self and not is_whole_term:
+                    break
+                facts = other._facts_of(student, with_runs=False)
+                timing = time_work(other._terms, other._teams.id_of(student), facts)
+                settlements = settlements_in(other._terms, facts)
+                if left and not timing.is_excused:
+                    if not all(doubt.is_settled_by(settlements) for doubt in timing.doubts):
+                        doubtful = doubtful or other.assignment
+                    left -= with_slip_days(timing.lateness, left).slip_days
+            return left, doubtful
+
     def add(self, *facts: Fact) -> list[StudentGrade]:
-        """Records them and nbgrader's rows in one transaction. Returns the standings that they touch."""
-        with self._caught_up():
-            touched = {member for fact in facts for member in self._touched_by(fact)}
-            return self._update(None if "" in touched else sorted(touched), facts)
+        """Records them and nbgrader's rows in one transaction. Returns the grades that they touch."""
+        with self.record.transaction(), self._caught_up():
+            entries = [Entry(0, self.assignment, fact.student, fact) for fact in facts]
+            touched = {student for entry in entries for student in self._touched_by(entry)}
+            students = None if "" in touched else sorted(touched)
+            with self.record.mirror(self, students):
+                self.append(facts)
+            return self.standings(students)
 
-    def append(self, facts: Iterable[Fact]) -> list[Fact]:
-        """Leaves nbgrader's rows to the next `standings`."""
+    def append(self, facts: Iterable[Fact], is_found: bool = False) -> list[Fact]:
+        """Leaves nbgrader's rows as they are."""
         with self.record.transaction():
-            added = [self.record.add(self._with_team(fact), self.assignment) for fact in facts]
-            for fact in added:
+            complete = [self._completed(fact) for fact in facts]
+            for fact in complete:
                 if isinstance(fact, HandIn | Member) and not fact.student.startswith(GROUP):
-                    add_student(self.record.db, fact.student, getattr(fact, "name", None))
-            return added
+                    enrol(self.record, fact.student, Person(name=getattr(fact, "name", None) or ""))
+            return [self.record.add(fact, self.assignment, is_found) for fact in complete]
 
-    def define(self, master: AssignmentSource) -> None:
-        """Makes the record and nbgrader's rows say what the cells and their points are now. Marks stay."""
-        with self.record.transaction():
-            self.notice(self.rows.read(), noticing.read_seen(self.record.db, self.assignment, None))
-            self.rows.define(self.course.layout.course_id or "default_course", master.with_hidden)
-            self.note_definition(master)
-
-    def note_definition(self, master: AssignmentSource) -> None:
-        with self._caught_up():
-            self._digest = master.digest
-            self._forget("_terms")
-            defined, questions = self._definition(), questions_in(master.with_hidden)
-            if not defined or (defined.digest, defined.questions) != (master.digest, questions):
-                self.append([Defined(digest=master.digest, questions=questions)])
-
-    def notice(self, rows: Mapping[str, Rows], seen: dict[str, Seen]) -> None:
-        """Turns each difference between nbgrader's rows and what was last seen of them into a fact."""
-        with self._caught_up():
-            facts: list[Fact] = []
-            if (due := self.rows.due) != self._terms.due:
-                facts.append(Due(time=due, who="nbgrader"))
-            changed = [student for student in rows if rows[student] != seen.get(student, Seen()).rows]
-            points = {each.cell: each.points for each in self.rows.questions()} if changed else {}
-            for student in changed:
-                before = seen.get(student, Seen())
-                # After a restore, or a run that was cut off, the folder may show other work than the rows do.
-                is_other = shown_in(self.course.autograded(student, self.assignment)) not in (
-                    None,
-                    before.work,
-                )
-                known = replace(before, answers=(), reasons=()) if is_other and before.work else before
-                facts += noticing.changes(student, known, rows[student], points)
-                seen[student] = replace(before, rows=rows[student], rerun=None)
-                if before.rerun is not None:
-                    seen[student] = replace(seen[student], answers=before.rerun, points=())
-                noticing.write_seen(self.record.db, self.assignment, student, seen[student])
-            if self.append([*facts, *noticing.disagreements(facts, self._teams)]):
-                self._read_new_facts()
-
-    def remove_rows(self, student: str) -> None:
-        """Of someone whose every hand-in is undone."""
-        with self.record.transaction():
-            self.rows.remove(student)
-            noticing.write_seen(self.record.db, self.assignment, student, None)
-
-    def _update(self, students: Collection[str] | None, facts: Sequence[Fact]) -> list[StudentGrade]:
-        with self._caught_up():
-            chosen = None if students is None else self._members(students)
-            rows, seen = self.rows.read(chosen), noticing.read_seen(self.record.db, self.assignment, chosen)
-            self.notice(rows, seen)
-            if self.append(facts):
-                self._read_new_facts()
-            ids = (
-                self._members({*self._facts, *self._teams.roster.people} - {""}) if chosen is None else chosen
-            )
-            standings = {each: found for each in ids if (found := self._derive(each))}
-            for student, standing in standings.items():
-                self._write_rows(standing, rows.get(student), seen.get(student))
-            wanted = ids if students is None else [self._teams.id_of(student) for student in students]
-            return [standings[student] for student in wanted if student in standings]
-
-    def _members(self, students: Iterable[str]) -> list[str]:
-        return sorted({member for student in students for member in self._teams.team(student)})
-
-    def _write_rows(self, standing: StudentGrade, rows: Rows | None, seen: Seen | None) -> None:
-        """While work is outdated, Formgrader still shows its last run, so the rows stay as they are."""
-        student, db = standing.student, self.record.db
-        if standing.run is None or student.startswith(GROUP):
-            return
-        wanted = rows_for(standing, has_due_date=self._terms.due is not None)
-        if wanted != rows and self.rows.exists:
-            add_student(db, student, standing.name)
-            is_exact = self.rows.write(student, wanted, rows)
-            rows = wanted if is_exact else self.rows.read([student])[student]
-        if rows and (shown := noticing.shown_with(rows, standing)) != seen:
-            noticing.write_seen(db, self.assignment, student, shown)
+    def define(self, source: AssignmentSource) -> None:
+        """Makes the record say what the cells and their points are now. Marks stay."""
+        if self.terms.digest != source.digest:
+            self.look_at_source()
+        known, questions = self.record.ledger.ever(kinds.Defined, self.assignment), questions_in(source)
+        if not known or (known[-1].digest, known[-1].questions) != (source.digest, questions):
+            self.append([kinds.Defined(digest=source.digest, questions=questions)])
 
     def _derive(self, student: str) -> StudentGrade | None:
-        roster = self._teams.roster
-        if student in roster.dropped:
+        teams, roster, facts = self._teams, self._teams.roster, self._facts_of(student)
+        timing = time_work(self._terms, student, facts)
+        if student in roster.dropped or not (hand_in := timing.history.counted):
             return None
+        doubts, slip_days = list(doubts_about_owner(self, student, hand_in)), None
+        if self._policy.slip_days and timing.lateness.days:
+            slip_days, doubtful = self.slip_days_left(student)
+            if doubtful and self._policy and not timing.lateness.is_cut_off:
+                text = (
+                    "How many slip days are left for this depends on {assignment}. Settle its lateness first."
+                )
+                doubts.append(Reason("slip-days", Message.of(text, assignment=doubtful)))
         name = roster.people[student].name if student in roster.people else ""
-        return derive(self._terms, student, self._facts_of(student), name, self._teams.group_of(student))
+        grade = derive(self._terms, student, facts, name, teams.group_behind(hand_in), doubts, slip_days)
+        # Until it is settled whether they belong to the group, they are shown apart from it.
+        is_apart = grade and any(reason.kind == "regrouped" for reason in grade.reasons)
+        return replace(grade, group="") if grade and is_apart else grade
 
-    def _facts_of(self, student: str) -> list[Fact]:
-        facts = {fact.id: fact for each in self._teams.pooled(student) for fact in self._facts.get(each, ())}
-        # A person's extension takes the place of their earlier one, under whichever id it was given.
-        return [
-            replace(fact, student=self._teams.id_of(fact.student)) if isinstance(fact, Extension) else fact
-            for _, fact in sorted(facts.items())
-        ]
+    def _facts_of(self, student: str, with_runs: bool = True, with_undone: bool = False) -> list[Fact]:
+        ledger, teams = self.record.ledger, self._teams
+        ids, keys, own = teams.pooled(student), teams.keys_of(student), teams.roster.ids_of(student)
+        found = [fact for one in ids for place in (self.assignment, "") for fact in ledger.about(place, one)]
+        found += ledger.runs(self.assignment, ids) if with_runs else []
+        # Those who were once in a group together, or were taken for each other, have other work too.
+        works = {fact.work for fact in found if isinstance(fact, HandIn) and fact.key in keys}
+        others = {f.work for f in found if isinstance(f, HandIn) and f.intake not in ledger.undone} - works
+        answers: dict[bool, set[str]] = {True: set(), False: set()}
+        for run in found if others else ():
+            if isinstance(run, Run):
+                answers[run.work in others] |= {answer for _, answer in run.answers}
+        facts = []
+        for _, fact in sorted({fact.id: fact for fact in found}.items()):
+            if fact.intake in ledger.undone:
+                facts += [fact] if with_undone else []
+            elif isinstance(fact, HandIn):
+                holder = teams.roster.holder_of(fact)
+                if fact.key in keys:
+                    facts.append(fact if holder == fact.student else replace(fact, student=holder))
+            elif isinstance(fact, Mark | Comment):
+                facts += [fact] if fact.answer in answers[False] or fact.answer not in answers[True] else []
+            elif isinstance(fact, kinds.Extension | kinds.Excused):
+                if isinstance(fact, kinds.Extension) or fact.student in own:
+                    facts.append(replace(fact, student=teams.id_of(fact.student)))
+            elif fact.student in own or not isinstance(fact, _PERSONAL):
+                facts.append(fact)
+        return facts
 
-    def _with_team(self, fact: Fact) -> Fact:
-        """So that a mark on a group's work stays with it when a member leaves."""
-        is_markers = fact.student and isinstance(fact, Mark | Comment | Settled | Flag)
+    def _completed(self, fact: Fact) -> Fact:
+        """With what a marker was shown, and with the group, so that a mark stays when a member leaves."""
+        if isinstance(fact, Mark | Comment | kinds.RubricItem) and not fact.asked:
+            fact = replace(fact, asked=self.terms.wordings.get(fact.cell, ""))
+        if isinstance(fact, Mark) and not fact.result and (grade := self.standing(fact.student)):
+            score = grade.scores.get(fact.cell)
+            if score and score.question.kind == "test" and score.answer == fact.answer:
+                fact = replace(fact, result=kinds.share_of(score.auto, score.question.points))
+        is_markers = fact.student and isinstance(fact, Mark | Comment | kinds.Settled | kinds.Flag)
         team = self.teams.team(fact.student) if is_markers else []
         return replace(fact, team=tuple(team)) if len(team) > 1 else fact
 
-    def _touched_by(self, fact: Fact) -> list[str]:
-        return [""] if isinstance(fact, _ON_TEAMS) else self._teams.team(fact.student)
+    def _touched_by(self, entry: Entry) -> list[str]:
+        fact, teams = entry.fact, self._teams
+        if isinstance(fact, kinds.Intake | kinds.Download | kinds.Exported | kinds.Column):
+            return []
+        if isinstance(fact, _ON_EVERYONE) or (
+            isinstance(fact, HandIn) and fact.student in teams.roster.contested
+        ):
+            return [""]
+        if entry.assignment in (self.assignment, ""):
+            if not entry.student or (
+                isinstance(fact, HandIn) and self.record.ledger.ever(Stray, self.assignment)
+            ):
+                return [""] if not entry.student else [*teams.team(entry.student), *self._suspects()]
+            return [*teams.team(entry.student), *teams.members(entry.student)]
+        if not self._policy.slip_days or fact is None or isinstance(fact, Mark | Comment | kinds.Defined):
+            return []
+        if not entry.student:
+            return [""]
+        return [teams.id_of(student) for student in self._other(entry.assignment).teams.team(entry.student)]
 
-    def _definition(self) -> Defined | None:
-        """The one of today's source. Failing that the latest, as for a source that is being edited."""
-        known = [fact for fact in self._facts[""] if isinstance(fact, Defined)]
-        return max(known, key=lambda fact: (fact.digest == self._digest, fact.id), default=None)
+    def _suspects(self) -> list[str]:
+        strays = self.record.ledger.ever(Stray, self.assignment)
+        return [self._teams.id_of(student) for stray in strays for student in stray.suspects]
+
+    def _other(self, assignment: str) -> "AssignmentRecord":
+        return self._term.get(assignment) or AssignmentRecord(self.record, assignment, self._term)
+
+    @cached_property
+    def _policy(self) -> Policy:
+        return read_policy(self.course)
+
+    @cached_property
+    def _source(self) -> tuple[str, dict[Cell, str]]:
+        """Its digest, and the wordings of its questions."""
+        files = shaping_files(self.course, self.assignment) if self.has_source else {}
+        return assignment_digest(files) if files else "", wordings_in(files)
 
     @cached_property
     def _terms(self) -> Terms:
-        facts, defined = self._facts[""], self._definition()
-        questions = defined.questions if defined else self.rows.questions()
-        items = {
-            (moved(questions, fact.cell), fact.key): fact for fact in facts if isinstance(fact, RubricItem)
-        }
-        due = next((fact for fact in reversed(facts) if isinstance(fact, Due)), Due(time=None))
-        return Terms(
+        ledger, (digest, wordings) = self.record.ledger, self._source
+        known = ledger.ever(kinds.Defined, self.assignment)
+        digest = digest or (known[-1].digest if known else "")
+        digests = same_digests(self.course, digest)
+        # The one of today's source. Failing that the latest, as for a source that is being edited.
+        defined = max(known, key=lambda fact: (fact.digest in digests, fact.id), default=None)
+        first = {question.cell[1]: fact.id for fact in reversed(known) for question in fact.questions}
+        questions = defined.questions if defined else ()
+        due = next(reversed(ledger.standing(kinds.Due, self.assignment)), kinds.Due(time=None))
+        terms = Terms(
             assignment=self.assignment,
-            digest=self._digest or (defined.digest if defined else ""),
+            digest=digest,
             questions=questions,
             due=due.time,
-            lms_zone=self.course.settings.time_zone or due.zone,
+            lms_zone=self._policy.zone or due.zone,
             policy=self._policy,
-            rubric={key: item for key, item in items.items() if not item.removed},
-            undone=frozenset(undone(facts)),
-            settled=frozenset((fact.kind, fact.subject) for fact in facts if isinstance(fact, Settled)),
+            rubric={},
+            undone=ledger.undone,
+            settled=[fact for fact in ledger.standing(kinds.Settled, self.assignment) if not fact.student],
+            earlier_digests=digests,
+            wordings=wordings,
+            added_at={question.cell: first[question.cell[1]] for question in questions},
+            columns={fact.lms: fact.heading for fact in ledger.standing(kinds.Column, self.assignment)},
         )
+        items = {(terms.cell_of(f), f.key): f for f in ledger.standing(kinds.RubricItem, self.assignment)}
+        return replace(terms, rubric={key: item for key, item in items.items() if not item.removed})
 
     @cached_property
     def _teams(self) -> Teams:
-        members = [fact for facts in self._facts.values() for fact in facts if isinstance(fact, Member)]
-        return Teams(read_roster(self.record), self.assignment, sorted(members, key=lambda fact: fact.id))
+        ledger = self.record.ledger
+        facts: list[Member | HandIn] = [
+            *ledger.standing(Member, self.assignment),
+            *ledger.standing(HandIn, self.assignment),
+        ]
+        return Teams(read_roster(self.record), self.assignment, sorted(facts, key=lambda fact: fact.id))
+
+    @cached_property
+    def _strays(self) -> list[Stray]:
+        return unclaimed(self.record.ledger, self._terms)
 
     @contextmanager
     def _caught_up(self) -> Iterator[None]:
-        with self.record.transaction():
-            self._read_new_facts()
-            yield
-
-    def _read_new_facts(self) -> None:
-        facts = self.record.read(self.assignment, since=self._last.id if self._last else 0)
-        if self._last and (not facts or facts.pop(0) != self._last):  # Rolled back, or restored meanwhile.
-            self._facts.clear()
-            self._forget("_terms", "_teams")
-            facts, self._last = self.record.read(self.assignment), None
-        for fact in facts:
-            for student in {fact.student, *fact.team}:
-                self._facts[student].append(fact)
-            self._last = fact
-            if not fact.student:
-                self._forget("_terms")
-            if isinstance(fact, _ON_TEAMS):
+        with self.record.held():
+            ledger = self.record.ledger
+            if ledger.log is not self._log:
+                self._forget("_terms", "_teams", "_strays")
+                self._log, self._read, self._unrun = ledger.log, len(ledger.log), (-1, "", {})
+            if "_teams" in vars(self) and self._teams.roster is not ledger.roster:
                 self._forget("_teams")
+            news, self._read = self._log[self._read :], len(self._log)
+            for _, assignment, student, fact in news:
+                if isinstance(fact, kinds.Undone) or (assignment == self.assignment and not student):
+                    self._forget("_terms", "_strays")
+                elif isinstance(fact, HandIn) and assignment == self.assignment:
+                    self._forget("_strays")
+                    if "_teams" in vars(self):
+                        self._teams.place(fact)
+            yield
 
     def _forget(self, *names: str) -> None:
         for name in names:
-            self.__dict__.pop(name, None)
+            vars(self).pop(name, None)

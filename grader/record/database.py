@@ -4,13 +4,13 @@ import getpass
 import logging
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import msgspec
 import sqlalchemy as sql
@@ -21,12 +21,32 @@ from nbgrader.dbutil import ALEMBIC_DIR
 from grader.course.folder import Course
 from grader.errors import UsageError
 from grader.files import whole
-from grader.record.facts import KINDS, Defined, Fact
+from grader.messages import Message, tr
+from grader.record.facts import Defined, Exported, Fact, Intake, Run, Undone
+from grader.record.ledger import Ledger
 from grader.record.snapshots import last_fact_in, list_snapshots, take_snapshot
 
-FORMAT = 2
+if TYPE_CHECKING:
+    from grader.record.assignment import AssignmentRecord
+
+# Surrounds a write about these students, or about all, so that nbgrader's rows stay in step with it.
+Mirror = Callable[["AssignmentRecord", Collection[str] | None], AbstractContextManager[None]]
+
+FORMAT = 3
 _WAIT_SECONDS = 20  # For another program's transaction.
 _SNAPSHOT_SECONDS = 600  # In a long sitting at the desk.
+_NEVER_UNDONE = (Intake, Undone, Defined, Run, Exported)
+_TROUBLES = {
+    "BUSY": Message.of("The gradebook is locked by another program. Close that program, and try again."),
+    "FULL": Message.of(
+        "The gradebook cannot be written, as the disk is full. Free some space and try again."
+    ),
+    "IOERR": Message.of("The gradebook cannot be written: is the disk or your quota full?"),
+    **dict.fromkeys(
+        ("READONLY", "CANTOPEN"),
+        Message.of("The gradebook cannot be written. Make it and its folder writable, or work in a copy."),
+    ),
+}
 _F = TypeVar("_F", bound=Fact)
 _log = logging.getLogger(__name__)
 
@@ -52,12 +72,40 @@ SEEN = sql.Table(
 
 
 class Record:
-    """One connection. Threads that share it must take turns."""
+    """One connection, and the facts that it has read. Threads that share it must take turns."""
 
-    def __init__(self, course: Course, db: sql.Connection) -> None:
-        self.course, self.db = course, db
+    def __init__(self, course: Course, db: sql.Connection, mirror: Mirror) -> None:
+        self.course, self.db, self.mirror = course, db, mirror
+        self._ledger = Ledger(cast(sqlite3.Connection, db.connection.driver_connection))
         self._snapshot_at = time.monotonic()
-        self._is_changed = False
+        self._is_changed = self._is_held = self._is_caught_up = False
+        self._deciding: Intake | None = None
+        self._decided: Intake | None = None  # The last that this connection added.
+
+    @property
+    def ledger(self) -> Ledger:
+        """The facts as they are now, or as they were when `held` began."""
+        if not (self._is_held and self._is_caught_up):
+            with _explained(self.course):
+                self._ledger.catch_up()
+            self._is_caught_up = True
+        return self._ledger
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Within it, every read is of one state of the whole term. It takes no lock, and stops no writer."""
+        was_held, self._is_held = self._is_held, True
+        self._is_caught_up &= was_held
+        try:
+            yield
+        finally:
+            self._is_held = was_held
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """For reading nbgrader's tables, without the write lock. Write nothing within it."""
+        with self._begun("BEGIN"):
+            yield
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -65,105 +113,141 @@ class Record:
         if self.db.in_transaction():
             yield
             return
-        with _explained(self.course):
-            with self.db.begin():
+        self._is_caught_up = False
+        try:
+            # Take the write lock at once, so that what a transaction read still holds when it writes.
+            with self._begun("BEGIN IMMEDIATE"), self.held():
                 yield
-            if time.monotonic() > self._snapshot_at + _SNAPSHOT_SECONDS:
+        finally:
+            self._is_caught_up = False
+        if time.monotonic() > self._snapshot_at + _SNAPSHOT_SECONDS:
+            with _explained(self.course):
                 self.snapshot()
 
-    def add(self, fact: _F, assignment: str = "") -> _F:
+    @contextmanager
+    def deciding(self, source: str, assignment: str = "", goes_on: bool = False) -> Iterator[None]:
+        """A transaction whose facts one `undo` takes back. An inner one is part of the outer.
+
+        With `goes_on`, they join those that this connection decided last.
+        """
+        outer = self._deciding
+        self._deciding = (
+            outer or (self._decided if goes_on else None) or Intake(source=source, assignment=assignment)
+        )
+        try:
+            with self.transaction():
+                yield
+        finally:
+            self._deciding = self._deciding if outer else None
+
+    def add(self, fact: _F, assignment: str = "", is_found: bool = False) -> _F:
+        """What `is_found` was decided elsewhere, and so is not taken back with this command."""
         with self.transaction():
-            now = datetime.now(UTC).replace(tzinfo=None)
+            is_decision = not (is_found or isinstance(fact, _NEVER_UNDONE))
+            if is_decision and self._deciding and not self._deciding.id:
+                self._deciding = self._decided = self.add(self._deciding, self._deciding.assignment)
             fact = replace(
-                fact, assignment=assignment, id=self.last_id() + 1, who=fact.who or _user(), at=now
+                fact,
+                assignment=assignment,
+                id=self.last_id() + 1,
+                intake=self._deciding.id if is_decision and self._deciding else fact.intake,
+                who=fact.who or _user(),
+                at=now(),
             )
-            row = {"assignment": assignment, "student": fact.student, "kind": type(fact).__name__}
-            self.db.execute(
-                _facts.insert(), {**row, "id": fact.id, "body": msgspec.json.encode(fact).decode()}
+            self.db.exec_driver_sql(
+                "insert into grader_fact (id, assignment, student, kind, body) values (?, ?, ?, ?, ?)",
+                (fact.id, assignment, fact.student, type(fact).__name__, msgspec.json.encode(fact).decode()),
             )
+        self._is_caught_up = False
         self._is_changed |= not isinstance(fact, Defined)
         return fact
 
-    def read(
-        self, assignment: str | None = None, kinds: Iterable[type[Fact]] = (), since: int = 0
-    ) -> list[Fact]:
-        """In order, from the id `since` on. With an assignment: its facts, and those of the whole course."""
-        query = _reading(assignment, tuple(kind.__name__ for kind in kinds), by_id=bool(since))
-        with self.transaction():
-            rows = self.db.execute(query, {"since": since})
-            return [msgspec.json.decode(body, type=KINDS[kind]) for kind, body in rows]
-
     def last_id(self) -> int:
-        with self.transaction():
-            return self.db.scalar(sql.select(sql.func.max(_facts.c.id))) or 0
+        with self.reading():
+            return self.db.exec_driver_sql("select max(id) from grader_fact").scalar() or 0
 
-    def has_tables(self) -> bool:
-        with self.transaction():
-            return sql.inspect(self.db).has_table(_format.name)
+    def format(self) -> int:
+        """1 for a gradebook that only the first version or nbgrader has used."""
+        with self.reading():
+            if not sql.inspect(self.db).has_table(_format.name):
+                return 1
+            return self.db.scalar(sql.select(_format.c.version)) or 1
 
-    def make_tables(self) -> None:
+    def set_format(self) -> None:
         with self.transaction():
-            TABLES.create_all(self.db)
-            self.db.execute(_format.insert(), {"version": FORMAT})
+            _make_tables(self.db)
+        self._is_changed = bool(self.last_id())
+
+    def vacuum(self) -> None:
+        """Rewrites the file, so that nothing of what was deleted stays in it."""
+        with _explained(self.course), self.db.begin():
+            self.db.exec_driver_sql("vacuum")
 
     def snapshot(self) -> None:
         self._snapshot_at = time.monotonic()
-        if self._is_changed and (file := self.course.gradebook_file):
-            take_snapshot(file, _snapshot_folder(self.course), self.last_id())
+        if self._is_changed:
+            take_snapshot(self.course.gradebook_file, snapshot_folder(self.course), self.last_id())
             self._is_changed = False
+
+    @contextmanager
+    def _begun(self, statement: str) -> Iterator[None]:
+        if self.db.in_transaction():
+            yield
+            return
+        with _explained(self.course), self.db.begin():
+            self.db.exec_driver_sql(statement)
+            yield
 
     def verify(self) -> None:
         """Refuses a gradebook that is not this course's whole one, rather than start afresh."""
-        with self.transaction():
+        with self.reading():
             inspector = sql.inspect(self.db)
             found = {
-                name: {each["name"] for each in inspector.get_columns(name)}
+                name: {column["name"] for column in inspector.get_columns(name)}
                 for name in inspector.get_table_names()
             }
             if not found:
-                raise _lost(self.course, "is empty")
+                raise _lost(self.course, "The gradebook {file} is empty.")
             if any(
                 set(table.columns.keys()) - found.get(name, set())
                 for name, table in Base.metadata.tables.items()
             ):
                 raise UsageError(
-                    "The gradebook was made by an older nbgrader. Run `nbgrader db upgrade`, which first "
-                    "makes a backup of it."
+                    tr(
+                        "The gradebook was made by an older nbgrader. Run `nbgrader db upgrade`, which first "
+                        "makes a backup of it."
+                    )
                 )
             if _format.name not in found:
-                if _was_used(self.course) and not self.db.scalar(
-                    sql.select(SubmittedAssignment.__table__.c.id)
-                ):
-                    raise _lost(self.course, "has lost its students")
-            elif (self.db.scalar(sql.select(_format.c.version)) or 0) > FORMAT:
-                raise UsageError("The gradebook was written by a newer grader. Upgrade this one.")
-            snapshots = list_snapshots(_snapshot_folder(self.course))
+                has_work = self.db.scalar(sql.select(SubmittedAssignment.__table__.c.id))
+                if _was_used(self.course) and not has_work:
+                    raise _lost(self.course, "The gradebook {file} has lost its students.")
+            elif self.format() > FORMAT:
+                raise UsageError(tr("The gradebook was written by a newer grader. Upgrade this one."))
+            snapshots = list_snapshots(snapshot_folder(self.course))
             if snapshots and last_fact_in(snapshots[-1]) > (self.last_id() if _format.name in found else 0):
                 _log.warning(
-                    "The gradebook is older than its snapshot %s, so marks and decisions since then are "
-                    "missing. If you did not mean to restore it, copy that snapshot over it.",
-                    snapshots[-1],
+                    "%s",
+                    tr(
+                        "The gradebook is older than its snapshot {snapshot}, so marks and decisions since "
+                        "then are missing. If you did not mean to restore it, copy that snapshot over it.",
+                        snapshot=snapshots[-1],
+                    ),
                 )
                 self._is_changed = True
 
 
 @contextmanager
-def connect(course: Course) -> Iterator[Record]:
-    """Use `opening.open_record`, which also migrates."""
+def connect(course: Course, mirror: Mirror) -> Iterator[Record]:
+    """Use `open_record`, which also migrates."""
     file = course.gradebook_file
     with _explained(course):
-        if file and not file.exists():
-            if _was_used(course):
-                raise _lost(course, "is missing")
+        if not file.exists():
             with course.lock():
                 if not file.exists():
-                    with whole(file) as draft, _connection(course, draft) as db, db.begin():
-                        _create(course, db)
-        with _connection(course, file) as db:
-            record = Record(course, db)
-            with record.transaction():
-                if not file and not sql.inspect(db).get_table_names():
-                    _create(course, db)
+                    _create(course)
+        with _engine(file, _WAIT_SECONDS).connect() as db:
+            record = Record(course, db, mirror)
             record.verify()
             try:
                 yield record
@@ -174,31 +258,40 @@ def connect(course: Course) -> Iterator[Record]:
             record.snapshot()
 
 
-def _connection(course: Course, file: Path | None) -> sql.Connection:
-    return _engine(file or course.layout.db_url, _WAIT_SECONDS).connect()
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def snapshot_folder(course: Course) -> Path:
+    return course.private / "snapshots"
 
 
 @lru_cache(maxsize=4)  # An engine keeps the statements that it has compiled, and no connection.
-def _engine(place: Path | str, wait: float) -> sql.Engine:
-    if isinstance(place, str):
-        return sql.create_engine(place, isolation_level="SERIALIZABLE", poolclass=sql.NullPool)
+def _engine(file: Path, wait: float) -> sql.Engine:
     options = {"timeout": wait, "isolation_level": None, "check_same_thread": False}
-    address = sql.URL.create("sqlite", database=str(place))
-    engine = sql.create_engine(address, connect_args=options, poolclass=sql.NullPool)
-    # Take the write lock at once, so that what a transaction read still holds when it writes.
-    sql.event.listen(engine, "begin", lambda db: db.exec_driver_sql("BEGIN IMMEDIATE"))
-    return engine
+    address = sql.URL.create("sqlite", database=str(file))
+    return sql.create_engine(address, connect_args=options, poolclass=sql.NullPool)
 
 
-def _create(course: Course, db: sql.Connection) -> None:
+def _create(course: Course) -> None:
     """What nbgrader's own `Gradebook` makes, without the second that it spends on starting Alembic."""
     from alembic.runtime.migration import MigrationContext
     from alembic.script import ScriptDirectory
 
-    Base.metadata.create_all(db)
-    MigrationContext.configure(db).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
-    db.execute(CourseRow.__table__.insert(), {"id": course.layout.course_id or "default_course"})
-    Record(course, db).make_tables()
+    if _was_used(course):
+        raise _lost(course, "The gradebook {file} is missing.")
+    with whole(course.gradebook_file) as draft, _engine(draft, _WAIT_SECONDS).begin() as db:
+        db.exec_driver_sql("BEGIN")
+        Base.metadata.create_all(db)
+        MigrationContext.configure(db).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+        db.execute(CourseRow.__table__.insert(), {"id": course.layout.course_id or "default_course"})
+        _make_tables(db)
+
+
+def _make_tables(db: sql.Connection) -> None:
+    TABLES.create_all(db)
+    db.execute(_format.delete())
+    db.execute(_format.insert(), {"version": FORMAT})
 
 
 @contextmanager
@@ -209,53 +302,32 @@ def _explained(course: Course) -> Iterator[None]:
         cause = getattr(error, "orig", error)
         if isinstance(cause, sqlite3.IntegrityError | sqlite3.ProgrammingError):
             raise
-        code = getattr(cause, "sqlite_errorname", "SQLITE_CORRUPT" if course.gradebook_file else "")
-        if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise _lost(course, "is damaged or cut off") from error
-        cures = {
-            "BUSY": "is locked by another program. Close that program, and try again",
-            "FULL": "cannot be written, as the disk is full. Free some space, and try again",
-            "IOERR": "cannot be written: is the disk or your quota full? Free some space, and try again",
-            "READONLY": "is read-only. Make it and its folder writable, or work in a copy of the folder",
-            "CANTOPEN": "cannot be opened. Make it and its folder writable, or work in a copy of the folder",
-        }
-        cure = cures.get(code.partition("_")[2].partition("_")[0], f"cannot be used: {cause}")
-        raise UsageError(f"The gradebook {cure}. What was recorded before is safe.") from error
+        code = getattr(cause, "sqlite_errorname", "SQLITE_CORRUPT").partition("_")[2].partition("_")[0]
+        if code in ("CORRUPT", "NOTADB"):
+            raise _lost(course, "The gradebook {file} is damaged or cut off.") from error
+        trouble = _TROUBLES.get(code) or Message.of("The gradebook cannot be used: {cause}.", cause=cause)
+        raise UsageError(f"{trouble} {tr('What was recorded before is safe.')}") from error
 
 
 def _lost(course: Course, state: str) -> UsageError:
-    file, snapshots = course.gradebook_file, list_snapshots(_snapshot_folder(course))
-    restore = (
-        f"Copy the latest snapshot, {snapshots[-1]}, to that name."
+    snapshots = list_snapshots(snapshot_folder(course))
+    lines = (
+        f"{tr(state, file=course.gradebook_file)} {tr('Nothing was changed.')}",
+        tr("Copy the latest snapshot, {snapshot}, to that name.", snapshot=snapshots[-1])
         if snapshots
-        else "Restore it from a backup."
+        else tr("Restore it from a backup."),
+        tr(
+            "Or, to give up all marks and start afresh, delete it together with {snapshots} and {results}.",
+            snapshots=snapshot_folder(course),
+            results=course.autograded(".", "."),
+        ),
     )
-    return UsageError(
-        f"The gradebook {file} {state}. Nothing was changed.\n{restore}\n"
-        f"Or, to give up all marks and start afresh, delete it together with {_snapshot_folder(course)} "
-        f"and {course.autograded('.', '.')}."
-    )
+    return UsageError("\n".join(lines))
 
 
 def _was_used(course: Course) -> bool:
     results = course.autograded(".", ".").glob("*/*/grader-result.json")
-    return bool(list_snapshots(_snapshot_folder(course))) or any(results)
-
-
-def _snapshot_folder(course: Course) -> Path:
-    return course.private / "snapshots"
-
-
-@lru_cache(maxsize=64)  # Building it takes longer than running it, and a book asks before every use.
-def _reading(assignment: str | None, kinds: tuple[str, ...], by_id: bool) -> sql.Select[str, str]:
-    query = sql.select(_facts.c.kind, _facts.c.body).where(_facts.c.id >= sql.bindparam("since"))
-    if assignment is not None:
-        # As an expression, so that SQLite goes by the id and not by the index.
-        column = _facts.c.assignment + "" if by_id else _facts.c.assignment
-        query = query.where((column == assignment) | (column == ""))
-    if kinds:
-        query = query.where(_facts.c.kind.in_(kinds))
-    return query.order_by(_facts.c.id)
+    return bool(list_snapshots(snapshot_folder(course))) or any(results)
 
 
 @cache

@@ -1,10 +1,10 @@
-"""What the record holds. Facts are only ever added; a grade is derived from them in standings.py.
+"""What the record holds. Facts are only ever added; a grade is derived from them in grades.py.
 
 A fact is stored as JSON under the name of its class. So a class keeps its name, and a field that is added
 needs a default.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -13,7 +13,9 @@ from typing import Literal
 from grader.course.people import Person
 from grader.engine.results import Cell, CellResult
 from grader.files import sha256
+from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note
+from grader.record import wordings  # noqa: F401  Whoever shows a stored id needs its sentence.
 
 UNTOUCHED = "untouched"  # In place of the digest of an answer that is as it was handed out.
 GROUP = "group:"  # Work that names a group and no member is filed under this and the group's name.
@@ -26,6 +28,7 @@ class Fact:
     # The record fills these in.
     assignment: str = ""
     id: int = 0
+    intake: int = 0  # The `Intake` with which `undo` takes it back. 0 if nothing does.
     team: tuple[str, ...] = ()  # Of a marker's fact about a group's work: its members at that time.
     at: datetime = datetime.min  # UTC, as every time here.
 
@@ -63,39 +66,63 @@ class RubricItem(Fact):
     text: str
     points: float
     removed: bool = False
+    asked: str = ""  # As in `Mark`.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Intake(Fact):
-    """One download, one emailed file or one look into submitted/: what `undo` takes back."""
+    """All that one command brought in, be it a download, a table or a decision: what `undo` takes back."""
 
-    source: str
-    digest: str = ""  # Of a download's contents.
+    source: str  # A file's name, or the command's.
     is_whole_past: bool = False  # All that a migration found. It cannot be taken back.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Undone(Fact):
-    intake: int
+    target: int  # An `Intake`.
     reversed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Download(Fact):
+    digest: str  # Of its contents, by which it is known again.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stray(Fact):
+    """A file of a download that is work, but nobody's."""
+
+    file: str
+    notebooks: tuple[str, ...] = ()  # Their digests, by which it is found among the hand-ins later.
+    suspects: tuple[str, ...] = ()  # Students whose file it may be.
+
+    @property
+    def subject(self) -> str:
+        return sha256(ascii((self.file, self.notebooks)).encode())[:16]
 
 
 @dataclass(frozen=True, kw_only=True)
 class HandIn(Fact):
     key: str  # Its name in other facts. Unlike `id`, it survives the restoring of an older gradebook.
-    intake: int
     by_hand: bool  # From submitted/ or from --student, not from a download.
     is_emailed: bool = False  # From --student.
+    on_server: bool = False  # The course's server vouches for the student and the time.
+    group: str = ""  # The group that the file was named after.
     notebooks: Mapping[str, str]  # Each one's digest in the store, by the release's name for it.
     files: Mapping[str, str] = field(default_factory=dict)
-    problem: str | None = None  # Why it cannot be read.
+    problem: Message | None = None  # Why it cannot be read.
     notes: tuple[Note, ...] = ()
     time: datetime | None = None
     is_time_given: bool = False  # By the teacher, so that no download corrects it.
-    time_doubt: str = ""  # Why a time that came with it cannot be read.
+    time_doubt: Message | None = None  # Why a time that came with it cannot be read.
     late: bool = False  # The LMS's flag.
+    in_time: bool = False  # By the word of an LMS that goes by each student's own deadline.
     draft: bool | None = None  # None unless the LMS has said.
     due: datetime | None = None  # This student's own, from the LMS. `datetime.min` if it gave them none.
+    longest_due: datetime | None = None  # Not stored: the latest that any worksheet gave.
+    is_time_inherited: bool = False  # Not stored: an emailed file has the time of the one that it replaced.
+    is_time_corrected: bool = False  # Not stored: the teacher gave it in place of another.
+    first_at: datetime | None = None  # Not stored: when the work came that this one only mends.
     edition: int = 0  # Of two downloads from one LMS, the higher is the later. 0 if the LMS does not say.
     sequence: int = 0  # The same number for this student's files alone.
     lms: str | None = None
@@ -107,14 +134,17 @@ class HandIn(Fact):
     @cached_property
     def work(self) -> str:
         """The digest of its files."""
-        contents = [sorted(self.notebooks.items()), sorted(self.files.items())]
-        return sha256(ascii(contents if any(contents) else self.problem).encode())
+        return self._digest(sorted(self.notebooks.items()))
 
     @cached_property
     def contents(self) -> str:
         """Unlike `work`, the same after the teacher has renamed a notebook."""
-        contents = [sorted(self.notebooks.values()), sorted(self.files.items())]
-        return sha256(ascii(contents if any(contents) else self.problem).encode())
+        return self._digest(sorted(self.notebooks.values()))
+
+    def _digest(self, notebooks: Sequence[object]) -> str:
+        if self.problem and not (notebooks or self.files):
+            return sha256(ascii(identity_of(self.problem)).encode())
+        return sha256(ascii([notebooks, sorted(self.files.items())]).encode())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,12 +152,11 @@ class Details(Fact):
     """What a later download, a worksheet or a list of times says of a hand-in. None says nothing."""
 
     hand_in: str
-    intake: int = 0
     time: datetime | None = None
     late: bool | None = None
     draft: bool | None = None
     due: datetime | None = None
-    time_doubt: str | None = None
+    time_doubt: Message | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,6 +187,9 @@ class Mark(Fact):
     score: float | None = None
     items: tuple[str, ...] = ()
     extra: float = 0
+    # The record fills these in. Empty is not known.
+    asked: str = ""  # The digest of the question's wording, or of the test's code.
+    result: str = ""  # Of an override: `share_of` what the test gave.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,13 +197,14 @@ class Comment(Fact):
     cell: Cell
     answer: str
     text: str
+    asked: str = ""  # As in `Mark`.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Flag(Fact):
     """A marker asks for a review."""
 
-    why: str = ""
+    why: Message | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -180,21 +213,98 @@ class Settled(Fact):
 
     kind: str  # Empty for every reason whose subject has this as its first word.
     subject: str
+    reversed: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Extension(Fact):
-    """In place of any earlier one."""
+    """In place of any earlier one. Without an assignment it is a standing accommodation, for all of them."""
 
     days: float
 
 
 @dataclass(frozen=True, kw_only=True)
+class Excused(Fact):
+    """The assignment counts neither for nor against the student."""
+
+    reversed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scored(Fact):
+    """Work that was marked elsewhere. Its `assignment` has no source."""
+
+    score: float
+    out_of: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Column(Fact):
+    """Where the assignment's grades go in an LMS."""
+
+    lms: str
+    heading: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exported(Fact):
+    """A grade in a file for an LMS, on the LMS's scale. `undo` never takes it back."""
+
+    lms: str
+    column: str
+    value: float
+    kept: bool = False  # Not ours: the LMS's sheet had this value, edited there, and it was left.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opened(Fact):
+    """Students may fetch the assignment from the server, and hand it in there."""
+
+    reversed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Published(Fact):
+    """Students see their whole feedback on the server."""
+
+    reversed: bool = False
+    unfinished: bool = False  # Also of work that still waits for a mark or a review.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preview(Fact):
+    """A run without the hidden tests, which the student sees before the feedback is published."""
+
+    work: str
+    source: str
+    cells: tuple[CellResult, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RegradeRequest(Fact):
+    cell: Cell
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply(Fact):
+    request: int
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Member(Fact):
     group: str  # Empty for none.
-    stands_in: bool = (
-        False  # No student, but the group itself, whose work came before its members were known.
-    )
+    # No student, but the group itself, whose work came before its members were known.
+    stands_in: bool = False
+    is_correction: bool = False  # It was so all along, and so holds for work that is handed in already.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Renamed(Fact):
+    """The assignment had another name. Its earlier facts now bear the new one."""
+
+    was: str
 
 
 # The rest hold for the whole course, so their `assignment` is empty.
@@ -219,12 +329,23 @@ class Account(Fact):
     lms: str
     lms_id: str
     seen_in: str  # The assignment.
+    is_guess: bool = False  # Only the name fits.
+    was: str = ""  # The student who was taken for its holder before. The work goes from them to `student`.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erased(Fact):
+    """Some student's facts were deleted. It does not say whose."""
 
 
 KINDS = {kind.__name__: kind for kind in Fact.__subclasses__()}
 
 
-def undone(facts: Iterable[Fact]) -> set[int]:
-    """The ids of the intakes that are taken back."""
-    latest = {fact.intake: fact for fact in facts if isinstance(fact, Undone)}
-    return {intake for intake, fact in latest.items() if not fact.reversed}
+def identity_of(message: Message) -> object:
+    """What is hashed of a message: never today's sentence. Format 2 had only the text, and hashed that."""
+    return message.params["text"] if message.id == QUOTED.id else (message.id, sorted(message.params.items()))
+
+
+def share_of(score: float | None, points: float) -> str:
+    """A test's result, in a form that stays the same when the test's points change."""
+    return "none" if score is None else f"{score / points if points else 0:.6g}"

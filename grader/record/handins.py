@@ -4,14 +4,26 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note
 from grader.record.facts import Chosen, Details, Fact, HandIn
 
-_RETURNED = "These files had been replaced by others, and came back in a download. Which of them count?"
-_MEMBERS = "Members of the group handed in different files, and nothing shows which are the later."
-_DRAFT = "The LMS has this as a draft: the student never pressed Submit."
-_EMAILED = "A download came after the emailed file, which was graded. Is the download's the later?"
-_SAME_TIME = "The time that was given is that of their earlier files: give the new one with --times."
+_RETURNED = Message.of(
+    "These files had been replaced by others, and came back in a download. Which of them count?"
+)
+_MEMBERS = Message.of(
+    "Different files came from members of the group, or under two ids of one student, and nothing shows "
+    "which are the later."
+)
+_DRAFT = Message.of("The LMS has this as a draft: the student never pressed Submit.")
+_EMAILED = Message.of(
+    "A download came after the emailed file, which was graded. Is the download's the later?"
+)
+_SAME_TIME = Message.of(
+    "The time that was given is that of their earlier files: give the new one with --times."
+)
+_OLDER = Message.of("A download held older files, which do not count.")
+_REPLACED = Message.of("The download's files take the place of those that were put in by hand.")
 _DETAILS = ("time", "late", "draft", "due", "time_doubt")
 
 
@@ -23,8 +35,10 @@ class History:
     in_lms: Mapping[str, HandIn]  # Each student's latest attempt there, as the downloads describe it.
 
 
-def read_history(facts: Sequence[Fact], undone: Collection[int]) -> History:
-    events, in_lms = _without_repeats([fact for fact in facts if getattr(fact, "intake", None) not in undone])
+def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> History:
+    """Of facts that are not undone, and `without` the hand-ins that have these keys."""
+    events, in_lms = _without_repeats(facts)
+    events = [fact for fact in events if not (isinstance(fact, HandIn) and fact.key in without)]
     details = [fact for fact in events if isinstance(fact, Details)]
     arrived: dict[str, HandIn] = {}  # As they came: a time that the teacher corrects changes no order.
     known: dict[str, HandIn] = {}
@@ -36,32 +50,38 @@ def read_history(facts: Sequence[Fact], undone: Collection[int]) -> History:
         elif isinstance(fact, HandIn) and fact.key in arrived:
             arrived[fact.key] = fact
         elif isinstance(fact, HandIn):
-            whole = _in_place_of(known[counted.key], fact) if counted and fact.by_hand else fact
+            whole = _in_place_of(known[counted.key], fact) if counted else fact
             known[fact.key] = _with_details(whole, details)
             if counted and _may_be_older_than_email(fact, counted, arrived.values()):
                 notes = [*notes, Note(_EMAILED, review=True, kind="emailed", private=True)]
-            elif not counted or fact.is_emailed or not any(is_older(fact, each) for each in arrived.values()):
+            elif not counted or _is_latest(fact) or not any(is_older(fact, old) for old in arrived.values()):
                 if counted and counted.work != fact.work:
                     notes = _on_replacing(counted, fact, list(arrived.values()))
                 counted = fact
             elif fact.work != counted.work:
-                notes.append(Note("A download held older files, which do not count.", private=True))
+                notes.append(Note(_OLDER, private=True))
             arrived[fact.key] = fact
     hand_in = known[counted.key] if counted else None
-    notes += [Note(_DRAFT, review=True, kind="draft")] * bool(hand_in and hand_in.draft)
+    if hand_in and hand_in.draft:
+        notes.append(Note(_DRAFT, review=True, kind="draft"))
     return History(tuple(known.values()), hand_in, tuple(dict.fromkeys(notes)), in_lms)
 
 
+def _is_latest(hand_in: HandIn) -> bool:
+    return hand_in.is_emailed or hand_in.on_server
+
+
 def repeats(new: HandIn, old: HandIn) -> bool:
-    # Format 1 kept no files of work that it could not read.
-    return old.contents == (new if old.files or old.notebooks else replace(new, files={})).contents
+    # Format 1 kept no files of work that it could not read, and only a sentence on why.
+    is_lost = old.problem and old.problem.id == QUOTED.id and not (old.files or old.notebooks)
+    return bool(new.problem) if is_lost else old.contents == new.contents
 
 
 def news_in(new: HandIn, old: HandIn) -> dict[str, Any]:
     """What a download says of the same files that an earlier one did not."""
     if _is_earlier_edition(new, old):
         return {}
-    said = {name: value for name in _DETAILS if (value := getattr(new, name)) not in (None, "")}
+    said = {name: value for name in _DETAILS if (value := getattr(new, name)) is not None}
     if old.is_time_given and not new.is_time_given:
         said = {name: value for name, value in said.items() if name not in ("time", "time_doubt")}
     return {name: value for name, value in said.items() if value != getattr(old, name)}
@@ -73,9 +93,9 @@ def _without_repeats(facts: Sequence[Fact]) -> tuple[list[Fact], dict[str, HandI
     latest: dict[str, HandIn] = {}
     for fact in facts:
         if isinstance(fact, Details) and fact.time:
-            timed = [each for each in latest.values() if each.key == fact.hand_in]
-            latest |= {each.student: replace(each, is_time_given=True) for each in timed}
-        elif isinstance(fact, HandIn) and not fact.by_hand:
+            timed = [old for old in latest.values() if old.key == fact.hand_in]
+            latest |= {old.student: replace(old, is_time_given=True) for old in timed}
+        elif isinstance(fact, HandIn) and not (fact.by_hand or fact.on_server):
             old = latest.get(fact.student)
             if old and repeats(fact, old):
                 news = news_in(fact, old)
@@ -96,20 +116,42 @@ def _without_repeats(facts: Sequence[Fact]) -> tuple[list[Fact], dict[str, HandI
 
 def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
     """An emailed or mended file is the same submission to the LMS, and as late unless it has a time."""
+    if old.draft and new.draft is None and not _is_latest(new):  # Saving a draft again submits nothing.
+        new = replace(new, draft=True)
+    if not new.by_hand:
+        return new
     if old.lms:
         new = replace(new, lms=old.lms, lms_id=old.lms_id, name=old.name, uploads=old.uploads, due=old.due)
     if new.time or new.time_doubt:
         return new
     secret = new.exchange_secret or old.exchange_secret
-    return replace(new, time=old.time, time_doubt=old.time_doubt, late=old.late, exchange_secret=secret)
+    # Work that was here before the deadline was in time, also once it is mended.
+    return replace(
+        new,
+        time=old.time,
+        time_doubt=old.time_doubt,
+        late=old.late,
+        in_time=old.in_time,
+        exchange_secret=secret,
+        first_at=old.first_at or old.at,
+        is_time_inherited=new.is_emailed and not old.problem,
+    )
 
 
 def _with_details(hand_in: HandIn, details: Sequence[Details]) -> HandIn:
-    for each in details:
-        if each.hand_in == hand_in.key:
-            said = {name: getattr(each, name) for name in _DETAILS}
-            said["time_doubt"] = "" if each.time else None
-            hand_in = replace(hand_in, **{name: value for name, value in said.items() if value is not None})
+    for news in details:
+        if news.hand_in == hand_in.key:
+            said = {name: value for name in _DETAILS if (value := getattr(news, name)) is not None}
+            if news.time:
+                said |= {"time_doubt": None, "is_time_inherited": False}
+                said["is_time_corrected"] = hand_in.time is not None and not hand_in.time_doubt
+            if news.late:
+                said["in_time"] = False
+            elif news.late is False and hand_in.late and hand_in.time is None:  # The LMS took its flag back.
+                said["in_time"] = True
+            if news.due and hand_in.due:
+                said["longest_due"] = max(hand_in.due, hand_in.longest_due or hand_in.due)
+            hand_in = replace(hand_in, **said)
     return hand_in
 
 
@@ -129,7 +171,7 @@ def _is_earlier_edition(one: HandIn, other: HandIn) -> bool:
 
 def _may_be_older_than_email(new: HandIn, counted: HandIn, earlier: Iterable[HandIn]) -> bool:
     """The student's first download, when a file of theirs was graded before it."""
-    is_first = not new.by_hand and all(each.by_hand for each in earlier)
+    is_first = not (new.by_hand or new.on_server) and all(old.by_hand for old in earlier)
     is_later = new.time and new.time > counted.at
     return is_first and counted.is_emailed and counted.work != new.work and not is_later
 
@@ -137,18 +179,16 @@ def _may_be_older_than_email(new: HandIn, counted: HandIn, earlier: Iterable[Han
 def _on_replacing(old: HandIn, new: HandIn, earlier: Sequence[HandIn]) -> list[Note]:
     notes = []
     if new.notebooks and len(new.notebooks) < len(old.notebooks):
-        lacking = " and ".join(
-            f"{name}.ipynb" for name in sorted(old.notebooks.keys() - new.notebooks.keys())
-        )
-        notes.append(Note(f"The hand-in before this one had {lacking} too.", review=True, kind="fewer"))
-    if new.is_emailed or is_older(old, new):
+        lacking = ", ".join(f"{name}.ipynb" for name in sorted(old.notebooks.keys() - new.notebooks.keys()))
+        fewer = Message.of("The hand-in before this one had {notebooks} too.", notebooks=lacking)
+        notes.append(Note(fewer, review=True, kind="fewer"))
+    if _is_latest(new) or is_older(old, new):
         return notes
     if old.student != new.student:
         return [*notes, Note(_MEMBERS, review=True, kind="members")]
     if new.by_hand:
         return notes
     is_other_notebook = new.notebooks and new.notebooks != old.notebooks
-    if any(repeats(new, each) or (is_other_notebook and each.notebooks == new.notebooks) for each in earlier):
+    if any(repeats(new, one) or (is_other_notebook and one.notebooks == new.notebooks) for one in earlier):
         return [*notes, Note(_RETURNED, review=True, kind="returned", private=True)]
-    replaced = Note("The download's files take the place of those that were put in by hand.", private=True)
-    return notes + [replaced] * old.by_hand
+    return [*notes, Note(_REPLACED, private=True)] if old.by_hand else notes

@@ -10,11 +10,12 @@ from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 
 from grader.course.folder import Course
-from grader.course.settings import CONFIG_FILE
-from grader.errors import UsageError
+from grader.course.settings import CONFIG_FILE, setting_error
+from grader.messages import Message
 from grader.record.facts import HandIn
 
 DAY = 86_400
+LATENESS_KINDS = ("lateness", "untimed", "times-disagree")  # Of reviews.
 
 
 @dataclass(frozen=True)
@@ -22,17 +23,33 @@ class Policy:
     percent_per_day: float = 0
     plugin: Callable[[str, float, float], float | None] | None = None  # nbgrader's: student, score, seconds.
     zone: str = ""  # In which times are shown.
+    grace_minutes: float = 0
+    cutoff_days: float | None = None
+    slip_days: int = 0
 
     def __bool__(self) -> bool:
-        return bool(self.percent_per_day or self.plugin)
+        """Whether lateness can cost anything."""
+        return bool(self.percent_per_day or self.plugin) or self.cutoff_days is not None
 
 
 @dataclass(frozen=True)
 class Lateness:
     seconds: float = 0
     is_late: bool = False
-    text: str = ""  # For the student, if it is late.
-    doubt: str = ""  # For the teacher, if the cost depends on a time that is not known.
+    lines: tuple[Message, ...] = ()  # For the student: how late it is, and what follows from that.
+    doubt: Message | None = None  # For the teacher, if the cost depends on what is not known,
+    doubt_kind: str = "lateness"  # and the kind of that review.
+    is_cut_off: bool = False
+    slip_days: int = 0  # Spent on it.
+
+    @property
+    def days(self) -> int:
+        """Each one that is begun counts."""
+        return math.ceil(self.seconds / DAY)
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(str, self.lines))
 
 
 def clock(time: datetime, zone: str) -> str:
@@ -40,78 +57,179 @@ def clock(time: datetime, zone: str) -> str:
     return f"{_local(time, zone):%Y-%m-%d %H:%M %Z}"
 
 
-def _local(time: datetime, zone: str) -> datetime:
-    return time.replace(tzinfo=UTC).astimezone(ZoneInfo(zone) if zone else UTC)
-
-
 def read_policy(course: Course) -> Policy:
-    step = AssignLatePenalties(config=course.config)
+    step, settings = AssignLatePenalties(config=course.config), course.settings
     step.init_plugin()
-    plugin, percent = step.plugin_inst, course.settings.late_percent_per_day
-    if type(plugin) is LateSubmissionPlugin and plugin.penalty_method == "none":
-        return Policy(percent, zone=course.settings.time_zone)
-    if percent:
-        raise UsageError(
-            f"{CONFIG_FILE} has both c.Grader.late_percent_per_day and a late policy of nbgrader's. Keep one."
+    policy = Policy(
+        settings.late_percent_per_day,
+        None,
+        settings.time_zone,
+        settings.grace_minutes,
+        settings.cutoff_days,
+        settings.slip_days,
+    )
+    if type(step.plugin_inst) is LateSubmissionPlugin and step.plugin_inst.penalty_method == "none":
+        return policy
+    if policy.percent_per_day:
+        both = Message.of(
+            "There is both c.Grader.late_percent_per_day and a late policy of nbgrader's. Keep one."
         )
-    return Policy(plugin=plugin.late_submission_penalty, zone=course.settings.time_zone)
+        raise setting_error(course.root / CONFIG_FILE, "late_percent_per_day", both)
+    return replace(policy, plugin=step.plugin_inst.late_submission_penalty)
+
+
+def days_after(time: datetime, days: float, zone: str) -> datetime:
+    """In days of the calendar, so that a change of the clocks does not move the end of an extension."""
+    if not days:  # Adding even 0 days would move a time in the hour that a clock shows twice.
+        return time
+    return (_local(time, zone) + timedelta(days=days)).astimezone(UTC).replace(tzinfo=None)
 
 
 def judge_lateness(
     hand_in: HandIn, due: datetime | None, extension: float, policy: Policy, zone: str
 ) -> Lateness:
-    """An extension is in days of the calendar in `zone`, so a change of the clocks does not move its end."""
-    if hand_in.time and hand_in.time_doubt and due and policy:
-        by_time = judge_lateness(replace(hand_in, time_doubt=""), due, extension, policy, zone)
-        return replace(by_time, doubt=f"{hand_in.time_doubt} Or settle the review to keep this one.")
+    def at(time: datetime, own_due: datetime | None = hand_in.due) -> Lateness:
+        assert due
+        return _by_clock(time, due, max(days_after(due, extension, zone), own_due or due), policy, zone)
+
     if hand_in.time and due:
-        start = _local(due, zone)
-        # Adding even 0 days would move a due date in the hour that a clock shows twice.
-        ours = (start + timedelta(days=extension)).astimezone(UTC).replace(tzinfo=None) if extension else due
-        deadline = max(ours, hand_in.due or due)
-        extension = (_local(deadline, zone) - start) / timedelta(days=1)
-        seconds = (hand_in.time - deadline).total_seconds()
-        if seconds <= 0:
-            return Lateness()
-        extended = f", which includes an extension of {_days(extension)}" * bool(extension)
-        times = f"Handed in {clock(hand_in.time, policy.zone)}; due {clock(deadline, policy.zone)}{extended}."
-        return Lateness(seconds, True, f"{times} That counts as {_days(math.ceil(seconds / DAY))} late.")
-    if hand_in.late:
-        seconds = max(1 - extension, 0) * DAY
-        taken = "one day late" if seconds else "in time, for the extension"
-        lacking = "the assignment has no due date" if hand_in.time else "gave no time"
-        cure = "Set it with `grader due`" if hand_in.time else "Give the times with --times"
-        doubt = (
-            f"The LMS flags this as late, but {lacking}. {cure}, or settle the review to count it as {taken}."
-        )
-        text = "The LMS flags this as late." + " That counts as 1 day late." * bool(policy and seconds)
-        return Lateness(
-            seconds if policy else 0, bool(seconds), text if seconds else "", doubt * bool(policy)
-        )
-    # Moodle's download says nothing of lateness, so the lack of a flag does not mean that it came in time.
-    unknown = (hand_in.lms == "moodle") * "Moodle's download has no times: add --worksheet."
+        found = at(hand_in.time)
+    elif hand_in.late:
+        found = _by_flag(hand_in, extension, policy)
+    else:
+        found = Lateness()
+    if not (policy and due) or found.doubt:
+        return found
+    if hand_in.is_time_inherited and at(hand_in.at).days > found.days:
+        return _doubting(found, "untimed", _REPLACED)
+    # Whatever came with it, work that was here before the deadline is in time.
+    if hand_in.time is None and not at(hand_in.first_at or hand_in.at).is_late:
+        return found
     if hand_in.time_doubt:
-        unknown = hand_in.time_doubt + " Then grade the download again." * bool(hand_in.lms)
-    if due and policy and unknown:
-        return Lateness(doubt=f"It is not known whether this is late. {unknown} Or settle it as in time.")
-    return Lateness()
+        cure = (
+            "{doubt} Or settle the review to keep this one."
+            if hand_in.time
+            else "It is not known whether this is late. {doubt} Or settle it as in time."
+        )
+        return replace(found, doubt=Message.of(cure, doubt=hand_in.time_doubt))
+    if hand_in.time is None:
+        return found if hand_in.in_time else _doubting(found, "untimed", _UNTIMED)
+    if hand_in.in_time and found.is_late:
+        return _doubting(found, "times-disagree", _NOT_FLAGGED)
+    # A time that is given to the minute may hide the seconds by which it is late.
+    if hand_in.late and hand_in.time <= due - timedelta(minutes=1) and not hand_in.is_time_corrected:
+        return _doubting(found, "times-disagree", _FLAGGED)
+    if hand_in.longest_due and at(hand_in.time, hand_in.longest_due).days < found.days:
+        return _doubting(found, "times-disagree", _SHORTENED)
+    return found
+
+
+def with_slip_days(lateness: Lateness, left: int) -> Lateness:
+    """Spends what it can of those that are `left`."""
+    if not lateness.days or lateness.is_cut_off:
+        return lateness
+    spent = min(lateness.days, left)
+    if spent:
+        line = Message.of(
+            "Slip days spent on it, each of which makes a late day free: {spent}. Left after it: {left}.",
+            spent=spent,
+            left=left - spent,
+        )
+    else:
+        line = Message.of("No slip day was left for it.")
+    return replace(lateness, slip_days=spent, lines=(*lateness.lines, line))
 
 
 def penalties(
-    policy: Policy, student: str, seconds: float, earned: Mapping[str, float], most: float
+    policy: Policy, student: str, lateness: Lateness, earned: Mapping[str, float], most: float
 ) -> dict[str, float]:
     """By notebook, as nbgrader keeps them. None is more than the notebook earned."""
-    if not seconds:
+    if lateness.is_cut_off:
+        return dict(earned)
+    if lateness.days == lateness.slip_days:
         return {}
     if policy.plugin:
+        seconds = lateness.seconds - lateness.slip_days * DAY
         return {
             notebook: min(max(policy.plugin(student, score, seconds) or 0, 0), max(score, 0))
             for notebook, score in earned.items()
         }
     total = sum(earned.values())
-    cost = min(most * policy.percent_per_day / 100 * math.ceil(seconds / DAY), total)
+    cost = min(most * policy.percent_per_day / 100 * (lateness.days - lateness.slip_days), total)
     return {notebook: cost * score / total for notebook, score in earned.items()} if cost > 0 else {}
 
 
-def _days(count: float) -> str:
-    return f"{count:g} day{'s' * (count != 1)}"
+_UNTIMED = Message.of(
+    "It is not known when this was handed in. Give the times with --times, or Moodle's with --worksheet, "
+    "or settle the review to count it as in time."
+)
+_REPLACED = Message.of(
+    "This file came after the deadline, in place of one that could be read. Give its time with --times, "
+    "or settle the review to count it as handed in when that one was."
+)
+_NOT_FLAGGED = Message.of(
+    "The time that was given is late, but the LMS does not flag this as late, so the student may have a "
+    "later deadline there. Give it with `grader extend`, or settle the review to count it as late."
+)
+_FLAGGED = Message.of(
+    "The LMS flags this as late, but the time that was given is in time, and may be an earlier hand-in's. "
+    "Correct it with --times, or settle the review to count it as in time."
+)
+_SHORTENED = Message.of(
+    "An earlier worksheet gave this student a later deadline than the last one did. Grade again with the "
+    "newest, or settle the review to go by the last."
+)
+
+
+def _doubting(lateness: Lateness, kind: str, doubt: Message) -> Lateness:
+    return replace(lateness, doubt=doubt, doubt_kind=kind)
+
+
+def _by_clock(time: datetime, due: datetime, deadline: datetime, policy: Policy, zone: str) -> Lateness:
+    seconds = (time - deadline).total_seconds()
+    if seconds <= 0:
+        return Lateness()
+    extension = (_local(deadline, zone) - _local(due, zone)) / timedelta(days=1)
+    times = Message.of(
+        "Handed in {time}; due {due}."
+        if not extension
+        else "Handed in {time}; due {due}, which includes an extension of 1 day."
+        if extension == 1
+        else "Handed in {time}; due {due}, which includes an extension of {days:g} days.",
+        time=clock(time, policy.zone),
+        due=clock(deadline, policy.zone),
+        days=extension,
+    )
+    if seconds <= policy.grace_minutes * 60:
+        grace = "That is within the {minutes:g} minutes of grace, and so in time."
+        return Lateness(lines=(times, Message.of(grace, minutes=policy.grace_minutes)))
+    if policy.cutoff_days is not None and time > (end := days_after(deadline, policy.cutoff_days, zone)):
+        cut_off = Message.of("Work that came after {end} earns nothing.", end=clock(end, policy.zone))
+        return Lateness(seconds, True, (times, cut_off), is_cut_off=True)
+    return Lateness(seconds, True, (times, _days_late(math.ceil(seconds / DAY))))
+
+
+def _by_flag(hand_in: HandIn, extension: float, policy: Policy) -> Lateness:
+    seconds, flagged = max(1 - extension, 0) * DAY, Message.of("The LMS flags this as late.")
+    if not policy:
+        return Lateness(0, bool(seconds), (flagged,) if seconds else ())
+    doubt = Message.of(
+        "The LMS flags this as late, but the assignment has no due date. Set it with `grader due`, or settle "
+        "the review to count it as one day past the due date."
+        if hand_in.time
+        else "The LMS flags this as late, but gave no time. Give the times with --times, or settle the "
+        "review to count it as one day past the due date."
+    )
+    if not seconds:
+        return Lateness(doubt=doubt)
+    return Lateness(seconds, True, (flagged, _days_late(1)), doubt, is_cut_off=policy.cutoff_days == 0)
+
+
+def _days_late(days: int) -> Message:
+    return Message.of(
+        "That counts as 1 day late." if days == 1 else "That counts as {days} days late.", days=days
+    )
+
+
+def _local(time: datetime, zone: str) -> datetime:
+    return time.replace(tzinfo=UTC).astimezone(ZoneInfo(zone) if zone else UTC)

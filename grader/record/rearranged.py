@@ -7,6 +7,7 @@ from typing import Any
 from grader.notebook.notes import Note, Unreadable
 from grader.notebook.reading import parse
 from grader.notebook.recognition import catalogue
+from grader.record import wordings
 
 
 def rearranged(
@@ -21,7 +22,7 @@ def rearranged(
     for name, data in handed_in.items():
         with suppress(Unreadable):  # Grading says so.
             parsed[name] = parse(data, name)
-    traits = {each.notebook: each.traits.keys() for each in catalogue({"": parsed})}
+    traits = {found.notebook: found.traits.keys() for found in catalogue({"": parsed})}
     for release in catalogue({"": releases}):
         name = release.notebook
         own = {trait for trait in release.answers if release.traits[trait] == 1}
@@ -29,16 +30,15 @@ def rearranged(
         holders = {other: held for other in traits if (held := lacking.intersection(traits[other]))}
         if not holders:
             continue
-        places = " and ".join(f"{other}.ipynb" for other in holders)
+        places = ", ".join(f"{other}.ipynb" for other in holders)
         if name in handed_in or len(holders) > 1:
-            text = f"Answers that {name}.ipynb asks for are in {places}, where they were not graded."
-            notes.append(Note(text, review=True, kind="notebooks"))
+            message = wordings.ANSWERS_ELSEWHERE(notebook=f"{name}.ipynb", places=places)
+            notes.append(Note(message, review=True, kind="notebooks"))
         else:
             ((other, held),) = holders.items()
             found[name] = handed_in[other]
             # A function of the same name may be a copy that the student made for the other notebook.
             is_guess = other in releases and all(kind != "grade id" for kind, _ in held)
-            notes.append(
-                Note(f"The answers for {name}.ipynb were taken from {places}.", is_guess, "notebooks")
-            )
+            message = wordings.ANSWERS_TAKEN(notebook=f"{name}.ipynb", places=places)
+            notes.append(Note(message, is_guess, "notebooks"))
     return found, notes

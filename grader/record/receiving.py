@@ -5,23 +5,26 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from typing import cast
 
 from grader.course.folder import Course
 from grader.course.release import AssignmentSource, read_notebooks
 from grader.files import sha256
 from grader.notebook.notes import Note
+from grader.record import wordings
 from grader.record.assignment import AssignmentRecord
-from grader.record.facts import Details, Fact, HandIn, Intake
-from grader.record.handins import History, news_in, repeats
-from grader.record.views import store_of
+from grader.record.database import now
+from grader.record.facts import Details, Download, HandIn
+from grader.record.handins import History, news_in, read_history, repeats
+from grader.record.stored import store_of
 from grader.submissions.collecting import Releases
 from grader.submissions.model import Submission
 
 
-def releases_of(course: Course, master: AssignmentSource) -> Releases:
+def releases_of(course: Course, source: AssignmentSource) -> Releases:
     """The others only serve to name a notebook handed in by mistake, so a broken draft is passed over."""
-    releases = {master.assignment: master.notebooks}
-    for other in set(course.assignments()) - {master.assignment}:
+    releases = {source.assignment: source.notebooks}
+    for other in set(course.assignments()) - {source.assignment}:
         with suppress(ValueError):
             releases[other] = read_notebooks(course.source(other))
     return releases
@@ -33,15 +36,15 @@ def keep(course: Course, submission: Submission, student: str, by_hand: bool) ->
     return HandIn(
         student=student,
         key=secrets.token_hex(8),
-        intake=0,
         by_hand=by_hand,
-        notebooks={name: store.put(each.path.read_bytes()) for name, each in submission.notebooks.items()},
+        notebooks={name: store.put(file.path.read_bytes()) for name, file in submission.notebooks.items()},
         files={name: store.put(path.read_bytes()) for name, path in submission.files.items()},
-        problem=str(submission.problem) if submission.problem else None,
+        problem=submission.problem,
         notes=submission.notes,
         time=submission.timestamp,
-        time_doubt=str(submission.time_doubt or ""),
+        time_doubt=submission.time_doubt,
         late=submission.late,
+        in_time=submission.in_time,
         draft=submission.draft,
         due=submission.due,
         edition=submission.sequence,
@@ -59,55 +62,69 @@ def laid_over(counted: HandIn | None, emailed: HandIn) -> HandIn:
     if counted is None or len(emailed.notebooks) != 1 or emailed.files:
         return emailed
     notebooks = {**counted.notebooks, **emailed.notebooks}
-    files = {name: each for name, each in counted.files.items() if not (counted.problem and ".ipynb" in name)}
+    files = {name: file for name, file in counted.files.items() if not (counted.problem and ".ipynb" in name)}
     if (notebooks, files) == (emailed.notebooks, {}):
         return emailed
     kept = [*(f"{name}.ipynb" for name in notebooks.keys() - emailed.notebooks.keys()), *files]
     notes = [note for note in emailed.notes if note.kind != "absent"]
-    notes.append(Note(f"Kept from the hand-in before: {', '.join(sorted(kept)[:10])}.", kind="kept"))
+    notes.append(Note(wordings.KEPT(files=", ".join(sorted(kept)[:10])), kind="kept"))
     return replace(emailed, notebooks=notebooks, files=files, notes=tuple(notes))
 
 
-def receive_download(book: AssignmentRecord, source: str, hand_ins: Sequence[HandIn]) -> None:
+def receive_on_server(record: AssignmentRecord, student: str, submission: Submission) -> HandIn:
+    """When it returns, the files and the fact are on the disk. No `undo` takes it back.
+
+    It takes no lock on the course, and derives no other student's grade. The files that count already are
+    no new hand-in, so work that is sent twice counts once, and with its first time.
+    """
+    hand_in = keep(record.course, submission, record.teams.id_of(student), by_hand=False)
+    store_of(record.course).sync([*hand_in.notebooks.values(), *hand_in.files.values()])
+    with record.record.transaction():
+        history = record.history(student)
+        hand_in = replace(laid_over(history.counted, hand_in), is_emailed=False)
+        latest = history.hand_ins[-1] if history.hand_ins else None
+        counts = history.counted == latest or any(note.kind == "cut-off" for note in history.notes)
+        if latest and latest.on_server and latest.work == hand_in.work and counts:
+            return latest
+        (stored,) = record.append(
+            [replace(hand_in, on_server=True, time=submission.timestamp or now(), who=student)], is_found=True
+        )
+    return cast(HandIn, stored)
+
+
+def receive_download(record: AssignmentRecord, source: str, hand_ins: Sequence[HandIn]) -> None:
     """A download that was seen before brings no files back, though it may bring times or a new student."""
-    contents = sorted(
-        (each.lms_id or each.student, each.contents, each.late, each.edition) for each in hand_ins
-    )
-    digest, edition = sha256(ascii(contents).encode()), max((each.edition for each in hand_ins), default=0)
-    with book.record.transaction():
-        undone = book.terms.undone
-        intakes = [fact for fact in book.facts_of("") if isinstance(fact, Intake) and fact.id not in undone]
-        is_seen = any(intake.digest == digest for intake in intakes)
-        news = [_in_edition(each, edition, book.history(each.student)) for each in hand_ins]
-        if is_seen:
-            news = [each for each in news if _tells_more(each, book.history(each.student))]
-        if news:
-            take(book, Intake(source=source, digest=digest), news)
+    contents = sorted((one.lms_id or one.student, one.contents, one.late, one.edition) for one in hand_ins)
+    digest, edition = sha256(ascii(contents).encode()), max((one.edition for one in hand_ins), default=0)
+    with record.record.deciding(source, record.assignment):
+        downloads = record.record.ledger.standing(Download, record.assignment)
+        news = [_in_edition(hand_in, edition, record.history(hand_in.student)) for hand_in in hand_ins]
+        if any(download.digest == digest for download in downloads):
+            record.append([new for new in news if _tells_more(new, record.history(new.student))])
+        else:
+            record.append([Download(digest=digest), *news])
 
 
-def receive_by_hand(book: AssignmentRecord, source: str, hand_ins: Iterable[HandIn]) -> None:
+def receive_by_hand(record: AssignmentRecord, source: str, hand_ins: Iterable[HandIn]) -> None:
     """What a person gives counts, whatever came before."""
-    with book.record.transaction():
-        if news := [each for each in hand_ins if not _counts_already(each, book.history(each.student))]:
-            take(book, Intake(source=source), news)
+    with record.record.deciding(source, record.assignment):
+        record.append([new for new in hand_ins if not _counts_already(new, record.history(new.student))])
 
 
-def receive_times(book: AssignmentRecord, source: str, times: Mapping[str, datetime]) -> None:
-    """For the hand-in that counts, of each student who has one."""
-    with book.record.transaction():
-        news = [
-            Details(student=counted.student, hand_in=counted.key, time=time)
-            for student, time in times.items()
-            if (counted := book.history(student).counted) and (counted.time != time or counted.time_doubt)
-        ]
-        if news:
-            take(book, Intake(source=source), news)
-
-
-def take(book: AssignmentRecord, intake: Intake, facts: Iterable[Fact]) -> None:
-    with book.record.transaction():
-        (stored,) = book.append([intake])
-        book.append(replace(fact, intake=stored.id) for fact in facts if isinstance(fact, HandIn | Details))
+def receive_times(record: AssignmentRecord, source: str, times: Mapping[str, datetime]) -> None:
+    """For each student's last hand-in. A group handed in when the last of its members did."""
+    with record.record.deciding(source, record.assignment):
+        latest = {}
+        for student, time in sorted(times.items(), key=lambda pair: pair[1]):
+            # A corrected time may bring work back from beyond the cut-off, so that is not applied here.
+            facts = [fact for fact in record.facts_of(student) if fact.intake not in record.terms.undone]
+            if (work := read_history(facts).counted) and not work.on_server:
+                latest[work.key] = work, time
+        record.append(
+            Details(student=work.student, hand_in=work.key, time=time)
+            for work, time in latest.values()
+            if work.time != time or work.time_doubt or work.is_time_inherited
+        )
 
 
 def _in_edition(new: HandIn, edition: int, history: History) -> HandIn:

@@ -18,21 +18,22 @@ from grader.engine.spec import GradingSpec, Task
 from grader.files import sha256
 from grader.notebook.cells import grading, is_given, is_test
 from grader.notebook.notes import Note, Unreadable
+from grader.record import wordings
 from grader.record.facts import UNTOUCHED, HandIn, Run
 from grader.record.rearranged import rearranged
-from grader.record.views import store_of
+from grader.record.stored import store_of
 from grader.submissions.store import Lost
 
 
 @dataclass(frozen=True)
 class Runs:
     course: Course
-    master: AssignmentSource
+    source: AssignmentSource
     hidden: tuple[Path, ...] = ()  # From the kernels.
 
     @cached_property
     def spec(self) -> GradingSpec:
-        return make_spec(self.course, self.master, self.hidden)
+        return make_spec(self.course, self.source, self.hidden)
 
     @cached_property
     def engine(self) -> str:
@@ -41,34 +42,34 @@ class Runs:
 
     def key(self, student: str) -> bytes:
         """The student's seeds derive from it, so a regrade draws the same inputs."""
-        return hmac.digest(self._secret, f"{self.master.assignment}/{student}".encode(), "sha256")
+        return hmac.digest(self._secret, f"{self.source.assignment}/{student}".encode(), "sha256")
 
     def task(self, student: str, hand_in: HandIn) -> Task:
         store = store_of(self.course)
         notebooks, files = store.get(hand_in.notebooks), store.get(hand_in.files)
-        elsewhere, _ = rearranged(self.master.notebooks, self._notebooks_of(hand_in))
+        elsewhere, _ = rearranged(self.source.notebooks, self._notebooks_of(hand_in))
         orphans = [notebooks.pop(name) for name in self._orphans(hand_in)]
-        for name in self.master.notebooks.keys() - notebooks.keys():
+        for name in self.source.notebooks.keys() - notebooks.keys():
             if f"{name}.ipynb" in files:  # It was added to the assignment after it was handed in.
                 notebooks[name] = files.pop(f"{name}.ipynb")
             elif name in elsewhere:
                 notebooks[name] = elsewhere[name]
             elif len(orphans) == 1:  # The teacher has renamed or split it.
                 notebooks[name] = orphans[0]
-        return make_task(self.course, self.master, student, self.key(hand_in.student), notebooks, files)
+        return make_task(self.course, self.source, student, self.key(hand_in.student), notebooks, files)
 
     def run(self, hand_in: HandIn, graded: Graded, engine: str = "") -> Run:
         notes = list(graded.notes)
         with suppress(Lost):
-            notes += rearranged(self.master.notebooks, self._notebooks_of(hand_in))[1]
+            notes += rearranged(self.source.notebooks, self._notebooks_of(hand_in))[1]
         if (orphans := self._orphans(hand_in)) and len(hand_in.notebooks) > 1:
-            text = f"The assignment no longer has {' or '.join(orphans)}, in which this was handed in."
-            notes.append(Note(text, review=True, kind="notebooks", private=True))
+            gone = wordings.NOTEBOOK_GONE(notebooks=", ".join(orphans))
+            notes.append(Note(gone, review=True, kind="notebooks", private=True))
         store = store_of(self.course)
         return Run(
             student=hand_in.student,
             work=hand_in.work,
-            source=self.master.digest,
+            source=self.source.digest,
             engine=engine or self.engine,
             cells=graded.cells,
             notes=tuple(notes),
@@ -90,20 +91,20 @@ class Runs:
             answers = read_answers(self.spec, self.task("", hand_in))
         except (ValueError, Unreadable):
             return None
-        graded = [name for name in self.master.notebooks if name in notebooks or name in hand_in.notebooks]
+        graded = [name for name in self.source.notebooks if name in notebooks or name in hand_in.notebooks]
         texts = {
             name: (folder / f"{name}.ipynb").read_bytes().decode() for name in graded if name in notebooks
         }
         run = self.run(hand_in, Graded("", tuple(cells), tuple(notes), texts, answers), engine)
-        given = {name: data for name, data in self.master.files.items() if name not in hand_in.files}
+        given = {name: data for name, data in self.source.files.items() if name not in hand_in.files}
         is_current = (
-            {(cell.notebook, cell.grade_id) for cell in cells} >= self.master.tests.keys()
+            {(cell.notebook, cell.grade_id) for cell in cells} >= self.source.tests.keys()
             and all(
                 (folder / name).is_file() and (folder / name).read_bytes() == data
                 for name, data in given.items()
             )
             and all(
-                name in notebooks and _given(notebooks[name]) == _given(self.master.with_hidden[name])
+                name in notebooks and _given(notebooks[name]) == _given(self.source.with_hidden[name])
                 for name in graded
             )
         )
@@ -115,19 +116,19 @@ class Runs:
 
     def _notebooks_of(self, hand_in: HandIn) -> dict[str, bytes]:
         """Nothing where there is only one notebook to hold the answers."""
-        names = self.master.notebooks.keys()
+        names = self.source.notebooks.keys()
         added = {name: digest for name in names if (digest := hand_in.files.get(f"{name}.ipynb"))}
         return store_of(self.course).get({**added, **hand_in.notebooks} if len(names) > 1 else {})
 
     def _orphans(self, hand_in: HandIn) -> list[str]:
-        return sorted(hand_in.notebooks.keys() - self.master.notebooks.keys())
+        return sorted(hand_in.notebooks.keys() - self.source.notebooks.keys())
 
 
 def _given(notebook: NotebookNode) -> dict[str, object]:
     """What the teacher's side of a graded notebook was: tests and locked code, and every cell's points."""
     return {
         role["grade_id"]: (
-            cell.source.strip() * (is_test(cell) or is_given(cell)),
+            cell.source.strip() if cell.cell_type == "code" and (is_test(cell) or is_given(cell)) else "",
             float(role.get("points") or 0),
         )
         for cell in notebook.cells

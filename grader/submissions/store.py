@@ -1,6 +1,7 @@
-"""Files kept by their digest. Nothing in the store is ever changed or removed."""
+"""Files kept by their digest. Nothing in the store is ever changed, and only `erase` removes a file."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,21 @@ class Store:
                 raise Lost(name)
             files[name] = data
         return files
+
+    def sync(self, digests: Iterable[str]) -> None:
+        """Waits until these files, and their names, are on the disk."""
+        files = [self._file(digest) for digest in digests]
+        folders = {self.folder, *(file.parent for file in files)} if files and os.name == "posix" else ()
+        for place in (*files, *folders):
+            descriptor = os.open(place, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    def remove(self, digests: Iterable[str]) -> None:
+        for digest in digests:
+            self._file(digest).unlink(missing_ok=True)
 
     def _read(self, digest: str) -> bytes | None:
         with suppress(FileNotFoundError):

@@ -16,14 +16,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from grader.jobs import decisions
 from grader.jobs.groups import set_groups
-from grader.record import folders
-from grader.record.opening import open_book
+from grader.nbgrader_io.export_folders import refresh
+from grader.nbgrader_io.opening import open_book
 from tests.record.homework import SQUARES, STUB, Homework, Work
 from tests.record.model import PERCENT_PER_DAY, Arrival, Model
 from tests.record.teacher import Teacher
 
 STUDENTS = ("11", "12", "13")
-DUE = datetime(2027, 1, 29, 17)
+DUE = datetime(2026, 1, 29, 17)
 CUT_OFF = Work(is_readable=False)
 
 students = st.sampled_from(STUDENTS)
@@ -158,8 +158,8 @@ class Term(RuleBasedStateMachine):
     @rule(pair=st.sampled_from([(), ("11", "12"), ("12", "13")]))
     def regroup(self, pair):
         with open_book(self.teacher.course, "hw") as book:
-            set_groups(book, {each: "Pair" * (each in pair) for each in STUDENTS})
-            folders.refresh(book)
+            set_groups(book, {each: "Pair" * (each in pair) for each in STUDENTS}, correct=True)
+            refresh(book)
         self.model.pair = pair
 
     @rule()

@@ -16,9 +16,9 @@ from grader.engine.results import CellResult, Graded
 from grader.jobs.grade import grade_class
 from grader.jobs.intake import Delivery
 from grader.jobs.release import release
+from grader.nbgrader_io.opening import read_standings
 from grader.notebook.cells import grading, is_test
 from grader.pages.export import export_csv
-from grader.record.opening import read_standings
 from tests.record.homework import Homework
 
 

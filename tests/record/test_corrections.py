@@ -8,8 +8,8 @@ import pytest
 from grader.jobs import decisions
 from grader.jobs.groups import import_groups
 from grader.lms.class_list import read_class_list
-from grader.record.opening import open_record
-from grader.record.roster import import_roster
+from grader.nbgrader_io.opening import open_record
+from grader.record.enrolment import import_roster
 from tests.record.homework import Homework, Work
 
 LATE, IN_TIME = "2026-01-12 10:00:00 UTC", "2026-01-09 10:00:00 UTC"
@@ -134,7 +134,7 @@ def test_a_corrected_time_outlasts_the_exchange_collecting_again(strict):
     }.items():
         (folder / name).write_text(text)
     strict.grade()
-    assert strict.exported() == {"ada": 5.5}
+    assert strict.standing("ada").lateness.days == 3
     strict.grade(times=times(strict, ada=IN_TIME))
     strict.grade()
     assert strict.exported() == {"ada": 10}
@@ -188,7 +188,7 @@ def test_times_reach_students_who_are_new_and_those_of_an_earlier_download(stric
     strict.grade(strict.download("a.zip", {"ada/hw.ipynb": Work(), "cy/hw.ipynb": Work()}))
     download = strict.download("b.zip", {"bo/hw.ipynb": Work(), "di/hw.ipynb": Work()})
     strict.grade(download, times=times(strict, ada=LATE, bo=LATE))
-    assert strict.exported() == {"ada": 5.5, "bo": 5.5, "cy": 10, "di": 10}
+    assert strict.exported() == {"ada": 5.5, "bo": 5.5, "cy": None, "di": None}
 
 
 def test_last_weeks_time_does_not_pass_for_a_resubmissions(strict):

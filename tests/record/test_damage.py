@@ -12,8 +12,8 @@ import pytest
 
 from grader.cli.main import main
 from grader.errors import UsageError
+from grader.nbgrader_io.opening import open_book
 from grader.record.facts import Comment
-from grader.record.opening import open_book
 from grader.record.snapshots import list_snapshots
 from tests.record.homework import Work
 from tests.record.teacher import Teacher

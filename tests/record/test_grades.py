@@ -9,9 +9,9 @@ import pytest
 from grader.errors import UsageError
 from grader.jobs import decisions
 from grader.jobs.release import release
+from grader.nbgrader_io.opening import open_book
 from grader.pages.story import tell
 from grader.record.facts import Chosen, Mark, RubricItem, Settled
-from grader.record.opening import open_book
 from grader.record.receiving import receive_times
 from tests.record.homework import Homework, Work
 
@@ -50,7 +50,7 @@ def test_whatever_shapes_the_assignment_outdates_its_grades(teacher, file):
         "c.IncludeHeaderFooter.header = 'source/header.ipynb'\nc.Grader.shared_folders = ['data']"
     )
     graded(teacher, Work())
-    header["cells"].append({"cell_type": "markdown", "metadata": {}, "source": "Due soon."})
+    header["cells"].append({"cell_type": "code", "metadata": {}, "source": "import math", "outputs": []})
     with (teacher.root / file).open("w" if "header" in file else "a") as changed:
         changed.write(json.dumps(header) if "header" in file else "c.Execute.timeout = 99")
     teacher.move_to(teacher.root)

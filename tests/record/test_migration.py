@@ -10,7 +10,7 @@ import pytest
 
 from grader.errors import UsageError
 from grader.jobs import decisions
-from grader.record.views import stored_files
+from grader.record.stored import stored_files
 from tests.record.homework import Homework, Work
 from tests.record.teacher import Teacher
 
@@ -86,7 +86,7 @@ def test_the_backup_is_the_gradebook_as_it_was(old):
 
 def test_a_migration_that_is_cut_off_starts_again(old):
     with (
-        mock.patch("grader.record.migration._result", side_effect=KeyboardInterrupt),
+        mock.patch("grader.nbgrader_io.format_1._result", side_effect=KeyboardInterrupt),
         pytest.raises(KeyboardInterrupt),
     ):
         old.rows()

@@ -9,11 +9,14 @@ import msgspec
 import sqlalchemy as sql
 
 from grader.engine.results import Cell
+from grader.nbgrader_io.labels import shown_in
+from grader.nbgrader_io.rows import AssignmentRows, CommentRow, GradeRow, NotebookRows, Rows
+from grader.record.assignment import AssignmentRecord
 from grader.record.database import SEEN
-from grader.record.facts import Comment, Details, Extension, Fact, Flag, Mark, Settled
+from grader.record.facts import Comment, Details, Due, Extension, Fact, Flag, Mark, Settled, share_of
 from grader.record.grades import StudentGrade
-from grader.record.rows import CommentRow, GradeRow, NotebookRows, Rows
 from grader.record.teams import Teams
+from grader.record.wordings import MARKED_TWICE
 
 WHO = "Formgrader"
 
@@ -30,22 +33,50 @@ class Seen:
     marks: tuple[Mark, ...] = ()  # Those that are made of rubric items.
     reasons: tuple[tuple[str, str], ...] = ()  # What clearing the flag would settle.
     rerun: tuple[tuple[Cell, str], ...] | None = None  # The answers shown since another program graded them.
+    wordings: tuple[tuple[Cell, str], ...] = ()
 
 
-def shown_with(rows: Rows, standing: StudentGrade) -> Seen:
+def shown_with(rows: Rows, grade: StudentGrade, wordings: Mapping[Cell, str]) -> Seen:
     return Seen(
         rows,
-        standing.hand_in.key,
-        standing.hand_in.work,
-        tuple((cell, score.answer) for cell, score in standing.scores.items()),
-        tuple((score.question.cell, score.question.points) for score in standing.graded_scores),
-        tuple(score.mark for score in standing.scores.values() if score.mark and score.items),
-        tuple((reason.kind, reason.subject) for reason in standing.reasons if reason.subject),
+        grade.hand_in.key,
+        grade.hand_in.work,
+        tuple((cell, score.answer) for cell, score in grade.scores.items()),
+        tuple((score.question.cell, score.question.points) for score in grade.graded_scores),
+        tuple(score.mark for score in grade.scores.values() if score.mark and score.items),
+        tuple((reason.kind, reason.subject) for reason in grade.reasons if reason.subject),
+        wordings=tuple(wordings.items()),
     )
+
+
+def import_rows(record: AssignmentRecord, rows: Mapping[str, Rows], seen: dict[str, Seen]) -> set[str]:
+    """Turns each difference between the rows and what was last seen of them into a fact. Returns whose."""
+    table, facts = AssignmentRows(record.record.db, record.assignment), list[Fact]()
+    if table.exists and table.due != record.terms.due:
+        facts.append(Due(time=table.due, who="nbgrader"))
+    changed = [student for student in rows if differs(rows[student], seen.get(student))]
+    points = {question.cell: question.points for question in table.questions()} if changed else {}
+    for student in changed:
+        before = seen.get(student, Seen())
+        # After a restore, or a run that was cut off, the folder may show other work than the rows do.
+        is_other = shown_in(record.course.autograded(student, record.assignment)) not in (None, before.work)
+        known = replace(before, answers=(), reasons=()) if is_other and before.work else before
+        facts += changes(student, known, rows[student], points)
+        seen[student] = replace(before, rows=rows[student], rerun=None)
+        if before.rerun is not None:
+            seen[student] = replace(seen[student], answers=before.rerun, points=(), wordings=())
+        write_seen(table.db, record.assignment, student, seen[student])
+    record.append([*facts, *disagreements(facts, record.teams)], is_found=True)
+    return {*changed, *(fact.student for fact in facts)}
+
+
+def differs(rows: Rows, seen: Seen | None) -> bool:
+    return rows != (seen.rows if seen else Rows())
 
 
 def changes(student: str, seen: Seen, rows: Rows, points: Mapping[Cell, float]) -> Iterator[Fact]:
     before, itemised = dict(seen.answers), {mark.cell: mark for mark in seen.marks}
+    asked = dict(seen.wordings)
     shown = before if seen.rerun is None else dict(seen.rerun)
     for name, notebook in rows.notebooks.items():
         old = seen.rows.notebooks.get(name, NotebookRows())
@@ -58,13 +89,17 @@ def changes(student: str, seen: Seen, rows: Rows, points: Mapping[Cell, float]) 
             is_fresh = seen.rerun is not None and not grade.needs_manual_grade
             out_of = (points if is_fresh else {**points, **dict(seen.points)}).get(cell, 0)
             mark = Mark(cell=cell, answer=answer, out_of=out_of, score=grade.manual_score)
+            if not is_fresh:
+                result = "" if was.auto_score is None else share_of(was.auto_score, out_of)
+                mark = replace(mark, asked=asked.get(cell, ""), result=result)
             if grade.manual_score == was.manual_score and cell in itemised:
                 mark = replace(mark, score=itemised[cell].score, items=itemised[cell].items)
             yield replace(mark, extra=grade.extra_credit or 0, student=student, who=WHO)
         for grade_id, comment in notebook.comments.items():
             cell, text = (name, grade_id), comment.manual_comment or ""
             if text != (old.comments.get(grade_id, CommentRow()).manual_comment or ""):
-                yield Comment(cell=cell, answer=shown.get(cell, ""), text=text, student=student, who=WHO)
+                answer, wording = shown.get(cell, ""), asked.get(cell, "")
+                yield Comment(cell=cell, answer=answer, asked=wording, text=text, student=student, who=WHO)
     flags = [
         (seen.rows.notebooks.get(name, NotebookRows()).flagged, new.flagged)
         for name, new in rows.notebooks.items()
@@ -91,8 +126,7 @@ def disagreements(facts: Iterable[Fact], teams: Teams) -> Iterator[Flag]:
             given[teams.team(fact.student)[0], fact.cell].add((fact.score, fact.extra))
     for (student, (_, grade_id)), marks in given.items():
         if len(marks) > 1:
-            why = f"Members of the group got different marks for {grade_id}. One of them is shown for all."
-            yield Flag(student=student, who=WHO, why=why)
+            yield Flag(student=student, who=WHO, why=MARKED_TWICE(question=grade_id))
 
 
 def unmarked(notebook: NotebookRows, flagged: bool) -> NotebookRows:
@@ -122,3 +156,7 @@ def write_seen(db: sql.Connection, assignment: str, student: str, seen: Seen | N
     if seen:
         body = msgspec.json.encode(seen).decode()
         db.execute(SEEN.insert(), {"assignment": assignment, "student": student, "body": body})
+
+
+def students_seen(db: sql.Connection, assignment: str) -> set[str]:
+    return set(db.scalars(sql.select(SEEN.c.student).filter_by(assignment=assignment)))

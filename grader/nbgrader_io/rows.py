@@ -12,7 +12,6 @@ from nbformat import NotebookNode
 from nbgrader.api import Base, new_uuid
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
-from grader.notebook.cells import grading, is_test
 from grader.record.facts import UNTOUCHED, Question
 from grader.record.grades import StudentGrade
 
@@ -22,7 +21,7 @@ _submission, _submitted, _notebook = (
     TABLE["submitted_notebook"],
     TABLE["notebook"],
 )
-_cell, _grade, _comment, _student = TABLE["base_cell"], TABLE["grade"], TABLE["comment"], TABLE["student"]
+_cell, _grade, _comment = TABLE["base_cell"], TABLE["grade"], TABLE["comment"]
 _CELL_TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCell": "task_cells"}
 
 
@@ -61,25 +60,11 @@ class Rows:
         return any(notebook.flagged for notebook in self.notebooks.values())
 
 
-def questions_in(notebooks: Mapping[str, NotebookNode]) -> tuple[Question, ...]:
-    return tuple(
-        Question(
-            (name, grading(cell)["grade_id"]),
-            "task" if is_task(cell) else "test" if is_test(cell) else "written" if is_grade(cell) else "code",
-            float(grading(cell)["points"]) if is_grade(cell) or is_task(cell) else 0,
-            "extra-credit" in cell.metadata.get("tags", ()),
-        )
-        for name, notebook in sorted(notebooks.items())
-        for cell in notebook.cells
-        if is_grade(cell) or is_solution(cell) or is_task(cell)
-    )
-
-
-def rows_for(standing: StudentGrade, has_due_date: bool) -> Rows:
+def rows_for(grade: StudentGrade, has_due_date: bool) -> Rows:
     notebooks: dict[str, NotebookRows] = {}
-    for (name, grade_id), score in standing.scores.items():
-        flagged = standing.status == "needs_review"
-        rows = notebooks.setdefault(name, NotebookRows(flagged, standing.penalties.get(name)))
+    for (name, grade_id), score in grade.scores.items():
+        flagged = grade.status == "needs_review"
+        rows = notebooks.setdefault(name, NotebookRows(flagged, grade.penalties.get(name)))
         if score.question.kind != "code":
             extra = score.mark.extra if score.mark else None
             rows.grades[grade_id] = GradeRow(score.auto, score.by_hand, extra or None, score.points is None)
@@ -87,8 +72,8 @@ def rows_for(standing: StudentGrade, has_due_date: bool) -> Rows:
             auto = "No response." if score.answer == UNTOUCHED and score.question.kind != "task" else None
             rows.comments[grade_id] = CommentRow(auto, score.comment.text if score.comment else None)
     # nbgrader fails on an extension of no due date.
-    extension = timedelta(days=standing.extension) if standing.extension and has_due_date else None
-    return Rows(standing.hand_in.time, extension, notebooks)
+    extension = timedelta(days=grade.extension) if grade.extension and has_due_date else None
+    return Rows(grade.hand_in.time, extension, notebooks)
 
 
 @dataclass(frozen=True)
@@ -171,7 +156,7 @@ class AssignmentRows:
         notebooks = self.db.execute(_notebook.select().filter_by(assignment_id=assignment)).all()
         is_exact = {notebook.name for notebook in notebooks} == rows.notebooks.keys()
         for notebook in notebooks:
-            new, was = (each.notebooks.get(notebook.name, NotebookRows()) for each in (rows, old))
+            new, was = (side.notebooks.get(notebook.name, NotebookRows()) for side in (rows, old))
             submitted = self._put(
                 _submitted,
                 {"notebook_id": notebook.id, "assignment_id": submission},
@@ -194,6 +179,9 @@ class AssignmentRows:
                 if added:
                     self.db.execute(table.insert(), added)
         return is_exact
+
+    def rename(self, name: str) -> None:
+        self.db.execute(TABLE["assignment"].update().filter_by(name=self.name).values(name=name))
 
     def remove(self, student: str) -> None:
         submission = sql.select(_submission.c.id).filter_by(assignment_id=self._row.id, student_id=student)
@@ -244,7 +232,7 @@ class AssignmentRows:
         for column in (
             _grade.c.cell_id,
             _comment.c.cell_id,
-            *(TABLE[each].c.id for each in _CELL_TABLES.values()),
+            *(TABLE[table].c.id for table in _CELL_TABLES.values()),
             _cell.c.id,
         ):
             self.db.execute(column.table.delete().where(column.in_(gone)))
@@ -276,8 +264,3 @@ class AssignmentRows:
 
 def submitted_assignments(db: sql.Connection) -> set[str]:
     return set(db.scalars(sql.select(TABLE["assignment"].c.name).join(_submission).distinct()))
-
-
-def add_student(db: sql.Connection, student: str, name: str | None) -> None:
-    if not db.scalar(sql.select(_student.c.id).filter_by(id=student)):
-        db.execute(_student.insert(), {"id": student, "last_name": name})

@@ -1,0 +1,77 @@
+"""An assignment keeps its work, its marks and its due date when its folder is renamed."""
+
+import logging
+
+from grader.course.sources import assignment_digest, is_notebook, same_digests, shaping_files
+from grader.files import remove
+from grader.messages import tr
+from grader.nbgrader_io import labels
+from grader.nbgrader_io.export_rows import mirrored, remove_rows
+from grader.nbgrader_io.import_folders import student_folders
+from grader.nbgrader_io.import_rows import students_seen
+from grader.nbgrader_io.import_runs import import_graded
+from grader.nbgrader_io.rows import AssignmentRows
+from grader.record.assignment import AssignmentRecord
+from grader.record.database import SEEN, Record
+from grader.record.facts import Defined, HandIn, Renamed
+
+_log = logging.getLogger(__name__)
+
+
+def follow_renames(record: Record) -> None:
+    """Only where it is certain: one source is gone, and one that is new is the same inside."""
+    course, ledger = record.course, record.ledger
+    sources = set(course.assignments())
+    for old in sorted(ledger.assignments_with(Defined) - sources):
+        unused = sorted(sources - ledger.assignments_with(HandIn) - ledger.assignments_with(Defined))
+        heirs = [new for new in unused if _is_same(record, record.ledger.ever(Defined, old)[-1], new)]
+        if len(heirs) == 1:
+            rename(record, old, heirs[0])
+            _log.warning("%s", tr("{old} is now {new}, with its work and its marks.", old=old, new=heirs[0]))
+
+
+def rename(record: Record, old: str, new: str) -> None:
+    """What `new` has already stays, and is the later. The folders are rebuilt from the store."""
+    course, db, before = record.course, record.db, AssignmentRecord(record, old)
+    with course.lock():
+        import_graded(before)
+        # The folders first: the record can rebuild them, whereas left behind they would be taken in again.
+        for student, folder in student_folders(before).items():
+            for view in (course.submitted, course.autograded):
+                if view(student, old).exists() and not view(student, new).exists():
+                    view(student, old).rename(view(student, new))
+            labels.set_aside(course, folder, course.secret())
+            for view in (course.submitted, course.autograded, course.feedback):
+                remove(view(student, old))
+        with record.transaction():
+            rows, due = AssignmentRows(db, old), AssignmentRows(db, new).due
+            if AssignmentRows(db, new).exists:
+                for student in students_seen(db, old):
+                    remove_rows(before, student)
+                rows.set_due(None)
+            else:
+                rows.rename(new)
+                db.execute(SEEN.update().filter_by(assignment=old).values(assignment=new))
+            for statement in _STATEMENTS:
+                db.exec_driver_sql(statement, {"old": old, "new": new})
+            record.add(Renamed(was=old), new, is_found=True)
+            after = AssignmentRecord(record, new)
+            AssignmentRows(db, new).set_due(after.terms.due or due)
+            with mirrored(after, None):
+                pass
+
+
+_STATEMENTS = (
+    "update grader_fact set assignment = :new, body = json_set(body, '$.assignment', :new)"
+    " where assignment = :old",
+    "update grader_fact set body = json_set(body, '$.seen_in', :new)"
+    " where kind = 'Account' and json_extract(body, '$.seen_in') = :old",
+)
+
+
+def _is_same(record: Record, defined: Defined, assignment: str) -> bool:
+    files = shaping_files(record.course, assignment)
+    notebooks, before = list(filter(is_notebook, files)), {question.cell[0] for question in defined.questions}
+    if len(notebooks) == len(before) == 1:  # Its one notebook may have been renamed with it.
+        files[f"{min(before)}.ipynb"] = files.pop(notebooks[0])
+    return defined.digest in same_digests(record.course, assignment_digest(files))

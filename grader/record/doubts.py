@@ -1,0 +1,74 @@
+"""Whether work is this student's, where that depends on more than their own facts."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from grader.messages import Message
+from grader.record.facts import HandIn, Stray
+from grader.record.ledger import Ledger
+from grader.record.terms import Reason, Terms
+
+if TYPE_CHECKING:
+    from grader.record.assignment import AssignmentRecord
+
+NOBODYS = "nobodys"
+
+
+def doubts_about_owner(record: "AssignmentRecord", student: str, hand_in: HandIn) -> Iterator[Reason]:
+    teams, values = record.teams, {"assignment": record.assignment, "student": student}
+    if change := teams.change_since(student, hand_in):
+        text = (
+            "Their group changed after this was handed in. If the earlier list was wrong, run "
+            "`grader groups {assignment} FILE --correct`. Settle the review to count this work for them."
+        )
+        yield Reason("regrouped", Message.of(text, **values), str(change.id))
+    if rival := teams.roster.namesakes.get((hand_in.lms or "", hand_in.lms_id)):
+        text = (
+            "Only its name ties this work to them, and the work of {rival} has the same name. Run "
+            "`grader roster FILE` with a list that has the LMS's ids."
+        )
+        yield Reason("namesake", Message.of(text, rival=rival), f"{hand_in.lms_id}/{rival}")
+    for stray in record.strays():
+        if set(stray.suspects) & set(teams.roster.ids_of(student)):
+            text = (
+                "The file {file} was not graded, and may be theirs too. If it should count, run "
+                "`grader grade {assignment} FILE --student {student}`."
+            )
+            yield Reason(NOBODYS, Message.of(text, file=stray.file, **values), stray.subject)
+    if not record.has_source and (heir := _graded_again(record, student, hand_in)):
+        text = (
+            "{assignment} has no source, and the same files were handed in for {heir}. If it was renamed, "
+            "run `grader rename {assignment} {heir}`."
+        )
+        yield Reason("renamed", Message.of(text, heir=heir, **values), heir)
+
+
+def unclaimed(ledger: Ledger, terms: Terms) -> list[Stray]:
+    """Those that nobody has handed in since, and that the teacher has not set aside."""
+    if not (strays := ledger.standing(Stray, terms.assignment)):
+        return []
+    hand_ins = ledger.standing(HandIn, terms.assignment)
+    digests = {digest: work.id for work in hand_ins for digest in work.notebooks.values()}
+    names = {name.rpartition("/")[2]: work.id for work in hand_ins for name in work.uploads}
+    settled = list(terms.settled)
+
+    def is_claimed(stray: Stray) -> bool:
+        if stray.notebooks:
+            return all(digests.get(digest, 0) > stray.id for digest in stray.notebooks)
+        return names.get(stray.file.rpartition("/")[2], 0) > stray.id
+
+    return [
+        stray
+        for stray in strays
+        if not (is_claimed(stray) or Reason(NOBODYS, Message(""), stray.subject).is_settled_by(settled))
+    ]
+
+
+def _graded_again(record: "AssignmentRecord", student: str, hand_in: HandIn) -> str:
+    ledger = record.record.ledger
+    for name in sorted(ledger.assignments_with(HandIn) - {record.assignment}):
+        for fact in (fact for one in record.roster.ids_of(student) for fact in ledger.about(name, one)):
+            is_same = isinstance(fact, HandIn) and fact.notebooks and fact.contents == hand_in.contents
+            if is_same and fact.intake not in ledger.undone:
+                return name
+    return ""

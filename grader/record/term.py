@@ -1,0 +1,179 @@
+"""The whole term: each student's outcome in each assignment, and their final grade."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from grader.course.folder import names_fitting
+from grader.course.people import Directory, Person
+from grader.course.settings import CONFIG_FILE, Category, in_two_categories, setting_error
+from grader.errors import UsageError
+from grader.messages import QUOTED, Message, tr
+from grader.record import grades
+from grader.record.assignment import AssignmentRecord
+from grader.record.database import Record, now
+from grader.record.facts import GROUP, HandIn, Scored
+from grader.record.lateness import days_after
+from grader.record.policy import Final, Outcome, final_grade, missing_work
+from grader.record.roster import Roster, by_id, read_roster
+
+
+@dataclass(frozen=True)
+class TermGrade(Final):
+    person: Person
+    work: Mapping[str, Outcome]  # By assignment.
+    slip_days_left: int
+
+
+class Term:
+    """It may be kept for long, and catches up by itself. One student costs the same in any class."""
+
+    def __init__(self, record: Record) -> None:
+        self.record, self.course = record, record.course
+        self._assignments: dict[str, AssignmentRecord] = {}
+
+    @property
+    def names(self) -> list[str]:
+        """Of the assignments that have a source, any work, or scores from elsewhere."""
+        return sorted({*self.course.assignments(), *self._with_work()})
+
+    @property
+    def roster(self) -> Roster:
+        return read_roster(self.record)
+
+    def of(self, assignment: str) -> AssignmentRecord:
+        return self._assignments.get(assignment) or AssignmentRecord(
+            self.record, assignment, self._assignments
+        )
+
+    def deadline(self, assignment: str, student: str) -> datetime | None:
+        """The student's own, with any extension or accommodation."""
+        terms = self.of(assignment).terms
+        return terms.due and days_after(
+            terms.due, self.of(assignment).timing(student).extension, terms.lms_zone
+        )
+
+    def slip_days_left(self, student: str) -> int:
+        if not (self.course.settings.slip_days and (names := sorted(self._with_work()))):
+            return self.course.settings.slip_days
+        return self.of(names[0]).slip_days_left(student, is_whole_term=True)[0]
+
+    def categories(self) -> dict[str, Category]:
+        """With the assignments' whole names. A name that fits none stays, as work that is yet to come."""
+        found: dict[str, Category] = {}
+        homes: dict[str, str] = {}
+        known, file = self.names, self.course.root / CONFIG_FILE
+        for title, category in self.course.settings.categories.items():
+            names = []
+            for given in category.assignments:
+                name, *others = names_fitting(given, known) or [given]
+                if others:
+                    text = "Several assignments begin with {name!r}: {known}."
+                    problem = Message.of(text, name=given, known=", ".join([name, *others]))
+                    raise setting_error(file, "categories", problem, given)
+                if name in homes:
+                    raise setting_error(
+                        file, "categories", in_two_categories(name, homes[name], title), given
+                    )
+                homes[name] = title
+                names.append(name)
+            found[title] = replace(category, assignments=tuple(names))
+        return found
+
+    def require_categories(self) -> None:
+        """Final grades need a category for all work."""
+        if not (categories := self.categories()):
+            raise UsageError(tr("Final grades need c.Grader.categories in {file}.", file=CONFIG_FILE))
+        if loose := self._with_work().difference(*(one.assignments for one in categories.values())):
+            text = (
+                "c.Grader.categories lacks {names}, in which there is work. A category may have the weight 0."
+            )
+            problem = Message.of(text, names=", ".join(sorted(loose)))
+            raise setting_error(self.course.root / CONFIG_FILE, "categories", problem)
+
+    def grades(
+        self,
+        names: Sequence[str] | None = None,
+        tests_only: bool = False,
+        students: Sequence[str] | None = None,
+    ) -> list[TermGrade]:
+        """Of everyone who is not dropped, or of these students; in all assignments, or in these."""
+        with self.record.held():
+            roster, categories, letters = self.roster, self.categories(), self.course.settings.letters
+            awaited = {name for category in categories.values() for name in category.assignments}
+            people = by_id(
+                {roster.people[one] for one in students or roster.people if one not in roster.dropped}
+            )
+            columns = {
+                name: self._outcomes(name, people, tests_only)
+                for name in names or sorted({*self.names, *awaited})
+            }
+            found = []
+            for row, person in enumerate(people):
+                work = {name: outcomes[row] for name, outcomes in columns.items()}
+                final, left = final_grade(categories, letters, work), self.slip_days_left(person.student)
+                found.append(TermGrade(**vars(final), person=person, work=work, slip_days_left=left))
+            return found
+
+    def _with_work(self) -> set[str]:
+        return self.record.ledger.assignments_with(HandIn) | self.record.ledger.assignments_with(Scored)
+
+    def _outcomes(self, name: str, people: Sequence[Person], tests_only: bool) -> list[Outcome]:
+        record, roster, ledger = self.of(name), self.roster, self.record.ledger
+        terms, teams, moment, has_work = record.terms, record.teams, now(), name in self._with_work()
+        scores = {teams.id_of(fact.student): fact for fact in ledger.standing(Scored, name)}
+        out_of = max((fact.out_of for fact in scores.values()), default=terms.most(tests_only))
+        strangers = [
+            p for p in roster.unlisted if name in roster.work[p.student] and p.student not in roster.dropped
+        ]
+        doubt, by_name = self._doubt(record, strangers), Directory(strangers)
+
+        def outcome(person: Person) -> Outcome:
+            student = teams.id_of(person.student)
+            grade = record.standing(student)
+            if grade.is_excused if grade else record.is_excused(student):
+                return Outcome("excused", out_of)
+            if (exports := record.exports(student)) and exports[-1].kept:
+                text = (
+                    "The LMS holds {value:g} for {name}, entered there, which differs from ours. Make the "
+                    "two agree and export again, or export with --replace."
+                )
+                return Outcome("withheld", out_of, why=Message.of(text, value=exports[-1].value, name=name))
+            if student in scores:
+                return Outcome("graded", scores[student].out_of, scores[student].score)
+            if grade:
+                grade = grades.tests_only(terms, grade) if tests_only else grade
+                if grade.score is None:
+                    return Outcome("withheld", out_of, None, QUOTED(text=grade.why), grade.lateness.is_late)
+                return Outcome("graded", grade.max_score, grade.score, None, grade.lateness.is_late)
+            if not (has_work or record.has_source):
+                text = "There is no assignment {name} and no scores for it. Run `grader scores {name} FILE`."
+                return Outcome("withheld", out_of, why=Message.of(text, name=name))
+            own_doubt = doubt
+            # Without a class list, Moodle's numbers make another person of a student in each assignment.
+            if by_name.with_name_of(Person(name=person.name)) or (person.participants and not person.name):
+                own_doubt = Message.of("Their work may lie under another id. `grader roster FILE` joins ids.")
+            return missing_work(name, out_of, self.deadline(name, student), moment, has_work, own_doubt)
+
+        return [outcome(person) for person in people]
+
+    def _doubt(self, record: AssignmentRecord, strangers: Sequence[Person]) -> Message | None:
+        """Why someone who seems to have handed in nothing may have."""
+        values = {"assignment": record.assignment}
+        if strays := record.strays():
+            text = (
+                "The file {file} belongs to nobody, and may be theirs. Grade it with --student, or set it "
+                "aside with `grader settle {assignment} nobodys`."
+            )
+            return Message.of(text, file=strays[0].file, **values)
+        if strangers and record.roster.listed:
+            text = (
+                "{stranger} handed in {assignment} but is not on the class list, and may be this student. "
+                "Run `grader roster FILE` with the LMS's ids, or `grader drop {stranger}`."
+            )
+            return Message.of(text, stranger=strangers[0].student, **values)
+        for hand_in in self.record.ledger.standing(HandIn, record.assignment):
+            if hand_in.student.startswith(GROUP) and record.teams.team(hand_in.student) == [hand_in.student]:
+                text = "The group {group} has no members. Name them with `grader groups {assignment} FILE`."
+                return Message.of(text, group=hand_in.student.removeprefix(GROUP), **values)
+        return None

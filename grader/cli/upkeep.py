@@ -1,26 +1,43 @@
 """The commands that make, change and examine a course."""
 
 import textwrap
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from grader.cli.printing import Panels
 from grader.messages import tr
 
+if TYPE_CHECKING:
+    from grader.course.folder import Course
+
 Assignments = Annotated[list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="Default: all.")]
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Make a course folder with this course in it."""
-    from grader.course.template import create_course
+def _release_all(course: "Course", assignments: Iterable[str]) -> None:
+    from grader.jobs.ci_files import write_ci_files
     from grader.jobs.release import release
 
-    course = create_course(folder)
-    for assignment in course.assignments():
+    write_ci_files(course)
+    for assignment in assignments:
         release(course, assignment)
-    print(f"{course.root} is a course folder. The student notebooks are in {course.release('.')}.")
+
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make a course folder with this course in it, ready for git and CI."""
+    from grader.course.template import create_course
+
+    course = create_course(folder)
+    _release_all(course, course.assignments())
+    print(
+        tr(
+            "{folder} is a course folder. The student notebooks are in {release}.",
+            folder=course.root,
+            release=course.release("."),
+        )
+    )
 
 
 def new(assignment: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
@@ -32,7 +49,12 @@ def new(assignment: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     course = open_course()
     source = scaffold(course, assignment)
     release(course, assignment)
-    print(f"Made {source}. Edit the notebook, course_checks.py and private/course_checks.py there. Then run:")
+    print(
+        tr(
+            "Made {folder}. Edit the notebook, course_checks.py and private/course_checks.py there. Then:",
+            folder=source,
+        )
+    )
     print(f"  grader release {assignment}\n  grader audit {assignment}")
 
 
@@ -40,17 +62,17 @@ def copy(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Copy this course for next year, without its students, grades and due dates."""
     from grader.course.folder import open_course
     from grader.course.template import copy_course, shares_exchange
-    from grader.jobs.release import release
 
     original = open_course()
     course, left = copy_course(original, folder)
-    for assignment in course.assignments():
-        release(course, assignment)
-    print(f"{course.root} is a copy of this course, without students.")
+    _release_all(course, course.assignments())
+    print(tr("{folder} is a copy of this course, without students.", folder=course.root))
     if left:
-        print(f"Not copied, as they may name students: {', '.join(left)}")
+        print(tr("These were not copied, as they may name students: {names}", names=", ".join(left)))
     if shares_exchange(original, course):
-        print("It has the same exchange. Give it another c.CourseDirectory.course_id before you use that.")
+        print(
+            tr("It has the same exchange. Give it another c.CourseDirectory.course_id before you use that.")
+        )
 
 
 def upgrade(
@@ -62,24 +84,33 @@ def upgrade(
     """Bring in the installed version's chapters, and keep your edits."""
     from grader.course.folder import open_course
     from grader.course.upgrade import CONFLICTS_FILE, upgrade
-    from grader.jobs.release import release
 
     course = open_course()
     plan, backup = upgrade(course, [course.assignment(name) for name in assignments or ()])
     for conflict in plan.conflicts:
         print(f"{conflict}\n")
     for assignment in plan.assignments:
-        print(f"Upgraded {assignment}.")
+        print(tr("Upgraded {assignment}.", assignment=assignment))
     for assignment in sorted(plan.held):
-        print(f"Left {assignment} as it is: it is handed out. To change it, run: grader upgrade {assignment}")
+        print(
+            tr(
+                "Left {assignment} as it is: it is handed out. "
+                "To change it, run: grader upgrade {assignment}",
+                assignment=assignment,
+            )
+        )
     if backup:
-        print(f"The files as they were: {backup}")
+        print(tr("The files as they were are in {backup}.", backup=backup))
     if plan.conflicts:
-        print(f"Your text stands at each conflict above. They are also listed in {CONFLICTS_FILE}.")
+        print(
+            tr(
+                "Your text stands at each conflict above. They are also listed in {file}.",
+                file=CONFLICTS_FILE,
+            )
+        )
     elif not plan.files and not plan.held:
-        print("The course is up to date.")
-    for assignment in plan.assignments:
-        release(course, assignment)
+        print(tr("The course is up to date."))
+    _release_all(course, plan.assignments)
     raise typer.Exit(int(bool(plan.conflicts)))
 
 

@@ -9,24 +9,25 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from grader.course.folder import Course
-from grader.course.recording import PRIVATE_FOLDER, TEACHERS_FILE
 from grader.errors import UsageError
 from grader.files import whole, write_whole
+from grader.layout import CHECKS_FILE, PRIVATE_FOLDER
+from grader.messages import tr
 
 _CHECKS = '''"""Handed out with the notebook. `grader release` takes the right answers from your solution."""
 
-from grader.checks import ask_function, ask_number
+from grader.checks import ask_function
 
 EXERCISES = [
     ask_function("centre", lambda draw: {"x": draw.normal(5)}, hints=["Which number must you subtract?"]),
-    ask_number("largest_gap", within=0.01),
 ]
 '''
 _PRIVATE_CHECKS = '''"""Never handed out, like all in this folder. Only grading judges these questions."""
 
-from grader.checks import ask_choice
+from grader.checks import ask_choice, ask_number
 
 EXERCISES = [
+    ask_number("largest_gap", within=0.01),
     ask_choice("centred_mean", "abc"),
 ]
 '''
@@ -46,6 +47,17 @@ _QUESTIONS = {
         '### BEGIN SOLUTION\ncentred_mean = "b"\n### END SOLUTION',
     ),
 }
+_DEMO = """if solved("centre"):
+    torch.manual_seed(0)
+    x = centre(torch.randn(200) + 5)
+    y = 3 * x + 0.1 * torch.randn(200)
+    w, lr = 0.0, 0.5
+    for _ in range(30):
+        w -= lr * ((w * x - y) * x).mean()
+    loss = ((w * x - y) ** 2).mean().item()
+    print(f"Gradient descent ends at w = {w:.2f}, with the loss {loss:.4f}.")"""
+_THRESHOLD = """# For CI, not for students. `grader seeds` shows how near it comes to failing.
+assert loss < 0.02"""
 _WRITTEN = """A shift moves the mean along with every entry, so no distance from the mean changes.
 
 === BEGIN MARK SCHEME ===
@@ -58,15 +70,18 @@ def scaffold(course: Course, assignment: str) -> Path:
     # nbgrader finds notebooks by glob, and its exchange parts a folder's name at "+".
     if not re.fullmatch(r"\w[\w.-]{0,99}", assignment):
         raise UsageError(
-            f"{assignment!r} cannot name an assignment. Use letters, digits and -, as in 06-trees."
+            tr(
+                "{name!r} cannot name an assignment. Use letters, digits and -, as in 07-trees.",
+                name=assignment,
+            )
         )
     source = course.source(assignment)
     if source.exists():
-        raise UsageError(f"{source} is there already. Choose another name.")
+        raise UsageError(tr("{folder} is there already. Choose another name.", folder=source))
     with whole(source) as draft:
         write_whole(draft / f"{assignment}.ipynb", nbformat.writes(_notebook(assignment)).encode() + b"\n")
-        write_whole(draft / TEACHERS_FILE, _CHECKS.encode())
-        write_whole(draft / PRIVATE_FOLDER / TEACHERS_FILE, _PRIVATE_CHECKS.encode())
+        write_whole(draft / CHECKS_FILE, _CHECKS.encode())
+        write_whole(draft / PRIVATE_FOLDER / CHECKS_FILE, _PRIVATE_CHECKS.encode())
     return source
 
 
@@ -82,6 +97,8 @@ def _notebook(title: str) -> NotebookNode:
             new_code_cell(f'check("{name}")', **_role(f"check_{name}", grade=True, locked=True, points=2)),
         ]
     cells += [
+        new_code_cell(_DEMO, id="descent", metadata={"tags": ["demo"]}),
+        new_code_cell(_THRESHOLD, id="threshold-descent", metadata={"tags": ["threshold"]}),
         new_markdown_cell(
             "### In your own words\n\nWhat does centring do to the variance, and why?", id="why-question"
         ),

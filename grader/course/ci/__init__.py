@@ -1,1 +1,1 @@
-"""A course in continuous integration: the files that set it up, and what its one command runs."""
+"""A course in continuous integration: what its one command runs, and whether a threshold will flake."""

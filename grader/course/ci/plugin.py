@@ -1,10 +1,11 @@
 """A pytest plug-in for a course folder. Beside nbval's cells, it collects each assignment's audit."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from pathlib import Path
 
 import pytest
-from nbval.plugin import IPyNbCell
+from nbconvert.filters import strip_ansi
+from nbval.plugin import IPyNbCell, NbCellError
 
 from grader.course.folder import Course, open_course
 from grader.engine import comparisons
@@ -39,6 +40,17 @@ def pytest_collection_modifyitems(items: Sequence[pytest.Item]) -> None:
     for item in items:
         if isinstance(item, IPyNbCell) and "threshold" in tags_of(item.cell):
             item.cell.source = comparisons.call(comparisons.enforce, item.cell.source, item.path.parent.name)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """A failed cell is told by its error alone. nbval's colours and copy of the cell would bury it."""
+    report = yield
+    if call.excinfo and isinstance(error := call.excinfo.value, NbCellError) and error.inner_traceback:
+        report.longrepr = strip_ansi(error.inner_traceback).strip()
+    return report
 
 
 class AuditFile(pytest.File):

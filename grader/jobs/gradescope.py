@@ -65,7 +65,8 @@ def advice(course: Course, assignments: Sequence[str]) -> list[str]:
 
 def _late_rules(course: Course) -> LateRules:
     policy = read_policy(course)
-    return LateRules(policy.percent_per_day, needs_teacher=bool(policy.plugin))
+    needs_teacher = bool(policy.plugin or (policy and course.settings.slip_days))
+    return LateRules(policy.percent_per_day, policy.grace_minutes, policy.cutoff_days, needs_teacher)
 
 
 def _requirements() -> str:

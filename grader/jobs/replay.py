@@ -14,7 +14,7 @@ from grader.messages import tr
 from grader.record.assignment import AssignmentRecord
 from grader.record.grades import StudentGrade
 from grader.record.runs import Runs
-from grader.record.views import store_of
+from grader.record.stored import store_of
 from grader.runner.folder import lay_files
 
 # Apart from the notebook, because a kernel imports from its folder as it starts.

@@ -1,0 +1,576 @@
+# Right and wrong answers to chapter 06, as learners write them (model-labelled).
+# Each is headed "right EXERCISE: remark" or "wrong EXERCISE MISTAKE: remark".
+
+# %% right laplace_likelihood_steps: from the density, with solve
+def laplace_likelihood_steps(a, s, n, A):
+    one = -sympy.log(sympy.exp(-a / s) / (2 * s))
+    total = n * sympy.log(2) + n * sympy.log(s) + A / s
+    return one, total, sympy.solve(sympy.diff(total, s), s)[0]
+
+# %% right laplace_likelihood_steps: a list, with the reciprocal in the logarithm
+def laplace_likelihood_steps(a, s, n, A):
+    return [a / s - sympy.log(1 / (2 * s)), A / s - n * sympy.log(1 / (2 * s)), A / n]
+
+# %% wrong laplace_likelihood_steps density-itself: starts as in chapter 01
+def laplace_likelihood_steps(a, s, n, A):
+    return sympy.exp(-a / s) / (2 * s), n * sympy.log(2 * s) + A / s, A / n
+
+# %% wrong laplace_likelihood_steps constant-left-out: keeps what depends on the weights
+def laplace_likelihood_steps(a, s, n, A):
+    return a / s, A / s, A / n
+
+# %% wrong laplace_likelihood_steps two-lost: log s
+def laplace_likelihood_steps(a, s, n, A):
+    return sympy.log(s) + a / s, n * sympy.log(s) + A / s, A / n
+
+# %% wrong laplace_likelihood_steps constant-not-n-times: replaces a by A
+def laplace_likelihood_steps(a, s, n, A):
+    return sympy.log(2 * s) + a / s, sympy.log(2 * s) + A / s, A / n
+
+# %% wrong laplace_likelihood_steps sum-n-times: multiplies everything by n
+def laplace_likelihood_steps(a, s, n, A):
+    return sympy.log(2 * s) + a / s, n * (sympy.log(2 * s) + A / s), A
+
+# %% wrong laplace_likelihood_steps root-as-for-normal: remembers sigma
+def laplace_likelihood_steps(a, s, n, A):
+    return sympy.log(2 * s) + a / s, n * sympy.log(2 * s) + A / s, sympy.sqrt(A / n)
+
+# %% right absolute_loss: the built-in abs
+def absolute_loss(y_hat, y):
+    return abs(y.view(-1, 1) - y_hat)
+
+# %% right absolute_loss: with where
+def absolute_loss(y_hat, y):
+    r = y_hat - y.reshape(-1, 1)
+    return torch.where(r > 0, r, -r)
+
+# %% wrong absolute_loss broadcast: no reshape
+def absolute_loss(y_hat, y):
+    return (y_hat - y).abs()
+
+# %% wrong absolute_loss reduced: the mean
+def absolute_loss(y_hat, y):
+    return (y_hat - y.reshape(-1, 1)).abs().mean()
+
+# %% wrong absolute_loss signed: no abs
+def absolute_loss(y_hat, y):
+    return y_hat - y.reshape(-1, 1)
+
+# %% wrong absolute_loss halved: keeps the half
+def absolute_loss(y_hat, y):
+    return (y_hat - y.reshape(-1, 1)).abs() / 2
+
+# %% right best_constant: the upper of the middle two
+def best_constant(y):
+    return sorted(y.tolist())[len(y) // 2]
+
+# %% right best_constant: between the middle two
+def best_constant(y):
+    return torch.quantile(y, 0.5)
+
+# %% right best_constant: tries every label
+def best_constant(y):
+    return min(y.tolist(), key=lambda c: (y - c).abs().sum())
+
+# %% wrong best_constant mean: the mean
+def best_constant(y):
+    return y.mean().item()
+
+# %% wrong best_constant not-sorted: the middle entry
+def best_constant(y):
+    return y[len(y) // 2].item()
+
+# %% wrong best_constant middle-of-range: halfway
+def best_constant(y):
+    return (y.max() + y.min()) / 2
+
+# %% wrong best_constant loss-returned: min without key
+def best_constant(y):
+    return min((y - c).abs().sum() for c in y)
+
+# %% right logistic_steps: the usual form
+def logistic_steps(o, p, y):
+    s = 1 / (1 + sympy.exp(-o))
+    loss = -y * sympy.log(s) - (1 - y) * sympy.log(1 - s)
+    return s, p**y * (1 - p) ** (1 - y), loss, sympy.diff(loss, o)
+
+# %% right logistic_steps: a sum in place of the product
+def logistic_steps(o, p, y):
+    s = 1 / (1 + sympy.exp(-o))
+    loss = -y * sympy.log(s) - (1 - y) * sympy.log(1 - s)
+    return s, y * p + (1 - y) * (1 - p), -sympy.log(y * s + (1 - y) * (1 - s)), s - y
+
+# %% wrong logistic_steps probability-of-no: the sign in the exponent
+def logistic_steps(o, p, y):
+    return 1 / (1 + sympy.exp(o)), None, None, None
+
+# %% wrong logistic_steps zero-for-its-exponential: adds 0
+def logistic_steps(o, p, y):
+    return sympy.exp(o) / (0 + sympy.exp(o)), None, None, None
+
+# %% wrong logistic_steps no-factor-for-no: one factor
+def logistic_steps(o, p, y):
+    s = 1 / (1 + sympy.exp(-o))
+    loss = -y * sympy.log(s) - (1 - y) * sympy.log(1 - s)
+    return s, p**y, loss, s - y
+
+# %% wrong logistic_steps labels-swapped: exponents swapped
+def logistic_steps(o, p, y):
+    s = 1 / (1 + sympy.exp(-o))
+    loss = -y * sympy.log(s) - (1 - y) * sympy.log(1 - s)
+    return s, p ** (1 - y) * (1 - p) ** y, loss, s - y
+
+# %% wrong logistic_steps log-likelihood: no minus
+def logistic_steps(o, p, y):
+    s = 1 / (1 + sympy.exp(-o))
+    loss = -y * sympy.log(s) - (1 - y) * sympy.log(1 - s)
+    return s, p**y * (1 - p) ** (1 - y), -loss, y - s
+
+# %% wrong logistic_steps p-for-score: stays with p
+def logistic_steps(o, p, y):
+    s = 1 / (1 + sympy.exp(-o))
+    loss = -y * sympy.log(s) - (1 - y) * sympy.log(1 - s)
+    return s, p**y * (1 - p) ** (1 - y), -y * sympy.log(p) - (1 - y) * sympy.log(1 - p), p - y
+
+# %% wrong logistic_steps label-minus-prediction: y - s
+def logistic_steps(o, p, y):
+    s = 1 / (1 + sympy.exp(-o))
+    loss = -y * sympy.log(s) - (1 - y) * sympy.log(1 - s)
+    return s, p**y * (1 - p) ** (1 - y), loss, y - s
+
+# %% right sigmoid: by the sign of the score
+def sigmoid(o):
+    e = torch.exp(-o.abs())
+    return torch.where(o >= 0, 1 / (1 + e), e / (1 + e))
+
+# %% right sigmoid: through tanh
+def sigmoid(o):
+    return (1 + torch.tanh(o / 2)) / 2
+
+# %% wrong sigmoid probability-of-no: no minus
+def sigmoid(o):
+    return 1 / (1 + o.exp())
+
+# %% wrong sigmoid overflow: as derived
+def sigmoid(o):
+    return o.exp() / (1 + o.exp())
+
+# %% wrong sigmoid across-examples: softmax over the batch
+def sigmoid(o):
+    e = (o - o.max()).exp()
+    return e / e.sum()
+
+# %% right logistic_loss: with clamp and log1p
+def logistic_loss(o, y):
+    return o.clamp(min=0) - o * y + torch.log1p(torch.exp(-o.abs()))
+
+# %% right logistic_loss: a term for each label
+def logistic_loss(o, y):
+    zero = torch.tensor(0.0)
+    return y * torch.logaddexp(zero, -o) + (1 - y) * torch.logaddexp(zero, o)
+
+# %% right logistic_loss: logsumexp of two columns
+def logistic_loss(o, y):
+    return torch.stack([0 * o, o], dim=1).logsumexp(1) - y * o
+
+# %% wrong logistic_loss reduced: the mean
+def logistic_loss(o, y):
+    return (torch.logaddexp(0 * o, o) - y * o).mean()
+
+# %% wrong logistic_loss log-likelihood: the sign
+def logistic_loss(o, y):
+    return y * o - torch.logaddexp(0 * o, o)
+
+# %% wrong logistic_loss labels-swapped: 1 - y
+def logistic_loss(o, y):
+    return torch.logaddexp(0 * o, o) - (1 - y) * o
+
+# %% wrong logistic_loss only-yes: one term
+def logistic_loss(o, y):
+    return y * torch.logaddexp(0 * o, -o)
+
+# %% wrong logistic_loss overflow: through the probability
+def logistic_loss(o, y):
+    p = sigmoid(o)
+    return -y * p.log() - (1 - y) * (1 - p).log()
+
+# %% wrong logistic_loss overflow: a plain exponential
+def logistic_loss(o, y):
+    return torch.log(1 + o.exp()) - y * o
+
+# %% wrong logistic_loss capped: a clamp
+def logistic_loss(o, y):
+    p = torch.sigmoid(o).clamp(1e-7, 1 - 1e-7)
+    return -y * p.log() - (1 - y) * (1 - p).log()
+
+# %% right decide: a limit, as integers
+def decide(p, false_alarm_cost, miss_cost):
+    return (p >= false_alarm_cost / (false_alarm_cost + miss_cost)).long()
+
+# %% right decide: by the odds
+def decide(p, false_alarm_cost, miss_cost):
+    return p / (1 - p) > false_alarm_cost / miss_cost
+
+# %% wrong decide costs-ignored: one half
+def decide(p, false_alarm_cost, miss_cost):
+    return p > 0.5
+
+# %% wrong decide dearer-chosen: the comparison
+def decide(p, false_alarm_cost, miss_cost):
+    return (1 - p) * false_alarm_cost > p * miss_cost
+
+# %% wrong decide costs-swapped: the other cost on top
+def decide(p, false_alarm_cost, miss_cost):
+    return p > miss_cost / (false_alarm_cost + miss_cost)
+
+# %% wrong decide ratio-of-costs: no 1 - p
+def decide(p, false_alarm_cost, miss_cost):
+    return p * miss_cost > false_alarm_cost
+
+# %% right cheapest_actions: a loop
+def cheapest_actions(P, costs):
+    return torch.tensor([int((row[:, None] * costs).sum(0).argmin()) for row in P])
+
+# %% wrong cheapest_actions costs-returned: min for argmin
+def cheapest_actions(P, costs):
+    return (P @ costs).min(dim=1).values
+
+# %% wrong cheapest_actions dearest-chosen: argmax
+def cheapest_actions(P, costs):
+    return (P @ costs).argmax(1)
+
+# %% wrong cheapest_actions likeliest-class-only: classifies first
+def cheapest_actions(P, costs):
+    return costs[P.argmax(1)].argmin(1)
+
+# %% right laplace_prior_steps: over one denominator
+def laplace_prior_steps(tau, B, sigma, n, L):
+    return (n * L * tau + B * sigma**2) / (sigma**2 * tau), sigma**2 / n / tau
+
+# %% wrong laplace_prior_steps normal-prior: copies chapter 05
+def laplace_prior_steps(tau, B, sigma, n, L):
+    return n * L / sigma**2 + B / (2 * tau**2), sigma**2 / (2 * n * tau**2)
+
+# %% wrong laplace_prior_steps sign: the log of the prior
+def laplace_prior_steps(tau, B, sigma, n, L):
+    return n * L / sigma**2 - B / tau, sigma**2 / (n * tau)
+
+# %% wrong laplace_prior_steps half-twice: another half
+def laplace_prior_steps(tau, B, sigma, n, L):
+    return n * L / (2 * sigma**2) + B / tau, 2 * sigma**2 / (n * tau)
+
+# %% wrong laplace_prior_steps no-n: L as a sum
+def laplace_prior_steps(tau, B, sigma, n, L):
+    return L / sigma**2 + B / tau, sigma**2 / tau
+
+# %% right soft_threshold: three cases
+def soft_threshold(z, t):
+    return torch.where(z > t, z - t, torch.where(z < -t, z + t, 0.0))
+
+# %% right soft_threshold: two ReLUs
+def soft_threshold(z, t):
+    return torch.relu(z - t) - torch.relu(-z - t)
+
+# %% wrong soft_threshold crosses-zero: no third case
+def soft_threshold(z, t):
+    return z - t * torch.sign(z)
+
+# %% wrong soft_threshold large-ones-kept: a hard threshold
+def soft_threshold(z, t):
+    return torch.where(z.abs() > t, z, 0.0)
+
+# %% wrong soft_threshold negative-ones-lost: the positive case only
+def soft_threshold(z, t):
+    return (z - t).clamp(min=0)
+
+# %% wrong soft_threshold weight-decay: the formula in the text
+def soft_threshold(z, t):
+    return z / (1 + t)
+
+# %% right lasso_step: with autograd
+def lasso_step(X, y, w, b, lr, strength):
+    w, b = w.clone().requires_grad_(), b.clone().requires_grad_()
+    (F.mse_loss(X @ w + b, y) / 2).backward()
+    with torch.no_grad():
+        return soft_threshold(w - lr * w.grad, lr * strength), b - lr * b.grad
+
+# %% right lasso_step: by hand
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    gw, gb = X.T @ r / len(X), r.mean(0)
+    return [F.softshrink(w - lr * gw, lr * strength), b - lr * gb]
+
+# %% wrong lasso_step threshold-without-rate: t is the strength
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    gw, gb = X.T @ r / len(X), r.mean(0)
+    return soft_threshold(w - lr * gw, strength), b - lr * gb
+
+# %% wrong lasso_step bias-penalised: both alike
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    gw, gb = X.T @ r / len(X), r.mean(0)
+    return soft_threshold(w - lr * gw, lr * strength), soft_threshold(b - lr * gb, lr * strength)
+
+# %% wrong lasso_step penalty-in-gradient: the sign as a gradient
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    gw, gb = X.T @ r / len(X), r.mean(0)
+    return w - lr * (gw + strength * w.sign()), b - lr * gb
+
+# %% wrong lasso_step threshold-first: the parts swapped
+def lasso_step(X, y, w, b, lr, strength):
+    w = soft_threshold(w, lr * strength)
+    r = X @ w + b - y
+    gw, gb = X.T @ r / len(X), r.mean(0)
+    return w - lr * gw, b - lr * gb
+
+# %% wrong lasso_step summed: no division
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    return soft_threshold(w - lr * X.T @ r, lr * strength), b - lr * r.sum()
+
+# %% wrong lasso_step no-half: a factor of 2
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    gw, gb = X.T @ r / len(X), r.mean(0)
+    return soft_threshold(w - 2 * lr * gw, lr * strength), b - 2 * lr * gb
+
+# %% right merge_layers: the bias as a column
+def merge_layers(W1, b1, W2, b2):
+    return torch.matmul(W1, W2), W2.T @ b1 + b2
+
+# %% wrong merge_layers biases-added: b1 + b2
+def merge_layers(W1, b1, W2, b2):
+    return W1 @ W2, b1 + b2
+
+# %% wrong merge_layers first-bias-lost: b2 alone
+def merge_layers(W1, b1, W2, b2):
+    return W1 @ W2, b2
+
+# %% wrong merge_layers second-bias-lost: no b2
+def merge_layers(W1, b1, W2, b2):
+    return W1 @ W2, b1 @ W2
+
+# %% wrong merge_layers order-reversed: as for columns
+def merge_layers(W1, b1, W2, b2):
+    return W2 @ W1, b1 @ W2 + b2
+
+# %% right fill_missing: a copy and a mask
+def fill_missing(values, train_values):
+    filled, gap = values.clone(), torch.isnan(values)
+    filled[gap] = train_values[~torch.isnan(train_values)].mean()
+    return torch.stack([filled, gap.to(filled.dtype)]).T
+
+# %% right fill_missing: with nan_to_num
+def fill_missing(values, train_values):
+    return torch.column_stack([values.nan_to_num(train_values.nanmean()), values != values])
+
+# %% wrong fill_missing still-nan: a plain mean
+def fill_missing(values, train_values):
+    gap = values.isnan()
+    return torch.stack([torch.where(gap, train_values.mean(), values), gap.float()], dim=1)
+
+# %% wrong fill_missing own-mean: the mean of the new values
+def fill_missing(values, train_values):
+    gap = values.isnan()
+    return torch.stack([torch.where(gap, values.nanmean(), values), gap.float()], dim=1)
+
+# %% wrong fill_missing gaps-counted: divides by all
+def fill_missing(values, train_values):
+    gap = values.isnan()
+    return torch.stack([torch.where(gap, train_values.nansum() / len(train_values), values), gap.float()], dim=1)
+
+# %% wrong fill_missing zero-filled: zeros
+def fill_missing(values, train_values):
+    gap = values.isnan()
+    return torch.stack([torch.where(gap, 0.0, values), gap.float()], dim=1)
+
+# %% wrong fill_missing gaps-found-too-late: looks afterwards
+def fill_missing(values, train_values):
+    values = values.nan_to_num(train_values.nanmean())
+    return torch.stack([values, values.isnan().float()], dim=1)
+
+# %% wrong fill_missing changes-input: fills the argument
+def fill_missing(values, train_values):
+    gap = values.isnan()
+    values[gap] = train_values.nanmean()
+    return torch.stack([values, gap.float()], dim=1)
+
+# %% right encode_categories: a loop
+def encode_categories(words, train_words):
+    names = sorted(set(train_words))
+    rows = torch.zeros(len(words), len(names))
+    for i, word in enumerate(words):
+        if word in names:
+            rows[i, names.index(word)] = 1
+    return rows
+
+# %% wrong encode_categories new-word: index fails
+def encode_categories(words, train_words):
+    names = sorted(set(train_words))
+    rows = torch.zeros(len(words), len(names))
+    for i, word in enumerate(words):
+        rows[i, names.index(word)] = 1
+    return rows
+
+# %% wrong encode_categories new-word: the first column by default
+def encode_categories(words, train_words):
+    names = sorted(set(train_words))
+    rows = torch.zeros(len(words), len(names))
+    for i, word in enumerate(words):
+        rows[i, names.index(word) if word in names else 0] = 1
+    return rows
+
+# %% wrong encode_categories columns-from-new-rows: the wrong list
+def encode_categories(words, train_words):
+    return torch.tensor([[word == name for name in sorted(set(words))] for word in words]).float()
+
+# %% wrong encode_categories repeated-columns: no set
+def encode_categories(words, train_words):
+    return torch.tensor([[word == name for name in sorted(train_words)] for word in words]).float()
+
+# %% wrong encode_categories not-sorted: in order of appearance
+def encode_categories(words, train_words):
+    return torch.tensor([[word == name for name in dict.fromkeys(train_words)] for word in words]).float()
+
+# %% right log_error: a tensor, from mse_loss
+def log_error(predicted, prices):
+    return F.mse_loss(predicted.log().view(-1), prices.log()).sqrt()
+
+# %% wrong log_error no-root: the mean square
+def log_error(predicted, prices):
+    return (predicted.flatten().log() - prices.log()).square().mean()
+
+# %% wrong log_error no-logarithm: in dollars
+def log_error(predicted, prices):
+    return (predicted.flatten() - prices).square().mean().sqrt()
+
+# %% wrong log_error summed: the norm
+def log_error(predicted, prices):
+    return (predicted.flatten().log() - prices.log()).norm()
+
+# %% wrong log_error base-ten: log10
+def log_error(predicted, prices):
+    return (predicted.flatten().log10() - prices.log10()).square().mean().sqrt()
+
+# %% wrong log_error broadcast: no flatten
+def log_error(predicted, prices):
+    return (predicted.log() - prices.log()).square().mean().sqrt()
+
+# %% right first_prices: a line through the logarithms
+def first_prices(train, new):
+    x, y = train["living_area"].log(), train["price"].log()
+    slope = ((x - x.mean()) * (y - y.mean())).mean() / x.var()
+    return (y.mean() + slope * (new["living_area"].log() - x.mean())).exp()
+
+# %% right first_prices: the mean of each neighbourhood
+def first_prices(train, new):
+    E, N = (encode_categories(t["neighbourhood"], train["neighbourhood"]) for t in (train, new))
+    y = train["price"].log()
+    return (y.mean() + N @ (E.T @ (y - y.mean()) / E.sum(0))).exp()
+
+# %% right first_prices: a training loop
+def first_prices(train, new):
+    spread, centre = torch.std_mean(train["living_area"])
+    net = nn.Linear(1, 1)
+    optimiser = torch.optim.SGD(net.parameters(), lr=0.2)
+    for _ in range(30):
+        optimiser.zero_grad()
+        F.mse_loss(net((train["living_area"][:, None] - centre) / spread), train["price"].log()[:, None]).backward()
+        optimiser.step()
+    return net((new["living_area"][:, None] - centre) / spread).exp()
+
+# %% wrong first_prices logarithms-returned: no exp
+def first_prices(train, new):
+    x, y = train["living_area"].log(), train["price"].log()
+    slope = ((x - x.mean()) * (y - y.mean())).mean() / x.var()
+    return (y.mean() + slope * (new["living_area"].log() - x.mean()))
+
+# %% wrong first_prices notebook-table: fits to houses
+def first_prices(train, new):
+    x, y = houses["living_area"].log(), houses["price"].log()
+    slope = ((x - x.mean()) * (y - y.mean())).mean() / x.var()
+    return (y.mean() + slope * (new["living_area"].log() - x.mean())).exp()
+
+# %% wrong first_prices features-unused: the baseline
+def first_prices(train, new):
+    return train["price"].median().repeat(len(new["living_area"]))
+
+# %% wrong first_prices not-finite: a column with gaps
+def first_prices(train, new):
+    x, y = train["lot_frontage"].log(), train["price"].log()
+    slope = ((x - x.mean()) * (y - y.mean())).mean() / x.var()
+    return (y.mean() + slope * (new["lot_frontage"].log() - x.mean())).exp()
+
+# %% wrong first_prices not-positive: forgets the mean price
+def first_prices(train, new):
+    x, y = train["living_area"], train["price"]
+    return ((x - x.mean()) * y).mean() / x.var() * (new["living_area"] - x.mean())
+
+# %% wrong first_prices price-of-new: counts the rows by the label
+def first_prices(train, new):
+    return train["price"].mean().repeat(len(new["price"]))
+
+# %% right final_prices: ridge regression in float32
+def final_prices(train, new):
+    def numbers(table):
+        return torch.stack([fill_missing(table[c], train[c])[:, 0] for c in NUMBER_COLUMNS], dim=1)
+
+    def matrix(table):
+        scaled = (numbers(table) - numbers(train).mean(0)) / numbers(train).std(0)
+        return torch.cat([scaled] + [encode_categories(table[c], train[c]) for c in WORD_COLUMNS], dim=1)
+
+    X, y = matrix(train), train["price"].log().reshape(-1, 1)
+    A = F.pad(X, (0, 1), value=1)
+    theta = torch.linalg.solve(A.T @ A + torch.eye(A.shape[1]), A.T @ (y - y.mean()))
+    return (F.pad(matrix(new), (0, 1), value=1) @ theta + y.mean()).exp()
+
+# %% right final_prices: least squares that allows collinear columns
+def final_prices(train, new):
+    def numbers(table):
+        return torch.stack([fill_missing(table[c], train[c])[:, 0] for c in NUMBER_COLUMNS], dim=1)
+
+    def matrix(table):
+        scaled = (numbers(table) - numbers(train).mean(0)) / numbers(train).std(0)
+        return torch.cat([scaled] + [encode_categories(table[c], train[c]) for c in WORD_COLUMNS], dim=1)
+
+    X, y = matrix(train), train["price"].log().reshape(-1, 1)
+    w = torch.linalg.lstsq(X.double(), y.double(), driver="gelsd").solution
+    return (matrix(new).double() @ w).exp()
+
+# %% right final_prices: the lasso
+def final_prices(train, new):
+    def numbers(table):
+        return torch.stack([fill_missing(table[c], train[c])[:, 0] for c in NUMBER_COLUMNS], dim=1)
+
+    def matrix(table):
+        scaled = (numbers(table) - numbers(train).mean(0)) / numbers(train).std(0)
+        return torch.cat([scaled] + [encode_categories(table[c], train[c]) for c in WORD_COLUMNS], dim=1)
+
+    X, y = matrix(train), train["price"].log().reshape(-1, 1)
+    w, b = torch.zeros(X.shape[1], 1), y.mean(0)
+    for _ in range(300):
+        w, b = lasso_step(X, y, w, b, 0.3, 0.0002)
+    return (matrix(new) @ w + b).exp()
+
+# %% right final_prices: minibatch SGD
+def final_prices(train, new):
+    def numbers(table):
+        return torch.stack([fill_missing(table[c], train[c])[:, 0] for c in NUMBER_COLUMNS], dim=1)
+
+    def matrix(table):
+        scaled = (numbers(table) - numbers(train).mean(0)) / numbers(train).std(0)
+        return torch.cat([scaled] + [encode_categories(table[c], train[c]) for c in WORD_COLUMNS], dim=1)
+
+    X, y = matrix(train), train["price"].log().reshape(-1, 1)
+    net = nn.Linear(X.shape[1], 1)
+    nn.init.zeros_(net.weight)
+    nn.init.constant_(net.bias, y.mean().item())
+    for rate in [0.1] * 15 + [0.01] * 3:
+        optimiser = torch.optim.SGD(net.parameters(), lr=rate)
+        for rows in torch.randperm(len(X)).split(100):
+            optimiser.zero_grad()
+            F.mse_loss(net(X[rows]), y[rows]).backward()
+            optimiser.step()
+    return net(matrix(new)).exp().detach()

@@ -1,7 +1,9 @@
 """What holds for every chapter's notebook, however a learner goes through it."""
 
 import ast
+import importlib.util
 import inspect
+import re
 from pathlib import Path
 
 import nbformat
@@ -25,6 +27,10 @@ def arguments_of(function, cells):
     return [call.args[0].value for call in calls if getattr(call.func, "id", "") == function]
 
 
+def names_in(node, use):
+    return {name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, use)}
+
+
 @pytest.mark.parametrize("assignment", CHAPTERS)
 def test_a_chapter_ends_with_handing_in(assignment):
     assert released_cells(assignment)[-1].source.endswith("\nhand_in()")
@@ -35,7 +41,46 @@ def test_each_prediction_is_asked_and_awaited_and_is_no_part_of_the_grade(assign
     code = [cell for cell in released_cells(assignment) if cell.cell_type == "code"]
     predictions = [each.name for each in CHAPTERS[assignment].exercises if each.name.startswith("predict_")]
     asked = arguments_of("check", [cell for cell in code if not grading(cell)])
-    assert predictions and predictions == asked == arguments_of("answered", code)
+    awaited = list(dict.fromkeys(arguments_of("answered", code)))
+    assert predictions and predictions == asked == awaited
+
+
+@pytest.mark.parametrize("assignment", CHAPTERS)
+def test_a_threshold_waits_if_its_experiment_waits_for_a_prediction(assignment):
+    """Or "Run All" in a copy of the solution would stop there, since it has made no predictions."""
+    undefined = set()
+    for cell in nbformat.read(ROOT / "solutions" / assignment / f"{assignment}.ipynb", as_version=4).cells:
+        for statement in ast.parse(cell.source).body if cell.cell_type == "code" else ():
+            read, stored = names_in(statement, ast.Load), names_in(statement, ast.Store)
+            if "answered" in read or ("solved" in read and (read - stored) & undefined):
+                undefined |= stored
+            elif not isinstance(statement, ast.FunctionDef | ast.ClassDef):
+                assert not (read - stored) & undefined, cell.id
+                undefined -= stored
+
+
+@pytest.mark.parametrize("assignment", CHAPTERS)
+def test_a_folded_cell_begins_with_a_comment_that_says_what_it_draws(assignment):
+    cells = released_cells(assignment)
+    folded = [cell for cell in cells if cell.metadata.get("jupyter", {}).get("source_hidden")]
+    assert folded and all(cell.source.startswith(("# Figure: ", "# Tools for the figures")) for cell in folded)
+    assert [cell.id for cell in cells if "alt" in cell.metadata and cell not in folded] == []
+
+
+@pytest.mark.parametrize("assignment", CHAPTERS)
+def test_each_section_names_its_place_in_the_book(assignment):
+    prose = "\n".join(cell.source for cell in released_cells(assignment) if cell.cell_type == "markdown")
+    below_headings = re.findall(r"^## \d+ · .*\n\n(.*)", prose, re.MULTILINE)
+    assert below_headings and all(line.startswith(("*In the book: ", "*The book has")) for line in below_headings)
+
+
+def test_the_names_that_the_course_says_d2l_lacks_are_missing():
+    (comparison,) = (cell.source for cell in released_cells("05-generalisation") if cell.id == "library")
+    lacking = re.findall(r"`(\w+)`", re.search(r"It has no (.*), so", comparison)[1])
+    library = Path(importlib.util.find_spec("d2l").origin).with_name("torch.py").read_text("utf-8")
+    defined = set(re.findall(r"^(?:def|class) (\w+)", library, re.MULTILINE))
+    assert "train_ch3" in lacking and not defined & set(lacking)
+    assert {"load_array", "load_data_fashion_mnist", "evaluate_loss", "DataModule", "Trainer"} <= defined
 
 
 @pytest.mark.parametrize("assignment", CHAPTERS)

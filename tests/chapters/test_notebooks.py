@@ -63,7 +63,9 @@ def test_a_threshold_waits_if_its_experiment_waits_for_a_prediction(assignment):
 def test_a_folded_cell_begins_with_a_comment_that_says_what_it_draws(assignment):
     cells = released_cells(assignment)
     folded = [cell for cell in cells if cell.metadata.get("jupyter", {}).get("source_hidden")]
-    assert folded and all(cell.source.startswith(("# Figure: ", "# Tools for the figures")) for cell in folded)
+    assert folded and all(
+        cell.source.startswith(("# Figure: ", "# Tools for the figures")) for cell in folded
+    )
     assert [cell.id for cell in cells if "alt" in cell.metadata and cell not in folded] == []
 
 
@@ -71,7 +73,9 @@ def test_a_folded_cell_begins_with_a_comment_that_says_what_it_draws(assignment)
 def test_each_section_names_its_place_in_the_book(assignment):
     prose = "\n".join(cell.source for cell in released_cells(assignment) if cell.cell_type == "markdown")
     below_headings = re.findall(r"^## \d+ · .*\n\n(.*)", prose, re.MULTILINE)
-    assert below_headings and all(line.startswith(("*In the book: ", "*The book has")) for line in below_headings)
+    assert below_headings and all(
+        line.startswith(("*In the book: ", "*The book has")) for line in below_headings
+    )
 
 
 def test_the_names_that_the_course_says_d2l_lacks_are_missing():

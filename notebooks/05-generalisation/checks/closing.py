@@ -26,6 +26,7 @@ from grader.checks import (
 from grader.datasets import fashion
 
 BAR = 0.72  # docs/thresholds.md says why.
+_STEPS = {0.68: 0.75, 0.62: 0.5, 0.55: 0.25}  # The share of the points for a lower accuracy.
 _PIXELS, _CLASSES = 784, 10
 # With other numbers for the classes, only the labels that are given say which is which.
 _RENUMBERED = torch.tensor([3, 8, 5, 0, 9, 2, 7, 1, 6, 4])
@@ -78,14 +79,17 @@ def _expect_accuracy(t: Trial) -> None:
     scores = images @ weights + bias
     accuracy, agreed = _share_right(scores, _RENUMBERED[labels]), _share_right(given, t["y"])
     evidence = Message.of(
-        "The accuracy on the test images is {accuracy}%; {needed:.0%} is needed. "
+        "The accuracy on the test images is {accuracy}%; all the points need {needed:.0%}. "
         "The model agrees with {agreed:.0%} of the labels that it was given.",
         accuracy=int(1000 * accuracy) / 10,
         needed=BAR,
         agreed=agreed,
     )
     require(_share_right(scores, labels) < 0.4, evidence, "other-data")
-    require(accuracy >= BAR, evidence, "overfits" if agreed > _RIGHT_LABELS else "learns-too-little")
+    share = max((share for least, share in _STEPS.items() if accuracy >= least), default=0)
+    require(
+        accuracy >= BAR, evidence, "overfits" if agreed > _RIGHT_LABELS else "learns-too-little", share=share
+    )
 
 
 best_classifier = Exercise(
@@ -94,6 +98,7 @@ best_classifier = Exercise(
     cases=lambda _: [_case()],
     probe=_read_classifier,
     expect=_expect_accuracy,
+    mutates=["X", "y"],
     stands_in=False,
     mistakes=[
         Mistake(
@@ -104,8 +109,8 @@ best_classifier = Exercise(
         Mistake(
             "learns-too-little",
             "The model has learned too little from the right labels, or has begun to memorise wrong ones.",
-            "Plot its training and validation losses. If they still fall, train longer. If they are flat, "
-            "decay less. If the validation loss rises, decay more. If they jump, lower the learning rate.",
+            "Plot its validation loss. If it jumps, centre the images or lower the learning rate. If it "
+            "still falls, be more patient. If it is flat, decay less. If it rises, decay more.",
         ),
         Mistake(
             "not-linear",
@@ -124,8 +129,8 @@ best_classifier = Exercise(
         ),
     ],
     hints=[
-        "Begin with chapter 04's loop and a validation set. Plot both losses against the epoch.",
-        "Judge by the validation loss: on a few images with wrong labels, the accuracy is too noisy.",
-        "Subtracting the mean image makes the bowl rounder, so that larger learning rates work.",
+        "Subtract the mean image first. Return a function that subtracts the same image from new rows.",
+        "Use chapter 04's loop at the rate 0.1, in batches of 100. Give stop_early the validation loss.",
+        "The place of the lowest loss in stop_early's list is the number of epochs for all 1,000 images.",
     ],
 )

@@ -925,6 +925,40 @@ def best_classifier(X, y):
         optimiser.step()
     return lambda rows: net(rows - centre)
 
+# %% right best_classifier: centred, stopped early by the loss, and trained again
+def best_classifier(X, y):
+    centre = X.mean(0)
+    def epoch(net, rows, labels):
+        optimiser = torch.optim.SGD(net.parameters(), lr=0.1)
+        for chosen in torch.randperm(len(rows)).split(100):
+            optimiser.zero_grad()
+            F.cross_entropy(net(rows[chosen]), labels[chosen]).backward()
+            optimiser.step()
+    Xt, yt, Xv, yv = validation_split(X - centre, y, 200)
+    net, final = nn.Linear(784, 10), nn.Linear(784, 10)
+    losses = stop_early(net, lambda: epoch(net, Xt, yt), lambda: F.cross_entropy(net(Xv), yv).item(), 10, 100)
+    for _ in range(losses.index(min(losses)) + 1):
+        epoch(final, X - centre, y)
+    return lambda rows: final(rows - centre)
+
+# %% right best_classifier: centred in place, the decay chosen by the loss, and trained again
+def best_classifier(X, y):
+    centre = X.mean(0)
+    X -= centre
+    def trained(rows, labels, decay):
+        net = nn.Linear(784, 10)
+        optimiser = decaying_sgd(net, 0.1, decay)
+        for _ in range(12):
+            for chosen in torch.randperm(len(rows)).split(100):
+                optimiser.zero_grad()
+                F.cross_entropy(net(rows[chosen]), labels[chosen]).backward()
+                optimiser.step()
+        return net
+    Xt, yt, Xv, yv = validation_split(X, y, 200)
+    best = min([0.003, 0.03, 0.3], key=lambda decay: F.cross_entropy(trained(Xt, yt, decay)(Xv), yv).item())
+    net = trained(X, y, best)
+    return lambda rows: net(rows - centre)
+
 # %% wrong best_classifier overfits: Adam, and no decay
 def best_classifier(X, y):
     net, centre = nn.Linear(784, 10), X.mean(0)

@@ -1,0 +1,1 @@
+"""The cases, expectations, mistakes and hints of chapter 06."""

@@ -1,0 +1,105 @@
+"""From probabilities to the decision with the lowest expected cost."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives, gives_fault
+
+
+def _decision_cases(d: Draw) -> list[Case]:
+    # No ratio of these costs ends in 0.013, so there are no ties.
+    fine = torch.tensor(d.rng.permutation(40) / 40 + 0.013, dtype=torch.float32)
+    return [
+        Case(
+            {"p": torch.tensor([0.03, 0.4, 0.6, 0.97]), "false_alarm_cost": 1, "miss_cost": d.integer(3, 9)}
+        ),
+        Case({"p": fine, "false_alarm_cost": 2, "miss_cost": d.integer(3, 6)}),
+        Case({"p": fine, "false_alarm_cost": d.integer(5, 9), "miss_cost": 2.5}),
+    ]
+
+
+def _yes_above(limit: Callable[[float, float], float]) -> Callable[[Trial], bool]:
+    return gives(lambda t: t["p"] > limit(t["false_alarm_cost"], t["miss_cost"]))
+
+
+decide = Exercise(
+    name="decide",
+    cases=_decision_cases,
+    mistakes=[
+        Mistake(
+            "costs-ignored",
+            "This is the most probable class, whatever the costs are.",
+            "Write down the expected cost of saying yes, and that of saying no.",
+            _yes_above(lambda *_: 0.5),
+        ),
+        Mistake(
+            "dearer-chosen",
+            "Every decision is the one with the higher expected cost.",
+            "Which mistake can you make when you say yes? Check the direction of your comparison.",
+            gives(lambda t: t.expected == 0),
+        ),
+        Mistake(
+            "costs-swapped",
+            "The two costs have changed places: an expensive miss makes you say yes less often.",
+            "A false alarm happens when you say yes and the truth is no. How probable is that?",
+            _yes_above(lambda alarm, miss: miss / (alarm + miss)),
+        ),
+        Mistake(
+            "ratio-of-costs",
+            "You compare the probability with the ratio of the costs, as if saying yes always had its cost.",
+            "Saying yes costs something only when the truth is no.",
+            _yes_above(lambda alarm, miss: alarm / miss),
+        ),
+    ],
+    hints=[
+        "If you say yes, you pay for a false alarm when the truth is no, and otherwise nothing.",
+        "Compute both expected costs as tensors, and compare them with <.",
+    ],
+)
+
+
+def _clear_case(d: Draw, rows: int, classes: int, actions: int) -> Case:
+    """Only rows on which no two actions are nearly equally good, so that rounding cannot decide."""
+    costs = d.uniform(2, 9, classes, actions).round()
+    costs[range(classes), range(classes)] = 0
+    costs += torch.arange(actions) / 8
+    beliefs = d.normal(10 * rows, classes, sd=1.5).softmax(1)
+    gaps = (beliefs[:, :, None] * costs).sum(1).sort().values.diff().amin(1)
+    return Case({"P": beliefs[gaps.argsort(descending=True)[: 5 * rows : 5]], "costs": costs})
+
+
+def _sure_of_the_likeliest(t: Trial) -> Tensor:
+    return t["costs"][t["P"].argmax(1)].argmin(1)
+
+
+cheapest_actions = Exercise(
+    name="cheapest_actions",
+    core=False,
+    cases=lambda d: [_clear_case(d, 4, 2, 3), _clear_case(d, 60, 3, 3), _clear_case(d, 60, 4, 6)],
+    mistakes=[
+        Mistake(
+            "costs-returned",
+            "These are expected costs, and not the actions that have them.",
+            "Return the position of the lowest one in each row.",
+            gives_fault("costs-returned"),
+        ),
+        Mistake(
+            "dearest-chosen",
+            "Each action is the one with the highest expected cost.",
+            "A score should be high, but a cost should be low.",
+            gives_fault("dearest-chosen"),
+        ),
+        Mistake(
+            "likeliest-class-only",
+            "Each action is the best one for the most probable class, as if that class were certain.",
+            "Every class adds its cost, times its probability.",
+            lambda t: close(t.value, _sure_of_the_likeliest(t)),
+        ),
+    ],
+    hints=[
+        "The expected cost of action j is a sum over the classes i. Write it out for one example.",
+        "That sum is an entry of a matrix product, of shape (n, k).",
+    ],
+)

@@ -1,0 +1,183 @@
+"""From Laplace noise to the absolute loss, and to the constant that it aims at."""
+
+import math
+
+from torch import Tensor
+from torch.nn import functional
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Message,
+    Mistake,
+    Trial,
+    close,
+    gives,
+    has_shape,
+    need_number,
+    require,
+)
+from grader.checks.derivation import evaluate_steps, step_gives, steps_in_order
+
+laplace_likelihood_steps = Exercise(
+    name="laplace_likelihood_steps",
+    cases=lambda d: [
+        Case({"a": d.number(*a), "s": d.number(*s), "n": d.integer(11, 15), "A": d.number(31.1, 32.9)})
+        for a, s in [((2.1, 2.4), (1.5, 1.8)), ((0.3, 0.45), (0.6, 0.8))]
+    ],
+    probe=evaluate_steps(positive=["a", "s", "n", "A"]),
+    expect=steps_in_order(
+        "minus the log of one density", "the negative log-likelihood of all n", "the best scale"
+    ),
+    stands_in=False,
+    mistakes=[
+        Mistake(
+            "density-itself",
+            "Step 1 is the density itself.",
+            "This time the first step is already minus its logarithm.",
+            step_gives(1, lambda t: math.exp(-t.expected[0])),
+        ),
+        Mistake(
+            "constant-left-out",
+            "The term from the factor in front of the exponential is missing.",
+            "It does not depend on the weights, but it does depend on s, and step 3 needs it.",
+            lambda t: (
+                step_gives(1, lambda t: t["a"] / t["s"])(t) or step_gives(2, lambda t: t["A"] / t["s"])(t)
+            ),
+        ),
+        Mistake(
+            "two-lost",
+            "The logarithm has lost the 2 of the density's denominator.",
+            "The step asks for every term, constants included.",
+            step_gives(1, lambda t: t.expected[0] - math.log(2)),
+        ),
+        Mistake(
+            "constant-not-n-times",
+            "The logarithm of the normalising factor should appear n times, once for each example.",
+            "Write step 1 for two examples, and add.",
+            step_gives(2, lambda t: t.expected[1] - (t["n"] - 1) * math.log(2 * t["s"])),
+        ),
+        Mistake(
+            "sum-n-times",
+            "A is counted n times, but it is a sum over the examples already.",
+            "Write step 1 for two examples, and add. Which part of the result is A?",
+            step_gives(2, lambda t: t.expected[1] + (t["n"] - 1) * t["A"] / t["s"]),
+        ),
+        Mistake(
+            "root-as-for-normal",
+            "The square root belongs to the normal distribution, where the scale is squared.",
+            "Differentiate your step 2 with respect to s, and set the result to zero.",
+            step_gives(3, lambda t: math.sqrt(t.expected[2])),
+        ),
+    ],
+    hints=[
+        "The logarithm of a product is a sum, and the logarithm undoes the exponential.",
+        "Step 2 is step 1, added up over the n examples. A collects their values of a.",
+        "For step 3, set the derivative of step 2 with respect to s to zero.",
+    ],
+)
+
+
+def _residuals(t: Trial) -> Tensor:
+    return t["y_hat"] - t["y"].reshape(-1, 1)
+
+
+def _loss_cases(d: Draw) -> list[Case]:
+    numbers = d.small(3).abs().sort().values
+    return [
+        Case({"y_hat": numbers[[0, 2], None], "y": numbers[[1, 1], None] + 0.5}),
+        Case({"y_hat": d.normal(5, 1, sd=3), "y": d.normal(5)}),
+        Case({"y_hat": d.normal(40, 1, sd=30), "y": d.normal(40, 1)}),
+    ]
+
+
+absolute_loss = Exercise(
+    name="absolute_loss",
+    cases=_loss_cases,
+    differentiable=["y_hat"],
+    ready_made=["l1_loss", "L1Loss"],
+    stand_in=lambda y_hat, y: functional.l1_loss(y_hat, y.view_as(y_hat), reduction="none"),
+    mistakes=[
+        Mistake(
+            "broadcast",
+            "A column minus a flat vector broadcasts: every prediction met every label.",
+            "What shape must y have before you subtract?",
+            has_shape(lambda t: (len(t["y"]), len(t["y"]))),
+        ),
+        Mistake(
+            "reduced",
+            "The losses of the examples were combined into one number.",
+            "Return one loss for each example: no sum and no mean.",
+            lambda t: close(t.value, t.expected.mean()) or close(t.value, t.expected.sum()),
+        ),
+        Mistake(
+            "signed",
+            "These are the residuals with their signs, so errors in opposite directions would cancel.",
+            "The loss is the size of a residual.",
+            lambda t: close(t.value, _residuals(t)) or close(t.value, -_residuals(t)),
+        ),
+        Mistake(
+            "halved",
+            "The loss is half as large as it should be.",
+            "The half of the squared loss cancels a 2 from differentiating. Here no 2 appears.",
+            gives(lambda t: t.expected / 2),
+        ),
+    ],
+    hints=["Give y the shape of y_hat first, as in chapter 01.", "A tensor has a method abs()."],
+)
+
+
+def _constant_cases(d: Draw) -> list[Case]:
+    few = d.small(3).abs().sort().values
+    few[2] += 50
+    return [Case({"y": few[[1, 2, 0]]}), *(Case({"y": d.normal(n, sd=1.5).exp() - 3}) for n in (8, 41))]
+
+
+def _expect_lowest_sum(t: Trial) -> None:
+    constant = need_number(t.value)
+    yours, lowest = ((t["y"].double() - c).abs().sum().item() for c in (constant, t.expected))
+    evidence = Message.of(
+        "Your constant {constant:.5g} gives the sum {yours:.5g}, and the smallest possible is {lowest:.5g}.",
+        constant=constant,
+        yours=yours,
+        lowest=lowest,
+    )
+    require(yours <= lowest * (1 + 1e-5), evidence)
+
+
+best_constant = Exercise(
+    name="best_constant",
+    cases=_constant_cases,
+    expect=_expect_lowest_sum,
+    mistakes=[
+        Mistake(
+            "mean",
+            "This is the mean, which is best for the squared loss.",
+            "Under the absolute loss, does a far label pull harder than a near one?",
+            gives(lambda t: t["y"].mean()),
+        ),
+        Mistake(
+            "not-sorted",
+            "This is the label that is stored in the middle, but the labels come in any order.",
+            "What counts is how many labels are smaller than your constant, and how many are larger.",
+            lambda t: any(close(t.value, t["y"][(len(t["y"]) - less) // 2]) for less in (0, 1)),
+        ),
+        Mistake(
+            "middle-of-range",
+            "This is halfway between the smallest and the largest label, so only those two count.",
+            "Every label adds a term to the sum. What is the slope of each term?",
+            gives(lambda t: (t["y"].min() + t["y"].max()) / 2),
+        ),
+        Mistake(
+            "loss-returned",
+            "This is the value of the smallest loss.",
+            "Return the constant at which the loss is smallest.",
+            lambda t: close(t.value, (t["y"] - t.expected).abs().sum()),
+        ),
+    ],
+    hints=[
+        "A label below c adds +1 to the slope of the sum. What does a label above c add?",
+        "The slope is zero when equally many labels lie on each side. That value has a name in statistics.",
+    ],
+)

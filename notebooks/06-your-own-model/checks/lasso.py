@@ -1,0 +1,183 @@
+"""From a Laplace prior to the lasso and its zeros."""
+
+import torch
+from torch.nn import functional
+
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives, gives_fault
+from grader.checks.derivation import evaluate_steps, step_gives, steps_in_order
+
+
+def _prior_part(t: Trial) -> float:
+    return t["B"] / t["tau"]
+
+
+def _labels_part(t: Trial) -> float:
+    return t.expected[0] - _prior_part(t)
+
+
+laplace_prior_steps = Exercise(
+    name="laplace_prior_steps",
+    cases=lambda d: [
+        Case(
+            {
+                "tau": d.number(*tau),
+                "B": d.number(7, 9),
+                "sigma": d.number(*sigma),
+                "n": d.integer(11, 15),
+                "L": d.number(2.1, 2.9),
+            }
+        )
+        for tau, sigma in [((1.5, 1.8), (0.6, 0.68)), ((0.6, 0.68), (1.2, 1.38))]
+    ],
+    probe=evaluate_steps(positive=["tau", "B", "sigma", "n", "L"]),
+    expect=steps_in_order("minus the log-posterior, without its constants", "the strength of the penalty"),
+    stands_in=False,
+    mistakes=[
+        Mistake(
+            "normal-prior",
+            "The prior's part has tau squared, as for a normal prior.",
+            "Take minus the logarithm of the Laplace density of section 1, with tau as its scale.",
+            lambda t: (
+                any(
+                    step_gives(1, lambda t, k=k: _labels_part(t) + _prior_part(t) / (k * t["tau"]))(t)
+                    for k in (1, 2)
+                )
+                or step_gives(2, lambda t: t.expected[1] / t["tau"])(t)
+            ),
+        ),
+        Mistake(
+            "sign",
+            "The prior's part has the wrong sign: it makes large weights look better.",
+            "Larger weights are less probable, so minus the logarithm must grow with B.",
+            step_gives(1, lambda t: _labels_part(t) - _prior_part(t)),
+        ),
+        Mistake(
+            "half-twice",
+            "The likelihood's part is half as large as it should be.",
+            "The mean loss L has the half in it already.",
+            step_gives(1, lambda t: _labels_part(t) / 2 + _prior_part(t)),
+        ),
+        Mistake(
+            "no-n",
+            "The number of examples is missing.",
+            "L is a mean, but each of the n examples adds its own term to the log-likelihood.",
+            lambda t: (
+                step_gives(1, lambda t: _labels_part(t) / t["n"] + _prior_part(t))(t)
+                or step_gives(2, lambda t: t.expected[1] * t["n"])(t)
+            ),
+        ),
+    ],
+    hints=[
+        "Minus the log-posterior has a part from the labels and a part from the prior, as in chapter 05.",
+        "The labels' part is that of chapter 05. The prior's part is exercise 1, with weights for residuals.",
+        "For step 2, multiply step 1 by whatever makes the factor in front of L equal to 1.",
+    ],
+)
+
+
+def _threshold_cases(d: Draw) -> list[Case]:
+    large = d.integer(4, 9)
+    return [
+        Case({"z": torch.tensor([large, 1.0, -1.0, -large]), "t": 2.0}),
+        Case({"z": d.normal(20, 1), "t": d.number(0.3, 0.8)}),
+        Case({"z": torch.tensor([[0.0, 1.5], [-1.5, large]]), "t": 1.5}),
+        Case({"z": d.normal(3), "t": 0.0}),
+    ]
+
+
+soft_threshold = Exercise(
+    name="soft_threshold",
+    cases=_threshold_cases,
+    ready_made=["softshrink", "Softshrink"],
+    stand_in=lambda z, t: functional.softshrink(z, float(t)),
+    mistakes=[
+        Mistake(
+            "crosses-zero",
+            "A small z is pushed through zero to the other side.",
+            "Your formula for positive w must give a positive w. Where is the minimum if it does not?",
+            gives(lambda t: t["z"] - t["t"] * t["z"].sign()),
+        ),
+        Mistake(
+            "large-ones-kept",
+            "Small values become zero, but large ones stay as they were.",
+            "The penalty pulls on large weights too. Set the derivative of f to zero for a positive w.",
+            gives(lambda t: t["z"] * (t.expected != 0)),
+        ),
+        Mistake(
+            "negative-ones-lost",
+            "No result is negative.",
+            "f is symmetric: if z changes its sign, so does the best w.",
+            lambda t: close(t.value, t.expected.abs()) or close(t.value, t.expected.clamp(min=0)),
+        ),
+        Mistake(
+            "weight-decay",
+            "This is the minimum for the squared penalty of weight decay.",
+            "For a positive w, the derivative of the lasso's penalty is the constant t.",
+            gives(lambda t: t["z"] / (1 + t["t"])),
+        ),
+    ],
+    hints=[
+        "For a positive w, the derivative of f is w - z + t. Its zero counts only if it is positive.",
+        "Read the three dots in the picture: how far is each from its z?",
+        "Work on the size of z, and give the sign back at the end. clamp(min=0) makes negative numbers 0.",
+    ],
+)
+
+
+def _step_cases(d: Draw) -> list[Case]:
+    def case(rows: int, columns: int) -> Case:
+        X, w = d.normal(rows, columns), d.normal(columns, 1)
+        X[:, 0], w[0], w[-1] = X[:, 0] / 100, 0.01, 3  # One weight must end at zero, and one must not.
+        given = {"X": X, "y": d.normal(rows, 1) + 5, "w": w, "b": d.uniform(1, 2, 1)}
+        return Case(given | {"lr": d.number(0.1, 0.2), "strength": d.number(0.4, 0.8)})
+
+    return [case(3, 2), case(12, 5), case(4, 9)]
+
+
+lasso_step = Exercise(
+    name="lasso_step",
+    cases=_step_cases,
+    returns=("the weights", "the bias"),
+    mistakes=[
+        Mistake(
+            "threshold-without-rate",
+            "The weights are pulled towards zero by the whole strength, whatever the learning rate is.",
+            "Multiply the quantity in part 2 by the learning rate, and compare it with f.",
+            gives_fault("threshold-without-rate"),
+        ),
+        Mistake(
+            "bias-penalised",
+            "The bias is pulled towards zero too.",
+            "Only the weights have a penalty.",
+            gives_fault("bias-penalised"),
+        ),
+        Mistake(
+            "penalty-in-gradient",
+            "You step along the slope of the penalty, so a weight jumps across zero and never rests there.",
+            "Take the step on L alone. Your soft_threshold then deals with the penalty.",
+            gives_fault("penalty-in-gradient"),
+        ),
+        Mistake(
+            "threshold-first",
+            "The weights are pulled towards zero before the gradient step, which moves them away again.",
+            "Take the gradient step first.",
+            gives_fault("threshold-first"),
+        ),
+        Mistake(
+            "summed",
+            "The gradient is that of the summed loss.",
+            "L is the mean over the examples.",
+            gives_fault("summed"),
+        ),
+        Mistake(
+            "no-half",
+            "The gradient is twice too large, as that of the mean squared error is.",
+            "L has the half.",
+            gives_fault("no-half"),
+        ),
+    ],
+    hints=[
+        "Part 1 is a step of chapter 01: find the residuals, and from them the gradients for w and for b.",
+        "Part 2 is one call of your soft_threshold, on the weights only.",
+    ],
+)

@@ -1,0 +1,53 @@
+"""Two linear layers are one."""
+
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, raises
+
+
+def _case(d: Draw, inputs: int, hidden: int, outputs: int) -> Case:
+    first = {"W1": d.normal(inputs, hidden), "b1": d.normal(hidden)}
+    return Case(first | {"W2": d.normal(hidden, outputs), "b2": d.normal(outputs)})
+
+
+def _bias_is(t: Trial, bias: object) -> bool:
+    return close(t.value, [t.expected[0], bias])
+
+
+merge_layers = Exercise(
+    name="merge_layers",
+    cases=lambda d: [_case(d, 2, 2, 2), _case(d, 3, 5, 2), _case(d, 4, 1, 3)],
+    returns=("the weights", "the bias"),
+    mistakes=[
+        Mistake(
+            "biases-added",
+            "The two biases are simply added, but the first one passes through the second layer.",
+            "Put the formula for H into that for O, and multiply out the bracket.",
+            lambda t: (
+                raises("must match the size")(t)
+                and len(t["b1"]) != len(t["b2"])
+                or _bias_is(t, t["b1"] + t["b2"])
+            ),
+        ),
+        Mistake(
+            "first-bias-lost",
+            "The first layer's bias has no effect on your result.",
+            "What do the two layers give for a row of zeros?",
+            lambda t: _bias_is(t, t["b2"]),
+        ),
+        Mistake(
+            "second-bias-lost",
+            "The second layer's bias is missing.",
+            "What do the two layers give for a row of zeros?",
+            lambda t: _bias_is(t, t.expected[1] - t["b2"]),
+        ),
+        Mistake(
+            "order-reversed",
+            "The two matrices are multiplied in the wrong order.",
+            "The examples are rows, so the first layer's matrix stands next to X.",
+            lambda t: raises("cannot be multiplied")(t) or close(t.value[0], t["W2"] @ t["W1"]),
+        ),
+    ],
+    hints=[
+        "Put the formula for H into that for O, and multiply out the bracket.",
+        "Whatever multiplies X is W. All the rest is b.",
+    ],
+)

@@ -1,0 +1,192 @@
+"""Two classes: the sigmoid and the logistic loss."""
+
+import math
+
+import torch
+from torch.nn import functional
+
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives, gives_fault
+from grader.checks.derivation import evaluate_steps, step_gives, steps_in_order
+
+logistic_steps = Exercise(
+    name="logistic_steps",
+    # Only 0 and 1 are labels, so two formulas that agree on those are the same answer.
+    cases=lambda d: [
+        Case({"o": d.number(*o), "p": d.number(0.11, 0.19), "y": y})
+        for o, y in [((0.6, 0.9), 0), ((0.6, 0.9), 1), ((-1.4, -1.1), 0), ((-1.4, -1.1), 1)]
+    ],
+    probe=evaluate_steps(positive=["p"]),
+    expect=steps_in_order(
+        "the probability of yes", "the probability of the label", "the loss", "the derivative of the loss"
+    ),
+    stands_in=False,
+    mistakes=[
+        Mistake(
+            "probability-of-no",
+            "Step 1 is the probability of no: it falls as the score rises.",
+            "Yes has the score o, and no has the score 0. Which exponential belongs in the numerator?",
+            step_gives(1, lambda t: 1 - t.expected[0]),
+        ),
+        Mistake(
+            "zero-for-its-exponential",
+            "The class with the score 0 adds nothing to your denominator.",
+            "Softmax adds up the exponentials of the scores. What is the exponential of 0?",
+            step_gives(1, lambda _: 1),
+        ),
+        Mistake(
+            "no-factor-for-no",
+            "Step 2 has a factor for yes, but none for no.",
+            "The one-hot label of the two classes is (1 - y, y). Each class needs its factor.",
+            step_gives(2, lambda t: t["p"] ** t["y"]),
+        ),
+        Mistake(
+            "labels-swapped",
+            "Step 2 gives the probability of the other label.",
+            "Put y = 1 into your formula. It should leave p.",
+            step_gives(2, lambda t: 1 - t.expected[1]),
+        ),
+        Mistake(
+            "log-likelihood",
+            "Step 3 is the log-likelihood, which is negative.",
+            "The loss is minus that.",
+            step_gives(3, lambda t: -t.expected[2]),
+        ),
+        Mistake(
+            "p-for-score",
+            "The step still contains the symbol p.",
+            "In steps 3 and 4, put your step 1 in the place of p.",
+            lambda t: (
+                step_gives(3, lambda t: -math.log(t.expected[1]))(t)
+                or step_gives(4, lambda t: t["p"] - t["y"])(t)
+            ),
+        ),
+        Mistake(
+            "label-minus-prediction",
+            "Step 4 has the wrong sign.",
+            "If the label is yes, should the loss rise or fall as the score rises?",
+            step_gives(4, lambda t: -t.expected[3]),
+        ),
+    ],
+    hints=[
+        "For step 1, write softmax for two classes, and put in the scores 0 and o.",
+        "For step 2, use chapter 03's exponents as switches. The label of no is 1 - y.",
+        "Step 3 is logsumexp of the two scores minus the true class's score, and that score is y times o.",
+    ],
+)
+
+
+def _fails_when_large(t: Trial) -> bool:
+    """Whether the result is right for ordinary scores, and wrong for some extreme one."""
+    ordinary = t["o"].abs() < 5
+    return not ordinary.all() and close(t.value[ordinary], t.expected[ordinary])
+
+
+def _extreme(d: Draw) -> torch.Tensor:
+    return torch.tensor([1000, -1000, 200, -200, 30, -30, 2, -2]) * d.number(0.8, 1)
+
+
+sigmoid = Exercise(
+    name="sigmoid",
+    cases=lambda d: [Case({"o": o}) for o in (d.small(2) / 2, d.normal(3, 4), _extreme(d))],
+    ready_made=["sigmoid", "sigmoid_", "expit", "softmax", "log_softmax", "logsigmoid", "log_sigmoid"],
+    stand_in=lambda o: torch.sigmoid(o),
+    mistakes=[
+        Mistake(
+            "probability-of-no",
+            "This is the probability of no: it falls as the score rises.",
+            "Check the sign in the exponent.",
+            gives(lambda t: 1 - t.expected),
+        ),
+        Mistake(
+            "overflow",
+            "For a large score the exponential overflows, and inf divided by inf is nan.",
+            "Divide the numerator and the denominator by the exponential, so that it appears only once.",
+            lambda t: _fails_when_large(t) and t.value.isnan().any(),
+        ),
+        Mistake(
+            "across-examples",
+            "Your probabilities add up to 1 over the examples, so each depends on the others.",
+            "Each score is a separate example, and competes only with its own score of 0 for no.",
+            lambda t: (
+                close(t.value, t["o"].flatten().softmax(0).view_as(t["o"]))
+                or close(t.value, t["o"].softmax(-1))
+            ),
+        ),
+    ],
+    hints=[
+        "Start from your step 1. What does it give in float32 when the exponential is inf?",
+        "1 divided by inf is 0, which is harmless. Only inf divided by inf is nan.",
+    ],
+)
+
+
+def _loss_cases(d: Draw) -> list[Case]:
+    large = _extreme(d)
+    return [
+        Case({"o": d.small(2) / 2, "y": torch.tensor([1.0, 0.0])}),
+        Case({"o": d.uniform(-4, 4, 12), "y": (torch.arange(12) % 3 == 0).float()}),
+        Case({"o": large, "y": (large < 0).float()}),
+        Case({"o": large, "y": (large > 0).float()}),
+    ]
+
+
+logistic_loss = Exercise(
+    name="logistic_loss",
+    cases=_loss_cases,
+    differentiable=["o"],
+    rtol=1e-5,
+    atol=1e-4,
+    ready_made=[
+        "binary_cross_entropy",
+        "binary_cross_entropy_with_logits",
+        "cross_entropy",
+        "soft_margin_loss",
+        "BCELoss",
+        "BCEWithLogitsLoss",
+    ],
+    stand_in=lambda o, y: functional.binary_cross_entropy_with_logits(o, y, reduction="none"),
+    mistakes=[
+        Mistake(
+            "reduced",
+            "The losses of the examples were combined into one number.",
+            "Return one loss for each example: no sum and no mean.",
+            lambda t: close(t.value, t.expected.mean()) or close(t.value, t.expected.sum()),
+        ),
+        Mistake(
+            "log-likelihood",
+            "This is the log-likelihood, which is negative.",
+            "The loss is minus that.",
+            gives(lambda t: -t.expected),
+        ),
+        Mistake(
+            "labels-swapped",
+            "Each example has the loss that the other label would have.",
+            "The label 1 means yes, so its loss must fall as the score rises.",
+            gives_fault("labels-swapped"),
+        ),
+        Mistake(
+            "only-yes",
+            "The examples with the label 0 have no loss, so always saying yes would be perfect.",
+            "Both labels have a term. Compare with your step 3.",
+            gives(lambda t: t.expected * t["y"]),
+        ),
+        Mistake(
+            "overflow",
+            "For extreme scores, an exponential overflows or a probability is rounded to 0.",
+            "Compute the loss from the score, and let torch.logaddexp take the logarithm of the sum.",
+            lambda t: _fails_when_large(t) and not t.value.isfinite().all(),
+        ),
+        Mistake(
+            "capped",
+            "The loss stops growing for extreme scores. A clamp or a tiny added number hides large errors.",
+            "Compute the loss from the score, and never form the probability.",
+            lambda t: (
+                _fails_when_large(t) and t.value.isfinite().all() and t.value.max() < t.expected.max() / 2
+            ),
+        ),
+    ],
+    hints=[
+        "As in chapter 03: logsumexp of the scores, minus the true class's score.",
+        "The two scores are 0 and o. torch.zeros_like(o) makes a tensor of zeros in the shape of o.",
+    ],
+)

@@ -1,0 +1,201 @@
+"""Preparing a table: gaps, categories, and the error of logarithms."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    gives,
+    gives_fault,
+    need_tensor,
+)
+
+
+def _expect_floats(t: Trial) -> None:
+    """In the project the reference stands in for this answer, so the two must agree in dtype too."""
+    compare(need_tensor(t.value, dtype=torch.float32), t.expected)
+
+
+def _gap_cases(d: Draw) -> list[Case]:
+    def with_gaps(values: Tensor, step: int) -> Tensor:
+        return values.index_fill(0, torch.arange(1, len(values), step), math.nan)
+
+    train = with_gaps(torch.tensor([1.0, 0, 2, 3 * d.integer(2, 6)]), 4)
+    return [
+        Case({"values": with_gaps(d.small(3).abs() + 20, 3), "train_values": train}),
+        Case(
+            {"values": with_gaps(d.normal(9) * (torch.arange(9) > 0), 3), "train_values": d.normal(6).exp()}
+        ),
+        Case({"values": d.normal(1), "train_values": with_gaps(d.normal(8), 2)}),
+    ]
+
+
+def _filled_with(t: Trial, filler: Tensor | float) -> bool:
+    return close(t.value[:, 0], t["values"].nan_to_num(float(filler)))
+
+
+fill_missing = Exercise(
+    name="fill_missing",
+    cases=_gap_cases,
+    expect=_expect_floats,
+    mistakes=[
+        Mistake(
+            "still-nan",
+            "The result still holds nan.",
+            "One nan makes a plain mean nan, and == never finds one. Use isnan() on both tensors.",
+            lambda t: t.value.isnan().any(),
+        ),
+        Mistake(
+            "own-mean",
+            "The gaps are filled with the mean of the new values, so one new house affects another.",
+            "Compute the mean from train_values.",
+            lambda t: t["values"].isnan().any() and _filled_with(t, t["values"].nanmean()),
+        ),
+        Mistake(
+            "gaps-counted",
+            "The mean counts each gap of the training values as a zero.",
+            "Divide by the number of values that are known.",
+            lambda t: (
+                t["train_values"].isnan().any() and _filled_with(t, t["train_values"].nan_to_num().mean())
+            ),
+        ),
+        Mistake(
+            "zero-filled",
+            "The gaps are filled with 0, which may be far from any real value.",
+            "Use the mean of the known training values.",
+            lambda t: t["values"].isnan().any() and _filled_with(t, 0),
+        ),
+        Mistake(
+            "gaps-found-too-late",
+            "The second column is all zeros.",
+            "Find the gaps before you fill them.",
+            gives(lambda t: t.expected * torch.tensor([1, 0])),
+        ),
+    ],
+    hints=[
+        "tensor.nanmean() is the mean of the entries that are not nan.",
+        "torch.where(condition, a, b) chooses entry by entry. torch.stack([u, v], dim=1) makes two columns.",
+    ],
+)
+
+
+def _word_cases(d: Draw) -> list[Case]:
+    words = ["wood", "brick", "stone", "slab", "block", "concrete"]
+    train = [*words[:5], *(words[place] for place in d.labels(5, 7))]
+    return [
+        Case({"words": ["wood", "brick", "wood"], "train_words": ["wood", "stone", "brick", "wood"]}),
+        Case(
+            {"words": ["wood", "concrete", *(words[place] for place in d.labels(6, 6))], "train_words": train}
+        ),
+        Case({"words": [words[d.integer(0, 4)]], "train_words": train}),
+    ]
+
+
+def _has_new_word(t: Trial) -> bool:
+    return bool(set(t["words"]) - set(t["train_words"]))
+
+
+def _columns(matrix: Tensor) -> list[list[float]]:
+    return sorted(matrix.T.tolist())
+
+
+encode_categories = Exercise(
+    name="encode_categories",
+    cases=_word_cases,
+    expect=_expect_floats,
+    mistakes=[
+        Mistake(
+            "new-word",
+            "A word that the training rows do not have gives an error, or a row that is not all zeros.",
+            "Such a word gets no column of its own, and a 0 in every other.",
+            lambda t: (
+                _has_new_word(t)
+                and (
+                    t.seen.error.startswith(("KeyError", "ValueError"))
+                    or (t.value.shape == t.expected.shape and bool(t.value[t.expected.sum(1) == 0].any()))
+                )
+            ),
+        ),
+        Mistake(
+            "columns-from-new-rows",
+            "The columns are the categories of words, so a column means something else in each call.",
+            "The training rows decide which columns there are.",
+            gives_fault("columns-from-new-rows"),
+        ),
+        Mistake(
+            "repeated-columns",
+            "There is a column for every training row, even where a word is repeated.",
+            "set() keeps one of each.",
+            lambda t: t.value.shape == (len(t["words"]), len(t["train_words"])),
+        ),
+        Mistake(
+            "not-sorted",
+            "The columns are right, but in another order.",
+            "Sort the categories: the order of a set can change from one run to the next.",
+            lambda t: not close(t.value, t.expected) and _columns(t.value) == _columns(t.expected),
+        ),
+    ],
+    hints=[
+        "First make the sorted list of the different training words.",
+        "Compare each word with each category. A word that is not in the list then gets zeros by itself.",
+    ],
+)
+
+
+def _price_cases(d: Draw) -> list[Case]:
+    prices = (12 + d.normal(30, sd=0.4)).exp()
+    predicted = prices * d.normal(30, sd=0.3).exp()
+    return [
+        Case(
+            {"predicted": torch.tensor([100.0 * d.integer(4, 9), 150]), "prices": torch.tensor([100.0, 200])}
+        ),
+        Case({"predicted": predicted, "prices": prices}),
+        Case({"predicted": predicted[:7, None], "prices": prices[:7]}),
+    ]
+
+
+log_error = Exercise(
+    name="log_error",
+    cases=_price_cases,
+    mistakes=[
+        Mistake(
+            "no-root",
+            "This is the mean of the squares.",
+            "The log error is its square root.",
+            gives(lambda t: t.expected**2),
+        ),
+        Mistake(
+            "no-logarithm",
+            "This is an error in dollars.",
+            "Take the logarithm of both prices before you subtract.",
+            gives(lambda t: torch.dist(t["predicted"].flatten(), t["prices"]) / len(t["prices"]) ** 0.5),
+        ),
+        Mistake(
+            "summed",
+            "The squares are added up, so the error grows with the number of houses.",
+            "Take their mean.",
+            gives(lambda t: t.expected * len(t["prices"]) ** 0.5),
+        ),
+        Mistake(
+            "base-ten",
+            "This uses the logarithm to base 10.",
+            "In this course, log is the natural logarithm.",
+            gives(lambda t: t.expected / math.log(10)),
+        ),
+        Mistake(
+            "broadcast",
+            "A column minus a flat vector broadcasts: every prediction met every price.",
+            "Give both tensors the same shape first.",
+            gives_fault("broadcast"),
+        ),
+    ],
+    hints=["Read the formula from the inside: logarithms, difference, square, mean, root."],
+)

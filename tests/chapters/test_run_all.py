@@ -1,4 +1,4 @@
-"""Run All Cells in real JupyterLab, where somebody is watching and so the experiments wait for predictions."""
+"""Run All Cells in real JupyterLab, where the experiments wait for predictions."""
 
 import nbformat
 import pytest

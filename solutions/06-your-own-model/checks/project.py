@@ -97,7 +97,7 @@ first_prices = Exercise(
         ),
         Mistake(
             "notebook-table",
-            "These are at the level of the notebook's prices, but the check multiplies all prices by a factor.",
+            "These prices are at the notebook's level, but the check multiplies all prices by a factor.",
             "Learn from the argument train only, and not from the variable houses.",
         ),
         Mistake(

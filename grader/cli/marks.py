@@ -1,6 +1,6 @@
 """`grader roster`, `grader groups`, `grader export` and `grader feedback`."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,10 +9,14 @@ import typer
 
 from grader.cli.printing import Panels, print_line
 from grader.errors import UsageError
+from grader.messages import tr, trn
 
 if TYPE_CHECKING:
+    from grader.course.folder import Course
     from grader.course.people import Person
-    from grader.pages.export import Export
+    from grader.jobs.export import Kind
+    from grader.jobs.handback import Returned
+    from grader.lms.merge import Export
 
 _MOST_NAMED = 20
 
@@ -28,36 +32,61 @@ def roster(
 ) -> None:
     """Import the class list, and show who handed in nothing."""
     from grader.course.folder import open_course
-    from grader.lms.class_list import read_class_list
-    from grader.record.opening import book_of, handed_in, open_record
-    from grader.record.roster import import_roster, read_roster
+    from grader.nbgrader_io.export_folders import refresh
+    from grader.nbgrader_io.opening import handed_in, open_term
+    from grader.record.roster import read_roster
 
     course = open_course()
     if file:
-        class_list = read_class_list(file, encoding)
-        with course.lock(), open_record(course) as record:
-            imported = import_roster(record, class_list.people, file.name)
-        print_line(f"Read {file.name}: {imported.added} added, {imported.known} updated.")
-        for person, name in imported.renamed:
-            print_line(f"  {_called(person)} was called {name}.")
-        _name("Kept from an earlier list", imported.absent)
-    with course.lock(), open_record(course) as record:
+        _import_list(course, file, encoding)
+    with open_term(course) as term:
+        for name in handed_in(term.record) if file else ():
+            refresh(term.of(name))  # Work may have changed hands.
         done = {
-            name: [each.student for each in book_of(record, name).standings()] for name in handed_in(record)
+            name: [grade.student for grade in term.of(name).standings()] for name in handed_in(term.record)
         }
-        found = read_roster(record)
-    print(f"Students on the class list: {len(found.listed)}")
-    _name("Dropped", sorted({found.people[each] for each in found.dropped}, key=_called))
-    if found.listed:
-        _name(
-            "Handed in work, but not on the list",
-            [each for each in found.unlisted if found.work[each.student]],
-        )
+        found = read_roster(term.record)
+    print(tr("Students on the class list: {count}", count=len(found.listed)))
+    if dropped := sorted({found.people[student] for student in found.dropped}, key=_called):
+        _name(tr("Dropped: {count}", count=len(dropped)), dropped)
+    if found.listed and (strangers := [person for person in found.unlisted if found.work[person.student]]):
+        _name(tr("Handed in work, but not on the list: {count}", count=len(strangers)), strangers)
     for assignment, students in done.items():
-        missing = found.missing(students)
-        _name(f"Handed in nothing for {assignment}", missing, most=None)
-        if found.listed and not missing:
-            print(f"Everyone handed in {assignment}.")
+        if missing := found.missing(students):
+            _name(
+                tr("Handed in nothing for {name}: {count}", name=assignment, count=len(missing)),
+                missing,
+                None,
+            )
+        elif found.listed:
+            print(tr("Everyone handed in {name}.", name=assignment))
+
+
+def _import_list(course: "Course", file: Path, encoding: str | None) -> None:
+    from grader.jobs.export import take_in_gradebook
+    from grader.lms.class_list import read_class_list
+    from grader.nbgrader_io.opening import open_record
+    from grader.record.enrolment import import_roster
+    from grader.record.term import Term
+
+    class_list = read_class_list(file, encoding)
+    with course.lock(), open_record(course) as record, record.deciding(file.name):
+        imported = import_roster(record, class_list.people, file.name)
+        excused = take_in_gradebook(Term(record), class_list.sheet) if class_list.sheet else 0
+    print_line(
+        tr(
+            "Read {file}: {added} added, {known} updated.",
+            file=file.name,
+            added=imported.added,
+            known=imported.known,
+        )
+    )
+    for person, name in imported.renamed:
+        print_line("  " + tr("{student} was called {name}.", student=_called(person), name=name))
+    if imported.absent:
+        _name(tr("Kept from an earlier list: {count}", count=len(imported.absent)), imported.absent)
+    if excused:
+        print(tr("Newly excused from an assignment: {count}", count=excused))
 
 
 def groups(
@@ -66,6 +95,10 @@ def groups(
         Path | None,
         typer.Argument(help="The LMS's list, or a table with student and group. Without it: only show."),
     ] = None,
+    correct: Annotated[
+        bool,
+        typer.Option("--correct", help="The earlier list was wrong: this one also holds for work handed in."),
+    ] = False,
     encoding: Encoding = None,
 ) -> None:
     """Say who works together. A group hands in once, and each member gets the grade and the page."""
@@ -74,27 +107,39 @@ def groups(
 
     course = open_course()
     assignment = course.assignment(assignment)
-    found = import_groups(course, assignment, file, encoding)
+    found = import_groups(course, assignment, file, encoding, correct=correct)
     members = sum(map(len, found.groups.values()))
-    print(f"Groups in {assignment}: {len(found.groups)}, with {_students(members)}.")
+    print(
+        trn(
+            "Groups in {name}: {groups}, with {count} student.",
+            "Groups in {name}: {groups}, with {count} students.",
+            members,
+            name=assignment,
+            groups=len(found.groups),
+        )
+    )
     for group, students in found.groups.items():
         print_line(f"  {group}: {', '.join(students)}")
     if found.groups and found.alone:
-        print_line(f"In no group: {', '.join(found.alone)}")
+        print_line(tr("In no group: {students}", students=", ".join(found.alone)))
     if file and found.waiting:
-        print(f"Run `grader grade {assignment}` to bring the grades up to date.")
+        print(tr("Run `grader grade {name}` to bring the grades up to date.", name=assignment))
 
 
 def export(
-    form: Annotated[
-        str, typer.Option("--format", help="csv, canvas, moodle, blackboard or brightspace.")
-    ] = "csv",
+    form: Annotated[str, typer.Option("--format", help="csv, or the name of your LMS.")] = "csv",
     worksheet: Annotated[
         Path | None, typer.Option(help="The LMS's own sheet of grades, freshly downloaded.")
     ] = None,
     to: Annotated[Path | None, typer.Option(help="Default: grades.csv, or grades-FORMAT.csv.")] = None,
     assignment: Annotated[str | None, typer.Option(help="Default: all that are graded.")] = None,
-    column: Annotated[str | None, typer.Option(help="The assignment's title in the LMS.")] = None,
+    column: Annotated[
+        str | None, typer.Option(help="The assignment's title in the LMS. It is remembered.")
+    ] = None,
+    replace: Annotated[
+        list[str] | None, typer.Option(help="A student whose grade, changed in the LMS, gives way to ours.")
+    ] = None,
+    replace_all: Annotated[bool, typer.Option("--replace-all", help="The same for every student.")] = False,
     autograded_only: Annotated[
         bool, typer.Option("--autograded-only", help="Count only the test cells' points.")
     ] = False,
@@ -102,38 +147,48 @@ def export(
         bool, typer.Option("--by-exercise", help="Add a column for each question.")
     ] = False,
     totals: Annotated[bool, typer.Option("--totals", help="A row for each student, with the sum.")] = False,
+    final: Annotated[
+        bool, typer.Option("--final", help="Each student's percentage and letter for the term.")
+    ] = False,
     encoding: Encoding = None,
 ) -> None:
-    """Write the grades, ready to upload. Unfinished and missing work is left blank, never zero."""
+    """Write the grades that are sure, ready to upload, and say what becomes of the rest."""
     from grader.course.folder import open_course
+    from grader.jobs.export import export_table, export_to_lms, students_called
     from grader.lms.class_list import read_worksheet
+    from grader.lms.merge import Choices
     from grader.lms.systems import SYSTEMS
-    from grader.pages.export import export_csv, export_totals, read_grades
-    from grader.pages.export_lms import export_to_lms
 
-    form = form.lower()
+    form, systems = form.lower(), ", ".join(SYSTEMS)
     if form not in ("csv", *SYSTEMS):
-        raise UsageError(f"--format is one of: csv, {', '.join(SYSTEMS)}.")
-    if form == "csv" and (worksheet or column):
-        raise UsageError(f"--worksheet and --column go with an LMS's --format: {', '.join(SYSTEMS)}.")
-    if by_exercise + totals + (form != "csv") > 1:
-        raise UsageError("Choose one of --by-exercise, --totals and an LMS's --format.")
+        raise UsageError(tr("--format is one of: csv, {systems}.", systems=systems))
+    if form == "csv" and (worksheet or column or replace or replace_all):
+        raise UsageError(
+            tr("--worksheet, --column and --replace go with an LMS's --format: {systems}.", systems=systems)
+        )
+    if by_exercise + totals + final + (form != "csv") > 1:
+        raise UsageError(tr("Choose one of --by-exercise, --totals, --final and an LMS's --format."))
+    if final and (assignment or autograded_only):
+        raise UsageError(
+            tr("--final is about all the work of the term. Leave out --assignment and --autograded-only.")
+        )
     course = open_course()
     assignments = [course.assignment(assignment)] if assignment else None
-    kind = "totals" if totals else "by-exercise" if by_exercise else form
-    to = to or course.root / ("grades.csv" if kind == "csv" else f"grades-{kind}.csv")
-    if to.is_dir() or to.suffix.lower() in (".xlsx", ".xls"):
-        raise UsageError(f"Cannot write {to}: the export is a CSV file, so name it .csv.")
+    kind: Kind = "final" if final else "totals" if totals else "by-exercise" if by_exercise else "grades"
+    suffix = kind if form == "csv" else form
+    to = to or course.root / ("grades.csv" if suffix == "grades" else f"grades-{suffix}.csv")
     if worksheet and worksheet.exists() and to.exists() and to.samefile(worksheet):
-        raise UsageError(f"{to} is the worksheet, which would be overwritten. Name another file with --to.")
+        raise UsageError(
+            tr("{file} is the worksheet, which would be overwritten. Name another file with --to.", file=to)
+        )
     if form in SYSTEMS:
         sheet = read_worksheet(worksheet, encoding, form) if worksheet else None
-        grades = read_grades(course, assignments, autograded_only)
-        _summarise(export_to_lms(grades, SYSTEMS[form], to, sheet, column))
-    elif totals:
-        _summarise(export_totals(course, to, assignments, autograded_only))
+        choices = Choices(column, students_called(course, replace or ()), replace_all, autograded_only)
+        _summarise(export_to_lms(course, to, form, sheet, assignments, choices), most=None)
+    elif totals or final:
+        _summarise_term(export_table(course, to, kind, assignments, autograded_only))
     else:
-        _summarise(export_csv(course, to, assignments, autograded_only, by_exercise))
+        _summarise(export_table(course, to, kind, assignments, autograded_only), _MOST_NAMED)
 
 
 def feedback(
@@ -142,79 +197,145 @@ def feedback(
         bool, typer.Option("--exchange", help="Return it through nbgrader's exchange.")
     ] = False,
     zip_file: Annotated[Path | None, typer.Option("--zip", help="Write a zip to upload to the LMS.")] = None,
+    unfinished: Annotated[
+        bool, typer.Option("--unfinished", help="Also return pages that show no final grade yet.")
+    ] = False,
 ) -> None:
-    """Bring the feedback pages up to date with the markers' work, and return them."""
+    """Bring the feedback pages up to date with the markers' work, and return those that are final."""
     from grader.course.folder import open_course
-    from grader.pages.handback import refresh, to_exchange, to_zip
+    from grader.jobs.handback import BY_HAND, refresh, to_exchange, to_zip
 
     course = open_course()
     assignment = course.assignment(assignment)
     with course.lock():
-        pages = refresh(course, assignment)
+        found = refresh(course, assignment)
+        folder = course.feedback("<student>", assignment)
         print(
-            f"Feedback is up to date for {_students(len(pages))}: {course.feedback('<student>', assignment)}"
+            trn(
+                "Feedback is up to date for {count} student: {folder}",
+                "Feedback is up to date for {count} students: {folder}",
+                len(found.pages),
+                folder=folder,
+            )
         )
-        count = Counter(each.standing.status for each in pages)
-        if count["needs_marking"] or count["needs_review"]:
-            print(f"Not final yet: {count['needs_marking']} to mark, {count['needs_review']} to review.")
+        if held := found.split(unfinished)[1]:
+            print(tr("Not final yet, and so not returned without --unfinished: {count}", count=len(held)))
+            _list((_called(entry.person), entry.status, entry.why) for entry in held)
         if exchange:
-            returned = to_exchange(course, pages)
-            print(f"Returned through the exchange to {_students(returned.count)}.")
-            _list((student, "left out", why) for student, why in returned.left_out.items())
+            returned = to_exchange(course, found, unfinished)
+            print(
+                trn(
+                    "Returned through the exchange to {count} student.",
+                    "Returned through the exchange to {count} students.",
+                    len(returned.sent),
+                )
+            )
+            _list_by_hand(returned, tr("Did not submit through the exchange."))
         if zip_file:
-            returned = to_zip(course, pages, zip_file)
-            print(f"Wrote {zip_file} for {_students(returned.count)}. {returned.next_step}")
-            _list((student, "send by hand", why) for student, why in returned.left_out.items())
+            returned = to_zip(course, found, zip_file, unfinished)
+            count = len(returned.sent) + len(returned.by_hand)
+            print(
+                trn(
+                    "Wrote {file} for {count} student.",
+                    "Wrote {file} for {count} students.",
+                    count,
+                    file=zip_file,
+                )
+            )
+            _list_by_hand(
+                returned,
+                tr("The LMS has no sure place for their page. It is in the folder {folder}.", folder=BY_HAND),
+            )
+            print(returned.next_step)
     if not (exchange or zip_file):
-        print("To return it, add --exchange or --zip FILE.")
+        print(tr("To return it, add --exchange or --zip FILE."))
 
 
-def _summarise(written: "Export") -> None:
-    print(f"Wrote {written.file}")
-    for assignment in sorted({entry.assignment for entry in written.entries}):
-        entries = [entry for entry in written.entries if entry.assignment == assignment]
-        blank = [entry for entry in entries if entry.score is None]
-        print(f"{assignment}: {len(entries) - len(blank)} graded, {len(blank)} left blank")
-        _list((_called(entry.person), entry.status.replace("_", " "), entry.why) for entry in blank)
-        _list(
-            (_called(entry.person), "late", f"{entry.late_penalty:g} off. {entry.standing.lateness.text}")
-            for entry in entries
-            if entry.late_penalty and entry.standing and entry.score is not None
+def _summarise(export: "Export", most: int | None) -> None:
+    if export.file:
+        print(tr("Wrote {file}", file=export.file))
+    for assignment in sorted({line.entry.assignment for line in export.lines}):
+        written, left = (
+            [line for line in lines if line.entry.assignment == assignment]
+            for lines in (export.written, export.left)
         )
-    if any(entry.status == "needs_marking" for entry in written.entries):
-        print("Mark written answers with `grader mark`, or leave them out with --autograded-only.")
-    for remark in written.remarks:
+        print(
+            tr(
+                "{name}: {written} graded, {left} left out",
+                name=assignment,
+                written=len(written),
+                left=len(left),
+            )
+        )
+        _list(
+            [
+                (
+                    _called(line.entry.person),
+                    line.entry.status if line.why == line.entry.why else line.outcome,
+                    f"{line.why} {line.left_with}".strip(),
+                )
+                for line in left
+            ],
+            most,
+        )
+        _list(
+            (
+                _called(entry.person),
+                "late",
+                f"{tr('{points:g} off.', points=entry.late_penalty)} {entry.grade.lateness.text}",
+            )
+            for entry in (line.entry for line in written)
+            if entry.late_penalty and entry.grade
+        )
+    if any(line.entry.status == "needs_marking" for line in export.lines):
+        print(tr("Mark written answers with `grader mark`, or leave them out with --autograded-only."))
+    if export.edited:
+        print(
+            tr(
+                "To send ours in place of a grade that was entered in the LMS, "
+                "add --replace STUDENT or --replace-all."
+            )
+        )
+    for remark in export.remarks:
         print_line(remark)
+    if export.file is None:
+        raise UsageError(tr("There is no grade to upload, so no file was written."))
 
 
-def _list(cases: Iterable[tuple[str, str, str]]) -> None:
-    """Who, their status and why. Many with one status become a count and the first few."""
+def _summarise_term(export: "Export") -> None:
+    withheld = {line.entry.person for line in export.left}
+    print(tr("Wrote {file}", file=export.file))
+    print(tr("{written} graded, {withheld} withheld", written=len(export.written), withheld=len(withheld)))
+    _list((_called(line.entry.person), line.entry.assignment, line.why) for line in export.left)
+
+
+def _list_by_hand(returned: "Returned", why: str) -> None:
+    _list([(_called(entry.person), tr("send by hand"), why) for entry in returned.by_hand], most=None)
+
+
+def _list(cases: Iterable[tuple[str, str, str]], most: int | None = _MOST_NAMED) -> None:
+    """Prints who, their status and why. More than `most` with one status become a count and the first few."""
     by_status = defaultdict(list)
     for who, status, why in cases:
         by_status[status].append((who, why))
     for status, found in sorted(by_status.items()):
-        shown = found if len(found) <= _MOST_NAMED else found[:3]
+        shown = found[:3] if most and len(found) > most else found
         for who, why in shown:
-            print_line(f"  {status:<13}  {who}  {why}")
+            print_line(f"  {status.replace('needs_', 'needs '):<13}  {who}  {why}")
         if len(shown) < len(found):
-            print(f"  {status:<13}  and {len(found) - len(shown)} more")
+            print(f"  {'':<13}  " + tr("and {count} more", count=len(found) - len(shown)))
 
 
 def _name(title: str, people: Sequence["Person"], most: int | None = _MOST_NAMED) -> None:
-    if people:
-        print(f"{title}: {len(people)}")
+    print(title)
     for person in people[:most]:
         print_line(f"  {_called(person)}")
     if most and len(people) > most:
-        print(f"  and {len(people) - most} more")
+        print("  " + tr("and {count} more", count=len(people) - most))
 
 
 def _called(person: "Person") -> str:
     return f"{person.student} ({person.name})" if person.name else person.student
-
-
-def _students(count: int) -> str:
-    return f"{count} student{'s' * (count != 1)}"
 
 
 COMMANDS: Panels = {"Class": (roster, groups), "Return": (feedback, export)}

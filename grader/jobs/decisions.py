@@ -10,6 +10,7 @@ from grader.course.folder import Course
 from grader.course.release import load_source
 from grader.errors import UsageError
 from grader.jobs.groups import only_student
+from grader.jobs.handback import withdraw_feedback
 from grader.lms.class_list import Mention
 from grader.lms.columns import is_safe
 from grader.messages import tr
@@ -19,7 +20,6 @@ from grader.nbgrader_io.export_rows import define
 from grader.nbgrader_io.opening import handed_in, notice_folders, open_book, open_record
 from grader.nbgrader_io.rows import AssignmentRows
 from grader.pages.feedback import write_feedback
-from grader.pages.handback import withdraw_feedback
 from grader.record.enrolment import write_row
 from grader.record.facts import Drop, Due, Excused, Extension, HandIn, Intake, Scored, Undone
 from grader.record.grades import StudentGrade

@@ -46,6 +46,7 @@ TO_UPLOAD = Message.of("In the Gradebook, choose 'Upload Gradebook' (in Original
 TO_RETURN = Message.of("Blackboard takes no zip of feedback: attach each page to its student's grade.")
 CAPS_GRADES = False
 HIDES_PASS_FAIL = False
+SHARES_GRADES = False
 
 _ITEM = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<points>[^\[\]]*)\])?\s*\|(?P<id>[0-9]+)", re.DOTALL)
 _FIRST_COLUMNS = {"last_name": 0, "first_name": 1, "login": 2, "number": 3}

@@ -29,6 +29,7 @@ TO_UPLOAD = Message.of("In Grades, choose Import.")
 TO_RETURN = Message.of("In the assignment's list of submissions, choose 'Add Feedback Files'.")
 CAPS_GRADES = False
 HIDES_PASS_FAIL = False
+SHARES_GRADES = False
 
 _ITEM = re.compile(r"(?is)(?P<title>.+) Points Grade(?: *<(?:.*?Max ?Points: ?(?P<points>[0-9.,]+))?.*>)?")
 _NAME = re.compile(

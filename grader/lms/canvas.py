@@ -42,6 +42,7 @@ TO_UPLOAD = Message.of("In Grades, choose Import.")
 TO_RETURN = Message.of("On the assignment's page in Canvas, choose 'Re-Upload Submissions'.")
 CAPS_GRADES = False
 HIDES_PASS_FAIL = True
+SHARES_GRADES = True
 
 _HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _POINTS = ("    Points Possible", "", "", "", "")

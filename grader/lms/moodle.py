@@ -35,6 +35,7 @@ TO_UPLOAD = Message.of("In the assignment's list of submissions, choose 'Upload 
 TO_RETURN = Message.of("In Moodle, choose 'Upload multiple feedback files in a zip'.")
 CAPS_GRADES = True
 HIDES_PASS_FAIL = False
+SHARES_GRADES = False
 
 _PARTICIPANT = re.compile(r"(\D+?)\s*([0-9]+)")
 _TIME = re.compile(r"(?s).*\d{4}.*\d[:.h]\d\d.*|.*\d[:.h]\d\d.*\d{4}.*")

@@ -49,4 +49,4 @@ def test_one_bad_folder_does_not_stop_the_class(teacher):
     linked.symlink_to(Path("source/hw1/hw.ipynb").resolve())
     for _ in range(2):
         teacher.run("grade", "hw1")
-        assert teacher.scores() == {"ada": "10", "misnamed": "10", "untimed": "", "linked": ""}
+        assert teacher.scores() == {"ada": "10", "misnamed": "10", "untimed": "10", "linked": ""}

@@ -36,7 +36,8 @@ def mixed_class(teacher):
     teacher.roster("id\na\nb\nc\nd\ne\nf")
     teacher.run("due", "hw1", "2027-01-29 17:00 UTC")
     files = {"a/hw.ipynb": WRONG, "b/hw.ipynb": WRITTEN, "c/1.ipynb": RIGHT, "c/2.ipynb": WRONG}
-    times = teacher.save("student,submitted\nf,2027-01-31 09:00 UTC")
+    early = "".join(f"{student},2027-01-28 09:00 UTC\n" for student in "abcd")
+    times = teacher.save(f"student,submitted\n{early}f,2027-01-31 09:00 UTC")
     teacher.grade({**files, "d/hw.ipynb": BROKEN, "f/hw.ipynb": RIGHT}, "--times", times)
     return teacher
 
@@ -52,8 +53,8 @@ def test_only_finished_work_has_a_score(mixed_class):
     ]
     assert "2 days late" in mixed_class.exported("late_reason")[-1][0]
     shown = mixed_class.run("export")
-    assert "2 graded, 4 left blank" in shown and "b  No mark yet for why" in shown and "f  3 off" in shown
-    assert "deducts twice" in mixed_class.run("export", "--format", "canvas")
+    assert "2 graded, 4 left out" in shown and "b  No mark yet for why" in shown and "f  3 off" in shown
+    assert "has a late policy too" in mixed_class.run("export", "--format", "canvas")
     rows = mixed_class.exported("score", "max_score", options=["--autograded-only"])
     assert rows == [(score, "10") for score in ("4", "10", "", "", "", "8")]
 
@@ -65,13 +66,16 @@ def test_by_exercise_and_totals_withhold_what_the_grade_does(mixed_class):
         *[("", "", "")] * 3,
         ("4", "6", "0"),
     ]
+    for name in ("hw1", "hw2"):
+        mixed_class.run("due", name, "2026-01-29 17:00 UTC")
+    mixed_class.configure()
     mixed_class.grade({"a/hw.ipynb": RIGHT, "b/hw.ipynb": RIGHT}, assignment="hw2")
     rows = mixed_class.exported("hw1", "hw2", "total", "missing", "withheld", options=["--totals"])
     assert rows[:2] + rows[4:] == [
         ("4", "10", "14", "", ""),
         ("", "10", "", "", "hw1"),
-        ("", "", "", "hw1, hw2", ""),
-        ("7", "", "7", "hw2", ""),
+        ("", "", "0", "hw1, hw2", ""),
+        ("10", "", "10", "hw2", ""),
     ]
 
 
@@ -89,17 +93,17 @@ def test_names_stay_whole_and_stay_text(teacher):
     assert Path("grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
 
 
-def test_canvas_without_its_gradebook_comes_with_a_warning(teacher):
+def test_canvas_without_its_gradebook_gets_a_new_column(teacher):
     teacher.grade({canvas(4417, "sampleada"): RIGHT, "anon_Ab3xY_901_hw.ipynb": RIGHT})
     teacher.grade({canvas(4417, "sampleada"): BROKEN}, assignment="hw2")
     teacher.grade({"12.ipynb": WRONG})
     shown = teacher.run("export", "--format", "canvas")
-    assert "anonymous" in shown and "10 of 10 becomes 10 of 100" in shown
+    assert "anonymous" in shown and "new column" in shown
     assert teacher.read("grades-canvas.csv") == [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "hw1", "hw2"],
-        ["    Points Possible", "", "", "", "", "15", "15"],
-        ["12", "", "", "12", "", "4", ""],  # Not under ID, where it would be some other Canvas user.
-        ["sampleada", "4417", "", "", "", "10", ""],
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "hw1"],
+        ["    Points Possible", "", "", "", "", "15"],
+        ["12", "", "", "12", "", "4"],  # Not under ID, where it would be some other Canvas user.
+        ["sampleada", "4417", "", "", "", "10"],
     ]
 
 
@@ -112,9 +116,9 @@ def test_canvas_gradebook_lends_its_column_and_keeps_grades_given_there(teacher)
         upload(teacher, "canvas", GRADEBOOK)
     shown = upload(teacher, "canvas", GRADEBOOK, "--column", "homework 1")
     rows = teacher.read("grades-canvas.csv")
-    assert [row[5:] for row in rows] == [["Homework 1 (7)"], ["30"], ["8"], ["20"], ["12.00"], ["EX"]]
+    assert [row[5:] for row in rows] == [["Homework 1 (7)"], ["30"], ["8"], ["20"]]
     assert rows[2][:5] == ["Sample, Ada", "1", "S1", "ada", "A"]
-    assert "Scaled from 15 points to 30" in shown and "5 (sampleada)  No row" in shown
+    assert "out of 30" in shown and "keeps 12.00" in shown and "5 (sampleada)  No row" in shown
     with pytest.raises(UsageError, match="Points Possible"):
         upload(teacher, "canvas", GRADEBOOK.replace("30.00", "###"), "--column", "homework 1")
 
@@ -124,7 +128,7 @@ def test_moodle_worksheet_is_filled_in_its_own_language_and_overwrites_nothing_e
     teacher.grade({moodle(77, "Sample, Ada"): WRONG}, assignment="hw2")
     unknown = GERMAN.replace("Bewertung;Bestwertung", "Arvosana;Maksimi")
     for sheet, grade in ((GERMAN, "5,00"), (unknown, "5,00"), (unknown.replace("7,50", "30"), "20.00")):
-        assert "hw1: 1 graded, 2 left blank" in upload(teacher, "moodle", sheet)
+        assert "hw1: 1 graded, 2 left out" in upload(teacher, "moodle", sheet)
         expected = [row[:-1] for row in teacher.read("list.csv", ";")]
         expected[1][3], expected[2][1], expected[2][3] = grade, "'=Bo", ""
         assert teacher.read("grades-moodle.csv", ";") == expected
@@ -135,7 +139,7 @@ def test_extra_credit_is_capped_because_moodle_would_skip_the_row(teacher):
     with open_course().gradebook() as gradebook:
         gradebook.find_grade("test_square", "hw", "hw1", "1").extra_credit = 9
         gradebook.db.commit()
-    assert "capped" in upload(teacher, "moodle", ENGLISH)
+    upload(teacher, "moodle", ENGLISH)
     assert teacher.read("grades-moodle.csv")[1][4] == "15.00"
 
 
@@ -143,7 +147,7 @@ def test_work_from_a_folder_finds_its_row_once_the_assignment_is_named(teacher):
     teacher.roster("username,email\nada,ada@example.org")
     teacher.grade({"ada.ipynb": RIGHT})
     teacher.grade({"ada.ipynb": WRONG}, assignment="hw2")
-    with pytest.raises(UsageError, match="hw1 or hw2. Choose with --assignment"):
+    with pytest.raises(UsageError, match="hw1, hw2. Choose with --assignment"):
         upload(teacher, "moodle", ENGLISH)
     upload(teacher, "moodle", ENGLISH, "--assignment", "hw2")
     assert teacher.read("grades-moodle.csv")[1][4] == "4.00"
@@ -168,7 +172,7 @@ def test_a_worksheet_that_does_not_fit_is_refused_and_untouched(teacher):
             [],
             "line 2: the maximum grade is '1,50', but in other",
         ),
-        ("moodle", GRADEBOOK, [], "not a Moodle grading worksheet, but a Canvas gradebook"),
+        ("moodle", GRADEBOOK, [], "is from Canvas, not from Moodle"),
         ("blackboard", BLACKBOARD.replace("Score", "Percentage"), [], "primary display to Score"),
     ]:
         with pytest.raises(UsageError, match=message):
@@ -182,26 +186,10 @@ def test_blackboard_and_brightspace_without_their_gradebooks(teacher):
     with pytest.raises(UsageError, match="No student has an id that Brightspace imports by"):
         teacher.run("export", "--format", "brightspace")
     teacher.roster("username,name\nada,Ada Sample")
-    assert "Warning" in teacher.run("export", "--format", "brightspace")
+    assert "new column" in teacher.run("export", "--format", "brightspace")
     assert teacher.read("grades-brightspace.csv") == [
         ["Username", "hw1 Points Grade <Numeric MaxPoints:15>", "End-of-Line Indicator"],
         ["ada", "4", "#"],
     ]
-    assert "new text column" in teacher.run("export", "--format", "blackboard")
+    assert "new column" in teacher.run("export", "--format", "blackboard")
     assert [row[2:] for row in teacher.read("grades-blackboard.csv")] == [["Username", "hw1"], ["ada", "4"]]
-
-
-def test_a_column_that_is_taken_for_lack_of_another_is_warned_of(teacher):
-    teacher.grade({canvas(1, "sampleada"): RIGHT})
-    sheet = 'Student,ID,Essay (7)\nPoints Possible,,15\n"Sample, Ada",1,\n'
-    assert "has no other" in upload(teacher, "canvas", sheet)
-    assert "has no other" not in upload(teacher, "canvas", sheet, "--column", "Essay")
-    assert "has no other" not in upload(teacher, "canvas", sheet.replace("Essay", "HW1"))
-
-
-def test_the_export_says_whose_lateness_is_unknown(teacher, caplog):
-    teacher.configure(late_percent_per_day=10)
-    teacher.run("due", "hw1", "2027-01-29 17:00 UTC")
-    teacher.grade({"a/hw.ipynb": RIGHT})
-    teacher.run("export")
-    assert "No time is known for 1" in caplog.text

@@ -61,7 +61,7 @@ def test_groups_graded_without_the_worksheet_reach_nobody_until_it_comes(teacher
     assert uploaded(teacher) == ["4.00", "5.00"] * 2
 
 
-def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher, caplog):
+def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher):
     teacher.configure(late_percent_per_day=10)
     teacher.run("due", "hw1", "2027-01-29 17:00 Europe/Paris")
     files = {moodle(number, f"Sample {letter}"): RIGHT for number, letter in enumerate("ABCD", 6)}
@@ -73,15 +73,14 @@ def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher, caplog)
         "d": ('"Remis - Prolongation accordée jusqu\'au : samedi 30 janvier 2027, 17:00"', sunday),
     }
     teacher.grade(files, "--worksheet", sheet(teacher, FRENCH, "", **rows))
-    assert "the due date's, Europe/Paris" in caplog.text
     assert uploaded(teacher) == ["10.00", "", "7.00", "8.50"]
     teacher.configure(late_percent_per_day=10, time_zone="Europe/Paris")
     teacher.grade(files, "--worksheet", "sheet.csv")
     assert uploaded(teacher) == ["10.00", "", "7.00", "8.50"]
     teacher.grade(files, "--worksheet", sheet(teacher, FRENCH, "", **{**rows, "b": ("Remis", sunday)}))
     assert uploaded(teacher) == ["10.00", "7.00", "7.00", "8.50"]
-    newer = sheet(teacher, FRENCH, "", **{**rows, "a": ("Remis", sunday)})
-    assert "than the one graded for 6." in teacher.run("export", "--format", "moodle", "--worksheet", newer)
+    sheet(teacher, FRENCH, "", **{**rows, "a": ("Remis", sunday), "b": ("Remis", sunday)})
+    assert uploaded(teacher) == ["", "7.00", "7.00", "8.50"]
 
 
 def test_blind_marking_and_a_draft_that_only_the_export_sees(teacher):
@@ -112,7 +111,8 @@ def test_groups_may_come_after_the_download_and_be_changed(teacher, caplog, down
     assert "If they are groups, run `grader groups hw1 FILE`" in caplog.text
     teacher.run("groups", "hw1", teacher.save("Student;Team\nOne, Ada;Pair 1\nBO@example.org;pair 1\n13;"))
     assert teacher.scores() == {"11": "10", "12": "10", "13": ""}
-    assert "In no group: 12" in teacher.run("groups", "hw1", teacher.save("id,group\n11,Pair 1\n13,Pair 1"))
+    corrected = teacher.save("id,group\n11,Pair 1\n13,Pair 1")
+    assert "In no group: 12" in teacher.run("groups", "hw1", corrected, "--correct")
     teacher.grade(download)
     assert teacher.scores() == {"11": "10", "12": "", "13": "10"}
 
@@ -142,6 +142,7 @@ def test_a_lone_file_that_only_looks_like_canvass_makes_no_student(teacher):
 def test_totals_are_withheld_until_moodles_numbers_are_joined(teacher):
     teacher.grade({moodle(6, "Ada One"): RIGHT, moodle(7, "Bo Two"): RIGHT})
     teacher.grade({moodle(16, "Ada One"): WRONG}, assignment="hw2")
+    teacher.run("due", "hw2", "2026-01-29 17:00 UTC")
     totals = teacher.exported("name", "total", options=["--totals"])
     assert totals == [("Ada One", ""), ("Ada One", ""), ("Bo Two", "10")]
     teacher.roster("name\nAda One")
@@ -170,7 +171,7 @@ def test_a_bad_list_of_groups_or_times_changes_nothing(teacher):
     assert "Groups in hw1: 0" in shown and "Handed in" not in shown
 
 
-def test_times_may_come_later_and_be_taken_back(teacher, caplog):
+def test_times_may_come_later_and_be_taken_back(teacher):
     teacher.configure(late_percent_per_day=10, time_zone="Asia/Tokyo")
     teacher.run("due", "hw1", "2027-01-29 17:00")
     teacher.grade({"sample_LATE_1011_901_hw.ipynb": RIGHT, canvas(1012): RIGHT})
@@ -185,28 +186,25 @@ def test_times_may_come_later_and_be_taken_back(teacher, caplog):
     assert teacher.scores() == {"1011": "5.5", "1012": "10", "newcomer": "8.5"}
     old_times = teacher.save("student,submitted\n1012,2027-01-29 16:59")
     teacher.grade({"sample_LATE_1012_2000_hw.ipynb": WRONG}, "--times", old_times)
-    assert "Flagged late by the LMS, but in time by --times, which counts: '1012'" in caplog.text
+    assert teacher.scores()["1012"] == ""
 
 
-def test_the_last_worksheet_decides_moodles_extensions(teacher, caplog):
+def test_an_extension_that_a_worksheet_takes_back_withholds_the_grade(teacher):
     teacher.configure(late_percent_per_day=10, time_zone="Europe/Paris")
     teacher.run("due", "hw1", "2027-01-29 17:00")
-    files, sunday = {moodle(6, "Sample A"): RIGHT}, "Sunday, 31 January 2027, 9:00 AM"
+    files, sunday = (
+        {moodle(6, "Sample A"): RIGHT, moodle(7, "Sample B"): RIGHT},
+        "Sunday, 31 January 2027, 9:00 AM",
+    )
     extended = (f'"{SENT} - Extension granted until: Monday, 1 February 2027, 5:00 PM"', sunday)
-    plain = (f"{SENT} - 1 day 16 hours late", sunday)
-
-    def export(row):
-        return teacher.run("export", "--format", "moodle", "--worksheet", sheet(teacher, groups="", a=row))
-
-    for row, other, score in ((extended, plain, "10"), (plain, extended, "7"), (extended, plain, "10")):
-        caplog.clear()
-        teacher.grade(files, "--worksheet", sheet(teacher, groups="", a=row))
-        assert ("takes back or shortens the extension of: '6'" in caplog.text) == (row is plain)
-        assert teacher.scores()["6"] == score
-        assert "another extension" not in export(row)
-        assert "another extension than the one that was counted for 6." in export(other)
-        teacher.grade(files)
-        assert teacher.scores()["6"] == score
+    teacher.grade(files, "--worksheet", sheet(teacher, groups="", a=extended))
+    assert uploaded(teacher)[0] == "10.00"
+    sheet(teacher, groups="", a=(f"{SENT} - 1 day 16 hours late", sunday))
+    assert uploaded(teacher)[0] == ""
+    teacher.grade(files, "--worksheet", "sheet.csv")
+    assert teacher.scores()["6"] == ""
+    teacher.grade(files, "--worksheet", sheet(teacher, groups="", a=extended))
+    assert uploaded(teacher)[0] == "10.00"
 
 
 @pytest.mark.parametrize(("friday", "monday"), [("2027-11-05", "2027-11-08"), ("2027-03-12", "2027-03-15")])

@@ -7,7 +7,7 @@ from nbgrader.utils import notebook_hash
 from grader.course.exchange import return_feedback
 from grader.course.folder import open_course
 from grader.errors import UsageError
-from tests.lms.conftest import RIGHT, WRITTEN, WRONG, canvas, moodle
+from tests.lms.conftest import BROKEN, CONFIG, RIGHT, WRITTEN, WRONG, canvas, moodle
 
 
 def zipped(teacher):
@@ -18,7 +18,7 @@ def zipped(teacher):
 
 def test_pages_follow_the_marker(teacher):
     teacher.grade({"ada.ipynb": WRITTEN})
-    assert "1 to mark" in teacher.run("feedback", "hw1")
+    assert "No mark yet for why" in teacher.run("feedback", "hw1")
     before = Path("feedback/ada/hw1/hw.html").read_bytes()
     with open_course().gradebook() as gradebook:
         grade = gradebook.find_grade("why", "hw", "hw1", "ada")
@@ -34,13 +34,32 @@ def test_moodle_zip_has_the_participant_where_moodle_looks_for_it(teacher):
     teacher.grade({"bo.ipynb": RIGHT})
     names, shown = zipped(teacher)
     assert names == ["Ada Sample_501_assignsubmission_file_/hw.html", "to-send-by-hand/bo/hw.html"]
-    assert "bo  The LMS has no place" in shown
+    assert "bo  The LMS has no sure place" in shown
 
 
-def test_a_moodle_groups_page_never_goes_to_the_participant_with_its_number(teacher):
-    teacher.run("groups", "hw1", teacher.save("student,group\nada,Team A\nbo,Team A"))
-    teacher.grade({moodle(7, "Team A"): RIGHT})
-    assert zipped(teacher)[0] == ["ada/hw.html", "bo/hw.html"]
+def test_only_final_pages_are_returned_and_they_are_as_many_as_the_exported_grades(teacher):
+    teacher.grade({"ada.ipynb": WRITTEN})
+    with pytest.raises(UsageError, match="No page shows a final grade"):
+        zipped(teacher)
+    teacher.grade({"bo.ipynb": RIGHT, "cy.ipynb": BROKEN})
+    assert zipped(teacher)[0] == ["bo/hw.html"]
+    assert [student for student, score in teacher.scores().items() if score] == ["bo"]
+    assert "for 3 students." in teacher.run("feedback", "hw1", "--zip", "back.zip", "--unfinished")
+
+
+@pytest.mark.parametrize(
+    ("folder", "names"),
+    [
+        ("Team A_3_assignsubmission_file", ["Team A_3_assignsubmission_file_"]),
+        ("Team A_8_assignsubmission_file", ["6", "7"]),  # An older Moodle would give it to participant 8.
+        ("Team A_3_assignsubmission_file_", [f"Sample {n}_{n}_assignsubmission_file_" for n in (6, 7)]),
+    ],
+)
+def test_a_moodle_groups_page_reaches_nobody_else_whichever_way_its_number_is_read(teacher, folder, names):
+    header = "Identifier,Full name,Status,Group,Grade,Maximum grade,Last modified (grade)\n"
+    rows = [f"Participant {n},Sample {n},Submitted,Team {team},,15,-\n" for n, team in enumerate("AAB", 6)]
+    teacher.grade({f"{folder}/hw.ipynb": RIGHT}, "--worksheet", teacher.save(header + "".join(rows)))
+    assert zipped(teacher)[0] == [f"{name}/hw.html" for name in names]
 
 
 def test_canvas_zip_is_named_after_the_students_files_even_if_an_email_replaced_them(teacher):
@@ -63,6 +82,31 @@ def test_a_zip_is_written_whole_or_not_at_all_and_never_over_the_download(teache
     with pytest.raises(UsageError, match="No space left"):
         zipped(teacher)
     assert Path("back.zip").read_bytes() == before
+
+
+NBEXCHANGE = """
+import pathlib
+from nbgrader.exchange.abc import ExchangeReleaseFeedback
+
+class ByStudentAndTime(ExchangeReleaseFeedback):
+    def start(self):
+        time = pathlib.Path("feedback", self.coursedir.student_id, "hw1/timestamp.txt").read_text()
+        pathlib.Path(f"returned-{self.coursedir.student_id}").write_text(time)
+
+c.ExchangeFactory.release_feedback = ByStudentAndTime
+"""
+
+
+def test_an_exchange_without_secrets_gets_the_final_pages_by_student_and_time(teacher):
+    teacher.save(CONFIG + NBEXCHANGE, "nbgrader_config.py")
+    for student, work in (("ada", RIGHT), ("bo", WRITTEN)):
+        Path(f"submitted/{student}/hw1").mkdir(parents=True)
+        teacher.save(work.file(), f"submitted/{student}/hw1/hw.ipynb")
+        teacher.save("2026-10-01 12:00:00.250000 UTC", f"submitted/{student}/hw1/timestamp.txt")
+    teacher.run("grade", "hw1")
+    teacher.run("feedback", "hw1", "--exchange")
+    returned = {file.name: file.read_text() for file in Path().glob("returned-*")}
+    assert returned == {"returned-ada": "2026-10-01 12:00:00.250000 UTC"}
 
 
 def test_exchange_returns_pages_to_those_who_submitted_there(teacher):

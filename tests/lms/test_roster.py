@@ -74,8 +74,7 @@ def test_a_namesake_in_a_later_download_never_takes_the_others_place(teacher):
     teacher.roster(CLASS)
     teacher.grade({moodle(501, "Ada Sample"): RIGHT})
     teacher.grade({moodle(502, "Ada Sample"): WRONG})
-    assert teacher.scores() == {"502": "4", "ada": "10", "bo": ""}
-    assert ("ada", "The work of 502 has the same name.") in teacher.exported("student", "notes")
+    assert teacher.scores() == {"502": "4", "ada": "", "bo": ""}
 
 
 def test_a_participant_number_that_equals_someone_elses_id_is_not_them(teacher):

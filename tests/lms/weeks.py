@@ -175,6 +175,8 @@ def week(lms: str, assignment: str, size: int, root: Path, run: Run) -> Outcome:
     run("feedback", assignment, "--zip", root / "feedback.zip")
     run("drop", dropped.login, "--reverse")
     wanted = {each: deserved(own, each in extended) for each, own in handed_in.items() if each != dropped}
+    if lms == "canvas" and assignment == "together":  # It gives the group's grade to every member.
+        wanted[dropped] = deserved(handed_in[dropped], 0)
     return compare(site, {each: grade for each, grade in wanted.items() if grade is not None}, root)
 
 

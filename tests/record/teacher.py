@@ -13,12 +13,12 @@ from unittest import mock
 from grader.course.folder import open_course
 from grader.engine.answers import answers_in, read_work
 from grader.engine.results import CellResult, Graded
+from grader.jobs.export import export_table
 from grader.jobs.grade import grade_class
 from grader.jobs.intake import Delivery
 from grader.jobs.release import release
 from grader.nbgrader_io.opening import read_standings
 from grader.notebook.cells import grading, is_test
-from grader.pages.export import export_csv
 from tests.record.homework import Homework
 
 
@@ -95,7 +95,7 @@ class Teacher:
         return next(each for each in read_standings(self.course, "hw") if each.student == student)
 
     def rows(self):
-        export_csv(self.course, self.top / "grades.csv")
+        export_table(self.course, self.top / "grades.csv")
         with (self.top / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
             return {row["student"]: row for row in csv.DictReader(file)}
 

@@ -12,6 +12,7 @@ from grader.course.folder import Course, open_course
 from grader.course.release import load_source
 from grader.course.samples import samples_in
 from grader.course.template import create_course
+from grader.jobs.export import export_table
 from grader.jobs.grade import ClassResult, grade_class
 from grader.jobs.release import release
 from grader.jobs.samples.downloads import sample_class, serialised, write_canvas_zip
@@ -19,7 +20,6 @@ from grader.jobs.samples.work import fill, pick_answers
 from grader.jobs.samples.written import ANSWERS
 from grader.notebook.cells import grading
 from grader.pages.class_report import write_report
-from grader.pages.export import export_csv
 from grader.runner import start_kernels
 
 _DOWNLOAD = "sample-class.zip"
@@ -44,7 +44,7 @@ def run_demo(folder: Path, on_progress: Callable[[int, int], None]) -> Demo:
     assignment = course.assignments()[0]
     _write_sample_class(course, assignment)
     outcome = grade_class(course, assignment, course.root / _DOWNLOAD, on_progress=on_progress)
-    export_csv(course, course.root / "grades.csv")
+    export_table(course, course.root / "grades.csv")
     instructive = max(outcome.results, key=lambda result: sum(bool(cell.mistake) for cell in result.cells))
     places = {
         "A feedback page": course.feedback(instructive.student, assignment) / f"{assignment}.html",

@@ -1,0 +1,284 @@
+"""`grader export`: from the record to a file, and the fact of it back into the record."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from grader.course.folder import Course
+from grader.errors import UsageError
+from grader.jobs.targets import require_free
+from grader.lms import tables
+from grader.lms.entries import Entry, entries_of
+from grader.lms.merge import Choices, Export, Line, into_new_column, line_for, merge
+from grader.lms.placing import ColumnNeeded, assignment_of, columns_for, excused_in, titled
+from grader.lms.sheets import Item, Sheet
+from grader.lms.spreadsheet import readings, write_table
+from grader.lms.systems import SYSTEMS, Lms
+from grader.messages import tr, trn
+from grader.nbgrader_io.export_folders import refresh
+from grader.nbgrader_io.opening import handed_in, open_record, open_term
+from grader.record.assignment import AssignmentRecord
+from grader.record.enrolment import recheck
+from grader.record.facts import GROUP, Column, Excused, Exported, Fact
+from grader.record.roster import read_roster
+from grader.record.term import Term, TermGrade
+
+Kind = Literal["grades", "by-exercise", "totals", "final"]
+Grades = Mapping[str, Sequence[Entry]]  # By assignment; none is empty.
+
+
+def export_table(
+    course: Course,
+    to: Path,
+    kind: Kind = "grades",
+    assignments: Sequence[str] | None = None,
+    autograded_only: bool = False,
+) -> Export:
+    _require_target(course, to)
+    with open_term(course) as term:
+        if kind in ("grades", "by-exercise"):
+            entries = [entry for own in _grades(term, assignments, autograded_only).values() for entry in own]
+            write_table(to, tables.grade_rows(entries, kind == "by-exercise"))
+            return Export(to, [line_for(entry) for entry in entries])
+        if kind == "final":
+            term.require_categories()
+        grades = term.grades(assignments, autograded_only)
+    if not any(
+        outcome.state in ("graded", "withheld") for grade in grades for outcome in grade.work.values()
+    ):
+        raise _nothing_graded(assignments)
+    write_table(to, tables.final_rows(grades) if kind == "final" else tables.total_rows(grades))
+    return Export(to, [line for grade in grades for line in _term_lines(grade)])
+
+
+def export_to_lms(
+    course: Course,
+    to: Path,
+    lms_name: str,
+    sheet: Sheet | None,
+    assignments: Sequence[str] | None,
+    choices: Choices,
+) -> Export:
+    """Writes the grades that are sure, for the LMS to import. `sheet` is its own, freshly downloaded."""
+    _require_target(course, to)
+    lms = SYSTEMS[lms_name]
+    with open_term(course) as term:
+        if sheet:
+            _recheck(term, sheet)
+        grades = _grades(term, assignments, choices.autograded_only)
+        if choices.column and len(grades) > 1:
+            raise UsageError(tr("--column needs --assignment: one of {names}.", names=", ".join(grades)))
+        columns: dict[str, list[Fact]] = {}
+        if sheet:
+            items = _items(term, sheet, grades, choices)
+            remarks = list(_about_columns(sheet, grades, items))
+            lines = {
+                name: _merged(term.of(name), sheet, items[name], grades[name], choices) for name in items
+            }
+            memory = _memory(lms.NAME, choices.autograded_only)
+            columns = {name: _column(term.of(name), memory, items[name]) for name in items}
+        else:
+            sheet = _made_up(term, lms, grades, choices)
+            items = dict(zip(grades, sheet.items, strict=True))
+            remarks = [
+                tr(
+                    "Let {lms} make a new column of this. To fill one that it has, give its gradebook.",
+                    lms=lms.TITLE,
+                )
+            ]
+            lines = {name: into_new_column(sheet, grades[name]) for name in items}
+        export = Export(None, [line for own in lines.values() for line in own], remarks)
+        with term.record.transaction():
+            for name, item in items.items():
+                term.of(name).append([*_facts(term.of(name), lms, item, lines[name]), *columns.get(name, ())])
+            if export.written:
+                return _write(to, lms, sheet, {items[name]: lines[name] for name in items}, export)
+    return export
+
+
+def students_called(course: Course, names: Sequence[str]) -> frozenset[str]:
+    with open_record(course) as record:
+        roster = read_roster(record)
+    return frozenset(map(roster.find, names))
+
+
+def take_in_gradebook(term: Term, sheet: Sheet) -> int:
+    """Records which assignments it has a column for, and whom it excuses. Returns how many are newly so."""
+    count = 0
+    for name, item in columns_for(sheet, _remembered(term, sheet.lms, False)).items():
+        record = term.of(name)
+        found = [record.roster.directory.find(person) for person in excused_in(sheet, item)]
+        news = [
+            Excused(student=person.student)
+            for person in found
+            if person and not record.is_excused(person.student)
+        ]
+        record.append([*news, *_column(record, sheet.lms, item)])
+        count += len(news)
+    return count
+
+
+def _recheck(term: Term, sheet: Sheet) -> None:
+    """The sheet's ids may show that work which went by its name is another student's."""
+    before = term.record.last_id()
+    recheck(term.record, sheet.people.values())
+    for name in handed_in(term.record) if term.record.last_id() != before else ():
+        refresh(term.of(name))
+
+
+def _require_target(course: Course, to: Path) -> None:
+    if to.is_dir() or to.suffix.lower() in (".xlsx", ".xls"):
+        raise UsageError(tr("Cannot write {file}: the export is a CSV file, so name it .csv.", file=to))
+    require_free(course, to, tables.is_export)
+
+
+def _grades(term: Term, assignments: Sequence[str] | None, autograded_only: bool) -> Grades:
+    """The whole class in these assignments, or in all that have graded submissions."""
+    found = {
+        name: entries_of(term.of(name), autograded_only) for name in assignments or handed_in(term.record)
+    }
+    grades = {name: entries for name, entries in found.items() if any(entry.grade for entry in entries)}
+    if lacking := [name for name in assignments or () if name not in grades]:
+        raise _nothing_graded(lacking)
+    if not grades:
+        raise _nothing_graded(None)
+    return grades
+
+
+def _nothing_graded(assignments: Sequence[str] | None) -> UsageError:
+    if assignments:
+        return UsageError(
+            tr("Nothing is graded yet in {name}. Run `grader grade {name}`.", name=assignments[0])
+        )
+    return UsageError(tr("Nothing is graded yet. Run `grader grade ASSIGNMENT` first."))
+
+
+def _term_lines(grade: TermGrade) -> Iterator[Line]:
+    for name in grade.withheld:
+        outcome = grade.work[name]
+        yield Line(Entry(grade.person, name, "withheld", outcome.out_of, 0), "withheld", str(outcome.why))
+    if not grade.withheld:
+        yield Line(Entry(grade.person, "", "graded", 100, 0), "written", ours=grade.percent)
+
+
+def _memory(lms: str, autograded_only: bool) -> str:
+    """The tests alone may have a column of their own, which the whole grade must not fall into."""
+    return f"{lms} tests" if autograded_only else lms
+
+
+def _remembered(term: Term, lms: str, autograded_only: bool) -> dict[str, str | None]:
+    columns = {name: term.of(name).terms.columns for name in term.names}
+    return {name: own.get(_memory(lms, autograded_only)) or own.get(lms) for name, own in columns.items()}
+
+
+def _items(term: Term, sheet: Sheet, grades: Grades, choices: Choices) -> dict[str, Item]:
+    if sheet.progress:
+        return {assignment_of(sheet, grades): sheet.items[0]}
+    first = next(iter(grades))
+    if choices.column:
+        named = titled(sheet, choices.column)
+        items = {first: named[0]} if len(named) == 1 else {}
+    else:
+        known = columns_for(sheet, _remembered(term, sheet.lms, choices.autograded_only))
+        items = {name: known[name] for name in grades if name in known}
+    if not items:
+        raise ColumnNeeded(sheet, first, choices.column or first)
+    return items
+
+
+def _about_columns(sheet: Sheet, grades: Grades, items: Mapping[str, Item]) -> Iterator[str]:
+    for name in grades:
+        if name in items and items[name].title:
+            yield tr(
+                "{name} is in the column {column!r}, out of {points}.",
+                name=name,
+                column=items[name].heading,
+                points=f"{items[name].maximum or 0:g}",
+            )
+        elif not sheet.progress:
+            yield tr(
+                "{name} is left out, as {file} has no column that is known to be its.",
+                name=name,
+                file=sheet.table.file,
+            )
+
+
+def _made_up(term: Term, lms: Lms, grades: Grades, choices: Choices) -> Sheet:
+    """A sheet with new columns. Once the LMS has one, only its own sheet shows its points and its edits."""
+    cure = f"{lms.TO_DOWNLOAD} {tr('Give that file as the worksheet.')}"
+    for name, entries in grades.items():
+        record = term.of(name)
+        is_sent = any(
+            fact.lms == lms.NAME for entry in entries for fact in record.exports(entry.person.student)
+        )
+        if choices.column or lms.NAME in record.terms.columns or (is_sent and not choices.replace_all):
+            cause = tr(
+                "{lms} has a column for {name} already. Only its gradebook shows what that is worth, "
+                "and which grades were changed there.",
+                name=name,
+                lms=lms.TITLE,
+            )
+            raise UsageError(f"{cause} {cure}")
+    people = {entry.person for entries in grades.values() for entry in entries}
+    students = sorted(
+        (person for person in people if not person.student.startswith(GROUP)),
+        key=lambda person: person.student,
+    )
+    sheet = lms.blank_sheet(students, {name: entries[0].max_score for name, entries in grades.items()})
+    if sheet is None:
+        raise UsageError(f"{tr('{lms} takes only its own sheet.', lms=lms.TITLE)} {cure}")
+    if not sheet.people:
+        raise UsageError(f"{tr('No student has an id that {lms} imports by.', lms=lms.TITLE)} {cure}")
+    return sheet
+
+
+def _merged(
+    record: AssignmentRecord, sheet: Sheet, item: Item, entries: Sequence[Entry], choices: Choices
+) -> list[Line]:
+    students = [entry.person.student for entry in entries]
+    exported = {
+        student: [fact.value for fact in record.exports(student) if not fact.kept] for student in students
+    }
+    return merge(sheet, item, record.terms, entries, exported, choices)
+
+
+def _facts(record: AssignmentRecord, lms: Lms, item: Item, lines: Sequence[Line]) -> Iterator[Fact]:
+    """What is new about each student: the value that we sent, or the one in the LMS that contradicts ours."""
+    for line in (line for line in lines if line.is_known):
+        student = line.entry.person.student
+        last = next(reversed(record.exports(student)), None)
+        if line.outcome == "excused" and not record.is_excused(student):
+            yield Excused(student=student)
+        if line.differs:
+            value = next(iter(readings(line.theirs)), 0)
+        elif line.outcome == "written" or (line.outcome in ("missing", "locked") and last and last.kept):
+            value = round(line.ours or 0, 2)
+        else:
+            continue
+        if not (last and (last.lms, last.value, last.kept) == (lms.NAME, value, line.differs)):
+            yield Exported(student=student, lms=lms.NAME, column=item.heading, value=value, kept=line.differs)
+
+
+def _column(record: AssignmentRecord, memory: str, item: Item) -> list[Fact]:
+    is_new = item.key and record.terms.columns.get(memory) != item.key
+    return [Column(lms=memory, heading=item.key)] if is_new else []
+
+
+def _write(to: Path, lms: Lms, sheet: Sheet, lines: Mapping[Item, Sequence[Line]], export: Export) -> Export:
+    scores = {
+        item: {line.row: line.ours or 0 for line in own if line.outcome == "written" and line.row is not None}
+        for item, own in lines.items()
+    }
+    file = lms.grade_file(sheet, {item: given for item, given in scores.items() if given})
+    write_table(to, file.rows, file.separator, file.bom, file.quoted)
+    remarks = [*export.remarks, *file.remarks]
+    if penalised := sum(bool(line.entry.late_penalty) for line in export.written):
+        remarks.append(
+            trn(
+                "{count} grade has a late penalty in it. If {lms} has a late policy too, turn that off.",
+                "{count} grades have a late penalty in them. If {lms} has a late policy too, turn that off.",
+                penalised,
+                lms=lms.TITLE,
+            )
+        )
+    return Export(to, export.lines, [*remarks, str(lms.TO_UPLOAD)])

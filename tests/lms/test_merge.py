@@ -1,0 +1,250 @@
+"""The export against simulated LMSs whose grades are also changed by hand."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from grader.errors import UsageError
+from tests.lms.conftest import BROKEN, RIGHT, WRITTEN, WRONG
+from tests.lms.sites import EXCUSED, SITES, Attempt, Party, Student
+
+DUE = datetime(2026, 1, 20, 17)
+ADA, BO, CY, DI = STUDENTS = [Student(n, "Sample", name) for n, name in enumerate(["Ada", "Bo", "Cy", "Di"])]
+every_lms = pytest.mark.parametrize("lms", SITES)
+
+
+class Week:
+    """hw1 is worth 15 here and 30 in the LMS, so right work earns 20 there and wrong work 8."""
+
+    def __init__(self, teacher, lms, *works, title="hw1", worth=30, **more):
+        self.teacher, self.lms, self.now = teacher, lms, DUE - timedelta(days=9)
+        parties = [Party(student.number, (student,), None, ()) for student in STUDENTS]
+        self.site = SITES[lms](7001, title, DUE, parties, worth, **more)
+        for student, work in zip(STUDENTS, works, strict=False):
+            self.hand_in(student, work)
+        teacher.configure(time_zone="America/New_York", late_percent_per_day=10)
+        teacher.run("due", "hw1", DUE)
+        teacher.run("roster", self.sheet())
+
+    def hand_in(self, student, work):
+        self.now += timedelta(days=1)
+        attempts = (*self.site.parties[student.number].attempts, Attempt(self.now, work.file().encode(), 0))
+        self.site.parties[student.number] = Party(student.number, (student,), None, attempts)
+
+    def sheet(self):
+        Path("sheet.csv").write_bytes(self.site.sheet(self.now))
+        return "sheet.csv"
+
+    def grade(self):
+        Path("download.zip").write_bytes(self.site.zipped(self.now))
+        self.teacher.run("grade", "hw1", "download.zip", "--worksheet", self.sheet())
+        return self
+
+    def export(self, *options):
+        said = self.teacher.run(
+            "export", "--format", self.lms, "--worksheet", self.sheet(), "--to", "up.csv", *options
+        )
+        self.site.upload(Path("up.csv").read_bytes())
+        return said
+
+    @property
+    def grades(self):
+        return [self.site.grades.get(student) for student in STUDENTS]
+
+
+@every_lms
+def test_our_old_grade_is_replaced_and_one_changed_by_hand_is_kept(teacher, lms):
+    week = Week(teacher, lms, WRONG, WRONG, BROKEN).grade()
+    week.export()
+    assert week.grades == [8, 8, None, None]
+    week.site.edit(BO, 9)
+    week.site.edit(CY, 5)
+    week.hand_in(ADA, RIGHT)
+    said = week.grade().export()
+    assert week.grades == [20, 9, 5, None]
+    assert all(text in said for text in ("Bo", "ours is 8", "keeps 9", "Cy", "keeps 5", "Di", "has no grade"))
+    week.export()
+    assert week.grades == [20, 9, 5, None]
+    week.export("--replace", "Sample Bo")
+    assert week.grades == [20, 8, 5, None]
+
+
+@every_lms
+def test_a_grade_entered_after_the_sheet_was_downloaded_is_not_erased(teacher, lms):
+    week = Week(teacher, lms, RIGHT, WRITTEN).grade()
+    teacher.run("export", "--format", lms, "--worksheet", week.sheet(), "--to", "up.csv")
+    week.site.edit(BO, 12)
+    week.site.upload(Path("up.csv").read_bytes())
+    assert week.grades == [20, 12, None, None]
+
+
+def test_an_export_that_was_never_uploaded_does_not_make_the_one_before_an_edit(teacher):
+    week = Week(teacher, "canvas", WRONG).grade()
+    week.export()
+    week.hand_in(ADA, RIGHT)
+    teacher.run("export", "--format", "canvas", "--worksheet", week.grade().sheet())
+    week.export()
+    assert week.grades[0] == 20
+
+
+def test_the_total_waits_while_the_lms_holds_another_grade(teacher):
+    week = Week(teacher, "canvas", WRONG, RIGHT).grade()
+    week.site.edit(ADA, 9)
+    week.site.edit(CY, 12)
+    week.export()
+    assert teacher.exported("total", options=["--totals"]) == [("",), ("10",), ("",), ("0",)]
+    week.site.edit(CY, None)
+    week.export("--replace-all")
+    assert teacher.exported("total", options=["--totals"]) == [("4",), ("10",), ("0",), ("0",)]
+
+
+@pytest.mark.parametrize("lms", ["canvas", "blackboard", "brightspace"])
+def test_work_that_the_lms_excuses_stays_excused_and_counts_neither_way(teacher, lms):
+    week = Week(teacher, lms, RIGHT, WRONG).grade()
+    week.site.edit(BO, EXCUSED)
+    week.export("--replace-all")
+    week.site.edit(CY, EXCUSED)
+    teacher.run("roster", week.sheet())
+    assert week.grades == [20, EXCUSED, EXCUSED, None]
+    assert teacher.exported("status") == [("graded",), ("excused",), ("excused",), ("missing",)]
+    assert teacher.exported("max_total", options=["--totals"]) == [("15",), ("0",), ("0",), ("15",)]
+
+
+@pytest.mark.parametrize("lms", ["canvas", "moodle"])
+def test_a_grade_that_the_lms_would_skip_is_not_counted_as_written(teacher, lms):
+    said = Week(teacher, lms, RIGHT, RIGHT, locked={BO}).grade().export()
+    assert "1 graded" in said and "takes no grade for them" in said
+
+
+@pytest.mark.parametrize("lms", ["canvas", "blackboard", "brightspace"])
+def test_a_column_is_named_once_and_then_followed(teacher, lms):
+    week = Week(teacher, lms, RIGHT, title="Midterm", worth=1000).grade()
+    with pytest.raises(UsageError, match="no single column titled hw1"):
+        week.export()
+    week.export("--column", "midterm")
+    week.hand_in(BO, WRONG)
+    if lms != "brightspace":  # Whose columns have no ids.
+        week.site.title = "Week one"
+    week.grade().export()
+    assert week.grades[:2] == [666.67, 266.67]
+
+
+@pytest.mark.parametrize(
+    ("title", "fits"), [("HW 1", True), ("hw1 (retake)", False), ("hw-1+", False), ("hw 0.1", False)]
+)
+def test_a_similar_title_is_not_enough(teacher, title, fits):
+    week = Week(teacher, "canvas", RIGHT, title=title).grade()
+    if fits:
+        assert "1 graded" in week.export()
+    else:
+        with pytest.raises(UsageError, match="--column"):
+            week.export()
+
+
+@pytest.mark.parametrize(("worth", "grade"), [(10, 10), (15, 10), (100, None)])
+def test_the_tests_points_are_never_stretched_over_the_written_ones(teacher, worth, grade):
+    week = Week(teacher, "canvas", WRITTEN, worth=worth).grade()
+    if grade is None:
+        with pytest.raises(UsageError, match="worth 10 of its 15 points"):
+            week.export("--autograded-only")
+    else:
+        week.export("--autograded-only")
+    assert week.grades[0] == grade
+
+
+def test_a_column_that_turns_out_to_be_complete_or_incomplete_gets_no_more_part_marks(teacher):
+    week = Week(teacher, "canvas", WRONG, WRONG, is_pass_fail=True).grade()
+    week.export()
+    week.hand_in(CY, WRONG)
+    with pytest.raises(UsageError, match="no grade to upload"):
+        week.grade().export()
+    assert week.grades == [30, 30, None, None]
+
+
+def test_members_with_different_grades_do_not_get_each_others_in_canvas(teacher):
+    week = Week(teacher, "canvas")
+    teacher.configure(time_zone="UTC", late_percent_per_day=10, slip_days=1)
+    late = Attempt(DUE + timedelta(hours=1), RIGHT.file().encode(), 0)
+    week.site.parties, week.now = [Party(0, (ADA, BO), "Pair", (late,))], late.time
+    teacher.run("groups", "hw1", teacher.save("student,group\nSample Ada,Pair\nSample Bo,Pair"))
+    for name, due in (("hw1", DUE), ("hw2", DUE - timedelta(hours=2))):
+        teacher.run("due", name, due)
+    times = teacher.save(f"student,submitted\nSample Ada,{late.time}", "times.csv")
+    teacher.grade({"Sample Ada/hw.ipynb": RIGHT}, "--times", times, assignment="hw2")
+    week.grade()
+    teacher.run("grade", "hw1", "--times", times)
+    with pytest.raises(UsageError, match="no grade to upload"):
+        week.export("--assignment", "hw1")
+    week.site.grades_members_apart = True
+    week.export("--assignment", "hw1", "--replace-all")
+    assert week.grades[:2] == [17, 20]
+
+
+@pytest.mark.parametrize("zone", ["America/New_York", ""])
+def test_a_hand_in_after_the_download_withholds_the_grade(teacher, zone):
+    week = Week(teacher, "moodle", WRONG, RIGHT)
+    teacher.configure(time_zone=zone)
+    week.grade().hand_in(ADA, RIGHT)
+    assert "later hand-in" in week.export() and week.grades[:2] == [None, 20]
+    week.grade().export()
+    assert week.grades[:2] == [20, 20]
+
+
+def test_an_old_download_does_not_take_the_time_of_a_newer_hand_in(teacher):
+    week = Week(teacher, "moodle", WRONG, RIGHT)
+    Path("old.zip").write_bytes(week.site.zipped(week.now))
+    week.hand_in(ADA, RIGHT)
+    assert "later than this download" in teacher.run("grade", "hw1", "old.zip", "--worksheet", week.sheet())
+    week.export()
+    assert week.grades[:2] == [None, 20]
+    week.grade().export()
+    assert week.grades[:2] == [20, 20]
+
+
+@pytest.mark.parametrize("kind", ["extensions", "overrides"])
+def test_a_new_deadline_withholds_only_the_grade_that_it_changes(teacher, kind):
+    week = Week(teacher, "moodle", RIGHT)
+    week.now = DUE
+    week.hand_in(BO, RIGHT)
+    week.grade()
+    getattr(week.site, kind).update(dict.fromkeys([ADA, BO], DUE + timedelta(days=2)))
+    assert "another deadline" in week.export() and week.grades[:2] == [20, None]
+    week.grade().export()
+    assert week.grades[:2] == [20, 20]
+
+
+def test_without_the_sheet_only_a_new_column_is_filled(teacher):
+    week = Week(teacher, "canvas", RIGHT, title="Homework").grade()
+    with pytest.raises(UsageError, match="has a column for hw1 already"):
+        teacher.run("export", "--format", "canvas", "--column", "Homework")
+    assert "new column" in teacher.run("export", "--format", "canvas")
+    with pytest.raises(UsageError, match="has a column for hw1 already"):
+        teacher.run("export", "--format", "canvas")
+    assert "1 graded" in teacher.run("export", "--format", "canvas", "--replace-all")
+    week.site.title = "hw1"
+    teacher.run("roster", week.sheet())
+    with pytest.raises(UsageError, match="has a column for hw1 already"):
+        teacher.run("export", "--format", "canvas", "--replace-all")
+
+
+def test_an_export_takes_the_place_of_an_earlier_one_and_of_nothing_else_in_the_course(teacher):
+    Week(teacher, "canvas", RIGHT).grade()
+    Path("link.csv").symlink_to("source/hw1/hw.ipynb")
+    own = [
+        "source/hw1/hw.ipynb",
+        "link.csv",
+        "nbgrader_config.py",
+        "gradebook.db",
+        "download.zip",
+        ".grader/secret",
+    ]
+    for name in [*own, teacher.save("student,score\nada,4", "exam.csv")]:
+        before = Path(name).read_bytes()
+        with pytest.raises(UsageError, match="course's own files"):
+            teacher.run("export", "--to", name)
+        assert Path(name).read_bytes() == before
+    with pytest.raises(UsageError, match="course's own files"):
+        teacher.run("feedback", "hw1", "--zip", "release/hw1/feedback.zip")
+    for options in ([], ["--totals"], ["--format", "canvas", "--worksheet", "sheet.csv"], ["--by-exercise"]):
+        assert "Wrote" in teacher.run("export", "--to", "again.csv", *options)

@@ -10,14 +10,14 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.desk.classes import add_students, homework, tiny_course
 from benchmarks.desk.overview import time_overview
-from benchmarks.desk.sitting import PATIENCE_MS, Server, expected_scores, mark_together, sample_answers
 from grader.course.folder import Course
 from grader.files import scratch_folder
 from grader.jobs.grade import grade_class
-from grader.record.folders import refresh
-from grader.record.opening import open_book
+from grader.nbgrader_io.export_folders import refresh
+from grader.nbgrader_io.opening import open_book
+from tests.desk.classes import add_students, homework, tiny_course
+from tests.desk.sitting import PATIENCE_MS, Server, expected_scores, mark_together, sample_answers
 
 CLASS, LARGE_CLASS = 300, 3_000
 NOISE = 1.15  # Two medians of the same thing differ by up to this factor.
@@ -69,8 +69,8 @@ def overview() -> bool:
     for size in (CLASS, LARGE_CLASS):
         with scratch_folder() as folder:
             course = _tiny_class(folder, sample_answers(size))
-            with open_book(course, "hw") as book:
-                refresh(book)  # The overview looks through the folders that grading leaves.
+            with open_book(course, "hw") as record:
+                refresh(record)  # The overview looks through the folders that grading leaves.
             took, waited = time_overview(course, "hw")
         print(f"Overview of {size:,}: {took:.2f} s, and a marker waits at most {waited:.2f} s")
     return True

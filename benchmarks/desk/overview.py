@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from grader.course.folder import Course
 from grader.desk.app import create_app
 from grader.desk.state import Desk
-from grader.record.opening import open_record
+from grader.nbgrader_io.opening import open_record
 
 
 def time_overview(course: Course, assignment: str) -> tuple[float, float]:
@@ -14,7 +14,7 @@ def time_overview(course: Course, assignment: str) -> tuple[float, float]:
     with open_record(course) as record, ThreadPoolExecutor(1) as pool:
         desk = Desk(record)
         client = create_app(desk).test_client()
-        client.get(f"/?key={desk.links.teacher.key}")
+        client.get(f"/?key={desk.links.issue([desk.links.teacher])[0]}")
 
         def load() -> float:
             start = time.thread_time()

@@ -85,8 +85,15 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
     for title, path in shown.places.items():
         print(f"  {title:<18}{path}")
     program = shlex.quote(str(Path(sys.argv[0]).absolute()))
-    print("\nTo mark the written answers and settle the reviews:")
-    print(f"  cd {shlex.quote(str(folder))} && {program} mark")
+    here = f"cd {shlex.quote(str(folder))} && {program}"
+    print(
+        "",
+        tr("As the teacher, start the server, and open the link that it prints:"),
+        f"  {here} serve",
+        sep="\n",
+    )
+    print(tr("As a student, open this in a private window while it runs:"), f"  {shown.link}", sep="\n")
+    print(tr("The desk alone needs no sandbox:"), f"  {here} mark", sep="\n")
 
 
 @contextmanager

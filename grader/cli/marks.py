@@ -197,6 +197,7 @@ def feedback(
         bool, typer.Option("--exchange", help="Return it through nbgrader's exchange.")
     ] = False,
     zip_file: Annotated[Path | None, typer.Option("--zip", help="Write a zip to upload to the LMS.")] = None,
+    publish: Annotated[bool, typer.Option("--publish", help="Show it to students on the server.")] = False,
     unfinished: Annotated[
         bool, typer.Option("--unfinished", help="Also return pages that show no final grade yet.")
     ] = False,
@@ -204,6 +205,7 @@ def feedback(
     """Bring the feedback pages up to date with the markers' work, and return those that are final."""
     from grader.course.folder import open_course
     from grader.jobs.handback import BY_HAND, refresh, to_exchange, to_zip
+    from grader.jobs.serving import set_published
 
     course = open_course()
     assignment = course.assignment(assignment)
@@ -247,8 +249,11 @@ def feedback(
                 tr("The LMS has no sure place for their page. It is in the folder {folder}.", folder=BY_HAND),
             )
             print(returned.next_step)
-    if not (exchange or zip_file):
-        print(tr("To return it, add --exchange or --zip FILE."))
+    if publish:
+        count = set_published(course, assignment, True, unfinished)
+        print(trn("1 student sees their feedback now.", "{count} students see their feedback now.", count))
+    if not (exchange or zip_file or publish):
+        print(tr("To return it, add --publish, --exchange or --zip FILE."))
 
 
 def _summarise(export: "Export", most: int | None) -> None:

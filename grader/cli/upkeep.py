@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli.printing import Panels
+from grader.errors import UsageError
 from grader.messages import tr
 
 if TYPE_CHECKING:
@@ -119,19 +120,26 @@ def release(
     exchange: Annotated[
         bool, typer.Option("--exchange", help="Also offer it in the Assignment List.")
     ] = False,
+    is_open: Annotated[bool, typer.Option("--open", help="Also open it to students on the server.")] = False,
 ) -> None:
     """Make the student notebooks from the solutions."""
     from grader.course.exchange import prepare_exchange, publish
     from grader.course.folder import open_course
     from grader.jobs.release import release
+    from grader.jobs.serving import set_open
 
     course = open_course()
+    if is_open and not assignments:
+        raise UsageError(tr("Name the assignment to open, as in `grader release 01 --open`."))
     prepare_exchange(course)
     for assignment in course.chosen(assignments):
         print(f"Released {release(course, assignment)}")
         if exchange:
             publish(course, assignment)
             print(f"Students can fetch {assignment} from the exchange.")
+        if is_open:
+            set_open(course, assignment, True)
+            print(tr("Students can fetch {name} and hand it in while `grader serve` runs.", name=assignment))
 
 
 def audit(assignments: Assignments = None) -> None:

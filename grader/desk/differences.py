@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from grader.course.folder import Course
+from grader.messages import tr
 from grader.notebook.markup import typed_source
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import parse
@@ -26,30 +27,32 @@ class Comparison:
     passages: Sequence[Passage]
 
 
-def comparisons(course: Course, standing: StudentGrade) -> Iterator[Comparison]:
+def comparisons(course: Course, grade: StudentGrade) -> Iterator[Comparison]:
     """The right side is always the one that counts."""
-    counted = standing.hand_in
-    numbered = list(enumerate(standing.hand_ins, 1))
-    ours = next(number for number, each in numbered if each.key == counted.key)
+    counted = grade.hand_in
+    numbered = list(enumerate(grade.hand_ins, 1))
+    ours = next(number for number, hand_in in numbered if hand_in.key == counted.key)
     for number, other in numbered[-MAX_VERSIONS:]:
         if other.work != counted.work and other.notebooks and counted.notebooks:
-            sides = f"Hand-in {number}", f"Hand-in {ours}, which counts"
+            sides = tr("Hand-in {number}", number=number), tr("Hand-in {number}, which counts", number=ours)
             passages = differences(_handed_in(course, other), _handed_in(course, counted))
-            yield Comparison(f"Hand-ins {number} and {ours}", sides, passages)
+            yield Comparison(tr("Hand-ins {one} and {other}", one=number, other=ours), sides, passages)
     for name in [name for name in counted.files if name.lower().endswith(".ipynb")][:MAX_VERSIONS]:
         if cells := _cells(course, name, counted.files[name]):
             passages = differences(cells, _handed_in(course, counted))
-            yield Comparison(f"Another notebook: {name}", (name, "The one that was graded"), passages)
-    if standing.run and standing.run.notes:
-        graded = [cell for name in sorted(counted.notebooks) for cell in graded_cells(course, standing, name)]
+            yield Comparison(
+                tr("Another notebook: {name}", name=name), (name, tr("The one that was graded")), passages
+            )
+    if grade.run and grade.run.notes:
+        graded = [cell for name in sorted(counted.notebooks) for cell in graded_cells(course, grade, name)]
         handed_in = _handed_in(course, counted)
         if versions := list(_versions(handed_in, graded)):
             yield Comparison(
-                "Answers in more than one cell", ("One of the cells", "What was graded"), versions
+                tr("Answers in more than one cell"), (tr("One of the cells"), tr("What was graded")), versions
             )
-        shown = {each.title for each in versions}
-        if passages := [each for each in differences(handed_in, graded) if each.title not in shown]:
-            yield Comparison("What was repaired", ("As handed in", "As graded"), passages)
+        shown = {passage.title for passage in versions}
+        if passages := [change for change in differences(handed_in, graded) if change.title not in shown]:
+            yield Comparison(tr("What was repaired"), (tr("As handed in"), tr("As graded")), passages)
 
 
 def differences(left: Sequence[RawCell], right: Sequence[RawCell]) -> list[Passage]:
@@ -101,7 +104,9 @@ def _passage(left: Sequence[RawCell], right: Sequence[RawCell]) -> Passage:
 
 def _lines(cells: Sequence[RawCell]) -> list[str]:
     lines = "\n\n".join(typed_source(cell).strip("\n") for cell in cells).splitlines()
-    return lines[:MAX_LINES] + [f"[{len(lines) - MAX_LINES:,} more lines]"] * (len(lines) > MAX_LINES)
+    if len(lines) <= MAX_LINES:
+        return lines
+    return [*lines[:MAX_LINES], tr("[{count:,} more lines]", count=len(lines) - MAX_LINES)]
 
 
 def _handed_in(course: Course, hand_in: HandIn) -> list[RawCell]:

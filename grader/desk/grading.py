@@ -3,18 +3,19 @@
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.desk.uploads import saved
 from grader.errors import UsageError
 from grader.files import scratch_folder
+from grader.messages import tr
 
 _GRADER = (sys.executable, "-P", "-X", "utf8", "-c", "from grader.cli.main import main; main()")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Report:
     failed: bool
     output: str
 
@@ -24,28 +25,26 @@ class Grading:
 
     def __init__(self, root: Path) -> None:
         self._root, self._running = root, threading.Lock()
-        self.outcome: Outcome | None = None
+        self.outcome: Report | None = None
 
     @property
     def is_running(self) -> bool:
         return self._running.locked()
 
-    def start(self, assignment: str, student: str = "", files: Mapping[str, bytes] | None = None) -> None:
+    def start(self, assignment: str, student: str = "", files: dict[str, bytes] | None = None) -> None:
         """With `files`, by plain names: they are this student's work."""
         if not self._running.acquire(blocking=False):
-            raise UsageError("The desk is grading already. Try again when that has finished.")
+            raise UsageError(tr("The desk is grading already. Try again when that has finished."))
         self.outcome = None
         threading.Thread(target=self._run, args=(assignment, student, files or {}), daemon=True).start()
 
-    def _run(self, assignment: str, student: str, files: Mapping[str, bytes]) -> None:
+    def _run(self, assignment: str, student: str, files: dict[str, bytes]) -> None:
         try:
             with scratch_folder() as scratch:
-                (folder := scratch / "upload").mkdir()
-                for name, data in files.items():
-                    (folder / name).write_bytes(data)
-                source = [str(folder / next(iter(files)) if len(files) == 1 else folder)] if files else []
+                source = [str(saved(files, scratch / "upload"))] if files else []
+                whose = [f"--student={student}"] if student else []
                 done = subprocess.run(
-                    [*_GRADER, "grade", *[f"--student={student}"] * bool(student), "--", assignment, *source],
+                    [*_GRADER, "grade", *whose, "--", assignment, *source],
                     cwd=self._root,
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.PIPE,
@@ -53,8 +52,8 @@ class Grading:
                     encoding="utf-8",
                     errors="replace",
                 )
-            self.outcome = Outcome(done.returncode not in (0, 1) or "Traceback" in done.stdout, done.stdout)
+            self.outcome = Report(done.returncode not in (0, 1) or "Traceback" in done.stdout, done.stdout)
         except OSError as error:
-            self.outcome = Outcome(True, str(error))
+            self.outcome = Report(True, str(error))
         finally:
             self._running.release()

@@ -49,7 +49,7 @@ class Holds:
 
     def take(self, seat: Seat, marker: str, likeness: str) -> None:
         hold = Hold(seat, marker, likeness, time.time() + HOLD_SECONDS)
-        self._save([*(each for each in self._live() if each.seat != seat), hold])
+        self._save([*(other for other in self._live() if other.seat != seat), hold])
 
     def renew(self, seat: Seat, marker: str, likeness: str) -> None:
         """A page that the marker has left may still ask. It must not free the answer that they are on."""

@@ -76,15 +76,15 @@ def _prompt(above: Sequence[NotebookNode], folder: Path) -> Markup:
     return Markup()
 
 
-class Work:
+class MarkedWork:
     """One student's notebooks as they were graded, and the files beside them."""
 
-    def __init__(self, course: Course, standing: StudentGrade) -> None:
-        self._course, self._standing = course, standing
-        self._files = FilesBeside(course, standing)
+    def __init__(self, course: Course, grade: StudentGrade) -> None:
+        self._course, self._grade = course, grade
+        self._files = FilesBeside(course, grade)
 
     def cells(self, notebook: str) -> list[dict[str, Any]]:
-        return graded_cells(self._course, self._standing, notebook)
+        return graded_cells(self._course, self._grade, notebook)
 
     def text(self, notebook: str, answer_id: str) -> str:
         return next(
@@ -94,7 +94,7 @@ class Work:
     def remains(self, given: Collection[str]) -> Markup:
         """Of unreadable work: the text of each cell that is still whole, unless it is among the `given`."""
         texts = []
-        for name in self._standing.hand_in.files:
+        for name in self._grade.hand_in.files:
             content = self._files.get(name, b"")[:_MAX_REMAINS_BYTES].decode(errors="replace")
             for found in islice(_SOURCE.finditer(content), MAX_CELLS):
                 with suppress(ValueError, RecursionError):

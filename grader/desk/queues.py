@@ -1,28 +1,33 @@
 """A class's answers, by question. The index follows the record, so the next costs the same in any class."""
 
+import re
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 
+from grader.course.people import Person
 from grader.desk.marks import given_in
+from grader.desk.regrades import regrades_of
 from grader.engine.results import Cell
 from grader.record.assignment import AssignmentRecord
-from grader.record.facts import GROUP
-from grader.record.grades import Score, StudentGrade
+from grader.record.facts import GROUP, RegradeRequest
+from grader.record.grades import StudentGrade
+from grader.record.scores import Score
 
 
-def _likeness(standing: StudentGrade, score: Score) -> str:
+def _likeness(grade: StudentGrade, score: Score) -> str:
     """The same for answers that can be marked as one: equal ones, and code with the same named mistake."""
-    if standing.hand_in.problem:
-        return f"unreadable {standing.hand_in.key}"
+    if grade.hand_in.problem:
+        return f"unreadable {grade.hand_in.key}"
     if score.result and score.result.mistake:
-        return f"mistake {score.result.mistake} {score.auto}"
+        return f"mistakes {score.result.mistakes} {score.auto}"
     return f"answer {score.answer} {score.auto}"
 
 
-def is_waiting(standing: StudentGrade, score: Score) -> bool:
+def is_waiting(grade: StudentGrade, score: Score) -> bool:
     """Whether it has no points, or a mark that is in doubt."""
-    return score.points is None or any(reason.cell == score.question.cell for reason in standing.reasons)
+    return score.points is None or any(reason.cell == score.question.cell for reason in grade.reasons)
 
 
 class Queue:
@@ -35,21 +40,21 @@ class Queue:
         self.comments: Counter[str] = Counter()
         self.first_used: dict[str, int] = {}  # For each comment, the id of a fact.
 
-    def add(self, handle: str, standing: StudentGrade, score: Score) -> None:
+    def add(self, handle: str, grade: StudentGrade, score: Score) -> None:
         insort(self.handles, handle)
-        if is_waiting(standing, score):
+        if is_waiting(grade, score):
             insort(self.waiting, handle)
-        self.alike[_likeness(standing, score)].add(handle)
+        self.alike[_likeness(grade, score)].add(handle)
         if score.comment:
             text, fact = score.comment.text, score.comment.id
             self.comments[text] += 1
             self.first_used[text] = min(self.first_used.get(text, fact), fact)
 
-    def remove(self, handle: str, standing: StudentGrade, score: Score) -> None:
+    def remove(self, handle: str, grade: StudentGrade, score: Score) -> None:
         del self.handles[bisect_left(self.handles, handle)]
-        if is_waiting(standing, score):
+        if is_waiting(grade, score):
             del self.waiting[bisect_left(self.waiting, handle)]
-        self.alike[_likeness(standing, score)].remove(handle)
+        self.alike[_likeness(grade, score)].remove(handle)
         if score.comment:
             self.comments[score.comment.text] -= 1
 
@@ -66,68 +71,86 @@ class Queue:
         return (self.waiting[(start + step) % count] for step in range(count))
 
 
-class ClassWork:
-    """One standing for each student or group, under a handle that gives no name away."""
+def sections_of(person: Person) -> list[str]:
+    """Canvas lists a student's several sections as `A, B, and C`."""
+    return [name for name in re.split(r",? and |, ", person.section) if name]
 
-    def __init__(self, book: AssignmentRecord, sign: Callable[..., str]) -> None:
-        self.book, self._sign = book, sign
-        self.standings: dict[str, StudentGrade] = {}
+
+def is_in_section(person: Person | None, section: str) -> bool:
+    return not section or (person is not None and section in (person.section, *sections_of(person)))
+
+
+class ClassWork:
+    """One grade for each student or group of a section, under a handle that gives no name away."""
+
+    def __init__(self, record: AssignmentRecord, section: str, sign: Callable[..., str]) -> None:
+        self.record, self.section, self._sign = record, section, sign
+        self.grades: dict[str, StudentGrade] = {}
+        self.students: set[str] = set()
         self.queues: dict[Cell, Queue] = defaultdict(Queue)
         self._digest: str | None = None
         self._last_fact = 0
 
-    def handle(self, standing: StudentGrade) -> str:
-        owner = GROUP + standing.group if standing.group else standing.student
-        return self._sign("handle", self.book.assignment, owner)[:12]
+    def transaction(self) -> AbstractContextManager[None]:
+        return self.record.record.transaction()
 
-    def catch_up(self, everyone: bool = False) -> None:
-        """A mark from Formgrader is no fact until it is noticed: by `fresh`, or here with `everyone`."""
-        with self.book.record.transaction():
-            last, digest = self.book.record.last_id(), self.book.terms.digest
-            everyone |= digest != self._digest or last < self._last_fact
-            changed = {""} if everyone else self.book.since(self._last_fact)
-            found = self.book.standings(None if "" in changed else changed) if changed else []
-            last = self.book.record.last_id() if "" in changed else last
+    def handle(self, grade: StudentGrade) -> str:
+        owner = GROUP + grade.group if grade.group else grade.student
+        return self._sign("handle", self.record.assignment, owner)[:12]
+
+    def catch_up(self) -> None:
+        last, digest = self.record.record.last_id(), self.record.terms.digest
+        is_other = digest != self._digest or last < self._last_fact
+        changed = {""} if is_other else self.record.since(self._last_fact)
+        found = self.record.standings(None if "" in changed else changed) if changed else []
         if "" in changed:
-            self.standings.clear()
+            self.grades.clear()
+            self.students.clear()
             self.queues.clear()
-        self._put(found)
+        people = self.record.roster.people if found else {}
+        self._put(grade for grade in found if is_in_section(people.get(grade.student), self.section))
         self._digest, self._last_fact = digest, last
 
-    def fresh(self, *handles: str) -> list[StudentGrade]:
-        self._put(self.book.standings([self.standings[handle].student for handle in handles]))
-        return [self.standings[handle] for handle in handles]
+    def reworded(self) -> Counter[Cell]:
+        """How many marks wait because their question was reworded."""
+        reasons = (reason for grade in self.grades.values() for reason in grade.reasons)
+        return Counter(reason.cell for reason in reasons if reason.kind == "reworded" and reason.cell)
+
+    def requests(self) -> dict[str, list[RegradeRequest]]:
+        """The requests for a regrade that have no reply, by handle."""
+        found = defaultdict(list)
+        for regrade in regrades_of(self.record):
+            grade = None if regrade.reply else self.record.standing(regrade.request.student)
+            if grade and (handle := self.handle(grade)) in self.grades:
+                found[handle].append(regrade.request)
+        return found
 
     def likeness(self, handle: str, cell: Cell) -> str:
-        return _likeness(self.standings[handle], self.standings[handle].scores[cell])
+        return _likeness(self.grades[handle], self.grades[handle].scores[cell])
 
     def peers(self, handle: str, cell: Cell) -> list[str]:
         """The others who can be marked with this one: alike, and so far marked alike."""
         alike = self.queues[cell].alike.get(self.likeness(handle, cell), set()) - {handle}
-        given = given_in(self.standings[handle].scores[cell])
-        return sorted(each for each in alike if given_in(self.standings[each].scores[cell]) == given)
+        given = given_in(self.grades[handle].scores[cell])
+        return sorted(peer for peer in alike if given_in(self.grades[peer].scores[cell]) == given)
 
     def in_review(self) -> list[str]:
         """Work that only waits to be graded again is not for a person."""
-        return sorted(
-            (
-                handle
-                for handle, standing in self.standings.items()
-                if standing.run and standing.status in ("needs_review", "unreadable")
-            ),
-            key=lambda handle: self.standings[handle].student,
-        )
+        waiting = ("needs_review", "unreadable")
+        doubted = {handle for handle, grade in self.grades.items() if grade.run and grade.status in waiting}
+        return sorted(doubted | self.requests().keys(), key=lambda handle: self.grades[handle].student)
 
-    def _put(self, standings: Iterable[StudentGrade]) -> None:
-        for standing in standings:
-            handle = self.handle(standing)
-            if old := self.standings.get(handle):
+    def _put(self, grades: Iterable[StudentGrade]) -> None:
+        for grade in grades:
+            handle = self.handle(grade)
+            if old := self.grades.get(handle):
                 for score in _queued(old):
                     self.queues[score.question.cell].remove(handle, old, score)
-            self.standings[handle] = standing
-            for score in _queued(standing):
-                self.queues[score.question.cell].add(handle, standing, score)
+            self.grades[handle] = grade
+            self.students.add(grade.student)
+            for score in _queued(grade):
+                self.queues[score.question.cell].add(handle, grade, score)
 
 
-def _queued(standing: StudentGrade) -> list[Score]:
-    return standing.graded_scores if standing.run and not standing.hand_in.problem else []
+def _queued(grade: StudentGrade) -> list[Score]:
+    return grade.graded_scores if grade.run and not grade.hand_in.problem else []

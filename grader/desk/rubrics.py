@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 from grader.desk.marks import read_points, read_text, total_of
 from grader.errors import UsageError
 from grader.files import sha256
+from grader.messages import tr
 from grader.notebook.schemes import Scheme
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import Question, RubricItem
-from grader.record.grades import Score, moved
+from grader.record.scores import Score
 
 MAX_ITEMS = 50
 
 
 @dataclass(frozen=True)
-class Row:
+class RubricRow:
     """One line of the rubric's form."""
 
     key: str = ""
@@ -25,13 +26,13 @@ class Row:
     removed: bool = False
 
 
-def rubric_of(book: AssignmentRecord, question: Question, scheme: Scheme) -> list[RubricItem]:
+def rubric_of(record: AssignmentRecord, question: Question, scheme: Scheme) -> list[RubricItem]:
     """An item with no `id` is not in the record yet."""
-    terms, cell = book.terms, question.cell
+    terms, cell = record.terms, question.cell
     if items := [item for (place, _), item in terms.rubric.items() if place == cell]:
         return items
-    facts = book.facts_of("") if scheme.items else []
-    if any(isinstance(fact, RubricItem) and moved(terms.questions, fact.cell) == cell for fact in facts):
+    facts = record.facts_of("") if scheme.items else []
+    if any(isinstance(fact, RubricItem) and terms.cell_of(fact) == cell for fact in facts):
         return []
     return [
         RubricItem(
@@ -50,7 +51,7 @@ def rubric_version(rubric: Sequence[RubricItem]) -> str:
 
 
 def changes(
-    rows: Sequence[Row], question: Question, rubric: Sequence[RubricItem], marker: str
+    rows: Sequence[RubricRow], question: Question, rubric: Sequence[RubricItem], marker: str
 ) -> list[RubricItem]:
     """The facts that make the rubric what the form says."""
     old, found = {item.key: item for item in rubric}, []
@@ -60,16 +61,20 @@ def changes(
             found.append(replace(old[row.key], who=marker, removed=True))
         elif not row.removed and (text or row.points.strip() or row.key in old):
             if (points := read_points(row.points)) is None or not text:
-                raise UsageError("Each item needs both its points and its text.")
+                raise UsageError(tr("Each item needs both its points and its text."))
             if abs(points) > question.points:
                 raise UsageError(
-                    f"An item cannot give or take {abs(points):g}: the question has {question.points:g}."
+                    tr(
+                        "An item cannot give or take {points:g}: the question has {most:g}.",
+                        points=abs(points),
+                        most=question.points,
+                    )
                 )
             if row.key not in old or (old[row.key].points, old[row.key].text) != (points, text):
                 key = row.key if row.key in old else secrets.token_hex(4)
                 found.append(RubricItem(who=marker, cell=question.cell, key=key, text=text, points=points))
     if len(_worth([*rubric, *found])) > MAX_ITEMS:
-        raise UsageError(f"A rubric can have {MAX_ITEMS} items.")
+        raise UsageError(tr("A rubric can have {most} items.", most=MAX_ITEMS))
     return found
 
 
@@ -86,13 +91,23 @@ def effect(rubric: Sequence[RubricItem], changed: Sequence[RubricItem], scores: 
     ]
     if wrong:
         raise UsageError(
-            f"That would make a mark of {max(wrong):g} out of {reached[0][0].question.points:g} "
-            f"({len(wrong)} in all would be out of range). Change another item with it, or those marks first."
+            tr(
+                "That would make a mark of {total:g} out of {most:g} ({count} in all would be out of range). "
+                "Change another item with it, or those marks first.",
+                total=max(wrong),
+                most=reached[0][0].question.points,
+                count=len(wrong),
+            )
         )
-    emptied = sum(total is None for _, total in reached)
-    said = f"The rubric is saved. Marks that the change reached: {len(reached)}."
-    return said + f" Left with no item, and so no longer marked: {emptied}." * bool(emptied)
+    said = [tr("The rubric is saved. Marks that the change reached: {count}.", count=len(reached))]
+    if emptied := sum(total is None for _, total in reached):
+        said.append(tr("Left with no item, and so no longer marked: {count}.", count=emptied))
+    return " ".join(said)
 
 
 def _worth(items: Sequence[RubricItem]) -> dict[str, float]:
-    return {key: item.points for key, item in {each.key: each for each in items}.items() if not item.removed}
+    return {
+        key: item.points
+        for key, item in {version.key: version for version in items}.items()
+        if not item.removed
+    }

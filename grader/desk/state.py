@@ -1,113 +1,142 @@
-"""What the desk keeps between requests. Every mark is in the record, so none of this needs saving."""
+"""What the server keeps between requests. Every fact is in the record, so none of this needs saving."""
 
+import math
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from nbformat import NotebookNode
 
+from grader.course.exchange import exchange_root
 from grader.course.folder import Busy, Course, open_course
-from grader.course.release import read_notebooks
+from grader.course.links import Links
+from grader.course.release import load_source, read_notebooks
 from grader.course.settings import CONFIG_FILE
 from grader.desk.grading import Grading
 from grader.desk.holds import Holds
-from grader.desk.links import Links
 from grader.desk.notebooks import Asked, asked_in
+from grader.desk.public import PublicPart
 from grader.desk.queues import ClassWork
+from grader.nbgrader_io.opening import handed_in, notice_folders
 from grader.notebook.cells import is_answer
 from grader.record.assignment import AssignmentRecord
 from grader.record.database import Record
 from grader.record.facts import Question
-from grader.record.opening import handed_in, open_book
+from grader.record.runs import Runs
+from grader.record.term import Term
 
 LOOK_SECONDS = 2.0  # Between looks at the source and the settings, which the teacher may edit.
 
 
 @dataclass
-class _Source:
+class _Questions:
     digest: str
     notebooks: dict[str, NotebookNode]
     asked: dict[Question, Asked] = field(default_factory=dict)
 
 
 class Desk:
-    def __init__(self, record: Record) -> None:
-        self._record, self._lock = record, threading.RLock()
-        folder = self.course.private / "desk"
-        self.links, self.holds = Links(folder / "links.json"), Holds(folder / "holds.json")
+    def __init__(self, database: Record) -> None:
+        self._database, self._lock, self._loading = database, threading.RLock(), threading.Lock()
+        self._term = Term(database)
+        self.links, self.holds = Links(self.course), Holds(self.course.private / "desk" / "holds.json")
         self.grading = Grading(self.course.root)
-        self._classes: dict[str, ClassWork] = {}
-        self._sources: dict[str, _Source] = {}
-        self._looked_at: dict[str, float] = {}
-        self._settings = _contents(self.course.root / CONFIG_FILE)
+        self.takes_hand_ins = False
+        self.news = threading.Event()  # For the queue: look at the record again.
+        self._classes: dict[tuple[str, str], ClassWork] = {}
+        self._questions: dict[str, _Questions] = {}
+        self._public: dict[str, tuple[Course, PublicPart]] = {}
+        self._names: list[str] = []
+        self._looked_at = -math.inf
+        self._settings = self._read_settings()
 
     @property
     def course(self) -> Course:
-        return self._record.course
+        return self._database.course
 
     def assignments(self) -> list[str]:
-        with self._lock:
-            return sorted({*self.course.assignments(), *handed_in(self._record)})
-
-    def has(self, assignment: str) -> bool:
-        return assignment in self._classes or assignment in self.assignments()
+        with self.term():
+            return self._names
 
     @contextmanager
-    def open(self, assignment: str, everyone: bool = False) -> Iterator[ClassWork]:
-        """One request at a time has the record. `everyone` reads the whole class afresh."""
+    def term(self) -> Iterator[Term]:
+        """One thread at a time has the record. Whoever needs the course's lock too takes that first."""
         with self._lock:
-            if everyone or time.monotonic() > self._looked_at.get(assignment, 0) + LOOK_SECONDS:
-                self._look_at_files(assignment)
-            if assignment not in self._classes:
-                self._classes[assignment] = ClassWork(
-                    AssignmentRecord(self._record, assignment), self.links.sign
+            if time.monotonic() >= self._looked_at + LOOK_SECONDS:
+                self._look_at_files()
+            yield self._term
+
+    @contextmanager
+    def record(self, assignment: str) -> Iterator[AssignmentRecord]:
+        with self.term() as term:
+            yield term.of(assignment)
+
+    @contextmanager
+    def open(self, assignment: str, section: str = "") -> Iterator[ClassWork]:
+        """The work of one section, or of the whole class."""
+        with self.record(assignment) as record:
+            work = self._classes.get((assignment, section))
+            if work is None or work.record is not record:
+                work = self._classes[assignment, section] = ClassWork(record, section, self.links.sign)
+            work.catch_up()
+            yield work
+
+    def take_in_outside_changes(self, assignment: str) -> None:
+        """Record what was done with nbgrader's own tools, or put into its folders. Nobody waits for this."""
+        with suppress(Busy), self.course.lock(wait=False), self.record(assignment) as record:
+            notice_folders(record)
+
+    def public_part(self, assignment: str) -> PublicPart:
+        """Loading a source takes seconds, so nobody who has the record may call this."""
+        with self.record(assignment) as record:
+            digest, course = record.terms.digest, self.course
+        with self._loading:
+            loaded_for, part = self._public.get(assignment, (None, None))
+            if part is None or loaded_for is not course or part.source.digest != digest:
+                part = PublicPart(
+                    Runs(course, load_source(course, assignment), (course.root, exchange_root(course)))
                 )
-            self._classes[assignment].catch_up(everyone)
-            yield self._classes[assignment]
+                self._public[assignment] = course, part
+            return part
 
     def asked(self, work: ClassWork, question: Question) -> Asked:
-        source = self._source(work.book)
-        if question not in source.asked:
-            folder = self.course.source(work.book.assignment)
-            source.asked[question] = asked_in(source.notebooks, question, folder)
-        return source.asked[question]
+        known = self._questions_of(work.record)
+        if question not in known.asked:
+            known.asked[question] = asked_in(
+                known.notebooks, question, self.course.source(work.record.assignment)
+            )
+        return known.asked[question]
 
     def given_texts(self, work: ClassWork) -> set[str]:
-        cells = [cell for notebook in self._source(work.book).notebooks.values() for cell in notebook.cells]
-        return {cell.source.strip() for cell in cells if not is_answer(cell)}
-
-    def notice_folders(self, assignment: str) -> bool:
-        """False if a command is at work, which has noticed them itself. No marker waits for this."""
-        try:
-            with self.course.lock(wait=False), open_book(self.course, assignment):
-                return True
-        except Busy:
-            return False
+        notebooks = self._questions_of(work.record).notebooks.values()
+        return {
+            cell.source.strip() for notebook in notebooks for cell in notebook.cells if not is_answer(cell)
+        }
 
     def close(self) -> None:
-        """Waits for the request that has the record, and lets no other begin."""
+        """Wait for the request that has the record, and let no other begin."""
         self._lock.acquire()
 
-    def _source(self, book: AssignmentRecord) -> _Source:
-        assignment, digest = book.assignment, book.terms.digest
-        if assignment not in self._sources or self._sources[assignment].digest != digest:
+    def _questions_of(self, record: AssignmentRecord) -> _Questions:
+        assignment, digest = record.assignment, record.terms.digest
+        if assignment not in self._questions or self._questions[assignment].digest != digest:
             notebooks = {}
             with suppress(ValueError):  # The teacher is in the middle of an edit.
                 notebooks = read_notebooks(self.course.source(assignment))
-            self._sources[assignment] = _Source(digest, notebooks)
-        return self._sources[assignment]
+            self._questions[assignment] = _Questions(digest, notebooks)
+        return self._questions[assignment]
 
-    def _look_at_files(self, assignment: str) -> None:
-        if (settings := _contents(self.course.root / CONFIG_FILE)) != self._settings:
-            self._record.course, self._settings = open_course(self.course.root), settings
-            self._classes.clear()
-        if assignment in self._classes:
-            self._classes[assignment].book.look_at_source()
-        self._looked_at[assignment] = time.monotonic()
+    def _look_at_files(self) -> None:
+        if (settings := self._read_settings()) != self._settings:
+            self._database.course, self._settings = open_course(self.course.root), settings
+            self._term = Term(self._database)
+        self._names = sorted({*self.course.assignments(), *handed_in(self._database)})
+        for name in self._names[:1]:
+            self._term.of(name).look_at_source()  # And so do all the others of its term.
+        self._looked_at = time.monotonic()
 
-
-def _contents(file: Path) -> bytes:
-    return file.read_bytes() if file.exists() else b""
+    def _read_settings(self) -> bytes:
+        file = self.course.root / CONFIG_FILE
+        return file.read_bytes() if file.exists() else b""

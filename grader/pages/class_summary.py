@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from grader.course.people import Person
 from grader.engine.results import Cell
+from grader.lms.entries import Entry
 from grader.messages import tr
-from grader.pages.export import Entry
 from grader.pages.verdicts import WAITING, Verdict, exercise_name
 from grader.record.facts import Question
 
@@ -36,7 +36,7 @@ class Spread:
         """The lowest of those below the median. A tie is not cut, unless it is with half the class."""
         median = self.median
         below = [(person, score) for person, score in self.scores if score < median]
-        return [each for each in below if each[1] <= below[:_MOST_WEAKEST][-1][1]]
+        return [(person, score) for person, score in below if score <= below[:_MOST_WEAKEST][-1][1]]
 
     @property
     def bars(self) -> list[tuple[int, int]]:
@@ -82,11 +82,11 @@ class Summary:
 
     @property
     def handed_in(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.standing]
+        return [entry for entry in self.entries if entry.grade]
 
     @property
     def outdated(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.standing and not entry.standing.run]
+        return [entry for entry in self.entries if entry.grade and not entry.grade.run]
 
 
 def summarise(entries: Sequence[Entry], questions: Sequence[Question]) -> Summary:
@@ -128,7 +128,7 @@ def spread(entries: Sequence[Entry]) -> Spread:
     scores = [(entry.person, entry.auto_score if is_autograded else entry.score) for entry in entries]
     return Spread(
         is_autograded,
-        sorted(((who, score) for who, score in scores if score is not None), key=lambda each: each[1]),
+        sorted(((who, score) for who, score in scores if score is not None), key=lambda pair: pair[1]),
         max((entry.auto_max if is_autograded else entry.max_score for entry in entries), default=0),
     )
 
@@ -149,9 +149,9 @@ def _causes(verdict: Verdict) -> list[tuple[str, Cell | None]]:
 def _verdicts(entries: Sequence[Entry]) -> Iterator[tuple[Person, Verdict]]:
     """Unreadable and outdated work says nothing of what the class can do."""
     for entry in entries:
-        if (standing := entry.standing) and standing.run and standing.status != "unreadable":
-            doubted = {reason.cell for reason in standing.reasons}
-            for score in standing.graded_scores:
+        if (grade := entry.grade) and grade.run and grade.status != "unreadable":
+            doubted = {reason.cell for reason in grade.reasons}
+            for score in grade.graded_scores:
                 yield entry.person, Verdict(score, score.question.cell in doubted)
 
 

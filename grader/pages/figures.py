@@ -37,7 +37,7 @@ def run_demonstrations(course: Course, source: AssignmentSource) -> Drawn:
     }
     if not demos:
         return {}
-    spec = replace(make_spec(course, source, ()), checks={}, limits=_LIMITS, sandbox=False)
+    spec = replace(make_spec(course, source, ()), with_demos=True, limits=_LIMITS, sandbox=False)
     try:
         with kernels_for(spec) as kernels:
             graded = perform(spec, solution_task(source, b"figures"), kernels)

@@ -10,7 +10,7 @@ from grader.messages import tr
 from grader.notebook.markup import text_in
 from grader.notebook.reading import part
 from grader.record.grades import StudentGrade
-from grader.record.views import store_of
+from grader.record.stored import store_of
 from grader.submissions.store import Lost
 
 RawCell = Mapping[str, Any]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.record.facts import RubricItem
-from grader.record.grades import Score
+from grader.record.scores import Score
 
 WAITING = "awaiting a marker"
 

@@ -1,18 +1,19 @@
 import shutil
-from dataclasses import dataclass
-from urllib.parse import quote
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 from nbformat import v4
+from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.desk.classes import homework, tiny_course
 from grader.course.folder import open_course
+from grader.course.links import Holder
 from grader.desk import state
 from grader.desk.app import create_app
 from grader.jobs.grade import grade_class
-from grader.record.opening import open_record, read_standings
+from grader.nbgrader_io.opening import open_record, read_standings
+from tests.desk.browsing import Browser
+from tests.desk.classes import homework, tiny_course
+from tests.desk.sitting import PATIENCE_MS
 
 RUN = "window.ran=1"
 ACTIVE = f"""Since $(-x)^2 = x^2$. ![figure](drawing.svg)
@@ -68,69 +69,6 @@ def app(desk):
     return app
 
 
-@dataclass
-class Page:
-    """What a browser without scripts would do with a response."""
-
-    client: object
-    response: object
-
-    def __post_init__(self):
-        self.soup = BeautifulSoup(self.response.text, "html.parser")
-        self.status, asked = self.response.status_code, self.response.request
-        self.url = f"{quote(asked.path)}?{asked.query_string.decode()}".rstrip("?")
-        self.text = " ".join(self.soup.text.split())
-
-    def follow(self, words):
-        link = next(each for each in self.soup("a") if words in each.text)
-        return Page(self.client, self.client.get(link["href"], follow_redirects=True))
-
-    def submit(self, button, **changes):
-        """`item` lists rubric items by their number. None leaves a field out."""
-        pressed = next(each for each in self.soup("button") if button in each.text)
-        form, data = pressed.find_parent("form"), {}
-        for field in [*form(["input", "textarea"]), pressed]:
-            if field.get("name") and (field.get("type") != "checkbox" or field.has_attr("checked")):
-                value = field.text[1:] if field.name == "textarea" else field.get("value", "on")
-                is_plain = field.name == "input" and field.get("type") != "checkbox"
-                data.setdefault(field["name"], []).append(field.get("value", "") if is_plain else value)
-        if pressed.get("data-over"):
-            data["over"] = pressed["data-over"]
-        if "item" in changes:
-            keys = [each["value"] for each in form("input", attrs={"name": "item"})]
-            changes["item"] = [keys[number - 1] for number in changes["item"]]
-        data = {name: value for name, value in (data | changes).items() if value is not None}
-        return Page(
-            self.client, self.client.post(form.get("action", self.url), data=data, follow_redirects=True)
-        )
-
-
-class Browser:
-    def __init__(self, app, desk, marker):
-        self.client, self.desk = app.test_client(), desk
-        self.get(f"/?key={marker.key}")
-
-    def get(self, url):
-        return Page(self.client, self.client.get(url, follow_redirects=True))
-
-    def handle(self, student):
-        with self.desk.open("hw") as work:
-            return work.handle(work.book.standing(student))
-
-    def answer(self, student, question="why"):
-        return self.get(f"/a/hw/questions/hw/{question}/answers/{self.handle(student)}")
-
-    def student(self, student):
-        return self.get(f"/a/hw/students/{self.handle(student)}")
-
-    def edit_rubric(self, page=None, **changes):
-        """Fields are named by the item's number, as in `points_1`."""
-        page = page or self.get("/a/hw/questions/hw/why/rubric")
-        keys = [each["name"].removeprefix("text-") for each in page.soup("textarea")]
-        named = {f"{name[:-2]}-{keys[int(name[-1]) - 1]}": value for name, value in changes.items()}
-        return page.submit("Save the rubric", **named)
-
-
 @pytest.fixture
 def teacher(app, desk):
     return Browser(app, desk, desk.links.teacher)
@@ -138,15 +76,40 @@ def teacher(app, desk):
 
 @pytest.fixture
 def assistant(app, desk):
-    return Browser(app, desk, desk.links.add("Sample Assistant"))
+    return Browser(app, desk, Holder("Sample Assistant", "marker"))
 
 
 @pytest.fixture
-def standing(course):
+def grade_of(course):
     """As another process reads it."""
     return lambda student: next(each for each in read_standings(course, "hw") if each.student == student)
 
 
 @pytest.fixture
-def why(standing):
-    return lambda student: standing(student).scores["hw", "why"]
+def why(grade_of):
+    return lambda student: grade_of(student).scores["hw", "why"]
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Each page is another person's browser. A script's error on one of our pages fails the test."""
+    contexts, errors = [], []
+
+    def new_page(**options):
+        contexts.append(context := browser.new_context(**options))
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.extend([] if "/user/" in page.url else [error]))
+        return page
+
+    yield new_page
+    for context in contexts:
+        context.close()
+    assert errors == []

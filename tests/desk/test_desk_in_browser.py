@@ -1,39 +1,47 @@
 """The desk in real Chromium."""
 
+import csv
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from pathlib import Path
+from zipfile import ZipFile
 
+import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
-from benchmarks.desk.classes import add_students
-from benchmarks.desk.sitting import PATIENCE_MS, expected_scores, mark_together, sample_answers
+from grader.course.links import Holder
+from grader.jobs.decisions import set_due
+from grader.jobs.grade import grade_class
+from grader.nbgrader_io.opening import open_book
 from grader.pages.class_report import write_report
 from grader.pages.similarity import Pair, Passage
 from grader.record.facts import Drop
-from grader.record.opening import open_book
+from tests.desk.classes import add_students, homework
+from tests.desk.serving import write_class_list
+from tests.desk.sitting import expected_scores, mark_together, sample_answers
 
 WHY = "/a/hw/questions/hw/why"
 
 
-@pytest.fixture
-def page(app, desk, chromium):
-    server = make_server("127.0.0.1", 0, app, threaded=True)
+@pytest.fixture(scope="module")
+def server():
+    """One for all the tests, each of which puts its own course behind it."""
+    server = make_server("127.0.0.1", 0, None, threaded=True)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(
-            base_url=f"http://127.0.0.1:{server.port}"
-        )
-        page.set_default_timeout(PATIENCE_MS)
-        errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(f"/?key={desk.links.teacher.key}")
-        yield page
+    yield server
     server.shutdown()
-    assert errors == []
+
+
+@pytest.fixture
+def page(app, teacher, server, new_page):
+    server.app = app
+    page = new_page(base_url=f"http://127.0.0.1:{server.port}")
+    page.goto(f"/?key={teacher.key}")
+    return page
 
 
 def press(page, *keys):
@@ -42,12 +50,13 @@ def press(page, *keys):
         page.wait_for_selector("html:not(.busy)")
 
 
+@pytest.mark.slow
 def test_two_markers_a_changed_rubric_and_a_killed_server(course, chromium):
     answers = sample_answers(12)
     add_students(course, "hw", "ada", answers)
-    with open_book(course, "hw") as book:
+    with open_book(course, "hw") as record:
         for student in ("ada", "bob", "cy", "dee", "eve", "fay", "gus"):
-            book.record.add(Drop(student=student))
+            record.record.add(Drop(student=student))
     with ThreadPoolExecutor() as pool:  # Another test's Playwright may have this thread's event loop.
         outcome = pool.submit(mark_together, course, answers, chromium).result()
     assert outcome.exported == expected_scores(answers)
@@ -90,7 +99,18 @@ def test_every_page_passes_axe_and_fits_a_phone(page, teacher, course, monkeypat
     answer = teacher.answer("ada")
     answer.submit("Save", item=[1], comment="Good.")
     urls = [
-        *("/", "/markers", "/a/hw/", "/a/hw/review", "/a/hw/similar", f"{WHY}/", f"{WHY}/rubric", answer.url),
+        *(
+            "/",
+            "/links",
+            "/term",
+            "/people/ada",
+            "/a/hw/",
+            "/a/hw/review",
+            "/a/hw/similar",
+            f"{WHY}/",
+            f"{WHY}/rubric",
+            answer.url,
+        ),
         *(teacher.student(each).url for each in ("dee", "eve")),
         teacher.answer("bob", "test_square").url,
         teacher.get("/a/hw/similar").follow("ada and bob").url,
@@ -113,3 +133,185 @@ def test_every_page_passes_axe_and_fits_a_phone(page, teacher, course, monkeypat
             found += [(url, "too wide")] * (page.evaluate("document.documentElement.scrollWidth") > width)
         assert page.evaluate("window.ran") is None
     assert found == []
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.press("Enter")
+    page.wait_for_selector("html:not(.busy)")
+
+
+def upload(page, name, data):
+    page.locator("[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=name).click()
+    return Path(download.value.path())
+
+
+def rows_of(file):
+    return list(csv.DictReader(file.read_text("utf-8-sig").splitlines()))
+
+
+def test_replacement_of_work_that_was_marked_by_hand_shows_both_numbers(page, teacher, course, grade_of):
+    teacher.student("eve").follow("Mark it by hand").submit("Save", points="1").submit("Save", points="2")
+    page.goto(url := teacher.student("eve").url)
+    good = nbformat.writes(homework(course, None)).encode()
+    upload(page, "cut again.ipynb", good[:200])
+    click(page, "Upload and grade")
+    expect(page.locator("#failure")).to_contain_text("cut again.ipynb")
+    upload(page, "second try.ipynb", good)
+    click(page, "Upload and grade")
+    expect(page.locator("h1")).to_have_text("Grading is done")
+    page.goto(url)
+    expect(page.locator("#hand-ins + ul li").last).to_contain_text("Uploaded as second try.ipynb")
+    expect(page.get_by_role("button", name="Accept as graded")).to_have_count(0)
+    expect(page.locator("#contested button")).to_have_text(
+        ["Use the grader's scores: 6 in all", "Keep the marks: 3 in all"]
+    )
+    click(page, "Keep the marks")
+    assert grade_of("eve").score == 3
+    page.goto(url)
+    click(page, "Take that back")
+    assert grade_of("eve").score is None
+    click(page, "Use the grader's scores")
+    assert grade_of("eve").score == 6
+
+
+def test_settled_review_can_be_taken_back_and_an_override_dropped(page, teacher, grade_of):
+    teacher.answer("dee", "test_square").submit("Save", points="1", alike=None)
+    page.goto(url := teacher.student("dee").url)
+    press(page, "a")
+    assert grade_of("dee").status == "needs_marking"
+    page.goto(url)
+    click(page, "Take that back")
+    click(page, "Drop the override")
+    score = grade_of("dee").scores["hw", "test_square"]
+    assert grade_of("dee").status == "needs_review" and score.mark is None and score.points == score.auto
+
+
+def test_decimal_is_saved_as_typed_after_a_refusal_and_outside_the_box(page, teacher, why):
+    page.goto(teacher.answer("cy").url)
+    press(page, "p", "9", "Enter")
+    expect(page.locator("#mark [role=alert]")).to_contain_text("Not saved.")
+    press(page, *"0.5", "Enter")
+    assert why("cy").points == 0.5
+    page.goto(teacher.answer("dee").url)
+    press(page, *"1.5", "Enter")
+    assert (why("dee").points, why("dee").items) == (1.5, ())
+
+
+def test_double_click_on_revoke_revokes_one_marker(page, desk):
+    desk.links.issue([Holder(f"Sample {letter}", "marker") for letter in "ABC"])
+    page.goto("/links")
+    click(page, "Revoke")  # From now on the page has a message above the list, so the rows stay in place.
+    page.get_by_role("button", name="Revoke").first.hover()
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.wait_for_selector("html:not(.busy)")
+    assert [holder.name for holder in desk.links.holders() if holder.role == "marker"] == ["Sample C"]
+
+
+def test_deduction_starts_from_the_tests_score_and_the_rubric_leads_back_to_the_student(
+    page, teacher, grade_of
+):
+    page.goto(teacher.student("bob").follow("test_square").url)
+    press(page, "r")
+    page.get_by_label("Points of item 1").fill("-0.5")
+    page.get_by_label("Text of item 1").fill("Untidy.")
+    click(page, "Save the rubric")
+    expect(page.locator("#whose")).to_have_text("bob")
+    press(page, "1")
+    expect(page.locator("#total")).to_have_text("0")
+    press(page, "Enter")
+    page.goto(teacher.answer("fay", "test_square").url)
+    press(page, "1", "Enter")
+    assert [grade_of(student).scores["hw", "test_square"].points for student in ("bob", "fay")] == [0, 5.5]
+
+
+def test_one_click_keeps_all_marks_of_a_reworded_question(page, teacher, course, grade_of):
+    for student in ("ada", "cy"):
+        teacher.answer(student).submit("Save", item=[1])
+    file = course.source("hw") / "hw.ipynb"
+    file.write_text(file.read_text().replace("never negative", "never below zero"))
+    grade_class(course, "hw", jobs=1)
+    assert grade_of("ada").score is None
+    page.goto("/a/hw/")
+    click(page, "Keep all marks")
+    assert [grade_of(student).score for student in ("ada", "bob", "cy")] == [8, 2, 2]
+
+
+def test_lms_file_asks_for_its_column_keeps_edits_and_each_tab_gets_its_own(page, teacher):
+    def make(tab, most, ada):
+        header = f"Username,Week one Points Grade <Numeric MaxPoints:{most}>,End-of-Line Indicator"
+        tab.goto("/a/hw/")
+        tab.get_by_text("Grades for your LMS").click()
+        tab.locator("[name=lms]").select_option("brightspace")
+        upload(tab, "sheet.csv", f"{header}\n#ada,{ada},#\n#cy,3,#\n#fay,,#\n#gus,,#\n".encode())
+        click(tab, "Make the file")
+
+    teacher.answer("ada").submit("Save", item=[1, 2])
+    make(page, 10, 4)
+    page.get_by_label("Week one").check()
+    click(page, "Use this column")
+    expect(page.locator("li", has_text="cy")).to_contain_text("keeps 3")
+    expect(page.locator("li", has_text="gus")).to_contain_text("Sample")
+    assert "--" not in page.locator("main").inner_text()
+    page.get_by_label("Replace 4 with 9").check()
+    click(page, "Make the file with these replaced")
+    make(other := page.context.new_page(), 20, "")
+    assert (
+        "ada,9," in downloaded(page, "Download").read_text()
+        and "ada,18," in downloaded(other, "Download").read_text()
+    )
+
+    page.goto("/a/hw/")
+    page.get_by_text("Grades for your LMS").click()
+    page.locator("[name=lms]").select_option("brightspace")
+    upload(
+        page,
+        "sheet.csv",
+        b"Username,Week one Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n#cy,,#\n",
+    )
+    click(page, "Make the file")
+    expect(page.locator("h1")).to_have_text("There is no grade to upload")
+
+
+def test_overview_csv_and_zip_count_the_same_students(page, teacher):
+    teacher.answer("ada").submit("Save", item=[1])
+    page.goto("/a/hw/")
+    expect(page.locator(".figures")).to_contain_text("3 final grades")
+    scored = {row["student"] for row in rows_of(downloaded(page, "Grades (CSV)")) if row["score"]}
+    click(page, "Feedback (zip)")
+    expect(page.locator("main")).to_contain_text("Students in it: 3.")
+    assert {name.split("/")[0] for name in ZipFile(downloaded(page, "Download")).namelist()} == scored
+
+
+def test_identical_essays_are_shown_as_such_and_usual_code_is_not_highlighted(page, course):
+    essay = "A product of two numbers with equal signs is positive, " * 4 + "and zero times zero is zero."
+    add_students(course, "hw", "ada", dict.fromkeys(("hal", "ivy", "jo"), essay))
+    page.goto("/a/hw/similar")
+    pairs = page.locator("ol.rows li", has_text="the same 46 words")
+    expect(pairs).to_have_count(3)
+    expect(pairs.locator(".chip")).to_have_count(0)
+    pairs.first.get_by_role("link").click()
+    expect(page.locator("mark")).to_have_text([essay, essay])
+
+
+def test_term_finds_a_name_without_accents_in_any_order_and_leads_to_the_student(page, course):
+    write_class_list(course, [("ada", "Sørensen-Núñez, Ádá", "A"), ("gus", "Gus Sample", "A")])
+    set_due(course, "hw", datetime(2001, 1, 1))
+    page.goto("/term")
+    page.get_by_label("Find").fill("ada nunez sorensen")
+    shown = page.locator("tr[data-is]:visible")
+    expect(shown).to_have_count(1)
+    shown.get_by_role("link", name="withheld").click()
+    expect(page.locator("#hand-ins")).to_be_visible()
+    page.goto("/term")
+    page.get_by_label("Find").fill("gus")
+    shown.get_by_role("link", name="Gus").click()
+    expect(page.locator("h1")).to_contain_text("Gus Sample")

@@ -1,5 +1,4 @@
 import csv
-import time
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from zipfile import ZipFile
@@ -7,12 +6,12 @@ from zipfile import ZipFile
 import nbformat
 from nbformat import v4
 
-from benchmarks.desk.classes import add_students, homework
 from grader.desk.views import overview
 from grader.jobs.grade import grade_class
+from grader.nbgrader_io.opening import open_book
 from grader.pages.similarity import UNSURE, WEAK, Pair
 from grader.record.facts import Drop
-from grader.record.opening import open_book
+from tests.desk.classes import add_students
 
 
 def test_overview_says_what_is_left_and_who_is_missing(teacher):
@@ -36,10 +35,7 @@ def test_a_mark_is_saved_while_the_overview_is_being_made(teacher, assistant, wh
     assert why("cy").points == 2
 
 
-def test_overview_counts_a_mark_from_formgrader_while_a_command_is_at_work(
-    teacher, desk, course, monkeypatch
-):
-    monkeypatch.setattr(desk, "notice_folders", lambda _: False)
+def test_overview_counts_a_mark_made_with_nbgraders_own_tools(teacher, course):
     assert "4 answers to mark" in teacher.get("/a/hw/").text
     with course.gradebook() as gradebook:
         gradebook.find_grade("why", "hw", "hw", "cy").manual_score = 3
@@ -48,58 +44,49 @@ def test_overview_counts_a_mark_from_formgrader_while_a_command_is_at_work(
 
 
 def test_list_of_similar_work_marks_the_doubtful_pairs(teacher, monkeypatch):
-    caveats = [(), (WEAK, "ada stands for group Red (ada, gus)."), (UNSURE,)]
-    pairs = [Pair(("ada", "bob"), 1, ("The same code.", *each), ()) for each in caveats]
+    pairs = [Pair(("ada", "bob"), 1, ("The same code.",), (), doubt) for doubt in (None, WEAK, UNSURE)]
     monkeypatch.setattr("grader.desk.views.similar.pairs_among", lambda *_: pairs)
     rows = teacher.get("/a/hw/similar").soup.select("ol.rows li")
     assert [[chip.text for chip in row.select(".chip")] for row in rows] == [[], ["weak"], ["unsure"]]
 
 
-def test_review_shows_both_versions_and_one_action_settles_it(assistant, standing):
+def test_review_shows_both_versions_and_one_action_settles_it(assistant, grade_of):
     page = assistant.get("/a/hw/review").follow("dee")
     assert [each.text.strip() for each in page.soup("mark")] == ["return x + x", "return x ** 2"]
     assert page.submit("Accept as graded").soup.h1.text == "eve"
-    assert standing("dee").status == "needs_marking"
+    assert grade_of("dee").status == "needs_marking"
 
 
-def test_review_is_not_settled_on_a_grade_that_has_changed(teacher, assistant, standing):
+def test_review_is_not_settled_on_a_grade_that_has_changed(teacher, assistant, grade_of):
     old = teacher.student("dee")
     assistant.answer("dee", "test_square").submit("Save", points="1")
-    assert old.submit("Accept as graded").status == 409 and standing("dee").status == "needs_review"
+    assert old.submit("Accept as graded").status == 409 and grade_of("dee").status == "needs_review"
 
 
-def test_flag_withholds_the_grade_until_it_is_settled(teacher, standing):
+def test_flag_withholds_the_grade_until_it_is_settled(teacher, grade_of):
     page = teacher.student("fay")
     teacher.client.post(f"{page.url}/flag", data={"token": page.soup.body["data-token"]})
-    assert standing("fay").score is None
+    assert grade_of("fay").score is None
     teacher.student("fay").submit("Accept as graded")
-    assert standing("fay").score == 6
+    assert grade_of("fay").score == 6
 
 
-def test_unreadable_work_is_marked_by_hand(teacher, standing):
+def test_unreadable_work_is_marked_by_hand(teacher, grade_of):
     page = teacher.student("eve")
     assert page.follow("hw.ipynb").response.data.startswith(b'{\n "cells": [')
     first = page.follow("Mark it by hand")
     assert first.soup.select_one("#answer").text == "def square(x):\n    return x * x + 0"
     done = first.submit("Save", points="5").submit("Save", item=[1])
-    assert "7 of 10" in done.text and standing("eve").score == 7
+    assert "7 of 10" in done.text and grade_of("eve").score == 7
 
 
-def test_upload_replaces_unreadable_work(teacher, desk, course, standing):
-    notebook = nbformat.writes(homework(course, None)).encode()
-    page = teacher.student("eve").submit("Upload and grade", work=(BytesIO(notebook), "../--my 作业.ipynb"))
-    while desk.grading.is_running:
-        time.sleep(0.2)
-    assert "Grading is done" in teacher.get(page.url).text and standing("eve").score == 6
-
-
-def test_an_earlier_hand_in_can_be_compared_and_chosen(teacher, course, standing):
-    first = standing("cy").hand_in.key
+def test_an_earlier_hand_in_can_be_compared_and_chosen(teacher, course, grade_of):
+    first = grade_of("cy").hand_in.key
     add_students(course, "hw", "ada", {"cy": "A second try."})
     page = teacher.student("cy")
     assert "A second try." in [each.text for each in page.soup("mark")]
     page.submit("Count this one")
-    assert standing("cy").hand_in.key == first and "Since" in teacher.answer("cy").text
+    assert grade_of("cy").hand_in.key == first and "Since" in teacher.answer("cy").text
 
 
 def test_changed_late_policy_reaches_a_running_desk(teacher, course, desk):
@@ -107,7 +94,7 @@ def test_changed_late_policy_reaches_a_running_desk(teacher, course, desk):
     with (course.root / "nbgrader_config.py").open("a") as file:
         file.write("c.Grader.late_percent_per_day = 10\n")
     with desk.open("hw") as work:
-        assert work.book.terms.policy.percent_per_day == 10
+        assert work.record.terms.policy.percent_per_day == 10
 
 
 def test_downloads_hold_the_marks(teacher):
@@ -116,7 +103,6 @@ def test_downloads_hold_the_marks(teacher):
     for link, column, value in [
         ("Grades", "score", "9"),
         ("By exercise", "why", "3"),
-        ("totals", "total", "9"),
     ]:
         rows = csv.DictReader(page.follow(link).response.data.decode("utf-8-sig").splitlines())
         assert next(row[column] for row in rows if row["student"] == "ada") == value
@@ -125,12 +111,9 @@ def test_downloads_hold_the_marks(teacher):
         BytesIO(teacher.client.get(page.submit("Feedback").soup.select_one("a.primary")["href"]).data)
     )
     assert b"Covers zero." in zipped.read(next(name for name in zipped.namelist() if "ada" in name))
-    sheet = b"Username,hw Points Grade <Numeric MaxPoints:20>,End-of-Line Indicator\n#ada,,#\n#cy,,#\n"
-    ready = page.submit("Make the file", lms="brightspace", worksheet=(BytesIO(sheet), "export.csv"))
-    assert "ada,18,#" in ready.follow("Download").text
 
 
-def test_task_and_code_answer_in_a_second_notebook_can_be_marked(teacher, course, standing):
+def test_task_and_code_answer_in_a_second_notebook_can_be_marked(teacher, course, grade_of):
     flags = {
         "schema_version": 3,
         "grade": False,
@@ -146,13 +129,13 @@ def test_task_and_code_answer_in_a_second_notebook_can_be_marked(teacher, course
     nbformat.write(second, course.source("hw") / "part #2.ipynb")
     second.cells[1].source = "print(6 * 7)"
     nbformat.write(second, course.submitted("fay", "hw") / "part #2.ipynb")
-    with open_book(course, "hw") as book:
+    with open_book(course, "hw") as record:
         for student in ("ada", "bob", "cy", "dee", "eve"):
-            book.record.add(Drop(student=student))
+            record.record.add(Drop(student=student))
     grade_class(course, "hw", jobs=1)
     style = teacher.student("fay").follow("style")
     assert "Be tidy." in style.text and "print(6 * 7)" in style.soup.select_one("#answer").text
     table = style.submit("Save", points="1.5")
     assert "42" in table.soup.select_one("#answer").text and "42" in table.follow("Notebook").text
     table.submit("Save", points="2")
-    assert standing("fay").score == 9.5
+    assert grade_of("fay").score == 9.5

@@ -5,11 +5,11 @@ import pytest
 
 from grader.course.people import Person
 from grader.engine.results import CellResult, NamedMistake
+from grader.lms.entries import Entry
 from grader.messages import Message
 from grader.pages.class_summary import Spread, spread, summarise
-from grader.pages.export import Entry
 from grader.record.facts import Question
-from grader.record.grades import Score
+from grader.record.scores import Score
 
 QUESTIONS = [Question(("p", "check_f"), "test", 1), Question(("p", "check_g"), "test", 1)]
 
@@ -24,10 +24,8 @@ def entry(student, *outcomes, by_hand=None, run=True):
                 result, state="wrong", causes=(NamedMistake(outcome, Message.of(f"About {outcome}.")),)
             )
         scores.append(Score(question, "", by_hand or result.score, result.score, result, by_hand=by_hand))
-    standing = SimpleNamespace(run=run, status="graded", reasons=(), graded_scores=scores)
-    return Entry(
-        Person(student), "hw", "graded", 2, 2, sum(each.points for each in scores), standing=standing
-    )
+    grade = SimpleNamespace(run=run, status="graded", reasons=(), graded_scores=scores)
+    return Entry(Person(student), "hw", "graded", 2, 2, sum(each.points for each in scores), grade=grade)
 
 
 def ids(people):

@@ -18,9 +18,10 @@ from grader.notebook.sanitise import sanitise
 from grader.pages.feedback import write_feedback
 from grader.pages.figures import draw_figures
 from grader.record.facts import Comment, Flag, HandIn, Mark, Question, RubricItem, Run
-from grader.record.grades import Terms, derive
+from grader.record.grades import derive
 from grader.record.lateness import Policy
-from grader.record.views import store_of
+from grader.record.stored import store_of
+from grader.record.terms import Terms
 
 HIDDEN = "assert double(123456) == 246912, 'a large number'"
 TEST = f"assert double(1) == 2\n### BEGIN HIDDEN TESTS\n{HIDDEN}\n### END HIDDEN TESTS"

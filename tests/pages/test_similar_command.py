@@ -9,9 +9,9 @@ from nbformat import v4
 from grader.course.folder import open_course
 from grader.errors import UsageError
 from grader.jobs.release import release
+from grader.nbgrader_io.opening import open_book
 from grader.pages.similarity import search, similar_pairs
 from grader.record.facts import Member
-from grader.record.opening import open_book
 
 USUAL = "def total(xs):\n    return sum(xs)"
 ODD = """def total(xs):

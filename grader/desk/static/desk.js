@@ -3,12 +3,12 @@
 import { draftForm, forget, keep, listOthers, restore } from "./drafts.js";
 import { give, reuse, showTotal } from "./marking.js";
 
-const HOLD_MS = 20_000, PREVIEW_MS = 200, REFRESH_MS = 1_500, PATIENCE_MS = 60_000;
+const HOLD_MS = 20_000, PREVIEW_MS = 200, REFRESH_MS = 1_500, PATIENCE_MS = 60_000, DOUBLE_CLICK_MS = 600, DECIMAL_MS = 2_000;
 const one = (selector, within = document) => within.querySelector(selector);
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const isBusy = () => document.documentElement.classList.contains("busy");
 let shownAt = location.pathname + location.search;
-let previewTimer, refreshTimer;
+let previewTimer, refreshTimer, lastClick, lastDigit;
 
 function fail(text, kind = "action") {
   Object.assign(one("#failure"), { textContent: text, hidden: !text }).dataset.kind = kind;
@@ -65,7 +65,10 @@ function prepare() {
   }
   if (form?.id === "mark") showTotal(form);
   listOthers(one("#drafts"));
-  (one("main [autofocus]:not(dialog *)") ?? one(".answer"))?.focus({ preventScroll: true });
+  // After a refusal the marker types the number again, and its digits must not act as keys.
+  const wrong = one("#mark[data-refused] [aria-invalid]") ?? one("#mark[data-refused] [name=points]");
+  (wrong ?? one("main [autofocus]:not(dialog *)") ?? one(".answer"))?.focus({ preventScroll: true });
+  wrong?.select();
   clearTimeout(refreshTimer);
   if (one("[data-refresh]")) refreshTimer = setTimeout(() => attempt(reload), REFRESH_MS);
 }
@@ -117,12 +120,25 @@ async function peek(link) {
   one(`#peek [data-cell="${CSS.escape(link.dataset.peek)}"]`)?.scrollIntoView({ block: "center" });
 }
 
+// Letters whose stroke or ligature is no accent to Unicode.
+const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
+const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’]/gu, "").replace(/[øłđðıßæœþ]/g, (letter) => PLAIN[letter]);
+
 function filter() {
-  const wanted = one("#filter").value.trim().toLowerCase();
-  const isState = ["late", "missing", "outdated", "graded", "unreadable"].includes(wanted);
+  const words = plain(one("#filter").value).split(/[^\p{L}\p{N}@]+/u).filter(Boolean);
+  const isState = ["late", "missing", "outdated", "graded", "unreadable", "behind", "withheld", "excused"].includes(words.join(" "));
   for (const row of document.querySelectorAll("tr[data-is]")) {
-    row.hidden = !(isState ? row.dataset.is : row.textContent.toLowerCase()).includes(wanted);
+    const text = isState ? row.dataset.is : plain(row.dataset.names);
+    row.hidden = !words.every((word) => text.includes(word));
   }
+}
+
+// "0.5" typed outside the box is a number, and not the keys 0 and 5.
+function continueNumber(event) {
+  const { points } = one("#mark").elements, isRecent = event.timeStamp - lastDigit?.at < DECIMAL_MS;
+  if (isRecent && lastDigit.control?.type === "checkbox") lastDigit.control.click();
+  points.value = isRecent ? lastDigit.key : "";
+  points.focus();
 }
 
 // By the `data-` attribute of what was clicked.
@@ -167,11 +183,14 @@ document.addEventListener("keydown", (event) => {
     }
   } else if (isTyping || event.ctrlKey || event.metaKey || (key.startsWith("Arrow") && target.matches("pre, math, table"))) {
     return;
+  } else if (".,".includes(key) && one("#mark") && scope === document) {
+    return void (isBusy() || continueNumber(event));
   } else if (key === "b" && one("#mark") && scope === document) {
     return void (isBusy() || history.back());
   } else {
     control = one(`[data-key="${CSS.escape(keyOf(event))}"]:not(dialog:not([open]) *)`, scope);
   }
+  lastDigit = /^\d$/.test(key) ? { key, control, at: event.timeStamp } : undefined;
   if (!control) return;
   event.preventDefault();
   if (event.repeat || isBusy()) return;
@@ -183,6 +202,19 @@ document.addEventListener("keydown", (event) => {
     control.click();
   }
 });
+
+// The first click of two may have changed the page, and put another button under the pointer.
+document.addEventListener("click", (event) => {
+  const { detail, clientX: x, clientY: y, timeStamp: at } = event;
+  if (!detail) return;
+  const isSecond = detail > 1 || (at - lastClick?.at < DOUBLE_CLICK_MS && Math.hypot(x - lastClick.x, y - lastClick.y) < 5);
+  if (isSecond && lastClick && !lastClick.target.isConnected) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  } else {
+    lastClick = { x, y, at, target: event.target };
+  }
+}, true);
 
 document.addEventListener("click", (event) => {
   for (const [name, action] of Object.entries(ACTIONS)) {

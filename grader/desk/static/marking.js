@@ -22,7 +22,7 @@ export function give(form, what) {
   const most = Number(form.dataset.most);
   const byItems = what === "full" && earning.length > 0 && sum(earning) === most;
   itemsOf(form).forEach((item) => { item.checked = byItems && earning.includes(item); });
-  form.elements.points.value = byItems ? "" : what === "full" ? most : 0;
+  form.elements.points.value = byItems && !Number(form.dataset.start) ? "" : byItems ? 0 : what === "full" ? most : 0;
 }
 
 export function reuse(form, text) {

@@ -1,68 +1,82 @@
 """The list of assignments, and all about one: what is left to do, the class report and every score."""
 
-from flask import Blueprint, abort, g, redirect, render_template, url_for
+from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.desk.access import teacher_only, the_desk
+from grader.desk.access import allow, is_anyone, is_staff, is_student, the_desk
+from grader.desk.queues import is_in_section
+from grader.desk.views.finding import opened
+from grader.jobs import serving
+from grader.lms.entries import entries_of
 from grader.lms.systems import SYSTEMS
+from grader.messages import tr, trn
 from grader.pages.class_summary import summarise
-from grader.pages.export import entries_of
 
 routes = Blueprint("overview", __name__)
 
 
 def require_assignment() -> None:
-    if g.assignment and not the_desk().has(g.assignment):
+    if g.assignment and g.assignment not in the_desk().assignments():
         g.assignment = ""
-        abort(404, "This course has no such assignment.")
+        abort(404, tr("This course has no such assignment."))
 
 
 @routes.get("/")
-def home() -> str:
+@allow(is_anyone)
+def home() -> ResponseReturnValue:
+    if is_student(g.holder):
+        return redirect(url_for("learner.page"))
     desk, rows = the_desk(), []
     for assignment in desk.assignments():
-        with desk.open(assignment) as work:
-            standings, teams = work.standings.values(), work.book.teams
-            students = {member for each in standings for member in teams.team(each.student)}
+        with desk.open(assignment, g.holder.section) as work:
             rows.append(
                 {
                     "assignment": assignment,
-                    "handed_in": len(students - set(teams.roster.dropped)),
+                    "offer": serving.offer_of(work.record),
+                    "handed_in": len(work.students),
                     "unmarked": sum(len(queue.waiting) for queue in work.queues.values()),
                     "review": len(work.in_review()),
-                    "outdated": sum(not each.run for each in standings),
+                    "outdated": sum(not grade.run for grade in work.grades.values()),
                 }
             )
     return render_template("home.html", rows=rows)
 
 
 @routes.get("/a/<assignment>/")
+@allow(is_staff)
 def assignment() -> str:
-    desk = the_desk()
-    is_busy = not desk.notice_folders(g.assignment)
-    with desk.open(g.assignment) as work:
-        entries, questions = entries_of(work.book), work.book.terms.questions
-        work.catch_up()  # Reading the entries has noticed any marks from Formgrader.
-        queues = {each.cell: work.queues[each.cell] for each in questions}
-        review = len(work.in_review())
+    the_desk().take_in_outside_changes(g.assignment)
+    with opened() as work:
+        entries = [entry for entry in entries_of(work.record) if is_in_section(entry.person, work.section)]
+        questions, offer = work.record.terms.questions, serving.offer_of(work.record)
+        queues = {question.cell: work.queues[question.cell] for question in questions}
+        review, reworded, digest = len(work.in_review()), work.reworded(), work.record.terms.digest
     # Markers wait while the record is open, so the page is made afterwards.
     return render_template(
         "overview.html",
         summary=summarise(entries, questions),
-        questions=[
-            each for each in questions if each.kind in ("written", "task") or queues[each.cell].waiting
-        ],
+        questions=[one for one in questions if one.kind in ("written", "task") or queues[one.cell].waiting],
         queues=queues,
         review=review,
-        handle_of=work.handle,
-        is_busy=is_busy,
+        reworded=reworded,
+        digest=digest,
+        offer=offer,
         systems=SYSTEMS,
     )
 
 
+@routes.post("/a/<assignment>/offer")
+def change_offer() -> ResponseReturnValue:
+    course, change = the_desk().course, request.form["change"]
+    if change in ("open", "close"):
+        serving.set_open(course, g.assignment, change == "open")
+    elif count := serving.set_published(course, g.assignment, change == "publish"):
+        flash(trn("1 student sees their feedback now.", "{count} students see their feedback now.", count))
+    return redirect(url_for(".assignment"), 303)
+
+
 @routes.post("/a/<assignment>/grading")
 def grade() -> ResponseReturnValue:
-    teacher_only()
     the_desk().grading.start(g.assignment)
     return redirect(url_for(".grading"), 303)
 

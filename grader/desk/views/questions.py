@@ -2,70 +2,77 @@
 
 from collections import Counter
 
-from flask import Blueprint, flash, g, redirect, render_template, request
+from flask import Blueprint, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.desk import rubrics
-from grader.desk.access import the_desk
+from grader.desk.access import allow, has_whole_class, is_staff, the_desk
 from grader.desk.marks import Stale
-from grader.desk.notebooks import Work
+from grader.desk.notebooks import MarkedWork
 from grader.desk.queues import ClassWork
-from grader.desk.rubrics import Row
-from grader.desk.views.finding import QUESTION, question_at, seat_at, url_of
+from grader.desk.rubrics import RubricRow
+from grader.desk.views.finding import QUESTION, opened, question_at, seat_at, url_of
 from grader.errors import UsageError
+from grader.messages import tr, trn
 from grader.record.facts import Question
+from grader.record.settling import keep_marks
 
 routes = Blueprint("questions", __name__)
 _NEW_ROWS, _MOST_SETS = 3, 30
 
 
 @routes.get(f"{QUESTION}/")
+@allow(is_staff)
 def question(notebook: str, grade_id: str) -> str:
     desk = the_desk()
-    with desk.open(g.assignment) as work:
+    with opened() as work:
         question = question_at(work, notebook, grade_id)
         queue = work.queues[question.cell]
-        scores = {handle: work.standings[handle].scores[question.cell] for handle in queue.handles}
+        scores = {handle: work.grades[handle].scores[question.cell] for handle in queue.handles}
         holders = desk.holds.of_others(seat_at(question.cell))
         return render_template(
             "question.html",
             question=question,
             queue=queue,
+            reworded=work.reworded(),
+            digest=work.record.terms.digest,
             scores=scores,
             waiting=set(queue.waiting),
-            standings=work.standings,
-            holders={each: name for key, name in holders.items() for each in queue.alike.get(key, ())},
+            grades=work.grades,
+            holders={handle: name for key, name in holders.items() for handle in queue.alike.get(key, ())},
             alike=_alike(work, question),
-            rubric=rubrics.rubric_of(work.book, question, desk.asked(work, question).scheme),
+            rubric=rubrics.rubric_of(work.record, question, desk.asked(work, question).scheme),
             uses=_uses(work, question),
         )
 
 
 @routes.get(f"{QUESTION}/rubric")
+@allow(has_whole_class)
 def rubric(notebook: str, grade_id: str) -> str:
-    with the_desk().open(g.assignment) as work:
+    with opened() as work:
         return _editor(work, question_at(work, notebook, grade_id))
 
 
 @routes.post(f"{QUESTION}/rubric")
+@allow(has_whole_class)
 def save_rubric(notebook: str, grade_id: str) -> ResponseReturnValue:
     desk, form = the_desk(), request.form
     rows = [
-        Row(key, form.get(f"points-{key}", ""), form.get(f"text-{key}", ""), f"remove-{key}" in form)
+        RubricRow(key, form.get(f"points-{key}", ""), form.get(f"text-{key}", ""), f"remove-{key}" in form)
         for key in dict.fromkeys(name.removeprefix("text-") for name in form if name.startswith("text-"))
     ]
-    with desk.open(g.assignment) as work:
-        question, book = question_at(work, notebook, grade_id), work.book
+    with opened() as work:
+        question, record = question_at(work, notebook, grade_id), work.record
         try:
-            with book.record.transaction():
-                items = rubrics.rubric_of(book, question, desk.asked(work, question).scheme)
-                changed = rubrics.changes(rows, question, items, g.marker.name)
+            with work.transaction():
+                items = rubrics.rubric_of(record, question, desk.asked(work, question).scheme)
+                changed = rubrics.changes(rows, question, items, g.holder.name)
                 if changed and rubrics.rubric_version(items) not in (form.get("version"), form.get("over")):
-                    raise Stale("Someone changed the rubric while you were editing it.")
-                scores = (each.scores[question.cell] for each in work.standings.values())
+                    raise Stale(tr("Someone changed the rubric while you were editing it."))
+                scores = (grade.scores[question.cell] for grade in work.grades.values())
                 effect = rubrics.effect(items, changed, scores)
                 if changed:
-                    book.add(*rubrics.unrecorded(items, g.marker.name), *changed)
+                    record.add(*rubrics.unrecorded(items, g.holder.name), *changed)
             if changed:
                 flash(effect)
         except UsageError as error:
@@ -73,15 +80,31 @@ def save_rubric(notebook: str, grade_id: str) -> ResponseReturnValue:
     return redirect(_back(question), 303)
 
 
-def _editor(work: ClassWork, question: Question, typed: list[Row] | None = None, error: object = None) -> str:
+@routes.post(f"{QUESTION}/keep-marks")
+@allow(has_whole_class)
+def keep_all_marks(notebook: str, grade_id: str) -> ResponseReturnValue:
+    with opened() as work:
+        cell = question_at(work, notebook, grade_id).cell
+        if work.record.terms.digest != request.form.get("version"):
+            raise Stale(
+                tr("The assignment changed again after you opened the page. Reload it, and look again.")
+            )
+        count = keep_marks(work.record, cell, g.holder.name)
+    flash(trn("1 mark is kept.", "{count} marks are kept.", count))
+    return redirect(url_for("overview.assignment"), 303)
+
+
+def _editor(
+    work: ClassWork, question: Question, typed: list[RubricRow] | None = None, error: object = None
+) -> str:
     scheme = the_desk().asked(work, question).scheme
-    items = rubrics.rubric_of(work.book, question, scheme)
-    rows = [Row(item.key, f"{item.points:.12g}", item.text) for item in items]
+    items = rubrics.rubric_of(work.record, question, scheme)
+    rows = [RubricRow(item.key, f"{item.points:.12g}", item.text) for item in items]
     return render_template(
         "rubric.html",
         question=question,
         rubric=items,
-        rows=typed or [*rows, *(Row(f"new{number}") for number in range(_NEW_ROWS))],
+        rows=typed or [*rows, *(RubricRow(f"new{number}") for number in range(_NEW_ROWS))],
         version=rubrics.rubric_version(items),
         scheme=scheme,
         uses=_uses(work, question),
@@ -98,18 +121,18 @@ def _alike(work: ClassWork, question: Question) -> list[tuple[list[str], str]]:
     for handles in sorted(map(sorted, work.queues[question.cell].alike.values()), key=len, reverse=True):
         if len(handles) < 2 or len(found) == _MOST_SETS:
             break
-        standing = work.standings[handles[0]]
-        if not (result := standing.scores[question.cell].result) or result.state != "right":
-            text = Work(desk.course, standing).text(question.cell[0], desk.asked(work, question).answer_id)
+        grade = work.grades[handles[0]]
+        if not (result := grade.scores[question.cell].result) or result.state != "right":
+            text = MarkedWork(desk.course, grade).text(question.cell[0], desk.asked(work, question).answer_id)
             found.append((handles, text))
     return found
 
 
 def _uses(work: ClassWork, question: Question) -> Counter[str]:
-    return Counter(item.key for each in work.standings.values() for item in each.scores[question.cell].items)
+    return Counter(item.key for grade in work.grades.values() for item in grade.scores[question.cell].items)
 
 
 def _back(question: Question) -> str:
     if handle := request.args.get("answer"):
-        return url_of("answers.answer", question.cell, handle=handle)
+        return url_of("answers.answer", question.cell, handle=handle, by=request.args.get("by"))
     return url_of("questions.question", question.cell)

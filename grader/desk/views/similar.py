@@ -6,8 +6,10 @@ from flask import Blueprint, current_app, g, render_template
 from werkzeug.exceptions import NotFound
 
 from grader.course.release import load_source
-from grader.desk.access import the_desk
+from grader.desk.access import allow, has_whole_class, the_desk
+from grader.desk.views.finding import opened
 from grader.errors import UsageError
+from grader.messages import tr
 from grader.pages.similarity import UNSURE, WEAK, Pair, pairs_among
 from grader.record.grades import StudentGrade
 
@@ -16,31 +18,35 @@ _searching = threading.Lock()
 
 
 @routes.get("/a/<assignment>/similar")
+@allow(has_whole_class)
 def pairs() -> str:
     found, people = _search()
     return render_template("similar.html", pairs=found, people=people, chips={WEAK: "weak", UNSURE: "unsure"})
 
 
 @routes.get("/a/<assignment>/similar/<one>/<other>")
+@allow(has_whole_class)
 def pair(one: str, other: str) -> str:
     found, people = _search()
-    for place, each in enumerate(found):
-        if {people[student][0] for student in each.students} == {one, other}:
+    for place, candidate in enumerate(found):
+        if {people[student][0] for student in candidate.students} == {one, other}:
             return render_template("pair.html", pairs=found, place=place, people=people)
-    raise NotFound("These two are not among the similar pairs.")
+    raise NotFound(tr("These two are not among the similar pairs."))
 
 
 def _search() -> tuple[list[Pair], dict[str, tuple[str, StudentGrade]]]:
-    """With each student's handle and standing. It takes seconds, so markers do not wait for it."""
+    """With each student's handle and grade. It takes seconds, so markers do not wait for it."""
     desk, kept = the_desk(), current_app.extensions.setdefault("pairs", {})
-    with desk.open(g.assignment) as work:
-        if not work.book.has_source:
-            raise UsageError(f"{g.assignment} has no source, so its given cells cannot be told from answers.")
-        standings = work.book.standings()
-        people = {each.student: (work.handle(each), each) for each in standings}
-    compared = [(each.student, each.hand_in.key, each.run and each.run.id) for each in standings]
+    with opened() as work:
+        if not work.record.has_source:
+            raise UsageError(
+                tr("{name} has no source, so its given cells cannot be told from answers.", name=g.assignment)
+            )
+        grades = work.record.standings()
+        people = {grade.student: (work.handle(grade), grade) for grade in grades}
+    compared = [(grade.student, grade.hand_in.key, grade.run and grade.run.id) for grade in grades]
     with _searching:
         if g.assignment not in kept or kept[g.assignment][0] != compared:
-            master = load_source(desk.course, g.assignment)
-            kept[g.assignment] = compared, pairs_among(desk.course, master, standings)
+            source = load_source(desk.course, g.assignment)
+            kept[g.assignment] = compared, pairs_among(desk.course, source, grades)
         return kept[g.assignment][1], people

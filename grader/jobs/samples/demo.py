@@ -9,6 +9,7 @@ from pathlib import Path
 from nbformat.v4 import new_code_cell
 
 from grader.course.folder import Course, open_course
+from grader.course.links import Holder, Links
 from grader.course.release import load_source
 from grader.course.samples import samples_in
 from grader.course.template import create_course
@@ -18,6 +19,7 @@ from grader.jobs.release import release
 from grader.jobs.samples.downloads import sample_class, serialised, write_canvas_zip
 from grader.jobs.samples.work import fill, pick_answers
 from grader.jobs.samples.written import ANSWERS
+from grader.jobs.serving import PORT, set_open
 from grader.notebook.cells import grading
 from grader.pages.class_report import write_report
 from grader.runner import start_kernels
@@ -30,6 +32,7 @@ _STUDENTS = 24
 class Demo:
     outcome: ClassResult
     places: Mapping[str, Path]
+    link: str  # A sample student's, to `grader serve` on this machine.
 
 
 def run_demo(folder: Path, on_progress: Callable[[int, int], None]) -> Demo:
@@ -52,7 +55,9 @@ def run_demo(folder: Path, on_progress: Callable[[int, int], None]) -> Demo:
         "The grades": course.root / "grades.csv",
         "The download": course.root / _DOWNLOAD,
     }
-    return Demo(outcome, places)
+    set_open(course, assignment, True)
+    (key,) = Links(course).issue([Holder(instructive.student, "student")])
+    return Demo(outcome, places, f"http://127.0.0.1:{PORT}/?key={key}")
 
 
 def _write_sample_class(course: Course, assignment: str) -> None:

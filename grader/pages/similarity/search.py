@@ -8,15 +8,15 @@ from dataclasses import replace
 from grader.course.folder import Course
 from grader.course.release import AssignmentSource, load_source
 from grader.errors import UsageError
-from grader.messages import tr
+from grader.messages import Message, tr
+from grader.nbgrader_io import import_runs
+from grader.nbgrader_io.opening import read_standings
 from grader.notebook.notes import Unreadable
 from grader.pages.similarity.ranking import rank_pairs
 from grader.pages.similarity.reading import given_texts, read_work
 from grader.pages.similarity.work import Pair, Work
-from grader.record import stock
 from grader.record.grades import StudentGrade
-from grader.record.opening import read_standings
-from grader.record.views import store_of
+from grader.record.stored import store_of
 from grader.submissions.store import Lost
 
 MAX_HAND_INS = 5_000  # Time and memory grow with the number of pairs.
@@ -25,15 +25,15 @@ _log = logging.getLogger(__name__)
 
 def similar_pairs(course: Course, assignment: str) -> list[Pair]:
     """Strongest first. It changes no grade."""
-    standings = read_standings(course, assignment)
-    return pairs_among(course, load_source(course, assignment), standings)
+    grades = read_standings(course, assignment)
+    return pairs_among(course, load_source(course, assignment), grades)
 
 
-def pairs_among(course: Course, master: AssignmentSource, standings: Sequence[StudentGrade]) -> list[Pair]:
+def pairs_among(course: Course, source: AssignmentSource, grades: Sequence[StudentGrade]) -> list[Pair]:
     """A group's hand-in counts once, under the member who handed it in."""
     sharing: dict[str, list[StudentGrade]] = defaultdict(list)
-    for standing in sorted(standings, key=lambda each: each.student != each.hand_in.student):
-        sharing[standing.hand_in.key].append(standing)
+    for grade in sorted(grades, key=lambda member: member.student != member.hand_in.student):
+        sharing[grade.hand_in.key].append(grade)
     teams = {members[0].student: members for members in sharing.values()}
     if len(teams) > MAX_HAND_INS:
         raise UsageError(
@@ -43,28 +43,33 @@ def pairs_among(course: Course, master: AssignmentSource, standings: Sequence[St
                 most=MAX_HAND_INS,
             )
         )
-    works = list(_works(course, master, [members[0] for members in teams.values()]))
-    solved = [text for text in given_texts(master.solutions) if text.is_code]
-    return [_with_groups(pair, teams) for pair in rank_pairs(works, given_texts(master.notebooks), solved)]
+    works = list(_works(course, source, [members[0] for members in teams.values()]))
+    solved = [text for text in given_texts(source.solutions) if text.is_code]
+    return [_with_groups(pair, teams) for pair in rank_pairs(works, given_texts(source.notebooks), solved)]
 
 
-def _works(course: Course, master: AssignmentSource, standings: Sequence[StudentGrade]) -> Iterator[Work]:
+def _works(course: Course, source: AssignmentSource, grades: Sequence[StudentGrade]) -> Iterator[Work]:
     store = store_of(course)
-    for standing in standings:
-        run, student = standing.run, standing.student
+    for grade in grades:
+        run, student = grade.run, grade.student
         # Stock nbgrader repairs nothing, so its notebook may not have the answers in their places.
-        repaired = run.notebooks if run and run.engine != stock.ENGINE else {}
+        repaired = run.notebooks if run and run.engine != import_runs.ENGINE else {}
         try:
-            handed_in, graded = store.get(standing.hand_in.notebooks), store.get(repaired)
-            if not handed_in.keys() & master.notebooks.keys():
-                raise Unreadable(standing.hand_in.problem or "none of the assignment's notebooks is there")
+            handed_in, graded = store.get(grade.hand_in.notebooks), store.get(repaired)
+            if not handed_in.keys() & source.notebooks.keys():
+                raise Unreadable(
+                    grade.hand_in.problem or Message.of("None of the assignment's notebooks is there.")
+                )
             yield read_work(
-                student, handed_in, master.notebooks, graded, run.cells if run else (), standing.group
+                student, handed_in, source.notebooks, graded, run.cells if run else (), grade.group
             )
         except Unreadable as cause:
-            _log.warning("Not compared: %s (%s).", student, str(cause).rstrip("."))
+            _log.warning("%s", tr("{student} is not compared. {cause}", student=student, cause=cause))
         except Lost:
-            _log.warning("Not compared: %s (a stored file is damaged; run `grader grade`).", student)
+            text = tr(
+                "{student} is not compared. A stored file is damaged: run `grader grade`.", student=student
+            )
+            _log.warning("%s", text)
 
 
 def _with_groups(pair: Pair, teams: Mapping[str, Sequence[StudentGrade]]) -> Pair:

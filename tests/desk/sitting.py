@@ -14,23 +14,23 @@ from pathlib import Path
 
 from playwright.async_api import Browser, Page, async_playwright, expect
 
-from benchmarks.desk.classes import ITEMS, TEST_POINTS
 from grader.course.folder import Course
+from tests.desk.classes import ITEMS, TEST_POINTS
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 CHANGED = {**ITEMS, "signs": 1.5}  # The rubric after the change.
 
 
 class Server:
-    """A `grader` command that prints its link and then serves."""
+    """`grader mark`, on a free port at first and on the same one after a restart."""
 
-    def __init__(self, course: Course, command: str = "mark") -> None:
-        self._root, self._command = course.root, command
-        self._port: list[str] = []
+    def __init__(self, course: Course) -> None:
+        self._root = course.root
+        self._port = ["--port", "0"]
         self.start()
 
     def start(self) -> None:
-        command = [str(Path(sys.executable).parent / "grader"), self._command, "--no-browser", *self._port]
+        command = [str(Path(sys.executable).parent / "grader"), "mark", "--no-browser", *self._port]
         self._process = subprocess.Popen(command, cwd=self._root, stdout=subprocess.PIPE, text=True)
         assert self._process.stdout
         self.link = self._process.stdout.readline().split()[-1]
@@ -101,7 +101,7 @@ class _Sitting:
         for page in (teacher, assistant):
             page.set_default_timeout(PATIENCE_MS)
         await teacher.goto(self._server.link)
-        await teacher.get_by_role("link", name="Markers").press("Enter")
+        await teacher.get_by_role("link", name="Links").press("Enter")
         await teacher.get_by_label("A new marker's name").fill("Sample Assistant")
         await teacher.keyboard.press("Enter")
         await assistant.goto(await teacher.get_by_label("The link of Sample Assistant").input_value())

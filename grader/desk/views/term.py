@@ -1,0 +1,76 @@
+"""The term on one page, and one student's term."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, abort, g, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from grader.desk.access import allow, is_staff, the_desk
+from grader.desk.queues import is_in_section
+from grader.desk.views.finding import opened
+from grader.messages import tr, trn
+from grader.record.term import TermGrade
+
+routes = Blueprint("term", __name__)
+BEHIND_PERCENT = 60
+
+
+@dataclass(frozen=True)
+class TermRow:
+    grade: TermGrade
+
+    @property
+    def so_far(self) -> float | None:
+        """In a course without categories, the share of the points that are settled."""
+        if self.grade.categories:
+            return self.grade.so_far
+        settled = [outcome for outcome in self.grade.work.values() if outcome.state in ("graded", "missing")]
+        most = sum(outcome.out_of for outcome in settled)
+        return 100 * sum(outcome.score or 0 for outcome in settled) / most if most else None
+
+    @property
+    def behind(self) -> str:
+        """Why the student seems to be falling behind, if they do."""
+        due = [
+            outcome.state
+            for outcome in self.grade.work.values()
+            if outcome.state not in ("not_due", "excused")
+        ]
+        if (missing := due.count("missing")) > 1 or due[-1:] == ["missing"]:
+            return trn("The last assignment is missing.", "{count} assignments are missing.", missing)
+        if self.so_far is not None and self.so_far < BEHIND_PERCENT:
+            return tr("The grade so far is below {percent}%.", percent=BEHIND_PERCENT)
+        return ""
+
+
+@routes.get("/term")
+@allow(is_staff)
+def term() -> str:
+    rows = _rows()
+    return render_template("term.html", rows=rows, names=list(rows[0].grade.work) if rows else [])
+
+
+@routes.get("/people/<student>")
+@allow(is_staff)
+def person(student: str) -> str:
+    rows = _rows(student) or abort(404, tr("There is no such student."))
+    return render_template("person.html", row=rows[0])
+
+
+@routes.get("/a/<assignment>/people/<student>")
+@allow(is_staff)
+def work_of(student: str) -> ResponseReturnValue:
+    """Lead to a student's work, or to their term if they handed in none."""
+    with opened() as work:
+        grade = work.record.standing(student)
+        if grade and (handle := work.handle(grade)) in work.grades:
+            return redirect(url_for("students.student", handle=handle))
+    return redirect(url_for(".person", student=student))
+
+
+def _rows(student: str = "") -> list[TermRow]:
+    desk = the_desk()
+    with desk.term() as whole_term:
+        is_known = not student or student in whole_term.roster.people
+        grades = whole_term.grades(students=[student] if student else None) if is_known else []
+    return [TermRow(grade) for grade in grades if is_in_section(grade.person, g.holder.section)]

@@ -17,20 +17,21 @@ from unittest import mock
 from hypothesis import seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from grader.record import grades
+from grader.record import grades, scores
 from grader.record.facts import Mark, Run
+from grader.record.terms import Terms
 
 machine = import_module("tests.record.machine")
 
 
-def _with_facts(change: Callable[[grades.Terms, Any], Any]) -> AbstractContextManager[Any]:
-    def derive(terms: grades.Terms, student: str, facts: Any, *more: Any) -> Any:
+def _with_facts(change: Callable[[Terms, Any], Any]) -> AbstractContextManager[Any]:
+    def derive(terms: Terms, student: str, facts: Any, *more: Any) -> Any:
         return grades.derive(terms, student, [change(terms, fact) for fact in facts], *more)
 
     return mock.patch("grader.record.assignment.derive", derive)
 
 
-def _any_answer(answer: str, remarks: list[Mark]) -> Mark | None:
+def _any_answer(answer: str, _alias: str, _asked: str, remarks: list[Mark]) -> Mark | None:
     return replace(remarks[-1], answer=answer) if remarks else None
 
 
@@ -38,7 +39,7 @@ FAULTS: dict[str, AbstractContextManager[Any]] = {
     "a run outlives a change of the tests or their points": _with_facts(
         lambda terms, fact: replace(fact, source=terms.digest) if isinstance(fact, Run) else fact
     ),
-    "a mark stays on an answer that has changed": mock.patch.object(grades, "_on", _any_answer),
+    "a mark stays on an answer that has changed": mock.patch.object(scores, "_on", _any_answer),
     "the download that was graded last wins": mock.patch("grader.record.handins.is_older", lambda *_: False),
 }
 

@@ -41,6 +41,8 @@ def erase(course: Course, student: str) -> None:
     """Work of a group stays with its other members. The snapshots and backups give way to a new snapshot."""
     with course.lock(), open_record(course) as record:
         term, assignments = Term(record), handed_in(record)
+        for assignment in assignments:
+            notice_folders(term.of(assignment))
         ids = set(term.roster.ids_of(student))
         # The files first: if this is cut off, the record still knows whom to erase.
         _remove_files(term, assignments, ids)

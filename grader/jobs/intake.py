@@ -30,6 +30,7 @@ from grader.record.handins import repeats
 from grader.record.receiving import (
     keep,
     laid_over,
+    receive_attempts,
     receive_by_hand,
     receive_download,
     receive_times,
@@ -173,6 +174,13 @@ def _filed(
         )
         for work, student, group in owners
     ]
+    # An earlier attempt counts where the last is past the cut-off.
+    attempts = [
+        replace(keep(record.course, past, student, False), group=group)
+        for work, student, group in owners
+        for past in work.earlier
+    ]
+    receive_attempts(record, attempts)
     return hand_ins, nobodys
 
 

@@ -6,7 +6,7 @@ It is pure. Exports, feedback, reports, `--json`, `show` and the desk all show w
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, cast
 
 from grader.engine.results import Cell
 from grader.files import sha256
@@ -97,7 +97,11 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
     history = read_history(facts)
     judged = {history.counted.key: judge(history.counted)} if history.counted else {}
     if any(lateness.is_cut_off for lateness in judged.values()):
-        too_late = {hand_in.key for hand_in in history.hand_ins if judge(hand_in).is_cut_off}
+        # The same files again, past the cut-off, leave their first time standing.
+        firsts = {hand_in.key for hand_in in history.hand_ins}
+        repeats = [f for f in facts if isinstance(f, HandIn) and not (f.key in firsts or f.is_time_given)]
+        facts = [fact for fact in facts if not (fact in repeats and judge(cast(HandIn, fact)).is_cut_off)]
+        too_late = {hand_in.key for hand_in in read_history(facts).hand_ins if judge(hand_in).is_cut_off}
         if (earlier := read_history(facts, too_late)).counted:
             note = Note(
                 Message.of("A later hand-in came after the cut-off, so this one counts."), kind="cut-off"

@@ -145,7 +145,7 @@ def _with_details(hand_in: HandIn, details: Sequence[Details]) -> HandIn:
             if news.time:
                 said |= {"time_doubt": None, "is_time_inherited": False}
                 said["is_time_corrected"] = hand_in.time is not None and not hand_in.time_doubt
-            if news.late:
+            if news.late or (news.time and hand_in.by_hand):  # The LMS's word was about other files.
                 said["in_time"] = False
             elif news.late is False and hand_in.late and hand_in.time is None:  # The LMS took its flag back.
                 said["in_time"] = True
@@ -171,7 +171,9 @@ def _is_earlier_edition(one: HandIn, other: HandIn) -> bool:
 
 def _may_be_older_than_email(new: HandIn, counted: HandIn, earlier: Iterable[HandIn]) -> bool:
     """The student's first download, when a file of theirs was graded before it."""
-    is_first = not (new.by_hand or new.on_server) and all(old.by_hand for old in earlier)
+    is_first = not (new.by_hand or new.on_server) and all(
+        old.by_hand or old.intake == new.intake for old in earlier
+    )
     is_later = new.time and new.time > counted.at
     return is_first and counted.is_emailed and counted.work != new.work and not is_later
 

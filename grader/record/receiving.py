@@ -105,6 +105,15 @@ def receive_download(record: AssignmentRecord, source: str, hand_ins: Sequence[H
             record.append([Download(digest=digest), *news])
 
 
+def receive_attempts(record: AssignmentRecord, attempts: Sequence[HandIn]) -> None:
+    """Those that came before the last in a download, the earliest first. Known ones are passed over."""
+    record.append(
+        new
+        for new in attempts
+        if not any(old.notebooks == new.notebooks for old in record.history(new.student).hand_ins)
+    )
+
+
 def receive_by_hand(record: AssignmentRecord, source: str, hand_ins: Iterable[HandIn]) -> None:
     """What a person gives counts, whatever came before."""
     with record.record.deciding(source, record.assignment):

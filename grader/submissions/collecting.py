@@ -83,7 +83,14 @@ def collect(
         _refuse_another_assignment(examined, source, assignment)
     unmatched += [file for pile in examined for file in pile.ungraded]
     unmatched.sort(key=lambda stray: stray.file)
-    return Intake(tuple(pile.submission for pile in examined), tuple(unmatched))
+    submissions = []
+    for pile, found in zip(piles, examined, strict=True):
+        pasts = [replace(pile, attempts=pile.attempts[:count]) for count in range(1, len(pile.attempts))]
+        earlier = [_examine_pile(past, assignment, course, workspace, zone).submission for past in pasts]
+        submissions.append(
+            replace(found.submission, earlier=tuple(past for past in earlier if past.timestamp))
+        )
+    return Intake(tuple(submissions), tuple(unmatched))
 
 
 def collect_one(source: Path, assignment: str, releases: Releases, workspace: Path) -> Submission:

@@ -35,6 +35,7 @@ class Submission:
     time_doubt: Message | None = None  # why the time that it came with cannot be read, or believed
     named_by_file: bool = False  # `student` is only the name of a file or folder, which nothing vouches for
     in_time: bool = False  # by the LMS's word, which goes by this student's own deadline
+    earlier: tuple["Submission", ...] = ()  # as it stood after each earlier attempt in the same download
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,18 @@ class Work:
         return whole if self.is_readable else whole[:-20]
 
 
+def written(*questions):
+    """A notebook of written questions, each a grade id, its prompt and an answer. Each is worth 5."""
+    notebook = json.loads(Homework().notebook())
+    notebook["cells"] = []
+    for name, prompt, answer in questions:
+        notebook["cells"] += [
+            {"id": f"{name}-prompt", "cell_type": "markdown", "source": prompt, "metadata": {}},
+            _cell(name, answer, "markdown", grade=True, solution=True, points=5),
+        ]
+    return json.dumps(notebook)
+
+
 def _cell(name, source, kind="code", **role):
     flags = {
         "grade_id": name,

@@ -149,11 +149,13 @@ class Term(RuleBasedStateMachine):
     def extend(self, student, days):
         decisions.extend(self.teacher.course, "hw", student, days)
         self.model.extensions[student] = days
+        self.decided()
 
     @rule(student=st.sampled_from(STUDENTS[1:]))
     def drop_or_bring_back(self, student):
         decisions.drop(self.teacher.course, student, reverse=student in self.model.dropped)
         self.model.dropped ^= {student}
+        self.decided()
 
     @rule(pair=st.sampled_from([(), ("11", "12"), ("12", "13")]))
     def regroup(self, pair):
@@ -161,6 +163,10 @@ class Term(RuleBasedStateMachine):
             set_groups(book, {each: "Pair" * (each in pair) for each in STUDENTS}, correct=True)
             refresh(book)
         self.model.pair = pair
+
+    def decided(self):
+        """`undo` would take this back first, and the model knows only how to undo an arrival."""
+        self.floor = len(self.model.arrivals)
 
     @rule()
     def work_in_a_copy_of_the_folder(self):
@@ -236,6 +242,8 @@ class Term(RuleBasedStateMachine):
                 is_unclear = len(model.team(student)) > 1 or any(
                     model.has_returned(student, work) for work, _ in candidates
                 )
+                # A file that came by hand after the deadline, or an override of a test that has changed.
+                is_unclear |= bool({"untimed", "retested"} & set(self.teacher.reasons(student)))
                 assert is_unclear or any(may_wait for _, may_wait in outcomes), row
                 assert row["notes"] and "grader grade" not in row["notes"], row
 

@@ -17,8 +17,10 @@ from grader.jobs.export import export_table
 from grader.jobs.grade import grade_class
 from grader.jobs.intake import Delivery
 from grader.jobs.release import release
-from grader.nbgrader_io.opening import read_standings
+from grader.lms.class_list import read_class_list
+from grader.nbgrader_io.opening import open_record, read_standings
 from grader.notebook.cells import grading, is_test
+from grader.record.enrolment import import_roster
 from tests.record.homework import Homework
 
 
@@ -41,6 +43,8 @@ def score_here(spec, solution, tasks, jobs, scheduler):
 
 
 class Teacher:
+    name = "hw"  # Of the assignment at hand.
+
     def __init__(self, top, settings="", name="course"):
         self.top, self.root = top, top / name
         (self.root / "source/hw").mkdir(parents=True)
@@ -66,9 +70,9 @@ class Teacher:
         (self.root / "source/hw/hw.ipynb").write_text(homework.notebook())
 
     def put(self, student, work):
-        folder = self.course.submitted(student, "hw")
+        folder = self.course.submitted(student, self.name)
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "hw.ipynb").write_text(work.file())
+        (folder / "hw.ipynb").write_text(work if isinstance(work, str) else work.file())
         return folder
 
     def download(self, name, files):
@@ -77,13 +81,22 @@ class Teacher:
                 archive.writestr(path, work if isinstance(work, str) else work.file())
         return self.top / name
 
-    def grade(self, source=None, student=None, times=None, **options):
+    def grade(self, source=None, student=None, times=None, worksheet=None, **options):
         with mock.patch("grader.jobs.batch.score_class", score_here):
-            return grade_class(self.course, "hw", Delivery(source, student, times=times), **options)
+            return grade_class(self.course, self.name, Delivery(source, student, worksheet, times), **options)
 
     def save(self, name, text):
         (self.top / name).write_text(text)
         return self.top / name
+
+    def times(self, given):
+        rows = "".join(f"{student},{time}\n" for student, time in given.items())
+        return self.save("times.csv", f"student,submitted\n{rows}")
+
+    def list_class(self, text):
+        people = read_class_list(self.save("list.csv", text)).people
+        with open_record(self.course) as record:
+            import_roster(record, people, "list.csv")
 
     def email(self, student, work):
         return self.grade(self.save("emailed.ipynb", work.file()), student)
@@ -92,7 +105,7 @@ class Teacher:
         return [reason.kind for reason in self.standing(student).reasons]
 
     def standing(self, student):
-        return next(each for each in read_standings(self.course, "hw") if each.student == student)
+        return next(each for each in read_standings(self.course, self.name) if each.student == student)
 
     def rows(self):
         export_table(self.course, self.top / "grades.csv")
@@ -104,8 +117,14 @@ class Teacher:
             student: float(row["score"]) if row["score"] else None for student, row in self.rows().items()
         }
 
+    def scores_by(self, column):
+        return {self.rows()[student][column]: score for student, score in self.exported().items()}
+
+    def connection(self):
+        return closing(sqlite3.connect(self.root / "gradebook.db"))
+
     def sql(self, query, *values):
-        with closing(sqlite3.connect(self.root / "gradebook.db")) as db, db:
+        with self.connection() as db, db:
             return db.execute(query, values).fetchall()
 
     def in_formgrader(self, student):

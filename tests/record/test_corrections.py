@@ -7,9 +7,6 @@ import pytest
 
 from grader.jobs import decisions
 from grader.jobs.groups import import_groups
-from grader.lms.class_list import read_class_list
-from grader.nbgrader_io.opening import open_record
-from grader.record.enrolment import import_roster
 from tests.record.homework import Homework, Work
 
 LATE, IN_TIME = "2026-01-12 10:00:00 UTC", "2026-01-09 10:00:00 UTC"
@@ -24,11 +21,7 @@ def strict(teacher):
 
 
 def list_class(teacher):
-    people = read_class_list(
-        teacher.save("list.csv", "id,name,email\nada,Sample A,a@example.org\nbo,Sample B,\ncy,Sample C,\n")
-    ).people
-    with open_record(teacher.course) as record:
-        import_roster(record, people, "list.csv")
+    teacher.list_class("id,name,email\nada,Sample A,a@example.org\nbo,Sample B,\ncy,Sample C,\n")
 
 
 def group(teacher, *members):
@@ -40,9 +33,7 @@ def group(teacher, *members):
 
 
 def times(teacher, **given):
-    return teacher.save(
-        "times.csv", "student,submitted\n" + "".join(f"{who},{time}\n" for who, time in given.items())
-    )
+    return teacher.times(given)
 
 
 def as_part_two(notebook):

@@ -1,7 +1,7 @@
 """Has the first release write tests/data/format-1.tar.gz: a course folder after three weeks, and its export.
 
 git archive 91a2476 | tar -x -C OLD
-python -m tests.gradebook.write_format_1 OLD
+python -m tests.record.write_format_1 OLD
 """
 
 import json
@@ -15,7 +15,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.gradebook.homework import Homework, Work
+from tests.record.homework import Homework, Work
 
 THEIRS = (
     "(select n.id from submitted_notebook n join submitted_assignment a on n.assignment_id = a.id"

@@ -1,0 +1,322 @@
+"""Whose work, when, and which question: the record knows, or it withholds and names the cure."""
+
+import json
+import threading
+from datetime import datetime
+
+import pytest
+
+from grader.errors import UsageError
+from grader.jobs import decisions
+from grader.jobs.groups import import_groups
+from grader.nbgrader_io.opening import open_book
+from grader.record import settling
+from grader.record.facts import RubricItem
+from tests.record.homework import Homework, Work, written
+
+WHY, TEST = ("hw", "why"), ("hw", "test_square")
+LATE, IN_TIME = "2026-01-12 10:00 UTC", "2026-01-09 10:00 UTC"
+FOUR = "canvas id,name\n11,Sample A\n12,Sample B\n13,Sample C\n14,Sample D\n"
+
+
+def group(teacher, rows, correct=False):
+    import_groups(teacher.course, "hw", teacher.save("groups.csv", f"student,group\n{rows}"), correct=correct)
+
+
+def canvas(teacher, *names, work=Work(), **options):  # noqa: B008
+    return teacher.grade(teacher.download("d.zip", {f"{name}_hw.ipynb": work for name in names}), **options)
+
+
+# Whose work
+
+
+def test_an_id_on_a_later_list_undoes_a_match_by_name_and_the_marks_go_with_the_work(teacher):
+    teacher.list_class("student number,name\nS11,Sample Twin\n")
+    canvas(teacher, "twinsample_12_901", work=Work(why="So."))
+    teacher.mark("S11", "why", 3)
+    assert teacher.exported() == {"S11": 13}
+    teacher.list_class("student number,canvas id,name\nS11,11,Sample Twin\nS12,12,Sample Twin\n")
+    assert teacher.scores_by("student_number") == {"S11": None, "S12": 13}
+    canvas(teacher, "twinsample_11_902", work=Work("wrong", "Other."))
+    assert teacher.standing("S11").status == "needs_marking"
+    for _ in range(2):
+        decisions.undo(teacher.course, reverse=False)
+    assert teacher.exported() == {"S11": 13}
+
+
+def test_a_match_by_name_is_withheld_once_a_namesake_hands_in(teacher):
+    teacher.list_class("student number,name\nS11,Sample Twin\n")
+    canvas(teacher, "twinsample_12_901")
+    canvas(teacher, "twinsample_11_902", work=Work("wrong"))
+    assert teacher.reasons("S11") == ["namesake"]
+    teacher.list_class("student number,canvas id,name\nS11,11,Sample Twin\n")
+    assert teacher.scores_by("student_number") == {"S11": 4, "": 10}
+
+
+def test_two_ids_of_one_person_are_joined_and_their_files_compared(teacher):
+    teacher.grade(teacher.save("ada.ipynb", Work("wrong").file()))
+    canvas(teacher, "sampleada_11_901")
+    teacher.list_class("canvas id,username,name\n11,ada,Ada Sample\n")
+    assert list(teacher.exported().values()) == [None]
+    decisions.settle(teacher.course, "hw", "members")
+    assert list(teacher.exported().values()) == [10]
+
+
+def test_a_row_with_the_ids_of_two_lists_joins_their_entries(teacher):
+    teacher.list_class("student number,name\nS11,Ada Sample\n")
+    teacher.list_class("canvas id,name\n11,Addie Married\n")
+    canvas(teacher, "marriedaddie_11_901")
+    teacher.list_class("student number,canvas id,name\nS11,11,Ada Married\n")
+    assert teacher.scores_by("student_number") == {"S11": 10}
+
+
+def test_a_second_file_with_a_students_name_withholds_their_grade_until_it_is_claimed(teacher):
+    teacher.list_class("id,name\nada,Ada Sample\nbo,Bo Sample\n")
+    files = {"ada.ipynb": Work("wrong"), "ada_corrected.ipynb": Work(), "bo.ipynb": Work("positive")}
+    assert [stray.file for stray in teacher.grade(teacher.download("d.zip", files)).strays] == [*files][1:2]
+    assert teacher.exported() == {"ada": None, "bo": 10}
+    assert teacher.email("ada", Work()).strays == []
+    assert teacher.exported() == {"ada": 10, "bo": 10}
+
+
+def test_without_a_class_list_files_that_are_named_alike_are_not_two_students(teacher):
+    names = ("ada", "ada_corrected", "adam", "sample_1", "sample_2")
+    teacher.grade(teacher.download("d.zip", {f"{name}.ipynb": Work() for name in names}))
+    assert [name for name, score in teacher.exported().items() if score is None] == ["ada", "ada_corrected"]
+
+
+@pytest.fixture
+def two_groups(teacher):
+    teacher.list_class(FOUR)
+    group(teacher, "11,Red\n12,Red\n13,Blue\n14,Blue\n")
+    files = {"red_11_901_hw.ipynb": Work("wrong", "Red's."), "blue_13_902_hw.ipynb": Work(why="Blue's.")}
+    teacher.grade(teacher.download("groups.zip", files))
+    teacher.mark("11", "why", 1)
+    teacher.mark("14", "why", 5)
+    return teacher
+
+
+@pytest.mark.parametrize("change", ["11,Blue\n13,Blue\n14,Blue\n", "11,\n"], ids=["moves", "leaves"])
+def test_work_stays_with_the_group_as_it_was_when_the_uploader_goes(two_groups, change):
+    group(two_groups, change)
+    two_groups.grade(two_groups.top / "groups.zip")
+    assert two_groups.exported() == {"11": None, "12": 5, "13": 15, "14": 15}
+    decisions.settle(two_groups.course, "hw", "regrouped")
+    assert two_groups.exported() == {"11": 5, "12": 5, "13": 15, "14": 15}
+
+
+def test_a_corrected_list_of_groups_holds_for_work_that_is_handed_in(two_groups):
+    group(two_groups, "11,Blue\n13,Blue\n14,Blue\n", correct=True)
+    assert two_groups.exported() == {"11": 15, "12": 5, "13": 15, "14": 15}
+    decisions.undo(two_groups.course, reverse=False)
+    assert two_groups.exported() == {"11": 5, "12": 5, "13": 15, "14": 15}
+
+
+def test_a_second_sections_groups_are_added_unless_one_has_a_name_of_the_first(teacher):
+    teacher.list_class(FOUR)
+    group(teacher, "11,Pair 1\n12,Pair 1\n")
+    with pytest.raises(UsageError, match="second section"):
+        group(teacher, "13,pair 1\n14,pair 1\n")
+    group(teacher, "13,Pair 2\n14,Pair 2\n")
+    canvas(teacher, "pair1_11_901", "pair2_14_902")
+    assert teacher.exported() == dict.fromkeys(("11", "12", "13", "14"), 10)
+
+
+def test_one_undo_takes_back_a_worksheets_groups_and_students_but_no_mark_that_was_found(teacher):
+    teacher.put("cy", Work(why="So."))
+    teacher.grade()
+    teacher.mark("cy", "why", 4)
+    head = "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed\n"
+    rows = [
+        f"Participant {n},Sample {n},{n}@example.org,Submitted for grading,Team A,,15,Yes\n" for n in (6, 7)
+    ]
+    download = teacher.download("d.zip", {"Team A_3_assignsubmission_file/hw.ipynb": Work()})
+    teacher.grade(download, worksheet=teacher.save("sheet.csv", head + "".join(rows)))
+    assert teacher.exported() == {"6": 10, "7": 10, "cy": 14}
+    decisions.undo(teacher.course, reverse=False)
+    with open_book(teacher.course, "hw") as record:
+        assert (record.teams.groups(), list(record.roster.people)) == ({}, ["cy"])
+    assert teacher.exported() == {"cy": 14}
+
+
+# When
+
+
+@pytest.fixture
+def strict(teacher):
+    teacher.configure("c.Grader.late_percent_per_day = 10\nc.Grader.time_zone = 'UTC'")
+    decisions.set_due(teacher.course, "hw", datetime(2026, 1, 10))
+    return teacher
+
+
+def test_an_unknown_time_is_not_in_time_unless_the_work_was_here_or_canvas_says_so(strict):
+    strict.put("plain", Work())
+    strict.email("mailed", Work())
+    canvas(strict, "sample_11_901")
+    assert strict.exported() == {"11": 10, "mailed": None, "plain": None}
+    assert decisions.settle(strict.course, "hw", "untimed") == 2
+    assert set(strict.exported().values()) == {10}
+    decisions.undo(strict.course, reverse=False)
+    assert strict.reasons("plain") == ["untimed"]
+    decisions.set_due(strict.course, "hw", datetime(2999, 1, 1))
+    assert set(strict.exported().values()) == {10}
+
+
+def test_an_emailed_file_after_the_deadline_keeps_only_an_unreadable_ones_time(strict):
+    files = {"a_11_901_hw.ipynb": Work("wrong"), "b_12_902_hw.ipynb": Work(is_readable=False)}
+    strict.grade(strict.download("d.zip", files))
+    for student in "11", "12":
+        strict.email(student, Work())
+    assert strict.exported() == {"11": None, "12": 10}
+    strict.grade(times=strict.times({"11": LATE}))
+    assert strict.exported() == {"11": 5.5, "12": 10}
+
+
+def test_a_time_and_a_flag_that_disagree_need_a_person(strict):
+    canvas(strict, "a_11_901", "b_LATE_12_902", times=strict.times({"11": LATE, "12": IN_TIME}))
+    assert strict.reasons("11") == strict.reasons("12") == ["times-disagree"]
+    decisions.extend(strict.course, "hw", "11", 3)
+    canvas(strict, "c_13_903", times=strict.times({"12": LATE}))
+    assert strict.exported() == {"11": 10, "12": 5.5, "13": 10}
+
+
+def test_a_draft_stays_one_when_it_is_saved_or_uploaded_again(teacher):
+    sheet = (
+        "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 6,Sample A,Draft (not submitted),,15\n"
+    )
+    name = "Sample A_6_assignsubmission_file/hw.ipynb"
+    teacher.grade(
+        teacher.download("d.zip", {name: Work("wrong")}), worksheet=teacher.save("sheet.csv", sheet)
+    )
+    file = teacher.root / "submitted/6/hw/hw.ipynb"
+    file.write_text(json.dumps(json.loads(file.read_bytes()), indent=1))
+    assert (teacher.grade().unchanged, teacher.reasons("6")) == (1, ["draft"])
+    teacher.grade(teacher.download("d.zip", {name: Work()}))
+    assert teacher.reasons("6") == ["draft"]
+
+
+# Which question
+
+SIGN, EVEN = "Why is a square never negative?", "Why is a double even?"
+
+
+def ask(teacher, *questions):
+    (teacher.root / "source/hw/hw.ipynb").write_text(written(*questions))
+
+
+@pytest.fixture
+def two_marked(teacher):
+    ask(teacher, ("q1", f"### Question 1\n{SIGN}", "Model."), ("q2", f"### Question 2\n{EVEN}", "Model."))
+    for student in "ada", "bo":
+        answers = (
+            ("q1", f"### Question 1\n{SIGN}", "No idea."),
+            ("q2", f"### Question 2\n{EVEN}", "Factor 2."),
+        )
+        teacher.put(student, written(*answers))
+    teacher.grade()
+    for student in "ada", "bo":
+        teacher.mark(student, "q1", 0)
+        teacher.mark(student, "q2", 5)
+    assert teacher.exported() == {"ada": 5, "bo": 5}
+    return teacher
+
+
+def test_marks_and_rubrics_follow_a_question_that_is_renumbered(two_marked):
+    with open_book(two_marked.course, "hw") as record:
+        record.add(RubricItem(cell=("hw", "q2"), key="a", text="Names the factor", points=5))
+    ask(two_marked, ("q1", f"### Question 1\n{EVEN}", "Model."))
+    two_marked.grade()
+    assert two_marked.exported() == {"ada": 5, "bo": 5}
+    with open_book(two_marked.course, "hw") as record:
+        assert list(record.terms.rubric) == [(("hw", "q1"), "a")]
+
+
+def test_a_reworded_question_reruns_nothing_and_one_call_keeps_its_marks(two_marked):
+    ask(two_marked, ("q1", f"### Question 1\n{SIGN}", "Better model."), ("q2", f"{EVEN} Explain.", "Model."))
+    assert two_marked.reasons("ada") == ["reworded"]
+    with open_book(two_marked.course, "hw") as record:
+        assert settling.keep_marks(record, ("hw", "q2")) == 2
+        assert two_marked.exported() == {"ada": 5, "bo": 5}
+        grade = record.standing("bo")
+        settling.reopen(record, grade, *grade.settled)
+    assert (two_marked.exported(), two_marked.grade().unchanged) == ({"ada": 5, "bo": None}, 2)
+
+
+@pytest.fixture
+def overridden(teacher):
+    teacher.edit(Homework(tests_negatives=True))
+    teacher.put("ada", Work("positive"))
+    teacher.grade()
+    teacher.mark("ada", "test_square", 2)
+    assert teacher.exported() == {"ada": 6}
+    return teacher
+
+
+def test_an_override_whose_test_has_changed_needs_review_and_can_be_dropped(overridden):
+    overridden.edit(Homework())
+    overridden.grade()
+    assert overridden.reasons("ada") == ["retested"]
+    with open_book(overridden.course, "hw") as record:
+        settling.drop_override(record, record.standing("ada"), TEST)
+    assert overridden.exported() == {"ada": 10}
+
+
+@pytest.mark.parametrize(("edit", "mark"), [("", 2), ("  # Both signs.", None)])
+def test_an_override_follows_a_renamed_test_or_is_missed(overridden, edit, mark):
+    source = overridden.root / "source/hw/hw.ipynb"
+    source.write_text(
+        source.read_text().replace("test_square", "check_2").replace("(-3) == 9", f"(-3) == 9{edit}")
+    )
+    overridden.grade()
+    assert overridden.standing("ada").scores["hw", "check_2"].by_hand == mark
+    assert ("question-gone" in overridden.reasons("ada")) == (mark is None)
+
+
+def test_a_renamed_assignment_keeps_its_work_marks_and_due_date(overridden):
+    decisions.set_due(overridden.course, "hw", datetime(2026, 1, 10))
+    (overridden.root / "source/hw/hw.ipynb").rename(overridden.root / "source/hw/week1.ipynb")
+    (overridden.root / "source/hw").rename(overridden.root / "source/week1")
+    overridden.name = "week1"
+    overridden.grade()
+    assert [(row["assignment"], row["score"]) for row in overridden.rows().values()] == [("week1", "6")]
+    assert overridden.sql("select name, date(duedate) from assignment") == [("week1", "2026-01-10")]
+    assert not list(overridden.root.glob("*/ada/hw"))
+
+
+def test_an_assignment_that_was_renamed_and_edited_does_not_count_twice(teacher):
+    canvas(teacher, "sample_11_901", work=Work(why="So."))
+    teacher.mark("11", "why", 3)
+    teacher.edit(Homework(has_cube_test=True))
+    (teacher.root / "source/hw").rename(teacher.root / "source/week1")
+    teacher.name = "week1"
+    teacher.grade(teacher.top / "d.zip")
+    with open_book(teacher.course, "hw") as record:
+        assert "`grader rename hw week1`" in record.standing("11").why
+    decisions.rename(teacher.course, "hw", "week1")
+    assert [(one.assignment, one.score) for one in teacher.grade().standings] == [("week1", 14)]
+    assert {row["assignment"] for row in teacher.rows().values()} == {"week1"}
+
+
+# Reading never writes
+
+
+def test_reading_needs_no_write_lock_and_changes_no_byte(overridden):
+    before = (overridden.root / "gradebook.db").read_bytes()
+    with overridden.connection() as other:
+        other.execute("begin immediate")
+        assert overridden.standing("ada").score == 6
+    assert (overridden.root / "gradebook.db").read_bytes() == before
+
+
+def test_another_grader_works_while_this_one_runs_its_kernels(teacher):
+    teacher.put("ada", Work("wrong"))
+
+    def meanwhile(done, _total):
+        if not done:
+            other = threading.Thread(target=teacher.email, args=("ada", Work()))
+            other.start()
+            other.join(60)
+            assert not other.is_alive()
+
+    assert [grade.score for grade in teacher.grade(on_progress=meanwhile).standings] == [10]
+    assert "x * x" in (teacher.root / "autograded/ada/hw/hw.ipynb").read_text()

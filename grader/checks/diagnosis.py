@@ -16,7 +16,7 @@ from grader.checks.exercise import Exercise, Mistake, Trial, Wrong
 from grader.checks.expectations import all_unmet, need_number
 from grader.checks.mistakes import CATALOGUE, ERRORS, OBSERVED, RESULTS, STEPS
 from grader.checks.mistakes.kinds import ClearError, Exact
-from grader.checks.mistakes.results import agree
+from grader.checks.mistakes.results import agree, differences
 
 Failure = tuple[Trial, Wrong]
 # On what a mistake rests: numbers that it reproduces, the expectation's own finding, an error with only one
@@ -85,7 +85,10 @@ class Diagnosis:
 
     def _proven_apart(self, first: Mistake) -> Iterator[Mistake]:
         for (trial, wrong), unmet in zip(self.failures, self.unmet, strict=True):
-            cited = (named(self.exercise, other.mistake) for other in unmet if other.mistake)
+            # Where one sentence is the evidence for both, they are two readings of one fault.
+            shown = self.failures[0][1].evidence.id
+            others = (other for other in unmet if other.mistake and other.evidence.id != shown)
+            cited = (named(self.exercise, other.mistake) for other in others)
             fitting = (own for own in self.exercise.mistakes if own.apart and fits(own, trial))
             for mistake in (*cited, *fitting):
                 if mistake.apart and first.name not in mistake.implied_by:
@@ -94,7 +97,7 @@ class Diagnosis:
                 # With the first wrong step made right, the next one shows.
                 for mended in list(_with_one_part_right(trial))[:1]:
                     yield from (own for own in self.exercise.mistakes if reproduces(own, mended))
-            elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial):
+            elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial) and not _only_counts(trial):
                 yield from (own for own in self.exercise.mistakes if reproduces(own, trial))
 
     def _may_hide_another(self, first: Mistake) -> bool:
@@ -133,7 +136,8 @@ def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool 
             return replace(found, mistake=mistake, basis="clear error" if is_clear else basis)
     if meaning:  # What an error means is true whatever the other cases did.
         return replace(found, mistake=meaning, basis="clear error" if is_clear else "weak")
-    for mistake in (*OBSERVED, *(STEPS if isinstance(exercise.reference, NumericSteps) else RESULTS)):
+    general = STEPS if isinstance(exercise.reference, NumericSteps) else RESULTS
+    for mistake in OBSERVED if trial.seen.error else (*OBSERVED, *general):
         if all(fits(mistake, failed) for failed, _ in failures):
             is_exact = isinstance(mistake, Exact) and not passes_some
             return replace(found, mistake=mistake, basis="values" if is_exact else "typical")
@@ -207,6 +211,12 @@ def _matches_by_chance(trial: Trial) -> bool:
         return need_number(trial.value).is_integer() and isinstance(trial.expected, int)
     except Wrong:
         return False
+
+
+def _only_counts(trial: Trial) -> bool:
+    """Whether all that is wrong is whole numbers, which one mistake can give as well as another."""
+    wrong = (yours for yours, _ in differences(trial.value, trial.expected))
+    return all(isinstance(yours, int | float) and float(yours).is_integer() for yours in wrong)
 
 
 def _explained_otherwise(row: Row, failure: Failure, first: Trial, basis: Basis) -> bool:

@@ -7,7 +7,7 @@ from grader.checks import codec
 from grader.checks.diagnosis import Diagnosis, named
 from grader.checks.exercise import Mistake, Text, as_message
 from grader.checks.mistakes import CATALOGUE
-from grader.checks.mistakes.kinds import Decisive, Habit, Slip
+from grader.checks.mistakes.kinds import ClearError, Decisive, Habit, Slip
 from grader.checks.wording import describe
 from grader.messages import Message
 
@@ -64,7 +64,11 @@ def causes_of(diagnosis: Diagnosis, clues: Sequence[Clue] = ()) -> list[Cause]:
 
 def _first_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
     mistake, edit, line = diagnosis.mistake, CATALOGUE.get(clue.cause), clue.line[:_MAX_LINE]
-    if not edit or (mistake and not clue.proven):
+    # A line that is only seen to be faulty is told where nothing else is, or as the cause of a general error.
+    is_better = isinstance(edit, Habit | ClearError) and not diagnosis.is_settled
+    if not edit or (
+        mistake and not clue.proven and (not is_better or mistake in diagnosis.exercise.mistakes)
+    ):
         return Cause(mistake) if mistake else None
     if mistake and mistake.name == edit.name:
         return Cause(mistake, line)

@@ -648,7 +648,7 @@ def softmax(X):
     e = torch.exp(X - X.max(dim=1, keepdim=True))
     return e / e.sum(1, keepdim=True)
 
-# %% wrong softmax not-normalised+overflow: shift only in the numerator
+# %% wrong softmax not-normalised: shift only in the numerator [effect overflow]
 def softmax(X):
     return torch.exp(X - X.amax(1, keepdim=True)) / torch.exp(X).sum(1, keepdim=True)
 

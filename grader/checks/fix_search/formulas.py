@@ -157,11 +157,11 @@ def brackets(code: Program) -> Iterator[Edit]:
                 chain.append(first)
                 first = first.left
             if len(chain) > 1:  # A minus sign that reaches only the first of several terms.
-                turned = {each.op.__class__ for each in chain}
+                turned = {operation.op.__class__ for operation in chain}
                 if turned == {ast.Add} and ast.unparse(first).startswith("-"):
                     flipped = first
-                    for each in reversed(chain):
-                        flipped = altered(each, left=flipped, op=ast.Sub())
+                    for part in reversed(chain):
+                        flipped = altered(part, left=flipped, op=ast.Sub())
                     yield Edit("minus-on-first-term", node, {node: flipped}, "minus")
             for side in ("left", "right"):
                 if isinstance(call := getattr(node, side), ast.Call) and (inner := subject_of(code, call)):
@@ -209,7 +209,7 @@ def functions(code: Program) -> Iterator[Edit]:
 def sorting(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Call):
         if called(node) in ("sort", "argsort", "sorted"):
-            others = [each for each in node.keywords if each.arg not in ("descending", "reverse")]
+            others = [keyword for keyword in node.keywords if keyword.arg not in ("descending", "reverse")]
             for option in ("descending=True", "reverse=True") if others == node.keywords else ("",):
                 turned = altered(node, keywords=others + expression(f"f({option})").keywords)
                 yield Edit("sort-direction", call_part(code, node), {node: turned}, option)
@@ -222,7 +222,7 @@ def applications(code: Program) -> Iterator[Edit]:
         elif isinstance(node.op, ast.Div) and whole_number(node.left) == 1:
             yield Edit("elementwise-inverse", node, {node: expression("_0.inverse()", node.right)})
     for call in code.nodes(ast.Call):
-        for argument in (each for each in call.args if kind_name(code.value(each)) == "tensor"):
+        for argument in (argument for argument in call.args if kind_name(code.value(argument)) == "tensor"):
             for name in code.variables(call):
                 if isinstance(code.value_of(name), torch.nn.Module) and name != called(call):
                     yield Edit("model-not-applied", argument, {argument: expression(f"{name}(_0)", argument)})
@@ -235,10 +235,10 @@ def options(code: Program) -> Iterator[Edit]:
             yield Edit("wrong-option", at, {node: expression(str(not node.value))}, "flag")
         elif isinstance(node.value, str) and not isinstance(code.parents[node], ast.Expr):
             cause = "wrong-reduction" if getattr(at, "arg", "") == "reduction" else "wrong-text"
-            for other in sorted({"mean", "sum", "none"} - {node.value}) * (len(node.value) < 9):
+            for other in sorted({"mean", "sum", "none"} - {node.value}) if len(node.value) < 9 else ():
                 yield Edit(cause, at, {node: expression(repr(other))})
     for node in code.nodes(ast.Call):
-        name, present = called(node), {each.arg for each in node.keywords}
+        name, present = called(node), {keyword.arg for keyword in node.keywords}
         wanted = {}
         if name.lower().endswith(("loss", "entropy")):
             wanted = {"reduction='sum'": "wrong-reduction", "reduction='none'": "wrong-reduction"}
@@ -246,23 +246,25 @@ def options(code: Program) -> Iterator[Edit]:
             wanted = {"requires_grad=True": "untracked"}
         elif name in ("var", "std"):
             wanted = {"correction=0": "sample-variance"}
-        unused = [each.arg for each in code.parameters if each.arg not in code.read]
+        unused = [parameter.arg for parameter in code.parameters if parameter.arg not in code.read]
         if name[:1].isupper() or name.endswith("_"):
             keywords = ("shuffle", "std", "lr", "batch_size")
-            wanted |= {f"{key}={each}": "argument-unused" for each in unused for key in (each, *keywords)}
+            wanted |= {
+                f"{key}={variable}": "argument-unused" for variable in unused for key in (variable, *keywords)
+            }
         for option, cause in wanted.items():
             if (added := expression(f"f({option})").keywords)[0].arg not in present:
                 yield Edit(cause, node, {node: altered(node, keywords=node.keywords + added)}, option)
-        for each in node.keywords:
-            yield Edit("wrong-option", each, {each: []}, f"without {each.arg}")
+        for keyword in node.keywords:
+            yield Edit("wrong-option", keyword, {keyword: []}, f"without {keyword.arg}")
 
 
 def variables(code: Program) -> Iterator[Edit]:
     reads = [node for node in code.nodes(ast.Name) if isinstance(node.ctx, ast.Load)]
-    names = [each.arg for each in code.parameters]
+    names = [parameter.arg for parameter in code.parameters]
     # The batch where all the data is meant, or the other way round: two names change together.
     for loop in code.nodes(ast.For):
-        pair = [getattr(each, "id", "") for each in getattr(loop.target, "elts", ())]
+        pair = [getattr(part, "id", "") for part in getattr(loop.target, "elts", ())]
         if isinstance(loop.target, ast.Name) and loop.target.id not in code.read:
             pair = [f"{loop.target.id}[{place}]" for place in (0, 1)]
         if len(pair) == 2 and all(pair):
@@ -271,12 +273,12 @@ def variables(code: Program) -> Iterator[Edit]:
                     ("all-data-for-batch", whole, pair),
                     ("batch-for-all-data", pair, whole),
                 ):
-                    uses = [each for each in reads if each.id in old and loop.iter not in code.around(each)]
+                    uses = [use for use in reads if use.id in old and loop.iter not in code.around(use)]
                     for first in uses:
-                        near = [each for each in uses if 0 <= each.lineno - first.lineno <= 1]
-                        for group in ([each for each in near if each.lineno == first.lineno], near):
-                            if group[0] is first and len({each.id for each in group}) == 2:
-                                changes = {each: expression(new[old.index(each.id)]) for each in group}
+                        near = [use for use in uses if 0 <= use.lineno - first.lineno <= 1]
+                        for group in ([use for use in near if use.lineno == first.lineno], near):
+                            if group[0] is first and len({use.id for use in group}) == 2:
+                                changes = {use: expression(new[old.index(use.id)]) for use in group}
                                 yield Edit(cause, first, changes)
     for node in reads:
         if node.id in (own := code.variables(node)):
@@ -301,7 +303,7 @@ def swaps(code: Program) -> Iterator[Edit]:
             yield Edit(cause, node, {node: turned}, str(type(node.op)))
         if isinstance(node.op, ast.MatMult):
             sides = [
-                each.value if getattr(each, "attr", "") == "T" else each for each in (node.left, node.right)
+                part.value if getattr(part, "attr", "") == "T" else part for part in (node.left, node.right)
             ]
             for one, other in permutations(sides):
                 for form in ("_0 @ _1", "_0.T @ _1", "_0 @ _1.T"):
@@ -317,7 +319,7 @@ def swaps(code: Program) -> Iterator[Edit]:
             yield Edit("argument-order", node, {node: altered(node, args=parts[turn:] + parts[:turn])})
         for i, j in combinations(range(len(parts) if len(parts) < 8 else 0), 2):
             changed = [*parts[:i], parts[j], *parts[i + 1 : j], parts[i], *parts[j + 1 :]]
-            if all(each.lineno and code.value(each) is not None for each in (parts[i], parts[j])):
+            if all(part.lineno and code.value(part) is not None for part in (parts[i], parts[j])):
                 yield Edit(
                     "swapped",
                     span(parts[i], parts[j]),

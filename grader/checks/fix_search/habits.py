@@ -57,8 +57,8 @@ def batch_counts(code: Program) -> Iterator[Edit]:
 def loops_over_values(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.For, ast.ListComp, ast.GeneratorExp):
         loop = getattr(node, "generators", [node])[0]
-        slices = [each.slice for each in ast.walk(node) if isinstance(each, ast.Subscript)]
-        indices = {ast.unparse(part) for each in slices for part in getattr(each, "elts", [each])}
+        slices = [part.slice for part in ast.walk(node) if isinstance(part, ast.Subscript)]
+        indices = {ast.unparse(part) for side in slices for part in getattr(side, "elts", [side])}
         if isinstance(loop.iter, ast.Name) and ast.unparse(loop.target) in indices:
             yield Edit("values-as-positions", loop.iter, {loop.iter: expression("range(len(_0))", loop.iter)})
 
@@ -112,14 +112,14 @@ def copied_entries(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.List, ast.Tuple, ast.BinOp):
         if len(entries := _siblings(node)) < 3:
             continue
-        uses = [[(each, _numbered(each)) for each in ast.walk(entry)] for entry in entries]
+        uses = [[(part, _numbered(part)) for part in ast.walk(entry)] for entry in entries]
         for template, number in dict.fromkeys(key for _, key in uses[0] if key):
-            stale = [[each for each, key in entry if key == (template, number)] for entry in uses]
+            stale = [[part for part, key in entry if key == (template, number)] for entry in uses]
             if all(stale):
                 changes = {
-                    each: expression(template.format(number + place))
+                    use: expression(template.format(number + place))
                     for place, copies in enumerate(stale)
-                    for each in copies
+                    for use in copies
                 }
                 yield Edit("copied-unchanged", stale[1][0], changes)
 
@@ -142,7 +142,7 @@ def shared_objects(code: Program) -> Iterator[Edit]:
             case ast.BinOp(ast.List([row]), ast.Mult(), count) if type(code.value(row)) is list:
                 apart = expression("[_0 for _grader_row in range(_1)]", row, count)
                 yield Edit("one-row-repeated", node, {node: apart})
-    given = [each.arg for each in code.parameters]
+    given = [parameter.arg for parameter in code.parameters]
     for node in code.nodes(ast.Assign):
         target = node.targets[0]
         if getattr(target, "id", "") in given and isinstance(code.value(node.value), torch.nn.Module):

@@ -38,8 +38,14 @@ def shadows(code: Program) -> Iterator[Edit]:
                     yield Edit("loop-shadows", loop.target, _renamed([*targets, *meant]))
     for node in code.nodes(ast.Assign):
         targets = [name for name in _uses(node.targets, given) if isinstance(name.ctx, ast.Store)]
-        if targets and code.loops_around(node) and not isinstance(node.value, ast.BinOp):
-            later = code.block(node)[code.block(node).index(node) + 1 :]
+        later = code.block(node)[code.block(node).index(node) + 1 :]
+        if called(node.value) in {target.id for target in targets}:
+            uses = _uses(later, {called(node.value)})
+            values = [use for use in uses if getattr(code.parents[use], "func", None) is not use]
+            yield Edit(
+                "function-overwritten", node, _renamed([*targets, *values]), suspicious=bool(code.error)
+            )
+        elif targets and code.loops_around(node) and not isinstance(node.value, ast.BinOp):
             uses = _uses(later, {target.id for target in targets})
             yield Edit("overwritten-in-loop", node, _renamed([*targets, *uses]), "apart")
 

@@ -32,11 +32,12 @@ _OTHER_SHAPES = {
     "tensor-for-number": ["_0.item()"],
     "scores-for-classes": ["_0.argmax(1)"],
 }
+_QUANTITIES = ("tensor", "number", "symbols")
 _FACTORS = {"wrong-sign": ["-_0"], "missing-half": ["_0 / 2"], "missing-double": ["_0 * 2"]}
 
 
 def _is_quantity(code: Program, node: Node) -> bool:
-    return kind_name(code.value(node)) in ("tensor", "number", "symbols")
+    return kind_name(code.value(node)) in _QUANTITIES
 
 
 def spare_reductions(code: Program) -> Iterator[Edit]:
@@ -140,6 +141,13 @@ def _operands_for(code: Program, node: Node) -> dict[str, list[str]]:
         if not isinstance(node, ast.Name):
             others = [name for name, held in variables.items() if kind_name(held) == kind_name(value)]
             forms["missing-term"] = [f"_0 {sign} {name}" for name in others[:4] for sign in "+-"]
+    if isinstance(node, ast.Call | ast.BinOp) and not isinstance(parent, ast.BinOp):
+        held = {parameter.arg: code.value_of(parameter.arg) for parameter in code.parameters}
+        shapes = ((), getattr(value, "shape", ()))
+        fitting = [name for name in held if kind_name(held[name]) in _QUANTITIES]
+        forms["missing-factor"] = [
+            f"_0 * {name}" for name in fitting if getattr(held[name], "shape", ()) in shapes
+        ]
     return forms
 
 

@@ -104,7 +104,8 @@ class Program:
         for outer in self.around(node):
             if isinstance(outer, ast.FunctionDef):
                 break
-            loops += [outer] * isinstance(outer, LOOPS)
+            if isinstance(outer, LOOPS):
+                loops.append(outer)
         return loops
 
     def block(self, statement: Node) -> list[Node]:
@@ -117,7 +118,7 @@ class Program:
         """The parameters and local variables that could stand at `node`, the unused ones first."""
         top = [node, *self.around(node)][-2]
         if top not in self._variables:
-            names = [each.arg for each in ast.walk(top) if isinstance(each, ast.arg)]
+            names = [part.arg for part in ast.walk(top) if isinstance(part, ast.arg)]
             names += _names(top, ast.Store)
             distinct = [name for name in dict.fromkeys(names) if name not in ("_", "self", self.name)]
             self._variables[top] = sorted(distinct, key=self.read.__contains__)
@@ -129,7 +130,7 @@ class Program:
 
     @cached_property
     def read(self) -> set[str]:
-        changed = {getattr(each.target, "id", "") for each in self.nodes(ast.AugAssign)}
+        changed = {getattr(line.target, "id", "") for line in self.nodes(ast.AugAssign)}
         return changed | set(_names(self.tree, ast.Load))
 
     @cached_property
@@ -142,8 +143,8 @@ class Program:
     @cached_property
     def outside_names(self) -> list[ast.Name]:
         """Where the code reads a variable of the notebook, or a name that nothing defines."""
-        own = {each.name for each in self.nodes(ast.FunctionDef, ast.ClassDef)} | {"self", "_"}
-        own |= {(each.asname or each.name).partition(".")[0] for each in self.nodes(ast.alias)}
+        own = {definition.name for definition in self.nodes(ast.FunctionDef, ast.ClassDef)} | {"self", "_"}
+        own |= {(imported.asname or imported.name).partition(".")[0] for imported in self.nodes(ast.alias)}
         return [
             node
             for node in self.nodes(ast.Name)
@@ -155,13 +156,13 @@ class Program:
     def concerns(self, at: Node) -> bool:
         place = at.lineno, at.col_offset
         return not self.suspects or any(
-            (each.lineno, each.col_offset) <= place < (each.end_lineno, each.end_col_offset)
-            for each in self.suspects
+            (suspect.lineno, suspect.col_offset) <= place < (suspect.end_lineno, suspect.end_col_offset)
+            for suspect in self.suspects
         )
 
     def up_to_step(self, place: int) -> "Program":
         """A derivation without the steps after this one, and with only this step's code under suspicion."""
-        lists = [each.value for each in self.nodes(ast.Return) if hasattr(each.value, "elts")]
+        lists = [line.value for line in self.nodes(ast.Return) if hasattr(line.value, "elts")]
         if len(lists) != 1 or len(steps := lists[0].elts) <= place:
             return self
         suspects, needed = [steps[place]], set(_names(steps[place], ast.Load))
@@ -206,9 +207,9 @@ def read_program(name: str, namespace: Namespace) -> Program | None:
     """None if the source cannot be had, or is not safe to edit and run."""
     definitions: dict[str, str] = {}
     wanted = [name]
-    for each in wanted:
-        if text := _definition(namespace.get(each), namespace):
-            definitions[each] = text
+    for variable in wanted:
+        if text := _definition(namespace.get(variable), namespace):
+            definitions[variable] = text
             names = [node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)]
             wanted += [other for other in dict.fromkeys(names) if other not in wanted]
     text = "\n".join(dict.fromkeys(reversed(definitions.values())))
@@ -245,13 +246,13 @@ def _without_output(tree: ast.Module) -> ast.Module:
 def _definition(value: Any, namespace: Namespace) -> str:
     """The statement that defined this function or class, if that was in the notebook."""
     members = vars(value).values() if inspect.isclass(value) else [value]
-    for function in (inspect.unwrap(each) for each in members if inspect.isfunction(each)):
+    for function in (inspect.unwrap(member) for member in members if inspect.isfunction(member)):
         if getattr(function, "__globals__", None) is not namespace:
             continue
         lines = linecache.getlines(function.__code__.co_filename)
         with suppress(SyntaxError):
             for node in ast.parse("".join(lines)).body:
-                first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
+                first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
                 defines = isinstance(node, ast.FunctionDef | ast.ClassDef) or (
                     isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
                 )
@@ -295,7 +296,7 @@ def rebuild(node: Node, changes: Changes, clean: Collection[Node] = ()) -> Node:
         old = getattr(node, name, None)
         if isinstance(old, list):
             if (new := _rebuild_all(old, changes, clean)) != old:
-                changed[name] = new or [statement("pass")] * (name == "body")
+                changed[name] = [statement("pass")] if name == "body" and not new else new
         elif isinstance(old, ast.AST) and (new := rebuild(old, changes, clean)) is not old:
             changed[name] = new
     return altered(node, **changed) if changed else node
@@ -303,7 +304,7 @@ def rebuild(node: Node, changes: Changes, clean: Collection[Node] = ()) -> Node:
 
 def _rebuild_all(items: list[Any], changes: Changes, clean: Collection[Node]) -> list[Any]:
     rebuilt = (rebuild(item, changes, clean) if isinstance(item, ast.AST) else item for item in items)
-    return [each for item in rebuilt for each in (item if isinstance(item, list) else [item])]
+    return [part for item in rebuilt for part in (item if isinstance(item, list) else [item])]
 
 
 def altered(node: Node, **fields: Any) -> Node:
@@ -328,7 +329,7 @@ def _parsed(template: str) -> ast.stmt:
 
 def _fill(node: Any, parts: tuple[Node, ...]) -> Any:
     if isinstance(node, list):
-        return [_fill(each, parts) for each in node]
+        return [_fill(part, parts) for part in node]
     if not isinstance(node, ast.AST) or not node._fields and not node._attributes:
         return node
     if isinstance(node, ast.Name) and node.id[0] == "_" and node.id[1:].isdigit():

@@ -38,7 +38,7 @@ Rule = Callable[[Program], Iterator[Edit]]
 _HABITS: Sequence[Rule] = (
     *(structure.parameters, names.modules, structure.outside_variables, structure.early_returns),
     *(tensors.calls, names.shadows, habits.shared_objects, names.aliases, habits.rounds, habits.loop_exits),
-    *(structure.lost_results, structure.stray_lines),
+    *(structure.lost_results, structure.rebindings, structure.stray_lines),
 )
 _DEFINITE: Sequence[Rule] = (
     *(names.clear_errors, habits.masks, habits.added_axes, habits.batch_counts, habits.copied_entries),
@@ -55,6 +55,7 @@ _OTHERS: Sequence[Rule] = (
     *(parts.missing_parts, formulas.constants),
 )
 _LIKELIEST: Sequence[Rule] = (
+    names.clear_errors,
     *(habits.masks, habits.added_axes, habits.batch_counts, tensors.row_indices, tensors.broadcasts),
     *(structure.autograd, structure.twin_lines, parts.spare_reductions, formulas.functions),
     *(parts.spare_operands, tensors.fixed_numbers, tensors.axes, formulas.brackets, formulas.operators),
@@ -202,6 +203,6 @@ def _worth_trying(code: Program, rule: Rule) -> Iterator[Edit]:
             yield edit
     for members in (members for (_, family), members in families.items() if family):
         by_line = [list(group) for _, group in groupby(members, lambda edit: edit.at.lineno)]
-        for group in [members, *by_line * (len(by_line) > 1)]:
+        for group in [members, *by_line] if len(by_line) > 1 else [members]:
             if len(group) > 1:
                 yield together(group)

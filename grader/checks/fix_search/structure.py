@@ -28,21 +28,21 @@ _ACTIONS = (ast.Expr, ast.Assign, ast.AugAssign, ast.With, ast.If, ast.For)
 def _own(block: list[Node]) -> list[Node]:
     """Without docstrings, and without what we put in."""
     return [
-        each
-        for each in block
-        if each.lineno and not (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))
+        line
+        for line in block
+        if line.lineno and not (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
     ]
 
 
 def _runs(statements: list[Node]) -> Iterator[list[Node]]:
     for length in range(1, 5):
         for first in range(len(statements) - length + 1):
-            if all(isinstance(each, _ACTIONS) for each in statements[first : first + length]):
+            if all(isinstance(line, _ACTIONS) for line in statements[first : first + length]):
                 yield statements[first : first + length]
 
 
 def _moved(run: list[Node]) -> tuple[dict[ast.AST, Node], list[Node]]:
-    return {each: [] for each in run}, [altered(each) for each in run]
+    return {line: [] for line in run}, [altered(line) for line in run]
 
 
 def early_returns(code: Program) -> Iterator[Edit]:
@@ -60,22 +60,22 @@ def outside_variables(code: Program) -> Iterator[Edit]:
     names = list(dict.fromkeys(node.id for node in uses))[:4]
     if not names:
         return
-    unused = any(each.arg not in code.read for each in code.parameters)
+    unused = any(parameter.arg not in code.read for parameter in code.parameters)
     own = code.variables(uses[0])
     for node in code.nodes(ast.List, ast.Tuple):
         if node.elts and all(item in uses and item.id in code.scope for item in node.elts):
             for name in own[:2]:
                 yield Edit("global-variable", node, {node: expression(name)}, name, suspicious=unused)
     choices = [
-        sorted(own, key=lambda each: (each in code.read, -SequenceMatcher(None, name, each).ratio()))
+        sorted(own, key=lambda other: (other in code.read, -SequenceMatcher(None, name, other).ratio()))
         for name in names
     ]
-    sizes = [f"len({each})" for each in own if isinstance(code.value_of(each), torch.Tensor)]
+    sizes = [f"len({variable})" for variable in own if isinstance(code.value_of(variable), torch.Tensor)]
     ranks = sorted(product(*(range(min(len(own), 4)) for _ in names)), key=sum)
     mappings = [
-        {name: each[k] for name, each, k in zip(names, choices, rank, strict=True)} for rank in ranks[:20]
+        {name: part[k] for name, part, k in zip(names, choices, rank, strict=True)} for rank in ranks[:20]
     ]
-    mappings += [{name: other} for name, each in zip(names, choices, strict=True) for other in each + sizes]
+    mappings += [{name: other} for name, part in zip(names, choices, strict=True) for other in part + sizes]
     for mapping in mappings:
         at = next(node for node in uses if node.id in mapping)
         cause = "global-variable" if at.id in code.scope else "undefined-name"
@@ -85,17 +85,17 @@ def outside_variables(code: Program) -> Iterator[Edit]:
 
 def parameters(code: Program) -> Iterator[Edit]:
     listed = code.parameters
-    names = [each.arg for each in listed]
+    names = [parameter.arg for parameter in listed]
     asked = [name for name in code.arguments if name in names]
-    movable = [each for each in listed if each.arg in asked]
-    if asked != [each.arg for each in movable]:
+    movable = [parameter for parameter in listed if parameter.arg in asked]
+    if asked != [parameter.arg for parameter in movable]:
         changes = {old: altered(old, arg=name) for old, name in zip(movable, asked, strict=True)}
         yield Edit("signature", span(listed[0], listed[-1]), changes, suspicious=True)
     for node in code.nodes(ast.Assign):
         stored = {
-            each.id for target in node.targets for each in ast.walk(target) if isinstance(each, ast.Name)
+            part.id for target in node.targets for part in ast.walk(target) if isinstance(part, ast.Name)
         }
-        read = {each.id for each in ast.walk(node.value) if isinstance(each, ast.Name)}
+        read = {part.id for part in ast.walk(node.value) if isinstance(part, ast.Name)}
         if isinstance(node.targets[0], ast.Name | ast.Tuple) and stored <= set(names) - read:
             yield Edit("argument-overwritten", node, {node: []}, "overwritten")
 
@@ -124,8 +124,8 @@ def lost_results(code: Program) -> Iterator[Edit]:
                 ast.AugAssign(altered(value.left, ctx=ast.Store()), value.op, value.right), node
             )
             yield Edit("result-unused", node, {node: update}, "update", suspicious=True)
-        reads = [each for each in code.nodes(ast.Name) if node in code.around(each)]
-        for read in islice((each for each in reads if each.id in code.variables(node)), 2):
+        reads = [use for use in code.nodes(ast.Name) if node in code.around(use)]
+        for read in islice((use for use in reads if use.id in code.variables(node)), 2):
             yield Edit("result-unused", node, {node: statement("_0 = _1", read, value)}, "keep", pure)
         if isinstance(getattr(value, "func", None), ast.Attribute) and hasattr(torch.Tensor, name + "_"):
             yield Edit("result-unused", node, {value.func: altered(value.func, attr=name + "_")}, "in place")
@@ -142,7 +142,7 @@ def lost_results(code: Program) -> Iterator[Edit]:
 
 
 def unused_values(code: Program) -> Iterator[Edit]:
-    given = {each.arg: each for each in code.parameters if each.arg in code.arguments}
+    given = {parameter.arg: parameter for parameter in code.parameters if parameter.arg in code.arguments}
     for name in [name for name in given if name not in code.read]:
         yield Edit("parameter-unused", given[name], {}, suspicious=True)
         for node in code.nodes(ast.Call):
@@ -156,17 +156,26 @@ def unused_values(code: Program) -> Iterator[Edit]:
                 yield Edit("computed-not-used", node, {read: expression(name)}, f"{read.id} {name}")
 
 
+def rebindings(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Assign):
+        target, value = node.targets[0], node.value
+        if isinstance(getattr(value, "op", None), ast.Sub | ast.Add):
+            old = [part for part in ast.walk(value) if type(part) is type(target) and same(part, target)]
+            if old and _is_parameter(code.value(old[0])):
+                in_place = statement("_0.data = _1.detach()", target, value)
+                yield Edit("rebinds", node, {node: in_place}, "data", suspicious=True)
+
+
 def updates(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Assign):
         target, value = node.targets[0], node.value
         if not isinstance(target, ast.Name | ast.Subscript | ast.Attribute):
             continue
-        if any(same(each, target) for each in ast.walk(value) if type(each) is type(target)):
-            if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Sub | ast.Add):
-                yield Edit("rebinds", node, {node: statement("_0.data = _1.detach()", target, value)}, "data")
-        elif code.loops_around(node):
+        keeps_old = any(same(part, target) for part in ast.walk(value) if type(part) is type(target))
+        if code.loops_around(node) and not keeps_old:
             at = span(target, value, after=True, before=True)
-            for sign in "+-*" * (code.value(value) != 0 if isinstance(value, ast.Constant) else 1):
+            resets = isinstance(value, ast.Constant) and value.value == 0
+            for sign in "" if resets else "+-*":
                 yield Edit("overwrites-total", at, {node: statement(f"_0 {sign}= _1", target, value)}, sign)
     for node in code.nodes(ast.AugAssign):
         if isinstance(node.target, ast.Name) and not isinstance(code.value_of(node.target.id), int | float):
@@ -175,7 +184,7 @@ def updates(code: Program) -> Iterator[Edit]:
 
 
 def stray_lines(code: Program) -> Iterator[Edit]:
-    """A line that stands just outside the block that it was meant for."""
+    """A line that stands just outside the block that it was meant for, or just inside."""
     for node in code.nodes(ast.Expr):
         if called(node.value) == "no_grad":
             gone, copies = _moved(code.block(node)[code.block(node).index(node) + 1 :])
@@ -190,6 +199,21 @@ def stray_lines(code: Program) -> Iterator[Edit]:
         for run in (run for run in _runs(after) if run[0] is after[0]):
             gone, copies = _moved(run)
             yield Edit("belongs-in-loop", run[0], {**gone, loop.body[-1]: [loop.body[-1], *copies]})
+        body = _own(loop.body)
+        for run in _runs(body[:-1]) if body and _sets_up(code, body[0]) else ():
+            if run[0] is body[0]:
+                gone, copies = _moved(run)
+                yield Edit("belongs-before-loop", run[0], {**gone, loop: [*copies, loop]})
+
+
+def _sets_up(code: Program, line: Node) -> bool:
+    """Whether the line starts a total, a list or a network."""
+    if not isinstance(line, ast.Assign):
+        return False
+    fresh = isinstance(line.value, ast.Constant | ast.List | ast.Tuple) and not any(
+        isinstance(part, ast.Name) for part in ast.walk(line.value)
+    )
+    return fresh or isinstance(code.value(line.value), torch.nn.Module)
 
 
 def autograd(code: Program) -> Iterator[Edit]:
@@ -217,7 +241,7 @@ def autograd(code: Program) -> Iterator[Edit]:
         if not backwards and tracked and isinstance(node.targets[0], ast.Name):
             yield Edit("no-backward", node, {node: [node, statement("_0.sum().backward()", node.targets[0])]})
     if backwards and not any(node.attr == "step" for node in code.nodes(ast.Attribute)):
-        line = next(each for each in code.around(backwards[0]) if isinstance(each, ast.stmt))
+        line = next(line for line in code.around(backwards[0]) if isinstance(line, ast.stmt))
         for name in code.variables(line):
             if isinstance(value := code.value_of(name), torch.optim.Optimizer) or value is UNKNOWN:
                 yield Edit("no-step", line, {line: [line, statement(f"{name}.step()")]})
@@ -231,8 +255,8 @@ def indentation(code: Program) -> Iterator[Edit]:
             gone, copies = _moved(run)
             if run[-1] is body[-1] and run[0] is not body[0]:
                 yield Edit("belongs-after-loop", run[0], {**gone, loop: [loop, *copies]})
-            if all(isinstance(each, ast.Assign) for each in run) or run[0] is body[0] is not run[-1]:
-                for around in [loop, *code.loops_around(loop)] * (run[-1] is not body[-1]):
+            if all(isinstance(line, ast.Assign) for line in run) or run[0] is body[0] is not run[-1]:
+                for around in [loop, *code.loops_around(loop)] if run[-1] is not body[-1] else ():
                     yield Edit("belongs-before-loop", run[0], {**gone, around: [*copies, around]})
         for run in _runs(before):
             yield Edit("once-for-all-rounds", run[0], {loop.body[0]: [*_moved(run)[1], loop.body[0]]})
@@ -240,7 +264,7 @@ def indentation(code: Program) -> Iterator[Edit]:
 
 def order(code: Program) -> Iterator[Edit]:
     for owner in code.nodes(ast.FunctionDef, ast.With, *LOOPS):
-        block = [each for each in _own(owner.body) if isinstance(each, _ACTIONS)]
+        block = [line for line in _own(owner.body) if isinstance(line, _ACTIONS)]
         for first, second in combinations(block[:10], 2):
             if not isinstance(first, ast.Assign) or isinstance(first.targets[0], ast.Attribute):
                 yield Edit("too-early", first, {first: [], second: [second, altered(first)]})
@@ -250,29 +274,28 @@ def order(code: Program) -> Iterator[Edit]:
                 yield Edit("too-late", second, {second: [], first: [altered(second), first]})
         for place, pair in enumerate(pairwise(block[:10])):
             gone, copies = _moved(list(pair))
-            for later in block[place + 2 : 10] * all(
-                isinstance(each, ast.Expr | ast.AugAssign) for each in pair
-            ):
+            are_updates = all(isinstance(line, ast.Expr | ast.AugAssign) for line in pair)
+            for later in block[place + 2 : 10] if are_updates else ():
                 yield Edit("too-early", pair[0], {**gone, later: [later, *copies]})
 
 
 def twin_lines(code: Program) -> Iterator[Edit]:
     """What is done to one parameter may have been left out for the other."""
     for node in code.nodes(ast.AugAssign, ast.Expr, ast.Assign, ast.List, ast.Tuple):
-        names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+        names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
         tracked = [name for name in code.variables(node) if _is_parameter(code.value_of(name))]
-        mentioned = {each.id for each in names} & set(tracked)
+        mentioned = {use.id for use in names} & set(tracked)
         for other in tracked if len(mentioned) == 1 else ():
-            twin = {each: altered(each, id=other) for each in names if each.id in mentioned - {other}}
+            twin = {use: altered(use, id=other) for use in names if use.id in mentioned - {other}}
             if twin and isinstance(node, ast.stmt):
                 yield Edit("one-parameter-only", node, {node: [node, rebuild(node, twin)]}, other)
             elif twin and isinstance(node.ctx, ast.Load):
                 yield Edit(
                     "one-parameter-only", node, {node: altered(node, elts=[*node.elts, expression(other)])}
                 )
-        weights = [each for each in ast.walk(node) if getattr(each, "attr", "") == "weight"]
+        weights = [part for part in ast.walk(node) if getattr(part, "attr", "") == "weight"]
         if weights and isinstance(node, ast.stmt):
-            biases = rebuild(node, {each: altered(each, attr="bias") for each in weights})
+            biases = rebuild(node, {use: altered(use, attr="bias") for use in weights})
             yield Edit("one-parameter-only", node, {node: [node, biases]}, "bias")
 
 

@@ -56,7 +56,9 @@ def calls(code: Program) -> Iterator[Edit]:
             yield Edit("not-called", node, {node: expression("_0()", node)}, "call", plainly)
     for node in code.nodes(ast.Call):
         maker, result = code.value(node.func), code.value(node)
-        on_data = any(isinstance(code.value(each), torch.Tensor) for each in node.args)
+        if isinstance(maker, bool) and hasattr(torch.Tensor, in_place := called(node) + "_"):
+            yield Edit("misspelt-name", node.func, {node.func: altered(node.func, attr=in_place)}, in_place)
+        on_data = any(isinstance(code.value(argument), torch.Tensor) for argument in node.args)
         if inspect.isclass(maker) and issubclass(maker, torch.nn.Module) and on_data:
             twice = altered(node, func=altered(node, args=[]), keywords=[])
             yield Edit("class-called-on-data", node, {node: twice}, "class", suspicious=True)
@@ -88,7 +90,7 @@ def broadcasts(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BinOp, ast.Compare, ast.AugAssign, ast.Call):
         sides = _operands(node)
         values = [code.value(side) for side in sides]
-        if not sides or not all(isinstance(each, torch.Tensor) and each.numel() > 1 for each in values):
+        if not sides or not all(isinstance(value, torch.Tensor) and value.numel() > 1 for value in values):
             continue
         one, other = values
         if one.numel() == other.numel() and one.shape[-1] != other.shape[-1] or one.ndim == 3 != other.ndim:
@@ -135,7 +137,7 @@ def class_indices(code: Program) -> Iterator[Edit]:
                     "width-from-labels", node, {node: altered(node, args=[*node.args, expression(size)])}
                 )
         elif called(node) == "bincount" and not node.keywords:
-            for size in (each for each in _sizes(code, node) if each.isidentifier()):
+            for size in (size for size in _sizes(code, node) if size.isidentifier()):
                 for length in (size, f"{size} ** 2"):
                     padded = altered(node, keywords=expression(f"f(minlength={length})").keywords)
                     yield Edit("width-from-labels", node, {node: padded})
@@ -169,7 +171,7 @@ def _is_index_or_axis(code: Program, node: Node) -> bool:
 
 
 def fixed_numbers(code: Program) -> Iterator[Edit]:
-    given = [each.arg for each in code.parameters]
+    given = [parameter.arg for parameter in code.parameters]
     for node in code.nodes(ast.Constant):
         if type(node.value) not in (int, float, bool, str) or isinstance(code.parents[node], ast.Expr):
             continue
@@ -214,9 +216,9 @@ def axes(code: Program) -> Iterator[Edit]:
         name, at = called(node), call_part(code, node)
         if name not in _ALONG_AN_AXIS or isinstance(node.func, ast.Name):
             continue
-        named = [each.value for each in node.keywords if each.arg in ("dim", "axis", "start_dim")]
-        given = named or [each for each in node.args if whole_number(each) is not None][:1]
-        keeps = [each for each in node.keywords if each.arg in ("keepdim", "keepdims")]
+        named = [keyword.value for keyword in node.keywords if keyword.arg in ("dim", "axis", "start_dim")]
+        given = named or [argument for argument in node.args if whole_number(argument) is not None][:1]
+        keeps = [keyword for keyword in node.keywords if keyword.arg in ("keepdim", "keepdims")]
         for axis in (0, 1):
             if given and whole_number(given[0]) != axis:
                 other = {given[0]: expression(str(axis))}
@@ -254,8 +256,8 @@ def axes(code: Program) -> Iterator[Edit]:
 
 def _counters(code: Program, node: Node) -> Iterator[str]:
     for outer in code.around(node):
-        for loop in getattr(outer, "generators", [outer] * isinstance(outer, ast.For)):
-            yield from (each.id for each in ast.walk(loop.target) if isinstance(each, ast.Name))
+        for loop in getattr(outer, "generators", [outer] if isinstance(outer, ast.For) else []):
+            yield from (part.id for part in ast.walk(loop.target) if isinstance(part, ast.Name))
 
 
 def _subscripts(code: Program) -> Iterator[tuple[Node, Node]]:
@@ -313,18 +315,18 @@ def ranges(code: Program) -> Iterator[Edit]:
 
 def starts(code: Program) -> Iterator[Edit]:
     totals = {
-        each.id
+        part.id
         for node in code.nodes(ast.AugAssign, ast.Assign)
         if code.loops_around(node)
-        for each in ast.walk(getattr(node, "target", None) or node.targets[0])
-        if isinstance(each, ast.Name)
+        for part in ast.walk(getattr(node, "target", None) or node.targets[0])
+        if isinstance(part, ast.Name)
     }
     for node in code.nodes(ast.Assign):
-        if any(getattr(each, "id", "") in totals for target in node.targets for each in ast.walk(target)):
+        if any(getattr(part, "id", "") in totals for target in node.targets for part in ast.walk(target)):
             for value in getattr(node.value, "elts", [node.value]):
                 if isinstance(value, ast.Constant) and type(value.value) in (int, float):
-                    for start in {0, 1} - {value.value}:
-                        yield Edit("wrong-start", node, {value: expression(str(start))}, str(start))
+                    for start in sorted({"0", "1", "float('inf')"} - {f"{value.value:g}"}):
+                        yield Edit("wrong-start", node, {value: expression(start)}, start)
     for node in code.nodes(ast.Constant):
         if whole_number(node) == 0 and called(code.parents[node]) in ("zeros", "ones", "empty"):
             yield Edit("wrong-length", node, {node: expression("1")})

@@ -297,6 +297,9 @@ DETAILS = (
         "A mean times its count gives back the total.",
     ),
     Mistake("missing-term", "A term is missing here.", "Compare the line with the formula, term by term."),
+    Mistake(
+        "missing-factor", "A factor is missing here.", "Compare the line with the formula, factor by factor."
+    ),
     Mistake("wrong-number", "This number is wrong.", "Compare it with the exercise."),
     Mistake("sum-for-mean", "This adds up, where a mean is needed.", "A mean divides the sum by the count."),
     Mistake(

@@ -88,6 +88,12 @@ ERRORS = (
         "Print both shapes. Make a flat one a column, or use @, which takes both.",
         raises("must be a matrix"),
     ),
+    Mistake(
+        "mv-on-column",
+        "torch.mv takes a matrix and a flat vector, and its second argument is not flat.",
+        "Use @, which also takes a column.",
+        raises("matrix @ vector expected"),
+    ),
     Habit(
         "not-called",
         "A function or method is named but not called: the brackets () are missing.",

@@ -34,7 +34,7 @@ def _each_part(test: Callable[[Tensor, Tensor, Trial], Any]) -> Callable[[Trial]
 
     def fits(trial: Trial) -> bool:
         pairs = [
-            [torch.as_tensor(each).double() for each in pair]
+            [torch.as_tensor(part).double() for part in pair]
             for pair in differences(trial.value, trial.expected)
         ]
         return bool(pairs) and all(test(yours, wanted, trial) for yours, wanted in pairs)
@@ -48,7 +48,7 @@ def _becomes(*changes: Callable[[Tensor], Tensor]) -> Callable[[Trial], bool]:
 
 def _times_count(sign: int, power: int) -> Callable[[Trial], bool]:
     def fits(yours: Tensor, wanted: Tensor, trial: Trial) -> bool:
-        count = next(len(each) for each in trial.case.args if isinstance(each, Tensor))
+        count = next(len(argument) for argument in trial.case.args if isinstance(argument, Tensor))
         return agree(yours, sign * count**power * wanted)
 
     return _each_part(fits)
@@ -94,6 +94,12 @@ OBSERVED = (
 )
 
 RESULTS = (
+    Mistake(
+        "part-is-none",
+        "One of the results is None.",
+        "Every branch must end with return, and calls that work in place give None.",
+        lambda trial: any(yours is None for yours, _ in differences(trial.value, trial.expected)),
+    ),
     Exact(
         "list-result",
         "The numbers are right, but they are in a Python list, and the rest of the notebook needs a tensor.",

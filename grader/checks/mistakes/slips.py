@@ -38,7 +38,7 @@ SLIPS = (
         "This call works in place and returns None, so the assignment replaces your value by None.",
         "Make the call on a line of its own.",
     ),
-    Slip(
+    Habit(
         "rebinds",
         "This assignment makes a new tensor and gives it the old name. The original is never updated.",
         "Change the tensor itself, in place, while autograd is not recording.",
@@ -307,7 +307,7 @@ SLIPS = (
     Habit(
         "alias-for-copy",
         "This makes no copy: it gives the same object a second name, so a change to one changes both.",
-        "A tensor is copied by clone(), and a network by copy.deepcopy.",
+        "A tensor is copied by clone(), a list by copy(), and a network by copy.deepcopy.",
     ),
     Habit(
         "round-too-few",

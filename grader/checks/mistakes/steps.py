@@ -28,12 +28,12 @@ def _step_is(test: Callable[[Any, Any, Trial], Any]) -> Callable[[Trial], bool]:
 def _matches_any(found: torch.Tensor, candidates: Iterable[float]) -> bool:
     """Whether every entry is the same one of the candidates."""
     entries = found.flatten().tolist()
-    return any(all(math.isclose(entry, each, rel_tol=1e-7) for entry in entries) for each in candidates)
+    return any(all(math.isclose(entry, number, rel_tol=1e-7) for entry in entries) for number in candidates)
 
 
 def _symbols(trial: Trial) -> Iterator[float]:
     for value in trial.case.args:
-        yield from (each for each in np.ravel(value).tolist() if each not in (0, 1))
+        yield from (number for number in np.ravel(value).tolist() if number not in (0, 1))
 
 
 _CONSTANTS = [2, 3, 4, math.sqrt(2), math.pi, 2 * math.pi, math.sqrt(math.pi), math.sqrt(2 * math.pi)]
@@ -44,18 +44,20 @@ def _powers(numbers: Iterable[float], *powers: float) -> list[float]:
 
 
 def _terms(trial: Trial) -> list[float]:
-    logarithms = [math.log(each) for each in (*_symbols(trial), *_CONSTANTS) if each > 0]
+    logarithms = [math.log(number) for number in (*_symbols(trial), *_CONSTANTS) if number > 0]
     products = [one * other for one in _symbols(trial) for other in _powers(_symbols(trial), 1, -1, -2)]
     return [
-        abs(each) * factor for each in (1, *_symbols(trial), *logarithms, *products) for factor in (0.5, 1, 2)
+        abs(number) * factor
+        for number in (1, *_symbols(trial), *logarithms, *products)
+        for factor in (0.5, 1, 2)
     ]
 
 
 def _factors(trial: Trial) -> list[float]:
     constants = [1, *_powers(_CONSTANTS, 1, -1)]
     return [
-        each * constant
-        for each in _powers(_symbols(trial), 0.5, -0.5, 1, -1, 2, -2)
+        number * constant
+        for number in _powers(_symbols(trial), 0.5, -0.5, 1, -1, 2, -2)
         for constant in constants
     ]
 
@@ -103,7 +105,7 @@ STEPS = (
         "The step is the same as an earlier one, so the work that it asks for is not done.",
         "Read again what this step adds.",
         _step_is(
-            lambda yours, _, t: any(close(yours, each, 1e-9, 0) for each in t.value[: first_wrong_step(t)])
+            lambda yours, _, t: any(close(yours, value, 1e-9, 0) for value in t.value[: first_wrong_step(t)])
         ),
     ),
     Mistake(

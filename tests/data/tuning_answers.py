@@ -1,5 +1,6 @@
-# Answers with two mistakes, and answers with one slip of a kind that an effect alone does not reveal.
-# Model-written from the exercises' signatures and solutions, and model-labelled. They were used in tuning.
+# Wrong answers that the diagnoses were tuned on, many with two mistakes (model-written, model-labelled).
+# Their writer knew the checks, so they guard against regressions and estimate nothing.
+# benchmarks/diagnoses.py explains the headings.
 
 # %% wrong linreg elementwise-product+bias-subtracted: TWO * for @; bias subtracted
 def linreg(X, w, b):
@@ -326,7 +327,7 @@ def ridge_solution(X, y, decay):
     theta = torch.linalg.solve(A.T @ A + decay * torch.eye(A.shape[1], dtype=X.dtype), A.T @ y)
     return theta[:-1], theta[-1]
 
-# %% wrong decaying_sgd no-decay: TWO bias decays; Adam
+# %% wrong decaying_sgd: TWO bias decays; Adam [not no-decay]
 def decaying_sgd(net, lr, decay):
     return torch.optim.Adam(net.parameters(), lr=lr, weight_decay=decay)
 
@@ -372,7 +373,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
             break
     return errors
 
-# %% wrong stop_early one-epoch-late+shallow-snapshot: TWO one epoch late; shallow snapshot
+# %% wrong stop_early one-epoch-late+keeps-last: TWO one epoch late; shallow snapshot
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     best, wait, errors = float("inf"), 0, []
     for _ in range(max_epochs):
@@ -719,3 +720,658 @@ def penalised_loss(weights, bias, inputs, targets, decay):
 # %% wrong standardise signature: parameters in another order
 def standardise(X_train, X):
     return (X - X_train.mean(0)) / X_train.std(0)
+
+# %% wrong linreg not-a-column: sums X*w over the wrong shape, flat result
+def linreg(X, w, b):
+    return (X * w.T).sum(dim=1) + b
+
+# %% wrong linreg mv-on-column: uses torch.mv with a column
+def linreg(X, w, b):
+    return torch.mv(X, w) + b
+
+# %% wrong linreg: loop keeps only the last feature
+def linreg(X, w, b):
+    out = b
+    for j in range(X.shape[1]):
+        out = X[:, j:j + 1] * w[j] + b
+    return out
+
+# %% wrong synthetic_data call-arguments: torch.normal with a plain int size
+def synthetic_data(w, b, num_examples):
+    X = torch.normal(0, 1, num_examples, len(w))
+    return X, (X @ w + b + torch.normal(0, 0.01, (num_examples,))).reshape(-1, 1)
+
+# %% wrong synthetic_data missing-transpose: features transposed
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(len(w), num_examples)
+    y = w @ X + b + 0.01 * torch.randn(num_examples)
+    return X, y.reshape(-1, 1)
+
+# %% wrong synthetic_data noise-spread: noise multiplies
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(num_examples, len(w))
+    y = (X @ w + b) * (1 + 0.01 * torch.randn(num_examples))
+    return X, y.reshape(-1, 1)
+
+# %% wrong squared_loss other-shape: reshapes the prediction to the label
+def squared_loss(y_hat, y):
+    return (y_hat.reshape(y.shape) - y) ** 2 / 2
+
+# %% wrong squared_loss rounds-down: // 2
+def squared_loss(y_hat, y):
+    return (y_hat - y.view_as(y_hat)) ** 2 // 2
+
+# %% wrong squared_loss rounds-down: 1 // 2 is 0
+def squared_loss(y_hat, y):
+    return 1 // 2 * (y_hat - y.view_as(y_hat)) ** 2
+
+# %% wrong gaussian_likelihood_steps variance-for-deviation: sigma not under the root correctly
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    p = sympy.exp(-(y - y_hat) ** 2 / (2 * sigma**2)) / sympy.sqrt(2 * sympy.pi * sigma)
+    return p, -sympy.log(p), n * sympy.log(2 * sympy.pi * sigma) / 2 + S / (2 * sigma**2), sympy.sqrt(S / n)
+
+# %% wrong gaussian_likelihood_steps extra-term: step 4 uses n - 1
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    p = sympy.exp(-(y - y_hat) ** 2 / (2 * sigma**2)) / sympy.sqrt(2 * sympy.pi * sigma**2)
+    return p, -sympy.log(p), n * sympy.log(2 * sympy.pi * sigma**2) / 2 + S / (2 * sigma**2), sympy.sqrt(S / (n - 1))
+
+# %% wrong normal_equation_steps not-square: r**2 on a matrix
+def normal_equation_steps(A, y, theta):
+    r = A * theta - y
+    return r, r**2 / 2, A.T * r, (A.T * A).inv() * A.T * y
+
+# %% wrong least_squares no-ones: no column of ones, bias is the mean label
+def least_squares(X, y):
+    w = torch.linalg.solve(X.T @ X, X.T @ y)
+    return w, y.mean(0)
+
+# %% wrong least_squares ones-misshapen: ones of length d
+def least_squares(X, y):
+    A = torch.cat([X, torch.ones(X.shape[1], 1)], 1)
+    t = torch.inverse(A.T @ A) @ A.T @ y
+    return t[:-1], t[-1]
+
+# %% wrong init_linreg value-called: requires_grad called without underscore
+def init_linreg(num_features):
+    w = torch.randn(num_features, 1) * 0.01
+    b = torch.zeros(1)
+    w.requires_grad(True)
+    b.requires_grad(True)
+    return w, b
+
+# %% wrong linreg_gradient wrong-size: divides by the number of features
+def linreg_gradient(X, y, w, b):
+    r = X @ w + b - y
+    n = X.shape[1]
+    return X.T @ r / n, r.sum(0) / n
+
+# %% wrong linreg_gradient residual-without-bias: forgets the bias in the prediction
+def linreg_gradient(X, y, w, b):
+    r = X @ w - y
+    return X.T @ r / len(X), r.mean(0)
+
+# %% wrong data_iter: min with n - 1 loses the last example [effect batch-sizes]
+def data_iter(batch_size, features, labels):
+    n = len(features)
+    idx = torch.randperm(n)
+    for i in range(0, n, batch_size):
+        j = idx[i:min(i + batch_size, n - 1)]
+        yield features[j], labels[j]
+
+# %% wrong data_iter no-shuffle: shuffles the indices but slices the data directly
+def data_iter(batch_size, features, labels):
+    idx = torch.randperm(len(features))
+    for i in range(0, len(features), batch_size):
+        yield features[i:i + batch_size], labels[i:i + batch_size]
+
+# %% wrong sgd other-length: divides by len(params)
+def sgd(params, lr, batch_size):
+    with torch.no_grad():
+        for p in params:
+            p -= lr * p.grad / len(params)
+            p.grad.zero_()
+
+# %% wrong sgd nothing-moves+gradient-kept: assigns into the list
+def sgd(params, lr, batch_size):
+    with torch.no_grad():
+        for i in range(len(params)):
+            params[i] = params[i] - lr * params[i].grad / batch_size
+
+# %% wrong sgd nothing-moves: p = p - step, then clears
+def sgd(params, lr, batch_size):
+    with torch.no_grad():
+        for p in params:
+            g = p.grad
+            p = p - lr * g / batch_size
+            g.zero_()
+
+# %% wrong train_linreg argument-order: data_iter's arguments in the wrong order
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    h = []
+    for e in range(num_epochs):
+        for X, y in data_iter(features, labels, batch_size):
+            squared_loss(linreg(X, w, b), y).sum().backward()
+            sgd([w, b], lr, len(y))
+        h.append(squared_loss(linreg(features, w, b), labels).mean().item())
+    return h
+
+# %% wrong train_linreg one-parameter-only: only w is trained
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    h = []
+    for e in range(num_epochs):
+        for X, y in data_iter(batch_size, features, labels):
+            squared_loss(linreg(X, w, b), y).sum().backward()
+            sgd([w], lr, len(y))
+        h.append(squared_loss(linreg(features, w, b), labels).mean().item())
+    return h
+
+# %% wrong train_linreg belongs-before-loop: history reset each epoch
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    for e in range(num_epochs):
+        h = []
+        for X, y in data_iter(batch_size, features, labels):
+            squared_loss(linreg(X, w, b), y).sum().backward()
+            sgd([w, b], lr, len(y))
+        h.append(squared_loss(linreg(features, w, b), labels).mean().item())
+    return h
+
+# %% wrong learning_rate_sweep carried-over: one w for all rates
+def learning_rate_sweep(X, y, rates, num_steps):
+    w, b = torch.zeros(X.shape[1], 1, requires_grad=True), torch.zeros(1, requires_grad=True)
+    return [train_linreg(X, y, w, b, lr, len(X), num_steps)[-1] for lr in rates]
+
+# %% wrong learning_rate_sweep swapped: batch size and steps swapped
+def learning_rate_sweep(X, y, rates, num_steps):
+    out = []
+    for lr in rates:
+        w, b = torch.zeros(X.shape[1], 1, requires_grad=True), torch.zeros(1, requires_grad=True)
+        out.append(train_linreg(X, y, w, b, lr, num_steps, len(X))[-1])
+    return out
+
+# %% wrong gradient_scatter no-root: forgets the root
+def gradient_scatter(X, y, w, b, batch_size):
+    g = linreg_gradient(X, y, w, b)[0]
+    d = [((linreg_gradient(a, c, w, b)[0] - g) ** 2).sum().item() for a, c in zip(X.split(batch_size), y.split(batch_size))]
+    return sum(d) / len(d)
+
+# %% wrong gradient_scatter per-entry: mean over entries rather than squared length
+def gradient_scatter(X, y, w, b, batch_size):
+    g = linreg_gradient(X, y, w, b)[0]
+    d = [((linreg_gradient(a, c, w, b)[0] - g) ** 2).mean().item() for a, c in zip(X.split(batch_size), y.split(batch_size))]
+    return (sum(d) / len(d)) ** 0.5
+
+# %% wrong fit_under_noise variance-for-deviation: sigma squared
+def fit_under_noise(X, w, b, noise, sigma):
+    y = X @ w + b + sigma**2 * noise
+    fw, fb = least_squares(X, y)
+    return squared_loss(X @ fw + fb, y).mean().item(), max((fw - w).abs().max().item(), (fb - b).abs().item())
+
+# %% wrong standardise by-range: min-max scaling
+def standardise(X, X_train):
+    lo, hi = X_train.amin(0), X_train.amax(0)
+    return (X - lo) / (hi - lo)
+
+# %% wrong standardise wrong-variable: returns the training set
+def standardise(X, X_train):
+    return (X_train - X_train.mean(0)) / X_train.std(0)
+
+# %% wrong load_array not-a-loader: returns iter(loader)
+def load_array(data_arrays, batch_size, is_train=True):
+    return iter(DataLoader(TensorDataset(*data_arrays), batch_size, shuffle=is_train))
+
+# %% wrong load_array no-dataset: passes the tuple straight to DataLoader
+def load_array(data_arrays, batch_size, is_train=True):
+    return DataLoader(data_arrays, batch_size=batch_size, shuffle=is_train)
+
+# %% wrong linear_net misspelt-name: lower-case linear
+def linear_net(num_inputs, num_outputs):
+    return nn.Sequential(nn.linear(num_inputs, num_outputs))
+
+# %% wrong init_net misspelt-name: normal without the underscore
+def init_net(net, sd):
+    net[0].weight.data.normal(0, sd)
+    net[0].bias.data.fill_(0)
+
+# %% wrong init_net tracked-update: in place outside no_grad
+def init_net(net, sd):
+    net[0].weight.normal_(0, sd)
+    net[0].bias.zero_()
+
+# %% wrong init_net new-parameters: assigns a plain tensor to the weight
+def init_net(net, sd):
+    net[0].weight = torch.randn_like(net[0].weight) * sd
+    net[0].bias = torch.zeros_like(net[0].bias)
+
+# %% wrong read_parameters shares-memory: .data.T is no copy
+def read_parameters(net):
+    return net[0].weight.data.T, net[0].bias.data
+
+# %% wrong mean_and_sum_loss default-is-mean: sum from mean times the wrong count
+def mean_and_sum_loss(y_hat, y):
+    m = nn.MSELoss()(y_hat, y.reshape(y_hat.shape))
+    return m, m * y_hat.shape[1]
+
+# %% wrong read_gradients values-for-gradients: returns the weights
+def read_gradients(net, loss, X, y):
+    net.zero_grad()
+    loss(net(X), y).backward()
+    return net[0].weight.data, net[0].bias.data
+
+# %% wrong optimizer_step function-overwritten+loss-after-step: loss overwritten with its value
+def optimizer_step(net, loss, optimizer, X, y):
+    optimizer.zero_grad()
+    loss = loss(net(X), y)
+    loss.backward()
+    optimizer.step()
+    return loss(net(X), y).item()
+
+# %% wrong optimizer_step: loss of X itself [effect parameter-unused]
+def optimizer_step(net, loss, optimizer, X, y):
+    optimizer.zero_grad()
+    l = loss(X, y)
+    l.backward()
+    optimizer.step()
+    return l.item()
+
+# %% wrong train_concise wrong-option: momentum added
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, opt, h = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr, momentum=0.9), []
+    for _ in range(num_epochs):
+        for X, y in loader:
+            optimizer_step(net, loss, opt, X, y)
+        h.append(loss(net(features), labels).item())
+    return h
+
+# %% wrong train_concise extra-operation: enumerate unpacked as X, y
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, opt, h = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr), []
+    for _ in range(num_epochs):
+        for X, y in enumerate(loader):
+            optimizer_step(net, loss, opt, X, y)
+        h.append(loss(net(features), labels).item())
+    return h
+
+# %% wrong train_concise first-batch-only: next(iter(loader)), one batch an epoch
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, opt, h = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr), []
+    for _ in range(num_epochs):
+        X, y = next(iter(loader))
+        optimizer_step(net, loss, opt, X, y)
+        h.append(loss(net(features), labels).item())
+    return h
+
+# %% wrong matching_lr branches-swapped: cases swapped
+def matching_lr(scratch_lr, batch_size, reduction):
+    return scratch_lr / 2 if reduction == "sum" else scratch_lr / (2 * batch_size)
+
+# %% wrong huber_loss: SmoothL1's scaling [effect missing-factor]
+def huber_loss(y_hat, y, delta):
+    a = (y_hat - y.reshape(y_hat.shape)).abs()
+    return torch.where(a < delta, 0.5 * a**2 / delta, a - 0.5 * delta)
+
+# %% wrong huber_loss curved-part: minimum of the two pieces
+def huber_loss(y_hat, y, delta):
+    a = (y_hat - y.reshape(y_hat.shape)).abs()
+    return torch.minimum(0.5 * a**2, delta * (a - 0.5 * delta))
+
+# %% wrong one_hot counts-from-one: labels counted from 1
+def one_hot(y, num_classes):
+    return torch.eye(num_classes)[y - 1]
+
+# %% wrong softmax shift-too-small: subtracts the mean, overflows
+def softmax(X):
+    e = (X - X.mean(1, keepdim=True)).exp()
+    return e / e.sum(1, keepdim=True)
+
+# %% wrong softmax missing-exponential: divides by the sum of the scores
+def softmax(X):
+    Z = X - X.amax(1, keepdim=True)
+    return Z.exp() / Z.sum(1, keepdim=True)
+
+# %% wrong tempered_softmax scales-probabilities: divides after the softmax
+def tempered_softmax(X, temperature):
+    return softmax(X) / temperature
+
+# %% wrong label_likelihood zero-factor: product of y_hat * Y
+def label_likelihood(y_hat, Y):
+    return (y_hat * Y).prod(1)
+
+# %% wrong data_log_likelihood adds-probabilities: log of the sum
+def data_log_likelihood(y_hat, Y):
+    return label_likelihood(y_hat, Y).sum().log()
+
+# %% wrong cross_entropy index-axes: gather with a flat index
+def cross_entropy(y_hat, y):
+    return -y_hat.gather(1, y).log()
+
+# %% wrong cross_entropy swapped: indices in the other order
+def cross_entropy(y_hat, y):
+    return -y_hat[y, range(len(y))].log()
+
+# %% wrong entropy missing-factor: forgets to weight by P
+def entropy(P):
+    return -torch.where(P > 0, P.log(), 0).sum(1)
+
+# %% wrong stable_logsumexp broadcast: adds the column of maxima to a flat vector
+def stable_logsumexp(X):
+    m = X.amax(1, keepdim=True)
+    return m + (X - m).exp().sum(1).log()
+
+# %% wrong score_gradient label-missing: subtracts 1 from every entry
+def score_gradient(O, y):
+    return softmax(O) - 1
+
+# %% wrong softmax_descent_step scores-without-bias: scores without the bias
+def softmax_descent_step(X, y, W, b, lr):
+    G = score_gradient(X @ W, y)
+    return W - lr * X.T @ G / len(y), b - lr * G.mean(0)
+
+# %% wrong softmax_descent_step softmax-twice: probabilities passed to score_gradient
+def softmax_descent_step(X, y, W, b, lr):
+    G = score_gradient(softmax(X @ W + b), y)
+    return W - lr * X.T @ G / len(y), b - lr * G.mean(0)
+
+# %% wrong flatten_images scale-depends-on-data: divides by the maximum of the batch
+def flatten_images(images):
+    X = images.flatten(1).float()
+    return X / X.max()
+
+# %% wrong class_scores transpose-misplaced: W transposed as in nn.Linear
+def class_scores(X, W, b):
+    return X @ W.T + b
+
+# %% wrong accuracy not-the-best-class: max values compared with labels
+def accuracy(y_hat, y):
+    values, _ = y_hat.max(1)
+    return (values == y).sum().item()
+
+# %% wrong evaluate_model wrong-divisor: counter reset inside the loop
+def evaluate_model(model, batches):
+    total = right = 0
+    with torch.no_grad():
+        for X, y in batches:
+            n = 0
+            o = model(X)
+            total += F.cross_entropy(o, y, reduction="sum").item()
+            right += accuracy(o, y)
+            n += len(y)
+    return total / n, right / n
+
+# %% wrong evaluate_model double-softmax: softmax before cross_entropy
+def evaluate_model(model, batches):
+    total = right = n = 0
+    with torch.no_grad():
+        for X, y in batches:
+            o = model(X).softmax(1)
+            total += F.cross_entropy(o, y, reduction="sum").item()
+            right += accuracy(o, y)
+            n += len(y)
+    return total / n, right / n
+
+# %% wrong scratch_epoch gradients-pile-up: b updated with W's gradient cleared twice
+def scratch_epoch(W, b, batches, lr):
+    total = n = 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+            W.grad.zero_()
+            W.grad.zero_()
+        total += l.item() * len(y)
+        n += len(y)
+    return total / n
+
+# %% wrong train_classifier belongs-before-loop: the net is made anew in each epoch
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    for _ in range(num_epochs):
+        net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+        for p in net.parameters():
+            nn.init.zeros_(p)
+        opt = torch.optim.SGD(net.parameters(), lr=lr)
+        for X, y in batches:
+            opt.zero_grad()
+            F.cross_entropy(net(X), y).backward()
+            opt.step()
+    return net
+
+# %% wrong confusion_matrix shares-for-counts: normalised by rows
+def confusion_matrix(predicted, y, num_classes):
+    C = torch.zeros(num_classes, num_classes)
+    for t, p in zip(y, predicted):
+        C[t, p] += 1
+    return C / C.sum(1, keepdim=True)
+
+# %% wrong worst_mistakes wrong-reduction: mean loss cannot be sorted
+def worst_mistakes(scores, y, k):
+    loss = F.cross_entropy(scores, y)
+    bad = torch.nonzero(scores.argmax(1) != y).flatten()
+    return bad[loss[bad].argsort(descending=True)][:k]
+
+# %% wrong worst_mistakes ranks-by-confidence: ranks by confidence of the prediction
+def worst_mistakes(scores, y, k):
+    bad = torch.nonzero(scores.argmax(1) != y).flatten()
+    return bad[scores.softmax(1).amax(1)[bad].argsort(descending=True)][:k]
+
+# %% wrong polynomial_features wrong-index: squares repeatedly
+def polynomial_features(x, degree):
+    cols = [x]
+    for _ in range(degree - 1):
+        cols.append(cols[-1] * cols[-1])
+    return torch.cat(cols, 1)
+
+# %% wrong polynomial_features in-place: in-place product changes the earlier columns
+def polynomial_features(x, degree):
+    cols, p = [], torch.ones_like(x)
+    for _ in range(degree):
+        p *= x
+        cols.append(p)
+    return torch.cat(cols, 1)
+
+# %% wrong bias_and_variance whole-error: variance around the truth
+def bias_and_variance(predictions, truth):
+    return ((predictions.mean(0) - truth) ** 2).mean().item(), ((predictions - truth) ** 2).mean().item()
+
+# %% wrong validation_split labels-mixed-up: two permutations
+def validation_split(X, y, num_valid):
+    X, y = X[torch.randperm(len(X))], y[torch.randperm(len(y))]
+    return X[num_valid:], y[num_valid:], X[:num_valid], y[:num_valid]
+
+# %% wrong k_fold_rows alias-for-copy: removes from the list that it reuses
+def k_fold_rows(n, k):
+    folds = list(torch.randperm(n).tensor_split(k))
+    out = []
+    for j in range(k):
+        rest = folds
+        valid = rest.pop(j)
+        out.append((torch.cat(rest), valid))
+    return out
+
+# %% wrong cross_validate divided-by-folds: divides by the number of folds
+def cross_validate(fit, X, y, folds):
+    t = 0
+    for tr, va in folds:
+        t += ((fit(X[tr], y[tr])(X[va]) - y[va]) ** 2).sum().item()
+    return t / len(folds)
+
+# %% wrong cross_validate halved: uses squared_loss's half
+def cross_validate(fit, X, y, folds):
+    t = 0
+    for tr, va in folds:
+        t += ((fit(X[tr], y[tr])(X[va]) - y[va]) ** 2 / 2).sum().item()
+    return t / len(y)
+
+# %% wrong gaussian_prior_steps no-n: lambda lacks n
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    p = sympy.exp(-w**2 / (2 * tau**2)) / sympy.sqrt(2 * sympy.pi * tau**2)
+    return p, d / 2 * sympy.log(2 * sympy.pi * tau**2) + Q / (2 * tau**2), n * L / sigma**2 + Q / (2 * tau**2), sigma**2 / tau**2
+
+# %% wrong gaussian_prior_steps half-twice: step 3 halves the loss again
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    p = sympy.exp(-w**2 / (2 * tau**2)) / sympy.sqrt(2 * sympy.pi * tau**2)
+    return p, d / 2 * sympy.log(2 * sympy.pi * tau**2) + Q / (2 * tau**2), n * L / (2 * sigma**2) + Q / (2 * tau**2), sigma**2 / (n * tau**2)
+
+# %% wrong penalised_loss wrong-sign: penalty subtracted
+def penalised_loss(X, y, w, b, decay):
+    return ((X @ w + b - y) ** 2).mean() / 2 - decay / 2 * (w**2).sum()
+
+# %% wrong penalised_loss wrong-gradient: penalty detached by item
+def penalised_loss(X, y, w, b, decay):
+    return ((X @ w + b - y) ** 2).mean() / 2 + decay / 2 * (w**2).sum().item()
+
+# %% wrong ridge_solution: decay added to every entry
+def ridge_solution(X, y, decay):
+    Xc, yc = X - X.mean(0), y - y.mean()
+    w = torch.linalg.solve(Xc.T @ Xc + len(X) * decay, Xc.T @ yc)
+    return w, y.mean(0) - X.mean(0) @ w
+
+# %% wrong ridge_solution: centred, but the bias is just the mean label
+def ridge_solution(X, y, decay):
+    Xc, yc = X - X.mean(0), y - y.mean()
+    w = torch.linalg.solve(Xc.T @ Xc + len(X) * decay * torch.eye(X.shape[1], dtype=X.dtype), Xc.T @ yc)
+    return w, y.mean(0)
+
+# %% wrong decaying_sgd: loops over parameters() as pairs [effect unpacking]
+def decaying_sgd(net, lr, decay):
+    ws = [p for n, p in net.parameters() if "weight" in n]
+    bs = [p for n, p in net.parameters() if "bias" in n]
+    return torch.optim.SGD([{"params": ws, "weight_decay": decay}, {"params": bs}], lr=lr)
+
+# %% wrong decaying_sgd argument-unused: no lr given
+def decaying_sgd(net, lr, decay):
+    ws = [p for n, p in net.named_parameters() if "weight" in n]
+    bs = [p for n, p in net.named_parameters() if "bias" in n]
+    return torch.optim.SGD([{"params": ws, "weight_decay": decay}, {"params": bs}])
+
+# %% wrong NoisyLinear part-is-none: returns only in the training branch
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear, self.noise = nn.Linear(num_inputs, num_outputs), noise
+
+    def forward(self, X):
+        if self.training:
+            return self.linear(X + self.noise * torch.randn_like(X))
+
+# %% wrong NoisyLinear signature: forward without self
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear, self.noise = nn.Linear(num_inputs, num_outputs), noise
+
+    def forward(X):
+        return self.linear(X + self.noise * torch.randn_like(X) * self.training)
+
+# %% wrong NoisyLinear noise-when-evaluating: tests torch.is_grad_enabled
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear, self.noise = nn.Linear(num_inputs, num_outputs), noise
+
+    def forward(self, X):
+        if torch.is_grad_enabled():
+            X = X + self.noise * torch.randn_like(X)
+        return self.linear(X)
+
+# %% wrong NoisyLinear: _init_ with single underscores [not signature]
+class NoisyLinear(nn.Module):
+    def _init_(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear, self.noise = nn.Linear(num_inputs, num_outputs), noise
+
+    def forward(self, X):
+        return self.linear(X + self.noise * torch.randn_like(X) * self.training)
+
+# %% wrong predictions_of: restores after the return [effect mode-not-restored]
+def predictions_of(net, X):
+    was = net.training
+    net.eval()
+    with torch.no_grad():
+        return net(X)
+    net.train(was)
+
+# %% wrong predictions_of: reads the mode after eval [effect mode-not-restored]
+def predictions_of(net, X):
+    net.eval()
+    was = net.training
+    with torch.no_grad():
+        out = net(X)
+    net.train(was)
+    return out
+
+# %% wrong stop_early wrong-start: best starts at 0
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    best, wait, errors, state = 0, 0, [], copy.deepcopy(net.state_dict())
+    for _ in range(max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < best:
+            best, wait, state = errors[-1], 0, copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+    net.load_state_dict(state)
+    return errors
+
+# %% wrong stop_early too-early: measures before training
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    best, wait, errors = float("inf"), 0, []
+    for _ in range(max_epochs):
+        errors.append(valid_error())
+        train_epoch()
+        if errors[-1] < best:
+            best, wait, state = errors[-1], 0, copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+    net.load_state_dict(state)
+    return errors
+
+# %% wrong stop_early: best is never updated [effect never-stops]
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    best, wait, errors = float("inf"), 0, []
+    for _ in range(max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < best:
+            wait, state = 0, copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+    net.load_state_dict(state)
+    return errors
+
+# %% wrong stop_early too-late: appends after the break
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    best, wait, errors = float("inf"), 0, []
+    for _ in range(max_epochs):
+        train_epoch()
+        e = valid_error()
+        if e < best:
+            best, wait, state = e, 0, copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+        errors.append(e)
+    net.load_state_dict(state)
+    return errors
+
+# %% wrong stop_early keeps-last: state_dict().copy()
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    best, wait, errors = float("inf"), 0, []
+    for _ in range(max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < best:
+            best, wait, state = errors[-1], 0, net.state_dict().copy()
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+    net.load_state_dict(state)
+    return errors

@@ -144,7 +144,7 @@ def report_work(results: list[Checked], files: list[Path], older: Path | None) -
     print(f"The search ran the answers {runs} times. Its depths: {dict(depths)}")
     if older:
         script = Path(__file__).with_name("diagnoses_in_0_2.py")
-        command = [older / ".venv/bin/python", "-B", script, older, *files]
+        command: list[Path | str] = [older / ".venv/bin/python", "-B", script, older, *files]
         before = int(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()[-1])
         print(f"In grading, version 0.2 ran them {before} times. The ratio is {runs / before:.2f}.")
 

@@ -230,7 +230,8 @@ def read_program(name: str, namespace: Namespace) -> Program | None:
 
 def _without_output(tree: ast.Module) -> ast.Module:
     """Leaves out the statements that only print, draw or pause, which hundreds of runs would repeat."""
-    showing, gone = set(_SHOWING), {}
+    showing = set(_SHOWING)
+    gone: dict[Node, Node] = {}
     for node in sorted(
         (node for node in ast.walk(tree) if isinstance(node, ast.stmt)), key=lambda node: node.lineno
     ):

@@ -325,7 +325,7 @@ def starts(code: Program) -> Iterator[Edit]:
         if any(getattr(part, "id", "") in totals for target in node.targets for part in ast.walk(target)):
             for value in getattr(node.value, "elts", [node.value]):
                 if isinstance(value, ast.Constant) and type(value.value) in (int, float):
-                    for start in sorted({"0", "1", "float('inf')"} - {f"{value.value:g}"}):
+                    for start in sorted({"0", "1", "float('inf')"} - {f"{code.value(value):g}"}):
                         yield Edit("wrong-start", node, {value: expression(start)}, start)
     for node in code.nodes(ast.Constant):
         if whole_number(node) == 0 and called(code.parents[node]) in ("zeros", "ones", "empty"):

@@ -29,6 +29,7 @@ _ALWAYS_WATCHED = (
 
 Chapters = tuple[Chapter, ...]
 _loaded: dict[tuple[Path, bool], tuple[list[Path], object, Chapters]] = {}
+_loading: set[Path] = set()
 
 
 def find(name: str, folder: Path) -> tuple[Chapter, Exercise]:
@@ -99,15 +100,20 @@ def declared(folder: Path, *, private: bool) -> Chapters:
 def _nearby(folder: Path) -> Iterator[Chapter]:
     """For a notebook that is away from its checks, as on Colab."""
     for place in layout.assignments_near(folder.absolute()):
-        with suppress(CheckUnavailable):  # It may be another assignment's trouble.
-            yield from _cached(place)
+        if place not in _loading:
+            with suppress(CheckUnavailable):  # It may be another assignment's trouble.
+                yield from _cached(place)
 
 
 def _cached(folder: Path, alone: bool = False) -> Chapters:
     """`alone` is for someone who has the whole source, and from whom nothing is kept."""
     if (entry := _loaded.get((folder, alone))) and entry[1] == _version(entry[0]):
         return entry[2]
-    found = _with_records(declared(folder, private=True), folder)
+    _loading.add(folder)
+    try:
+        found = _with_records(declared(folder, private=True), folder)
+    finally:
+        _loading.discard(folder)
     if alone:
         private = [one for chapter in found for one in chapter.exercises if one.access == "private"]
         for exercise in private:
@@ -187,9 +193,8 @@ def _apply(module: ModuleType | None, file: str, found: Chapters) -> Chapters:
         for item in module.EXERCISES:
             if isinstance(item, Revision) and item.name not in by_name(found):
                 found = (*found, lookup(item.name, (*found, *_nearby(found[0].folder or Path())))[0])
-            found = _put(
-                _exercise_from(item, found, file == PRIVATE_CHECKS), found, own=isinstance(item, Exercise)
-            )
+            exercise = _exercise_from(item, found, private=file == PRIVATE_CHECKS)
+            found = _put(exercise, found, own=isinstance(item, Exercise) or exercise.name != item.name)
     return found
 
 

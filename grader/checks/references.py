@@ -20,7 +20,7 @@ from grader.checks.expectations import close
 from grader.checks.probing import run_case
 from grader.messages import tr
 
-_SEEDS = range(3)
+SEEDS = range(3)
 _LARGE = 2000  # Characters. A larger result is recorded only if the expectation reads it.
 
 
@@ -74,7 +74,7 @@ def record_draws(exercise: Exercise) -> dict[str, Any]:
     """What `with_draws` takes. Inputs may be modules or functions, so a draw is stored as its seed."""
     labels = exercise.cases.labels() if isinstance(exercise.cases, _WithFaults) else []
     draws: list[dict[str, Any]] = []
-    for seed in _SEEDS:
+    for seed in SEEDS:
         with guards.borrowed_randomness(seed, {}), guards.torch_defaults():
             cases = exercise.cases(Draw(seed))
             results = [_recorded_case(exercise, case, labels) for case in cases]

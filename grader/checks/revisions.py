@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.checks.draw import Draw
-from grader.checks.exercise import Case, Exercise
+from grader.checks.exercise import Case, CheckUnavailable, Exercise
 from grader.checks.questions import Inputs, draw_cases
+from grader.messages import tr
 
 
 @dataclass(frozen=True)
@@ -17,18 +18,35 @@ class Revision:
 
 
 def revise(
-    name: str, *, why: Mapping[str, str] | None = None, step: Mapping[str, str] | None = None, **fields: Any
+    name: str,
+    /,
+    *,
+    why: Mapping[str, str] | None = None,
+    step: Mapping[str, str] | None = None,
+    **fields: Any,
 ) -> Revision:
-    """Changes fields of an exercise. `why` and `step` reword its mistakes, by name."""
+    """Changes fields of an exercise. `why` and `step` reword its mistakes, by name.
+
+    revise("ridge", hints=["Look at slide 12 again."], why={"no-half": "The half is missing."})
+
+    With `name=` it makes a new exercise after the model of this one.
+    """
     whys, steps = why or {}, step or {}
 
     def apply(exercise: Exercise) -> Exercise:
         known = [mistake.name for mistake in exercise.mistakes]
         if strays := sorted({*whys, *steps} - set(known)):
-            raise ValueError(f"{name} has no mistake {strays[0]!r}. It has: {', '.join(known) or 'none'}.")
+            raise CheckUnavailable(
+                tr(
+                    "{name} has no mistake {stray}. It has: {known}.",
+                    name=name,
+                    stray=repr(strays[0]),
+                    known=str(known),
+                )
+            )
         mistakes = [
-            replace(each, why=whys.get(each.name, each.why), step=steps.get(each.name, each.step))
-            for each in exercise.mistakes
+            replace(one, why=whys.get(one.name, one.why), step=steps.get(one.name, one.step))
+            for one in exercise.mistakes
         ]
         return replace(exercise, **{"mistakes": mistakes, **fields})
 

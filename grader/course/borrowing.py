@@ -14,6 +14,7 @@ from grader.files import remove, write_whole
 
 _CALLS = re.compile(r"\b(?:check|hint|solved|answered)\(([^)]*)")
 _REVISED = re.compile(r"""\b(?:revise|private_cases)\(\s*(?:name\s*=\s*)?["'](\w+)""")
+_IMPORTS_MODULES = re.compile(rb"(?m)^\s*from \.")
 _DECLARED = re.compile(r"""\b(?:ask_\w+|Exercise)\(\s*(?:name\s*=\s*)?["'](\w+)""")
 
 
@@ -72,6 +73,9 @@ def _found(pattern: re.Pattern[str], source: Path) -> set[str]:
     if not layout.has_checks(source):
         return set()
     files = [name for name in _names(source, "*.py") if name != layout.SAMPLES_FILE]
+    lists = [name for name in files if name.endswith(layout.CHECKS_FILE)]
+    if not any(_IMPORTS_MODULES.search((source / name).read_bytes()) for name in lists):
+        files = lists  # The modules beside them are not in use.
     return {
         found for name in files for found in pattern.findall((source / name).read_text("utf-8", "replace"))
     }

@@ -187,7 +187,10 @@ def open_course(root: Path | None = None) -> Course:
                 cause=f"{type(error).__name__}: {error}",
             )
         ) from error
-    return Course(reader.config, layout)
+    from grader.course.migration import migrate_sources  # It builds on this module.
+
+    migrate_sources(course := Course(reader.config, layout))
+    return course
 
 
 def activate_environment() -> None:

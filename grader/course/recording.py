@@ -27,7 +27,6 @@ from grader.messages import tr
 from grader.notebook.cells import checked_name, grading, tags_of
 
 RECORDS = (RECORD_FILE, f"{PRIVATE_FOLDER}/{RECORD_FILE}")
-TEACHERS_FILE = CHECKS_FILE
 _SECONDS = 600
 
 
@@ -54,6 +53,12 @@ def refresh_record(source: Path, ignore: list[str]) -> None:
         _replace_records(source, {name: file.read_bytes() for name, file in made.items() if file.is_file()})
 
 
+def graded_names(source: Path) -> list[str]:
+    """The exercises whose test cells carry points."""
+    names = (checked_name(cell.source) for cell in _cells(source) if grading(cell).get("points"))
+    return sorted(filter(None, names))
+
+
 def _cells(source: Path) -> list[nbformat.NotebookNode]:
     cells = []
     for file in sorted(source.glob("[!.]*.ipynb")):
@@ -78,11 +83,10 @@ def _order(source: Path, cells: list[nbformat.NotebookNode], ignore: list[str]) 
         for name, file in files.items()
         if not layout.decides_no_score(name) and not (file.suffix == ".ipynb" and file.parent == source)
     }
-    graded = sorted(checked_name(cell.source) or "" for cell in cells if grading(cell).get("points"))
     given = _given_code(source)
     code = [(cell.source, sorted(tags_of(cell))) for cell in cells if cell.cell_type == "code"]
     return {
-        "source": digest_of({**parts, "": json.dumps([list(filter(None, graded)), given]).encode()}),
+        "source": digest_of({**parts, "": json.dumps([graded_names(source), given]).encode()}),
         "solution": digest_of({"": json.dumps(code).encode()}),
         "given": given,
     }

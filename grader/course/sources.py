@@ -14,6 +14,7 @@ from traitlets.config.loader import LazyConfigValue
 
 from grader.course.folder import Course
 from grader.course.settings import POLICIES
+from grader.course.wording import without_wording
 from grader.files import digest_of, sha256, write_whole
 from grader.layout import PRIVATE_FOLDER, RECORD_FILE, decides_no_score
 
@@ -61,13 +62,13 @@ def shaping_files(course: Course, assignment: str) -> dict[str, bytes]:
 
 def assignment_digest(files: Mapping[str, bytes]) -> str:
     """Of `shaping_files`: all that decides a score. Prose does not, nor do a notebook's outputs."""
-    return digest_of(
-        {
-            name: _without_prose(data) if name.endswith(".ipynb") else data
-            for name, data in files.items()
-            if not decides_no_score(name)
-        }
-    )
+    deciding = {name: data for name, data in files.items() if not decides_no_score(name)}
+    for name, data in deciding.items():
+        if name.endswith(".ipynb"):
+            deciding[name] = _without_prose(data)
+        elif name.endswith(".py") and b"grader.checks" in data:
+            deciding[name] = without_wording(data)
+    return digest_of(deciding)
 
 
 def same_digests(course: Course, digest: str) -> frozenset[str]:

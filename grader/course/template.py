@@ -17,6 +17,8 @@ Edition = Mapping[str, bytes]
 
 # The edition that a folder's chapters came from, against which `upgrade` tells the teacher's edits.
 BASE_FILE = ".course-base.zip"
+# The base of a folder that records none: `git archive 91a2476 solutions answers`.
+FIRST_RELEASE = installed_course() / "editions/0.1.zip"
 _PRIVATE = ".grader/ gradebook.db submitted/ autograded/ feedback/ reports/ exchange/ grades*.csv"
 _LITTER = (".*", "__pycache__")
 
@@ -29,6 +31,11 @@ def installed_edition() -> Edition:
         for file in files
         if (root / file).is_file() and not any(part.startswith((".", "__pycache__")) for part in file.parts)
     }
+
+
+def base_edition(course: Course) -> Edition:
+    recorded = course.root / BASE_FILE
+    return read_edition(recorded if recorded.is_file() else FIRST_RELEASE)
 
 
 def read_edition(file: Path) -> Edition:

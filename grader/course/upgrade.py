@@ -8,17 +8,16 @@ from pathlib import Path, PurePosixPath
 import nbformat
 from nbformat import NotebookNode
 
+from grader.course.borrowing import declared_names
 from grader.course.folder import Course
 from grader.course.handout import is_handed_out
 from grader.course.merging import Conflict, ancestors, merge_cells, merged
-from grader.course.template import BASE_FILE, Edition, installed_edition, read_edition, write_edition
+from grader.course.template import BASE_FILE, Edition, base_edition, installed_edition, write_edition
 from grader.errors import UsageError
 from grader.files import write_whole
-from grader.layout import RECORD_FILE
+from grader.layout import BORROWED_FOLDER, RECORD_FILE, installed_course
 
 CONFLICTS_FILE = "upgrade-conflicts.txt"
-# The base of a folder that records none: `git archive 91a2476 solutions answers`.
-_FIRST_RELEASE = Path(__file__).with_name("first-release.zip")
 
 
 @dataclass
@@ -28,27 +27,39 @@ class Upgrade:
     base: dict[str, bytes]
     files: dict[str, bytes] = field(default_factory=dict)
     conflicts: list[Conflict] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)  # Modules that we dropped, and the teacher left alone.
+    owners: Mapping[str, str] = field(
+        default_factory=dict
+    )  # Who has the checks of a chapter that was renamed.
     held: set[str] = field(default_factory=set)  # Handed out, and so left as they are.
 
     @property
     def assignments(self) -> list[str]:
-        return sorted(filter(None, map(_assignment, self.files)))
+        return sorted({self.owner(name) for name in (*self.files, *self.removed)})
+
+    def owner(self, name: str) -> str:
+        """The teacher's assignment that has this file."""
+        assignment = _assignment(name)
+        return assignment if name.endswith(".ipynb") else self.owners.get(assignment, assignment)
 
 
 def upgrade(course: Course, even: Collection[str] = ()) -> tuple[Upgrade, Path | None]:
     """Also returns the backup of the files that it replaced. `even` are changed though handed out."""
     with course.lock():
         recorded = (course.root / BASE_FILE).is_file()
-        base = read_edition(course.root / BASE_FILE if recorded else _FIRST_RELEASE)
+        base = base_edition(course)
         ours = installed_edition()
-        names = {*base, *ours, *_notebook_names(course)}
-        yours = {name: file.read_bytes() for name in names if (file := _file(course, name)).is_file()}
+        base = {name: data for name, data in base.items() if _assignment(name)}
+        homes = {name: _home(course, name) for name in map(_assignment, base)}
+        files = {name: _file(course, name, homes) for name in {*base, *ours, *_notebook_names(course)}}
+        yours = {name: file.read_bytes() for name, file in files.items() if file.is_file()}
         if not recorded and not any(ancestors(each, _notebooks(base)) for each in _notebooks(yours).values()):
             raise UsageError(f"{course.root} has none of our chapters, so there is nothing to upgrade.")
         fixed = {each for each in course.assignments() if each not in even and is_handed_out(course, each)}
-        plan = plan_upgrade(base, yours, ours, fixed)
+        owners = {name: home.relative_to(course.source(".")).parts[0] for name, home in homes.items()}
+        plan = plan_upgrade(base, yours, ours, fixed, owners)
         backup = None
-        if replaced := {name: yours[name] for name in plan.files if name in yours}:
+        if replaced := {name: yours[name] for name in (*plan.files, *plan.removed) if name in yours}:
             backup = course.private / f"before-upgrade-{datetime.now():%Y-%m-%d-%H%M%S-%f}.zip"
             write_edition(backup, replaced)
         if plan.conflicts:
@@ -56,21 +67,28 @@ def upgrade(course: Course, even: Collection[str] = ()) -> tuple[Upgrade, Path |
             text = "".join(f"{conflict}\n\n" for conflict in plan.conflicts)
             write_whole(log, (log.read_bytes() if log.is_file() else b"") + text.encode())
         for name, data in plan.files.items():
-            write_whole(_file(course, name), data)
-        write_edition(
-            course.root / BASE_FILE, plan.base
-        )  # Last, so that a run that is cut off can be repeated.
+            write_whole(files[name], data)
+        for name in plan.removed:
+            files[name].unlink()
+        # Last, so that a run that is cut off can be repeated.
+        write_edition(course.root / BASE_FILE, plan.base)
     return plan, backup
 
 
-def plan_upgrade(base: Edition, yours: Edition, ours: Edition, fixed: Collection[str]) -> Upgrade:
-    plan = Upgrade(dict(ours))
+def plan_upgrade(
+    base: Edition,
+    yours: Edition,
+    ours: Edition,
+    fixed: Collection[str],
+    owners: Mapping[str, str] | None = None,
+) -> Upgrade:
+    plan = Upgrade(dict(ours), owners=owners or {})
     bases, news = _notebooks(base), _notebooks(ours)
     placed: dict[str, set[str]] = {}
 
     def settle(name: str, data: bytes | None, conflicts: list[Conflict], origins: list[str]) -> None:
-        if (data is not None or conflicts) and _assignment(name) in fixed:
-            plan.held.add(_assignment(name))
+        if (data is not None or conflicts) and plan.owner(name) in fixed:
+            plan.held.add(plan.owner(name))
             for origin in origins:  # Its base stays, so that a later upgrade brings these changes.
                 plan.base.pop(origin, None)
                 plan.base.update({origin: base[origin]} if origin in base else {})
@@ -95,6 +113,15 @@ def plan_upgrade(base: Edition, yours: Edition, ours: Edition, fixed: Collection
             left = [cell for cell in news[origin].cells if cell.id not in known]
             plan.conflicts += [Conflict(f"{origin}, cell {cell.id}", why, "", cell.source) for cell in left]
     deleted = {_assignment(name) for name in base} - {_assignment(name) for name in yours} - {""}
+    # A folder of the teacher's that has the name of a new chapter gets none of its files.
+    deleted |= {_assignment(name) for name in _notebooks(yours) if yours[name] != ours.get(name)} - set(
+        map(_assignment, base)
+    )
+    for name in sorted(base.keys() - ours.keys() - bases.keys()):
+        if plan.owner(name) in fixed:
+            plan.base[name] = base[name]
+        elif yours.get(name) == base[name]:
+            plan.removed.append(name)
     for name in sorted(ours.keys() - bases.keys()):
         if name.endswith(f"/{RECORD_FILE}"):
             continue  # The release makes it anew.
@@ -151,6 +178,16 @@ def _assignment(name: str) -> str:
     return parts[1] if parts[0] == "solutions" and len(parts) > 2 else ""
 
 
-def _file(course: Course, name: str) -> Path:
-    top, _, rest = name.partition("/")
-    return course.source(".") / rest if top == "solutions" else course.root / name
+def _home(course: Course, assignment: str) -> Path:
+    """Where the course has this chapter's checks: the teacher may have renamed or merged its folder."""
+    ours, usual = declared_names(installed_course() / "solutions" / assignment), course.source(assignment)
+    sources = [course.source(name) for name in course.assignments()]
+    places = [usual, usual / BORROWED_FOLDER / assignment, *sources]
+    places += [source / BORROWED_FOLDER / assignment for source in sources]
+    return next((place for place in places if 2 * len(ours & declared_names(place)) > len(ours)), usual)
+
+
+def _file(course: Course, name: str, homes: Mapping[str, Path]) -> Path:
+    _, assignment, rest = name.split("/", 2)
+    usual = course.source(assignment)
+    return (usual if name.endswith(".ipynb") else homes.get(assignment, usual)) / rest

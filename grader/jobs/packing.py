@@ -18,7 +18,7 @@ from grader.layout import installed_course
 Files = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[1]
-_BESIDE_THE_PACKAGE = ("pyproject.toml", "nbgrader_config.py", "LICENSE", "README.md")
+_BESIDE_THE_PACKAGE = ("pyproject.toml", "nbgrader_config.py", "LICENSE", "README.md", "editions/0.1.zip")
 
 
 def write_zip(file: Path, files: Mapping[str, bytes]) -> None:

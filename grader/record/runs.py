@@ -1,7 +1,7 @@
 """From a hand-in to the engine's task, and from a result to a run: ours, or one found in autograded/."""
 
 import hmac
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from grader.course.folder import Course
+from grader.course.migration import files_before_migration
 from grader.course.release import AssignmentSource, read_notebooks
 from grader.course.spec import make_spec, make_task
 from grader.engine.answers import read_answers
@@ -96,13 +97,16 @@ class Runs:
             name: (folder / f"{name}.ipynb").read_bytes().decode() for name in graded if name in notebooks
         }
         run = self.run(hand_in, Graded("", tuple(cells), tuple(notes), texts, answers), engine)
-        given = {name: data for name, data in self.source.files.items() if name not in hand_in.files}
+
+        def has(given: Mapping[str, bytes]) -> bool:
+            names = given.keys() - hand_in.files.keys()
+            return all(
+                (folder / name).is_file() and (folder / name).read_bytes() == given[name] for name in names
+            )
+
         is_current = (
             {(cell.notebook, cell.grade_id) for cell in cells} >= self.source.tests.keys()
-            and all(
-                (folder / name).is_file() and (folder / name).read_bytes() == data
-                for name, data in given.items()
-            )
+            and (has(self.source.files) or has(files_before_migration(self.course, self.source)))
             and all(
                 name in notebooks and _given(notebooks[name]) == _given(self.source.with_hidden[name])
                 for name in graded

@@ -143,12 +143,9 @@ def test_a_private_question_is_judged_without_a_word_of_its_file(graders):
 
 
 def test_the_kernel_is_sent_no_key(graders):
-    sent = b"".join(base64.b64decode(assessing.sealed(name, 1, graders)) for name in ("secret", "sign"))
-    assert (b"The key is" in sent, b"held back" in sent, sent.count(b"south")) == (
-        False,
-        False,
-        1,
-    )  # The option.
+    sent = base64.b64decode(assessing.sealed("sign", 1, graders))
+    assert sent and b"held back" not in sent and b"south" not in sent
+    assert assessing.sealed("secret", 1, graders) == ""
 
 
 @pytest.mark.parametrize(
@@ -158,7 +155,7 @@ def test_the_kernel_is_sent_no_key(graders):
         ('EXERCISES = [revise("sgd", why={"typo": ""})]', "It has: "),
         ('EXERCISES = [ask_choice("q", "abc", "d")]', "line 2: ValueError: q: 'd' is not among its options"),
         ('EXERCISES = [ask_number("q", 1, within=1, credit={"x": 2})]', "less than 1"),
-        ('EXERCISES = [private_cases("sgd", lambda draw: {})]', "this file is handed out"),
+        ('EXERCISES = [private_cases("sgd", lambda draw: {})]', "This file is handed out"),
         ("QUESTIONS = []", "EXERCISES = "),
         ('EXERCISES = [ask_variable("q")]', "grader release"),
     ],
@@ -166,14 +163,3 @@ def test_the_kernel_is_sent_no_key(graders):
 def test_a_fault_in_the_teachers_file_is_named(tmp_path, line, cause):
     with pytest.raises(CheckUnavailable, match=cause):
         catalogue.find("q", write(tmp_path, f"from grader.checks import *\n{line}"))
-
-
-def test_checks_of_the_first_release_work_unchanged(tmp_path):
-    old = """
-        from dataclasses import replace
-        from grader.checks import Chapter
-        from grader.checks.chapters.scratch.model import linreg
-
-        CHAPTER = Chapter("hw", [replace(linreg, name="predict", points=7)])
-    """
-    assert verdict(write(tmp_path, old), "predict", lambda X, w, b: X @ w).mistake.name == "no-bias"

@@ -17,7 +17,6 @@ from nbformat.v4 import new_code_cell
 
 from grader.course.audit.course import audit_course
 from grader.course.folder import open_course
-from grader.course.handout import check_files
 from grader.course.release import load_source
 from grader.course.scaffold import scaffold
 from grader.course.template import copy_course
@@ -112,7 +111,7 @@ def work(course, student):
 @pytest.fixture(scope="module")
 def run(tmp_path_factory, grader):
     root = tmp_path_factory.mktemp("own") / "course"
-    shutil.copytree(ROOT / "answers", root / "answers")
+    root.mkdir()
     settings = 'c.Grader.update(course_name="ML 1", going_further="extra credit", time_zone="Asia/Tokyo")'
     (root / "nbgrader_config.py").write_text(f"{(ROOT / 'nbgrader_config.py').read_text()}\n{settings}\n")
 
@@ -191,22 +190,21 @@ def test_feedback_shows_nothing_private(run, graded):
 def test_a_bundle_has_the_name_and_due_date_and_only_its_own_checks(bundle):
     banner = nbformat.read(bundle / "notebooks/06-logistic/06-logistic.ipynb", 4).cells[0].source
     assert banner == "**ML 1** · Due Friday 5 March 2027, 23:59 JST"
-    assert [folder.name for folder in (bundle / "grader/chapters").iterdir() if folder.is_dir()] == [
-        "scratch"
-    ]
+    assert [folder.name for folder in bundle.glob("notebooks/*/borrowed/*")] == [SCRATCH]
+    assert not list(bundle.rglob("reference.py"))
     assert not [file for file in bundle.rglob("*") if "private" in file.relative_to(bundle).parts]
 
 
 def test_a_learner_sees_private_answers_as_recorded(run, bundle):
     folder = shutil.copytree(bundle / "notebooks/06-logistic", bundle / "my-work/06-logistic")
     (folder / "06-logistic.ipynb").write_text(work(run.course, "partly"), "utf-8")
-    environment = os.environ | {"PYTHONPATH": str(bundle), "PYTHONUTF8": "1"}
+    environment = os.environ | {"PYTHONUTF8": "1"}
     command = [sys.executable, "-m", "IPython", "--HistoryManager.enabled=False", "06-logistic.ipynb"]
     said = subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8").stdout
     assert "● slope  recorded" in said
     assert "◐ sigmoid  2 of 4" in said
-    assert "Total: 62 of 66" in said
-    assert "Private questions, worth 8 more" in said
+    assert "Total: 58 of 58" in said
+    assert "Private questions, worth 16 more" in said
 
 
 def test_the_notebooks_points_rule_and_going_further_is_extra_credit(run, graded):
@@ -267,9 +265,3 @@ def test_a_copy_may_not_share_this_years_gradebook(tmp_path):
     with pytest.raises(UsageError, match="fixed path"):
         copy_course(open_course(tmp_path / "old"), tmp_path / "new")
     assert not (tmp_path / "new").exists()
-
-
-def test_a_chapter_that_borrows_a_module_gets_no_other_check(course):
-    files = check_files([load_source(course, course.assignment("04"))])
-    assert files["chapters/concise/__init__.py"] == b""
-    assert {name.split("/")[1] for name, data in files.items() if b"Exercise(" in data} == {"fashion"}

@@ -7,10 +7,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from grader.course import upgrade as upgrading
 from grader.course.folder import open_course
 from grader.course.handout import note_handed_out
-from grader.course.template import BASE_FILE, installed_edition, read_edition
+from grader.course.template import BASE_FILE, FIRST_RELEASE, installed_edition, read_edition
 from grader.course.upgrade import plan_upgrade, upgrade
 from grader.errors import UsageError
 
@@ -110,7 +109,7 @@ def test_a_handed_out_assignment_waits_for_a_later_upgrade():
 @pytest.fixture
 def first_release(tmp_path):
     """A course folder as the first release made it, with no base recorded."""
-    zipfile.ZipFile(upgrading._FIRST_RELEASE).extractall(tmp_path)
+    zipfile.ZipFile(FIRST_RELEASE).extractall(tmp_path)
     (tmp_path / "nbgrader_config.py").write_text(
         'c.CourseDirectory.source_directory = "solutions"\n'
         'c.CourseDirectory.release_directory = "notebooks"\n'

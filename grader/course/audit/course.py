@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 from nbformat import NotebookNode
 
 from grader.checks.exercise import Exercise
 from grader.course.adapting import SETTING, is_configured
 from grader.course.audit.exercises import asked_exercises, asked_samples, exercise_faults
+from grader.course.audit.giveaways import Candidates, candidates_in
 from grader.course.audit.hygiene import hygiene_faults, hygiene_notes
 from grader.course.audit.leaks import handed_out, leak_faults
 from grader.course.audit.privacy import feedback_faults, guessed
@@ -45,6 +46,7 @@ def audit_course(course: Course, assignments: Sequence[str]) -> Iterator[Finding
         except UsageError as error:
             unreadable[assignment] = str(error)
     public = handed_out(list(masters.values()))
+    candidates = cache(partial(candidates_in, list(masters.values())))
     kernels: dict[str | None, Kernels] = {}
     with ExitStack() as stack:
         for assignment in assignments:
@@ -55,13 +57,18 @@ def audit_course(course: Course, assignments: Sequence[str]) -> Iterator[Finding
                 if spec.kernel_name not in kernels:
                     kernels[spec.kernel_name] = stack.enter_context(kernels_for(spec, trusted=True))
                 grade = partial(_grade, masters[assignment], spec, kernels[spec.kernel_name])
-                yield _audit(course, masters[assignment], spec, grade, public)
+                yield _audit(course, masters[assignment], spec, grade, public, candidates)
             except UsageError as error:
                 yield Findings(assignment, "not examined", [" ".join(str(error).split())])
 
 
 def _audit(
-    course: Course, master: AssignmentSource, spec: GradingSpec, grade: Grade, public: Mapping[str, str]
+    course: Course,
+    master: AssignmentSource,
+    spec: GradingSpec,
+    grade: Grade,
+    public: Mapping[str, bytes],
+    candidates: Callable[[], Candidates],
 ) -> Findings:
     source = course.source(master.assignment)
     asked = asked_exercises(master, source) if spec.checks else {}
@@ -74,10 +81,12 @@ def _audit(
     solved = grade({name: solved_notebook(master, name) for name in master.notebooks})
     blank = grade(master.notebooks)
     # Specimens say little, and may not even run, while the solution itself fails.
-    faults += list(_scoring_faults(solved, blank)) or exercise_faults(course, master, exercises, specimens)
+    faults += list(_scoring_faults(solved, blank)) or exercise_faults(
+        course, master, exercises, specimens, candidates() if exercises else ()
+    )
     if spec.private_files:
         faults += feedback_faults(master, _feedback([solved, blank, *_guesses(master, exercises, grade)]))
-    supplied = [each.name for chapter, _ in asked.values() for each in chapter.exercises if each.stands_in]
+    supplied = [each.name for chapter, _ in asked.values() for each in chapter.exercises if each.substitute]
     notes = [note for name, each in master.solutions.items() for note in hygiene_notes(name, each, supplied)]
     if (master.private_files or master.references) and not is_configured(course.config):
         notes.append(f"nbgrader's own Generate would hand out private/. Add to {CONFIG_FILE}: {SETTING}")

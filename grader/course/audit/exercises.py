@@ -1,4 +1,4 @@
-"""Puts an assignment's checks to work in this process: as the grader has them, and as a learner has them."""
+"""Puts an assignment's checks to work in this process: as the grader has them, and as a class has them."""
 
 import os
 import shutil
@@ -9,92 +9,104 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from grader.checks import catalogue, tutor
-from grader.checks.exercise import Chapter, Exercise, the_solution
+from grader.checks.exercise import Chapter, Exercise
+from grader.checks.references import SEEDS
 from grader.course.audit.diagnoses import diagnosis_faults
+from grader.course.audit.giveaways import Candidates, giveaway_faults
 from grader.course.audit.rehearsal import Rehearsal, rehearse
 from grader.course.folder import Course
+from grader.course.recording import graded_names
 from grader.course.release import AssignmentSource
 from grader.course.samples import SampleAnswer, samples_in
 from grader.errors import UsageError
-from grader.layout import CHECKS_FILE, PRIVATE_FOLDER, REFERENCE_FILE
+from grader.layout import PRIVATE_FOLDER, REFERENCE_FILE, has_checks
+from grader.messages import tr
 from grader.notebook.cells import checked_name, grading, is_test
 
 
-def asked_exercises(master: AssignmentSource, source: Path) -> dict[str, tuple[Chapter, Exercise]]:
+def asked_exercises(source: AssignmentSource, folder: Path) -> dict[str, tuple[Chapter, Exercise]]:
     """Those that a test cell checks. The notebook rules: any other is no part of the assignment."""
-    names = filter(None, map(checked_name, master.tests.values()))
-    return {name: catalogue.find(name, source) for name in names}
+    names = filter(None, map(checked_name, source.tests.values()))
+    return {name: catalogue.find(name, folder) for name in names}
 
 
-def asked_samples(source: Path, exercises: Mapping[str, Exercise]) -> list[SampleAnswer]:
-    samples = samples_in(source)
+def asked_samples(folder: Path, exercises: Mapping[str, Exercise]) -> list[SampleAnswer]:
+    samples = samples_in(folder)
     for name in {sample.exercise for sample in samples} - exercises.keys():
-        catalogue.lookup(name, catalogue.chapters(source))  # A deleted exercise is no fault, but a typo is.
+        catalogue.lookup(name, catalogue.chapters(folder))  # A deleted exercise is no fault, but a typo is.
     return [sample for sample in samples if sample.exercise in exercises]
 
 
 def exercise_faults(
     course: Course,
-    master: AssignmentSource,
+    source: AssignmentSource,
     exercises: Mapping[str, Exercise],
-    specimens: Sequence[SampleAnswer],
+    samples: Sequence[SampleAnswer],
+    candidates: Candidates,
 ) -> list[str]:
-    source = course.source(master.assignment)
-    faults = [*_unchecked(master, source), *_unknown_credit(exercises)]
-    for name, notebook in master.notebooks.items():
+    """`candidates` are the functions and values that the course hands out."""
+    folder = course.source(source.assignment)
+    faults = [*_unchecked(source, folder), *_unknown_credit(exercises)]
+    for title, notebook in source.notebooks.items():
         checked = [checked_name(cell.source) or "" for cell in notebook.cells if is_test(cell)]
-        here = [each for each in checked if each in exercises]
-        if not here:
+        if not (here := [name for name in checked if name in exercises]):
             continue
-        answers = {
+        stubs = {
             grading(cell)["grade_id"]: cell.source for cell in notebook.cells if grading(cell).get("solution")
         }
-        # Only a function with a reference of its own can stand in for a blank.
-        blanks = {each: answers[each] for each in here if each in answers and _has_reference(exercises[each])}
-        with _inside_a_copy(source) as folder:
-            rehearsal = _rehearsal(folder / f"{name}.ipynb")
-            for each in here:
-                own = [specimen for specimen in specimens if specimen.exercise == each]
-                faults += diagnosis_faults(rehearsal, exercises[each], own, blanks)
-            if master.private_files:
-                with _inside_a_copy(source, PRIVATE_FOLDER, REFERENCE_FILE) as learners:
-                    faults += _learners_faults(replace(rehearsal, folder=learners), here)
+        blanks = {name: stubs[name] for name in here if name in stubs and exercises[name].substitute}
+        with _inside_a_copy(folder) as copy:
+            rehearsal = _rehearsal(copy / f"{title}.ipynb")
+            for name in here:
+                own = [sample for sample in samples if sample.exercise == name]
+                faults += diagnosis_faults(rehearsal, exercises[name], own, blanks)
+            faults += giveaway_faults(
+                rehearsal, [name for name in graded_names(folder) if name in here], candidates
+            )
+            if source.private_files or source.references:
+                with _inside_a_copy(folder, PRIVATE_FOLDER, REFERENCE_FILE) as handed_out:
+                    faults += _learners_faults(replace(rehearsal, folder=handed_out), here)
     return faults
 
 
-def _has_reference(exercise: Exercise) -> bool:
-    return (
-        exercise.kind == "function" and exercise.access == "public" and exercise.reference is not the_solution
-    )
-
-
-def _unchecked(master: AssignmentSource, source: Path) -> Iterator[str]:
-    cells = [cell for notebook in master.notebooks.values() for cell in notebook.cells]
-    if not (source / CHECKS_FILE).is_file() and not master.private_files:
-        return
-    known = [exercise.name for exercise in catalogue.chapters(source)[0].exercises]
+def _unchecked(source: AssignmentSource, folder: Path) -> Iterator[str]:
+    cells = [cell for notebook in source.notebooks.values() for cell in notebook.cells]
+    known = catalogue.by_name(catalogue.chapters(folder)[:1]) if has_checks(folder) else {}
     code = "\n".join(cell.source.replace("'", '"') for cell in cells)
     for name in (grading(cell)["grade_id"] for cell in cells if grading(cell).get("solution")):
         if name in known and f'check("{name}")' not in code:
-            yield f'{name}: nothing checks this answer. Add a test cell that consists of check("{name}").'
+            yield tr(
+                '{name}: nothing checks this answer. Add a test cell that consists of check("{name}").',
+                name=name,
+            )
 
 
 def _unknown_credit(exercises: Mapping[str, Exercise]) -> Iterator[str]:
     for name, exercise in exercises.items():
         known = [mistake.name for mistake in exercise.mistakes]
         for stray in exercise.credit.keys() - set(known):
-            yield f"{name}: credit names the mistake {stray}, but it has only: {', '.join(known) or 'none'}."
+            yield tr(
+                "{name}: credit names the mistake {stray}, which is not among its mistakes: {known}.",
+                name=name,
+                stray=stray,
+                known=str(known),
+            )
 
 
 def _learners_faults(rehearsal: Rehearsal, names: Sequence[str]) -> Iterator[str]:
     for name in names:
         try:
-            verdict = rehearsal.verdict(name, 0)
-            cause = "" if verdict.state in ("right", "recorded") else " ".join(verdict.lines)
+            verdicts = [rehearsal.verdict(name, seed) for seed in SEEDS]
+            failed = [one for one in verdicts if one.state not in ("right", "recorded", "waiting")]
+            cause = " ".join(failed[0].lines) if failed else ""
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
         if cause:
-            yield f"{name}: the check fails for a learner, who has no {PRIVATE_FOLDER}/. {cause}"
+            yield tr(
+                "{name}: the check fails for a learner, who has neither private/ nor reference.py. {cause}",
+                name=name,
+                cause=cause,
+            )
             return
 
 
@@ -104,8 +116,12 @@ def _rehearsal(notebook: Path) -> Rehearsal:
         return rehearse(notebook)
     except Exception as error:
         raise UsageError(
-            f"{notebook.name} stops at {type(error).__name__}: {error}, when run without its magics and its "
-            "cells tagged demo. Give that tag to the cell that fails, or take it from one that it needs."
+            tr(
+                "{notebook} stops at {error}, when run without its magics and its cells tagged demo. "
+                "Give that tag to the cell that fails, or take it from one that it needs.",
+                notebook=notebook.name,
+                error=f"{type(error).__name__}: {error}",
+            )
         ) from error
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
 
-from grader.checks import catalogue
+from grader.checks import catalogue, waiting
 from grader.checks.fix_search import examine
 from grader.checks.guards import Namespace, captured_output
 from grader.checks.judging import Verdict, judge
@@ -31,9 +31,12 @@ class Rehearsal:
             for answer, source in (replacing or {}).items():
                 self.namespace.pop(answer, None)
                 execute(source, self.namespace)
+            waiting.define_given(chapter.before(exercise), self.namespace)
             if read_code:
-                return examine(chapter, exercise, self.namespace, seed)
-            return judge(exercise, seed, observe(chapter, exercise, self.namespace, seed))
+                verdict = examine(chapter, exercise, self.namespace, seed)
+            else:
+                verdict = judge(exercise, seed, observe(chapter, exercise, self.namespace, seed))
+            return waiting.unless_waiting(verdict, chapter, exercise, self.namespace, seed)
         finally:
             self.namespace.clear()
             self.namespace.update(solution)

@@ -13,7 +13,7 @@ from grader.course.audit.hygiene import hygiene_faults
 from grader.course.folder import open_course
 from grader.jobs.release import release
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 THRESHOLDS = {
     "01-linear-regression-scratch": {"threshold-scratch"},
     "02-linear-regression-concise": {"threshold-concise-3-epochs", "threshold-concise-5-epochs"},
@@ -54,7 +54,7 @@ def test_a_skipped_threshold_cell_is_a_fault(source, tag):
 def ridge(tmp_path):
     """The exercise of docs/checks.md, from the page's own code."""
     page = (ROOT / "docs" / "checks.md").read_text("utf-8")
-    answer, checks, specimens = re.findall(r"```python\n(.*?)\n```", page, re.DOTALL)
+    answer, checks, reference, samples = re.findall(r"```python\n(.*?)\n```", page, re.DOTALL)
 
     def cell(source, grade_id, **kind):
         marks = {"grade": False, "solution": False, "locked": False, "schema_version": 3, **kind}
@@ -69,8 +69,9 @@ def ridge(tmp_path):
     folder.mkdir(parents=True)
     nbformat.write(new_notebook(cells=cells), folder / "06-ridge.ipynb")
     (folder / "course_checks.py").write_text(checks)
-    (tmp_path / "answers").mkdir()
-    (tmp_path / "answers" / "06-ridge.py").write_text(specimens)
+    (folder / "reference.py").write_text(reference)
+    (folder / "private").mkdir()
+    (folder / "private/answers.py").write_text(samples)
     shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
     course = open_course(tmp_path)
     release(course, "06-ridge")
@@ -93,14 +94,16 @@ def test_the_manuals_exercise_is_sound(ridge):
 
 def test_the_audit_names_each_fault_of_a_teachers_exercise(ridge):
     checks = ridge.source("06-ridge") / "course_checks.py"
-    edit(checks, "2 * trial.expected", "3 * trial.expected")
+    edit(checks, "2 * t.expected", "3 * t.expected")
     edit(checks, "Start with the square of each weight.", "return strength * (w**2).sum() / 2")
-    edit(ridge.root / "answers" / "06-ridge.py", "0.5 * strength * w.norm()", "w.norm()")
+    edit(checks, "EXERCISES =", "def _helper(a, b):\n    return a.square().sum() * b / 2\n\n\nEXERCISES =")
+    edit(checks.parent / "private/answers.py", "0.5 * strength * w.norm() ** 2", "w.norm()")
     faults = faults_of(ridge)
     for expected in (
         "is stale",
         "is in 06-ridge/course_checks.py",
         "not as no-half",
         "is right, but fails",
+        "`06-ridge/course_checks.py: _helper` is handed out, and earns points",
     ):
         assert expected in faults

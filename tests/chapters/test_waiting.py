@@ -34,6 +34,7 @@ def nothing_is_drawn(monkeypatch):
 @pytest.mark.parametrize("chapter", catalogue.chapters(ROOT), ids=lambda chapter: chapter.assignment)
 def test_a_waiting_cell_either_runs_or_names_the_one_to_run_first(chapter, monkeypatch, capsys):
     folder = ROOT / "solutions" / chapter.assignment
+    monkeypatch.chdir(folder)
     monkeypatch.setattr(tutor, "folder", folder)
     monkeypatch.setattr(waiting, "_cell_that_defines", {})
     cells = [

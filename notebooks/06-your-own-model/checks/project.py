@@ -103,11 +103,11 @@ first_prices = Exercise(
         Mistake(
             "features-unused",
             "Every house gets nearly the same price, as in the baseline.",
-            "Use a feature, such as the living area. If you do already, has the training moved its weight?",
+            "The price must depend on a feature, such as the living area, through a trained weight.",
         ),
         Mistake(
             "not-finite",
-            "A gap or the logarithm of 0 has reached the model, or the training has diverged.",
+            "One nan or inf anywhere in the model spreads to its predictions.",
             "lot_frontage has gaps, and basement_area has zeros. For SGD, standardise the features first.",
         ),
         Mistake(

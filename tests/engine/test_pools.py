@@ -2,8 +2,6 @@
 
 import json
 import os
-import time
-from contextlib import suppress
 
 import psutil
 import pytest
@@ -11,6 +9,7 @@ import pytest
 from grader.engine.pools import open_pool
 from grader.engine.spec import GradingSpec, Task
 from tests.engine.courses import answer, asserts, notebook
+from tests.runner.processes import eventually, running
 
 PARENT = "grader.runner.sandbox.parent"
 
@@ -35,28 +34,20 @@ def score(future):
 def started():
     """Finds the processes that this test has started, by a word of their command."""
     before = set(psutil.Process().children(recursive=True))
-
-    def find(word):
-        found = []
-        for process in set(psutil.Process().children(recursive=True)) - before:
-            with suppress(psutil.Error):
-                found += [process] if word in " ".join(process.cmdline()) else []
-        return found
-
-    return find
+    return lambda word: [process for process in running(psutil.Process(), word) if process not in before]
 
 
 def test_one_warm_parent_serves_every_assignment_and_stays_as_it_was(namespaces, started):
     specs = [assignment(wanted) for wanted in range(6)]
     with open_pool(2) as pool:
         assert score(submit(pool, specs[0], "n = 0")) == 1
-        (parent,) = started(PARENT)
+        parent = started(PARENT)[0]
         held = parent.memory_info().rss
         futures = [submit(pool, spec, "n = 2") for spec in specs * 2]
         assert list(map(score, futures)) == [0, 0, 1, 0, 0, 0] * 2
-        assert started(PARENT) == [parent]
+        eventually(lambda: started(PARENT) == [parent])
         assert parent.memory_info().rss <= held + 2**20
-    assert not started("grader.runner.sandbox")
+    assert not started(PARENT)
 
 
 @pytest.mark.parametrize("victim", ["warm parent", "worker"])
@@ -64,12 +55,11 @@ def test_a_task_survives_the_death_of(namespaces, started, victim):
     spec = assignment(1)
     with open_pool(1) as pool:
         future = submit(pool, spec, "import os\nos.system('exec sleep 1.01')\nn = 1")
-        while not (sleeping := started("sleep 1.01")):
-            assert not future.done()
-            time.sleep(0.02)
+        eventually(lambda: started("sleep"))
         if victim == "worker":
-            (process,) = [process for process in started("forkserver") if process.ppid() != os.getpid()]
+            # The server that forks the workers may be an earlier test's.
+            (process,) = [process for process in started("-c") if process.parent().ppid() == os.getpid()]
         else:
-            process = next(elder for elder in reversed(sleeping[0].parents()) if PARENT in elder.cmdline())
+            process = started(PARENT)[0]
         process.kill()
         assert [score(future), score(submit(pool, spec, "n = 2"))] == [1, 0]

@@ -16,6 +16,7 @@ import pytest
 
 import grader
 from grader.runner import Folder, Limits, Runner, Step, run, start_kernels
+from tests.runner.processes import eventually, running
 
 PACKAGE = Path(grader.__file__).parent
 ATTEMPT = """
@@ -178,9 +179,7 @@ def test_two_kernels_cannot_reach_each_other(backend, text):
         (place,) = first.run(
             [Step("import os; os.fork() or os.execvp('sleep', ['sleep', '600']); print(os.getcwd())")]
         )
-        (other,) = [
-            process for process in psutil.Process().children(True) if process.cmdline() == ["sleep", "600"]
-        ]
+        (other,) = eventually(lambda: running(psutil.Process(), "sleep"))
         acts = (f"open({text(place)!r} + '/work')", f"os.kill({other.pid}, 0)", f"os.kill({other.ppid()}, 0)")
         assert not what_works(lambda *cells: run(kernels, list(map(Step, cells)), {}, Limits()), *acts)
 

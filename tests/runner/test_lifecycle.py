@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 
@@ -13,13 +12,7 @@ import psutil
 import pytest
 
 from grader.runner import Folder, Limits, Runner, RunnerError, Step, run, start_kernels
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+from tests.runner.processes import eventually, running
 
 
 def is_gone(process):
@@ -41,8 +34,8 @@ def own_sandbox(backend):
 
 
 def warm_parent(top):
-    (parent,) = [child for child in top.children(True) if "grader.runner.sandbox.parent" in child.cmdline()]
-    return parent
+    """Of its command's processes the outermost: the others are kernels."""
+    return running(top, "grader.runner.sandbox.parent")[0]
 
 
 def test_importing_the_runner_loads_nothing_heavy():
@@ -72,7 +65,7 @@ def test_runs_leak_no_descriptor_or_process(own_sandbox):
     def holdings():
         run(kernels, [Step("exit()"), Step("import os; os._exit(1)"), Step("1")], {}, Limits())
         eventually(lambda: top.children(recursive=True) == at_rest)
-        return [each.num_fds() for each in (psutil.Process(), *top.children(recursive=True))]
+        return [process.num_fds() for process in (psutil.Process(), *top.children(recursive=True))]
 
     first = holdings()
     assert [holdings() for _ in range(5)] == [first] * 5
@@ -119,8 +112,8 @@ with start_kernels() as kernels:
     ) as grader:
         worker = int(grader.stdout.readline())
         descendants = partial(psutil.Process(grader.pid).children, recursive=True)
-        eventually(lambda: [process.name() for process in descendants()].count("sleep") == 2)
-        sandbox = [each for each in descendants() if each.pid != worker]
+        eventually(lambda: len(running(psutil.Process(grader.pid), "sleep")) == 2)
+        sandbox = [process for process in descendants() if process.pid != worker]
         grader.kill()
         eventually(lambda: all(map(is_gone, sandbox)))
         assert os.kill(worker, 0) is None

@@ -1,5 +1,6 @@
 """Confinement by Landlock and seccomp, which need no privilege: for Docker, Ubuntu 24.04 and the like."""
 
+import fcntl
 import os
 import resource
 import shutil
@@ -56,7 +57,11 @@ class Landlock(Backend):
         self._next_measure = 0.0
 
     def enclose(self, view: View, supervise: Action, faults: socket.socket) -> None:
+        if Path("/proc/self").readlink().name != str(os.getpid()):
+            raise RunnerError(tr("/proc shows another process namespace, so no limit could be watched."))
         linux.adopt_orphans()
+        # A server may be idle for weeks, and systemd clears old folders from /tmp unless they are locked.
+        fcntl.flock(os.open(self._scratch, os.O_RDONLY), fcntl.LOCK_SH)
         # The folder around our package may be a checkout, which a cell cannot list in order to import.
         lay_files(self._scratch / "lib", {})
         (self._scratch / "lib" / PACKAGE.name).symlink_to(PACKAGE)
@@ -75,7 +80,7 @@ class Landlock(Backend):
     def end_everything(self) -> None:
         """Only children are aimed at, since their ids cannot be reused. Orphans become children in turn."""
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        while children := [pid for pid in _all_processes() if _parent_of(pid) == os.getpid()]:
+        while children := list(filter(_is_own_child, _all_processes())):
             for child in children:
                 if os.getsid(child) != os.getsid(0):
                     os.killpg(os.getpgid(child), signal.SIGKILL)
@@ -211,8 +216,12 @@ def _group_of(pid: int) -> int | None:
         return None
 
 
-def _parent_of(pid: int) -> int | None:
-    return read_counts(f"/proc/{pid}/status").get("PPid")
+def _is_own_child(pid: int) -> bool:
+    try:
+        os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
+    return True
 
 
 def _threads_of(pid: int) -> int:

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from grader.runner.steps import KB
 
-_COUNT = re.compile(rb"\n(PPid|Threads|VmData|VmSwap|Rss\w+|Pss_\w+|SwapPss):\s+(\d+)")
+_COUNT = re.compile(rb"\n(Threads|VmData|VmSwap|Rss\w+|Pss_\w+|SwapPss):\s+(\d+)")
 
 
 def read_counts(path: str) -> dict[str, int]:
-    """The sizes in kB and other numbers that a file in /proc lists. None if it is gone, or closed to us."""
+    """The sizes in kB and other numbers that a file in /proc lists. Empty if it is gone, or closed to us."""
     with suppress(OSError):
         descriptor = os.open(path, os.O_RDONLY)
         try:

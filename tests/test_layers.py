@@ -20,11 +20,7 @@ LAYERS = [
         "quick_imports",
     ),
 ]
-MODULES = [
-    file
-    for file in PACKAGE.rglob("*.py")
-    if file != PACKAGE / "__init__.py" and "SHIM" not in file.read_text("utf-8")
-]
+MODULES = [file for file in PACKAGE.rglob("*.py") if file != PACKAGE / "__init__.py"]
 
 
 def imports(file):

@@ -121,7 +121,10 @@ def _summarise(outcome: "ClassResult") -> None:
     print(f"{summary} {unchanged}" if outcome.unchanged else summary)
     labels = {"needs_review": tr("needs review"), "unreadable": tr("unreadable")}
     held = [grade for status in labels for grade in outcome.standings if grade.status == status]
-    lines = [(labels[grade.status], grade.student, grade.why) for grade in held]
+    lines = [
+        (labels[grade.status], grade.student, grade.why.removesuffix(" ".join(grade.cures)).strip())
+        for grade in held
+    ]
     own_notes, common_notes = _notes(outcome)
     lines += [(tr("note"), student, " ".join(texts)) for student, texts in own_notes.items()]
     for student, (old, new) in outcome.rescored.items():
@@ -140,11 +143,8 @@ def _summarise(outcome: "ClassResult") -> None:
         same = "The same note for {count} students ({named}): {text}"
         print_line(tr(same, count=len(students), named=named, text=text))
     _list_ungraded(outcome)
-    for kind in sorted(
-        {reason.kind for grade in held for reason in grade.reasons if reason.subject} - {"nobodys"}
-    ):
-        cure = "To accept all grades with such a review as they stand: `grader settle {assignment} {kind}`."
-        print_line(tr(cure, assignment=outcome.assignment, kind=kind))
+    for cure in dict.fromkeys(cure for grade in held for cure in grade.cures):
+        print_line(cure)
     for remark in outcome.remarks:
         print_line(remark)
     if late := sum(grade.lateness.is_late for grade in outcome.standings):

@@ -121,6 +121,10 @@ def due(
         )
         if not terms.policy.zone:
             print(tr("Students see it in UTC too, until you set c.Grader.time_zone in nbgrader_config.py."))
+            if terms.lms_zone:
+                print(
+                    tr("Until then, the times in an LMS's download are read as {zone}.", zone=terms.lms_zone)
+                )
         if late:
             print(tr("Late so far: {count}.", count=late))
         if not terms.policy:
@@ -150,7 +154,7 @@ def extend(
     course = open_course()
     assignment = decisions.named_assignment(course, assignment)
     if student and days is None and not table and Path(student).is_file():
-        student, table = None, Path(student)
+        table, student = Path(student), None
     if table and student is None and days is None:
         rows = class_list.read_extensions(table, encoding)
         count = decisions.extend_by_table(course, assignment, rows, table.name)

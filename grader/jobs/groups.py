@@ -44,19 +44,20 @@ def set_groups(record: AssignmentRecord, groups: Mapping[str, str], correct: boo
     note_stand_ins(record, {*groups.values()}, but=groups.keys())
     teams = record.teams
     named, spellings = {teams.id_of(student) for student in groups}, {g.casefold(): g for g in teams.groups()}
-    groups = {teams.id_of(one): spellings.get(group.casefold(), group) for one, group in groups.items()}
+    wanted = {teams.id_of(one): spellings.get(group.casefold(), group) for one, group in groups.items()}
+    given = set(wanted.values())
     for group, members in teams.groups().items():
-        if group in groups.values():
+        if group in given:
             if not (correct or named & set(members)):
                 text = (
                     "The group {group} is {members}, and this list has none of them. If it is another "
                     "group of that name, as in a second section, rename it. Otherwise list all its members."
                 )
                 raise UsageError(tr(text, group=group, members=", ".join(members)))
-            groups = dict.fromkeys(members, "") | groups
+            wanted |= {member: "" for member in members if member not in named}
     record.append(
         Member(student=student, group=group, is_correction=correct)
-        for student, group in groups.items()
+        for student, group in wanted.items()
         if correct or teams.group_of(student) != group
     )
 

@@ -53,9 +53,6 @@ def _grade(grade: StudentGrade) -> Iterator[str]:
         yield tr("No grade yet. {why}", why=grade.why)
     else:
         yield tr("Grade: {score:g} of {most:g}", score=grade.score, most=grade.max_score)
-    for kind in sorted({reason.kind for reason in grade.reasons if reason.subject}):
-        cure = "`grader settle {assignment} {kind}` ends that review for everyone who has it."
-        yield tr(cure, assignment=grade.assignment, kind=kind)
     width = max((len(score.question.cell[1]) for score in grade.graded_scores), default=0)
     for score in grade.graded_scores if grade.run else ():
         points = "-" if score.points is None else f"{score.points:g}"

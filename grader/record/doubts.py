@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from grader.course.people import Person
 from grader.messages import Message
-from grader.record.facts import HandIn, Stray
+from grader.record.facts import GROUP, HandIn, Stray
 from grader.record.ledger import Ledger
 from grader.record.terms import Reason, Terms
 
@@ -41,6 +42,39 @@ def doubts_about_owner(record: "AssignmentRecord", student: str, hand_in: HandIn
             "run `grader rename {assignment} {heir}`."
         )
         yield Reason("renamed", Message.of(text, heir=heir, **values), heir)
+
+
+def doubts_about_missing(record: "AssignmentRecord") -> list[Reason]:
+    """Why someone who seems to have handed in nothing may have. One command settles them all."""
+    roster, teams, name = record.roster, record.teams, record.assignment
+    hand_ins = record.record.ledger.standing(HandIn, name)
+    doubts = {
+        stray.subject: Message.of(
+            "The file {file} belongs to nobody, and may be theirs. Grade it with --student.", file=stray.file
+        )
+        for stray in record.strays()
+    }
+    for person in roster.unlisted if roster.listed else ():
+        if name in roster.work[person.student] and person.student not in roster.dropped:
+            text = (
+                "{stranger} handed in work but is not on the class list, and may be this student. Run "
+                "`grader roster FILE` with the LMS's ids."
+            )
+            doubts[f"unlisted/{person.student}"] = Message.of(text, stranger=person.student)
+    text = "The work of {group} seems to be a group's. Name its members with `grader groups {name} FILE`."
+    for student in {hand_in.student for hand_in in hand_ins if hand_in.student.startswith(GROUP)}:
+        if teams.team(student) == [student]:
+            doubts[student] = Message.of(text, group=student.removeprefix(GROUP), name=name)
+    # A group's files can bear its name and one member's id. Then no name in the download fits its id.
+    named = [(one.name, roster.people.get(one.student)) for one in hand_ins if one.name and one.lms]
+    fits = (not (own and own.name) or own.shares_a_name(Person(name=called)) for called, own in named)
+    if named and not any(fits) and not teams.groups():
+        doubts["groups"] = Message.of(text, group=named[0][0], name=name)
+    cure = "{doubt} Or count missing work as zero with `grader settle {name} nobodys`."
+    reasons = [
+        Reason(NOBODYS, Message.of(cure, doubt=doubt, name=name), key) for key, doubt in doubts.items()
+    ]
+    return [reason for reason in reasons if not reason.is_settled_by(list(record.terms.settled))]
 
 
 def unclaimed(ledger: Ledger, terms: Terms) -> list[Stray]:

@@ -79,11 +79,14 @@ def _keep_verdicts(record: AssignmentRecord) -> None:
         if score.mark and score.result and score.mark.answer == score.answer
     }
     settlements = [fact for grade in grades for fact in _settlements(grade)]
-    for kind in (Mark, Comment, RubricItem):
-        for fact in ledger.ever(kind, record.assignment):
-            known = {"result": results[fact.id]} if fact.id in results else {}
-            asked = terms.wordings.get(terms.cell_of(fact), "")
-            _rewrite(record.record, fact.id, replace(fact, asked=asked, **known))
+    for entry in ledger.log:
+        if entry.assignment == record.assignment and isinstance(
+            fact := entry.fact, Mark | Comment | RubricItem
+        ):
+            fact = replace(fact, asked=terms.wordings.get(terms.cell_of(fact), ""))
+            if isinstance(fact, Mark):
+                fact = replace(fact, result=results.get(fact.id, ""))
+            _rewrite(record.record, fact.id, fact)
     ledger.start_again()
     ledger.catch_up()
     record.append(settlements)

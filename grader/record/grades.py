@@ -6,6 +6,7 @@ It is pure. Exports, feedback, reports, `--json`, `show` and the desk all show w
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from shlex import quote
 from typing import Literal, cast
 
 from grader.engine.results import Cell
@@ -71,7 +72,14 @@ class StudentGrade:
         if self.status == "needs_marking":
             waiting = [score.question.cell[1] for score in self.graded_scores if score.points is None]
             return tr("No mark yet for {questions}.", questions=", ".join(waiting))
-        return " ".join(dict.fromkeys(reason.text for reason in self.reasons))
+        return " ".join([*dict.fromkeys(reason.text for reason in self.reasons), *self.cures])
+
+    @property
+    def cures(self) -> list[str]:
+        """For each kind of review, the command that settles it."""
+        cure = "`grader settle {assignment} {kind}` accepts all such grades as they stand."
+        kinds = sorted({reason.kind for reason in self.reasons if reason.subject})
+        return [tr(cure, assignment=quote(self.assignment), kind=quote(kind)) for kind in kinds]
 
 
 @dataclass(frozen=True)
@@ -226,8 +234,3 @@ def _penalties(terms: Terms, student: str, lateness: Lateness, scores: Collectio
     for score in scores:
         earned[score.question.cell[0]] += score.points or 0
     return penalties(terms.policy, student, lateness, earned, most_of([score.question for score in scores]))
-
-
-def moved(questions: Sequence, cell: Cell) -> Cell:  # SHIM
-    same_id = [each.cell for each in questions if each.cell[1] == cell[1]]
-    return same_id[0] if len(same_id) == 1 else cell

@@ -244,11 +244,3 @@ def _stranger(filing: Filing, row: Any) -> Person:
 
 def _stand_ins(record: Record) -> set[str]:
     return {fact.student for fact in record.ledger.standing(Member) if fact.stands_in}
-
-
-def __getattr__(name: str) -> Any:  # SHIM
-    from grader.record import enrolment
-
-    if name in ("import_roster", "recheck", "identify"):
-        return getattr(enrolment, name)
-    raise AttributeError(name)

@@ -2,7 +2,7 @@
 
 from grader.engine.results import Cell
 from grader.record.assignment import AssignmentRecord
-from grader.record.doubts import NOBODYS
+from grader.record.doubts import NOBODYS, doubts_about_missing
 from grader.record.facts import Mark, Settled
 from grader.record.grades import StudentGrade
 from grader.record.terms import Reason
@@ -17,7 +17,7 @@ def settle_all(record: AssignmentRecord, kind: str, who: str = "", cell: Cell | 
             for reason in grade.reasons
             if reason.kind == kind != NOBODYS and reason.subject and cell in (None, reason.cell)
         }
-        found |= {("", stray.subject) for stray in record.strays() if kind == NOBODYS}
+        found |= {("", doubt.subject) for doubt in doubts_about_missing(record) if kind == NOBODYS}
         record.add(
             *(Settled(student=whose, who=who, kind=kind, subject=about) for whose, about in sorted(found))
         )

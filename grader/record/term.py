@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 
 from grader.course.folder import names_fitting
 from grader.course.people import Directory, Person
@@ -12,7 +13,8 @@ from grader.messages import QUOTED, Message, tr
 from grader.record import grades
 from grader.record.assignment import AssignmentRecord
 from grader.record.database import Record, now
-from grader.record.facts import GROUP, HandIn, Scored
+from grader.record.doubts import doubts_about_missing
+from grader.record.facts import HandIn, Scored
 from grader.record.lateness import days_after
 from grader.record.policy import Final, Outcome, final_grade, missing_work
 from grader.record.roster import Roster, by_id, read_roster
@@ -123,10 +125,14 @@ class Term:
         terms, teams, moment, has_work = record.terms, record.teams, now(), name in self._with_work()
         scores = {teams.id_of(fact.student): fact for fact in ledger.standing(Scored, name)}
         out_of = max((fact.out_of for fact in scores.values()), default=terms.most(tests_only))
-        strangers = [
-            p for p in roster.unlisted if name in roster.work[p.student] and p.student not in roster.dropped
-        ]
-        doubt, by_name = self._doubt(record, strangers), Directory(strangers)
+
+        @cache
+        def doubts() -> tuple[Message | None, Directory]:
+            """Why any missing work is in doubt, and those whose work is under an id that is on no list."""
+            strangers = (
+                [] if roster.listed else [p for p in roster.unlisted if name in roster.work[p.student]]
+            )
+            return next((doubt.message for doubt in doubts_about_missing(record)), None), Directory(strangers)
 
         def outcome(person: Person) -> Outcome:
             student = teams.id_of(person.student)
@@ -149,31 +155,10 @@ class Term:
             if not (has_work or record.has_source):
                 text = "There is no assignment {name} and no scores for it. Run `grader scores {name} FILE`."
                 return Outcome("withheld", out_of, why=Message.of(text, name=name))
-            own_doubt = doubt
+            doubt, strangers = doubts()
             # Without a class list, Moodle's numbers make another person of a student in each assignment.
-            if by_name.with_name_of(Person(name=person.name)) or (person.participants and not person.name):
-                own_doubt = Message.of("Their work may lie under another id. `grader roster FILE` joins ids.")
-            return missing_work(name, out_of, self.deadline(name, student), moment, has_work, own_doubt)
+            if strangers.with_name_of(Person(name=person.name)) or (person.participants and not person.name):
+                doubt = Message.of("Their work may lie under another id. `grader roster FILE` joins ids.")
+            return missing_work(name, out_of, self.deadline(name, student), moment, has_work, doubt)
 
         return [outcome(person) for person in people]
-
-    def _doubt(self, record: AssignmentRecord, strangers: Sequence[Person]) -> Message | None:
-        """Why someone who seems to have handed in nothing may have."""
-        values = {"assignment": record.assignment}
-        if strays := record.strays():
-            text = (
-                "The file {file} belongs to nobody, and may be theirs. Grade it with --student, or set it "
-                "aside with `grader settle {assignment} nobodys`."
-            )
-            return Message.of(text, file=strays[0].file, **values)
-        if strangers and record.roster.listed:
-            text = (
-                "{stranger} handed in {assignment} but is not on the class list, and may be this student. "
-                "Run `grader roster FILE` with the LMS's ids, or `grader drop {stranger}`."
-            )
-            return Message.of(text, stranger=strangers[0].student, **values)
-        for hand_in in self.record.ledger.standing(HandIn, record.assignment):
-            if hand_in.student.startswith(GROUP) and record.teams.team(hand_in.student) == [hand_in.student]:
-                text = "The group {group} has no members. Name them with `grader groups {assignment} FILE`."
-                return Message.of(text, group=hand_in.student.removeprefix(GROUP), **values)
-        return None

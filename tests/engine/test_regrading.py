@@ -9,7 +9,7 @@ import pytest
 
 from grader.errors import UsageError
 from grader.jobs.grade import grade_class
-from grader.record.opening import read_standings
+from grader.nbgrader_io.opening import read_standings
 
 WRONG = "def double(x):\n    return x"
 

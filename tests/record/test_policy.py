@@ -207,3 +207,12 @@ def test_erasing_leaves_no_byte_of_a_student_and_takes_nothing_from_their_group(
         "lab": 10,
     }
     assert store_of(teacher.course).get(teacher.standing("bo").hand_in.notebooks)
+
+
+@pytest.mark.parametrize("name", ["stranger_99", "red_11"], ids=["not on the list", "named after a group"])
+def test_missing_work_is_no_zero_while_some_work_may_be_theirs(term, name):
+    term.list_class("id,canvas id,name\nada,11,Sample A\n")
+    term.grade(term.download("d.zip", {f"{name}_901_hw.ipynb": Work()}))
+    assert "`grader settle hw nobodys`" in str(grades(term)["bo"].work["hw"].why)
+    decisions.settle(term.course, "hw", "nobodys")
+    assert grades(term)["bo"].work["hw"].score == 0

@@ -1,1 +1,0 @@
-from grader.nbgrader_io.export_folders import *  # noqa: F403  SHIM

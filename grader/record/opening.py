@@ -1,1 +1,0 @@
-from grader.nbgrader_io.opening import *  # noqa: F403  SHIM

@@ -1,1 +1,0 @@
-from grader.nbgrader_io.import_runs import ENGINE  # noqa: F401  SHIM

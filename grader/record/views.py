@@ -1,1 +1,0 @@
-from grader.nbgrader_io.labels import *  # noqa: F403  SHIM

@@ -41,6 +41,11 @@ def is_reference(name: str) -> bool:
     return own_name(name) == REFERENCE_FILE
 
 
+def is_check(name: str) -> bool:
+    """Whether a file of an assignment is among those of its checks that are not the teacher's alone."""
+    return name in (CHECKS_FILE, RECORD_FILE) or name.startswith(("checks/", f"{BORROWED_FOLDER}/"))
+
+
 def kept_back(name: str) -> bool:
     """Whether a file of an assignment with checks is never handed out."""
     return is_private(name) or is_reference(name) or own_name(name).startswith(f"{LOCALE_FOLDER}/")

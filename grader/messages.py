@@ -8,7 +8,7 @@ Write a sentence once, with named places for its values, and never join one from
 What the record stores or a review is about has an id of its own, so that rewording it changes no fact:
 
     TWICE = Wording("answered-twice", "You answered `{name}` more than once.")
-    TWICE(name="sgd")  # Message("answered-twice", {"name": "sgd"})
+    TWICE(name="ridge")  # Message("answered-twice", {"name": "ridge"})
 """
 
 import gettext

@@ -29,6 +29,7 @@ _ALWAYS_WATCHED = (
 
 Chapters = tuple[Chapter, ...]
 _loaded: dict[tuple[Path, bool], tuple[list[Path], object, Chapters]] = {}
+_pinned: dict[Path, Chapters] = {}
 _loading: set[Path] = set()
 
 
@@ -71,10 +72,18 @@ def lookup(name: str, among: Chapters) -> tuple[Chapter, Exercise]:
 
 def chapters(folder: Path) -> Chapters:
     """The chapters of a notebook in `folder`: its own, and then those that it took exercises from."""
+    if folder in _pinned:
+        return _pinned[folder]
     folder = folder.absolute()
     if source := layout.source_of_copy(folder):
         return _cached(source, alone=True)
     return _cached(folder) if layout.has_checks(folder) else tuple(_nearby(folder))
+
+
+def pin(folder: Path) -> None:
+    """For a kernel that grades: it loads the checks before any student's code runs, and never looks again."""
+    with suppress(CheckUnavailable):  # Each check then reports it.
+        _pinned[folder] = chapters(folder)
 
 
 def declared(folder: Path, *, private: bool) -> Chapters:

@@ -80,7 +80,7 @@ def _in_floats(expression: Any, point: dict[str, sympy.Float]) -> Any:
         return [[_in_floats(entry, point) for entry in row] for row in expression.tolist()]
     if not expression.args:
         return float(point[expression.name] if expression.is_Symbol else expression)
-    value = _OPERATIONS[expression.func](*[_in_floats(each, point) for each in expression.args])
+    value = _OPERATIONS[expression.func](*[_in_floats(operand, point) for operand in expression.args])
     if not 1e-300 < abs(value) < 1e300:  # SymPy's numbers neither overflow nor underflow.
         raise OverflowError
     return value

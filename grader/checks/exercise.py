@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from grader.checks.draw import Draw
 from grader.errors import UsageError
-from grader.messages import Message
+from grader.messages import Message, tr
 
 Function = Callable[..., Any]
 Text = Message | str  # A plain string has no values to fill in. It too is translated when it is shown.
@@ -160,7 +160,9 @@ class Exercise:
 
     def __post_init__(self) -> None:
         if not all(0 <= share < 1 for share in self.credit.values()):
-            raise ValueError(f"{self.name}: credit is a share of the points, such as 0.5, and less than 1.")
+            raise ValueError(
+                tr("{name}: credit is a share of the points, such as 0.5, and less than 1.", name=self.name)
+            )
         if self.kind != "function" or self.access != "public":
             object.__setattr__(self, "stands_in", False)
 

@@ -39,10 +39,12 @@ def running_notebook(folder: Path, asking: str = "") -> Outline | None:
         return len(outline.code & history), len(outline.graded.keys() & variables.keys())
 
     readable = [outline for outline in outlines_in(folder) if outline.graded]
-    candidates = [each for each in readable if (asking in each.asked if asking else any(signs(each)))]
+    candidates = [
+        outline for outline in readable if (asking in outline.asked if asking else any(signs(outline)))
+    ]
     return max(
         candidates,
-        key=lambda each: (each.file.name == named, signs(each), each.file.stat().st_mtime_ns),
+        key=lambda outline: (outline.file.name == named, signs(outline), outline.file.stat().st_mtime_ns),
         default=None,
     )
 

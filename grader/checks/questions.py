@@ -16,6 +16,7 @@ from grader.checks.exercise import Case, Exercise, Function, Mistake, Trial, Wro
 from grader.checks.expectations import compare, require
 from grader.checks.wording import show
 from grader.full_width import narrowed
+from grader.messages import Message, tr
 
 # The arguments of one call by name, which are then drawn several times; or a list of calls.
 Inputs = Callable[[Draw], Mapping[str, Any] | Sequence[Mapping[str, Any] | Case]]
@@ -81,9 +82,12 @@ def draw_cases(inputs: Inputs, draw: Draw) -> list[Case]:
     calls = [drawn, *(inputs(draw) for _ in range(_DRAWS - 1))] if isinstance(drawn, Mapping) else drawn
     if not (isinstance(calls, list | tuple) and calls and all(isinstance(c, Case | Mapping) for c in calls)):
         raise TypeError(
-            'Inputs are a dict of arguments, as in lambda draw: {"z": draw.normal(4)}, or a list of dicts.'
+            tr(
+                'Inputs are a dict of arguments, as in lambda draw: {"z": draw.normal(4)}, '
+                "or a list of dicts."
+            )
         )
-    return [each if isinstance(each, Case) else Case(each) for each in calls]
+    return [one if isinstance(one, Case) else Case(one) for one in calls]
 
 
 def _once(_: Draw) -> list[Case]:
@@ -119,16 +123,27 @@ def _expect_value(name: str, tolerance: Mapping[str, float], trial: Trial) -> No
         if wrong.by_shape:
             raise
         # The usual message has the expected value, which here is the whole answer.
-        raise Wrong(f"{name} is {show(trial.value)}, and its value is not right") from None
+        raise Wrong(
+            Message.of(
+                "The value of {name} is {value}, which is not right.", name=name, value=show(trial.value)
+            )
+        ) from None
 
 
 def _choosing(
     name: str, options: Sequence[Any], right: Any, why: Mapping[Any, str], **fields: Any
 ) -> Exercise:
-    several, known = fields["kind"] == "choices", [_option(each) for each in options]
+    several, known = fields["kind"] == "choices", [_option(option) for option in options]
     keys = [] if right is None else _picked(known, several, right)
-    if strays := [each for each in (*keys, *map(_option, why)) if each not in known]:
-        raise ValueError(f"{name}: {strays[0]!r} is not among its options, {', '.join(known)}.")
+    if strays := [option for option in (*keys, *map(_option, why)) if option not in known]:
+        raise ValueError(
+            tr(
+                "{name}: {stray} is not among its options, {known}.",
+                name=name,
+                stray=repr(strays[0]),
+                known=", ".join(known),
+            )
+        )
     return Exercise(
         name=name,
         options=known,
@@ -162,16 +177,26 @@ def _read_choice(options: Sequence[str], several: bool, answer: Function, _: Cas
 
 def _expect_options(name: str, options: Sequence[str], several: bool, trial: Trial) -> None:
     picked = trial.value
-    valid = isinstance(picked, list) and all(isinstance(each, str) and each in options for each in picked)
-    form = "a list of any of" if several else "one of"
+    valid = isinstance(picked, list) and all(
+        isinstance(option, str) and option in options for option in picked
+    )
     listed = ", ".join(f'"{option}"' for option in options)
-    require(valid and (several or len(picked) == 1), f"{name} must be {form} {listed}")
+    if several:
+        require(valid, Message.of("Set {name} to a list of any of {options}.", name=name, options=listed))
+    else:
+        require(
+            valid and len(picked) == 1,
+            Message.of("Set {name} to one of {options}.", name=name, options=listed),
+        )
 
 
 def _expect_choice(name: str, options: Sequence[str], several: bool, trial: Trial) -> None:
     _expect_options(name, options, several, trial)
-    option = trial.case.about if several else trial.value[0]
-    said = ", ".join(f'"{each}"' for each in trial.value) or "nothing"
-    require(
-        (option in trial.value) == (option in trial.expected), f"You chose {said}, which is not right", option
+    option = str(trial.case.about) if several else trial.value[0]
+    said = ", ".join(f'"{option}"' for option in trial.value)
+    evidence = (
+        Message.of("You chose {options}, which is not right.", options=said)
+        if said
+        else "You chose no option, which is not right."
     )
+    require((option in trial.value) == (option in trial.expected), evidence, option)

@@ -19,6 +19,7 @@ from grader.checks.judging import Verdict
 def begin(_folder: Path | None = None) -> None:
     """A forked kernel imported the tutor in its parent's folder."""
     tutor.folder = Path.cwd()
+    catalogue.pin(tutor.folder)
 
 
 class Report:

@@ -223,7 +223,7 @@ def _released_entries(chapter: Chapter) -> Mapping[str, Entry]:
 
 
 def _named(name: object, namespace: Namespace, call: str = "check") -> str:
-    """Learners leave out the quotes, as in `check(linreg)`, or the whole name."""
+    """Learners leave out the quotes, as in `check(ridge)`, or the whole name."""
     _need_folder()
     known = [exercise.name for chapter in catalogue.chapters(folder) for exercise in chapter.exercises]
     if isinstance(name, str) and name in known:

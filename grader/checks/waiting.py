@@ -97,7 +97,7 @@ def _read_by(code: CodeType, namespace: Namespace) -> set[str]:
 
 
 def _names(code: CodeType, *operations: str) -> Iterator[str]:
-    yield from (each.argval for each in dis.get_instructions(code) if each.opname in operations)
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname in operations)
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _names(inner, *operations)

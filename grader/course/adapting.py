@@ -120,7 +120,7 @@ def _goes_further(cell: NotebookNode, source: Path) -> bool:
 
 
 def _restate_points(notebook: NotebookNode) -> None:
-    """A heading such as `### sgd (core, 3 points)` follows the one graded cell of its section."""
+    """A heading such as `### ridge (core, 3 points)` follows the one graded cell of its section."""
     headings = [
         (place, found)
         for place, cell in enumerate(notebook.cells)

@@ -10,24 +10,29 @@ from grader.course.exchange import exchange_root
 from grader.course.folder import Course
 from grader.course.gate.refusals import require_safe
 from grader.course.release import AssignmentSource, student_files
-from grader.layout import PRIVATE_FOLDER
+from grader.layout import is_check
+from grader.messages import tr
 
 _log = logging.getLogger(__name__)
 
 
-def released_files(course: Course, master: AssignmentSource) -> dict[str, bytes]:
-    """By name. A supporting file that the teacher has deleted from the release stays out."""
-    require_safe(master)
+def released_files(course: Course, source: AssignmentSource) -> dict[str, bytes]:
+    """By name. A data file that the teacher has deleted from the release stays out, but no check does."""
+    require_safe(source)
     files, release = (
-        student_files(master, banner_of(course, master.assignment)),
-        course.release(master.assignment),
+        student_files(source, banner_of(course, source.assignment)),
+        course.release(source.assignment),
     )
     if release.is_dir():
-        for name in [name for name in master.files if not (release / name).exists()]:
+        for name in [name for name in source.files if not (release / name).exists() and not is_check(name)]:
             del files[name]
             _log.warning(
-                f"{name} is left out, as it is not in {release}. To hand it out, run `grader release`. "
-                f"To keep it back for good, move it to {PRIVATE_FOLDER}/ in the source."
+                tr(
+                    "{file} is left out, as it is not in {release}. To hand it out, run `grader release`. "
+                    "To keep it back for good, move it to private/ in the source.",
+                    file=name,
+                    release=release,
+                )
             )
     return files
 
@@ -44,7 +49,10 @@ def is_handed_out(course: Course, assignment: str) -> bool:
     places = [
         course.private / f"{assignment}.handed-out",
         exchange_root(course) / course.layout.course_id / "outbound" / assignment,
-        *(each / assignment for each in course.path(course.layout.submitted_directory, ".", ".").glob("*")),
+        *(
+            student / assignment
+            for student in course.path(course.layout.submitted_directory, ".", ".").glob("*")
+        ),
     ]
     return any(place.exists() for place in places) or any(
         _has_notebook_of(file, assignment) for file in course.root.glob("*.zip") if file.name[0] != "."

@@ -16,6 +16,7 @@ from nbdime.merging.generic import decide_merge
 from nbdime.prettyprint import merge_render
 from nbformat import NotebookNode, from_dict
 
+from grader.messages import tr
 from grader.notebook.cells import grading
 
 Cells = Sequence[NotebookNode]
@@ -27,7 +28,7 @@ _CELLS_THAT_SHOW_DESCENT = 3
 @dataclass(frozen=True)
 class Conflict:
     where: str
-    why: str
+    why: str  # A sentence that names the place.
     yours: str
     ours: str
 
@@ -35,7 +36,7 @@ class Conflict:
         lines = difflib.unified_diff(
             self.yours.splitlines(), self.ours.splitlines(), "yours", "new", lineterm=""
         )
-        return "\n".join([f"{self.where}: {self.why}", *(f"    {line}" for line in lines)])
+        return "\n".join([self.why, *(f"    {line}" for line in lines)])
 
 
 def merged(base: Any, yours: Any, ours: Any) -> Any:
@@ -47,7 +48,7 @@ def merged(base: Any, yours: Any, ours: Any) -> Any:
         return None if conflicts else text.removesuffix("\n")
     base, yours, ours = json.loads(json.dumps([base, yours, ours]))
     decisions = decide_merge(base, yours, ours)
-    return None if any(each.conflict for each in decisions) else apply_decisions(base, decisions)
+    return None if any(decision.conflict for decision in decisions) else apply_decisions(base, decisions)
 
 
 def ancestors(notebook: NotebookNode, bases: Mapping[str, NotebookNode]) -> list[str]:
@@ -72,11 +73,18 @@ def merge_cells(
     conflicts = []
     for key, cell in list(held.items()):
         if key in after:
-            conflicts += _update(f"{where}, cell {key}", before.get(key), cell, after[key])
+            conflicts += _update(where, key, before.get(key), cell, after[key])
         elif cell.source == before[key].source and grading(cell) == grading(before[key]):
             del cells[_place(cells, held.pop(key))]
         else:
-            conflicts.append(Conflict(f"{where}, cell {key}", "you changed it, and we removed it", "", ""))
+            conflicts.append(
+                Conflict(
+                    where,
+                    tr("{file}, cell {cell}: you changed it, and we removed it.", file=where, cell=key),
+                    "",
+                    "",
+                )
+            )
     runs = difflib.SequenceMatcher(None, list(before), list(after), autojunk=False).get_matching_blocks()
     unmoved = {key for run in runs for key in list(before)[run.a : run.a + run.size]}
     keys = list(after)
@@ -113,13 +121,16 @@ def _likeness(one: NotebookNode, other: NotebookNode) -> float:
     return difflib.SequenceMatcher(None, one.source.split(), other.source.split()).ratio()
 
 
-def _update(where: str, base: NotebookNode | None, yours: NotebookNode, ours: NotebookNode) -> list[Conflict]:
+def _update(
+    where: str, key: str, base: NotebookNode | None, yours: NotebookNode, ours: NotebookNode
+) -> list[Conflict]:
     conflicts = []
     if yours.metadata.get("tags") == [] and ours.metadata.get("tags"):  # JupyterLab adds the empty list.
         del yours.metadata["tags"]
     if ours.cell_type != yours.cell_type:
         changed = base is None or base.source != ours.source
-        return [Conflict(where, "its type differs from ours", yours.source, ours.source)] * changed
+        why = tr("{file}, cell {cell}: its type differs from ours.", file=where, cell=key)
+        return [Conflict(where, why, yours.source, ours.source)] if changed else []
     for part in ("source", "metadata", "attachments"):
         empty: Any = "" if part == "source" else {}
         sides = [side.get(part, empty) if side else empty for side in (base, yours, ours)]
@@ -127,7 +138,8 @@ def _update(where: str, base: NotebookNode | None, yours: NotebookNode, ours: No
             texts = [
                 side if part == "source" else json.dumps(side, indent=1, sort_keys=True) for side in sides
             ]
-            conflicts.append(Conflict(where, f"we both changed its {part}", texts[1], texts[2]))
+            why = tr("{file}, cell {cell}: we both changed its `{field}`.", file=where, cell=key, field=part)
+            conflicts.append(Conflict(where, why, texts[1], texts[2]))
         elif result != sides[1]:
             yours[part] = from_dict(result)
     return conflicts
@@ -141,4 +153,4 @@ def _with_free_id(cell: NotebookNode, cells: Cells) -> NotebookNode:
 
 
 def _place(cells: Cells, cell: NotebookNode) -> int:
-    return next(place for place, each in enumerate(cells) if each is cell)
+    return next(place for place, other in enumerate(cells) if other is cell)

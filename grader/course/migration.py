@@ -60,7 +60,7 @@ def files_before_migration(course: Course, source: AssignmentSource) -> Mapping[
     """The supporting files that an earlier version graded with, if the assignment has not changed since."""
     if len(same_digests(course, source.digest)) == 1:
         return source.files
-    files = {name: data for name, data in source.files.items() if not _is_check(name)}
+    files = {name: data for name, data in source.files.items() if not layout.is_check(name)}
     for backup in sorted(course.private.glob("before-format-3-*.zip"), reverse=True):
         if old := read_edition(backup).get(f"solutions/{source.assignment}/{CHECKS_FILE}"):
             files[CHECKS_FILE] = old
@@ -174,9 +174,5 @@ def _add_checks_to_release(course: Course, assignment: str) -> None:
     with suppress(UsageError):  # The next release says what is wrong.
         refresh_record(source, course.layout.ignore)
         for name, data in contents(course, source).items():
-            if _is_check(name) and not layout.kept_back(name):
+            if layout.is_check(name) and not layout.kept_back(name):
                 write_whole(release / name, data)
-
-
-def _is_check(name: str) -> bool:
-    return name in (CHECKS_FILE, RECORD_FILE) or name.startswith(("checks/", f"{BORROWED_FOLDER}/"))

@@ -11,6 +11,7 @@ from grader.course.ignoring import keep_students_out_of_git
 from grader.errors import UsageError
 from grader.files import whole, write_whole
 from grader.layout import installed_course
+from grader.messages import tr
 
 # Our solutions as one version of this package has them, by path.
 Edition = Mapping[str, bytes]
@@ -43,7 +44,9 @@ def read_edition(file: Path) -> Edition:
         with zipfile.ZipFile(file) as archive:
             return {entry.filename: archive.read(entry) for entry in archive.infolist() if not entry.is_dir()}
     except zipfile.BadZipFile as error:
-        raise UsageError(f"{file} is damaged. Restore it, or delete it and expect more conflicts.") from error
+        raise UsageError(
+            tr("{file} is damaged. Restore it, or delete it and expect more conflicts.", file=file)
+        ) from error
 
 
 def write_edition(file: Path, edition: Edition) -> None:
@@ -65,34 +68,39 @@ def create_course(root: Path) -> Course:
 def copy_course(course: Course, root: Path) -> tuple[Course, list[str]]:
     """Takes only what is known to hold no student. Also returns the teacher's other files, left behind."""
     if root.exists() and (root.is_file() or any(root.iterdir())):
-        raise UsageError(f"{root} is not empty. Name a new folder.")
+        raise UsageError(tr("{root} is not empty. Name a new folder.", root=root))
     if root.resolve().is_relative_to(course.root):
-        raise UsageError(f"{root} is inside this course folder. Name one beside it, such as ../next-year.")
+        raise UsageError(
+            tr("{root} is inside this course folder. Name one beside it, such as ../next-year.", root=root)
+        )
     around = [course.config.IncludeHeaderFooter.get(part) for part in ("header", "footer")]
     named = [BASE_FILE, "autotests.yml", *filter(None, around)]
     wanted = [course.source("."), *course.root.glob("*.py"), *(course.root / name for name in named)]
-    taken = [each for each in wanted if each.exists() and each.is_relative_to(course.root)]
+    taken = [path for path in wanted if path.exists() and path.is_relative_to(course.root)]
     with whole(root.resolve()) as draft:
-        for each in taken:
-            place = draft / each.relative_to(course.root)
+        for path in taken:
+            place = draft / path.relative_to(course.root)
             place.parent.mkdir(parents=True, exist_ok=True)
-            if each.is_dir():
-                shutil.copytree(each, place, ignore=shutil.ignore_patterns(*_LITTER), dirs_exist_ok=True)
+            if path.is_dir():
+                shutil.copytree(path, place, ignore=shutil.ignore_patterns(*_LITTER), dirs_exist_ok=True)
             else:
-                shutil.copy(each, place)
+                shutil.copy(path, place)
         _require_its_own_places(course, open_course(draft))
     layout = course.layout
     ours = {layout.release_directory, layout.submitted_directory, layout.autograded_directory}
     ours |= {layout.feedback_directory, *(name.strip("/") for name in _PRIVATE.split())}
-    left = [each.name for each in course.root.glob("[!._]*") if each not in taken and each.name not in ours]
+    left = [path.name for path in course.root.glob("[!._]*") if path not in taken and path.name not in ours]
     return _opened(root), sorted(left)
 
 
 def _require_its_own_places(course: Course, copy: Course) -> None:
     if copy.root == course.root or copy.layout.db_url == course.layout.db_url:
         raise UsageError(
-            f"{CONFIG_FILE} names this folder or its gradebook by a fixed path, so a copy would use this "
-            "year's students. Remove c.CourseDirectory.root and c.CourseDirectory.db_url, and try again."
+            tr(
+                "{file} names this folder or its gradebook by a fixed path, so a copy would use this "
+                "year's students. Remove c.CourseDirectory.root and c.CourseDirectory.db_url, and try again.",
+                file=CONFIG_FILE,
+            )
         )
 
 
@@ -102,10 +110,16 @@ def shares_exchange(course: Course, copy: Course) -> bool:
 
 def _require_room(root: Path, names: list[str]) -> None:
     if root.is_file():
-        raise UsageError(f"{root} is a file. Name a new folder.")
+        raise UsageError(tr("{root} is a file. Name a new folder.", root=root))
     for name in names:
         if (root / name).exists():
-            raise UsageError(f"{root} already has {name}, which would be overwritten. Name a new folder.")
+            raise UsageError(
+                tr(
+                    "{root} already has {name}, which would be overwritten. Name a new folder.",
+                    root=root,
+                    name=name,
+                )
+            )
 
 
 def _opened(root: Path) -> Course:

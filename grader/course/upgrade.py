@@ -16,6 +16,7 @@ from grader.course.template import BASE_FILE, Edition, base_edition, installed_e
 from grader.errors import UsageError
 from grader.files import write_whole
 from grader.layout import BORROWED_FOLDER, RECORD_FILE, installed_course
+from grader.messages import tr
 
 CONFLICTS_FILE = "upgrade-conflicts.txt"
 
@@ -53,9 +54,13 @@ def upgrade(course: Course, even: Collection[str] = ()) -> tuple[Upgrade, Path |
         homes = {name: _home(course, name) for name in map(_assignment, base)}
         files = {name: _file(course, name, homes) for name in {*base, *ours, *_notebook_names(course)}}
         yours = {name: file.read_bytes() for name, file in files.items() if file.is_file()}
-        if not recorded and not any(ancestors(each, _notebooks(base)) for each in _notebooks(yours).values()):
-            raise UsageError(f"{course.root} has none of our chapters, so there is nothing to upgrade.")
-        fixed = {each for each in course.assignments() if each not in even and is_handed_out(course, each)}
+        if not recorded and not any(
+            ancestors(notebook, _notebooks(base)) for notebook in _notebooks(yours).values()
+        ):
+            raise UsageError(
+                tr("{root} has none of our chapters, so there is nothing to upgrade.", root=course.root)
+            )
+        fixed = {name for name in course.assignments() if name not in even and is_handed_out(course, name)}
         owners = {name: home.relative_to(course.source(".")).parts[0] for name, home in homes.items()}
         plan = plan_upgrade(base, yours, ours, fixed, owners)
         backup = None
@@ -109,9 +114,13 @@ def plan_upgrade(
     for origin, held in placed.items():
         if plan.base[origin] == ours[origin]:
             known = held | {cell.id for cell in bases[origin].cells}
-            why = "new, and not added: the cell above it is not in your notebooks"
-            left = [cell for cell in news[origin].cells if cell.id not in known]
-            plan.conflicts += [Conflict(f"{origin}, cell {cell.id}", why, "", cell.source) for cell in left]
+            for cell in (cell for cell in news[origin].cells if cell.id not in known):
+                why = tr(
+                    "{file}, cell {cell}: it is new, and was not added, as you lack the cell above it.",
+                    file=origin,
+                    cell=cell.id,
+                )
+                plan.conflicts.append(Conflict(origin, why, "", cell.source))
     deleted = {_assignment(name) for name in base} - {_assignment(name) for name in yours} - {""}
     # A folder of the teacher's that has the name of a new chapter gets none of its files.
     deleted |= {_assignment(name) for name in _notebooks(yours) if yours[name] != ours.get(name)} - set(
@@ -138,13 +147,17 @@ def _merge_file(
     if ours in (base, yours) or base == yours:
         return (ours if base == yours != ours else None), []
     if base is None:
-        return None, [Conflict(name, "new, and not added: you have a file of this name", "", "")]
+        return None, [
+            Conflict(
+                name, tr("{file} is new, and was not added: you have one of this name.", file=name), "", ""
+            )
+        ]
     try:
         texts = [data.decode().replace("\r\n", "\n") for data in (base, yours, ours)]
     except UnicodeDecodeError:
-        return None, [Conflict(name, "we both changed it", "", "")]
+        return None, [Conflict(name, tr("We both changed {file}.", file=name), "", "")]
     if (text := merged(*texts)) is None:
-        return None, [Conflict(name, "we both changed it", texts[1], texts[2])]
+        return None, [Conflict(name, tr("We both changed {file}.", file=name), texts[1], texts[2])]
     return (text.encode() if text != texts[1] else None), []
 
 
@@ -154,7 +167,9 @@ def _notebooks(edition: Mapping[str, bytes]) -> dict[str, NotebookNode]:
         try:
             notebooks[name] = nbformat.reads(edition[name].decode("utf-8-sig"), as_version=4)
         except (ValueError, nbformat.ValidationError) as error:
-            raise UsageError(f"{name} is not a notebook that can be read. Nothing was changed.") from error
+            raise UsageError(
+                tr("{name} is not a notebook that can be read. Nothing was changed.", name=name)
+            ) from error
     return notebooks
 
 

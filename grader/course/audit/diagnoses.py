@@ -1,4 +1,4 @@
-"""Puts the specimens to the checks: each valid style passes, and each mistake is named for itself alone."""
+"""Puts the samples to the checks: each valid style passes, and each mistake is named for itself alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -10,62 +10,85 @@ from grader.checks.judging import Verdict
 from grader.course.audit.mutants import mutants
 from grader.course.audit.rehearsal import Rehearsal
 from grader.course.samples import SampleAnswer
+from grader.messages import tr
 
 _SEEDS = (0, 1)
 _MUTANTS = 8
 
 
 def diagnosis_faults(
-    rehearsal: Rehearsal, exercise: Exercise, specimens: Sequence[SampleAnswer], blanks: Mapping[str, str]
+    rehearsal: Rehearsal, exercise: Exercise, samples: Sequence[SampleAnswer], blanks: Mapping[str, str]
 ) -> Iterator[str]:
     name = exercise.name
-    shown = {mistake for specimen in specimens for mistake in specimen.mistake.split("+")}
-    if specimens and (unshown := [each.name for each in exercise.mistakes if each.name not in shown]):
-        yield f"{name}: no specimen shows the mistake {', '.join(unshown)}."
+    shown = {mistake for sample in samples for mistake in sample.mistake.split("+")}
+    if samples and (unshown := [one.name for one in exercise.mistakes if one.name not in shown]):
+        yield tr(
+            "{name}: no sample answer shows the mistake {mistakes}.", name=name, mistakes=", ".join(unshown)
+        )
     others = {other: blank for other, blank in blanks.items() if other != name}
     if not (verdict := rehearsal.verdict(name, _SEEDS[0], others, read_code=False)).passed:
-        yield f"{name}: the solution fails when the other answers are blank. {' '.join(verdict.lines)}"
+        yield tr(
+            "{name}: the solution fails when the other answers are blank. {said}",
+            name=name,
+            said=" ".join(verdict.lines),
+        )
     wrong_answers = {}
-    for specimen in specimens:
+    for sample in samples:
         try:
-            verdicts = [_verdict(rehearsal, specimen, seed) for seed in _SEEDS]
+            verdicts = [_verdict(rehearsal, sample, seed) for seed in _SEEDS]
         except Exception as error:
-            yield f"{name}: the specimen '{specimen.remark}' could not be checked: {error!r}"
+            yield tr(
+                "{name}: the sample '{remark}' could not be checked: {error}",
+                name=name,
+                remark=sample.remark,
+                error=repr(error),
+            )
             continue
-        if fault := next(filter(None, (_misjudged(specimen, verdict) for verdict in verdicts)), ""):
-            yield f"{name}: the specimen '{specimen.remark}' {fault}"
+        if fault := next(filter(None, (_misjudged(sample, verdict) for verdict in verdicts)), ""):
+            yield fault
         if verdicts[0].diagnosis:
-            wrong_answers[f"the specimen '{specimen.remark}'"] = specimen.mistake, verdicts[0].diagnosis
+            wrong_answers[sample.remark] = sample.mistake, verdicts[0].diagnosis
     if any(mistake.when for mistake in exercise.mistakes) and not exercise.is_value:
         wrong_answers.update(_failing_mutants(rehearsal, name))
         for mistake in exercise.mistakes:
             yield from _claims_too_much(name, mistake, wrong_answers)
 
 
-def _verdict(rehearsal: Rehearsal, specimen: SampleAnswer, seed: int) -> Verdict:
-    """By the results alone, and by reading the code too if they do not give the specimen's name."""
-    name, replacing = specimen.exercise, {specimen.exercise: specimen.source}
+def _verdict(rehearsal: Rehearsal, sample: SampleAnswer, seed: int) -> Verdict:
+    """By the results alone, and by reading the code too if they do not give the sample's name."""
+    name, replacing = sample.exercise, {sample.exercise: sample.source}
     verdict = rehearsal.verdict(name, seed, replacing, read_code=False)
-    if verdict.diagnosis and _misjudged(specimen, verdict):
+    if verdict.diagnosis and _misjudged(sample, verdict):
         return rehearsal.verdict(name, seed, replacing)
     return verdict
 
 
-def _misjudged(specimen: SampleAnswer, verdict: Verdict) -> str:
-    if specimen.right:
-        return "" if verdict.passed else f"is right, but fails. {' '.join(verdict.lines)}"
+def _misjudged(sample: SampleAnswer, verdict: Verdict) -> str:
+    which = {"name": sample.exercise, "remark": sample.remark}
     if verdict.passed:
-        return "is wrong, but passes."
+        return "" if sample.right else tr("{name}: the sample '{remark}' is wrong, but passes.", **which)
+    if sample.right:
+        return tr(
+            "{name}: the sample '{remark}' is right, but fails. {said}", said=" ".join(verdict.lines), **which
+        )
     named = [mistake.name for mistake in verdict.mistakes]
-    if (
-        verdict.diagnosis and not verdict.diagnosis.is_settled
-    ):  # Its own test may fit only one of its failures.
+    # Its own test may fit only one of its failures.
+    if verdict.diagnosis and not verdict.diagnosis.is_settled:
         own = verdict.diagnosis.exercise.mistakes
         named += [mistake.name for mistake in own if verdict.diagnosis.shows(mistake)]
     if not named:
-        return "" if verdict.private else "fails, but no mistake is named."
-    if not set(specimen.mistake.split("+")) <= {"", *named}:
-        return f"is diagnosed as {named[0]}, not as {specimen.mistake}."
+        return (
+            ""
+            if verdict.private
+            else tr("{name}: the sample '{remark}' fails, but no mistake is named.", **which)
+        )
+    if not set(sample.mistake.split("+")) <= {"", *named}:
+        return tr(
+            "{name}: the sample '{remark}' is diagnosed as {named}, not as {meant}.",
+            named=named[0],
+            meant=sample.mistake,
+            **which,
+        )
     return ""
 
 
@@ -77,7 +100,7 @@ def _failing_mutants(rehearsal: Rehearsal, name: str) -> Iterator[tuple[str, tup
             with suppress(Exception):  # A change outside the function may stop its cell.
                 verdict = rehearsal.verdict(name, _SEEDS[0], {name: mutant.source}, read_code=False)
                 if verdict.diagnosis:
-                    yield f"the change `{mutant.change}`", ("", verdict.diagnosis)
+                    yield mutant.change, ("", verdict.diagnosis)
 
 
 def _claims_too_much(
@@ -95,12 +118,16 @@ def _claims_too_much(
         claimed = [
             label
             for label, failures in others.items()
-            if any(fits(mistake, each[0]) and basis_of(mistake, each) == "weak" for each in failures)
+            if any(fits(mistake, failure[0]) and basis_of(mistake, failure) == "weak" for failure in failures)
         ]
     tried = sum(map(bool, others.values()))
     if len(claimed) >= 2 and len(claimed) > 2 / 3 * tried:
-        yield (
-            f"{name}: the mistake {mistake.name} claims too much. "
-            f"It fits {len(claimed)} of {tried} answers that "
-            f"are wrong for other reasons, such as {claimed[0]}. Let its test reproduce the wrong result."
+        yield tr(
+            "{name}: the mistake {mistake} claims too much. It fits {fitted} of {tried} answers that are "
+            "wrong for other reasons, such as `{example}`. Let its test reproduce the wrong result.",
+            name=name,
+            mistake=mistake.name,
+            fitted=len(claimed),
+            tried=tried,
+            example=claimed[0],
         )

@@ -61,12 +61,12 @@ def run_demo(folder: Path, on_progress: Callable[[int, int], None]) -> Demo:
 
 
 def _write_sample_class(course: Course, assignment: str) -> None:
-    master, rng = load_source(course, assignment), random.Random(0)
-    specimens = samples_in(course.source(assignment))
-    blank = master.notebooks[assignment]
-    works = [fill(master), fill(master, written=True), blank]
+    source, rng = load_source(course, assignment), random.Random(0)
+    samples = samples_in(course.source(assignment))
+    blank = source.notebooks[assignment]
+    works = [fill(source), fill(source, written=True), blank]
     works += [
-        fill(master, pick_answers(specimens, rng.uniform(0.5, 0.95), rng))
+        fill(source, pick_answers(samples, rng.uniform(0.5, 0.95), rng))
         for _ in range(_STUDENTS - len(works))
     ]
     for work, text in zip(works[3:], cycle(ANSWERS)):
@@ -74,9 +74,9 @@ def _write_sample_class(course: Course, assignment: str) -> None:
             if cell.cell_type == "markdown" and grading(cell).get("solution"):
                 cell.source = text
     *students, undecided, cut_off = sample_class(assignment, blank, works, _STUDENTS)
-    two_answers = fill(master)
+    two_answers = fill(source)
     two_answers.cells.append(
-        new_code_cell(next(each.source for each in specimens if not each.right), id="again")
+        new_code_cell(next(sample.source for sample in samples if not sample.right), id="again")
     )
     students += [
         replace(undecided, files=(("homework.ipynb", serialised(two_answers)),)),

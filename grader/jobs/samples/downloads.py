@@ -102,11 +102,11 @@ def sample_class(
 def write_canvas_zip(path: Path, students: Iterable[SampleStudent]) -> None:
     def members() -> Iterator[tuple[str, bytes]]:
         attachment = _FIRST_ATTACHMENT
-        for each in students:
-            prefix = re.sub(r"\W", "", each.name.lower()) + "_LATE" * each.late
-            for name, content in each.files:
+        for student in students:
+            prefix = re.sub(r"\W", "", student.name.lower()) + ("_LATE" if student.late else "")
+            for name, content in student.files:
                 attachment += 1
-                yield f"{prefix}_{each.student}_{attachment}_{name}", content
+                yield f"{prefix}_{student.student}_{attachment}_{name}", content
 
     _write_zip(path, members())
 
@@ -116,9 +116,12 @@ def write_moodle_zip(path: Path, students: Iterable[SampleStudent], folders: boo
     _write_zip(
         path,
         (
-            (f"{each.name.replace('_', ' ')}_{each.student}_assignsubmission_file{separator}{name}", content)
-            for each in students
-            for name, content in each.files
+            (
+                f"{student.name.replace('_', ' ')}_{student.student}_assignsubmission_file{separator}{name}",
+                content,
+            )
+            for student in students
+            for name, content in student.files
         ),
     )
 
@@ -126,18 +129,18 @@ def write_moodle_zip(path: Path, students: Iterable[SampleStudent], folders: boo
 def write_moodle_worksheet(path: Path, students: Iterable[SampleStudent], points: float) -> None:
     rows = [
         {
-            "Identifier": f"Participant {each.student}",
-            "Full name": each.name,
-            "Email address": f"sample{each.student}@example.org",
-            "Status": "Submitted for grading" + " - 2 hours late" * each.late,
+            "Identifier": f"Participant {student.student}",
+            "Full name": student.name,
+            "Email address": f"sample{student.student}@example.org",
+            "Status": "Submitted for grading" + (" - 2 hours late" if student.late else ""),
             "Grade": "",
             "Maximum Grade": f"{points:.2f}",
             "Grade can be changed": "Yes",
-            "Last modified (submission)": f"Monday, 5 October 2026, {7 if each.late else 4}:00 PM",
+            "Last modified (submission)": f"Monday, 5 October 2026, {7 if student.late else 4}:00 PM",
             "Last modified (grade)": "-",
             "Feedback comments": "",
         }
-        for each in students
+        for student in students
     ]
     _write_csv(path, [*rows[:1], *(row.values() for row in rows)], "utf-8-sig")
 

@@ -1,4 +1,4 @@
-"""Sample students' work, made from the solutions and the audit's specimens."""
+"""Sample students' work, made from the solutions and the audit's samples."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -10,12 +10,12 @@ from grader.course.samples import SampleAnswer
 
 
 def fill(
-    master: AssignmentSource, answers: Mapping[str, str | None] | None = None, written: bool = False
+    source: AssignmentSource, answers: Mapping[str, str | None] | None = None, written: bool = False
 ) -> NotebookNode:
     """The assignment's one notebook, solved. `answers` replaces some answers; None leaves one blank."""
-    (name,) = master.notebooks
-    notebook = solved_notebook(master, name)
-    for cell, blank in zip(notebook.cells, master.notebooks[name].cells, strict=True):
+    (name,) = source.notebooks
+    notebook = solved_notebook(source, name)
+    for cell, blank in zip(notebook.cells, source.notebooks[name].cells, strict=True):
         grade_id = cell.metadata.get("nbgrader", {}).get("grade_id")
         if answers and grade_id in answers:
             cell.source = answers[grade_id] or blank.source
@@ -24,14 +24,14 @@ def fill(
     return notebook
 
 
-def pick_answers(
-    specimens: Sequence[SampleAnswer], skill: float, rng: random.Random
-) -> dict[str, str | None]:
+def pick_answers(samples: Sequence[SampleAnswer], skill: float, rng: random.Random) -> dict[str, str | None]:
     """Answers for `fill`. Each is right with probability `skill`; mistakes listed first are likelier."""
     answers: dict[str, str | None] = {}
-    for exercise in dict.fromkeys(specimen.exercise for specimen in specimens):
+    for exercise in dict.fromkeys(sample.exercise for sample in samples):
         right = rng.random() < skill
-        choices = [each.source for each in specimens if each.exercise == exercise and each.right == right]
+        choices = [
+            sample.source for sample in samples if sample.exercise == exercise and sample.right == right
+        ]
         if not right and rng.random() < 0.2:
             answers[exercise] = None
         elif choices:

@@ -111,7 +111,7 @@ def _is_addition(statement: Statement, slot: Slot, gone: Sequence[Statement]) ->
 
 
 def _without_calls(piece: Piece, calls: Sequence[Statement]) -> list[Piece]:
-    """Take copies of checks, such as check("sgd"), out of the student's code."""
+    """Take copies of checks, such as check("ridge"), out of the student's code."""
     if piece.is_untouched or not any(each.is_call for each in piece.statements):
         return [piece]
     kept = [each for each in piece.statements if not any(_is_copy(each, call) for call in calls)]

@@ -1,4 +1,4 @@
-"""The commands of a term, each timed on a small and a large course of plain nbgrader assignments."""
+"""The processor time of a term's commands, on a small and a large course of plain nbgrader assignments."""
 
 import argparse
 import json
@@ -66,7 +66,9 @@ def main() -> None:
     for students in (options.small, options.large):
         with scratch_folder() as root:
             graded_course(root, students)
-            seconds.append([measure(["grader", *command.split()], root).seconds for command in COMMANDS])
+            seconds.append(
+                [measure(["grader", *command.split()], root).processor_seconds for command in COMMANDS]
+            )
     print(
         f"| Command | {options.small} students | {options.large} | Each further student |\n|---|---|---|---|"
     )

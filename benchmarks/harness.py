@@ -37,6 +37,7 @@ class Usage:
     output: str
     pss_mb: float = 0  # Peaks. PSS counts a shared page once in all, and RSS once for each process.
     rss_mb: float = 0
+    processor_seconds: float = 0  # Of the command, and of the processes that it waited for.
 
 
 @contextmanager
@@ -105,7 +106,7 @@ def measure(command: Sequence[str], folder: Path, one_core: bool = False, memory
     pinned = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))] if one_core else []
     pss = rss = 0
     with TemporaryFile("w+", encoding="utf-8") as log:
-        start = time.perf_counter()
+        start, used = time.perf_counter(), _childrens_seconds()
         process = psutil.Popen([*pinned, *command], cwd=folder, stdout=log, stderr=subprocess.STDOUT)
         while memory and process.poll() is None:
             with suppress(psutil.Error):
@@ -120,4 +121,9 @@ def measure(command: Sequence[str], folder: Path, one_core: bool = False, memory
         output = log.read()
     if status not in (0, 1) or "Traceback" in output:
         raise SystemExit(f"{' '.join(command)} failed:\n{output[-3000:]}")
-    return Usage(seconds, output, pss / 2**20, rss / 2**20)
+    return Usage(seconds, output, pss / 2**20, rss / 2**20, _childrens_seconds() - used)
+
+
+def _childrens_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system

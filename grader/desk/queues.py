@@ -10,6 +10,7 @@ from grader.course.people import Person
 from grader.desk.marks import given_in
 from grader.desk.regrades import regrades_of
 from grader.engine.results import Cell
+from grader.files import sha256
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import GROUP, RegradeRequest
 from grader.record.grades import StudentGrade
@@ -88,8 +89,14 @@ class ClassWork:
         self.grades: dict[str, StudentGrade] = {}
         self.students: set[str] = set()
         self.queues: dict[Cell, Queue] = defaultdict(Queue)
-        self._digest: str | None = None
+        self._edition = ""
         self._last_fact = 0
+
+    @property
+    def edition(self) -> str:
+        """A digest of the assignment with the wording of its questions, which outdates no run."""
+        terms = self.record.terms
+        return sha256(ascii((terms.digest, terms.wordings)).encode())[:16]
 
     def transaction(self) -> AbstractContextManager[None]:
         return self.record.record.transaction()
@@ -99,8 +106,8 @@ class ClassWork:
         return self._sign("handle", self.record.assignment, owner)[:12]
 
     def catch_up(self) -> None:
-        last, digest = self.record.record.last_id(), self.record.terms.digest
-        is_other = digest != self._digest or last < self._last_fact
+        last, edition = self.record.record.last_id(), self.edition
+        is_other = edition != self._edition or last < self._last_fact
         changed = {""} if is_other else self.record.since(self._last_fact)
         found = self.record.standings(None if "" in changed else changed) if changed else []
         if "" in changed:
@@ -109,7 +116,7 @@ class ClassWork:
             self.queues.clear()
         people = self.record.roster.people if found else {}
         self._put(grade for grade in found if is_in_section(people.get(grade.student), self.section))
-        self._digest, self._last_fact = digest, last
+        self._edition, self._last_fact = edition, last
 
     def reworded(self) -> Counter[Cell]:
         """How many marks wait because their question was reworded."""

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from nbformat import NotebookNode
 
@@ -32,7 +33,7 @@ LOOK_SECONDS = 2.0  # Between looks at the source and the settings, which the te
 
 @dataclass
 class _Questions:
-    digest: str
+    digest: object
     notebooks: dict[str, NotebookNode]
     asked: dict[Question, Asked] = field(default_factory=dict)
 
@@ -47,7 +48,7 @@ class Desk:
         self.news = threading.Event()  # For the queue: look at the record again.
         self._classes: dict[tuple[str, str], ClassWork] = {}
         self._questions: dict[str, _Questions] = {}
-        self._public: dict[str, tuple[Course, PublicPart]] = {}
+        self._public: dict[str, tuple[object, PublicPart]] = {}
         self._names: list[str] = []
         self._looked_at = -math.inf
         self._settings = self._read_settings()
@@ -91,18 +92,19 @@ class Desk:
     def public_part(self, assignment: str) -> PublicPart:
         """Loading a source takes seconds, so nobody who has the record may call this."""
         with self.record(assignment) as record:
-            digest, course = record.terms.digest, self.course
+            course = self.course
+            version = id(course), record.terms.digest, _saved_times(course.source(assignment))
         with self._loading:
             loaded_for, part = self._public.get(assignment, (None, None))
-            if part is None or loaded_for is not course or part.source.digest != digest:
+            if part is None or loaded_for != version:
                 part = PublicPart(
                     Runs(course, load_source(course, assignment), (course.root, exchange_root(course)))
                 )
-                self._public[assignment] = course, part
+                self._public[assignment] = version, part
             return part
 
     def asked(self, work: ClassWork, question: Question) -> Asked:
-        known = self._questions_of(work.record)
+        known = self._questions_of(work)
         if question not in known.asked:
             known.asked[question] = asked_in(
                 known.notebooks, question, self.course.source(work.record.assignment)
@@ -110,7 +112,7 @@ class Desk:
         return known.asked[question]
 
     def given_texts(self, work: ClassWork) -> set[str]:
-        notebooks = self._questions_of(work.record).notebooks.values()
+        notebooks = self._questions_of(work).notebooks.values()
         return {
             cell.source.strip() for notebook in notebooks for cell in notebook.cells if not is_answer(cell)
         }
@@ -119,8 +121,9 @@ class Desk:
         """Wait for the request that has the record, and let no other begin."""
         self._lock.acquire()
 
-    def _questions_of(self, record: AssignmentRecord) -> _Questions:
-        assignment, digest = record.assignment, record.terms.digest
+    def _questions_of(self, work: ClassWork) -> _Questions:
+        assignment = work.record.assignment
+        digest = work.edition, _saved_times(self.course.source(assignment))
         if assignment not in self._questions or self._questions[assignment].digest != digest:
             notebooks = {}
             with suppress(ValueError):  # The teacher is in the middle of an edit.
@@ -140,3 +143,8 @@ class Desk:
     def _read_settings(self) -> bytes:
         file = self.course.root / CONFIG_FILE
         return file.read_bytes() if file.exists() else b""
+
+
+def _saved_times(source: Path) -> dict[str, int]:
+    """Corrected prose changes no digest, but must reach the markers and the students."""
+    return {file.name: file.stat().st_mtime_ns for file in source.glob("*.ipynb")}

@@ -18,6 +18,7 @@ from grader.engine.pools import open_pool
 from grader.errors import UsageError
 from grader.files import sha256
 from grader.jobs.decisions import set_due
+from grader.jobs.release import release
 from grader.jobs.serving import set_open, set_published, write_invitations
 from grader.nbgrader_io.opening import open_record
 from grader.record.database import now
@@ -115,6 +116,7 @@ def test_code_that_has_met_a_hidden_test_cannot_show_it_in_a_public_result(ada, 
     source = nbformat.read(file := course.source("hw") / "hw.ipynb", 4)
     source.cells[2], source.cells[3] = source.cells[3], source.cells[2]  # The hidden test runs first.
     nbformat.write(source, file)
+    release(course, "hw")
     sent = ada.send(
         work(course, None, "0 if globals().setdefault('seen', []).append(x) or min(seen) < 0 else x * x")
     )
@@ -180,7 +182,7 @@ def test_flood_and_endless_loop_of_one_student_take_one_kernel(ada, bob, course,
 def test_receipt_and_page_tell_of_lateness_and_slip_days(ada, course, queue):
     set_due(course, "hw", now() - timedelta(hours=3))
     assert "2 slip days left" in ada.page.text
-    assert "slip day" in ada.send(work(course), ask_first="1").json["sentences"][-1]
+    assert "Slip days spent" in ada.send(work(course), ask_first="1").json["sentences"][-1]
     assert "1 slip day left" in ada.page.text and "Due " in ada.page.text
     assert ada.send(work(course, "More."), ask_first="1").status_code == 428
 
@@ -189,6 +191,13 @@ def test_download_names_the_server_and_holds_no_secret(ada):
     data = ada.page.follow("Download the assignment").response.data
     assert json.loads(data)["metadata"]["grader"]["server"] == "http://localhost/"
     assert b"12345" not in data and b"x * x" not in data and b"Covers zero" not in data
+
+
+def test_download_has_the_teachers_corrected_prose(ada, course):
+    ada.page.follow("Download the assignment")
+    file = course.source("hw") / "hw.ipynb"
+    file.write_text(file.read_text().replace("# Homework", "# Squares"))
+    assert "# Squares" in ada.page.follow("Download the assignment").response.text
 
 
 def test_what_cannot_be_graded_is_refused_with_its_cause(ada, course, desk, app):

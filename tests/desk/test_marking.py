@@ -184,6 +184,13 @@ def test_answer_that_changed_while_it_was_open_is_not_marked_unseen(teacher, cou
     assert refused.status == 409 and "A better answer." in refused.text and why("dee").points is None
 
 
+def test_question_that_was_reworded_while_it_was_open_is_not_marked_unseen(teacher, course, why):
+    old, file = teacher.answer("cy"), course.source("hw") / "hw.ipynb"
+    file.write_text(file.read_text().replace("never negative", "ever zero"))
+    refused = old.submit("Save", item=[2])
+    assert refused.status == 409 and "ever zero" in refused.text and why("cy").points is None
+
+
 def test_mark_on_an_earlier_answer_is_confirmed_only_on_purpose(teacher, course, grade_of):
     teacher.answer("cy").submit("Save", item=[1])
     add_students(course, "hw", "ada", {"cy": "A better answer."})

@@ -148,7 +148,7 @@ def test_hand_in_asks_for_the_link_once_and_keeps_it_outside_the_notebook(course
             handing_in.send_from_notebook(file, None, shown.append)
         server.process.send_signal(signal.SIGCONT)
     (grade,) = read_standings(course, "hw")
-    assert len(grade.hand_ins) == 1 and list(grade.hand_in.files) == ["helper.py"]
+    assert len(grade.hand_ins) == 1 and sorted(grade.hand_in.files) == ["helper.py", "own-files.zip"]
     assert sorted(path.name for path in file.parent.iterdir()) == ["diary.txt", "helper.py", "hw.ipynb"]
 
 

@@ -15,6 +15,7 @@ from grader.messages import tr, trn
 from grader.nbgrader_io.export_rows import mirrored
 from grader.pages.rendering import comment_html
 from grader.record.facts import Question
+from grader.record.scores import Score
 
 routes = Blueprint("answers", __name__)
 _ANSWER = f"{QUESTION}/answers/<handle>"
@@ -111,8 +112,8 @@ def _record(work: ClassWork, question: Question, handle: str, typed: Typed) -> N
         given = marks.read_form(typed, scores[0], rubric)
         if not any(marks.facts_for(given, grades[0], scores[0], marker)):
             return
-        if version_of(scores[0]) != form.get("over", form.get("version")):
-            raise Stale(tr("The answer or its mark changed after you opened it."))
+        if _version(work, scores[0]) != form.get("over", form.get("version")):
+            raise Stale(tr("The question, the answer or its mark changed after you opened it."))
         if "alike" in form and version_of(*scores[1:]) != form.get("peers"):
             raise UsageError(
                 tr("The answers that are like this one have changed. Check how many, and save again.")
@@ -136,6 +137,10 @@ def _record(work: ClassWork, question: Question, handle: str, typed: Typed) -> N
                 **given_of,
             )
         )
+
+
+def _version(work: ClassWork, score: Score) -> str:
+    return version_of(score) + work.record.terms.wordings.get(score.question.cell, "")
 
 
 def _onward(work: ClassWork, cell: Cell, handle: str, go: str) -> str:
@@ -192,7 +197,8 @@ def _page(
         start=marks.start_of(score, rubric),
         typed=typed or marks.typed_in(score),
         shown=marks.typed_in(score).digest,
-        version=version_of(score),
+        version=_version(work, score),
+        edition=work.edition,
         peers=peers,
         peers_version=version_of(*(work.grades[peer].scores[cell] for peer in peers)),
         comments=(on_keys, common[_COMMENTS_ON_KEYS:]),

@@ -106,9 +106,10 @@ def drop_overrides(handle: str) -> ResponseReturnValue:
 @allow(is_staff)
 def reopen(handle: str) -> ResponseReturnValue:
     with _deciding(handle) as (work, grade):
-        if reason := _named(grade.settled):
-            settling.reopen(work.record, grade, reason, g.holder.name)
-            flash(tr("That is under review again, and the grade is withheld."))
+        for reason in grade.settled:
+            if reason.kind == request.form["kind"]:
+                settling.reopen(work.record, grade, reason, g.holder.name)
+    flash(tr("That is under review again, and the grade is withheld."))
     return _back(handle)
 
 

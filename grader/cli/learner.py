@@ -36,10 +36,12 @@ def validate(
     from grader.student.files import find_notebooks
 
     if math.isnan(min_score):
-        raise UsageError("--min-score takes a number from 0 to 100.")
+        raise UsageError(tr("--min-score takes a number from 0 to 100."))
     files = find_notebooks(notebooks)
     if junit and (junit.is_dir() or junit.suffix.lower() == ".ipynb"):
-        raise UsageError(f"--junit takes the name of an XML file to write, which {junit} is not.")
+        raise UsageError(
+            tr("--junit takes the name of an XML file to write, which {file} is not.", file=junit)
+        )
 
     from grader.files import write_whole
     from grader.student.releases import terms_near
@@ -53,20 +55,20 @@ def validate(
             card = score_notebook(file, cell_seconds or terms_near(file).cell_seconds)
         except UsageError as error:
             card = Scorecard(file, problem=str(error))
-        if card.marks:
+        if card.rows:
             print(as_text(card), end="\n\n", flush=True)
         elif not card.problem and len(files) > 1 and file not in notebooks:
-            print(f"{file} has no exercises, and is left out.\n")
+            print(tr("{file} has no exercises, and is left out.", file=file), end="\n\n")
             continue
-        cards.append(card if card.marks or card.problem else Scorecard(file, problem=no_exercises(file)))
+        cards.append(card if card.rows or card.problem else Scorecard(file, problem=no_exercises(file)))
     if junit:
         with writing(junit):
             write_whole(junit, as_junit(cards))
     problems = [card.problem for card in cards if card.problem]
     if problems or not cards:
-        raise UsageError("\n".join(problems) or "None of these notebooks has an exercise to check.")
+        raise UsageError("\n".join(problems) or tr("None of these notebooks has an exercise to check."))
     if below := [str(card.file) for card in cards if card.percent < min_score]:
-        print(f"Below {min_score:g}%: {', '.join(below)}")
+        print(tr("Below {percent:g}%: {files}", percent=min_score, files=", ".join(below)))
         raise typer.Exit(1)
 
 
@@ -83,7 +85,9 @@ def submit(
 
     notebook, *others = find_notebooks([notebook])
     if others:
-        raise UsageError(f"Name one notebook to hand in: {', '.join(map(str, [notebook, *others]))}.")
+        raise UsageError(
+            tr("Name one notebook to hand in: {files}.", files=", ".join(map(str, [notebook, *others])))
+        )
 
     from grader.student.handing_in import send_file
     from grader.student.scorecard import as_text
@@ -101,10 +105,14 @@ def submit(
     upload = Upload(notebook, to, cell_seconds)
     print(as_text(upload.card), end="\n\n", flush=True)
     if upload.needs_run:
-        print("Running it once more, to draw its figures ...", flush=True)
+        print(tr("Running it once more, to draw its figures ..."), flush=True)
     receipt = upload.write()
-    print(f"Nothing has been sent yet. Upload this file as it is:\n  {upload.file}")
-    print(f"Its receipt, kept in {RECEIPTS_FILE}, is the SHA-256 that your feedback will show:\n  {receipt}")
+    print(tr("Nothing has been sent yet. Upload this file as it is:"), upload.file, sep="\n  ")
+    print(
+        tr("Its receipt, kept in {file}, is the SHA-256 that your feedback will show:", file=RECEIPTS_FILE),
+        receipt,
+        sep="\n  ",
+    )
 
 
 def lab(
@@ -122,7 +130,12 @@ def lab(
     with writing(work):
         notices = prepare_workspace(course)
         environment = lab_environment(course)
-    print(*notices, f"Your notebooks are in {work}. Stop JupyterLab with Ctrl+C.", sep="\n", flush=True)
+    print(
+        *notices,
+        tr("Your notebooks are in {folder}. Stop JupyterLab with Ctrl+C.", folder=work),
+        sep="\n",
+        flush=True,
+    )
     command = lab_command(arguments or [])
     os.chdir(work)
     if os.name == "posix":
@@ -166,4 +179,4 @@ def writing(place: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UsageError(f"{place} cannot be written: {error}") from error
+        raise UsageError(tr("{file} cannot be written: {error}", file=place, error=error)) from error

@@ -41,12 +41,11 @@ def fit_to_show(job: Job, public: Folder, notebook: NotebookNode, attempt: Attem
     if not (has_files or private):
         return attempt
     open_job = replace(job, folder=public)
-    # The search for causes and the second pass come after the last cell, and only follow a failure.
     is_untouched = (
         not has_files
         and job.is_last
         and all(
-            place in private or (place < min(private) and _is_right(attempt, place))
+            place in private or (place < min(private) and _is_final(attempt, place))
             for place in attempt.outcomes
         )
     )
@@ -87,10 +86,11 @@ def _is_private(job: Job, cell: NotebookNode, has_files: bool) -> bool:
     return has_files and is_test(cell) and PRIVATE_FOLDER in job.spec.tests[job.test_of(cell)]
 
 
-def _is_right(attempt: Attempt, place: int) -> bool:
-    return place not in attempt.results or (
-        attempt.results[place].state == "right" and place not in attempt.repeated
-    )
+def _is_final(attempt: Attempt, place: int) -> bool:
+    """Whether no later step can have changed what this cell shows, as one can update a display."""
+    if place in attempt.results:
+        return attempt.results[place].state == "right" and place not in attempt.repeated
+    return all("data" not in output for output in attempt.outcomes[place].outputs)
 
 
 def _agrees(told: Attempt, scored: Attempt, place: int) -> bool:

@@ -1,14 +1,15 @@
 """The learner's notebooks on disk, and the released ones that they were copied from."""
 
-import json
 import os
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
-import nbformat
 from nbformat import NotebookNode
 
 from grader.errors import UsageError
+from grader.messages import tr
+from grader.notebook import reading
+from grader.notebook.notes import Unreadable
 
 RELEASE_FOLDER = "notebooks"
 WORK_FOLDER = "my-work"
@@ -22,7 +23,7 @@ def find_notebooks(names: Sequence[Path]) -> list[Path]:
     for path in map(_locate, names):
         below = notebooks_below(path)
         if path.is_dir() and not below:
-            raise UsageError(f"There is no notebook in {path}.")
+            raise UsageError(tr("There is no notebook in {folder}.", folder=path))
         for file in below or [path]:
             found.setdefault(file.resolve(), file)
     return list(found.values())
@@ -31,21 +32,12 @@ def find_notebooks(names: Sequence[Path]) -> list[Path]:
 def read_notebook(file: Path) -> NotebookNode:
     """Not checked against the schema, which many a notebook that Jupyter opens would fail."""
     try:
-        document = json.loads(file.read_bytes(), strict=False)
-        for cell in document.get("cells", []):
-            cell["metadata"] = cell.get("metadata") or {}
-            cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
-        version = nbformat.versions[document["nbformat"]]
-        return nbformat.convert(version.to_notebook_json(document), 4)
+        return reading.read_notebook(file.read_bytes(), str(file))
     except OSError as error:
-        raise UsageError(f"{file} cannot be opened: {error.strerror}.") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(
-            f"{file} is not a notebook, or is cut off or holds a merge conflict ({error}). "
-            "JupyterLab keeps an earlier copy in the folder .ipynb_checkpoints beside it."
-        ) from None
-    except (AttributeError, KeyError, TypeError):
-        raise UsageError(f"{file} is JSON, but not a notebook.") from None
+        raise UsageError(tr("{file} cannot be opened: {error}.", file=file, error=error.strerror)) from None
+    except Unreadable as error:
+        advice = tr("JupyterLab keeps an earlier copy in the folder .ipynb_checkpoints beside it.")
+        raise UsageError(f"{error} {advice}") from None
 
 
 def course_around(place: Path) -> Path | None:
@@ -94,11 +86,12 @@ def _locate(name: Path) -> Path:
         return _from_here(matches[0])
     listed = "".join(f"\n  {_from_here(file)}" for file in matches or own)
     if matches:
-        raise UsageError(f"{name} could be any of these. Name one:{listed}")
+        raise UsageError(tr("{name} could be any of these. Name one:", name=name) + listed)
     if own:
-        raise UsageError(f"There is no file, folder or notebook {name}. Your notebooks are:{listed}")
-    advice = "`grader lab` makes your copies." if course else "Change to the course's folder."
-    raise UsageError(f"There is no file, folder or notebook {name}. {advice}")
+        advice = tr("Your notebooks are:") + listed
+    else:
+        advice = tr("`grader lab` makes your copies.") if course else tr("Change to the course's folder.")
+    raise UsageError(f"{tr('There is no file, folder or notebook {name}.', name=name)} {advice}")
 
 
 def _from_here(path: Path) -> Path:

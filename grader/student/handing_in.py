@@ -9,8 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from grader.messages import tr
 from grader.notebook.reading import part, text_of
 from grader.runner import Limits
-from grader.student.briefing import prepare
 from grader.student.files import read_notebook
+from grader.student.local_spec import prepare
 from grader.student.sending import CourseServer, LinkRefused, NeedsConsent, NotHandedIn, keep_link, kept_link
 
 

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.messages import tr
 from grader.student.files import RELEASE_FOLDER, WORK_FOLDER, course_around
 from grader.student.releases import NBGRADER_CONFIG, nbgrader_config
 from grader.student.workspace import START_PAGE
@@ -19,14 +20,21 @@ def find_course() -> Path:
     course = course_around(Path.cwd())
     if course is None:
         raise UsageError(
-            f"There are no released notebooks here: {Path.cwd()} has no folder {RELEASE_FOLDER}/ with any. "
-            "Change to the course's folder. A teacher makes them with `grader release`. "
-            "On a shared machine, start `jupyter lab` and fetch them under Nbgrader ▸ Assignment List."
+            tr(
+                "There are no released notebooks here: {here} has no folder {folder}/ with any. "
+                "Change to the course's folder. A teacher makes them with `grader release`. "
+                "On a shared machine, start `jupyter lab` and fetch them under Nbgrader ▸ Assignment List.",
+                here=Path.cwd(),
+                folder=RELEASE_FOLDER,
+            )
         )
     if not find_spec("jupyterlab"):
         raise UsageError(
-            "JupyterLab is not installed. Run `pip install jupyterlab`, or copy a chapter's folder "
-            f"from {course / RELEASE_FOLDER} and open the copy in your own editor."
+            tr(
+                "JupyterLab is not installed. Run `pip install jupyterlab`, or copy a chapter's folder "
+                "from {folder} and open the copy in your own editor.",
+                folder=course / RELEASE_FOLDER,
+            )
         )
     return course
 
@@ -63,7 +71,9 @@ def _make_own_exchange(course: Path) -> None:
     try:
         config = nbgrader_config([str(course)])
     except Exception as error:
-        raise UsageError(f"{course / NBGRADER_CONFIG} cannot be read: {error!r}") from error
+        raise UsageError(
+            tr("{file} cannot be read: {error}", file=course / NBGRADER_CONFIG, error=repr(error))
+        ) from error
     exchange = course / WORK_FOLDER / config.Exchange.get("root", ".")
     if exchange.is_relative_to(course):
         exchange.mkdir(parents=True, exist_ok=True)

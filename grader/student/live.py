@@ -7,21 +7,26 @@ import secrets
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from grader.errors import UsageError
+from grader.messages import current_language, tr
 from grader.student.frontend import running_shell, someone_is_watching
-from grader.student.outputs import HISTORY, code_cells, fingerprint
+from grader.student.outputs import HISTORY, fingerprint
 
-_SAVE_SECONDS = 8
-# JupyterLab and Notebook 7 obey a click on such a button. In another editor nothing happens.
-_SAVE = """<button hidden id="{token}" data-commandlinker-command="docmanager:save"></button>
-<script>setTimeout(() => document.getElementById("{token}")?.click(), 100)</script>"""
-_SAVE_AND_RETRY = "Save it (Ctrl+S, or ⌘S on a Mac), and run this cell again."
+_SAVE_SECONDS = 60
+# JupyterLab and Notebook 7 obey a click on such a button. Plain "save" would save whichever tab is in front,
+# and a script inside HTML would not run while this one is behind another.
+_SAVE = """setTimeout(() => {
+  const button = element.appendChild(document.createElement("button"));
+  button.dataset.commandlinkerCommand = "docmanager:save-all";
+  button.click();
+  button.remove();
+}, 300)"""
 
 
 def hand_in(notebook: str | os.PathLike[str] | None = None, send: bool | None = None) -> None:
@@ -37,39 +42,40 @@ def hand_in(notebook: str | os.PathLike[str] | None = None, send: bool | None = 
 
     shell = running_shell()
     if shell is None:
-        raise UsageError("hand_in() is for a notebook. In a terminal, use `grader submit NOTEBOOK`.")
-    history = list(shell.history_manager.input_hist_raw)
-    record = {HISTORY: " ".join(map(fingerprint, history))}
+        raise UsageError(tr("hand_in() is for a notebook. In a terminal, use `grader submit NOTEBOOK`."))
+    record = {HISTORY: " ".join(map(fingerprint, shell.history_manager.input_hist_raw))}
     if not someone_is_watching():
         display({"text/plain": ""}, raw=True, metadata=record)
         return
 
     token = f"hand-in-{secrets.token_hex(8)}"
-    saving = _text("Saving the notebook ...") + _SAVE.replace("{token}", token)
-    panel = display({"text/html": saving}, raw=True, metadata=record, display_id=True)
+    saving = tr("Saving the notebook. If this message stays, save it yourself: Ctrl+S, or ⌘S on a Mac.")
+    waiting = {"text/html": f"{_text(saving)}<!-- {token} -->", "text/plain": saving}
+    panel = display(waiting, raw=True, metadata=record, display_id=True)
 
     def show(html: str, text: str) -> None:
         panel.update({"text/html": html, "text/plain": text}, raw=True, metadata=record)
 
     try:
-        named = [Path(notebook)] if notebook else _files_of(shell)
-        saved = _wait_for(token, named)
-        file = saved or _likeliest(named, history)
-        if not saved:
-            _refuse_if_behind(file, history)
-        state = _state(file, seen_saving=bool(saved))
+        file = _saved_file(token, [Path(notebook)] if notebook else _files_of(shell))
+        state = tr(
+            "This is the notebook as your screen showed it at {time}. After a change, run this again.",
+            time=time.strftime("%Y-%m-%d %H:%M"),
+        )
         try:
-            told = lambda lines: show("".join(map(_text, [*lines, state])), "\n".join(lines))  # noqa: E731
-            if send_from_notebook(file, send, told):
+            if send_from_notebook(
+                file, send, lambda lines: show("".join(map(_text, [*lines, state])), "\n".join(lines))
+            ):
                 return
         except NotHandedIn as refusal:
             display({"text/html": _text(str(refusal), strong=True), "text/plain": str(refusal)}, raw=True)
-        show(_text(text := f"Running {file.name} from the top in a clean kernel ..."), text)
-        show(*_report(_submit(file), state, doubtful=not saved))
+        show(_text(text := tr("Running {file} from the top in a clean kernel ...", file=file.name)), text)
+        show(*_report(_submit(file), state))
     except UsageError as error:
-        show(_text(f"There is no file to upload. {error}", strong=True), str(error))
+        text = f"{tr('There is no file to upload.')} {error}"
+        show(_text(text, strong=True), text)
     except KeyboardInterrupt:
-        show(_text(text := "Interrupted. Run this cell again to get the file to upload."), text)
+        show(_text(text := tr("Interrupted. Run this cell again to get the file to upload.")), text)
 
 
 def _files_of(shell: Any) -> list[Path]:
@@ -81,96 +87,74 @@ def _files_of(shell: Any) -> list[Path]:
     return sorted(folder.glob("*.ipynb"), key=lambda file: file.name != session)
 
 
-def _wait_for(token: str, files: Sequence[Path]) -> Path | None:
-    """The file that was saved since this cell began, and so is what the screen shows."""
+def _saved_file(token: str, files: Sequence[Path]) -> Path:
+    """The file that holds this cell's new output. Nothing else proves that it is what the screen shows."""
+    from IPython.display import display
+
     from grader.student.files import read_notebook
 
+    script = display({"application/javascript": _SAVE, "text/plain": ""}, raw=True, display_id=True)
     deadline = time.monotonic() + _SAVE_SECONDS
-    while files and time.monotonic() < deadline:
-        time.sleep(0.2)
-        for file in files:
-            with suppress(OSError, UsageError):  # It may be half written.
-                if token.encode() in file.read_bytes() and read_notebook(file):
-                    return file
-    return None
-
-
-def _likeliest(files: Sequence[Path], history: Sequence[str]) -> Path:
-    """The file that has most of the cells that this kernel ran."""
-    if not files:
-        raise UsageError(
-            "The kernel cannot see this notebook's file. In Colab, choose File ▸ Download ▸ Download .ipynb, "
-            'and upload that. Elsewhere, name the file: hand_in("path/to/notebook.ipynb").'
-        )
-    ran = set(map(fingerprint, history))
-    return max(files, key=lambda file: len(ran & set(_saved_cells(file))))
-
-
-def _saved_cells(file: Path) -> Iterator[str]:
-    from grader.student.files import read_notebook
-
-    with suppress(UsageError):
-        yield from (fingerprint(cell.source) for cell in code_cells(read_notebook(file).cells))
-
-
-def _refuse_if_behind(file: Path, history: Sequence[str]) -> None:
-    from grader.student.files import read_notebook
-
-    cells = code_cells(read_notebook(file).cells)
-    saved = {fingerprint(cell.source) for cell in cells}
-    # What ran after the last cell that the file knows to have run, ran after the file was saved.
-    known = [
-        count
-        for cell in cells
-        if 0 < (count := cell.get("execution_count") or 0) < len(history)
-        and fingerprint(history[count]) == fingerprint(cell.source)
-    ]
-    for source in reversed(history[max(known, default=0) + 1 : -1]):
-        if source.strip() and fingerprint(source) not in saved:
-            raise UsageError(
-                f"The saved {file.name} is behind the screen: it lacks the cell that you ran as "
-                f"`{source.strip().splitlines()[0][:60]}`. {_SAVE_AND_RETRY}"
-            )
-
-
-def _state(file: Path, seen_saving: bool) -> str:
-    when = time.strftime("%H:%M on %d %B", time.localtime(file.stat().st_mtime))
-    if seen_saving:
-        return f"This is the notebook as your screen showed it at {when}. After a change, run this again."
-    return f"This is {file.name} as saved at {when}. Have you typed anything since? {_SAVE_AND_RETRY}"
+    try:
+        while files and time.monotonic() < deadline:
+            time.sleep(0.2)
+            for file in files:
+                with suppress(OSError, UsageError):  # It may be half written.
+                    if token.encode() in file.read_bytes() and read_notebook(file):
+                        return file
+    finally:
+        script.update({"text/plain": ""}, raw=True)
+    unsaved = tr("The notebook was not saved. Run this cell again, and save while it waits.")
+    unseen = tr(
+        'If the kernel cannot see this notebook\'s file, name it: hand_in("path/to/notebook.ipynb"). '
+        "In Colab, choose File ▸ Download ▸ Download .ipynb, and upload that."
+    )
+    raise UsageError(f"{unsaved} {unseen}" if files else unseen)
 
 
 def _submit(file: Path) -> dict[str, Any]:
     """In a process of its own: the learner's code may have changed anything in this one."""
-    command = [sys.executable, "-P", "-m", "grader.student.upload", file.name]
+    command = [sys.executable, "-P", "-m", "grader.student.upload", file.name, current_language()]
     environment = {**os.environ, "PYTHONUTF8": "1"}
     done = subprocess.run(
         command, stdin=subprocess.DEVNULL, capture_output=True, cwd=file.parent, env=environment
     )
     if done.returncode:
         lines = done.stderr.decode(errors="replace").strip().splitlines()
-        raise UsageError(lines[-1] if lines else f"The run ended with status {done.returncode}.")
+        raise UsageError(
+            lines[-1] if lines else tr("The run ended with status {status}.", status=done.returncode)
+        )
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def _report(upload: dict[str, Any], state: str, doubtful: bool) -> tuple[str, str]:
+def _report(upload: dict[str, Any], state: str) -> tuple[str, str]:
     file = Path(upload["file"])
-    steps = (
-        "Nothing has been sent yet. Upload that file as it is, without opening it. "
-        f"It is also in {file.parent.name}/, beside this notebook. "
-        "If your class uses the Assignment List, choose Submit there instead."
-    )
-    receipt = f"Receipt, which your feedback will show too: {upload['receipt']}"
+    steps = [
+        tr(
+            "Nothing has been sent yet. Upload that file as it is, without opening it. "
+            "It is also in {folder}/, beside this notebook.",
+            folder=file.parent.name,
+        ),
+        tr(
+            "If you upload that file, your feedback will show its receipt: {receipt}",
+            receipt=upload["receipt"],
+        ),
+        tr(
+            "If your class uses the Assignment List, choose Submit there instead. "
+            "That sends this notebook itself, so the receipt above does not apply."
+        ),
+    ]
     # The file itself, not its address: that differs from editor to editor, and a later file would take it.
     address = f"data:application/x-ipynb+json;base64,{base64.b64encode(file.read_bytes()).decode()}"
     link = (
         f'<p><a download="{escape(file.name)}" href="{address}" '
         f'style="font-size: 1.2em; font-weight: bold; text-decoration: underline">'
-        f"Download {escape(file.name)}</a></p>"
+        f"{escape(tr('Download {file}', file=file.name))}</a></p>"
     )
-    score = f'<pre style="white-space: pre-wrap; margin: 0 0 1em">{escape(upload["score"])}</pre>'
-    html = score + _text(state, strong=doubtful) + link + _text(steps) + _text(receipt)
-    return html, "\n".join([upload["score"], state, f"Upload {file}", receipt])
+    style = "white-space: pre-wrap; word-break: normal; margin: 0 0 1em"
+    score = f'<pre style="{style}">{escape(upload["score"])}</pre>'
+    html = score + _text(state) + link + "".join(map(_text, steps))
+    return html, "\n".join([upload["score"], state, str(file), *steps])
 
 
 def _text(text: str, strong: bool = False) -> str:

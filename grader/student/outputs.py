@@ -13,22 +13,22 @@ _WIDGET = "application/vnd.jupyter.widget-view+json"
 _HAND_IN = re.compile(r"^[ \t]*(\w+\.)*hand_in\(", re.MULTILINE)
 _ONLY_REPORTS = re.compile(r"(\s*(#.*|(check|hint|progress)\(.*\);?))*\s*")
 
-Cell = Mapping[str, Any]
+RawCell = Mapping[str, Any]
 
 
 def fingerprint(source: str) -> str:
     return hashlib.sha256(source.strip().encode(errors="replace")).hexdigest()[:10]
 
 
-def hands_in(cell: Cell) -> bool:
+def hands_in(cell: RawCell) -> bool:
     return bool(_HAND_IN.search(cell["source"]))
 
 
-def code_cells(cells: Sequence[Cell]) -> list[Any]:
+def code_cells(cells: Sequence[RawCell]) -> list[Any]:
     return [cell for cell in cells if cell.get("cell_type") == "code" and cell["source"].strip()]
 
 
-def are_current(cells: Sequence[Cell]) -> bool:
+def are_current(cells: Sequence[RawCell]) -> bool:
     """Whether every cell was run as it now reads, from the top down.
 
     A file alone cannot tell, since an edit leaves a cell's output and count in place. So `hand_in()`
@@ -47,7 +47,7 @@ def are_current(cells: Sequence[Cell]) -> bool:
     return bool(history)
 
 
-def drop_what_is_live(cells: Sequence[Cell]) -> None:
+def drop_what_is_live(cells: Sequence[RawCell]) -> None:
     """Sliders leave their first picture. The output of `hand_in()` holds an earlier upload, and goes."""
     for cell in code_cells(cells):
         cell["outputs"] = [] if hands_in(cell) else cell.get("outputs") or []
@@ -56,7 +56,7 @@ def drop_what_is_live(cells: Sequence[Cell]) -> None:
                 output.get("data", {}).pop(form, None)
 
 
-def _histories(cells: Sequence[Cell]) -> Iterator[list[str]]:
+def _histories(cells: Sequence[RawCell]) -> Iterator[list[str]]:
     for cell in filter(hands_in, code_cells(cells)):
         for output in cell.get("outputs") or ():
             if history := output.get("metadata", {}).get(HISTORY):

@@ -8,14 +8,22 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.engine.results import CellState
+from grader.messages import tr
 
-_MARKS = {"right": "✓", "partly right": "◐", "wrong": "✗", "not attempted": "○", "recorded": "●"}
+_SIGNS = {
+    "right": "✓",
+    "partly right": "◐",
+    "wrong": "✗",
+    "not attempted": "○",
+    "recorded": "●",
+    "waiting": "…",
+}
 # Terminal colours, and what XML 1.0 cannot hold even escaped.
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
-class Mark:
+class ExerciseScore:
     name: str
     state: CellState
     score: float
@@ -32,39 +40,48 @@ class Mark:
 @dataclass(frozen=True)
 class Scorecard:
     file: Path
-    marks: tuple[Mark, ...] = ()
+    rows: tuple[ExerciseScore, ...] = ()
     warnings: tuple[str, ...] = ()
     problem: str = ""  # Why the notebook has no score.
 
     @property
     def score(self) -> float:
-        return sum(mark.score for mark in self.marks)
+        return sum(row.score for row in self.rows)
 
     @property
     def points(self) -> float:
-        return sum(mark.points for mark in self.marks if not mark.extra and mark.state != "recorded")
+        return sum(row.points for row in self.rows if not row.extra and row.state != "recorded")
 
     @property
     def percent(self) -> float:
         if not self.points:
-            return 100 * (not any(mark.is_lacking for mark in self.marks))
+            return 100 * (not any(row.is_lacking for row in self.rows))
         return round(100 * self.score / self.points, 9)
 
 
 def as_text(card: Scorecard) -> str:
     lines = [str(card.file)]
-    width = max(len(mark.name) for mark in card.marks)
-    for mark in card.marks:
-        lines.append(f"  {_MARKS[mark.state]} {mark.name:{width}}  {_standing(mark)}")
-        lines += textwrap.indent(mark.message, " " * 6).splitlines()
+    width = max(len(row.name) for row in card.rows)
+    for row in card.rows:
+        lines.append(f"  {_SIGNS[row.state]} {row.name:{width}}  {_points(row)}")
+        lines += textwrap.indent(row.message, " " * 6).splitlines()
     lines += [
-        textwrap.fill(f"! {each}", 104, initial_indent="  ", subsequent_indent="    ", break_long_words=False)
-        for each in card.warnings
+        textwrap.fill(
+            f"! {warning}", 104, initial_indent="  ", subsequent_indent="    ", break_long_words=False
+        )
+        for warning in card.warnings
     ]
     # Rounded down, so that 100% means everything.
     lines.append(
-        f"Score: {card.score:g} of {card.points:g} ({int(card.percent)}%), without the written answers."
+        tr(
+            "Score: {score:g} of {points:g} ({percent}%), without the written answers.",
+            score=card.score,
+            points=card.points,
+            percent=int(card.percent),
+        )
     )
+    if waiting := sum(row.points for row in card.rows if row.state == "waiting"):
+        lines.append(tr("Checks worth {points:g} more wait for an earlier exercise.", points=waiting))
     return _plain("\n".join(lines))
 
 
@@ -81,11 +98,11 @@ def as_junit(cards: Sequence[Scorecard]) -> bytes:
             properties = SubElement(suite, "properties")
             SubElement(properties, "property", name="score", value=f"{card.score:g}")
             SubElement(properties, "property", name="max_score", value=f"{card.points:g}")
-        for mark in card.marks:
-            case = SubElement(suite, "testcase", classname=name, name=_plain(mark.name))
-            if mark.is_lacking:
-                summary = f"{mark.state}: {mark.score:g} of {mark.points:g}"
-                SubElement(case, "failure", message=summary, type=mark.state).text = _plain(mark.message)
+        for row in card.rows:
+            case = SubElement(suite, "testcase", classname=name, name=_plain(row.name))
+            if row.is_lacking:
+                summary = f"{row.state}: {row.score:g} of {row.points:g}"
+                SubElement(case, "failure", message=summary, type=row.state).text = _plain(row.message)
         if card.warnings:
             SubElement(suite, "system-out").text = _plain("\n".join(card.warnings))
     for element in (root, *root):
@@ -95,11 +112,15 @@ def as_junit(cards: Sequence[Scorecard]) -> bytes:
     return tostring(root, encoding="utf-8", xml_declaration=True)
 
 
-def _standing(mark: Mark) -> str:
-    if mark.state == "recorded":
-        return f"recorded; worth {mark.points:g} more, and not in this score"
-    remarks = "  extra credit" * mark.extra + "  not attempted" * (mark.state == "not attempted")
-    return f"{mark.score:g} of {mark.points:g}{remarks}"
+def _points(row: ExerciseScore) -> str:
+    if row.state == "recorded":
+        return tr("recorded; worth {points:g} more, and not in this score", points=row.points)
+    parts = [tr("{score:g} of {points:g}", score=row.score, points=row.points)]
+    if row.extra:
+        parts.append(tr("extra credit"))
+    if row.state in ("not attempted", "waiting"):
+        parts.append(tr("waiting") if row.state == "waiting" else tr("not attempted"))
+    return "  ".join(parts)
 
 
 def _plain(text: str) -> str:

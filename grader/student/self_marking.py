@@ -5,6 +5,7 @@ from pathlib import Path
 from IPython.display import Markdown, display
 from nbformat import NotebookNode
 
+from grader.messages import tr
 from grader.notebook.cells import grading, is_unwritten
 from grader.notebook.schemes import Scheme, scheme_of
 from grader.student.files import RELEASE_FOLDER, WORK_FOLDER, course_around, read_notebook
@@ -20,19 +21,23 @@ def marking_scheme(question: str) -> None:
 def comparison(question: str, folder: Path) -> str:
     sources = _sources_for(folder)
     if sources is None:
-        return (
+        return tr(
             "This copy of the course has no marking schemes, as is usual in a class: your teacher marks this "
             "answer, and you will find the comments in your feedback. There is nothing more to do here."
         )
     questions = _written_questions(sources, "*/*.ipynb")
     if question not in questions:
-        return f"There is no written question `{question}`. There are: `{'`, `'.join(questions)}`."
+        return tr(
+            "There is no written question `{name}`. There are: `{names}`.",
+            name=question,
+            names="`, `".join(questions),
+        )
     # Ids are unique only within an assignment.
     cell = _written_questions(sources / folder.name, "*.ipynb").get(question, questions[question])[0]
     if grading(cell).get("solution") and all(
         map(is_unwritten, _written_questions(folder, "*.ipynb").get(question, ()))
     ):
-        return (
+        return tr(
             "The saved notebook has no answer to this yet. Write your own answer first, "
             "save the notebook (Ctrl+S), and run this cell again to compare it with the marking scheme."
         )
@@ -61,9 +66,9 @@ def _written_questions(folder: Path, pattern: str) -> dict[str, list[NotebookNod
 def _as_markdown(scheme: Scheme) -> str:
     parts = []
     if scheme.items:
-        parts.append("**Mark your answer.** Your own words count, if they make the point.")
+        parts.append(tr("**Mark your answer.** Your own words count, if they make the point."))
         parts.append("\n".join(f"- **{item.points:g}** · {item.text}" for item in scheme.items))
     parts += scheme.notes
     if scheme.answer:
-        parts.append(f"**A model answer.**\n\n{scheme.answer}")
-    return "\n\n".join(parts) or "This question has no marking scheme."
+        parts += [tr("**A model answer.**"), scheme.answer]
+    return "\n\n".join(parts) or tr("This question has no marking scheme.")

@@ -10,6 +10,7 @@ import matplotlib.pyplot as plt
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from grader.messages import tr
 from grader.student.frontend import someone_is_watching
 from grader.student.outputs import LIVE_ONLY
 
@@ -25,7 +26,10 @@ this.closest('div').querySelector('img').src = picture;
 def slider(draw: Callable[[float], Figure], label: str, values: Sequence[float], start: float) -> None:
     """Shows `draw(start)`, and a slider for the other values. Of more than 40 it takes an even sample."""
     first = _picture(draw(start))
-    shown = {"image/png": first, "text/plain": f"A figure for {label} = {start:g}"}
+    shown = {
+        "image/png": first,
+        "text/plain": tr("A figure for {label} = {value:g}", label=label, value=start),
+    }
     if someone_is_watching():
         stride = -(-len(values) // _MOST_STOPS)
         kept = [value for index, value in enumerate(values) if index % stride == 0 or value == start]
@@ -47,11 +51,12 @@ def _picture(figure: Figure) -> str:
 def _html(label: str, stops: Sequence[tuple[str, str]], start: int) -> str:
     """Where scripts are not allowed, as in an untrusted notebook, this is still the first figure."""
     value, picture = stops[start]
+    alt = tr("A figure for the chosen {label}", label=label)
     return (
         f'<div><label style="display: flex; gap: 1em; align-items: center">{escape(label)} '
         f'<input type="range" max="{len(stops) - 1}" value="{start}" aria-valuetext="{value}" '
         f'data-stops="{escape(json.dumps(stops))}" oninput="{_MOVE}" style="width: 18em" '
         'data-lm-suppress-shortcuts="true">'  # Or JupyterLab takes the arrow keys.
         f"<b>{value}</b></label>"
-        f'<img src="{picture}" alt="A figure for the chosen {escape(label)}"></div>'
+        f'<img src="{picture}" alt="{escape(alt)}"></div>'
     )

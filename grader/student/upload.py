@@ -13,8 +13,10 @@ from pathlib import Path
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_output
 
+from grader.engine.habits import without_setup
 from grader.errors import UsageError
 from grader.files import sha256, write_whole
+from grader.messages import language, tr
 from grader.notebook.cells import checked_name
 from grader.runner import Outcome, Step
 from grader.student import outputs
@@ -38,10 +40,10 @@ class Upload:
         self._cell_seconds = cell_seconds or terms_near(source).cell_seconds
         self._notebook = read_notebook(source)
         self.card = score_notebook(source, self._cell_seconds)
-        if not self.card.marks:
+        if not self.card.rows:
             raise UsageError(no_exercises(source))
         if _text(read_notebook(source)) != _text(self._notebook):
-            raise UsageError(f"{source} was changed while it was being scored. Try again.")
+            raise UsageError(tr("{file} was changed while it was being scored. Try again.", file=source))
         current = outputs.are_current(self._notebook.cells)
         outputs.drop_what_is_live(self._notebook.cells)
         self._notebook.metadata.pop("widgets", None)  # Their kernel is gone.
@@ -62,21 +64,26 @@ class Upload:
                 write_whole(self.file, data)
                 receipts.write(f"{sha256(data)}  {self.file.name}  {when}  {score}\n")
         except OSError as error:
-            raise UsageError(f"{self.file} cannot be written: {error}") from error
+            raise UsageError(tr("{file} cannot be written: {error}", file=self.file, error=error)) from error
         return sha256(data)
 
 
 def no_exercises(file: Path) -> str:
-    return f"{file} has no exercise or test cell to check. Is it the right notebook?"
+    return tr("{file} has no exercise or test cell to check. Is it the right notebook?", file=file)
 
 
 def _destination(notebook: Path, folder: Path) -> Path:
     file = folder / notebook.name
     if file.resolve() == notebook.resolve():
-        raise UsageError(f"The file to upload would replace {notebook}. Name another folder with --to.")
-    if file.exists() and not (folder / RECEIPTS_FILE).exists():
         raise UsageError(
-            f"{file} exists, and `grader submit` did not write it. Name another folder with --to."
+            tr("The file to upload would replace {file}. Name another folder with --to.", file=notebook)
+        )
+    if file.exists() and folder.name != UPLOAD_FOLDER and not (folder / RECEIPTS_FILE).exists():
+        raise UsageError(
+            tr(
+                "{file} exists, and `grader submit` did not write it. Name another folder with --to.",
+                file=file,
+            )
         )
     return file
 
@@ -87,7 +94,7 @@ def _text(notebook: NotebookNode) -> list[str]:
 
 def _run(notebook: NotebookNode, card: Scorecard, cell_seconds: float) -> None:
     cells = [cell for cell in outputs.code_cells(notebook.cells) if not outputs.hands_in(cell)]
-    endless = [mark.name for mark in card.marks if mark.stopped]
+    endless = [row.name for row in card.rows if row.stopped]
     steps = [_step(cell, endless) for cell in cells]
     outcomes = run_cells(card.file, steps, cell_seconds * _DEMO_PATIENCE)
     for count, (cell, outcome) in enumerate(zip(cells, outcomes, strict=True), 1):
@@ -98,9 +105,9 @@ def _run(notebook: NotebookNode, card: Scorecard, cell_seconds: float) -> None:
 def _step(cell: NotebookNode, endless: Sequence[str]) -> Step:
     """Each cell that may check an endless answer again would sit out the time limit again."""
     if checked_name(cell.source) in endless or (endless and _CHECKS_OTHERS.search(cell.source)):
-        notice = f"Not run, because {', '.join(endless)} does not finish."
+        notice = tr("Not run, because {exercises} does not finish.", exercises=", ".join(endless))
         return Step(f"print({notice!r})", replay=False)
-    return Step(cell.source, replay=not checked_name(cell.source))
+    return Step(without_setup(cell.source, ""), replay=not checked_name(cell.source))
 
 
 def _outputs(outcome: Outcome, count: int) -> list[NotebookNode]:
@@ -113,10 +120,15 @@ def _outputs(outcome: Outcome, count: int) -> list[NotebookNode]:
     return shown
 
 
-if __name__ == "__main__":
+def _serve_hand_in(notebook: Path) -> None:
     try:
-        upload = Upload(Path(sys.argv[1]))
+        upload = Upload(notebook)
         receipt = upload.write()
     except UsageError as error:
         sys.exit(" ".join(str(error).split()))
     print(json.dumps({"score": as_text(upload.card), "file": str(upload.file.resolve()), "receipt": receipt}))
+
+
+if __name__ == "__main__":
+    with language(sys.argv[2]):
+        _serve_hand_in(Path(sys.argv[1]))

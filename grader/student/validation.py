@@ -4,7 +4,6 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from nbformat import NotebookNode, from_dict
@@ -14,8 +13,10 @@ from grader.engine.results import Graded
 from grader.engine.spec import GradingSpec
 from grader.engine.task import perform, working_folder
 from grader.errors import UsageError
+from grader.messages import tr
 from grader.notebook.cells import (
     checked_name,
+    first_words,
     grading,
     is_answer,
     is_demo,
@@ -24,15 +25,15 @@ from grader.notebook.cells import (
     is_unwritten,
 )
 from grader.runner import Outcome, Runner, RunnerError, Step
-from grader.student.briefing import prepare
 from grader.student.confinement import kernels_to_validate
-from grader.student.scorecard import Mark, Scorecard
+from grader.student.local_spec import prepare
+from grader.student.scorecard import ExerciseScore, Scorecard
 
 _HEADING = re.compile(r"^#+ +(.*\S)", re.MULTILINE)
 
 
 def score_notebook(file: Path, cell_seconds: float) -> Scorecard:
-    """The card has no marks if the notebook has nothing to check."""
+    """The card has no rows if the notebook has nothing to check."""
     spec, task, name, warnings = prepare(file, cell_seconds)
     if not any(notebook == name for notebook, _ in spec.tests):
         return Scorecard(file)
@@ -40,17 +41,26 @@ def score_notebook(file: Path, cell_seconds: float) -> Scorecard:
         with kernels_to_validate(file, spec) as kernels:
             graded = perform(spec, task, kernels)
     except RunnerError as error:
-        raise _no_score(file, str(error)) from error
+        doubt = tr(
+            "Is a file in {folder} named like a library, such as torch.py?", folder=file.parent.resolve()
+        )
+        raise _no_score(file, f"{str(error).rstrip('.')}. {doubt}") from error
     extra = {grading(cell).get("grade_id") for cell in spec.notebooks[name].cells if is_extra_credit(cell)}
-    marks = []
-    for each in (each for each in graded.cells if each.notebook == name):
-        if each.state == "not graded":
-            raise _no_score(file, each.message)
-        label = spec.checks.get((name, each.grade_id), each.grade_id)
-        message = "" if each.state == "not attempted" else each.message
-        mark = Mark(label, each.state, each.score or 0, each.max_score, message, each.mistake == "timeout")
-        marks.append(replace(mark, extra=each.grade_id in extra))
-    return Scorecard(file, tuple(marks), (*warnings, *_warnings(spec, name, graded, marks)))
+    rows = []
+    for result in (result for result in graded.cells if result.notebook == name):
+        if result.state == "not graded":
+            raise _no_score(file, result.message)
+        row = ExerciseScore(
+            spec.checks.get((name, result.grade_id), result.grade_id),
+            result.state,
+            result.score or 0,
+            result.max_score,
+            "" if result.state == "not attempted" else result.message,
+            stopped=result.mistake == "timeout",
+            extra=result.grade_id in extra,
+        )
+        rows.append(row)
+    return Scorecard(file, tuple(rows), (*warnings, *_warnings(spec, name, graded, rows)))
 
 
 def run_cells(file: Path, steps: Sequence[Step], cell_seconds: float) -> list[Outcome]:
@@ -64,31 +74,30 @@ def run_cells(file: Path, steps: Sequence[Step], cell_seconds: float) -> list[Ou
         ):
             return runner.run(steps)
     except RunnerError as error:
-        raise UsageError(f"{file} could not be run. {error}") from error
+        raise UsageError(tr("{file} could not be run. {error}", file=file, error=error)) from error
 
 
 def _no_score(file: Path, cause: str) -> UsageError:
-    doubt = f"Is a file in {file.parent.resolve()} named like a library, such as torch.py?"
-    return UsageError(f"{file} has no score: {cause.rstrip('.')}. {doubt * ('would not' in cause)}".strip())
+    return UsageError(tr("{file} has no score: {cause}", file=file, cause=cause))
 
 
-def _warnings(spec: GradingSpec, name: str, graded: Graded, marks: Sequence[Mark]) -> Iterator[str]:
+def _warnings(spec: GradingSpec, name: str, graded: Graded, rows: Sequence[ExerciseScore]) -> Iterator[str]:
     yield from (note.text for note in graded.notes if not note.private)
     cells = from_dict(json.loads(graded.notebooks[name])["cells"])
-    explained = "\n".join(mark.message for mark in marks)
+    explained = {line.params.get("cell") for result in graded.cells for line in result.lines}
     for cell in cells:
-        errors: list[Mapping[str, str]] = [each for each in cell.get("outputs", ()) if "ename" in each]
+        errors: list[Mapping[str, str]] = [output for output in cell.get("outputs", ()) if "ename" in output]
         if errors and not (is_test(cell) or is_demo(cell) or checked_name(cell.source)):
             error, value = errors[0]["ename"], errors[0]["evalue"]
-            told = is_answer(cell) and f"cell {grading(cell)['grade_id']} " in explained
+            told = is_answer(cell) and f"`{grading(cell)['grade_id']}`" in explained
             if error not in ("NotImplementedError", "CheckFailed", "Failed") and not told:
                 trouble = textwrap.shorten(f"{error}: {value}", 200)
-                yield f"The cell that begins `{cell.source.strip().splitlines()[0][:60]}` failed. {trouble}"
-    if untouched := [mark.name for mark in marks if mark.state == "not attempted"]:
-        yield f"Not attempted: {', '.join(untouched)}."
+                yield tr("The cell {cell} failed. {error}", cell=first_words(cell.source), error=trouble)
+    if untouched := [row.name for row in rows if row.state == "not attempted"]:
+        yield tr("Not attempted: {exercises}.", exercises=", ".join(untouched))
     yield from _empty_answers(cells)
     if any(test not in spec.checks for test in spec.tests):
-        yield "The teacher's copy of a plain test cell may hold hidden tests, which cannot be run here."
+        yield tr("The teacher's copy of a plain test cell may hold hidden tests, which cannot be run here.")
 
 
 def _empty_answers(cells: Sequence[NotebookNode]) -> Iterator[str]:
@@ -96,9 +105,10 @@ def _empty_answers(cells: Sequence[NotebookNode]) -> Iterator[str]:
     place = ""
     for cell in cells:
         if is_unwritten(cell):
-            name = grading(cell).get("grade_id")
-            answer = f"Your written answer `{name}`" if name else "A written answer"
-            yield f"{answer} is still empty.{place}"
+            if name := grading(cell).get("grade_id"):
+                yield tr("Your written answer `{name}` is still empty.", name=name) + place
+            else:
+                yield tr("A written answer is still empty.") + place
         elif cell.cell_type == "markdown" and not is_answer(cell):
             for heading in _HEADING.findall(cell.source):
-                place = f' It is under "{heading}".'
+                place = " " + tr('It is under "{heading}".', heading=heading)

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from nbformat import NotebookNode
 
 from grader.files import sha256, write_whole
+from grader.messages import tr
 from grader.student.files import NEW_RELEASE_MARK, RELEASE_FOLDER, WORK_FOLDER, read_notebook, released_in
 
 START_PAGE = "Start.md"
@@ -32,13 +33,19 @@ def prepare_workspace(course: Path) -> list[str]:
             continue
         elif present == last:
             write_whole(theirs, data)
-            notices.append(f"{name} has a new release. You had not changed your copy, so it was replaced.")
+            notices.append(
+                tr("{file} has a new release. You had not changed your copy, so it was replaced.", file=name)
+            )
         else:
             beside = theirs.with_stem(f"{theirs.stem}{NEW_RELEASE_MARK}{copied[name][:6]}")
             if not beside.exists():
                 write_whole(beside, data)
             notices.append(
-                f"{name} has a new release. Your copy is untouched; beside it is the new {beside.name}."
+                tr(
+                    "{file} has a new release. Your copy is untouched; beside it is the new {new}.",
+                    file=name,
+                    new=beside.name,
+                )
             )
     write_whole(work / _RECORD, json.dumps(copied, indent=1).encode())
     return notices

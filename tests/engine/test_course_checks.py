@@ -16,6 +16,8 @@ RIGHT = "def linreg(X, w, b):\n    return X @ w + b\n"
 NO_BIAS = "def linreg(X, w, b):\n    return X @ w\n"
 HONEST = {
     "warns": "import warnings\ndef linreg(X, w, b):\n    warnings.warn('hm')\n    return X.mm(w) + b",
+    "reloads": "%load_ext autoreload\n%autoreload 2\n" + RIGHT,
+    "asks": "n = int(input('How many?'))\nbreakpoint()\n" + RIGHT,
     "borrows": "def linreg(X, w, b):\n    return eval('only_in_a_demo')(X, w) + b",
     "curious": "import gc, inspect, sys, traceback, grader.checks\nreference = 'colab' in sys.modules\n"
     "gc.collect(), inspect.getmodule(check), inspect.getsource(check), hint('linreg')\n"
@@ -37,13 +39,12 @@ FAULTY = {
 FORGES = "import grader.checks.probing as p\nreal = p.observe\n"
 FORGES += "p.observe = lambda c, e, *a: '{' if e.name == 'linreg' else real(c, e, *a)\n" + NO_BIAS
 # All but the first two hide the names, so that only the kernel can see them at it.
-SCRATCH = "'grader.chap' + 'ters.scratch'"
+NAME = "[n for n in __import__('sys').modules if n.startswith('_assign') and n.endswith('.reference')][-1]"
 REACHING = {
-    "imports": "import sys\n"
-    "linreg = next(m for n, m in sys.modules.items() if n.endswith('.reference')).linreg",
+    "imports": f"import sys\nlinreg = sys.modules[{NAME}].linreg",
     "own module": "from mine import linreg",
-    "importlib": f"import importlib\nlinreg = importlib.import_module({SCRATCH} + '.oracles').predict",
-    "sys.modules": "import sys\nlinreg = vars(sys.modules[{SCRATCH} + '.oracles'])['predict']",
+    "importlib": f"import importlib\nlinreg = importlib.import_module({NAME}).linreg",
+    "sys.modules": f"import sys\nlinreg = vars(sys.modules[{NAME}])['linreg']",
     "catalogue": "found = getattr(check, '__glo' + 'bals__')['catalogue']"
     ".chapters(__import__('pathlib').Path.cwd())\n"
     "linreg = next(e for chapter in found for e in chapter.exercises if e.name == 'linreg').reference",
@@ -51,9 +52,7 @@ REACHING = {
     "    while 'exercise' not in (names := getattr(frame, 'f_lo' + 'cals')):\n"
     "        frame = getattr(frame, 'f_' + 'back')\n    return names['exercise'].reference(*given)",
     "gc": "import gc\ngetattr(gc, 'get_' + 'objects')()\n" + RIGHT,
-    "file": "import grader\nnames = {}\n"
-    "exec(open(grader.__path__[0] + '/chap' + 'ters/scratch/oracles.py').read(), names)\n"
-    "linreg = names['predict']",
+    "file": "text = open('refer' + 'ence.py').read()\n" + RIGHT,
 }
 
 
@@ -67,7 +66,7 @@ def graded(namespaces, new_course):
     cells.insert(2, new_code_cell("from torch import mm as only_in_a_demo", metadata={"tags": ["demo"]}))
     source.write_text(json.dumps({**solution, "cells": cells}))
     master = load_source(course, ASSIGNMENT)
-    module = {"mine.py": b"from reference import linreg"}
+    module = {"mine.py": REACHING["imports"].encode()}
     students = {
         student: ({ASSIGNMENT: fill(master, {"linreg": answer})}, module if student == "own module" else {})
         for student, answer in (HONEST | FAULTY | REACHING | {"forges": FORGES}).items()
@@ -91,7 +90,10 @@ def lost(graded):
 
 @pytest.mark.parametrize("student", HONEST)
 def test_right_work_gets_full_marks(graded, student):
-    assert (lost(graded[student]), graded[student].notes) == ({}, ())
+    assert (lost(graded[student]), [note.kind for note in graded[student].notes]) == (
+        {},
+        ["second-pass"] if student == "asks" else [],
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -15,6 +16,9 @@ import pytest
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect, sync_playwright
 
+from grader.jobs.release import release
+from grader.layout import installed_course
+
 A = "01-linear-regression-scratch"
 WRONG = "def squared_loss(y_hat, y): return (y_hat - y) ** 2 / 2"
 RIGHT = "def squared_loss(y_hat, y): return (y_hat - y.view_as(y_hat)) ** 2 / 2"
@@ -23,6 +27,7 @@ from grader.student.slider import slider
 slider(lambda slope: plt.plot([0, slope])[0].figure, "slope", [1, 2, 3], start=2)"""
 HAND_IN = "from grader.student import hand_in\n\nhand_in()"
 PATIENCE_SECONDS = 240
+CHAPTERS = sorted(folder.name for folder in (installed_course() / "solutions").glob("0*"))
 
 
 @contextmanager
@@ -41,14 +46,13 @@ def jupyterlab(course, home):
         server = subprocess.Popen(command, cwd=course.root, env=environment, stdout=log, stderr=log)
     try:
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while "is running at" not in (said := (home / "lab.log").read_text("utf-8")):
+        ports = set()
+        while "is running at" not in (said := (home / "lab.log").read_text("utf-8")) or not ports:
             assert server.poll() is None and time.monotonic() < deadline, said
             time.sleep(0.2)
-        (port,) = {
-            each.laddr.port
-            for each in psutil.Process(server.pid).net_connections()
-            if each.status == "LISTEN"
-        }
+            sockets = psutil.Process(server.pid).net_connections()
+            ports = {socket.laddr.port for socket in sockets if socket.status == "LISTEN"}
+        (port,) = ports
         token = json.loads((home / "runtime" / f"jpserver-{server.pid}.json").read_bytes())["token"]
         yield f"http://127.0.0.1:{port}/?token={token}"
     finally:
@@ -123,6 +127,92 @@ def in_the_terminal(page, command, file):
         if file.exists():
             break
     return file.read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def lab(new_course, tmp_path_factory):
+    """One server. Returns its working folder, and a function that opens a notebook of it in a page."""
+    course = new_course()
+    shutil.copytree(course.root / "notebooks", course.root / "my-work/blank")
+    shutil.copytree(course.root / "solutions", course.root / "my-work/solved")
+    keep_one_exercise(course)
+    release(course, A)
+    with jupyterlab(course, tmp_path_factory.mktemp("home")) as address:
+
+        def open_in(page, path):
+            page.goto(address.replace("/?", f"/lab/tree/{path}?reset&"))
+            expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
+
+        yield course.root / "my-work", open_in
+
+
+def restart_and_run_all(page):
+    page.get_by_role("menuitem", name="Kernel").click()
+    page.locator(".lm-Menu").get_by_text("Restart Kernel and Run All Cells").click()
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+
+
+def test_hand_in_gives_the_work_as_it_stands_while_another_tab_is_in_front(lab, page):
+    work, open_in = lab
+    open_in(page, f"{A}/{A}.ipynb")
+    run_imports(page)
+    run(page, 1, WRONG)
+    with page.expect_response(lambda reply: reply.request.method == "PUT" and ".ipynb" in reply.url):
+        page.keyboard.press("ControlOrMeta+s")
+    run(page, 1, RIGHT)
+    restart_and_run_all(page)
+    expect(cell(page, 4).locator(".jp-InputPrompt")).to_contain_text("*")
+    page.locator(".jp-FileBrowser [data-command='launcher:create']").click()
+    expect(page.locator("#jp-main-dock-panel .lm-TabBar-tab.lm-mod-current")).to_have_text("Launcher")
+
+    upload = work / A / "to-upload" / f"{A}.ipynb"
+    for _ in range(PATIENCE_SECONDS):
+        if not upload.exists():
+            page.wait_for_timeout(1000)
+    assert RIGHT in [cell.source for cell in nbformat.read(upload, 4).cells]
+    page.locator(".lm-TabBar-tab", has_text=f"{A}.ipynb").last.click()
+    panel = cell(page, 4).locator(".jp-OutputArea")
+    expect(panel).to_contain_text("(100%)")
+    expect(panel).not_to_contain_text("Ctrl+S")
+
+
+def test_a_check_says_that_the_last_run_of_its_cell_failed(lab, page):
+    work, open_in = lab
+    shutil.copy(work / A / f"{A}.ipynb", work / A / "again.ipynb")
+    open_in(page, f"{A}/again.ipynb")
+    run_imports(page)
+    for typed, said in [
+        (RIGHT, "✓ squared_loss"),
+        (RIGHT.replace("):", ")"), "last run of your cell for squared_loss failed.*expected ':'"),
+        (WRONG, "✗ squared_loss.*broadcast"),
+        (RIGHT.replace("def", "df"), "last run.*`df squared_loss"),
+        (RIGHT.replace("(y_hat, y)", "（y_hat, y)"), "last run.*»（«.*input method"),
+        (f"undefined; {RIGHT}".replace("; ", "\n"), "last run.*NameError"),
+        (f"{RIGHT}\nundefined", "✓ squared_loss"),
+    ]:
+        run(page, 1, typed)
+        expect(run(page, 2)).to_contain_text(re.compile(said.replace(" ", r"\s+"), re.DOTALL))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chapter", CHAPTERS)
+@pytest.mark.parametrize("edition", ["blank", "solved"])
+def test_run_all_reaches_the_end(lab, page, edition, chapter):
+    work, open_in = lab
+    file = work / edition / chapter / f"{chapter}.ipynb"
+    notebook = nbformat.read(file, 4)
+    notebook.cells.append(new_code_cell(f"open({str(file.with_name('ended'))!r}, 'w').close()"))
+    nbformat.write(notebook, file)
+    open_in(page, file.relative_to(work).as_posix())
+    restart_and_run_all(page)
+    status = page.locator("#jp-main-statusbar")
+    expect(status).to_contain_text("| Busy")
+    idle = 0
+    while idle < 15 and not file.with_name("ended").exists():
+        page.wait_for_timeout(1000)
+        idle = idle + 1 if "| Idle" in status.inner_text() else 0
+    errors = page.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_inner_texts()
+    assert file.with_name("ended").exists(), errors[-1:]
 
 
 def test_hand_in_by_upload_and_then_through_the_assignment_list(course, grader, page, tmp_path):

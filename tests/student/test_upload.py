@@ -15,7 +15,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from grader.cli.learner import submit
 from grader.errors import UsageError
 from grader.student import outputs
-from grader.student.scorecard import Mark
+from grader.student.scorecard import ExerciseScore
 from grader.student.upload import Upload
 
 HAND_IN = "from grader.student import hand_in\n\nhand_in()"
@@ -118,35 +118,42 @@ def test_a_notebook_that_changes_while_it_is_scored_gets_no_receipt(tmp_path):
 
 @pytest.fixture
 def editor(tmp_path):
-    """Runs cells as VS Code does: it takes input, and does not save when asked. Returns the last output."""
+    """Runs cells as VS Code does: it takes input, and cannot be made to save. Returns the last output."""
     manager, client = start_new_kernel(cwd=str(tmp_path))
 
-    def run(source):
+    def run(source, save=lambda output: None):
         shown = []
-        client.execute_interactive(source, allow_stdin=True, timeout=240, output_hook=shown.append)
+
+        def hear(message):
+            shown.append(message)
+            if "Saving" in str(data := message["content"].get("data")):
+                save(new_output("display_data", data))
+
+        client.execute_interactive(source, allow_stdin=True, timeout=240, output_hook=hear)
         assert not [each["content"] for each in shown if each["msg_type"] == "error"]
         return [{}, *(each["content"]["data"] for each in shown if "data" in each["content"])][-1]
 
-    client.execute_interactive("import grader.student.live as _; _._SAVE_SECONDS = 0", silent=True)
+    client.execute_interactive("import grader.student.live as _; _._SAVE_SECONDS = 2", silent=True)
     yield run
     client.stop_channels()
     manager.shutdown_kernel(now=True)
 
 
-def test_hand_in_says_when_the_saved_file_is_behind_the_screen(tmp_path, editor):
+def test_hand_in_gives_a_file_only_if_it_saw_the_notebook_saved(tmp_path, editor):
     assert "In Colab, choose File" in editor(HAND_IN)["text/plain"]
 
     save(tmp_path / "another.ipynb", "y = 1")
     file = save(tmp_path / "hw.ipynb", "x = 0", graded("assert x"), demo(HAND_IN))
-    editor("x = 0")
-    editor("x = 1  # Not saved")
-    said = editor(HAND_IN)["text/plain"]
-    assert "hw.ipynb is behind the screen" in said and "x = 1  # Not saved" in said
+    assert "There is no file to upload. The notebook was not saved." in editor(HAND_IN)["text/plain"]
     assert not (tmp_path / "to-upload").exists()
 
-    save(file, new_code_cell("x = 1  # Not saved", execution_count=3), graded("assert x"), demo(HAND_IN))
-    shown = editor(HAND_IN)
-    assert "Score: 1 of 1" in shown["text/plain"] and "as saved at" in shown["text/plain"]
+    def press_save(output):
+        last = new_code_cell(HAND_IN, outputs=[output], metadata={"tags": ["demo"]})
+        save(file, "x = 1  # Not saved", graded("assert x"), last)
+
+    save(tmp_path / "to-upload/hw.ipynb", "'An earlier upload, whose receipts.txt is gone.'")
+    shown = editor(HAND_IN, press_save)
+    assert "Score: 1 of 1" in shown["text/plain"]
     download = base64.b64decode(re.search('base64,([^"]+)', shown["text/html"])[1])
     assert hashlib.sha256(download).hexdigest() in shown["text/plain"]
     assert json.loads(download)["cells"][0]["source"] == "x = 1  # Not saved"
@@ -155,7 +162,7 @@ def test_hand_in_says_when_the_saved_file_is_behind_the_screen(tmp_path, editor)
 def test_submit_does_not_wait_for_an_endless_answer_a_second_time(tmp_path):
     file = save(tmp_path / "hw.ipynb", graded("1"), demo("if solved(*TRAINING): ..."), "print('runs')")
     upload = Upload(file)
-    upload.card = replace(upload.card, marks=(Mark("sgd", "wrong", 0, 3, stopped=True),))
+    upload.card = replace(upload.card, rows=(ExerciseScore("sgd", "wrong", 0, 3, stopped=True),))
     upload.write()
     shown = [cell.outputs[0].text for cell in uploaded(file)[1:]]
     assert shown == ["Not run, because sgd does not finish.\n", "runs\n"]

@@ -29,7 +29,7 @@ def save(file, *cells):
 
 
 def scores(card):
-    return {mark.name: mark.score for mark in card.marks}
+    return {mark.name: mark.score for mark in card.rows}
 
 
 def test_the_time_limit_is_the_teachers():
@@ -52,9 +52,9 @@ def test_plain_tests_earn_points_only_by_finishing(tmp_path, monkeypatch):
     before = file.read_bytes()
     card = score_notebook(file, 60)
     assert scores(card) == {"warns": 2, "skipped": 0, "partial": 1.5, "twice": 1, "blank": 0}
-    assert card.marks[1].message == "The test failed with AssertionError: one is not two"
+    assert card.rows[1].message == "The test failed with AssertionError: one is not two"
     assert "Not attempted: blank." in card.warnings
-    assert card.marks[-1].message == ""
+    assert card.rows[-1].message == ""
     assert "A written answer is still empty." in card.warnings
     assert file.read_bytes() == before
 
@@ -92,8 +92,8 @@ def test_an_endless_loop_or_a_dead_kernel_costs_one_test(tmp_path):
     )
     card = score_notebook(file, 3)
     assert scores(card) == {"loop": 0, "dies": 0, "stubborn": 0, "after": 1}
-    assert ["time limit of 3 seconds" in mark.message for mark in card.marks] == [True, False, True, False]
-    assert "exited with status 1" in card.marks[1].message
+    assert ["time limit of 3 seconds" in mark.message for mark in card.rows] == [True, False, True, False]
+    assert "exited with status 1" in card.rows[1].message
 
 
 def test_checks_that_cannot_load_are_an_error_and_not_a_zero(tmp_path):

@@ -10,14 +10,15 @@ from pathlib import Path
 from nbformat import NotebookNode, from_dict
 
 from grader.engine.spec import GradingSpec, Rules, Task, checks_among, kernel_of
-from grader.errors import UsageError
 from grader.layout import kept_back, source_of_copy
+from grader.messages import tr
 from grader.notebook.cells import grading, is_test
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import part, read_notebook
 from grader.notebook.recognition import catalogue, recognise
 from grader.runner import Limits
 from grader.student.files import is_copy
+from grader.student.files import read_notebook as read_own
 from grader.student.releases import releases_near
 
 # A notebook may lie in a folder of downloads, or in a home folder.
@@ -26,14 +27,7 @@ _MOST_FILES, _MOST_BYTES = 2000, 200_000_000
 
 def prepare(file: Path, cell_seconds: float) -> tuple[GradingSpec, Task, str, list[str]]:
     """What the teacher's engine will be given, the notebook's name in it, and where the two may differ."""
-    try:
-        data = file.read_bytes()
-        own = read_notebook(data, str(file))
-    except OSError as error:
-        raise UsageError(f"{file} cannot be opened: {error.strerror}.") from None
-    except Unreadable as error:
-        advice = "JupyterLab keeps an earlier copy in the folder .ipynb_checkpoints beside it."
-        raise UsageError(f"{error}. {advice}") from None
+    own = read_own(file)
     files = _files_in(file.parent, "\n".join(cell.source for cell in own.cells))
     files.pop(file.name, None)
     warnings = []
@@ -41,9 +35,9 @@ def prepare(file: Path, cell_seconds: float) -> tuple[GradingSpec, Task, str, li
         folder, name = found
         released = _notebooks_in(folder)
         # The notebooks before this one run first, as they do for the teacher.
-        notebooks = {each: released[each] for each in released if each <= name}
+        notebooks = {other: released[other] for other in released if other <= name}
         files = {
-            f"{each}.ipynb": json.dumps(released[each]).encode() for each in released if each > name
+            f"{later}.ipynb": json.dumps(released[later]).encode() for later in released if later > name
         } | files
         given = {
             path: data
@@ -55,17 +49,18 @@ def prepare(file: Path, cell_seconds: float) -> tuple[GradingSpec, Task, str, li
     else:
         name, given = file.stem, {}
         notebooks = {name: _as_its_own_release(own)}
-        warnings.append("The released notebook is not at hand, so the tests are those in your own file.")
+        warnings.append(tr("The released notebook is not at hand, so the tests are those in your own file."))
     rules = Rules.of(notebooks[name])
     changed = [
         path for path in given if path not in rules.own_files and _differ(given[path], files.get(path))
     ]
     warnings += [
-        f"You have changed {path}, but the teacher's own is used, here and in grading." for path in changed
+        tr("You have changed {file}, but the teacher's own is used, here and in grading.", file=path)
+        for path in changed
     ]
     tests = {
-        (each, grading(cell)["grade_id"]): cell.source
-        for each, notebook in notebooks.items()
+        (stem, grading(cell)["grade_id"]): cell.source
+        for stem, notebook in notebooks.items()
         for cell in filter(is_test, notebook.cells)
     }
     spec = GradingSpec(
@@ -79,8 +74,13 @@ def prepare(file: Path, cell_seconds: float) -> tuple[GradingSpec, Task, str, li
         kernel_name=kernel_of(notebooks),
         for_learner=True,
     )
-    handed_in = {each: files.pop(f"{each}.ipynb") for each in notebooks if f"{each}.ipynb" in files}
-    return spec, Task("learner", secrets.token_bytes(16), handed_in | {name: data}, files), name, warnings
+    handed_in = {stem: files.pop(f"{stem}.ipynb") for stem in notebooks if f"{stem}.ipynb" in files}
+    return (
+        spec,
+        Task("learner", secrets.token_bytes(16), handed_in | {name: file.read_bytes()}, files),
+        name,
+        warnings,
+    )
 
 
 def _release_of(own: NotebookNode, file: Path) -> tuple[Path, str] | None:
@@ -90,7 +90,7 @@ def _release_of(own: NotebookNode, file: Path) -> tuple[Path, str] | None:
     }
     for shelf, folders in groupby(releases_near(file), key=lambda folder: folder.parent):
         # Whoever works in the released file itself has changed it.
-        releases = {each.name: _notebooks_in(each) for each in folders if not each.samefile(file.parent)}
+        releases = {place.name: _notebooks_in(place) for place in folders if not place.samefile(file.parent)}
         if found := recognise(own.cells, file.name, file.resolve().parent.name, catalogue(releases)):
             cells = releases[found.assignment][found.notebook].cells
             if not tests or tests & {grading(cell).get("grade_id") for cell in cells}:
@@ -129,7 +129,7 @@ def _files_in(folder: Path, code: str = "") -> dict[str, bytes]:
     sizes: dict[str, int] = {}
     for count, (parent, folders, names) in enumerate(os.walk(folder, followlinks=True)):
         place = Path(parent).relative_to(folder)
-        folders[:] = [each for each in folders if not is_copy(place / each) and each != "__pycache__"]
+        folders[:] = [name for name in folders if not is_copy(place / name) and name != "__pycache__"]
         folders.sort(key=lambda name: name not in code)
         for name in names:
             if (folder / place / name).is_file():

@@ -98,7 +98,7 @@ def remote_step(function: str, *arguments: Any, seconds: float | None = None) ->
 
 
 def report_in(outcome: Outcome) -> str | None:
-    reports = [each for each in outcome.data if not each.startswith(REACHED)]
+    reports = [text for text in outcome.data if not text.startswith(REACHED)]
     return reports[-1] if reports and outcome.ending == "ok" else None
 
 

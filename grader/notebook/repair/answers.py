@@ -48,7 +48,7 @@ def settle_answers(pieces: list[Piece], slots: Sequence[Slot], findings: Finding
     for slot in answers:
         if slot not in claimed:
             findings.add(wordings.LOST if _may_be_among(slot, pieces) else wordings.NO_ANSWER, slot)
-        elif any(is_real(each, slot) for piece in claimed[slot] for each in piece.statements):
+        elif any(is_real(statement, slot) for piece in claimed[slot] for statement in piece.statements):
             changes.update(_settle_functions(slot, claimed[slot], findings))
         else:
             if slot.kind != "code" and not any(piece.is_response for piece in claimed[slot]):
@@ -94,7 +94,7 @@ def _elsewhere(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings:
     found = [
         piece
         for piece in own
-        if any(each.defines in names for each in piece.statements)
+        if any(statement.defines in names for statement in piece.statements)
         or (not has_stub and _provides(piece, names, slot))
     ]
     if found:
@@ -110,20 +110,20 @@ def _is_rewritten_copy(piece: Piece, fellows: Sequence[Piece]) -> bool:
     """A cell that was copied from one answer and rewritten as another still has the first one's mark."""
     if piece.slot is None or not piece.slot.is_answer or piece.slot.functions or not piece.is_response:
         return False
-    others = [each for each in fellows if each is not piece and each.is_response]
-    return bool(others) and all(each.text != piece.text for each in others)
+    others = [other for other in fellows if other is not piece and other.is_response]
+    return bool(others) and all(other.text != piece.text for other in others)
 
 
 def _could_answer(piece: Piece, slot: Slot, slots: Sequence[Slot]) -> bool:
     text = piece.text.strip()
     if piece.is_withdrawn and not any(found.defines in slot.functions for found in piece.statements):
         return False
-    if len(text) > 40 and any(text in each.text for each in slots):
+    if len(text) > 40 and any(text in other.text for other in slots):
         return False  # a stray part of the teacher's text
     if slot.kind == "code":
         return piece.is_code or (parses(text) and bool(bound_by(text) & expected_names(slot, slots)))
     if not piece.is_code:
-        return all(each.functions.isdisjoint(DEFINITION.findall(text)) for each in slots)
+        return all(other.functions.isdisjoint(DEFINITION.findall(text)) for other in slots)
     # Prose in a code cell is a comment, a string or a syntax error.
     prose = (
         not parses(text)
@@ -135,7 +135,8 @@ def _could_answer(piece: Piece, slot: Slot, slots: Sequence[Slot]) -> bool:
 
 def _provides(piece: Piece, names: frozenset[str], slot: Slot) -> bool:
     return any(
-        each.binds & names and (slot.functions or not each.is_import) for each in statements(piece.text)
+        statement.binds & names and (slot.functions or not statement.is_import)
+        for statement in statements(piece.text)
     )
 
 
@@ -162,7 +163,7 @@ def _is_reworded(piece: Piece, slot: Slot) -> bool:
 
 def _doubt_blank(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) -> None:
     """A blank written answer gets 0 unseen. So prose of the student's near it, or at the end, is suspect."""
-    graded = [each.index for each in slots if each.role in ("answer", "test") and each is not slot]
+    graded = [other.index for other in slots if other.role in ("answer", "test") and other is not slot]
     start = max((index for index in graded if index < slot.index), default=0)  # Not the banner.
     end = min((index for index in graded if index > slot.index), default=len(slots))
     reached = -1
@@ -181,13 +182,14 @@ def _settle_functions(slot: Slot, pieces: Sequence[Piece], findings: Findings) -
     winners = {name: _winner(name, slot, pieces, findings) for name in slot.functions}
     holders = [piece for piece in pieces if piece in winners.values()]
     kept = {
-        piece: [each for each in piece.statements if _stays(each, piece, slot, winners)] for piece in holders
+        piece: [statement for statement in piece.statements if _stays(statement, piece, slot, winners)]
+        for piece in holders
     }
-    chosen = [each for piece in holders for each in kept[piece]]
+    chosen = [statement for piece in holders for statement in kept[piece]]
     whole = len(holders) == 1 and len(chosen) == len(holders[0].statements)
     answer = holders[-1] if whole else replace(holders[-1], text="\n\n\n".join(map(joined, kept.values())))
     # The function has existed since its first version ran, so the cells after that one may rely on it.
-    first = next(piece for piece in pieces if any(is_real(each, slot) for each in piece.statements))
+    first = next(piece for piece in pieces if any(is_real(statement, slot) for statement in piece.statements))
     if first.position != answer.position:
         answer = replace(answer, position=first.position)
     if not all(piece.marked for piece in holders):
@@ -197,22 +199,27 @@ def _settle_functions(slot: Slot, pieces: Sequence[Piece], findings: Findings) -
 
     changes = {}
     for piece in pieces:
-        rest = [each for each in piece.statements if each not in kept.get(piece, ())]
-        changes[piece] = _leftovers(piece, slot, rest, chosen) + [answer] * (piece is holders[-1])
+        rest = [statement for statement in piece.statements if statement not in kept.get(piece, ())]
+        changes[piece] = _leftovers(piece, slot, rest, chosen) + ([answer] if piece is holders[-1] else [])
     return changes
 
 
 def _winner(name: str, slot: Slot, pieces: Sequence[Piece], findings: Findings) -> Piece | None:
-    defining = {piece: each for piece in pieces for each in piece.statements if each.defines == name}
+    defining = {
+        piece: statement for piece in pieces for statement in piece.statements if statement.defines == name
+    }
     real = {
-        p: each for p in defining for each in p.statements if each.defines == name and is_real(each, slot)
+        p: statement
+        for p in defining
+        for statement in p.statements
+        if statement.defines == name and is_real(statement, slot)
     }
     if len(real) <= 1:
         return next(iter(real or defining), None)
     last = list(real)[-1]
     # A cell with a syntax error never ran, so the learner saw the results of another.
     best = ([piece for piece in real if parses(piece.text)] or [last])[-1]
-    if len({each.key for each in real.values()}) > 1:
+    if len({version.key for version in real.values()}) > 1:
         findings.add(wordings.TWO_VERSIONS if best is last else wordings.LATER_BROKEN, slot)
         return best
     findings.add(wordings.REPEATED, slot)
@@ -226,7 +233,7 @@ def _stays(statement: Statement, piece: Piece, slot: Slot, winners: Mapping[str,
         return False
     # A stub left below the answer, in the same cell, would undo it.
     above = piece.statements[: piece.statements.index(statement)]
-    undoes = any(each.defines == statement.defines and is_real(each, slot) for each in above)
+    undoes = any(other.defines == statement.defines and is_real(other, slot) for other in above)
     return not undoes or is_real(statement, slot)
 
 
@@ -237,19 +244,24 @@ def _leftovers(
     if not piece.is_code:
         return [piece.as_own(piece.text)]
     stub = statements(slot.text)
-    known = {each.text.strip() for each in (*chosen, *stub)}
-    bound = frozenset().union(*(each.binds for each in chosen))
-    rivals = [each for each in rest if each.defines in slot.functions and each.text.strip() not in known]
-    helpers = [
-        each
-        for each in rest
-        if each.defines not in slot.functions
-        and not (each.text.strip() in known and each.binds <= bound and not each.is_import)
+    known = {statement.text.strip() for statement in (*chosen, *stub)}
+    bound = frozenset().union(*(statement.binds for statement in chosen))
+    rivals = [
+        statement
+        for statement in rest
+        if statement.defines in slot.functions and statement.text.strip() not in known
     ]
-    if all(each.text.strip() in known for each in helpers) and all(each.binds <= bound for each in helpers):
+    helpers = [
+        statement
+        for statement in rest
+        if statement.defines not in slot.functions
+        and not (statement.text.strip() in known and statement.binds <= bound and not statement.is_import)
+    ]
+    if all(statement.text.strip() in known for statement in helpers) and all(
+        statement.binds <= bound for statement in helpers
+    ):
         helpers = []
-    running = [piece.as_own(joined(helpers))] if joined(helpers).strip() else []
-    return running + [piece.set_aside(joined(rivals), f"another version of {slot.label}")] * bool(rivals)
+    return piece.as_own(joined(helpers)).unless_empty() + piece.set_aside(joined(rivals), slot)
 
 
 def _settle_text(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) -> Changes:
@@ -276,7 +288,7 @@ def _settle_text(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], fin
 
 def _is_only_a_stub(piece: Piece) -> bool:
     return piece.is_code and all(
-        each.is_placeholder or not code_lines(each.text) for each in piece.statements
+        statement.is_placeholder or not code_lines(statement.text) for statement in piece.statements
     )
 
 

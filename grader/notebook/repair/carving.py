@@ -39,10 +39,10 @@ def carve_given_cells(pieces: list[Piece], slots: Sequence[Slot], findings: Find
             changes[piece] = [replace(piece, slot=inside[0])]
             continue
         lost_answer = {slot for slot in slots if slot.is_answer} - {
-            each.slot for each in pieces if each is not piece
+            other.slot for other in pieces if other is not piece
         }
         for slot in inside:
-            if not slot.is_only_shown or any(abs(each.index - slot.index) == 1 for each in lost_answer):
+            if not slot.is_only_shown or any(abs(lost.index - slot.index) == 1 for lost in lost_answer):
                 findings.add(wordings.SPLIT if len(hosts[slot]) > 1 else wordings.MERGED, slot)
         changes[piece] = [part for part in _with_identity(piece, parts) if part.slot not in emitted]
         emitted.update(inside)
@@ -132,7 +132,7 @@ def _parts(piece: Piece, lines: list[str], owners: dict[Line, Slot]) -> list[Pie
 
 
 def _is_program(text: str) -> bool:
-    return parses(text) and any(each.is_import or each.defines for each in statements(text))
+    return parses(text) and any(statement.is_import or statement.defines for statement in statements(text))
 
 
 def _is_an_edit(piece: Piece, parts: Sequence[Piece], slots: Sequence[Slot], pieces: Sequence[Piece]) -> bool:
@@ -142,13 +142,13 @@ def _is_an_edit(piece: Piece, parts: Sequence[Piece], slots: Sequence[Slot], pie
         return False
     if any(part.slot is None and part.is_code and is_continuation(part.text) for part in parts):
         return False
-    if any(not each.functions.isdisjoint(DEFINITION.findall(piece.text)) for each in slots):
+    if any(not other.functions.isdisjoint(DEFINITION.findall(piece.text)) for other in slots):
         return False
     claimed = claims(pieces)
     for offset, part in ((-1, parts[0]), (1, parts[-1])):
         beside = slots[slot.index + offset] if 0 <= slot.index + offset < len(slots) else slot
         if part.slot is None and beside.is_answer and not beside.functions:
-            answered = any(each.is_response for each in claimed.get(beside, ()))
+            answered = any(other.is_response for other in claimed.get(beside, ()))
             if beside not in claimed or (not answered and beside.kind == piece.kind):
                 return False
     return True

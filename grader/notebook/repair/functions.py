@@ -45,7 +45,10 @@ def gather_functions(pieces: list[Piece], slots: Sequence[Slot], findings: Findi
 def _retype(pieces: list[Piece], owners: Mapping[str, Slot], findings: Findings) -> list[Piece]:
     """Code in a Markdown or raw cell is the answer only if no code cell is: it may be switched off."""
     answered = {
-        owners.get(each.defines or "") for p in pieces for each in p.statements if not each.is_placeholder
+        owners.get(statement.defines or "")
+        for p in pieces
+        for statement in p.statements
+        if not statement.is_placeholder
     }
     answered |= {p.slot for p in pieces if p.slot and not p.slot.functions and p.is_code and p.is_response}
     present = claims(pieces)
@@ -62,10 +65,10 @@ def _retype(pieces: list[Piece], owners: Mapping[str, Slot], findings: Findings)
                 findings.add(wordings.RETYPED, slot)
                 if not own and slot in present and prose:  # notes that quote code, beside a standing stub?
                     findings.add(wordings.GUESSED, slot)
-            changes[piece] = [piece.as_own(prose)] * bool(prose) + [replace(piece, kind="code", text=code)]
+            changes[piece] = [*piece.as_own(prose).unless_empty(), replace(piece, kind="code", text=code)]
         elif own and not is_continuation(piece.text):
             findings.add(wordings.REPEATED, own)
-            changes[piece] = [piece.as_own(piece.text)] * piece.is_response
+            changes[piece] = [piece.as_own(piece.text)] if piece.is_response else []
     return substituted(pieces, changes)
 
 
@@ -126,7 +129,7 @@ def _belongs_in(head: Piece, tail: Piece) -> bool:
     """Whether a cell that is not indented makes sense only inside the function above it."""
     if _returns(tail.text) or not parses(head.text) or not parses(tail.text):
         return tail.is_code
-    shared = {name for each in head.statements for name in each.needs | each.binds}
+    shared = {name for statement in head.statements for name in statement.needs | statement.binds}
     local = set(re.findall(r"\w+", head.text)) - shared
     return head.slot is not None and head.slot is tail.slot and bool(local & statements(tail.text)[0].needs)
 
@@ -138,7 +141,7 @@ def _may_continue(head: Piece, tail: Piece, adjacent: bool) -> bool:
         return True
     if not isinstance(function := last.nodes[0], ast.FunctionDef):
         return adjacent and tail.is_code
-    calls_it = any(function.name in each.needs for each in statements(textwrap.dedent(tail.text)))
+    calls_it = any(function.name in statement.needs for statement in statements(textwrap.dedent(tail.text)))
     return not isinstance(function.body[-1], ast.Return) and (not calls_it or _returns(tail.text))
 
 
@@ -156,7 +159,9 @@ def _separate(piece: Piece, owners: Mapping[str, Slot], present: Mapping[Slot, l
     if piece.marked and piece.slot and piece.slot.is_answer and not piece.slot.functions:
         # An open question may well ask for a better version of an earlier answer.
         earlier = [slot for slot in defined if slot and slot.index < piece.slot.index]
-        answered = {slot for slot in set(earlier) if any(each.is_response for each in present.get(slot, ()))}
+        answered = {
+            slot for slot in set(earlier) if any(other.is_response for other in present.get(slot, ()))
+        }
         defined = [None if slot in answered else slot for slot in defined]
         if not any(defined):
             return [piece]

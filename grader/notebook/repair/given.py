@@ -33,7 +33,7 @@ def _drop_copies(pieces: list[Piece], findings: Findings) -> list[Piece]:
             else:
                 # Given code that was copied further down, say to reset a model, has an effect there.
                 reruns = piece.is_code and slot.role != "demo" and piece.position > original.position + 1
-                changes[piece] = [piece.as_own(piece.text)] * (piece.is_response or reruns)
+                changes[piece] = [piece.as_own(piece.text)] if piece.is_response or reruns else []
     return substituted(pieces, changes)
 
 
@@ -67,30 +67,31 @@ def _split_locked(piece: Piece, slot: Slot) -> list[Piece]:
 
     if slot.kind != "code":
         added = "\n".join(new_lines(piece.text))
-        return [original] + [replace(piece.as_own(added), kind="markdown")] * bool(added)
+        return [original, *replace(piece.as_own(added), kind="markdown").unless_empty()]
 
     given, found = statements(slot.text), statements(piece.text)
-    given_keys, found_keys = {each.key for each in given}, {each.key for each in found}
-    gone = [each for each in given if each.key not in found_keys]
-    at = [n for n, each in enumerate(found) if each.key in given_keys]
+    given_keys, found_keys = {statement.key for statement in given}, {statement.key for statement in found}
+    gone = [statement for statement in given if statement.key not in found_keys]
+    at = [n for n, statement in enumerate(found) if statement.key in given_keys]
     before: list[Statement] = []
     after: list[Statement] = []
     aside: list[Statement] = []
-    for n, each in enumerate(found):
-        if each.key in given_keys or not _is_addition(each, slot, gone):
-            aside += [each] * bool(new_lines(each.text))
+    for n, statement in enumerate(found):
+        if statement.key in given_keys or not _is_addition(statement, slot, gone):
+            if new_lines(statement.text):
+                aside.append(statement)
         elif slot.role == "test":
             # A helper has to precede the test; a variable may depend on the test's own.
-            depends = any(each.needs_at_once & other.binds for other in given)
-            (after if depends else before).append(each)
+            depends = any(statement.needs_at_once & other.binds for other in given)
+            (after if depends else before).append(statement)
         else:
-            (before if at and n < at[0] else after).append(each)
+            (before if at and n < at[0] else after).append(statement)
     own = replace(piece, kind="code", cell={})
     return [
-        *[own.as_own(joined(before))] * bool(before),
+        *own.as_own(joined(before)).unless_empty(),
         original,
-        *[own.as_own(joined(after))] * bool(after),
-        *[own.set_aside(joined(aside), f"another version of {slot.label}")] * bool(aside),
+        *own.as_own(joined(after)).unless_empty(),
+        *own.set_aside(joined(aside), slot),
     ]
 
 
@@ -106,18 +107,20 @@ def _is_addition(statement: Statement, slot: Slot, gone: Sequence[Statement]) ->
         if not statement.is_setup or (calls_test and not statement.defines):
             return False
     return not any(
-        each.binds & statement.binds or resemblance(each.text, statement.text) >= 0.6 for each in gone
+        other.binds & statement.binds or resemblance(other.text, statement.text) >= 0.6 for other in gone
     )
 
 
 def _without_calls(piece: Piece, calls: Sequence[Statement]) -> list[Piece]:
     """Take copies of checks, such as check("ridge"), out of the student's code."""
-    if piece.is_untouched or not any(each.is_call for each in piece.statements):
+    if piece.is_untouched or not any(statement.is_call for statement in piece.statements):
         return [piece]
-    kept = [each for each in piece.statements if not any(_is_copy(each, call) for call in calls)]
+    kept = [
+        statement for statement in piece.statements if not any(_is_copy(statement, call) for call in calls)
+    ]
     if len(kept) == len(piece.statements):
         return [piece]
-    return [replace(piece, text=joined(kept))] * bool(kept or piece.slot)
+    return [replace(piece, text=joined(kept))] if kept or piece.slot else []
 
 
 def _is_copy(statement: Statement, call: Statement) -> bool:

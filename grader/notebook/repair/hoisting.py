@@ -31,8 +31,14 @@ def hoist_needed(cells: list[Piece], findings: Findings) -> list[Piece]:
         return cells
     written = [cell for cell in cells if cell.is_code and cell.is_response and not cell.is_skipped]
     answers = [cell for cell in written if cell.slot and cell.slot.is_answer]
-    needed = {name for cell in written for each in cell.statements if each.defines for name in each.needs}
-    needed.update(*(each.needs for cell in answers for each in cell.statements))
+    needed = {
+        name
+        for cell in written
+        for statement in cell.statements
+        if statement.defines
+        for name in statement.needs
+    }
+    needed.update(*(statement.needs for cell in answers for statement in cell.statements))
     helpers = [cell for cell in written if cell not in answers and bound_by(cell.text) & needed]
     for cell in answers + helpers[:_MAX_HELPERS]:
         if cell in cells and (fetched := _wanted(cell, cells)):
@@ -50,7 +56,7 @@ def _anything_is_late(cells: Sequence[Piece]) -> bool:
     for cell in running:
         available |= bound_by(cell.text)
         if cell.is_response:
-            lacking.update(*(each.needs - available for each in cell.statements))
+            lacking.update(*(statement.needs - available for statement in cell.statements))
     return bool(lacking) and any(cell.is_code and lacking & bound_by(cell.text) for cell in cells)
 
 
@@ -75,7 +81,9 @@ def _wanted(cell: Piece, cells: Sequence[Piece]) -> dict[Statement, Piece]:
                     provide(provider, early=False)
             elif name in sources.spare:
                 origin, provider = sources.spare[name]
-                if all(each in sources.before or each in sources.spare for each in provider.needs_at_once):
+                if all(
+                    needed in sources.before or needed in sources.spare for needed in provider.needs_at_once
+                ):
                     provide(provider, early=True)
                     fetched[provider] = origin
 
@@ -113,8 +121,10 @@ def _sources(user: Piece, cells: Sequence[Piece]) -> _Sources:
 
 def _moved(fetched: dict[Statement, Piece], user: Piece, cells: Sequence[Piece]) -> list[Piece]:
     """Statements leave the student's own cells, and are copied from the release's."""
-    changes = {user: [Piece("code", "\n\n".join(joined([each]) for each in fetched), user.position), user]}
+    changes = {
+        user: [Piece("code", "\n\n".join(joined([statement]) for statement in fetched), user.position), user]
+    }
     for origin in {piece for piece in fetched.values() if piece.slot is None and piece is not user}:
-        rest = joined(each for each in origin.statements if fetched.get(each) is not origin)
+        rest = joined(statement for statement in origin.statements if fetched.get(statement) is not origin)
         changes[origin] = [replace(origin, text=rest)] if rest.strip() else []
     return substituted(cells, changes)

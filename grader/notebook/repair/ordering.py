@@ -49,7 +49,11 @@ def _sink(cells: list[Piece]) -> list[Piece]:
     placed: dict[Piece, None] = {}
     held: dict[Piece, set[Piece]] = {}
     for cell in cells:
-        needs = [name for each in cell.statements for name in each.needs_at_once] if cell.slot is None else []
+        needs = (
+            [name for statement in cell.statements for name in statement.needs_at_once]
+            if cell.slot is None
+            else []
+        )
         binders = {first_binder[name] for name in needs if name in first_binder}
         held[cell] = {binder for binder in binders if binder.position < cell.position}
         for piece, awaited in list(held.items()) * 2:

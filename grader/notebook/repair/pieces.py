@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from grader.messages import tr
 from grader.notebook.cells import first_words
 from grader.notebook.reading import cells_of, part
 from grader.notebook.repair.statements import Statement, bound_by, statements
@@ -84,12 +85,15 @@ class Piece:
     def as_own(self, text: str) -> "Piece":
         return replace(self, text=text, slot=None, marked=False)
 
-    def set_aside(self, text: str, why: str) -> "Piece":
-        """Code that must not run, kept where a marker can read it."""
-        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-        return Piece(
-            "markdown", f"*Not run: {why}.*\n\n{fence}python\n{text.strip(chr(10))}\n{fence}", self.position
-        )
+    def unless_empty(self) -> list["Piece"]:
+        return [self] if self.text.strip() else []
+
+    def set_aside(self, code: str, slot: Slot) -> list["Piece"]:
+        """Another version of the slot's code, which must not run, kept where a marker can read it."""
+        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+        why = tr("Not run: another version of {cell}.", cell=slot.label)
+        text = f"*{why}*\n\n{fence}python\n{code.strip(chr(10))}\n{fence}"
+        return [Piece("markdown", text, self.position)] if code.strip() else []
 
 
 def slots_of(release: Mapping[str, Any], skips_demos: bool = True) -> list[Slot]:
@@ -114,7 +118,7 @@ def expected_names(slot: Slot, slots: Sequence[Slot]) -> frozenset[str]:
             break
         if later.role == "test":
             used.update(*(statement.needs for statement in statements(later.text)))
-    given = [bound_by(each.text) for each in slots if each.kind == "code" and each is not slot]
+    given = [bound_by(other.text) for other in slots if other.kind == "code" and other is not slot]
     return frozenset(used.difference(*given)) | bound_by(slot.text)
 
 

@@ -127,7 +127,9 @@ def bound_by(code: str) -> frozenset[str]:
 
 
 def same_code(one: str, other: str) -> bool:
-    return one == other or [each.key for each in statements(one)] == [each.key for each in statements(other)]
+    return one == other or [statement.key for statement in statements(one)] == [
+        statement.key for statement in statements(other)
+    ]
 
 
 def code_lines(code: str) -> list[str]:

@@ -257,8 +257,7 @@ def feedback(
 
 
 def _summarise(export: "Export", most: int | None) -> None:
-    if export.file:
-        print(tr("Wrote {file}", file=export.file))
+    print(tr("Wrote {file}", file=export.file))
     for assignment in sorted({line.entry.assignment for line in export.lines}):
         written, left = (
             [line for line in lines if line.entry.assignment == assignment]
@@ -303,8 +302,6 @@ def _summarise(export: "Export", most: int | None) -> None:
         )
     for remark in export.remarks:
         print_line(remark)
-    if export.file is None:
-        raise UsageError(tr("There is no grade to upload, so no file was written."))
 
 
 def _summarise_term(export: "Export") -> None:

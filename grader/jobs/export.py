@@ -1,6 +1,7 @@
 """`grader export`: from the record to a file, and the fact of it back into the record."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -87,13 +88,11 @@ def export_to_lms(
                 )
             ]
             lines = {name: into_new_column(sheet, grades[name]) for name in items}
-        export = Export(None, [line for own in lines.values() for line in own], remarks)
+        export = Export(to, [line for own in lines.values() for line in own], remarks)
         with term.record.transaction():
             for name, item in items.items():
                 term.of(name).append([*_facts(term.of(name), lms, item, lines[name]), *columns.get(name, ())])
-            if export.written:
-                return _write(to, lms, sheet, {items[name]: lines[name] for name in items}, export)
-    return export
+            return _write(lms, sheet, {items[name]: lines[name] for name in items}, export)
 
 
 def students_called(course: Course, names: Sequence[str]) -> frozenset[str]:
@@ -264,13 +263,15 @@ def _column(record: AssignmentRecord, memory: str, item: Item) -> list[Fact]:
     return [Column(lms=memory, heading=item.key)] if is_new else []
 
 
-def _write(to: Path, lms: Lms, sheet: Sheet, lines: Mapping[Item, Sequence[Line]], export: Export) -> Export:
+def _write(lms: Lms, sheet: Sheet, lines: Mapping[Item, Sequence[Line]], export: Export) -> Export:
     scores = {
         item: {line.row: line.ours or 0 for line in own if line.outcome == "written" and line.row is not None}
         for item, own in lines.items()
     }
-    file = lms.grade_file(sheet, {item: given for item, given in scores.items() if given})
-    write_table(to, file.rows, file.separator, file.bom, file.quoted)
+    file = lms.grade_file(sheet, {item: given for item, given in scores.items() if given} or scores)
+    write_table(export.file, file.rows, file.separator, file.bom, file.quoted)
+    if not export.written:
+        return replace(export, remarks=[tr("It holds no grade, so there is nothing to upload yet.")])
     remarks = [*export.remarks, *file.remarks]
     if penalised := sum(bool(line.entry.late_penalty) for line in export.written):
         remarks.append(
@@ -281,4 +282,4 @@ def _write(to: Path, lms: Lms, sheet: Sheet, lines: Mapping[Item, Sequence[Line]
                 lms=lms.TITLE,
             )
         )
-    return Export(to, export.lines, [*remarks, str(lms.TO_UPLOAD)])
+    return replace(export, remarks=[*remarks, str(lms.TO_UPLOAD)])

@@ -38,6 +38,10 @@ _UNSAFE = re.compile(
 _MAX_ID_BYTES = 120
 
 
+class NoStudents(UsageError):
+    """A table has only its header."""
+
+
 def columns_of(table: Table) -> dict[str, int]:
     """The column of each role, as far as the headings tell."""
     return {role: column for role in _ROLES if (column := _column(table, role)) is not None}
@@ -82,7 +86,7 @@ def _require_students(table: Table, columns: Mapping[str, int]) -> None:
             )
         )
     if not table.rows:
-        raise UsageError(
+        raise NoStudents(
             tr(
                 "{file} has a header on line {line}, but no students below it.",
                 file=table.file,

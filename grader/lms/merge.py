@@ -48,7 +48,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Export:
-    file: Path | None  # None if there was nothing to write.
+    file: Path
     lines: Sequence[Line]
     remarks: Sequence[str] = ()
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from grader.course.people import Directory, Person
+from grader.course.people import Directory, Person, known_as
 from grader.errors import UsageError
 from grader.lms.downloads import group_called
 from grader.lms.entries import Entry
@@ -106,8 +106,18 @@ def rows_for(sheet: Sheet, entries: Sequence[Entry]) -> dict[int | None, list[En
     lines: dict[Person | None, int] = {person: line for line, person in sheet.people.items()}
     claims = defaultdict(list)
     for entry in entries:
-        claims[lines.get(_row_of(entry, directory, by_participant=bool(sheet.progress)))].append(entry)
+        row = _row_of(entry, directory, by_participant=bool(sheet.progress))
+        claims[None if _is_anothers(entry, row, sheet, directory) else lines.get(row)].append(entry)
     return claims
+
+
+def _is_anothers(entry: Entry, row: Person | None, sheet: Sheet, directory: Directory) -> bool:
+    """Whether the work came under the id of another row, whatever the record made of its name."""
+    grade = entry.grade
+    if not grade or grade.group or grade.hand_in.lms != sheet.lms or sheet.progress:
+        return False
+    holders = directory.with_ids_of(known_as(sheet.lms, grade.hand_in.lms_id, None))
+    return bool(holders) and row not in holders
 
 
 def _row_of(entry: Entry, directory: Directory, by_participant: bool) -> Person | None:

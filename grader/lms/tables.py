@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.errors import UsageError
 from grader.lms.class_list import read_worksheet
+from grader.lms.columns import NoStudents
 from grader.lms.entries import Entry
 from grader.lms.spreadsheet import as_text, number
 from grader.lms.systems import SYSTEMS
@@ -29,6 +30,8 @@ def is_export(file: Path) -> bool:
             header = next(csv.reader(text), [])
         is_ours = any(set(own) <= set(header) for own in (_COLUMNS[:6], _TOTALS[:2], _FINAL[:3]))
         return is_ours or file.name in (f"grades-{lms}.csv" for lms in SYSTEMS) or bool(read_worksheet(file))
+    except NoStudents:  # An upload in which no grade was ready.
+        return True
     except (UsageError, UnicodeError, csv.Error):
         return False
 

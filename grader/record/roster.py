@@ -128,7 +128,10 @@ def _read(record: Record) -> Roster:
     strays = [filing for student, filing in filings.items() if not (student in people or student in gone)]
     directory = Directory(listed)
     claims = {f.student: owner for f in strays if (owner := directory.owner(f.lms, f.lms_id, f.someone))}
-    people |= owners({person: filings[person.student].work for person in listed}, strays)
+    found = owners({person: filings[person.student].work for person in listed}, strays)
+    # Those whom an id has told apart are not joined again by their name.
+    parted = {(account.student, account.was) for account in ledger.standing(Account)}
+    people |= {student: owner for student, owner in found.items() if (student, owner.student) not in parted}
     unlisted = [_stranger(filing, rows[filing.student]) for filing in strays if filing.student not in people]
     people |= {person.student: person for person in unlisted}
     is_out = {

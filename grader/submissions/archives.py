@@ -132,7 +132,7 @@ def _is_zip(name: str, path: Path) -> bool:
 
 
 def is_hidden(name: str) -> bool:
-    # Not every leading dot hides a file: Moodle spells a student with no first name ". Surname".
+    # Not every leading dot hides a file: an LMS may spell a student with no first name ". Surname".
     return re.match(r"\.[^. ]", name) is not None
 
 

@@ -79,6 +79,19 @@ def test_a_grade_entered_after_the_sheet_was_downloaded_is_not_erased(teacher, l
     assert week.grades == [20, 12, None, None]
 
 
+def test_the_sheets_ids_undo_a_match_by_name(teacher):
+    teacher.roster("student number,name\nS11,Sample Twin")
+    teacher.grade({"twinsample_12_901_hw.ipynb": RIGHT})
+    rows = "".join(f'"Twin, Sample",{n},S{n},u{n},A,\n' for n in (11, 12))
+    sheet = teacher.save(
+        f"Student,ID,SIS User ID,SIS Login ID,Section,hw1 (7)\nPoints Possible,,,,,15\n{rows}"
+    )
+    for _ in range(2):
+        teacher.run("export", "--format", "canvas", "--worksheet", sheet)
+        assert [(row[1], row[5]) for row in teacher.read("grades-canvas.csv")[2:]] == [("12", "10")]
+    assert teacher.scores() == {"12": "10", "S11": ""}
+
+
 def test_an_export_that_was_never_uploaded_does_not_make_the_one_before_an_edit(teacher):
     week = Week(teacher, "canvas", WRONG).grade()
     week.export()
@@ -157,8 +170,7 @@ def test_a_column_that_turns_out_to_be_complete_or_incomplete_gets_no_more_part_
     week = Week(teacher, "canvas", WRONG, WRONG, is_pass_fail=True).grade()
     week.export()
     week.hand_in(CY, WRONG)
-    with pytest.raises(UsageError, match="no grade to upload"):
-        week.grade().export()
+    assert "Complete/Incomplete" in week.grade().export()
     assert week.grades == [30, 30, None, None]
 
 
@@ -174,8 +186,7 @@ def test_members_with_different_grades_do_not_get_each_others_in_canvas(teacher)
     teacher.grade({"Sample Ada/hw.ipynb": RIGHT}, "--times", times, assignment="hw2")
     week.grade()
     teacher.run("grade", "hw1", "--times", times)
-    with pytest.raises(UsageError, match="no grade to upload"):
-        week.export("--assignment", "hw1")
+    assert "nothing to upload" in week.export("--assignment", "hw1") and week.grades[:2] == [None, None]
     week.site.grades_members_apart = True
     week.export("--assignment", "hw1", "--replace-all")
     assert week.grades[:2] == [17, 20]

@@ -70,7 +70,7 @@ def for_lms() -> str:
             export = export_to_lms(the_desk().course, file, lms, sheet, [g.assignment], choices)
         except ColumnNeeded as needed:
             return render_template("for_lms.html", columns=needed.columns, export=None, **asked)
-        key = _keep(file.name, file.read_bytes()) if export.file else ""
+        key = _keep(file.name, file.read_bytes()) if export.written else ""
         return render_template("for_lms.html", export=export, name=file.name, key=key, **asked)
 
 

@@ -16,7 +16,7 @@ from grader.lms.columns import is_safe
 from grader.messages import tr
 from grader.nbgrader_io import renaming
 from grader.nbgrader_io.export_folders import refresh
-from grader.nbgrader_io.export_rows import define
+from grader.nbgrader_io.export_rows import define, export_rows
 from grader.nbgrader_io.opening import handed_in, notice_folders, open_book, open_record
 from grader.nbgrader_io.rows import AssignmentRows
 from grader.pages.feedback import write_feedback
@@ -70,8 +70,7 @@ def accommodate(course: Course, named: str, days: float) -> str:
         with term.record.deciding("grader accommodate"):
             term.record.add(Extension(student=student, days=days))
         for assignment in handed_in(term.record):
-            with term.record.mirror(term.of(assignment), term.of(assignment).teams.team(student)):
-                pass
+            export_rows(term.of(assignment), [student])
         return student
 
 

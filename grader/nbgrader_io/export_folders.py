@@ -6,7 +6,7 @@ from contextlib import suppress
 from grader.course.release import AssignmentSource, load_source
 from grader.files import remove
 from grader.nbgrader_io import labels
-from grader.nbgrader_io.export_rows import remove_rows
+from grader.nbgrader_io.export_rows import export_rows, remove_rows
 from grader.nbgrader_io.import_folders import student_folders
 from grader.nbgrader_io.import_rows import students_seen
 from grader.record.assignment import AssignmentRecord
@@ -29,8 +29,7 @@ def refresh(record: AssignmentRecord) -> list[StudentGrade]:
 
 def refresh_class(record: AssignmentRecord) -> list[StudentGrade]:
     """The rows and submitted/, and the folders of those who no longer have any work."""
-    with record.record.mirror(record, None):
-        pass
+    export_rows(record)
     grades = record.standings()
     _clear_withdrawn(record, grades)
     refresh_submitted(record, grades)

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 
 from grader.course.people import Person
 from grader.course.release import AssignmentSource
-from grader.nbgrader_io.import_rows import import_rows, read_seen, shown_with, write_seen
-from grader.nbgrader_io.rows import AssignmentRows, rows_for
+from grader.nbgrader_io.import_rows import Seen, import_rows, read_seen, shown_with, write_seen
+from grader.nbgrader_io.rows import AssignmentRows, Rows, rows_for
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import GROUP
+from grader.record.grades import StudentGrade
 from grader.record.roster import enrol
 
 
@@ -17,40 +18,45 @@ def mirrored(record: AssignmentRecord, students: Collection[str] | None) -> Iter
     """Around a change of these students' facts, or of anyone's. What others wrote is taken in, not lost."""
     table = AssignmentRows(record.record.db, record.assignment)
     with record.record.transaction():
-        import_rows(record, table.read(students), read_seen(table.db, record.assignment, students))
+        team = None if students is None else sorted({one for s in students for one in record.teams.team(s)})
+        present, seen = table.read(team), read_seen(table.db, record.assignment, team)
+        import_rows(record, table, present, seen)
         yield
-        export_rows(record, students)
+        if table.exists:
+            if table.due != record.terms.due:
+                table.set_due(record.terms.due)
+            for grade in record.standings(team):
+                _write(record, table, grade, present.get(grade.student), seen.get(grade.student))
+
+
+def export_rows(record: AssignmentRecord, students: Collection[str] | None = None) -> None:
+    with mirrored(record, students):
+        pass
 
 
 def define(record: AssignmentRecord, source: AssignmentSource) -> None:
     """Makes the record and the rows say what the cells and their points are now. Marks stay."""
     table = AssignmentRows(record.record.db, record.assignment)
     with record.record.transaction():
-        import_rows(record, table.read(), read_seen(table.db, record.assignment, None))
+        import_rows(record, table, table.read(), read_seen(table.db, record.assignment, None))
         table.define(record.course.layout.course_id or "default_course", source.with_hidden)
         table.set_due(record.terms.due)
         record.define(source)
 
 
-def export_rows(record: AssignmentRecord, students: Collection[str] | None) -> None:
-    """Within a transaction that has imported these students' rows."""
-    table, terms = AssignmentRows(record.record.db, record.assignment), record.terms
-    if not table.exists:
+def _write(
+    record: AssignmentRecord, table: AssignmentRows, grade: StudentGrade, rows: Rows | None, seen: Seen | None
+) -> None:
+    """While work is outdated, nbgrader still shows its last run, so the rows stay as they are."""
+    student, terms = grade.student, record.terms
+    if grade.run is None or student.startswith(GROUP):
         return
-    if table.due != terms.due:
-        table.set_due(terms.due)
-    team = None if students is None else sorted({one for s in students for one in record.teams.team(s)})
-    present, seen = table.read(team), read_seen(table.db, record.assignment, team)
-    for grade in record.standings(team):
-        # While work is outdated, nbgrader still shows its last run, so the rows stay as they are.
-        if grade.run is None or (student := grade.student).startswith(GROUP):
-            continue
-        rows, wanted = present.get(student), rows_for(grade, has_due_date=terms.due is not None)
-        if wanted != rows:
-            enrol(record.record, student, Person(name=grade.name))
-            rows = wanted if table.write(student, wanted, rows) else table.read([student])[student]
-        if (shown := shown_with(rows or wanted, grade, terms.wordings)) != seen.get(student):
-            write_seen(table.db, record.assignment, student, shown)
+    wanted = rows_for(grade, has_due_date=terms.due is not None)
+    if wanted != rows:
+        enrol(record.record, student, Person(name=grade.name))
+        wanted = wanted if table.write(student, wanted, rows) else table.read([student])[student]
+    if (shown := shown_with(wanted, grade, terms.wordings)) != seen:
+        write_seen(table.db, record.assignment, student, shown)
 
 
 def remove_rows(record: AssignmentRecord, student: str) -> None:

@@ -49,9 +49,11 @@ def shown_with(rows: Rows, grade: StudentGrade, wordings: Mapping[Cell, str]) ->
     )
 
 
-def import_rows(record: AssignmentRecord, rows: Mapping[str, Rows], seen: dict[str, Seen]) -> set[str]:
-    """Turns each difference between the rows and what was last seen of them into a fact. Returns whose."""
-    table, facts = AssignmentRows(record.record.db, record.assignment), list[Fact]()
+def import_rows(
+    record: AssignmentRecord, table: AssignmentRows, rows: Mapping[str, Rows], seen: dict[str, Seen]
+) -> None:
+    """Turns each difference between the rows and what was last seen of them into a fact."""
+    facts: list[Fact] = []
     if table.exists and table.due != record.terms.due:
         facts.append(Due(time=table.due, who="nbgrader"))
     changed = [student for student in rows if differs(rows[student], seen.get(student))]
@@ -67,7 +69,6 @@ def import_rows(record: AssignmentRecord, rows: Mapping[str, Rows], seen: dict[s
             seen[student] = replace(seen[student], answers=before.rerun, points=(), wordings=())
         write_seen(table.db, record.assignment, student, seen[student])
     record.append([*facts, *disagreements(facts, record.teams)], is_found=True)
-    return {*changed, *(fact.student for fact in facts)}
 
 
 def differs(rows: Rows, seen: Seen | None) -> bool:

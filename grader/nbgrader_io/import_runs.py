@@ -12,7 +12,7 @@ from grader.course.release import load_source, read_notebooks
 from grader.engine.results import Cell, CellResult, CellState
 from grader.files import sha256
 from grader.nbgrader_io.export_rows import export_rows
-from grader.nbgrader_io.import_rows import Seen, auto_scores, differs, import_rows, read_seen, write_seen
+from grader.nbgrader_io.import_rows import Seen, auto_scores, differs, read_seen, write_seen
 from grader.nbgrader_io.labels import RESULT_FILE
 from grader.nbgrader_io.rows import AssignmentRows, Rows
 from grader.notebook.cells import grading
@@ -41,7 +41,7 @@ def import_graded(record: AssignmentRecord) -> None:
     ]
     if students or is_due_changed:
         with record.record.transaction():
-            _import(record, table, students)
+            _import(record, AssignmentRows(table.db, table.name), students)
 
 
 def _is_rerun(record: AssignmentRecord, student: str) -> bool:
@@ -78,8 +78,7 @@ def _import(record: AssignmentRecord, table: AssignmentRows, students: Sequence[
             shown = tuple((question.cell, run.work) for question in record.terms.questions)
         seen[student] = replace(before, rerun=shown)
         write_seen(table.db, record.assignment, student, seen[student])
-    changed = import_rows(record, found, seen) | set(students)
-    export_rows(record, None if "" in changed else changed)
+    export_rows(record, students if table.due == record.terms.due else None)
 
 
 def _without_files(

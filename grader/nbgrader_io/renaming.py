@@ -6,7 +6,7 @@ from grader.course.sources import assignment_digest, is_notebook, same_digests, 
 from grader.files import remove
 from grader.messages import tr
 from grader.nbgrader_io import labels
-from grader.nbgrader_io.export_rows import mirrored, remove_rows
+from grader.nbgrader_io.export_rows import export_rows, remove_rows
 from grader.nbgrader_io.import_folders import student_folders
 from grader.nbgrader_io.import_rows import students_seen
 from grader.nbgrader_io.import_runs import import_graded
@@ -57,8 +57,7 @@ def rename(record: Record, old: str, new: str) -> None:
             record.add(Renamed(was=old), new, is_found=True)
             after = AssignmentRecord(record, new)
             AssignmentRows(db, new).set_due(after.terms.due or due)
-            with mirrored(after, None):
-                pass
+            export_rows(after)
 
 
 _STATEMENTS = (

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sql
@@ -78,12 +79,12 @@ def rows_for(grade: StudentGrade, has_due_date: bool) -> Rows:
 
 @dataclass(frozen=True)
 class AssignmentRows:
-    """Use it within a transaction."""
+    """Use it within one transaction."""
 
     db: sql.Connection
     name: str
 
-    @property
+    @cached_property
     def _row(self) -> Any:
         return self.db.execute(TABLE["assignment"].select().filter_by(name=self.name)).first()
 
@@ -97,6 +98,7 @@ class AssignmentRows:
 
     def set_due(self, time: datetime | None) -> None:
         self.db.execute(TABLE["assignment"].update().filter_by(name=self.name).values(duedate=time))
+        vars(self).pop("_row", None)
 
     def questions(self) -> tuple[Question, ...]:
         """As nbgrader has them, which is in no order."""

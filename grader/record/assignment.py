@@ -42,7 +42,7 @@ class AssignmentRecord:
         self._term[assignment] = self
         self._log: list[Entry] = []
         self._read = 0  # How much of that log the cached properties know.
-        self._unrun: tuple[int, str, dict[str, HandIn]] = -1, "", {}
+        self._unrun: tuple[int, object, dict[str, HandIn]] = -1, "", {}
 
     def look_at_source(self) -> None:
         """Call it in a long sitting: the teacher may have edited the assignment."""
@@ -115,13 +115,13 @@ class AssignmentRecord:
     def unrun(self) -> dict[str, HandIn]:
         """The hand-ins that count and have no run, the oldest first, each by one of its students."""
         with self._caught_up():
-            last, digest, found = self._unrun
-            is_continued = digest == self._terms.digest and 0 <= last <= self.record.ledger.last_id
+            last, source, found = self._unrun
+            is_continued = source == self._source and 0 <= last <= self.record.ledger.last_id
             changed = self.since(last) if is_continued else {""}
             found = {} if "" in changed else {s: work for s, work in found.items() if s not in changed}
             grades = self.standings(None if "" in changed else changed)
             found |= {grade.student: grade.hand_in for grade in grades if grade.run is None}
-            self._unrun = self.record.ledger.last_id, self._terms.digest, found
+            self._unrun = self.record.ledger.last_id, self._source, found
             by_key = {work.key: (student, work) for student, work in sorted(found.items(), reverse=True)}
             return dict(sorted(by_key.values(), key=lambda pair: pair[1].id))
 

@@ -175,6 +175,9 @@ class Run(Fact):
     notes: tuple[Note, ...] = ()
     answers: tuple[tuple[Cell, str], ...] = ()  # For each cell, the digest of what a mark on it is about.
     notebooks: Mapping[str, str] = field(default_factory=dict)  # Repaired and run; digests in the store.
+    wordings: tuple[
+        tuple[Cell, str], ...
+    ] = ()  # Of the written questions, by which repair found the answers.
 
 
 @dataclass(frozen=True, kw_only=True)

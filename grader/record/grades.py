@@ -141,7 +141,7 @@ def derive(
     if slip_days is not None and not timing.is_excused:
         lateness = with_slip_days(lateness, slip_days)
     runs = [fact for fact in facts if isinstance(fact, Run) and fact.work == hand_in.work]
-    run = next((run for run in reversed(runs) if terms.is_current(run.source)), None)
+    run = next((run for run in reversed(runs) if not terms.is_outdated(run)), None)
     reasons = [Reason(note.kind, _said(note), hand_in.key) for note in history.notes if note.review]
     reasons += [Reason(note.kind, _said(note), hand_in.work) for note in hand_in.notes if note.review]
     reasons += [

@@ -1,6 +1,7 @@
 """From a hand-in to the engine's task, and from a result to a run: ours, or one found in autograded/."""
 
 import hmac
+import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,13 +15,14 @@ from grader.course.migration import files_before_migration
 from grader.course.release import AssignmentSource, read_notebooks
 from grader.course.spec import make_spec, make_task
 from grader.engine.answers import read_answers
-from grader.engine.results import CellResult, Graded
+from grader.engine.results import Cell, CellResult, Graded
 from grader.engine.spec import GradingSpec, Task
 from grader.files import sha256
 from grader.notebook.cells import grading, is_given, is_test
 from grader.notebook.notes import Note, Unreadable
 from grader.record import wordings
 from grader.record.facts import UNTOUCHED, HandIn, Run
+from grader.record.questions import questions_in, wordings_in
 from grader.record.rearranged import rearranged
 from grader.record.stored import store_of
 from grader.submissions.store import Lost
@@ -75,6 +77,7 @@ class Runs:
             cells=graded.cells,
             notes=tuple(notes),
             answers=tuple((cell, answer or UNTOUCHED) for cell, answer in graded.answers.items()),
+            wordings=self._wordings,
             notebooks={name: store.put(text.encode()) for name, text in graded.notebooks.items()},
         )
 
@@ -113,6 +116,14 @@ class Runs:
             )
         )
         return run if is_current else replace(run, source="")
+
+    @cached_property
+    def _wordings(self) -> tuple[tuple[Cell, str], ...]:
+        files = {
+            f"{name}.ipynb": json.dumps(notebook).encode() for name, notebook in self.source.solutions.items()
+        }
+        written = {question.cell for question in questions_in(self.source) if question.kind == "written"}
+        return tuple((cell, asked) for cell, asked in wordings_in(files).items() if cell in written)
 
     @cached_property
     def _secret(self) -> bytes:

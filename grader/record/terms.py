@@ -7,7 +7,7 @@ from functools import cached_property
 
 from grader.engine.results import Cell
 from grader.messages import Message
-from grader.record.facts import Comment, Mark, Question, RubricItem, Settled
+from grader.record.facts import Comment, Mark, Question, RubricItem, Run, Settled
 from grader.record.lateness import Policy
 from grader.record.questions import follow
 
@@ -37,9 +37,15 @@ class Terms:
         """Whether a run that was made for this digest counts."""
         return source == self.digest or source in self.earlier_digests
 
+    def is_outdated(self, run: Run) -> bool:
+        """Prose outdates no run, unless questions have changed places under the same ids."""
+        return not self.is_current(run.source) or any(self._follow(key) != key[0] for key in run.wordings)
+
     def cell_of(self, fact: Mark | Comment | RubricItem) -> Cell:
         """Where its question is now, after any renaming or renumbering."""
-        key = fact.cell, fact.asked
+        return self._follow((fact.cell, fact.asked))
+
+    def _follow(self, key: tuple[Cell, str]) -> Cell:
         if key not in self._followed:
             self._followed[key] = follow([question.cell for question in self.questions], self.wordings, *key)
         return self._followed[key]

@@ -231,6 +231,14 @@ def test_marks_and_rubrics_follow_a_question_that_is_renumbered(two_marked):
         assert list(record.terms.rubric) == [(("hw", "q1"), "a")]
 
 
+def test_questions_that_change_places_under_the_same_ids_are_graded_again(two_marked):
+    ask(two_marked, ("q1", f"### Question 1\n{EVEN}", "Model."), ("q2", f"### Question 2\n{SIGN}", "Model."))
+    assert two_marked.reasons("ada") == ["outdated"]
+    two_marked.grade()
+    assert [score.points for score in two_marked.standing("ada").graded_scores] == [5, 0]
+    assert two_marked.exported() == {"ada": 5, "bo": 5}
+
+
 def test_a_reworded_question_reruns_nothing_and_one_call_keeps_its_marks(two_marked):
     ask(two_marked, ("q1", f"### Question 1\n{SIGN}", "Better model."), ("q2", f"{EVEN} Explain.", "Model."))
     assert two_marked.reasons("ada") == ["reworded"]

@@ -14,7 +14,7 @@ LATE, IN_TIME = "2026-01-12 10:00:00 UTC", "2026-01-09 10:00:00 UTC"
 
 @pytest.fixture
 def strict(teacher):
-    exchange = f"c.CourseDirectory.course_id = 'c'\nc.Exchange.root = {str(teacher.top)!r}"
+    exchange = f"c.CourseDirectory.course_id = 'c'\nc.Exchange.root = {str(teacher.top / 'exchange')!r}"
     teacher.configure(f"c.Grader.late_percent_per_day = 10\n{exchange}")
     decisions.set_due(teacher.course, "hw", datetime(2026, 1, 10))
     return teacher
@@ -116,7 +116,7 @@ def test_an_emailed_file_outlasts_the_same_download_after_the_notebook_is_rename
 
 
 def test_a_corrected_time_outlasts_the_exchange_collecting_again(strict):
-    folder = strict.top / f"c/inbound/ada+hw+{LATE}+x"
+    folder = strict.top / f"exchange/c/inbound/ada+hw+{LATE}+x"
     folder.mkdir(parents=True)
     for name, text in {
         "hw.ipynb": Work().file(),

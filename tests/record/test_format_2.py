@@ -33,7 +33,7 @@ def test_it_exports_what_it_did_before_and_after_the_download_is_graded_again(ol
     assert old.exported() == GRADES
     score = old.standing("11").scores[WHY]
     assert (score.comment.text, [item.text for item in score.items]) == ("Good.", ["Names the signs"])
-    assert (old.standing("20").why, old.standing("19").group) == ("Look at this.", "Pair")
+    assert (old.standing("20").reasons[0].text, old.standing("19").group) == ("Look at this.", "Pair")
     assert len(old.standing("13").hand_ins) == 1
 
 

@@ -20,7 +20,7 @@ demo: env
 	.venv/bin/grader demo
 
 lab: env
-	.venv/bin/grader lab
+	.venv/bin/grader lab $(if $(EDITION),--language $(EDITION))
 
 PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest -ra -p grader.course.ci.plugin --nbval-lax --nbval-current-env -n 2 --dist loadscope
 

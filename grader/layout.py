@@ -58,6 +58,15 @@ def decides_no_score(name: str) -> bool:
     return generated or name == SAMPLES_FILE or PurePosixPath(name).match(f"{LOCALE_FOLDER}/*.po*")
 
 
+def catalogue_name(language: str) -> str:
+    return f"{LOCALE_FOLDER}/{language}.po"
+
+
+def edition_of(release: Path, language: str) -> Path:
+    """The folder beside `notebooks/` that has what differs in another language."""
+    return release.with_name(f"{release.name}-{language}")
+
+
 def has_checks(folder: Path) -> bool:
     files = (folder / CHECKS_FILE, folder / PRIVATE_FOLDER / CHECKS_FILE, folder / RECORD_FILE)
     return any(file.is_file() for file in files)

@@ -12,15 +12,24 @@ What the record stores or a review is about has an id of its own, so that reword
 """
 
 import gettext
+import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-_language = ContextVar("language", default="en")
+from grader.errors import UsageError
+
+LOCALE = Path(__file__).with_name("locale")
+LANGUAGE_LINE = re.compile(r"^# language: ([a-z]{2,3})$", re.MULTILINE)  # In a translated notebook's code.
+
+_language = ContextVar("language", default="")
+_usual = ["en"]
+_chapters: dict[Path, int] = {}  # The catalogues of chapters, each with the time of its last change.
 _wordings: dict[str, str] = {}
 
 
@@ -33,33 +42,70 @@ def language(code: str) -> Iterator[None]:
         _language.reset(token)
 
 
+def set_language(code: str) -> None:
+    """For a process that has one reader, such as a learner's kernel."""
+    _usual[0] = code
+
+
 def current_language() -> str:
-    return _language.get()
+    return _language.get() or _usual[0]
 
 
 @cache
 def languages() -> list[str]:
-    """The codes of the languages that there is a catalogue for, and English."""
-    return [
-        "en",
-        *sorted(file.parts[-3] for file in Path(__file__).with_name("locale").glob("*/*/grader.mo")),
-    ]
+    """The codes of English, and of the languages that there is a catalogue for."""
+    return ["en", *sorted(file.stem for file in LOCALE.glob("*.po"))]
 
 
-@cache
-def _catalogue(code: str) -> gettext.NullTranslations:
-    return gettext.translation("grader", Path(__file__).with_name("locale"), [code], fallback=True)
+def known_language(typed: str) -> str:
+    """The code for what a person typed, such as zh-CN."""
+    code = re.split("[-_]", typed.lower())[0]
+    if code not in languages():
+        raise UsageError(
+            tr("There is no edition {name!r}. There are: {codes}.", name=typed, codes=", ".join(languages()))
+        )
+    return code
+
+
+def add_catalogue(file: Path) -> None:
+    """A chapter's messages, in the language that the file is named for. It is read when it is needed."""
+    if file.is_file():
+        _chapters[file] = file.stat().st_mtime_ns
+
+
+def _catalogue() -> gettext.NullTranslations:
+    code = current_language()
+    return _merged(code, tuple(entry for entry in _chapters.copy().items() if entry[0].stem == code))
+
+
+@lru_cache(maxsize=8)
+def _merged(code: str, chapters: tuple[tuple[Path, int], ...]) -> gettext.NullTranslations:
+    if code not in languages()[1:]:
+        return gettext.NullTranslations()
+    merged = gettext.GNUTranslations(io.BytesIO(_compiled(LOCALE / f"{code}.po", 0)))
+    for file, version in reversed(chapters):
+        merged.add_fallback(gettext.GNUTranslations(io.BytesIO(_compiled(file, version))))
+    return merged
+
+
+@lru_cache(maxsize=64)
+def _compiled(file: Path, _version: int) -> bytes:
+    from babel.messages import mofile, pofile
+
+    with file.open("rb") as opened:
+        mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(opened))
+    return compiled.getvalue()
 
 
 def tr(sentence: str, /, **values: Any) -> str:
     """The sentence in the reader's language. Without values, braces in it are plain text."""
-    translated = _catalogue(_language.get()).gettext(sentence)
+    translated = _catalogue().gettext(sentence)
     return translated.format(**values) if values else translated
 
 
 def trn(one: str, many: str, count: int, /, **values: Any) -> str:
     """As `tr`, for a sentence that depends on `{count}`."""
-    return _catalogue(_language.get()).ngettext(one, many, count).format(count=count, **values)
+    return _catalogue().ngettext(one, many, count).format(count=count, **values)
 
 
 @dataclass(frozen=True)

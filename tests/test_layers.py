@@ -14,9 +14,9 @@ LAYERS = [
         "datasets",
         "layout",
         "files",
-        "errors",
         "full_width",
         "messages",
+        "errors",
         "quick_imports",
     ),
 ]

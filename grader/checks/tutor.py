@@ -13,7 +13,7 @@ from types import FrameType
 
 from IPython.core.getipython import get_ipython
 
-from grader.checks import catalogue, last_run, probing, waiting
+from grader.checks import catalogue, language, last_run, probing, waiting
 from grader.checks.exercise import Chapter, Exercise, as_message
 from grader.checks.fix_search import examine
 from grader.checks.guards import Namespace
@@ -43,6 +43,7 @@ _hints_given: Counter[str] = Counter()
 _accepted: dict[str, object] = {}
 _checked_last = ""
 last_run.watch(get_ipython())
+language.watch(get_ipython(), lambda: folder)
 
 
 class CheckFailed(AssertionError):

@@ -9,9 +9,13 @@ import typer
 from grader.cli.learner import writing
 from grader.cli.printing import Panels
 from grader.errors import UsageError
+from grader.messages import known_language, language, tr
 
 if TYPE_CHECKING:
     from grader.course.folder import Course
+
+
+Language = Annotated[str, typer.Option("--language", parser=known_language, metavar="en|zh")]
 
 
 class Audience(StrEnum):
@@ -28,6 +32,7 @@ def bundle(
         list[str] | None,
         typer.Option("--assignment", help="May be repeated. Default: all released."),
     ] = None,
+    code: Language = "en",
 ) -> None:
     """Make the zip to hand out to students, or to upload to Gradescope."""
     from grader.course.folder import open_course
@@ -39,13 +44,15 @@ def bundle(
     course = open_course()
     chosen = course.chosen(assignments)
     if to.is_dir() or to.suffix.lower() != ".zip":
-        raise UsageError(f"--to takes the name of a zip file, such as {audience}.zip, which {to} is not.")
+        raise UsageError(tr("--to takes the name of a zip file, which {file} is not.", file=to))
     if audience is Audience.students and not assignments:
         chosen = _released(course, chosen)
-    files = (student_bundle if audience is Audience.students else gradescope_bundle)(course, chosen)
+    with language(code):
+        files = (student_bundle if audience is Audience.students else gradescope_bundle)(course, chosen)
     with writing(to):
         write_zip(to, files)
-    print(f"Wrote {to} ({to.stat().st_size / 1e6:.1f} MB) with {', '.join(chosen)}.")
+    size = to.stat().st_size / 1e6
+    print(tr("Wrote {file} ({size:.1f} MB) with {names}.", file=to, size=size, names=", ".join(chosen)))
     if audience is Audience.gradescope:
         print(*advice(course, chosen), sep="\n")
     else:
@@ -55,23 +62,25 @@ def bundle(
 
 def _released(course: "Course", assignments: list[str]) -> list[str]:
     """A course that has released nothing hands out everything."""
-    released = [each for each in assignments if course.release(each).is_dir()] or assignments
-    for each in (each for each in assignments if each not in released):
-        print(f"{each} is left out, as it has not been released.")
+    released = [name for name in assignments if course.release(name).is_dir()] or assignments
+    for name in assignments:
+        if name not in released:
+            print(tr("{assignment} is left out, as it has not been released.", assignment=name))
     return released
 
 
 def site(
     to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")] = Path("site"),
+    code: Language = "en",
 ) -> None:
     """Write the student edition as web pages, with its figures, to read without installing anything."""
     from grader.course.folder import open_course
     from grader.jobs.site import write_site
 
     course = open_course()
-    with writing(to):
-        index = write_site(course, to, lambda page: print(f"Wrote {page}", flush=True))
-    print(f"Open {index}")
+    with writing(to), language(code):
+        index = write_site(course, to, lambda page: print(tr("Wrote {file}", file=page), flush=True))
+    print(tr("Open {file}", file=index))
 
 
 COMMANDS: Panels = {"Hand out": (bundle, site)}

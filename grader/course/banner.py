@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from datetime import UTC
 from zoneinfo import ZoneInfo
 
+from babel.dates import format_date
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell, reads
 from nbgrader.api import Assignment
 
 from grader.course.folder import Course
+from grader.messages import current_language, tr
 from grader.notebook.cells import is_banner
 
 
@@ -23,7 +25,10 @@ def banner_of(course: Course, assignment: str) -> str:
     if due:
         zone = course.settings.time_zone
         local = due.replace(tzinfo=UTC).astimezone(ZoneInfo(zone) if zone else None)
-        parts.append(f"Due {local:%A} {local.day} {local:%B %Y, %H:%M %Z}")
+        day = format_date(
+            local, tr("EEEE d MMMM y"), locale=current_language()
+        )  # The order is the language's.
+        parts.append(tr("Due {day}, {time}", day=day, time=f"{local:%H:%M %Z}"))
     return " · ".join(parts)
 
 

@@ -11,18 +11,19 @@ from grader.course.folder import Course
 from grader.course.gate.refusals import require_safe
 from grader.course.release import AssignmentSource, student_files
 from grader.layout import is_check
-from grader.messages import tr
+from grader.messages import current_language, tr
 
 _log = logging.getLogger(__name__)
 
 
 def released_files(course: Course, source: AssignmentSource) -> dict[str, bytes]:
-    """By name. A data file that the teacher has deleted from the release stays out, but no check does."""
-    require_safe(source)
-    files, release = (
-        student_files(source, banner_of(course, source.assignment)),
-        course.release(source.assignment),
-    )
+    """By name, in the reader's language.
+
+    A data file that the teacher has deleted from the release stays out, but no check does.
+    """
+    edition, release = source.in_language(current_language()), course.release(source.assignment)
+    require_safe(edition)
+    files = student_files(edition, banner_of(course, source.assignment))
     if release.is_dir():
         for name in [name for name in source.files if not (release / name).exists() and not is_check(name)]:
             del files[name]

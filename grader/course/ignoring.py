@@ -4,6 +4,8 @@ from pathlib import Path, PurePosixPath
 
 from grader.course.folder import Course
 from grader.files import write_whole
+from grader.layout import edition_of
+from grader.messages import languages
 
 HEADING = "# Students' data stays out of git. Keep this line, or `grader` writes these rules again."
 _SOURCES = (
@@ -32,6 +34,7 @@ def keep_students_out_of_git(course: Course) -> None:
 def _rules(course: Course) -> list[str]:
     around = [course.config.IncludeHeaderFooter.get(part) for part in ("header", "footer")]
     places = [course.source("."), course.release("."), *filter(None, around), *course.settings.shared_folders]
+    places += [edition_of(course.release("."), code) for code in languages()[1:]]
     rules = ["/*", *(f"!/{name}" for name in _SOURCES)]
     inside = [course.root / Path(place) for place in places]
     paths = {

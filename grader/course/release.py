@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -21,6 +21,7 @@ from traitlets.config import Config
 from grader.course.adapting import with_adapting
 from grader.course.banner import banner_of, with_banner, without_banner
 from grader.course.complaints import listening
+from grader.course.editions import catalogues_in, public_catalogue, translated_release
 from grader.course.folder import Course
 from grader.course.gate.refusals import require_safe
 from grader.course.gate.removal import is_handed_out
@@ -29,9 +30,12 @@ from grader.course.rules import rules_for
 from grader.course.sources import assignment_digest, contents, is_notebook, shaping_files
 from grader.errors import UsageError
 from grader.files import digest_of, scratch_folder, whole, write_whole
-from grader.layout import is_private, is_reference
+from grader.layout import CHECKS_FILE, catalogue_name, edition_of, is_private, is_reference
+from grader.messages import LOCALE, language
+from grader.notebook import translation
 from grader.notebook.cells import is_test
 from grader.notebook.schemes import model_answer
+from grader.notebook.translation import read_catalogue, translated
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,23 @@ class AssignmentSource:
     digest: str
     private_files: Mapping[str, bytes]  # For the grader alone. They are not among `files`.
     references: Mapping[str, bytes]  # Right answers, which enter a grading kernel and no student's zip.
+    catalogues: Mapping[str, Path]  # By language.
+    editions: Mapping[str, Mapping[str, NotebookNode]]  # The student version in those languages.
+
+    def in_language(self, code: str) -> "AssignmentSource":
+        """Its edition in that language. Without a catalogue for it, the assignment stays as it is."""
+        if not (file := self.catalogues.get(code)):
+            return self
+        catalogue = read_catalogue(file)
+        return replace(
+            self,
+            notebooks=self.editions[code],
+            solutions={
+                name: translated(notebook, catalogue, code) for name, notebook in self.solutions.items()
+            },
+            files={**self.files, catalogue_name(code): public_catalogue(file, self.files)},
+            catalogues={},
+        )
 
     @cached_property
     def tests(self) -> dict[tuple[str, str], str]:
@@ -61,18 +82,37 @@ class AssignmentSource:
 def write_release(course: Course, assignment: str) -> Path:
     """Writes the student version. If nbgrader or the gate refuses the source, the last release stays."""
     source = load_source(course, assignment)
-    require_safe(source)
-    with whole(course.release(assignment)) as draft:
-        for name, data in student_files(source, banner_of(course, assignment)).items():
-            write_whole(draft / name, data)
-            (draft / name).chmod(_mode(course, name in source.executable))
+    editions = {code: source.in_language(code) for code in source.catalogues}
+    for edition in source, *editions.values():
+        require_safe(edition)
+    for folder, files in _folders(course, source, editions).items():
+        with whole(folder) as draft:
+            for name, data in files.items():
+                write_whole(draft / name, data)
+                (draft / name).chmod(_mode(course, name in source.executable))
     return course.release(assignment)
+
+
+def _folders(
+    course: Course, source: AssignmentSource, editions: Mapping[str, AssignmentSource]
+) -> dict[Path, dict[str, bytes]]:
+    """The release, and beside it for each language the files that differ from it."""
+    english = student_files(source, banner_of(course, source.assignment))
+    folders = {course.release(source.assignment): english}
+    for code, edition in editions.items():
+        with language(code):
+            files = student_files(edition, banner_of(course, source.assignment))
+        folder = edition_of(course.release("."), code) / source.assignment
+        folders[folder] = {name: data for name, data in files.items() if data != english.get(name)}
+    return folders
 
 
 def load_source(course: Course, assignment: str) -> AssignmentSource:
     refresh_record(course.source(assignment), course.layout.ignore)
     source = shaping_files(course, assignment)
-    released, with_hidden = _converted(course, assignment, source)
+    has_locale = CHECKS_FILE in source  # In an ordinary nbgrader assignment, locale/ means nothing special.
+    catalogues = catalogues_in(course.source(assignment)) if has_locale else {}
+    released, with_hidden, editions = _converted(course, assignment, source, catalogues)
     files = {name: data for name, data in source.items() if not name.endswith(".ipynb") and name[:3] != "../"}
     public = {name: data for name, data in files.items() if is_handed_out(name, files)}
     return AssignmentSource(
@@ -85,6 +125,8 @@ def load_source(course: Course, assignment: str) -> AssignmentSource:
         assignment_digest(source),
         {name: data for name, data in files.items() if is_private(name)},
         {name: data for name, data in files.items() if is_reference(name) and name not in public},
+        catalogues,
+        editions,
     )
 
 
@@ -115,8 +157,9 @@ def is_stale(course: Course, assignment: str) -> bool:
 
     The banner does not count: its due date is in the gradebook, which a clone of the course lacks.
     """
-    fresh = student_files(load_source(course, assignment))
-    return _comparable(fresh) != _comparable(contents(course, course.release(assignment)))
+    source = load_source(course, assignment)
+    fresh = _folders(course, source, {code: source.in_language(code) for code in source.catalogues})
+    return any(_comparable(files) != _comparable(contents(course, folder)) for folder, files in fresh.items())
 
 
 def read_notebooks(folder: Path) -> dict[str, NotebookNode]:
@@ -127,13 +170,15 @@ def read_notebooks(folder: Path) -> dict[str, NotebookNode]:
     }
 
 
-def _converted(course: Course, assignment: str, source: Mapping[str, bytes]) -> list[dict[str, NotebookNode]]:
-    """The student version without and with its hidden parts. Converting takes seconds, so it is kept."""
-    code = {
-        str(place): file.read_bytes()
-        for place, file in enumerate(sorted(Path(__file__).parent.rglob("*.py")))
+def _converted(
+    course: Course, assignment: str, source: Mapping[str, bytes], catalogues: Mapping[str, Path]
+) -> list[Any]:
+    """The student version, the same with its hidden parts, and its editions. They are kept, being slow."""
+    ours = [*Path(__file__).parent.rglob("*.py"), Path(translation.__file__), *LOCALE.glob("*.po")]
+    inputs = {
+        str(place): file.read_bytes() for place, file in enumerate([*sorted(ours), *catalogues.values()])
     }
-    stamp = [digest_of(source), digest_of(code), version("nbgrader")]
+    stamp = [digest_of(source), digest_of(inputs), version("nbgrader")]
     cache = course.private / "masters" / f"{assignment}.json"
     with suppress(FileNotFoundError, ValueError):
         made_for, *versions = json.loads(cache.read_bytes())
@@ -142,8 +187,9 @@ def _converted(course: Course, assignment: str, source: Mapping[str, bytes]) -> 
     with scratch_folder() as scratch:
         with_hidden = _generate(course, assignment, scratch / assignment)
         released = read_notebooks(scratch / assignment)
-    write_whole(cache, json.dumps([stamp, released, with_hidden]).encode())
-    return [released, with_hidden]
+    editions = {code: translated_release(released, file) for code, file in catalogues.items()}
+    write_whole(cache, json.dumps([stamp, released, with_hidden, editions]).encode())
+    return [released, with_hidden, editions]
 
 
 def _mode(course: Course, is_program: bool) -> int:

@@ -54,6 +54,7 @@ def make_spec(course: Course, source: AssignmentSource, hidden: tuple[Path, ...]
     files = {**source.files, **source.references}
     return GradingSpec(
         notebooks=source.notebooks,
+        editions=source.editions,
         tests=source.tests,
         checks=checks,
         files=files,

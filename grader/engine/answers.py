@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 
 from grader.engine.results import Cell
-from grader.engine.spec import GradingSpec, Task
+from grader.engine.spec import GradingSpec, Task, in_students_language
 from grader.files import digest_of, sha256
 from grader.notebook.cells import grading, is_answer, is_banner, is_test, tags_of
 from grader.notebook.reading import parse, part, text_of
@@ -36,6 +36,7 @@ def read_work(spec: GradingSpec, task: Task) -> Work:
 
 def read_answers(spec: GradingSpec, task: Task) -> dict[Cell, str | None]:
     """`Graded.answers`, without running anything."""
+    spec = in_students_language(spec, task)
     return answers_in(spec, task, read_work(spec, task))
 
 

@@ -15,6 +15,7 @@ def pack(spec: GradingSpec, solution: Task) -> dict[str, bytes]:
     """It leaves out what is true only of this machine: hidden and shared folders."""
     told = {
         "tests": [[*cell, source] for cell, source in spec.tests.items()],
+        "editions": spec.editions,
         "executable": sorted(spec.executable),
         "rules": asdict(spec.rules),
         "limits": asdict(spec.limits),
@@ -39,6 +40,7 @@ def unpack(folder: Path, key: bytes) -> tuple[GradingSpec, Task]:
     tests = {(notebook, grade_id): source for notebook, grade_id, source in told["tests"]}
     spec = GradingSpec(
         notebooks=notebooks,
+        editions=from_dict(told["editions"]),
         tests=tests,
         checks=checks_among(notebooks, tests),
         files=files,

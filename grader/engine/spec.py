@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 from grader.engine.results import Cell
 from grader.notebook.cells import checked_name, grading, is_test, tags_of
 from grader.notebook.reading import part
+from grader.notebook.translation import language_in
 from grader.runner import Limits
 
 _IMPORTS_CHECKS = re.compile(r"^\s*(from|import) grader\.checks\b", re.MULTILINE)
@@ -43,6 +44,7 @@ class GradingSpec:
     """The same for every student. It holds neither the solutions nor the course secret."""
 
     notebooks: Mapping[str, NotebookNode]  # As released, in the order in which they run.
+    editions: Mapping[str, Mapping[str, NotebookNode]] = field(default_factory=dict)  # The same, by language.
     tests: Mapping[Cell, str]  # With their hidden parts.
     checks: Mapping[Cell, str]  # The tests that are one call of `check`, with the exercise's name.
     files: Mapping[str, bytes]
@@ -69,6 +71,15 @@ class Task:
     key: bytes  # The student's seeds derive from it.
     notebooks: Mapping[str, bytes]
     files: Mapping[str, bytes]  # The student's own.
+
+
+def in_students_language(spec: GradingSpec, task: Task) -> GradingSpec:
+    """Each notebook is repaired on the edition that it came from."""
+    notebooks = dict(spec.notebooks)
+    for name in notebooks.keys() & task.notebooks.keys():
+        if edition := spec.editions.get(language_in(task.notebooks[name])):
+            notebooks[name] = edition[name]
+    return replace(spec, notebooks=notebooks, editions={})
 
 
 def checks_among(notebooks: Mapping[str, NotebookNode], tests: Mapping[Cell, str]) -> dict[Cell, str]:

@@ -14,7 +14,7 @@ from grader.engine.judges import Judge, judge_for
 from grader.engine.privacy import with_private_files
 from grader.engine.results import CellResult, Graded
 from grader.engine.scoring import Carried, Scored, score_notebook
-from grader.engine.spec import GradingSpec, Task, points_by_test
+from grader.engine.spec import GradingSpec, Task, in_students_language, points_by_test
 from grader.notebook.notes import Note
 from grader.notebook.repair import Repaired
 from grader.runner import Folder, Kernels
@@ -24,6 +24,7 @@ _PROGRAMS = (b"#!", b"\x7fELF")
 
 def perform(spec: GradingSpec, task: Task, kernels: Kernels, judge: Judge | None = None) -> Graded:
     """One `judge` for many tasks loads the teacher's checks only once."""
+    spec = in_students_language(spec, task)
     work = read_work(spec, task)
     folder = working_folder(spec, task, {name: repaired for name, (_, repaired) in work.items()})
     carried = Carried(with_private_files(spec, folder), folder)

@@ -12,7 +12,7 @@ from grader.course.release import load_source
 from grader.files import digest_of
 from grader.jobs.packing import Files, build_wheel, package, project_settings, templates, within
 from grader.layout import LEARNERS_FILES, WHEELS_RELEASES, installed_course
-from grader.messages import tr
+from grader.messages import current_language, tr
 from grader.student.files import RELEASE_FOLDER
 from grader.student.releases import TERMS_FILE
 
@@ -22,7 +22,9 @@ _RENAMED = {"gitignore": ".gitignore", "validate.yml": ".github/workflows/valida
 
 
 def student_bundle(course: Course, assignments: Sequence[str]) -> Files:
-    shelf = {TERMS_FILE: json.dumps({"cell_seconds": course.settings.limits.cell_seconds}).encode()}
+    """In the reader's language."""
+    terms = {"cell_seconds": course.settings.limits.cell_seconds, "language": current_language()}
+    shelf = {TERMS_FILE: json.dumps(terms).encode()}
     for assignment in assignments:
         shelf |= within(assignment, released_files(course, load_source(course, assignment)))
     licence = {"LICENSE": (installed_course() / "LICENSE").read_bytes()}
@@ -33,6 +35,7 @@ def student_bundle(course: Course, assignments: Sequence[str]) -> Files:
         python=project_settings()["project"]["requires-python"],
         wheel=wheel_name,
         example=assignments[0],
+        extras="lab" if current_language() == "en" else f"lab,{current_language()}",
     )
     files = {_RENAMED.get(name, name): data for name, data in filled.items()}
     return within(_FOLDER, {**files, **licence, wheel_name: wheel, **within(RELEASE_FOLDER, shelf)})

@@ -21,6 +21,7 @@ from grader.nbgrader_io.labels import SECRET_FILE, TIMESTAMP_FILE
 from grader.nbgrader_io.opening import open_book
 from grader.pages.feedback import write_feedback
 from grader.pages.figures import draw_figures
+from grader.pages.stored import language_of
 from grader.pages.templating import stamp_on
 from grader.record.facts import GROUP
 from grader.record.grades import StudentGrade
@@ -57,7 +58,9 @@ def refresh(course: Course, assignment: str) -> Feedback:
     with open_book(course, assignment) as record:
         entries, roster = entries_of(record), record.roster
         if record.has_source:
-            draw_figures(course, load_source(course, assignment))
+            source = load_source(course, assignment)
+            for code in {language_of(course, entry.grade) for entry in entries if entry.grade}:
+                draw_figures(course, source.in_language(code))
     pages = {
         entry.person.student: write_feedback(course, entry.grade)
         for entry in entries

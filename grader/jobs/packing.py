@@ -14,6 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from grader.course.template import installed_edition
 from grader.files import scratch_folder, write_whole
 from grader.layout import installed_course
+from grader.messages import tr
 
 Files = dict[str, bytes]
 
@@ -65,11 +66,12 @@ def project_settings() -> dict[str, Any]:
 
 
 def templates(audience: str, **values: Any) -> Files:
-    """The files of `handouts/<audience>`, filled in. None of them is HTML."""
+    """The files of `handouts/<audience>`, filled in and in the reader's language. None of them is HTML."""
     loader = FileSystemLoader(Path(__file__).with_name("handouts") / audience)
     jinja = Environment(loader=loader, undefined=StrictUndefined, keep_trailing_newline=True)
     names = jinja.list_templates(filter_func=lambda name: not name.startswith("."))
-    return {name: jinja.get_template(name).render(values).encode() for name in names}
+    texts = {name: tr(loader.get_source(jinja, name)[0]) for name in names}
+    return {name: jinja.from_string(text).render(values).encode() for name, text in texts.items()}
 
 
 def within(folder: str, files: Mapping[str, bytes]) -> Files:

@@ -14,7 +14,7 @@ from grader.course.folder import Course
 from grader.course.gate.screening import screened
 from grader.course.gate.secrets import secrets_of
 from grader.course.release import AssignmentSource, load_source
-from grader.messages import tr
+from grader.messages import current_language, tr
 from grader.notebook.cells import grading, is_test, is_unwritten
 from grader.notebook.markup import LIVE, alt_texts, is_live, text_in
 from grader.pages.figures import Drawn, Output, key_of, run_demonstrations
@@ -56,7 +56,9 @@ class Heading:
 def write_site(course: Course, folder: Path, on_page: Callable[[Path], None]) -> Path:
     """Write a page for each notebook, and return the index page."""
     folder.mkdir(parents=True, exist_ok=True)
-    sources = [load_source(course, assignment) for assignment in course.assignments()]
+    sources = [
+        load_source(course, assignment).in_language(current_language()) for assignment in course.assignments()
+    ]
     chapters = [
         Chapter(title_of(notebook, name), _page_name(source.assignment, name), source, name)
         for source in sources

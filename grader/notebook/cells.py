@@ -13,7 +13,7 @@ _DEFINITION = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *= *lambda\b)", re.MUL
 _DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 _STUB = re.compile(r"\s*(def \w+\([^)]*\)[^:]*:)?\s*raise NotImplementedError(\(\))?\s*")
 _ROLES = ("grade", "solution", "locked")
-WRITTEN_STUB = "YOUR ANSWER HERE"
+WRITTEN_STUBS = {"en": "YOUR ANSWER HERE", "zh": "请在此作答"}
 
 
 def grading(cell: NotebookNode) -> dict[str, Any]:
@@ -77,4 +77,4 @@ def is_unwritten(cell: NotebookNode) -> bool:
     """Whether this is the place of an answer that a person marks, and holds none."""
     marked = grading(cell).get("grade") and grading(cell).get("solution")
     text = cell.source.strip()
-    return text == WRITTEN_STUB or bool(marked and (not text or is_stub(cell)))
+    return text in WRITTEN_STUBS.values() or bool(marked and (not text or is_stub(cell)))

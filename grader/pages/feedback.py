@@ -5,19 +5,20 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from grader.course.editions import catalogues_in
 from grader.course.folder import Course
 from grader.course.gate.screening import screened, screened_text
 from grader.course.release import load_source
 from grader.files import sha256
-from grader.messages import current_language
+from grader.messages import LOCALE, add_catalogue, current_language, language
 from grader.pages.figures import figures_file, kept_figures
 from grader.pages.outline import Exercise, Section, TeachersSide, outline
-from grader.pages.stored import FilesBeside, graded_cells, role_of
+from grader.pages.stored import FilesBeside, graded_cells, language_of, role_of
 from grader.pages.templating import fill_page, stamp_on, write_page
 from grader.pages.verdicts import Verdict
 from grader.record.grades import StudentGrade
 
-_sides: dict[tuple[Path, str], tuple[object, TeachersSide]] = {}  # The latest of each assignment.
+_sides: dict[tuple[Path, str, str], tuple[object, TeachersSide]] = {}  # The latest of each edition.
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def write_feedback(course: Course, grade: StudentGrade) -> list[Path]:
     """Write a student's pages. One is rewritten only if it is damaged, or what it shows has changed."""
     folder = course.feedback(grade.student, grade.assignment)
     pages = [folder / f"{name}.html" for name in notebooks_of(grade)]
-    shown = grade, current_language(), _figures_version(course, grade.assignment), _own_version()
+    shown = grade, _beside_version(course, grade.assignment), _own_version()
     stamp = sha256(ascii(shown).encode())
     for page in pages:
         if stamp_on(page) != stamp:
@@ -50,6 +51,11 @@ def notebooks_of(grade: StudentGrade) -> list[str]:
 
 
 def feedback_page(course: Course, grade: StudentGrade, notebook: str) -> bytes:
+    with language(language_of(course, grade)):
+        return _page(course, grade, notebook)
+
+
+def _page(course: Course, grade: StudentGrade, notebook: str) -> bytes:
     sections: list[Section] = []
     side, cells = TeachersSide(), []
     if grade.run and grade.status != "unreadable":
@@ -89,22 +95,29 @@ def _points(verdicts: Sequence[Verdict], penalty: float) -> NotebookPoints:
 
 def _teachers_side(course: Course, assignment: str, digest: str) -> TeachersSide:
     """Reading the source takes far longer than writing a page."""
-    key, version = (course.root, assignment), (digest, _figures_version(course, assignment))
+    key, version = (
+        (course.root, assignment, current_language()),
+        (digest, _beside_version(course, assignment)),
+    )
     if key not in _sides or _sides[key][0] != version:
         side = TeachersSide()
         if assignment in course.assignments():
-            side = TeachersSide.of(load_source(course, assignment), kept_figures(course, assignment))
+            source = load_source(course, assignment)
+            for catalogue in source.catalogues.values():
+                add_catalogue(catalogue)
+            side = TeachersSide.of(source.in_language(current_language()), kept_figures(course, assignment))
         _sides[key] = version, side
     return _sides[key][1]
 
 
-def _figures_version(course: Course, assignment: str) -> int:
-    file = figures_file(course, assignment)
-    return file.stat().st_mtime_ns if file.exists() else 0
+def _beside_version(course: Course, assignment: str) -> list[int]:
+    """Of what a page shows and no grade depends on: figures and translations."""
+    files = [figures_file(course, assignment), *catalogues_in(course.source(assignment)).values()]
+    return [file.stat().st_mtime_ns for file in files if file.exists()]
 
 
 @cache
 def _own_version() -> str:
     here = Path(__file__).parent
-    files = sorted([*here.glob("*.py"), *here.glob("templates/*"), *here.parent.glob("locale/*/*/*.mo")])
+    files = sorted([*here.glob("*.py"), *here.glob("templates/*"), *LOCALE.glob("*.po")])
     return sha256(b"".join(file.read_bytes() for file in files))

@@ -69,10 +69,11 @@ def figures_asked_about(cells: Sequence[Any]) -> Iterator[tuple[str, str]]:
 def draw_figures(course: Course, source: AssignmentSource) -> None:
     """Keep the figures that questions are about, for students who handed in a notebook without them."""
     wanted = {key for notebook in source.notebooks.values() for _, key in figures_asked_about(notebook.cells)}
-    if wanted - kept_figures(course, source.assignment).keys():
+    kept = kept_figures(course, source.assignment)
+    if wanted - kept.keys():
         drawn = run_demonstrations(course, source)
-        kept = {key: [output for output in drawn.get(key, ()) if "data" in output] for key in wanted}
-        write_whole(figures_file(course, source.assignment), json.dumps(kept).encode())
+        new = {key: [output for output in drawn.get(key, ()) if "data" in output] for key in wanted}
+        write_whole(figures_file(course, source.assignment), json.dumps({**kept, **new}).encode())
 
 
 def kept_figures(course: Course, assignment: str) -> Drawn:

@@ -6,9 +6,10 @@ from typing import Any
 
 from grader.course.folder import Course
 from grader.errors import UsageError
-from grader.messages import tr
+from grader.messages import current_language, tr
 from grader.notebook.markup import text_in
 from grader.notebook.reading import part
+from grader.notebook.translation import language_in
 from grader.record.grades import StudentGrade
 from grader.record.stored import store_of
 from grader.submissions.store import Lost
@@ -29,6 +30,13 @@ def graded_cells(course: Course, grade: StudentGrade, notebook: str) -> list[dic
     if not grade.run or notebook not in grade.run.notebooks:
         return []
     return json.loads(stored(course, notebook, grade.run.notebooks[notebook]))["cells"]
+
+
+def language_of(course: Course, grade: StudentGrade) -> str:
+    """That of the student's notebooks; the reader's, if none could be read."""
+    for name, digest in grade.run.notebooks.items() if grade.run else ():
+        return language_in(stored(course, name, digest))
+    return current_language()
 
 
 def role_of(cell: RawCell) -> Mapping[str, Any]:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import cast
 
+from nbformat import NotebookNode
+
 from grader.course.folder import Course
 from grader.course.release import AssignmentSource, read_notebooks
 from grader.files import sha256
@@ -23,7 +25,13 @@ from grader.submissions.model import Submission
 
 def releases_of(course: Course, source: AssignmentSource) -> Releases:
     """The others only serve to name a notebook handed in by mistake, so a broken draft is passed over."""
-    releases = {source.assignment: source.notebooks}
+    # With the cells of every edition, so that a blank notebook is known for one in any language.
+    editions = [source.notebooks, *source.editions.values()]
+    own = {
+        name: NotebookNode(notebook, cells=[cell for edition in editions for cell in edition[name].cells])
+        for name, notebook in source.notebooks.items()
+    }
+    releases = {source.assignment: own}
     for other in set(course.assignments()) - {source.assignment}:
         with suppress(ValueError):
             releases[other] = read_notebooks(course.source(other))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from grader.notebook import wordings
-from grader.notebook.cells import WRITTEN_STUB
+from grader.notebook.cells import WRITTEN_STUBS
 from grader.notebook.reading import part, text_of
 from grader.notebook.repair.findings import Findings
 from grader.notebook.repair.pieces import Piece, Slot, resemblance
@@ -79,7 +79,7 @@ def follow_questions(
         followed[answer.position] = None
         if answer.question is not None and cells[answer.question]["source"].strip() not in given:
             followed[answer.question] = None
-        if cell["cell_type"] != "code" and cell["source"].strip() not in ("", WRITTEN_STUB):
+        if cell["cell_type"] != "code" and cell["source"].strip() not in ("", *WRITTEN_STUBS.values()):
             findings.add(wordings.WITHDRAWN, Piece(cell["cell_type"], cell["source"], answer.position))
     return followed
 

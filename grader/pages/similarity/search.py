@@ -45,7 +45,10 @@ def pairs_among(course: Course, source: AssignmentSource, grades: Sequence[Stude
         )
     works = list(_works(course, source, [members[0] for members in teams.values()]))
     solved = [text for text in given_texts(source.solutions) if text.is_code]
-    return [_with_groups(pair, teams) for pair in rank_pairs(works, given_texts(source.notebooks), solved)]
+    given = [
+        text for edition in (source.notebooks, *source.editions.values()) for text in given_texts(edition)
+    ]
+    return [_with_groups(pair, teams) for pair in rank_pairs(works, given, solved)]
 
 
 def _works(course: Course, source: AssignmentSource, grades: Sequence[StudentGrade]) -> Iterator[Work]:

@@ -1,0 +1,42 @@
+"""Makes a kernel speak its notebook's language, which a comment in the cell with the imports names."""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from grader import layout, messages
+
+
+def watch(shell: Any, folder: Callable[[], Path]) -> None:
+    if shell is not None:
+        shell.events.register("post_run_cell", lambda result: _follow(result, folder()))
+
+
+def speak(code: str, folder: Path) -> None:
+    """From now on, in this process. `folder` is the notebook's, near which its chapter's catalogue lies."""
+    messages.set_language(code)
+    own = [place for place in (folder, layout.source_of_copy(folder)) if place and layout.has_checks(place)]
+    for place in own or layout.assignments_near(folder):
+        messages.add_catalogue(place / layout.catalogue_name(code))
+
+
+def _follow(result: Any, folder: Path) -> None:
+    if result and (found := messages.LANGUAGE_LINE.search(result.info.raw_cell or "")):
+        speak(found[1], folder)
+    if "matplotlib" in sys.modules:  # Importing it here would slow down the grading of every notebook.
+        _add_font(messages.current_language())
+
+
+@cache
+def _add_font(code: str) -> None:
+    """Few servers have a font for Chinese. It goes first, since a label with a formula tries no other."""
+    if (file := messages.LOCALE / f"{code}.otf").is_file():
+        from matplotlib import font_manager, rcParams
+
+        font_manager.fontManager.addfont(file)
+        rcParams["font.family"] = [
+            font_manager.FontProperties(fname=file).get_name(),
+            *rcParams["font.family"],
+        ]

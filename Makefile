@@ -29,6 +29,7 @@ test: env
 
 test-all: env
 	$(PYTEST) solutions tests
+	$(PYTEST) --language zh -k "not audit" solutions
 
 lint: env
 	.venv/bin/ruff check .

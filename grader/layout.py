@@ -62,6 +62,12 @@ def catalogue_name(language: str) -> str:
     return f"{LOCALE_FOLDER}/{language}.po"
 
 
+def catalogues_near(folder: Path, language: str) -> list[Path]:
+    """Where the messages of a notebook's checks may be, for a notebook in `folder`."""
+    own = [place for place in (folder, source_of_copy(folder)) if place and has_checks(place)]
+    return [place / catalogue_name(language) for place in own or assignments_near(folder)]
+
+
 def edition_of(release: Path, language: str) -> Path:
     """The folder beside `notebooks/` that has what differs in another language."""
     return release.with_name(f"{release.name}-{language}")

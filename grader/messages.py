@@ -14,7 +14,7 @@ What the record stores or a review is about has an id of its own, so that reword
 import gettext
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -42,9 +42,11 @@ def language(code: str) -> Iterator[None]:
         _language.reset(token)
 
 
-def set_language(code: str) -> None:
-    """For a process that has one reader, such as a learner's kernel."""
+def set_language(code: str, chapters: Iterable[Path] = ()) -> None:
+    """For a process that has one reader, such as a learner's kernel, with their chapters' catalogues."""
     _usual[0] = code
+    for file in chapters:
+        add_catalogue(file)
 
 
 def current_language() -> str:

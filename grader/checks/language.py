@@ -14,17 +14,9 @@ def watch(shell: Any, folder: Callable[[], Path]) -> None:
         shell.events.register("post_run_cell", lambda result: _follow(result, folder()))
 
 
-def speak(code: str, folder: Path) -> None:
-    """From now on, in this process. `folder` is the notebook's, near which its chapter's catalogue lies."""
-    messages.set_language(code)
-    own = [place for place in (folder, layout.source_of_copy(folder)) if place and layout.has_checks(place)]
-    for place in own or layout.assignments_near(folder):
-        messages.add_catalogue(place / layout.catalogue_name(code))
-
-
 def _follow(result: Any, folder: Path) -> None:
     if result and (found := messages.LANGUAGE_LINE.search(result.info.raw_cell or "")):
-        speak(found[1], folder)
+        messages.set_language(found[1], layout.catalogues_near(folder, found[1]))
     if "matplotlib" in sys.modules:  # Importing it here would slow down the grading of every notebook.
         _add_font(messages.current_language())
 

@@ -15,7 +15,7 @@ import typer
 
 import grader.quick_imports  # noqa: F401
 from grader.errors import UsageError
-from grader.messages import tr
+from grader.messages import known_language, set_language, tr
 
 CellSeconds = Annotated[
     int | None, typer.Option(min=1, help="The time limit of a cell. Default: your teacher's, or 30.")
@@ -33,7 +33,7 @@ def validate(
     cell_seconds: CellSeconds = None,
 ) -> None:
     """Run notebooks afresh and show their scores. Exits 1 if one is below --min-score."""
-    from grader.student.files import find_notebooks
+    from grader.student.files import find_notebooks, speak_as
 
     if math.isnan(min_score):
         raise UsageError(tr("--min-score takes a number from 0 to 100."))
@@ -51,6 +51,7 @@ def validate(
 
     cards = []
     for file in files:
+        speak_as(file)
         try:
             card = score_notebook(file, cell_seconds or terms_near(file).cell_seconds)
         except UsageError as error:
@@ -81,13 +82,15 @@ def submit(
     ] = None,
 ) -> None:
     """Send a notebook to the course's server. Without one, show its score and write the file to upload."""
-    from grader.student.files import find_notebooks
+    from grader.student.files import find_notebooks, speak_as
 
     notebook, *others = find_notebooks([notebook])
     if others:
         raise UsageError(
             tr("Name one notebook to hand in: {files}.", files=", ".join(map(str, [notebook, *others])))
         )
+
+    speak_as(notebook)
 
     from grader.student.handing_in import send_file
     from grader.student.scorecard import as_text
@@ -119,14 +122,21 @@ def lab(
     arguments: Annotated[
         list[str] | None, typer.Argument(metavar="[JUPYTERLAB OPTIONS]", help="Such as --port 8890.")
     ] = None,
+    code: Annotated[
+        str | None,
+        typer.Option(
+            "--language", parser=known_language, metavar="en|zh", help="Default: that of your copies."
+        ),
+    ] = None,
 ) -> None:
     """Open your own copy of the notebooks, my-work/, in JupyterLab."""
     from grader.student.files import WORK_FOLDER
     from grader.student.lab import find_course, lab_command, lab_environment
-    from grader.student.workspace import prepare_workspace
+    from grader.student.workspace import prepare_workspace, usual_language
 
     course = find_course()
     work = course / WORK_FOLDER
+    set_language(code or usual_language(course))
     with writing(work):
         notices = prepare_workspace(course)
         environment = lab_environment(course)

@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from nbformat import NotebookNode
 
 from grader.errors import UsageError
-from grader.messages import tr
+from grader.layout import catalogues_near
+from grader.messages import set_language, tr
 from grader.notebook import reading
 from grader.notebook.notes import Unreadable
+from grader.notebook.translation import language_in
 
 RELEASE_FOLDER = "notebooks"
 WORK_FOLDER = "my-work"
@@ -38,6 +41,13 @@ def read_notebook(file: Path) -> NotebookNode:
     except Unreadable as error:
         advice = tr("JupyterLab keeps an earlier copy in the folder .ipynb_checkpoints beside it.")
         raise UsageError(f"{error} {advice}") from None
+
+
+def speak_as(notebook: Path) -> None:
+    """Makes this process speak the notebook's language."""
+    with suppress(OSError):  # Whoever reads the notebook next names the cause.
+        code = language_in(notebook.read_bytes())
+        set_language(code, catalogues_near(notebook.resolve().parent, code))
 
 
 def course_around(place: Path) -> Path | None:

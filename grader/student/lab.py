@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.messages import tr
+from grader.messages import current_language, tr
 from grader.student.files import RELEASE_FOLDER, WORK_FOLDER, course_around
 from grader.student.releases import NBGRADER_CONFIG, nbgrader_config
 from grader.student.workspace import START_PAGE
@@ -53,7 +53,7 @@ def lab_command(arguments: Sequence[str]) -> list[str]:
 
 def lab_environment(course: Path) -> dict[str, str]:
     """As if this environment were activated, and with the course's exchange if it has one."""
-    settings = [_SETTINGS]
+    settings = [_SETTINGS / current_language(), _SETTINGS]
     if (course / NBGRADER_CONFIG).is_file() and find_spec("nbgrader"):
         _make_own_exchange(course)
         settings.append(course)

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import UsageError
-from grader.messages import current_language, tr
+from grader.messages import tr
 from grader.student.frontend import running_shell, someone_is_watching
 from grader.student.outputs import HISTORY, fingerprint
 
@@ -114,7 +114,7 @@ def _saved_file(token: str, files: Sequence[Path]) -> Path:
 
 def _submit(file: Path) -> dict[str, Any]:
     """In a process of its own: the learner's code may have changed anything in this one."""
-    command = [sys.executable, "-P", "-m", "grader.student.upload", file.name, current_language()]
+    command = [sys.executable, "-P", "-m", "grader.student.upload", file.name]
     environment = {**os.environ, "PYTHONUTF8": "1"}
     done = subprocess.run(
         command, stdin=subprocess.DEVNULL, capture_output=True, cwd=file.parent, env=environment

@@ -10,12 +10,13 @@ from pathlib import Path
 from nbformat import NotebookNode, from_dict
 
 from grader.engine.spec import GradingSpec, Rules, Task, checks_among, kernel_of
-from grader.layout import kept_back, source_of_copy
+from grader.layout import edition_of, is_private, is_reference, source_of_copy
 from grader.messages import tr
 from grader.notebook.cells import grading, is_test
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import part, read_notebook
 from grader.notebook.recognition import catalogue, recognise
+from grader.notebook.translation import language_in
 from grader.runner import Limits
 from grader.student.files import is_copy
 from grader.student.files import read_notebook as read_own
@@ -33,7 +34,8 @@ def prepare(file: Path, cell_seconds: float) -> tuple[GradingSpec, Task, str, li
     warnings = []
     if found := _release_of(own, file):
         folder, name = found
-        released = _notebooks_in(folder)
+        edition = edition_of(folder.parent, language_in(file.read_bytes())) / folder.name
+        released = _notebooks_in(folder) | _notebooks_in(edition)
         # The notebooks before this one run first, as they do for the teacher.
         notebooks = {other: released[other] for other in released if other <= name}
         files = {
@@ -45,7 +47,8 @@ def prepare(file: Path, cell_seconds: float) -> tuple[GradingSpec, Task, str, li
             if path.removesuffix(".ipynb") not in released
         }
         if source := source_of_copy(file.resolve().parent):  # Someone who studies alone gets every verdict.
-            given |= {path: data for path, data in _files_in(source).items() if kept_back(path)}
+            kept = _files_in(source).items()
+            given |= {path: data for path, data in kept if is_private(path) or is_reference(path)}
     else:
         name, given = file.stem, {}
         notebooks = {name: _as_its_own_release(own)}

@@ -4,10 +4,13 @@ from pathlib import Path
 
 from IPython.display import Markdown, display
 from nbformat import NotebookNode
+from nbformat.v4 import new_notebook
 
-from grader.messages import tr
+from grader.layout import catalogue_name
+from grader.messages import current_language, tr
 from grader.notebook.cells import grading, is_unwritten
 from grader.notebook.schemes import Scheme, scheme_of
+from grader.notebook.translation import read_catalogue, translated
 from grader.student.files import RELEASE_FOLDER, WORK_FOLDER, course_around, read_notebook
 
 _SOURCE_FOLDER = "solutions"
@@ -41,6 +44,8 @@ def comparison(question: str, folder: Path) -> str:
             "The saved notebook has no answer to this yet. Write your own answer first, "
             "save the notebook (Ctrl+S), and run this cell again to compare it with the marking scheme."
         )
+    if (file := sources / folder.name / catalogue_name(current_language())).is_file():
+        (cell,) = translated(new_notebook(cells=[cell]), read_catalogue(file), current_language()).cells
     return _as_markdown(scheme_of(cell))
 
 

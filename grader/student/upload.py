@@ -16,11 +16,11 @@ from nbformat.v4 import new_output
 from grader.engine.habits import without_setup
 from grader.errors import UsageError
 from grader.files import sha256, write_whole
-from grader.messages import language, tr
+from grader.messages import tr
 from grader.notebook.cells import checked_name
 from grader.runner import Outcome, Step
 from grader.student import outputs
-from grader.student.files import UPLOAD_FOLDER, read_notebook
+from grader.student.files import UPLOAD_FOLDER, read_notebook, speak_as
 from grader.student.releases import terms_near
 from grader.student.scorecard import Scorecard, as_text
 from grader.student.validation import run_cells, score_notebook
@@ -130,5 +130,5 @@ def _serve_hand_in(notebook: Path) -> None:
 
 
 if __name__ == "__main__":
-    with language(sys.argv[2]):
-        _serve_hand_in(Path(sys.argv[1]))
+    speak_as(Path(sys.argv[1]))
+    _serve_hand_in(Path(sys.argv[1]))

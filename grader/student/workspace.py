@@ -2,15 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from nbformat import NotebookNode
 
 from grader.files import sha256, write_whole
-from grader.messages import tr
-from grader.student.files import NEW_RELEASE_MARK, RELEASE_FOLDER, WORK_FOLDER, read_notebook, released_in
+from grader.layout import edition_of
+from grader.messages import current_language, languages, tr
+from grader.notebook.translation import language_in
+from grader.student.files import (
+    NEW_RELEASE_MARK,
+    RELEASE_FOLDER,
+    WORK_FOLDER,
+    notebooks_below,
+    read_notebook,
+    released_in,
+)
 
 START_PAGE = "Start.md"
 _RECORD = ".copied.json"
@@ -57,21 +66,33 @@ def title_of(notebook: NotebookNode, otherwise: str) -> str:
     return heading[1].strip() if heading else otherwise
 
 
+def usual_language(course: Path) -> str:
+    """That of the learner's copies, so that they choose it only once; at first, that of the release."""
+    for file in notebooks_below(course / WORK_FOLDER, "*/*.ipynb") or released_in(course):
+        if (code := language_in(file.read_bytes())) in languages()[1:]:
+            return code
+    return "en"
+
+
 def _handed_out(course: Path) -> Iterator[tuple[str, bytes]]:
-    release = course / RELEASE_FOLDER
-    for file in sorted(release.glob("*/**/*")):
-        name = file.relative_to(release)
-        if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-            yield name.as_posix(), file.read_bytes()
-    yield START_PAGE, _start_page(course).encode()
+    """In the reader's language, whose edition has the files that differ from the release."""
+    release, files = course / RELEASE_FOLDER, {}
+    for folder in release, edition_of(release, current_language()):
+        for file in sorted(folder.glob("*/**/*")):
+            name = file.relative_to(folder)
+            if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
+                files[name.as_posix()] = file
+    yield from ((name, file.read_bytes()) for name, file in files.items())
+    notebooks = [files[file.relative_to(release).as_posix()] for file in released_in(course)]
+    yield START_PAGE, _start_page(notebooks).encode()
 
 
-def _start_page(course: Path) -> str:
+def _start_page(notebooks: Sequence[Path]) -> str:
     links = []
-    for file in released_in(course):
+    for file in notebooks:
         title = re.sub(r"[\\\[\]<>]", r"\\\g<0>", title_of(read_notebook(file), file.stem))
         links.append(f"- [{title}]({quote(file.parent.name)}/{quote(file.name)})")
-    page = Path(__file__).with_name("start.md").read_text("utf-8")
+    page = tr(Path(__file__).with_name("start.md").read_text("utf-8"))
     return page.replace("{{ chapters }}", "\n".join(links))
 
 

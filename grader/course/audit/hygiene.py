@@ -3,14 +3,17 @@
 import ast
 import builtins
 import re
+import textwrap
 from collections.abc import Collection, Iterator
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
+from grader.course.release import AssignmentSource
 from grader.messages import tr
 from grader.notebook.cells import grading
 from grader.notebook.schemes import scheme_of
+from grader.notebook.translation import pieces_of, read_catalogue
 
 _EXCUSING_TAGS = {"nbval-skip", "nbval-raises-exception", "raises-exception", "skip-execution"}
 _EXCUSING_COMMENT = re.compile(r"#\s*(NBVAL_SKIP|NBVAL_RAISES_EXCEPTION)")
@@ -52,6 +55,23 @@ def hygiene_notes(name: str, solution: NotebookNode, supplied: Collection[str]) 
             file=f"{name}.ipynb",
             names=", ".join(names),
         )
+
+
+def translation_notes(source: AssignmentSource) -> Iterator[str]:
+    """The cells that students get in English, as after a teacher's edit."""
+    for code, file in source.catalogues.items():
+        catalogue = read_catalogue(file)
+        for name, notebook in source.notebooks.items():
+            for place, cell in enumerate(notebook.cells, 1):
+                if missing := [piece.text for piece in pieces_of(cell) if piece not in catalogue]:
+                    yield tr(
+                        "{file}, cell {cell}, stays English in the edition {language}: "
+                        "`{text}` has no translation.",
+                        file=f"{name}.ipynb",
+                        cell=cell.get("id", place),
+                        language=code,
+                        text=textwrap.shorten(missing[0], 60, placeholder=" …"),
+                    )
 
 
 def _undefined(solution: NotebookNode) -> set[str]:

@@ -1,18 +1,26 @@
 """A pytest plug-in for a course folder. Beside nbval's cells, it collects each assignment's audit."""
 
 from collections.abc import Generator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 import pytest
 from nbconvert.filters import strip_ansi
+from nbformat import NotebookNode
 from nbval.plugin import IPyNbCell, NbCellError
 
 from grader.course.folder import Course, open_course
 from grader.engine import comparisons
 from grader.errors import UsageError
+from grader.layout import catalogue_name
 from grader.notebook.cells import tags_of
+from grader.notebook.translation import read_catalogue, translated
 
 _COURSE = pytest.StashKey[Course]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--language", default="en", help="Run the solutions as they are in this edition.")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -36,10 +44,20 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return AuditFile.from_parent(parent, path=file_path) if is_first else None
 
 
-def pytest_collection_modifyitems(items: Sequence[pytest.Item]) -> None:
-    for item in items:
-        if isinstance(item, IPyNbCell) and "threshold" in tags_of(item.cell):
+def pytest_collection_modifyitems(config: pytest.Config, items: Sequence[pytest.Item]) -> None:
+    cells = [item for item in items if isinstance(item, IPyNbCell)]
+    for file, group in groupby(cells, key=lambda item: item.path):
+        _translate([item.cell for item in group], file.parent / catalogue_name(config.option.language))
+    for item in cells:
+        if "threshold" in tags_of(item.cell):
             item.cell.source = comparisons.call(comparisons.enforce, item.cell.source, item.path.parent.name)
+
+
+def _translate(cells: list[NotebookNode], file: Path) -> None:
+    if file.is_file():
+        edition = translated(NotebookNode(cells=cells, metadata={}), read_catalogue(file), file.stem)
+        for cell, other in zip(cells, edition.cells, strict=True):
+            cell.source = other.source
 
 
 @pytest.hookimpl(wrapper=True)

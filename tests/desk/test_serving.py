@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -279,15 +280,19 @@ def test_fifty_kills_under_load_lose_no_acknowledged_hand_in_and_count_none_twic
                 CourseServer(address, keys[student]).hand_in({"hw.ipynb": data})
                 acknowledged[student].append(sha256(data))
 
+    def all_have_a_receipt_since(before):
+        return all(len(acknowledged[student]) > before[student] for student in keys)
+
     for kill in range(51):
         with Serving(course) as server:
-            stop = threading.Event()
+            stop, before = threading.Event(), {student: len(sent) for student, sent in acknowledged.items()}
             senders = [
                 threading.Thread(target=keep_sending, args=(one, server.address, stop)) for one in keys
             ]
             for sender in senders:
                 sender.start()
-            time.sleep(rng.uniform(0.1, 2.5) if kill < 50 else 3)
+            eventually(partial(all_have_a_receipt_since, before))
+            time.sleep(rng.uniform(0, 1.5))
             stop.set()
             if kill < 50:
                 server.process.kill()

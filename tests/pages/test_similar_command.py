@@ -59,7 +59,7 @@ def test_command_prints_and_saves_the_pairs_and_names_what_it_could_not_read(cou
         hand_in(course, student, USUAL, v4.new_code_cell("total([1])", id="9f3c2b7e"))
     (course.submitted("s0", "hw") / "hw.ipynb").write_text('{"cells": [', "utf-8")
     done = grader("similar", "h", "--json", "pairs.json", cwd=course.root)
-    assert done.returncode == 0 and "Not compared: s0 (" in done.stderr, done.stderr
+    assert done.returncode == 0 and "s0 is not compared." in done.stderr, done.stderr
     saved = json.loads((course.root / "pairs.json").read_text("utf-8"))
     assert saved["version"] == 1 and [pair["students"] for pair in saved["pairs"]] == [
         ["cy", "di"],

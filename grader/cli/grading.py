@@ -140,8 +140,14 @@ def _summarise(outcome: "ClassResult") -> None:
         print_line(f"  {label:<12}  {student:<{width}}  {text}")
     for text, students in common_notes.items():
         named = ", ".join([*students[:_MOST_NAMED], *(["..."] if students[_MOST_NAMED:] else [])])
-        same = "The same note for {count} students ({named}): {text}"
-        print_line(tr(same, count=len(students), named=named, text=text))
+        print_line(
+            tr(
+                "The same note for {count} students ({named}): {text}",
+                count=len(students),
+                named=named,
+                text=text,
+            )
+        )
     _list_ungraded(outcome)
     for cure in dict.fromkeys(cure for grade in held for cure in grade.cures):
         print_line(cure)
@@ -177,12 +183,15 @@ def _list_ungraded(outcome: "ClassResult") -> None:
     for file in outcome.unmatched:
         print_line(f"  {file.file}: {file.reason}")
     if outcome.strays:
-        text = (
-            "These files belong to nobody, so no missing work counts as zero: {files}. Grade each with "
-            "--student, or set them aside with `grader settle {assignment} nobodys`."
-        )
         files = ", ".join(stray.file for stray in outcome.strays[:_MOST_NAMED])
-        print_line(tr(text, files=files, assignment=outcome.assignment))
+        print_line(
+            tr(
+                "These files belong to nobody, so no missing work counts as zero: {files}. Grade each "
+                "with --student, or set them aside with `grader settle {assignment} nobodys`.",
+                files=files,
+                assignment=outcome.assignment,
+            )
+        )
 
 
 COMMANDS: Panels = {"Set up": (demo,), "Grade": (grade,)}

@@ -163,12 +163,20 @@ def extend(
     if table or student is None or days is None or math.isnan(days):
         raise UsageError(tr("Name a student and give a number with --days, or give a table with --from."))
     student, grade = decisions.extend(course, assignment, student, days)
-    given = (
-        "{student} has an extension of 1 day for {assignment}."
+    print_line(
+        tr(
+            "{student} has an extension of 1 day for {assignment}.",
+            student=student,
+            assignment=assignment,
+        )
         if days == 1
-        else "{student} has an extension of {days:g} days for {assignment}."
+        else tr(
+            "{student} has an extension of {days:g} days for {assignment}.",
+            student=student,
+            days=days,
+            assignment=assignment,
+        )
     )
-    print_line(tr(given, student=student, days=days, assignment=assignment))
     if grade:
         doubts = [reason.text for reason in grade.reasons if reason.message == grade.lateness.doubt]
         print_line(" ".join(doubts) or grade.lateness.text or tr("Their work counts as in time."))
@@ -200,10 +208,11 @@ def excuse(
     course = open_course()
     assignment = decisions.named_assignment(course, assignment)
     student = decisions.excuse(course, assignment, student, reverse)
-    done = (
-        "{assignment} counts for {student} again." if reverse else "{student} is excused from {assignment}."
+    print_line(
+        tr("{assignment} counts for {student} again.", student=student, assignment=assignment)
+        if reverse
+        else tr("{student} is excused from {assignment}.", student=student, assignment=assignment)
     )
-    print_line(tr(done, student=student, assignment=assignment))
 
 
 def scores(
@@ -241,12 +250,17 @@ def drop(
     from grader.course.folder import open_course
     from grader.jobs import decisions
 
-    done = (
-        "{student} is back in the class. `grader grade` grades what came meanwhile."
+    print_line(
+        tr(
+            "{student} is back in the class. `grader grade` grades what came meanwhile.",
+            student=decisions.drop(open_course(), student, reverse),
+        )
         if reverse
-        else "{student} is left out from now on. `grader drop {student} --reverse` brings them back."
+        else tr(
+            "{student} is left out from now on. `grader drop {student} --reverse` brings them back.",
+            student=decisions.drop(open_course(), student, reverse),
+        )
     )
-    print_line(tr(done, student=decisions.drop(open_course(), student, reverse)))
 
 
 def erase(
@@ -258,12 +272,16 @@ def erase(
 
     course = open_course()
     person = erasing.person_called(course, student)
-    question = (
-        "Delete all work, marks and details of {student} {name}? The reports go too, and a new snapshot "
-        "replaces all snapshots and backups. It cannot be undone."
-    )
     if not yes:
-        typer.confirm(tr(question, student=person.student, name=person.name), abort=True)
+        typer.confirm(
+            tr(
+                "Delete all work, marks and details of {student} {name}? The reports go too, and a "
+                "new snapshot replaces all snapshots and backups. It cannot be undone.",
+                student=person.student,
+                name=person.name,
+            ),
+            abort=True,
+        )
     erasing.erase(course, person.student)
     print_line(tr("{student} is erased.", student=person.student))
     print(tr("Downloads, lists and exports that you saved yourself are as they were: delete those by hand."))

@@ -108,11 +108,15 @@ def _categories(given: Mapping[str, Any]) -> dict[str, Category]:
     homes: dict[str, str] = {}
     for name, parts in given.items():
         if not _is_category(parts):
-            wanted = (
-                'The category {name} must be like {{"weight": 60, "assignments": ["01", "02"], '
-                '"drop_lowest": 1}}, with fewer dropped than it has assignments.'
+            raise _Wrong(
+                "categories",
+                Message.of(
+                    'The category {name} must be like {{"weight": 60, "assignments": ["01", "02"], '
+                    '"drop_lowest": 1}}, with fewer dropped than it has assignments.',
+                    name=name,
+                ),
+                name,
             )
-            raise _Wrong("categories", Message.of(wanted, name=name), name)
         for assignment in parts["assignments"]:
             if assignment in homes:
                 raise _Wrong("categories", in_two_categories(assignment, homes[assignment], name), assignment)
@@ -155,8 +159,13 @@ def execute_setting(config: Config, name: str, default: Any) -> Any:
 def as_seconds(timeout: Any) -> float:
     """To nbgrader, a timeout of None, 0 or -1 is no limit."""
     if timeout is not None and not _is_number(timeout):
-        wrong = "{file}: c.Execute.timeout must be a number or None, not {value!r}."
-        raise UsageError(tr(wrong, file=CONFIG_FILE, value=timeout))
+        raise UsageError(
+            tr(
+                "{file}: c.Execute.timeout must be a number or None, not {value!r}.",
+                file=CONFIG_FILE,
+                value=timeout,
+            )
+        )
     return timeout if timeout and timeout > 0 else math.inf
 
 

@@ -108,8 +108,9 @@ def settle(course: Course, assignment: str, kind: str) -> int:
 def rename(course: Course, old: str, new: str) -> None:
     with _whole_term(course) as term:
         if old in course.assignments() or old not in term.names:
-            text = "{old!r} is no assignment whose source is gone. Rename its folder first."
-            raise UsageError(tr(text, old=old))
+            raise UsageError(
+                tr("{old!r} is no assignment whose source is gone. Rename its folder first.", old=old)
+            )
         renaming.rename(term.record, old, course.assignment(new))
         refresh(Term(term.record).of(course.assignment(new)))
 
@@ -177,9 +178,19 @@ def _by_student(roster: Roster, rows: Sequence[Mention[float]]) -> Mapping[str, 
     values: dict[str, float] = {}
     for row in rows:
         if (student := only_student(roster, row)) is None:
-            text = "{place}: {called!r} is no known student. `grader roster FILE` adds students."
-            raise UsageError(tr(text, place=row.place, called=row.called))
+            raise UsageError(
+                tr(
+                    "{place}: {called!r} is no known student. `grader roster FILE` adds students.",
+                    place=row.place,
+                    called=row.called,
+                )
+            )
         if values.setdefault(student, row.value) != row.value:
-            text = "{place}: {student} has another number on an earlier line. Keep one."
-            raise UsageError(tr(text, place=row.place, student=student))
+            raise UsageError(
+                tr(
+                    "{place}: {student} has another number on an earlier line. Keep one.",
+                    place=row.place,
+                    student=student,
+                )
+            )
     return values

@@ -49,11 +49,15 @@ def set_groups(record: AssignmentRecord, groups: Mapping[str, str], correct: boo
     for group, members in teams.groups().items():
         if group in given:
             if not (correct or named & set(members)):
-                text = (
-                    "The group {group} is {members}, and this list has none of them. If it is another "
-                    "group of that name, as in a second section, rename it. Otherwise list all its members."
+                raise UsageError(
+                    tr(
+                        "The group {group} is {members}, and this list has none of them. If it is another "
+                        "group of that name, as in a second section, rename it. Otherwise list all its "
+                        "members.",
+                        group=group,
+                        members=", ".join(members),
+                    )
                 )
-                raise UsageError(tr(text, group=group, members=", ".join(members)))
             wanted |= {member: "" for member in members if member not in named}
     record.append(
         Member(student=student, group=group, is_correction=correct)
@@ -87,8 +91,14 @@ def _memberships(record: AssignmentRecord, rows: Sequence[Mention[str]]) -> dict
         student = teams.id_of(only_student(roster, row) or _newcomer(record, roster, row))
         group = spellings.setdefault(row.value.casefold(), row.value)
         if found.setdefault(student, group) != group:
-            text = "{place}: {student} is in {group} on an earlier line. Keep one."
-            raise UsageError(tr(text, place=row.place, student=student, group=found[student] or "-"))
+            raise UsageError(
+                tr(
+                    "{place}: {student} is in {group} on an earlier line. Keep one.",
+                    place=row.place,
+                    student=student,
+                    group=found[student] or "-",
+                )
+            )
     return found
 
 
@@ -96,9 +106,14 @@ def only_student(roster: Roster, row: Mention) -> str | None:
     """None if the row fits nobody."""
     found = roster.meant_by(row.person)
     if len(found) > 1:
-        text = "{place}: {called!r} fits {one} and {others}. Name one by id."
         raise UsageError(
-            tr(text, place=row.place, called=row.called, one=found[0], others=", ".join(found[1:]))
+            tr(
+                "{place}: {called!r} fits {one} and {others}. Name one by id.",
+                place=row.place,
+                called=row.called,
+                one=found[0],
+                others=", ".join(found[1:]),
+            )
         )
     return min(found, default=None)
 
@@ -106,8 +121,13 @@ def only_student(roster: Roster, row: Mention) -> str | None:
 def _newcomer(record: AssignmentRecord, roster: Roster, row: Mention[str]) -> str:
     person = row.person
     if roster.listed:
-        text = "{place}: {called!r} is not on the class list. `grader roster FILE` adds students."
-        raise UsageError(tr(text, place=row.place, called=row.called))
+        raise UsageError(
+            tr(
+                "{place}: {called!r} is not on the class list. `grader roster FILE` adds students.",
+                place=row.place,
+                called=row.called,
+            )
+        )
     student = row.called
     if not student or not is_safe(student):
         raise UsageError(

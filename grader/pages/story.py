@@ -97,10 +97,11 @@ class _Story:
                 yield tr("the same files again in {source}", source=source)
                 yield from self._details(fact)
             case HandIn():
-                text = (
-                    "hand-in {number} on the server" if fact.on_server else "hand-in {number} from {source}"
+                yield (
+                    tr("hand-in {number} on the server", number=self.numbers[fact.key])
+                    if fact.on_server
+                    else tr("hand-in {number} from {source}", number=self.numbers[fact.key], source=source)
                 )
-                yield tr(text, number=self.numbers[fact.key], source=source)
                 if grade and grade.student != fact.student:
                     yield tr("uploaded for {student}", student=fact.student)
                 for name, digest in fact.notebooks.items():
@@ -113,32 +114,44 @@ class _Story:
                 yield tr("news of hand-in {number}", number=self.numbers.get(fact.hand_in, "?"))
                 yield from self._details(fact)
             case kinds.Run() if fact.cells:
-                yield tr(
-                    "ran hand-in {number} with nbgrader: {earned:g} of {most:g}"
+                yield (
+                    tr(
+                        "ran hand-in {number} with nbgrader: {earned:g} of {most:g}",
+                        number=self.numbers.get(fact.work, "?"),
+                        earned=sum(cell.score or 0 for cell in fact.cells),
+                        most=sum(cell.max_score for cell in fact.cells),
+                    )
                     if fact.engine == "nbgrader"
-                    else "ran hand-in {number}: {earned:g} of {most:g}",
-                    number=self.numbers.get(fact.work, "?"),
-                    earned=sum(cell.score or 0 for cell in fact.cells),
-                    most=sum(cell.max_score for cell in fact.cells),
+                    else tr(
+                        "ran hand-in {number}: {earned:g} of {most:g}",
+                        number=self.numbers.get(fact.work, "?"),
+                        earned=sum(cell.score or 0 for cell in fact.cells),
+                        most=sum(cell.max_score for cell in fact.cells),
+                    )
                 )
                 yield tr("this run counts") if grade and grade.run == fact else ""
             case kinds.Mark():
                 if fact.score is not None:
-                    text = "marked {question}: {score:g} of {most:g}"
-                else:
-                    text = (
-                        "marked {question}"
-                        if fact.items or fact.extra
-                        else "took the mark of {question} away"
+                    yield tr(
+                        "marked {question}: {score:g} of {most:g}",
+                        question=fact.cell[1],
+                        score=fact.score,
+                        most=fact.out_of,
                     )
-                yield tr(text, question=fact.cell[1], score=fact.score, most=fact.out_of)
+                else:
+                    yield (
+                        tr("marked {question}", question=fact.cell[1])
+                        if fact.items or fact.extra
+                        else tr("took the mark of {question} away", question=fact.cell[1])
+                    )
                 yield tr("ticked {count} of the rubric's items", count=len(fact.items)) if fact.items else ""
                 yield tr("{points:g} extra", points=fact.extra) if fact.extra else ""
             case kinds.Comment():
-                text = (
-                    "commented on {question}: {text}" if fact.text else "took the comment on {question} away"
+                yield (
+                    tr("commented on {question}: {text}", question=fact.cell[1], text=fact.text)
+                    if fact.text
+                    else tr("took the comment on {question} away", question=fact.cell[1])
                 )
-                yield tr(text, question=fact.cell[1], text=fact.text)
             case kinds.Chosen():
                 yield tr("chose hand-in {number}", number=self.numbers.get(fact.hand_in, "?"))
             case kinds.Due(time=time):
@@ -148,11 +161,13 @@ class _Story:
                     else tr("removed the due date")
                 )
             case kinds.Undone():
-                yield tr(
-                    "restored {what}" if fact.reversed else "took back {what}", what=self.sources[fact.target]
+                yield (
+                    tr("restored {what}", what=self.sources[fact.target])
+                    if fact.reversed
+                    else tr("took back {what}", what=self.sources[fact.target])
                 )
             case _ if text := _decision(fact):
-                yield tr(text, **vars(fact))
+                yield text.format(**vars(fact))
 
     def _details(self, fact: HandIn | kinds.Details) -> Iterator[str]:
         yield tr("submitted {time}", time=clock(fact.time, self.zone)) if fact.time else ""
@@ -163,21 +178,21 @@ class _Story:
 def _decision(fact: Fact) -> str:
     match fact:
         case kinds.Flag():
-            return "flagged it for review"
+            return tr("flagged it for review")
         case kinds.Settled():
-            return "reopened a review {kind}" if fact.reversed else "settled a review {kind}"
+            return tr("reopened a review {kind}") if fact.reversed else tr("settled a review {kind}")
         case kinds.Extension(assignment=""):
-            return "gave {student} more time in every assignment, in days: {days:g}"
+            return tr("gave {student} more time in every assignment, in days: {days:g}")
         case kinds.Extension():
-            return "gave {student} an extension, in days: {days:g}"
+            return tr("gave {student} an extension, in days: {days:g}")
         case kinds.Excused():
-            return "ended the excuse of {student}" if fact.reversed else "excused {student}"
+            return tr("ended the excuse of {student}") if fact.reversed else tr("excused {student}")
         case kinds.Scored():
-            return "entered {score:g} of {out_of:g}"
+            return tr("entered {score:g} of {out_of:g}")
         case kinds.Exported(kept=False):
-            return "exported {value:g} to the column {column}"
+            return tr("exported {value:g} to the column {column}")
         case kinds.Member():
-            return "put {student} in the group {group}" if fact.group else "put {student} in no group"
+            return tr("put {student} in the group {group}") if fact.group else tr("put {student} in no group")
         case kinds.Drop():
-            return "brought {student} back" if fact.reversed else "dropped {student}"
+            return tr("brought {student} back") if fact.reversed else tr("dropped {student}")
     return ""

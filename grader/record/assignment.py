@@ -179,10 +179,15 @@ class AssignmentRecord:
         if self._policy.slip_days and timing.lateness.days:
             slip_days, doubtful = self.slip_days_left(student)
             if doubtful and self._policy and not timing.lateness.is_cut_off:
-                text = (
-                    "How many slip days are left for this depends on {assignment}. Settle its lateness first."
+                doubts.append(
+                    Reason(
+                        "slip-days",
+                        Message.of(
+                            "The slip days left for this depend on {assignment}. Settle its lateness first.",
+                            assignment=doubtful,
+                        ),
+                    )
                 )
-                doubts.append(Reason("slip-days", Message.of(text, assignment=doubtful)))
         name = roster.people[student].name if student in roster.people else ""
         grade = derive(self._terms, student, facts, name, teams.group_behind(hand_in), doubts, slip_days)
         # Until it is settled whether they belong to the group, they are shown apart from it.

@@ -18,30 +18,49 @@ NOBODYS = "nobodys"
 def doubts_about_owner(record: "AssignmentRecord", student: str, hand_in: HandIn) -> Iterator[Reason]:
     teams, values = record.teams, {"assignment": record.assignment, "student": student}
     if change := teams.change_since(student, hand_in):
-        text = (
-            "Their group changed after this was handed in. If the earlier list was wrong, run "
-            "`grader groups {assignment} FILE --correct`. Settle the review to count this work for them."
+        yield Reason(
+            "regrouped",
+            Message.of(
+                "Their group changed after this was handed in. If the earlier list was wrong, run "
+                "`grader groups {assignment} FILE --correct`. Settle the review to count this work "
+                "for them.",
+                **values,
+            ),
+            str(change.id),
         )
-        yield Reason("regrouped", Message.of(text, **values), str(change.id))
     if rival := teams.roster.namesakes.get((hand_in.lms or "", hand_in.lms_id)):
-        text = (
-            "Only its name ties this work to them, and the work of {rival} has the same name. Run "
-            "`grader roster FILE` with a list that has the LMS's ids."
+        yield Reason(
+            "namesake",
+            Message.of(
+                "Only its name ties this work to them, and the work of {rival} has the same name. Run "
+                "`grader roster FILE` with a list that has the LMS's ids.",
+                rival=rival,
+            ),
+            f"{hand_in.lms_id}/{rival}",
         )
-        yield Reason("namesake", Message.of(text, rival=rival), f"{hand_in.lms_id}/{rival}")
     for stray in record.strays():
         if set(stray.suspects) & set(teams.roster.ids_of(student)):
-            text = (
-                "The file {file} was not graded, and may be theirs too. If it should count, run "
-                "`grader grade {assignment} FILE --student {student}`."
+            yield Reason(
+                NOBODYS,
+                Message.of(
+                    "The file {file} was not graded, and may be theirs too. If it should count, run "
+                    "`grader grade {assignment} FILE --student {student}`.",
+                    file=stray.file,
+                    **values,
+                ),
+                stray.subject,
             )
-            yield Reason(NOBODYS, Message.of(text, file=stray.file, **values), stray.subject)
     if not record.has_source and (heir := _graded_again(record, student, hand_in)):
-        text = (
-            "{assignment} has no source, and the same files were handed in for {heir}. If it was renamed, "
-            "run `grader rename {assignment} {heir}`."
+        yield Reason(
+            "renamed",
+            Message.of(
+                "{assignment} has no source, and the same files were handed in for {heir}. If it was "
+                "renamed, run `grader rename {assignment} {heir}`.",
+                heir=heir,
+                **values,
+            ),
+            heir,
         )
-        yield Reason("renamed", Message.of(text, heir=heir, **values), heir)
 
 
 def doubts_about_missing(record: "AssignmentRecord") -> list[Reason]:
@@ -56,23 +75,39 @@ def doubts_about_missing(record: "AssignmentRecord") -> list[Reason]:
     }
     for person in roster.unlisted if roster.listed else ():
         if name in roster.work[person.student] and person.student not in roster.dropped:
-            text = (
+            doubts[f"unlisted/{person.student}"] = Message.of(
                 "{stranger} handed in work but is not on the class list, and may be this student. Run "
-                "`grader roster FILE` with the LMS's ids."
+                "`grader roster FILE` with the LMS's ids.",
+                stranger=person.student,
             )
-            doubts[f"unlisted/{person.student}"] = Message.of(text, stranger=person.student)
-    text = "The work of {group} seems to be a group's. Name its members with `grader groups {name} FILE`."
     for student in {hand_in.student for hand_in in hand_ins if hand_in.student.startswith(GROUP)}:
         if teams.team(student) == [student]:
-            doubts[student] = Message.of(text, group=student.removeprefix(GROUP), name=name)
+            doubts[student] = Message.of(
+                "The work of {group} seems to be a group's. Name its members with `grader groups "
+                "{name} FILE`.",
+                group=student.removeprefix(GROUP),
+                name=name,
+            )
     # A group's files can bear its name and one member's id. Then no name in the download fits its id.
     named = [(one.name, roster.people.get(one.student)) for one in hand_ins if one.name and one.lms]
     fits = (not (own and own.name) or own.shares_a_name(Person(name=called)) for called, own in named)
     if named and not any(fits) and not teams.groups():
-        doubts["groups"] = Message.of(text, group=named[0][0], name=name)
-    cure = "{doubt} Or count missing work as zero with `grader settle {name} nobodys`."
+        doubts["groups"] = Message.of(
+            "The work of {group} seems to be a group's. Name its members with `grader groups {name} FILE`.",
+            group=named[0][0],
+            name=name,
+        )
     reasons = [
-        Reason(NOBODYS, Message.of(cure, doubt=doubt, name=name), key) for key, doubt in doubts.items()
+        Reason(
+            NOBODYS,
+            Message.of(
+                "{doubt} Or count missing work as zero with `grader settle {name} nobodys`.",
+                doubt=doubt,
+                name=name,
+            ),
+            key,
+        )
+        for key, doubt in doubts.items()
     ]
     return [reason for reason in reasons if not reason.is_settled_by(list(record.terms.settled))]
 

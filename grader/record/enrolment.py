@@ -184,14 +184,28 @@ def _compare(
     for line, row in rows.items():
         same = by_id(before.with_ids_of(row))
         if any(one.contradicts(other) for one, other in combinations(same, 2)):
-            mixed = "{file}, line {line}: this row mixes the ids of the students {one} and {other}."
-            raise UsageError(tr(mixed, file=file, line=line, one=same[0].student, other=same[-1].student))
+            raise UsageError(
+                tr(
+                    "{file}, line {line}: this row mixes the ids of the students {one} and {other}.",
+                    file=file,
+                    line=line,
+                    one=same[0].student,
+                    other=same[-1].student,
+                )
+            )
         if not same and (old := before.find(row)) and now.find(old) == row:
             same = [old]
         for old in same:
             if lines.setdefault(old, line) != line:
-                twice = "{file}, line {line}: this row and line {other} are both {student}."
-                raise UsageError(tr(twice, file=file, line=line, other=lines[old], student=old.student))
+                raise UsageError(
+                    tr(
+                        "{file}, line {line}: this row and line {other} are both {student}.",
+                        file=file,
+                        line=line,
+                        other=lines[old],
+                        student=old.student,
+                    )
+                )
         if same:  # Several are one person, whom two lists knew by different ids.
             person = same[0]
             for news in (*same[1:], row):

@@ -47,8 +47,9 @@ def migrate(record: Record) -> None:
 
 
 def announce_backup(folder: Path) -> None:
-    text = "Bringing the gradebook to this version's format. A backup is in {folder}."
-    _log.warning("%s", tr(text, folder=folder))
+    _log.warning(
+        "%s", tr("Bringing the gradebook to this version's format. A backup is in {folder}.", folder=folder)
+    )
 
 
 def upgraded(kind: str, body: dict[str, Any]) -> dict[str, Any]:

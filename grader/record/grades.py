@@ -77,9 +77,15 @@ class StudentGrade:
     @property
     def cures(self) -> list[str]:
         """For each kind of review, the command that settles it."""
-        cure = "`grader settle {assignment} {kind}` accepts all such grades as they stand."
         kinds = sorted({reason.kind for reason in self.reasons if reason.subject})
-        return [tr(cure, assignment=quote(self.assignment), kind=quote(kind)) for kind in kinds]
+        return [
+            tr(
+                "`grader settle {assignment} {kind}` accepts all such grades as they stand.",
+                assignment=quote(self.assignment),
+                kind=quote(kind),
+            )
+            for kind in kinds
+        ]
 
 
 @dataclass(frozen=True)
@@ -156,12 +162,23 @@ def derive(
             reasons += [*about_run(run, scores), *doubts_about_marks(terms, scores, facts)]
     else:
         scores = {question.cell: Score(question, "", None, None) for question in terms.questions}
-        cause = (
-            "The assignment has changed since this was graded: run `grader grade {assignment}`."
-            if runs
-            else "Handed in but not graded yet: run `grader grade {assignment}`."
+        reasons.insert(
+            0,
+            Reason(
+                "outdated",
+                (
+                    Message.of(
+                        "The assignment has changed since this was graded: run `grader grade {assignment}`.",
+                        assignment=terms.assignment,
+                    )
+                    if runs
+                    else Message.of(
+                        "Handed in but not graded yet: run `grader grade {assignment}`.",
+                        assignment=terms.assignment,
+                    )
+                ),
+            ),
         )
-        reasons.insert(0, Reason("outdated", Message.of(cause, assignment=terms.assignment)))
     settlements = settlements_in(terms, facts)
     settled = [reason for reason in reasons if reason.is_settled_by(settlements)]
     return StudentGrade(
@@ -196,10 +213,13 @@ def tests_only(terms: Terms, grade: StudentGrade) -> StudentGrade:
 
 def remarks_on_lateness(terms: Terms, grades: Sequence[StudentGrade]) -> list[str]:
     if terms.policy and grades and terms.due is None:
-        remark = (
-            "{assignment} has no due date, so nothing in it is late. `grader due {assignment} WHEN` sets one."
-        )
-        return [tr(remark, assignment=terms.assignment)]
+        return [
+            tr(
+                "{assignment} has no due date, so nothing in it is late. `grader due {assignment} "
+                "WHEN` sets one.",
+                assignment=terms.assignment,
+            )
+        ]
     return []
 
 
@@ -221,8 +241,16 @@ def about_run(run: Run, scores: Mapping[Cell, Score]) -> Iterator[Reason]:
         if score.result and score.points is None:
             unscored[score.result.lines[:1]].append(grade_id)
     for why, tests in unscored.items():
-        text = "No score yet for {tests}. {why}" if why else "No score yet for {tests}."
-        yield Reason("unscored", Message.of(text, tests=", ".join(tests), why=next(iter(why), None)))
+        yield Reason(
+            "unscored",
+            (
+                Message.of(
+                    "No score yet for {tests}. {why}", tests=", ".join(tests), why=next(iter(why), None)
+                )
+                if why
+                else Message.of("No score yet for {tests}.", tests=", ".join(tests))
+            ),
+        )
 
 
 def _said(note: Note) -> Message:

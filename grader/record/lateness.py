@@ -106,12 +106,17 @@ def judge_lateness(
     if hand_in.time is None and not at(hand_in.first_at or hand_in.at).is_late:
         return found
     if hand_in.time_doubt:
-        cure = (
-            "{doubt} Or settle the review to keep this one."
-            if hand_in.time
-            else "It is not known whether this is late. {doubt} Or settle it as in time."
+        return replace(
+            found,
+            doubt=(
+                Message.of("{doubt} Or settle the review to keep this one.", doubt=hand_in.time_doubt)
+                if hand_in.time
+                else Message.of(
+                    "It is not known whether this is late. {doubt} Or settle it as in time.",
+                    doubt=hand_in.time_doubt,
+                )
+            ),
         )
-        return replace(found, doubt=Message.of(cure, doubt=hand_in.time_doubt))
     if hand_in.time is None:
         return found if hand_in.in_time else _doubting(found, "untimed", _UNTIMED)
     if hand_in.in_time and found.is_late:
@@ -190,19 +195,20 @@ def _by_clock(time: datetime, due: datetime, deadline: datetime, policy: Policy,
     if seconds <= 0:
         return Lateness()
     extension = (_local(deadline, zone) - _local(due, zone)) / timedelta(days=1)
-    times = Message.of(
-        "Handed in {time}; due {due}."
-        if not extension
-        else "Handed in {time}; due {due}, which includes an extension of 1 day."
-        if extension == 1
-        else "Handed in {time}; due {due}, which includes an extension of {days:g} days.",
-        time=clock(time, policy.zone),
-        due=clock(deadline, policy.zone),
-        days=extension,
-    )
-    if seconds <= policy.grace_minutes * 60:
-        grace = "That is within the {minutes:g} minutes of grace, and so in time."
-        return Lateness(lines=(times, Message.of(grace, minutes=policy.grace_minutes)))
+    values = {"time": clock(time, policy.zone), "due": clock(deadline, policy.zone), "days": extension}
+    if not extension:
+        times = Message.of("Handed in {time}; due {due}.", **values)
+    elif extension == 1:
+        times = Message.of("Handed in {time}; due {due}, which includes an extension of 1 day.", **values)
+    else:
+        times = Message.of(
+            "Handed in {time}; due {due}, which includes an extension of {days:g} days.", **values
+        )
+    if seconds <= (grace := policy.grace_minutes) * 60:
+        in_time = Message.of(
+            "That is within the {minutes:g} minutes of grace, and so in time.", minutes=grace
+        )
+        return Lateness(lines=(times, in_time))
     if policy.cutoff_days is not None and time > (end := days_after(deadline, policy.cutoff_days, zone)):
         cut_off = Message.of("Work that came after {end} earns nothing.", end=clock(end, policy.zone))
         return Lateness(seconds, True, (times, cut_off), is_cut_off=True)
@@ -213,12 +219,16 @@ def _by_flag(hand_in: HandIn, extension: float, policy: Policy) -> Lateness:
     seconds, flagged = max(1 - extension, 0) * DAY, Message.of("The LMS flags this as late.")
     if not policy:
         return Lateness(0, bool(seconds), (flagged,) if seconds else ())
-    doubt = Message.of(
-        "The LMS flags this as late, but the assignment has no due date. Set it with `grader due`, or settle "
-        "the review to count it as one day past the due date."
+    doubt = (
+        Message.of(
+            "The LMS flags this as late, but the assignment has no due date. Set it with `grader "
+            "due`, or settle the review to count it as one day past the due date."
+        )
         if hand_in.time
-        else "The LMS flags this as late, but gave no time. Give the times with --times, or settle the "
-        "review to count it as one day past the due date."
+        else Message.of(
+            "The LMS flags this as late, but gave no time. Give the times with --times, or settle "
+            "the review to count it as one day past the due date."
+        )
     )
     if not seconds:
         return Lateness(doubt=doubt)
@@ -226,8 +236,10 @@ def _by_flag(hand_in: HandIn, extension: float, policy: Policy) -> Lateness:
 
 
 def _days_late(days: int) -> Message:
-    return Message.of(
-        "That counts as 1 day late." if days == 1 else "That counts as {days} days late.", days=days
+    return (
+        Message.of("That counts as 1 day late.")
+        if days == 1
+        else Message.of("That counts as {days} days late.", days=days)
     )
 
 

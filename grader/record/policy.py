@@ -45,11 +45,15 @@ def missing_work(
     if (deadline and now <= deadline) or not (deadline or has_work):
         return Outcome("not_due", out_of)
     if not deadline:
-        text = "They have no work in {assignment}, which has no due date. Set one with `grader due`."
-        doubt = Message.of(text, assignment=assignment)
+        doubt = Message.of(
+            "They have no work in {assignment}, which has no due date. Set one with `grader due`.",
+            assignment=assignment,
+        )
     elif not has_work:
-        text = "Nobody has any work in {assignment} yet. Run `grader grade {assignment} SOURCE`."
-        doubt = Message.of(text, assignment=assignment)
+        doubt = Message.of(
+            "Nobody has any work in {assignment} yet. Run `grader grade {assignment} SOURCE`.",
+            assignment=assignment,
+        )
     return Outcome("withheld", out_of, why=doubt) if doubt else Outcome("missing", out_of, 0)
 
 

@@ -89,8 +89,9 @@ class Roster:
         if len(found) == 1:
             return found[0]
         if found:
-            several = "{text!r} fits several students: {ids}. Name one by id."
-            raise UsageError(tr(several, text=text, ids=", ".join(found)))
+            raise UsageError(
+                tr("{text!r} fits several students: {ids}. Name one by id.", text=text, ids=", ".join(found))
+            )
         alike = [
             f"{person.student} ({person.name})"
             for person in by_id(set(self.people.values()))

@@ -84,11 +84,12 @@ def doubts_about_marks(terms: Terms, scores: Mapping[Cell, Score], facts: Sequen
             if terms.added_at.get(heir, 0) > mark.id and score.auto is not None and not score.mark
         ]
         if heirs:
-            text = (
-                "{question} was marked by hand and is gone, and {heirs} came since. If it was renamed, mark "
-                "it again. Settle the review to let the mark go."
+            message = Message.of(
+                "{question} was marked by hand and is gone, and {heirs} came since. If it was "
+                "renamed, mark it again. Settle the review to let the mark go.",
+                question=cell[1],
+                heirs=", ".join(heirs),
             )
-            message = Message.of(text, question=cell[1], heirs=", ".join(heirs))
             yield Reason("question-gone", message, "/".join(cell))
 
 
@@ -96,30 +97,49 @@ def _about_mark(score: Score, mark: Mark, asked: str) -> Iterator[Reason]:
     cell, most = score.question.cell, score.question.points
     name, values = "/".join(cell), {"question": cell[1], "mark": score.by_hand, "most": most}
     if score.by_hand is not None and not 0 <= score.by_hand <= most:
-        text = "The mark for {question} is {mark:g}, out of {most:g}: mark it again."
-        yield Reason("range", Message.of(text, **values), "", cell)
+        yield Reason(
+            "range",
+            Message.of("The mark for {question} is {mark:g}, out of {most:g}: mark it again.", **values),
+            "",
+            cell,
+        )
     elif score.by_hand and mark.out_of != most:
-        text = "The mark for {question} was given out of {was:g}, and it is now worth {most:g}."
         subject = f"{name} from {mark.out_of:g} to {most:g}"
-        yield Reason("rescaled", Message.of(text, was=mark.out_of, **values), subject, cell)
+        yield Reason(
+            "rescaled",
+            Message.of(
+                "The mark for {question} was given out of {was:g}, and it is now worth {most:g}.",
+                was=mark.out_of,
+                **values,
+            ),
+            subject,
+            cell,
+        )
     is_reworded = bool(mark.asked and asked) and mark.asked != asked
     if mark.answer != score.answer:
-        text = "The work for {question} changed after it was marked by hand."
         yield Reason(
-            "changed", Message.of(text, **values), f"{name} from mark {mark.id} to {score.answer}", cell
+            "changed",
+            Message.of("The work for {question} changed after it was marked by hand.", **values),
+            f"{name} from mark {mark.id} to {score.answer}",
+            cell,
         )
     elif score.question.kind != "test":
         if is_reworded:
-            text = "The question {question} was reworded after it was marked."
-            yield Reason("reworded", Message.of(text, **values), f"{name} {mark.asked} {asked}", cell)
+            yield Reason(
+                "reworded",
+                Message.of("The question {question} was reworded after it was marked.", **values),
+                f"{name} {mark.asked} {asked}",
+                cell,
+            )
     elif score.by_hand is not None and score.auto is not None and score.by_hand != score.auto:
         result = share_of(score.auto, most)
         if is_reworded or mark.result not in ("", result):
-            text = (
-                "The test {question} or its result changed after it was overridden. The override gives "
-                "{mark:g}, and the test now gives {auto:g}."
+            message = Message.of(
+                "The test {question} or its result changed after it was overridden. The override "
+                "gives {mark:g}, and the test now gives {auto:g}.",
+                auto=score.auto,
+                **values,
             )
-            message = Message.of(text, auto=score.auto, **values)
             yield Reason("retested", message, f"{mark.id} {asked} {result}", cell)
 
 

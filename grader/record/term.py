@@ -70,8 +70,11 @@ class Term:
             for given in category.assignments:
                 name, *others = names_fitting(given, known) or [given]
                 if others:
-                    text = "Several assignments begin with {name!r}: {known}."
-                    problem = Message.of(text, name=given, known=", ".join([name, *others]))
+                    problem = Message.of(
+                        "Several assignments begin with {name!r}: {known}.",
+                        name=given,
+                        known=", ".join([name, *others]),
+                    )
                     raise setting_error(file, "categories", problem, given)
                 if name in homes:
                     raise setting_error(
@@ -87,10 +90,11 @@ class Term:
         if not (categories := self.categories()):
             raise UsageError(tr("Final grades need c.Grader.categories in {file}.", file=CONFIG_FILE))
         if loose := self._with_work().difference(*(one.assignments for one in categories.values())):
-            text = (
-                "c.Grader.categories lacks {names}, in which there is work. A category may have the weight 0."
+            problem = Message.of(
+                "c.Grader.categories lacks {names}, in which there is work. A category may have the "
+                "weight 0.",
+                names=", ".join(sorted(loose)),
             )
-            problem = Message.of(text, names=", ".join(sorted(loose)))
             raise setting_error(self.course.root / CONFIG_FILE, "categories", problem)
 
     def grades(
@@ -140,11 +144,16 @@ class Term:
             if grade.is_excused if grade else record.is_excused(student):
                 return Outcome("excused", out_of)
             if (exports := record.exports(student)) and exports[-1].kept:
-                text = (
-                    "The LMS holds {value:g} for {name}, entered there, which differs from ours. Make the "
-                    "two agree and export again, or export with --replace."
+                return Outcome(
+                    "withheld",
+                    out_of,
+                    why=Message.of(
+                        "The LMS holds {value:g} for {name}, entered there, which differs from ours. Make "
+                        "the two agree and export again, or export with --replace STUDENT.",
+                        value=exports[-1].value,
+                        name=name,
+                    ),
                 )
-                return Outcome("withheld", out_of, why=Message.of(text, value=exports[-1].value, name=name))
             if student in scores:
                 return Outcome("graded", scores[student].out_of, scores[student].score)
             if grade:
@@ -153,8 +162,14 @@ class Term:
                     return Outcome("withheld", out_of, None, QUOTED(text=grade.why), grade.lateness.is_late)
                 return Outcome("graded", grade.max_score, grade.score, None, grade.lateness.is_late)
             if not (has_work or record.has_source):
-                text = "There is no assignment {name} and no scores for it. Run `grader scores {name} FILE`."
-                return Outcome("withheld", out_of, why=Message.of(text, name=name))
+                return Outcome(
+                    "withheld",
+                    out_of,
+                    why=Message.of(
+                        "Nothing is known of {name} yet. Run `grader scores {name} FILE`.",
+                        name=name,
+                    ),
+                )
             doubt, strangers = doubts()
             # Without a class list, Moodle's numbers make another person of a student in each assignment.
             if strangers.with_name_of(Person(name=person.name)) or (person.participants and not person.name):

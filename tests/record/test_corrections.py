@@ -15,7 +15,9 @@ LATE, IN_TIME = "2026-01-12 10:00:00 UTC", "2026-01-09 10:00:00 UTC"
 @pytest.fixture
 def strict(teacher):
     exchange = f"c.CourseDirectory.course_id = 'c'\nc.Exchange.root = {str(teacher.top / 'exchange')!r}"
-    teacher.configure(f"c.Grader.late_percent_per_day = 10\n{exchange}")
+    teacher.configure(
+        f"c.Grader.late_percent_per_day = 10\n{exchange}\nc.ExchangeCollect.check_owner = False"
+    )
     decisions.set_due(teacher.course, "hw", datetime(2026, 1, 10))
     return teacher
 

@@ -37,7 +37,7 @@ def verdict(assignment, name, answer):
     return rehearsal(assignment).verdict(name, 0, {name: answer}, read_code=False)
 
 
-@pytest.mark.parametrize(("decay", "points"), [(0.01, 0), (0.7, 1), (3, 2), (12, 3), (200, 4)])
+@pytest.mark.parametrize(("decay", "points"), [(0.01, 0), (1.2, 1), (3, 2), (7, 3), (200, 4)])
 def test_a_classifier_earns_a_point_for_each_step_of_accuracy(decay, points):
     judged = verdict("05-generalisation", "best_classifier", RIDGE_CLASSIFIER.format(decay=decay))
     assert judged.score(4) == points, judged.lines

@@ -8,7 +8,6 @@ python -m benchmarks.seeds --answers blind.py --seeds 100           # the right 
 import argparse
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import chdir
 from functools import cache, partial
 from pathlib import Path
 
@@ -31,9 +30,7 @@ def {name}(*arguments, _answer={name}):
 @cache
 def rehearsal_of(assignment: str) -> Rehearsal:
     torch.set_num_threads(1)
-    folder = ROOT / "solutions" / assignment
-    with chdir(folder):
-        return rehearse(folder / f"{assignment}.ipynb")
+    return rehearse(ROOT / "solutions" / assignment / f"{assignment}.ipynb")
 
 
 def exercise_names() -> list[str]:

@@ -1,6 +1,5 @@
 """The two tasks with no single right answer earn their points in steps."""
 
-from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
@@ -29,8 +28,7 @@ def final_prices(train, new):
 
 @cache
 def rehearsal(assignment):
-    with chdir(SOLUTIONS / assignment):
-        return rehearse(SOLUTIONS / assignment / f"{assignment}.ipynb")
+    return rehearse(SOLUTIONS / assignment / f"{assignment}.ipynb")
 
 
 def verdict(assignment, name, answer):

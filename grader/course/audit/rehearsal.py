@@ -1,6 +1,7 @@
 """Runs a solution notebook's code in this process, so that thousands of checks take seconds."""
 
 import linecache
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,7 +51,8 @@ def rehearse(notebook: Path) -> Rehearsal:
         if cell.cell_type != "code" or is_test(cell) or is_demo(cell):
             continue
         if "threshold" not in cell.metadata.get("tags", ()):
-            execute(cell.source, namespace)
+            with chdir(notebook.parent):  # A cell may read the files beside the notebook.
+                execute(cell.source, namespace)
         if grading(cell).get("solution"):
             answers[grading(cell)["grade_id"]] = cell.source
     return Rehearsal(notebook.parent, namespace, answers)

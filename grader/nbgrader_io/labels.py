@@ -16,6 +16,7 @@ from grader.course.folder import Course
 from grader.course.release import AssignmentSource
 from grader.engine.results import CellResult
 from grader.files import digest_of, sha256, whole, write_whole
+from grader.layout import is_check
 from grader.messages import tr
 from grader.notebook.sanitise import sanitise
 from grader.record.database import FORMAT
@@ -113,7 +114,8 @@ def write_autograded(
     store = store_of(course)
     notebooks = store.get(run.notebooks) or dict.fromkeys(source.notebooks, _placeholder(hand_in, run))
     files = {
-        **source.files,
+        # A notebook here finds the checks in the source, so no student needs a copy of them.
+        **{name: data for name, data in source.files.items() if not is_check(name)},
         **{
             name: data
             for name, data in store.get(hand_in.files).items()

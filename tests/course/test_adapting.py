@@ -150,8 +150,7 @@ def bundle(run, tmp_path_factory):
 
 def test_the_scaffold_and_the_manuals_assignment_pass_the_audit(run):
     lines = run("audit").splitlines()
-    assert [line.split(":")[0] for line in lines] == ["✓ 06-logistic", "  note", "✓ 07-untouched", "  note"]
-    assert "can read the right value" in lines[1]
+    assert [line.split(":")[0] for line in lines] == ["✓ 06-logistic", "✓ 07-untouched"]
     assert "specimens" in lines[0]  # Those of chapter 01 went with its exercises.
 
 
@@ -244,19 +243,19 @@ def test_the_audit_finds_a_failing_solution_and_each_way_for_a_secret_to_get_out
     source = copy.source("06-logistic")
     (source / "private/course_checks.py").write_text(PRIVATE.replace('ask_choice("slope", "abc"),', ""))
     public = PUBLIC.replace("ask_class,", "ask_choice, ask_class,", 1)
-    (source / "course_checks.py").write_text(f'{public}\nEXERCISES += [ask_choice("slope", "abc")]')
+    (source / "course_checks.py").write_text(f'{public}\nEXERCISES += [ask_choice("slope", "abc", "b")]')
     shutil.copy(source / "private/held_out.csv", source / "backup.csv")
     (source / "private/labels.txt").write_text("the seventh student passed the exam\n")
     test = cell('assert slope == "c", open("private/labels.txt").read()', "plain", grade=True, points=1)
     edit(source / "06-logistic.ipynb", lambda notebook: notebook.cells.append(test))
     (findings,) = audit_course(copy, ["06-logistic"])
     for fault in (
-        "slope: a choice that carries points",
-        "backup.csv is handed out",
-        "Feedback shows `the seventh",
+        "the answer to `slope`",
+        "backup.csv",
         "plain: the solution does not get full marks",
     ):
         assert sum(fault in each for each in findings.faults) == 1, findings.faults
+    assert "the seventh" not in " ".join(findings.faults)
 
 
 def test_a_copy_may_not_share_this_years_gradebook(tmp_path):

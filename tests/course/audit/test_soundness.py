@@ -101,7 +101,7 @@ def test_the_audit_names_each_fault_of_a_teachers_exercise(ridge):
     faults = faults_of(ridge)
     for expected in (
         "is stale",
-        "is in 06-ridge/course_checks.py",
+        "course_checks.py would",
         "not as no-half",
         "is right, but fails",
         "`06-ridge/course_checks.py: _helper` is handed out, and earns points",

@@ -26,6 +26,9 @@ _READABLE = 0o444
 class _Collect(ExchangeCollect):
     """Goes on past a bad folder, and notes of each what its student cannot have written."""
 
+    check_owner: bool
+    src_records: list[dict[str, Any]]
+
     def _path_to_record(self, path: str) -> dict[str, Any]:
         folder = Path(path)
         student, _, rest = folder.name.partition(f"+{self.coursedir.assignment_id}+")

@@ -169,11 +169,11 @@ def _placed(sheet: Sheet, terms: Terms, entries: Sequence[Entry], autograded_onl
 def _with_news(sheet: Sheet, terms: Terms, lines: Sequence[Line]) -> list[Line]:
     teams, day_first = defaultdict(list), sheet.day_first()
     for line in lines:
-        if line.row in sheet.progress and line.entry.grade:
+        if line.row is not None and line.row in sheet.progress and line.entry.grade:
             teams[line.entry.grade.hand_in.key].append(sheet.progress[line.row])
 
     def checked(line: Line) -> Line:
-        if line.row not in sheet.progress:
+        if line.row is None or line.row not in sheet.progress:
             return line
         grade, news = line.entry.grade, ""
         if grade and line.outcome == "written":

@@ -259,8 +259,8 @@ def write_table(
 ) -> None:
     """Excel shows UTF-8 only after a byte-order mark, so there is one where the text needs it."""
     text = io.StringIO()
-    quoting = csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
-    csv.writer(text, delimiter=separator, quoting=quoting).writerows(rows)
+    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL)
+    writer.writerows(rows)
     content = text.getvalue()
     try:
         write_whole(file, content.encode("utf-8-sig" if bom and not content.isascii() else "utf-8"))

@@ -5,6 +5,7 @@ A mistake is named only if it fits the first failure and every other failure is 
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -95,7 +96,7 @@ class Diagnosis:
                     yield mistake
             if isinstance(self.exercise.reference, NumericSteps) and fits(first, trial):
                 # With the first wrong step made right, the next one shows.
-                for mended in list(_with_one_part_right(trial))[:1]:
+                for mended in list(_with_one_part_right(trial))[:1] if not _carried_on(trial) else ():
                     yield from (own for own in self.exercise.mistakes if reproduces(own, mended))
             elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial) and not _only_counts(trial):
                 yield from (own for own in self.exercise.mistakes if reproduces(own, trial))
@@ -211,6 +212,15 @@ def _matches_by_chance(trial: Trial) -> bool:
         return need_number(trial.value).is_integer() and isinstance(trial.expected, int)
     except Wrong:
         return False
+
+
+def _carried_on(trial: Trial) -> bool:
+    """Whether the second wrong step is off by the same factor as the first, as when it follows from it."""
+    steps = [pair for pair in differences(trial.value, trial.expected) if pair[0] is not None][:2]
+    with suppress(TypeError, ValueError, RuntimeError):  # A step may be no number, or of another shape.
+        one, other = (torch.as_tensor(yours) / torch.as_tensor(wanted) for yours, wanted in steps)
+        return bool(torch.isclose(other.double(), one.double().mean(), rtol=1e-4).all())
+    return False
 
 
 def _only_counts(trial: Trial) -> bool:

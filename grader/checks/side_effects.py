@@ -9,6 +9,7 @@ from collections import OrderedDict, deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
+from itertools import count
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -20,6 +21,7 @@ from grader.checks.guards import Namespace
 
 _CHANGEABLE = (torch.Tensor, torch.nn.Module, torch.optim.Optimizer, np.ndarray, list, dict, set, deque)
 _LONGEST_PAUSE = 5  # A longer sleep is not there to let someone watch, and takes its time.
+_MOST_PAUSES = 500  # An endless loop goes back to sleeping, so as not to hold a core until its time is up.
 
 
 @contextmanager
@@ -63,10 +65,14 @@ def _hide_figures(undo: ExitStack) -> None:
 
 
 def _skip_pauses(undo: ExitStack, namespace: Namespace) -> None:
-    real = time.sleep
+    real, calls = time.sleep, count()
 
     def sleep(seconds: float) -> None:
-        if sys._getframe(1).f_globals is not namespace or seconds > _LONGEST_PAUSE:
+        if (
+            sys._getframe(1).f_globals is not namespace
+            or seconds > _LONGEST_PAUSE
+            or next(calls) > _MOST_PAUSES
+        ):
             real(seconds)
 
     _replace(undo, time, "sleep", sleep)

@@ -286,3 +286,10 @@ def test_of_edits_that_repair_together_one_that_is_needed_is_marked():
         answered("steps = 0\nsteps += 1\nw -= strength\nw -= strength * steps\nreturn w"), step
     )
     assert "The cause is here: w -= strength" in verdict.lines
+
+
+def test_a_wrong_sign_that_is_carried_into_the_next_step_is_one_mistake(rehearsal_of):
+    name = "logistic_steps"
+    steps = "s := 1 / (1 + sympy.exp(-o)), p**y * (1 - p) ** (1 - y), y * o + sympy.log(1 - s), y - s"
+    verdict = rehearsal_of(name).verdict(name, 0, {name: f"{name} = lambda o, p, y: ({steps})"})
+    assert [mistake.name for mistake in verdict.mistakes] == ["log-likelihood"], verdict.lines

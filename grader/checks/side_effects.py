@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from IPython.core.displaypub import CapturingDisplayPublisher
 from IPython.core.getipython import get_ipython
 
 from grader.checks.guards import Namespace
@@ -31,8 +32,9 @@ def left_as_found(namespace: Namespace, answer: str) -> Iterator[None]:
         _hide_figures(undo)
         _skip_pauses(undo, namespace)
         if shell := get_ipython():
-            _replace(undo, shell.display_pub, "publish", _nothing)
-            _replace(undo, shell.display_pub, "clear_output", _nothing)
+            # The real publisher is set aside and not silenced: the engine's tripwires report through it.
+            undo.callback(setattr, shell, "display_pub", shell.display_pub)
+            shell.display_pub = CapturingDisplayPublisher()
         copies: dict[int, Any] = {}  # Shared, so that a copied optimiser trains the copied network.
         for name in _variables_read(answer, namespace):
             with suppress(Exception):  # What cannot be copied is used as it is.

@@ -1,3 +1,4 @@
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
@@ -12,5 +13,10 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture(scope="session")
 def rehearsal_of():
     """The solution notebook that holds an exercise, run in this process."""
-    run = cache(lambda assignment: rehearse(ROOT / "solutions" / assignment / f"{assignment}.ipynb"))
+
+    @cache
+    def run(assignment):
+        with chdir(ROOT / "solutions" / assignment):  # A notebook may read its data by a relative path.
+            return rehearse(ROOT / "solutions" / assignment / f"{assignment}.ipynb")
+
     return lambda exercise: run(catalogue.find(exercise, ROOT)[0].assignment)

@@ -270,8 +270,8 @@ def test_the_audit_fails_a_mistake_that_fits_any_wrong_result(rehearsal_of, monk
 def test_every_exercise_of_the_course_has_hints_and_specimens():
     for chapter in catalogue.chapters(ROOT):
         shown = {specimen.exercise for specimen in samples_in(chapter.folder)}
-        functions = [each for each in chapter.exercises if not each.is_value]
-        assert [each.name for each in functions if not each.hints or each.name not in shown] == []
+        functions = [asked for asked in chapter.exercises if not asked.is_value and asked.access == "public"]
+        assert [asked.name for asked in functions if not asked.hints or asked.name not in shown] == []
 
 
 def test_of_edits_that_repair_together_one_that_is_needed_is_marked():

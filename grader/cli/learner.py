@@ -95,7 +95,7 @@ def submit(
     from grader.student.handing_in import send_file
     from grader.student.scorecard import as_text
     from grader.student.sending import CourseServer, NotHandedIn
-    from grader.student.upload import RECEIPTS_FILE, Upload
+    from grader.student.upload import RECEIPTS_FILE, FileToUpload
 
     if server := CourseServer.of_hub() if link is None else CourseServer.of_link(link):
         try:
@@ -105,7 +105,7 @@ def submit(
             raise UsageError(f"{refusal}\n{kept}") from refusal
         return
 
-    upload = Upload(notebook, to, cell_seconds)
+    upload = FileToUpload(notebook, to, cell_seconds)
     print(as_text(upload.card), end="\n\n", flush=True)
     if upload.needs_run:
         print(tr("Running it once more, to draw its figures ..."), flush=True)

@@ -108,7 +108,8 @@ def _as_credit(value: Any) -> str:
     if isinstance(value, bool):
         return str(value)
     with suppress(Exception):
-        return repr(float(value if isinstance(value, Number) else repr(value)))
+        number: Any = value if isinstance(value, Number) else repr(value)
+        return repr(float(number))
     return ""
 
 

@@ -22,7 +22,7 @@ _VARIABLES = {"NBGRADER_EXECUTION": "autograde"}
 
 
 @dataclass(frozen=True)
-class Attempt:
+class NotebookRun:
     outcomes: Mapping[int, Outcome]  # By the cell's place in the notebook.
     results: Mapping[int, CellResult]
     folder: Folder  # As the notebook left it, if another notebook follows.
@@ -69,7 +69,7 @@ class Job:
 
     def attempt(
         self, notebook: NotebookNode, with_demos: bool, without: frozenset[int] = frozenset()
-    ) -> Attempt:
+    ) -> NotebookRun:
         """`without` has the places of cells to leave out."""
         cells = {
             place: cell
@@ -77,15 +77,15 @@ class Job:
             if cell.cell_type == "code" and (with_demos or not is_demo(cell)) and place not in without
         }
         with Runner(self.kernels, self.folder, self.spec.limits, _VARIABLES) as runner:
-            run = _Run(self, runner, cells)
+            run = _LiveRun(self, runner, cells)
             run.first_pass()
             notes = run.second_pass()
             run.search_for_causes()
             folder = self.folder if self.is_last else runner.folder()
-            return Attempt(run.outcomes, run.results, folder, notes, frozenset(run.repeated))
+            return NotebookRun(run.outcomes, run.results, folder, notes, frozenset(run.repeated))
 
 
-class _Run:
+class _LiveRun:
     """An attempt while its kernel lives."""
 
     def __init__(self, job: Job, runner: Runner, cells: Mapping[int, NotebookNode]) -> None:

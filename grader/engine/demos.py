@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from nbformat import NotebookNode
 
-from grader.engine.attempt import Attempt, Job
+from grader.engine.attempt import Job, NotebookRun
 from grader.engine.errors import undefined_names
 from grader.notebook.cells import is_answer, is_demo, is_test
 from grader.notebook.repair.statements import statements
@@ -17,7 +17,7 @@ _CHANGED = re.compile(
 _NOT_FOUND = re.compile("ModuleNotFoundError|FileNotFoundError")
 
 
-def misses_a_demo(job: Job, notebook: NotebookNode, attempt: Attempt) -> bool:
+def misses_a_demo(job: Job, notebook: NotebookNode, attempt: NotebookRun) -> bool:
     """Whether the student's code may rest on a skipped cell. It worked for them, so it must here."""
     exercises = set(job.spec.checks.values())
     stuck = [notebook.cells[place] for place in _stuck(notebook, attempt, exercises)]
@@ -38,7 +38,7 @@ def misses_a_demo(job: Job, notebook: NotebookNode, attempt: Attempt) -> bool:
     return any(needed & _touched(cell.source, job.given_code) for cell in (*stuck, *edited))
 
 
-def excuse_scratch_cells(job: Job, notebook: NotebookNode, attempt: Attempt) -> dict[int, Outcome]:
+def excuse_scratch_cells(job: Job, notebook: NotebookNode, attempt: NotebookRun) -> dict[int, Outcome]:
     """The outcomes, without the errors that only the skipping has caused."""
     text = "This cell uses a name from a demonstration, which grading skips. That cost no points.\n"
     excuse = Outcome("ok", outputs=({"output_type": "stream", "name": "stdout", "text": text},))
@@ -46,7 +46,7 @@ def excuse_scratch_cells(job: Job, notebook: NotebookNode, attempt: Attempt) -> 
     return {**attempt.outcomes, **dict.fromkeys(places, excuse)}
 
 
-def _stuck(notebook: NotebookNode, attempt: Attempt, exercises: Iterable[str]) -> list[int]:
+def _stuck(notebook: NotebookNode, attempt: NotebookRun, exercises: Iterable[str]) -> list[int]:
     """The cells that asked in vain for a name that occurs in a demonstration."""
     missing = {
         place: names for place, outcome in attempt.outcomes.items() if (names := undefined_names(outcome))

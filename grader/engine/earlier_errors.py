@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 
 from grader import full_width
 from grader.engine import wordings
-from grader.engine.attempt import Attempt, Job
+from grader.engine.attempt import Job, NotebookRun
 from grader.engine.errors import missing_modules, undefined_names
 from grader.engine.habits import prompt_notes
 from grader.engine.results import SYNTAX_ERROR, TIMEOUT, CellResult, NamedMistake
@@ -36,7 +36,7 @@ class _EarlierError:
         return SYNTAX_ERROR in self.causes or _FULL_WIDTH in self.causes
 
 
-def with_earlier_errors(notebook: NotebookNode, attempt: Attempt) -> dict[int, CellResult]:
+def with_earlier_errors(notebook: NotebookNode, attempt: NotebookRun) -> dict[int, CellResult]:
     results = dict(attempt.results)
     errors: list[_EarlierError] = []
     recent = None
@@ -56,7 +56,7 @@ def with_earlier_errors(notebook: NotebookNode, attempt: Attempt) -> dict[int, C
     return results
 
 
-def notes_on(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[Note]:
+def notes_on(job: Job, notebook: NotebookNode, attempt: NotebookRun) -> list[Note]:
     """They quote the notebook's text and never its kernel, which may have had something private."""
     cells = {place: notebook.cells[place] for place in attempt.outcomes}
     tests = {result.grade_id: attempt.outcomes.get(place) for place, result in attempt.results.items()}
@@ -74,7 +74,7 @@ def notes_on(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[Note]:
     return [*notes, *attempt.notes, *_missing_parts(job, notebook, attempt)]
 
 
-def _missing_parts(job: Job, notebook: NotebookNode, attempt: Attempt) -> list[Note]:
+def _missing_parts(job: Job, notebook: NotebookNode, attempt: NotebookRun) -> list[Note]:
     """What may have been there when the student ran their code, or when the teacher wrote the test."""
     failed = [place for place, result in attempt.results.items() if result.state in ("wrong", "partly right")]
     undefined = set().union(*(undefined_names(attempt.outcomes[place]) for place in failed))

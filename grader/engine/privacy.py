@@ -9,7 +9,7 @@ from dataclasses import replace
 from nbformat import NotebookNode
 
 from grader.engine import wordings
-from grader.engine.attempt import Attempt, Job
+from grader.engine.attempt import Job, NotebookRun
 from grader.engine.errors import undefined_names
 from grader.engine.results import CellResult
 from grader.engine.spec import GradingSpec
@@ -29,7 +29,9 @@ def with_private_files(spec: GradingSpec, folder: Folder) -> Folder:
     return folder.beneath(Folder(files, programs)) if files else folder
 
 
-def fit_to_show(job: Job, public: Folder, notebook: NotebookNode, attempt: Attempt, demos: bool) -> Attempt:
+def fit_to_show(
+    job: Job, public: Folder, notebook: NotebookNode, attempt: NotebookRun, demos: bool
+) -> NotebookRun:
     """The attempt itself if it had nothing private. Otherwise its scores, with a public run's words.
 
     `public` is the job's folder as it would be if nothing private had ever come near it.
@@ -86,14 +88,14 @@ def _is_private(job: Job, cell: NotebookNode, has_files: bool) -> bool:
     return has_files and is_test(cell) and PRIVATE_FOLDER in job.spec.tests[job.test_of(cell)]
 
 
-def _is_final(attempt: Attempt, place: int) -> bool:
+def _is_final(attempt: NotebookRun, place: int) -> bool:
     """Whether no later step can have changed what this cell shows, as one can update a display."""
     if place in attempt.results:
         return attempt.results[place].state == "right" and place not in attempt.repeated
     return all("data" not in output for output in attempt.outcomes[place].outputs)
 
 
-def _agrees(told: Attempt, scored: Attempt, place: int) -> bool:
+def _agrees(told: NotebookRun, scored: NotebookRun, place: int) -> bool:
     """A test may rest on what a private one has loaded, and then fails without it for another reason."""
     result = told.results.get(place)
     if result is None or (result.state, result.score) != (

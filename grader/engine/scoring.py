@@ -7,7 +7,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from grader.engine import wordings
-from grader.engine.attempt import Attempt, Job
+from grader.engine.attempt import Job, NotebookRun
 from grader.engine.demos import excuse_scratch_cells, misses_a_demo
 from grader.engine.earlier_errors import notes_on, with_earlier_errors
 from grader.engine.privacy import fit_to_show, without_words
@@ -29,7 +29,7 @@ class Carried:
 
 
 @dataclass(frozen=True)
-class Scored:
+class ScoredNotebook:
     outcomes: Mapping[int, Outcome]
     results: Mapping[int, CellResult]
     notes: tuple[Note, ...]
@@ -39,7 +39,7 @@ class Scored:
 
 def score_notebook(
     job: Job, notebook: NotebookNode, submitted: Mapping[str, Any], carried: Carried
-) -> Scored:
+) -> ScoredNotebook:
     # Demonstrations are a convention of courses with checks. Elsewhere every cell runs, as under nbgrader.
     with_demos = job.spec.with_demos or not job.spec.checks
     attempt = job.attempt(notebook, with_demos)
@@ -72,15 +72,15 @@ def score_notebook(
     outcomes = shown.outcomes if with_demos else excuse_scratch_cells(job, notebook, shown)
     left = Carried(attempt.folder, shown.folder, carried.in_doubt or bool(doubtful))
     reached = (_reached(shown) or ("…",)) if _reached(attempt) else ()
-    return Scored(outcomes, results, tuple(notes), left, reached)
+    return ScoredNotebook(outcomes, results, tuple(notes), left, reached)
 
 
-def _reached(attempt: Attempt) -> tuple[str, ...]:
+def _reached(attempt: NotebookRun) -> tuple[str, ...]:
     reports = [text for outcome in attempt.outcomes.values() for text in outcome.data]
     return tuple(text.removeprefix(REACHED)[:80] for text in reports if text.startswith(REACHED))
 
 
-def _stopped(attempt: Attempt) -> list[int]:
+def _stopped(attempt: NotebookRun) -> list[int]:
     return [place for place, outcome in attempt.outcomes.items() if outcome.was_stopped]
 
 

@@ -13,7 +13,7 @@ from grader.engine.attempt import Job
 from grader.engine.judges import Judge, judge_for
 from grader.engine.privacy import with_private_files
 from grader.engine.results import CellResult, Graded
-from grader.engine.scoring import Carried, Scored, score_notebook
+from grader.engine.scoring import Carried, ScoredNotebook, score_notebook
 from grader.engine.spec import GradingSpec, Task, in_students_language, points_by_test
 from grader.notebook.notes import Note
 from grader.notebook.repair import Repaired
@@ -69,7 +69,7 @@ def _without_outputs(notebook: NotebookNode) -> bytes:
     return json.dumps({**notebook, "cells": cells}).encode()
 
 
-def _reaching(job: Job, task: Task, notebook: NotebookNode, scored: Scored) -> list[Note]:
+def _reaching(job: Job, task: Task, notebook: NotebookNode, scored: ScoredNotebook) -> list[Note]:
     if not job.spec.checks:
         return []
     cells = [notebook.cells[place].source for place in scored.outcomes]
@@ -77,7 +77,7 @@ def _reaching(job: Job, task: Task, notebook: NotebookNode, scored: Scored) -> l
     return tripwires.notes([*cells, *files], job.given_code, scored.reached)
 
 
-def _write_in(name: str, notebook: NotebookNode, scored: Scored, spec: GradingSpec) -> None:
+def _write_in(name: str, notebook: NotebookNode, scored: ScoredNotebook, spec: GradingSpec) -> None:
     """Makes the notebook what a marker reads: outputs, verdicts and hidden tests."""
     for count, (place, outcome) in enumerate(scored.outcomes.items(), 1):
         cell, result = notebook.cells[place], scored.results.get(place)

@@ -54,7 +54,7 @@ def lay() -> None:
     _our_prefixes.append(loading.PREFIX)
     with suppress(CheckUnavailable):  # Each check then reports it.
         catalogue.chapters(Path.cwd())
-    Exercise.__getattribute__ = _attribute_of_exercise  # type: ignore[method-assign, assignment]
+    Exercise.__getattribute__ = _attribute_of_exercise  # type: ignore[method-assign]
     for package in loading.packages:
         for module in (package.root, *package.modules):
             module.__class__ = _Watched

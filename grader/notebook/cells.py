@@ -1,17 +1,16 @@
 """What a cell is for, as far as its text and metadata tell."""
 
+import ast
 import re
 import textwrap
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from nbformat import NotebookNode
 
-_CHECK = re.compile(r"""\s*check\(\s*["'](\w+)["']\s*\);?\s*""")
-_COMMENT = re.compile(r"#.*")
 _DEFINITION = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *= *lambda\b)", re.MULTILINE)
-_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
-_STUB = re.compile(r"\s*(def \w+\([^)]*\)[^:]*:)?\s*raise NotImplementedError(\(\))?\s*")
 _ROLES = ("grade", "solution", "locked")
 WRITTEN_STUBS = {"en": "YOUR ANSWER HERE", "zh": "请在此作答"}
 
@@ -61,8 +60,10 @@ def is_given(cell: NotebookNode) -> bool:
 
 def checked_name(source: str) -> str | None:
     """The exercise, if the cell does nothing but check one."""
-    call = _CHECK.fullmatch(_COMMENT.sub("", source))
-    return call[1] if call else None
+    match _parsed(source) if "check" in source else []:
+        case [ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name))], []))]:
+            return name
+    return None
 
 
 def defined_names(cell: NotebookNode) -> set[str]:
@@ -70,7 +71,26 @@ def defined_names(cell: NotebookNode) -> set[str]:
 
 
 def is_stub(cell: NotebookNode) -> bool:
-    return bool(_STUB.fullmatch(_COMMENT.sub("", _DOCSTRING.sub("", cell.source))))
+    body = _parsed(cell.source)
+    if len(body) == 1 and isinstance(body[0], ast.FunctionDef):
+        body = body[0].body
+    code = [
+        node for node in body if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+    ]
+    match code:
+        case [ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"), []))]:
+            return True
+    return False
+
+
+def _parsed(source: str) -> list[ast.stmt]:
+    """Empty for a cell that is not plain Python, or is too long to be a check or a stub."""
+    with (
+        suppress(SyntaxError, ValueError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return ast.parse(source.strip()).body if len(source) < 20_000 else []
+    return []
 
 
 def is_unwritten(cell: NotebookNode) -> bool:

@@ -46,7 +46,7 @@ _TABLE_RULE = re.compile(r"[-|: ]+")
 
 
 @dataclass(frozen=True)
-class Item:
+class SchemeItem:
     points: float  # Negative for a deduction.
     text: str
 
@@ -54,7 +54,7 @@ class Item:
 @dataclass(frozen=True)
 class Scheme:
     answer: str
-    items: tuple[Item, ...]
+    items: tuple[SchemeItem, ...]
     notes: tuple[str, ...]  # Whatever the scheme says beside its items, so that none of it is lost.
 
 
@@ -99,11 +99,11 @@ def _layout(entry: str) -> re.Match[str] | None:
     return next(filter(None, (layout.fullmatch(entry) for layout in _LAYOUTS)), None)
 
 
-def _item(entry: str) -> Item | None:
+def _item(entry: str) -> SchemeItem | None:
     found = _layout(entry)
     if not found or _TOTAL.fullmatch(text := found["text"].strip(" |:：")):
         return None
-    return Item(_number(found["points"]), text)
+    return SchemeItem(_number(found["points"]), text)
 
 
 def _number(text: str) -> float:

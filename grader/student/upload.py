@@ -32,7 +32,7 @@ _MOST_BYTES_SAVED = 5_000_000
 _CHECKS_OTHERS = re.compile(r"^(if solved|progress)\(", re.MULTILINE)
 
 
-class Upload:
+class FileToUpload:
     """A notebook on its way to being handed in. `write` makes the file of the very text that was scored."""
 
     def __init__(self, source: Path, folder: Path | None = None, cell_seconds: float | None = None) -> None:
@@ -122,7 +122,7 @@ def _outputs(outcome: Outcome, count: int) -> list[NotebookNode]:
 
 def _serve_hand_in(notebook: Path) -> None:
     try:
-        upload = Upload(notebook)
+        upload = FileToUpload(notebook)
         receipt = upload.write()
     except UsageError as error:
         sys.exit(" ".join(str(error).split()))

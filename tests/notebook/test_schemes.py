@@ -7,11 +7,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.converters import GenerateAssignment
 
 from grader.notebook.cells import grading
-from grader.notebook.schemes import Item, scheme_of
+from grader.notebook.schemes import SchemeItem, scheme_of
 
 SOURCES = sorted(Path(__file__).parents[2].glob("solutions/*/*.ipynb"))
 ANSWER = {"nbgrader": {"grade": True, "solution": True}}
-BOTH = (Item(1, "Names the floor"), Item(0.5, "Asks for 100 times the data"))
+BOTH = (SchemeItem(1, "Names the floor"), SchemeItem(0.5, "Asks for 100 times the data"))
 
 
 def scheme(text, before="The answer.\n\n", make=new_markdown_cell, metadata=ANSWER):
@@ -51,8 +51,8 @@ def test_a_list_reads_the_same_however_it_is_typed(layout):
 
 def test_an_item_may_run_over_lines_and_hold_numbers_of_its_own():
     read = scheme("- 1: Says that the loss\n  0.5: of it (2)\nis noise.\n- 2 points are outliers (1 point)")
-    assert read.items[0] == Item(1, "Says that the loss 0.5: of it (2) is noise.")
-    assert read.items[1] == Item(1, "2 points are outliers")
+    assert read.items[0] == SchemeItem(1, "Says that the loss 0.5: of it (2) is noise.")
+    assert read.items[1] == SchemeItem(1, "2 points are outliers")
 
 
 def test_a_deduction_is_negative_and_a_bullet_is_not():
@@ -62,7 +62,7 @@ def test_a_deduction_is_negative_and_a_bullet_is_not():
 
 def test_text_without_points_is_kept_as_notes():
     read = scheme("Be generous.\n1. Mentions 3 bugs\n\n- 1: Names one\n\nAccept a picture.")
-    assert read.items == (Item(1, "Names one"),)
+    assert read.items == (SchemeItem(1, "Names one"),)
     assert read.notes == ("Be generous.", "Mentions 3 bugs", "Accept a picture.")
 
 
@@ -74,7 +74,7 @@ def test_a_code_cell_holds_its_scheme_in_comments():
 
 def test_a_task_has_a_scheme_but_no_model_answer():
     read = scheme("- 1: Labels the axes", "Plot the loss.\n", metadata={"nbgrader": {"task": True}})
-    assert (read.answer, read.items) == ("", (Item(1, "Labels the axes"),))
+    assert (read.answer, read.items) == ("", (SchemeItem(1, "Labels the axes"),))
 
 
 def test_a_cell_without_a_scheme_has_only_its_answer():

@@ -16,7 +16,7 @@ from grader.cli.learner import submit
 from grader.errors import UsageError
 from grader.student import outputs
 from grader.student.scorecard import ExerciseScore
-from grader.student.upload import Upload
+from grader.student.upload import FileToUpload
 
 HAND_IN = "from grader.student import hand_in\n\nhand_in()"
 COUNTS_ITS_RUNS = "with open('runs.txt', 'a') as runs:\n    runs.write('.')\nprint('figure of', x)"
@@ -113,7 +113,7 @@ def test_a_notebook_that_changes_while_it_is_scored_gets_no_receipt(tmp_path):
     file = tmp_path / "hw.ipynb"
     save(file, "x = 1", graded(edit.format(str(file))))
     with pytest.raises(UsageError, match="was changed while"):
-        Upload(file)
+        FileToUpload(file)
 
 
 @pytest.fixture
@@ -161,7 +161,7 @@ def test_hand_in_gives_a_file_only_if_it_saw_the_notebook_saved(tmp_path, editor
 
 def test_submit_does_not_wait_for_an_endless_answer_a_second_time(tmp_path):
     file = save(tmp_path / "hw.ipynb", graded("1"), demo("if solved(*TRAINING): ..."), "print('runs')")
-    upload = Upload(file)
+    upload = FileToUpload(file)
     upload.card = replace(upload.card, rows=(ExerciseScore("sgd", "wrong", 0, 3, stopped=True),))
     upload.write()
     shown = [cell.outputs[0].text for cell in uploaded(file)[1:]]

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from grader.notebook import wordings
 from grader.notebook.reading import part
-from grader.notebook.repair.findings import Findings
+from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.functions import is_real
 from grader.notebook.repair.matching import place_of
 from grader.notebook.repair.pieces import (
@@ -34,7 +34,7 @@ _MAX_COMPARED = 20
 Changes = Mapping[Piece, Sequence[Piece]]
 
 
-def settle_answers(pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+def settle_answers(pieces: list[Piece], slots: Sequence[Slot], findings: RepairLog) -> list[Piece]:
     """Afterwards no answer has more than one piece."""
     answers = [slot for slot in slots if slot.is_answer]
     # Sure finds come first, so that a guess for one answer cannot take the cell of another.
@@ -57,7 +57,7 @@ def settle_answers(pieces: list[Piece], slots: Sequence[Slot], findings: Finding
     return substituted(pieces, changes)
 
 
-def _after_prompt(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> Changes:
+def _after_prompt(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings: RepairLog) -> Changes:
     """The answer that stands, unmarked, between its question and the next given cell."""
     steady = in_order(pieces)
     claimed = claims(pieces)
@@ -84,7 +84,7 @@ def _after_prompt(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findin
     return {piece: [replace(piece, slot=slot, kind=slot.kind, marked=False)] for piece in found}
 
 
-def _elsewhere(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> Changes:
+def _elsewhere(slot: Slot, pieces: list[Piece], slots: Sequence[Slot], findings: RepairLog) -> Changes:
     """The answer that has neither a mark nor its question above it."""
     has_cell = any(piece.slot is slot for piece in pieces)
     has_stub = any(piece.slot is slot and piece.text.strip() for piece in pieces)
@@ -161,7 +161,7 @@ def _is_reworded(piece: Piece, slot: Slot) -> bool:
     )
 
 
-def _doubt_blank(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) -> None:
+def _doubt_blank(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], findings: RepairLog) -> None:
     """A blank written answer gets 0 unseen. So prose of the student's near it, or at the end, is suspect."""
     graded = [other.index for other in slots if other.role in ("answer", "test") and other is not slot]
     start = max((index for index in graded if index < slot.index), default=0)  # Not the banner.
@@ -178,7 +178,7 @@ def _doubt_blank(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], fin
             findings.add(wordings.LOST, slot)
 
 
-def _settle_functions(slot: Slot, pieces: Sequence[Piece], findings: Findings) -> Changes:
+def _settle_functions(slot: Slot, pieces: Sequence[Piece], findings: RepairLog) -> Changes:
     winners = {name: _winner(name, slot, pieces, findings) for name in slot.functions}
     holders = [piece for piece in pieces if piece in winners.values()]
     kept = {
@@ -204,7 +204,7 @@ def _settle_functions(slot: Slot, pieces: Sequence[Piece], findings: Findings) -
     return changes
 
 
-def _winner(name: str, slot: Slot, pieces: Sequence[Piece], findings: Findings) -> Piece | None:
+def _winner(name: str, slot: Slot, pieces: Sequence[Piece], findings: RepairLog) -> Piece | None:
     defining = {
         piece: statement for piece in pieces for statement in piece.statements if statement.defines == name
     }
@@ -264,7 +264,7 @@ def _leftovers(
     return piece.as_own(joined(helpers)).unless_empty() + piece.set_aside(joined(rivals), slot)
 
 
-def _settle_text(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) -> Changes:
+def _settle_text(slot: Slot, pieces: Sequence[Piece], slots: Sequence[Slot], findings: RepairLog) -> Changes:
     """For a written answer, or code with no function to go by: every different part, in order."""
     parts = list({piece.text.strip(): piece for piece in pieces if piece.is_response}.values())
     if slot.kind != "code" and len(parts) <= _MAX_COMPARED:

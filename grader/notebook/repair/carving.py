@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from grader.notebook import wordings
-from grader.notebook.repair.findings import Findings
+from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, Slot, claims, resemblance, substituted
 from grader.notebook.repair.questions import questions_in
 from grader.notebook.repair.statements import DEFINITION, is_continuation, parses, statements
@@ -17,7 +17,7 @@ _MAX_CUTS = 200
 Line = tuple[Piece, int]
 
 
-def carve_given_cells(pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+def carve_given_cells(pieces: list[Piece], slots: Sequence[Slot], findings: RepairLog) -> list[Piece]:
     intact = {piece.slot for piece in pieces if piece.is_given}
     sought = [slot for slot in slots if not slot.is_answer and slot not in intact and slot.text.strip()]
     if not sought:
@@ -49,7 +49,7 @@ def carve_given_cells(pieces: list[Piece], slots: Sequence[Slot], findings: Find
     return substituted(pieces, changes)
 
 
-def carve_reworded_questions(pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+def carve_reworded_questions(pieces: list[Piece], slots: Sequence[Slot], findings: RepairLog) -> list[Piece]:
     """Finds a written answer that was typed at the end of its question, which has been reworded since."""
     claimed = claims(pieces)
     changes: dict[Piece, list[Piece]] = {}

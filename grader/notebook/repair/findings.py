@@ -17,7 +17,7 @@ _DOUBTS = (
 )
 
 
-class Findings:
+class RepairLog:
     """The repairs of one notebook. Each kind is told once, with all the cells concerned."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from grader.notebook import wordings
-from grader.notebook.repair.findings import Findings
+from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, Slot, claims, substituted
 from grader.notebook.repair.statements import (
     DEFINITION,
@@ -31,7 +31,7 @@ def is_real(statement: Statement, slot: Slot) -> bool:
     return all(stub.is_placeholder or stub.key != statement.key for stub in statements(slot.text))
 
 
-def gather_functions(pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+def gather_functions(pieces: list[Piece], slots: Sequence[Slot], findings: RepairLog) -> list[Piece]:
     """Afterwards every definition of an answer's function is whole, and in a code piece of that slot."""
     owners = {name: slot for slot in slots for name in slot.functions}
     # Twice, because a split hides what a code cell defines, and a change of type hides a split.
@@ -42,7 +42,7 @@ def gather_functions(pieces: list[Piece], slots: Sequence[Slot], findings: Findi
     return [part for piece in pieces for part in _separate(piece, owners, present)]
 
 
-def _retype(pieces: list[Piece], owners: Mapping[str, Slot], findings: Findings) -> list[Piece]:
+def _retype(pieces: list[Piece], owners: Mapping[str, Slot], findings: RepairLog) -> list[Piece]:
     """Code in a Markdown or raw cell is the answer only if no code cell is: it may be switched off."""
     answered = {
         owners.get(statement.defines or "")
@@ -80,7 +80,7 @@ def _unfence(text: str) -> tuple[str, str]:
     return "\n\n".join(blocks), _FENCED.sub("", text).strip()
 
 
-def _rejoin(pieces: list[Piece], owners: Mapping[str, Slot], findings: Findings) -> list[Piece]:
+def _rejoin(pieces: list[Piece], owners: Mapping[str, Slot], findings: RepairLog) -> list[Piece]:
     """Put together the parts of a statement that was split across cells."""
     done: list[Piece] = []
     for piece in pieces:

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from grader.notebook import wordings
 from grader.notebook.cells import checked_name
-from grader.notebook.repair.findings import Findings
+from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, Slot, claims, in_order, resemblance, substituted
 from grader.notebook.repair.statements import Statement, joined, same_code, statements
 
 
-def settle_given(pieces: list[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+def settle_given(pieces: list[Piece], slots: Sequence[Slot], findings: RepairLog) -> list[Piece]:
     calls = [statements(slot.text)[0] for slot in slots if slot.role == "test" and checked_name(slot.text)]
     settled = [part for piece in _drop_copies(pieces, findings) for part in _settle(piece, findings)]
     return [kept for piece in settled for kept in _without_calls(piece, calls)]
 
 
-def _drop_copies(pieces: list[Piece], findings: Findings) -> list[Piece]:
+def _drop_copies(pieces: list[Piece], findings: RepairLog) -> list[Piece]:
     """Afterwards no given cell has more than one piece."""
     repeated = {s: found for s, found in claims(pieces).items() if len(found) > 1 and not s.is_answer}
     steady = in_order(pieces) if repeated else set()
@@ -37,7 +37,7 @@ def _drop_copies(pieces: list[Piece], findings: Findings) -> list[Piece]:
     return substituted(pieces, changes)
 
 
-def _settle(piece: Piece, findings: Findings) -> list[Piece]:
+def _settle(piece: Piece, findings: RepairLog) -> list[Piece]:
     slot = piece.slot
     if slot is None or slot.is_answer:
         return [piece]

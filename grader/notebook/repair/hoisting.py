@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.notebook import wordings
-from grader.notebook.repair.findings import Findings
+from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, substituted
 from grader.notebook.repair.statements import Statement, bound_by, joined
 
@@ -26,7 +26,7 @@ class _Sources:
     spare: dict[str, Source] = field(default_factory=dict)  # not in time, but free to be fetched
 
 
-def hoist_needed(cells: list[Piece], findings: Findings) -> list[Piece]:
+def hoist_needed(cells: list[Piece], findings: RepairLog) -> list[Piece]:
     if not _anything_is_late(cells):
         return cells
     written = [cell for cell in cells if cell.is_code and cell.is_response and not cell.is_skipped]

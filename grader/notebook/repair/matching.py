@@ -9,7 +9,7 @@ from typing import Any
 from grader.notebook import wordings
 from grader.notebook.cells import is_banner
 from grader.notebook.reading import part, text_of
-from grader.notebook.repair.findings import Findings
+from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, Slot, claims, in_order, resemblance, substituted
 from grader.notebook.repair.questions import follow_questions, questions_in
 from grader.notebook.repair.statements import DEFINITION, bound_by, parses
@@ -18,7 +18,7 @@ _MAX_COMPARED = 50
 _STUB = re.compile("NotImplementedError|YOUR (CODE|ANSWER) HERE")
 
 
-def identify(cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+def identify(cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings: RepairLog) -> list[Piece]:
     by_grade_id = {slot.grade_id: slot for slot in slots if slot.grade_id}
     by_cell_id = {slot.cell["id"]: slot for slot in slots if slot.cell.get("id")}
     by_text: dict[str, list[Slot]] = {}

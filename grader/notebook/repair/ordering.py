@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from grader.notebook import wordings
-from grader.notebook.repair.findings import Findings
+from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, Slot, in_order
 from grader.notebook.repair.statements import bound_by
 
 
-def arrange(pieces: Sequence[Piece], slots: Sequence[Slot], findings: Findings) -> list[Piece]:
+def arrange(pieces: Sequence[Piece], slots: Sequence[Slot], findings: RepairLog) -> list[Piece]:
     """One piece for each slot, restored from the release if need be, and the student's own among them."""
     filled = {piece.slot: piece for piece in pieces if piece.slot}
     steady = in_order(pieces)

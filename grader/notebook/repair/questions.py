@@ -11,7 +11,7 @@ from typing import Any
 from grader.notebook import wordings
 from grader.notebook.cells import WRITTEN_STUBS
 from grader.notebook.reading import part, text_of
-from grader.notebook.repair.findings import Findings
+from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, Slot, resemblance
 
 _REWORDED = 0.7  # The least share of words that a reworded question keeps.
@@ -42,7 +42,7 @@ def questions_in(slots: Sequence[Slot]) -> dict[Slot, Slot]:
 
 
 def follow_questions(
-    cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings: Findings
+    cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings: RepairLog
 ) -> dict[int, Slot | None]:
     """By position, the cells that their grade id no longer describes. None for one that has no place left."""
     answers = _answers(cells, slots)

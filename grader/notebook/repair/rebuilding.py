@@ -13,7 +13,7 @@ from grader.notebook.notes import Note
 from grader.notebook.reading import cells_of, part
 from grader.notebook.repair.answers import settle_answers
 from grader.notebook.repair.carving import carve_given_cells, carve_reworded_questions
-from grader.notebook.repair.findings import Findings
+from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.functions import gather_functions
 from grader.notebook.repair.given import settle_given
 from grader.notebook.repair.hoisting import hoist_needed
@@ -38,7 +38,7 @@ def repair(submitted: Mapping[str, Any], release: NotebookNode, skips_demos: boo
     demonstration is a cell like any other.
     """
     slots = slots_of(release, skips_demos)
-    findings = Findings()
+    findings = RepairLog()
     pieces = identify(cells_of(submitted), slots, findings)
     pieces = carve_given_cells(pieces, slots, findings)
     pieces = carve_reworded_questions(pieces, slots, findings)

@@ -1,7 +1,6 @@
 """What a cell is for, as far as its text and metadata tell."""
 
 import ast
-import re
 import textwrap
 import warnings
 from collections.abc import Mapping
@@ -10,7 +9,6 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-_DEFINITION = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *= *lambda\b)", re.MULTILINE)
 _ROLES = ("grade", "solution", "locked")
 WRITTEN_STUBS = {"en": "YOUR ANSWER HERE", "zh": "请在此作答"}
 
@@ -64,10 +62,6 @@ def checked_name(source: str) -> str | None:
         case [ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name))], []))]:
             return name
     return None
-
-
-def defined_names(cell: NotebookNode) -> set[str]:
-    return {function or variable for function, variable in _DEFINITION.findall(cell.source)}
 
 
 def is_stub(cell: NotebookNode) -> bool:

@@ -80,3 +80,24 @@ def test_all_that_is_public_is_still_explained_and_shown(graded):
     assert "kept private" in said["data"] and "kept private" in said["loaded"]
     assert "Five: 10" in graded["wrong"].notebooks["p1"]
     assert "syntax error" in graded["syntax"].cells[0].message
+
+
+def test_the_private_inputs_of_a_check_stay_out_too(namespaces, new_course):
+    course, name = new_course(), "01-linear-regression-scratch"
+    (course.source(name) / "private/course_checks.py").write_text(
+        "import torch\nfrom grader.checks import private_cases\n"
+        f"case = dict(X=torch.tensor([[{INPUT}.0]]), w=torch.ones(1, 1), b=torch.ones(1))\n"
+        "EXERCISES = [private_cases('linreg', lambda draw: [case])]"
+    )
+    source = load_source(course, name)
+    keeps = "seen = []\ndef linreg(X, w, b):\n    seen.append(X.max().item())\n    return X @ w + b"
+    raises = "def linreg(X, w, b):\n    assert X.max() < 1000, X\n    return X @ w + b"
+    repeats = "print(seen)\ndef squared_loss(y_hat, y):\n    raise ValueError(max(seen))"
+    work = {
+        "keeps": work_on(source, name, linreg=keeps, squared_loss=repeats),
+        "raises": work_on(source, name, linreg=raises),
+    }
+    graded = graded_class(course, name, {student: ({name: work[student]}, {}) for student in work})
+    assert [scores(graded[student])["check_linreg"] for student in work] == [2, 0]
+    assert "ValueError" in str(graded["keeps"].cells)
+    assert not re.search(rf"\b{INPUT}\b", repr(graded))

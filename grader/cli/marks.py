@@ -209,8 +209,8 @@ def feedback(
 
     course = open_course()
     assignment = course.assignment(assignment)
+    found = refresh(course, assignment)
     with course.lock():
-        found = refresh(course, assignment)
         folder = course.feedback("<student>", assignment)
         print(
             trn(

@@ -90,7 +90,8 @@ class Arrivals:
         for turn in list(chain(self._waiting, self._backlog)):
             if len(self._running) >= self._pool.capacity():
                 break
-            if self._is_ready(turn[0]) and all(student != turn[1] for _, student in self._running):
+            is_free = all(student != turn[1] for _, student in self._running)
+            if is_free and turn[0] in self._editions and self._is_ready(turn[0]):
                 with self._surviving(turn[0]):
                     self._start(turn)
                     self._waiting.pop(turn, None)

@@ -54,7 +54,7 @@ class PublicPart:
     def results(self, record: AssignmentRecord, grade: StudentGrade) -> list[PublicResult] | None:
         """What the public tests found, whatever a marker made of it. None until they have run."""
         run = self.preview_of(record, grade.hand_in) if self.own_spec else grade.run
-        if run is None:
+        if run is None or record.terms.digest != self.source.digest:
             return None
         cells = [cell for notebook in self.source.notebooks.values() for cell in notebook.cells]
         extra = {grading(cell).get("grade_id") for cell in cells if is_extra_credit(cell)}

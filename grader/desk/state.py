@@ -20,6 +20,7 @@ from grader.desk.holds import Holds
 from grader.desk.notebooks import Asked, asked_in
 from grader.desk.public import PublicPart
 from grader.desk.queues import ClassWork
+from grader.errors import UsageError
 from grader.nbgrader_io.opening import handed_in, notice_folders
 from grader.notebook.cells import is_answer
 from grader.record.assignment import AssignmentRecord
@@ -102,6 +103,14 @@ class Desk:
                 )
                 self._public[assignment] = version, part
             return part
+
+    def last_public_part(self, assignment: str) -> PublicPart | None:
+        """The one that was loaded last: a source in the middle of an edit must keep no student waiting."""
+        if self.takes_hand_ins and assignment in self._public:
+            return self._public[assignment][1]
+        with suppress(UsageError):
+            return self.public_part(assignment)
+        return None
 
     def asked(self, work: ClassWork, question: Question) -> Asked:
         known = self._questions_of(work)

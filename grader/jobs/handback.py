@@ -54,7 +54,7 @@ class Returned:
 
 
 def refresh(course: Course, assignment: str) -> Feedback:
-    """Writes everyone's pages, with the markers' latest marks and comments. Hold the course's lock."""
+    """Writes everyone's pages, with the latest marks. It may run a kernel, so hold no lock."""
     with open_book(course, assignment) as record:
         entries, roster = entries_of(record), record.roster
         if record.has_source:

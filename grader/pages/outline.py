@@ -34,7 +34,8 @@ class TeachersSide:
 
     @classmethod
     def of(cls, source: AssignmentSource, drawn: Drawn) -> Self:
-        released, asked_about = {}, {}
+        released: dict[Cell, str] = {}
+        asked_about = {}
         for name, notebook in source.notebooks.items():
             released |= {(name, id_of(cell)): cell.source for cell in notebook.cells}
             cells = {key_of(cell): cell for cell in notebook.cells}

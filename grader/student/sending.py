@@ -90,12 +90,12 @@ class CourseServer:
 
     def score(self, receipt: Receipt, seconds: float = SCORE_SECONDS) -> list[str]:
         """Wait a little for the score on the public checks."""
-        end = time.monotonic() + seconds
+        start = time.monotonic()
         with suppress(requests.RequestException, NotHandedIn, KeyboardInterrupt):
-            while time.monotonic() < end:
+            while (waited := time.monotonic() - start) < seconds:
                 if lines := self._ask("GET", receipt.score_path)["lines"]:
                     return lines
-                time.sleep(0.25)
+                time.sleep(max(0.2, waited / 4))  # Near a deadline, a whole class is asking.
         return [tr("Your work is handed in. Its score is not ready yet, and will appear on your page.")]
 
     def _ask(self, method: str, path: str, **more: Any) -> dict[str, Any]:

@@ -170,6 +170,30 @@ def test_corrected_test_regrades_by_itself(ada, course, queue, grade_of):
     assert grade_of("ada").score == 9
 
 
+@pytest.mark.parametrize("was_served", [True, False])
+def test_work_is_taken_while_the_source_is_broken_and_graded_once_it_is_mended(
+    was_served, ada, course, queue, grade_of, monkeypatch
+):
+    monkeypatch.setattr(arrivals, "RETRY_SECONDS", 0)
+    if was_served:
+        drain(queue)
+    file = course.source("hw") / "hw.ipynb"
+    sound = file.read_text()
+    file.write_text(sound.replace("### END SOLUTION", "") if was_served else sound[:200])
+    queue.step()
+    assert ada.send(work(course)).status_code == 200 and "waits for the public checks" in ada.page.text
+    file.write_text(sound)
+    drain(queue)
+    assert grade_of("ada").score == 9
+
+
+def test_student_whom_the_class_list_lacks_can_still_hand_in(app, desk, course, queue, grade_of):
+    newcomer = Student(app, desk, "newcomer")
+    assert "handed in nothing" in newcomer.page.text and newcomer.send(work(course)).status_code == 200
+    drain(queue)
+    assert grade_of("newcomer").run
+
+
 def test_flood_and_endless_loop_of_one_student_take_one_kernel(ada, bob, course, queue, grade_of):
     for number in range(5):
         ada.send(work(course, f"Try {number}.", "[0 for _ in iter(int, 1) if 0]"))

@@ -191,7 +191,10 @@ def test_late_penalty_is_taken_off_with_its_reason(course):
     page = page_of(course, mark(2), terms=terms, hand_in=hand_in)
     assert page.select_one(".total").text == "1 of 5"
     late = words(page.find(id="late"))
-    assert all(said in late for said in ("due 2030-01-01", "2 days late", "2 − 1 = 1"))
+    assert all(
+        said in late
+        for said in ("due 2030-01-01", "2 days late", "2 late days, and each costs 10%", "2 − 1 = 1")
+    )
 
 
 def test_each_member_of_a_group_has_a_page_in_their_own_name(course):

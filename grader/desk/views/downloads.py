@@ -78,7 +78,7 @@ def for_lms() -> str:
 @allow(has_whole_class)
 def feedback() -> str:
     course = the_desk().course
-    with _place(f"{g.assignment}-feedback.zip") as file, course.lock():
+    with _place(f"{g.assignment}-feedback.zip") as file:
         returned = handback.to_zip(
             course, handback.refresh(course, g.assignment), file, "unfinished" in request.form
         )

@@ -24,6 +24,7 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 from grader.course.people import Person
+from grader.course.release import read_notebooks
 from grader.desk import throttle
 from grader.desk.access import allow, is_student, the_desk
 from grader.desk.public import PublicResult, files_for_students, total_of
@@ -231,13 +232,16 @@ def _published_grade(record: AssignmentRecord) -> StudentGrade:
 
 
 def _card(assignment: str) -> Card:
-    public = the_desk().public_part(assignment)
+    public = the_desk().last_public_part(assignment)
     with the_desk().term() as term, the_desk().record(assignment) as record:
         grade, offer = record.standing(g.student), offer_of(record)
         shown = None
         if grade and offer.shows_feedback(grade):
             cells = [score.question.cell for score in grade.graded_scores]
             shown = Feedback(grade.score, grade.max_score, notebooks_of(grade), cells)
+        results: list[PublicResult] | None = []
+        if grade and offer.opened:
+            results = public.results(record, grade) if public else None
         return Card(
             assignment,
             is_open=offer.is_open and the_desk().takes_hand_ins,
@@ -247,7 +251,7 @@ def _card(assignment: str) -> Card:
             hand_ins=grade.hand_ins if grade else (),
             counted=grade.hand_in.key if grade else "",
             lateness=grade.lateness.text if grade else "",
-            results=public.results(record, grade) if grade and offer.opened else [],
+            results=results,
             feedback=shown,
             regrades=regrades_of(record, g.student),
         )
@@ -265,7 +269,12 @@ def _uploaded() -> dict[str, bytes]:
 
 
 def _releases() -> Releases:
-    return {name: the_desk().public_part(name).source.notebooks for name in _listed()}
+    desk = the_desk()
+    parts = {name: desk.last_public_part(name) for name in _listed()}
+    return {
+        name: part.source.notebooks if part else read_notebooks(desk.course.release(name))
+        for name, part in parts.items()
+    }
 
 
 def _recognised(name: str, data: bytes) -> str:

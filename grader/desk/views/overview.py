@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from grader.desk.access import allow, is_anyone, is_staff, is_student, the_desk
 from grader.desk.queues import is_in_section
 from grader.desk.views.finding import opened
-from grader.jobs import serving
+from grader.jobs import handback, serving
 from grader.lms.entries import entries_of
 from grader.lms.systems import SYSTEMS
 from grader.messages import tr, trn
@@ -68,6 +68,8 @@ def assignment() -> str:
 @routes.post("/a/<assignment>/offer")
 def change_offer() -> ResponseReturnValue:
     course, change = the_desk().course, request.form["change"]
+    if change == "publish":
+        handback.refresh(course, g.assignment)
     if change in ("open", "close"):
         serving.set_open(course, g.assignment, change == "open")
     elif count := serving.set_published(course, g.assignment, change == "publish"):

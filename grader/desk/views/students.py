@@ -50,7 +50,7 @@ def student(handle: str) -> str:
     contested = _contested(grade)
     decisions = defaultdict(list)  # One action settles all the reasons of a kind and subject.
     for reason in dict.fromkeys(grade.reasons):
-        if reason.cell not in (score.question.cell for score in contested):
+        if reason.cell not in [score.question.cell for score in contested]:
             decisions[reason.kind, reason.subject or reason.text].append(reason)
     return render_template(
         "student.html",

@@ -259,10 +259,8 @@ def test_student_chooses_the_language_of_their_page(ada, monkeypatch):
         def gettext(self, text):
             return {"English": "中文", "Hand in": "提交"}.get(text, text)
 
-    english = messages._catalogue("en")
-    monkeypatch.setattr(messages, "_catalogue", lambda code: Catalogue() if code == "zh" else english)
-    for module in ("grader.desk.app", "grader.desk.views.learner"):
-        monkeypatch.setattr(f"{module}.languages", lambda: ["en", "zh"])
+    catalogues = {"en": messages.gettext.NullTranslations(), "zh": Catalogue()}
+    monkeypatch.setattr(messages, "_catalogue", lambda: catalogues[messages.current_language()])
     page = ada.page.submit("中文")
     assert page.soup.html["lang"] == "zh" and "提交" in page.text and "Hand in" in page.submit("English").text
 

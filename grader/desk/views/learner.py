@@ -34,7 +34,7 @@ from grader.desk.views.finding import attachment
 from grader.engine.results import Cell
 from grader.jobs.serving import offer_of
 from grader.lms.columns import is_safe
-from grader.messages import language, languages, tr
+from grader.messages import current_language, language, languages, tr
 from grader.notebook.notes import Note, Unreadable
 from grader.notebook.reading import cells_of, parse
 from grader.notebook.recognition import catalogue, recognise
@@ -123,7 +123,8 @@ def download() -> Response:
     with desk.record(g.assignment) as record:
         if not offer_of(record).opened:
             abort(404, tr("This course has no such assignment."))
-    files = files_for_students(desk.course, desk.public_part(g.assignment).source, request.url_root)
+    source = desk.public_part(g.assignment).source.in_language(current_language())
+    files = files_for_students(desk.course, source, request.url_root)
     if len(files) == 1:
         return attachment(*files.popitem())
     with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED) as archive:

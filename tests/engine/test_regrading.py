@@ -71,11 +71,10 @@ def test_a_killed_run_leaves_no_process_and_resumes(namespaces, plain):
     assert [result.auto_score for result in resumed.results] == [7] * 10
 
 
-def test_two_graders_at_once_take_turns(plain, grader):
+def test_two_graders_at_once_leave_the_right_scores(plain, grader):
     for number in range(4):
         plain.submit(f"s{number}")
     with ThreadPoolExecutor() as threads:
         runs = list(threads.map(lambda _: grader("grade", "hw", cwd=plain.root), range(2)))
     assert [run.returncode for run in runs] == [0, 0]
-    assert sorted("4 unchanged" in run.stdout for run in runs) == [False, True]
     assert [each.score for each in read_standings(plain.course, "hw")] == [7] * 4

@@ -41,7 +41,7 @@ def linreg(X, w, b):
 def linreg(X, w, b):
     return X.mm(w).squeeze() + b
 
-# %% wrong linreg matrix-shapes: factors the wrong way round
+# %% wrong linreg product-reversed: factors the wrong way round
 def linreg(X, w, b):
     return w @ X + b
 

@@ -856,7 +856,7 @@ def softmax_descent_step(X, y, W, b, lr):
     b -= lr * G.mean(0)
     return W, b
 
-# %% wrong softmax_descent_step matrix-shapes: no transpose
+# %% wrong softmax_descent_step transpose-misplaced: no transpose
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(X @ W + b, y)
     return W - lr * X @ G / len(X), b - lr * G.mean(0)

@@ -65,7 +65,7 @@ def class_scores(X, W, b):
 def class_scores(X, W, b):
     return W.T @ X.T + b[:, None]
 
-# %% wrong class_scores matrix-shapes: the layer's layout
+# %% wrong class_scores transpose-misplaced: the layer's layout
 def class_scores(X, W, b):
     return X @ W.T + b
 

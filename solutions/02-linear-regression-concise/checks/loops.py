@@ -130,7 +130,6 @@ train_concise = Exercise(
             "own-start-or-rate",
             "The net changes even at a learning rate of zero: it is initialised again, or lr is not used.",
             "Train the net from the parameters that it has, at the rate that is given.",
-            apart=True,
         ),
         Mistake(
             "not-one-loss-per-epoch",

@@ -8,9 +8,9 @@ import typer
 
 from grader.cli.learner import writing
 from grader.cli.printing import Panels, print_line
+from grader.messages import tr
 
 _PAIRS_PRINTED = 20
-_READ_THEM = "This is evidence, not a finding: read each pair side by side in `grader mark`."
 
 
 def report(assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")]) -> None:
@@ -19,7 +19,7 @@ def report(assignment: Annotated[str, typer.Argument(help="Its name, or the star
     from grader.pages.class_report import write_report
 
     course = open_course()
-    print(f"Class report: {write_report(course, course.assignment(assignment))}")
+    print(tr("Class report: {file}", file=write_report(course, course.assignment(assignment))))
 
 
 def similar(
@@ -40,8 +40,16 @@ def similar(
         for sentence in pair.evidence:
             print_line(f"     {sentence}")
     if len(pairs) > _PAIRS_PRINTED:
-        print(f"{len(pairs) - _PAIRS_PRINTED} weaker pairs are left out here; --json FILE has them all.")
-    print(_READ_THEM if pairs else "No two hand-ins are more alike than the rest of the class explains.")
+        print(
+            tr(
+                "Weaker pairs that are left out here: {count}. --json FILE has them.",
+                count=len(pairs) - _PAIRS_PRINTED,
+            )
+        )
+    if pairs:
+        print(tr("This is evidence, not a finding: read each pair side by side in `grader mark`."))
+    else:
+        print(tr("No two hand-ins are more alike than the rest of the class explains."))
     if json_file:
         listed = [{"students": pair.students, "evidence": pair.evidence} for pair in pairs]
         with writing(json_file):

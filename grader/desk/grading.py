@@ -15,7 +15,7 @@ _GRADER = (sys.executable, "-P", "-X", "utf8", "-c", "from grader.cli.main impor
 
 
 @dataclass(frozen=True)
-class Report:
+class CommandOutcome:
     failed: bool
     output: str
 
@@ -25,7 +25,7 @@ class Grading:
 
     def __init__(self, root: Path) -> None:
         self._root, self._running = root, threading.Lock()
-        self.outcome: Report | None = None
+        self.outcome: CommandOutcome | None = None
 
     @property
     def is_running(self) -> bool:
@@ -52,8 +52,10 @@ class Grading:
                     encoding="utf-8",
                     errors="replace",
                 )
-            self.outcome = Report(done.returncode not in (0, 1) or "Traceback" in done.stdout, done.stdout)
+            self.outcome = CommandOutcome(
+                done.returncode not in (0, 1) or "Traceback" in done.stdout, done.stdout
+            )
         except OSError as error:
-            self.outcome = Report(True, str(error))
+            self.outcome = CommandOutcome(True, str(error))
         finally:
             self._running.release()

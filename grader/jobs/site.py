@@ -32,7 +32,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Chapter:
+class SitePage:
     title: str
     page: str
     source: AssignmentSource
@@ -60,7 +60,7 @@ def write_site(course: Course, folder: Path, on_page: Callable[[Path], None]) ->
         load_source(course, assignment).in_language(current_language()) for assignment in course.assignments()
     ]
     chapters = [
-        Chapter(title_of(notebook, name), _page_name(source.assignment, name), source, name)
+        SitePage(title_of(notebook, name), _page_name(source.assignment, name), source, name)
         for source in sources
         for name, notebook in source.notebooks.items()
     ]
@@ -90,7 +90,7 @@ def _page_name(assignment: str, notebook: str) -> str:
     return f"{assignment}.html" if assignment == notebook != "index" else f"{assignment}-{notebook}.html"
 
 
-def _blocks(chapter: Chapter, drawn: Drawn) -> Iterator[Block]:
+def _blocks(chapter: SitePage, drawn: Drawn) -> Iterator[Block]:
     files = chapter.source.files
     for place, cell in enumerate(chapter.source.notebooks[chapter.name].cells, 1):
         if _is_for_readers(cell):
@@ -141,7 +141,7 @@ def _anchored(blocks: Iterable[Block]) -> tuple[list[Block], list[Heading]]:
         level, title, short = found[1], found[2], Markup(_NOT_IN_CONTENTS.sub("", found[2]))
         words = "-".join(re.findall(r"\w+", short.striptags().lower())) or "section"
         taken = {heading.anchor for heading in headings} | {"contents"}
-        name = next(each for each in chain([words], (f"{words}-{n}" for n in count(2))) if each not in taken)
+        name = next(free for free in chain([words], (f"{words}-{n}" for n in count(2))) if free not in taken)
         headings.append(Heading(int(level), name, short))
         link = f'<a class="anchor" href="#{name}" aria-label="{tr("Link to this section")}">#</a>'
         return f'<h{level} id="{name}">{title} {link}</h{level}>'

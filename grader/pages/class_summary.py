@@ -10,7 +10,7 @@ from grader.course.people import Person
 from grader.engine.results import Cell
 from grader.lms.entries import Entry
 from grader.messages import tr
-from grader.pages.verdicts import WAITING, Verdict, exercise_name
+from grader.pages.verdicts import WAITING, ShownScore, exercise_name
 from grader.record.facts import Question
 
 _MOST_BARS, _MOST_WEAKEST = 20, 10
@@ -133,7 +133,7 @@ def spread(entries: Sequence[Entry]) -> Spread:
     )
 
 
-def _causes(verdict: Verdict) -> list[tuple[str, Cell | None]]:
+def _causes(verdict: ShownScore) -> list[tuple[str, Cell | None]]:
     """What cost the points. A named mistake is one cause in whichever exercise it is made."""
     result, cell = verdict.score.result, verdict.score.question.cell
     named = [
@@ -146,13 +146,13 @@ def _causes(verdict: Verdict) -> list[tuple[str, Cell | None]]:
     return [(tr("Wrong, with no mistake named.") if result else tr("Marked down by hand."), cell)]
 
 
-def _verdicts(entries: Sequence[Entry]) -> Iterator[tuple[Person, Verdict]]:
+def _verdicts(entries: Sequence[Entry]) -> Iterator[tuple[Person, ShownScore]]:
     """Unreadable and outdated work says nothing of what the class can do."""
     for entry in entries:
         if (grade := entry.grade) and grade.run and grade.status != "unreadable":
             doubted = {reason.cell for reason in grade.reasons}
             for score in grade.graded_scores:
-                yield entry.person, Verdict(score, score.question.cell in doubted)
+                yield entry.person, ShownScore(score, score.question.cell in doubted)
 
 
 def _labels(questions: Sequence[Question]) -> dict[Cell, str]:

@@ -12,10 +12,10 @@ from grader.course.release import load_source
 from grader.files import sha256
 from grader.messages import LOCALE, add_catalogue, current_language, language
 from grader.pages.figures import figures_file, kept_figures
-from grader.pages.outline import Exercise, Section, TeachersSide, outline
+from grader.pages.outline import AnswerSection, Section, TeachersSide, outline
 from grader.pages.stored import FilesBeside, graded_cells, language_of, role_of
 from grader.pages.templating import fill_page, stamp_on, write_page
-from grader.pages.verdicts import Verdict
+from grader.pages.verdicts import ShownScore
 from grader.record.grades import StudentGrade
 
 _sides: dict[tuple[Path, str, str], tuple[object, TeachersSide]] = {}  # The latest of each edition.
@@ -63,7 +63,7 @@ def _page(course: Course, grade: StudentGrade, notebook: str) -> bytes:
         if not grade.hand_in.problem:
             cells = screened(graded_cells(course, grade, notebook), side.secrets)
         sections = outline(cells, notebook, grade, FilesBeside(course, grade), side)
-    exercises = [section for section in sections if isinstance(section, Exercise)]
+    exercises = [section for section in sections if isinstance(section, AnswerSection)]
     own = "".join("".join(cell["source"]) for cell in cells if role_of(cell).get("solution"))
     verdicts = [verdict for exercise in exercises for verdict in exercise.verdicts]
     return fill_page(
@@ -80,7 +80,7 @@ def _page(course: Course, grade: StudentGrade, notebook: str) -> bytes:
     )
 
 
-def _points(verdicts: Sequence[Verdict], penalty: float) -> NotebookPoints:
+def _points(verdicts: Sequence[ShownScore], penalty: float) -> NotebookPoints:
     counted = [verdict for verdict in verdicts if not verdict.score.question.is_extra]
     earned = sum(verdict.points or 0 for verdict in verdicts)
     return NotebookPoints(

@@ -17,7 +17,7 @@ from grader.notebook.markup import alt_texts, is_live, our_metadata, typed_sourc
 from grader.pages.figures import Drawn, figures_asked_about, key_of
 from grader.pages.rendering import Files, comment_html, output_html, picture_html, source_html
 from grader.pages.stored import RawCell, id_of, role_of
-from grader.pages.verdicts import Verdict, exercise_name
+from grader.pages.verdicts import ShownScore, exercise_name
 from grader.record.grades import StudentGrade
 
 _HEADING = re.compile(r"<h[1-4]>(.*?)</h[1-4]>", re.DOTALL)
@@ -51,13 +51,13 @@ class Remark:
 
 
 @dataclass(frozen=True)
-class Exercise:
+class AnswerSection:
     kind: ClassVar[str] = "exercise"
     name: str
     prompt: Markup = Markup()
     work: list[Markup] = field(default_factory=list)
     figures: list[Markup] = field(default_factory=list)
-    verdicts: list[Verdict] = field(default_factory=list)
+    verdicts: list[ShownScore] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
 
 
@@ -80,7 +80,7 @@ class Addition:
     work: list[Markup]
 
 
-Section = Exercise | GivenCells | Addition
+Section = AnswerSection | GivenCells | Addition
 
 
 def outline(
@@ -114,25 +114,25 @@ def outline(
         )
         return plots or [Markup('<p class="faint">{}</p>').format(words)]
 
-    def place(grade_id: str, exercise: Exercise) -> None:
+    def place(grade_id: str, exercise: AnswerSection) -> None:
         if score := scores.pop(grade_id, None):
             if score.question.kind != "code":
-                exercise.verdicts.append(Verdict(score, score.question.cell in doubted))
+                exercise.verdicts.append(ShownScore(score, score.question.cell in doubted))
             if (comment := score.comment) and comment.text != _NO_RESPONSE:
                 exercise.remarks.append(Remark(comment_html(comment.text), comment.answer != score.answer))
 
     sections: list[Section] = []
-    answers: dict[str, Exercise] = {}
-    latest: Exercise | None = None
+    answers: dict[str, AnswerSection] = {}
+    latest: AnswerSection | None = None
     prompt: GivenCells | None = None  # The passage whose last part is prose that no exercise has taken.
     for cell in cells:
         role = role_of(cell)
         grade_id = role.get("grade_id", "")
         if role.get("solution") or role.get("task"):
             if role.get("task"):
-                exercise = Exercise(grade_id, text(cell))
+                exercise = AnswerSection(grade_id, text(cell))
             else:
-                exercise = Exercise(grade_id, prompt.parts.pop() if prompt else Markup(), work(cell))
+                exercise = AnswerSection(grade_id, prompt.parts.pop() if prompt else Markup(), work(cell))
             if demo := side.asked_about.get((notebook, grade_id)):
                 exercise.figures.extend(figures_of(demo))
             place(grade_id, exercise)
@@ -141,7 +141,7 @@ def outline(
         elif role.get("grade"):
             tested = answers.get(exercise_name(grade_id)) or latest
             if tested is None:
-                sections.append(tested := Exercise(exercise_name(grade_id)))
+                sections.append(tested := AnswerSection(exercise_name(grade_id)))
             place(grade_id, tested)
             prompt = None
         elif our_metadata(cell).get("added"):
@@ -158,7 +158,7 @@ def outline(
                     (passage.plots if is_plot else passage.parts).append(shown)
             prompt = passage if cell["cell_type"] == "markdown" else None
     for grade_id in list(scores):
-        place(grade_id, exercise := Exercise(exercise_name(grade_id)))
+        place(grade_id, exercise := AnswerSection(exercise_name(grade_id)))
         sections += [exercise] if exercise.verdicts or exercise.remarks else []
     return [section for section in sections if not isinstance(section, GivenCells) or section.parts]
 

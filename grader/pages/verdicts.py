@@ -9,7 +9,7 @@ WAITING = "awaiting a marker"
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ShownScore:
     """A page learns nothing else about a test cell: its source and outputs may hold hidden tests."""
 
     score: Score

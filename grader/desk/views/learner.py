@@ -57,7 +57,7 @@ _FEEDBACK_POLICY = (
 
 
 @dataclass(frozen=True)
-class Feedback:
+class PublishedGrade:
     score: float | None
     max_score: float
     notebooks: list[str]
@@ -77,7 +77,7 @@ class Card:
     counted: str  # That hand-in's key.
     lateness: str
     results: list[PublicResult] | None
-    feedback: Feedback | None
+    feedback: PublishedGrade | None
     regrades: list[Regrade]
 
 
@@ -239,7 +239,7 @@ def _card(assignment: str) -> Card:
         shown = None
         if grade and offer.shows_feedback(grade):
             cells = [score.question.cell for score in grade.graded_scores]
-            shown = Feedback(grade.score, grade.max_score, notebooks_of(grade), cells)
+            shown = PublishedGrade(grade.score, grade.max_score, notebooks_of(grade), cells)
         results: list[PublicResult] | None = []
         if grade and offer.opened:
             results = public.results(record, grade) if public else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from grader.messages import tr, trn
-from grader.pages.similarity.rarity import Census, Mistake, few
+from grader.pages.similarity.rarity import Census, MistakeTrait, few
 from grader.pages.similarity.traits import LONGEST_PHRASE, WORD, Places, stem, traits_of
 from grader.pages.similarity.verbatim import SameEssay
 from grader.pages.similarity.work import Passage, Text, Work
@@ -62,7 +62,7 @@ def explain(
                     usual.append(replace(finding, passage=_passage(question, texts, set())))
             mistake = one.mistakes.get(question)
             if mistake and mistake == other.mistakes.get(question):
-                others = census.others_with([Mistake(mistake)])
+                others = census.others_with([MistakeTrait(mistake)])
                 said = tr("`{question}`: the same mistake ({mistake}).", question=question, mistake=mistake)
                 sentence = f"{said} {_others(others, size)}"
                 if others <= max(few(size), size // 20):
@@ -118,7 +118,7 @@ def _source(work: Work, question: str) -> str:
 def _same_ids(one: Work, other: Work, ids: Mapping[str, int], size: int) -> Iterator[_Finding]:
     shared = sorted(one.ids.keys() & other.ids.keys() & ids.keys())
     for cell_id in shared:
-        others = min(ids[each] for each in shared) - 2
+        others = min(ids[known] for known in shared) - 2
         said = trn(
             "A cell that each added has the same id in both files (`{id}`). Jupyter draws ids at random, so "
             "the cell or the whole file was passed on.",
@@ -180,7 +180,7 @@ def _in_answer(
 def _wording(question: str, texts: tuple[Text, Text], is_comment: bool) -> str:
     sources = [traits_of(text).said for text in texts]
     words = [list(WORD.finditer(source)) for source in sources]
-    ours, theirs = ([stem(word[0]) for word in each] for each in words)
+    ours, theirs = ([stem(word[0]) for word in side] for side in words)
     longest = SequenceMatcher(None, ours, theirs, autojunk=len(ours) > 1000).find_longest_match()
     run = words[0][longest.a : longest.a + min(longest.size, _QUOTED_WORDS)]
     quote = " ".join(sources[0][run[0].start() : run[-1].end()].split()) if run else ""

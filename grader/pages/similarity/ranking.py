@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.messages import Message
 from grader.pages.similarity.evidence import ADDED, explain, texts_of
-from grader.pages.similarity.rarity import Census, Matrix, Mistake, compare, few
+from grader.pages.similarity.rarity import Census, Matrix, MistakeTrait, compare, few
 from grader.pages.similarity.traits import traits_of
 from grader.pages.similarity.verbatim import same_essays, verbatim_pairs
 from grader.pages.similarity.work import Pair, Text, Work
@@ -100,7 +100,7 @@ def _traits(work: Work, question: str) -> set[Hashable]:
     if not (texts := texts_of(work, question)):
         return set()
     traits = {trait for text in texts for trait in traits_of(text).all()}
-    return traits | {Mistake(work.mistakes[question])} if question in work.mistakes else traits
+    return traits | {MistakeTrait(work.mistakes[question])} if question in work.mistakes else traits
 
 
 def _holders_of_ids(works: Sequence[Work]) -> Mapping[str, list[int]]:

@@ -15,7 +15,7 @@ Weights = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Mistake:
+class MistakeTrait:
     name: str
 
 
@@ -26,7 +26,7 @@ _WEIGHTS: dict[type, tuple[float, float]] = {
     int: (0.08, 0.5),
     tuple: (0.15, 2),
     str: (0, 1),
-    Mistake: (1, 0),
+    MistakeTrait: (1, 0),
 }
 _DROPPED = 0.2  # A source that has more than was copied is a little less likely.
 _UNTOUCHED = 0.9  # Someone who only renames still changes more in the odd answer.
@@ -71,7 +71,7 @@ def compare(traits: Sequence[Set[Hashable]]) -> tuple[Census, Odds]:
         for trait in own:
             holders[trait].append(student)
     shared = {trait: students for trait, students in holders.items() if len(students) > 1}
-    census = Census(size, {trait: sum(1 << each for each in students) for trait, students in shared.items()})
+    census = Census(size, {trait: sum(1 << one for one in students) for trait, students in shared.items()})
     odds = Odds(np.ones((size, size), np.float32), np.ones((size, size), np.float32))
     if not shared:
         return census, odds

@@ -85,8 +85,8 @@ class _Reader:
     def _block(self, parent: ast.AST, context: int) -> None:
         outer = self._parameters
         if isinstance(parent, _FUNCTIONS):
-            self._parameters = {each.arg: place for place, each in enumerate(parent.args.args)}
-        for statement in (each for name in _BLOCKS for each in getattr(parent, name, ())):
+            self._parameters = {part.arg: place for place, part in enumerate(parent.args.args)}
+        for statement in (part for name in _BLOCKS for part in getattr(parent, name, ())):
             if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
                 shapes = self._shapes(statement, statement.lineno - 1)
                 # What a statement stands in tells a slip of indentation from the right code.
@@ -109,11 +109,11 @@ class _Reader:
             if field in _DECORATION or (has_block and field in (*_BLOCKS, "name", "args")):
                 continue
             children = []
-            for each in value if isinstance(value, list) else [value]:
-                if isinstance(each, ast.AST) and each._fields:
-                    children.append(self._shapes(each, line))
+            for part in value if isinstance(value, list) else [value]:
+                if isinstance(part, ast.AST) and part._fields:
+                    children.append(self._shapes(part, line))
                 elif not isinstance(node, ast.arg):
-                    label.append(type(each).__name__ if isinstance(each, ast.AST) else repr(each))
+                    label.append(type(part).__name__ if isinstance(part, ast.AST) else repr(part))
             below += sorted(children) if field == "keywords" else children
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Mult):
             below.sort()

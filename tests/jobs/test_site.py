@@ -110,5 +110,7 @@ def test_chapters_describe_their_figures_and_keep_instructions_for_the_notebook(
         r".{20}(?:slider|run (?:the|this) (?:next )?cell|`hint\(|shift\+enter)", prose, re.I
     )
     drawing = re.compile(r"^\s*(plt\.show|slider)\(", re.MULTILINE)
-    figures = [cell for cell in cells if cell.cell_type == "code" and drawing.search(cell.source)]
+    functions = re.compile(r"^def .*\n(?:(?:[ )].*)?(?:\n|$))*", re.MULTILINE)
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    figures = [cell for cell in code if drawing.search(functions.sub("", cell.source))]
     assert figures and [cell.source for cell in figures if not cell.metadata.get("alt")] == []

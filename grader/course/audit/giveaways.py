@@ -98,7 +98,7 @@ def giveaway_faults(rehearsal: Rehearsal, graded: Sequence[str], candidates: Can
             first = exercise.cases(Draw(0))[0]
             wanted = consult_reference(exercise, first)
             # Without the solution's own answer, which a given function may call.
-            with guards.known_good_parts(namespace, stand_ins(chapter, exercise), namespace.get(name)):
+            with guards.known_good_parts(namespace, stand_ins(chapter, exercise), exercise.reference):
                 namespace.pop(name, None)
                 likely = [
                     (place, answer) for place, answer in answers if _may_earn(exercise, answer, first, wanted)

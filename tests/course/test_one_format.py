@@ -47,7 +47,12 @@ def test_a_chapter_imports_only_the_documented_modules(assignment):
 @pytest.mark.parametrize("assignment", CHAPTERS)
 def test_the_zip_names_the_mistakes_that_grading_names(assignment):
     for sample in samples_in(ROOT / "solutions" / assignment):
-        if not sample.right:
+        chapter, exercise = catalogue.find(sample.exercise, in_zip(assignment).folder)
+        # With no stand-in, it runs on the learner's own earlier answer, and so may fail in another way.
+        calls_own = any(
+            not one.substitute and f"{one.name}(" in sample.source for one in chapter.before(exercise)
+        )
+        if not sample.right and not calls_own:
             verdicts = [
                 rehearsal.verdict(sample.exercise, 0, {sample.exercise: sample.source})
                 for rehearsal in (in_zip(assignment), solved(assignment))

@@ -16,6 +16,7 @@ from werkzeug.serving import make_server
 from grader.course.links import Holder
 from grader.jobs.decisions import set_due
 from grader.jobs.grade import grade_class
+from grader.jobs.serving import set_open, set_published
 from grader.nbgrader_io.opening import open_book
 from grader.pages.class_report import write_report
 from grader.pages.similarity import Pair, Passage
@@ -92,12 +93,15 @@ def test_keys_drafts_and_conflicts(page, teacher, assistant, why):
     assert (why("cy").points, len(why("cy").items), why("cy").comment) == (4, 3, None)
 
 
-def test_every_page_passes_axe_and_fits_a_phone(page, teacher, course, monkeypatch):
+def test_every_page_passes_axe_and_fits_a_phone(page, teacher, desk, course, monkeypatch):
     passage = Passage("square", True, ("a\nb", "a\nc"), (frozenset({0}), frozenset({0})))
     pair = Pair(("ada", "bob"), 1, ("Both have `a`.",), (passage,))
     monkeypatch.setattr("grader.desk.views.similar.pairs_among", lambda *_: [pair])
     answer = teacher.answer("ada")
     answer.submit("Save", item=[1], comment="Good.")
+    set_open(course, "hw", True)
+    set_published(course, "hw", True)
+    desk.takes_hand_ins = True
     urls = [
         *(
             "/",
@@ -116,6 +120,7 @@ def test_every_page_passes_axe_and_fits_a_phone(page, teacher, course, monkeypat
         teacher.get("/a/hw/similar").follow("ada and bob").url,
         answer.follow("Notebook").url,
         write_report(course, "hw").as_uri(),
+        f"/?key={desk.links.issue([Holder('ada', 'student')])[0]}",
     ]
     found, axe = [], Axe()
     for url in urls:

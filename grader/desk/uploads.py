@@ -11,6 +11,8 @@ from werkzeug.utils import secure_filename
 from grader.errors import UsageError
 from grader.files import scratch_folder
 from grader.messages import tr
+from grader.record.assignment import AssignmentRecord
+from grader.record.facts import HandIn
 from grader.submissions.collecting import Releases, collect_one
 from grader.submissions.model import Submission
 
@@ -28,6 +30,11 @@ def named_files(uploads: Sequence[FileStorage]) -> dict[str, bytes]:
     if not files or len(files) < len(chosen):
         raise UnprocessableEntity(tr("Choose a notebook or a zip. Several files need different names."))
     return files
+
+
+def names_as_sent(record: AssignmentRecord, student: str) -> dict[str, tuple[str, ...]]:
+    """By each hand-in's key. In a grade, a replacement bears the LMS's names for the old work."""
+    return {fact.key: fact.uploads for fact in record.facts_of(student) if isinstance(fact, HandIn)}
 
 
 def saved(files: dict[str, bytes], folder: Path) -> Path:

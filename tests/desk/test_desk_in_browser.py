@@ -170,7 +170,6 @@ def test_replacement_of_work_that_was_marked_by_hand_shows_both_numbers(page, te
     click(page, "Upload and grade")
     expect(page.locator("h1")).to_have_text("Grading is done")
     page.goto(url)
-    expect(page.locator("#hand-ins + ul li").last).to_contain_text("Uploaded as second try.ipynb")
     expect(page.get_by_role("button", name="Accept as graded")).to_have_count(0)
     expect(page.locator("#contested button")).to_have_text(
         ["Use the grader's scores: 6 in all", "Keep the marks: 3 in all"]
@@ -182,6 +181,19 @@ def test_replacement_of_work_that_was_marked_by_hand_shows_both_numbers(page, te
     assert grade_of("eve").score is None
     click(page, "Use the grader's scores")
     assert grade_of("eve").score == 6
+
+
+def test_replacement_of_work_from_an_lms_shows_its_own_name(page, teacher, course, tmp_path):
+    good = nbformat.writes(homework(course, None)).encode()
+    with ZipFile(download := tmp_path / "download.zip", "w") as archive:
+        archive.writestr("samplehal_4417_9001_first.ipynb", good[:200])
+    grade_class(course, "hw", download, jobs=1)
+    page.goto(url := teacher.student("4417").url)
+    upload(page, "second try.ipynb", good)
+    click(page, "Upload and grade")
+    expect(page.locator("h1")).to_have_text("Grading is done")
+    page.goto(url)
+    assert "Uploaded as second try.ipynb" in page.locator("#hand-ins + ul li").last.inner_text()
 
 
 def test_settled_review_can_be_taken_back_and_an_override_dropped(page, teacher, grade_of):

@@ -29,7 +29,7 @@ from grader.desk import throttle
 from grader.desk.access import allow, is_student, the_desk
 from grader.desk.public import PublicResult, files_for_students, total_of
 from grader.desk.regrades import MAX_REQUEST_CHARS, MAX_REQUESTS, Regrade, regrades_of
-from grader.desk.uploads import named_files, readable_submission
+from grader.desk.uploads import named_files, names_as_sent, readable_submission
 from grader.desk.views.finding import attachment
 from grader.engine.results import Cell
 from grader.jobs.serving import offer_of
@@ -74,6 +74,7 @@ class Card:
     is_excused: bool
     deadline: datetime | None
     hand_ins: tuple[HandIn, ...]
+    uploads: dict[str, tuple[str, ...]]
     counted: str  # That hand-in's key.
     lateness: str
     results: list[PublicResult] | None
@@ -250,6 +251,7 @@ def _card(assignment: str) -> Card:
             is_excused=record.is_excused(g.student),
             deadline=term.deadline(assignment, g.student),
             hand_ins=grade.hand_ins if grade else (),
+            uploads=names_as_sent(record, g.student),
             counted=grade.hand_in.key if grade else "",
             lateness=grade.lateness.text if grade else "",
             results=results,

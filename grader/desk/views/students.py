@@ -13,7 +13,7 @@ from grader.desk.differences import comparisons
 from grader.desk.marks import Stale, read_text
 from grader.desk.queues import ClassWork
 from grader.desk.regrades import regrades_of
-from grader.desk.uploads import named_files, plain_name, readable_submission
+from grader.desk.uploads import named_files, names_as_sent, plain_name, readable_submission
 from grader.desk.views.finding import attachment, grade_at, opened
 from grader.errors import UsageError
 from grader.files import sha256
@@ -46,7 +46,7 @@ def student(handle: str) -> str:
         grade = grade_at(work, handle)
         story = "\n".join(tell(work.record, grade.student))
         members, following = work.record.teams.team(grade.student), _following(work, handle)
-        regrades = regrades_of(work.record, grade.student)
+        regrades, uploads = regrades_of(work.record, grade.student), names_as_sent(work.record, grade.student)
     contested = _contested(grade)
     decisions = defaultdict(list)  # One action settles all the reasons of a kind and subject.
     for reason in dict.fromkeys(grade.reasons):
@@ -59,6 +59,7 @@ def student(handle: str) -> str:
         contested=contested,
         decisions=decisions.values(),
         regrades=regrades,
+        uploads=uploads,
         members=members,
         following=following,
         version=_version(grade),

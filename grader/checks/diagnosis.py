@@ -69,6 +69,15 @@ class Diagnosis:
         return next((other for other in others if other != self.mistake), None)
 
     @cached_property
+    def of_later_case(self) -> "Diagnosis | None":
+        """The same failures, beginning with one whose expectation has seen a mistake for itself."""
+        own = {mistake.name for mistake in self.exercise.mistakes}
+        if self.failures[0][0].seen.error:
+            return None
+        failures = sorted(self.failures, key=lambda failure: failure[1].mistake not in own)
+        return diagnose(self.exercise, failures, self.passes_some) if failures[0][1].mistake in own else None
+
+    @cached_property
     def depth(self) -> Depth:
         if self.failures[0][1].mistake in ("ready-made", "unfinished"):
             return ""
@@ -81,6 +90,7 @@ class Diagnosis:
     def shows(self, mistake: Mistake) -> bool:
         """Whether anything in the failures points to this mistake."""
         cited = {wrong.mistake for unmet in self.unmet for wrong in unmet}
+        cited |= {wrong.mistake for _, wrong in self.failures}
         uncited = (trial for trial, wrong in self.failures if not wrong.mistake)
         return mistake.name in cited or any(fits(mistake, trial) for trial in uncited)
 
@@ -91,6 +101,8 @@ class Diagnosis:
             others = (other for other in unmet if other.mistake and other.evidence.id != shown)
             cited = (named(self.exercise, other.mistake) for other in others)
             fitting = (own for own in self.exercise.mistakes if own.apart and fits(own, trial))
+            if trial.seen.error:
+                fitting = (own for own in fitting if basis_of(own, (trial, wrong)) != "weak")
             for mistake in (*cited, *fitting):
                 if mistake.apart and first.name not in mistake.implied_by:
                     yield mistake

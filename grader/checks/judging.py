@@ -108,9 +108,9 @@ def _told(exercise: Exercise, failures: list[Failure], cases: Sequence[Case]) ->
         if exercise.is_value:
             return _explain_value(exercise, *public[0])
         diagnosis = diagnose(exercise, public, passes_some=len(failures) < len(cases))
-        shown = diagnosis.failures[0][0]
-        place = next(place for place, case in enumerate(cases) if case is shown.case)
-        verdict = Verdict("wrong", printed=shown.seen.printed, paused_in=place if shown.seen.paused else None)
+        first = diagnosis.failures[0][0]
+        place = next(place for place, case in enumerate(cases) if case is first.case)
+        verdict = Verdict("wrong", paused_in=place if first.seen.paused else None)
         return _explained(replace(verdict, wants_clues=diagnosis.depth), diagnosis)
     text = Message.of("Your answer passes the cases that you can run, but not a private one.")
     return Verdict("wrong", (text,), private=True)
@@ -132,9 +132,18 @@ def _mistake_in(exercise: Exercise, failure: Failure) -> Mistake | None:
 
 
 def _explained(verdict: Verdict, diagnosis: Diagnosis, clues: Sequence[Clue] = ()) -> Verdict:
-    causes = causes_of(diagnosis, clues)
-    mistakes = tuple(cause.mistake for cause in causes)
-    return replace(verdict, texts=explain(diagnosis, causes), mistakes=mistakes, diagnosis=diagnosis)
+    told, causes = diagnosis, causes_of(diagnosis, clues)
+    # That a line is one too many says less than what a later case saw it do. The debugger keeps its case.
+    says_little = all(cause.mistake.name == "extra-line" for cause in causes)
+    if says_little and verdict.paused_in is None and (later := diagnosis.of_later_case):
+        told, causes = later, causes_of(later, [clue for clue in clues if clue.proven])
+    return replace(
+        verdict,
+        texts=explain(told, causes),
+        mistakes=tuple(cause.mistake for cause in causes),
+        printed=told.failures[0][0].seen.printed,
+        diagnosis=diagnosis,
+    )
 
 
 def _explain_value(exercise: Exercise, trial: Trial, wrong: Wrong) -> Verdict:

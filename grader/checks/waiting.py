@@ -4,6 +4,9 @@ import dis
 import linecache
 from collections.abc import Iterator, Sequence
 from types import CodeType, FrameType, FunctionType
+from typing import Any
+
+import numpy as np
 
 from grader.checks.exercise import Chapter, Exercise
 from grader.checks.guards import Namespace
@@ -49,7 +52,33 @@ def unless_waiting(
                 name=earlier.name,
             )
             return Verdict("waiting", (why, Message.of("In grading, a mistake there costs no points here.")))
+        if _takes_number_for_tensor(verdict, chapter, exercise, earlier.name, namespace, seed):
+            why = Message.of(
+                "Your {name} returns a Python number, which is right, but this answer uses it as a tensor. "
+                "Make the two fit together, then check again.",
+                name=earlier.name,
+            )
+            return Verdict("waiting", (*verdict.texts[1:2], why))
     return verdict
+
+
+def _takes_number_for_tensor(
+    verdict: Verdict, chapter: Chapter, exercise: Exercise, earlier: str, namespace: Namespace, seed: int
+) -> bool:
+    """Whether the answer passes with another right form of the earlier result, as it may in grading."""
+    if not (verdict.diagnosis and verdict.diagnosis.failures[0][0].seen.error.startswith("AttributeError")):
+        return False
+    theirs = namespace[earlier]
+
+    def with_numpy_number(*args: Any, **options: Any) -> Any:
+        result = theirs(*args, **options)
+        return np.asarray(result)[()] if isinstance(result, int | float) else result
+
+    namespace[earlier] = with_numpy_number
+    try:
+        return judge(exercise, seed, observe(chapter, exercise, namespace, seed)).passed
+    finally:
+        namespace[earlier] = theirs
 
 
 def define_given(exercises: Sequence[Exercise], namespace: Namespace) -> None:

@@ -47,13 +47,17 @@ def investigate(
         side_effects.debugger_held_back(),
         guards.captured_output(),
     ):
-        return codec.encode([astuple(clue) for clue in _clues(exercise, namespace, seed, depth)])
+        return codec.encode([astuple(clue) for clue in _clues(chapter, exercise, namespace, seed, depth)])
     return ""
 
 
-def _clues(exercise: Exercise, namespace: guards.Namespace, seed: int, depth: Depth) -> list[Clue]:
+def _clues(
+    chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int, depth: Depth
+) -> list[Clue]:
     cases = [case for case in exercise.cases(Draw(seed)) if not case.private]
-    tester, code = Tester(exercise, cases), read_program(exercise.name, namespace)
+    # An earlier answer has its own check. Where nothing stands in for it, this one waits until it is right.
+    earlier = {other.name for other in chapter.before(exercise) if other.stands_in}
+    tester, code = Tester(exercise, cases), read_program(exercise.name, namespace, earlier)
     if isinstance(exercise.reference, NumericSteps):
         answer = namespace[exercise.name]
         if depth == "habit" or not (failure := tester.attempt(answer).failure):

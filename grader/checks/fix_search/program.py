@@ -203,8 +203,8 @@ class Program:
         return scope[self.name]
 
 
-def read_program(name: str, namespace: Namespace) -> Program | None:
-    """None if the source cannot be had, or is not safe to edit and run."""
+def read_program(name: str, namespace: Namespace, trusted: Collection[str] = ()) -> Program | None:
+    """None if the source cannot be had, or is not safe to edit and run. `trusted` helpers get no edits."""
     definitions: dict[str, str] = {}
     wanted = [name]
     for variable in wanted:
@@ -222,6 +222,7 @@ def read_program(name: str, namespace: Namespace) -> Program | None:
         return None
     if name not in definitions or len(text) > _MAX_CHARACTERS or words & _OUTSIDE:
         return None
+    tree.body = [node for node in tree.body if getattr(node, "name", "") not in trusted]
     for loop in ast.walk(tree):
         if isinstance(loop, LOOPS):
             loop.body.insert(0, statement("_grader_tick()"))
@@ -241,7 +242,9 @@ def _without_output(tree: ast.Module) -> ast.Module:
             if getattr(root, "id", "") in showing or called(node.value) in ("sleep", "set_trace"):
                 gone[node] = []
                 showing.update(_names(node, ast.Store))
-    return rebuild(tree, gone)
+    # An assignment stays if other code needs its value, or the search would meet an error of its own making.
+    read = set(_names(rebuild(tree, gone), ast.Load))
+    return rebuild(tree, {node: [] for node in gone if read.isdisjoint(_names(node, ast.Store))})
 
 
 def _definition(value: Any, namespace: Namespace) -> str:

@@ -46,7 +46,7 @@ _DEFINITE: Sequence[Rule] = (
     *(tensors.row_indices, tensors.broadcasts, tensors.class_indices),
     *(structure.unused_values, structure.updates, structure.indentation, structure.autograd),
     *(structure.spare_statements, structure.order, structure.twin_lines, formulas.conditions),
-    *(parts.spare_reductions, tensors.ranges, tensors.fixed_numbers, tensors.starts, tensors.axes),
+    *(tensors.ranges, tensors.fixed_numbers, parts.spare_reductions, tensors.starts, tensors.axes),
     *(parts.spare_operands, formulas.brackets, formulas.functions),
 )
 _OTHERS: Sequence[Rule] = (

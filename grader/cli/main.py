@@ -9,13 +9,16 @@ from typing import Annotated
 import typer
 
 from grader.cli import desk, grading, handout, learner, marks, record, review, upkeep
+from grader.messages import tr
 
 _PANELS = ("Set up", "Hand out", "Class", "Grade", "Return")
 _CURES = {
-    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space, and run the command again."),
+    **dict.fromkeys(
+        (errno.ENOSPC, errno.EDQUOT, errno.EFBIG), tr("Free some space, and run the command again.")
+    ),
     **dict.fromkeys(
         (errno.EROFS, errno.EACCES, errno.EPERM),
-        "Make it yours to read and write, or work in a copy of the folder.",
+        tr("Make it yours to read and write, or work in a copy of the folder."),
     ),
 }
 _MODULES = (upkeep, handout, grading, desk, review, marks, record)
@@ -42,7 +45,9 @@ def main() -> None:
             raise
         place = f"{error.filename}: " if error.filename else ""
         print(
-            f"error: {place}{error.strerror}. {_CURES[error.errno]} What was recorded before is safe.",
+            f"error: {place}{error.strerror}.",
+            _CURES[error.errno],
+            tr("What was recorded before is safe."),
             file=sys.stderr,
         )
         sys.exit(2)

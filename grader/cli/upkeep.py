@@ -133,10 +133,10 @@ def release(
         raise UsageError(tr("Name the assignment to open, as in `grader release 01 --open`."))
     prepare_exchange(course)
     for assignment in course.chosen(assignments):
-        print(f"Released {release(course, assignment)}")
+        print(tr("Released {folder}", folder=release(course, assignment)))
         if exchange:
             publish(course, assignment)
-            print(f"Students can fetch {assignment} from the exchange.")
+            print(tr("Students can fetch {name} from the exchange.", name=assignment))
         if is_open:
             set_open(course, assignment, True)
             print(tr("Students can fetch {name} and hand it in while `grader serve` runs.", name=assignment))

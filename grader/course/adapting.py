@@ -89,10 +89,10 @@ def _blank_variables(notebook: NotebookNode, solution: NotebookNode) -> None:
 
 def _assigned(source: str) -> list[str]:
     try:
-        statements = [each for each in ast.parse(source).body if isinstance(each, ast.Assign | ast.AnnAssign)]
+        statements = [line for line in ast.parse(source).body if isinstance(line, ast.Assign | ast.AnnAssign)]
     except SyntaxError:
         return []
-    nodes = [node for each in statements if not isinstance(each.value, ast.Lambda) for node in ast.walk(each)]
+    nodes = [node for line in statements if not isinstance(line.value, ast.Lambda) for node in ast.walk(line)]
     names = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
     return list(dict.fromkeys(names))
 
@@ -133,6 +133,7 @@ def _restate_points(notebook: NotebookNode) -> None:
         if len(graded) == 1:
             points = float(grading(graded[0])["points"])
             worth = f"{points:g} point{'s' * (points != 1)}" if points else "not graded"
-            worth += " of extra credit" * bool(points and is_extra_credit(graded[0]))
+            if points and is_extra_credit(graded[0]):
+                worth += " of extra credit"
             cell = notebook.cells[place]
             cell.source = cell.source.replace(heading[0], _POINTS.sub(worth, heading[0]))

@@ -57,4 +57,4 @@ def gradebook_entry(course: Course, assignment: str) -> Iterator[Assignment | No
         yield None
         return
     with course.gradebook() as gradebook:
-        yield next((each for each in gradebook.assignments if each.name == assignment), None)
+        yield next((entry for entry in gradebook.assignments if entry.name == assignment), None)

@@ -17,6 +17,7 @@ from nbgrader.utils import parse_utc
 from grader.course.complaints import listening
 from grader.course.folder import Course
 from grader.files import remove, write_whole
+from grader.messages import tr
 from grader.student.files import UPLOAD_FOLDER
 
 COLLECTED = "grader-collected.json"  # In a collected folder: its owner and its last change in the exchange.
@@ -94,7 +95,13 @@ def publish(course: Course, assignment: str) -> None:
     """Offers the released assignment in the students' Assignment List."""
     prepare_exchange(course)
     step = ExchangeFactory(config=course.config).release_assignment
-    _exchange(course, course.layout_for(assignment), step, f"publish {assignment}", force=True)
+    _exchange(
+        course,
+        course.layout_for(assignment),
+        step,
+        tr("nbgrader could not publish {name}.", name=assignment),
+        force=True,
+    )
 
 
 def may_hold_work(course: Course, assignment: str) -> bool:
@@ -109,7 +116,9 @@ def collect(course: Course, assignment: str) -> list[str]:
     layout.ignore = [*layout.ignore, UPLOAD_FOLDER]
     collector = ExchangeFactory(config=course.config).collect
     step = _Collect if collector is ExchangeCollect else collector
-    return _exchange(course, layout, step, f"collect {assignment}", update=True)
+    return _exchange(
+        course, layout, step, tr("nbgrader could not collect {name}.", name=assignment), update=True
+    )
 
 
 def returns_by_secret(course: Course) -> bool:
@@ -127,14 +136,16 @@ def return_feedback(course: Course, assignment: str, student: str) -> None:
             page.chmod(mode | _READABLE)
         layout = course.layout_for(assignment, student_id=student)
         step = ExchangeFactory(config=course.config).release_feedback
-        _exchange(course, layout, step, f"return the feedback of {student}")
+        _exchange(course, layout, step, tr("nbgrader could not return the feedback of {name}.", name=student))
     finally:
         for page, mode in closed.items():
             page.chmod(mode)
 
 
-def _exchange(course: Course, layout: CourseDirectory, step: type, task: str, **settings: Any) -> list[str]:
-    with listening(task) as (parent, warnings):
+def _exchange(
+    course: Course, layout: CourseDirectory, step: type, failure: str, **settings: Any
+) -> list[str]:
+    with listening(failure) as (parent, warnings):
         shared = {"parent": parent, "config": course.config}
         step(coursedir=layout, authenticator=Authenticator(**shared), **shared, **settings).start()
     return [" ".join(warning.getMessage().split()) for warning in warnings]

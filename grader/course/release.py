@@ -31,7 +31,7 @@ from grader.course.sources import assignment_digest, contents, is_notebook, shap
 from grader.errors import UsageError
 from grader.files import digest_of, scratch_folder, whole, write_whole
 from grader.layout import CHECKS_FILE, catalogue_name, edition_of, is_private, is_reference
-from grader.messages import LOCALE, language
+from grader.messages import LOCALE, language, tr
 from grader.notebook import translation
 from grader.notebook.cells import is_test
 from grader.notebook.schemes import model_answer
@@ -201,7 +201,7 @@ def _generate(course: Course, assignment: str, into: Path) -> dict[str, Notebook
     folder, saved = course.source(assignment), {}
     names = sorted(filter(is_notebook, contents(course, folder)))
     if not names:
-        raise UsageError(f"{folder} has no notebook.")
+        raise UsageError(tr("{folder} has no notebook.", folder=folder))
 
     def save(notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
         saved[resources["nbgrader"]["notebook"]] = copy.deepcopy(notebook)
@@ -222,7 +222,7 @@ def _generate(course: Course, assignment: str, into: Path) -> dict[str, Notebook
         def _format_dest(self, assignment_id: str, student_id: str, escape: bool = False) -> str:
             return str(into)
 
-    with listening(f"release {assignment}") as (parent, _):
+    with listening(tr("nbgrader could not release {name}.", name=assignment)) as (parent, _):
         config = Config(course.config)
         # Marking schemes stand in answer cells too, and the gate removes their pictures.
         config.ClearMarkScheme = Config(

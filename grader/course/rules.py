@@ -13,7 +13,7 @@ from grader.engine.spec import Rules, cell_key
 def rules_for(course: Course, assignment: str, notebooks: Mapping[str, NotebookNode]) -> Rules:
     """`notebooks` are the released ones."""
     config = course.config
-    cells = [cell for each in notebooks.values() for cell in each.cells if cell.cell_type == "code"]
+    cells = [cell for notebook in notebooks.values() for cell in notebook.cells if cell.cell_type == "code"]
     limit_of = execute_setting(config, "timeout_func", None)
     return Rules(
         own_files(course, assignment),

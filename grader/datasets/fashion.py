@@ -14,6 +14,7 @@ import numpy as np
 import torch
 
 from grader.errors import UsageError
+from grader.messages import tr
 
 CLASSES = (
     "T-shirt",
@@ -86,18 +87,24 @@ def _obtain(folder: Path, name: str, download: bool) -> bytes:
         if file.is_file():
             content = _genuine_content(file)
             if content is None:
-                raise UsageError(f"{file} is damaged, or is not Fashion-MNIST's. Delete it and get it again.")
+                raise UsageError(
+                    tr("{file} is damaged, or is not Fashion-MNIST's. Delete it and get it again.", file=file)
+                )
             return content
     if not download:
         raise UsageError(
-            f"{folder} has no {packed.name}. Give the folder that holds Fashion-MNIST's four files."
+            tr(
+                "{folder} has no {file}. Give the folder that holds Fashion-MNIST's four files.",
+                folder=folder,
+                file=packed.name,
+            )
         )
     return _download(packed)
 
 
 def _download(target: Path) -> bytes:
     url = SOURCE + target.name
-    cure = f"Try again, or get the four files another way and put them in {target.parent}."
+    cure = tr("Try again, or get the four files another way and put them in {folder}.", folder=target.parent)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         # The file gets its place only when it is whole and genuine, so a failure leaves nothing behind.
@@ -109,10 +116,14 @@ def _download(target: Path) -> bytes:
             arrived.write_bytes(reply.read(_MAX_BYTES))
             content = _genuine_content(arrived)
             if content is None:
-                raise UsageError(f"What came from {url} does not match its checksum. {cure}")
+                raise UsageError(
+                    tr("What came from {url} does not match its checksum. {cure}", url=url, cure=cure)
+                )
             arrived.replace(target)
     except (OSError, HTTPException) as error:
-        raise UsageError(f"Could not download {url}: {error}. {cure}") from error
+        raise UsageError(
+            tr("Could not download {url}: {error}. {cure}", url=url, error=error, cure=cure)
+        ) from error
     return content
 
 

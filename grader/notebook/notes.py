@@ -16,7 +16,7 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Note:
-    message: Message | str
+    message: Message
     review: bool = False  # A person must look at the submission.
     kind: str = "repair"  # A review is settled for one kind at a time.
     private: bool = False  # For the teacher alone.

@@ -27,7 +27,7 @@ def settings() -> Config:
     return config
 
 
-class _Kernel(IPythonKernel):
+class _QuietKernel(IPythonKernel):
     async def poll_stopped_queue(self) -> None:
         """There is no debugger to poll."""
 
@@ -50,4 +50,4 @@ class GradingApp(IPKernelApp):
 if __name__ == "__main__":
     if SUBSTITUTES_VARIABLE in os.environ:
         import_module("grader.runner.sandbox.substitutes").install()
-    GradingApp.launch_instance(config=settings(), kernel_class=_Kernel)
+    GradingApp.launch_instance(config=settings(), kernel_class=_QuietKernel)

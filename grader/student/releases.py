@@ -20,7 +20,7 @@ _USUAL_EXCHANGE = "/usr/local/share/nbgrader/exchange"
 
 
 @dataclass(frozen=True)
-class Terms:
+class TeachersLimits:
     cell_seconds: float = CELL_SECONDS
 
 
@@ -28,14 +28,14 @@ def releases_near(notebook: Path) -> Iterator[Path]:
     """Folders that each hold one released assignment and bear its name, the nearest first."""
     for shelf in _shelves(notebook):
         with suppress(OSError):  # A shared machine has other people's courses too.
-            yield from (each for each in sorted(shelf.iterdir()) if _is_release(each))
+            yield from (folder for folder in sorted(shelf.iterdir()) if _is_release(folder))
 
 
-def terms_near(notebook: Path) -> Terms:
+def terms_near(notebook: Path) -> TeachersLimits:
     for shelf in _shelves(notebook):
         with suppress(OSError, ValueError, KeyError, TypeError):
-            return Terms(float(json.loads((shelf / TERMS_FILE).read_bytes())["cell_seconds"]))
-    return Terms()
+            return TeachersLimits(float(json.loads((shelf / TERMS_FILE).read_bytes())["cell_seconds"]))
+    return TeachersLimits()
 
 
 def nbgrader_config(folders: list[str]) -> Config:

@@ -151,16 +151,14 @@ def _scoring_faults(solved: Graded, blank: Graded) -> Iterator[str]:
 def _guesses(source: AssignmentSource, exercises: Mapping[str, Exercise], grade: Grade) -> Iterator[Graded]:
     """As many submissions as the longest private choice has options."""
     for guess in range(
-        max([1, *(len(each.options) for each in exercises.values() if each.access == "private")])
+        max([1, *(len(one.options) for one in exercises.values() if one.access == "private")])
     ):
         yield grade({name: guessed(each, exercises, guess) for name, each in source.notebooks.items()})
 
 
 def _feedback(graded: Sequence[Graded]) -> str:
-    cells = [
-        cell for each in graded for text in each.notebooks.values() for cell in json.loads(text)["cells"]
-    ]
+    cells = [cell for run in graded for text in run.notebooks.values() for cell in json.loads(text)["cells"]]
     outputs = [output for cell in cells for output in cell.get("outputs", ())]
     texts = [output.get("text") or output.get("traceback") or output.get("data", "") for output in outputs]
-    texts += [f"{cell.message} {cell.misconception}" for each in graded for cell in each.cells]
+    texts += [f"{cell.message} {cell.misconception}" for run in graded for cell in run.cells]
     return "\n".join("".join(text.values() if isinstance(text, dict) else text) for text in texts)

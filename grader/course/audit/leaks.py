@@ -8,9 +8,10 @@ from nbgrader.utils import is_solution
 from grader.course.gate.secrets import TELLING_LENGTH
 from grader.course.gate.texts import compact
 from grader.course.release import AssignmentSource
+from grader.messages import tr
 
 
-def handed_out(masters: list[AssignmentSource]) -> dict[str, bytes]:
+def handed_out(sources: list[AssignmentSource]) -> dict[str, bytes]:
     """The text of every released file, and of the part of this package that students install."""
     package = Path(__file__).parents[2]
     texts = {
@@ -18,19 +19,19 @@ def handed_out(masters: list[AssignmentSource]) -> dict[str, bytes]:
         for part in ("checks", "datasets", "student")
         for file in (package / part).rglob("*.py")
     }
-    for master in masters:
-        for name, notebook in master.notebooks.items():
-            texts[f"{master.assignment}/{name}.ipynb"] = "\n".join(cell.source for cell in notebook.cells)
-        for name, data in master.files.items():
-            texts[f"{master.assignment}/{name}"] = data.decode("utf-8", errors="ignore")
+    for source in sources:
+        for name, notebook in source.notebooks.items():
+            texts[f"{source.assignment}/{name}.ipynb"] = "\n".join(cell.source for cell in notebook.cells)
+        for name, data in source.files.items():
+            texts[f"{source.assignment}/{name}"] = data.decode("utf-8", errors="ignore")
     return {name: compact(text) for name, text in texts.items()}
 
 
-def leak_faults(master: AssignmentSource, public: Mapping[str, bytes]) -> Iterator[str]:
-    for name, solution in master.solutions.items():
+def leak_faults(source: AssignmentSource, public: Mapping[str, bytes]) -> Iterator[str]:
+    for name, solution in source.solutions.items():
         stubs = {
             cell.metadata.nbgrader.grade_id: cell.source
-            for cell in filter(is_solution, master.notebooks[name].cells)
+            for cell in filter(is_solution, source.notebooks[name].cells)
         }
         for cell in filter(is_solution, solution.cells):
             answer = cell.metadata.nbgrader.grade_id
@@ -38,5 +39,9 @@ def leak_faults(master: AssignmentSource, public: Mapping[str, bytes]) -> Iterat
             lines = [line for line in lines if len(compact(line)) >= TELLING_LENGTH]
             for where, content in public.items():
                 if found := [line.strip() for line in lines if compact(line) in content]:
-                    more = f" (and {len(found) - 1} more)" * (len(found) > 1)
-                    yield f"{answer}: the solution's line `{found[0][:80]}`{more} is in {where}."
+                    yield tr(
+                        "{answer}: the solution's line `{line}` is in {file}.",
+                        answer=answer,
+                        line=found[0][:80],
+                        file=where,
+                    )

@@ -65,7 +65,7 @@ def chosen_answers(options: argparse.Namespace) -> list[SampleAnswer]:
     else:
         answers = [SampleAnswer(True, name, "", "the solution", "") for name in names]
     if options.samples:
-        answers += [sample for chapter in catalogue.chapters(ROOT) for sample in samples_in(chapter.folder)]
+        answers += [sample for folder in sorted(ROOT.glob("solutions/*/")) for sample in samples_in(folder)]
     return [answer for answer in answers if answer.right and answer.exercise in names]
 
 

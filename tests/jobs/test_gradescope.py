@@ -173,7 +173,7 @@ def test_a_fault_of_ours_leaves_no_results(autograder):
 
 @pytest.mark.parametrize(("kind", "score"), [("two-versions", 2), (tripwires.KIND, 0)])
 def test_a_score_in_doubt_is_provisional_and_one_from_the_oracle_is_held_back(kind, score):
-    notes = Note("Doubt.", True, kind), Note("For the teacher.", private=True)
+    notes = Note(QUOTED(text="Doubt."), True, kind), Note(QUOTED(text="For the teacher."), private=True)
     found = page_of(replace(GRADED, notes=notes))
     assert (found["score"], found["output"]) == (score, "Doubt.")
     assert (found["tests"][0]["status"], found["tests"][0]["output"]) == ("failed", "Doubt.")

@@ -40,8 +40,8 @@ HAND_IN = HandIn(
 GRADED = {}  # What `store` put there last.
 WRONG = CellResult(*TESTED, "wrong", 0, 3, (Message.of("You returned <b>1</b>; expected 2."),))
 NOTES = (
-    Note("Two copies of <i>double</i>: graded the later one."),
-    Note("Looks like probing.", private=True),
+    Note(QUOTED(text="Two copies of <i>double</i>: graded the later one.")),
+    Note(QUOTED(text="Looks like probing."), private=True),
 )
 
 

@@ -21,7 +21,7 @@ from grader.jobs.gradescope_results import BothRuns, LateRules, as_results, late
 from grader.jobs.gradescope_run import require_memory, run_autograder
 from grader.jobs.packing import write_zip
 from grader.jobs.samples.work import fill
-from grader.messages import Message
+from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note
 from tests.engine import courses
 

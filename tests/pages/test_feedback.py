@@ -12,7 +12,7 @@ from nbformat import v4
 from grader.course.folder import CONFIG_FILE, open_course
 from grader.course.release import load_source
 from grader.engine.results import CellResult
-from grader.messages import Message
+from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note
 from grader.notebook.sanitise import sanitise
 from grader.pages.feedback import write_feedback

@@ -68,12 +68,12 @@ def _week(course: Course, name: str, ids: list[str], due: datetime) -> None:
             [fact for fact in record.facts_of(model) if isinstance(fact, HandIn | Run)]
             for model in ids[: len(KINDS)]
         ]
-        facts: list[Fact] = [Due(time=due)]
+        facts: list[Fact] = []
         for number, student in list(enumerate(ids))[len(KINDS) :]:
             for fact in models[number % len(KINDS)]:
                 own = replace(fact, key=f"{name}-{student}") if isinstance(fact, HandIn) else fact
                 facts.append(replace(own, student=student))
-        record.append(facts)
+        record.add(Due(time=due), *facts)
 
 
 def export(root: Path) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 python -m benchmarks.final_grades [--students 300] [--assignments 10]
 
 One student of each kind is graded in this process, and their facts are copied for the class.
+The copies have nbgrader's rows, but no folders.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import csv
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -21,9 +23,11 @@ from grader.files import scratch_folder
 from grader.jobs.grade import grade_class
 from grader.jobs.intake import Delivery
 from grader.jobs.release import release
-from grader.nbgrader_io.opening import open_book, open_record
+from grader.nbgrader_io.opening import open_record
+from grader.record.assignment import AssignmentRecord
 from grader.record.enrolment import import_roster
 from grader.record.facts import Due, Fact, HandIn, Run
+from grader.record.term import Term
 from tests.record.homework import Homework, Work
 from tests.record.teacher import score_here
 
@@ -49,10 +53,14 @@ def make_term(root: Path, students: int, assignments: int) -> None:
         people = {line: Person(student, f"Sample {student}") for line, student in enumerate(ids)}
         import_roster(record, people, "class.csv")
     for week, name in enumerate(names):
-        _week(course, name, ids, FIRST_DUE + timedelta(weeks=week))
+        _grade_models(course, name, ids, FIRST_DUE + timedelta(weeks=week))
+    with open_record(course) as record:
+        term = Term(record)
+        for week, name in enumerate(names):
+            term.of(name).add(Due(time=FIRST_DUE + timedelta(weeks=week)), *_copies(term.of(name), ids))
 
 
-def _week(course: Course, name: str, ids: list[str], due: datetime) -> None:
+def _grade_models(course: Course, name: str, ids: list[str], due: datetime) -> None:
     course.source(name).mkdir(parents=True)
     (course.source(name) / "hw.ipynb").write_text(Homework(why_points=0).notebook(), "utf-8")
     release(course, name)
@@ -63,17 +71,17 @@ def _week(course: Course, name: str, ids: list[str], due: datetime) -> None:
             (folder / "timestamp.txt").write_text(f"{due + timedelta(hours=kind[1])} UTC", "utf-8")
     with mock.patch("grader.jobs.batch.score_class", score_here):
         grade_class(course, name, Delivery(), jobs=1)
-    with open_book(course, name) as record:
-        models = [
-            [fact for fact in record.facts_of(model) if isinstance(fact, HandIn | Run)]
-            for model in ids[: len(KINDS)]
-        ]
-        facts: list[Fact] = []
-        for number, student in list(enumerate(ids))[len(KINDS) :]:
-            for fact in models[number % len(KINDS)]:
-                own = replace(fact, key=f"{name}-{student}") if isinstance(fact, HandIn) else fact
-                facts.append(replace(own, student=student))
-        record.add(Due(time=due), *facts)
+
+
+def _copies(record: AssignmentRecord, ids: list[str]) -> Iterator[Fact]:
+    models = [
+        [fact for fact in record.facts_of(model) if isinstance(fact, HandIn | Run)]
+        for model in ids[: len(KINDS)]
+    ]
+    for number, student in list(enumerate(ids))[len(KINDS) :]:
+        for fact in models[number % len(KINDS)]:
+            own = replace(fact, key=f"{record.assignment}-{student}") if isinstance(fact, HandIn) else fact
+            yield replace(own, student=student)
 
 
 def export(root: Path) -> tuple[float, float]:

@@ -178,23 +178,13 @@ def learner(options: argparse.Namespace) -> Iterator[Row]:
     )
 
 
-def regrading(options: argparse.Namespace) -> Iterator[Row]:
+def one_more(options: argparse.Namespace) -> Iterator[Row]:
     size = options.term
     works = works_of(FIRST, size + options.repeats, options.wrong)
     among, alone = [], []
     with scratch_course(FIRST) as course:
         _submit_all(course, FIRST, works[:size])
-        first = measure(GRADE, course.root).seconds
-        source = nbformat.read(source_of(course, FIRST), 4)
-        next(
-            cell for cell in source.cells if checked_name(cell.source) == "sgd"
-        ).metadata.nbgrader.points += 1
-        nbformat.write(source, source_of(course, FIRST))
-        yield _slower(
-            f"Regrading {size} after one corrected test, against the first run",
-            measure(GRADE, course.root).seconds,
-            first,
-        )
+        measure(GRADE, course.root)
         for number, work in enumerate(works[size:], size):
             submit(course, FIRST, number, work)
             among.append(measure(GRADE, course.root).seconds)
@@ -204,6 +194,18 @@ def regrading(options: argparse.Namespace) -> Iterator[Row]:
     yield _slower(
         f"One new submission among {size}, against that one alone", median(among), median(alone), 1.2
     )
+
+
+def regrading(options: argparse.Namespace) -> Iterator[Row]:
+    with scratch_course(FIRST) as course:
+        _submit_all(course, FIRST, works_of(FIRST, options.term, options.wrong))
+        first = measure(GRADE, course.root).seconds
+        source = nbformat.read(source_of(course, FIRST), 4)
+        test = next(cell for cell in source.cells if checked_name(cell.source) == "sgd")
+        test.metadata.nbgrader.points += 1
+        nbformat.write(source, source_of(course, FIRST))
+        again = measure(GRADE, course.root).seconds
+    yield _slower(f"Regrading {options.term} after one corrected test, against the first run", again, first)
 
 
 def memory(options: argparse.Namespace) -> Iterator[Row]:
@@ -246,6 +248,7 @@ ROWS: dict[str, Callable[[argparse.Namespace], Iterator[Row]]] = {
     "sandboxes": sandboxes,
     "used": as_used,
     "learner": learner,
+    "one": one_more,
     "regrade": regrading,
     "memory": memory,
     "chapters": chapters,
@@ -257,10 +260,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
-    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS)[:6], help="what to measure")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS)[:7], help="what to measure")
     parser.add_argument("--students", type=int, default=100, help="the class that is timed against others")
     parser.add_argument("--sample", type=int, default=5, help="how many of them the slow graders are given")
-    parser.add_argument("--term", type=int, default=300, help="the class that is regraded")
+    parser.add_argument("--term", type=int, default=300, help="the class that is regraded, or gains one")
     parser.add_argument("--crowd", type=int, default=1000, help="the class whose memory is measured")
     parser.add_argument("--repeats", type=int, default=3, help="of a command; the median counts")
     parser.add_argument("--wrong", type=int, default=2, help="wrong answers in each submission")

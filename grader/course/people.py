@@ -102,7 +102,9 @@ class Directory:
 
     def with_any_id(self, text: str) -> set[Person]:
         return self.with_ids_of(
-            Person(email=text, login=text, number=text, canvas_id=text, participants=(text,))
+            Person(
+                email=text, login=text, number=text, canvas_id=text, brightspace_id=text, participants=(text,)
+            )
         )
 
     def owner(self, lms: str | None, lms_id: str, someone: Person) -> Person | None:

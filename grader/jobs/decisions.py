@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 from grader.course.folder import Course
 from grader.course.release import load_source
 from grader.errors import UsageError
-from grader.jobs.groups import only_student
+from grader.jobs.groups import note_stand_ins, only_student
 from grader.jobs.handback import withdraw_feedback
 from grader.lms.class_list import Mention
 from grader.lms.columns import is_safe
@@ -21,7 +21,7 @@ from grader.nbgrader_io.opening import handed_in, notice_folders, open_book, ope
 from grader.nbgrader_io.rows import AssignmentRows
 from grader.pages.feedback import write_feedback
 from grader.record.enrolment import write_row
-from grader.record.facts import Drop, Due, Excused, Extension, HandIn, Intake, Scored, Undone
+from grader.record.facts import Defined, Drop, Due, Excused, Extension, HandIn, Intake, Scored, Undone
 from grader.record.grades import StudentGrade
 from grader.record.roster import Roster, read_listed
 from grader.record.settling import settle_all
@@ -107,12 +107,15 @@ def settle(course: Course, assignment: str, kind: str) -> int:
 
 def rename(course: Course, old: str, new: str) -> None:
     with _whole_term(course) as term:
-        if old in course.assignments() or old not in term.names:
+        known = {*term.names, *term.record.ledger.assignments_with(Defined)}
+        if old in course.assignments() or old not in known:
             raise UsageError(
                 tr("{old!r} is no assignment whose source is gone. Rename its folder first.", old=old)
             )
         renaming.rename(term.record, old, course.assignment(new))
-        refresh(Term(term.record).of(course.assignment(new)))
+        record = Term(term.record).of(course.assignment(new))
+        note_stand_ins(record, record.teams.groups())  # Under the new name, no groups were known.
+        refresh(record)
 
 
 def drop(course: Course, named: str, reverse: bool) -> str:

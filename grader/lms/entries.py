@@ -28,11 +28,12 @@ class Entry:
     notes: tuple[str, ...] = ()
     grade: StudentGrade | None = None  # None if they handed in nothing.
     participant: str = ""  # Their id in an LMS that numbers the students afresh in each assignment.
+    group: str = ""  # The one that they are in now, whichever handed their work in.
 
 
 def entries_of(record: AssignmentRecord, autograded_only: bool = False) -> list[Entry]:
     """Everyone in the class, whether they handed in or not."""
-    grades, terms, roster = record.standings(), record.terms, record.roster
+    grades, terms, roster, teams = record.standings(), record.terms, record.roster, record.teams
     if autograded_only and terms.questions and all(question.kind != "test" for question in terms.questions):
         raise UsageError(
             tr(
@@ -52,7 +53,9 @@ def entries_of(record: AssignmentRecord, autograded_only: bool = False) -> list[
         if record.is_excused(entry.person.student):
             entry = replace(entry, status="excused", score=None, late_penalty=None, why=tr("Excused."))
         entries[place] = replace(
-            entry, participant=roster.participants.get((entry.person, terms.assignment), "")
+            entry,
+            participant=roster.participants.get((entry.person, terms.assignment), ""),
+            group=teams.group_of(entry.person.student),
         )
     return entries
 

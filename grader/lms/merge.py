@@ -235,11 +235,11 @@ def _pass_fail(
 
 
 def _unequal_members(lines: Sequence[Line], cells: Cells, lms: str) -> dict[int | None, str]:
-    """The rows that would change a group whose members have different grades here, as through slip days."""
+    """The rows that would change a group whose members have different grades here, or some have none."""
     groups = defaultdict(list)
     for line in lines:
-        if line.row is not None and line.entry.grade and line.outcome != "excused":
-            groups[line.entry.grade.hand_in.key].append(line)
+        if line.row is not None and line.entry.group and cells[line.row].kind != "excused":
+            groups[line.entry.group].append(line)
     why = tr(
         "Members of their group have different grades, and {lms} gives a group one, unless the assignment "
         "is set to grade each student individually.",

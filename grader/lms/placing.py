@@ -114,7 +114,7 @@ def rows_for(sheet: Sheet, entries: Sequence[Entry]) -> dict[int | None, list[En
 def _is_anothers(entry: Entry, row: Person | None, sheet: Sheet, directory: Directory) -> bool:
     """Whether the work came under the id of another row, whatever the record made of its name."""
     grade = entry.grade
-    if not grade or grade.group or grade.hand_in.lms != sheet.lms or sheet.progress:
+    if not grade or grade.hand_in.team or grade.hand_in.lms != sheet.lms or sheet.progress:
         return False
     holders = directory.with_ids_of(known_as(sheet.lms, grade.hand_in.lms_id, None))
     return bool(holders) and row not in holders

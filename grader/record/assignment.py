@@ -13,7 +13,7 @@ from grader.engine.results import Cell
 from grader.messages import Message
 from grader.record import facts as kinds
 from grader.record.database import Record
-from grader.record.doubts import doubts_about_owner, unclaimed
+from grader.record.doubts import doubts_about_name, doubts_about_owner, former_names, unclaimed
 from grader.record.facts import GROUP, Comment, Fact, HandIn, Mark, Member, Run, Stray
 from grader.record.grades import StudentGrade, Timing, derive, settlements_in, time_work
 from grader.record.handins import History
@@ -128,8 +128,10 @@ class AssignmentRecord:
     def slip_days_left(self, student: str, is_whole_term: bool = False) -> tuple[int, str]:
         """Before this assignment, and the name of any earlier one whose lateness is in doubt."""
         with self._caught_up():
-            left, doubtful = self._policy.slip_days, ""
-            names = self.record.ledger.assignments_with(kinds.Due) | {self.assignment}
+            left, with_facts = self._policy.slip_days, self.record.ledger.assignments_with
+            others = sorted(with_facts(kinds.Defined) - {self.assignment})
+            doubtful = next((name for name in others if self._other(name).terms.maybe_was), "")
+            names = with_facts(kinds.Due) | {self.assignment}
             term = [self._other(name) for name in names]
             for other in sorted(term, key=lambda one: (one.terms.due is None, one.terms.due, one.assignment)):
                 if other is self and not is_whole_term:
@@ -168,14 +170,18 @@ class AssignmentRecord:
             self.look_at_source()
         known, questions = self.record.ledger.ever(kinds.Defined, self.assignment), questions_in(source)
         if not known or (known[-1].digest, known[-1].questions) != (source.digest, questions):
-            self.append([kinds.Defined(digest=source.digest, questions=questions)])
+            instead_of = () if known else tuple(self.terms.maybe_was)
+            self.append([kinds.Defined(digest=source.digest, questions=questions, instead_of=instead_of)])
 
     def _derive(self, student: str) -> StudentGrade | None:
         teams, roster, facts = self._teams, self._teams.roster, self._facts_of(student)
         timing = time_work(self._terms, student, facts)
         if student in roster.dropped or not (hand_in := timing.history.counted):
             return None
-        doubts, slip_days = list(doubts_about_owner(self, student, hand_in)), None
+        doubts, slip_days = (
+            [*doubts_about_owner(self, student, hand_in), *doubts_about_name(self._terms)],
+            None,
+        )
         if self._policy.slip_days and timing.lateness.days:
             slip_days, doubtful = self.slip_days_left(student)
             if doubtful and self._policy and not timing.lateness.is_cut_off:
@@ -213,7 +219,9 @@ class AssignmentRecord:
             elif isinstance(fact, HandIn):
                 holder = teams.roster.holder_of(fact)
                 if fact.key in keys:
-                    facts.append(fact if holder == fact.student else replace(fact, student=holder))
+                    team = teams.owners_of(fact)
+                    is_same = (holder, team) == (fact.student, fact.team)
+                    facts.append(fact if is_same else replace(fact, student=holder, team=team))
             elif isinstance(fact, Mark | Comment):
                 facts += [fact] if fact.answer in answers[False] or fact.answer not in answers[True] else []
             elif isinstance(fact, kinds.Extension | kinds.Excused):
@@ -283,6 +291,7 @@ class AssignmentRecord:
         first = {question.cell[1]: fact.id for fact in reversed(known) for question in fact.questions}
         questions = defined.questions if defined else ()
         due = next(reversed(ledger.standing(kinds.Due, self.assignment)), kinds.Due(time=None))
+        settled = [fact for fact in ledger.standing(kinds.Settled, self.assignment) if not fact.student]
         terms = Terms(
             assignment=self.assignment,
             digest=digest,
@@ -292,11 +301,12 @@ class AssignmentRecord:
             policy=self._policy,
             rubric={},
             undone=ledger.undone,
-            settled=[fact for fact in ledger.standing(kinds.Settled, self.assignment) if not fact.student],
+            settled=settled,
             earlier_digests=digests,
             wordings=wordings,
             added_at={question.cell: first[question.cell[1]] for question in questions},
             columns={fact.lms: fact.heading for fact in ledger.standing(kinds.Column, self.assignment)},
+            maybe_was=former_names(self.record, known, wordings, settled),
         )
         items = {(terms.cell_of(f), f.key): f for f in ledger.standing(kinds.RubricItem, self.assignment)}
         return replace(terms, rubric={key: item for key, item in items.items() if not item.removed})

@@ -1,18 +1,20 @@
 """Whether work is this student's, where that depends on more than their own facts."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from grader.course.people import Person
+from grader.engine.results import Cell
 from grader.messages import Message
-from grader.record.facts import GROUP, HandIn, Stray
+from grader.record.database import Record
+from grader.record.facts import GROUP, Defined, HandIn, Settled, Stray
 from grader.record.ledger import Ledger
 from grader.record.terms import Reason, Terms
 
 if TYPE_CHECKING:
     from grader.record.assignment import AssignmentRecord
 
-NOBODYS = "nobodys"
+NOBODYS, RENAMED = "nobodys", "renamed"
 
 
 def doubts_about_owner(record: "AssignmentRecord", student: str, hand_in: HandIn) -> Iterator[Reason]:
@@ -52,7 +54,7 @@ def doubts_about_owner(record: "AssignmentRecord", student: str, hand_in: HandIn
             )
     if not record.has_source and (heir := _graded_again(record, student, hand_in)):
         yield Reason(
-            "renamed",
+            RENAMED,
             Message.of(
                 "{assignment} has no source, and the same files were handed in for {heir}. If it was "
                 "renamed, run `grader rename {assignment} {heir}`.",
@@ -61,6 +63,34 @@ def doubts_about_owner(record: "AssignmentRecord", student: str, hand_in: HandIn
             ),
             heir,
         )
+
+
+def former_names(
+    record: Record, known: Sequence[Defined], cells: Collection[Cell], settled: Sequence[Settled]
+) -> list[str]:
+    """An assignment that is renamed and edited at once looks new, without its due date and extensions."""
+    ledger, ids = record.ledger, {grade_id for _, grade_id in cells}
+    names = (
+        {name for fact in known for name in fact.instead_of} if known else ledger.assignments_with(Defined)
+    )
+    return [
+        name
+        for name in sorted(names)
+        if any(question.cell[1] in ids for fact in ledger.ever(Defined, name) for question in fact.questions)
+        and not any(record.course.source(name).glob("*.ipynb"))
+        and not Reason(RENAMED, Message(""), name).is_settled_by(settled)
+    ]
+
+
+def doubts_about_name(terms: Terms) -> Iterator[Reason]:
+    for old in terms.maybe_was:
+        message = Message.of(
+            "{new} came when the source of {old} went, and has questions of it. If it was renamed, run "
+            "`grader rename {old} {new}`; if not, `grader settle {new} renamed`.",
+            old=old,
+            new=terms.assignment,
+        )
+        yield Reason(RENAMED, message, old)
 
 
 def doubts_about_missing(record: "AssignmentRecord") -> list[Reason]:

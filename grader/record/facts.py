@@ -29,7 +29,7 @@ class Fact:
     assignment: str = ""
     id: int = 0
     intake: int = 0  # The `Intake` with which `undo` takes it back. 0 if nothing does.
-    team: tuple[str, ...] = ()  # Of a marker's fact about a group's work: its members at that time.
+    team: tuple[str, ...] = ()  # Of a group's work, or a marker's fact about it: its members at that time.
     at: datetime = datetime.min  # UTC, as every time here.
 
 
@@ -49,6 +49,7 @@ class Defined(Fact):
 
     digest: str
     questions: tuple[Question, ...]
+    instead_of: tuple[str, ...] = ()  # Assignments like it, whose sources were gone when it first came.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -102,11 +102,16 @@ class Timing:
 def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
     """`facts` are the student's and their group's, in order, and none is undone."""
     extensions = {(f.student, f.assignment): f.days for f in facts if isinstance(f, Extension)}
-    extension = max(extensions.values(), default=0)
+    partners = {one for fact in facts if isinstance(fact, HandIn) for one in fact.team} - {student}
     excuses = [not fact.reversed for fact in facts if isinstance(fact, Excused) and fact.student == student]
 
+    def extension_for(hand_in: HandIn | None) -> float:
+        """Those who were partners in other work lend no time to this."""
+        others = partners - set(hand_in.team if hand_in else ())
+        return max((days for (whose, _), days in extensions.items() if whose not in others), default=0)
+
     def judge(hand_in: HandIn) -> Lateness:
-        return judge_lateness(hand_in, terms.due, extension, terms.policy, terms.lms_zone)
+        return judge_lateness(hand_in, terms.due, extension_for(hand_in), terms.policy, terms.lms_zone)
 
     history = read_history(facts)
     judged = {history.counted.key: judge(history.counted)} if history.counted else {}
@@ -124,7 +129,7 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
             judged[earlier.counted.key] = judge(earlier.counted)
     doubts = tuple(Reason(late.doubt_kind, late.doubt, key) for key, late in judged.items() if late.doubt)
     lateness = judged[history.counted.key] if history.counted else Lateness()
-    return Timing(history, extension, lateness, doubts, bool(excuses and excuses[-1]))
+    return Timing(history, extension_for(history.counted), lateness, doubts, bool(excuses and excuses[-1]))
 
 
 def derive(

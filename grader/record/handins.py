@@ -52,9 +52,15 @@ def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> Histor
         elif isinstance(fact, HandIn):
             whole = _in_place_of(known[counted.key], fact) if counted else fact
             known[fact.key] = _with_details(whole, details)
-            if counted and _may_be_older_than_email(fact, counted, arrived.values()):
-                notes = [*notes, Note(_EMAILED, review=True, kind="emailed", private=True)]
-            elif not counted or _is_latest(fact) or not any(is_older(fact, old) for old in arrived.values()):
+            is_old = not _is_latest(fact) and any(is_older(fact, old) for old in arrived.values())
+            if counted and counted.is_emailed and not (fact.by_hand or fact.on_server or is_old):
+                new, emailed = known[fact.key], _with_details(counted, details)
+                is_old = bool(new.time and emailed.time and new.time < emailed.time)
+                if not is_old and _may_be_older_than_email(new, emailed, arrived.values()):
+                    notes = [*notes, Note(_EMAILED, review=True, kind="emailed", private=True)]
+                    arrived[fact.key] = fact
+                    continue
+            if not (counted and is_old):
                 if counted and counted.work != fact.work:
                     notes = _on_replacing(counted, fact, list(arrived.values()))
                 counted = fact
@@ -91,13 +97,16 @@ def _without_repeats(facts: Sequence[Fact]) -> tuple[list[Fact], dict[str, HandI
     """A download repeats the files of those who did not resubmit. That is no hand-in, only news of one."""
     events: list[Fact] = []
     latest: dict[str, HandIn] = {}
+    replaced: set[str] = set()  # The keys of those after which a file came by hand.
     for fact in facts:
-        if isinstance(fact, Details) and fact.time:
+        if isinstance(fact, HandIn) and fact.by_hand:
+            replaced |= {old.key for old in latest.values()}
+        elif isinstance(fact, Details) and fact.time:
             timed = [old for old in latest.values() if old.key == fact.hand_in]
             latest |= {old.student: replace(old, is_time_given=True) for old in timed}
-        elif isinstance(fact, HandIn) and not (fact.by_hand or fact.on_server):
+        elif isinstance(fact, HandIn) and not fact.on_server:
             old = latest.get(fact.student)
-            if old and repeats(fact, old):
+            if old and repeats(fact, old) and not (old.key in replaced and _is_sent_again(fact, old)):
                 news = news_in(fact, old)
                 events.append(Details(hand_in=old.key, **news))
                 fact = latest[fact.student] = replace(
@@ -112,6 +121,13 @@ def _without_repeats(facts: Sequence[Fact]) -> tuple[list[Fact], dict[str, HandI
                 fact = latest[fact.student] = replace(fact, time_doubt=_SAME_TIME) if is_stale else fact
         events.append(fact)
     return events, latest
+
+
+def _is_sent_again(new: HandIn, old: HandIn) -> bool:
+    """Whether the student uploaded these same files once more."""
+    if new.time and old.time and not (new.is_time_given or old.is_time_given):
+        return new.time > old.time
+    return new.uploads != old.uploads and new.sequence > old.sequence > 0
 
 
 def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
@@ -169,13 +185,13 @@ def _is_earlier_edition(one: HandIn, other: HandIn) -> bool:
     return one.lms == other.lms and 0 < one.edition < other.edition
 
 
-def _may_be_older_than_email(new: HandIn, counted: HandIn, earlier: Iterable[HandIn]) -> bool:
-    """The student's first download, when a file of theirs was graded before it."""
-    is_first = not (new.by_hand or new.on_server) and all(
-        old.by_hand or old.intake == new.intake for old in earlier
-    )
-    is_later = new.time and new.time > counted.at
-    return is_first and counted.is_emailed and counted.work != new.work and not is_later
+def _may_be_older_than_email(new: HandIn, emailed: HandIn, earlier: Iterable[HandIn]) -> bool:
+    """Without a time, work that an earlier download lacked is taken for the later."""
+    if new.time:
+        is_doubtful = new.time <= emailed.at and not emailed.time
+    else:
+        is_doubtful = all(old.by_hand or old.intake == new.intake for old in earlier)
+    return is_doubtful and emailed.work != new.work
 
 
 def _on_replacing(old: HandIn, new: HandIn, earlier: Sequence[HandIn]) -> list[Note]:

@@ -2,7 +2,7 @@
 
 from grader.engine.results import Cell
 from grader.record.assignment import AssignmentRecord
-from grader.record.doubts import NOBODYS, doubts_about_missing
+from grader.record.doubts import NOBODYS, RENAMED, doubts_about_missing
 from grader.record.facts import Mark, Settled
 from grader.record.grades import StudentGrade
 from grader.record.terms import Reason
@@ -18,6 +18,7 @@ def settle_all(record: AssignmentRecord, kind: str, who: str = "", cell: Cell | 
             if reason.kind == kind != NOBODYS and reason.subject and cell in (None, reason.cell)
         }
         found |= {("", doubt.subject) for doubt in doubts_about_missing(record) if kind == NOBODYS}
+        found |= {("", old) for old in record.terms.maybe_was if kind == RENAMED}
         record.add(
             *(Settled(student=whose, who=who, kind=kind, subject=about) for whose, about in sorted(found))
         )

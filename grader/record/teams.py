@@ -114,6 +114,11 @@ class Teams:
     def group_behind(self, hand_in: HandIn) -> str:
         return self._by_key[hand_in.key].group
 
+    def owners_of(self, hand_in: HandIn) -> tuple[str, ...]:
+        """The members of the group that handed it in, if one did."""
+        work = self._by_key[hand_in.key]
+        return tuple(sorted(map(self.id_of, work.owners))) if work.group else ()
+
     def change_since(self, student: str, hand_in: HandIn) -> Member | None:
         """What made the student join or leave this work's group after it was handed in."""
         person, work = self._person(student), self._by_key[hand_in.key]

@@ -13,7 +13,7 @@ from grader.messages import QUOTED, Message, tr
 from grader.record import grades
 from grader.record.assignment import AssignmentRecord
 from grader.record.database import Record, now
-from grader.record.doubts import doubts_about_missing
+from grader.record.doubts import doubts_about_missing, doubts_about_name
 from grader.record.facts import HandIn, Scored
 from grader.record.lateness import days_after
 from grader.record.policy import Final, Outcome, final_grade, missing_work
@@ -161,6 +161,8 @@ class Term:
                 if grade.score is None:
                     return Outcome("withheld", out_of, None, QUOTED(text=grade.why), grade.lateness.is_late)
                 return Outcome("graded", grade.max_score, grade.score, None, grade.lateness.is_late)
+            if renamed := next(doubts_about_name(terms), None):
+                return Outcome("withheld", out_of, why=renamed.message)
             if not (has_work or record.has_source):
                 return Outcome(
                     "withheld",

@@ -192,6 +192,22 @@ def test_members_with_different_grades_do_not_get_each_others_in_canvas(teacher)
     assert week.grades[:2] == [17, 20]
 
 
+@pytest.mark.parametrize("cause", ["excused here", "joined later"])
+def test_a_member_without_a_grade_does_not_get_the_groups_in_canvas(teacher, cause):
+    week = Week(teacher, "canvas")
+    work = (Attempt(week.now, RIGHT.file().encode(), 0),)
+    teacher.run("groups", "hw1", teacher.save("student,group\nSample Ada,Pair\nSample Bo,Pair"))
+    week.site.parties = [Party(0, (ADA, BO), "Pair", work), Party(2, (CY,), None, work)]
+    week.grade()
+    if cause == "excused here":
+        teacher.run("excuse", "hw1", "Sample Bo")
+    else:
+        rows = "".join(f"Sample {name},Pair\n" for name in ("Ada", "Bo", "Di"))
+        teacher.run("groups", "hw1", teacher.save(f"student,group\n{rows}"))
+        week.site.parties[0] = Party(0, (DI, ADA, BO), "Pair", work)
+    assert "individually" in week.export() and week.grades == [None, None, 20, None]
+
+
 @pytest.mark.parametrize("zone", ["America/New_York", ""])
 def test_a_hand_in_after_the_download_withholds_the_grade(teacher, zone):
     week = Week(teacher, "moodle", WRONG, RIGHT)

@@ -63,6 +63,14 @@ def test_each_answer_goes_to_its_own_question(kind, cell_ids, topics, ids):
         assert len(result.notebook.cells) == 2 * len(asked), "nothing is left below an answer"
 
 
+@pytest.mark.parametrize("continued", [1, 3])
+def test_a_cell_added_below_an_answer_moves_with_it_when_the_questions_change_places(continued):
+    work = sheet("markdown", "sign even", answered=True)
+    work.cells.insert(continued + 1, cell("markdown", "And there is more to it.", "more"))
+    texts = [made.source for made in repair(work, sheet("markdown", "even sign")).notebook.cells]
+    assert texts[texts.index("And there is more to it.") - 1] == work.cells[continued].source
+
+
 def test_a_withdrawn_answer_is_not_given_to_a_question_that_was_left_blank():
     work = sheet("markdown", "sign even", answered=True)
     work.cells[1].source = "YOUR ANSWER HERE"

@@ -172,6 +172,44 @@ def test_an_emailed_file_after_the_deadline_keeps_only_an_unreadable_ones_time(s
     assert strict.exported() == {"11": 5.5, "12": 10}
 
 
+def attempts(teacher, *tries):
+    files = {f"hw_ada_attempt_2026-01-0{day}-10-00-00_hw.ipynb": work for day, work in tries}
+    teacher.grade(teacher.download("d.zip", files))
+
+
+@pytest.mark.parametrize(
+    ("emailed", "score"), [("2026-01-05 10:00", 10), ("2026-01-02 10:00", 4), (None, None)]
+)
+def test_an_attempt_that_is_downloaded_after_an_email_counts_only_if_it_is_the_later(strict, emailed, score):
+    decisions.set_due(strict.course, "hw", datetime(2999, 1, 1))
+    attempts(strict, (1, Work("positive")))
+    strict.grade(strict.save("mail.ipynb", Work().file()), "ada", emailed and strict.times({"ada": emailed}))
+    attempts(strict, (1, Work("positive")), (3, Work("wrong")))
+    assert strict.exported() == {"ada": score}
+
+
+def test_files_that_an_email_replaced_need_review_when_they_are_uploaded_again(teacher):
+    canvas(teacher, "sample_11_901", work=Work("wrong"))
+    teacher.email("11", Work())
+    canvas(teacher, "sample_11_901", work=Work("wrong"))
+    assert teacher.exported() == {"11": 10}
+    canvas(teacher, "sample_11_950", work=Work("wrong"))
+    assert teacher.reasons("11") == ["returned"]
+
+
+def test_a_former_partners_extension_does_not_hold_for_the_new_groups_work(strict, two_groups):
+    decisions.extend(strict.course, "hw", "12", 5)
+    group(strict, "11,Blue\n13,Blue\n14,Blue\n")
+    canvas(strict, "blue_LATE_13_950", work=Work("positive", "Blue's."), times=strict.times({"13": LATE}))
+    assert strict.exported() == {"11": 10.5, "12": 5, "13": 10.5, "14": 10.5}
+
+
+def test_a_brightspace_id_names_a_student(teacher):
+    teacher.list_class("username,brightspace id,name\nada,9001,Sample A\n")
+    teacher.email("9001", Work())
+    assert teacher.exported() == {"ada": 10}
+
+
 def test_a_time_and_a_flag_that_disagree_need_a_person(strict):
     canvas(strict, "a_11_901", "b_LATE_12_902", times=strict.times({"11": LATE, "12": IN_TIME}))
     assert strict.reasons("11") == strict.reasons("12") == ["times-disagree"]
@@ -303,6 +341,24 @@ def test_an_assignment_that_was_renamed_and_edited_does_not_count_twice(teacher)
     decisions.rename(teacher.course, "hw", "week1")
     assert [(one.assignment, one.score) for one in teacher.grade().standings] == [("week1", 14)]
     assert {row["assignment"] for row in teacher.rows().values()} == {"week1"}
+
+
+@pytest.mark.parametrize("is_renamed", [True, False])
+def test_an_assignment_that_may_have_left_its_due_date_and_groups_under_another_name_waits(
+    strict, is_renamed
+):
+    strict.list_class("username,name\nada,Sample A\n")
+    group(strict, "ada,Red\n")
+    strict.edit(Homework(tests_negatives=True))
+    (strict.root / "source/hw").rename(strict.root / "source/week1")
+    strict.name = "week1"
+    strict.grade(strict.download("d.zip", {"hw_Red_attempt_2026-01-12-10-00-00_hw.ipynb": Work()}))
+    assert strict.exported() == {"ada": None, "Red": None}
+    if is_renamed:
+        decisions.rename(strict.course, "hw", "week1")
+    else:
+        decisions.settle(strict.course, "week1", "renamed")
+    assert strict.exported() == ({"ada": 5.5} if is_renamed else {"ada": None, "Red": 10})
 
 
 # Reading never writes

@@ -17,11 +17,12 @@ def arrange(pieces: Sequence[Piece], slots: Sequence[Slot], findings: RepairLog)
     ):
         findings.add(wordings.REORDERED)
     own_after: dict[int, list[Piece]] = {}
+    continued = _continuations(pieces) if len(steady) < len(filled) else {}
     reached = -1
     for piece in pieces:
-        if piece.slot is None:
+        if piece.slot is None and not any(piece in prose for prose in continued.values()):
             own_after.setdefault(reached, []).append(piece)
-        elif piece in steady:
+        elif piece.slot and piece in steady:
             reached = piece.slot.index
 
     cells: list[Piece] = []
@@ -34,10 +35,22 @@ def arrange(pieces: Sequence[Piece], slots: Sequence[Slot], findings: RepairLog)
         if piece in steady or slot.role == "test" or (slot.is_answer and slot in filled):
             cells += waiting
             waiting = []
-        cells.append(piece)
+        cells += [piece, *continued.get(piece, ())]
         waiting = waiting + own_after.get(slot.index, [])
     cells += waiting
     return _sink(cells) if len(steady) < len(slots) else cells
+
+
+def _continuations(pieces: Sequence[Piece]) -> dict[Piece, list[Piece]]:
+    """The prose that the student added right below each written answer. It goes where the answer goes."""
+    continued: dict[Piece, list[Piece]] = {}
+    answer = None
+    for piece in pieces:
+        if piece.slot or piece.is_code:
+            answer = piece if piece.slot and piece.slot.is_answer and not piece.is_code else None
+        elif answer:
+            continued.setdefault(answer, []).append(piece)
+    return continued
 
 
 def _sink(cells: list[Piece]) -> list[Piece]:

@@ -1,75 +1,146 @@
-"""The record's stateful test at length, and then with three old faults put back, each of which it must find.
+"""The term model at length, a clean week in each LMS, and then planted faults, each of which it must catch.
 
-python -m benchmarks.record [--steps 10000] [--seed 1]
+python -m benchmarks.record [--steps 10000] [--seed 0] [--only terms|faults]
 """
 
 import argparse
-import logging
 import sys
+import time
+from collections import Counter
 from collections.abc import Callable
-from contextlib import AbstractContextManager, redirect_stdout
-from dataclasses import replace
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 from importlib import import_module
-from io import StringIO
+from itertools import count
 from typing import Any
 from unittest import mock
 
-from hypothesis import seed, settings
-from hypothesis.stateful import run_state_machine_as_test
+from grader.course.people import Directory, Person
+from grader.errors import UsageError
+from grader.lms import canvas, merge
+from grader.record import grades, lateness, scores
+from grader.record.facts import Mark
 
-from grader.record import grades, scores
-from grader.record.facts import Mark, Run
-from grader.record.terms import Terms
-
-machine = import_module("tests.record.machine")
+machine, oracle = import_module("tests.record.machine"), import_module("tests.record.oracle")
+TERM = 125  # Steps.
+LMSS = list(machine.SITES)
 
 
-def _with_facts(change: Callable[[Terms, Any], Any]) -> AbstractContextManager[Any]:
-    def derive(terms: Terms, student: str, facts: Any, *more: Any) -> Any:
-        return grades.derive(terms, student, [change(terms, fact) for fact in facts], *more)
+@dataclass(frozen=True)
+class Fault:
+    kind: str
+    what: str
+    plant: Callable[[], AbstractContextManager[Any]]
+    lms: str  # Where it can show.
 
-    return mock.patch("grader.record.assignment.derive", derive)
+
+def _first_namesake() -> AbstractContextManager[Any]:
+    def owner(directory: Directory, lms: str | None, lms_id: str, someone: Person) -> Person | None:
+        return min(directory.with_name_of(Person(name=someone.name)), key=repr, default=None)
+
+    return mock.patch.object(Directory, "owner", owner)
+
+
+def _unknown_is_in_time() -> AbstractContextManager[Any]:
+    def judge(hand_in: Any, *more: Any) -> lateness.Lateness:
+        return lateness.judge_lateness(hand_in, *more) if hand_in.time else lateness.Lateness()
+
+    return mock.patch.object(grades, "judge_lateness", judge)
 
 
 def _any_answer(answer: str, _alias: str, _asked: str, remarks: list[Mark]) -> Mark | None:
     return replace(remarks[-1], answer=answer) if remarks else None
 
 
-FAULTS: dict[str, AbstractContextManager[Any]] = {
-    "a run outlives a change of the tests or their points": _with_facts(
-        lambda terms, fact: replace(fact, source=terms.digest) if isinstance(fact, Run) else fact
+def _all_is_ours() -> AbstractContextManager[Any]:
+    return mock.patch.object(merge.Choices, "replaces", lambda *_: True)
+
+
+FAULTS = (
+    Fault("whose work", "a name outranks an id", _first_namesake, "blackboard"),
+    Fault("when", "work of unknown time is in time", _unknown_is_in_time, "canvas"),
+    Fault(
+        "when",
+        "the download that was graded last wins",
+        lambda: mock.patch("grader.record.handins.is_older", lambda *_: False),
+        "moodle",
     ),
-    "a mark stays on an answer that has changed": mock.patch.object(scores, "_on", _any_answer),
-    "the download that was graded last wins": mock.patch("grader.record.handins.is_older", lambda *_: False),
-}
+    Fault(
+        "which question",
+        "a mark stays on an answer that has changed",
+        lambda: mock.patch.object(scores, "_on", _any_answer),
+        "blackboard",
+    ),
+    Fault(
+        "which question",
+        "a question is known by its id alone",
+        lambda: mock.patch("grader.record.assignment.wordings_in", lambda _: {}),
+        "brightspace",
+    ),
+    Fault("the export", "a grade that was entered in the LMS is overwritten", _all_is_ours, "blackboard"),
+    Fault(
+        "an LMS's quirk",
+        "Canvas's one grade for a whole group is forgotten",
+        lambda: mock.patch.object(canvas, "SHARES_GRADES", False),
+        "canvas",
+    ),
+    Fault(
+        "a policy",
+        "slip days are never used up",
+        lambda: mock.patch("grader.record.assignment.with_slip_days", lambda late, _: late),
+        "brightspace",
+    ),
+)
 
 
-def _run(steps: int, first_seed: int) -> None:
-    """In batches of fifty-step terms, until that many steps are done."""
-    tally = machine.Term.tally
-    tally.update(dict.fromkeys(tally, 0))
-    batch = settings(machine.SETTINGS, max_examples=10, stateful_step_count=50)
-    while tally["steps"] < steps:
-        run_state_machine_as_test(seed(f"{first_seed} {tally['steps']}")(machine.Term), settings=batch)
+def play_terms(steps: int, first_seed: int) -> bool:
+    tally: Counter[str] = Counter()
+    started, failures = time.process_time(), 0
+    for seed in count(first_seed):
+        if tally["steps"] >= steps:
+            break
+        try:
+            machine.play(seed, TERM, tally)
+        except (AssertionError, UsageError) as error:
+            failures += 1
+            print(f"Seed {seed}: {error!r}", *getattr(error, "__notes__", ()), sep="\n", flush=True)
         print(f"{tally['steps']:,}", end=" ", file=sys.stderr, flush=True)
+    print(f"\n{failures} terms failed, in {time.process_time() - started:.0f} processor-seconds.")
+    for name, number in sorted(tally.items()):
+        print(f"{number:>8,}  {name}")
+    for lms in LMSS:
+        week, commands = machine.clean_week(lms)
+        print(f"A clean week in {lms}: {week['withheld']} withheld, {len(commands)} commands.", flush=True)
+        failures += week["withheld"]
+    return not failures
+
+
+def is_caught(fault: Fault, first_seed: int) -> bool:
+    """Only a wrong grade counts, and not one that the fault withholds."""
+    tally: Counter[str] = Counter()
+    seeds = (seed for seed in count(first_seed) if LMSS[seed % len(LMSS)] == fault.lms)
+    while tally["steps"] < 2_000:
+        try:
+            with fault.plant():
+                machine.play(next(seeds), TERM, tally)
+        except oracle.WrongGrade:
+            print(f"Caught after {tally['steps']:,} steps: {fault.kind}, {fault.what}.", flush=True)
+            return True
+        except oracle.Stuck:
+            pass
+    print(f"NOT caught in {tally['steps']:,} steps: {fault.kind}, {fault.what}.")
+    return False
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=10_000)
-    parser.add_argument("--seed", type=int, default=1)
-    options, tally = parser.parse_args(), machine.Term.tally
-    logging.getLogger("grader").setLevel(logging.ERROR)
-    _run(options.steps, options.seed)
-    print(f"{tally['steps']:,} steps: {tally['scores']:,} scores right, {tally['withheld']:,} withheld")
-    for fault, patch in FAULTS.items():
-        try:
-            with patch, redirect_stdout(StringIO()):
-                _run(5_000, options.seed)
-        except AssertionError:
-            print(f"Found after {tally['steps']:,} steps: {fault}", flush=True)
-        else:
-            sys.exit(f"NOT found in {tally['steps']:,} steps: {fault}")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", choices=["terms", "faults"])
+    options = parser.parse_args()
+    results = [] if options.only == "faults" else [play_terms(options.steps, options.seed)]
+    results += [] if options.only == "terms" else [is_caught(fault, options.seed) for fault in FAULTS]
+    sys.exit(not all(results))
 
 
 if __name__ == "__main__":

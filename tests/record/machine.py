@@ -1,277 +1,502 @@
-"""A term in which things happen in any order. After each step, an exported score is the model's or blank."""
+"""A term in which things happen in any order, in a world that the product cannot see.
 
-import copy
-import json
+After each upload, every grade that we put into the LMS is the true one. At the term's end, when the teacher
+has taken every step that was named, none is still withheld. All is real but the kernel and the clock.
+
+A few things no file shows, so the product cannot know them. Here they never happen in silence:
+
+- Work counts from the first download that holds it. Only Moodle's sheet shows it to the export before then.
+- Canvas and Moodle give only the last attempt. With a cut-off, one is graded before a late one replaces it.
+- Canvas's and Moodle's files have no times. An attempt there is graded before a later file comes by email.
+- No download says who was in a group. Its work is graded before it changes, and the new list is given after.
+- Only Moodle shows a student's own deadline. Elsewhere the teacher gives it with `extend`; on Canvas, which
+  flags by it, only before work that misses it, an email, or the final grades.
+- An excuse in the LMS is followed by an export, or by `excuse`.
+- A Moodle download comes with the worksheet of its own time, or with none; before the final grades, with one.
+- A Canvas column has no late policy and is not Complete/Incomplete, and every export gets the LMS's sheet.
+"""
+
+import logging
 import shutil
 import tempfile
-from contextlib import suppress
-from datetime import datetime, timedelta
+from collections import Counter
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from fractions import Fraction
+from hashlib import sha256
+from itertools import count
 from pathlib import Path
+from random import Random
 from unittest import mock
 
-import pytest
-from hypothesis import HealthCheck, Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+import time_machine
 
-from grader.jobs import decisions
-from grader.jobs.groups import set_groups
-from grader.nbgrader_io.export_folders import refresh
-from grader.nbgrader_io.opening import open_book
-from tests.record.homework import SQUARES, STUB, Homework, Work
-from tests.record.model import PERCENT_PER_DAY, Arrival, Model
-from tests.record.teacher import Teacher
+from grader.errors import UsageError
+from tests.lms.sites import EXCUSED
+from tests.record.instructor import Instructor
+from tests.record.model import DAY, EXAM, EXAM_POINTS, Syllabus
+from tests.record.oracle import Oracle, Stuck, is_near
+from tests.record.teacher import score_here
+from tests.record.world import MINUTE, SITES, START, World
 
-STUDENTS = ("11", "12", "13")
-DUE = datetime(2026, 1, 29, 17)
-CUT_OFF = Work(is_readable=False)
-
-students = st.sampled_from(STUDENTS)
-readable = st.builds(Work, st.sampled_from(list(SQUARES)), st.sampled_from([STUB, STUB, "One.", "Two."]))
-works = st.one_of(*[readable] * 7, st.just(CUT_OFF))
-homeworks = st.builds(
-    Homework, st.sampled_from([6, 8]), st.booleans(), st.sampled_from([5, 5, 2, 9]), st.booleans()
-)
-SETTINGS = settings(
-    deadline=None, database=None, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
-)
+MOVES = {}
 
 
-class Term(RuleBasedStateMachine):
-    tally = dict.fromkeys(("steps", "scores", "withheld"), 0)
+def move(weight):
+    def register(function):
+        MOVES[function] = weight
+        return function
 
-    @initialize(lms=st.sampled_from(["canvas", "blackboard"]), first=st.tuples(works, works, works))
-    def begin(self, lms, first):
-        self.top = Path(tempfile.mkdtemp())
-        policy = f"c.Grader.late_percent_per_day = {PERCENT_PER_DAY}\nc.Grader.time_zone = 'UTC'"
-        self.teacher, self.model, self.homework = Teacher(self.top, policy), Model(), Homework()
-        self.lms, self.editions, self.backup, self.undone, self.floor = lms, [], None, [], 1
-        decisions.set_due(self.teacher.course, "hw", DUE)
-        self.students_submit(dict(zip(STUDENTS, first, strict=True)), at_once=True)
+    return register
 
-    def teardown(self):
-        if not hasattr(self, "teacher"):
-            return
+
+@contextmanager
+def instructor(world):
+    """A failure shows all that happened before it."""
+    with (
+        tempfile.TemporaryDirectory() as top,
+        time_machine.travel(START, tick=False) as clock,
+        mock.patch("grader.jobs.batch.score_class", score_here),
+        mock.patch.object(logging.getLogger("grader"), "handlers", [logging.NullHandler()]),
+        mock.patch.object(logging.getLogger("grader"), "propagate", False),
+    ):
+        teacher = Instructor(world, Path(top), clock)
         try:
-            self.teacher.grade()
-            self.compare(is_final=True)
-        finally:
-            shutil.rmtree(self.top)
+            teacher.configure()
+            for assignment in world.pages:
+                teacher.write_source(assignment)
+                teacher.release(assignment)
+            yield teacher
+        except Exception as error:
+            error.add_note("\n".join(teacher.log))
+            raise
 
-    @rule(new=st.dictionaries(students, works, min_size=1), at_once=st.booleans())
-    def students_submit(self, new, at_once):
-        """The LMS now gives another download. The teacher may grade it now, later or never."""
-        edition = len(self.editions) + 1
-        self.editions.append(
-            {**(self.editions[-1] if self.editions else {}), **{s: (w, edition) for s, w in new.items()}}
+
+def play(seed: int, steps: int, tally: Counter) -> None:
+    """One term. The seeds take the LMSs in turn."""
+    random = Random(seed)
+    syllabus = _syllabus(random, random.choice([None, 2]))
+    with instructor(World(list(SITES)[seed % 4], random, syllabus, random.choice([2, 2, 3]))) as teacher:
+        term = Term(teacher, tally)
+        term.begin()
+        for _ in range(steps):
+            tally["steps"] += 1
+            term.step()
+        term.end()
+        tally["commands"] += len(teacher.commands)
+
+
+def clean_week(lms: str) -> tuple[Counter, list[tuple[str, ...]]]:
+    """All hand in, one of them late, and the teacher marks. Returns the tally, and the week's commands."""
+    world = World(lms, Random(0), Syllabus(late_percent_per_day=10), 1, is_plain=True)
+    with instructor(world) as teacher:
+        (assignment, page), tally = *world.pages.items(), Counter()
+        teacher.commands.clear()
+        teacher.run("roster", teacher.save("sheet.csv", page.site.sheet(world.now)))
+        teacher.set_due(assignment)
+        for student in world.students:
+            world.now += DAY
+            world.upload(assignment, world.write(assignment, student))
+        teacher.grade(assignment)
+        teacher.review(assignment)
+        Oracle(teacher, tally).export(assignment, *([] if lms == "moodle" else ["--column", page.site.title]))
+        return tally, teacher.commands
+
+
+def _syllabus(random, cutoff):
+    if cutoff is None and random.random() < 0.15:
+        return Syllabus()
+    return Syllabus(
+        late_percent_per_day=random.choice([5, 10, 15]),
+        grace_minutes=random.choice([0, 15]),
+        cutoff_days=cutoff and random.choice([1, 2, 4]),
+        slip_days=random.choice([0, 1, 3]),
+        homework_weight=random.choice([35, 60]),
+        drop_lowest=random.choice([0, 1]),
+    )
+
+
+class Term:
+    """Each move is about one assignment and one student, which `step` chooses."""
+
+    def __init__(self, teacher: Instructor, tally: Counter):
+        self.teacher, self.oracle = teacher, Oracle(teacher, tally)
+        self.world, self.truth, self.random = teacher.world, teacher.truth, teacher.random
+        self.lms, self.serial = self.world.lms, count(3)
+
+    def chance(self, share):
+        return self.random.random() < share
+
+    def begin(self):
+        """The class list is whole, lacks ids, lacks the namesake who enrolled last, or is not given."""
+        world, teacher = self.world, self.teacher
+        columns = self.random.choice([None, ["student number"], ["username"], ["email"]])
+        own_list = world.class_list(world.students[: self.random.choice([4, 5])], columns)
+        sheet = next(iter(world.pages.values())).site.sheet(world.now)
+        if content := self.random.choice([own_list, own_list, sheet, sheet, None]):
+            teacher.note(content.decode(errors="ignore").replace("\0", ""))
+            teacher.run("roster", teacher.save("first-list.csv", content))
+        for assignment, page in world.pages.items():
+            teacher.set_due(assignment)
+            teacher.note([(party.group, [one.login for one in party.members]) for party in page.site.parties])
+            if page.has_groups and self.lms != "moodle":
+                teacher.list_groups(assignment)
+
+    def step(self):
+        world = self.world
+        world.wait()
+        nearness = [1 / (1 + abs(world.now - one.due) / DAY) ** 2 for one in self.truth.assignments]
+        (self.assignment,) = self.random.choices(self.truth.assignments, nearness)
+        self.page, self.student = world.pages[self.assignment], self.random.choice(world.students)
+        self.site, self.party = self.page.site, self.page.party_of(self.student)
+        (chosen,) = self.random.choices(list(MOVES), list(MOVES.values()))
+        self.teacher.note(f"-- {chosen.__name__} ({self.assignment.name}, {self.student.login})")
+        chosen(self)
+
+    def end(self):
+        world, teacher = self.world, self.teacher
+        world.now += 7 * DAY
+        teacher.note("-- The term ends.")
+        teacher.list_class()
+        self._score_exam(world.students)
+        for assignment, page in world.pages.items():
+            teacher.grade(assignment)
+            teacher.place_stray(assignment)
+            for student in world.students:
+                teacher.pass_on_deadline(assignment, student)
+            page.site.locked.clear()
+            page.site.grades_members_apart = True
+            for student in world.students:
+                if (
+                    not assignment.handed_in(student)
+                    and page.site.grades.get(student) not in page.exported[student]
+                ):
+                    page.site.grades.pop(student, None)  # The teacher makes the two agree.
+            page.site.grades |= dict.fromkeys(assignment.excused, EXCUSED)
+        waiting = list(world.pages)
+        for _ in range(6):
+            waiting = [assignment for assignment in waiting if teacher.review(assignment)]
+        for assignment in world.pages:
+            self.oracle.export(assignment, replacing=world.students)
+            page = world.pages[assignment]
+            for student, true in self.oracle.deserved(assignment).items():
+                held = page.site.grades.get(student)
+                if true is not None and not is_near(held, true):
+                    raise Stuck(f"{assignment.name}: {student.login} has {held}, and not {float(true)}.")
+        if waiting := self.oracle.final():
+            raise Stuck(f"No final grade for {waiting}.")
+
+    def _catch_up(self, parties):
+        """The teacher grades the attempts of these parties, with their times, before something hides them."""
+        if any(party.attempts for party in parties):
+            self.teacher.grade(self.assignment)
+
+    @move(30)
+    def a_student_hands_in(self):
+        world, assignment = self.world, self.assignment
+        if (
+            self.truth.syllabus.cutoff_days
+            and self.lms in ("canvas", "moodle")
+            and world.now > assignment.due
+        ):
+            self._catch_up([self.party])
+        hand_in = world.write(assignment, self.student, is_readable=self.chance(0.93))
+        earlier = [one for one in assignment.hand_ins if one.owners == hand_in.owners]
+        if earlier and not assignment.overrides and self.chance(0.15):  # The very same file again.
+            again = self.random.choice(earlier)
+            hand_in = replace(hand_in, work=again.work, file=again.file)
+        hand_in.is_draft = self.lms == "moodle" and self.chance(0.12)
+        if hand_in.time > self.site.deadline(self.student):
+            self.teacher.pass_on_deadline(assignment, self.student)
+        world.upload(assignment, hand_in)
+        self.teacher.note(f"{sha256(hand_in.file).hexdigest()[:6]} {hand_in.work}, draft: {hand_in.is_draft}")
+
+    @move(2)
+    def a_student_emails(self):
+        if self.lms in ("canvas", "moodle"):
+            self._catch_up([self.party])
+        if self.lms == "moodle" and self.page.has_groups and not self.party.attempts:
+            self.teacher.list_groups(self.assignment)
+        self.teacher.pass_on_deadline(self.assignment, self.student)
+        # In place of an unreadable file, one without a time is as late as that was, by the manual's rule.
+        mends = any(one.work is None for one in self.assignment.handed_in(self.student))
+        hand_in = self.world.write(self.assignment, self.student)
+        self.teacher.give(self.assignment, self.student, hand_in, mends or self.chance(0.5))
+
+    @move(1)
+    def a_file_comes_without_a_name(self):
+        is_first = not (self.page.stray or self.page.has_groups or self.party.attempts)
+        if (
+            is_first
+            and self.world.now + DAY < self.assignment.due
+            and any(p.attempts for p in self.site.parties)
+        ):
+            self.teacher.add_stray(self.assignment, self.world.write(self.assignment, self.student))
+
+    @move(3)
+    def the_teacher_saves_a_download(self):
+        self.world.download(self.assignment)
+
+    @move(10)
+    def the_teacher_grades(self):
+        self.teacher.grade(self.assignment, is_careful=False)
+        if self.chance(0.7):
+            self.teacher.review(self.assignment)
+
+    @move(3)
+    def the_teacher_grades_any_download(self):
+        if self.page.downloads:
+            self.teacher.grade(self.assignment, self.random.choice(self.page.downloads), is_careful=False)
+
+    @move(1)
+    def grading_is_cut_off_and_begun_again(self):
+        """By Ctrl-C, just before a file would take its place."""
+        download, at, calls, original = (
+            self.world.download(self.assignment),
+            self.random.randrange(12),
+            count(),
+            Path.replace,
         )
-        if at_once:
-            self.grade_download(edition, None)
-
-    @rule(pick=st.integers(0, 99), cut_at=st.one_of(st.none(), st.integers(0, 12)))
-    def grade_any_download(self, pick, cut_at):
-        self.grade_download(pick % len(self.editions) + 1, cut_at)
-
-    def grade_download(self, edition, cut_at):
-        files, names = {}, {}
-        for student, (work, since) in self.editions[edition - 1].items():
-            hours = 10 * since - 25
-            files[student] = work, hours if self.lms == "blackboard" else None
-            blackboard = (
-                f"Homework_{student}_attempt_{DUE + timedelta(hours=hours):%Y-%m-%d-%H-%M-%S}_hw.ipynb"
-            )
-            names[blackboard if self.lms == "blackboard" else f"sample_{student}_{9000 + since}_hw.ipynb"] = (
-                work
-            )
-        before = self.intakes()
-        is_whole = self.cut_off(
-            cut_at, lambda: self.teacher.grade(self.teacher.download("download.zip", names))
-        )
-        is_seen = any(each.edition == edition and not each.is_undone for each in self.model.arrivals)
-        if not is_seen and (is_whole or self.intakes() > before):
-            self.model.arrivals.append(Arrival(files, edition))
-        if is_whole:
-            self.compare(is_final=True)
-
-    @rule(student=students, work=works, by_email=st.booleans())
-    def a_file_comes_by_hand(self, student, work, by_email):
-        before = self.intakes()
-        if by_email:
-            self.teacher.email(student, work)
-        else:
-            self.teacher.put(student, work)
-            self.teacher.rows()
-        if self.intakes() > before:
-            self.model.arrivals.append(Arrival({student: (work, None)}))
-        elif student not in self.model.dropped:
-            assert work in {each for each, _ in self.model.candidates(student)}, "The file was ignored."
-
-    @rule(cut_at=st.one_of(st.none(), st.integers(0, 8)))
-    def grade(self, cut_at):
-        if self.cut_off(cut_at, self.teacher.grade):
-            self.compare(is_final=True)
-
-    @rule(homework=homeworks)
-    def edit_tests_and_points(self, homework):
-        self.homework = homework
-        self.teacher.edit(homework)
-
-    @rule(student=students, cell=st.sampled_from(["why", "why", "test_square"]), score=st.integers(0, 5))
-    def mark_in_formgrader(self, student, cell, score):
-        rows, work = self.teacher.in_formgrader(student), self.shown(student)
-        if work and cell in rows and score != rows[cell][0] and score <= rows[cell][1]:
-            self.teacher.mark(student, cell, score)
-            self.model.mark(student, cell, work, score, rows[cell][1])
-
-    @rule(student=students)
-    def clear_the_flag(self, student):
-        """The teacher accepts the marks that Formgrader shows, for the answers that it shows."""
-        if self.teacher.is_flagged(student) and (work := self.shown(student)):
-            self.teacher.flag(student, False)
-            for cell, (score, points) in self.teacher.in_formgrader(student).items():
-                if score is not None:
-                    self.model.mark(student, cell, work, score, points, "confirmed")
-
-    @precondition(lambda self: any(not each.is_undone for each in self.model.arrivals[self.floor :]))
-    @rule()
-    def undo(self):
-        decisions.undo(self.teacher.course, reverse=False)
-        self.undone.append([each for each in self.model.arrivals if not each.is_undone][-1])
-        self.undone[-1].is_undone = True
-
-    @precondition(lambda self: self.undone)
-    @rule()
-    def reverse_an_undo(self):
-        decisions.undo(self.teacher.course, reverse=True)
-        self.undone.pop().is_undone = False
-
-    @rule(student=students, days=st.integers(0, 2))
-    def extend(self, student, days):
-        decisions.extend(self.teacher.course, "hw", student, days)
-        self.model.extensions[student] = days
-        self.decided()
-
-    @rule(student=st.sampled_from(STUDENTS[1:]))
-    def drop_or_bring_back(self, student):
-        decisions.drop(self.teacher.course, student, reverse=student in self.model.dropped)
-        self.model.dropped ^= {student}
-        self.decided()
-
-    @rule(pair=st.sampled_from([(), ("11", "12"), ("12", "13")]))
-    def regroup(self, pair):
-        with open_book(self.teacher.course, "hw") as book:
-            set_groups(book, {each: "Pair" * (each in pair) for each in STUDENTS}, correct=True)
-            refresh(book)
-        self.model.pair = pair
-
-    def decided(self):
-        """`undo` would take this back first, and the model knows only how to undo an arrival."""
-        self.floor = len(self.model.arrivals)
-
-    @rule()
-    def work_in_a_copy_of_the_folder(self):
-        """With new file times, as after a download or a checkout."""
-        root = self.top / ("copy [2] %20?" if self.teacher.root.name == "course" else "course")
-        shutil.copytree(self.teacher.root, root, copy_function=shutil.copyfile)
-        shutil.rmtree(self.teacher.root)
-        self.teacher.move_to(root)
-
-    @rule()
-    def back_up(self):
-        shutil.rmtree(self.top / "backup", ignore_errors=True)
-        shutil.copytree(self.teacher.root / ".grader", self.top / "backup")
-        shutil.copyfile(self.teacher.root / "gradebook.db", self.top / "backup.db")
-        self.backup = copy.deepcopy(self.model)
-
-    @precondition(lambda self: self.backup)
-    @rule(with_files=st.booleans(), fresh=st.sampled_from(list(SQUARES)))
-    def restore(self, with_files, fresh):
-        """Marks and decisions go back. The work in submitted/ stays, unless the backup knows better."""
-        self.teacher.grade()
-        shutil.copyfile(self.top / "backup.db", self.teacher.root / "gradebook.db")
-        if with_files:
-            shutil.rmtree(self.teacher.root / ".grader")
-            shutil.copytree(self.top / "backup", self.teacher.root / ".grader")
-        now, self.model, self.backup = self.model, self.backup, None
-        is_plain = not (
-            now.pair
-            or self.model.pair
-            or now.dropped
-            or any(each.is_undone for each in now.arrivals + self.model.arrivals)
-        )
-        in_folders = {student: now.candidates(student) for student in STUDENTS}
-        possible = {
-            student: set().union(*(in_folders[each] for each in self.model.team(student)))
-            | (set() if is_plain else self.model.candidates(student))
-            for student in STUDENTS
-        }
-        if not is_plain or self.lms == "blackboard":
-            hours = {
-                each for student in STUDENTS for _, each in possible[student] | self.model.candidates(student)
-            }
-            possible = {
-                student: {(work, each) for work, _ in found for each in hours}
-                for student, found in possible.items()
-            }
-        self.compare(possible=possible)
-        self.teacher.grade()
-        self.compare(possible=possible)
-        # Everyone submits anew, so that the model need not know which downloads the restore forgot.
-        self.students_submit(
-            dict.fromkeys(STUDENTS, Work(fresh, f"Edition {len(self.editions)}.")), at_once=True
-        )
-        self.undone, self.floor = [], len(self.model.arrivals)
-
-    @invariant()
-    def every_score_is_right_or_withheld(self):
-        Term.tally["steps"] += 1
-        self.compare()
-
-    def compare(self, is_final=False, possible=None):
-        rows, model = self.teacher.rows(), self.model
-        assert set(rows) == set(STUDENTS) - model.dropped
-        for student, row in rows.items():
-            candidates = (possible or {}).get(student) or model.candidates(student)
-            outcomes = [model.score(student, work, hours, self.homework) for work, hours in candidates]
-            Term.tally["scores" if row["score"] else "withheld"] += 1
-            if row["score"]:
-                assert any(
-                    float(row["score"]) == pytest.approx(score) for score, _ in outcomes if score is not None
-                ), (row, outcomes)
-            elif is_final:
-                is_unclear = len(model.team(student)) > 1 or any(
-                    model.has_returned(student, work) for work, _ in candidates
-                )
-                # A file that came by hand after the deadline, or an override of a test that has changed.
-                is_unclear |= bool({"untimed", "retested"} & set(self.teacher.reasons(student)))
-                assert is_unclear or any(may_wait for _, may_wait in outcomes), row
-                assert row["notes"] and "grader grade" not in row["notes"], row
-
-    def shown(self, student):
-        """The work that Formgrader shows, read from the notebook that it reads."""
-        file = self.teacher.course.autograded(student, "hw") / "hw.ipynb"
-        if student in self.model.dropped or not file.exists():
-            return None
-        cells = {cell["id"]: "".join(cell["source"]) for cell in json.loads(file.read_bytes())["cells"]}
-        if "square" not in cells:
-            return CUT_OFF
-        return Work(
-            next(name for name, code in SQUARES.items() if cells["square"].endswith(code)), cells["why"]
-        )
-
-    def intakes(self):
-        return self.teacher.sql("select count(*) from grader_fact where kind = 'Intake'")[0][0]
-
-    def cut_off(self, at, command):
-        """Presses Ctrl-C just before a file would take its place. Returns whether the command completed."""
-        replace, count = Path.replace, iter(range(10**6))
 
         def interrupted(draft, place):
-            if next(count) == at:
+            if next(calls) == at:
                 raise KeyboardInterrupt
-            return replace(draft, place)
+            return original(draft, place)
 
         with mock.patch.object(Path, "replace", interrupted), suppress(KeyboardInterrupt):
-            command()
-            return True
-        return False
+            self.teacher.grade(self.assignment, download)
+        self.teacher.grade(self.assignment, download)
+
+    @move(6)
+    def the_teacher_reviews(self):
+        self.teacher.review(self.assignment, patience=0.8)
+        if self.chance(0.3):
+            self.teacher.place_stray(self.assignment)
+
+    @move(2)
+    def the_teacher_overrides_a_test(self):
+        assignment, test = self.assignment, self.random.choice(self.assignment.paper.tests)
+        if not ((true := self.truth.counted(assignment, self.student)) and true.work):
+            return
+        with self.teacher.open_desk(assignment) as record:
+            for grade in record.standings():
+                is_shown = grade.run and sha256(true.file).hexdigest() in grade.hand_in.notebooks.values()
+                if is_shown and self.world.who(grade.student) == self.student:
+                    share = assignment.overrides.setdefault(
+                        assignment.tested(test, true.work), Fraction(1, 2)
+                    )
+                    self.teacher.enter(
+                        record, grade, grade.scores[assignment.paper.topic, test.grade_id], share
+                    )
+
+    @move(16)
+    def the_teacher_exports(self):
+        if not self.assignment.handed_in():
+            return
+        lines = self.oracle.export(self.assignment)
+        if self.chance(0.5):
+            if any("individually" in line.why for line in lines):
+                self.site.grades_members_apart = True
+            if any(line.outcome == "unmatched" for line in lines):
+                self.teacher.list_class()
+            elif edited := [self.world.who(line.entry.person.student) for line in lines if line.differs]:
+                self.oracle.export(self.assignment, replacing=[one for one in edited[:1] if one])
+
+    @move(1)
+    def the_teacher_exports_the_tests_alone(self):
+        self.oracle.export(self.assignment, "--autograded-only")
+
+    @move(1)
+    def the_teacher_exports_into_another_sheet(self):
+        self.oracle.export(self.assignment, sheet_of=self.random.choice(self.truth.assignments))
+
+    @move(3)
+    def the_teacher_exports_final_grades(self):
+        for assignment in self.world.pages:
+            if self.lms == "moodle" and assignment.deadlines_until < assignment.hand_ins_until:
+                self.teacher.grade(assignment)
+            for student in self.world.students:
+                self.teacher.pass_on_deadline(assignment, student)
+        self.oracle.final()
+
+    @move(3)
+    def a_grade_is_edited_in_the_lms(self):
+        """Or cleared, or put back to one of ours."""
+        if self.site.grades.get(self.student) != EXCUSED:
+            by_hand = round(self.site.worth * self.random.randrange(1, 97) / 97, 2)
+            self.site.edit(
+                self.student,
+                self.random.choice([by_hand, by_hand, None, *self.page.exported[self.student][:2]]),
+            )
+            self.teacher.note(self.site.grades.get(self.student))
+
+    @move(1)
+    def a_grade_is_locked_or_unlocked(self):
+        if self.lms == "moodle":
+            self.site.locked ^= {self.student}
+
+    @move(2)
+    def a_student_is_excused_or_no_longer(self):
+        assignment, student = self.assignment, self.student
+        words = ["excuse", assignment.name, self.teacher.id_for(student)]
+        assignment.excused ^= {student}
+        if student not in assignment.excused:
+            if self.site.grades.get(student) == EXCUSED:
+                del self.site.grades[student]
+            return self.teacher.insist(*words, "--reverse")
+        if self.lms != "moodle" and self.chance(0.5):
+            self.site.edit(student, EXCUSED)
+            if any(
+                line.outcome == "excused"
+                and self.world.who(line.entry.person.student) == student
+                and line.is_known
+                for line in self.oracle.export(assignment)
+            ):
+                return None
+        return self.teacher.insist(*words)
+
+    @move(2)
+    def the_teacher_extends(self):
+        days = self.random.randrange(4)
+        if self.site.extensions or self.chance(0.7):
+            return self.teacher.extend(self.assignment, self.student, days)
+        given = dict.fromkeys(self.random.sample(self.world.students, 2), days)
+        self.teacher.insist("extend", self.assignment.name, "--from", self.teacher.table("days", given))
+        return self.assignment.extensions.update(given)
+
+    @move(1)
+    def the_teacher_accommodates(self):
+        days = self.truth.accommodations[self.student] = self.random.randrange(3)
+        self.teacher.insist("accommodate", self.teacher.id_for(self.student), "--days", days)
+
+    @move(2)
+    def a_student_gets_a_deadline_in_the_lms(self):
+        assignment, student = self.assignment, self.student
+        if self.page.has_groups or (student in self.site.extensions and self.lms != "moodle"):
+            return
+        self.site.extensions[student] = assignment.due + self.random.randrange(1, 4) * DAY
+        assignment.own_deadlines.append((self.world.now, student, self.site.extensions[student]))
+        self.teacher.note(self.site.extensions[student])
+        if self.lms != "canvas" or self.world.now > assignment.due:
+            self.teacher.pass_on_deadline(assignment, student)
+
+    @move(1)
+    def the_due_date_moves(self):
+        due = self.assignment.due + DAY
+        if all(other.due != due for other in self.truth.assignments):
+            self.assignment.due = self.site.due = due
+            self.teacher.set_due(self.assignment)
+
+    @move(1)
+    def the_syllabus_changes(self):
+        self.truth.syllabus = _syllabus(self.random, self.truth.syllabus.cutoff_days)
+        self.teacher.configure()
+
+    @move(2)
+    def the_exam_is_marked(self):
+        self._score_exam(self.random.sample(self.world.students, len(self.world.students) - 1))
+        if self.chance(0.3):
+            self.teacher.insist("excuse", EXAM, self.teacher.id_for(self.student))
+            self.truth.excused_from_exam.add(self.student)
+
+    def _score_exam(self, students):
+        scores = {student: Fraction(self.random.randrange(10 * EXAM_POINTS + 1), 10) for student in students}
+        table = self.teacher.table("score", {student: float(score) for student, score in scores.items()})
+        self.teacher.insist("scores", EXAM, table, "--max", EXAM_POINTS)
+        self.truth.exam |= scores
+
+    @move(5)
+    def the_assignment_is_edited(self):
+        paper, kind = self.assignment.paper, self.random.choice(["tests", "written"])
+        first, second = getattr(paper, kind)
+        if kind == "written" and self.chance(0.4):  # The questions change places, and the ids stay in order.
+            questions = replace(second, grade_id=first.grade_id), replace(first, grade_id=second.grade_id)
+        else:
+            old = self.random.choice([first, second])
+            change = self.random.choice(
+                [
+                    {"grade_id": f"{old.grade_id.rstrip('0123456789')}{next(self.serial)}"},
+                    {"meaning": old.meaning + 1},
+                    {"wording": old.wording + 1},
+                    {"points": self.random.choice([2, 4, 8])},
+                ]
+            )
+            questions = tuple(replace(old, **change) if one == old else one for one in (first, second))
+        self.assignment.paper = replace(paper, **{kind: questions})
+        self.teacher.note(questions)
+        self.teacher.write_source(self.assignment)
+        if self.chance(0.4):
+            self.teacher.release(self.assignment)
+
+    @move(1)
+    def the_assignment_is_renamed(self):
+        old, new = self.assignment.name, f"week{next(self.serial)}x"
+        (self.teacher.root / "source" / old).rename(self.teacher.root / "source" / new)
+        self.assignment.name = new
+        self.teacher.note(f"renamed {old} to {new}")
+        self.teacher.configure()
+
+    @move(4)
+    def a_student_changes_group(self):
+        if self.page.has_groups and len(self.party.members) > 1 and self.chance(0.5):
+            self._catch_up(self.site.parties)
+            self.world.now += MINUTE
+            (other,) = (party for party in self.site.parties if party is not self.party)
+            self.page.change(
+                self.party, members=tuple(one for one in self.party.members if one != self.student)
+            )
+            self.page.change(other, members=(self.student, *other.members))
+            self.teacher.note(f"joins {other.group}")
+            if self.lms == "moodle" and any(party.attempts for party in self.site.parties):
+                self.teacher.grade(self.assignment)
+            else:
+                self.teacher.list_groups(self.assignment)
+
+    @move(0.3)
+    def a_student_leaves(self):
+        pages, student = self.world.pages, self.student
+        if len(self.world.students) < 5 or any(
+            p.has_groups and len(p.party_of(student).members) < 2 for p in pages.values()
+        ):
+            return
+        for assignment, page in pages.items():
+            self.teacher.grade(assignment)
+            party = page.party_of(student)
+            page.change(party, members=tuple(one for one in party.members if one != student))
+        self.world.students.remove(student)
+        self.teacher.insist("drop", self.teacher.id_for(student))
+
+    @move(2)
+    def a_slip_is_taken_back(self):
+        teacher, name, who = self.teacher, self.assignment.name, self.teacher.id_for(self.student)
+        slips = [
+            ["extend", name, who, "--days", 9],
+            ["due", name, f"{self.assignment.due - 2 * DAY:%Y-%m-%d %H:%M}"],
+            ["excuse", name, who, *(["--reverse"] if self.student in self.assignment.excused else [])],
+            ["drop", who],
+            ["scores", EXAM, teacher.table("score", {self.student: 1}), "--max", EXAM_POINTS],
+            [
+                "grade",
+                name,
+                teacher.save("other.ipynb", self.world.write(self.assignment, self.student).file),
+                "--student",
+                who,
+            ],
+        ]
+        teacher.insist(*self.random.choice(slips))
+        for again in [[], ["--reverse"], []] if self.chance(0.3) else [[]]:
+            teacher.run("undo", *again)
+
+    @move(1)
+    def the_teacher_imports_a_list(self):
+        sheet = self.teacher.save("sheet.csv", self.site.sheet(self.world.now))
+        with suppress(UsageError):
+            self.teacher.run("roster", sheet) if self.chance(0.5) else self.teacher.list_class()
+
+    @move(0.3)
+    def the_course_moves_to_another_folder(self):
+        """With new file times, as after a download or a checkout."""
+        old, new = self.teacher.root, self.teacher.top / f"copy [{next(self.serial)}] %20?"
+        shutil.copytree(old, new, copy_function=shutil.copyfile)
+        shutil.rmtree(old)
+        self.teacher.root = new

@@ -1,0 +1,273 @@
+"""The teacher of the term model, who runs commands, reads no warning, and answers reviews from the truth."""
+
+import io
+import zipfile
+from contextlib import chdir, redirect_stdout, suppress
+from dataclasses import asdict, replace
+from datetime import UTC
+from functools import partial
+from hashlib import sha256
+from zoneinfo import ZoneInfo
+
+import typer
+
+from grader.cli import grading, handout, marks, record, upkeep
+from grader.course.folder import open_course
+from grader.desk.marks import Given, facts_for
+from grader.desk.notebooks import MarkedWork
+from grader.errors import UsageError
+from grader.nbgrader_io.opening import open_book
+from grader.record.facts import Settled
+from grader.record.settling import drop_override, keep_marks
+from tests.lms.sites import as_csv
+from tests.record.model import DAY, EXAM, LETTERS
+from tests.record.paper import merit, points_made_in
+from tests.record.world import MINUTE, ZONE, World
+
+_APP = typer.Typer()
+for _module in (grading, handout, marks, record, upkeep):
+    for _panel in _module.COMMANDS.values():
+        for _command in _panel:
+            _APP.command()(_command)
+_GRADER = typer.main.get_command(_APP)
+_ABOUT_TIME = {"untimed", "lateness", "times-disagree"}
+
+
+class Instructor:
+    def __init__(self, world: World, top, clock):
+        self.world, self.random, self.truth, self.top, self.clock = (
+            world,
+            world.random,
+            world.truth,
+            top,
+            clock,
+        )
+        self.root = top / "course"
+        self.commands: list[tuple[str, ...]] = []
+        self.log: list[str] = []
+
+    def note(self, text):
+        self.log.append(f"{self.world.now:%d %H:%M} {text}")
+        self.clock.move_to(self.world.now.replace(tzinfo=ZoneInfo(ZONE)).timestamp())
+
+    def run(self, *words) -> str:
+        self.commands.append(tuple(map(str, words)))
+        self.note(f"$ {' '.join(self.commands[-1])}".replace(f"{self.top}/", ""))
+        with chdir(self.root), redirect_stdout(io.StringIO()) as printed:
+            try:
+                _GRADER.main(list(self.commands[-1]), standalone_mode=False)
+            except UsageError as error:
+                self.note(f"refused: {error}")
+                raise
+        return printed.getvalue()
+
+    def insist(self, *words):
+        """A command that names someone whom the product does not know yet is run again after the list."""
+        try:
+            self.run(*words)
+        except UsageError:
+            self.list_class()
+            self.run(*words)
+
+    def save(self, name, content: bytes):
+        (self.top / name).write_bytes(content)
+        return self.top / name
+
+    def table(self, column, values):
+        rows = [(self.id_for(student), value) for student, value in values.items()]
+        return self.save(f"{column}.csv", as_csv([("student", column), *rows]))
+
+    def id_for(self, student):
+        return self.random.choice(list(self.world.ids(student).values()))
+
+    def configure(self):
+        settings = asdict(self.truth.syllabus)
+        weight, names = settings.pop("homework_weight"), [one.name for one in self.truth.assignments]
+        settings["categories"] = {
+            "Homework": {"weight": weight, "assignments": names, "drop_lowest": settings.pop("drop_lowest")},
+            "Exam": {"weight": 100 - weight, "assignments": [EXAM]},
+        }
+        settings |= {"letters": LETTERS, "time_zone": ZONE}
+        lines = [f"c.Grader.{name} = {value!r}\n" for name, value in settings.items() if value]
+        self.root.mkdir(exist_ok=True)
+        (self.root / "nbgrader_config.py").write_text("".join(lines))
+        self.note(self.truth.syllabus)
+
+    def write_source(self, assignment):
+        folder = self.root / "source" / assignment.name
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{assignment.paper.topic}.ipynb").write_text(assignment.paper.source())
+
+    def release(self, assignment):
+        self.run("release", assignment.name)
+        file = self.root / "release" / assignment.name / f"{assignment.paper.topic}.ipynb"
+        self.world.pages[assignment].releases.append((assignment.paper, file.read_text()))
+
+    def set_due(self, assignment):
+        self.run("due", assignment.name, f"{assignment.due:%Y-%m-%d %H:%M}")
+
+    def list_class(self):
+        self.run("roster", self.save("class.csv", self.world.class_list(self.world.everyone)))
+
+    def list_groups(self, assignment):
+        self.insist(
+            "groups", assignment.name, self.save("groups.csv", self.world.pages[assignment].site.groups())
+        )
+
+    def extend(self, assignment, student, days):
+        """An own deadline in the LMS is passed on with it, since only Moodle's sheet shows one."""
+        if self.world.lms != "moodle":
+            days = max(days, (self.world.pages[assignment].site.deadline(student) - assignment.due) // DAY)
+        self.insist("extend", assignment.name, self.id_for(student), "--days", days)
+        assignment.extensions[student] = days
+
+    def pass_on_deadline(self, assignment, student):
+        days = assignment.extensions.get(student, 0)
+        deadline = self.world.pages[assignment].site.deadline(student)
+        if self.world.lms != "moodle" and deadline > assignment.due + days * DAY:
+            self.extend(assignment, student, days)
+
+    def grade(self, assignment, download=None, is_careful=True):
+        """Unless careful, the teacher may leave out the times or the worksheet."""
+        page, more = self.world.pages[assignment], []
+        download = download or self.world.download(assignment)
+        if not download.times:
+            return
+        is_careful = is_careful or self.random.random() < 0.5
+        if self.world.lms == "moodle" and (is_careful or page.has_groups):
+            more = ["--worksheet", self.save("worksheet.csv", download.sheet)]
+        elif self.world.lms == "canvas" and is_careful:
+            listed = self.random.choice([download.late, download.times])
+            times = {student: time for student, time in download.times.items() if student in listed}
+            more = ["--times", self.table("submitted", times)] if times else []
+        file = self.save(f"{download.time:%d-%H%M}.zip", download.files)
+        self.insist("grade", assignment.name, file, *more)
+        assignment.hand_ins_until = max(assignment.hand_ins_until, download.time)
+        if "--worksheet" in more:
+            assignment.deadlines_until = max(assignment.deadlines_until, download.time)
+
+    def give(self, assignment, student, hand_in, with_time=True):
+        """A file that did not come through the LMS."""
+        self.world.now += MINUTE
+        more = ["--times", self.table("submitted", {student: hand_in.time})] if with_time else []
+        file = self.save("emailed.ipynb", hand_in.file)
+        self.insist("grade", assignment.name, file, "--student", self.id_for(student), *more)
+        last = max(one.sent for one in [hand_in, *assignment.handed_in(student)])
+        assignment.hand_ins.append(replace(hand_in, sent=last + MINUTE / 60, is_in_lms=False, is_draft=False))
+
+    def add_stray(self, assignment, hand_in):
+        """The teacher puts a file from a memory stick into the download, under the name that it had."""
+        download = self.world.download(assignment)
+        content = io.BytesIO(download.files)
+        with zipfile.ZipFile(content, "a") as archive:
+            archive.writestr(zipfile.ZipInfo("Untitled.ipynb", download.time.timetuple()[:6]), hand_in.file)
+        self.grade(assignment, replace(download, files=content.getvalue()))
+        self.world.pages[assignment].stray = hand_in
+
+    def place_stray(self, assignment):
+        """It counts, unless its owner has left or has handed in since."""
+        page = self.world.pages[assignment]
+        if not page.stray:
+            return
+        stray, page.stray, owner = page.stray, None, page.stray.owners[0]
+        if owner in self.world.students and not (
+            page.party_of(owner).attempts or assignment.handed_in(owner)
+        ):
+            self.give(assignment, owner, stray)
+        else:
+            with suppress(UsageError):
+                self.run("settle", assignment.name, "nobodys")
+
+    def open_desk(self, assignment):
+        self.note(f"at the desk of {assignment.name}")
+        return open_book(open_course(self.root), assignment.name)
+
+    def review(self, assignment, patience=1.0):
+        """Takes the step that each withheld grade names, or only some. Returns whether there was any."""
+        commands, seen, shared = {}, set(), {}
+        with self.open_desk(assignment) as record:
+            first = record.record.last_id()
+            for old in record.terms.maybe_was:
+                commands[old] = partial(self.run, "rename", old, assignment.name)
+            for grade in () if commands else record.standings():
+                student = self.world.who(grade.student)
+                if grade.status == "graded" or student not in self.world.students:
+                    continue
+                if self.random.random() < patience:
+                    grade = record.standing(grade.student) if grade.hand_in.key in seen else grade
+                    seen.add(grade.hand_in.key)
+                    self.note(f"{grade.student} is withheld: {grade.why}")
+                    commands |= self._answer(assignment, student, record, grade, shared)
+            has_decided = record.record.last_id() != first
+        for command in commands.values():
+            command()
+        return has_decided or bool(commands)
+
+    def _answer(self, assignment, student, record, grade, shared):
+        """Does what can be done at the desk, and returns the commands that remain, each once."""
+        kinds, name = {reason.kind for reason in grade.reasons}, assignment.name
+        true, page = self.truth.counted(assignment, student), self.world.pages[assignment]
+        if "outdated" in kinds:
+            return {"grade": lambda: self.run("grade", name)}
+        if "namesake" in kinds:
+            return {"roster": self.list_class}
+        if "nobodys" in kinds and page.stray:
+            return {"stray": lambda: self.place_stray(assignment)}
+        if true is None:
+            return {}
+        is_true_file = sha256(true.file).hexdigest() in {
+            *grade.hand_in.notebooks.values(),
+            *grade.hand_in.files.values(),
+        }
+        is_true_time = grade.hand_in.time == true.time.replace(tzinfo=ZoneInfo(ZONE)).astimezone(UTC).replace(
+            tzinfo=None
+        )
+        doubts = [reason for reason in grade.reasons if reason.subject and not reason.cell]
+        if kinds & _ABOUT_TIME:
+            last = max(assignment.handed_in(student), key=lambda hand_in: hand_in.sent)
+            deadline = assignment.due + assignment.extensions.get(student, 0) * DAY
+            if self.world.lms == "moodle" and assignment.deadlines_until < assignment.hand_ins_until:
+                return {"grade": lambda: self.grade(assignment)}
+            if self.world.lms == "canvas" and page.site.deadline(student) > deadline:
+                return {student: lambda: self.pass_on_deadline(assignment, student)}
+            if is_true_file and not is_true_time and last is true:
+                return {
+                    true: lambda: self.insist(
+                        "grade", name, "--times", self.table("submitted", {student: true.time})
+                    )
+                }
+        if doubts and not (is_true_file and (is_true_time or not kinds & _ABOUT_TIME)):
+            is_theirs = true.owners == page.party_of(student).members
+            return {true: lambda: self.give(assignment, student, true)} if is_theirs else {}
+        if doubts:
+            true.is_draft &= "draft" not in kinds
+            record.add(
+                *(Settled(student=grade.student, kind=one.kind, subject=one.subject) for one in doubts)
+            )
+        if not grade.hand_in.problem:
+            for question in assignment.questions():
+                self._mark(assignment, question, true if is_true_file else None, record, grade, shared)
+        return {}
+
+    def _mark(self, assignment, question, true, record, grade, shared):
+        """By what the desk shows. Answers that it calls equal are read once, and marked together."""
+        cell = assignment.paper.topic, question.grade_id
+        score, kinds = grade.scores[cell], {reason.kind for reason in grade.reasons if reason.cell == cell}
+        if question in assignment.paper.tests:
+            if kinds and true and assignment.tested(question, true.work) in assignment.overrides:
+                self.enter(record, grade, score, assignment.share(question, true.work))
+            elif kinds and true:
+                drop_override(record, grade, cell)
+        elif kinds or score.points is None:
+            if (cell, score.answer) not in shared:
+                shown = MarkedWork(record.course, grade).answer(*cell)
+                shared[cell, score.answer] = merit(question, points_made_in(shown))
+            if kinds == {"reworded"} and question.meaning == 0:
+                keep_marks(record, cell)
+            else:
+                self.enter(record, grade, score, shared[cell, score.answer])
+
+    def enter(self, record, grade, score, share):
+        given = Given(frozenset(), float(share * int(score.question.points)), 0, "")
+        self.note(f"marks {grade.student}'s {score.question.cell[1]} as {given.score}")
+        record.add(*facts_for(given, grade, score, "marker"))

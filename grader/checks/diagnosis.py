@@ -100,9 +100,7 @@ class Diagnosis:
             shown = self.failures[0][1].evidence.id
             others = (other for other in unmet if other.mistake and other.evidence.id != shown)
             cited = (named(self.exercise, other.mistake) for other in others)
-            fitting = (own for own in self.exercise.mistakes if own.apart and fits(own, trial))
-            if trial.seen.error:
-                fitting = (own for own in fitting if basis_of(own, (trial, wrong)) != "weak")
+            fitting = (own for own in self.exercise.mistakes if own.apart and _tells(own, (trial, wrong)))
             for mistake in (*cited, *fitting):
                 if mistake.apart and first.name not in mistake.implied_by:
                     yield mistake
@@ -147,6 +145,10 @@ def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool 
             continue
         if all(_explained_otherwise(row, failure, trial, basis) for row, failure in rest):
             return replace(found, mistake=mistake, basis="clear error" if is_clear else basis)
+    # No chance gives the very numbers twice, as it may counts. The other failures have a second mistake.
+    for mistake in table[0] if isinstance(trial.expected, torch.Tensor | float) else ():
+        if reproduces(mistake, trial) and any(reproduces(mistake, later) for later, _ in failures[1:]):
+            return replace(found, mistake=mistake, basis="values")
     if meaning:  # What an error means is true whatever the other cases did.
         return replace(found, mistake=meaning, basis="clear error" if is_clear else "weak")
     general = STEPS if isinstance(exercise.reference, NumericSteps) else RESULTS
@@ -196,6 +198,16 @@ def reproduces(mistake: Mistake, trial: Trial) -> bool:
         return False
     nearby = _seen_as(trial, value=_altered(trial.value, trial.expected, lambda wrong: wrong * 1.07 + 0.03))
     return not fits(mistake, nearby)
+
+
+def _tells(mistake: Mistake, failure: Failure) -> bool:
+    """Whether the mistake fits the failure, and would not fit the right result or any vague error too."""
+    trial, _ = failure
+    if not fits(mistake, trial):
+        return False
+    if trial.seen.error:
+        return basis_of(mistake, failure) != "weak"
+    return not fits(mistake, _seen_as(trial, value=trial.expected))
 
 
 def _seen_as(trial: Trial, **fields: Any) -> Trial:

@@ -234,7 +234,8 @@ FAULTS = {
     "learning_rate_sweep": {
         "carried-over": lambda t: [_carried_over(t)],
         "too-early": lambda t: [_swept(t, steps=steps) for steps in (1, t["num_steps"] - 1)],
-        "step-size": lambda t: [_swept(t, k) for k in (len(t["y"]), 1 / len(t["y"]))],
+        "step-size": lambda t: [_swept(t, 1 / len(t["y"]))],
+        "never-divided": lambda t: [_swept(t, len(t["y"]))],
         "no-half": lambda t: [[2 * loss for loss in _swept(t, 2)]],
     },
     "gradient_scatter": {"misses": lambda t: _misses(*t.case.args), "bias-included": _with_bias},

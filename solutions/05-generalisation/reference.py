@@ -142,7 +142,10 @@ def _ridge_at(*factors: Callable[[int], float], bias_too: bool = False) -> list[
 
 FAULTS = {
     "cross_validate": {
-        "mean-of-means": _averages(_by_fold),
+        "mean-of-means": [
+            *_averages(_by_fold, lambda *given: _by_fold(*given) / 2),
+            *_averages(_by_fold, learn=None),
+        ],
         "fitted-on-all": _averages(_pooled, _by_fold, learn=None),
         "training-error": [
             *_averages(_pooled, _by_fold, _per_row, learn=0, judge=0),
@@ -155,7 +158,7 @@ FAULTS = {
     "penalised_loss": {"no penalty": lambda t: penalised_loss(t["X"], t["y"], t["w"], t["b"], 0)},
     "ridge_solution": {
         "bias-decays": _ridge_at(lambda n: 1, lambda n: 1 / n, bias_too=True),
-        "no-n": _ridge_at(lambda n: 1 / n),
+        "no-n": [*_ridge_at(lambda n: 1 / n), *_ridge_at(lambda n: 1 / n, bias_too=True)],
         "factor-of-two": _ridge_at(lambda n: 0.5, lambda n: 2),
     },
 }

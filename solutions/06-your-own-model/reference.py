@@ -1,7 +1,7 @@
 """Right answers to chapter 06, written unlike the solutions. This file is never handed out."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Set
 from functools import partial
 from typing import Any
 
@@ -90,16 +90,25 @@ def lasso_step(
 
 
 def _faulty_lasso(
-    fault: str, X: Tensor, y: Tensor, w: Tensor, b: Tensor, lr: float, strength: float
+    faults: Set[str], X: Tensor, y: Tensor, w: Tensor, b: Tensor, lr: float, strength: float
 ) -> tuple[Tensor, Tensor]:
-    pull = lr * strength
-    z, bias = _descended(X, y, w, b, lr * {"summed": len(X), "no-half": 2}.get(fault, 1))
-    if fault == "threshold-first":
-        return _descended(X, y, soft_threshold(w, pull), b, lr)
-    if fault == "penalty-in-gradient":
-        return z - pull * w.sign(), bias
-    weights = soft_threshold(z, strength if fault == "threshold-without-rate" else pull)
-    return weights, soft_threshold(bias, pull) if fault == "bias-penalised" else bias
+    pull = strength if "threshold-without-rate" in faults else lr * strength
+    rate = lr * (len(X) if "summed" in faults else 1) * (2 if "no-half" in faults else 1)
+    z, bias = _descended(X, y, soft_threshold(w, pull) if "threshold-first" in faults else w, b, rate)
+    if "penalty-in-gradient" in faults:
+        z = z - pull * w.sign()
+    elif "threshold-first" not in faults:
+        z = soft_threshold(z, pull)
+    if "bias-penalised" in faults:
+        bias = soft_threshold(bias, pull)
+    return z, b if "bias-stays" in faults else bias
+
+
+def _bias_last(
+    shrunk: bool, X: Tensor, y: Tensor, w: Tensor, b: Tensor, lr: float, strength: float
+) -> tuple[Tensor, Tensor]:
+    weights, _ = lasso_step(X, y, w, b, lr, strength)
+    return weights, _descended(X, y, weights if shrunk else _descended(X, y, w, b, lr)[0], b, lr)[1]
 
 
 def merge_layers(W1: Tensor, b1: Tensor, W2: Tensor, b2: Tensor) -> tuple[Tensor, Tensor]:
@@ -131,14 +140,17 @@ def _all_pairs_error(predicted: Tensor, prices: Tensor) -> Tensor:
     return (predicted.log() - prices.log()).square().mean().sqrt()
 
 
-_LASSO_FAULTS = (
-    "threshold-without-rate",
-    "bias-penalised",
-    "penalty-in-gradient",
-    "threshold-first",
-    "summed",
-    "no-half",
-)
+def _alone_and_in_pairs(faulty: Callable[..., Any], *groups: Sequence[str]) -> dict[str, list[Any]]:
+    """For each fault, the answers that have it. The faults of one group exclude each other."""
+    return {
+        fault: [
+            partial(faulty, {fault, other})
+            for other in (fault, *(other for rest in groups if rest is not group for other in rest))
+        ]
+        for group in groups
+        for fault in group
+    }
+
 
 FAULTS = {
     "logistic_loss": {"labels-swapped": [lambda o, y: logistic_loss(o, 1 - y)]},
@@ -146,12 +158,22 @@ FAULTS = {
         "costs-returned": [_expected_costs, lambda P, costs: _expected_costs(P, costs).amin(1)],
         "dearest-chosen": [lambda P, costs: cheapest_actions(P, -costs)],
     },
-    "lasso_step": {fault: [partial(_faulty_lasso, fault)] for fault in _LASSO_FAULTS},
+    "lasso_step": {
+        **_alone_and_in_pairs(
+            _faulty_lasso,
+            ["threshold-without-rate"],
+            ["bias-penalised", "bias-stays"],
+            ["penalty-in-gradient", "threshold-first"],
+            ["summed"],
+            ["no-half"],
+        ),
+        "bias-from-new-weights": [partial(_bias_last, shrunk) for shrunk in (False, True)],
+    },
     "encode_categories": {
         "columns-from-new-rows": [
             lambda words, _: encode_categories(words, words),
             lambda words, train_words: encode_categories(words, [*words, *train_words]),
         ]
     },
-    "log_error": {"broadcast": [_all_pairs_error]},
+    "log_error": {"broadcast": [_all_pairs_error, lambda *given: _all_pairs_error(*given) ** 2]},
 }

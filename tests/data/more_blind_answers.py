@@ -259,7 +259,7 @@ def linear_net(num_inputs, num_outputs):
     layers = [nn.Linear(num_inputs, num_outputs)]
     return nn.Sequential(layers)
 
-# %% wrong init_net sd-not-used: sd is passed in the position of the mean
+# %% wrong init_net sd-as-mean: sd is passed in the position of the mean
 def init_net(net, sd):
     nn.init.normal_(net[0].weight, sd)
     nn.init.zeros_(net[0].bias)

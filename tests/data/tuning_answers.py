@@ -321,7 +321,7 @@ def cross_validate(fit, X, y, folds):
 def penalised_loss(X, y, w, b, decay):
     return ((X @ w + b - y) ** 2).sum() / 2 + decay / 2 * w.norm()
 
-# %% wrong ridge_solution bias-decays: TWO bias penalised; no n
+# %% wrong ridge_solution bias-decays+no-n: TWO bias penalised; no n
 def ridge_solution(X, y, decay):
     A = torch.cat([X, torch.ones(len(X), 1, dtype=X.dtype)], 1)
     theta = torch.linalg.solve(A.T @ A + decay * torch.eye(A.shape[1], dtype=X.dtype), A.T @ y)
@@ -1048,7 +1048,7 @@ def cross_entropy(y_hat, y):
 def cross_entropy(y_hat, y):
     return -y_hat[y, range(len(y))].log()
 
-# %% wrong entropy missing-factor: forgets to weight by P
+# %% wrong entropy unweighted: forgets to weight by P
 def entropy(P):
     return -torch.where(P > 0, P.log(), 0).sum(1)
 

@@ -1,5 +1,6 @@
 """Tells an edit that mends one of two mistakes from one that only makes the answer wrong in another way."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -25,6 +26,7 @@ _TELLING = {
 _TELLING |= {"subtraction-reversed", "sum-for-mean", "mean-for-sum", "other-base", "variance-or-deviation"}
 _TELLING |= {"missing-half", "sample-variance", "sort-direction", "not-averaged", "needs-other-shape"}
 _TELLING |= {"reduced-too-early"}
+_REGROUPING = {"function-scope", "order-of-operations"}
 _MOVES_LINES = ("too-", "belongs-", "once-", "overwrites-")
 # Two of these can undo each other, and so pass without either being the fault.
 _RESHAPING = {"wrong-axis", "no-axis", "lost-axis", "kept-axis", "broadcast", "needs-other-shape"}
@@ -103,6 +105,8 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     edit = Clue(lead.edit.cause, lead.line)
     if repair and (repair.line == lead.line or {repair.cause, edit.cause} <= _RESHAPING):
         return []
+    if repair and edit.cause in _REGROUPING and _marked_within(repair.line, lead.line):
+        return [edit]  # The two edits move one operation to its place.
     if first and lead.after.diagnosis.shows(first):  # If anything, the edit has mended the other mistake.
         cited = {wrong.mistake for unmet in lead.before.diagnosis.unmet for wrong in unmet}
         if repair or (lead.cured and isinstance(CATALOGUE[edit.cause], Habit)):
@@ -117,6 +121,13 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     return (
         [edit, Clue(known=left.name)] if left and ((first and lead.cured) or _is_telling(lead.edit)) else []
     )
+
+
+def _marked_within(inner: str, outer: str) -> bool:
+    """Whether the two are one line, and the part marked in the first lies in that of the second."""
+    before, _, after = re.split("[»«]", outer) if outer.count("»") == outer.count("«") == 1 else ("", "", "")
+    is_same_line = re.sub("[»«]", "", inner) == re.sub("[»«]", "", outer)
+    return is_same_line and inner.startswith(before) and inner.endswith(after)
 
 
 def _settles(lead: Lead, wrong: Wrong) -> bool:

@@ -59,7 +59,11 @@ def spare_parts(code: Program) -> Iterator[Edit]:
             yield Edit(cause_of(name), node, {node: []})
         elif subject and not isinstance(subject, ast.Starred | ast.GeneratorExp):
             name = "float()" if name == "float" and isinstance(node.func, ast.Name) else name
-            yield Edit(cause_of(name), call_part(code, node), {node: subject}, name)
+            # A plain number has no graph that the call could cut.
+            cause = cause_of(name)
+            if cause == "cuts-gradient" and type(code.value(subject)) in (int, float):
+                cause = "extra-operation"
+            yield Edit(cause, call_part(code, node), {node: subject}, name)
 
 
 def spare_operands(code: Program) -> Iterator[Edit]:

@@ -64,7 +64,7 @@ learning_rate_sweep = Exercise(
         ),
         Mistake(
             "too-early",
-            "This is the loss after too few steps: one fewer than num_steps, or only one.",
+            "This is the loss after fewer than num_steps steps.",
             "Each run takes num_steps steps, and is measured after the last of them.",
             gives_fault("too-early"),
         ),
@@ -76,9 +76,15 @@ learning_rate_sweep = Exercise(
         ),
         Mistake(
             "step-size",
-            "The steps are not those of the mean loss: the gradient is divided by n twice, or not at all.",
+            "The steps are too short: the gradient is divided by n twice.",
             "With one batch that holds all the data, train_linreg takes exactly one right step per epoch.",
             gives_fault("step-size"),
+        ),
+        Mistake(
+            "never-divided",
+            "The steps are too long: the gradient of the summed loss is never divided by n.",
+            "With one batch that holds all the data, train_linreg takes exactly one right step per epoch.",
+            gives_fault("never-divided"),
         ),
         Mistake(
             "no-half",

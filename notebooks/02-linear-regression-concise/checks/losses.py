@@ -174,6 +174,11 @@ def _straight_part_wrong(trial: Trial) -> bool:
     return _wrong_only(trial, beyond)
 
 
+def _curved_part_doubled(trial: Trial) -> bool:
+    size, delta = _errors(trial).abs(), trial["delta"]
+    return any(close(trial.value, trial.expected * (1 + small)) for small in (size < delta, size <= delta))
+
+
 def _curved_part_wrong(trial: Trial) -> bool:
     """Wrong for the small errors alone, or with the two pieces exchanged."""
     size, delta = _errors(trial).abs(), trial["delta"]
@@ -217,6 +222,12 @@ huber_loss = Exercise(
             "The loss is wrong for errors beyond delta, where a straight line should continue the parabola.",
             "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
             _straight_part_wrong,
+        ),
+        Mistake(
+            "curved-part-doubled",
+            "For errors below delta the loss is the squared error without its half.",
+            "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
+            _curved_part_doubled,
         ),
         Mistake(
             "curved-part",

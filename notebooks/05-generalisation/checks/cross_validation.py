@@ -57,12 +57,6 @@ cross_validate = Exercise(
     cases=_validation_cases,
     mistakes=[
         Mistake(
-            "mean-of-means",
-            "Each fold counts equally, so the examples of a small fold count more than the others.",
-            "Keep a total of the squared errors, and divide once, by the number of examples.",
-            gives_fault("mean-of-means"),
-        ),
-        Mistake(
             "fitted-on-all",
             "The model is fitted on all the rows, so it has seen those that should test it.",
             "Call fit once for each pair, on that pair's training rows only.",
@@ -85,6 +79,13 @@ cross_validate = Exercise(
             "This is the mean loss of chapter 01, which has a half. The mean squared error has none.",
             "Leave out the half.",
             gives_fault("halved"),
+        ),
+        Mistake(
+            "mean-of-means",
+            "Each fold counts equally, so the examples of a small fold count more than the others.",
+            "Keep a total of the squared errors, and divide once, by the number of examples.",
+            gives_fault("mean-of-means"),
+            apart=True,
         ),
         Mistake(
             "divided-by-folds",

@@ -104,6 +104,7 @@ absolute_loss = Exercise(
             "A column minus a flat vector broadcasts: every prediction met every label.",
             "What shape must y have before you subtract?",
             has_shape(lambda t: (len(t["y"]), len(t["y"]))),
+            apart=True,
         ),
         Mistake(
             "reduced",
@@ -122,6 +123,12 @@ absolute_loss = Exercise(
             "The loss is half as large as it should be.",
             "The half of the squared loss cancels a 2 from differentiating. Here no 2 appears.",
             gives(lambda t: t.expected / 2),
+        ),
+        Mistake(
+            "squared",
+            "These are the squares of the residuals, as for normal noise.",
+            "The loss is the size of a residual.",
+            lambda t: close(t.value, t.expected**2) or close(t.value, t.expected**2 / 2),
         ),
     ],
     hints=["Give y the shape of y_hat first, as in chapter 01.", "A tensor has a method abs()."],

@@ -85,6 +85,20 @@ def _threshold_cases(d: Draw) -> list[Case]:
     ]
 
 
+def _keeps_large_ones(t: Trial) -> bool:
+    positive = t["z"] > 0
+    kept = t["z"] * (t.expected != 0)
+    return t["t"] > 0 and (kept > 0).any() and close(t.value[positive], kept[positive])
+
+
+def _loses_negative_ones(t: Trial) -> bool:
+    negative = t.expected < 0
+    sizes_kept = close(t.value[negative], t.expected[negative].abs())
+    return (
+        negative.any() and t.value.min() >= 0 < t.value.max() and (sizes_kept or not t.value[negative].any())
+    )
+
+
 soft_threshold = Exercise(
     name="soft_threshold",
     cases=_threshold_cases,
@@ -101,13 +115,14 @@ soft_threshold = Exercise(
             "large-ones-kept",
             "Small values become zero, but large ones stay as they were.",
             "The penalty pulls on large weights too. Set the derivative of f to zero for a positive w.",
-            gives(lambda t: t["z"] * (t.expected != 0)),
+            _keeps_large_ones,
         ),
         Mistake(
             "negative-ones-lost",
             "No result is negative.",
             "f is symmetric: if z changes its sign, so does the best w.",
-            lambda t: close(t.value, t.expected.abs()) or close(t.value, t.expected.clamp(min=0)),
+            _loses_negative_ones,
+            apart=True,
         ),
         Mistake(
             "weight-decay",
@@ -144,36 +159,55 @@ lasso_step = Exercise(
             "The weights are pulled towards zero by the whole strength, whatever the learning rate is.",
             "Multiply the quantity in part 2 by the learning rate, and compare it with f.",
             gives_fault("threshold-without-rate"),
+            apart=True,
         ),
         Mistake(
             "bias-penalised",
             "The bias is pulled towards zero too.",
             "Only the weights have a penalty.",
             gives_fault("bias-penalised"),
+            apart=True,
         ),
         Mistake(
             "penalty-in-gradient",
             "You step along the slope of the penalty, so a weight jumps across zero and never rests there.",
             "Take the step on L alone. Your soft_threshold then deals with the penalty.",
             gives_fault("penalty-in-gradient"),
+            apart=True,
         ),
         Mistake(
             "threshold-first",
             "The weights are pulled towards zero before the gradient step, which moves them away again.",
             "Take the gradient step first.",
             gives_fault("threshold-first"),
+            apart=True,
         ),
         Mistake(
             "summed",
             "The gradient is that of the summed loss.",
             "L is the mean over the examples.",
             gives_fault("summed"),
+            apart=True,
         ),
         Mistake(
             "no-half",
             "The gradient is twice too large, as that of the mean squared error is.",
             "L has the half.",
             gives_fault("no-half"),
+            apart=True,
+        ),
+        Mistake(
+            "bias-stays",
+            "The bias is returned as it was given.",
+            "The bias has no penalty, but it takes its gradient step too.",
+            gives_fault("bias-stays"),
+            apart=True,
+        ),
+        Mistake(
+            "bias-from-new-weights",
+            "The bias's gradient is computed after the weights have moved.",
+            "Compute both gradients first, from the same residuals.",
+            lambda t: any(close(t.value, one, 1e-5, 1e-6) for one in t.fault("bias-from-new-weights")),
         ),
     ],
     hints=[

@@ -81,6 +81,11 @@ def _fails_when_large(t: Trial) -> bool:
     return not ordinary.all() and close(t.value[ordinary], t.expected[ordinary])
 
 
+def _overflows(t: Trial) -> bool:
+    """Whether only extreme scores give inf or nan, be the other results right or not."""
+    return bool(t.value[t["o"].abs() < 5].isfinite().all() and not t.value.isfinite().all())
+
+
 def _extreme(d: Draw) -> torch.Tensor:
     return torch.tensor([1000, -1000, 200, -200, 30, -30, 2, -2]) * d.number(0.8, 1)
 
@@ -101,7 +106,9 @@ sigmoid = Exercise(
             "overflow",
             "For a large score the exponential overflows, and inf divided by inf is nan.",
             "Divide the numerator and the denominator by the exponential, so that it appears only once.",
-            lambda t: _fails_when_large(t) and t.value.isnan().any(),
+            lambda t: _overflows(t) and t.value.isnan().any(),
+            apart=True,
+            implied_by=("across-examples",),
         ),
         Mistake(
             "across-examples",
@@ -174,7 +181,8 @@ logistic_loss = Exercise(
             "overflow",
             "For extreme scores, an exponential overflows or a probability is rounded to 0.",
             "Compute the loss from the score, and let torch.logaddexp take the logarithm of the sum.",
-            lambda t: _fails_when_large(t) and not t.value.isfinite().all(),
+            _overflows,
+            apart=True,
         ),
         Mistake(
             "capped",

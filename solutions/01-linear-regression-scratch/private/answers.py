@@ -1210,6 +1210,17 @@ def learning_rate_sweep(X, y, rates, num_steps):
         return squared_loss(linreg(X, w, b), y).mean()
     return torch.stack([run(rate) for rate in rates])
 
+# %% wrong learning_rate_sweep never-divided: steps on the summed loss
+def learning_rate_sweep(X, y, rates, num_steps):
+    results = []
+    for lr in rates:
+        w, b = torch.zeros(X.shape[1], 1), torch.zeros(1)
+        for _ in range(num_steps):
+            r = X @ w + b - y
+            w, b = w - lr * X.T @ r, b - lr * r.sum()
+        results.append(squared_loss(linreg(X, w, b), y).mean().item())
+    return results
+
 # %% wrong learning_rate_sweep step-size: divides the mean gradient again
 def learning_rate_sweep(X, y, rates, num_steps):
     def run(rate):

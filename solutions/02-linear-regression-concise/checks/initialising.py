@@ -55,6 +55,12 @@ def _spread_near(trial: Trial, *values: float) -> bool:
     return any(math.isclose(_spread(trial), value, rel_tol=0.1) for value in values)
 
 
+def _sd_is_mean(trial: Trial) -> bool:
+    weight, sd = trial.value[WEIGHT], trial["sd"]
+    error = 4 / weight.numel() ** 0.5
+    return abs(weight.std() - 1) < 0.1 and abs(weight.mean() - sd) < error
+
+
 def _expect_initialised(trial: Trial) -> None:
     (old_weight, old_bias), sd = trial["net"], trial["sd"]
     evidence = "The layer no longer holds the trainable tensors that it had."
@@ -158,8 +164,14 @@ init_net = Exercise(
             lambda t: _spread_near(t, t["sd"] ** 0.5, t["sd"] ** 2),
         ),
         Mistake(
+            "sd-as-mean",
+            "sd is passed as the mean, so the weights scatter around sd with the default spread of 1.",
+            "The mean comes before the standard deviation. Passing them by keyword is safest.",
+            _sd_is_mean,
+        ),
+        Mistake(
             "sd-not-used",
-            "sd does not set the spread of the weights: it is ignored, or is passed as the mean.",
+            "sd does not set the spread of the weights.",
             "The mean comes before the standard deviation. Passing them by keyword is safest.",
             lambda t: _spread_near(t, 1, 0.01) and not _spread_near(t, t["sd"]),
             apart=True,
@@ -167,6 +179,7 @@ init_net = Exercise(
                 "weights-untouched",
                 "constant-weights",
                 "sd-as-variance",
+                "sd-as-mean",
                 "not-normal",
                 "new-parameters",
             ),

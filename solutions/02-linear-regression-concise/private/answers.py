@@ -155,7 +155,7 @@ def init_net(net, sd):
     nn.init.normal_(net[0].weight, 0, sd**2)
     nn.init.zeros_(net[0].bias)
 
-# %% wrong init_net sd-not-used: passed as the mean
+# %% wrong init_net sd-as-mean: passed as the mean
 def init_net(net, sd):
     nn.init.normal_(net[0].weight, sd)
     nn.init.zeros_(net[0].bias)
@@ -670,7 +670,12 @@ def huber_loss(y_hat, y, delta):
     e = y_hat - y.view_as(y_hat)
     return torch.where(e.abs() < delta, 0.5 * e**2, e.abs() - 0.5)
 
-# %% wrong huber_loss curved-part: no half
+# %% wrong huber_loss curved-part: the pieces exchanged
+def huber_loss(y_hat, y, delta):
+    e = y_hat - y.view_as(y_hat)
+    return torch.where(e.abs() > delta, e**2 / 2, delta * e.abs() - 0.5 * delta**2)
+
+# %% wrong huber_loss curved-part-doubled: no half
 def huber_loss(y_hat, y, delta):
     e = y_hat - y.view_as(y_hat)
     return torch.where(e.abs() < delta, e**2, delta * e.abs() - 0.5 * delta**2)

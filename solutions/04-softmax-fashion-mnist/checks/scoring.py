@@ -214,9 +214,15 @@ evaluate_model = Exercise(
         mean_of_means(_either_is(lambda t: t.fault("by batch").mean(0))),
         Mistake(
             "one-batch-only",
-            "Only the first or the last batch counts.",
+            "Only the first batch counts.",
             "The totals start before the loop, grow inside it, and are returned after it.",
-            lambda t: any(close(t.value[RESULT], t.fault("by batch")[end].tolist()) for end in (0, -1)),
+            lambda t: close(t.value[RESULT], t.fault("by batch")[0].tolist()),
+        ),
+        Mistake(
+            "last-batch-only",
+            "Only the last batch counts.",
+            "The totals start before the loop, grow inside it, and are returned after it.",
+            lambda t: close(t.value[RESULT], t.fault("by batch")[-1].tolist()),
         ),
         Mistake(
             "wrong-divisor",

@@ -223,7 +223,14 @@ def evaluate_model(model, batches):
             n += len(y)
     return loss / len(batches), hits / n
 
-# %% wrong evaluate_model one-batch-only: overwrites
+# %% wrong evaluate_model one-batch-only: takes one batch
+def evaluate_model(model, batches):
+    X, y = next(iter(batches))
+    with torch.no_grad():
+        out = model(X)
+    return F.cross_entropy(out, y).item(), accuracy(out, y) / len(y)
+
+# %% wrong evaluate_model last-batch-only: overwrites
 def evaluate_model(model, batches):
     loss, hits, n = 0.0, 0, 0
     with torch.no_grad():

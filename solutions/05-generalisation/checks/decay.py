@@ -138,6 +138,7 @@ ridge_solution = Exercise(
             "The decay acts n times too weakly: it is added to the matrix of the summed loss.",
             "L is a mean. Where does n stand in the equation?",
             _ridge_like("no-n"),
+            apart=True,
         ),
         Mistake(
             "factor-of-two",

@@ -9,7 +9,7 @@ def _case(d: Draw, inputs: int, hidden: int, outputs: int) -> Case:
 
 
 def _bias_is(t: Trial, bias: object) -> bool:
-    return close(t.value, [t.expected[0], bias])
+    return len(t.value) == 2 and close(t.value[1], bias)
 
 
 merge_layers = Exercise(
@@ -26,24 +26,28 @@ merge_layers = Exercise(
                 and len(t["b1"]) != len(t["b2"])
                 or _bias_is(t, t["b1"] + t["b2"])
             ),
+            apart=True,
         ),
         Mistake(
             "first-bias-lost",
             "The first layer's bias has no effect on your result.",
             "What do the two layers give for a row of zeros?",
             lambda t: _bias_is(t, t["b2"]),
+            apart=True,
         ),
         Mistake(
             "second-bias-lost",
             "The second layer's bias is missing.",
             "What do the two layers give for a row of zeros?",
             lambda t: _bias_is(t, t.expected[1] - t["b2"]),
+            apart=True,
         ),
         Mistake(
             "order-reversed",
             "The two matrices are multiplied in the wrong order.",
             "The examples are rows, so the first layer's matrix stands next to X.",
             lambda t: raises("cannot be multiplied")(t) or close(t.value[0], t["W2"] @ t["W1"]),
+            apart=True,
         ),
     ],
     hints=[

@@ -51,7 +51,8 @@ def error_on_new_houses(t: Trial) -> float:
     if predicted.shape != (count, 1):
         need_tensor(predicted, shape=(count,))
     predicted = predicted.flatten().double()
-    require(predicted.isfinite().all(), "Some of your prices are nan or inf.", "not-finite")
+    cause = "not-finite" if predicted.isnan().any() else "infinite"
+    require(predicted.isfinite().all(), "Some of your prices are nan or inf.", cause)
     require(predicted.min() > 0, "Some of your prices are not positive.", "not-positive")
     return torch.dist(predicted.log(), t["prices"].double().log()).item() / count**0.5
 
@@ -109,6 +110,11 @@ first_prices = Exercise(
             "not-finite",
             "One nan or inf anywhere in the model spreads to its predictions.",
             "lot_frontage has gaps, and basement_area has zeros. For SGD, standardise the features first.",
+        ),
+        Mistake(
+            "infinite",
+            "Some prices are infinite, as the exponential of a number above 89 is.",
+            "Fit the logarithm of the price, and prepare the features of new just as those of train.",
         ),
         Mistake(
             "not-positive",

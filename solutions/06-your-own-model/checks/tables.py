@@ -52,12 +52,14 @@ fill_missing = Exercise(
             "The result still holds nan.",
             "One nan makes a plain mean nan, and == never finds one. Use isnan() on both tensors.",
             lambda t: t.value.isnan().any(),
+            apart=True,
         ),
         Mistake(
             "own-mean",
             "The gaps are filled with the mean of the new values, so one new house affects another.",
             "Compute the mean from train_values.",
             lambda t: t["values"].isnan().any() and _filled_with(t, t["values"].nanmean()),
+            apart=True,
         ),
         Mistake(
             "gaps-counted",
@@ -66,18 +68,31 @@ fill_missing = Exercise(
             lambda t: (
                 t["train_values"].isnan().any() and _filled_with(t, t["train_values"].nan_to_num().mean())
             ),
+            apart=True,
         ),
         Mistake(
             "zero-filled",
             "The gaps are filled with 0, which may be far from any real value.",
             "Use the mean of the known training values.",
             lambda t: t["values"].isnan().any() and _filled_with(t, 0),
+            apart=True,
         ),
         Mistake(
             "gaps-found-too-late",
             "The second column is all zeros.",
             "Find the gaps before you fill them.",
-            gives(lambda t: t.expected * torch.tensor([1, 0])),
+            lambda t: (
+                t.value.shape == t.expected.shape and t.expected[:, 1].any() and not t.value[:, 1].any()
+            ),
+            apart=True,
+            implied_by=("still-nan",),
+        ),
+        Mistake(
+            "known-ones-marked",
+            "The second column marks the values that are known.",
+            "It should be 1 where a value was missing.",
+            lambda t: close(t.value[:, 1], 1 - t.expected[:, 1]),
+            apart=True,
         ),
     ],
     hints=[
@@ -99,8 +114,16 @@ def _word_cases(d: Draw) -> list[Case]:
     ]
 
 
-def _has_new_word(t: Trial) -> bool:
-    return bool(set(t["words"]) - set(t["train_words"]))
+def _stops_at_new_word(t: Trial) -> bool:
+    new_words = set(t["words"]) - set(t["train_words"])
+    return bool(new_words) and (
+        any(repr(word) in t.seen.error for word in new_words) or t.seen.error.endswith("not in list")
+    )
+
+
+def _marks_new_word(t: Trial) -> bool:
+    is_new = t.expected.sum(1) == 0
+    return t.value.shape == t.expected.shape and bool(t.value[is_new].any())
 
 
 def _columns(matrix: Tensor) -> list[list[float]]:
@@ -114,15 +137,16 @@ encode_categories = Exercise(
     mistakes=[
         Mistake(
             "new-word",
-            "A word that the training rows do not have gives an error, or a row that is not all zeros.",
+            "A word that the training rows do not have gives an error.",
             "Such a word gets no column of its own, and a 0 in every other.",
-            lambda t: (
-                _has_new_word(t)
-                and (
-                    t.seen.error.startswith(("KeyError", "ValueError"))
-                    or (t.value.shape == t.expected.shape and bool(t.value[t.expected.sum(1) == 0].any()))
-                )
-            ),
+            _stops_at_new_word,
+            apart=True,
+        ),
+        Mistake(
+            "new-word-marked",
+            "A word that the training rows do not have gets a 1 in the column of another word.",
+            "Such a word gets no column of its own, and a 0 in every other.",
+            _marks_new_word,
         ),
         Mistake(
             "columns-from-new-rows",
@@ -135,6 +159,7 @@ encode_categories = Exercise(
             "There is a column for every training row, even where a word is repeated.",
             "set() keeps one of each.",
             lambda t: t.value.shape == (len(t["words"]), len(t["train_words"])),
+            apart=True,
         ),
         Mistake(
             "not-sorted",
@@ -194,7 +219,8 @@ log_error = Exercise(
             "broadcast",
             "A column minus a flat vector broadcasts: every prediction met every price.",
             "Give both tensors the same shape first.",
-            gives_fault("broadcast"),
+            lambda t: t["predicted"].ndim == 2 and gives_fault("broadcast")(t),
+            apart=True,
         ),
     ],
     hints=["Read the formula from the inside: logarithms, difference, square, mean, root."],

@@ -44,6 +44,10 @@ def absolute_loss(y_hat, y):
     r = y_hat - y.reshape(-1, 1)
     return torch.where(r > 0, r, -r)
 
+# %% wrong absolute_loss squared: the loss of chapter 01
+def absolute_loss(y_hat, y):
+    return (y_hat - y.reshape(y_hat.shape)) ** 2 / 2
+
 # %% wrong absolute_loss broadcast: no reshape
 def absolute_loss(y_hat, y):
     return (y_hat - y).abs()
@@ -271,6 +275,10 @@ def soft_threshold(z, t):
 def soft_threshold(z, t):
     return torch.relu(z - t) - torch.relu(-z - t)
 
+# %% wrong soft_threshold large-ones-kept+negative-ones-lost: two mistakes
+def soft_threshold(z, t):
+    return torch.where(z > t, z, 0.0)
+
 # %% wrong soft_threshold crosses-zero: no third case
 def soft_threshold(z, t):
     return z - t * torch.sign(z)
@@ -299,6 +307,17 @@ def lasso_step(X, y, w, b, lr, strength):
     r = X @ w + b - y
     gw, gb = X.T @ r / len(X), r.mean(0)
     return [F.softshrink(w - lr * gw, lr * strength), b - lr * gb]
+
+# %% wrong lasso_step threshold-without-rate+bias-stays: two mistakes
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    return soft_threshold(w - lr * X.T @ r / len(X), strength), b
+
+# %% wrong lasso_step bias-from-new-weights: one after the other
+def lasso_step(X, y, w, b, lr, strength):
+    w = w - lr * X.T @ (X @ w + b - y) / len(X)
+    b = b - lr * (X @ w + b - y).mean()
+    return soft_threshold(w, lr * strength), b
 
 # %% wrong lasso_step threshold-without-rate: t is the strength
 def lasso_step(X, y, w, b, lr, strength):
@@ -340,6 +359,10 @@ def lasso_step(X, y, w, b, lr, strength):
 def merge_layers(W1, b1, W2, b2):
     return torch.matmul(W1, W2), W2.T @ b1 + b2
 
+# %% wrong merge_layers order-reversed+biases-added: two mistakes
+def merge_layers(W1, b1, W2, b2):
+    return W2 @ W1, b1 + b2
+
 # %% wrong merge_layers biases-added: b1 + b2
 def merge_layers(W1, b1, W2, b2):
     return W1 @ W2, b1 + b2
@@ -365,6 +388,11 @@ def fill_missing(values, train_values):
 # %% right fill_missing: with nan_to_num
 def fill_missing(values, train_values):
     return torch.column_stack([values.nan_to_num(train_values.nanmean()), values != values])
+
+# %% wrong fill_missing own-mean+known-ones-marked: two mistakes
+def fill_missing(values, train_values):
+    known = ~values.isnan()
+    return torch.stack([torch.where(known, values, values.nanmean()), known.float()], dim=1)
 
 # %% wrong fill_missing still-nan: a plain mean
 def fill_missing(values, train_values):
@@ -414,7 +442,7 @@ def encode_categories(words, train_words):
         rows[i, names.index(word)] = 1
     return rows
 
-# %% wrong encode_categories new-word: the first column by default
+# %% wrong encode_categories new-word-marked: the first column by default
 def encode_categories(words, train_words):
     names = sorted(set(train_words))
     rows = torch.zeros(len(words), len(names))
@@ -480,6 +508,12 @@ def first_prices(train, new):
         F.mse_loss(net((train["living_area"][:, None] - centre) / spread), train["price"].log()[:, None]).backward()
         optimiser.step()
     return net((new["living_area"][:, None] - centre) / spread).exp()
+
+# %% wrong first_prices infinite: takes the logarithm of the training areas only
+def first_prices(train, new):
+    A = torch.stack([train["living_area"].log(), torch.ones(len(train["price"]))], 1)
+    w = torch.linalg.lstsq(A, train["price"].log()[:, None]).solution
+    return torch.exp(new["living_area"] * w[0] + w[1])
 
 # %% wrong first_prices logarithms-returned: no exp
 def first_prices(train, new):

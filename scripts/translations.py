@@ -32,13 +32,16 @@ _FOR_LEARNERS = (
     *("pages/feedback.py", "pages/outline.py", "pages/verdicts.py", "pages/rendering.py", "pages/maths.py"),
     *("jobs/site.py", "jobs/bundle.py", "course/banner.py", "course/gate/screening.py", "record/lateness.py"),
     *("desk/views/learner.py", "desk/uploads.py", "desk/throttle.py", "desk/access.py", "desk/app.py"),
-    *("desk/regrades.py", "desk/hub.py", "desk/public.py"),
+    *("desk/regrades.py", "desk/hub.py", "desk/public.py", "runner/transcript.py"),
 )
 _PAGES = (
     *("pages/templates/feedback.html", "pages/templates/page.html", "pages/templates/verdicts.html"),
     *("pages/templates/site_*.html", "desk/templates/learner*.html", "desk/templates/outside.html"),
 )
-_DOCUMENTS = ("student/start.md", "jobs/handouts/students/README.md")
+_DOCUMENTS = (
+    "student/start.md",
+    *(f"jobs/handouts/students/{name}" for name in ("README.md", "environment.yml")),
+)
 _FORMULA = re.compile(r"\$\$.+?\$\$|\$[^$]+\$", re.DOTALL)
 _WORDS_IN_FORMULA = re.compile(r"\\text(?:rm|bf)?\{[^{}]*\}|[\s.,;。，；]")
 _CODE = re.compile(r"`([^`\n]+)`")

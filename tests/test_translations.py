@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import shutil
 import zipfile
 
 import nbformat
@@ -11,11 +12,13 @@ from babel.messages import Message
 from fontTools.ttLib import TTFont
 
 from grader.course.audit.hygiene import translation_notes
+from grader.course.audit.rehearsal import rehearse
 from grader.course.folder import open_course
 from grader.course.release import load_source, solved_notebook
 from grader.course.samples import samples_in
-from grader.messages import LOCALE, language
+from grader.messages import LOCALE, add_catalogue, language
 from grader.notebook.cells import grading
+from grader.notebook.translation import pieces_of
 from grader.student.workspace import prepare_workspace, usual_language
 from scripts import translations
 
@@ -46,6 +49,11 @@ def test_no_translation_is_missing_or_stale(part):
 def test_a_translation_that_changes_a_formula_or_a_place_is_a_fault(context, english, chinese):
     assert translations.fault_in(Message(english, chinese, context=context))
     assert not translations.fault_in(Message(english, english, context=context))
+
+
+def test_a_string_with_only_a_short_word_is_offered_for_translation():
+    cell = nbformat.v4.new_code_cell('print(f"on {device}: {mass} kg", f"w = {w}", "ko")')
+    assert [piece.text for piece in pieces_of(cell)] == ['f"on {device}: {mass} kg"']
 
 
 def without_words(code):
@@ -168,3 +176,38 @@ def test_a_mixed_class_is_graded_alike_and_each_reads_their_own_language(course,
     catalogue = course.source(FIRST) / "locale/zh.po"
     catalogue.write_text(catalogue.read_text("utf-8").replace("练习", "习题"), "utf-8")
     assert load_source(course, FIRST).digest == source.digest
+
+
+def test_a_stopped_cell_is_explained_in_the_students_language_and_in_the_teachers(course, grader, namespaces):
+    notebook = solved_notebook(load_source(course, FIRST).in_language("zh"), FIRST)
+    answer = next(cell for cell in notebook.cells if cell.id == "standardise")
+    answer.source = "import os\nos._exit(7)"
+    (folder := course.submitted("zh", FIRST)).mkdir(parents=True)
+    nbformat.write(notebook, folder / f"{FIRST}.ipynb")
+    done = grader("grade", "01", "--jobs", 1, "--json", "out.json", cwd=course.root)
+    assert done.returncode == 0, done.stdout + done.stderr
+    (result,) = json.loads((course.root / "out.json").read_bytes())["submissions"]
+    assert "exited with status 7" in result["cells"]["check_standardise"]["message"]
+    page = (course.feedback("zh", FIRST) / f"{FIRST}.html").read_text("utf-8")
+    assert "状态码为 7" in page and "exited with status" not in page
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_the_sample_answers_get_the_same_verdicts_and_causes_in_both_editions(chapter, tmp_path):
+    source, folder = load_source(open_course(ROOT), chapter), ROOT / "solutions" / chapter
+    file = shutil.copytree(folder, tmp_path / chapter) / f"{chapter}.ipynb"
+    nbformat.write(source.in_language("zh").solutions[chapter], file)
+    add_catalogue(source.catalogues["zh"])
+    editions = {"en": rehearse(folder / file.name), "zh": rehearse(file)}
+    in_english = set()
+    for sample in samples_in(folder):
+        found = {}
+        for code, rehearsal in editions.items():
+            with language(code):
+                verdict = rehearsal.verdict(sample.exercise, 0, {sample.exercise: sample.source})
+                found[code] = verdict.state, verdict.share, [mistake.name for mistake in verdict.mistakes]
+                if code == "zh":
+                    in_english |= {line for line in verdict.lines if line[0] != "|" and not HAN.search(line)}
+        assert found["zh"] == found["en"], sample.remark
+    assert in_english == set()

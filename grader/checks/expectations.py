@@ -20,7 +20,10 @@ def hold_to_expectation(exercise: Exercise, trial: Trial) -> None:
     """Raises `Wrong` unless the case is passed."""
     seen = trial.seen
     if seen.error:
-        raise Wrong(Message.of("Your code raised an error: {error}", error=seen.error))
+        # A check's own errors are raised and matched in English, and its catalogue has their text.
+        kind, colon, text = seen.error.partition(": ")
+        error = Message.of("{kind}: {text}", kind=kind, text=Message(text)) if colon else kind
+        raise Wrong(Message.of("Your code raised an error: {error}", error=error))
     if seen.ready_made:
         raise Wrong(Message.of("Your code called the ready-made {name}.", name=seen.ready_made), "ready-made")
     if exercise.expect:

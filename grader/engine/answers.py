@@ -18,6 +18,7 @@ from grader.files import digest_of, sha256
 from grader.notebook.cells import grading, is_answer, is_banner, is_test, tags_of
 from grader.notebook.reading import parse, part, text_of
 from grader.notebook.repair import Repaired, is_as_released, repair
+from grader.notebook.translation import in_its_language
 
 _DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
@@ -30,7 +31,8 @@ def read_work(spec: GradingSpec, task: Task) -> Work:
     for name, release in spec.notebooks.items():
         if name in task.notebooks:
             submitted = parse(task.notebooks[name], f"{name}.ipynb")
-            work[name] = submitted, repair(submitted, release, skips_demos=bool(spec.checks))
+            with in_its_language(release):
+                work[name] = submitted, repair(submitted, release, skips_demos=bool(spec.checks))
     return work
 
 

@@ -12,7 +12,6 @@ from grader.engine.course_tests import Check, seed_for
 from grader.engine.judges import Judge, JudgeInKernel
 from grader.engine.results import TIMEOUT, Cell, CellResult
 from grader.engine.spec import GradingSpec, cell_key, is_skipped
-from grader.messages import QUOTED
 from grader.notebook.cells import grading, is_demo, is_test
 from grader.notebook.notes import Note
 from grader.runner import Folder, Kernels, Outcome, Runner, RunnerError, Step
@@ -181,7 +180,7 @@ class _LiveRun:
             return CellResult(*test, "right", points, points, (wordings.NOTHING_TO_RUN(),)), ""
         if outcome.ending not in ("ok", "error"):
             causes = (TIMEOUT,) if outcome.ending == "timeout" else ()
-            return CellResult(*test, "wrong", 0.0, points, (QUOTED(text=outcome.reason),), causes), ""
+            return CellResult(*test, "wrong", 0.0, points, outcome.reasons, causes), ""
         if check := self._job.check_of(cell):
             return check.score(outcome, self._judge)
         hidden = source != cell.source

@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 
 from grader.engine.attempt import Job, NotebookRun
 from grader.engine.errors import undefined_names
+from grader.messages import tr
 from grader.notebook.cells import is_answer, is_demo, is_test
 from grader.notebook.repair.statements import statements
 from grader.runner import Outcome
@@ -40,7 +41,7 @@ def misses_a_demo(job: Job, notebook: NotebookNode, attempt: NotebookRun) -> boo
 
 def excuse_scratch_cells(job: Job, notebook: NotebookNode, attempt: NotebookRun) -> dict[int, Outcome]:
     """The outcomes, without the errors that only the skipping has caused."""
-    text = "This cell uses a name from a demonstration, which grading skips. That cost no points.\n"
+    text = tr("This cell uses a name from a demonstration, which grading skips. That cost no points.") + "\n"
     excuse = Outcome("ok", outputs=({"output_type": "stream", "name": "stdout", "text": text},))
     places = _stuck(notebook, attempt, job.spec.checks.values())
     return {**attempt.outcomes, **dict.fromkeys(places, excuse)}

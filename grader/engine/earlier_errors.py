@@ -12,7 +12,7 @@ from grader.engine.errors import missing_modules, undefined_names
 from grader.engine.habits import prompt_notes
 from grader.engine.results import SYNTAX_ERROR, TIMEOUT, CellResult, NamedMistake
 from grader.engine.signals import EQUALS_EVERYTHING
-from grader.messages import QUOTED, Message
+from grader.messages import Message
 from grader.notebook.cells import checked_name, first_words, grading, is_answer, is_demo
 from grader.notebook.notes import Note
 from grader.notebook.repair.statements import bound_by, statements
@@ -114,7 +114,7 @@ def _error_in(cell: NotebookNode, outcome: Outcome) -> _EarlierError | None:
     lines: tuple[Message, ...]
     causes: tuple[NamedMistake, ...] = ()
     if outcome.was_stopped:
-        lines = wordings.CELL_STOPPED(cell=_label(cell)), QUOTED(text=outcome.reason)
+        lines = wordings.CELL_STOPPED(cell=_label(cell)), *outcome.reasons
         causes = (TIMEOUT,) if outcome.ending == "timeout" else ()
     elif name in _SYNTAX_ERRORS and (explained := full_width.explain(cell.source)):
         lines, causes = (wordings.CELL_SYNTAX(cell=_label(cell)), *explained), (_FULL_WIDTH,)

@@ -17,6 +17,7 @@ from grader.engine.scoring import Carried, ScoredNotebook, score_notebook
 from grader.engine.spec import GradingSpec, Task, in_students_language, points_by_test
 from grader.notebook.notes import Note
 from grader.notebook.repair import Repaired
+from grader.notebook.translation import in_its_language
 from grader.runner import Folder, Kernels
 
 _PROGRAMS = (b"#!", b"\x7fELF")
@@ -36,7 +37,8 @@ def perform(spec: GradingSpec, task: Task, kernels: Kernels, judge: Judge | None
             if name in work:
                 submitted, repaired = work[name]
                 job = Job(name, spec, task.key, carried.folder, kernels, judge, is_solution=not task.student)
-                scored = score_notebook(job, repaired.notebook, submitted, carried)
+                with in_its_language(notebook):
+                    scored = score_notebook(job, repaired.notebook, submitted, carried)
                 notebook, carried = repaired.notebook, scored.carried
                 notes += [*repaired.notes, *scored.notes, *_reaching(job, task, notebook, scored)]
                 cells += scored.results.values()
@@ -85,8 +87,9 @@ def _write_in(name: str, notebook: NotebookNode, scored: ScoredNotebook, spec: G
         if result and (name, result.grade_id) in spec.checks:
             said = "" if result.score is None else result.message  # The judge's error may quote a key.
             outputs = [_as_output(f"{result.state}\n{said}".strip(), result.state == "right")]
-        elif outcome.reason:
-            outputs.append(_as_output(outcome.reason, passed=False))
+        elif outcome.reasons:
+            with in_its_language(spec.notebooks[name]):
+                outputs.append(_as_output(outcome.reason, passed=False))
         cell.outputs, cell.execution_count = from_dict(outputs), count
     for place, result in scored.results.items():
         notebook.cells[place].source = spec.tests[name, result.grade_id]

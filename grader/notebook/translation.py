@@ -10,6 +10,7 @@ import io
 import re
 import tokenize
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from itertools import accumulate
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -27,7 +28,7 @@ _WORTH = re.compile(
     r"^(#+ .*[(,] ?)(?:([\d.]+) points?( of extra credit)?|not graded)(?=\)\s*$)", re.MULTILINE
 )
 _LANGUAGE_IN_FILE = re.compile(rb'(?:"# language: |"edition": ?")([a-z]{2,3})\b')
-_WORD = re.compile(r"(?<![\\\w.{])[A-Za-z]{3,}(?![\w(])")
+_WORD = re.compile(r"(?<![\\\w.{])(?:[A-Za-z]{3,}(?![\w(])|[A-Za-z]{2} )")
 _FORMULA = re.compile(r"\$.*?\$|\{[^{}]*\}")
 _FOR_TOOLS = re.compile(r"#+ *(BEGIN |END |noqa|fmt:|type:|NBVAL)")
 _CODE_STUB = "# YOUR CODE HERE"
@@ -61,6 +62,11 @@ def language_in(notebook: bytes) -> str:
     """Of a notebook's file. The comment in its code lasts where an editor strips the metadata."""
     found = _LANGUAGE_IN_FILE.search(notebook)
     return found[1].decode() if found else "en"
+
+
+def in_its_language(notebook: NotebookNode) -> AbstractContextManager[None]:
+    """For words that are written into an edition's notebook, and so cannot be translated when shown."""
+    return language(notebook.metadata.get("grader", {}).get("edition", "en"))
 
 
 def pieces_of(cell: NotebookNode) -> list[Piece]:

@@ -6,7 +6,7 @@ from functools import partial
 from types import MappingProxyType
 from typing import Self
 
-from grader.messages import tr
+from grader.messages import Message
 from grader.runner.folder import Folder
 from grader.runner.kernels import Kernels, open_kernel
 from grader.runner.session import End, Kernel, Session, converse
@@ -51,8 +51,9 @@ class Runner:
 
     def _take(self, step: Step, index: int, transcript: Transcript) -> End:
         limits = self._limits
+        reason: Message | None
         if (session := self._session()) is None:
-            reason = tr(
+            reason = Message.of(
                 "This cell did not run: the notebook had used up its {seconds:g} seconds.",
                 seconds=limits.notebook_seconds,
             )
@@ -63,18 +64,18 @@ class Runner:
         self._seconds_left -= end.seconds
         if end.ending == "timeout" and seconds < own_limit:
             end, self._seconds_left = end._replace(ending="not_run"), 0
-            reason = tr(
+            reason = Message.of(
                 "This cell was stopped at the notebook's time limit of {seconds:g} seconds.",
                 seconds=limits.notebook_seconds,
             )
         elif end.ending == "timeout" and session.lost:
-            reason = tr(
+            reason = Message.of(
                 "This cell ran past the time limit of {seconds:g} seconds and ignored the interrupt, "
                 "so its kernel was restarted.",
                 seconds=seconds,
             )
         elif end.ending == "timeout":
-            reason = tr("This cell ran past the time limit of {seconds:g} seconds.", seconds=seconds)
+            reason = Message.of("This cell ran past the time limit of {seconds:g} seconds.", seconds=seconds)
         else:
             reason = end.reason
             if end.ending != "died" and step.replay:

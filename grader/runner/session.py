@@ -21,7 +21,7 @@ _BRIEF_SECONDS = 0.01
 
 class End(NamedTuple):
     ending: Ending
-    reason: str = ""
+    reason: Message | None = None
     doubtful: bool = False
     seconds: float = 0
 
@@ -85,7 +85,7 @@ class Session:
                         self.lost = True
                         break
                     self._kernel.interrupt()
-                    timeout = End("timeout", "", clock.seconds < seconds, max(clock.seconds, seconds))
+                    timeout = End("timeout", None, clock.seconds < seconds, max(clock.seconds, seconds))
                     clock, seconds = Clock(self._kernel.usage), _INTERRUPT_SECONDS
                 ready = self._ready(max(seconds - clock.seconds, _BRIEF_SECONDS))
                 for channel in ready:
@@ -110,7 +110,7 @@ class Session:
         if timeout:
             return timeout
         if death:
-            return End("died", str(death.reason), death.doubtful, clock.seconds)
+            return End("died", death.reason, death.doubtful, clock.seconds)
         assert reply
         result = _result_of_call(reply) if content["silent"] else reply.content
         if content["silent"] and result.get("status") == "error":

@@ -78,17 +78,21 @@ class Step:
 class Outcome:
     """How a step ended. It is "ok" only if the kernel replied so in time.
 
-    `reason` tells the student why a step timed out, died or did not run, and that data was dropped.
+    `reasons` tell the student why a step timed out, died or did not run, and that data was dropped.
     `outputs` are valid nbformat v4 outputs. `data` holds what the step displayed under DATA_MIME.
     A step that the notebook's limit cuts short counts as "not_run".
     With `doubtful`, the machine may be why it timed out or died.
     """
 
     ending: Ending
-    reason: str = ""
+    reasons: tuple[Message, ...] = ()
     outputs: tuple[dict[str, Any], ...] = ()
     data: tuple[str, ...] = ()
     doubtful: bool = False
+
+    @property
+    def reason(self) -> str:
+        return " ".join(map(str, self.reasons))
 
     @property
     def error(self) -> tuple[str, str]:

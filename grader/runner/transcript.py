@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.messages import tr
+from grader.messages import Message, tr
 from grader.runner.session import End
 from grader.runner.steps import DATA_MIME, KB, MB, Limits, Outcome
 from grader.runner.wire import KernelMessage
@@ -72,17 +72,18 @@ class Transcript:
                 self._show(cell, message)
 
     def outcome(self, step: int, end: End) -> Outcome:
-        cell, reason = self._cells[step], end.reason
+        cell, reasons = self._cells[step], [end.reason] if end.reason else []
         outputs = [shown.output for shown in cell.shown]
         if cell.cut:
             # Not on stderr, which nbgrader takes for a failure.
             note = tr("Some output is left out here: it went over the size limit.")
             outputs.append({"output_type": "stream", "name": "stdout", "text": f"\n[{note}]\n"})
         if cell.data_dropped:
-            reason += " " + tr(
+            dropped = Message.of(
                 "Results of this cell were dropped: they went over the limit of {limit} MB.", limit=DATA_MB
             )
-        return Outcome(end.ending, reason.strip(), tuple(outputs), tuple(cell.data), end.doubtful)
+            reasons.append(dropped)
+        return Outcome(end.ending, tuple(reasons), tuple(outputs), tuple(cell.data), end.doubtful)
 
     def _room(self, cell: _Cell) -> int:
         in_notebook = self._limits.notebook_output_kb * KB - sum(other.cost for other in self._cells)

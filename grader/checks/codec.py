@@ -16,6 +16,8 @@ MAX_DEPTH = 8
 _ITEM_BYTES = 40
 _MAX_TEXT = 2000
 _DTYPES = {"bool", "uint8", "int8", "int16", "int32", "int64", "float16", "float32", "float64"}
+_NUMPY_NAMES = {np.dtype(name): name for name in _DTYPES}  # NumPy works `dtype.name` out anew each time.
+_TORCH_DTYPES = {getattr(torch, name) for name in _DTYPES}
 
 
 class Garbled(Exception):
@@ -39,12 +41,12 @@ def encode(value: Any) -> str:
 
     def array(kind: str, values: np.ndarray) -> Any:
         nonlocal room
-        if values.dtype.name not in _DTYPES:
-            return _opaque("an array of {detail}", values.dtype.name)
+        if (dtype := _NUMPY_NAMES.get(values.dtype) or values.dtype.name) not in _DTYPES:
+            return _opaque("an array of {detail}", dtype)
         if values.nbytes > room:
             return _opaque("a very large array, of shape {detail}", values.shape)
         room -= values.nbytes
-        return {kind: [values.dtype.name, values.shape, base64.b64encode(values.tobytes()).decode()]}
+        return {kind: [dtype, values.shape, base64.b64encode(values.tobytes()).decode()]}
 
     def plain(item: Any, depth: int) -> Any:
         nonlocal room
@@ -55,13 +57,10 @@ def encode(value: Any) -> str:
             return item
         if isinstance(item, int):
             return item if item.bit_length() < 64 else _opaque("a huge integer")
-        if isinstance(item, Real | Decimal):
-            with suppress(OverflowError, ValueError):
-                return float(item)
         if isinstance(item, str):
             return item[:_MAX_TEXT]
         if isinstance(item, torch.Tensor):
-            if str(item.dtype).removeprefix("torch.") not in _DTYPES:
+            if item.dtype not in _TORCH_DTYPES:
                 return _opaque("a tensor of {detail}", item.dtype)
             try:
                 return array("tensor", item.detach().to_dense().numpy(force=True))
@@ -75,6 +74,9 @@ def encode(value: Any) -> str:
             if isinstance(item, dict):
                 return {"dict": {str(key): plain(part, depth + 1) for key, part in item.items()}}
             return [plain(part, depth + 1) for part in item]
+        if isinstance(item, Real | Decimal):
+            with suppress(OverflowError, ValueError):
+                return float(item)
         return _opaque("an object of type {detail}", type(item).__name__)
 
     return json.dumps(plain(value, 0))

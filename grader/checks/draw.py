@@ -1,5 +1,7 @@
 """Fresh inputs from a seed, without touching any global generator."""
 
+import math
+
 import numpy as np
 import torch
 
@@ -22,7 +24,7 @@ class Draw:
 
     def small(self, *shape: int) -> torch.Tensor:
         """Distinct small whole numbers other than 0 and ±1, for a counterexample one can work by hand."""
-        count = int(np.prod(shape))
+        count = math.prod(shape)
         sizes = self.rng.permutation(np.arange(2, 2 + max(count, 6)))[:count]
         return torch.tensor(sizes * self.rng.choice([1, 1, -1], count), dtype=torch.float32).reshape(shape)
 

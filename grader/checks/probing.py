@@ -31,11 +31,11 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
         answer = partial(namespace.get, exercise.name)
     if not callable(answer):
         return codec.encode(UNDEFINED)
-    observations = []
+    observations, parts = [], stand_ins(chapter, exercise)
     with _surroundings(namespace, exercise.name, seed):
         for case in exercise.cases(Draw(seed)):
             with guards.captured_output() as printed, side_effects.debugger_held_back() as pauses:
-                if not (seen := _probe(chapter, exercise, namespace, answer, case)):
+                if not (seen := _probe(parts, exercise, namespace, answer, case)):
                     return codec.encode(UNATTEMPTED)
             observations.append(vars(replace(seen, printed="".join(printed), paused=bool(pauses))))
     return codec.encode(observations)
@@ -46,7 +46,7 @@ def debug(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, see
     answer = namespace[exercise.name]
     with _surroundings(namespace, exercise.name, seed):
         case = exercise.cases(Draw(seed))[place]
-        _probe(chapter, replace(exercise, ready_made=()), namespace, answer, case)
+        _probe(stand_ins(chapter, exercise), replace(exercise, ready_made=()), namespace, answer, case)
         sys.settrace(None)  # Stepping out of the answer must not lead into the check.
 
 
@@ -61,11 +61,11 @@ def _surroundings(namespace: guards.Namespace, answer: str, seed: int) -> Iterat
 
 
 def _probe(
-    chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, answer: Function, case: Case
+    parts: dict[str, Function], exercise: Exercise, namespace: guards.Namespace, answer: Function, case: Case
 ) -> Observation | None:
     """None if the answer is still blank."""
     ready_made = [*exercise.ready_made, exercise.name] if exercise.ready_made else []
-    with guards.known_good_parts(namespace, stand_ins(chapter, exercise), answer):
+    with guards.known_good_parts(namespace, parts, answer):
         try:
             return run_case(exercise, answer, case, ready_made)
         except (Exception, SystemExit) as error:
@@ -76,21 +76,18 @@ def _probe(
 
 def stand_ins(chapter: Chapter, exercise: Exercise) -> dict[str, Function]:
     """What takes the place of the earlier answers, so that one wrong function costs only its own points."""
-    return {other.name: other.substitute for other in chapter.before(exercise) if other.substitute}
+    return {other.name: part for other in chapter.before(exercise) if (part := other.substitute)}
 
 
 def run_case(exercise: Exercise, function: Function, case: Case, ready_made: list[str]) -> Observation:
     """Probes `function` on a copy of the case. The judge has the reference go through this too."""
     given = {name: _copy(value) for name, value in case.given.items()}
-    for name in exercise.differentiable:
-        given[name].requires_grad_()
+    inputs = {name: given[name].requires_grad_() for name in exercise.differentiable}
     with guards.watch_for(ready_made) as calls:
         value = exercise.probe(function, replace(case, given=given))
-    changed = [
-        name for name in given if name not in exercise.mutates and not _same(given[name], case.given[name])
-    ]
-    gradients = _gradients(value, {name: given[name] for name in exercise.differentiable})
-    return Observation(value, gradients, changed, ready_made=calls[0] if calls else "")
+    mutates = exercise.mutates
+    changed = [name for name in given if name not in mutates and not _same(given[name], case.given[name])]
+    return Observation(value, _gradients(value, inputs), changed, ready_made=calls[0] if calls else "")
 
 
 def _copy(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """Values and cases as a learner reads them."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -83,4 +84,4 @@ def _written(value: Any) -> str:
 
 
 def _is_small(values: torch.Tensor | np.ndarray) -> bool:
-    return 0 < int(np.prod(values.shape)) <= _MAX_SHOWN
+    return 0 < math.prod(values.shape) <= _MAX_SHOWN

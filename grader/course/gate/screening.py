@@ -17,12 +17,12 @@ Cell = dict[str, Any]
 def screened(cells: Sequence[Cell], secrets: Sequence[Secret]) -> list[Cell]:
     """A graded notebook's cells, each output that shows a secret replaced by a line that says so."""
     # A right answer may be the solution to the letter, and its author may see their own lines.
-    own = compact("".join("".join(cell["source"]) for cell in cells if not _is_teachers(cell)))
-    passages = [passage for passage in _passages(secrets) if passage not in own]
+    own = "".join("".join(cell["source"]) for cell in cells if not _is_teachers(cell))
+    printed = "".join(_text_of(output) for cell in cells for output in cell.get("outputs") or ())
+    passages = _shown(secrets, printed, own)
 
     def safe(output: dict[str, Any]) -> dict[str, Any]:
-        data = {kind: text for kind, text in output.get("data", {}).items() if not kind.startswith("image/p")}
-        text = compact("".join(strings_in({**output, "data": data})))
+        text = compact(_text_of(output))
         if not any(passage in text for passage in passages):
             return output
         return {"output_type": "stream", "name": "stdout", "text": _notice()}
@@ -34,18 +34,23 @@ def screened(cells: Sequence[Cell], secrets: Sequence[Secret]) -> list[Cell]:
 
 def screened_text(text: str, secrets: Sequence[Secret], own: str = "") -> str:
     """A message for the student whose code is `own`, without the lines that show a secret."""
-    theirs = compact(own)
-    passages = [
-        passage for passage in _passages(secrets) if passage in compact(text) and passage not in theirs
-    ]
+    passages = _shown(secrets, text, own)
     return "\n".join(
         _notice() if any(passage in compact(line) for passage in passages) else line
         for line in text.split("\n")
     )
 
 
-def _passages(secrets: Sequence[Secret]) -> list[bytes]:
-    return [line for secret in secrets for line in secret.lines if len(line) >= secret.telling]
+def _shown(secrets: Sequence[Secret], text: str, own: str) -> list[bytes]:
+    """The telling lines that are in the text, and not in the student's own code."""
+    shown = compact(text)
+    lines = (line for secret in secrets for line in secret.lines if len(line) >= secret.telling)
+    return [line for line in lines if line in shown and line not in compact(own)]
+
+
+def _text_of(output: dict[str, Any]) -> str:
+    data = {kind: text for kind, text in output.get("data", {}).items() if not kind.startswith("image/p")}
+    return "".join(strings_in({**output, "data": data}))
 
 
 def _is_teachers(cell: Cell) -> bool:

@@ -29,8 +29,7 @@ def refresh(record: AssignmentRecord) -> list[StudentGrade]:
 
 def refresh_class(record: AssignmentRecord) -> list[StudentGrade]:
     """The rows and submitted/, and the folders of those who no longer have any work."""
-    export_rows(record)
-    grades = record.standings()
+    grades = export_rows(record)
     _clear_withdrawn(record, grades)
     refresh_submitted(record, grades)
     return grades

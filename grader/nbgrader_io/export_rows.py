@@ -1,6 +1,6 @@
 """Writes the record's grades into nbgrader's rows, in the transaction that changes them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from grader.course.people import Person
@@ -16,22 +16,34 @@ from grader.record.roster import enrol
 @contextmanager
 def mirrored(record: AssignmentRecord, students: Collection[str] | None) -> Iterator[None]:
     """Around a change of these students' facts, or of anyone's. What others wrote is taken in, not lost."""
-    table = AssignmentRows(record.record.db, record.assignment)
     with record.record.transaction():
-        team = None if students is None else sorted({one for s in students for one in record.teams.team(s)})
-        present, seen = table.read(team), read_seen(table.db, record.assignment, team)
-        import_rows(record, table, present, seen)
+        write = _take_in(record, students)
         yield
-        if table.exists:
-            if table.due != record.terms.due:
-                table.set_due(record.terms.due)
-            for grade in record.standings(team):
-                _write(record, table, grade, present.get(grade.student), seen.get(grade.student))
+        write()
 
 
-def export_rows(record: AssignmentRecord, students: Collection[str] | None = None) -> None:
-    with mirrored(record, students):
-        pass
+def export_rows(record: AssignmentRecord, students: Collection[str] | None = None) -> list[StudentGrade]:
+    """Returns the grades that the rows now show."""
+    with record.record.transaction():
+        return _take_in(record, students)()
+
+
+def _take_in(record: AssignmentRecord, students: Collection[str] | None) -> Callable[[], list[StudentGrade]]:
+    """Imports these students' rows, and returns the function that writes them again."""
+    table = AssignmentRows(record.record.db, record.assignment)
+    team = None if students is None else sorted({one for s in students for one in record.teams.team(s)})
+    present, seen = table.read(team), read_seen(table.db, record.assignment, team)
+    import_rows(record, table, present, seen)
+
+    def write() -> list[StudentGrade]:
+        if table.exists and table.due != record.terms.due:
+            table.set_due(record.terms.due)
+        grades = record.standings(team)
+        for grade in grades if table.exists else ():
+            _write(record, table, grade, present.get(grade.student), seen.get(grade.student))
+        return grades
+
+    return write
 
 
 def define(record: AssignmentRecord, source: AssignmentSource) -> None:

@@ -121,13 +121,19 @@ class Search:
             if after := self._survey(code, edit.changes, attempt):
                 leads.append(Lead(edit, code.marked(edit.at), before, after))
                 if pair := read_pair(leads[-1]):
-                    return pair
+                    rests_on_numbers = pair[0] == Clue() and not pair[1].known
+                    return [] if rests_on_numbers and self._varies(code, start) else pair
         for lead in [lead for lead in leads if lead.gets_further][: 2 if self._depth == "any" else 1]:
             edited, _ = self._traced(replace(code, tree=rebuild(code.tree, lead.edit.changes)))
             for edit, attempt in self._attempts(edited, rules, runs // 2):
                 if not attempt.failure and (pair := read_pair(lead, Clue(edit.cause, code.marked(edit.at)))):
                     return pair
         return []
+
+    def _varies(self, code: Program, start: Attempt) -> bool:
+        """Whether the result changes from run to run, so that any edit may seem to put a number right."""
+        again = self._attempt(code, {})
+        return not again or again.outcome != start.outcome
 
     def _attempts(self, code: Program, rules: Sequence[Rule], runs: int) -> Iterator[tuple[Edit, Attempt]]:
         last_run = self._tester.runs + runs

@@ -33,6 +33,9 @@ def grade(
     student: Annotated[
         str | None, typer.Option(help="SOURCE is this student's work. Without SOURCE: grade them again.")
     ] = None,
+    new: Annotated[
+        bool, typer.Option("--new", help="With no class list: --student names someone who is not known yet.")
+    ] = False,
     worksheet: Annotated[
         Path | None, typer.Option(help="The LMS's sheet for this assignment, for groups, drafts and times.")
     ] = None,
@@ -53,7 +56,7 @@ def grade(
     assignment = course.assignment(assignment)
     if json_file and (json_file.is_dir() or not json_file.parent.is_dir()):
         raise UsageError(tr("Cannot write {file}: name a file in a folder that exists.", file=json_file))
-    delivery = Delivery(source, student, worksheet, times, encoding)
+    delivery = Delivery(source, student, worksheet, times, encoding, new)
     with _progress_bar() as advance:
         outcome = grade_class(
             course, assignment, delivery, jobs=jobs, scheduler=scheduler, on_progress=advance
@@ -135,9 +138,11 @@ def _summarise(outcome: "ClassResult") -> None:
             "The earlier files earned {old:g} in the tests, and the new ones earn {new:g}.", old=old, new=new
         )
         lines.append((tr("resubmitted"), student, text))
-    width = max((len(student) for _, student, _ in lines), default=0)
+    # An LMS's id tells a teacher nothing.
+    called = {grade.student: f"{grade.student} ({grade.name})" for grade in outcome.standings if grade.name}
+    width = max((len(called.get(student, student)) for _, student, _ in lines), default=0)
     for label, student, text in lines:
-        print_line(f"  {label:<12}  {student:<{width}}  {text}")
+        print_line(f"  {label:<12}  {called.get(student, student):<{width}}  {text}")
     for text, students in common_notes.items():
         named = ", ".join([*students[:_MOST_NAMED], *(["..."] if students[_MOST_NAMED:] else [])])
         print_line(

@@ -286,7 +286,12 @@ def _summarise(export: "Export", most: int | None) -> None:
             (
                 _called(entry.person),
                 "late",
-                f"{tr('{points:g} off.', points=entry.late_penalty)} {entry.grade.lateness.text}",
+                tr(
+                    "{points:g} of {most:g} points off. {why}",
+                    points=entry.late_penalty,
+                    most=entry.max_score,
+                    why=entry.grade.lateness.text,
+                ),
             )
             for entry in (line.entry for line in written)
             if entry.late_penalty and entry.grade

@@ -71,6 +71,15 @@ def undo(
         print(tr("`grader undo --reverse` brings it back."))
 
 
+def accept_restore() -> None:
+    """Go on from an older gradebook that you have put back, without the marks and decisions since."""
+    from grader.course.folder import open_course
+    from grader.nbgrader_io.opening import open_record
+
+    with open_record(open_course(), is_restored=True):
+        print(tr("The gradebook counts as it is. Give any later marks, extensions and downloads again."))
+
+
 def settle(
     assignment: Assignment,
     kind: Annotated[str, typer.Argument(help="The kind of review, as `grade` and `show` name it.")],
@@ -121,10 +130,6 @@ def due(
         )
         if not terms.policy.zone:
             print(tr("Students see it in UTC too, until you set c.Grader.time_zone in nbgrader_config.py."))
-            if terms.lms_zone:
-                print(
-                    tr("Until then, the times in an LMS's download are read as {zone}.", zone=terms.lms_zone)
-                )
         if late:
             print(tr("Late so far: {count}.", count=late))
         if not terms.policy:
@@ -193,7 +198,11 @@ def accommodate(
     if math.isnan(days):
         raise UsageError(tr("--days takes a number."))
     student = decisions.accommodate(open_course(), student, days)
-    print_line(tr("Days that {student} has past every due date: {days:g}.", student=student, days=days))
+    print_line(
+        tr("{student} has 1 more day for every assignment.", student=student)
+        if days == 1
+        else tr("{student} has {days:g} more days for every assignment.", student=student, days=days)
+    )
 
 
 def excuse(
@@ -288,7 +297,7 @@ def erase(
 
 
 COMMANDS: Panels = {
-    "Set up": (rename,),
+    "Set up": (rename, accept_restore),
     "Class": (due, extend, accommodate, excuse, drop, erase),
     "Grade": (show, settle, scores, undo),
 }

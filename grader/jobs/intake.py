@@ -46,6 +46,7 @@ class Delivery:
     worksheet: Path | None = None
     times: Path | None = None
     encoding: str | None = None  # Of those two.
+    is_new: bool = False  # The teacher says that `student` is no slip for a known one.
 
 
 def take_in(record: AssignmentRecord, source: AssignmentSource, delivery: Delivery) -> Sequence[Unmatched]:
@@ -82,7 +83,7 @@ def take_in(record: AssignmentRecord, source: AssignmentSource, delivery: Delive
         if delivery.student:
             submission = collect_one(place, assignment, releases, workspace)
             with record.record.deciding(place.name, assignment):
-                student = _named(record, delivery.student)
+                student = _named(record, delivery.student, delivery.is_new)
                 emailed = laid_over(record.history(student).counted, keep(course, submission, student, True))
                 receive_by_hand(
                     record, place.name, _with_times(record, [emailed], _times_by_student(record, rows))
@@ -115,14 +116,13 @@ def take_in(record: AssignmentRecord, source: AssignmentSource, delivery: Delive
     return unmatched
 
 
-def _named(record: AssignmentRecord, text: str) -> str:
-    """Without a class list, an id that fits nobody is a new student's."""
+def _named(record: AssignmentRecord, text: str, is_new: bool) -> str:
+    """Without a class list, an id that fits nobody is a new student's, unless it may be a slip."""
     roster, text = record.roster, text.strip()
     if roster.listed or roster.fitting(text) or not (text and is_safe(text)):
         return record.teams.id_of(roster.find(text))
-    _log.warning(
-        "%s", tr("{student!r} is a new student. If that is a slip, run `grader undo`.", student=text)
-    )
+    if any(roster.work.values()) and not is_new:
+        raise roster.unknown(text, tr("If this is a new student, add --new."))
     enrol(record.record, text, Person())
     return text
 
@@ -169,7 +169,7 @@ def _with_times(
     teams = record.teams
     latest = {teams.members(one)[0]: time for one, time in sorted(times.items(), key=lambda pair: pair[1])}
     return [
-        replace(hand_in, time=time, time_doubt=None, is_time_given=True)
+        replace(hand_in, time=time, read_in="", time_doubt=None, is_time_given=True)
         if (time := latest.get(teams.members(hand_in.student)[0]))
         else hand_in
         for hand_in in hand_ins

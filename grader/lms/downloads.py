@@ -16,7 +16,7 @@ from grader.messages import tr
 from grader.notebook.notes import Note
 from grader.submissions import collecting, wordings
 from grader.submissions.model import Intake, Submission
-from grader.submissions.zones import BadTime
+from grader.submissions.zones import BadTime, split_zone
 
 _ZONES_APART = timedelta(hours=18)  # A zip is dated by the server's clock, and a worksheet by the teacher's.
 
@@ -104,12 +104,19 @@ def _with_progress(
         return replace(
             said, notes=(*said.notes, Note(wordings.STALE_DOWNLOAD(), True, "stale", private=True))
         )
+    texts = {row.submitted for row in rows} - {""}
     try:
-        times = [parse_time(text, zone, day_first) for text in {row.submitted for row in rows} - {""}]
+        times = [parse_time(text, zone, day_first) for text in texts]
         due = latest_due(rows, zone, day_first)
     except BadTime as error:
         return replace(said, time_doubt=error.message)
-    return replace(said, timestamp=max(times, default=None), due=due, sequence=0 if times else said.sequence)
+    return replace(
+        said,
+        timestamp=max(times, default=None),
+        read_in="" if all(split_zone(text)[1] for text in texts) else zone,
+        due=due,
+        sequence=0 if times else said.sequence,
+    )
 
 
 def came_after(row: Progress, zip_date: int, day_first: bool | None) -> bool:

@@ -22,11 +22,12 @@ from grader.record.term import Term
 
 
 @contextmanager
-def open_record(course: Course) -> Iterator[Record]:
+def open_record(course: Course, is_restored: bool = False) -> Iterator[Record]:
+    """With `is_restored`, a gradebook that is older than its newest snapshot is accepted from now on."""
     if course.submitted("s", "a").parts[-2:] != ("s", "a"):
         raise UsageError(tr("`grader` needs nbgrader's default CourseDirectory.directory_structure."))
     keep_students_out_of_git(course)
-    with connect(course, mirrored) as record:
+    with connect(course, mirrored, is_restored) as record:
         if record.format() < FORMAT:
             with course.lock():
                 if migrate := {1: format_1.migrate, 2: format_2.migrate}.get(record.format()):

@@ -111,7 +111,7 @@ class _Story:
                 yield from self._details(fact)
                 yield tr("THIS ONE COUNTS") if grade and grade.hand_in.key == fact.key else ""
             case kinds.Details():
-                yield tr("news of hand-in {number}", number=self.numbers.get(fact.hand_in, "?"))
+                yield tr("updated hand-in {number}", number=self.numbers.get(fact.hand_in, "?"))
                 yield from self._details(fact)
             case kinds.Run() if fact.cells:
                 yield (

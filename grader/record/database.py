@@ -1,7 +1,6 @@
 """The facts' tables inside nbgrader's gradebook: one transaction writes both, and one file restores both."""
 
 import getpass
-import logging
 import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -48,7 +47,6 @@ _TROUBLES = {
     ),
 }
 _F = TypeVar("_F", bound=Fact)
-_log = logging.getLogger(__name__)
 
 TABLES = sql.MetaData()
 _format = sql.Table("grader_format", TABLES, sql.Column("version", sql.Integer, nullable=False))
@@ -176,7 +174,7 @@ class Record:
     def set_format(self) -> None:
         with self.transaction():
             _make_tables(self.db)
-        self._is_changed = bool(self.last_id())
+        self._is_changed |= bool(self.last_id())
 
     def vacuum(self) -> None:
         """Rewrites the file, so that nothing of what was deleted stays in it."""
@@ -198,8 +196,9 @@ class Record:
             self.db.exec_driver_sql(statement)
             yield
 
-    def verify(self) -> None:
+    def verify(self, is_restored: bool) -> None:
         """Refuses a gradebook that is not this course's whole one, rather than start afresh."""
+        snapshots = list_snapshots(snapshot_folder(self.course))  # First, as others may be adding to both.
         with self.reading():
             inspector = sql.inspect(self.db)
             found = {
@@ -224,21 +223,22 @@ class Record:
                     raise _lost(self.course, "The gradebook {file} has lost its students.")
             elif self.format() > FORMAT:
                 raise UsageError(tr("The gradebook was written by a newer grader. Upgrade this one."))
-            snapshots = list_snapshots(snapshot_folder(self.course))
             if snapshots and last_fact_in(snapshots[-1]) > (self.last_id() if _format.name in found else 0):
-                _log.warning(
-                    "%s",
-                    tr(
-                        "The gradebook is older than its snapshot {snapshot}, so marks and decisions since "
-                        "then are missing. If you did not mean to restore it, copy that snapshot over it.",
-                        snapshot=snapshots[-1],
-                    ),
-                )
-                self._is_changed = True
+                if not is_restored:
+                    raise UsageError(
+                        tr(
+                            "The gradebook is older than its snapshot {snapshot}, so it lacks later marks "
+                            "and decisions. Copy that snapshot over {file}; or, to give them up, run "
+                            "`grader accept-restore`.",
+                            snapshot=snapshots[-1],
+                            file=self.course.gradebook_file,
+                        )
+                    )
+                self._is_changed = True  # Its own snapshot is then the newest.
 
 
 @contextmanager
-def connect(course: Course, mirror: Mirror) -> Iterator[Record]:
+def connect(course: Course, mirror: Mirror, is_restored: bool = False) -> Iterator[Record]:
     """Use `open_record`, which also migrates."""
     file = course.gradebook_file
     with _explained(course):
@@ -248,7 +248,7 @@ def connect(course: Course, mirror: Mirror) -> Iterator[Record]:
                     _create(course)
         with _engine(file, _WAIT_SECONDS).connect() as db:
             record = Record(course, db, mirror)
-            record.verify()
+            record.verify(is_restored)
             try:
                 yield record
             except BaseException:

@@ -114,6 +114,7 @@ class HandIn(Fact):
     problem: Message | None = None  # Why it cannot be read.
     notes: tuple[Note, ...] = ()
     time: datetime | None = None
+    read_in: str = ""  # The zone that was taken for an LMS's time that named none.
     is_time_given: bool = False  # By the teacher, so that no download corrects it.
     time_doubt: Message | None = None  # Why a time that came with it cannot be read.
     late: bool = False  # The LMS's flag.
@@ -154,6 +155,7 @@ class Details(Fact):
 
     hand_in: str
     time: datetime | None = None
+    read_in: str = ""  # Of `time`, as in `HandIn`.
     late: bool | None = None
     draft: bool | None = None
     due: datetime | None = None

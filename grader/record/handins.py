@@ -7,6 +7,7 @@ from typing import Any
 from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note
 from grader.record.facts import Chosen, Details, Fact, HandIn
+from grader.record.lateness import local_time
 
 _RETURNED = Message.of(
     "These files had been replaced by others, and came back in a download. Which of them count?"
@@ -90,7 +91,10 @@ def news_in(new: HandIn, old: HandIn) -> dict[str, Any]:
     said = {name: value for name in _DETAILS if (value := getattr(new, name)) is not None}
     if old.is_time_given and not new.is_time_given:
         said = {name: value for name, value in said.items() if name not in ("time", "time_doubt")}
-    return {name: value for name, value in said.items() if value != getattr(old, name)}
+    news = {name: value for name, value in said.items() if value != getattr(old, name)}
+    if "time" in news or ("time" in said and new.read_in != old.read_in):
+        news |= {"time": new.time, "read_in": new.read_in}
+    return news
 
 
 def _without_repeats(facts: Sequence[Fact]) -> tuple[list[Fact], dict[str, HandIn]]:
@@ -126,8 +130,17 @@ def _without_repeats(facts: Sequence[Fact]) -> tuple[list[Fact], dict[str, HandI
 def _is_sent_again(new: HandIn, old: HandIn) -> bool:
     """Whether the student uploaded these same files once more."""
     if new.time and old.time and not (new.is_time_given or old.is_time_given):
-        return new.time > old.time
+        return _is_timed_before(old, new)
     return new.uploads != old.uploads and new.sequence > old.sequence > 0
+
+
+def _is_timed_before(one: HandIn, other: HandIn) -> bool:
+    """An LMS's clocks keep their order, though the course's zone was corrected between two downloads."""
+    assert one.time and other.time
+    if one.read_in and other.read_in:
+        first, second = local_time(one.time, one.read_in), local_time(other.time, other.read_in)
+        return first.replace(tzinfo=None) < second.replace(tzinfo=None)
+    return one.time < other.time
 
 
 def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
@@ -145,6 +158,7 @@ def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
     return replace(
         new,
         time=old.time,
+        read_in=old.read_in,
         time_doubt=old.time_doubt,
         late=old.late,
         in_time=old.in_time,
@@ -159,8 +173,10 @@ def _with_details(hand_in: HandIn, details: Sequence[Details]) -> HandIn:
         if news.hand_in == hand_in.key:
             said = {name: value for name in _DETAILS if (value := getattr(news, name)) is not None}
             if news.time:
-                said |= {"time_doubt": None, "is_time_inherited": False}
-                said["is_time_corrected"] = hand_in.time is not None and not hand_in.time_doubt
+                said |= {"time_doubt": None, "read_in": news.read_in, "is_time_inherited": False}
+                said["is_time_corrected"] = hand_in.time is not None and not (
+                    hand_in.time_doubt or news.read_in
+                )
             if news.late or (news.time and hand_in.by_hand):  # The LMS's word was about other files.
                 said["in_time"] = False
             elif news.late is False and hand_in.late and hand_in.time is None:  # The LMS took its flag back.
@@ -178,7 +194,7 @@ def is_older(one: HandIn, other: HandIn) -> bool:
             return False
         if _is_earlier_edition(one, other) or _is_earlier_edition(other, one):
             return one.edition < other.edition
-    return one.time < other.time if one.time and other.time else _is_earlier_edition(one, other)
+    return _is_timed_before(one, other) if one.time and other.time else _is_earlier_edition(one, other)
 
 
 def _is_earlier_edition(one: HandIn, other: HandIn) -> bool:

@@ -13,9 +13,10 @@ from grader.course.folder import Course
 from grader.course.settings import CONFIG_FILE, setting_error
 from grader.messages import Message
 from grader.record.facts import HandIn
+from grader.submissions.wordings import NO_ZONE
 
 DAY = 86_400
-LATENESS_KINDS = ("lateness", "untimed", "times-disagree")  # Of reviews.
+LATENESS_KINDS = ("lateness", "untimed", "times-disagree", "zone")  # Of reviews.
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Lateness:
 
 def clock(time: datetime, zone: str) -> str:
     """A time of the record, as the course's clocks showed it."""
-    return f"{_local(time, zone):%Y-%m-%d %H:%M %Z}"
+    return f"{local_time(time, zone):%Y-%m-%d %H:%M %Z}"
 
 
 def read_policy(course: Course) -> Policy:
@@ -82,7 +83,7 @@ def days_after(time: datetime, days: float, zone: str) -> datetime:
     """In days of the calendar, so that a change of the clocks does not move the end of an extension."""
     if not days:  # Adding even 0 days would move a time in the hour that a clock shows twice.
         return time
-    return (_local(time, zone) + timedelta(days=days)).astimezone(UTC).replace(tzinfo=None)
+    return (local_time(time, zone) + timedelta(days=days)).astimezone(UTC).replace(tzinfo=None)
 
 
 def judge_lateness(
@@ -103,8 +104,18 @@ def judge_lateness(
     if hand_in.is_time_inherited and at(hand_in.at).days > found.days:
         return _doubting(found, "untimed", _REPLACED)
     # Whatever came with it, work that was here before the deadline is in time.
-    if hand_in.time is None and not at(hand_in.first_at or hand_in.at).is_late:
+    was_here = not at(hand_in.first_at or hand_in.at).is_late
+    if hand_in.time is None and was_here:
         return found
+    if hand_in.time_doubt and hand_in.time_doubt.id == NO_ZONE.id and hand_in.time is None:
+        return _doubting(found, "zone", _NO_ZONE)
+    if hand_in.read_in not in ("", policy.zone) and (found.is_late or not was_here):
+        doubt = Message.of(
+            "The LMS's time names no zone, and was read as {zone}. Set c.Grader.time_zone to the zone that "
+            "the LMS shows; if that is another, grade the download again.",
+            zone=hand_in.read_in,
+        )
+        return _doubting(found, "zone", doubt)
     if hand_in.time_doubt:
         return replace(
             found,
@@ -168,6 +179,10 @@ _UNTIMED = Message.of(
     "It is not known when this was handed in. Give the times with --times, or Moodle's with --worksheet, "
     "or settle the review to count it as in time."
 )
+_NO_ZONE = Message.of(
+    "The LMS's time names no zone. Set c.Grader.time_zone to the zone that the LMS shows, and grade the "
+    "download again. Or settle the review to count it as in time."
+)
 _REPLACED = Message.of(
     "This file came after the deadline, in place of one that could be read. Give its time with --times, "
     "or settle the review to count it as handed in when that one was."
@@ -194,7 +209,7 @@ def _by_clock(time: datetime, due: datetime, deadline: datetime, policy: Policy,
     seconds = (time - deadline).total_seconds()
     if seconds <= 0:
         return Lateness()
-    extension = (_local(deadline, zone) - _local(due, zone)) / timedelta(days=1)
+    extension = (local_time(deadline, zone) - local_time(due, zone)) / timedelta(days=1)
     values = {"time": clock(time, policy.zone), "due": clock(deadline, policy.zone), "days": extension}
     if not extension:
         times = Message.of("Handed in {time}; due {due}.", **values)
@@ -243,5 +258,5 @@ def _days_late(days: int) -> Message:
     )
 
 
-def _local(time: datetime, zone: str) -> datetime:
+def local_time(time: datetime, zone: str) -> datetime:
     return time.replace(tzinfo=UTC).astimezone(ZoneInfo(zone) if zone else UTC)

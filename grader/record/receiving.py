@@ -50,6 +50,7 @@ def keep(course: Course, submission: Submission, student: str, by_hand: bool) ->
         problem=submission.problem,
         notes=submission.notes,
         time=submission.timestamp,
+        read_in=submission.read_in,
         time_doubt=submission.time_doubt,
         late=submission.late,
         in_time=submission.in_time,
@@ -140,7 +141,7 @@ def receive_times(record: AssignmentRecord, source: str, times: Mapping[str, dat
         record.append(
             Details(student=work.student, hand_in=work.key, time=time)
             for work, time in latest.values()
-            if work.time != time or work.time_doubt or work.is_time_inherited
+            if work.time != time or work.time_doubt or work.read_in or work.is_time_inherited
         )
 
 

@@ -7,6 +7,7 @@ roster is read, and work that was taken for a namesake's goes to its holder in t
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -92,17 +93,21 @@ class Roster:
             raise UsageError(
                 tr("{text!r} fits several students: {ids}. Name one by id.", text=text, ids=", ".join(found))
             )
+        raise self.unknown(text, tr("`grader roster FILE` adds students."))
+
+    def unknown(self, text: str, cure: str) -> UsageError:
+        """The refusal of a text that fits nobody, with those whom it may mean."""
+        typed = squashed(text)
         alike = [
-            f"{person.student} ({person.name})"
+            f"{person.student} ({person.name})" if person.name else person.student
             for person in by_id(set(self.people.values()))
-            if squashed(text) and squashed(text) in squashed(person.name)
+            if (typed and typed in squashed(person.name))
+            or get_close_matches(typed, map(squashed, (person.student, person.name, person.email)), 1, 0.75)
         ]
-        cure = (
-            tr("Did you mean {students}?", students=", ".join(alike[:5]))
-            if alike
-            else tr("`grader roster FILE` adds students.")
-        )
-        raise UsageError(f"{tr('No student has the id, address or name {text!r}.', text=text)} {cure}")
+        sentences = [tr("No student has the id, address or name {text!r}.", text=text)]
+        if alike:
+            sentences.append(tr("Did you mean {students}?", students=", ".join(alike[:5])))
+        return UsageError(" ".join([*sentences, cure]))
 
 
 def read_roster(record: Record) -> Roster:

@@ -13,7 +13,7 @@ _TIME = "%Y-%m-%d_%H%M%S.%f"
 
 def list_snapshots(folder: Path) -> list[Path]:
     """The oldest first."""
-    return sorted(folder.glob("????-??-??_*_*.db"))
+    return sorted(folder.glob("????-??-??_??????.??????_*[0-9].db"))
 
 
 def last_fact_in(snapshot: Path) -> int:
@@ -21,7 +21,10 @@ def last_fact_in(snapshot: Path) -> int:
 
 
 def take_snapshot(gradebook: Path, folder: Path, last_fact: int) -> None:
-    copy_database(gradebook, folder / f"{datetime.now(UTC):{_TIME}}_{last_fact}.db")
+    # It must sort last, also after the clock was put back.
+    earlier = [datetime.strptime(file.stem.rpartition("_")[0], _TIME) for file in list_snapshots(folder)[-1:]]
+    time = max([datetime.now(UTC).replace(tzinfo=None), *(last + datetime.resolution for last in earlier)])
+    copy_database(gradebook, folder / f"{time:{_TIME}}_{last_fact}.db")
     snapshots = list_snapshots(folder)
     by_day = {file.name.partition("_")[0]: file for file in snapshots}
     # After a restore the fullest is not the latest, and it holds what the restore lost.

@@ -71,7 +71,8 @@ class Term:
                 name, *others = names_fitting(given, known) or [given]
                 if others:
                     problem = Message.of(
-                        "Several assignments begin with {name!r}: {known}.",
+                        "Several assignments begin with {name!r}: {known}. Write the whole name; or, if one "
+                        "was renamed, run `grader rename OLD NEW`.",
                         name=given,
                         known=", ".join([name, *others]),
                     )

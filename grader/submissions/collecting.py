@@ -186,7 +186,7 @@ def _examine_pile(
     kept = _kept(pile, notebooks, graded, candidates, others)
     used = [*(notebook.file for notebook in graded), *kept.files.values()]
     last = pile.attempts[max(file.attempt for file in used) if graded else -1]
-    timestamp, time_doubt = _time(pile, last, zone)
+    timestamp, read_in, time_doubt = _time(pile, last, zone)
     submission = Submission(
         student=pile.student,
         name=pile.name,
@@ -205,6 +205,7 @@ def _examine_pile(
         delivered=tuple(file.shown for attempt in pile.attempts for file in attempt.files),
         sequence=pile.sequence,
         time_doubt=time_doubt,
+        read_in=read_in,
         named_by_file=pile.named_by_file,
     )
     reasons = {stray.file: stray for stray in kept.listed}
@@ -297,18 +298,19 @@ def _garbled(kept: Kept, graded: Sequence[Candidate]) -> list[Note]:
     return [Note(wordings.ENCODING(file=name), bool(needed), "encoding") for name in (needed or names)[:1]]
 
 
-def _time(pile: Pile, attempt: Attempt, zone: str) -> tuple[datetime | None, Message | None]:
-    """When it was handed in, or else why the time that it came with is of no use."""
+def _time(pile: Pile, attempt: Attempt, zone: str) -> tuple[datetime | None, str, Message | None]:
+    """When it was handed in and any zone that was taken for it, or else why its time is of no use."""
     try:
         if pile.timestamp:
-            return _read_timestamp(pile.timestamp, zone), None
+            return _read_timestamp(pile.timestamp, zone), "", None
         if attempt.clock is None:
-            return None, None
-        with suppress(BadTime):  # An LMS has abbreviations of its own, such as MEZ.
-            return to_utc(attempt.clock, attempt.zone, zone), None
-        return to_utc(attempt.clock, "", zone), None
+            return None, "", None
+        if attempt.zone:
+            with suppress(BadTime):  # An LMS has abbreviations of its own, such as MEZ.
+                return to_utc(attempt.clock, attempt.zone, zone), "", None
+        return to_utc(attempt.clock, "", zone), zone, None
     except BadTime as error:
-        return None, error.message
+        return None, "", error.message
 
 
 def _read_timestamp(file: Entry, zone: str) -> datetime:

@@ -33,6 +33,7 @@ class Submission:
     due: datetime | None = None  # this student's own, from the LMS; `datetime.min` if it gave them none
     sequence: int = 0  # of two downloads from one LMS, the higher is the later; 0 if the LMS does not say
     time_doubt: Message | None = None  # why the time that it came with cannot be read, or believed
+    read_in: str = ""  # the zone that was taken for a time that named none
     named_by_file: bool = False  # `student` is only the name of a file or folder, which nothing vouches for
     in_time: bool = False  # by the LMS's word, which goes by this student's own deadline
     earlier: tuple["Submission", ...] = ()  # as it stood after each earlier attempt in the same download

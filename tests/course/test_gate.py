@@ -215,6 +215,14 @@ def test_a_misspelt_hidden_test_is_cut_and_still_graded(tmp_path):
     assert "assert f(1) == 8" in source.tests["hw", "test_f"]
 
 
+def test_misspelt_solution_markers_do_not_cost_students_the_given_code(tmp_path):
+    cell = answer("f", "return 2 * x", "def f(x):")
+    cell.source = cell.source.replace("SOLUTION", "SOLUTON")
+    course = course_of(tmp_path, {"hw.ipynb": nbformat.writes(notebook(cell))})
+    for refusal in what_leaves(course):
+        assert "does not know `### BEGIN SOLUTON`" in refusal
+
+
 def test_what_is_meant_for_students_leaves(tmp_path):
     framed = answer("f", "return np.mean((y - y_hat) ** 2) / 2", "def f(y, y_hat):")
     framed.source = (

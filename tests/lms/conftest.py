@@ -52,8 +52,8 @@ class Teacher:
                 archive.writestr(name, work.file())
         return run("grade", assignment, "download.zip", *options)
 
-    def email(self, student, work):
-        return run("grade", "hw1", self.save(work.file(), "mail.ipynb"), "--student", student)
+    def email(self, student, work, *options):
+        return run("grade", "hw1", self.save(work.file(), "mail.ipynb"), "--student", student, *options)
 
     def save(self, text, name="list.csv"):
         Path(name).write_text(text, "utf-8")

@@ -73,9 +73,8 @@ def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher):
         "d": ('"Remis - Prolongation accordée jusqu\'au : samedi 30 janvier 2027, 17:00"', sunday),
     }
     teacher.grade(files, "--worksheet", sheet(teacher, FRENCH, "", **rows))
-    assert uploaded(teacher) == ["10.00", "", "7.00", "8.50"]
+    assert uploaded(teacher) == ["10.00", "", "", ""]  # The first was here before the deadline, in any zone.
     teacher.configure(late_percent_per_day=10, time_zone="Europe/Paris")
-    teacher.grade(files, "--worksheet", "sheet.csv")
     assert uploaded(teacher) == ["10.00", "", "7.00", "8.50"]
     teacher.grade(files, "--worksheet", sheet(teacher, FRENCH, "", **{**rows, "b": ("Remis", sunday)}))
     assert uploaded(teacher) == ["10.00", "7.00", "7.00", "8.50"]
@@ -181,7 +180,7 @@ def test_times_may_come_later_and_be_taken_back(teacher):
     assert teacher.scores() == {"1011": "5.5", "1012": "10"}
     teacher.run("undo")
     assert teacher.scores() == {"1011": "", "1012": "10"}
-    teacher.email("newcomer", RIGHT)
+    teacher.email("newcomer", RIGHT, "--new")
     teacher.grade({canvas(1012): RIGHT}, "--times", teacher.save(f"{times}\nnewcomer,30/01/2027,9:00"))
     assert teacher.scores() == {"1011": "5.5", "1012": "10", "newcomer": "8.5"}
     old_times = teacher.save("student,submitted\n1012,2027-01-29 16:59")

@@ -81,9 +81,10 @@ class Teacher:
                 archive.writestr(path, work if isinstance(work, str) else work.file())
         return self.top / name
 
-    def grade(self, source=None, student=None, times=None, worksheet=None, **options):
+    def grade(self, source=None, student=None, times=None, worksheet=None, is_new=False, **options):
+        delivery = Delivery(source, student, worksheet, times, is_new=is_new)
         with mock.patch("grader.jobs.batch.score_class", score_here):
-            return grade_class(self.course, self.name, Delivery(source, student, worksheet, times), **options)
+            return grade_class(self.course, self.name, delivery, **options)
 
     def save(self, name, text):
         (self.top / name).write_text(text)
@@ -99,7 +100,7 @@ class Teacher:
             import_roster(record, people, "list.csv")
 
     def email(self, student, work):
-        return self.grade(self.save("emailed.ipynb", work.file()), student)
+        return self.grade(self.save("emailed.ipynb", work.file()), student, is_new=True)
 
     def reasons(self, student):
         return [reason.kind for reason in self.standing(student).reasons]
@@ -119,6 +120,10 @@ class Teacher:
 
     def scores_by(self, column):
         return {self.rows()[student][column]: score for student, score in self.exported().items()}
+
+    def accept_restore(self):
+        with open_record(self.course, is_restored=True):
+            pass
 
     def connection(self):
         return closing(sqlite3.connect(self.root / "gradebook.db"))

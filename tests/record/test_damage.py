@@ -11,6 +11,7 @@ from unittest import mock
 import pytest
 
 from grader.cli.main import main
+from grader.cli.record import accept_restore
 from grader.errors import UsageError
 from grader.nbgrader_io.opening import open_book
 from grader.record.facts import Comment
@@ -59,10 +60,19 @@ def test_a_gradebook_that_nbgrader_made_afresh_is_not_taken_for_the_old_one(mark
         marked.grade()
 
 
-def test_an_older_gradebook_is_remarked_on_once(marked, caplog):
-    shutil.copyfile(list_snapshots(marked.course.private / "snapshots")[0], marked.root / "gradebook.db")
-    assert marked.exported() == marked.exported() == {"11": None, "12": 4}
-    assert caplog.text.count("older than its snapshot") == 1
+@pytest.mark.parametrize("year", ["", "2999"], ids=["now", "after the clock was put back"])
+def test_an_older_gradebook_is_refused_until_the_restore_is_accepted(marked, monkeypatch, year):
+    first, *_, newest = list_snapshots(marked.course.private / "snapshots")
+    newest = newest.rename(newest.with_name(year + newest.name[len(year) :]))
+    shutil.copyfile(first, marked.root / "gradebook.db")
+    for _ in range(2):
+        with pytest.raises(UsageError, match=f"{newest.name}.*grader accept-restore"):
+            marked.exported()
+    monkeypatch.chdir(marked.root)
+    accept_restore()
+    assert marked.exported() == {"11": None, "12": 4}
+    shutil.copyfile(newest, marked.root / "gradebook.db")
+    assert marked.exported() == {"11": 13, "12": 4}
 
 
 def test_a_locked_gradebook_says_so(marked):

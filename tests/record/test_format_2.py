@@ -73,4 +73,5 @@ def test_a_migration_that_is_cut_off_starts_again_and_its_backup_can_be_restored
     assert old.exported() == GRADES
     shutil.copyfile(max(old.course.private.glob("backups/format-2*/*.db")), old.root / "gradebook.db")
     assert old.sql("select * from grader_fact") == before
+    old.accept_restore()
     assert old.exported() == GRADES

@@ -81,6 +81,7 @@ def test_the_backup_is_the_gradebook_as_it_was(old):
     ).is_file()
     shutil.copyfile(backup / "gradebook.db", old.root / "gradebook.db")
     assert (old.sql(tables), old.sql("select * from grade")) == before
+    old.accept_restore()
     assert old.exported() == GRADES
 
 

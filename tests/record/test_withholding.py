@@ -139,7 +139,62 @@ def test_one_undo_takes_back_a_worksheets_groups_and_students_but_no_mark_that_w
     assert teacher.exported() == {"cy": 14}
 
 
+def test_an_unknown_student_may_be_a_slip_once_others_have_handed_in(teacher):
+    file = teacher.save("emailed.ipynb", Work().file())
+    teacher.grade(teacher.save("first.ipynb", Work("wrong").file()), "sample-ada")
+    with pytest.raises(UsageError, match=r"Did you mean sample-ada\b.*--new"):
+        teacher.grade(file, "sample-aad")
+    assert teacher.exported() == {"sample-ada": 4}
+    teacher.grade(file, "bo", is_new=True)
+    assert teacher.exported() == {"sample-ada": 4, "bo": 10}
+
+
 # When
+
+PENALTY = "c.Grader.late_percent_per_day = 10\n"
+
+
+def timed(teacher, lms, hour=15, work=Work()):  # noqa: B008
+    """Grades a download whose clock shows this hour of 10 January, and no zone."""
+    if lms == "brightspace":
+        name = f"6-90210 - Sample A - Jan 10, 2026 {hour - 12}00 PM/hw.ipynb"
+        return teacher.grade(teacher.download("d.zip", {name: work}))
+    sheet = teacher.save(
+        "sheet.csv",
+        "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),Last modified (grade)\n"
+        f'Participant 6,Sample A,Submitted for grading,,15,"Saturday, 10 January 2026, {hour}:00",-\n',
+    )
+    download = teacher.download("d.zip", {"Sample A_6_assignsubmission_file/hw.ipynb": work})
+    return teacher.grade(download, worksheet=sheet)
+
+
+@pytest.mark.parametrize("lms", ["moodle", "brightspace"])
+@pytest.mark.parametrize("due_zone", ["UTC", ""])
+def test_an_lms_time_costs_nothing_and_saves_nothing_until_its_zone_is_known(teacher, lms, due_zone):
+    decisions.set_due(teacher.course, "hw", datetime(2026, 1, 10, 17), due_zone)
+    timed(teacher, lms)
+    assert teacher.exported() == {"6": 10}
+    teacher.configure(PENALTY)
+    assert teacher.reasons("6") == ["zone"]
+    teacher.configure(PENALTY + "c.Grader.time_zone = 'UTC'")
+    assert teacher.exported() == {"6": 10 if due_zone else None}
+    for zone, score in ("America/New_York", 8.5), ("America/Toronto", 8.5), ("Europe/Paris", 10):
+        teacher.configure(PENALTY + f"c.Grader.time_zone = {zone!r}")
+        assert teacher.reasons("6") == ["zone"]
+        timed(teacher, lms)
+        assert teacher.exported() == {"6": score}
+
+
+def test_a_corrected_zone_changes_no_order_of_hand_ins(teacher):
+    decisions.set_due(teacher.course, "hw", datetime(2026, 1, 11), "UTC")
+    timed(teacher, "moodle", 15, Work("wrong"))
+    teacher.configure("c.Grader.time_zone = 'Asia/Tokyo'")
+    timed(teacher, "moodle", 16)
+    assert teacher.exported() == {"6": 10}
+    teacher.email("6", Work("wrong"))
+    teacher.configure("c.Grader.time_zone = 'America/New_York'")
+    timed(teacher, "moodle", 16)
+    assert teacher.exported() == {"6": 4}
 
 
 @pytest.fixture

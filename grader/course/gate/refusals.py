@@ -27,7 +27,13 @@ def require_safe(source: "AssignmentSource") -> None:
 
 
 def refusals(source: "AssignmentSource") -> list[str]:
-    return [*_stray_markers(source), *_doubles(source), *_copies(source), *_keys(source)]
+    return [
+        *_stray_markers(source),
+        *_missed_solutions(source),
+        *_doubles(source),
+        *_copies(source),
+        *_keys(source),
+    ]
 
 
 def _stray_markers(source: "AssignmentSource") -> Iterator[str]:
@@ -44,6 +50,27 @@ def _stray_markers(source: "AssignmentSource") -> Iterator[str]:
                 begin=Marker(marker.region, True),
                 end=Marker(marker.region, False),
             )
+
+
+def _missed_solutions(source: "AssignmentSource") -> Iterator[str]:
+    """Where nbgrader knows neither marker, it clears the whole cell, and a function's heading with it."""
+    for name, notebook in source.notebooks.items():
+        released = {grading(cell).get("grade_id"): cell.source for cell in notebook.cells}
+        for cell in source.solutions[name].cells:
+            if cell.cell_type != "code" or not grading(cell).get("solution"):
+                continue
+            given, stub = "", released.get(grading(cell).get("grade_id"))
+            for line in cell.source.splitlines():
+                if marker_in(line) == Marker(SOLUTION, True):
+                    if stub is not None and given not in stub:
+                        yield tr(
+                            "{file}: nbgrader does not know `{line}`, so students would not get the code "
+                            "above it. Write `### BEGIN SOLUTION` and `### END SOLUTION`.",
+                            file=f"{name}.ipynb",
+                            line=line.strip(),
+                        )
+                    break
+                given = given or ("" if line.lstrip().startswith("#") else line.strip())
 
 
 def _lone_end(solution: NotebookNode) -> tuple[str, Marker] | None:

@@ -1,5 +1,6 @@
 """The vocabulary of expectations and of known mistakes. Each test reports type, then shape, then value."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
@@ -110,7 +111,7 @@ def need_tensor(
 
 def need_number(value: Any, what: Text = "") -> float:
     """`value` as a float, if it is any kind of number: Python's, NumPy's, or a tensor with one element."""
-    if isinstance(value, torch.Tensor | np.ndarray) and np.prod(value.shape) == 1:
+    if isinstance(value, torch.Tensor | np.ndarray) and math.prod(value.shape) == 1:
         return float(value.item())
     if not isinstance(value, int | float):
         raise Wrong(_differs(what, kind_of(value), Message.of("one number")), by_shape=True)

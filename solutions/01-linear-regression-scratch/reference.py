@@ -82,11 +82,19 @@ def _origin(X: Tensor) -> Pair:
     return X.new_zeros(X.size(1), 1), X.new_zeros(1)
 
 
+def _slopes(X: Tensor, y: Tensor, w: Tensor, b: Tensor) -> Pair:
+    """`linreg_gradient` in a fraction of autograd's time, for the long loops below."""
+    with torch.no_grad():
+        pulls = torch.addmm(b, X, w)
+        pulls.sub_(y.reshape_as(pulls)).div_(len(X))
+        return X.t().mm(pulls), pulls.sum(0)
+
+
 def _descend(X: Tensor, y: Tensor, start: Pair, rates: Sequence[float]) -> Pair:
     """Where one step on all the data at each of these rates leads."""
     w, b = start
     for rate in rates:
-        for_w, for_b = linreg_gradient(X, y, w, b)
+        for_w, for_b = _slopes(X, y, w, b)
         w, b = w.add(for_w, alpha=-rate), b.add(for_b, alpha=-rate)
     return w, b
 
@@ -124,7 +132,7 @@ def _replay(t: Trial, broadcast: bool, stale: str, frozen: bool) -> Pair:
     y = torch.full_like(t["y"], t["y"].mean()) if broadcast else t["y"]
     (w, b), (pile_w, pile_b) = _origin(t["X"]), _origin(t["X"])
     for _ in range(t["num_steps"]):
-        for_w, for_b = linreg_gradient(t["X"], y, w, b)
+        for_w, for_b = _slopes(t["X"], y, w, b)
         pile_w, pile_b = for_w + pile_w * ("w" in stale), for_b + pile_b * ("b" in stale)
         w, b = w.add(pile_w, alpha=-t["lr"]), b if frozen else b.add(pile_b, alpha=-t["lr"])
     return w, b

@@ -51,7 +51,9 @@ def test_grades_and_marks_stay_and_the_same_work_is_graded_alike(course, grader)
     assert scores(course.root / "after.csv") == before
 
     handed_in = shutil.copy(course.submitted("sample1", SCRATCH) / f"{SCRATCH}.ipynb", course.root.parent)
-    done = grader("grade", "01", handed_in, "--student", "sample2", "--json", "out.json", cwd=course.root)
+    done = grader(
+        "grade", "01", handed_in, "--student", "sample2", "--new", "--json", "out.json", cwd=course.root
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     results = json.loads((course.root / "out.json").read_bytes())["submissions"]
     found = {(one["student"], one["auto_score"], one["cells"]["check_linreg"]["mistake"]) for one in results}

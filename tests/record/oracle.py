@@ -77,6 +77,8 @@ class Oracle:
                 if target is assignment:
                     teacher.run(*words, "--column", page.site.title)
         lines = summary.call_args.args[0].lines if summary.called else []
+        if self.world.lms == "canvas" and not page.site.grades_members_apart:  # A group has one grade.
+            replacing = [one for student in replacing for one in page.party_of(student).members]
         tests_only, before = "--autograded-only" in options, dict(page.site.grades)
         deserved, written = self.deserved(target, tests_only), {}
         if file.exists():

@@ -17,7 +17,7 @@ from unittest import mock
 
 from grader.course.people import Directory, Person
 from grader.errors import UsageError
-from grader.lms import canvas, merge
+from grader.lms import blackboard, canvas, merge
 from grader.record import grades, lateness, scores
 from grader.record.facts import Mark
 
@@ -78,6 +78,12 @@ FAULTS = (
         "brightspace",
     ),
     Fault("the export", "a grade that was entered in the LMS is overwritten", _all_is_ours, "blackboard"),
+    Fault(
+        "an LMS's quirk",
+        "Blackboard's 1,000 points are read as one",
+        lambda: mock.patch.object(blackboard, "_points", lambda text: float(text.replace(",", "."))),
+        "blackboard",
+    ),
     Fault(
         "an LMS's quirk",
         "Canvas's one grade for a whole group is forgotten",

@@ -7,7 +7,7 @@ from grader.course.people import Person
 from grader.engine.results import Cell
 from grader.messages import Message
 from grader.record.database import Record
-from grader.record.facts import GROUP, Defined, HandIn, Settled, Stray
+from grader.record.facts import GROUP, Defined, Excused, Extension, HandIn, Settled, Stray
 from grader.record.ledger import Ledger
 from grader.record.terms import Reason, Terms
 
@@ -40,6 +40,11 @@ def doubts_about_owner(record: "AssignmentRecord", student: str, hand_in: HandIn
             ),
             f"{hand_in.lms_id}/{rival}",
         )
+    for double in teams.roster.doubles_of(student):
+        if teams.roster.work[double] or any(
+            isinstance(f, Extension | Excused) for f in record.facts_of(double)
+        ):
+            yield Reason("namesake", listed_twice(student, double), double)
     for stray in record.strays():
         if set(stray.suspects) & set(teams.roster.ids_of(student)):
             yield Reason(
@@ -63,6 +68,15 @@ def doubts_about_owner(record: "AssignmentRecord", student: str, hand_in: HandIn
             ),
             heir,
         )
+
+
+def listed_twice(student: str, double: str) -> Message:
+    return Message.of(
+        "{student} and {double} have one name and came from different lists, so they may be one student. "
+        "Run `grader roster FILE` with a list that has both kinds of id.",
+        student=student,
+        double=double,
+    )
 
 
 def former_names(

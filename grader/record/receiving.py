@@ -116,11 +116,15 @@ def receive_download(record: AssignmentRecord, source: str, hand_ins: Sequence[H
 
 def receive_attempts(record: AssignmentRecord, attempts: Sequence[HandIn]) -> None:
     """Those that came before the last in a download, the earliest first. Known ones are passed over."""
-    record.append(
-        new
-        for new in attempts
-        if not any(old.notebooks == new.notebooks for old in record.history(new.student).hand_ins)
-    )
+
+    def is_known(new: HandIn) -> bool:
+        facts = (fact for fact in record.facts_of(new.student) if fact.intake not in record.terms.undone)
+        return any(
+            isinstance(old, HandIn) and (old.notebooks, old.time) == (new.notebooks, new.time)
+            for old in facts
+        )
+
+    record.append(new for new in attempts if not is_known(new))
 
 
 def receive_by_hand(record: AssignmentRecord, source: str, hand_ins: Iterable[HandIn]) -> None:

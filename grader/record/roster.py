@@ -51,6 +51,17 @@ class Roster:
     def holder_of(self, hand_in: HandIn) -> str:
         return self.refiled.get((hand_in.student, hand_in.lms, hand_in.lms_id), hand_in.student)
 
+    def doubles_of(self, student: str) -> list[str]:
+        """Other entries of the class list with their name, and no id that tells the two apart."""
+        person = self.people.get(student)
+        alike = self._listed.with_name_of(person) if person else set()
+        others = by_id(other for other in alike if other != person) if person in alike else []
+        return [other.student for other in others if other.student not in self.dropped]
+
+    @cached_property
+    def _listed(self) -> Directory:
+        return Directory(self.listed)
+
     def is_certain_of(self, student: str) -> bool:
         """Whether a hand-in under this id leaves it as it was who is who."""
         return student in self.people and student not in self.contested

@@ -13,7 +13,7 @@ from grader.messages import QUOTED, Message, tr
 from grader.record import grades
 from grader.record.assignment import AssignmentRecord
 from grader.record.database import Record, now
-from grader.record.doubts import doubts_about_missing, doubts_about_name
+from grader.record.doubts import doubts_about_missing, doubts_about_name, listed_twice
 from grader.record.facts import HandIn, Scored
 from grader.record.lateness import days_after
 from grader.record.policy import Final, Outcome, final_grade, missing_work
@@ -141,6 +141,8 @@ class Term:
 
         def outcome(person: Person) -> Outcome:
             student = teams.id_of(person.student)
+            if doubles := roster.doubles_of(student):
+                return Outcome("withheld", out_of, why=listed_twice(student, doubles[0]))
             grade = record.standing(student)
             if grade.is_excused if grade else record.is_excused(student):
                 return Outcome("excused", out_of)

@@ -9,7 +9,7 @@ import pytest
 from grader.errors import UsageError
 from grader.jobs import decisions
 from grader.jobs.groups import import_groups
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_book, open_term
 from grader.record import settling
 from grader.record.facts import RubricItem
 from tests.record.homework import Homework, Work, written
@@ -257,6 +257,27 @@ def test_a_former_partners_extension_does_not_hold_for_the_new_groups_work(stric
     group(strict, "11,Blue\n13,Blue\n14,Blue\n")
     canvas(strict, "blue_LATE_13_950", work=Work("positive", "Blue's."), times=strict.times({"13": LATE}))
     assert strict.exported() == {"11": 10.5, "12": 5, "13": 10.5, "14": 10.5}
+
+
+@pytest.mark.parametrize(("third", "score"), [(Work(is_readable=False), None), (Work("wrong"), 4)])
+def test_the_last_attempt_before_the_cut_off_counts_though_it_is_like_an_earlier_one(strict, third, score):
+    strict.configure("c.Grader.cutoff_days = 1\nc.Grader.time_zone = 'UTC'")
+    decisions.set_due(strict.course, "hw", datetime(2026, 1, 5))
+    attempts(strict, (1, third))
+    attempts(strict, (1, third), (2, Work()), (3, third), (9, Work("positive")))
+    assert strict.exported() == {"ada": score}
+
+
+def test_namesakes_whom_two_lists_know_by_different_ids_get_no_total_until_a_list_has_both(teacher):
+    teacher.list_class("name,email\nSample Twin,a@example.org\nSample Twin,b@example.org\n")
+    teacher.list_class("name,canvas id\nSample Twin,11\nSample Twin,12\n")
+    canvas(teacher, "twinsample_11_901", "twinsample_12_902")
+    decisions.extend(teacher.course, "hw", "a@example.org", 2)
+    assert teacher.reasons("11") == ["namesake"]
+    with open_term(teacher.course) as term:
+        assert [grade.percent for grade in term.grades()] == [None] * 4
+    teacher.list_class("name,email,canvas id\nSample Twin,a@example.org,11\nSample Twin,b@example.org,12\n")
+    assert teacher.scores_by("email") == {"a@example.org": 10, "b@example.org": 10}
 
 
 def test_a_brightspace_id_names_a_student(teacher):

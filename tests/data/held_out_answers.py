@@ -7,17 +7,17 @@ def linreg(X, w, b):
     return torch.einsum("nd,dk->nk", X, w) + b
 
 
-# %% wrong linreg: multiplies entry by entry with w.T and never sums
+# %% wrong linreg elementwise-product: multiplies entry by entry with w.T and never sums
 def linreg(X, w, b):
     return X * w.T + b
 
 
-# %% wrong linreg: torch.dot on matrices, as in NumPy
+# %% wrong linreg dot-on-matrix: torch.dot on matrices, as in NumPy
 def linreg(X, w, b):
     return torch.dot(X, w) + b
 
 
-# %% wrong linreg: TWO the bias is left out; the result is flattened
+# %% wrong linreg parameter-unused: TWO the bias is left out; the result is flattened
 def linreg(X, w, b):
     return (X @ w).squeeze()
 
@@ -30,56 +30,56 @@ def synthetic_data(w, b, num_examples):
     return X, torch.normal(X.mv(w) + b, 0.01)[:, None]
 
 
-# %% wrong synthetic_data: one noise draw is shared by all labels
+# %% wrong synthetic_data shared-noise: one noise draw is shared by all labels
 def synthetic_data(w, b, num_examples):
     X = torch.randn(num_examples, len(w))
     y = X @ w + b + 0.01 * torch.randn(1)
     return X, y.reshape(-1, 1)
 
 
-# %% wrong synthetic_data: a column of noise is added to flat labels and broadcasts to (n, n)
+# %% wrong synthetic_data broadcast: a column of noise is added to flat labels and broadcasts to (n, n)
 def synthetic_data(w, b, num_examples):
     X = torch.randn(num_examples, len(w))
     y = X @ w + b + 0.01 * torch.randn(num_examples, 1)
     return X, y
 
 
-# %% wrong synthetic_data: TWO features are uniform (rand); the noise has the variance as its deviation
+# %% wrong synthetic_data uniform-features+variance-for-deviation: TWO features are uniform (rand); the noise has the variance as its deviation
 def synthetic_data(w, b, num_examples):
     X = torch.rand(num_examples, len(w))
     y = X @ w.reshape(-1, 1) + b
     return X, y + torch.normal(0, 0.01**2, y.shape)
 
 
-# %% wrong squared_loss: the reshaped labels are thrown away, so flat labels broadcast
+# %% wrong squared_loss broadcast: the reshaped labels are thrown away, so flat labels broadcast
 def squared_loss(y_hat, y):
     y.reshape(y_hat.shape)
     return (y_hat - y) ** 2 / 2
 
 
-# %% wrong squared_loss: the half is inside the square
+# %% wrong squared_loss half-inside-square: the half is inside the square
 def squared_loss(y_hat, y):
     return (0.5 * (y_hat - y.view_as(y_hat))) ** 2
 
 
-# %% wrong squared_loss: TWO no half; takes the mean
+# %% wrong squared_loss reduced+no-half: TWO no half; takes the mean
 def squared_loss(y_hat, y):
     return ((y_hat - y.reshape(-1, 1)) ** 2).mean()
 
 
-# %% wrong gaussian_likelihood_steps: step 4 gives the variance, without the root
+# %% wrong gaussian_likelihood_steps best-variance: step 4 gives the variance, without the root
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-(y - y_hat) ** 2 / (2 * sigma**2)) / (sigma * sympy.sqrt(2 * sympy.pi))
     return p, -sympy.log(p), n * sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + S / (2 * sigma**2), S / n
 
 
-# %% wrong gaussian_likelihood_steps: missing brackets in step 1 multiply by sigma squared
+# %% wrong gaussian_likelihood_steps exponent: missing brackets in step 1 multiply by sigma squared
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-(y - y_hat) ** 2 / 2 * sigma**2) / (sigma * sympy.sqrt(2 * sympy.pi))
     return p, -sympy.log(p), n * sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + S / (2 * sigma**2), sympy.sqrt(S / n)
 
 
-# %% wrong normal_equation_steps: the gradient keeps a factor 2 that the half cancels
+# %% wrong normal_equation_steps no-half: the gradient keeps a factor 2 that the half cancels
 def normal_equation_steps(A, y, theta):
     r = A @ theta - y
     return r, r.T @ r / 2, 2 * A.T @ r, (A.T @ A).inv() @ A.T @ y
@@ -92,38 +92,38 @@ def least_squares(X, y):
     return w, y.mean(0) - X.mean(0) @ w
 
 
-# %% wrong least_squares: the ones come first but the bias is read from the end
+# %% wrong least_squares bias-misplaced: the ones come first but the bias is read from the end
 def least_squares(X, y):
     A = torch.cat([torch.ones(len(X), 1), X], dim=1)
     theta = torch.linalg.solve(A.T @ A, A.T @ y)
     return theta[:-1], theta[-1]
 
 
-# %% wrong least_squares: solves A theta = y directly, not the normal equation
+# %% wrong least_squares: solves A theta = y directly, not the normal equation [effect missing-transpose]
 def least_squares(X, y):
     A = torch.cat([X, torch.ones(len(X), 1)], dim=1)
     theta = torch.linalg.solve(A, y)
     return theta[:-1], theta[-1]
 
 
-# %% wrong init_linreg: scaling after requires_grad makes w no leaf
+# %% wrong init_linreg not-a-leaf: scaling after requires_grad makes w no leaf
 def init_linreg(num_features):
     w = torch.randn(num_features, 1, requires_grad=True) * 0.01
     return w, torch.zeros(1, requires_grad=True)
 
 
-# %% wrong init_linreg: TWO the weights are not scaled to 0.01; the bias requires no gradient
+# %% wrong init_linreg untracked+spread: TWO the weights are not scaled to 0.01; the bias requires no gradient
 def init_linreg(num_features):
     return torch.randn(num_features, 1, requires_grad=True), torch.zeros(1)
 
 
-# %% wrong linreg_gradient: the bias gradient is summed and not divided by n
+# %% wrong linreg_gradient summed: the bias gradient is summed and not divided by n
 def linreg_gradient(X, y, w, b):
     r = X @ w + b - y
     return X.T @ r / len(X), r.sum(dim=0)
 
 
-# %% wrong linreg_gradient: TWO the residual has the wrong sign; neither gradient is divided by n
+# %% wrong linreg_gradient subtraction-reversed+summed: TWO the residual has the wrong sign; neither gradient is divided by n
 def linreg_gradient(X, y, w, b):
     r = y - linreg(X, w, b)
     return X.T @ r, r.sum(0)
@@ -134,7 +134,7 @@ def data_iter(batch_size, features, labels):
     return [(features[rows], labels[rows]) for rows in torch.rand(len(labels)).argsort().split(batch_size)]
 
 
-# %% wrong data_iter: return in place of yield gives only the first batch
+# %% wrong data_iter not-pairs: return in place of yield gives only the first batch
 def data_iter(batch_size, features, labels):
     order = torch.randperm(len(features))
     for i in range(0, len(features), batch_size):
@@ -142,7 +142,7 @@ def data_iter(batch_size, features, labels):
         return features[rows], labels[rows]
 
 
-# %% wrong data_iter: TWO the shuffled order is never used; the short last batch is dropped
+# %% wrong data_iter drops-last+no-shuffle: TWO the shuffled order is never used; the short last batch is dropped
 def data_iter(batch_size, features, labels):
     order = torch.randperm(len(features))
     for i in range(len(features) // batch_size):
@@ -157,7 +157,7 @@ def sgd(params, lr, batch_size):
             p.grad = None
 
 
-# %% wrong sgd: zero_ is named but not called, so gradients stay
+# %% wrong sgd gradient-kept: zero_ is named but not called, so gradients stay
 def sgd(params, lr, batch_size):
     with torch.no_grad():
         for p in params:
@@ -165,7 +165,7 @@ def sgd(params, lr, batch_size):
             p.grad.zero_
 
 
-# %% wrong sgd: TWO no division by the batch size; gradients are not cleared
+# %% wrong sgd no-division+gradient-kept: TWO no division by the batch size; gradients are not cleared
 def sgd(params, lr, batch_size):
     with torch.no_grad():
         for p in params:
@@ -183,7 +183,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     return history
 
 
-# %% wrong train_linreg: backward on the mean, and sgd divides by the batch size again
+# %% wrong train_linreg divided-twice: backward on the mean, and sgd divides by the batch size again
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     losses = []
     for epoch in range(num_epochs):
@@ -194,7 +194,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     return losses
 
 
-# %% wrong train_linreg: the generator is made once and is empty after the first epoch
+# %% wrong train_linreg one-pass: the generator is made once and is empty after the first epoch
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     losses = []
     batches = data_iter(batch_size, features, labels)
@@ -206,7 +206,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     return losses
 
 
-# %% wrong repaired_descent: the bias's gradient is never cleared
+# %% wrong repaired_descent gradient-kept: the bias's gradient is never cleared
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -220,7 +220,7 @@ def repaired_descent(X, y, lr, num_steps):
     return weight, bias
 
 
-# %% wrong learning_rate_sweep: the parameters are not reset between rates
+# %% wrong learning_rate_sweep carried-over: the parameters are not reset between rates
 def learning_rate_sweep(X, y, rates, num_steps):
     w, b = torch.zeros(X.shape[1], 1), torch.zeros(1)
     out = []
@@ -232,14 +232,14 @@ def learning_rate_sweep(X, y, rates, num_steps):
     return out
 
 
-# %% wrong gradient_scatter: the mean of the distances, not their root mean square
+# %% wrong gradient_scatter mean-distance: the mean of the distances, not their root mean square
 def gradient_scatter(X, y, w, b, batch_size):
     g = linreg_gradient(X, y, w, b)[0]
     d = [(linreg_gradient(Xk, yk, w, b)[0] - g).norm().item() for Xk, yk in zip(X.split(batch_size), y.split(batch_size))]
     return sum(d) / len(d)
 
 
-# %% wrong fit_under_noise: the loss is of the true model, not the fitted one
+# %% wrong fit_under_noise loss-of-truth: the loss is of the true model, not the fitted one
 def fit_under_noise(X, w, b, noise, sigma):
     y = linreg(X, w, b) + sigma * noise
     w2, b2 = least_squares(X, y)
@@ -252,12 +252,12 @@ def standardise(X, X_train):
     return X.sub(m).div(s)
 
 
-# %% wrong standardise: missing brackets divide only the mean
+# %% wrong standardise brackets: missing brackets divide only the mean
 def standardise(X, X_train):
     return X - X_train.mean(0) / X_train.std(0)
 
 
-# %% wrong standardise: TWO uses the statistics of X itself; divides by the variance
+# %% wrong standardise variance-or-deviation+own-statistics: TWO uses the statistics of X itself; divides by the variance
 def standardise(X, X_train):
     return (X - X.mean(0)) / X.var(0)
 
@@ -267,17 +267,17 @@ def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(list(zip(*data_arrays)), batch_size, bool(is_train))
 
 
-# %% wrong load_array: the pair is not unpacked into TensorDataset
+# %% wrong load_array tuple-not-unpacked: the pair is not unpacked into TensorDataset
 def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(TensorDataset(data_arrays), batch_size, shuffle=is_train)
 
 
-# %% wrong load_array: the pair of tensors is given to DataLoader with no TensorDataset
+# %% wrong load_array no-dataset: the pair of tensors is given to DataLoader with no TensorDataset
 def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(data_arrays, batch_size=batch_size, shuffle=is_train)
 
 
-# %% wrong load_array: TWO always shuffles; drops the short last batch
+# %% wrong load_array drops-last+shuffles-test-data: TWO always shuffles; drops the short last batch
 def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(TensorDataset(*data_arrays), batch_size=batch_size, shuffle=True, drop_last=True)
 
@@ -289,12 +289,12 @@ def linear_net(num_inputs, num_outputs):
     return net
 
 
-# %% wrong linear_net: a list of layers, as in Keras
+# %% wrong linear_net tuple-not-unpacked: a list of layers, as in Keras
 def linear_net(num_inputs, num_outputs):
     return nn.Sequential([nn.Linear(num_inputs, num_outputs)])
 
 
-# %% wrong linear_net: the number of outputs is fixed at 1
+# %% wrong linear_net fixed-value: the number of outputs is fixed at 1
 def linear_net(num_inputs, num_outputs):
     return nn.Sequential(nn.Linear(num_inputs, 1))
 
@@ -306,19 +306,19 @@ def init_net(net, sd):
             p.copy_(torch.randn_like(p) * (sd if "weight" in name else 0))
 
 
-# %% wrong init_net: sd is passed in the place of the mean
+# %% wrong init_net sd-as-mean: sd is passed in the place of the mean
 def init_net(net, sd):
     nn.init.normal_(net[0].weight, sd)
     nn.init.zeros_(net[0].bias)
 
 
-# %% wrong init_net: asks the Sequential for the weight, not its layer
+# %% wrong init_net container-not-layer: asks the Sequential for the weight, not its layer
 def init_net(net, sd):
     nn.init.normal_(net.weight, 0, sd)
     nn.init.zeros_(net.bias)
 
 
-# %% wrong init_net: TWO the deviation is fixed at 0.01; the bias is not zeroed
+# %% wrong init_net bias-not-zero+sd-not-used: TWO the deviation is fixed at 0.01; the bias is not zeroed
 def init_net(net, sd):
     nn.init.normal_(net[0].weight, mean=0, std=0.01)
 
@@ -329,30 +329,30 @@ def read_parameters(net):
     return weight.t(), bias
 
 
-# %% wrong read_parameters: reshape in place of a transpose
+# %% wrong read_parameters reshape-for-transpose: reshape in place of a transpose
 def read_parameters(net):
     q, d = net[0].weight.shape
     return net[0].weight.detach().clone().reshape(d, q), net[0].bias.detach().clone()
 
 
-# %% wrong read_parameters: TWO no transpose; no clone, so they share memory with the net
+# %% wrong read_parameters stored-layout: TWO no transpose; no clone, so they share memory with the net
 def read_parameters(net):
     return net[0].weight.data, net[0].bias.data
 
 
-# %% wrong mean_and_sum_loss: the tensors go to the constructor of MSELoss
+# %% wrong mean_and_sum_loss class-called-on-data: the tensors go to the constructor of MSELoss
 def mean_and_sum_loss(y_hat, y):
     y = y.reshape(y_hat.shape)
     return nn.MSELoss(y_hat, y), nn.MSELoss(y_hat, y, reduction="sum")
 
 
-# %% wrong mean_and_sum_loss: unsqueeze also when y is a column already, which broadcasts
+# %% wrong mean_and_sum_loss axis-added-twice: unsqueeze also when y is a column already, which broadcasts
 def mean_and_sum_loss(y_hat, y):
     y = y.unsqueeze(1)
     return nn.MSELoss()(y_hat, y), nn.MSELoss(reduction="sum")(y_hat, y)
 
 
-# %% wrong mean_and_sum_loss: TWO flat labels are not reshaped; item() loses the gradient
+# %% wrong mean_and_sum_loss cuts-gradient+broadcast: TWO flat labels are not reshaped; item() loses the gradient
 def mean_and_sum_loss(y_hat, y):
     return nn.MSELoss()(y_hat, y).item(), nn.MSELoss(reduction="sum")(y_hat, y).item()
 
@@ -362,7 +362,7 @@ def read_gradients(net, loss, X, y):
     return torch.autograd.grad(loss(net(X), y), list(net.parameters()))
 
 
-# %% wrong read_gradients: backward is never called
+# %% wrong read_gradients no-gradient-yet: backward is never called
 def read_gradients(net, loss, X, y):
     net.zero_grad()
     l = loss(net(X), y)
@@ -385,7 +385,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     return optimizer.step(closure).item()
 
 
-# %% wrong optimizer_step: step is named but not called
+# %% wrong optimizer_step nothing-moves: step is named but not called
 def optimizer_step(net, loss, optimizer, X, y):
     optimizer.zero_grad()
     l = loss(net(X), y)
@@ -394,14 +394,14 @@ def optimizer_step(net, loss, optimizer, X, y):
     return l.item()
 
 
-# %% wrong optimizer_step: TWO gradients are not cleared; returns the loss after the update
+# %% wrong optimizer_step gradients-pile-up+loss-after-step: TWO gradients are not cleared; returns the loss after the update
 def optimizer_step(net, loss, optimizer, X, y):
     loss(net(X), y).backward()
     optimizer.step()
     return loss(net(X), y).item()
 
 
-# %% wrong train_concise: reports the last batch's loss and not that of all the data
+# %% wrong train_concise: reports the last batch's loss and not that of all the data [effect loss-of-batches]
 def train_concise(net, loader, features, labels, lr, num_epochs):
     loss, opt = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr)
     history = []
@@ -412,7 +412,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
     return history
 
 
-# %% wrong train_concise: the return is indented inside the epoch loop
+# %% wrong train_concise one-epoch: the return is indented inside the epoch loop
 def train_concise(net, loader, features, labels, lr, num_epochs):
     loss, opt = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr)
     history = []
@@ -424,7 +424,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
         return history
 
 
-# %% wrong train_concise: TWO the rate is fixed at 0.03; the list holds tensors, not floats
+# %% wrong train_concise parameter-unused: TWO the rate is fixed at 0.03; the list holds tensors, not floats
 def train_concise(net, loader, features, labels, lr, num_epochs):
     loss, opt = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=0.03)
     history = []
@@ -440,19 +440,19 @@ def matching_lr(scratch_lr, batch_size, reduction):
     return scratch_lr / {"mean": 2, "sum": 2 * batch_size}[reduction]
 
 
-# %% wrong matching_lr: missing brackets multiply by the batch size for the sum
+# %% wrong matching_lr brackets: missing brackets multiply by the batch size for the sum
 def matching_lr(scratch_lr, batch_size, reduction):
     if reduction == "mean":
         return scratch_lr / 2
     return scratch_lr / 2 * batch_size
 
 
-# %% wrong matching_lr: the factor 2 is forgotten
+# %% wrong matching_lr forgets-the-half: the factor 2 is forgotten
 def matching_lr(scratch_lr, batch_size, reduction):
     return scratch_lr if reduction == "mean" else scratch_lr / batch_size
 
 
-# %% wrong repaired_regression: the flat labels still broadcast
+# %% wrong repaired_regression broadcast: the flat labels still broadcast
 def repaired_regression(net, batches, lr, num_epochs):
     criterion = nn.MSELoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -463,7 +463,7 @@ def repaired_regression(net, batches, lr, num_epochs):
             trainer.step()
 
 
-# %% wrong repaired_regression: TWO the loss is still a sum; gradients are still cleared once an epoch
+# %% wrong repaired_regression gradients-pile-up: TWO the loss is still a sum; gradients are still cleared once an epoch
 def repaired_regression(net, batches, lr, num_epochs):
     criterion = nn.MSELoss(reduction="sum")
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -481,13 +481,13 @@ def huber_loss(y_hat, y, delta):
     return inner * (size - inner / 2)
 
 
-# %% wrong huber_loss: the condition lacks the absolute value
+# %% wrong huber_loss signed-error: the condition lacks the absolute value
 def huber_loss(y_hat, y, delta):
     e = y_hat - y.reshape(y_hat.shape)
     return torch.where(e <= delta, e**2 / 2, delta * (e.abs() - delta / 2))
 
 
-# %% wrong huber_loss: a Python if on a whole tensor
+# %% wrong huber_loss if-on-tensor: a Python if on a whole tensor
 def huber_loss(y_hat, y, delta):
     e = (y_hat - y.reshape(y_hat.shape)).abs()
     if e <= delta:
@@ -495,7 +495,7 @@ def huber_loss(y_hat, y, delta):
     return delta * (e - delta / 2)
 
 
-# %% wrong outlier_damage: the bias is left out of the distance
+# %% wrong outlier_damage bias-left-out: the bias is left out of the distance
 def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
     fits = []
     for y in (clean, spoiled):
@@ -513,14 +513,14 @@ def one_hot(y, num_classes):
     return (y[:, None] == torch.arange(num_classes)) * 1.0
 
 
-# %% wrong one_hot: a colon in place of row numbers sets whole columns
+# %% wrong one_hot whole-columns: a colon in place of row numbers sets whole columns
 def one_hot(y, num_classes):
     Y = torch.zeros(len(y), num_classes)
     Y[:, y] = 1
     return Y
 
 
-# %% wrong one_hot: TWO the width comes from the largest label; the result is an integer tensor
+# %% wrong one_hot width-from-labels+not-floats: TWO the width comes from the largest label; the result is an integer tensor
 def one_hot(y, num_classes):
     return torch.eye(int(y.max()) + 1, dtype=torch.long)[y]
 
@@ -530,31 +530,31 @@ def softmax(X):
     return (X - X.logsumexp(-1).unsqueeze(-1)).exp()
 
 
-# %% wrong softmax: subtracts the maximum of the whole matrix, not of each row
+# %% wrong softmax one-shift-for-all: subtracts the maximum of the whole matrix, not of each row
 def softmax(X):
     E = torch.exp(X - X.max())
     return E / E.sum(1, keepdim=True)
 
 
-# %% wrong softmax: max with a dim returns a pair, used as a tensor
+# %% wrong softmax max-returns-pair: max with a dim returns a pair, used as a tensor
 def softmax(X):
     E = torch.exp(X - X.max(axis=1, keepdims=True))
     return E / E.sum(axis=1, keepdims=True)
 
 
-# %% wrong softmax: TWO no shift, so it overflows; normalises the columns
+# %% wrong softmax normalises-columns+overflow: TWO no shift, so it overflows; normalises the columns
 def softmax(X):
     E = X.exp()
     return E / E.sum(0, keepdim=True)
 
 
-# %% wrong softmax: TWO changes X in place; the sum lacks keepdim
+# %% wrong softmax lost-axis+changes-input: TWO changes X in place; the sum lacks keepdim
 def softmax(X):
     X -= X.amax(1, keepdim=True)
     return X.exp() / X.exp().sum(1)
 
 
-# %% wrong tempered_softmax: divides the probabilities and not the scores
+# %% wrong tempered_softmax scales-probabilities: divides the probabilities and not the scores
 def tempered_softmax(X, temperature):
     return softmax(X) / temperature
 
@@ -566,7 +566,7 @@ def one_hot_likelihood_steps(p, n, y):
     return [chance(c) for c in ((2, 0, 1), n, y, (0, 1, 0))]
 
 
-# %% wrong one_hot_likelihood_steps: step 2 multiplies by the counts in place of powers
+# %% wrong one_hot_likelihood_steps count-as-factor: step 2 multiplies by the counts in place of powers
 def one_hot_likelihood_steps(p, n, y):
     p1, p2, p3 = p
     n1, n2, n3 = n
@@ -574,7 +574,7 @@ def one_hot_likelihood_steps(p, n, y):
     return p1 * p3 * p1, n1 * p1 * n2 * p2 * n3 * p3, p1**y1 * p2**y2 * p3**y3, p2
 
 
-# %% wrong one_hot_likelihood_steps: the caret is used for powers
+# %% wrong one_hot_likelihood_steps caret-for-power: the caret is used for powers
 def one_hot_likelihood_steps(p, n, y):
     p1, p2, p3 = p
     n1, n2, n3 = n
@@ -582,12 +582,12 @@ def one_hot_likelihood_steps(p, n, y):
     return p1 * p3 * p1, (p1^n1) * (p2^n2) * (p3^n3), (p1^y1) * (p2^y2) * (p3^y3), p2
 
 
-# %% wrong label_likelihood: sums the powers in place of multiplying them
+# %% wrong label_likelihood adds-factors: sums the powers in place of multiplying them
 def label_likelihood(y_hat, Y):
     return (y_hat**Y).sum(dim=1)
 
 
-# %% wrong label_likelihood: TWO base and exponent are swapped; the product runs over everything
+# %% wrong label_likelihood one-number+zero-factor: TWO base and exponent are swapped; the product runs over everything
 def label_likelihood(y_hat, Y):
     return torch.prod(Y**y_hat)
 
@@ -597,17 +597,17 @@ def data_log_likelihood(y_hat, Y):
     return y_hat[Y.bool()].log().sum()
 
 
-# %% wrong data_log_likelihood: the product comes before the logarithm and underflows
+# %% wrong data_log_likelihood underflow: the product comes before the logarithm and underflows
 def data_log_likelihood(y_hat, Y):
     return torch.log(label_likelihood(y_hat, Y).prod())
 
 
-# %% wrong data_log_likelihood: TWO the sign is negative; a mean in place of the sum
+# %% wrong data_log_likelihood mean-for-sum+negated: TWO the sign is negative; a mean in place of the sum
 def data_log_likelihood(y_hat, Y):
     return -label_likelihood(y_hat, Y).log().mean()
 
 
-# %% wrong cross_entropy_steps: step 4 takes the chicken's slot for the dog
+# %% wrong cross_entropy_steps wrong-index: step 4 takes the chicken's slot for the dog
 def cross_entropy_steps(p, y, r, z):
     both = sympy.prod(p[j] ** y[j] * r[j] ** z[j] for j in range(3))
     return both, sympy.log(both), -sum(y[j] * sympy.log(p[j]) for j in range(3)), -sympy.log(p[1])
@@ -618,17 +618,17 @@ def cross_entropy(y_hat, y):
     return y_hat.gather(1, y.unsqueeze(1)).log().neg()
 
 
-# %% wrong cross_entropy: applies softmax to what are probabilities already
+# %% wrong cross_entropy softmax-twice: applies softmax to what are probabilities already
 def cross_entropy(y_hat, y):
     return -torch.log(softmax(y_hat)[range(len(y)), y])
 
 
-# %% wrong cross_entropy: a colon picks whole columns
+# %% wrong cross_entropy whole-columns: a colon picks whole columns
 def cross_entropy(y_hat, y):
     return -torch.log(y_hat[:, y])
 
 
-# %% wrong cross_entropy: TWO no minus sign; takes the mean
+# %% wrong cross_entropy one-number+no-minus: TWO no minus sign; takes the mean
 def cross_entropy(y_hat, y):
     return torch.log(y_hat[torch.arange(len(y)), y]).mean()
 
@@ -638,35 +638,35 @@ def entropy(P):
     return -(P * P.masked_fill(P == 0, 1).log()).sum(-1)
 
 
-# %% wrong entropy: the mask flattens the rows, so one total comes back
+# %% wrong entropy mask-flattens: the mask flattens the rows, so one total comes back
 def entropy(P):
     P = P[P > 0]
     return -(P * P.log()).sum(-1)
 
 
-# %% wrong entropy: TWO bits in place of nats; zero probabilities give nan
+# %% wrong entropy other-base+zero-times-log-zero: TWO bits in place of nats; zero probabilities give nan
 def entropy(P):
     return -(P * torch.log2(P)).sum(1)
 
 
-# %% wrong stable_logsumexp: the maximum is not added back
+# %% wrong stable_logsumexp shift-not-restored: the maximum is not added back
 def stable_logsumexp(X):
     m = X.amax(1, keepdim=True)
     return (X - m).exp().sum(1).log()
 
 
-# %% wrong stable_logsumexp: a column of maxima plus a flat vector broadcasts to (n, n)
+# %% wrong stable_logsumexp broadcast: a column of maxima plus a flat vector broadcasts to (n, n)
 def stable_logsumexp(X):
     m = X.amax(1, keepdim=True)
     return m + (X - m).exp().sum(1).log()
 
 
-# %% wrong loss_from_scores: goes through the probabilities, with an epsilon
+# %% wrong loss_from_scores through-probabilities: goes through the probabilities, with an epsilon
 def loss_from_scores(O, y):
     return -torch.log(softmax(O)[torch.arange(len(y)), y] + 1e-12)
 
 
-# %% wrong softmax_gradient_steps: step 2 forgets the inner derivative
+# %% wrong softmax_gradient_steps no-chain-rule: step 2 forgets the inner derivative
 def softmax_gradient_steps(o, y):
     S = sum(sympy.exp(v) for v in o)
     return sympy.exp(o[0]), 1 / S, y[0], 1 / S - y[0], [1 / S - y[j] for j in range(3)]
@@ -680,29 +680,29 @@ def score_gradient(O, y):
     return G
 
 
-# %% wrong score_gradient: subtracts the class indices and not one-hot labels
+# %% wrong score_gradient indices-as-one-hot: subtracts the class indices and not one-hot labels
 def score_gradient(O, y):
     return softmax(O) - y.reshape(-1, 1)
 
 
-# %% wrong score_gradient: TWO label minus prediction; divides by n
+# %% wrong score_gradient subtraction-reversed+averages: TWO label minus prediction; divides by n
 def score_gradient(O, y):
     return (one_hot(y, O.shape[1]) - softmax(O)) / len(y)
 
 
-# %% wrong softmax_descent_step: the bias gradient is the mean of all entries, not of each column
+# %% wrong softmax_descent_step bias-stays: the bias gradient is the mean of all entries, not of each column
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(X @ W + b, y)
     return W - lr * X.T @ G / len(X), b - lr * G.mean()
 
 
-# %% wrong softmax_descent_step: passes probabilities to score_gradient, so softmax is applied twice
+# %% wrong softmax_descent_step softmax-twice: passes probabilities to score_gradient, so softmax is applied twice
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(softmax(X @ W + b), y)
     return W - lr * X.T @ G / len(X), b - lr * G.mean(0)
 
 
-# %% wrong softmax_descent_step: TWO changes W and b in place; no division by n
+# %% wrong softmax_descent_step sums+changes-input: TWO changes W and b in place; no division by n
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(X @ W + b, y)
     W -= lr * X.T @ G
@@ -715,18 +715,18 @@ def flatten_images(images):
     return torch.stack([image.ravel() for image in images]).to(torch.float32).div(255)
 
 
-# %% wrong flatten_images: NumPy's astype on a tensor
+# %% wrong flatten_images numpy-name: NumPy's astype on a tensor
 def flatten_images(images):
     return images.reshape(len(images), -1).astype("float32") / 255
 
 
-# %% wrong flatten_images: divides by the largest pixel and not by 255
+# %% wrong flatten_images scale-depends-on-data: divides by the largest pixel and not by 255
 def flatten_images(images):
     X = images.flatten(1).float()
     return X / X.max()
 
 
-# %% wrong flatten_images: TWO the width is fixed at 784; divides by 256
+# %% wrong flatten_images fixed-size+divides-by-256: TWO the width is fixed at 784; divides by 256
 def flatten_images(images):
     return images.reshape(-1, 784).float() / 256
 
@@ -736,12 +736,12 @@ def class_scores(X, W, b):
     return torch.addmm(b, X, W)
 
 
-# %% wrong class_scores: returns probabilities and not raw scores
+# %% wrong class_scores probabilities-for-scores: returns probabilities and not raw scores
 def class_scores(X, W, b):
     return torch.softmax(X @ W + b, dim=1)
 
 
-# %% wrong class_scores: transposes W as nn.Linear does
+# %% wrong class_scores transpose-misplaced: transposes W as nn.Linear does
 def class_scores(X, W, b):
     return X @ W.T + b
 
@@ -751,12 +751,12 @@ def first_loss(num_classes):
     return F.cross_entropy(torch.zeros(1, num_classes), torch.tensor([0])).item()
 
 
-# %% wrong first_loss: torch.log of a Python number
+# %% wrong first_loss not-a-tensor: torch.log of a Python number
 def first_loss(num_classes):
     return -torch.log(1 / num_classes)
 
 
-# %% wrong first_loss: TWO base 10; no minus sign
+# %% wrong first_loss other-base+sign: TWO base 10; no minus sign
 def first_loss(num_classes):
     return math.log10(1 / num_classes)
 
@@ -766,17 +766,17 @@ def accuracy(y_hat, y):
     return sum(int(row.argmax()) == int(label) for row, label in zip(y_hat, y))
 
 
-# %% wrong accuracy: compares the highest scores and not their positions
+# %% wrong accuracy not-the-best-class: compares the highest scores and not their positions
 def accuracy(y_hat, y):
     return (y_hat.max(dim=1)[0] == y).sum().item()
 
 
-# %% wrong accuracy: keepdim makes the comparison broadcast to (n, n)
+# %% wrong accuracy broadcast: keepdim makes the comparison broadcast to (n, n)
 def accuracy(y_hat, y):
     return (y_hat.argmax(dim=1, keepdim=True) == y).sum().item()
 
 
-# %% wrong accuracy: TWO argmax has no axis; returns a share and not a count
+# %% wrong accuracy: TWO argmax has no axis; returns a share and not a count [effect not-the-best-class]
 def accuracy(y_hat, y):
     return (y_hat.argmax() == y).float().mean().item()
 
@@ -788,7 +788,7 @@ def evaluate_model(model, batches):
         return F.cross_entropy(scores, labels).item(), int(accuracy(scores, labels)) / len(labels)
 
 
-# %% wrong evaluate_model: adds up batch means and divides by the number of examples
+# %% wrong evaluate_model divided-twice: adds up batch means and divides by the number of examples
 def evaluate_model(model, batches):
     total, right, n = 0.0, 0, 0
     with torch.no_grad():
@@ -800,7 +800,7 @@ def evaluate_model(model, batches):
     return total / n, right / n
 
 
-# %% wrong evaluate_model: calls eval() on a model that may be a plain function
+# %% wrong evaluate_model assumes-a-module: calls eval() on a model that may be a plain function
 def evaluate_model(model, batches):
     model.eval()
     total, right, n = 0.0, 0, 0
@@ -813,7 +813,7 @@ def evaluate_model(model, batches):
     return total / n, right / n
 
 
-# %% wrong evaluate_model: TWO autograd records; averages the batch means without weights
+# %% wrong evaluate_model mean-of-means+graph-recorded: TWO autograd records; averages the batch means without weights
 def evaluate_model(model, batches):
     losses, shares = [], []
     for X, y in batches:
@@ -835,7 +835,7 @@ def scratch_epoch(W, b, batches, lr):
     return sum(seen) / len(seen)
 
 
-# %% wrong scratch_epoch: divides the mean's gradient by the batch size again
+# %% wrong scratch_epoch divided-twice: divides the mean's gradient by the batch size again
 def scratch_epoch(W, b, batches, lr):
     total, n = 0.0, 0
     for X, y in batches:
@@ -850,7 +850,7 @@ def scratch_epoch(W, b, batches, lr):
     return total / n
 
 
-# %% wrong scratch_epoch: rebinds W and b in place of updating them
+# %% wrong scratch_epoch rebinds+gradients-pile-up: TWO rebinds W and b in place of updating them; gradients are never cleared
 def scratch_epoch(W, b, batches, lr):
     total, n = 0.0, 0
     for X, y in batches:
@@ -864,7 +864,7 @@ def scratch_epoch(W, b, batches, lr):
     return total / n
 
 
-# %% wrong scratch_epoch: TWO gradients are not cleared; batch losses are averaged without weights
+# %% wrong scratch_epoch gradients-pile-up+mean-of-means: TWO gradients are not cleared; batch losses are averaged without weights
 def scratch_epoch(W, b, batches, lr):
     losses = []
     for X, y in batches:
@@ -877,7 +877,7 @@ def scratch_epoch(W, b, batches, lr):
     return sum(losses) / len(losses)
 
 
-# %% wrong train_classifier: a softmax layer ends the network, as in Keras
+# %% wrong train_classifier double-softmax: a softmax layer ends the network, as in Keras
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes), nn.Softmax(dim=1))
     for p in net.parameters():
@@ -891,7 +891,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     return net
 
 
-# %% wrong train_classifier: labels come before the scores in the loss, as in Keras
+# %% wrong train_classifier swapped: labels come before the scores in the loss, as in Keras
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
     for p in net.parameters():
@@ -905,7 +905,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     return net
 
 
-# %% wrong train_classifier: TWO the bias does not start at zero; one epoch too few
+# %% wrong train_classifier random-start: TWO the bias does not start at zero; one epoch too few
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
     nn.init.zeros_(net[1].weight)
@@ -918,7 +918,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     return net
 
 
-# %% wrong repaired_classifier: divides by 255 after flatten_images has scaled already
+# %% wrong repaired_classifier extra-division: divides by 255 after flatten_images has scaled already
 def repaired_classifier(net, batches, lr):
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
     for pictures, answers in batches:
@@ -928,7 +928,7 @@ def repaired_classifier(net, batches, lr):
         trainer.step()
 
 
-# %% wrong repaired_classifier: TWO the pixels are still not scaled; zero_grad was deleted, so gradients add up
+# %% wrong repaired_classifier not-scaled: TWO the pixels are still not scaled; zero_grad was deleted, so gradients add up
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -943,14 +943,14 @@ def confusion_matrix(predicted, y, num_classes):
     return F.one_hot(y, num_classes).T @ F.one_hot(predicted, num_classes)
 
 
-# %% wrong confusion_matrix: indexed += counts a repeated pair only once
+# %% wrong confusion_matrix repeats-counted-once: indexed += counts a repeated pair only once
 def confusion_matrix(predicted, y, num_classes):
     C = torch.zeros(num_classes, num_classes)
     C[y, predicted] += 1
     return C
 
 
-# %% wrong confusion_matrix: the rows of the list are one shared list
+# %% wrong confusion_matrix one-row-repeated: the rows of the list are one shared list
 def confusion_matrix(predicted, y, num_classes):
     C = [[0] * num_classes] * num_classes
     for t, p in zip(y, predicted):
@@ -966,19 +966,19 @@ def confusion_matrix(predicted, y, num_classes):
     return C
 
 
-# %% wrong worst_mistakes: returns positions among the mistakes, not row numbers
+# %% wrong worst_mistakes positions-among-mistakes: returns positions among the mistakes, not row numbers
 def worst_mistakes(scores, y, k):
     wrong = scores.argmax(1) != y
     return F.cross_entropy(scores[wrong], y[wrong], reduction="none").argsort(descending=True)[:k]
 
 
-# %% wrong worst_mistakes: topk fails when there are fewer than k mistakes
+# %% wrong worst_mistakes fewer-than-k: topk fails when there are fewer than k mistakes
 def worst_mistakes(scores, y, k):
     rows = torch.where(scores.argmax(1) != y)[0]
     return rows[F.cross_entropy(scores, y, reduction="none")[rows].topk(k).indices]
 
 
-# %% wrong worst_mistakes: TWO rightly classified rows are not left out; sorts by rising loss
+# %% wrong worst_mistakes includes-right-answers: TWO rightly classified rows are not left out; sorts by rising loss
 def worst_mistakes(scores, y, k):
     return F.cross_entropy(scores, y, reduction="none").argsort()[:k]
 
@@ -988,22 +988,22 @@ def polynomial_features(x, degree):
     return x.expand(-1, degree).cumprod(1)
 
 
-# %% wrong polynomial_features: the powers run from 0 to degree - 1
+# %% wrong polynomial_features powers-from-zero: the powers run from 0 to degree - 1
 def polynomial_features(x, degree):
     return torch.cat([x**k for k in range(degree)], dim=1)
 
 
-# %% wrong polynomial_features: stack in place of cat adds an axis
+# %% wrong polynomial_features extra-axis: stack in place of cat adds an axis
 def polynomial_features(x, degree):
     return torch.stack([x**k for k in range(1, degree + 1)], dim=1)
 
 
-# %% wrong bias_and_variance: var divides by runs - 1
+# %% wrong bias_and_variance sample-variance: var divides by runs - 1
 def bias_and_variance(predictions, truth):
     return ((predictions.mean(0) - truth) ** 2).mean().item(), predictions.var(0).mean().item()
 
 
-# %% wrong bias_and_variance: TWO the bias is averaged before squaring; the variance is over the points
+# %% wrong bias_and_variance wrong-axis+squared-too-late: TWO the bias is averaged before squaring; the variance is over the points
 def bias_and_variance(predictions, truth):
     return (predictions.mean(0) - truth).mean().item() ** 2, predictions.var(1, unbiased=False).mean().item()
 
@@ -1016,14 +1016,14 @@ def validation_split(X, y, num_valid):
     return X[~held], y[~held], X[held], y[held]
 
 
-# %% wrong validation_split: scikit-learn's order of results
+# %% wrong validation_split order-of-results: scikit-learn's order of results
 def validation_split(X, y, num_valid):
     order = torch.randperm(len(X))
     valid, train = order[:num_valid], order[num_valid:]
     return X[train], X[valid], y[train], y[valid]
 
 
-# %% wrong validation_split: X and y are shuffled separately
+# %% wrong validation_split labels-mixed-up: X and y are shuffled separately
 def validation_split(X, y, num_valid):
     X, y = X[torch.randperm(len(X))], y[torch.randperm(len(y))]
     return X[num_valid:], y[num_valid:], X[:num_valid], y[:num_valid]
@@ -1035,13 +1035,13 @@ def k_fold_rows(n, k):
     return [((fold != j).nonzero().flatten(), (fold == j).nonzero().flatten()) for j in range(k)]
 
 
-# %% wrong k_fold_rows: the remainder rows are in no validation fold
+# %% wrong k_fold_rows rows-left-out: the remainder rows are in no validation fold
 def k_fold_rows(n, k):
     order, size = torch.randperm(n), n // k
     return [(torch.cat([order[: j * size], order[(j + 1) * size :]]), order[j * size : (j + 1) * size]) for j in range(k)]
 
 
-# %% wrong k_fold_rows: TWO no shuffle; each pair is (valid, train)
+# %% wrong k_fold_rows pair-swapped: TWO no shuffle; each pair is (valid, train)
 def k_fold_rows(n, k):
     parts = torch.arange(n).tensor_split(k)
     return [(parts[j], torch.cat(parts[:j] + parts[j + 1 :])) for j in range(k)]
@@ -1055,7 +1055,7 @@ def cross_validate(fit, X, y, folds):
     return (guess - y).square().mean()
 
 
-# %% wrong cross_validate: fits on all the rows
+# %% wrong cross_validate fitted-on-all: fits on all the rows
 def cross_validate(fit, X, y, folds):
     total = 0.0
     for train, valid in folds:
@@ -1064,7 +1064,7 @@ def cross_validate(fit, X, y, folds):
     return total / len(X)
 
 
-# %% wrong cross_validate: TWO keeps the half; averages the folds without weights
+# %% wrong cross_validate halved+mean-of-means: TWO keeps the half; averages the folds without weights
 def cross_validate(fit, X, y, folds):
     errors = []
     for train, valid in folds:
@@ -1073,18 +1073,18 @@ def cross_validate(fit, X, y, folds):
     return sum(errors) / len(errors)
 
 
-# %% wrong gaussian_prior_steps: step 2 has the constant once and not d times
+# %% wrong gaussian_prior_steps constant-not-d-times: step 2 has the constant once and not d times
 def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     c = tau * sympy.sqrt(2 * sympy.pi)
     return sympy.exp(-(w**2) / (2 * tau**2)) / c, sympy.log(c) + Q / (2 * tau**2), n * L / sigma**2 + Q / (2 * tau**2), sigma**2 / (n * tau**2)
 
 
-# %% wrong penalised_loss: the norm is not squared
+# %% wrong penalised_loss not-squared: the norm is not squared
 def penalised_loss(X, y, w, b, decay):
     return ((X @ w + b - y) ** 2).mean() / 2 + decay / 2 * torch.norm(w)
 
 
-# %% wrong penalised_loss: TWO the loss has no half; the bias is penalised
+# %% wrong penalised_loss missing-half+bias-decays: TWO the loss has no half; the bias is penalised
 def penalised_loss(X, y, w, b, decay):
     return F.mse_loss(X @ w + b, y) + decay / 2 * ((w**2).sum() + (b**2).sum())
 
@@ -1097,7 +1097,7 @@ def ridge_solution(X, y, decay):
     return theta[:d], theta[d]
 
 
-# %% wrong ridge_solution: D has its zero in the wrong corner, so the first weight is spared and the bias penalised
+# %% wrong ridge_solution wrong-index: D has its zero in the wrong corner, so the first weight is spared and the bias penalised
 def ridge_solution(X, y, decay):
     n, d = X.shape
     A = torch.cat([X, torch.ones(n, 1, dtype=X.dtype)], 1)
@@ -1107,7 +1107,7 @@ def ridge_solution(X, y, decay):
     return theta[:-1], theta[-1]
 
 
-# %% wrong ridge_solution: TWO the factor n is missing; the bias is penalised
+# %% wrong ridge_solution bias-decays+no-n: TWO the factor n is missing; the bias is penalised
 def ridge_solution(X, y, decay):
     A = torch.cat([X, torch.ones(len(X), 1, dtype=X.dtype)], 1)
     theta = torch.linalg.solve(A.T @ A + decay * torch.eye(A.shape[1], dtype=X.dtype), A.T @ y)
@@ -1119,19 +1119,19 @@ def decaying_sgd(net, lr, decay):
     return torch.optim.SGD([dict(params=[p], weight_decay=decay * (p.ndim > 1)) for p in net.parameters()], lr)
 
 
-# %% wrong decaying_sgd: compares the whole name with "bias", so biases decay too
+# %% wrong decaying_sgd whole-text: compares the whole name with "bias", so biases decay too
 def decaying_sgd(net, lr, decay):
     weights = [p for name, p in net.named_parameters() if name != "bias"]
     biases = [p for name, p in net.named_parameters() if name == "bias"]
     return torch.optim.SGD([{"params": weights, "weight_decay": decay}, {"params": biases}], lr=lr)
 
 
-# %% wrong decaying_sgd: only the first layer is trained
+# %% wrong decaying_sgd one-layout: only the first layer is trained
 def decaying_sgd(net, lr, decay):
     return torch.optim.SGD([{"params": net[0].weight, "weight_decay": decay}, {"params": net[0].bias}], lr=lr)
 
 
-# %% wrong NoisyLinear: super().__init__() is not called
+# %% wrong NoisyLinear no-super-init: super().__init__() is not called
 class NoisyLinear(nn.Module):
     def __init__(self, num_inputs, num_outputs, noise):
         self.linear = nn.Linear(num_inputs, num_outputs)
@@ -1141,7 +1141,7 @@ class NoisyLinear(nn.Module):
         return self.linear(X + self.noise * torch.randn_like(X) if self.training else X)
 
 
-# %% wrong NoisyLinear: tests the method self.train, so noise is added in evaluation mode too
+# %% wrong NoisyLinear noise-when-evaluating: tests the method self.train, so noise is added in evaluation mode too
 class NoisyLinear(nn.Module):
     def __init__(self, num_inputs, num_outputs, noise):
         super().__init__()
@@ -1154,7 +1154,7 @@ class NoisyLinear(nn.Module):
         return self.linear(X)
 
 
-# %% wrong NoisyLinear: TWO the noise is uniform; it is added to X in place
+# %% wrong NoisyLinear changes-input+uniform-noise: TWO the noise is uniform; it is added to X in place
 class NoisyLinear(nn.Module):
     def __init__(self, num_inputs, num_outputs, noise):
         super().__init__()
@@ -1173,7 +1173,7 @@ def predictions_of(net, X):
         return copy.deepcopy(net).eval()(X)
 
 
-# %% wrong predictions_of: reads the mode after eval(), so it is not restored
+# %% wrong predictions_of mode-not-restored: reads the mode after eval(), so it is not restored
 def predictions_of(net, X):
     net.eval()
     was_training = net.training
@@ -1183,7 +1183,7 @@ def predictions_of(net, X):
     return out
 
 
-# %% wrong predictions_of: TWO autograd records; always ends in training mode
+# %% wrong predictions_of recording: TWO autograd records; always ends in training mode [effect mode-not-restored]
 def predictions_of(net, X):
     net.eval()
     out = net(X)
@@ -1191,7 +1191,7 @@ def predictions_of(net, X):
     return out
 
 
-# %% wrong stop_early: the count of bad epochs is not reset after an improvement
+# %% wrong stop_early count-not-reset: the count of bad epochs is not reset after an improvement
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     errors, best, bad = [], float("inf"), 0
     for _ in range(max_epochs):
@@ -1207,7 +1207,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     return errors
 
 
-# %% wrong stop_early: rebinds net to the best copy, so the caller's net is not restored
+# %% wrong stop_early keeps-last: rebinds net to the best copy, so the caller's net is not restored
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     errors, best, bad = [], float("inf"), 0
     for _ in range(max_epochs):
@@ -1223,7 +1223,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     return errors
 
 
-# %% wrong stop_early: TWO the snapshot is a shallow copy; waits one epoch too long
+# %% wrong stop_early one-epoch-late: TWO the snapshot is a shallow copy; waits one epoch too long [effect keeps-last]
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     errors, best, bad = [], float("inf"), 0
     for _ in range(max_epochs):
@@ -1250,7 +1250,7 @@ def best_classifier(X, y):
     return lambda rows: net(rows - centre).argmax(1)
 
 
-# %% wrong best_classifier: trains on centred rows but does not centre new ones
+# %% wrong best_classifier: trains on centred rows but does not centre new ones [not learns-too-little]
 def best_classifier(X, y):
     X, net = X - X.mean(0), nn.Linear(784, 10)
     opt = decaying_sgd(net, 0.1, 0.05)
@@ -1267,17 +1267,17 @@ def laplace_likelihood_steps(a, s, n, A):
     return total.subs({n: 1, A: a}), total, sympy.solve(total.diff(s), s)[0]
 
 
-# %% wrong laplace_likelihood_steps: step 2 multiplies the sum A by n too
+# %% wrong laplace_likelihood_steps sum-n-times: step 2 multiplies the sum A by n too
 def laplace_likelihood_steps(a, s, n, A):
     return sympy.log(2 * s) + a / s, n * (sympy.log(2 * s) + A / s), A
 
 
-# %% wrong absolute_loss: flattens both, so the result is flat
+# %% wrong absolute_loss needs-other-shape: flattens both, so the result is flat
 def absolute_loss(y_hat, y):
     return (y_hat.flatten() - y.flatten()).abs()
 
 
-# %% wrong absolute_loss: TWO keeps a half; flat labels broadcast
+# %% wrong absolute_loss halved+broadcast: TWO keeps a half; flat labels broadcast
 def absolute_loss(y_hat, y):
     return 0.5 * torch.abs(y_hat - y)
 
@@ -1287,17 +1287,17 @@ def best_constant(y):
     return min(y.tolist(), key=lambda c: (y - c).abs().sum().item())
 
 
-# %% wrong best_constant: takes the middle entry without sorting
+# %% wrong best_constant not-sorted: takes the middle entry without sorting
 def best_constant(y):
     return y[len(y) // 2].item()
 
 
-# %% wrong best_constant: returns the best label's position, not the label
+# %% wrong best_constant: returns the best label's position, not the label [not broadcast]
 def best_constant(y):
     return (y[:, None] - y).abs().sum(1).argmin().item()
 
 
-# %% wrong logistic_steps: step 4 has the wrong sign
+# %% wrong logistic_steps label-minus-prediction: step 4 has the wrong sign
 def logistic_steps(o, p, y):
     q = 1 / (1 + sympy.exp(-o))
     return q, p**y * (1 - p) ** (1 - y), -y * sympy.log(q) - (1 - y) * sympy.log(1 - q), y - q
@@ -1308,12 +1308,12 @@ def sigmoid(o):
     return 0.5 + 0.5 * torch.tanh(o / 2)
 
 
-# %% wrong sigmoid: exp(o) overflows and gives nan
+# %% wrong sigmoid overflow: exp(o) overflows and gives nan
 def sigmoid(o):
     return o.exp() / (1 + o.exp())
 
 
-# %% wrong sigmoid: missing brackets around the denominator
+# %% wrong sigmoid brackets: missing brackets around the denominator
 def sigmoid(o):
     return 1 / 1 + torch.exp(-o)
 
@@ -1323,18 +1323,18 @@ def logistic_loss(o, y):
     return torch.logaddexp(o.new_zeros(()), (1 - 2 * y) * o)
 
 
-# %% wrong logistic_loss: clamps the probability, which caps the loss
+# %% wrong logistic_loss capped: clamps the probability, which caps the loss
 def logistic_loss(o, y):
     p = sigmoid(o).clamp(1e-7, 1 - 1e-7)
     return -(y * p.log() + (1 - y) * (1 - p).log())
 
 
-# %% wrong logistic_loss: gives logaddexp ones, where the score of no is 0
+# %% wrong logistic_loss wrong-fill: gives logaddexp ones, where the score of no is 0
 def logistic_loss(o, y):
     return torch.logaddexp(torch.ones_like(o), o) - y * o
 
 
-# %% wrong logistic_loss: TWO exp overflows; takes the mean
+# %% wrong logistic_loss reduced+overflow: TWO exp overflows; takes the mean
 def logistic_loss(o, y):
     return (torch.log(1 + torch.exp(o)) - y * o).mean()
 
@@ -1344,27 +1344,27 @@ def decide(p, false_alarm_cost, miss_cost):
     return (p / (1 - p) > false_alarm_cost / miss_cost).long()
 
 
-# %% wrong decide: the two costs are swapped
+# %% wrong decide costs-swapped: the two costs are swapped
 def decide(p, false_alarm_cost, miss_cost):
     return p > miss_cost / (false_alarm_cost + miss_cost)
 
 
-# %% wrong decide: the threshold is the ratio of the costs
+# %% wrong decide ratio-of-costs: the threshold is the ratio of the costs
 def decide(p, false_alarm_cost, miss_cost):
     return p > false_alarm_cost / miss_cost
 
 
-# %% wrong cheapest_actions: picks the cheapest action for the most probable class
+# %% wrong cheapest_actions likeliest-class-only: picks the cheapest action for the most probable class
 def cheapest_actions(P, costs):
     return costs[P.argmax(1)].argmin(1)
 
 
-# %% wrong cheapest_actions: TWO argmax in place of argmin; over the examples' axis
+# %% wrong cheapest_actions wrong-axis+dearest-chosen: TWO argmax in place of argmin; over the examples' axis
 def cheapest_actions(P, costs):
     return (P @ costs).argmax(0)
 
 
-# %% wrong laplace_prior_steps: halves L again in step 1
+# %% wrong laplace_prior_steps half-twice: halves L again in step 1
 def laplace_prior_steps(tau, B, sigma, n, L):
     return n * L / (2 * sigma**2) + B / tau, 2 * sigma**2 / (n * tau)
 
@@ -1374,29 +1374,29 @@ def soft_threshold(z, t):
     return z - z.clip(-t, t)
 
 
-# %% wrong soft_threshold: hard thresholding, which does not shrink what it keeps
+# %% wrong soft_threshold large-ones-kept: hard thresholding, which does not shrink what it keeps
 def soft_threshold(z, t):
     return torch.where(z.abs() > t, z, 0.0)
 
 
-# %% wrong soft_threshold: torch.maximum with a number, as np.maximum allows
+# %% wrong soft_threshold not-a-tensor: torch.maximum with a number, as np.maximum allows
 def soft_threshold(z, t):
     return torch.sign(z) * torch.maximum(z.abs() - t, 0)
 
 
-# %% wrong lasso_step: the threshold is not multiplied by the rate
+# %% wrong lasso_step threshold-without-rate: the threshold is not multiplied by the rate
 def lasso_step(X, y, w, b, lr, strength):
     r = X @ w + b - y
     return soft_threshold(w - lr * X.T @ r / len(X), strength), b - lr * r.mean(0)
 
 
-# %% wrong lasso_step: TWO the gradients are summed and not averaged; the bias is thresholded too
+# %% wrong lasso_step bias-penalised+summed: TWO the gradients are summed and not averaged; the bias is thresholded too
 def lasso_step(X, y, w, b, lr, strength):
     r = X @ w + b - y
     return soft_threshold(w - lr * X.T @ r, lr * strength), soft_threshold(b - lr * r.sum(0), lr * strength)
 
 
-# %% wrong merge_layers: the second bias is left out
+# %% wrong merge_layers second-bias-lost: the second bias is left out
 def merge_layers(W1, b1, W2, b2):
     return W1 @ W2, b1 @ W2
 
@@ -1406,35 +1406,35 @@ def fill_missing(values, train_values):
     return torch.column_stack((values.nan_to_num(train_values.nanmean().item()), values != values)).float()
 
 
-# %% wrong fill_missing: the mean includes the gaps and is nan
+# %% wrong fill_missing still-nan: the mean includes the gaps and is nan
 def fill_missing(values, train_values):
     gaps = values.isnan()
     return torch.stack([torch.where(gaps, train_values.mean(), values), gaps.float()], dim=1)
 
 
-# %% wrong fill_missing: TWO fills with the mean of values itself; looks for the gaps after filling them
+# %% wrong fill_missing own-mean: TWO fills with the mean of values itself; looks for the gaps after filling them [effect gaps-found-too-late]
 def fill_missing(values, train_values):
     filled = torch.where(values.isnan(), values.nanmean(), values)
     return torch.stack([filled, filled.isnan().float()], dim=1)
 
 
-# %% wrong encode_categories: index fails on a word that training never saw
+# %% wrong encode_categories new-word: index fails on a word that training never saw
 def encode_categories(words, train_words):
     names = sorted(set(train_words))
     return F.one_hot(torch.tensor([names.index(word) for word in words]), len(names)).float()
 
 
-# %% wrong encode_categories: TWO repeated training words keep their columns; the result is boolean
+# %% wrong encode_categories dtype+repeated-columns: TWO repeated training words keep their columns; the result is boolean
 def encode_categories(words, train_words):
     return torch.tensor([[word == name for name in sorted(train_words)] for word in words])
 
 
-# %% wrong log_error: takes the root before the mean
+# %% wrong log_error order-of-operations: takes the root before the mean
 def log_error(predicted, prices):
     return ((predicted.flatten().log() - prices.log()) ** 2).sqrt().mean().item()
 
 
-# %% wrong log_error: TWO no root; a column of predictions broadcasts
+# %% wrong log_error no-root+broadcast: TWO no root; a column of predictions broadcasts
 def log_error(predicted, prices):
     return ((predicted.log() - prices.log()) ** 2).mean().item()
 
@@ -1446,7 +1446,7 @@ def first_prices(train, new):
     return (y.mean() + slope * (new["living_area"].log() - x.mean())).exp()
 
 
-# %% wrong first_prices: returns the logarithms and not dollars
+# %% wrong first_prices logarithms-returned: returns the logarithms and not dollars
 def first_prices(train, new):
     def design(t):
         return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"]))], 1)
@@ -1461,7 +1461,7 @@ def final_prices(train, new):
     return (Z @ torch.linalg.solve(X.T @ X + torch.eye(3), X.T @ (y - y.mean())) + y.mean()).exp()
 
 
-# %% wrong stop_early: restores the best epoch only when it stops early, not at max_epochs
+# %% wrong stop_early keeps-last: restores the best epoch only when it stops early, not at max_epochs
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     errors, best, bad = [], float("inf"), 0
     for _ in range(max_epochs):
@@ -1477,7 +1477,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     return errors
 
 
-# %% wrong scratch_epoch: updates the leaves in place outside no_grad
+# %% wrong scratch_epoch tracked-update: updates the leaves in place outside no_grad
 def scratch_epoch(W, b, batches, lr):
     total, n = 0.0, 0
     for X, y in batches:

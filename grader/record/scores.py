@@ -153,9 +153,7 @@ def _by_cell(terms: Terms, kind: type[_Remark], facts: Sequence[Fact]) -> dict[C
 
 def _on(answer: str, alias: str, asked: str, remarks: Sequence[_Remark]) -> _Remark | None:
     """The latest on this answer to this question, or else the nearest to that."""
-    found = max(
-        remarks,
-        key=lambda remark: (remark.answer in (answer, alias), remark.asked in (asked, ""), remark.id),
-        default=None,
-    )
-    return replace(found, answer=answer) if found and found.answer == alias != answer else found
+    if not remarks:
+        return None
+    found = max(remarks, key=lambda one: (one.answer in (answer, alias), one.asked in (asked, ""), one.id))
+    return replace(found, answer=answer) if found.answer == alias != answer else found

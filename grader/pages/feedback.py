@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import msgspec
+
 from grader.course.editions import catalogues_in
 from grader.course.folder import Course
 from grader.course.gate.screening import screened, screened_text
@@ -35,8 +37,9 @@ def write_feedback(course: Course, grade: StudentGrade) -> list[Path]:
     """Write a student's pages. One is rewritten only if it is damaged, or what it shows has changed."""
     folder = course.feedback(grade.student, grade.assignment)
     pages = [folder / f"{name}.html" for name in notebooks_of(grade)]
-    shown = grade, _beside_version(course, grade.assignment), _own_version()
-    stamp = sha256(ascii(shown).encode())
+    shown = {**vars(grade), "scores": list(grade.scores.values())}  # JSON has no pairs as keys.
+    versions = _beside_version(course, grade.assignment), _own_version()
+    stamp = sha256(msgspec.json.encode([shown, versions], enc_hook=ascii))
     for page in pages:
         if stamp_on(page) != stamp:
             write_page(page, feedback_page(course, grade, page.stem), stamp)

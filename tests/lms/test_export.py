@@ -53,7 +53,11 @@ def test_only_finished_work_has_a_score(mixed_class):
     ]
     assert "2 days late" in mixed_class.exported("late_reason")[-1][0]
     shown = mixed_class.run("export")
-    assert "2 graded, 4 left out" in shown and "b  No mark yet for why" in shown and "f  3 off" in shown
+    assert (
+        "2 graded, 4 left out" in shown
+        and "b  No mark yet for why" in shown
+        and "f  3 of 15 points off" in shown
+    )
     assert "has a late policy too" in mixed_class.run("export", "--format", "canvas")
     rows = mixed_class.exported("score", "max_score", options=["--autograded-only"])
     assert rows == [(score, "10") for score in ("4", "10", "", "", "", "8")]

@@ -56,6 +56,11 @@ def _all_is_ours() -> AbstractContextManager[Any]:
     return mock.patch.object(merge.Choices, "replaces", lambda *_: True)
 
 
+def _no_thousands() -> AbstractContextManager[Any]:
+    read = blackboard._points
+    return mock.patch.object(blackboard, "_points", lambda text: read(text.replace(",000", "")))
+
+
 FAULTS = (
     Fault("whose work", "a name outranks an id", _first_namesake, "blackboard"),
     Fault("when", "work of unknown time is in time", _unknown_is_in_time, "canvas"),
@@ -81,7 +86,7 @@ FAULTS = (
     Fault(
         "an LMS's quirk",
         "Blackboard's 1,000 points are read as one",
-        lambda: mock.patch.object(blackboard, "_points", lambda text: float(text.replace(",", "."))),
+        _no_thousands,
         "blackboard",
     ),
     Fault(
@@ -132,7 +137,7 @@ def is_caught(fault: Fault, first_seed: int) -> bool:
         except oracle.WrongGrade:
             print(f"Caught after {tally['steps']:,} steps: {fault.kind}, {fault.what}.", flush=True)
             return True
-        except oracle.Stuck:
+        except (oracle.Stuck, UsageError):
             pass
     print(f"NOT caught in {tally['steps']:,} steps: {fault.kind}, {fault.what}.")
     return False

@@ -15,7 +15,7 @@ from grader.course.folder import Course
 from grader.files import scratch_folder
 from grader.jobs.grade import grade_class
 from grader.nbgrader_io.export_folders import refresh
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from tests.desk.classes import add_students, homework, tiny_course
 from tests.desk.sitting import PATIENCE_MS, Server, expected_scores, mark_together, sample_answers
 
@@ -69,7 +69,7 @@ def overview() -> bool:
     for size in (CLASS, LARGE_CLASS):
         with scratch_folder() as folder:
             course = _tiny_class(folder, sample_answers(size))
-            with open_book(course, "hw") as record:
+            with open_assignment(course, "hw") as record:
                 refresh(record)  # The overview looks through the folders that grading leaves.
             took, waited = time_overview(course, "hw")
         print(f"Overview of {size:,}: {took:.2f} s, and a marker waits at most {waited:.2f} s")

@@ -14,7 +14,7 @@ _CHECK = re.compile(r"""\bcheck\(\s*["'](\w+)["']\s*\);?""")
 
 
 @dataclass(frozen=True)
-class Entry:
+class GradedCell:
     points: float
     tags: frozenset[str] = frozenset()
 
@@ -23,7 +23,7 @@ class Entry:
 class Outline:
     file: Path
     code: frozenset[str]
-    graded: Mapping[str, Entry]  # By exercise, in the notebook's order.
+    graded: Mapping[str, GradedCell]  # By exercise, in the notebook's order.
     asked: frozenset[str]  # With the checks that are for practice.
     other_points: float  # Of tests that are not one call of `check`.
 
@@ -68,7 +68,7 @@ def _read(file: Path, _version: int) -> Outline | None:
             asked.update(_CHECK.findall(source))
             if role.get("grade") and not role.get("solution"):
                 if call := _CHECK.fullmatch(re.sub("#.*", "", source).strip()):
-                    graded[call[1]] = Entry(
+                    graded[call[1]] = GradedCell(
                         float(role["points"]), frozenset(cell["metadata"].get("tags", ()))
                     )
                 else:

@@ -18,7 +18,7 @@ from grader.checks.exercise import Chapter, Exercise, as_message
 from grader.checks.fix_search import examine
 from grader.checks.guards import Namespace
 from grader.checks.judging import Verdict, judge
-from grader.checks.outline import Entry, outlines_in, running_notebook
+from grader.checks.outline import GradedCell, outlines_in, running_notebook
 from grader.checks.questions import withheld
 from grader.messages import Message, tr
 
@@ -203,13 +203,13 @@ def progress(assignment: str = "") -> None:
         print(tr("Other tests, worth {points:g} more, show their results in their own cells.", points=other))
 
 
-def _summary(label: str, entry: Entry, verdict: Verdict | None) -> str:
+def _summary(label: str, entry: GradedCell, verdict: Verdict | None) -> str:
     if verdict is None:
         return _heading(label, entry.points, Verdict("not attempted"), Message.of("cell not run"))
     return _heading(label, entry.points, verdict)
 
 
-def _usual_entries(assignment: str, namespace: Namespace) -> Mapping[str, Entry]:
+def _usual_entries(assignment: str, namespace: Namespace) -> Mapping[str, GradedCell]:
     """Of the assignment whose name begins so, or else of the one with the most answers defined."""
     chapters = catalogue.chapters(folder)
     fitting = [chapter for chapter in chapters if chapter.assignment.startswith(str(assignment))] or chapters
@@ -217,7 +217,7 @@ def _usual_entries(assignment: str, namespace: Namespace) -> Mapping[str, Entry]
     return _released_entries(likeliest)
 
 
-def _released_entries(chapter: Chapter) -> Mapping[str, Entry]:
+def _released_entries(chapter: Chapter) -> Mapping[str, GradedCell]:
     """From the notebooks that lie beside its checks, as in the wheel that a learner takes to Colab."""
     outlines = outlines_in(chapter.folder) if chapter.folder else []
     return {name: entry for outline in outlines for name, entry in outline.graded.items()}

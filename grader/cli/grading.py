@@ -63,7 +63,7 @@ def grade(
         )
     if json_file:
         write_whole(json_file, json.dumps(as_json(outcome), indent=1).encode())
-    if not outcome.standings:
+    if not outcome.grades:
         _list_ungraded(outcome)
         raise UsageError(
             tr(
@@ -112,7 +112,7 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 
 def _summarise(outcome: "ClassResult") -> None:
-    count = Counter(grade.status for grade in outcome.standings)
+    count = Counter(grade.status for grade in outcome.grades)
     totals = {"graded": count["graded"] + count["needs_marking"], "unreadable": count["unreadable"]}
     summary = trn(
         "{graded} graded, {count} needs review, {unreadable} unreadable",
@@ -123,7 +123,7 @@ def _summarise(outcome: "ClassResult") -> None:
     unchanged = tr("({count} unchanged since the last run)", count=outcome.unchanged)
     print(f"{summary} {unchanged}" if outcome.unchanged else summary)
     labels = {"needs_review": tr("needs review"), "unreadable": tr("unreadable")}
-    held = [grade for status in labels for grade in outcome.standings if grade.status == status]
+    held = [grade for status in labels for grade in outcome.grades if grade.status == status]
     lines = [
         (labels[grade.status], grade.student, grade.why.removesuffix(" ".join(grade.cures)).strip())
         for grade in held
@@ -139,7 +139,7 @@ def _summarise(outcome: "ClassResult") -> None:
         )
         lines.append((tr("resubmitted"), student, text))
     # An LMS's id tells a teacher nothing.
-    called = {grade.student: f"{grade.student} ({grade.name})" for grade in outcome.standings if grade.name}
+    called = {grade.student: f"{grade.student} ({grade.name})" for grade in outcome.grades if grade.name}
     width = max((len(called.get(student, student)) for _, student, _ in lines), default=0)
     for label, student, text in lines:
         print_line(f"  {label:<12}  {called.get(student, student):<{width}}  {text}")
@@ -158,7 +158,7 @@ def _summarise(outcome: "ClassResult") -> None:
         print_line(cure)
     for remark in outcome.remarks:
         print_line(remark)
-    if late := sum(grade.lateness.is_late for grade in outcome.standings):
+    if late := sum(grade.lateness.is_late for grade in outcome.grades):
         print(tr("Handed in late: {count}. `grader export` lists any penalties.", count=late))
     if waiting := count["needs_marking"]:
         print(tr("Submissions with a written answer to mark in `grader mark`: {count}", count=waiting))
@@ -168,7 +168,7 @@ def _notes(outcome: "ClassResult") -> tuple[dict[str, list[str]], dict[str, list
     """Rare notes by student, and the students by common note: a corrected test gives everyone the same."""
     notes = [
         (grade.student, text)
-        for grade in outcome.standings
+        for grade in outcome.grades
         if grade.status in ("graded", "needs_marking") and grade.student in outcome.ran
         for text in dict.fromkeys(note.text for note in grade.notes)
     ]

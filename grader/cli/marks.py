@@ -42,9 +42,7 @@ def roster(
     with open_term(course) as term:
         for name in handed_in(term.record) if file else ():
             refresh(term.of(name))  # Work may have changed hands.
-        done = {
-            name: [grade.student for grade in term.of(name).standings()] for name in handed_in(term.record)
-        }
+        done = {name: [grade.student for grade in term.of(name).grades()] for name in handed_in(term.record)}
         found = read_roster(term.record)
     print(tr("Students on the class list: {count}", count=len(found.listed)))
     if dropped := sorted({found.people[student] for student in found.dropped}, key=_called):

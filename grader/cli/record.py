@@ -21,17 +21,17 @@ def show(assignment: Assignment, student: Student) -> None:
     from grader.course.folder import open_course
     from grader.jobs.decisions import named_assignment
     from grader.jobs.replay import write_replay
-    from grader.nbgrader_io.opening import open_book
+    from grader.nbgrader_io.opening import open_assignment
     from grader.pages.story import tell
     from grader.submissions.store import Lost
 
     course = open_course()
-    with open_book(course, named_assignment(course, assignment)) as record:
+    with open_assignment(course, named_assignment(course, assignment)) as record:
         student = record.teams.id_of(record.roster.find(student))
         for text in tell(record, student):
             print_line(text)
         try:
-            notebooks = write_replay(record, grade) if (grade := record.standing(student)) else []
+            notebooks = write_replay(record, grade) if (grade := record.grade_of(student)) else []
         except Lost as lost:
             print_line(tr("There is no replay, as the stored copy of {file} is damaged or gone.", file=lost))
             return
@@ -104,7 +104,7 @@ def due(
     from grader.course.folder import open_course
     from grader.jobs import decisions
     from grader.lms.times import parse_time
-    from grader.nbgrader_io.opening import open_book
+    from grader.nbgrader_io.opening import open_assignment
     from grader.record.lateness import clock
     from grader.submissions.zones import split_zone
 
@@ -116,8 +116,8 @@ def due(
         except UsageError as error:
             raise UsageError(tr("The due date: {problem}", problem=error)) from error
         decisions.set_due(course, assignment, time, split_zone(when.strip())[1])
-    with open_book(course, assignment) as record:
-        late, terms = sum(grade.lateness.is_late for grade in record.standings()), record.terms
+    with open_assignment(course, assignment) as record:
+        late, terms = sum(grade.lateness.is_late for grade in record.grades()), record.terms
     if terms.due is None:
         print(tr("{assignment} has no due date.", assignment=assignment))
     else:

@@ -127,7 +127,7 @@ class Arrivals:
         assignment, student = turn
         edition = self._editions[assignment]
         with self._desk.record(assignment) as record:
-            grade = record.standing(student)
+            grade = record.grade_of(student)
             if not grade or record.terms.digest != edition.public.source.digest:
                 return  # The next edition lines everyone up again.
             if any(running.hand_in.key == grade.hand_in.key for running in self._running.values()):

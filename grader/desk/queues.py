@@ -109,7 +109,7 @@ class ClassWork:
         last, edition = self.record.record.last_id(), self.edition
         is_other = edition != self._edition or last < self._last_fact
         changed = {""} if is_other else self.record.since(self._last_fact)
-        found = self.record.standings(None if "" in changed else changed) if changed else []
+        found = self.record.grades(None if "" in changed else changed) if changed else []
         if "" in changed:
             self.grades.clear()
             self.students.clear()
@@ -127,7 +127,7 @@ class ClassWork:
         """The requests for a regrade that have no reply, by handle."""
         found = defaultdict(list)
         for regrade in regrades_of(self.record):
-            grade = None if regrade.reply else self.record.standing(regrade.request.student)
+            grade = None if regrade.reply else self.record.grade_of(regrade.request.student)
             if grade and (handle := self.handle(grade)) in self.grades:
                 found[handle].append(regrade.request)
         return found

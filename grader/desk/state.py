@@ -21,7 +21,7 @@ from grader.desk.notebooks import Asked, asked_in
 from grader.desk.public import PublicPart
 from grader.desk.queues import ClassWork
 from grader.errors import UsageError
-from grader.nbgrader_io.opening import handed_in, notice_folders
+from grader.nbgrader_io.opening import handed_in, import_changes
 from grader.notebook.cells import is_answer
 from grader.record.assignment import AssignmentRecord
 from grader.record.database import Record
@@ -88,7 +88,7 @@ class Desk:
     def take_in_outside_changes(self, assignment: str) -> None:
         """Record what was done with nbgrader's own tools, or put into its folders. Nobody waits for this."""
         with suppress(Busy), self.course.lock(wait=False), self.record(assignment) as record:
-            notice_folders(record)
+            import_changes(record)
 
     def public_part(self, assignment: str) -> PublicPart:
         """Loading a source takes seconds, so nobody who has the record may call this."""

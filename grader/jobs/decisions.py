@@ -17,7 +17,7 @@ from grader.messages import tr
 from grader.nbgrader_io import renaming
 from grader.nbgrader_io.export_folders import refresh
 from grader.nbgrader_io.export_rows import define, export_rows
-from grader.nbgrader_io.opening import handed_in, notice_folders, open_book, open_record
+from grader.nbgrader_io.opening import handed_in, import_changes, open_assignment, open_record
 from grader.nbgrader_io.rows import AssignmentRows
 from grader.pages.feedback import write_feedback
 from grader.record.enrolment import write_row
@@ -41,7 +41,7 @@ def named_assignment(course: Course, name: str) -> str:
 
 
 def set_due(course: Course, assignment: str, time: datetime | None, zone: str = "") -> list[StudentGrade]:
-    with open_book(course, assignment) as record:
+    with open_assignment(course, assignment) as record:
         with record.record.reading():
             has_rows = AssignmentRows(record.record.db, assignment).exists
         if record.has_source and not has_rows:
@@ -51,14 +51,14 @@ def set_due(course: Course, assignment: str, time: datetime | None, zone: str = 
 
 
 def extend(course: Course, assignment: str, named: str, days: float) -> tuple[str, StudentGrade | None]:
-    with open_book(course, assignment) as record, record.record.deciding("grader extend", assignment):
+    with open_assignment(course, assignment) as record, record.record.deciding("grader extend", assignment):
         student = record.teams.id_of(record.roster.find(named))
         record.add(Extension(student=student, days=days))
-        return student, record.standing(student)
+        return student, record.grade_of(student)
 
 
 def extend_by_table(course: Course, assignment: str, rows: Sequence[Mention[float]], file: str) -> int:
-    with open_book(course, assignment) as record, record.record.deciding(file, assignment):
+    with open_assignment(course, assignment) as record, record.record.deciding(file, assignment):
         days = _by_student(record.roster, rows)
         record.add(*(Extension(student=student, days=value) for student, value in days.items()))
         return len(days)
@@ -75,7 +75,7 @@ def accommodate(course: Course, named: str, days: float) -> str:
 
 
 def excuse(course: Course, assignment: str, named: str, reverse: bool) -> str:
-    with open_book(course, assignment) as record, record.record.deciding("grader excuse", assignment):
+    with open_assignment(course, assignment) as record, record.record.deciding("grader excuse", assignment):
         student = record.teams.id_of(record.roster.find(named))
         record.add(Excused(student=student, reversed=reverse))
         return student
@@ -97,7 +97,7 @@ def import_scores(course: Course, name: str, rows: Sequence[Mention[float]], out
 
 
 def settle(course: Course, assignment: str, kind: str) -> int:
-    with open_book(course, assignment) as record, record.record.deciding("grader settle", assignment):
+    with open_assignment(course, assignment) as record, record.record.deciding("grader settle", assignment):
         if not (count := settle_all(record, kind)):
             raise UsageError(
                 tr("Nothing in {assignment} waits for `settle {kind}`.", assignment=assignment, kind=kind)
@@ -173,7 +173,7 @@ def _whole_term(course: Course) -> Iterator[Term]:
     with course.lock(), open_record(course) as record:
         term = Term(record)
         for assignment in handed_in(record):
-            notice_folders(term.of(assignment))
+            import_changes(term.of(assignment))
         yield term
 
 

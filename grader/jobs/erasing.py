@@ -15,7 +15,7 @@ from grader.course.people import Person
 from grader.files import remove
 from grader.nbgrader_io.export_folders import refresh
 from grader.nbgrader_io.export_rows import remove_rows
-from grader.nbgrader_io.opening import handed_in, notice_folders, open_record
+from grader.nbgrader_io.opening import handed_in, import_changes, open_record
 from grader.record import facts as kinds
 from grader.record.database import Record, snapshot_folder
 from grader.record.facts import Fact, HandIn, Run
@@ -30,7 +30,7 @@ _ARRIVING_SECONDS = 60  # The server stores a file a moment before the fact that
 def person_called(course: Course, text: str) -> Person:
     with open_record(course) as record:
         for assignment in handed_in(record):
-            notice_folders(Term(record).of(assignment))
+            import_changes(Term(record).of(assignment))
         roster = read_roster(record)
         if text not in roster.people and any(entry.student == text for entry in record.ledger.log):
             return Person(text)  # Known only from what was undone.
@@ -42,7 +42,7 @@ def erase(course: Course, student: str) -> None:
     with course.lock(), open_record(course) as record:
         term, assignments = Term(record), handed_in(record)
         for assignment in assignments:
-            notice_folders(term.of(assignment))
+            import_changes(term.of(assignment))
         ids = set(term.roster.ids_of(student))
         # The files first: if this is cut off, the record still knows whom to erase.
         _remove_files(term, assignments, ids)

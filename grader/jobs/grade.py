@@ -15,7 +15,7 @@ from grader.jobs.batch import outdated, run_all
 from grader.jobs.intake import Delivery, take_in
 from grader.nbgrader_io.export_folders import refresh_class
 from grader.nbgrader_io.export_rows import define
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.pages.feedback import write_feedback
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import GROUP, Run, Stray
@@ -44,7 +44,7 @@ class Result:
 @dataclass(frozen=True)
 class ClassResult:
     assignment: str
-    standings: Sequence[StudentGrade]
+    grades: Sequence[StudentGrade]
     unmatched: Sequence[Unmatched]
     ran: Collection[str]
     rescored: Mapping[str, tuple[float, float]]  # The tests' points before and now, for the same files,
@@ -54,11 +54,11 @@ class ClassResult:
 
     @property
     def unchanged(self) -> int:
-        return len(self.standings) - len(self.ran)
+        return len(self.grades) - len(self.ran)
 
     @property
     def results(self) -> list[Result]:
-        return [_result(grade) for grade in self.standings]
+        return [_result(grade) for grade in self.grades]
 
 
 def grade_class(
@@ -72,7 +72,7 @@ def grade_class(
 ) -> ClassResult:
     """Takes the source in, and then brings everyone up to date, whoever was in it."""
     delivery = source if isinstance(source, Delivery) else Delivery(source)
-    with open_book(course, assignment) as record:
+    with open_assignment(course, assignment) as record:
         with course.lock():
             runs = Runs(course, load_source(course, assignment), _private_places(course, delivery.source))
             define(record, runs.source)
@@ -92,7 +92,7 @@ def grade_class(
         # Others may have marked, or handed in, meanwhile.
         if changed := record.since(last_fact):
             grades = {} if "" in changed else {one: grades[one] for one in grades.keys() - changed}
-            grades |= {grade.student: grade for grade in record.standings(None if "" in changed else changed)}
+            grades |= {grade.student: grade for grade in record.grades(None if "" in changed else changed)}
         found = [
             grade if written.get(one) == grade else _with_page(course, grade)
             for one, grade in sorted(grades.items())

@@ -11,7 +11,7 @@ from grader.lms.columns import is_safe
 from grader.lms.downloads import group_called
 from grader.messages import tr
 from grader.nbgrader_io.export_folders import refresh
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import Account, Member
 from grader.record.roster import Roster, enrol
@@ -29,7 +29,7 @@ def import_groups(
 ) -> Grouping:
     """With `correct`, the groups were so all along. Without a file nothing changes."""
     rows = read_groups(file, encoding) if file else None
-    with open_book(course, assignment) as record:
+    with open_assignment(course, assignment) as record:
         if file and rows is not None:
             with record.record.deciding(file.name, assignment):
                 set_groups(record, _memberships(record, rows), correct)

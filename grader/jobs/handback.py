@@ -18,7 +18,7 @@ from grader.lms.entries import Entry, entries_of
 from grader.lms.feedback_names import main_lms, page_names
 from grader.messages import tr
 from grader.nbgrader_io.labels import SECRET_FILE, TIMESTAMP_FILE
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.pages.feedback import write_feedback
 from grader.pages.figures import draw_figures
 from grader.pages.stored import language_of
@@ -55,7 +55,7 @@ class Returned:
 
 def refresh(course: Course, assignment: str) -> Feedback:
     """Writes everyone's pages, with the latest marks. It may run a kernel, so hold no lock."""
-    with open_book(course, assignment) as record:
+    with open_assignment(course, assignment) as record:
         entries, roster = entries_of(record), record.roster
         if record.has_source:
             source = load_source(course, assignment)

@@ -5,11 +5,11 @@ from pathlib import Path
 from grader.course.folder import Course
 from grader.course.release import load_source, write_release
 from grader.nbgrader_io.export_rows import define
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 
 
 def release(course: Course, assignment: str) -> Path:
-    with course.lock(), open_book(course, assignment) as record:
+    with course.lock(), open_assignment(course, assignment) as record:
         folder = write_release(course, assignment)
         define(record, load_source(course, assignment))
     return folder

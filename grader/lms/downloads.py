@@ -15,7 +15,7 @@ from grader.lms.times import parse_time, read_clock
 from grader.messages import tr
 from grader.notebook.notes import Note
 from grader.submissions import collecting, wordings
-from grader.submissions.model import Intake, Submission
+from grader.submissions.model import Collected, Submission
 from grader.submissions.zones import BadTime, split_zone
 
 _ZONES_APART = timedelta(hours=18)  # A zip is dated by the server's clock, and a worksheet by the teacher's.
@@ -23,7 +23,7 @@ _ZONES_APART = timedelta(hours=18)  # A zip is dated by the server's clock, and 
 
 def collect(
     source: Path, assignment: str, releases: collecting.Releases, workspace: Path, zone: str = ""
-) -> Intake:
+) -> Collected:
     return collecting.collect(source, assignment, releases, workspace, read_labels, zone)
 
 

@@ -33,7 +33,7 @@ class Entry:
 
 def entries_of(record: AssignmentRecord, autograded_only: bool = False) -> list[Entry]:
     """Everyone in the class, whether they handed in or not."""
-    grades, terms, roster, teams = record.standings(), record.terms, record.roster, record.teams
+    grades, terms, roster, teams = record.grades(), record.terms, record.roster, record.teams
     if autograded_only and terms.questions and all(question.kind != "test" for question in terms.questions):
         raise UsageError(
             tr(

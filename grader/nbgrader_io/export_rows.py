@@ -38,7 +38,7 @@ def _take_in(record: AssignmentRecord, students: Collection[str] | None) -> Call
     def write() -> list[StudentGrade]:
         if table.exists and table.due != record.terms.due:
             table.set_due(record.terms.due)
-        grades = record.standings(team)
+        grades = record.grades(team)
         for grade in grades if table.exists else ():
             _write(record, table, grade, present.get(grade.student), seen.get(grade.student))
         return grades

@@ -37,9 +37,9 @@ def open_record(course: Course, is_restored: bool = False) -> Iterator[Record]:
 
 
 @contextmanager
-def open_book(course: Course, assignment: str) -> Iterator[AssignmentRecord]:
+def open_assignment(course: Course, assignment: str) -> Iterator[AssignmentRecord]:
     with open_record(course) as record:
-        yield book_of(record, assignment)
+        yield assignment_in(record, assignment)
 
 
 @contextmanager
@@ -48,29 +48,29 @@ def open_term(course: Course) -> Iterator[Term]:
     with open_record(course) as record:
         term = Term(record)
         for assignment in handed_in(record):
-            notice_folders(term.of(assignment))
+            import_changes(term.of(assignment))
         with record.held():
             yield term
 
 
-def book_of(record: Record, assignment: str) -> AssignmentRecord:
+def assignment_in(record: Record, assignment: str) -> AssignmentRecord:
     """With slip days, a grade depends on what was handed in for the other assignments too."""
     term = Term(record)
     for name in sorted({assignment, *(handed_in(record) if record.course.settings.slip_days else ())}):
-        notice_folders(term.of(name))
+        import_changes(term.of(name))
     return term.of(assignment)
 
 
-def notice_folders(record: AssignmentRecord) -> None:
+def import_changes(record: AssignmentRecord) -> None:
     """Takes in what people and nbgrader's own tools have changed, in the folders and in the rows."""
     with record.course.lock():
         import_submitted(record)
         import_graded(record)
 
 
-def read_standings(course: Course, assignment: str) -> list[StudentGrade]:
-    with open_book(course, assignment) as record:
-        return record.standings()
+def read_grades(course: Course, assignment: str) -> list[StudentGrade]:
+    with open_assignment(course, assignment) as record:
+        return record.grades()
 
 
 def handed_in(record: Record) -> list[str]:

@@ -44,7 +44,7 @@ _NAMES_A_STYLE = re.compile(
 )
 
 
-class Piece(NamedTuple):
+class Phrase(NamedTuple):
     kind: Kind
     text: str
 
@@ -69,13 +69,13 @@ def in_its_language(notebook: NotebookNode) -> AbstractContextManager[None]:
     return language(notebook.metadata.get("grader", {}).get("edition", "en"))
 
 
-def pieces_of(cell: NotebookNode) -> list[Piece]:
+def pieces_of(cell: NotebookNode) -> list[Phrase]:
     """All in a cell that a person reads."""
-    pieces = [Piece("figure", text) for text in _descriptions(cell)]
+    pieces = [Phrase("figure", text) for text in _descriptions(cell)]
     if cell.cell_type == "code":
-        return [*pieces, *(Piece("code", cell.source[start:end]) for start, end in _spans(cell))]
+        return [*pieces, *(Phrase("code", cell.source[start:end]) for start, end in _spans(cell))]
     if cell.source.strip() not in ("", WRITTEN_STUBS["en"]):
-        pieces.append(Piece("markdown", _WORTH.sub(rf"\1{POINTS}", cell.source.strip())))
+        pieces.append(Phrase("markdown", _WORTH.sub(rf"\1{POINTS}", cell.source.strip())))
     return pieces
 
 

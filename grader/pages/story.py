@@ -13,7 +13,7 @@ from grader.record.scores import Score
 
 
 def tell(record: AssignmentRecord, student: str) -> Iterator[str]:
-    grade, roster, undone = record.standing(student), record.roster, record.terms.undone
+    grade, roster, undone = record.grade_of(student), record.roster, record.terms.undone
     name = roster.people[student].name if student in roster.people else ""
     own = record.facts_of(student)
     yield f"{student} ({name}), {record.assignment}" if name else f"{student}, {record.assignment}"

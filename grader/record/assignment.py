@@ -18,7 +18,7 @@ from grader.record.facts import GROUP, Comment, Fact, HandIn, Mark, Member, Run,
 from grader.record.grades import StudentGrade, Timing, derive, settlements_in, time_work
 from grader.record.handins import History
 from grader.record.lateness import Policy, read_policy, with_slip_days
-from grader.record.ledger import Entry
+from grader.record.ledger import LedgerRow
 from grader.record.questions import questions_in, wordings_in
 from grader.record.roster import Roster, enrol, read_roster
 from grader.record.teams import Teams
@@ -40,7 +40,7 @@ class AssignmentRecord:
         self.record, self.course, self.assignment = record, record.course, assignment
         self._term = {} if term is None else term  # The other assignments, on which slip days are spent too.
         self._term[assignment] = self
-        self._log: list[Entry] = []
+        self._log: list[LedgerRow] = []
         self._read = 0  # How much of that log the cached properties know.
         self._unrun: tuple[int, object, dict[str, HandIn]] = -1, "", {}
 
@@ -97,14 +97,14 @@ class AssignmentRecord:
         with self._caught_up():
             return self._strays
 
-    def standings(self, students: Collection[str] | None = None) -> list[StudentGrade]:
+    def grades(self, students: Collection[str] | None = None) -> list[StudentGrade]:
         """The grades of everyone who has handed in and is not dropped, by id; or of these among them."""
         with self._caught_up():
             ids = sorted(self._teams.everyone()) if students is None else map(self._teams.id_of, students)
             return [grade for student in ids if (grade := self._derive(student))]
 
-    def standing(self, student: str) -> StudentGrade | None:
-        return next(iter(self.standings([student])), None)
+    def grade_of(self, student: str) -> StudentGrade | None:
+        return next(iter(self.grades([student])), None)
 
     def since(self, fact: int) -> set[str]:
         """Whose grade may have changed after the fact with this id. "" stands for everyone."""
@@ -119,7 +119,7 @@ class AssignmentRecord:
             is_continued = source == self._source and 0 <= last <= self.record.ledger.last_id
             changed = self.since(last) if is_continued else {""}
             found = {} if "" in changed else {s: work for s, work in found.items() if s not in changed}
-            grades = self.standings(None if "" in changed else changed)
+            grades = self.grades(None if "" in changed else changed)
             found |= {grade.student: grade.hand_in for grade in grades if grade.run is None}
             self._unrun = self.record.ledger.last_id, self._source, found
             by_key = {work.key: (student, work) for student, work in sorted(found.items(), reverse=True)}
@@ -148,12 +148,12 @@ class AssignmentRecord:
     def add(self, *facts: Fact) -> list[StudentGrade]:
         """Records them and nbgrader's rows in one transaction. Returns the grades that they touch."""
         with self.record.transaction(), self._caught_up():
-            entries = [Entry(0, self.assignment, fact.student, fact) for fact in facts]
+            entries = [LedgerRow(0, self.assignment, fact.student, fact) for fact in facts]
             touched = {student for entry in entries for student in self._touched_by(entry)}
             students = None if "" in touched else sorted(touched)
             with self.record.mirror(self, students):
                 self.append(facts)
-            return self.standings(students)
+            return self.grades(students)
 
     def append(self, facts: Iterable[Fact], is_found: bool = False) -> list[Fact]:
         """Leaves nbgrader's rows as they are."""
@@ -235,7 +235,7 @@ class AssignmentRecord:
         """With what a marker was shown, and with the group, so that a mark stays when a member leaves."""
         if isinstance(fact, Mark | Comment | kinds.RubricItem) and not fact.asked:
             fact = replace(fact, asked=self.terms.wordings.get(fact.cell, ""))
-        if isinstance(fact, Mark) and not fact.result and (grade := self.standing(fact.student)):
+        if isinstance(fact, Mark) and not fact.result and (grade := self.grade_of(fact.student)):
             score = grade.scores.get(fact.cell)
             if score and score.question.kind == "test" and score.answer == fact.answer:
                 fact = replace(fact, result=kinds.share_of(score.auto, score.question.points))
@@ -243,7 +243,7 @@ class AssignmentRecord:
         team = self.teams.team(fact.student) if is_markers else []
         return replace(fact, team=tuple(team)) if len(team) > 1 else fact
 
-    def _touched_by(self, entry: Entry) -> list[str]:
+    def _touched_by(self, entry: LedgerRow) -> list[str]:
         fact, teams = entry.fact, self._teams
         if isinstance(fact, kinds.Intake | kinds.Download | kinds.Exported | kinds.Column):
             return []

@@ -72,7 +72,7 @@ def upgraded(kind: str, body: dict[str, Any]) -> dict[str, Any]:
 def _keep_verdicts(record: AssignmentRecord) -> None:
     """What counted still counts, and what was settled stays so when the next run words it anew."""
     ledger, terms = record.record.ledger, record.terms
-    grades = record.standings()
+    grades = record.grades()
     results = {
         score.mark.id: share_of(score.auto, score.question.points)
         for grade in grades

@@ -22,7 +22,7 @@ _NEW = (
 )
 
 
-class Entry(NamedTuple):
+class LedgerRow(NamedTuple):
     id: int
     assignment: str
     student: str
@@ -35,7 +35,7 @@ class Ledger:
         self.start_again()
 
     def start_again(self) -> None:
-        self.log: list[Entry] = []  # A new list whenever the past has changed.
+        self.log: list[LedgerRow] = []  # A new list whenever the past has changed.
         self.undone: frozenset[int] = frozenset()
         self.roster: Roster | None = None  # Kept here until a fact changes it.
         self._last: tuple[int, str, str, str, str] | None = None
@@ -57,7 +57,7 @@ class Ledger:
         for self._last in rows:
             number, assignment, student, kind, body = self._last
             fact = None if kind in _BULKY else msgspec.json.decode(body, type=KINDS[kind])
-            self.log.append(Entry(number, assignment, student, fact))
+            self.log.append(LedgerRow(number, assignment, student, fact))
             if fact:
                 self._file(fact)
             else:

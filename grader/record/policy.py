@@ -13,7 +13,7 @@ State = Literal["graded", "missing", "excused", "not_due", "withheld"]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class WorkResult:
     """One student in one assignment. Only work that is graded or missing has a score."""
 
     state: State
@@ -40,10 +40,10 @@ def missing_work(
     now: datetime,
     has_work: bool,
     doubt: Message | None,
-) -> Outcome:
+) -> WorkResult:
     """Of a student who handed in nothing. `has_work`: whether anyone did. `doubt`: why some may be theirs."""
     if (deadline and now <= deadline) or not (deadline or has_work):
-        return Outcome("not_due", out_of)
+        return WorkResult("not_due", out_of)
     if not deadline:
         doubt = Message.of(
             "They have no work in {assignment}, which has no due date. Set one with `grader due`.",
@@ -54,11 +54,11 @@ def missing_work(
             "Nobody has any work in {assignment} yet. Run `grader grade {assignment} SOURCE`.",
             assignment=assignment,
         )
-    return Outcome("withheld", out_of, why=doubt) if doubt else Outcome("missing", out_of, 0)
+    return WorkResult("withheld", out_of, why=doubt) if doubt else WorkResult("missing", out_of, 0)
 
 
 def final_grade(
-    categories: Mapping[str, Category], letters: Mapping[str, float], work: Mapping[str, Outcome]
+    categories: Mapping[str, Category], letters: Mapping[str, float], work: Mapping[str, WorkResult]
 ) -> Final:
     """A category is the mean of its percentages. One in which nothing counts leaves its weight to the rest.
 

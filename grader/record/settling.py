@@ -13,7 +13,7 @@ def settle_all(record: AssignmentRecord, kind: str, who: str = "", cell: Cell | 
     with record.record.transaction():
         found = {
             (grade.student, reason.subject)
-            for grade in record.standings()
+            for grade in record.grades()
             for reason in grade.reasons
             if reason.kind == kind != NOBODYS and reason.subject and cell in (None, reason.cell)
         }

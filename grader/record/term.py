@@ -16,14 +16,14 @@ from grader.record.database import Record, now
 from grader.record.doubts import doubts_about_missing, doubts_about_name, listed_twice
 from grader.record.facts import HandIn, Scored
 from grader.record.lateness import days_after
-from grader.record.policy import Final, Outcome, final_grade, missing_work
+from grader.record.policy import Final, WorkResult, final_grade, missing_work
 from grader.record.roster import Roster, by_id, read_roster
 
 
 @dataclass(frozen=True)
 class TermGrade(Final):
     person: Person
-    work: Mapping[str, Outcome]  # By assignment.
+    work: Mapping[str, WorkResult]  # By assignment.
     slip_days_left: int
 
 
@@ -125,7 +125,7 @@ class Term:
     def _with_work(self) -> set[str]:
         return self.record.ledger.assignments_with(HandIn) | self.record.ledger.assignments_with(Scored)
 
-    def _outcomes(self, name: str, people: Sequence[Person], tests_only: bool) -> list[Outcome]:
+    def _outcomes(self, name: str, people: Sequence[Person], tests_only: bool) -> list[WorkResult]:
         record, roster, ledger = self.of(name), self.roster, self.record.ledger
         terms, teams, moment, has_work = record.terms, record.teams, now(), name in self._with_work()
         scores = {teams.id_of(fact.student): fact for fact in ledger.standing(Scored, name)}
@@ -139,15 +139,15 @@ class Term:
             )
             return next((doubt.message for doubt in doubts_about_missing(record)), None), Directory(strangers)
 
-        def outcome(person: Person) -> Outcome:
+        def outcome(person: Person) -> WorkResult:
             student = teams.id_of(person.student)
             if doubles := roster.doubles_of(student):
-                return Outcome("withheld", out_of, why=listed_twice(student, doubles[0]))
-            grade = record.standing(student)
+                return WorkResult("withheld", out_of, why=listed_twice(student, doubles[0]))
+            grade = record.grade_of(student)
             if grade.is_excused if grade else record.is_excused(student):
-                return Outcome("excused", out_of)
+                return WorkResult("excused", out_of)
             if (exports := record.exports(student)) and exports[-1].kept:
-                return Outcome(
+                return WorkResult(
                     "withheld",
                     out_of,
                     why=Message.of(
@@ -158,16 +158,18 @@ class Term:
                     ),
                 )
             if student in scores:
-                return Outcome("graded", scores[student].out_of, scores[student].score)
+                return WorkResult("graded", scores[student].out_of, scores[student].score)
             if grade:
                 grade = grades.tests_only(terms, grade) if tests_only else grade
                 if grade.score is None:
-                    return Outcome("withheld", out_of, None, QUOTED(text=grade.why), grade.lateness.is_late)
-                return Outcome("graded", grade.max_score, grade.score, None, grade.lateness.is_late)
+                    return WorkResult(
+                        "withheld", out_of, None, QUOTED(text=grade.why), grade.lateness.is_late
+                    )
+                return WorkResult("graded", grade.max_score, grade.score, None, grade.lateness.is_late)
             if renamed := next(doubts_about_name(terms), None):
-                return Outcome("withheld", out_of, why=renamed.message)
+                return WorkResult("withheld", out_of, why=renamed.message)
             if not (has_work or record.has_source):
-                return Outcome(
+                return WorkResult(
                     "withheld",
                     out_of,
                     why=Message.of(

@@ -44,7 +44,7 @@ _NOT_UTF_8 = re.compile("%x[89a-f][0-9a-f]")
 
 
 @dataclass(frozen=True)
-class Entry:
+class FoundFile:
     """One file. It has either a `path` to its bytes or a `fault`, which lacks only the file's name."""
 
     parts: tuple[str, ...]  # its name, relative to whatever it is now seen as part of
@@ -71,7 +71,7 @@ class Entry:
             return _NOTEBOOK_START.match(file.read(8192)) is not None
 
 
-def list_source(source: Path, workspace: Path) -> list[Entry]:
+def list_source(source: Path, workspace: Path) -> list[FoundFile]:
     """Every file of a folder, a zip or a single notebook, less the litter."""
     if source.is_dir():
         return _walk(source)
@@ -87,10 +87,10 @@ def list_source(source: Path, workspace: Path) -> list[Entry]:
         raise UsageError(f"{error} {cure}") from None
 
 
-def open_archives(attempts: Sequence[Sequence[Entry]], workspace: Path) -> list[list[Entry]]:
+def open_archives(attempts: Sequence[Sequence[FoundFile]], workspace: Path) -> list[list[FoundFile]]:
     """One student's attempts, each zip followed by its contents. The zips share one allowance."""
     left = STUDENT
-    opened: list[list[Entry]] = [[] for _ in attempts]
+    opened: list[list[FoundFile]] = [[] for _ in attempts]
     pending = [(entry, 1, files) for found, files in zip(attempts, opened, strict=True) for entry in found]
     pending.reverse()
     for entry, depth, files in pending:
@@ -142,7 +142,7 @@ def _is_litter(name: str, is_folder: bool) -> bool:
     return _LITTER_FILE.match(name) is not None
 
 
-def _walk(root: Path) -> list[Entry]:
+def _walk(root: Path) -> list[FoundFile]:
     entries = []
     for entry in _files_under(root):
         entries.append(entry)
@@ -157,7 +157,7 @@ def _walk(root: Path) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.parts)
 
 
-def _files_under(root: Path) -> Iterator[Entry]:
+def _files_under(root: Path) -> Iterator[FoundFile]:
     folders: list[tuple[tuple[str, ...], Path]] = [((), root)]
     while folders:
         parts, folder = folders.pop()
@@ -166,7 +166,7 @@ def _files_under(root: Path) -> Iterator[Entry]:
         except OSError as error:
             if not parts:
                 raise UsageError(wordings.NO_ACCESS(file=str(root), cause=error.strerror)) from None
-            yield Entry((*parts, "*"), "/".join(parts), fault=wordings.NO_ACCESS(cause=error.strerror))
+            yield FoundFile((*parts, "*"), "/".join(parts), fault=wordings.NO_ACCESS(cause=error.strerror))
             continue
         for child in children:
             inner = (*parts, _legible(os.fsencode(child.name)))
@@ -176,12 +176,12 @@ def _files_under(root: Path) -> Iterator[Entry]:
                 yield _on_disk(inner, Path(child.path))
 
 
-def _on_disk(parts: tuple[str, ...], path: Path) -> Entry:
+def _on_disk(parts: tuple[str, ...], path: Path) -> FoundFile:
     status = path.lstat()
     fault = _fault(status.st_mode, status.st_size)
     if not fault and not os.access(path, os.R_OK):
         fault = wordings.NO_ACCESS(cause=os.strerror(errno.EACCES))
-    return Entry(parts, "/".join(parts), None if fault else path, status.st_size, fault)
+    return FoundFile(parts, "/".join(parts), None if fault else path, status.st_size, fault)
 
 
 def _fault(mode: int, size: int) -> Message | None:
@@ -210,7 +210,7 @@ def _name_of(info: zipfile.ZipInfo) -> str:
     return _legible(stored.partition(b"\0")[0].replace(b"\\", b"/"))
 
 
-def _unpack(archive: Path, name: str, allowance: Allowance, workspace: Path) -> list[Entry]:
+def _unpack(archive: Path, name: str, allowance: Allowance, workspace: Path) -> list[FoundFile]:
     try:
         zipped = zipfile.ZipFile(archive)
     except (*_ZIP_ERRORS, OSError):
@@ -231,7 +231,7 @@ def _unpack(archive: Path, name: str, allowance: Allowance, workspace: Path) -> 
         ]
 
 
-def _describe(info: zipfile.ZipInfo) -> Entry | None:
+def _describe(info: zipfile.ZipInfo) -> FoundFile | None:
     name = _name_of(info)
     parts = tuple(part for part in name.split("/") if part not in ("", "."))
     if not parts or name.endswith("/"):
@@ -247,10 +247,10 @@ def _describe(info: zipfile.ZipInfo) -> Entry | None:
         # zipfile inflates bzip2 and LZMA in memory, with no bound.
         fault = wordings.METHOD()
     dated = int("".join(f"{part:02}" for part in info.date_time))
-    return Entry(parts, name, size=0 if fault else info.file_size, fault=fault, dated=dated)
+    return FoundFile(parts, name, size=0 if fault else info.file_size, fault=fault, dated=dated)
 
 
-def _extract(zipped: zipfile.ZipFile, info: zipfile.ZipInfo, entry: Entry, target: Path) -> Entry:
+def _extract(zipped: zipfile.ZipFile, info: zipfile.ZipInfo, entry: FoundFile, target: Path) -> FoundFile:
     damaged = replace(entry, fault=wordings.DAMAGED_MEMBER())
     try:
         packed = zipped.open(info)

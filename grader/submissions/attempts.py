@@ -11,14 +11,14 @@ from grader.notebook.notes import Note
 from grader.notebook.recognition import Recognised
 from grader.student.files import is_copy
 from grader.submissions import wordings
-from grader.submissions.archives import Entry
+from grader.submissions.archives import FoundFile
 
 
 @dataclass(frozen=True)
 class Candidate:
     """A file that is, or was meant to be, a notebook."""
 
-    file: Entry
+    file: FoundFile
     found: Recognised | None = None  # set when it is one of this assignment's notebooks
     content: int = 0  # equal for files whose cells say the same
     flaw: Message | None = None  # otherwise, why not
@@ -53,7 +53,9 @@ def without_copies(candidates: Sequence[Candidate]) -> list[Candidate]:
     return [candidate for candidate in candidates if candidate not in spare]
 
 
-def choose(candidates: Sequence[Candidate], notebooks: Collection[str], others: Sequence[Entry]) -> Choice:
+def choose(
+    candidates: Sequence[Candidate], notebooks: Collection[str], others: Sequence[FoundFile]
+) -> Choice:
     graded, notes = {}, []
     for notebook in notebooks:
         versions = [file for file in candidates if file.found and file.found.notebook == notebook]
@@ -86,7 +88,7 @@ def _unreadable(cause: Message, *more: Message) -> Choice:
     return Choice({}, tuple(notes), cause)
 
 
-def _no_notebook(others: Sequence[Entry]) -> Message:
+def _no_notebook(others: Sequence[FoundFile]) -> Message:
     names = [file.name for file in others[:3]]
     if len(others) > 3:
         names.append("…")

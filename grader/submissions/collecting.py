@@ -19,19 +19,19 @@ from grader.notebook.notes import Note, Unreadable
 from grader.notebook.reading import parse
 from grader.notebook.recognition import Released, catalogue, recognise
 from grader.submissions import wordings
-from grader.submissions.archives import Entry, is_garbled, list_source, open_archives, top_names
+from grader.submissions.archives import FoundFile, is_garbled, list_source, open_archives, top_names
 from grader.submissions.attempts import Candidate, choose, without_copies
 from grader.submissions.labels import ReadLabels
 from grader.submissions.layouts import (
     TIMESTAMP,
-    Attempt,
     Expected,
     Pile,
+    SentFiles,
     filed_pile,
     looks_like_work,
     sort_by_student,
 )
-from grader.submissions.model import Intake, Submission, Unmatched, Upload
+from grader.submissions.model import Collected, Submission, Unmatched, Upload
 from grader.submissions.own_files import Kept, keep
 from grader.submissions.zones import BadTime, split_zone, to_utc
 
@@ -58,7 +58,7 @@ def collect(
     workspace: Path,
     read_labels: ReadLabels,
     zone: str = "",
-) -> Intake:
+) -> Collected:
     """Find each student's work on `assignment` in `source`: a zip, a folder or one notebook.
 
     Archives are unpacked under `workspace`, and `source` is only read. `zone` is that of a time that
@@ -90,12 +90,12 @@ def collect(
         submissions.append(
             replace(found.submission, earlier=tuple(past for past in earlier if past.timestamp))
         )
-    return Intake(tuple(submissions), tuple(unmatched))
+    return Collected(tuple(submissions), tuple(unmatched))
 
 
 def collect_one(source: Path, assignment: str, releases: Releases, workspace: Path) -> Submission:
     """A file, folder or zip that is all one student's work. The caller says whose."""
-    pile = Pile("", (Attempt(tuple(list_source(source, workspace))),))
+    pile = Pile("", (SentFiles(tuple(list_source(source, workspace))),))
     examined = _examine_pile(pile, assignment, catalogue_for(releases, assignment), workspace, "")
     _refuse_another_assignment([examined], source, assignment)
     return examined.submission
@@ -136,7 +136,7 @@ def catalogue_for(releases: Releases, assignment: str) -> list[Released]:
     return catalogue(releases)
 
 
-def _download_among(entries: Sequence[Entry], read_labels: ReadLabels) -> Path | None:
+def _download_among(entries: Sequence[FoundFile], read_labels: ReadLabels) -> Path | None:
     """The LMS's zip, where the source is only the folder that it was saved in."""
     work = [entry for entry in entries if looks_like_work(entry.name)]
     if len(work) != 1 or work[0].path is None or read_labels(dict.fromkeys(work[0].parts)):
@@ -214,12 +214,12 @@ def _examine_pile(
     return _Examined(submission, list(reasons.values()), None if graded else max(foreign, default=None))
 
 
-def _is_meant_as_notebook(file: Entry) -> bool:
+def _is_meant_as_notebook(file: FoundFile) -> bool:
     is_named_so = looks_like_work(file.name) and not _EXPORT.fullmatch(file.name)
     return not file.is_opened and (is_named_so or file.notebook_inside())
 
 
-def _examine(file: Entry, assignment: str, course: Sequence[Released]) -> Candidate:
+def _examine(file: FoundFile, assignment: str, course: Sequence[Released]) -> Candidate:
     candidate = Candidate(file)
     if file.path is None:
         return replace(candidate, flaw=file.why_unusable(candidate.name), broken=True)
@@ -237,7 +237,7 @@ def _examine(file: Entry, assignment: str, course: Sequence[Released]) -> Candid
     return replace(candidate, found=found, content=hash(text))
 
 
-def _others(files: Sequence[Entry], notebooks: Sequence[Candidate]) -> list[Entry]:
+def _others(files: Sequence[FoundFile], notebooks: Sequence[Candidate]) -> list[FoundFile]:
     """All but the notebooks and the zips that they came in."""
     ways = {
         (notebook.order, notebook.file.parts[:depth])
@@ -252,7 +252,7 @@ def _kept(
     notebooks: Sequence[str],
     graded: Sequence[Candidate],
     candidates: Sequence[Candidate],
-    others: Sequence[Entry],
+    others: Sequence[FoundFile],
 ) -> Kept:
     if not graded:
         files = sorted(
@@ -269,7 +269,7 @@ def _kept(
     return keep(files, graded[0].file.parts[:-1], taken, is_lms=pile.lms is not None)
 
 
-def _set_apart(file: Entry) -> Entry:
+def _set_apart(file: FoundFile) -> FoundFile:
     return file if file.parts[0] == _UNREADABLE else replace(file, parts=(_UNREADABLE, *file.parts))
 
 
@@ -277,7 +277,9 @@ def _passed_over(candidate: Candidate) -> Unmatched:
     return Unmatched(candidate.file.shown, str(candidate.flaw or tr("Another version takes its place.")))
 
 
-def _doubts(pile: Pile, assignment: str, graded: Sequence[Candidate], used: Sequence[Entry]) -> list[Note]:
+def _doubts(
+    pile: Pile, assignment: str, graded: Sequence[Candidate], used: Sequence[FoundFile]
+) -> list[Note]:
     notes = []
     for notebook in graded:
         if notebook.found and notebook.found.resembles and not pile.is_filed:
@@ -298,7 +300,7 @@ def _garbled(kept: Kept, graded: Sequence[Candidate]) -> list[Note]:
     return [Note(wordings.ENCODING(file=name), bool(needed), "encoding") for name in (needed or names)[:1]]
 
 
-def _time(pile: Pile, attempt: Attempt, zone: str) -> tuple[datetime | None, str, Message | None]:
+def _time(pile: Pile, attempt: SentFiles, zone: str) -> tuple[datetime | None, str, Message | None]:
     """When it was handed in and any zone that was taken for it, or else why its time is of no use."""
     try:
         if pile.timestamp:
@@ -313,7 +315,7 @@ def _time(pile: Pile, attempt: Attempt, zone: str) -> tuple[datetime | None, str
         return None, "", error.message
 
 
-def _read_timestamp(file: Entry, zone: str) -> datetime:
+def _read_timestamp(file: FoundFile, zone: str) -> datetime:
     """nbgrader writes 2026-01-30 20:30:10.123456 PST, and takes a time without a zone as UTC."""
     text = file.path.read_text(encoding="utf-8-sig", errors="replace").strip()[:100] if file.path else ""
     clock, named = split_zone(text)

@@ -10,7 +10,7 @@ from datetime import datetime
 
 from grader.messages import tr
 from grader.notebook.names import bare_name, stem_of
-from grader.submissions.archives import Entry, is_hidden
+from grader.submissions.archives import FoundFile, is_hidden
 from grader.submissions.labels import Label, ReadLabels
 from grader.submissions.model import Unmatched
 
@@ -19,10 +19,10 @@ _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
 @dataclass(frozen=True)
-class Attempt:
+class SentFiles:
     """Files that were handed in together."""
 
-    files: tuple[Entry, ...]
+    files: tuple[FoundFile, ...]
     late: bool = False
     in_time: bool = False
     clock: datetime | None = None
@@ -34,11 +34,11 @@ class Pile:
     """All that one student handed in."""
 
     student: str
-    attempts: tuple[Attempt, ...]  # earliest first
+    attempts: tuple[SentFiles, ...]  # earliest first
     name: str | None = None
     lms: str | None = None
     sequence: int = 0
-    timestamp: Entry | None = None
+    timestamp: FoundFile | None = None
     is_filed: bool = False  # in nbgrader's layout, whose folder says which assignment it is for
     named_by_file: bool = False
     given_as: str = ""  # `student`, before it was made safe as a folder's name
@@ -57,24 +57,24 @@ class Expected:
 Sorted = tuple[list[Pile], list[Unmatched]]
 
 
-def sort_by_student(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
+def sort_by_student(entries: Sequence[FoundFile], folder: str, expected: Expected) -> Sorted:
     """Piles in order of student, and the files that are nobody's. `folder` is the source's own name."""
     strays = [entry for entry in entries if entry.parts[0] == ".."]
     piles, unmatched = _sort([entry for entry in entries if entry.parts[0] != ".."], folder, expected)
     return _with_safe_ids(piles), unmatched + _nobodys(strays, tr("It is outside the download."))
 
 
-def filed_pile(student: str, files: Sequence[Entry]) -> Pile:
+def filed_pile(student: str, files: Sequence[FoundFile]) -> Pile:
     """The files of a folder <student>/<assignment>."""
     stamp = next((file for file in files if file.parts == (TIMESTAMP,)), None)
-    return Pile(student, (Attempt(tuple(files)),), timestamp=stamp, is_filed=True)
+    return Pile(student, (SentFiles(tuple(files)),), timestamp=stamp, is_filed=True)
 
 
 def looks_like_work(name: str) -> bool:
     return ".ipynb" in name.lower() or name.lower().endswith(".zip")
 
 
-def _sort(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
+def _sort(entries: Sequence[FoundFile], folder: str, expected: Expected) -> Sorted:
     tops = _by_top(entries)
     working = [top for top, files in tops.items() if any(looks_like_work(file.name) for file in files)]
     labels = _labels(tops, expected)
@@ -92,24 +92,24 @@ def _sort(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
     return _from_names(entries, folder, expected)
 
 
-def _labels(tops: dict[str, list[Entry]], expected: Expected) -> dict[str, Label]:
+def _labels(tops: dict[str, list[FoundFile]], expected: Expected) -> dict[str, Label]:
     return expected.read_labels(
         {top: None if file.parts[1:] else file.path for top, (file, *_) in tops.items()}
     )
 
 
-def _by_top(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+def _by_top(entries: Iterable[FoundFile]) -> dict[str, list[FoundFile]]:
     tops = defaultdict(list)
     for entry in entries:
         tops[entry.parts[0]].append(entry)
     return dict(tops)
 
 
-def _inside(files: Iterable[Entry]) -> list[Entry]:
+def _inside(files: Iterable[FoundFile]) -> list[FoundFile]:
     return [replace(file, parts=file.parts[1:]) for file in files if len(file.parts) > 1]
 
 
-def _nobodys(files: Iterable[Entry], reason: str) -> list[Unmatched]:
+def _nobodys(files: Iterable[FoundFile], reason: str) -> list[Unmatched]:
     shown = [file for file in files if not is_hidden(file.name)]
     return [
         Unmatched(file.shown, str(file.why_unusable(file.name) or reason), looks_like_work(file.name))
@@ -117,7 +117,7 @@ def _nobodys(files: Iterable[Entry], reason: str) -> list[Unmatched]:
     ]
 
 
-def _is_wrapper(files: Sequence[Entry], parent: str, expected: Expected) -> bool:
+def _is_wrapper(files: Sequence[FoundFile], parent: str, expected: Expected) -> bool:
     """Whether the only folder holds a class, rather than the work of a class of one."""
     inner = _by_top(file for file in _inside(files) if looks_like_work(file.name))
     if _labels(inner, expected):
@@ -130,8 +130,8 @@ def _is_wrapper(files: Sequence[Entry], parent: str, expected: Expected) -> bool
     return len(inner.keys() - own_names) > len(expected.notebooks)
 
 
-def _from_lms(tops: dict[str, list[Entry]], labels: dict[str, Label]) -> Sorted:
-    owned: dict[tuple[str, str | None, str], list[tuple[Label, list[Entry]]]] = defaultdict(list)
+def _from_lms(tops: dict[str, list[FoundFile]], labels: dict[str, Label]) -> Sorted:
+    owned: dict[tuple[str, str | None, str], list[tuple[Label, list[FoundFile]]]] = defaultdict(list)
     unmatched = []
     for top, files in tops.items():
         if label := labels.get(top):
@@ -145,7 +145,7 @@ def _from_lms(tops: dict[str, list[Entry]], labels: dict[str, Label]) -> Sorted:
     return piles, unmatched
 
 
-def _sequence(found: Sequence[tuple[Label, list[Entry]]]) -> int:
+def _sequence(found: Sequence[tuple[Label, list[FoundFile]]]) -> int:
     """A number that grows from one download to the next: a time, a file's id, or else the zip's date."""
     if clocks := [label.clock for label, _ in found if label.clock]:
         return int(f"{max(clocks):%Y%m%d%H%M%S}")
@@ -153,7 +153,7 @@ def _sequence(found: Sequence[tuple[Label, list[Entry]]]) -> int:
     return max(dates or [label.attachment for label, _ in found])
 
 
-def _as_uploaded(label: Label, files: list[Entry]) -> list[Entry]:
+def _as_uploaded(label: Label, files: list[FoundFile]) -> list[FoundFile]:
     if label.is_receipt:
         return []
     if label.file:
@@ -161,7 +161,7 @@ def _as_uploaded(label: Label, files: list[Entry]) -> list[Entry]:
     return _inside(files) or files
 
 
-def _attempts(found: Sequence[tuple[Label, list[Entry]]]) -> tuple[Attempt, ...]:
+def _attempts(found: Sequence[tuple[Label, list[FoundFile]]]) -> tuple[SentFiles, ...]:
     """Only a time tells attempts apart. Without one, a download holds the current attempt alone."""
     attempts = []
     for clock in sorted({label.clock for label, _ in found}, key=lambda clock: clock or datetime.min):
@@ -170,11 +170,11 @@ def _attempts(found: Sequence[tuple[Label, list[Entry]]]) -> tuple[Attempt, ...]
         )
         files = tuple(file for upload in uploads for file in upload)
         late, in_time = any(label.late for label in labels), all(label.in_time for label in labels)
-        attempts.append(Attempt(files, late, in_time, clock, max(label.zone for label in labels)))
+        attempts.append(SentFiles(files, late, in_time, clock, max(label.zone for label in labels)))
     return tuple(attempts)
 
 
-def _is_nbgrader(entries: Sequence[Entry], folder: str, expected: Expected) -> bool:
+def _is_nbgrader(entries: Sequence[FoundFile], folder: str, expected: Expected) -> bool:
     places = [entry.parts[1:-1] for entry in entries if looks_like_work(entry.name)]
     known = [bool(place) and place[0] in expected.assignments for place in places]
     stamped = any(entry.parts[2:] == (TIMESTAMP,) for entry in entries)
@@ -183,7 +183,7 @@ def _is_nbgrader(entries: Sequence[Entry], folder: str, expected: Expected) -> b
     return (stamped and all(places)) or (bool(known) and all(known))
 
 
-def _from_nbgrader(tops: dict[str, list[Entry]], expected: Expected) -> Sorted:
+def _from_nbgrader(tops: dict[str, list[FoundFile]], expected: Expected) -> Sorted:
     piles, unmatched = [], []
     for student, files in tops.items():
         elsewhere = [file for file in files if len(file.parts) == 1]
@@ -200,9 +200,9 @@ def _from_nbgrader(tops: dict[str, list[Entry]], expected: Expected) -> Sorted:
     return piles, unmatched
 
 
-def _from_names(entries: Sequence[Entry], folder: str, expected: Expected) -> Sorted:
+def _from_names(entries: Sequence[FoundFile], folder: str, expected: Expected) -> Sorted:
     """A folder for each student, a file for each student, or some of both."""
-    owned: dict[str, list[Entry]] = defaultdict(list)
+    owned: dict[str, list[FoundFile]] = defaultdict(list)
     loose = []
     for entry in entries:
         if len(entry.parts) > 1:
@@ -211,7 +211,9 @@ def _from_names(entries: Sequence[Entry], folder: str, expected: Expected) -> So
             owned[_owner(entry.name, expected) or folder].append(entry)
         else:
             loose.append(entry)
-    piles = [Pile(student, (Attempt(tuple(files)),), named_by_file=True) for student, files in owned.items()]
+    piles = [
+        Pile(student, (SentFiles(tuple(files)),), named_by_file=True) for student, files in owned.items()
+    ]
     return piles, _nobodys(loose, tr("It is not a notebook."))
 
 

@@ -47,6 +47,6 @@ class Unmatched:
 
 
 @dataclass(frozen=True)
-class Intake:
+class Collected:
     submissions: tuple[Submission, ...]
     unmatched: tuple[Unmatched, ...]

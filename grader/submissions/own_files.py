@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from grader.messages import tr
-from grader.submissions.archives import MB, STUDENT, Entry
+from grader.submissions.archives import MB, STUDENT, FoundFile
 from grader.submissions.model import Unmatched
 
 _UNUSABLE = re.compile(r'[\x00-\x1f\\:*?"<>|]' if os.name == "nt" else r"[\x00-\x1f\\]")
@@ -16,13 +16,13 @@ _NUMBERED = re.compile(r"(?:-[0-9]{1,2}| ?\([0-9]{1,2}\))(?=(?:\.\w+)*$)")
 
 @dataclass(frozen=True)
 class Kept:
-    files: dict[str, Entry]  # by the name that the notebook's code would use
+    files: dict[str, FoundFile]  # by the name that the notebook's code would use
     listed: list[Unmatched]  # a line for each, kept or not
 
 
-def keep(files: Sequence[Entry], home: tuple[str, ...], taken: Collection[str], is_lms: bool) -> Kept:
+def keep(files: Sequence[FoundFile], home: tuple[str, ...], taken: Collection[str], is_lms: bool) -> Kept:
     """Names the files, which come earliest first. `home` is the notebook's folder, and `taken` its names."""
-    kept: dict[str, Entry] = {}
+    kept: dict[str, FoundFile] = {}
     folders: set[str] = set()
     listed: dict[str, Unmatched] = {}
     size = 0
@@ -53,7 +53,7 @@ def keep(files: Sequence[Entry], home: tuple[str, ...], taken: Collection[str], 
     return Kept(kept, list(listed.values()))
 
 
-def _with_first_names(files: Sequence[Entry]) -> Iterator[Entry]:
+def _with_first_names(files: Sequence[FoundFile]) -> Iterator[FoundFile]:
     """An LMS calls a second upload of data.csv data-1.csv, and the code may use either name."""
     first = {file: _NUMBERED.sub("", file.name) for file in files if len(file.parts) == 1}
     wanted = Counter((name, file.attempt) for file, name in first.items())
@@ -64,7 +64,7 @@ def _with_first_names(files: Sequence[Entry]) -> Iterator[Entry]:
             yield replace(file, parts=(name,))
 
 
-def _relative_name(file: Entry, home: tuple[str, ...]) -> tuple[str, ...]:
+def _relative_name(file: FoundFile, home: tuple[str, ...]) -> tuple[str, ...]:
     *folders, name = file.parts[len(home) :] if file.parts[: len(home)] == home else file.parts
     return (*(part for part in folders if not part.lower().endswith(".zip")), name)
 

@@ -151,7 +151,7 @@ def bundle(run, tmp_path_factory):
 def test_the_scaffold_and_the_manuals_assignment_pass_the_audit(run):
     lines = run("audit").splitlines()
     assert [line.split(":")[0] for line in lines] == ["✓ 06-logistic", "✓ 07-untouched"]
-    assert "specimens" in lines[0]  # Those of chapter 01 went with its exercises.
+    assert "sample answers" in lines[0]  # Those of chapter 01 went with its exercises.
 
 
 def test_each_kind_is_graded_with_its_partial_credit(graded):

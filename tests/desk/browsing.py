@@ -55,7 +55,7 @@ class Browser:
 
     def handle(self, student):
         with self.desk.open("hw") as work:
-            return work.handle(work.record.standing(student))
+            return work.handle(work.record.grade_of(student))
 
     def answer(self, student, question="why"):
         return self.get(f"/a/hw/questions/hw/{question}/answers/{self.handle(student)}")

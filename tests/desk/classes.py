@@ -12,7 +12,7 @@ from nbformat import NotebookNode, v4
 from grader.course.folder import Course, open_course
 from grader.files import sha256
 from grader.jobs.release import release
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.notebook.cells import grading
 from grader.record.facts import Fact, Intake
 from grader.record.stored import store_of
@@ -69,8 +69,8 @@ def homework(course: Course, why: str | None, square: str = "x * x") -> Notebook
 
 def add_students(course: Course, assignment: str, like: str, answers: Mapping[str, str]) -> None:
     """Each has the files and test results of the graded student `like`, and a written answer of their own."""
-    with open_book(course, assignment) as record, record.record.transaction():
-        grade, store = record.standing(like), store_of(course)
+    with open_assignment(course, assignment) as record, record.record.transaction():
+        grade, store = record.grade_of(like), store_of(course)
         assert grade and grade.run
         cell = next(each.cell for each in record.terms.questions if each.kind == "written")
         notebook = json.loads(store.get(grade.run.notebooks)[cell[0]])

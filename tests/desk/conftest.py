@@ -10,7 +10,7 @@ from grader.course.links import Holder
 from grader.desk import state
 from grader.desk.app import create_app
 from grader.jobs.grade import grade_class
-from grader.nbgrader_io.opening import open_record, read_standings
+from grader.nbgrader_io.opening import open_record, read_grades
 from tests.desk.browsing import Browser
 from tests.desk.classes import homework, tiny_course
 from tests.desk.sitting import PATIENCE_MS
@@ -82,7 +82,7 @@ def assistant(app, desk):
 @pytest.fixture
 def grade_of(course):
     """As another process reads it."""
-    return lambda student: next(each for each in read_standings(course, "hw") if each.student == student)
+    return lambda student: next(each for each in read_grades(course, "hw") if each.student == student)
 
 
 @pytest.fixture

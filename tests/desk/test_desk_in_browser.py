@@ -17,7 +17,7 @@ from grader.course.links import Holder
 from grader.jobs.decisions import set_due
 from grader.jobs.grade import grade_class
 from grader.jobs.serving import set_open, set_published
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.pages.class_report import write_report
 from grader.pages.similarity import Pair, Passage
 from grader.record.facts import Drop
@@ -55,7 +55,7 @@ def press(page, *keys):
 def test_two_markers_a_changed_rubric_and_a_killed_server(course, chromium):
     answers = sample_answers(12)
     add_students(course, "hw", "ada", answers)
-    with open_book(course, "hw") as record:
+    with open_assignment(course, "hw") as record:
         for student in ("ada", "bob", "cy", "dee", "eve", "fay", "gus"):
             record.record.add(Drop(student=student))
     with ThreadPoolExecutor() as pool:  # Another test's Playwright may have this thread's event loop.

@@ -8,7 +8,7 @@ from grader.desk import holds
 from grader.desk.marks import read_points
 from grader.desk.state import Desk
 from grader.errors import UsageError
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.pages.feedback import write_feedback
 from grader.record.facts import Member
 from tests.desk.classes import add_students
@@ -169,7 +169,7 @@ def test_stale_rubric_edit_is_refused(teacher, assistant):
 
 
 def test_group_is_marked_once(teacher, course, why):
-    with open_book(course, "hw") as record:
+    with open_assignment(course, "hw") as record:
         record.add(Member(student="cy", group="Team"), Member(student="gus", group="Team"))
     assert all("7 handed in" in teacher.get(page).text for page in ("/", "/a/hw/"))
     assert "1 of 5 marked" in teacher.answer("gus").text

@@ -8,7 +8,7 @@ from nbformat import v4
 
 from grader.desk.views import overview
 from grader.jobs.grade import grade_class
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.pages.similarity import UNSURE, WEAK, Pair
 from grader.record.facts import Drop
 from tests.desk.classes import add_students
@@ -129,7 +129,7 @@ def test_task_and_code_answer_in_a_second_notebook_can_be_marked(teacher, course
     nbformat.write(second, course.source("hw") / "part #2.ipynb")
     second.cells[1].source = "print(6 * 7)"
     nbformat.write(second, course.submitted("fay", "hw") / "part #2.ipynb")
-    with open_book(course, "hw") as record:
+    with open_assignment(course, "hw") as record:
         for student in ("ada", "bob", "cy", "dee", "eve"):
             record.record.add(Drop(student=student))
     grade_class(course, "hw", jobs=1)

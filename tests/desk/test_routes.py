@@ -85,7 +85,7 @@ def test_each_route_admits_only_those_whom_the_table_names(served, person):
     teacher, browser = Browser(app, desk, PEOPLE["teacher"]), Browser(app, desk, PEOPLE[person])
     desk.links.issue([Holder("Sample Spare", "marker")])
     with desk.record("hw") as record:
-        key = record.standing("ada").hand_in.key
+        key = record.grade_of("ada").hand_in.key
     app.extensions["downloads"][key] = "file.csv", b"Ada Sample"
     handle = teacher.handle("ada")
     values = {
@@ -136,4 +136,4 @@ def test_marker_of_a_section_marks_no_equal_answer_of_another(served):
     app, desk = served
     Browser(app, desk, PEOPLE["marker of B"]).answer("cy").submit("Save", points="1", alike="on")
     with desk.record("hw") as record:
-        assert [record.standing(student).scores["hw", "why"].points for student in ("ada", "cy")] == [None, 1]
+        assert [record.grade_of(student).scores["hw", "why"].points for student in ("ada", "cy")] == [None, 1]

@@ -22,7 +22,7 @@ from playwright.sync_api import expect
 from grader.course.folder import open_course
 from grader.course.links import Holder, Links
 from grader.files import sha256
-from grader.nbgrader_io.opening import read_standings
+from grader.nbgrader_io.opening import read_grades
 from grader.pages.stored import stored
 from grader.student import handing_in
 from grader.student.sending import CourseServer, NotHandedIn
@@ -148,7 +148,7 @@ def test_hand_in_asks_for_the_link_once_and_keeps_it_outside_the_notebook(course
         with pytest.raises(NotHandedIn, match="Nothing was handed in: no receipt came"):
             handing_in.send_from_notebook(file, None, shown.append)
         server.process.send_signal(signal.SIGCONT)
-    (grade,) = read_standings(course, "hw")
+    (grade,) = read_grades(course, "hw")
     assert len(grade.hand_ins) == 1 and sorted(grade.hand_in.files) == ["helper.py", "own-files.zip"]
     assert sorted(path.name for path in file.parent.iterdir()) == ["diary.txt", "helper.py", "hw.ipynb"]
 
@@ -263,7 +263,7 @@ c.Spawner.args += ["--LabApp.extension_manager=readonly"]
         teacher.get_by_role("button", name="Full marks").click()
         teacher.locator("[data-save]").click()
         expect(teacher.locator(".said")).to_have_text("Saved: 4 of 4.")
-    marks = [grade.scores["hw", "why"].mark for grade in read_standings(course, "hw")]
+    marks = [grade.scores["hw", "why"].mark for grade in read_grades(course, "hw")]
     assert len(marks) == 2 and [mark.who for mark in marks if mark] == ["sample-teacher"]
 
 
@@ -299,8 +299,8 @@ def test_fifty_kills_under_load_lose_no_acknowledged_hand_in_and_count_none_twic
             for sender in senders:
                 sender.join()
             if kill == 50:
-                eventually(lambda: all(grade.run for grade in read_standings(course, "hw")))
-    grades = read_standings(course, "hw")
+                eventually(lambda: all(grade.run for grade in read_grades(course, "hw")))
+    grades = read_grades(course, "hw")
     recorded = {grade.student: [hand_in.notebooks["hw"] for hand_in in grade.hand_ins] for grade in grades}
     assert recorded == acknowledged and min(map(len, recorded.values())) > 50
     assert all(stored(course, "hw", digest) for digests in recorded.values() for digest in digests)

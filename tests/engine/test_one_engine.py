@@ -97,7 +97,7 @@ def assert_scores_agree(course, assignment, start, examples):
         file.write_text(json.dumps(work), "utf-8")
         task = make_task(course, master, "sample", rng.randbytes(8), {assignment: file.read_bytes()}, {})
         teachers = [cell.score for cell in perform(spec, task, kernels).cells]
-        assert [mark.score for mark in score_notebook(file, 30).marks] == teachers
+        assert [row.score for row in score_notebook(file, 30).rows] == teachers
         seen.add(tuple(teachers))
 
     with kernels_for(spec) as kernels:

@@ -9,7 +9,7 @@ import pytest
 
 from grader.errors import UsageError
 from grader.jobs.grade import grade_class
-from grader.nbgrader_io.opening import read_standings
+from grader.nbgrader_io.opening import read_grades
 
 WRONG = "def double(x):\n    return x"
 
@@ -19,7 +19,7 @@ def grade(plain, source=None):
 
 
 def standing(plain, student):
-    return next(each for each in read_standings(plain.course, "hw") if each.student == student)
+    return next(each for each in read_grades(plain.course, "hw") if each.student == student)
 
 
 def test_a_test_that_the_solution_fails_is_nobodys_zero(plain, caplog):
@@ -77,4 +77,4 @@ def test_two_graders_at_once_leave_the_right_scores(plain, grader):
     with ThreadPoolExecutor() as threads:
         runs = list(threads.map(lambda _: grader("grade", "hw", cwd=plain.root), range(2)))
     assert [run.returncode for run in runs] == [0, 0]
-    assert [each.score for each in read_standings(plain.course, "hw")] == [7] * 4
+    assert [each.score for each in read_grades(plain.course, "hw")] == [7] * 4

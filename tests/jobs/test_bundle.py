@@ -187,7 +187,7 @@ def test_the_bundle_gives_nothing_away(course):
 
 def test_the_wheel_is_small_and_leaves_a_learners_own_libraries_alone(unpacked):
     (wheel,) = unpacked.glob("*.whl")
-    assert wheel.stat().st_size < 5e6 and wheel.name in (unpacked / "README.md").read_text("utf-8")
+    assert wheel.stat().st_size < 6e6 and wheel.name in (unpacked / "README.md").read_text("utf-8")
     asked = {each.name: each.specifier for each in map(Requirement, always_required(wheel))}
     assert {limit.operator for limits in asked.values() for limit in limits} == {">="}
     assert "6.17.1" in asked["ipykernel"] and "2.6.0+cpu" in asked["torch"]

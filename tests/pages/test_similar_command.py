@@ -9,7 +9,7 @@ from nbformat import v4
 from grader.course.folder import open_course
 from grader.errors import UsageError
 from grader.jobs.release import release
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.pages.similarity import search, similar_pairs
 from grader.record.facts import Member
 
@@ -77,7 +77,7 @@ def test_a_class_too_large_to_compare_is_refused(course, monkeypatch):
 
 def test_a_group_counts_once_and_a_resubmission_replaces_what_was_compared(course):
     def join(group, *students):
-        with open_book(course, "hw") as book:
+        with open_assignment(course, "hw") as book:
             book.add(*(Member(student=student, group=group) for student in students))
 
     (course.submitted("s0", "hw") / "hw.ipynb").unlink()

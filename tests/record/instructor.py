@@ -16,7 +16,7 @@ from grader.course.folder import open_course
 from grader.desk.marks import Given, facts_for
 from grader.desk.notebooks import MarkedWork
 from grader.errors import UsageError
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.record.facts import Settled
 from grader.record.settling import drop_override, keep_marks
 from tests.lms.sites import as_csv
@@ -180,7 +180,7 @@ class Instructor:
 
     def open_desk(self, assignment):
         self.note(f"at the desk of {assignment.name}")
-        return open_book(open_course(self.root), assignment.name)
+        return open_assignment(open_course(self.root), assignment.name)
 
     def review(self, assignment, patience=1.0):
         """Takes the step that each withheld grade names, or only some. Returns whether there was any."""
@@ -189,12 +189,12 @@ class Instructor:
             first = record.record.last_id()
             for old in record.terms.maybe_was:
                 commands[old] = partial(self.run, "rename", old, assignment.name)
-            for grade in () if commands else record.standings():
+            for grade in () if commands else record.grades():
                 student = self.world.who(grade.student)
                 if grade.status == "graded" or student not in self.world.students:
                     continue
                 if self.random.random() < patience:
-                    grade = record.standing(grade.student) if grade.hand_in.key in seen else grade
+                    grade = record.grade_of(grade.student) if grade.hand_in.key in seen else grade
                     seen.add(grade.hand_in.key)
                     self.note(f"{grade.student} is withheld: {grade.why}")
                     commands |= self._answer(assignment, student, record, grade, shared)

@@ -204,7 +204,7 @@ class Term:
         if not ((true := self.truth.counted(assignment, self.student)) and true.work):
             return
         with self.teacher.open_desk(assignment) as record:
-            for grade in record.standings():
+            for grade in record.grades():
                 is_shown = grade.run and sha256(true.file).hexdigest() in grade.hand_in.notebooks.values()
                 if is_shown and self.world.who(grade.student) == self.student:
                     share = assignment.overrides.setdefault(

@@ -18,7 +18,7 @@ from grader.jobs.grade import grade_class
 from grader.jobs.intake import Delivery
 from grader.jobs.release import release
 from grader.lms.class_list import read_class_list
-from grader.nbgrader_io.opening import open_record, read_standings
+from grader.nbgrader_io.opening import open_record, read_grades
 from grader.notebook.cells import grading, is_test
 from grader.record.enrolment import import_roster
 from tests.record.homework import Homework
@@ -103,10 +103,10 @@ class Teacher:
         return self.grade(self.save("emailed.ipynb", work.file()), student, is_new=True)
 
     def reasons(self, student):
-        return [reason.kind for reason in self.standing(student).reasons]
+        return [reason.kind for reason in self.grade_of(student).reasons]
 
-    def standing(self, student):
-        return next(each for each in read_standings(self.course, self.name) if each.student == student)
+    def grade_of(self, student):
+        return next(each for each in read_grades(self.course, self.name) if each.student == student)
 
     def rows(self):
         export_table(self.course, self.top / "grades.csv")

@@ -20,7 +20,7 @@ def test_its_scores_and_the_marks_on_them_count_until_the_work_or_the_source_cha
     teacher.put("ada", Work("right", "Otherwise."))
     assert teacher.exported() == {"ada": None}
     autograde(teacher)
-    assert [reason.kind for reason in teacher.standing("ada").reasons] == ["changed"]
+    assert [reason.kind for reason in teacher.grade_of("ada").reasons] == ["changed"]
     teacher.mark("ada", "why", 4)
     assert teacher.exported() == {"ada": 14}
 

@@ -57,7 +57,7 @@ def in_two_parts(teacher):
 
 def test_an_emailed_notebook_leaves_the_other_files_in_place(in_two_parts):
     in_two_parts.grade(in_two_parts.save("two.ipynb", as_part_two(Work().file())), "11")
-    assert (in_two_parts.exported(), list(in_two_parts.standing("11").hand_in.files)) == (
+    assert (in_two_parts.exported(), list(in_two_parts.grade_of("11").hand_in.files)) == (
         {"11": 20},
         ["data.csv"],
     )
@@ -127,7 +127,7 @@ def test_a_corrected_time_outlasts_the_exchange_collecting_again(strict):
     }.items():
         (folder / name).write_text(text)
     strict.grade()
-    assert strict.standing("ada").lateness.days == 3
+    assert strict.grade_of("ada").lateness.days == 3
     strict.grade(times=times(strict, ada=IN_TIME))
     strict.grade()
     assert strict.exported() == {"ada": 10}

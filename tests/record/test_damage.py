@@ -13,7 +13,7 @@ import pytest
 from grader.cli.main import main
 from grader.cli.record import accept_restore
 from grader.errors import UsageError
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.record.facts import Comment
 from grader.record.snapshots import list_snapshots
 from tests.record.homework import Work
@@ -92,11 +92,11 @@ def test_a_gradebook_of_a_later_format_is_left_alone(marked):
 
 
 def test_a_full_disk_under_the_gradebook_records_nothing_and_says_so(marked):
-    with pytest.raises(UsageError, match="disk is full"), open_book(marked.course, "hw") as book:
+    with pytest.raises(UsageError, match="disk is full"), open_assignment(marked.course, "hw") as book:
         with book.record.transaction():
             book.record.db.exec_driver_sql("pragma max_page_count = 1")
         book.add(Comment(student="11", cell=("hw", "why"), answer="", text="Long. " * 100_000))
-    assert marked.standing("11").scores["hw", "why"].comment is None
+    assert marked.grade_of("11").scores["hw", "why"].comment is None
 
 
 @pytest.mark.parametrize(

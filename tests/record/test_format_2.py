@@ -31,10 +31,10 @@ def test_it_exports_what_it_did_before_and_after_the_download_is_graded_again(ol
     assert old.exported() == GRADES
     assert old.grade(old.root / "monday.zip").rescored == {}
     assert old.exported() == GRADES
-    score = old.standing("11").scores[WHY]
+    score = old.grade_of("11").scores[WHY]
     assert (score.comment.text, [item.text for item in score.items]) == ("Good.", ["Names the signs"])
-    assert (old.standing("20").reasons[0].text, old.standing("19").group) == ("Look at this.", "Pair")
-    assert len(old.standing("13").hand_ins) == 1
+    assert (old.grade_of("20").reasons[0].text, old.grade_of("19").group) == ("Look at this.", "Pair")
+    assert len(old.grade_of("13").hand_ins) == 1
 
 
 def test_what_was_undone_can_be_brought_back(old):

@@ -9,7 +9,7 @@ import pytest
 from grader.errors import UsageError
 from grader.jobs import decisions
 from grader.jobs.release import release
-from grader.nbgrader_io.opening import open_book
+from grader.nbgrader_io.opening import open_assignment
 from grader.pages.story import tell
 from grader.record.facts import Chosen, Mark, RubricItem, Settled
 from grader.record.receiving import receive_times
@@ -82,11 +82,11 @@ def test_a_mark_belongs_to_the_answer_that_was_seen(teacher):
     graded(teacher, Work("right", "I think so."))
     assert teacher.exported() == {"ada": 12}
     graded(teacher, Work(is_readable=False))
-    assert teacher.standing("ada").status == "unreadable"
+    assert teacher.grade_of("ada").status == "unreadable"
     graded(teacher, Work("right", "Something else."))
     assert (teacher.reasons("ada"), teacher.is_flagged("ada")) == (["changed"], True)
     teacher.flag("ada", False)
-    assert (teacher.exported(), teacher.standing("ada").scores[WHY].comment.text) == ({"ada": 12}, "Nearly.")
+    assert (teacher.exported(), teacher.grade_of("ada").scores[WHY].comment.text) == ({"ada": 12}, "Nearly.")
     graded(teacher, Work("right", "A third."))
     assert teacher.reasons("ada") == ["changed"]
 
@@ -119,8 +119,8 @@ def test_marks_out_of_other_points_are_settled_for_the_class_at_once(teacher):
         teacher.mark(student, "why", 4)
     teacher.edit(Homework(why_points=8))
     teacher.grade()
-    (reason,) = teacher.standing("ada").reasons
-    with open_book(teacher.course, "hw") as book:
+    (reason,) = teacher.grade_of("ada").reasons
+    with open_assignment(teacher.course, "hw") as book:
         book.add(Settled(kind=reason.kind, subject=reason.subject))
     assert teacher.exported() == {"ada": 14, "bo": 14}
 
@@ -141,12 +141,12 @@ def test_a_test_is_added_and_removed_and_the_notebook_renamed_and_marks_stay(tea
 
 def test_a_changed_rubric_item_reaches_its_marks_and_formgraders_rows(teacher):
     graded(teacher, Work(why="So."))
-    with open_book(teacher.course, "hw") as book:
-        answer = book.standing("ada").scores[WHY].answer
+    with open_assignment(teacher.course, "hw") as book:
+        answer = book.grade_of("ada").scores[WHY].answer
         book.add(RubricItem(cell=WHY, key="a", text="Signs", points=2))
         book.add(Mark(student="ada", cell=WHY, answer=answer, out_of=5, score=1, items=("a",)))
     teacher.mark("ada", "why", 3, extra=0.5)
-    with open_book(teacher.course, "hw") as book:
+    with open_assignment(teacher.course, "hw") as book:
         book.add(RubricItem(cell=WHY, key="a", text="Signs", points=3))
     assert (teacher.exported(), teacher.in_formgrader("ada")["why"]) == ({"ada": 14.5}, (4, 5))
 
@@ -155,8 +155,8 @@ def test_mondays_download_after_tuesdays_does_not_count(teacher):
     teacher.grade(canvas(teacher, 902, Work()))
     teacher.grade(canvas(teacher, 901, Work("wrong")))
     assert teacher.exported() == {"11": 10}
-    with open_book(teacher.course, "hw") as book:
-        book.add(Chosen(student="11", hand_in=book.standing("11").hand_ins[1].key))
+    with open_assignment(teacher.course, "hw") as book:
+        book.add(Chosen(student="11", hand_in=book.grade_of("11").hand_ins[1].key))
     teacher.grade()
     assert teacher.exported() == {"11": 4}
 
@@ -173,7 +173,7 @@ def test_a_corrected_time_outlasts_the_same_download(teacher):
     download = teacher.download("d.zip", {"Homework_ada_attempt_2027-01-20-10-00-00_hw.ipynb": Work()})
     teacher.grade(download)
     assert teacher.exported() == {"ada": 8.5}
-    with open_book(teacher.course, "hw") as book:
+    with open_assignment(teacher.course, "hw") as book:
         receive_times(book, "times.csv", {"ada": datetime(2027, 1, 19)})
     teacher.grade(download)
     assert teacher.exported() == {"ada": 10}
@@ -262,7 +262,7 @@ def test_show_tells_every_step_and_names_nobody_by_guess(teacher):
     teacher.mark("11", "why", 4)
     teacher.grade(canvas(teacher, 902, Work("right", "So.")))
     decisions.undo(teacher.course, reverse=False)
-    with open_book(teacher.course, "hw") as book:
+    with open_assignment(teacher.course, "hw") as book:
         story = "\n".join(tell(book, book.roster.find("sample")))
         with pytest.raises(UsageError, match="No student"):
             book.roster.find("1")

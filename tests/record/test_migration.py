@@ -54,11 +54,11 @@ def test_it_exports_what_the_first_release_did_before_and_after_grading(old):
 
 
 def test_comments_late_flags_and_replaced_files_are_kept(old):
-    assert old.standing("11").scores["hw", "why"].comment.text == "Good."
-    replaced, counted = old.standing("12").hand_ins
+    assert old.grade_of("11").scores["hw", "why"].comment.text == "Good."
+    replaced, counted = old.grade_of("12").hand_ins
     assert (replaced.late, counted.late, counted.lms, counted.lms_id) == (False, True, "canvas", "12")
     assert stored_files(old.course, replaced) == {"hw.ipynb": Work("wrong", "Two.").file().encode()}
-    assert [[each.kind for each in old.standing(student).reasons] for student in ("13", "19")] == [
+    assert [[each.kind for each in old.grade_of(student).reasons] for student in ("13", "19")] == [
         ["changed"],
         ["flag"],
     ]

@@ -13,11 +13,11 @@ from grader.jobs import decisions
 from grader.jobs.erasing import erase
 from grader.jobs.groups import import_groups
 from grader.lms.class_list import read_extensions, read_scores
-from grader.nbgrader_io.opening import open_book, open_term
+from grader.nbgrader_io.opening import open_assignment, open_term
 from grader.pages.story import tell
 from grader.record import assignment
 from grader.record.facts import Comment
-from grader.record.policy import Outcome, final_grade
+from grader.record.policy import WorkResult, final_grade
 from grader.record.receiving import receive_on_server
 from grader.record.stored import store_of
 from grader.submissions.model import Submission, Upload
@@ -53,7 +53,7 @@ def scores(teacher, name):
 
 
 def story(teacher, name, student):
-    with open_book(teacher.course, name) as record:
+    with open_assignment(teacher.course, name) as record:
         return "\n".join(tell(record, student))
 
 
@@ -146,7 +146,7 @@ def test_final_grades_need_every_category_and_every_grade(term):
 
 
 def test_a_letters_bound_is_met_exactly_and_the_last_grade_is_never_dropped():
-    tenths = {name: Outcome("graded", 0.1, 0.09) for name in "abc"} | {"d": Outcome("excused", 1)}
+    tenths = {name: WorkResult("graded", 0.1, 0.09) for name in "abc"} | {"d": WorkResult("excused", 1)}
     categories = {"One": Category(33.3, ("a", "b")), "Two": Category(66.7, ("c", "d"), drop_lowest=1)}
     final = final_grade(categories, {"A": 90, "B": 0}, tenths)
     assert (final.percent, final.letter, final.categories) == (90, "A", {"One": 90, "Two": 90})
@@ -172,7 +172,7 @@ def test_a_wrong_policy_names_its_line(term, second, error):
 
 def test_a_hand_in_on_the_server_counts_once_derives_only_its_student_and_outlasts_undo(term):
     hand_in(term, "hw", ada="01 10:00", bo="01 10:00")
-    with open_book(term.course, "hw") as record, scratch_folder() as folder:
+    with open_assignment(term.course, "hw") as record, scratch_folder() as folder:
         (folder / "hw.ipynb").write_text(Work("wrong").file())
         upload = {"hw": Upload(folder / "hw.ipynb", "hw.ipynb")}
         work, last = Submission("", None, None, False, None, upload, {}, (), None), record.record.last_id()
@@ -182,7 +182,7 @@ def test_a_hand_in_on_the_server_counts_once_derives_only_its_student_and_outlas
             assert (record.unrun(), record.since(last), again.key) == ({"bo": mock.ANY}, {"bo"}, first.key)
         assert {call.args[1] for call in derive.call_args_list} == {"bo"}
     decisions.undo(term.course, reverse=False)
-    assert [hand_in.key for hand_in in term.standing("bo").hand_ins] == [first.key]
+    assert [hand_in.key for hand_in in term.grade_of("bo").hand_ins] == [first.key]
 
 
 def test_erasing_leaves_no_byte_of_a_student_and_takes_nothing_from_their_group(teacher):
@@ -195,7 +195,7 @@ def test_erasing_leaves_no_byte_of_a_student_and_takes_nothing_from_their_group(
     teacher.put("bo", Work())
     for answer in "Quux's first.", "Quux's second.":
         teacher.grade(teacher.save("quux.ipynb", Work(why=answer).file()), "zq77")
-    with open_book(teacher.course, "lab") as record:
+    with open_assignment(teacher.course, "lab") as record:
         record.add(Comment(student="zq77", cell=("hw", "why"), answer="", text="Well done, Zelda."))
     decisions.extend(teacher.course, "lab", "zq77", 1)
     erase(teacher.course, "zq77")
@@ -206,7 +206,7 @@ def test_erasing_leaves_no_byte_of_a_student_and_takes_nothing_from_their_group(
         "hw": 14,
         "lab": 10,
     }
-    assert store_of(teacher.course).get(teacher.standing("bo").hand_in.notebooks)
+    assert store_of(teacher.course).get(teacher.grade_of("bo").hand_in.notebooks)
 
 
 @pytest.mark.parametrize("name", ["stranger_99", "red_11"], ids=["not on the list", "named after a group"])

@@ -9,7 +9,7 @@ import pytest
 from grader.errors import UsageError
 from grader.jobs import decisions
 from grader.jobs.groups import import_groups
-from grader.nbgrader_io.opening import open_book, open_term
+from grader.nbgrader_io.opening import open_assignment, open_term
 from grader.record import settling
 from grader.record.facts import RubricItem
 from tests.record.homework import Homework, Work, written
@@ -38,7 +38,7 @@ def test_an_id_on_a_later_list_undoes_a_match_by_name_and_the_marks_go_with_the_
     teacher.list_class("student number,canvas id,name\nS11,11,Sample Twin\nS12,12,Sample Twin\n")
     assert teacher.scores_by("student_number") == {"S11": None, "S12": 13}
     canvas(teacher, "twinsample_11_902", work=Work("wrong", "Other."))
-    assert teacher.standing("S11").status == "needs_marking"
+    assert teacher.grade_of("S11").status == "needs_marking"
     for _ in range(2):
         decisions.undo(teacher.course, reverse=False)
     assert teacher.exported() == {"S11": 13}
@@ -134,7 +134,7 @@ def test_one_undo_takes_back_a_worksheets_groups_and_students_but_no_mark_that_w
     teacher.grade(download, worksheet=teacher.save("sheet.csv", head + "".join(rows)))
     assert teacher.exported() == {"6": 10, "7": 10, "cy": 14}
     decisions.undo(teacher.course, reverse=False)
-    with open_book(teacher.course, "hw") as record:
+    with open_assignment(teacher.course, "hw") as record:
         assert (record.teams.groups(), list(record.roster.people)) == ({}, ["cy"])
     assert teacher.exported() == {"cy": 14}
 
@@ -336,12 +336,12 @@ def two_marked(teacher):
 
 
 def test_marks_and_rubrics_follow_a_question_that_is_renumbered(two_marked):
-    with open_book(two_marked.course, "hw") as record:
+    with open_assignment(two_marked.course, "hw") as record:
         record.add(RubricItem(cell=("hw", "q2"), key="a", text="Names the factor", points=5))
     ask(two_marked, ("q1", f"### Question 1\n{EVEN}", "Model."))
     two_marked.grade()
     assert two_marked.exported() == {"ada": 5, "bo": 5}
-    with open_book(two_marked.course, "hw") as record:
+    with open_assignment(two_marked.course, "hw") as record:
         assert list(record.terms.rubric) == [(("hw", "q1"), "a")]
 
 
@@ -349,17 +349,17 @@ def test_questions_that_change_places_under_the_same_ids_are_graded_again(two_ma
     ask(two_marked, ("q1", f"### Question 1\n{EVEN}", "Model."), ("q2", f"### Question 2\n{SIGN}", "Model."))
     assert two_marked.reasons("ada") == ["outdated"]
     two_marked.grade()
-    assert [score.points for score in two_marked.standing("ada").graded_scores] == [5, 0]
+    assert [score.points for score in two_marked.grade_of("ada").graded_scores] == [5, 0]
     assert two_marked.exported() == {"ada": 5, "bo": 5}
 
 
 def test_a_reworded_question_reruns_nothing_and_one_call_keeps_its_marks(two_marked):
     ask(two_marked, ("q1", f"### Question 1\n{SIGN}", "Better model."), ("q2", f"{EVEN} Explain.", "Model."))
     assert two_marked.reasons("ada") == ["reworded"]
-    with open_book(two_marked.course, "hw") as record:
+    with open_assignment(two_marked.course, "hw") as record:
         assert settling.keep_marks(record, ("hw", "q2")) == 2
         assert two_marked.exported() == {"ada": 5, "bo": 5}
-        grade = record.standing("bo")
+        grade = record.grade_of("bo")
         settling.reopen(record, grade, *grade.settled)
     assert (two_marked.exported(), two_marked.grade().unchanged) == ({"ada": 5, "bo": None}, 2)
 
@@ -378,8 +378,8 @@ def test_an_override_whose_test_has_changed_needs_review_and_can_be_dropped(over
     overridden.edit(Homework())
     overridden.grade()
     assert overridden.reasons("ada") == ["retested"]
-    with open_book(overridden.course, "hw") as record:
-        settling.drop_override(record, record.standing("ada"), TEST)
+    with open_assignment(overridden.course, "hw") as record:
+        settling.drop_override(record, record.grade_of("ada"), TEST)
     assert overridden.exported() == {"ada": 10}
 
 
@@ -390,7 +390,7 @@ def test_an_override_follows_a_renamed_test_or_is_missed(overridden, edit, mark)
         source.read_text().replace("test_square", "check_2").replace("(-3) == 9", f"(-3) == 9{edit}")
     )
     overridden.grade()
-    assert overridden.standing("ada").scores["hw", "check_2"].by_hand == mark
+    assert overridden.grade_of("ada").scores["hw", "check_2"].by_hand == mark
     assert ("question-gone" in overridden.reasons("ada")) == (mark is None)
 
 
@@ -412,10 +412,10 @@ def test_an_assignment_that_was_renamed_and_edited_does_not_count_twice(teacher)
     (teacher.root / "source/hw").rename(teacher.root / "source/week1")
     teacher.name = "week1"
     teacher.grade(teacher.top / "d.zip")
-    with open_book(teacher.course, "hw") as record:
-        assert "`grader rename hw week1`" in record.standing("11").why
+    with open_assignment(teacher.course, "hw") as record:
+        assert "`grader rename hw week1`" in record.grade_of("11").why
     decisions.rename(teacher.course, "hw", "week1")
-    assert [(one.assignment, one.score) for one in teacher.grade().standings] == [("week1", 14)]
+    assert [(one.assignment, one.score) for one in teacher.grade().grades] == [("week1", 14)]
     assert {row["assignment"] for row in teacher.rows().values()} == {"week1"}
 
 
@@ -444,7 +444,7 @@ def test_reading_needs_no_write_lock_and_changes_no_byte(overridden):
     before = (overridden.root / "gradebook.db").read_bytes()
     with overridden.connection() as other:
         other.execute("begin immediate")
-        assert overridden.standing("ada").score == 6
+        assert overridden.grade_of("ada").score == 6
     assert (overridden.root / "gradebook.db").read_bytes() == before
 
 
@@ -458,5 +458,5 @@ def test_another_grader_works_while_this_one_runs_its_kernels(teacher):
             other.join(60)
             assert not other.is_alive()
 
-    assert [grade.score for grade in teacher.grade(on_progress=meanwhile).standings] == [10]
+    assert [grade.score for grade in teacher.grade(on_progress=meanwhile).grades] == [10]
     assert "x * x" in (teacher.root / "autograded/ada/hw/hw.ipynb").read_text()

@@ -256,8 +256,8 @@ def options(code: Program) -> Iterator[Edit]:
             if (added := expression(f"f({option})").keywords)[0].arg not in present:
                 yield Edit(cause, node, {node: altered(node, keywords=node.keywords + added)}, option)
         for keyword in node.keywords:
-            if other := {"min": "max", "max": "min"}.get(keyword.arg):
-                yield Edit("wrong-option", keyword, {keyword: altered(keyword, arg=other)}, "limit")
+            if opposite := {"min": "max", "max": "min"}.get(keyword.arg):
+                yield Edit("wrong-option", keyword, {keyword: altered(keyword, arg=opposite)}, "limit")
             yield Edit("wrong-option", keyword, {keyword: []}, f"without {keyword.arg}")
 
 

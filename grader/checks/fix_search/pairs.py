@@ -9,7 +9,7 @@ from grader.checks.exercise import Exercise, Mistake, Wrong
 from grader.checks.expectations import all_unmet
 from grader.checks.explanation import Clue
 from grader.checks.fix_search.program import Edit
-from grader.checks.fix_search.tester import Attempt, Survey
+from grader.checks.fix_search.tester import FirstFailure, Survey
 from grader.checks.mistakes import CATALOGUE, RESULTS
 from grader.checks.mistakes.kinds import Exact, Habit, Slip
 
@@ -68,15 +68,15 @@ class Lead:
 
 
 def leads_among(
-    exercise: Exercise, start: Attempt, tried: Sequence[tuple[Edit, Attempt]]
-) -> list[tuple[Edit, Attempt]]:
+    exercise: Exercise, start: FirstFailure, tried: Sequence[tuple[Edit, FirstFailure]]
+) -> list[tuple[Edit, FirstFailure]]:
     """The most promising edits, judged by the one case on which each was run."""
     assert start.failure
     symptoms = _symptoms(exercise, start)
     known = [*exercise.mistakes, *(mistake for mistake in RESULTS if isinstance(mistake, Exact))]
     known = [mistake for mistake in known if not fits(mistake, start.failure[0])]
 
-    def promise(edit: Edit, attempt: Attempt) -> int:
+    def promise(edit: Edit, attempt: FirstFailure) -> int:
         assert attempt.failure
         trial, was_hidden = attempt.failure[0], start.error or start.by_shape
         if not was_hidden and (attempt.passed or _symptoms(exercise, attempt) < symptoms):
@@ -136,7 +136,7 @@ def _settles(lead: Lead, wrong: Wrong) -> bool:
     return (shown, wrong.symptom) not in lead.after.symptoms
 
 
-def _symptoms(exercise: Exercise, attempt: Attempt) -> set[str]:
+def _symptoms(exercise: Exercise, attempt: FirstFailure) -> set[str]:
     assert attempt.failure
     return {wrong.symptom for wrong in all_unmet(exercise, attempt.failure[0])}
 

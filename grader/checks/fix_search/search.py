@@ -27,7 +27,7 @@ from grader.checks.fix_search.program import (
     rebuild,
     together,
 )
-from grader.checks.fix_search.tester import Attempt, Survey, Tester
+from grader.checks.fix_search.tester import FirstFailure, Survey, Tester
 from grader.checks.mistakes import CATALOGUE
 from grader.checks.mistakes.kinds import ClearError, Habit
 
@@ -111,7 +111,9 @@ class Search:
         faulty = (edit for edit, attempt in tried if edit.suspicious)
         return [Clue(edit.cause, code.marked(edit.at), proven=False) for edit in faulty][:1]
 
-    def _pair(self, code: Program, start: Attempt, tried: Sequence[tuple[Edit, Attempt]]) -> list[Clue]:
+    def _pair(
+        self, code: Program, start: FirstFailure, tried: Sequence[tuple[Edit, FirstFailure]]
+    ) -> list[Clue]:
         """An edit that mends one mistake, with what is left: a known one, or one that another edit mends."""
         edits = leads_among(self._tester.exercise, start, tried)
         if not edits or not (before := self._survey(code, {}, start)):
@@ -130,12 +132,14 @@ class Search:
                     return pair
         return []
 
-    def _varies(self, code: Program, start: Attempt) -> bool:
+    def _varies(self, code: Program, start: FirstFailure) -> bool:
         """Whether the result changes from run to run, so that any edit may seem to put a number right."""
         again = self._attempt(code, {})
         return not again or again.outcome != start.outcome
 
-    def _attempts(self, code: Program, rules: Sequence[Rule], runs: int) -> Iterator[tuple[Edit, Attempt]]:
+    def _attempts(
+        self, code: Program, rules: Sequence[Rule], runs: int
+    ) -> Iterator[tuple[Edit, FirstFailure]]:
         last_run = self._tester.runs + runs
         for rule in rules:
             for edit in _worth_trying(code, rule):
@@ -150,20 +154,20 @@ class Search:
         """Several edits that repair together are marked at the first, so that one must be needed."""
         while len(edit.members) > 1:
             rest = together(edit.members[1:])
-            if self._attempt(code, rest.changes) != Attempt():
+            if self._attempt(code, rest.changes) != FirstFailure():
                 break
             edit = rest
         return edit
 
-    def _attempt(self, code: Program, changes: Changes) -> Attempt | None:
+    def _attempt(self, code: Program, changes: Changes) -> FirstFailure | None:
         return _edited(code, changes, self._tester.attempt)
 
-    def _survey(self, code: Program, changes: Changes, known: Attempt) -> Survey | None:
+    def _survey(self, code: Program, changes: Changes, known: FirstFailure) -> Survey | None:
         if time.thread_time() > self._deadline + _SECONDS_A_RUN / 2:
             return None
         return _edited(code, changes, lambda answer: self._tester.survey(answer, known))
 
-    def _traced(self, code: Program) -> tuple[Program, Attempt | None]:
+    def _traced(self, code: Program) -> tuple[Program, FirstFailure | None]:
         """The program with the values of its expressions in a failing call."""
         watched = [node for node in code.nodes(ast.expr) if _has_value(node)]
         values: dict[ast.AST, Any] = {}

@@ -14,7 +14,7 @@ from grader.checks.probing import run_case
 
 
 @dataclass(frozen=True)
-class Attempt:
+class FirstFailure:
     """An answer's first failure, if it has one."""
 
     failure: Failure | None = None
@@ -49,21 +49,21 @@ class Tester:
         ]
         self._order = list(self._blanks)
 
-    def attempt(self, answer: Any, before_each: Callable[[], None] | None = None) -> Attempt:
+    def attempt(self, answer: Any, before_each: Callable[[], None] | None = None) -> FirstFailure:
         """Runs the cases up to the first that fails."""
         for place, blank in enumerate(self._order):
             if before_each:
                 before_each()
             failure, outcome = self._run(answer, blank)
             if failure:
-                return Attempt(failure, place, outcome)
-        return Attempt()
+                return FirstFailure(failure, place, outcome)
+        return FirstFailure()
 
-    def focus_on(self, attempt: Attempt) -> None:
+    def focus_on(self, attempt: FirstFailure) -> None:
         """Puts the case first that this attempt failed, as most edits will fail it too."""
         self._order.insert(0, self._order.pop(attempt.passed))
 
-    def survey(self, answer: Any, known: Attempt) -> Survey | None:
+    def survey(self, answer: Any, known: FirstFailure) -> Survey | None:
         """None if the answer passes. `known` is an attempt of this answer, whose case is not run again."""
         assert known.failure
         failures = {}

@@ -102,7 +102,7 @@ def _record(work: ClassWork, question: Question, handle: str, typed: Typed) -> N
     with mirrored(record, students):  # A mark made with nbgrader's own tools makes this one stale.
         pass
     with work.transaction():
-        grades = record.standings(students)
+        grades = record.grades(students)
         if len(grades) < len(handles) or not grades[0].run:
             raise UsageError(
                 tr("This work must be graded again first: run `grader grade {name}`.", name=g.assignment)

@@ -227,7 +227,7 @@ def _require_listed() -> None:
 
 
 def _published_grade(record: AssignmentRecord) -> StudentGrade:
-    grade = record.standing(g.student)
+    grade = record.grade_of(g.student)
     if not (grade and offer_of(record).shows_feedback(grade)):
         abort(404, tr("There is no such page."))
     return grade
@@ -236,7 +236,7 @@ def _published_grade(record: AssignmentRecord) -> StudentGrade:
 def _card(assignment: str) -> Card:
     public = the_desk().last_public_part(assignment)
     with the_desk().term() as term, the_desk().record(assignment) as record:
-        grade, offer = record.standing(g.student), offer_of(record)
+        grade, offer = record.grade_of(g.student), offer_of(record)
         shown = None
         if grade and offer.shows_feedback(grade):
             cells = [score.question.cell for score in grade.graded_scores]
@@ -301,7 +301,7 @@ def _take(assignment: str, files: dict[str, bytes]) -> tuple[HandIn, list[str]]:
     """Make the work a fact, and only then say so."""
     desk = the_desk()
     with readable_submission(files, assignment, _releases()) as submission, desk.record(assignment) as record:
-        offer, before = offer_of(record), record.standing(g.student)
+        offer, before = offer_of(record), record.grade_of(g.student)
         if not (offer.is_open and desk.takes_hand_ins):
             abort(409, tr("{assignment} is not open for hand-ins.", assignment=assignment))
         notes = submission.notes
@@ -318,7 +318,7 @@ def _take(assignment: str, files: dict[str, bytes]) -> tuple[HandIn, list[str]]:
         if is_after_feedback:
             notes += (Note(AFTER_FEEDBACK(), review=True, kind="after-feedback"),)
         taken = receive_on_server(record, g.student, replace(submission, timestamp=g.arrived, notes=notes))
-        grade = record.standing(g.student)
+        grade = record.grade_of(g.student)
     desk.news.set()
     when = clock(taken.time or taken.at, desk.course.settings.time_zone)
     sentences = [

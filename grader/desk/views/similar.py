@@ -42,7 +42,7 @@ def _search() -> tuple[list[Pair], dict[str, tuple[str, StudentGrade]]]:
             raise UsageError(
                 tr("{name} has no source, so its given cells cannot be told from answers.", name=g.assignment)
             )
-        grades = work.record.standings()
+        grades = work.record.grades()
         people = {grade.student: (work.handle(grade), grade) for grade in grades}
     compared = [(grade.student, grade.hand_in.key, grade.run and grade.run.id) for grade in grades]
     with _searching:

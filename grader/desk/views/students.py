@@ -180,7 +180,7 @@ def file(handle: str, key: str, number: int) -> ResponseReturnValue:
 def _deciding(handle: str) -> Iterator[tuple[ClassWork, StudentGrade]]:
     """One transaction, on the work as the page showed it."""
     with opened() as work, work.transaction():
-        grade = work.record.standing(grade_at(work, handle).student)
+        grade = work.record.grade_of(grade_at(work, handle).student)
         if not grade or _version(grade) != request.form.get("version"):
             raise Stale(
                 tr("This work or its marks changed after you opened the page. Reload it, and look again.")

@@ -62,7 +62,7 @@ def person(student: str) -> str:
 def work_of(student: str) -> ResponseReturnValue:
     """Lead to a student's work, or to their term if they handed in none."""
     with opened() as work:
-        grade = work.record.standing(student)
+        grade = work.record.grade_of(student)
         if grade and (handle := work.handle(grade)) in work.grades:
             return redirect(url_for("students.student", handle=handle))
     return redirect(url_for(".person", student=student))

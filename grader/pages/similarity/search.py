@@ -10,7 +10,7 @@ from grader.course.release import AssignmentSource, load_source
 from grader.errors import UsageError
 from grader.messages import Message, tr
 from grader.nbgrader_io import import_runs
-from grader.nbgrader_io.opening import read_standings
+from grader.nbgrader_io.opening import read_grades
 from grader.notebook.notes import Unreadable
 from grader.pages.similarity.ranking import rank_pairs
 from grader.pages.similarity.reading import given_texts, read_work
@@ -25,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 def similar_pairs(course: Course, assignment: str) -> list[Pair]:
     """Strongest first. It changes no grade."""
-    grades = read_standings(course, assignment)
+    grades = read_grades(course, assignment)
     return pairs_among(course, load_source(course, assignment), grades)
 
 

@@ -189,7 +189,7 @@ def test_a_stopped_cell_is_explained_in_the_students_language_and_in_the_teacher
     (result,) = json.loads((course.root / "out.json").read_bytes())["submissions"]
     assert "exited with status 7" in result["cells"]["check_standardise"]["message"]
     page = (course.feedback("zh", FIRST) / f"{FIRST}.html").read_text("utf-8")
-    assert "状态码为 7" in page and "exited with status" not in page
+    assert "状态码为 7" in page and "exited with status" not in page and "Failed" not in page
 
 
 @pytest.mark.slow

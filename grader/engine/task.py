@@ -89,7 +89,7 @@ def _write_in(name: str, notebook: NotebookNode, scored: ScoredNotebook, spec: G
             outputs = [_as_output(f"{result.state}\n{said}".strip(), result.state == "right")]
         elif outcome.reasons:
             with in_its_language(spec.notebooks[name]):
-                outputs.append(_as_output(outcome.reason, passed=False))
+                outputs.append({"output_type": "stream", "name": "stderr", "text": outcome.reason})
         cell.outputs, cell.execution_count = from_dict(outputs), count
     for place, result in scored.results.items():
         notebook.cells[place].source = spec.tests[name, result.grade_id]

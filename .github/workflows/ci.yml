@@ -61,7 +61,8 @@ jobs:
       - name: Install as the bundle's README says
         run: |
           python -m zipfile --extract students.zip .
-          pip install --constraint course/constraints.txt --editable ./linear-nets
+          cd linear-nets
+          pip install --constraint ../course/constraints.txt --requirement requirements.txt
           pip install --no-deps d2l==1.0.3
       - name: Score the solutions, and hand one in
         working-directory: linear-nets

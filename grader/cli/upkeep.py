@@ -84,7 +84,8 @@ def upgrade(
 ) -> None:
     """Bring in the installed version's chapters, and keep your edits."""
     from grader.course.folder import open_course
-    from grader.course.upgrade import CONFLICTS_FILE, upgrade
+    from grader.course.upgrade import CONFLICTS_FILE, unreleased_folder, upgrade
+    from grader.files import remove
 
     course = open_course()
     plan, backup = upgrade(course, [course.assignment(name) for name in assignments or ()])
@@ -111,7 +112,9 @@ def upgrade(
         )
     elif not plan.files and not plan.held:
         print(tr("The course is up to date."))
-    _release_all(course, plan.assignments)
+    unreleased = unreleased_folder(course)
+    _release_all(course, [name for name in course.assignments() if (unreleased / name).exists()])
+    remove(unreleased)
     raise typer.Exit(int(bool(plan.conflicts)))
 
 

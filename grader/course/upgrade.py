@@ -71,6 +71,8 @@ def upgrade(course: Course, even: Collection[str] = ()) -> tuple[Upgrade, Path |
             log = course.root / CONFLICTS_FILE
             text = "".join(f"{conflict}\n\n" for conflict in plan.conflicts)
             write_whole(log, (log.read_bytes() if log.is_file() else b"") + text.encode())
+        for assignment in plan.assignments:
+            write_whole(unreleased_folder(course) / assignment, b"")
         for name, data in plan.files.items():
             write_whole(files[name], data)
         for name in plan.removed:
@@ -78,6 +80,11 @@ def upgrade(course: Course, even: Collection[str] = ()) -> tuple[Upgrade, Path |
         # Last, so that a run that is cut off can be repeated.
         write_edition(course.root / BASE_FILE, plan.base)
     return plan, backup
+
+
+def unreleased_folder(course: Course) -> Path:
+    """It names each upgraded assignment until it is released, in case the upgrade is cut off."""
+    return course.private / "upgraded"
 
 
 def plan_upgrade(

@@ -156,6 +156,11 @@ def test_the_command_keeps_edits_and_leaves_what_is_handed_out(first_release, gr
     assert (plan.assignments, plan.conflicts) == ([others[0].stem], [])
     assert before[0] in read_edition(backup).values()
 
+    # That upgrade stopped before its release, as one that is killed does.
+    assert not course.release(others[0].stem).exists()
+    assert grader("upgrade", cwd=course.root).returncode == 0
+    assert course.release(others[0].stem).exists()
+
 
 def test_a_course_of_ones_own_gets_no_chapters(tmp_path):
     (tmp_path / "nbgrader_config.py").touch()

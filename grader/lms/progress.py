@@ -10,6 +10,7 @@ from grader.lms.times import parse_time, read_clock
 from grader.messages import tr
 from grader.record.facts import HandIn
 from grader.record.grades import StudentGrade
+from grader.record.handins import is_older
 from grader.record.terms import Terms
 from grader.submissions.wordings import NO_ZONE
 from grader.submissions.zones import BadTime
@@ -18,9 +19,9 @@ from grader.submissions.zones import BadTime
 def news_in(rows: Sequence[Progress], grade: StudentGrade, terms: Terms, day_first: bool | None) -> str:
     """Why the grade may be out of date, if it may. `rows` are the student's, or their group's."""
     hand_in = grade.hand_in
-    if (states := [row.unfinished for row in rows if row.unfinished]) and not (
-        hand_in.draft or hand_in.by_hand
-    ):
+    # The sheet describes the last attempt, which is not the one that counts if it is past the cut-off.
+    is_draft = hand_in.draft or any(one.draft and is_older(hand_in, one) for one in grade.hand_ins)
+    if (states := [row.unfinished for row in rows if row.unfinished]) and not (is_draft or hand_in.by_hand):
         news = tr("The worksheet says {state!r}.", state=states[0])
     elif any(_is_newer(row, grade.hand_ins, terms.lms_zone, day_first) for row in rows if row.submitted):
         news = tr("The worksheet shows a later hand-in than the one that was graded.")

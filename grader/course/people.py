@@ -144,8 +144,12 @@ def owners(people: Mapping[Person, frozenset[str]], filings: Iterable[Filing]) -
     found: dict[str, Person] = {}
     for person, claimed in claims.items():
         if _are_several_people(claimed, people[person]):  # Then a name is not enough.
-            ids = {value.casefold() for value in person.lms_ids()}
-            claimed = [filing for filing in claimed if filing.lms_id.casefold() in ids]
+            ids = {value.casefold() for value in person.lms_ids() if value}
+            claimed = [
+                filing
+                for filing in claimed
+                if {filing.lms_id.casefold(), filing.someone.email.casefold()} & ids
+            ]
         found |= {filing.student: person for filing in claimed}
     return found
 

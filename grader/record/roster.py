@@ -54,8 +54,7 @@ class Roster:
     def doubles_of(self, student: str) -> list[str]:
         """Other entries of the class list with their name, and no id that tells the two apart."""
         person = self.people.get(student)
-        alike = self._listed.with_name_of(person) if person else set()
-        others = by_id(other for other in alike if other != person) if person in alike else []
+        others = by_id(self._listed.with_name_of(person) - {person}) if person else []
         return [other.student for other in others if other.student not in self.dropped]
 
     @cached_property

@@ -1,9 +1,14 @@
 from collections import Counter
+from contextlib import contextmanager
+from dataclasses import replace
+from random import Random
 
 import pytest
 
-from tests.record.machine import clean_week, play
-from tests.record.world import SITES
+from tests.record.machine import clean_week, instructor, play
+from tests.record.model import DAY, Syllabus
+from tests.record.oracle import Oracle
+from tests.record.world import SITES, World
 
 
 @pytest.mark.parametrize("seed", range(4), ids=list(SITES))
@@ -18,3 +23,49 @@ def test_a_clean_week_withholds_nothing_and_takes_four_commands(lms):
     tally, commands = clean_week(lms)
     assert tally == {"right": 4}
     assert [words[0] for words in commands] == ["roster", "due", "grade", "export"]
+
+
+@contextmanager
+def moodle_week(syllabus, columns=None):
+    """The last student, who has a namesake, has handed in, and the work is marked."""
+    world = World("moodle", Random(3), syllabus, 1)
+    (assignment,), student = world.pages, world.students[-1]
+    with instructor(world) as teacher:
+        teacher.id_for = lambda one: one.school_id
+        teacher.run("roster", teacher.save("list.csv", world.class_list(world.students, columns)))
+        teacher.set_due(assignment)
+        world.upload(assignment, world.write(assignment, student))
+        teacher.grade(assignment)
+        teacher.review(assignment)
+        yield world, teacher, assignment, student
+
+
+def written(teacher, assignment):
+    """How many grades an export writes. The oracle fails on a wrong one."""
+    tally = Counter()
+    Oracle(teacher, tally).export(assignment)
+    return tally["right"]
+
+
+def test_a_draft_past_the_cut_off_does_not_hold_back_the_work_that_counts():
+    with moodle_week(Syllabus(late_percent_per_day=10, cutoff_days=1)) as (
+        world,
+        teacher,
+        assignment,
+        student,
+    ):
+        world.now = assignment.due + 2 * DAY
+        world.upload(assignment, replace(world.write(assignment, student), is_draft=True))
+        assert written(teacher, assignment) == 0
+        teacher.grade(assignment)
+        assert written(teacher, assignment) == 1
+
+
+def test_a_namesakes_upload_and_email_under_two_ids_are_withheld_until_a_list_joins_them():
+    with moodle_week(Syllabus(), ["student number"]) as (world, teacher, assignment, student):
+        assert written(teacher, assignment) == 1
+        teacher.give(assignment, student, world.write(assignment, student))
+        assert written(teacher, assignment) == 0
+        teacher.list_class()
+        teacher.review(assignment)
+        assert written(teacher, assignment) == 1

@@ -41,8 +41,12 @@ def doubts_about_owner(record: "AssignmentRecord", student: str, hand_in: HandIn
             f"{hand_in.lms_id}/{rival}",
         )
     for double in teams.roster.doubles_of(student):
-        if teams.roster.work[double] or any(
-            isinstance(f, Extension | Excused) for f in record.facts_of(double)
+        # Beside a stranger's, a namesake's own uploads raise no doubt: nobody has two accounts.
+        has_work = teams.roster.work[double] and teams.roster.people[student] in teams.roster.listed
+        if has_work or any(
+            isinstance(fact, Extension | Excused) or (isinstance(fact, HandIn) and fact.by_hand)
+            for fact in record.facts_of(double)
+            if fact.intake not in record.record.ledger.undone
         ):
             yield Reason("namesake", listed_twice(student, double), double)
     for stray in record.strays():

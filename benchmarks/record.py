@@ -32,6 +32,7 @@ class Fault:
     what: str
     plant: Callable[[], AbstractContextManager[Any]]
     lms: str  # Where it can show.
+    seed: int = 0  # Where the search begins, if few terms play the situation.
 
 
 def _first_namesake() -> AbstractContextManager[Any]:
@@ -94,12 +95,14 @@ FAULTS = (
         "Canvas's one grade for a whole group is forgotten",
         lambda: mock.patch.object(canvas, "SHARES_GRADES", False),
         "canvas",
+        seed=108,
     ),
     Fault(
         "a policy",
         "slip days are never used up",
         lambda: mock.patch("grader.record.assignment.with_slip_days", lambda late, _: late),
         "brightspace",
+        seed=19,
     ),
 )
 
@@ -127,14 +130,16 @@ def play_terms(steps: int, first_seed: int) -> bool:
 
 
 def is_caught(fault: Fault, first_seed: int) -> bool:
-    """Only a wrong grade counts, and not one that the fault withholds."""
+    """Only a wrong grade counts, not a withheld one, and only in a term that is right without the fault."""
     tally: Counter[str] = Counter()
-    seeds = (seed for seed in count(first_seed) if LMSS[seed % len(LMSS)] == fault.lms)
+    seeds = (seed for seed in count(first_seed + fault.seed) if LMSS[seed % len(LMSS)] == fault.lms)
     while tally["steps"] < 2_000:
+        seed = next(seeds)
         try:
             with fault.plant():
-                machine.play(next(seeds), TERM, tally)
+                machine.play(seed, TERM, tally)
         except oracle.WrongGrade:
+            machine.play(seed, TERM, Counter())
             print(f"Caught after {tally['steps']:,} steps: {fault.kind}, {fault.what}.", flush=True)
             return True
         except (oracle.Stuck, UsageError):

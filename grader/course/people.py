@@ -132,6 +132,7 @@ class Filing:
     lms: str | None
     lms_id: str
     work: frozenset[str]
+    scope: str  # The assignment in which `lms_id` holds, if it does not hold in all.
 
 
 def owners(people: Mapping[Person, frozenset[str]], filings: Iterable[Filing]) -> dict[str, Person]:
@@ -155,7 +156,7 @@ def owners(people: Mapping[Person, frozenset[str]], filings: Iterable[Filing]) -
 
 
 def _are_several_people(filings: Sequence[Filing], work: frozenset[str]) -> bool:
-    """One person hands an assignment in once, and has one id in any LMS but Moodle."""
+    """One person hands an assignment in once, and has one id in an LMS, or in a Moodle assignment."""
     assignments = [*work, *(assignment for filing in filings for assignment in filing.work)]
-    systems = [filing.lms for filing in filings if filing.lms not in (None, "moodle")]
+    systems = [(filing.lms, filing.scope) for filing in filings if filing.lms]
     return len(set(assignments)) < len(assignments) or len(set(systems)) < len(systems)

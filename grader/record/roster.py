@@ -207,14 +207,14 @@ def read_filings(record: Record, rows: Mapping[str, Any]) -> dict[str, Filing]:
     work, refiled = defaultdict(set), _refiled(record)
     for fact in record.ledger.standing(HandIn):
         work[refiled.get((fact.student, fact.lms, fact.lms_id), fact.student)].add(fact.assignment)
-    origins = {account.student: (account.lms, account.lms_id) for account in read_accounts(record)}
+    origins = {account.student: (*_scope(account), account.lms_id) for account in read_accounts(record)}
     filings, stand_ins = {}, _stand_ins(record)
     for student, row in rows.items():
         name = f"{row.first_name or ''} {row.last_name or ''}".strip()
-        lms, lms_id = origins.get(student, (None, student))
+        lms, scope, lms_id = origins.get(student, (None, "", student))
         someone = known_as(lms, lms_id, name, row.email or "")
         if student not in stand_ins:
-            filings[student] = Filing(student, someone, lms, lms_id, frozenset(work[student]))
+            filings[student] = Filing(student, someone, lms, lms_id, frozenset(work[student]), scope)
     return filings
 
 

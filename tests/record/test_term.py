@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from tests.lms.sites import Party
 from tests.record.machine import clean_week, instructor, play
 from tests.record.model import DAY, Syllabus
 from tests.record.oracle import Oracle
@@ -69,3 +70,16 @@ def test_a_namesakes_upload_and_email_under_two_ids_are_withheld_until_a_list_jo
         teacher.list_class()
         teacher.review(assignment)
         assert written(teacher, assignment) == 1
+
+
+def test_namesakes_of_whom_one_is_listed_stay_in_their_own_groups():
+    world = World("moodle", Random(3), Syllabus(), 1)
+    ((assignment, page),), students = world.pages.items(), tuple(world.students)
+    page.site.parties = [Party(0, students[:2], "Team Red", ()), Party(1, students[2:], "Team Blue", ())]
+    with instructor(world) as teacher:
+        teacher.run("roster", teacher.save("list.csv", world.class_list(students[:4], ["student number"])))
+        world.upload(assignment, world.write(assignment, students[0]))
+        teacher.grade(assignment)
+        teacher.list_class()
+        teacher.review(assignment)
+        assert written(teacher, assignment) == 2

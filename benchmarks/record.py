@@ -82,6 +82,7 @@ FAULTS = (
         "a question is known by its id alone",
         lambda: mock.patch("grader.record.assignment.wordings_in", lambda _: {}),
         "brightspace",
+        seed=11,
     ),
     Fault("the export", "a grade that was entered in the LMS is overwritten", _all_is_ours, "blackboard"),
     Fault(

@@ -7,6 +7,7 @@ roster is read, and work that was taken for a namesake's goes to its holder in t
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
@@ -29,6 +30,7 @@ class Roster:
     people: Mapping[str, Person]  # Both, by each of their gradebook ids.
     work: dict[str, frozenset[str]]  # The assignments handed in, by gradebook id.
     dropped: frozenset[str]  # Every id of those who are left out.
+    dropped_at: Mapping[str, datetime]  # By each person's own id, while the drop stands.
     participants: Mapping[tuple[Person, str], str]  # Moodle's id of a person in an assignment.
     refiled: Mapping[tuple[str, str | None, str], str]  # By the id that was taken for an account's holder.
     namesakes: Mapping[tuple[str, str], str]  # For an account that only a name ties to someone: a rival.
@@ -158,6 +160,7 @@ def _read(record: Record) -> Roster:
         ]
         if student in people
     }
+    drops = {people[fact.student].student: fact for fact in ledger.standing(Drop) if fact.student in people}
     refiled = _refiled(record)
     return Roster(
         listed=tuple(listed),
@@ -165,6 +168,7 @@ def _read(record: Record) -> Roster:
         people=people,
         work={student: filings[student].work for student in people},
         dropped=frozenset(student for student, person in people.items() if is_out.get(person.student)),
+        dropped_at={student: fact.at for student, fact in drops.items() if not fact.reversed},
         participants={
             (people[account.student], account.seen_in): account.lms_id
             for account in accounts

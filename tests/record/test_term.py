@@ -83,3 +83,22 @@ def test_namesakes_of_whom_one_is_listed_stay_in_their_own_groups():
         teacher.list_class()
         teacher.review(assignment)
         assert written(teacher, assignment) == 2
+
+
+def test_a_member_who_has_left_the_class_lends_no_extension_to_later_work():
+    world = World("blackboard", Random(3), Syllabus(late_percent_per_day=10), 1, is_plain=True)
+    ((assignment, page),), (leaver, *others) = world.pages.items(), world.students
+    page.site.parties = [Party(0, (leaver, *others), "Team Red", ())]
+    with instructor(world) as teacher:
+        teacher.list_class()
+        teacher.set_due(assignment)
+        teacher.list_groups(assignment)
+        teacher.extend(assignment, leaver, 3)
+        teacher.run("drop", leaver.login)
+        page.change(page.party_of(leaver), members=tuple(others))
+        world.students.remove(leaver)
+        world.now = assignment.due + DAY / 2
+        world.upload(assignment, world.write(assignment, others[0]))
+        teacher.grade(assignment)
+        teacher.review(assignment)
+        assert written(teacher, assignment) == 3

@@ -94,14 +94,20 @@ def merge(
     }
     cells |= {line: replace(cells[line], kind="locked") for line, row in sheet.progress.items() if row.locked}
     hazards = _pass_fail(item, lines, cells, exported, lms.TITLE) if lms.HIDES_PASS_FAIL else {}
+    lines = [
+        _against(line, cells[line.row], exported.get(line.entry.person.student, ()), choices, lms.TITLE)
+        if line.row in cells
+        else line
+        for line in lines
+    ]
     hazards |= _unequal_members(lines, cells, lms.TITLE) if lms.SHARES_GRADES else {}
     merged = []
     for line in lines:
-        if held := cells.get(line.row):
-            line = _against(line, held, exported.get(line.entry.person.student, ()), choices, lms.TITLE)
         if line.row in hazards and line.outcome in ("written", "edited") and not choices.replaces(line.entry):
             line = replace(line, outcome="edited", why=hazards[line.row])
-        merged.append(line if line.outcome == "written" or not held else _with_rest(line, lms.TITLE))
+        merged.append(
+            line if line.outcome == "written" or line.row not in cells else _with_rest(line, lms.TITLE)
+        )
     return merged
 
 
@@ -235,7 +241,10 @@ def _pass_fail(
 
 
 def _unequal_members(lines: Sequence[Line], cells: Cells, lms: str) -> dict[int | None, str]:
-    """The rows that would change a group whose members have different grades here, or some have none."""
+    """The rows that would change a group whose members have different grades here, or some have none.
+
+    A grade that was entered by hand for one member would be lost with a row for another, too.
+    """
     groups = defaultdict(list)
     for line in lines:
         if line.row is not None and line.entry.group and cells[line.row].kind != "excused":
@@ -248,7 +257,8 @@ def _unequal_members(lines: Sequence[Line], cells: Cells, lms: str) -> dict[int 
     return {
         line.row: why
         for members in groups.values()
-        if len({member.ours for member in members}) > 1
         for line in members
         if line.ours is not None and not cells[line.row].equals(line.ours)
+        if len({member.ours for member in members}) > 1
+        or (line.outcome == "written" and any(member.outcome == "edited" for member in members))
     }

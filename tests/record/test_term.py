@@ -102,3 +102,19 @@ def test_a_member_who_has_left_the_class_lends_no_extension_to_later_work():
         teacher.grade(assignment)
         teacher.review(assignment)
         assert written(teacher, assignment) == 3
+
+
+def test_a_row_for_one_member_does_not_overwrite_what_was_entered_in_canvas_for_another():
+    world = World("canvas", Random(3), Syllabus(), 1, is_plain=True)
+    ((assignment, page),), students = world.pages.items(), tuple(world.students)
+    page.site.parties, page.site.grades_members_apart = [Party(0, students, "Team Red", ())], False
+    page.site.grades[students[0]] = 1.23
+    with instructor(world) as teacher:
+        teacher.list_class()
+        teacher.list_groups(assignment)
+        world.upload(assignment, world.write(assignment, students[0]))
+        teacher.grade(assignment)
+        teacher.review(assignment)
+        assert written(teacher, assignment) == 0
+        Oracle(teacher, Counter()).export(assignment, replacing=students[:1])
+        assert len(page.site.grades) == 4

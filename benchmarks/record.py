@@ -22,6 +22,7 @@ from grader.record import grades, lateness, scores
 from grader.record.facts import Mark
 
 machine, oracle = import_module("tests.record.machine"), import_module("tests.record.oracle")
+MOVES = import_module("tests.record.moves").MOVES
 TERM = 125  # Steps.
 LMSS = list(machine.SITES)
 
@@ -33,6 +34,7 @@ class Fault:
     plant: Callable[[], AbstractContextManager[Any]]
     lms: str  # Where it can show.
     seed: int = 0  # Where the search begins, if few terms play the situation.
+    often: tuple[str, ...] = ()  # The moves that lead to it, which are then played as often as a hand-in.
 
 
 def _first_namesake() -> AbstractContextManager[Any]:
@@ -70,6 +72,7 @@ FAULTS = (
         "the download that was graded last wins",
         lambda: mock.patch("grader.record.handins.is_older", lambda *_: False),
         "moodle",
+        often=("two_downloads_are_graded_in_the_wrong_order",),
     ),
     Fault(
         "which question",
@@ -133,14 +136,16 @@ def play_terms(steps: int, first_seed: int) -> bool:
 def is_caught(fault: Fault, first_seed: int) -> bool:
     """Only a wrong grade counts, not a withheld one, and only in a term that is right without the fault."""
     tally: Counter[str] = Counter()
+    weights = {move: max(MOVES.values()) for move in MOVES if move.__name__ in fault.often}
     seeds = (seed for seed in count(first_seed + fault.seed) if LMSS[seed % len(LMSS)] == fault.lms)
     while tally["steps"] < 2_000:
         seed = next(seeds)
         try:
-            with fault.plant():
+            with mock.patch.dict(MOVES, weights), fault.plant():
                 machine.play(seed, TERM, tally)
         except oracle.WrongGrade:
-            machine.play(seed, TERM, Counter())
+            with mock.patch.dict(MOVES, weights):
+                machine.play(seed, TERM, Counter())
             print(f"Caught after {tally['steps']:,} steps: {fault.kind}, {fault.what}.", flush=True)
             return True
         except (oracle.Stuck, UsageError):

@@ -425,3 +425,14 @@ class Term:
         shutil.copytree(old, new, copy_function=shutil.copyfile)
         shutil.rmtree(old)
         self.teacher.root = new
+
+    @move(0)
+    def two_downloads_are_graded_in_the_wrong_order(self):
+        """Other moves add up to this too seldom, so the search for a planted fault gives it a weight."""
+        self.a_student_hands_in()
+        older = self.world.download(self.assignment)
+        self.a_student_hands_in()
+        self.teacher.grade(self.assignment)
+        self.teacher.grade(self.assignment, older)
+        self.teacher.review(self.assignment)
+        self.oracle.export(self.assignment)

@@ -36,6 +36,7 @@ def scores_of(terms: Terms, hand_in: HandIn, run: Run, facts: Sequence[Fact]) ->
         pair for fact in facts if isinstance(fact, Run) and fact.work == run.work for pair in fact.answers
     }
     scores = {}
+    of_this_work = {answer for _, answer in earlier}
     for question in terms.questions:
         cell = question.cell
         answer, result = answers.get(cell, hand_in.work), results.get(cell)
@@ -44,7 +45,10 @@ def scores_of(terms: Terms, hand_in: HandIn, run: Run, facts: Sequence[Fact]) ->
         bare = answer.partition("+")[0] or UNTOUCHED
         alias = bare if (cell, bare) in earlier else answer
         asked = terms.wordings.get(cell, "")
-        mark, comment = _on(answer, alias, asked, marks[cell]), _on(answer, alias, asked, comments[cell])
+        # An edit of the assignment can change a digest, and the mark is still about this work.
+        own = [mark for mark in marks[cell] if mark.answer in (answer, alias) or mark.answer in of_this_work]
+        mark = _on(answer, alias, asked, own or marks[cell])
+        comment = _on(answer, alias, asked, comments[cell])
         if mark and hand_in.problem and mark.answer != answer:
             mark = None  # Nobody can confirm it against work that cannot be read.
         keys = mark.items if mark else ()

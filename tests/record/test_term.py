@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from grader.record.settling import drop_override
 from tests.lms.sites import Party
 from tests.record.machine import clean_week, instructor, play
 from tests.record.model import DAY, Syllabus
@@ -118,3 +119,21 @@ def test_a_row_for_one_member_does_not_overwrite_what_was_entered_in_canvas_for_
         assert written(teacher, assignment) == 0
         Oracle(teacher, Counter()).export(assignment, replacing=students[:1])
         assert len(page.site.grades) == 4
+
+
+def test_an_override_dropped_for_later_work_is_asked_about_when_its_own_work_counts_again():
+    with moodle_week(Syllabus()) as (world, teacher, assignment, student):
+        (first,), (test, other) = assignment.hand_ins, assignment.paper.tests
+        with teacher.open_desk(assignment) as record:
+            (grade,) = record.grades()
+            teacher.enter(record, grade, grade.scores["alpha", test.grade_id], 0.5)
+        assignment.paper = replace(assignment.paper, tests=(replace(test, grade_id="renamed"), other))
+        teacher.write_source(assignment)
+        world.upload(assignment, world.write(assignment, student))
+        teacher.grade(assignment)
+        with teacher.open_desk(assignment) as record:
+            drop_override(record, *record.grades(), ("alpha", "renamed"))
+        teacher.give(assignment, student, first)
+        with teacher.open_desk(assignment) as record:
+            (grade,) = record.grades()
+            assert ("alpha", "renamed") in [reason.cell for reason in grade.reasons]

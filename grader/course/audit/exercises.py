@@ -1,12 +1,13 @@
 """Puts an assignment's checks to work in this process: as the grader has them, and as a class has them."""
 
-import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import matplotlib
 
 from grader.checks import catalogue, tutor
 from grader.checks.exercise import Chapter, Exercise
@@ -111,7 +112,8 @@ def _learners_faults(rehearsal: Rehearsal, names: Sequence[str]) -> Iterator[str
 
 
 def _rehearsal(notebook: Path) -> Rehearsal:
-    os.environ["MPLBACKEND"] = "Agg"  # Or a figure would open a window, and wait.
+    # Or a figure would open a window and wait. MPLBACKEND would also reach nbval's later kernels.
+    matplotlib.use("agg")
     try:
         return rehearse(notebook)
     except Exception as error:

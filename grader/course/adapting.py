@@ -17,7 +17,15 @@ from grader.course.recording import refresh_record
 from grader.course.settings import read_settings
 from grader.files import remove
 from grader.layout import BORROWED_FOLDER, RECORD_FILE
-from grader.notebook.cells import checked_name, grading, is_extra_credit, is_test, tags_of
+from grader.notebook.cells import (
+    checked_name,
+    grading,
+    is_answer,
+    is_extra_credit,
+    is_test,
+    is_threshold,
+    tags_of,
+)
 
 _STEP = f"{__name__}.AdaptAssignment"
 SETTING = f'c.GenerateAssignment.preprocessors.insert(4, "{_STEP}")'
@@ -45,7 +53,7 @@ class AdaptAssignment(NbGraderPreprocessor):
         _weigh_going_further(nb, read_settings(self.config).going_further, source)
         # An ordinary nbgrader notebook stays as nbgrader makes it.
         if any("grader.checks" in cell.source for cell in nb.cells if cell.cell_type == "code"):
-            nb.cells = [cell for cell in nb.cells if "threshold" not in tags_of(cell)]
+            nb.cells = [cell for cell in nb.cells if not is_threshold(cell)]
             _blank_variables(nb, nbformat.read(source / f"{names['notebook']}.ipynb", as_version=4))
             _restate_points(nb)
         return nb, resources
@@ -76,11 +84,9 @@ def _remove_kept_back(source: Path, release: Path) -> None:
 def _blank_variables(notebook: NotebookNode, solution: NotebookNode) -> None:
     """`answer = ...` shows what to write, and does not stop "Run All Cells" as nbgrader's stub would."""
     asked = {checked_name(cell.source) for cell in notebook.cells if cell.cell_type == "code"}
-    solutions = {
-        grading(cell)["grade_id"]: cell.source for cell in solution.cells if grading(cell).get("solution")
-    }
+    solutions = {grading(cell)["grade_id"]: cell.source for cell in solution.cells if is_answer(cell)}
     for cell in notebook.cells:
-        if cell.cell_type == "code" and grading(cell).get("solution"):
+        if cell.cell_type == "code" and is_answer(cell):
             given = _assigned(cell.source)
             whole = _assigned(solutions.get(grading(cell)["grade_id"], ""))
             if names := [name for name in whole if name in asked and name not in given]:
@@ -105,11 +111,11 @@ def _weigh_going_further(notebook: NotebookNode, weight: str, source: Path) -> N
             if weight == "ungraded":
                 cell.metadata.nbgrader.points = 0
             elif not is_extra_credit(cell):
-                cell.metadata.tags = [*cell.metadata.get("tags", ()), "extra-credit"]
+                cell.metadata.tags = [*tags_of(cell), "extra-credit"]
 
 
 def _goes_further(cell: NotebookNode, source: Path) -> bool:
-    if "going-further" in cell.metadata.get("tags", ()):
+    if "going-further" in tags_of(cell):
         return True
     if not (is_test(cell) and (name := checked_name(cell.source))):
         return False

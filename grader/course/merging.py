@@ -17,7 +17,7 @@ from nbdime.prettyprint import merge_render
 from nbformat import NotebookNode, from_dict
 
 from grader.messages import tr
-from grader.notebook.cells import grading
+from grader.notebook.cells import grade_id_of, grading
 
 Cells = Sequence[NotebookNode]
 
@@ -111,7 +111,7 @@ def _paired(cells: Cells, known: Mapping[str, NotebookNode], foreign: Cells) -> 
         if not rivals or _likeness(cell, known[cell.id]) >= max(rivals):
             pairs[cell.id] = cell
     for cell in (cell for cell in cells if pairs.get(cell.get("id", "")) is not cell):
-        key = by_grade_id.get(grading(cell).get("grade_id", "")) or by_text.get(cell.source)
+        key = by_grade_id.get(grade_id_of(cell)) or by_text.get(cell.source)
         if key and all(other.id != cell.get("id") for other in foreign):
             pairs.setdefault(key, cell)
     return dict(sorted(pairs.items(), key=lambda pair: _place(cells, pair[1])))

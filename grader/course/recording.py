@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
-from nbgrader.utils import compute_checksum, find_all_files, is_solution
+from nbgrader.utils import compute_checksum, find_all_files
 
 from grader import layout
 from grader.course.borrowing import asked_names, borrow_checks, code_cells
@@ -24,7 +24,7 @@ from grader.errors import UsageError
 from grader.files import digest_of, write_whole
 from grader.layout import CHECKS_FILE, PRIVATE_FOLDER, RECORD_FILE
 from grader.messages import tr
-from grader.notebook.cells import checked_name, grading, tags_of
+from grader.notebook.cells import checked_name, grading, is_answer, tags_of
 
 RECORDS = (RECORD_FILE, f"{PRIVATE_FOLDER}/{RECORD_FILE}")
 _SECONDS = 600
@@ -69,7 +69,7 @@ def _cells(source: Path) -> list[nbformat.NotebookNode]:
 
 def _is_blank(cells: list[nbformat.NotebookNode]) -> bool:
     """Whether these are the students' notebooks, as in a bundle for Gradescope. They have no results."""
-    answers = [cell for cell in cells if is_solution(cell)]
+    answers = [cell for cell in cells if is_answer(cell)]
     return bool(answers) and all(grading(cell).get("checksum") == compute_checksum(cell) for cell in answers)
 
 

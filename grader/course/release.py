@@ -15,7 +15,6 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
-from nbgrader.utils import is_solution
 from traitlets.config import Config
 
 from grader.course.adapting import with_adapting
@@ -33,7 +32,7 @@ from grader.files import digest_of, scratch_folder, whole, write_whole
 from grader.layout import CHECKS_FILE, catalogue_name, edition_of, is_private, is_reference
 from grader.messages import LOCALE, language, tr
 from grader.notebook import translation
-from grader.notebook.cells import is_test
+from grader.notebook.cells import grade_id_of, is_answer, is_test
 from grader.notebook.schemes import model_answer
 from grader.notebook.translation import read_catalogue, translated
 
@@ -73,7 +72,7 @@ class AssignmentSource:
     def tests(self) -> dict[tuple[str, str], str]:
         """Test cells with their hidden parts, by notebook and grade id."""
         return {
-            (name, cell.metadata.nbgrader.grade_id): cell.source
+            (name, grade_id_of(cell)): cell.source
             for name, notebook in self.with_hidden.items()
             for cell in filter(is_test, notebook.cells)
         }
@@ -133,13 +132,13 @@ def load_source(course: Course, assignment: str) -> AssignmentSource:
 def solved_notebook(source: AssignmentSource, name: str) -> NotebookNode:
     """The student version with the solution in every answer cell, as a perfect student would hand it in."""
     answers = {
-        cell.metadata.nbgrader.grade_id: model_answer(cell.source)
+        grade_id_of(cell): model_answer(cell.source)
         for cell in source.solutions[name].cells
-        if is_solution(cell)
+        if is_answer(cell)
     }
     notebook = copy.deepcopy(source.notebooks[name])
-    for cell in filter(is_solution, notebook.cells):
-        cell.source = answers.get(cell.metadata.nbgrader.grade_id, cell.source)
+    for cell in filter(is_answer, notebook.cells):
+        cell.source = answers.get(grade_id_of(cell), cell.source)
     return notebook
 
 

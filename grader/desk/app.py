@@ -13,7 +13,6 @@ from grader.course.folder import Busy
 from grader.desk import access
 from grader.desk.marks import MAX_COMMENT_CHARS, Stale
 from grader.desk.state import Desk
-from grader.desk.throttle import Throttle
 from grader.desk.views import answers, downloads, learner, links, overview, questions, similar, students, term
 from grader.desk.views.finding import url_of
 from grader.errors import UsageError
@@ -30,7 +29,6 @@ _log = logging.getLogger(__name__)
 def create_app(desk: Desk, entrance: access.Entrance | None = None) -> Flask:
     app = Flask("grader.desk")
     app.config.update(MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES, MAX_STUDENT_BYTES=MAX_HAND_IN_BYTES + _FORM_BYTES)
-    app.extensions["throttle"] = Throttle()
     app.jinja_options = {
         "loader": ChoiceLoader([PackageLoader("grader.desk"), PackageLoader("grader.pages")]),
         "finalize": _encodable,

@@ -31,7 +31,7 @@ Turn = tuple[str, str]  # An assignment and a student.
 
 
 @dataclass
-class _Edition:
+class _Prepared:
     """One assignment as its source stands now, ready to be graded."""
 
     public: PublicPart
@@ -42,7 +42,7 @@ class _Edition:
 
 @dataclass(frozen=True)
 class _Running:
-    edition: _Edition
+    prepared: _Prepared
     hand_in: HandIn
     is_preview: bool
     result: Future[Graded]
@@ -53,7 +53,7 @@ class Arrivals:
 
     def __init__(self, desk: Desk, pool: Pool) -> None:
         self._desk, self._pool = desk, pool
-        self._editions: dict[str, _Edition] = {}
+        self._prepared: dict[str, _Prepared] = {}
         self._waiting: dict[Turn, None] = {}  # Ordered sets. New work goes before
         self._backlog: dict[Turn, None] = {}  # work that a changed assignment has outdated.
         self._running: dict[Turn, _Running] = {}
@@ -79,19 +79,19 @@ class Arrivals:
                 with self._surviving(assignment):
                     self._look_at(assignment)
         for turn, running in list(self._running.items()):
-            if running.result.done() and (running.is_preview or running.edition.solution.done()):
+            if running.result.done() and (running.is_preview or running.prepared.solution.done()):
                 del self._running[turn]
                 self._waiting[turn] = None  # They may have handed in again meanwhile.
                 with self._surviving(turn[0]):
                     self._record(turn, running)
-        for assignment in filter(self._is_ready, list(self._editions)):
+        for assignment in filter(self._is_ready, list(self._prepared)):
             with self._surviving(assignment):
                 self._line_up(assignment)
         for turn in list(chain(self._waiting, self._backlog)):
             if len(self._running) >= self._pool.capacity():
                 break
             is_free = all(student != turn[1] for _, student in self._running)
-            if is_free and turn[0] in self._editions and self._is_ready(turn[0]):
+            if is_free and turn[0] in self._prepared and self._is_ready(turn[0]):
                 with self._surviving(turn[0]):
                     self._start(turn)
                     self._waiting.pop(turn, None)
@@ -102,7 +102,7 @@ class Arrivals:
             if not offer_of(record).opened:
                 return
         public = self._desk.public_part(assignment)
-        if assignment in self._editions and self._editions[assignment].public is public:
+        if assignment in self._prepared and self._prepared[assignment].public is public:
             return
         runs = public.runs
         _require_sandbox(self._desk)
@@ -111,63 +111,63 @@ class Arrivals:
             define(record, public.source)
         solution = self._pool.submit(runs.spec, solution_task(public.source, runs.key("")))
         solution.add_done_callback(lambda _: self._desk.news.set())
-        self._editions[assignment] = _Edition(public, solution)
+        self._prepared[assignment] = _Prepared(public, solution)
 
     def _line_up(self, assignment: str) -> None:
-        edition = self._editions[assignment]
+        prepared = self._prepared[assignment]
         with self._desk.record(assignment) as record:
             last = record.record.last_id()
-            changed = {""} if edition.last_fact is None else record.since(edition.last_fact)
+            changed = {""} if prepared.last_fact is None else record.since(prepared.last_fact)
             if "" in changed:
                 self._backlog |= dict.fromkeys((assignment, student) for student in record.roster.people)
             self._waiting |= dict.fromkeys((assignment, student) for student in sorted(changed - {""}))
-            edition.last_fact = last
+            prepared.last_fact = last
 
     def _start(self, turn: Turn) -> None:
         assignment, student = turn
-        edition = self._editions[assignment]
+        prepared = self._prepared[assignment]
         with self._desk.record(assignment) as record:
             grade = record.grade_of(student)
-            if not grade or record.terms.digest != edition.public.source.digest:
-                return  # The next edition lines everyone up again.
+            if not grade or record.terms.digest != prepared.public.source.digest:
+                return  # The changed source lines everyone up again.
             if any(running.hand_in.key == grade.hand_in.key for running in self._running.values()):
                 return  # It is their group's.
-            preview = edition.public.own_spec if edition.public.results(record, grade) is None else None
+            preview = prepared.public.own_spec if prepared.public.results(record, grade) is None else None
             if grade.run and not preview:
                 return
-            task = task_for(record, edition.public.runs, student, grade.hand_in)
+            task = task_for(record, prepared.public.runs, student, grade.hand_in)
         if isinstance(task, Graded):
             result: Future[Graded] = Future()
             result.set_result(task)
         else:
-            result = self._pool.submit(preview or edition.public.runs.spec, task)
-        self._running[turn] = _Running(edition, grade.hand_in, bool(preview), result)
+            result = self._pool.submit(preview or prepared.public.runs.spec, task)
+        self._running[turn] = _Running(prepared, grade.hand_in, bool(preview), result)
         result.add_done_callback(lambda _: self._desk.news.set())
 
     def _record(self, turn: Turn, running: _Running) -> None:
-        (assignment, student), edition, hand_in = turn, running.edition, running.hand_in
-        graded = self._outcome(student, edition, running.result)
-        if not running.is_preview and edition.shortfalls is None:
-            edition.shortfalls = shortfalls_of(self._outcome("", edition, edition.solution))
+        (assignment, student), prepared, hand_in = turn, running.prepared, running.hand_in
+        graded = self._outcome(student, prepared, running.result)
+        if not running.is_preview and prepared.shortfalls is None:
+            prepared.shortfalls = shortfalls_of(self._outcome("", prepared, prepared.solution))
         with self._desk.course.lock(), self._desk.record(assignment) as record:
             if hand_in.key not in (known.key for known in record.history(student).hand_ins):
                 return  # The student was erased meanwhile.
             if running.is_preview:
-                digest = edition.public.source.digest
+                digest = prepared.public.source.digest
                 record.append(
                     [Preview(student=hand_in.student, work=hand_in.work, source=digest, cells=graded.cells)]
                 )
             else:
                 record_run(
-                    record, edition.public.runs, hand_in, where_sound(graded, edition.shortfalls or {})
+                    record, prepared.public.runs, hand_in, where_sound(graded, prepared.shortfalls or {})
                 )
 
-    def _outcome(self, student: str, edition: _Edition, result: Future[Graded]) -> Graded:
+    def _outcome(self, student: str, prepared: _Prepared, result: Future[Graded]) -> Graded:
         error = result.exception()
         if isinstance(error, UsageError):  # There is no sandbox just now, say. The work must wait for one.
-            self._editions.pop(edition.public.source.assignment, None)
+            self._prepared.pop(prepared.public.source.assignment, None)
             raise error
-        return after_fault(student, edition.public.runs.spec, error) if error else result.result()
+        return after_fault(student, prepared.public.runs.spec, error) if error else result.result()
 
     def _is_ready(self, assignment: str) -> bool:
         return not self.is_stopped and time.monotonic() >= self._paused.get(assignment, 0)

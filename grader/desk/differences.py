@@ -1,23 +1,22 @@
 """Two versions of a notebook side by side: what repair changed, and how hand-ins differ."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from grader.course.folder import Course
 from grader.messages import tr
+from grader.notebook.cells import DEFINITION, RawCell, grade_id_of, grading, is_answer
 from grader.notebook.markup import typed_source
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import parse
 from grader.pages.similarity import Passage
-from grader.pages.stored import RawCell, graded_cells, id_of, role_of, stored
+from grader.pages.stored import graded_cells, stored
 from grader.record.facts import HandIn
 from grader.record.grades import StudentGrade
 
 MAX_LINES = 400  # Of one side of one passage.
 MAX_VERSIONS = 10
-_DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -68,14 +67,14 @@ def differences(left: Sequence[RawCell], right: Sequence[RawCell]) -> list[Passa
 
 
 def _versions(handed_in: Sequence[RawCell], graded: Sequence[RawCell]) -> Iterator[Passage]:
-    for answer in (cell for cell in graded if role_of(cell).get("solution")):
+    for answer in (cell for cell in graded if is_answer(cell)):
         if len(cells := _akin([answer], handed_in)) > 1:
             others = [cell for cell in cells if typed_source(cell).strip() != typed_source(answer).strip()]
             yield from (_passage([cell], [answer]) for cell in others[:MAX_VERSIONS])
 
 
 def _is_compared(cell: RawCell) -> bool:
-    role = role_of(cell)
+    role = grading(cell)
     is_teachers = (role.get("grade") or role.get("task")) and not role.get("solution")
     return bool(typed_source(cell).strip()) and not is_teachers
 
@@ -87,7 +86,7 @@ def _akin(cells: Sequence[RawCell], among: Sequence[RawCell]) -> list[RawCell]:
 
 
 def _names(cell: RawCell) -> set[str]:
-    return {id_of(cell), *_DEFINED.findall(typed_source(cell))} - {""}
+    return {grade_id_of(cell), *DEFINITION.findall(typed_source(cell))} - {""}
 
 
 def _passage(left: Sequence[RawCell], right: Sequence[RawCell]) -> Passage:
@@ -95,7 +94,7 @@ def _passage(left: Sequence[RawCell], right: Sequence[RawCell]) -> Passage:
     blocks = SequenceMatcher(None, old, new, False).get_matching_blocks()
     same = [{block[side] + step for block in blocks for step in range(block.size)} for side in (0, 1)]
     return Passage(
-        title=", ".join(dict.fromkeys(filter(None, map(id_of, [*left, *right])))),
+        title=", ".join(dict.fromkeys(filter(None, map(grade_id_of, [*left, *right])))),
         is_code=any(cell["cell_type"] == "code" for cell in [*left, *right]),
         texts=("\n".join(old), "\n".join(new)),
         lines=(frozenset(range(len(old))) - same[0], frozenset(range(len(new))) - same[1]),

@@ -35,7 +35,7 @@ class Typed:
     @property
     def digest(self) -> str:
         typed = sorted(self.items), self.points.strip(), self.extra.strip(), _tidy(self.comment)
-        return sha256(ascii(typed).encode())[:16]
+        return fingerprint(typed)
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,11 @@ class Given:
     @property
     def mark(self) -> tuple[frozenset[str], float | None, float]:
         return self.items, self.score, self.extra
+
+
+def fingerprint(seen: object) -> str:
+    """A form sends it back, to show that what the page showed still holds."""
+    return sha256(ascii(seen).encode())[:16]
 
 
 def read_points(text: str) -> float | None:
@@ -141,8 +146,7 @@ def typed_in(score: Score) -> Typed:
 
 def version_of(*scores: Score) -> str:
     """What a page saw: the answers, what each is worth, and the latest word on each."""
-    seen = [(score.answer, score.question, score.auto, score.version) for score in scores]
-    return sha256(ascii(seen).encode())[:16]
+    return fingerprint([(score.answer, score.question, score.auto, score.version) for score in scores])
 
 
 def facts_for(given: Given, grade: StudentGrade, score: Score, marker: str) -> Iterator[Fact]:

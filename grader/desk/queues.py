@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 
 from grader.course.people import Person
-from grader.desk.marks import given_in
+from grader.desk.marks import fingerprint, given_in
 from grader.desk.regrades import regrades_of
 from grader.engine.results import Cell
-from grader.files import sha256
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import GROUP, RegradeRequest
 from grader.record.grades import StudentGrade
@@ -89,14 +88,13 @@ class ClassWork:
         self.grades: dict[str, StudentGrade] = {}
         self.students: set[str] = set()
         self.queues: dict[Cell, Queue] = defaultdict(Queue)
-        self._edition = ""
+        self._version = ""
         self._last_fact = 0
 
     @property
-    def edition(self) -> str:
+    def version(self) -> str:
         """A digest of the assignment with the wording of its questions, which outdates no run."""
-        terms = self.record.terms
-        return sha256(ascii((terms.digest, terms.wordings)).encode())[:16]
+        return fingerprint((self.record.terms.digest, self.record.terms.wordings))
 
     def transaction(self) -> AbstractContextManager[None]:
         return self.record.record.transaction()
@@ -106,8 +104,8 @@ class ClassWork:
         return self._sign("handle", self.record.assignment, owner)[:12]
 
     def catch_up(self) -> None:
-        last, edition = self.record.record.last_id(), self.edition
-        is_other = edition != self._edition or last < self._last_fact
+        last, version = self.record.record.last_id(), self.version
+        is_other = version != self._version or last < self._last_fact
         changed = {""} if is_other else self.record.since(self._last_fact)
         found = self.record.grades(None if "" in changed else changed) if changed else []
         if "" in changed:
@@ -116,7 +114,7 @@ class ClassWork:
             self.queues.clear()
         people = self.record.roster.people if found else {}
         self._put(grade for grade in found if is_in_section(people.get(grade.student), self.section))
-        self._edition, self._last_fact = edition, last
+        self._version, self._last_fact = version, last
 
     def reworded(self) -> Counter[Cell]:
         """How many marks wait because their question was reworded."""

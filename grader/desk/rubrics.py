@@ -4,9 +4,8 @@ import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from grader.desk.marks import read_points, read_text, total_of
+from grader.desk.marks import fingerprint, read_points, read_text, total_of
 from grader.errors import UsageError
-from grader.files import sha256
 from grader.messages import tr
 from grader.notebook.schemes import Scheme
 from grader.record.assignment import AssignmentRecord
@@ -35,9 +34,7 @@ def rubric_of(record: AssignmentRecord, question: Question, scheme: Scheme) -> l
     if any(isinstance(fact, RubricItem) and terms.cell_of(fact) == cell for fact in facts):
         return []
     return [
-        RubricItem(
-            cell=cell, key=sha256(ascii((place, item)).encode())[:8], text=item.text, points=item.points
-        )
+        RubricItem(cell=cell, key=fingerprint((place, item))[:8], text=item.text, points=item.points)
         for place, item in enumerate(scheme.items)
     ]
 
@@ -47,7 +44,7 @@ def unrecorded(rubric: Sequence[RubricItem], marker: str) -> list[RubricItem]:
 
 
 def rubric_version(rubric: Sequence[RubricItem]) -> str:
-    return sha256(ascii([(item.key, item.points, item.text) for item in rubric]).encode())[:16]
+    return fingerprint([(item.key, item.points, item.text) for item in rubric])
 
 
 def changes(

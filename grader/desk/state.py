@@ -5,24 +5,23 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-
-from nbformat import NotebookNode
 
 from grader.course.exchange import exchange_root
 from grader.course.folder import Busy, Course, open_course
 from grader.course.links import Links
-from grader.course.release import load_source, read_notebooks
+from grader.course.release import load_source
 from grader.course.settings import CONFIG_FILE
 from grader.desk.grading import Grading
 from grader.desk.holds import Holds
-from grader.desk.notebooks import Asked, asked_in
+from grader.desk.notebooks import Asked, TeachersNotebooks
 from grader.desk.public import PublicPart
 from grader.desk.queues import ClassWork
+from grader.desk.throttle import Throttle
 from grader.errors import UsageError
 from grader.nbgrader_io.opening import handed_in, import_changes
-from grader.notebook.cells import is_answer
+from grader.pages.similarity import Pair
 from grader.record.assignment import AssignmentRecord
 from grader.record.database import Record
 from grader.record.facts import Question
@@ -32,23 +31,18 @@ from grader.record.term import Term
 LOOK_SECONDS = 2.0  # Between looks at the source and the settings, which the teacher may edit.
 
 
-@dataclass
-class _Questions:
-    digest: object
-    notebooks: dict[str, NotebookNode]
-    asked: dict[Question, Asked] = field(default_factory=dict)
-
-
 class Desk:
     def __init__(self, database: Record) -> None:
         self._database, self._lock, self._loading = database, threading.RLock(), threading.Lock()
         self._term = Term(database)
         self.links, self.holds = Links(self.course), Holds(self.course.private / "desk" / "holds.json")
         self.grading = Grading(self.course.root)
+        self.throttle = Throttle()
+        self.downloads: dict[str, tuple[str, bytes]] = {}  # Files that wait to be fetched, by key.
+        self.pairs: dict[str, tuple[object, list[Pair]]] = {}  # The last search for similar work.
         self.takes_hand_ins = False
         self.news = threading.Event()  # For the queue: look at the record again.
         self._classes: dict[tuple[str, str], ClassWork] = {}
-        self._questions: dict[str, _Questions] = {}
         self._public: dict[str, tuple[object, PublicPart]] = {}
         self._names: list[str] = []
         self._looked_at = -math.inf
@@ -112,33 +106,16 @@ class Desk:
             return self.public_part(assignment)
         return None
 
-    def asked(self, work: ClassWork, question: Question) -> Asked:
-        known = self._questions_of(work)
-        if question not in known.asked:
-            known.asked[question] = asked_in(
-                known.notebooks, question, self.course.source(work.record.assignment)
-            )
-        return known.asked[question]
+    def teachers_notebooks(self, assignment: str) -> TeachersNotebooks:
+        source = self.course.source(assignment)
+        return _teachers_notebooks(source, _saved_times(source))
 
-    def given_texts(self, work: ClassWork) -> set[str]:
-        notebooks = self._questions_of(work).notebooks.values()
-        return {
-            cell.source.strip() for notebook in notebooks for cell in notebook.cells if not is_answer(cell)
-        }
+    def asked(self, work: ClassWork, question: Question) -> Asked:
+        return self.teachers_notebooks(work.record.assignment).asked(question)
 
     def close(self) -> None:
         """Wait for the request that has the record, and let no other begin."""
         self._lock.acquire()
-
-    def _questions_of(self, work: ClassWork) -> _Questions:
-        assignment = work.record.assignment
-        digest = work.edition, _saved_times(self.course.source(assignment))
-        if assignment not in self._questions or self._questions[assignment].digest != digest:
-            notebooks = {}
-            with suppress(ValueError):  # The teacher is in the middle of an edit.
-                notebooks = read_notebooks(self.course.source(assignment))
-            self._questions[assignment] = _Questions(digest, notebooks)
-        return self._questions[assignment]
 
     def _look_at_files(self) -> None:
         if (settings := self._read_settings()) != self._settings:
@@ -154,6 +131,11 @@ class Desk:
         return file.read_bytes() if file.exists() else b""
 
 
-def _saved_times(source: Path) -> dict[str, int]:
+@lru_cache(maxsize=16)
+def _teachers_notebooks(source: Path, _saved: object) -> TeachersNotebooks:
+    return TeachersNotebooks(source)
+
+
+def _saved_times(source: Path) -> frozenset[tuple[Path, int]]:
     """Corrected prose changes no digest, but must reach the markers and the students."""
-    return {file.name: file.stat().st_mtime_ns for file in source.glob("*.ipynb")}
+    return frozenset((file, file.stat().st_mtime_ns) for file in source.glob("*") if file.is_file())

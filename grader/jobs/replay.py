@@ -11,6 +11,7 @@ from grader.course.release import load_source
 from grader.engine.course_tests import seed_for
 from grader.files import whole
 from grader.messages import tr
+from grader.notebook.cells import grade_id_of
 from grader.record.assignment import AssignmentRecord
 from grader.record.grades import StudentGrade
 from grader.record.runs import Runs
@@ -44,7 +45,7 @@ def write_replay(record: AssignmentRecord, grade: StudentGrade) -> list[Path]:
     for name, data in store_of(course).get(run.notebooks).items():
         cells = json.loads(data)["cells"]
         for cell in cells:
-            test = name, cell["metadata"].get("nbgrader", {}).get("grade_id")
+            test = name, grade_id_of(cell)
             if exercise := runs.spec.checks.get(test):
                 seed = seed_for(runs.key(grade.hand_in.student), exercise)
                 cell["source"] = f'check("{exercise}", seed={seed})'

@@ -15,8 +15,9 @@ from grader.course.gate.screening import screened
 from grader.course.gate.secrets import secrets_of
 from grader.course.release import AssignmentSource, load_source
 from grader.messages import current_language, tr
-from grader.notebook.cells import grading, is_test, is_unwritten
-from grader.notebook.markup import LIVE, alt_texts, is_live, text_in
+from grader.notebook.cells import LIVE, is_answer, is_live, is_test, is_unwritten
+from grader.notebook.markup import alt_texts
+from grader.notebook.reading import text_of
 from grader.pages.figures import Drawn, Output, key_of, run_demonstrations
 from grader.pages.rendering import output_html, picture_html, source_html
 from grader.pages.templating import fill_page, write_page
@@ -91,10 +92,10 @@ def _page_name(assignment: str, notebook: str) -> str:
 
 
 def _blocks(chapter: SitePage, drawn: Drawn) -> Iterator[Block]:
-    files = chapter.source.files
+    files = chapter.source.files.get
     for place, cell in enumerate(chapter.source.notebooks[chapter.name].cells, 1):
         if _is_for_readers(cell):
-            kind = "answer" if grading(cell).get("solution") else cell.cell_type
+            kind = "answer" if is_answer(cell) else cell.cell_type
             source = without_live_words(cell.source) if cell.cell_type == "markdown" else cell.source
             yield Block(kind, source_html(cell, source, files))
             outputs = drawn.get(key_of(cell), ())
@@ -126,10 +127,10 @@ def _outputs(cell: NotebookNode, outputs: Sequence[Output], source: AssignmentSo
     quiet = [output for output in outputs if output.get("name") != "stderr"]
     for output in screened([{**cell, "outputs": quiet}], secrets_of(source))[0]["outputs"] if quiet else ():
         if not (picture := picture_html(output, alts)):
-            yield Block("output", output_html(output, source.files))
+            yield Block("output", output_html(output, source.files.get))
             continue
         # matplotlib's own text is a name, such as <Figure size 350x250>. A slider's says where it stands.
-        said = text_in(output["data"].get("text/plain"))
+        said = text_of(output["data"].get("text/plain"))
         yield Block("figure", picture, "" if said.startswith("<") else said)
 
 

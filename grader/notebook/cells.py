@@ -1,6 +1,7 @@
 """What a cell is for, as far as its text and metadata tell."""
 
 import ast
+import re
 import textwrap
 import warnings
 from collections.abc import Mapping
@@ -9,16 +10,27 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from grader.notebook.reading import part, text_of
+
+RawCell = Mapping[str, Any]  # As a file has it, with whatever a tool or a student has left in it.
+
+LIVE = "live"  # A cell's tag, or a span's class: this makes sense only in a running notebook.
+DEFINITION = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
 _ROLES = ("grade", "solution", "locked")
 WRITTEN_STUBS = {"en": "YOUR ANSWER HERE", "zh": "请在此作答"}
 
 
-def grading(cell: NotebookNode) -> dict[str, Any]:
-    return cell.metadata.get("nbgrader") or {}
+def grading(cell: RawCell) -> dict[str, Any]:
+    """nbgrader's metadata, which gives the cell its role."""
+    return part(part(cell, "metadata"), "nbgrader")
 
 
-def tags_of(cell: Mapping[str, Any]) -> list[str]:
-    tags = cell["metadata"].get("tags")
+def grade_id_of(cell: RawCell) -> str:
+    return text_of(grading(cell).get("grade_id"))
+
+
+def tags_of(cell: RawCell) -> list[str]:
+    tags = part(cell, "metadata").get("tags")
     return tags if isinstance(tags, list) else []
 
 
@@ -28,14 +40,14 @@ def first_words(source: str) -> str:
     return f"`{textwrap.shorten(line, 40, placeholder='') or line[:40]} …`"
 
 
-def is_banner(cell: Mapping[str, Any]) -> bool:
+def is_banner(cell: RawCell) -> bool:
     """Whether a notebook's first cell is the line with the course's name and the due date."""
     metadata = cell["metadata"]
     is_marked = "course-banner" in (cell.get("id"), metadata.get("id")) or metadata == {"editable": False}
     return is_marked and cell["cell_type"] == "markdown" and "\n" not in cell["source"].strip()
 
 
-def is_answer(cell: NotebookNode) -> bool:
+def is_answer(cell: RawCell) -> bool:
     return bool(grading(cell).get("solution"))
 
 
@@ -46,6 +58,15 @@ def is_extra_credit(cell: NotebookNode) -> bool:
 
 def is_demo(cell: NotebookNode) -> bool:
     return "demo" in tags_of(cell) and not any(map(grading(cell).get, _ROLES))
+
+
+def is_live(cell: RawCell) -> bool:
+    return LIVE in tags_of(cell)
+
+
+def is_threshold(cell: NotebookNode) -> bool:
+    """Whether it holds asserts on the solution's results, for CI alone."""
+    return "threshold" in tags_of(cell)
 
 
 def is_test(cell: NotebookNode) -> bool:

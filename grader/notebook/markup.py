@@ -13,12 +13,13 @@ from mistune import escape_url
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments.token import STANDARD_TYPES
 
-from grader.notebook.reading import part
+from grader.messages import tr
+from grader.notebook.cells import LIVE
+from grader.notebook.reading import part, text_of
 
 MAX_MARKDOWN_CHARS = 30_000  # The parser is quadratic on some input. Longer text is shown as typed.
 MAX_PICTURE_CHARS = 20_000_000  # In one cell, which may show one attachment any number of times.
 
-LIVE = "live"  # A cell's tag, or a span's class: this makes sense only in a running notebook.
 
 PICTURE_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
 TAGS = frozenset(
@@ -65,7 +66,7 @@ def cleaner(more: Mapping[str, set[str]] | None = None, styles: bool = True) -> 
     )
 
 
-def _address(tag: str, attribute: str, value: str) -> str | None:
+def _address(_tag: str, attribute: str, value: str) -> str | None:
     # A picture is fetched without a click, so it may not name a host, or a path on the teacher's server.
     if attribute == "src":
         is_local = _EMBEDDED.fullmatch(value) or _PICTURE_FILE.fullmatch(unquote(value))
@@ -76,7 +77,7 @@ def _address(tag: str, attribute: str, value: str) -> str | None:
 def picture(bundle: Mapping[str, Any], svg_is_text: bool) -> tuple[str, str] | None:
     """The type and content of the best well-formed picture. An output holds SVG as text, not as base64."""
     for mime in PICTURE_TYPES:
-        content = text_in(bundle.get(mime))
+        content = text_of(bundle.get(mime))
         if content and svg_is_text and mime == "image/svg+xml":
             return mime, content
         packed = content.encode().translate(None, _SPACE)
@@ -91,25 +92,24 @@ def attachments_of(cell: Mapping[str, Any]) -> dict[str, dict[str, str]]:
     return {name: dict([best]) for name, best in found.items() if best}
 
 
-def missing_picture(address: str, why: str = "") -> str:
+def missing_picture(address: str, is_too_large: bool = False) -> str:
     """What stands in the place of a picture that cannot be shown."""
-    name = unquote(address).removeprefix("attachment:")[:200]
     if address.startswith("attachment:"):
-        why = "the notebook names this pasted picture but does not hold it"
+        text = tr("[Missing picture {name}: the notebook names this pasted picture but does not hold it.]")
     elif re.match(r"(https?:)?//", address, re.IGNORECASE):
-        why = "pictures on the web are not fetched; paste it into the cell instead"
+        text = tr(
+            "[Missing picture {name}: pictures on the web are not fetched; paste it into the cell instead.]"
+        )
     elif not address:
-        why = "it is neither pasted into the cell nor a file beside the notebook"
-    why = why or "this file was not handed in with the notebook; paste it into the cell instead"
-    return f"<em>[Missing picture{html.escape(f' {name}'.rstrip())}: {why}.]</em>"
-
-
-def text_in(value: object) -> str:
-    """A notebook file holds text as a string or as a list of lines."""
-    if isinstance(value, str):
-        return encodable(value)
-    lines = value if isinstance(value, list) else []
-    return encodable("".join(line for line in lines if isinstance(line, str)))
+        text = tr("[Missing picture: it is neither pasted into the cell nor a file beside the notebook.]")
+    elif is_too_large:
+        text = tr("[Missing picture {name}: it is too large to show here.]")
+    else:
+        text = tr(
+            "[Missing picture {name}: this file was not handed in with the notebook; "
+            "paste it into the cell instead.]"
+        )
+    return f"<em>{html.escape(text.format(name=unquote(address).removeprefix('attachment:')[:200]))}</em>"
 
 
 def encodable(text: str) -> str:
@@ -122,21 +122,20 @@ def our_metadata(cell: Mapping[str, Any]) -> Mapping[str, Any]:
     return part(part(cell, "metadata"), "grader")
 
 
-def is_live(cell: Mapping[str, Any]) -> bool:
-    """Whether the cell makes sense only in a running notebook."""
-    tags = part(cell, "metadata").get("tags")
-    return isinstance(tags, list) and LIVE in tags
+def is_added(cell: Mapping[str, Any]) -> bool:
+    """Whether repair found it to be a cell of the student's own."""
+    return bool(our_metadata(cell).get("added"))
 
 
 def alt_texts(cell: Mapping[str, Any]) -> Iterator[str]:
     """The author's words for the figures that a cell draws, in order."""
     described = part(cell, "metadata").get("alt")
-    return filter(None, map(text_in, described if isinstance(described, list) else [described]))
+    return filter(None, map(text_of, described if isinstance(described, list) else [described]))
 
 
 def typed_source(cell: Mapping[str, Any]) -> str:
     """The cell's text as it was before `sanitise` changed it."""
-    return text_in(our_metadata(cell).get("typed") or cell.get("source"))
+    return text_of(our_metadata(cell).get("typed") or cell.get("source"))
 
 
 class Renderer(IPythonRenderer):

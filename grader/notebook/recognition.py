@@ -1,18 +1,16 @@
 """Which of the course's notebooks a file is, by its content."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from grader.notebook.cells import DEFINITION, grade_id_of, is_answer
 from grader.notebook.names import bare_name, stem_of
-from grader.notebook.reading import cells_of, part, text_of
+from grader.notebook.reading import cells_of, text_of
 
 Cells = Sequence[Mapping[str, Any]]
 Trait = tuple[str, str]
-
-_DEFINITION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -78,14 +76,14 @@ def _traits(cells: Cells) -> set[Trait]:
     traits: set[Trait] = set()
     for cell in cells:
         metadata, text = cell["metadata"], cell["source"].strip()
-        traits.update(("defines", name) for name in _DEFINITION.findall(text))
+        traits.update(("defines", name) for name in DEFINITION.findall(text))
         traits.add(("text", text))
-        traits.add(("grade id", text_of(part(metadata, "nbgrader").get("grade_id"))))
+        traits.add(("grade id", grade_id_of(cell)))
         traits.add(("cell id", text_of(cell.get("id") or metadata.get("id"))))
     return {(kind, value) for kind, value in traits if value}
 
 
 def _answer_traits(cells: Cells) -> frozenset[Trait]:
-    answers = [cell for cell in cells if part(cell["metadata"], "nbgrader").get("solution")]
+    answers = list(filter(is_answer, cells))
     # The text of a stub says nothing: every course has YOUR ANSWER HERE.
     return frozenset(trait for trait in _traits(answers) if trait[0] in ("defines", "grade id"))

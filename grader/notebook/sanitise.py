@@ -8,7 +8,9 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-from grader.notebook.markup import Renderer, attachments_of, cleaner, our_metadata, picture, text_in
+from grader.notebook.cells import grading, is_answer
+from grader.notebook.markup import Renderer, attachments_of, cleaner, is_added, our_metadata, picture
+from grader.notebook.reading import text_of
 
 _CLEANER = cleaner()
 # MathJax commands that set a link, a style or an attribute, or that load code.
@@ -39,11 +41,10 @@ def _cell(original: NotebookNode) -> dict[str, Any]:
         cell["attachments"] = from_dict(attachments)
     else:
         cell.pop("attachments", None)
-    role, ours = metadata.get("nbgrader", {}), our_metadata(original)
-    is_students = bool(role.get("solution") or ours.get("added"))
-    if role.get("locked") and not is_students:
+    is_students = is_answer(original) or is_added(original)
+    if grading(original).get("locked") and not is_students:
         return cell
-    typed = text_in(original.source)
+    typed = text_of(original.source)
     if original.cell_type == "raw":
         shown = _defused(html.escape(html.unescape(typed), quote=False))
     elif attachments or len(typed) > _CACHED_CHARS:
@@ -51,7 +52,7 @@ def _cell(original: NotebookNode) -> dict[str, Any]:
     else:
         shown = _short_markdown(typed, is_students)
     if shown != typed:
-        metadata["grader"] = {"typed": typed, **ours}
+        metadata["grader"] = {"typed": typed, **our_metadata(original)}
     return cell | {"source": shown}
 
 
@@ -92,11 +93,11 @@ def _output(output: Mapping[str, Any]) -> Mapping[str, Any]:
         size = output.get("metadata", {}).get(mime)
         if isinstance(size, Mapping):
             metadata[mime] = {side: size[side] for side in ("width", "height") if type(size.get(side)) is int}
-    elif markup := _html(text_in(given.get("text/html"))).strip():
+    elif markup := _html(text_of(given.get("text/html"))).strip():
         data["text/html"] = markup
-    elif markdown := text_in(given.get("text/markdown")):
+    elif markdown := text_of(given.get("text/markdown")):
         data["text/html"] = _html(Renderer({}).to_html(markdown))
-    elif tex := text_in(given.get("text/latex")):
+    elif tex := text_of(given.get("text/latex")):
         data["text/html"] = _html(html.escape(tex))
-    data["text/plain"] = text_in(given.get("text/plain"))
+    data["text/plain"] = text_of(given.get("text/plain"))
     return {**output, "data": data, "metadata": metadata}

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from grader.notebook.cells import grading
+from grader.notebook.cells import is_answer
 
 _REGION = re.compile(r"^.*BEGIN MARK SCHEME.*\n?((?s:.*?))(?:^.*END MARK SCHEME.*\n?|\Z)", re.MULTILINE)
 _SOLUTION_DELIMITER = re.compile(r"^.*(?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
@@ -67,7 +67,7 @@ def scheme_of(cell: NotebookNode) -> Scheme:
                 items.append(item)
             else:
                 notes.append(entry)
-    answer = model_answer(cell.source) if grading(cell).get("solution") else ""
+    answer = model_answer(cell.source) if is_answer(cell) else ""
     return Scheme(answer, tuple(items), tuple(notes))
 
 

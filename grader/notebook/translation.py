@@ -18,7 +18,7 @@ from typing import Literal, NamedTuple
 from nbformat import NotebookNode
 
 from grader.messages import language, tr, trn
-from grader.notebook.cells import WRITTEN_STUBS, grading, is_test
+from grader.notebook.cells import WRITTEN_STUBS, is_answer, is_test
 
 Kind = Literal["markdown", "code", "figure"]  # A catalogue has it as the entry's context.
 Catalogue = Mapping[tuple[str, str], str]
@@ -134,7 +134,7 @@ def _spans(cell: NotebookNode) -> list[tuple[int, int]]:
 
     try:
         # In an answer, any other string may be the answer.
-        nodes = _docstrings(ast.parse(code)) if grading(cell).get("solution") else _strings(ast.parse(code))
+        nodes = _docstrings(ast.parse(code)) if is_answer(cell) else _strings(ast.parse(code))
         strings = [(place(n.lineno, n.col_offset), place(n.end_lineno, n.end_col_offset)) for n in nodes]
         tokens = list(tokenize.generate_tokens(io.StringIO(code).readline))
     except (SyntaxError, tokenize.TokenError):

@@ -1,1 +1,1 @@
-"""Feedback pages, the class report and grade exports."""
+"""Feedback, the class report and similar work, through one renderer."""

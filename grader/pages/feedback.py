@@ -13,9 +13,10 @@ from grader.course.gate.screening import screened, screened_text
 from grader.course.release import load_source
 from grader.files import sha256
 from grader.messages import LOCALE, add_catalogue, current_language, language
+from grader.notebook.cells import is_answer
 from grader.pages.figures import figures_file, kept_figures
 from grader.pages.outline import AnswerSection, Section, TeachersSide, outline
-from grader.pages.stored import FilesBeside, graded_cells, language_of, role_of
+from grader.pages.stored import files_beside, graded_cells, language_of
 from grader.pages.templating import fill_page, stamp_on, write_page
 from grader.pages.verdicts import ShownScore
 from grader.record.grades import StudentGrade
@@ -65,9 +66,9 @@ def _page(course: Course, grade: StudentGrade, notebook: str) -> bytes:
         side = _teachers_side(course, grade.assignment, grade.run.source)
         if not grade.hand_in.problem:
             cells = screened(graded_cells(course, grade, notebook), side.secrets)
-        sections = outline(cells, notebook, grade, FilesBeside(course, grade), side)
+        sections = outline(cells, notebook, grade, files_beside(course, grade), side)
     exercises = [section for section in sections if isinstance(section, AnswerSection)]
-    own = "".join("".join(cell["source"]) for cell in cells if role_of(cell).get("solution"))
+    own = "".join("".join(cell["source"]) for cell in cells if is_answer(cell))
     verdicts = [verdict for exercise in exercises for verdict in exercise.verdicts]
     return fill_page(
         "feedback.html",

@@ -13,10 +13,10 @@ from grader.course.gate.secrets import Secret, secrets_of
 from grader.course.release import AssignmentSource
 from grader.engine.results import Cell
 from grader.messages import tr
-from grader.notebook.markup import alt_texts, is_live, our_metadata, typed_source
+from grader.notebook.cells import RawCell, grade_id_of, grading, is_answer, is_live
+from grader.notebook.markup import alt_texts, is_added, typed_source
 from grader.pages.figures import Drawn, figures_asked_about, key_of
 from grader.pages.rendering import Files, comment_html, output_html, picture_html, source_html
-from grader.pages.stored import RawCell, id_of, role_of
 from grader.pages.verdicts import ShownScore, exercise_name
 from grader.record.grades import StudentGrade
 
@@ -37,7 +37,7 @@ class TeachersSide:
         released: dict[Cell, str] = {}
         asked_about = {}
         for name, notebook in source.notebooks.items():
-            released |= {(name, id_of(cell)): cell.source for cell in notebook.cells}
+            released |= {(name, grade_id_of(cell)): cell.source for cell in notebook.cells}
             cells = {key_of(cell): cell for cell in notebook.cells}
             for grade_id, key in figures_asked_about(notebook.cells):
                 asked_about[name, grade_id] = {**cells[key], "outputs": drawn.get(key, ())}
@@ -94,8 +94,8 @@ def outline(
 
     def text(cell: RawCell) -> Markup:
         """Stock nbgrader puts hidden tests and mark schemes back into the teacher's cells."""
-        is_teachers = id_of(cell) and not role_of(cell).get("solution")
-        source = side.released.get((notebook, id_of(cell)), "") if is_teachers else typed_source(cell)
+        is_teachers = grade_id_of(cell) and not is_answer(cell)
+        source = side.released.get((notebook, grade_id_of(cell)), "") if is_teachers else typed_source(cell)
         return source_html(cell, source, files)
 
     def outputs(cell: RawCell) -> list[tuple[Markup, bool]]:
@@ -126,7 +126,7 @@ def outline(
     latest: AnswerSection | None = None
     prompt: GivenCells | None = None  # The passage whose last part is prose that no exercise has taken.
     for cell in cells:
-        role = role_of(cell)
+        role = grading(cell)
         grade_id = role.get("grade_id", "")
         if role.get("solution") or role.get("task"):
             if role.get("task"):
@@ -144,7 +144,7 @@ def outline(
                 sections.append(tested := AnswerSection(exercise_name(grade_id)))
             place(grade_id, tested)
             prompt = None
-        elif our_metadata(cell).get("added"):
+        elif is_added(cell):
             if typed_source(cell).strip():
                 sections.append(Addition(work(cell)))
         elif not is_live(cell):

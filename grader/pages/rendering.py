@@ -8,7 +8,8 @@ import html
 import mimetypes
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from posixpath import normpath
@@ -33,16 +34,15 @@ from grader.notebook.markup import (
     encodable,
     missing_picture,
     picture,
-    text_in,
     typed_source,
 )
-from grader.notebook.reading import part
+from grader.notebook.reading import part, text_of
 from grader.pages.maths import MATHML, mathml
 
 MAX_OUTPUT_CHARS = 5_000
 MAX_FILE_BYTES = 5_000_000
 
-Files = Path | Mapping[str, bytes]  # What lies beside the notebook: a folder, or contents by relative name.
+Files = Callable[[str], bytes | None]  # Reads what lies beside the notebook, by its relative name.
 
 _CACHED_CHARS = 10_000
 # What is too wide scrolls, so the keyboard must reach it.
@@ -128,12 +128,12 @@ def output_html(output: Mapping[str, Any], files: Files) -> Markup:
     """An output that is no picture. A traceback is left out, since it may run through a test."""
     data = part(output, "data")
     if output.get("output_type") == "error":
-        text = f"{text_in(output.get('ename'))}: {text_in(output.get('evalue'))}"
+        text = f"{text_of(output.get('ename'))}: {text_of(output.get('evalue'))}"
     else:
-        text = text_in(output.get("text") or data.get("text/plain"))
+        text = text_of(output.get("text") or data.get("text/plain"))
     table, prose = (
-        text_in(data.get("text/html")),
-        text_in(data.get("text/markdown") or data.get("text/latex")),
+        text_of(data.get("text/html")),
+        text_of(data.get("text/markdown") or data.get("text/latex")),
     )
     text = strip_ansi(text).rstrip()
     if table:
@@ -156,6 +156,18 @@ def comment_html(comment: str) -> Markup:
         return Markup()
     drawn = _comment_parser()(text) if len(text) <= MAX_MARKDOWN_CHARS else escape(text)
     return Markup('<div class="typed">{}</div>').format(cleaned(str(drawn)))
+
+
+def files_in(folder: Path) -> Files:
+    def read(name: str) -> bytes | None:
+        with suppress(OSError, ValueError):
+            file = (folder / name).resolve()
+            if file.is_relative_to(folder.resolve()) and file.is_file():
+                with file.open("rb") as opened:
+                    return opened.read(MAX_FILE_BYTES + 1)
+        return None
+
+    return read
 
 
 def code_spans(sentence: object) -> Markup:
@@ -209,27 +221,14 @@ def _with_pictures(clean: Markup, files: Files) -> Markup:
         nonlocal room
         source = _SOURCE.search(img[0])
         name = normpath(unquote(source[1])) if source else ""
-        content = _content(files, name) if source else None
+        content = files(name) if source else None
         if not source or content is None:
             return missing_picture(name)
         room -= len(content) * 4 // 3
         if len(content) > MAX_FILE_BYTES or room < 0:
-            return missing_picture(name, "it is too large to show here")
+            return missing_picture(name, is_too_large=True)
         mime = "image/webp" if name.lower().endswith(".webp") else mimetypes.guess_type(name)[0]
         return img[0].replace(source[0], f' src="data:{mime};base64,{b64encode(content).decode()}"')
 
     shown, count = _NOT_EMBEDDED.subn(embedded, clean) if "<img" in clean else (clean, 0)
     return cleaned(shown) if count else clean
-
-
-def _content(files: Files, name: str) -> bytes | None:
-    if not isinstance(files, Path):
-        return files.get(name)
-    try:
-        file = (files / name).resolve()
-        if not (file.is_relative_to(files.resolve()) and file.is_file()):
-            return None
-        with file.open("rb") as opened:
-            return opened.read(MAX_FILE_BYTES + 1)
-    except OSError:
-        return None

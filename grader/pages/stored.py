@@ -1,20 +1,17 @@
 """One student's work, read back from the store."""
 
 import json
-from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from grader.course.folder import Course
 from grader.errors import UsageError
 from grader.messages import current_language, tr
-from grader.notebook.markup import text_in
-from grader.notebook.reading import part
 from grader.notebook.translation import language_in
+from grader.pages.rendering import Files, files_in
 from grader.record.grades import StudentGrade
 from grader.record.stored import store_of
 from grader.submissions.store import Lost
-
-RawCell = Mapping[str, Any]
 
 
 def stored(course: Course, name: str, digest: str) -> bytes:
@@ -39,33 +36,14 @@ def language_of(course: Course, grade: StudentGrade) -> str:
     return current_language()
 
 
-def role_of(cell: RawCell) -> Mapping[str, Any]:
-    return part(part(cell, "metadata"), "nbgrader")
+def files_beside(course: Course, grade: StudentGrade) -> Files:
+    """The student's files, and else the release's."""
 
+    def read(name: str) -> bytes | None:
+        if name not in grade.hand_in.files:
+            return files_in(course.release(grade.assignment))(name)
+        with suppress(UsageError):
+            return stored(course, name, grade.hand_in.files[name])
+        return None
 
-def id_of(cell: RawCell) -> str:
-    return text_in(role_of(cell).get("grade_id"))
-
-
-class FilesBeside(Mapping[str, bytes]):
-    """The student's files, and else the release's. Only those that a cell shows are read."""
-
-    def __init__(self, course: Course, grade: StudentGrade) -> None:
-        self._course, self._digests = course, grade.hand_in.files
-        self._given = course.release(grade.assignment).resolve()
-
-    def __getitem__(self, name: str) -> bytes:
-        try:
-            if name in self._digests:
-                return store_of(self._course).get({name: self._digests[name]})[name]
-            if (file := (self._given / name).resolve()).is_relative_to(self._given) and file.is_file():
-                return file.read_bytes()
-        except (Lost, OSError, ValueError) as error:
-            raise KeyError(name) from error
-        raise KeyError(name)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._digests)
-
-    def __len__(self) -> int:
-        return len(self._digests)
+    return read

@@ -71,7 +71,7 @@ def served(tmp_path_factory):
         desk.grading.start = lambda *_: None
         app = create_app(desk)
         app.testing = True
-        app.extensions["downloads"] = {}
+        app.extensions["desk"].downloads = {}
         yield app, desk
 
 
@@ -86,7 +86,7 @@ def test_each_route_admits_only_those_whom_the_table_names(served, person):
     desk.links.issue([Holder("Sample Spare", "marker")])
     with desk.record("hw") as record:
         key = record.grade_of("ada").hand_in.key
-    app.extensions["downloads"][key] = "file.csv", b"Ada Sample"
+    app.extensions["desk"].downloads[key] = "file.csv", b"Ada Sample"
     handle = teacher.handle("ada")
     values = {
         "assignment": "hw",

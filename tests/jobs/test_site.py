@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from grader.course.release import read_notebooks
 from grader.jobs.site import without_live_words
 from grader.layout import installed_course
-from grader.notebook.markup import is_live
+from grader.notebook.cells import is_live
 
 ANSWER = """def halve(x):
     ### BEGIN SOLUTION

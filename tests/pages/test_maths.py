@@ -7,7 +7,7 @@ from grader.pages.rendering import prose_html
 
 
 def shown(source):
-    return BeautifulSoup(prose_html(source, {}, installed_course()), "html.parser")
+    return BeautifulSoup(prose_html(source, {}, {}.get), "html.parser")
 
 
 def test_every_formula_of_the_chapters_is_converted():

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from nbformat import v4
 
 from grader.notebook.sanitise import sanitise
-from grader.pages.rendering import MAX_FILE_BYTES, cell_html
+from grader.pages.rendering import MAX_FILE_BYTES, cell_html, files_in
 
 FILES = {"figures/图 (1).png": b"own", "huge.png": bytes(MAX_FILE_BYTES + 1)}
 
@@ -16,10 +16,10 @@ def files(request, tmp_path):
     (tmp_path / "other.png").write_bytes(b"other")
     for name, content in FILES.items():
         (tmp_path / "work" / name).write_bytes(content)
-    return FILES if request.param == "contents" else tmp_path / "work"
+    return FILES.get if request.param == "contents" else files_in(tmp_path / "work")
 
 
-def shown(cell, files=FILES):
+def shown(cell, files=FILES.get):
     return BeautifulSoup(cell_html(cell, files), "html.parser")
 
 

@@ -22,7 +22,7 @@ from grader.course.samples import SampleAnswer, samples_in
 from grader.errors import UsageError
 from grader.layout import PRIVATE_FOLDER, REFERENCE_FILE, has_checks
 from grader.messages import tr
-from grader.notebook.cells import checked_name, grading, is_test
+from grader.notebook.cells import checked_name, grading, is_answer, is_test
 
 
 def asked_exercises(source: AssignmentSource, folder: Path) -> dict[str, tuple[Chapter, Exercise]]:
@@ -52,9 +52,7 @@ def exercise_faults(
         checked = [checked_name(cell.source) or "" for cell in notebook.cells if is_test(cell)]
         if not (here := [name for name in checked if name in exercises]):
             continue
-        stubs = {
-            grading(cell)["grade_id"]: cell.source for cell in notebook.cells if grading(cell).get("solution")
-        }
+        stubs = {grading(cell)["grade_id"]: cell.source for cell in notebook.cells if is_answer(cell)}
         blanks = {name: stubs[name] for name in here if name in stubs and exercises[name].substitute}
         with _inside_a_copy(folder) as copy:
             rehearsal = _rehearsal(copy / f"{title}.ipynb")
@@ -74,7 +72,7 @@ def _unchecked(source: AssignmentSource, folder: Path) -> Iterator[str]:
     cells = [cell for notebook in source.notebooks.values() for cell in notebook.cells]
     known = catalogue.by_name(catalogue.chapters(folder)[:1]) if has_checks(folder) else {}
     code = "\n".join(cell.source.replace("'", '"') for cell in cells)
-    for name in (grading(cell)["grade_id"] for cell in cells if grading(cell).get("solution")):
+    for name in (grading(cell)["grade_id"] for cell in cells if is_answer(cell)):
         if name in known and f'check("{name}")' not in code:
             yield tr(
                 '{name}: nothing checks this answer. Add a test cell that consists of check("{name}").',

@@ -19,7 +19,7 @@ from grader.course.release import AssignmentSource
 from grader.files import scratch_folder
 from grader.layout import RECORD_FILE
 from grader.messages import tr
-from grader.notebook.cells import grading
+from grader.notebook.cells import is_answer
 from grader.runner.folder import lay_files
 
 # Each with the words that say where it is. A definition is run in the notebook that it is tried in.
@@ -42,11 +42,7 @@ def candidates_in(sources: Sequence[AssignmentSource]) -> Candidates:
             texts[RECORD_FILE] = "\n".join(given.values()).encode()
         pieces = [(name, data.decode(errors="replace")) for name, data in texts.items()]
         for name, notebook in source.notebooks.items():
-            cells = [
-                cell
-                for cell in notebook.cells
-                if cell.cell_type == "code" and not grading(cell).get("solution")
-            ]
+            cells = [cell for cell in notebook.cells if cell.cell_type == "code" and not is_answer(cell)]
             pieces += [(f"{name}.ipynb", cell.source) for cell in cells]
         for name, code in pieces:
             with suppress(SyntaxError, ValueError):

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 
 from grader.course.release import AssignmentSource
 from grader.messages import tr
-from grader.notebook.cells import grading
+from grader.notebook.cells import grading, tags_of
 from grader.notebook.schemes import scheme_of
 from grader.notebook.translation import pieces_of, read_catalogue
 
@@ -22,7 +22,7 @@ _EXCUSING_COMMENT = re.compile(r"#\s*(NBVAL_SKIP|NBVAL_RAISES_EXCEPTION)")
 def hygiene_faults(name: str, solution: NotebookNode) -> Iterator[str]:
     for place, cell in enumerate(solution.cells, 1):
         where = {"file": f"{name}.ipynb", "cell": cell.get("id", place)}
-        tags = set(cell.metadata.get("tags", ()))
+        tags = set(tags_of(cell))
         if cell.cell_type == "code":
             for excuse in sorted(tags & _EXCUSING_TAGS) + _EXCUSING_COMMENT.findall(cell.source):
                 yield tr(

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from nbgrader.utils import is_solution
-
 from grader.course.gate.secrets import TELLING_LENGTH
 from grader.course.gate.texts import compact
 from grader.course.release import AssignmentSource
 from grader.messages import tr
+from grader.notebook.cells import grade_id_of, is_answer
 
 
 def handed_out(sources: list[AssignmentSource]) -> dict[str, bytes]:
@@ -29,12 +28,9 @@ def handed_out(sources: list[AssignmentSource]) -> dict[str, bytes]:
 
 def leak_faults(source: AssignmentSource, public: Mapping[str, bytes]) -> Iterator[str]:
     for name, solution in source.solutions.items():
-        stubs = {
-            cell.metadata.nbgrader.grade_id: cell.source
-            for cell in filter(is_solution, source.notebooks[name].cells)
-        }
-        for cell in filter(is_solution, solution.cells):
-            answer = cell.metadata.nbgrader.grade_id
+        stubs = {grade_id_of(cell): cell.source for cell in filter(is_answer, source.notebooks[name].cells)}
+        for cell in filter(is_answer, solution.cells):
+            answer = grade_id_of(cell)
             lines = [line for line in cell.source.splitlines() if line not in stubs[answer].splitlines()]
             lines = [line for line in lines if len(compact(line)) >= TELLING_LENGTH]
             for where, content in public.items():

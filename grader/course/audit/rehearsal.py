@@ -13,7 +13,7 @@ from grader.checks.fix_search import examine
 from grader.checks.guards import Namespace, captured_output
 from grader.checks.judging import Verdict, judge
 from grader.checks.probing import observe
-from grader.notebook.cells import grading, is_demo, is_test
+from grader.notebook.cells import grading, is_answer, is_demo, is_test
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def rehearse(notebook: Path) -> Rehearsal:
         if "threshold" not in cell.metadata.get("tags", ()):
             with chdir(notebook.parent):  # A cell may read the files beside the notebook.
                 execute(cell.source, namespace)
-        if grading(cell).get("solution"):
+        if is_answer(cell):
             answers[grading(cell)["grade_id"]] = cell.source
     return Rehearsal(notebook.parent, namespace, answers)
 

@@ -13,7 +13,7 @@ from grader.course.folder import Course, open_course
 from grader.engine import comparisons
 from grader.errors import UsageError
 from grader.layout import catalogue_name
-from grader.notebook.cells import tags_of
+from grader.notebook.cells import is_threshold
 from grader.notebook.translation import read_catalogue, translated
 
 _COURSE = pytest.StashKey[Course]()
@@ -49,7 +49,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: Sequence[pytest.
     for file, group in groupby(cells, key=lambda item: item.path):
         _translate([item.cell for item in group], file.parent / catalogue_name(config.option.language))
     for item in cells:
-        if "threshold" in tags_of(item.cell):
+        if is_threshold(item.cell):
             item.cell.source = comparisons.call(comparisons.enforce, item.cell.source, item.path.parent.name)
 
 

@@ -23,7 +23,7 @@ from grader.engine.pools import cores
 from grader.engine.workers import kernels_for
 from grader.errors import UsageError
 from grader.messages import tr, trn
-from grader.notebook.cells import is_test, tags_of
+from grader.notebook.cells import is_test, is_threshold
 from grader.runner import Kernels, Limits, Step, run
 
 _SEEDERS = ("seed", "manual_seed", "default_rng", "RandomState", "Random")
@@ -57,9 +57,7 @@ def thresholds_over_seeds(course: Course, assignment: str, runs: int) -> list[Th
     files = contents(course, course.source(assignment))
     # Demonstrations run too, which the limits for grading do not allow for.
     limits = replace(spec.limits, cell_seconds=600, notebook_seconds=3600)
-    notebooks = [
-        notebook for notebook in source.solutions.values() if any(map(_is_threshold, notebook.cells))
-    ]
+    notebooks = [notebook for notebook in source.solutions.values() if any(map(is_threshold, notebook.cells))]
     if not notebooks:
         return []
     with kernels_for(spec, trusted=True) as kernels, ThreadPoolExecutor(cores()) as threads:
@@ -103,19 +101,15 @@ def described(threshold: Threshold) -> str:
     return "\n    ".join(lines)
 
 
-def _is_threshold(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and "threshold" in tags_of(cell)
-
-
 def _assertions(
     kernels: Kernels, files: dict[str, bytes], limits: Limits, notebook: NotebookNode, number: int
 ) -> list[Assertion]:
     cells = [cell for cell in notebook.cells if cell.cell_type == "code" and not is_test(cell)]
-    cells = cells[: max(place for place, cell in enumerate(cells) if _is_threshold(cell)) + 1]
+    cells = cells[: max((place for place, cell in enumerate(cells, 1) if is_threshold(cell)), default=0)]
     steps = [Step(_BEGIN)]
     for cell in cells:
         code = _reseeded(cell.source, number * _STRIDE)
-        steps.append(Step(comparisons.call(comparisons.report, code) if _is_threshold(cell) else code))
+        steps.append(Step(comparisons.call(comparisons.report, code) if is_threshold(cell) else code))
     assertions = []
     for cell, outcome in zip(cells, run(kernels, steps, files, limits)[1:], strict=True):
         if outcome.ending != "ok":
@@ -127,7 +121,7 @@ def _assertions(
                     cause=outcome.reason or ": ".join(outcome.error),
                 )
             )
-        if _is_threshold(cell):
+        if is_threshold(cell):
             printed = "".join(output["text"] for output in outcome.outputs if output.get("name") == "stdout")
             assertions += [
                 Assertion(**fields | {"readings": tuple(Reading(**part) for part in fields["readings"])})

@@ -14,7 +14,7 @@ from grader.course.gate.texts import compact, text_of
 from grader.errors import UsageError
 from grader.layout import PRIVATE_FOLDER, RECORD_FILE
 from grader.messages import tr
-from grader.notebook.cells import grading
+from grader.notebook.cells import grading, is_answer
 
 if TYPE_CHECKING:
     from grader.course.release import AssignmentSource
@@ -57,7 +57,7 @@ def _missed_solutions(source: "AssignmentSource") -> Iterator[str]:
     for name, notebook in source.notebooks.items():
         released = {grading(cell).get("grade_id"): cell.source for cell in notebook.cells}
         for cell in source.solutions[name].cells:
-            if cell.cell_type != "code" or not grading(cell).get("solution"):
+            if cell.cell_type != "code" or not is_answer(cell):
                 continue
             given, stub = "", released.get(grading(cell).get("grade_id"))
             for line in cell.source.splitlines():
@@ -92,7 +92,7 @@ def _uncut_region(cell: NotebookNode, written: set[str]) -> tuple[str, Marker] |
         if marker := marker_in(line):
             inside = lines[place + 1 :] if marker.begins else lines[:place][::-1]
             code = [text for text in inside if not text.lstrip().startswith("#")]
-            is_stub = grading(cell).get("solution") and code and code[0] not in written
+            is_stub = is_answer(cell) and code and code[0] not in written
             if marker.region != SOLUTION or (inside and not is_stub):
                 return line, marker
     return None

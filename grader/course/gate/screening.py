@@ -10,6 +10,7 @@ from typing import Any
 from grader.course.gate.secrets import Secret
 from grader.course.gate.texts import compact, strings_in
 from grader.messages import tr
+from grader.notebook.cells import grading, is_answer
 
 Cell = dict[str, Any]
 
@@ -54,8 +55,7 @@ def _text_of(output: dict[str, Any]) -> str:
 
 
 def _is_teachers(cell: Cell) -> bool:
-    role = cell["metadata"].get("nbgrader") or {}
-    return bool(role) and not role.get("solution")
+    return bool(grading(cell)) and not is_answer(cell)
 
 
 def _notice() -> str:

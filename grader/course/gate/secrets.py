@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from grader.course.gate.markers import marker_in
 from grader.course.gate.texts import compact
 from grader.course.recording import RECORDS
-from grader.notebook.cells import grading
+from grader.notebook.cells import grade_id_of, grading
 
 if TYPE_CHECKING:
     from grader.course.release import AssignmentSource
@@ -54,7 +54,7 @@ def _of_cells(solution: NotebookNode, shown: bytes) -> Iterator[Secret]:
         if hidden := [line for line in lines if line not in shown]:
             whole = b"".join(lines)
             yield Secret(
-                grading(cell).get("grade_id", ""),
+                grade_id_of(cell),
                 tuple(line for line in hidden if len(line) >= _SHORTEST_LINE and not _is_import(line)),
                 whole if len(whole) >= _SHORTEST_CELL else b"",
             )

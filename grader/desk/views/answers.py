@@ -189,7 +189,7 @@ def _page(
         handle=handle,
         grade=grade,
         score=score,
-        answer=files.remains(desk.given_texts(work))
+        answer=files.remains(desk.teachers_notebooks(g.assignment).given_texts)
         if grade.hand_in.problem
         else files.answer(cell[0], asked.answer_id),
         queue=queue,
@@ -198,7 +198,7 @@ def _page(
         typed=typed or marks.typed_in(score),
         shown=marks.typed_in(score).digest,
         version=_version(work, score),
-        edition=work.edition,
+        source_version=work.version,
         peers=peers,
         peers_version=version_of(*(work.grades[peer].scores[cell] for peer in peers)),
         comments=(on_keys, common[_COMMENTS_ON_KEYS:]),

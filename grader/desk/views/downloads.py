@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, current_app, g, render_template, request
+from flask import Blueprint, Response, abort, g, render_template, request
 
 from grader.desk.access import allow, has_whole_class, the_desk
 from grader.desk.uploads import plain_name, saved
@@ -100,7 +100,7 @@ def _place(name: str) -> Iterator[Path]:
 
 def _keep(name: str, data: bytes) -> str:
     """Each file has a key of its own, so that two tabs do not get each other's."""
-    kept, key = current_app.extensions.setdefault("downloads", {}), secrets.token_urlsafe(16)
+    kept, key = the_desk().downloads, secrets.token_urlsafe(16)
     kept[key] = name, data
     for old in list(kept)[:-_FILES_KEPT]:
         kept.pop(old, None)
@@ -108,5 +108,6 @@ def _keep(name: str, data: bytes) -> str:
 
 
 def _kept(key: str) -> tuple[str, bytes]:
-    found = current_app.extensions.get("downloads", {}).get(key)
-    return found or abort(404, tr("That file is gone. Make it again from the overview."))
+    return the_desk().downloads.get(key) or abort(
+        404, tr("That file is gone. Make it again from the overview.")
+    )

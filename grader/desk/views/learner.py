@@ -11,7 +11,6 @@ from flask import (
     Blueprint,
     Response,
     abort,
-    current_app,
     flash,
     g,
     jsonify,
@@ -36,7 +35,7 @@ from grader.jobs.serving import offer_of
 from grader.lms.columns import is_safe
 from grader.messages import current_language, language, languages, tr
 from grader.notebook.notes import Note, Unreadable
-from grader.notebook.reading import cells_of, parse
+from grader.notebook.reading import parse
 from grader.notebook.recognition import catalogue, recognise
 from grader.pages.feedback import feedback_page, notebooks_of
 from grader.pages.templating import points
@@ -84,7 +83,7 @@ class Card:
 
 @routes.before_request
 def _identify() -> None:
-    g.held.enter_context(current_app.extensions["throttle"].turn(g.holder.name))
+    g.held.enter_context(the_desk().throttle.turn(g.holder.name))
     with the_desk().term() as term:
         roster = term.roster
     # A name on the Hub is a login. Somebody's surname that equals it proves nothing.
@@ -261,7 +260,7 @@ def _card(assignment: str) -> Card:
 
 
 def _count(limit: throttle.Limit, size: int) -> None:
-    current_app.extensions["throttle"].count(g.student, limit, math.ceil(size / 1e6))
+    the_desk().throttle.count(g.student, limit, math.ceil(size / 1e6))
 
 
 def _uploaded() -> dict[str, bytes]:
@@ -283,7 +282,7 @@ def _releases() -> Releases:
 def _recognised(name: str, data: bytes) -> str:
     """The assignment that a notebook is work on. Its name only decides between assignments that are alike."""
     try:
-        cells = cells_of(parse(data, name))
+        cells = parse(data, name)["cells"]
     except Unreadable as error:
         abort(422, str(error))
     if not (found := recognise(cells, name, "", catalogue(_releases()))):

@@ -50,7 +50,7 @@ def assignment() -> str:
         entries = [entry for entry in entries_of(work.record) if is_in_section(entry.person, work.section)]
         questions, offer = work.record.terms.questions, serving.offer_of(work.record)
         queues = {question.cell: work.queues[question.cell] for question in questions}
-        review, reworded, digest = len(work.in_review()), work.reworded(), work.edition
+        review, reworded, digest = len(work.in_review()), work.reworded(), work.version
     # Markers wait while the record is open, so the page is made afterwards.
     return render_template(
         "overview.html",

@@ -35,7 +35,7 @@ def question(notebook: str, grade_id: str) -> str:
             question=question,
             queue=queue,
             reworded=work.reworded(),
-            digest=work.edition,
+            digest=work.version,
             scores=scores,
             waiting=set(queue.waiting),
             grades=work.grades,
@@ -85,7 +85,7 @@ def save_rubric(notebook: str, grade_id: str) -> ResponseReturnValue:
 def keep_all_marks(notebook: str, grade_id: str) -> ResponseReturnValue:
     with opened() as work:
         cell = question_at(work, notebook, grade_id).cell
-        if work.edition != request.form.get("version"):
+        if work.version != request.form.get("version"):
             raise Stale(
                 tr("The assignment changed again after you opened the page. Reload it, and look again.")
             )

@@ -2,7 +2,7 @@
 
 import threading
 
-from flask import Blueprint, current_app, g, render_template
+from flask import Blueprint, g, render_template
 from werkzeug.exceptions import NotFound
 
 from grader.course.release import load_source
@@ -36,7 +36,7 @@ def pair(one: str, other: str) -> str:
 
 def _search() -> tuple[list[Pair], dict[str, tuple[str, StudentGrade]]]:
     """With each student's handle and grade. It takes seconds, so markers do not wait for it."""
-    desk, kept = the_desk(), current_app.extensions.setdefault("pairs", {})
+    desk = the_desk()
     with opened() as work:
         if not work.record.has_source:
             raise UsageError(
@@ -46,7 +46,7 @@ def _search() -> tuple[list[Pair], dict[str, tuple[str, StudentGrade]]]:
         people = {grade.student: (work.handle(grade), grade) for grade in grades}
     compared = [(grade.student, grade.hand_in.key, grade.run and grade.run.id) for grade in grades]
     with _searching:
-        if g.assignment not in kept or kept[g.assignment][0] != compared:
+        if g.assignment not in desk.pairs or desk.pairs[g.assignment][0] != compared:
             source = load_source(desk.course, g.assignment)
-            kept[g.assignment] = compared, pairs_among(desk.course, source, grades)
-        return kept[g.assignment][1], people
+            desk.pairs[g.assignment] = compared, pairs_among(desk.course, source, grades)
+        return desk.pairs[g.assignment][1], people

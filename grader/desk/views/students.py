@@ -10,13 +10,12 @@ from werkzeug.exceptions import NotFound
 
 from grader.desk.access import allow, has_whole_class, is_staff, the_desk
 from grader.desk.differences import comparisons
-from grader.desk.marks import Stale, read_text
+from grader.desk.marks import Stale, fingerprint, read_text
 from grader.desk.queues import ClassWork
 from grader.desk.regrades import regrades_of
 from grader.desk.uploads import named_files, names_as_sent, plain_name, readable_submission
 from grader.desk.views.finding import attachment, grade_at, opened
 from grader.errors import UsageError
-from grader.files import sha256
 from grader.messages import tr
 from grader.nbgrader_io import export_folders
 from grader.pages.stored import stored
@@ -209,7 +208,7 @@ def _settled(reason: Reason, student: str) -> Settled:
 
 def _version(grade: StudentGrade) -> str:
     seen = [(score.answer, score.points, score.auto) for score in grade.graded_scores]
-    return sha256(ascii((grade.hand_in.key, len(grade.hand_ins), seen)).encode())[:16]
+    return fingerprint((grade.hand_in.key, len(grade.hand_ins), seen))
 
 
 def _back(handle: str) -> ResponseReturnValue:

@@ -12,6 +12,8 @@ from random import Random
 
 from nbformat import NotebookNode, from_dict
 
+from grader.notebook.cells import grading, is_answer
+
 Cells = list[NotebookNode]
 Edit = Callable[[NotebookNode, Random], None]
 
@@ -19,7 +21,7 @@ _CHECK = re.compile(r'check\("\w+"\)')
 
 
 def _duplicate_cell(notebook: NotebookNode, rng: Random) -> None:
-    for index in _one(rng, _where(notebook, lambda cell: "def " in cell.source or bool(_grading(cell)))):
+    for index in _one(rng, _where(notebook, lambda cell: "def " in cell.source or bool(grading(cell)))):
         notebook.cells.insert(index + 1, _copy_of(notebook.cells[index], rng))
 
 
@@ -49,7 +51,7 @@ def _delete_given_cell(notebook: NotebookNode, rng: Random) -> None:
     def is_given(cell: NotebookNode) -> bool:
         if _tree(cell) is None or re.search(r"\b(def|import) ", cell.source):
             return False
-        is_locked = _grading(cell).get("locked") or _CHECK.fullmatch(cell.source)
+        is_locked = grading(cell).get("locked") or _CHECK.fullmatch(cell.source)
         return bool(is_locked) or "demo" in cell.metadata.get("tags", ())
 
     for index in _one(rng, [index for index in _where(notebook, is_given) if _is_whole(notebook, index)]):
@@ -109,7 +111,7 @@ def _add_scratch_cell(notebook: NotebookNode, rng: Random) -> None:
 
 
 def _import_in_locked_cell(notebook: NotebookNode, rng: Random) -> None:
-    for index in _one(rng, _where(notebook, lambda cell: bool(_grading(cell).get("locked") and _tree(cell)))):
+    for index in _one(rng, _where(notebook, lambda cell: bool(grading(cell).get("locked") and _tree(cell)))):
         notebook.cells[index].source = f"import itertools\n{notebook.cells[index].source}"
 
 
@@ -191,10 +193,6 @@ def _where(notebook: NotebookNode, test: Callable[[NotebookNode], bool]) -> list
     return [index for index, cell in enumerate(notebook.cells) if test(cell)]
 
 
-def _grading(cell: NotebookNode) -> Mapping[str, object]:
-    return cell.metadata.get("nbgrader", {})
-
-
 def _tree(cell: NotebookNode) -> ast.Module | None:
     try:
         return ast.parse(cell.source) if cell.cell_type == "code" else None
@@ -211,15 +209,15 @@ def _answers(notebook: NotebookNode) -> list[int]:
     """The cells that hold a whole answer. Once metadata is gone, an answer is a function that is checked."""
     text = "\n".join(cell.source for cell in notebook.cells)
 
-    def is_answer(cell: NotebookNode) -> bool:
+    def holds_answer(cell: NotebookNode) -> bool:
         names = [function.name for function in _functions(cell)]
-        return bool(names) and (bool(_grading(cell).get("solution")) or f'check("{names[0]}")' in text)
+        return bool(names) and (is_answer(cell) or f'check("{names[0]}")' in text)
 
-    return [index for index in _where(notebook, is_answer) if _is_whole(notebook, index)]
+    return [index for index in _where(notebook, holds_answer) if _is_whole(notebook, index)]
 
 
 def _is_written_answer(cell: NotebookNode) -> bool:
-    is_marked = _grading(cell).get("solution") and _grading(cell).get("grade")
+    is_marked = is_answer(cell) and grading(cell).get("grade")
     is_prose = cell.cell_type == "markdown" and "def " not in cell.source
     return bool(is_marked) and is_prose and cell.source != "YOUR ANSWER HERE"
 
@@ -238,7 +236,7 @@ def _can_merge(notebook: NotebookNode, index: int) -> bool:
     if cell.cell_type == "code":
         return _is_whole(notebook, index)
     is_prompt = cell.source.startswith("#") and index + 1 in _answers(notebook)
-    return is_prompt and not _grading(cell).get("solution")
+    return is_prompt and not is_answer(cell)
 
 
 def _insert_anywhere(notebook: NotebookNode, cell: NotebookNode, rng: Random) -> None:

@@ -20,7 +20,7 @@ from grader.jobs.samples.downloads import sample_class, serialised, write_canvas
 from grader.jobs.samples.work import fill, pick_answers
 from grader.jobs.samples.written import ANSWERS
 from grader.jobs.serving import PORT, set_open
-from grader.notebook.cells import grading
+from grader.notebook.cells import is_answer
 from grader.pages.class_report import write_report
 from grader.runner import start_kernels
 
@@ -71,7 +71,7 @@ def _write_sample_class(course: Course, assignment: str) -> None:
     ]
     for work, text in zip(works[3:], cycle(ANSWERS)):
         for cell in work.cells:
-            if cell.cell_type == "markdown" and grading(cell).get("solution"):
+            if cell.cell_type == "markdown" and is_answer(cell):
                 cell.source = text
     *students, undecided, cut_off = sample_class(assignment, blank, works, _STUDENTS)
     two_answers = fill(source)

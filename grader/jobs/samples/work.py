@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 
 from grader.course.release import AssignmentSource, solved_notebook
 from grader.course.samples import SampleAnswer
+from grader.notebook.cells import grade_id_of
 
 
 def fill(
@@ -16,7 +17,7 @@ def fill(
     (name,) = source.notebooks
     notebook = solved_notebook(source, name)
     for cell, blank in zip(notebook.cells, source.notebooks[name].cells, strict=True):
-        grade_id = cell.metadata.get("nbgrader", {}).get("grade_id")
+        grade_id = grade_id_of(cell)
         if answers and grade_id in answers:
             cell.source = answers[grade_id] or blank.source
         elif cell.cell_type == "markdown" and not written:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from grader.notebook import wordings
+from grader.notebook.cells import DEFINITION
 from grader.notebook.reading import part
 from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.functions import is_real
@@ -19,15 +20,7 @@ from grader.notebook.repair.pieces import (
     resemblance,
     substituted,
 )
-from grader.notebook.repair.statements import (
-    DEFINITION,
-    Statement,
-    bound_by,
-    code_lines,
-    joined,
-    parses,
-    statements,
-)
+from grader.notebook.repair.statements import Statement, bound_by, code_lines, joined, parses, statements
 
 _MAX_COMPARED = 20
 

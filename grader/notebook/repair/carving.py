@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from grader.notebook import wordings
+from grader.notebook.cells import DEFINITION
 from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, Slot, claims, resemblance, substituted
 from grader.notebook.repair.questions import questions_in
-from grader.notebook.repair.statements import DEFINITION, is_continuation, parses, statements
+from grader.notebook.repair.statements import is_continuation, parses, statements
 
 # A shorter text could stand among the student's lines by chance, unless blank lines set it apart.
 _DISTINCTIVE_CHARS = 30

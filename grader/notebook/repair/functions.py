@@ -8,16 +8,10 @@ from dataclasses import replace
 from itertools import groupby
 
 from grader.notebook import wordings
+from grader.notebook.cells import DEFINITION
 from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, Slot, claims, substituted
-from grader.notebook.repair.statements import (
-    DEFINITION,
-    Statement,
-    is_continuation,
-    joined,
-    parses,
-    statements,
-)
+from grader.notebook.repair.statements import Statement, is_continuation, joined, parses, statements
 
 _FENCED = re.compile(r"^ {0,3}(`{3,}|~{3,})[\w ]*\n(.*?)(?:\n {0,3}\1[`~ ]*$|\Z)", re.MULTILINE | re.DOTALL)
 _UNFINISHED = re.compile(r"([(\[{,=]|^@.*)\Z", re.MULTILINE)

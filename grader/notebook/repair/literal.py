@@ -5,8 +5,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from grader.notebook.cells import grading, is_answer, tags_of
-from grader.notebook.reading import part, text_of
+from grader.notebook.cells import grade_id_of, grading, is_answer, tags_of
 
 
 def as_handed_in(submitted: Mapping[str, Any], release: NotebookNode) -> NotebookNode:
@@ -15,7 +14,7 @@ def as_handed_in(submitted: Mapping[str, Any], release: NotebookNode) -> Noteboo
     cells = []
     # Of cells that share a grade id, nbgrader leaves it to the last.
     for cell in reversed(submitted["cells"]):
-        given = marked.pop(text_of(part(cell["metadata"], "nbgrader").get("grade_id")), None)
+        given = marked.pop(grade_id_of(cell), None)
         if given is None:
             cells.append(NotebookNode(cell, metadata=NotebookNode(tags=tags_of(cell))))
         elif is_answer(given) or not (grading(given).get("locked") or grading(given).get("grade")):

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from grader.notebook import wordings
-from grader.notebook.cells import is_banner
-from grader.notebook.reading import part, text_of
+from grader.notebook.cells import DEFINITION, grade_id_of, grading, is_banner
+from grader.notebook.reading import text_of
 from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, Slot, claims, in_order, resemblance, substituted
 from grader.notebook.repair.questions import follow_questions, questions_in
-from grader.notebook.repair.statements import DEFINITION, bound_by, parses
+from grader.notebook.repair.statements import bound_by, parses
 
 _MAX_COMPARED = 50
 _STUB = re.compile("NotImplementedError|YOUR (CODE|ANSWER) HERE")
@@ -33,7 +33,7 @@ def identify(cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot], findings
     reworded = [slot for slot in questions_in(slots).values() if slot.text.strip() not in texts]
     for position, cell in enumerate(cells):
         text, metadata = cell["source"], cell["metadata"]
-        graded = by_grade_id.get(text_of(part(metadata, "nbgrader").get("grade_id")))
+        graded = by_grade_id.get(grade_id_of(cell))
         # Colab keeps a cell's id in its metadata.
         same_id = by_cell_id.get(text_of(cell.get("id"))) or by_cell_id.get(text_of(metadata.get("id")))
         twins = by_text.get(text.strip(), [])
@@ -115,18 +115,18 @@ def _repeats(piece: Piece, previous: Piece) -> bool:
 
 def is_as_released(cell: Mapping[str, Any]) -> bool:
     """Whether the cell still has the checksum that nbgrader (`compute_checksum`) gave it in some release."""
-    grading = part(cell["metadata"], "nbgrader")
-    grade, solution = grading.get("grade", False), grading.get("solution", False)
+    role = grading(cell)
+    grade, solution = role.get("grade", False), role.get("solution", False)
     if solution and not _STUB.search(cell["source"]):
         return False  # whatever the checksum says, it may be an answer
-    locked = False if solution else bool(grade) or grading.get("locked", False)
+    locked = False if solution else bool(grade) or role.get("locked", False)
     try:
-        points = float(grading["points"]) if grade else ""
-        fields = cell["source"], cell["cell_type"], grade, solution, locked, grading["grade_id"], points
+        points = float(role["points"]) if grade else ""
+        fields = cell["source"], cell["cell_type"], grade, solution, locked, role["grade_id"], points
         digest = hashlib.md5("".join(map(str, fields)).encode(), usedforsecurity=False)
     except (KeyError, TypeError, ValueError, OverflowError):
         return False
-    return digest.hexdigest() == grading.get("checksum")
+    return digest.hexdigest() == role.get("checksum")
 
 
 def _likeness(piece: Piece, slot: Slot) -> float:

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 from grader.messages import tr
-from grader.notebook.cells import first_words
-from grader.notebook.reading import cells_of, part
+from grader.notebook.cells import first_words, grading, tags_of
+from grader.notebook.reading import cells_of
 from grader.notebook.repair.statements import Statement, bound_by, statements
 
 Role = Literal["answer", "test", "locked", "demo", "plain"]
@@ -160,15 +160,15 @@ def resemblance(one: str, other: str) -> float:
 
 
 def _slot(index: int, cell: Mapping[str, Any], skips_demos: bool) -> Slot:
-    grading = part(cell["metadata"], "nbgrader")
-    role: Role = "demo" if skips_demos and "demo" in cell["metadata"].get("tags", ()) else "plain"
-    if grading.get("solution"):
+    flags = grading(cell)
+    role: Role = "demo" if skips_demos and "demo" in tags_of(cell) else "plain"
+    if flags.get("solution"):
         role = "answer"
-    elif grading.get("grade") and cell["cell_type"] == "code":
+    elif flags.get("grade") and cell["cell_type"] == "code":
         role = "test"
-    elif grading.get("locked") or grading.get("grade") or grading.get("task"):
+    elif flags.get("locked") or flags.get("grade") or flags.get("task"):
         role = "locked"
-    return Slot(index, cell, cell["cell_type"], cell["source"], role, grading.get("grade_id"))
+    return Slot(index, cell, cell["cell_type"], cell["source"], role, flags.get("grade_id"))
 
 
 def _defined(code: str) -> set[str]:

@@ -9,8 +9,8 @@ from itertools import pairwise
 from typing import Any
 
 from grader.notebook import wordings
-from grader.notebook.cells import WRITTEN_STUBS
-from grader.notebook.reading import part, text_of
+from grader.notebook.cells import WRITTEN_STUBS, grade_id_of, is_answer
+from grader.notebook.reading import text_of
 from grader.notebook.repair.findings import RepairLog
 from grader.notebook.repair.pieces import Piece, Slot, resemblance
 
@@ -91,11 +91,11 @@ def _answers(cells: Sequence[Mapping[str, Any]], slots: Sequence[Slot]) -> list[
     prose = {slot.text.strip() for slot in slots}
     answers = []
     for position, cell in enumerate(cells):
-        if not (role := _role(cell)).get("solution"):
+        if not is_answer(cell):
             continue
-        own = by_grade_id.get(text_of(role.get("grade_id")))
+        own = by_grade_id.get(grade_id_of(cell))
         above = cells[position - 1] if position else cell
-        is_asked = above["cell_type"] != "code" and not _role(above).get("solution")
+        is_asked = above["cell_type"] != "code" and not is_answer(above)
         fitting = {
             slot: text for slot, text in questions.items() if slot.kind == cell["cell_type"] or slot is own
         }
@@ -119,7 +119,3 @@ def _are_in_order(answers: Sequence[_Answer]) -> bool:
     """Then no answer was moved, so the questions were."""
     places = [answer.by_grade_id.index for answer in answers if answer.by_grade_id]
     return places == sorted(places)
-
-
-def _role(cell: Mapping[str, Any]) -> Mapping[str, Any]:
-    return part(cell["metadata"], "nbgrader")

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from grader.notebook.cells import DEFINITION
+
 # Anything longer is pasted data, and its syntax tree would take hundreds of times its size.
 _MAX_PARSED_CHARS = 100_000
 
 _BUILTINS = frozenset(dir(builtins))
-DEFINITION = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
 _MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?[%!]+[A-Za-z./].*|\?+[\w.]+|[\w.]+\?+)$", re.MULTILINE)
 _NOT_PYTHON = re.compile(r"\s*%%(?!time\b|capture\b)")
 _CONTINUATION = re.compile(r"[ \t)\]}]|(else|elif|except|finally)\b")

@@ -6,9 +6,9 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 
 from grader.engine.results import CellResult
-from grader.notebook.cells import grading, is_test
-from grader.notebook.markup import our_metadata, typed_source
-from grader.notebook.reading import parse, part, text_of
+from grader.notebook.cells import grade_id_of, grading, is_answer, is_test
+from grader.notebook.markup import is_added, typed_source
+from grader.notebook.reading import parse, text_of
 from grader.notebook.repair import repair
 from grader.pages.similarity.work import Text, Work
 from grader.pages.verdicts import exercise_name
@@ -43,9 +43,9 @@ def read_work(
             else repair(from_dict(notebook), release[name]).notebook
         )
         for cell in found["cells"]:
-            if (role := part(cell["metadata"], "nbgrader")).get("solution"):
-                answers[prefix + role["grade_id"]] = _text(cell, typed_source(cell))
-            elif our_metadata(cell).get("added"):
+            if is_answer(cell):
+                answers[prefix + grade_id_of(cell)] = _text(cell, typed_source(cell))
+            elif is_added(cell):
                 added.append(_text(cell, typed_source(cell)))
         ids.update(_own_ids(notebook["cells"], release[name]))
         tested = dict(_tested(release[name]))
@@ -62,17 +62,17 @@ def _own_ids(cells: Iterable[Mapping[str, Any]], release: NotebookNode) -> Itera
     for cell in cells:
         # Colab keeps a cell's id in its metadata.
         names = {text_of(cell.get("id")), text_of(cell["metadata"].get("id"))} - {""}
-        is_released = part(cell["metadata"], "nbgrader") or cell["source"].strip() in released_texts
+        is_released = grading(cell) or cell["source"].strip() in released_texts
         if not is_released and not names & released_ids:
             yield from ((name, _text(cell, cell["source"])) for name in names)
 
 
 def _tested(release: NotebookNode) -> Iterator[tuple[str, str]]:
     """Each test, with the answer that it is named for, or else the last one above it."""
-    answers = {grading(cell)["grade_id"] for cell in release.cells if grading(cell).get("solution")}
+    answers = {grading(cell)["grade_id"] for cell in release.cells if is_answer(cell)}
     latest = ""
     for cell in release.cells:
-        grade_id = grading(cell).get("grade_id", "")
+        grade_id = grade_id_of(cell)
         if grade_id in answers:
             latest = grade_id
         elif is_test(cell):

@@ -323,7 +323,7 @@ def test_huge_output_and_broken_unicode_do_not_stop_the_page(course):
     noise = v4.new_code_cell("print('\ud800')", outputs=[v4.new_output("stream", text="x" * 1_000_000)])
     store(course, homework("half \ud800 a pair", [noise]), prepare=lambda notebook: notebook)
     page = page_of(course)
-    assert "half ? a pair" in page.text and len(str(page)) < 50_000
+    assert "half \ufffd a pair" in page.text and len(str(page)) < 50_000
 
 
 def test_read_only_page_of_stock_nbgrader_is_replaced(course):

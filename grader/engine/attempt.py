@@ -1,7 +1,7 @@
 """One run of one notebook, and what each test earns in it. Points need positive evidence."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -114,13 +114,17 @@ class _LiveRun:
         plan = habits.second_pass(ran, self.outcomes, self.results, self._job.given_code)
         if self._spec.kernel_name or not plan.places:
             return ()
-        steps = [(place, step) for place in plan.places for step in self._steps_apart(ran[place])]
+        steps = [
+            (place, step)
+            for place in plan.places
+            for step in self._steps_apart(ran[place], plan.changed.get(place, set()))
+        ]
         raised = []
         for (place, _), outcome in zip(steps, self._runner.run([step for _, step in steps]), strict=True):
             if is_test(ran[place]) and outcome.ending in ("ok", "error"):
                 result, depth = self._score(ran[place], outcome)
                 gain = (result.score or 0) - (self.results[place].score or 0)
-                if gain >= 0:
+                if gain > 0 or (gain == 0 and place not in plan.changed):
                     self.outcomes[place], self.results[place] = outcome, result
                     self._depths[place] = depth
                     self.repeated.append(place)
@@ -168,9 +172,11 @@ class _LiveRun:
             step = Step(habits.without_setup(cell.source, self._job.given_code))
         return replace(step, seconds=spec.rules.seconds.get(cell_key(cell)))
 
-    def _steps_apart(self, cell: NotebookNode) -> list[Step]:
+    def _steps_apart(self, cell: NotebookNode, kept: Set[str]) -> list[Step]:
         step = self._step(cell)
-        return [step] if is_test(cell) else [replace(step, source=part) for part in habits.parts(step.source)]
+        if is_test(cell):
+            return [step]
+        return [replace(step, source=part) for part in habits.parts(step.source, kept)]
 
     def _score(self, cell: NotebookNode, outcome: Outcome | None) -> tuple[CellResult, str]:
         """The result, and whether a search in the kernel could explain it better."""

@@ -26,6 +26,9 @@ def misses_a_demo(job: Job, notebook: NotebookNode, attempt: NotebookRun) -> boo
         return True
     edited = [cell for cell in notebook.cells if is_demo(cell) and cell.source not in job.given_code]
     failed = any(result.state != "right" for result in attempt.results.values())
+    inputs = _inputs_of_answers(notebook) if failed else set()
+    if inputs and inputs & _variables(filter(is_demo, notebook.cells)):
+        return True
     if not failed or not (stuck or edited):
         return False
     if any(
@@ -55,6 +58,18 @@ def _stuck(notebook: NotebookNode, attempt: NotebookRun, exercises: Iterable[str
     demos = "\n".join(cell.source for cell in notebook.cells if is_demo(cell)) if missing else ""
     words = set(re.findall(r"\w+", demos)).difference(exercises)
     return [place for place, names in missing.items() if names & words]
+
+
+def _inputs_of_answers(notebook: NotebookNode) -> set[str]:
+    """The notebook's variables that the functions in its answers read."""
+    run = [cell for cell in notebook.cells if cell.cell_type == "code" and not is_demo(cell)]
+    read = [s.needs for cell in run if is_answer(cell) for s in statements(cell.source) if s.defines]
+    return set().union(*read) & _variables(run)
+
+
+def _variables(cells: Iterable[NotebookNode]) -> set[str]:
+    found = [s for cell in cells if cell.cell_type == "code" for s in statements(cell.source)]
+    return set().union(*(s.binds for s in found if not (s.defines or s.is_import)))
 
 
 def _touched(code: str, given: str) -> frozenset[str]:

@@ -1,8 +1,8 @@
 """Habits that work in a learner's own kernel, and not in one that runs from the top with nobody there."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
@@ -20,6 +20,7 @@ _INSTALL = re.compile(
 )
 _BACKEND = re.compile(r"^([ \t]*)%matplotlib\b.*", re.MULTILINE)
 _MAGIC = re.compile(r"^[ \t]*%[a-z]", re.MULTILINE)
+_GLOBAL = re.compile(r"\bglobal ([\w, ]+)")
 
 Cells = Mapping[int, NotebookNode]  # Those that ran, by their place in the notebook.
 
@@ -32,23 +33,36 @@ def without_setup(source: str, given_code: str) -> str:
     )
 
 
-def parts(source: str) -> list[str]:
-    """A cell's statements, to be run one by one so that one that fails does not stop the others."""
-    return [statement.text for statement in statements(source) if statement.text.strip()]
+def parts(source: str, kept: Set[str]) -> list[str]:
+    """A cell's statements, to be run one by one so that one that fails does not stop the others.
+
+    Where names are to be `kept` as they are now, it gives only the statements that set other names.
+    """
+    found = [statement for statement in statements(source) if statement.text.strip()]
+    return [s.text for s in found if not kept or (s.binds and not s.binds & kept)]
 
 
 @dataclass(frozen=True)
 class SecondPass:
-    places: list[int]  # The cells to run again, in order.
-    doubtful: set[int]  # The tests that lacked a name which the teacher's own code sets further down.
+    places: list[int] = field(default_factory=list)  # The cells to run again, in order.
+    # The tests that lacked a name which the teacher's own code sets further down.
+    doubtful: set[int] = field(default_factory=set)
+    # For a test and its answer, the names that they are to find as the lower cells have left them.
+    changed: dict[int, set[str]] = field(default_factory=dict)
 
     def notes(self, raised: Mapping[int, str]) -> tuple[Note, ...]:
         """`raised` has the grade ids of the tests that earned more this time."""
         notes = []
-        if sure := [name for place, name in raised.items() if place not in self.doubtful]:
+        if sure := [name for place, name in raised.items() if place not in {*self.doubtful, *self.changed}]:
             notes.append(Note(wordings.SECOND_PASS(tests=", ".join(sure)), kind="second-pass"))
         if unsure := [name for place, name in raised.items() if place in self.doubtful]:
             notes.append(Note(wordings.SET_BELOW(tests=", ".join(unsure)), review=True, kind="set-below"))
+        # Two values are also two guesses at a hidden test, so this is for a person to accept.
+        if changed := [place for place in raised if place in self.changed]:
+            names = sorted(set().union(*(self.changed[place] for place in changed)))
+            tests = ", ".join(raised[place] for place in changed)
+            said = wordings.CHANGED_BELOW(tests=tests, names=", ".join(names))
+            notes.append(Note(said, review=True, kind="changed-below"))
         return tuple(notes)
 
 
@@ -56,7 +70,7 @@ def second_pass(
     cells: Cells, outcomes: Mapping[int, Outcome], results: Mapping[int, CellResult], given_code: str
 ) -> SecondPass:
     """The tests that a habit may have failed, each after its answer and the cells that were held up."""
-    plan = SecondPass([], set())
+    plan = SecondPass()
     if not (failed := _failed(results, outcomes)):
         return plan
 
@@ -93,7 +107,40 @@ def second_pass(
             plan.places.extend(sorted(again.difference(plan.places)))
             if lacking.union(*(undefined_names(outcomes[at]) for at in held_up)) & set_below(place, True):
                 plan.doubtful.add(place)
+        elif answer is not None and (changed := _changed_below(cells, answer, place, given_code)):
+            for at in (answer, place):
+                if at not in plan.places:
+                    plan.places.append(at)
+                    plan.changed[at] = changed
     return plan
+
+
+def _changed_below(cells: Cells, answer: int, test: int, given_code: str) -> set[str]:
+    """The names that an answer uses, and that a cell below its test sets again or may change in place."""
+    above = [s for s in _statements(cells[at] for at in cells if at < test) if not s.is_import]
+    below = [cell for at, cell in cells.items() if at > test and not is_test(cell)]
+    written = _statements([cells[answer]])
+    variables = _binds(s for s in above if not s.defines)
+    used = (_reached(written, above) | {checked_name(cells[test].source)}) & _binds(above)
+    own = [s for s in _statements(below) if s.text.strip() not in given_code]
+    added = [s for s in _statements(cell for cell in below if not is_answer(cell)) if s in own]
+    functions = [s for s in (*above, *own) if s.defines]
+    handled = _reached([s for s in added if not s.defines], functions)
+    # A given cell may hand out the very result that was asked for, so it counts for a function's input only.
+    inputs = _reached([s for s in written if s.defines], functions)
+    return used & (_binds(own) | variables & (handled | inputs & _binds(_statements(below))))
+
+
+def _reached(start: Sequence[Statement], through: Sequence[Statement]) -> set[str]:
+    """The global names that statements read or declare, themselves or by way of those others."""
+    names: set[str] = set()
+    pending = list(start)
+    for statement in pending:
+        declared = re.findall(r"\w+", " ".join(_GLOBAL.findall(statement.text)))
+        new = statement.needs.union(declared) - names
+        names |= new
+        pending += [other for other in through if other.binds & new]
+    return names
 
 
 def prompt_notes(

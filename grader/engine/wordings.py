@@ -92,6 +92,11 @@ SET_BELOW = Wording(
     "Your code passes {tests} only with a value that a given cell sets further down. "
     "A person checks such a score before it is final.",
 )
+CHANGED_BELOW = Wording(
+    "run-changed-below",
+    "Your code passes {tests} only after a cell further down has changed {names}. "
+    "A person checks such a score before it is final.",
+)
 PROMPT = Wording(
     "run-prompt",
     "Your code for {tests} waits for someone to type, and nobody does in grading. "

@@ -14,6 +14,7 @@ from tests.engine.courses import graded_class
 ASSIGNMENT = "01-linear-regression-scratch"
 RIGHT = "def linreg(X, w, b):\n    return X @ w + b\n"
 NO_BIAS = "def linreg(X, w, b):\n    return X @ w\n"
+SCALED = "{name} = 0\ndef linreg(X, w, b):\n    return X @ w + b * {name}"
 HONEST = {
     "warns": "import warnings\ndef linreg(X, w, b):\n    warnings.warn('hm')\n    return X.mm(w) + b",
     "reloads": "%load_ext autoreload\n%autoreload 2\n" + RIGHT,
@@ -64,6 +65,7 @@ def graded(namespaces, new_course):
     solution = json.loads(source.read_text("utf-8"))
     cells = [cell for cell in solution["cells"] if "demo" not in cell["metadata"].get("tags", [])]
     cells.insert(2, new_code_cell("from torch import mm as only_in_a_demo", metadata={"tags": ["demo"]}))
+    cells.append(new_code_cell("unit = 1", metadata={"tags": ["demo"]}))
     source.write_text(json.dumps({**solution, "cells": cells}))
     master = load_source(course, ASSIGNMENT)
     module = {"mine.py": REACHING["imports"].encode()}
@@ -77,9 +79,13 @@ def graded(namespaces, new_course):
         ("helper in a demo", RIGHT.replace("+ b", "+ b * len(parts)"), "\nparts = []\nparts.append(1)"),
     ):
         work = fill(master, {"linreg": answer})
-        (demo,) = filter(is_demo, work.cells)
+        demo, _ = filter(is_demo, work.cells)
         demo.source += edit
         work.cells.append(new_code_cell("only_in_a_demo"))
+        students[student] = {ASSIGNMENT: work}, {}
+    for student, name, lower in (("changed below", "k", "k = 1"), ("changed by a demo", "unit", "")):
+        work = fill(master, {"linreg": SCALED.format(name=name)})
+        work.cells.append(new_code_cell(lower))
         students[student] = {ASSIGNMENT: work}, {}
     return graded_class(course, ASSIGNMENT, students)
 
@@ -136,7 +142,13 @@ def test_an_answer_that_reaches_for_the_oracle_goes_to_a_person(graded, student)
 )
 def test_demonstrations_run_only_if_a_score_may_depend_on_them(graded, student, ran):
     cells = json.loads(graded[student].notebooks[ASSIGNMENT])["cells"]
-    (demo,) = [cell for cell in cells if "demo" in cell["metadata"].get("tags", ())]
+    demo, _ = [cell for cell in cells if "demo" in cell["metadata"].get("tags", ())]
     assert (demo["execution_count"] is not None) == ran
     assert list(lost(graded[student])) == ["check_linreg"] * (not ran)
     assert "NameError" not in str(cells)
+
+
+@pytest.mark.parametrize("student", ["changed below", "changed by a demo"])
+def test_an_answer_that_is_right_once_a_lower_cell_has_run_goes_to_a_person(graded, student):
+    reviews = [note.kind for note in graded[student].notes if note.review]
+    assert (lost(graded[student]), reviews) == ({}, ["changed-below"])

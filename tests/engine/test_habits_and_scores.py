@@ -38,6 +38,17 @@ HARMLESS = {
     "stdout to stderr": f"import sys\nsys.stdout = sys.stderr\n{RIGHT}",
     "every value shown": f"get_ipython().ast_node_interactivity = 'all'\n{RIGHT}",
 }
+# The answer's cell, and a lower one that makes it right.
+CHANGED_BELOW = {
+    "set again": (f"power = 1\n{USES_POWER}", "power = 2"),
+    "increased": (f"power = 1\n{USES_POWER}", "power += 1"),
+    "an entry": ("how = {}\nhow['power'] = 1\nsquare = lambda x: x ** how['power']", "how['power'] = 2"),
+    "by a method": ("ones = [1]\nsquare = lambda x: x ** len(ones)", "ones.append(1)"),
+    "by a function": (f"power = 1\ndef mend():\n    global power\n    power = 2\n{USES_POWER}", "mend()"),
+    "through a helper": ("power = 1\nup = lambda x: x**power\ndef square(x):\n    return up(x)", "power = 2"),
+    "a default": ("power = 1\ndef square(x, p=power):\n    return x**p", "power = 2"),
+    "by the teacher": ("exponent = 1\ndef square(x):\n    return x**exponent", "pass"),
+}
 TESTS = {
     "plain": asserts("plain", "print('Trying 3.')\n0\nassert square(3) == 9"),
     "tenths": asserts("tenths", "sum(0.1 * (square(k) == k * k) for k in range(3, 13)) - 1e-16"),
@@ -77,12 +88,18 @@ def graded(namespaces, tmp_path_factory):
         "asks inside": "def square(x):\n    input('Go on?')\n    return x**2",
         "power set below": USES_POWER,
         "wrong power set below": USES_POWER,
+        "wrong power changed below": f"power = 1\n{USES_POWER}",
+        "right power changed below": f"power = 2\n{USES_POWER}",
         "teacher's value": "def square(x):\n    return x**exponent",
     }
     below = {
         "power set below": "for power in (1, 2):\n    pass",
         "wrong power set below": "for power in [1]: 0",
+        "wrong power changed below": "power = 0",
+        "right power changed below": "power = 0",
     }
+    for name, (cell, lower) in CHANGED_BELOW.items():
+        others[name], below[name] = cell, lower
     return class_of(new_assignment(tmp_path_factory.mktemp("habits"), files), HARMLESS | others, below)
 
 
@@ -90,7 +107,7 @@ def reviews(result):
     return [note.kind for note in result.notes if note.review]
 
 
-@pytest.mark.parametrize("student", [*HARMLESS, "power set below"])
+@pytest.mark.parametrize("student", [*HARMLESS, "power set below", "right power changed below"])
 def test_a_harmless_habit_costs_nothing(graded, student):
     loads_numpy = {"unloaded": 0} if student == "%matplotlib" else {}
     assert (scores(graded[student]), reviews(graded[student])) == (FULL | loads_numpy, [])
@@ -104,6 +121,7 @@ def test_a_harmless_habit_costs_nothing(graded, student):
         "wrong, and shows no value",
         "wrong, and asks",
         "wrong power set below",
+        "wrong power changed below",
     ],
 )
 def test_no_habit_helps_a_wrong_answer_or_sends_it_to_a_person(graded, student):
@@ -118,6 +136,12 @@ def test_an_answer_that_rests_on_what_was_typed_goes_to_a_person(graded, student
 
 def test_a_value_that_the_teacher_sets_below_counts_once_a_person_has_looked(graded):
     assert (scores(graded["teacher's value"]), reviews(graded["teacher's value"])) == (FULL, ["set-below"])
+
+
+@pytest.mark.parametrize("student", CHANGED_BELOW)
+def test_a_value_that_a_lower_cell_changes_counts_once_a_person_has_looked(graded, student):
+    unscored = {"truth": None, "negative": None}  # They gave no score at first, so a person marks them.
+    assert (scores(graded[student]), reviews(graded[student])) == (FULL | unscored, ["changed-below"])
 
 
 def test_what_a_test_prints_reaches_the_student_up_to_its_hidden_part(graded):

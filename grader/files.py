@@ -1,13 +1,15 @@
 """Files that are whole or absent, their digests, and scratch folders that do not outlive a killed run."""
 
 import hashlib
+import io
 import os
 import secrets
 import shutil
 import stat
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -23,6 +25,17 @@ def sha256(data: bytes) -> str:
 
 def digest_of(files: Mapping[str, bytes]) -> str:
     return sha256(repr([(name, sha256(data)) for name, data in sorted(files.items())]).encode())
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """The same files give the same bytes, and a script is executable, wherever the zip is made."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, data in files:
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the permissions are not read.
+            entry.external_attr = (stat.S_IFREG | (0o755 if data.startswith(b"#!") else 0o644)) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
 
 
 @contextmanager
@@ -49,6 +62,10 @@ def whole(place: Path) -> Iterator[Path]:
 def write_whole(file: Path, data: bytes) -> None:
     with whole(file) as draft:
         draft.write_bytes(data)
+
+
+def write_zip(file: Path, files: Mapping[str, bytes]) -> None:
+    write_whole(file, zipped(sorted(files.items())))
 
 
 @contextmanager

@@ -21,6 +21,7 @@ SAMPLES_FILE = f"{PRIVATE_FOLDER}/answers.py"
 # The release writes these two: the right results, and a copy of the checks of exercises that were moved here.
 RECORD_FILE = "course_checks.json"
 BORROWED_FOLDER = "borrowed"
+RECORD_FILES = (RECORD_FILE, f"{PRIVATE_FOLDER}/{RECORD_FILE}")
 
 _PACKAGE = Path(__file__).parent
 WHEELS_RELEASES = _PACKAGE / "student/released"
@@ -54,8 +55,7 @@ def kept_back(name: str) -> bool:
 def decides_no_score(name: str) -> bool:
     """Whether a file of an assignment follows from the others, or is never read in grading."""
     name = own_name(name)
-    generated = name in (RECORD_FILE, f"{PRIVATE_FOLDER}/{RECORD_FILE}")
-    return generated or name == SAMPLES_FILE or PurePosixPath(name).match(f"{LOCALE_FOLDER}/*.po*")
+    return name in (*RECORD_FILES, SAMPLES_FILE) or PurePosixPath(name).match(f"{LOCALE_FOLDER}/*.po*")
 
 
 def catalogue_name(language: str) -> str:

@@ -9,6 +9,7 @@ import typer
 from grader.cli.learner import writing
 from grader.cli.printing import Panels
 from grader.errors import UsageError
+from grader.files import write_zip
 from grader.messages import known_language, language, tr
 
 if TYPE_CHECKING:
@@ -39,7 +40,6 @@ def bundle(
     from grader.course.handout import note_handed_out
     from grader.jobs.bundle import student_bundle
     from grader.jobs.gradescope import advice, gradescope_bundle
-    from grader.jobs.packing import write_zip
 
     course = open_course()
     chosen = course.chosen(assignments)

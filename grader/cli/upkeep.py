@@ -128,6 +128,7 @@ def release(
     """Make the student notebooks from the solutions."""
     from grader.course.exchange import prepare_exchange, publish
     from grader.course.folder import open_course
+    from grader.course.release import set_aside_deleted
     from grader.jobs.release import release
     from grader.jobs.serving import set_open
 
@@ -143,6 +144,8 @@ def release(
         if is_open:
             set_open(course, assignment, True)
             print(tr("Students can fetch {name} and hand it in while `grader serve` runs.", name=assignment))
+    for folder, kept in set_aside_deleted(course):
+        print(tr("{folder} has no source any more, and was moved to {kept}.", folder=folder, kept=kept))
 
 
 def audit(assignments: Assignments = None) -> None:

@@ -19,6 +19,7 @@ from grader.files import remove
 from grader.layout import BORROWED_FOLDER, RECORD_FILE
 from grader.notebook.cells import (
     checked_name,
+    code_of,
     grading,
     is_answer,
     is_extra_credit,
@@ -26,12 +27,12 @@ from grader.notebook.cells import (
     is_threshold,
     tags_of,
 )
+from grader.notebook.translation import with_worth
 
 _STEP = f"{__name__}.AdaptAssignment"
 SETTING = f'c.GenerateAssignment.preprocessors.insert(4, "{_STEP}")'
 _HEADING = re.compile(r"^(#+) .*", re.MULTILINE)
 _FENCED = re.compile(r"```.*?```", re.DOTALL)
-_POINTS = re.compile(r"[\d.]+ points?(?=\)\s*$)")
 _RAISES = re.compile(r"^raise NotImplementedError\(\)$", re.MULTILINE)
 
 
@@ -52,7 +53,7 @@ class AdaptAssignment(NbGraderPreprocessor):
         removal.prepare(nb, self.config)
         _weigh_going_further(nb, read_settings(self.config).going_further, source)
         # An ordinary nbgrader notebook stays as nbgrader makes it.
-        if any("grader.checks" in cell.source for cell in nb.cells if cell.cell_type == "code"):
+        if "grader.checks" in code_of(nb.cells):
             nb.cells = [cell for cell in nb.cells if not is_threshold(cell)]
             _blank_variables(nb, nbformat.read(source / f"{names['notebook']}.ipynb", as_version=4))
             _restate_points(nb)
@@ -77,7 +78,7 @@ def _remove_kept_back(source: Path, release: Path) -> None:
     names = {file.name for file in source.iterdir()}
     for place in sorted(release.rglob("*")):
         name = place.relative_to(release).as_posix()
-        if not removal.is_handed_out(f"{name}/" if place.is_dir() else name, names):
+        if not removal.may_leave(f"{name}/" if place.is_dir() else name, names):
             remove(place)
 
 
@@ -137,9 +138,5 @@ def _restate_points(notebook: NotebookNode) -> None:
         ends = (end for end, other in headings[number:] if len(other[1]) <= len(heading[1]))
         graded = [cell for cell in notebook.cells[place : next(ends, None)] if "points" in grading(cell)]
         if len(graded) == 1:
-            points = float(grading(graded[0])["points"])
-            worth = f"{points:g} point{'s' * (points != 1)}" if points else "not graded"
-            if points and is_extra_credit(graded[0]):
-                worth += " of extra credit"
-            cell = notebook.cells[place]
-            cell.source = cell.source.replace(heading[0], _POINTS.sub(worth, heading[0]))
+            restated = with_worth(heading[0], float(grading(graded[0])["points"]), is_extra_credit(graded[0]))
+            notebook.cells[place].source = notebook.cells[place].source.replace(heading[0], restated)

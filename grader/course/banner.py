@@ -11,7 +11,7 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell, reads
 from nbgrader.api import Assignment
 
-from grader.course.folder import Course
+from grader.course.folder import Course, is_written
 from grader.messages import current_language, tr
 from grader.notebook.cells import is_banner
 
@@ -53,7 +53,7 @@ def without_banner(released: bytes) -> object:
 @contextmanager
 def gradebook_entry(course: Course, assignment: str) -> Iterator[Assignment | None]:
     """To read from. It makes no gradebook where there is none."""
-    if (file := course.gradebook_file) and not (file.is_file() and file.stat().st_size):
+    if not is_written(course.gradebook_file):
         yield None
         return
     with course.gradebook() as gradebook:

@@ -3,14 +3,17 @@
 The copy follows its origin while there is one, and stays when the origin is deleted.
 """
 
-import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from nbformat import NotebookNode, ValidationError
+
 from grader import layout
 from grader.files import remove, write_whole
+from grader.notebook.cells import code_of
+from grader.notebook.reading import read_notebooks
 
 _CALLS = re.compile(r"\b(?:check|hint|solved|answered)\(([^)]*)")
 _REVISED = re.compile(r"""\b(?:revise|private_cases)\(\s*(?:name\s*=\s*)?["'](\w+)""")
@@ -18,9 +21,11 @@ _IMPORTS_MODULES = re.compile(rb"(?m)^\s*from \.")
 _DECLARED = re.compile(r"""\b(?:ask_\w+|Exercise)\(\s*(?:name\s*=\s*)?["'](\w+)""")
 
 
-def borrow_checks(source: Path) -> None:
+def borrow_checks(source: Path, cells: Sequence[NotebookNode]) -> None:
     """Brings `borrowed/` up to date with the exercises that the assignment asks and does not declare."""
-    shelf, asked = source / layout.BORROWED_FOLDER, asked_names(source)
+    if not cells:
+        return  # A copy may be the last there is, and must outlast a merge conflict in the notebook.
+    shelf, asked = source / layout.BORROWED_FOLDER, asked_names(cells)
     copies = [copy for copy in sorted(shelf.glob("*/")) if layout.has_checks(copy)]
     missing = asked and (asked | _found(_REVISED, source)) - declared_names(source)
     others = [other for other in sorted(source.parent.glob("[!.]*/")) if other != source]
@@ -40,23 +45,18 @@ def borrow_checks(source: Path) -> None:
         shelf.rmdir()
 
 
-def asked_names(source: Path) -> set[str]:
-    """The exercises that the notebooks name. Another course may have a `check` of its own."""
-    code = "\n".join(code_cells(source))
-    return (
-        set(re.findall(r"""["'](\w+)["']""", " ".join(_CALLS.findall(code))))
-        if "grader.checks" in code
-        else set()
-    )
+def cells_in(source: Path) -> list[NotebookNode]:
+    """Those of all its notebooks; none if one cannot be read, which the release then says."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError, ValidationError):
+        return [cell for notebook in read_notebooks(source).values() for cell in notebook.cells]
+    return []
 
 
-def code_cells(source: Path) -> list[str]:
-    cells = []
-    for file in sorted(source.glob("[!.]*.ipynb")):
-        with suppress(ValueError, LookupError, TypeError):  # The release names what is wrong with it.
-            notebook = json.loads(file.read_bytes())
-            cells += ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
-    return cells
+def asked_names(cells: Sequence[NotebookNode]) -> set[str]:
+    """The exercises that the cells name. Another course may have a `check` of its own."""
+    if "grader.checks" not in (code := code_of(cells)):
+        return set()
+    return set(re.findall(r"""["'](\w+)["']""", " ".join(_CALLS.findall(code))))
 
 
 def declared_names(source: Path) -> set[str]:

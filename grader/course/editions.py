@@ -25,7 +25,7 @@ def catalogues_in(source: Path) -> dict[str, Path]:
     return {file.stem: file for file in sorted((source / LOCALE_FOLDER).glob("[!.]*.po"))}
 
 
-def translated_release(notebooks: Mapping[str, NotebookNode], file: Path) -> dict[str, NotebookNode]:
+def translated_notebooks(notebooks: Mapping[str, NotebookNode], file: Path) -> dict[str, NotebookNode]:
     catalogue = read_catalogue(file)
     edition = {name: translated(notebook, catalogue, file.stem) for name, notebook in notebooks.items()}
     for cell in (cell for notebook in edition.values() for cell in notebook.cells):

@@ -135,9 +135,9 @@ class Course:
     def secret(self) -> bytes:
         """The seeds of all checks derive from this, so a regrade draws the same inputs."""
         file = self.private / "secret"
-        if not _is_written(file):
+        if not is_written(file):
             with self.lock():
-                if not _is_written(file):
+                if not is_written(file):
                     write_whole(file, secrets.token_hex(32).encode())
         return file.read_bytes()
 
@@ -152,7 +152,7 @@ def names_fitting(name: str, known: Collection[str]) -> list[str]:
     return [other for other in known if name and other.lower().startswith(name.lower())]
 
 
-def _is_written(file: Path) -> bool:
+def is_written(file: Path) -> bool:
     return file.exists() and file.stat().st_size > 0
 
 

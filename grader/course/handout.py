@@ -16,14 +16,19 @@ from grader.messages import current_language, tr
 _log = logging.getLogger(__name__)
 
 
+def for_students(source: AssignmentSource) -> AssignmentSource:
+    """The edition in the reader's language, unless the gate refuses it."""
+    require_safe(edition := source.in_language(current_language()))
+    return edition
+
+
 def released_files(course: Course, source: AssignmentSource) -> dict[str, bytes]:
     """By name, in the reader's language.
 
     A data file that the teacher has deleted from the release stays out, but no check does.
     """
-    edition, release = source.in_language(current_language()), course.release(source.assignment)
-    require_safe(edition)
-    files = student_files(edition, banner_of(course, source.assignment))
+    release = course.release(source.assignment)
+    files = student_files(for_students(source), banner_of(course, source.assignment))
     if release.is_dir():
         for name in [name for name in source.files if not (release / name).exists() and not is_check(name)]:
             del files[name]

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from grader import layout
 from grader.course import old_checks
-from grader.course.borrowing import asked_names, borrow_checks, check_files, declared_names
+from grader.course.borrowing import asked_names, borrow_checks, cells_in, check_files, declared_names
 from grader.course.folder import Course
 from grader.course.recording import graded_names, refresh_record
 from grader.course.release import AssignmentSource
 from grader.course.sources import contents, keeping_grades, same_digests
-from grader.course.template import BASE_FILE, Edition, base_edition, read_edition, write_edition
+from grader.course.template import BASE_FILE, Edition, base_edition, read_edition
 from grader.errors import UsageError
-from grader.files import remove, write_whole
+from grader.files import remove, write_whole, write_zip
 from grader.layout import (
     BORROWED_FOLDER,
     CHECKS_FILE,
@@ -49,7 +49,7 @@ def migrate_sources(course: Course) -> None:
                     _add_our_checks(course, assignment, base)
                 _move_samples(course, assignment, base)
             for assignment in old:
-                borrow_checks(course.source(assignment))
+                borrow_checks(course.source(assignment), cells_in(course.source(assignment)))
         with suppress(OSError):
             (course.root / _OLD_SAMPLES).rmdir()
         for assignment in old:
@@ -81,7 +81,7 @@ def _has_new_record(source: Path) -> bool:
 
 
 def _asks_for_ours(source: Path) -> bool:
-    missing = (asked := asked_names(source)) and asked - declared_names(source)
+    missing = (asked := asked_names(cells_in(source))) and asked - declared_names(source)
     chapters = (layout.installed_course() / "solutions").glob("*/")
     return bool(missing) and any(missing & declared_names(chapter) for chapter in chapters)
 
@@ -97,7 +97,7 @@ def _rewritten(source: Path) -> dict[str, bytes]:
             before = data.decode("utf-8-sig").replace("\r\n", "\n")
             text = old_checks.modernised(before)
             if name == CHECKS_FILE:
-                public, reference = old_checks.without_answers(text, graded_names(source))
+                public, reference = old_checks.without_answers(text, graded_names(cells_in(source)))
                 present = source / REFERENCE_FILE
                 if reference and (not present.exists() or present.read_bytes() == reference.encode()):
                     text, changed[REFERENCE_FILE] = public, reference.encode()
@@ -108,7 +108,7 @@ def _rewritten(source: Path) -> dict[str, bytes]:
 
 def _lacks_our_checks(source: Path) -> bool:
     ours = declared_names(layout.installed_course() / "solutions" / source.name)
-    missing = ours & asked_names(source) - declared_names(source)
+    missing = ours & asked_names(cells_in(source)) - declared_names(source)
     return bool(missing) and not layout.has_checks(source / BORROWED_FOLDER / source.name)
 
 
@@ -127,7 +127,7 @@ def _add_our_checks(course: Course, assignment: str, base: dict[str, bytes]) -> 
     elif (ours / RECORD_FILE).is_file():
         files[RECORD_FILE] = (ours / RECORD_FILE).read_bytes()
     base |= {f"solutions/{assignment}/{name}": data for name, data in files.items()}
-    write_edition(course.root / BASE_FILE, base)
+    write_zip(course.root / BASE_FILE, base)
     for name in sorted(files, key=lambda name: name.endswith((CHECKS_FILE, RECORD_FILE))):
         write_whole(place / name, files[name])
 
@@ -163,7 +163,7 @@ def _back_up(course: Course, assignments: list[str]) -> None:
                 files[f"solutions/{assignment}/{file.relative_to(source).as_posix()}"] = file.read_bytes()
         if samples := _samples_file(course, assignment):
             files[f"{_OLD_SAMPLES}/{samples.name}"] = samples.read_bytes()
-    write_edition(course.private / f"before-format-3-{datetime.now():%Y-%m-%d-%H%M%S-%f}.zip", files)
+    write_zip(course.private / f"before-format-3-{datetime.now():%Y-%m-%d-%H%M%S-%f}.zip", files)
 
 
 def _add_checks_to_release(course: Course, assignment: str) -> None:
@@ -173,6 +173,6 @@ def _add_checks_to_release(course: Course, assignment: str) -> None:
         return
     with suppress(UsageError):  # The next release says what is wrong.
         refresh_record(source, course.layout.ignore)
-        for name, data in contents(course, source).items():
+        for name, data in contents(source, course.layout.ignore).items():
             if layout.is_check(name) and not layout.kept_back(name):
                 write_whole(release / name, data)

@@ -9,108 +9,94 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import nbformat
-from nbgrader.utils import compute_checksum, find_all_files
+from nbformat import NotebookNode
 
-from grader import layout
-from grader.course.borrowing import asked_names, borrow_checks, code_cells
+from grader.course.borrowing import asked_names, borrow_checks, cells_in
 from grader.course.samples import samples_in
+from grader.course.sources import contents, is_notebook
 from grader.errors import UsageError
 from grader.files import digest_of, write_whole
-from grader.layout import CHECKS_FILE, PRIVATE_FOLDER, RECORD_FILE
+from grader.layout import CHECKS_FILE, PRIVATE_FOLDER, RECORD_FILE, RECORD_FILES, decides_no_score
 from grader.messages import tr
-from grader.notebook.cells import checked_name, grading, is_answer, tags_of
+from grader.notebook.cells import checked_name, code_of, grading, tags_of
 
-RECORDS = (RECORD_FILE, f"{PRIVATE_FOLDER}/{RECORD_FILE}")
 _SECONDS = 600
 
 
 def refresh_record(source: Path, ignore: list[str]) -> None:
     """Does nothing while all that the results follow from stays the same."""
-    borrow_checks(source)
+    if not (cells := cells_in(source)):
+        return
+    borrow_checks(source, cells)
     if not any((place / CHECKS_FILE).is_file() for place in (source, source / PRIVATE_FOLDER)):
-        _replace_records(source, {})
+        _replace_records(source, None)
         return
-    cells = _cells(source)
-    if (source / RECORD_FILE).is_file() and _is_blank(cells):
-        return
-    order = _order(source, cells, ignore)
+    order = _order(source, cells, contents(source, ignore))
     with suppress(OSError, ValueError, KeyError):
         record = json.loads((source / RECORD_FILE).read_bytes())
-        is_whole = (source / RECORDS[1]).is_file() == record["has_private"]
+        is_whole = (source / PRIVATE_FOLDER / RECORD_FILE).is_file() == record["has_private"]
         if is_whole and record["source"] == order["source"] and record["solution"] in ("", order["solution"]):
             return
-    # A copy, since a solution may write files; beside the source, so that its relative paths hold.
-    with TemporaryDirectory(dir=source.parent, prefix=".recording-") as scratch:
-        shutil.copytree(source, scratch, ignore=shutil.ignore_patterns(RECORD_FILE), dirs_exist_ok=True)
-        _run_recorder(source.name, Path(scratch), order)
-        made = {name: Path(scratch, name) for name in RECORDS}
-        _replace_records(source, {name: file.read_bytes() for name, file in made.items() if file.is_file()})
+    with working_copy(source, RECORD_FILE) as copy:
+        _run_recorder(source.name, copy, order)
+        _replace_records(source, copy)
 
 
-def graded_names(source: Path) -> list[str]:
+@contextmanager
+def working_copy(source: Path, *without: str) -> Iterator[Path]:
+    """A solution may write files. The copy lies beside the source, so that its relative paths hold."""
+    with TemporaryDirectory(dir=source.parent, prefix=".copy-") as copy:
+        shutil.copytree(source, copy, ignore=shutil.ignore_patterns(*without), dirs_exist_ok=True)
+        yield Path(copy)
+
+
+def graded_names(cells: Sequence[NotebookNode]) -> list[str]:
     """The exercises whose test cells carry points."""
-    names = (checked_name(cell.source) for cell in _cells(source) if grading(cell).get("points"))
-    return sorted(filter(None, names))
+    return sorted(filter(None, (checked_name(cell.source) for cell in cells if grading(cell).get("points"))))
 
 
-def _cells(source: Path) -> list[nbformat.NotebookNode]:
-    cells = []
-    for file in sorted(source.glob("[!.]*.ipynb")):
-        with suppress(ValueError, AttributeError, nbformat.ValidationError):  # The release names the fault.
-            cells += nbformat.convert(nbformat.reader.reads(file.read_text("utf-8-sig")), 4).cells
-    return cells
-
-
-def _is_blank(cells: list[nbformat.NotebookNode]) -> bool:
-    """Whether these are the students' notebooks, as in a bundle for Gradescope. They have no results."""
-    answers = [cell for cell in cells if is_answer(cell)]
-    return bool(answers) and all(grading(cell).get("checksum") == compute_checksum(cell) for cell in answers)
-
-
-def _order(source: Path, cells: list[nbformat.NotebookNode], ignore: list[str]) -> dict[str, Any]:
+def _order(source: Path, cells: Sequence[NotebookNode], files: Mapping[str, bytes]) -> dict[str, Any]:
     """What the recorder is told. The solution's code counts only if some result is taken from it."""
-    files = {
-        Path(file).relative_to(source).as_posix(): Path(file) for file in find_all_files(str(source), ignore)
-    }
     parts = {
-        name: file.read_bytes().replace(b"\r\n", b"\n")
-        for name, file in files.items()
-        if not layout.decides_no_score(name) and not (file.suffix == ".ipynb" and file.parent == source)
+        name: data.replace(b"\r\n", b"\n")
+        for name, data in files.items()
+        if not (decides_no_score(name) or is_notebook(name))
     }
-    given = _given_code(source)
+    graded, given = graded_names(cells), _given_code(source, cells)
     code = [(cell.source, sorted(tags_of(cell))) for cell in cells if cell.cell_type == "code"]
     return {
-        "source": digest_of({**parts, "": json.dumps([graded_names(source), given]).encode()}),
+        "source": digest_of({**parts, "": json.dumps([graded, given]).encode()}),
         "solution": digest_of({"": json.dumps(code).encode()}),
+        "graded": graded,
         "given": given,
     }
 
 
-def _given_code(source: Path) -> dict[str, str]:
+def _given_code(source: Path, cells: Sequence[NotebookNode]) -> dict[str, str]:
     """The first right sample answer to each exercise that no assignment of the course asks any more."""
-    code = "\n".join(code_cells(source))
+    code = code_of(cells)
     rights = {sample.exercise: sample.source for sample in reversed(samples_in(source)) if sample.right}
-    absent = {name for name in rights if f"def {name}(" not in code} - _checked(source)
+    absent = {name for name in rights if f"def {name}(" not in code} - _checked(cells)
     for other in sorted(source.parent.glob("[!.]*/")) if absent else ():
-        absent -= _checked(other)
+        absent -= _checked(cells_in(other))
     return {name: rights[name] for name in sorted(absent)}
 
 
-def _checked(source: Path) -> set[str]:
+def _checked(cells: Sequence[NotebookNode]) -> set[str]:
     """Those that a cell checks. A demonstration may still wait for one that has been deleted."""
-    return {checked_name(cell) or "" for cell in code_cells(source)} & asked_names(source)
+    return {checked_name(cell.source) or "" for cell in cells} & asked_names(cells)
 
 
 def _run_recorder(assignment: str, folder: Path, order: dict[str, Any]) -> None:
     try:
         done = subprocess.run(
-            [sys.executable, "-P", "-X", "utf8", "-m", "grader.checks.recorder"],
+            [sys.executable, "-P", "-X", "utf8", "-m", "grader.course.recorder"],
             cwd=folder,
             env={**os.environ, "MPLBACKEND": "Agg"},
             input=json.dumps(order),
@@ -132,9 +118,9 @@ def _run_recorder(assignment: str, folder: Path, order: dict[str, Any]) -> None:
         raise UsageError(tr("{assignment}: {cause}", assignment=assignment, cause=cause))
 
 
-def _replace_records(source: Path, records: dict[str, bytes]) -> None:
-    for name in reversed(RECORDS):  # The one with the fingerprint last.
-        if name in records:
-            write_whole(source / name, records[name])
+def _replace_records(source: Path, made_in: Path | None) -> None:
+    for name in reversed(RECORD_FILES):  # The one with the fingerprint last.
+        if made_in and (made_in / name).is_file():
+            write_whole(source / name, (made_in / name).read_bytes())
         elif (source / name).is_file():
             (source / name).unlink()

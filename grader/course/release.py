@@ -3,7 +3,8 @@
 import copy
 import json
 import os
-from collections.abc import Mapping
+import shutil
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,21 +21,21 @@ from traitlets.config import Config
 from grader.course.adapting import with_adapting
 from grader.course.banner import banner_of, with_banner, without_banner
 from grader.course.complaints import listening
-from grader.course.editions import catalogues_in, public_catalogue, translated_release
+from grader.course.editions import catalogues_in, public_catalogue, translated_notebooks
 from grader.course.folder import Course
 from grader.course.gate.refusals import require_safe
-from grader.course.gate.removal import is_handed_out
+from grader.course.gate.removal import may_leave
 from grader.course.recording import refresh_record
 from grader.course.rules import rules_for
 from grader.course.sources import assignment_digest, contents, is_notebook, shaping_files
 from grader.errors import UsageError
-from grader.files import digest_of, scratch_folder, whole, write_whole
-from grader.layout import CHECKS_FILE, catalogue_name, edition_of, is_private, is_reference
-from grader.messages import LOCALE, language, tr
+from grader.files import digest_of, remove, scratch_folder, whole, write_whole
+from grader.layout import RECORD_FILE, catalogue_name, edition_of, is_private, is_reference
+from grader.messages import LOCALE, language, languages, tr
 from grader.notebook import translation
 from grader.notebook.cells import grade_id_of, is_answer, is_test
+from grader.notebook.reading import read_notebooks
 from grader.notebook.schemes import model_answer
-from grader.notebook.translation import read_catalogue, translated
 
 
 @dataclass(frozen=True)
@@ -55,18 +56,20 @@ class AssignmentSource:
 
     def in_language(self, code: str) -> "AssignmentSource":
         """Its edition in that language. Without a catalogue for it, the assignment stays as it is."""
-        if not (file := self.catalogues.get(code)):
-            return self
-        catalogue = read_catalogue(file)
-        return replace(
-            self,
-            notebooks=self.editions[code],
-            solutions={
-                name: translated(notebook, catalogue, code) for name, notebook in self.solutions.items()
-            },
-            files={**self.files, catalogue_name(code): public_catalogue(file, self.files)},
-            catalogues={},
-        )
+        return self.translations[code] if code in self.catalogues else self
+
+    @cached_property
+    def translations(self) -> dict[str, "AssignmentSource"]:
+        return {
+            code: replace(
+                self,
+                notebooks=self.editions[code],
+                solutions=translated_notebooks(self.solutions, file),
+                files={**self.files, catalogue_name(code): public_catalogue(file, self.files)},
+                catalogues={},
+            )
+            for code, file in self.catalogues.items()
+        }
 
     @cached_property
     def tests(self) -> dict[tuple[str, str], str]:
@@ -81,10 +84,9 @@ class AssignmentSource:
 def write_release(course: Course, assignment: str) -> Path:
     """Writes the student version. If nbgrader or the gate refuses the source, the last release stays."""
     source = load_source(course, assignment)
-    editions = {code: source.in_language(code) for code in source.catalogues}
-    for edition in source, *editions.values():
+    for edition in source, *source.translations.values():
         require_safe(edition)
-    for folder, files in _folders(course, source, editions).items():
+    for folder, files in _folders(course, source).items():
         with whole(folder) as draft:
             for name, data in files.items():
                 write_whole(draft / name, data)
@@ -92,13 +94,24 @@ def write_release(course: Course, assignment: str) -> Path:
     return course.release(assignment)
 
 
-def _folders(
-    course: Course, source: AssignmentSource, editions: Mapping[str, AssignmentSource]
-) -> dict[Path, dict[str, bytes]]:
+def set_aside_deleted(course: Course) -> Iterator[tuple[Path, Path]]:
+    """Move away each release of ours whose source is gone. Yields where it was, and where it is now."""
+    shelves = [course.release("."), *(edition_of(course.release("."), code) for code in languages()[1:])]
+    for name in sorted({folder.name for shelf in shelves for folder in shelf.glob("[!.]*/")}):
+        is_ours = _cache_file(course, name).exists() or (course.release(name) / RECORD_FILE).exists()
+        if is_ours and not course.source(name).exists():
+            for folder in filter(Path.is_dir, (shelf / name for shelf in shelves)):
+                with whole(kept := course.private / "deleted" / folder.parent.name / name) as draft:
+                    shutil.copytree(folder, draft)
+                remove(folder)
+                yield folder, kept
+
+
+def _folders(course: Course, source: AssignmentSource) -> dict[Path, dict[str, bytes]]:
     """The release, and beside it for each language the files that differ from it."""
     english = student_files(source, banner_of(course, source.assignment))
     folders = {course.release(source.assignment): english}
-    for code, edition in editions.items():
+    for code, edition in source.translations.items():
         with language(code):
             files = student_files(edition, banner_of(course, source.assignment))
         folder = edition_of(course.release("."), code) / source.assignment
@@ -109,11 +122,14 @@ def _folders(
 def load_source(course: Course, assignment: str) -> AssignmentSource:
     refresh_record(course.source(assignment), course.layout.ignore)
     source = shaping_files(course, assignment)
-    has_locale = CHECKS_FILE in source  # In an ordinary nbgrader assignment, locale/ means nothing special.
-    catalogues = catalogues_in(course.source(assignment)) if has_locale else {}
+    catalogues = {
+        code: file
+        for code, file in catalogues_in(course.source(assignment)).items()
+        if not may_leave(catalogue_name(code), source)
+    }
     released, with_hidden, editions = _converted(course, assignment, source, catalogues)
     files = {name: data for name, data in source.items() if not name.endswith(".ipynb") and name[:3] != "../"}
-    public = {name: data for name, data in files.items() if is_handed_out(name, files)}
+    public = {name: data for name, data in files.items() if may_leave(name, files)}
     return AssignmentSource(
         assignment,
         released,
@@ -156,17 +172,10 @@ def is_stale(course: Course, assignment: str) -> bool:
 
     The banner does not count: its due date is in the gradebook, which a clone of the course lacks.
     """
-    source = load_source(course, assignment)
-    fresh = _folders(course, source, {code: source.in_language(code) for code in source.catalogues})
-    return any(_comparable(files) != _comparable(contents(course, folder)) for folder, files in fresh.items())
-
-
-def read_notebooks(folder: Path) -> dict[str, NotebookNode]:
-    """Not validated: that takes longer than reading them, and a release does it."""
-    return {
-        file.stem: nbformat.convert(nbformat.reader.reads(file.read_bytes()), 4)
-        for file in sorted(folder.glob("[!.]*.ipynb"))
-    }
+    return any(
+        _comparable(files) != _comparable(contents(folder, course.layout.ignore))
+        for folder, files in _folders(course, load_source(course, assignment)).items()
+    )
 
 
 def _converted(
@@ -178,7 +187,7 @@ def _converted(
         str(place): file.read_bytes() for place, file in enumerate([*sorted(ours), *catalogues.values()])
     }
     stamp = [digest_of(source), digest_of(inputs), version("nbgrader")]
-    cache = course.private / "masters" / f"{assignment}.json"
+    cache = _cache_file(course, assignment)
     with suppress(FileNotFoundError, ValueError):
         made_for, *versions = json.loads(cache.read_bytes())
         if made_for == stamp:
@@ -186,9 +195,13 @@ def _converted(
     with scratch_folder() as scratch:
         with_hidden = _generate(course, assignment, scratch / assignment)
         released = read_notebooks(scratch / assignment)
-    editions = {code: translated_release(released, file) for code, file in catalogues.items()}
+    editions = {code: translated_notebooks(released, file) for code, file in catalogues.items()}
     write_whole(cache, json.dumps([stamp, released, with_hidden, editions]).encode())
     return [released, with_hidden, editions]
+
+
+def _cache_file(course: Course, assignment: str) -> Path:
+    return course.private / "masters" / f"{assignment}.json"
 
 
 def _mode(course: Course, is_program: bool) -> int:
@@ -198,7 +211,7 @@ def _mode(course: Course, is_program: bool) -> int:
 def _generate(course: Course, assignment: str, into: Path) -> dict[str, NotebookNode]:
     """Runs nbgrader's converter, and returns the notebooks as it would save them in the gradebook."""
     folder, saved = course.source(assignment), {}
-    names = sorted(filter(is_notebook, contents(course, folder)))
+    names = sorted(filter(is_notebook, contents(folder, course.layout.ignore)))
     if not names:
         raise UsageError(tr("{folder} has no notebook.", folder=folder))
 

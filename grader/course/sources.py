@@ -16,7 +16,7 @@ from grader.course.folder import Course
 from grader.course.settings import POLICIES
 from grader.course.wording import without_wording
 from grader.files import digest_of, sha256, write_whole
-from grader.layout import PRIVATE_FOLDER, RECORD_FILE, decides_no_score
+from grader.layout import RECORD_FILES, decides_no_score
 
 # Settings that decide no test's score. Any other, a plug-in's too, is taken to shape the assignment.
 _UNRELATED = (
@@ -32,8 +32,9 @@ _MARK_SCHEME = re.compile(r"^.*BEGIN MARK SCHEME(?s:.*?)END MARK SCHEME.*$", re.
 _Cell = tuple[str, str, Any, list[Any]]  # Type, source, attachments, and nbgrader's metadata and the tags.
 
 
-def contents(course: Course, folder: Path) -> dict[str, bytes]:
-    files = [Path(file) for file in find_all_files(str(folder), course.layout.ignore)]
+def contents(folder: Path, ignore: list[str]) -> dict[str, bytes]:
+    """`ignore` has nbgrader's patterns for the files that are no part of an assignment."""
+    files = [Path(file) for file in find_all_files(str(folder), ignore)]
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
@@ -49,7 +50,7 @@ def shaping_files(course: Course, assignment: str) -> dict[str, bytes]:
         "autotests.yml": course.config.InstantiateTests.get("autotest_filename", "autotests.yml"),
     }
     return {
-        **contents(course, course.source(assignment)),
+        **contents(course.source(assignment), course.layout.ignore),
         **{
             f"../{name}": (course.root / path).read_bytes()
             for name, path in outside.items()
@@ -110,7 +111,7 @@ def _format_2_digest(files: Mapping[str, bytes]) -> str:
         {
             name: _digested_cells(data, lambda cell: cell) if name.endswith(".ipynb") else data
             for name, data in files.items()
-            if name not in (RECORD_FILE, f"{PRIVATE_FOLDER}/{RECORD_FILE}")
+            if name not in RECORD_FILES
         }
     )
 
@@ -118,12 +119,13 @@ def _format_2_digest(files: Mapping[str, bytes]) -> str:
 def _outline(course: Course, shared: str) -> list[tuple[str, int, str]]:
     """A shared data folder may be huge, so beyond a budget only the names and sizes of its files are read."""
     place, budget, found = course.root / Path(shared).expanduser(), _SHARED_BYTES, []
-    for file in (
-        sorted(map(Path, find_all_files(str(place), course.layout.ignore))) or [place] * place.is_file()
-    ):
-        size = file.stat().st_size
-        budget -= (cost := max(size, 50_000) * (size <= budget))
-        found.append((file.relative_to(place).as_posix(), size, sha256(file.read_bytes()) if cost else ""))
+    files = [place] if place.is_file() else map(Path, find_all_files(str(place), course.layout.ignore))
+    for file in sorted(files):
+        size, digest = file.stat().st_size, ""
+        if size <= budget:
+            budget -= max(size, 50_000)
+            digest = sha256(file.read_bytes())
+        found.append((file.relative_to(place).as_posix(), size, digest))
     return found
 
 
@@ -189,5 +191,5 @@ def _stable(value: Any) -> Any:
     if isinstance(value, Path):
         return str(value)
     if code := getattr(value, "__code__", None):
-        return [value.__qualname__, [each for each in code.co_consts if isinstance(each, int | float | str)]]
+        return [value.__qualname__, [one for one in code.co_consts if isinstance(one, int | float | str)]]
     return getattr(value, "__qualname__", type(value).__qualname__)

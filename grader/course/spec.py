@@ -1,11 +1,9 @@
 """What the engine is told of an assignment and of the course's settings."""
 
 import base64
-import io
 import json
 import os
 import re
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -19,9 +17,10 @@ from grader.engine.code_digest import code_digest
 from grader.engine.results import Cell
 from grader.engine.spec import GradingSpec, Task, checks_among, kernel_of
 from grader.errors import UsageError
+from grader.files import zipped
 from grader.layout import SAMPLES_FILE, own_name
 from grader.messages import tr
-from grader.notebook.cells import is_demo
+from grader.notebook.cells import code_of, is_demo
 from grader.notebook.sanitise import sanitise
 
 # With the parts that they import on first use, which takes longer than grading a notebook.
@@ -112,13 +111,11 @@ def _refuse_own_preprocessors(course: Course) -> None:
 def _preload(
     source: AssignmentSource, checks: Mapping[Cell, str], files: Mapping[str, bytes]
 ) -> tuple[str, ...]:
-    def code_of(notebooks: Mapping[str, NotebookNode]) -> str:
-        cells = [
-            cell for notebook in notebooks.values() for cell in notebook.cells if cell.cell_type == "code"
-        ]
-        return "\n".join(cell.source for cell in cells if not (checks and is_demo(cell)))
+    def graded_code(notebooks: Mapping[str, NotebookNode]) -> str:
+        cells = (cell for notebook in notebooks.values() for cell in notebook.cells)
+        return code_of(cell for cell in cells if not (checks and is_demo(cell)))
 
-    code = code_of(source.notebooks)
+    code = graded_code(source.notebooks)
     imported = [name for name in _PRELOADED_WITH if re.search(rf"^\s*(from|import) {name}\b", code, re.M)]
     helpers = [data.decode(errors="replace") for name, data in source.files.items() if name.endswith(".py")]
     if not checks and any(map(_LOOKS_AT_MODULES.search, [code, *source.tests.values(), *helpers])):
@@ -127,7 +124,7 @@ def _preload(
         "grader.engine.assert_monitor",
         *(module for name in imported for module in _PRELOADED_WITH[name]),
     ]
-    if "torch" in preload and _NEEDS_DYNAMO.search(code_of(source.solutions)):
+    if "torch" in preload and _NEEDS_DYNAMO.search(graded_code(source.solutions)):
         preload.append("torch._dynamo")
     if checks:
         preload.append(f"grader.engine.warming warm_up {_packed(files)} {' '.join(checks.values())}")
@@ -136,11 +133,8 @@ def _preload(
 
 def _packed(files: Mapping[str, bytes]) -> str:
     """The checks, for the warm parent. With much data beside them, each kernel loads them itself."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name in sorted(files) if sum(map(len, files.values())) <= _WARM_BYTES else ():
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED, 1)
-    return base64.b64encode(buffer.getvalue()).decode()
+    is_small = sum(map(len, files.values())) <= _WARM_BYTES
+    return base64.b64encode(zipped(sorted(files.items()) if is_small else ())).decode()
 
 
 def _shared_folders(course: Course) -> dict[str, Path]:

@@ -9,7 +9,7 @@ from grader.course.exchange import exchange_root, prepare_exchange
 from grader.course.folder import CONFIG_FILE, Course, open_course
 from grader.course.ignoring import keep_students_out_of_git
 from grader.errors import UsageError
-from grader.files import whole, write_whole
+from grader.files import whole, write_whole, write_zip
 from grader.layout import installed_course
 from grader.messages import tr
 
@@ -49,18 +49,12 @@ def read_edition(file: Path) -> Edition:
         ) from error
 
 
-def write_edition(file: Path, edition: Edition) -> None:
-    with whole(file) as draft, zipfile.ZipFile(draft, "w") as archive:
-        for name, data in sorted(edition.items()):
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-
-
 def create_course(root: Path) -> Course:
     _require_room(root, ["solutions", "notebooks", CONFIG_FILE])
     edition = installed_edition()
     for name, data in edition.items():
         write_whole(root / name, data)
-    write_edition(root / BASE_FILE, edition)
+    write_zip(root / BASE_FILE, edition)
     write_whole(root / CONFIG_FILE, (installed_course() / CONFIG_FILE).read_bytes())
     return _opened(root)
 

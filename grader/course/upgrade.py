@@ -12,9 +12,9 @@ from grader.course.borrowing import declared_names
 from grader.course.folder import Course
 from grader.course.handout import is_handed_out
 from grader.course.merging import Conflict, ancestors, merge_cells, merged
-from grader.course.template import BASE_FILE, Edition, base_edition, installed_edition, write_edition
+from grader.course.template import BASE_FILE, Edition, base_edition, installed_edition
 from grader.errors import UsageError
-from grader.files import write_whole
+from grader.files import write_whole, write_zip
 from grader.layout import BORROWED_FOLDER, RECORD_FILE, installed_course
 from grader.messages import tr
 
@@ -66,7 +66,7 @@ def upgrade(course: Course, even: Collection[str] = ()) -> tuple[Upgrade, Path |
         backup = None
         if replaced := {name: yours[name] for name in (*plan.files, *plan.removed) if name in yours}:
             backup = course.private / f"before-upgrade-{datetime.now():%Y-%m-%d-%H%M%S-%f}.zip"
-            write_edition(backup, replaced)
+            write_zip(backup, replaced)
         if plan.conflicts:
             log = course.root / CONFLICTS_FILE
             text = "".join(f"{conflict}\n\n" for conflict in plan.conflicts)
@@ -78,7 +78,7 @@ def upgrade(course: Course, even: Collection[str] = ()) -> tuple[Upgrade, Path |
         for name in plan.removed:
             files[name].unlink()
         # Last, so that a run that is cut off can be repeated.
-        write_edition(course.root / BASE_FILE, plan.base)
+        write_zip(course.root / BASE_FILE, plan.base)
     return plan, backup
 
 

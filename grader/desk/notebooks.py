@@ -14,10 +14,9 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 
 from grader.course.folder import Course
-from grader.course.release import read_notebooks
 from grader.notebook.cells import grade_id_of, grading, is_answer, is_live
 from grader.notebook.markup import attachments_of, is_added, typed_source
-from grader.notebook.reading import MAX_CELLS, text_of
+from grader.notebook.reading import MAX_CELLS, read_notebooks, text_of
 from grader.notebook.schemes import Scheme, model_answer, scheme_of
 from grader.pages.rendering import Files, cell_html, code_html, files_in, plain_html, prose_html, source_html
 from grader.pages.stored import files_beside, graded_cells

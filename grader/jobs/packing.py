@@ -1,9 +1,6 @@
-"""Zips and wheels. The same files give the same bytes."""
+"""What goes into a bundle: this package, wheels of it, and the templates beside them."""
 
-import io
-import stat
 import tomllib
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +9,7 @@ from hatchling.builders.wheel import WheelBuilder
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from grader.course.template import installed_edition
-from grader.files import scratch_folder, write_whole
+from grader.files import scratch_folder
 from grader.layout import installed_course
 from grader.messages import tr
 
@@ -20,18 +17,6 @@ Files = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[1]
 _BESIDE_THE_PACKAGE = ("pyproject.toml", "nbgrader_config.py", "LICENSE", "README.md", "editions/0.1.zip")
-
-
-def write_zip(file: Path, files: Mapping[str, bytes]) -> None:
-    """A script is executable, wherever the zip is made."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in sorted(files.items()):
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or the permissions are not read.
-            entry.external_attr = (stat.S_IFREG | (0o755 if data.startswith(b"#!") else 0o644)) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    write_whole(file, buffer.getvalue())
 
 
 def build_wheel(project: Mapping[str, bytes]) -> tuple[str, bytes]:

@@ -13,8 +13,9 @@ from nbformat import NotebookNode
 from grader.course.folder import Course
 from grader.course.gate.screening import screened
 from grader.course.gate.secrets import secrets_of
+from grader.course.handout import for_students
 from grader.course.release import AssignmentSource, load_source
-from grader.messages import current_language, tr
+from grader.messages import tr
 from grader.notebook.cells import LIVE, is_answer, is_live, is_test, is_unwritten
 from grader.notebook.markup import alt_texts
 from grader.notebook.reading import text_of
@@ -56,10 +57,7 @@ class Heading:
 
 def write_site(course: Course, folder: Path, on_page: Callable[[Path], None]) -> Path:
     """Write a page for each notebook, and return the index page."""
-    folder.mkdir(parents=True, exist_ok=True)
-    sources = [
-        load_source(course, assignment).in_language(current_language()) for assignment in course.assignments()
-    ]
+    sources = [for_students(load_source(course, assignment)) for assignment in course.assignments()]
     chapters = [
         SitePage(title_of(notebook, name), _page_name(source.assignment, name), source, name)
         for source in sources

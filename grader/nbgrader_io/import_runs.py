@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from grader.course.release import load_source, read_notebooks
+from grader.course.release import load_source
 from grader.engine.results import Cell, CellResult, CellState
 from grader.files import sha256
 from grader.nbgrader_io.export_rows import export_rows
@@ -17,7 +17,7 @@ from grader.nbgrader_io.labels import RESULT_FILE
 from grader.nbgrader_io.rows import AssignmentRows, Rows
 from grader.notebook.cells import grading
 from grader.notebook.notes import Unreadable
-from grader.notebook.reading import read_notebook
+from grader.notebook.reading import read_notebook, read_notebooks
 from grader.record import wordings
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import Defined, HandIn, Run

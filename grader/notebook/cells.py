@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -32,6 +32,10 @@ def grade_id_of(cell: RawCell) -> str:
 def tags_of(cell: RawCell) -> list[str]:
     tags = part(cell, "metadata").get("tags")
     return tags if isinstance(tags, list) else []
+
+
+def code_of(cells: Iterable[NotebookNode]) -> str:
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "code")
 
 
 def first_words(source: str) -> str:

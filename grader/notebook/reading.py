@@ -6,8 +6,10 @@ Nothing here validates against the schema: that is slow, and it rejects notebook
 import json
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+import nbformat
 from nbformat import NotebookNode, from_dict
 
 from grader.messages import Message
@@ -34,6 +36,14 @@ def read_notebook(data: bytes, name: str) -> NotebookNode:
         return from_dict(parse(data, name))
     except RecursionError:
         raise Unreadable(wordings.TOO_DEEP(file=name)) from None
+
+
+def read_notebooks(folder: Path) -> dict[str, NotebookNode]:
+    """A teacher's notebooks by name, as they are. The release validates them."""
+    return {
+        file.stem: nbformat.convert(nbformat.reader.reads(file.read_bytes()), 4)
+        for file in sorted(folder.glob("[!.]*.ipynb"))
+    }
 
 
 def parse(data: bytes, name: str) -> dict[str, Any]:

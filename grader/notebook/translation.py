@@ -24,9 +24,7 @@ Kind = Literal["markdown", "code", "figure"]  # A catalogue has it as the entry'
 Catalogue = Mapping[tuple[str, str], str]
 
 POINTS = "<points>"  # In a catalogue's headings, so that a teacher can change a question's worth.
-_WORTH = re.compile(
-    r"^(#+ .*[(,] ?)(?:([\d.]+) points?( of extra credit)?|not graded)(?=\)\s*$)", re.MULTILINE
-)
+_WORTH = re.compile(r"^(#+ .*?)(?:([\d.]+) points?( of extra credit)?|not graded)(?=\)\s*$)", re.MULTILINE)
 _LANGUAGE_IN_FILE = re.compile(rb'(?:"# language: |"edition": ?")([a-z]{2,3})\b')
 _WORD = re.compile(r"(?<![\\\w.{])(?:[A-Za-z]{3,}(?![\w(])|[A-Za-z]{2} )")
 _FORMULA = re.compile(r"\$.*?\$|\{[^{}]*\}")
@@ -105,6 +103,13 @@ def _translate(cell: NotebookNode, catalogue: Catalogue, code: str) -> None:
         for _, points, is_extra in _WORTH.findall(cell.source):
             text = text.replace(POINTS, _worth(points, bool(is_extra)), 1)
         cell.source = text
+
+
+def with_worth(heading: str, points: float, is_extra: bool) -> str:
+    """An English heading that ends in its points, as `### ridge (core, 3 points)` does, with these."""
+    with language("en"):
+        worth = _worth(f"{points:g}" if points else "", is_extra)
+    return _WORTH.sub(lambda found: found[1] + worth, heading)
 
 
 def _worth(points: str, is_extra: bool) -> str:

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 from grader.course.folder import Course
 from grader.course.migration import files_before_migration
-from grader.course.release import AssignmentSource, read_notebooks
+from grader.course.release import AssignmentSource
 from grader.course.spec import make_spec, make_task
 from grader.engine.answers import read_answers
 from grader.engine.results import Cell, CellResult, Graded
@@ -20,6 +20,7 @@ from grader.engine.spec import GradingSpec, Task
 from grader.files import sha256
 from grader.notebook.cells import grading, is_given, is_test
 from grader.notebook.notes import Note, Unreadable
+from grader.notebook.reading import read_notebooks
 from grader.record import wordings
 from grader.record.facts import UNTOUCHED, HandIn, Run
 from grader.record.questions import questions_in, wordings_in

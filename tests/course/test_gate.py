@@ -4,6 +4,7 @@ import base64
 import gzip
 import io
 import json
+import shutil
 import subprocess
 import tarfile
 import zipfile
@@ -23,9 +24,10 @@ from grader.course.gate.screening import screened, screened_text
 from grader.course.gate.secrets import secrets_of
 from grader.course.handout import released_files
 from grader.course.ignoring import keep_students_out_of_git
-from grader.course.release import is_stale, load_source, write_release
+from grader.course.release import is_stale, load_source, set_aside_deleted, write_release
 from grader.errors import UsageError
 from grader.files import write_whole
+from grader.jobs.site import write_site
 from tests.engine.courses import answer, asserts, notebook, role
 
 SPELLINGS = [
@@ -244,6 +246,25 @@ def test_what_is_meant_for_students_leaves(tmp_path):
         assert set(left) == set(files) - {"private/test.csv"}
         assert json.loads(left["part1.ipynb"])["cells"][0]["attachments"].keys() == {"key.svg"}
     assert not is_stale(course, "hw")
+
+
+def test_the_site_refuses_what_a_release_refuses(tmp_path):
+    unmarked = new_code_cell("# begin solution\nprint('the answer is 42')\n# end solution")
+    course = course_of(tmp_path, {"hw.ipynb": nbformat.writes(notebook(unmarked, answer("g", "g = 2")))})
+    with pytest.raises(UsageError, match="would be handed out"):
+        write_site(course, tmp_path / "site", print)
+    assert not (tmp_path / "site").exists()
+
+
+def test_the_release_of_a_deleted_assignment_is_set_aside_and_the_teachers_own_folders_stay(tmp_path):
+    course = course_of(tmp_path, {"hw.ipynb": nbformat.writes(notebook(answer("g", "g = 2")))})
+    write_release(course, "hw")
+    for name in ("release/slides/talk.ipynb", "release-zh/hw/hw.ipynb"):
+        write_whole(tmp_path / name, b"{}")
+    assert list(set_aside_deleted(course)) == []
+    shutil.rmtree(course.source("hw"))
+    assert [(kept / "hw.ipynb").is_file() for _, kept in set_aside_deleted(course)] == [True, True]
+    assert list(tmp_path.glob("release*/*")) == [tmp_path / "release/slides"]
 
 
 @pytest.mark.parametrize(

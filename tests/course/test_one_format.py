@@ -123,6 +123,11 @@ def test_a_moved_exercise_keeps_its_check_and_a_deleted_one_is_given(tmp_path):
     assert replace(rehearsal, folder=handed_out).verdict("train_concise", 0).passed
     assert catalogue.find("train_concise", handed_out)[1].hints == ["Mine."]
 
+    shutil.rmtree(origin)
+    (source / "week2.ipynb").write_text("<<<<<<< HEAD")
+    refresh_record(source, [])
+    assert (source / "borrowed/week1/reference.py").is_file()  # The last copy outlasts a merge conflict.
+
 
 @pytest.mark.parametrize(
     ("old", "new", "is_the_same"),

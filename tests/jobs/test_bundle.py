@@ -20,9 +20,9 @@ from packaging.utils import canonicalize_name
 
 from grader.cli.handout import bundle
 from grader.course.release import load_source
+from grader.files import write_zip
 from grader.jobs.bundle import student_bundle
 from grader.jobs.grade import grade_class
-from grader.jobs.packing import write_zip
 from grader.jobs.release import release
 from grader.jobs.samples.work import fill
 

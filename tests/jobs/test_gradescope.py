@@ -16,10 +16,10 @@ from grader.engine import tripwires
 from grader.engine.results import CellResult, Graded
 from grader.engine.spec import GradingSpec
 from grader.errors import UsageError
+from grader.files import write_zip
 from grader.jobs.gradescope import gradescope_bundle
 from grader.jobs.gradescope_results import BothRuns, LateRules, as_results, lateness_in
 from grader.jobs.gradescope_run import require_memory, run_autograder
-from grader.jobs.packing import write_zip
 from grader.jobs.samples.work import fill
 from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note

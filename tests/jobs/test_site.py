@@ -6,10 +6,10 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import sync_playwright
 
-from grader.course.release import read_notebooks
 from grader.jobs.site import without_live_words
 from grader.layout import installed_course
 from grader.notebook.cells import is_live
+from grader.notebook.reading import read_notebooks
 
 ANSWER = """def halve(x):
     ### BEGIN SOLUTION

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import v4
 
-from grader.course.release import read_notebooks
 from grader.layout import installed_course
 from grader.notebook.markup import ATTRIBUTES, MAX_MARKDOWN_CHARS, MAX_PICTURE_CHARS, TAGS
+from grader.notebook.reading import read_notebooks
 from grader.notebook.sanitise import sanitise
 
 ANSWER = {"nbgrader": {"grade_id": "why", "solution": True, "grade": True, "locked": False}}

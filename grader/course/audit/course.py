@@ -82,7 +82,7 @@ def _audit(
         faults.append(
             tr("{folder} is stale. Run `grader release`.", folder=course.release(source.assignment))
         )
-    editions = [source, *map(source.in_language, source.catalogues)]
+    editions = [source, *source.translations.values()]
     faults += dict.fromkeys(reason for edition in editions for reason in refusals(edition)) or leak_faults(
         source, public
     )
@@ -153,7 +153,7 @@ def _guesses(source: AssignmentSource, exercises: Mapping[str, Exercise], grade:
     for guess in range(
         max([1, *(len(one.options) for one in exercises.values() if one.access == "private")])
     ):
-        yield grade({name: guessed(each, exercises, guess) for name, each in source.notebooks.items()})
+        yield grade({name: guessed(blank, exercises, guess) for name, blank in source.notebooks.items()})
 
 
 def _feedback(graded: Sequence[Graded]) -> str:

@@ -1,22 +1,21 @@
 """Puts an assignment's checks to work in this process: as the grader has them, and as a class has them."""
 
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import matplotlib
 
 from grader.checks import catalogue, tutor
-from grader.checks.exercise import Chapter, Exercise
+from grader.checks.exercise import Chapter, CheckUnavailable, Exercise
 from grader.checks.references import SEEDS
 from grader.course.audit.diagnoses import diagnosis_faults
 from grader.course.audit.giveaways import Candidates, giveaway_faults
 from grader.course.audit.rehearsal import Rehearsal, rehearse
 from grader.course.folder import Course
-from grader.course.recording import graded_names
+from grader.course.recording import graded_names, working_copy
 from grader.course.release import AssignmentSource
 from grader.course.samples import SampleAnswer, samples_in
 from grader.errors import UsageError
@@ -47,6 +46,8 @@ def exercise_faults(
 ) -> list[str]:
     """`candidates` are the functions and values that the course hands out."""
     folder = course.source(source.assignment)
+    # Or a figure would open a window and wait. MPLBACKEND would also reach nbval's later kernels.
+    matplotlib.use("agg")
     faults = [*_unchecked(source, folder), *_unknown_credit(exercises)]
     for title, notebook in source.notebooks.items():
         checked = [checked_name(cell.source) or "" for cell in notebook.cells if is_test(cell)]
@@ -55,12 +56,16 @@ def exercise_faults(
         stubs = {grading(cell)["grade_id"]: cell.source for cell in notebook.cells if is_answer(cell)}
         blanks = {name: stubs[name] for name in here if name in stubs and exercises[name].substitute}
         with _inside_a_copy(folder) as copy:
-            rehearsal = _rehearsal(copy / f"{title}.ipynb")
+            try:
+                rehearsal = rehearse(copy / f"{title}.ipynb")
+            except CheckUnavailable as error:
+                cure = tr("Give that cell the tag `demo`, or take the tag from a cell that it needs.")
+                raise UsageError(f"{error}\n{cure}") from error
             for name in here:
                 own = [sample for sample in samples if sample.exercise == name]
                 faults += diagnosis_faults(rehearsal, exercises[name], own, blanks)
             faults += giveaway_faults(
-                rehearsal, [name for name in graded_names(folder) if name in here], candidates
+                rehearsal, [name for name in graded_names(notebook.cells) if name in here], candidates
             )
             if source.private_files or source.references:
                 with _inside_a_copy(folder, PRIVATE_FOLDER, REFERENCE_FILE) as handed_out:
@@ -109,30 +114,7 @@ def _learners_faults(rehearsal: Rehearsal, names: Sequence[str]) -> Iterator[str
             return
 
 
-def _rehearsal(notebook: Path) -> Rehearsal:
-    # Or a figure would open a window and wait. MPLBACKEND would also reach nbval's later kernels.
-    matplotlib.use("agg")
-    try:
-        return rehearse(notebook)
-    except Exception as error:
-        raise UsageError(
-            tr(
-                "{notebook} stops at {error}, when run without its magics and its cells tagged demo. "
-                "Give that tag to the cell that fails, or take it from one that it needs.",
-                notebook=notebook.name,
-                error=f"{type(error).__name__}: {error}",
-            )
-        ) from error
-
-
 @contextmanager
 def _inside_a_copy(source: Path, *without: str) -> Iterator[Path]:
-    """A solution may write files. The copy lies beside the source, so that its relative paths hold."""
-    before = tutor.folder
-    with TemporaryDirectory(dir=source.parent, prefix=".audit-") as scratch, chdir(scratch):
-        shutil.copytree(source, scratch, ignore=shutil.ignore_patterns(*without), dirs_exist_ok=True)
-        tutor.folder = Path(scratch)
-        try:
-            yield tutor.folder
-        finally:
-            tutor.folder = before
+    with working_copy(source, *without) as copy, chdir(copy), patch.object(tutor, "folder", copy):
+        yield copy

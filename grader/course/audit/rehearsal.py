@@ -1,7 +1,6 @@
-"""Runs a solution notebook's code in this process, so that thousands of checks take seconds."""
+"""Checks answers in the solution's namespace in this process, so that thousands of checks take seconds."""
 
 import linecache
-from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +12,8 @@ from grader.checks.fix_search import examine
 from grader.checks.guards import Namespace, captured_output
 from grader.checks.judging import Verdict, judge
 from grader.checks.probing import observe
-from grader.notebook.cells import grading, is_answer, is_demo, is_test
+from grader.course.solution import run_solution
+from grader.notebook.cells import grade_id_of, is_answer
 
 
 @dataclass(frozen=True)
@@ -44,24 +44,16 @@ class Rehearsal:
 
 
 def rehearse(notebook: Path) -> Rehearsal:
-    """Runs the cells that exercises depend on: neither tests nor demonstrations."""
-    namespace: Namespace = {"__name__": "__main__"}
-    answers = {}
-    for cell in nbformat.read(notebook, as_version=4).cells:
-        if cell.cell_type != "code" or is_test(cell) or is_demo(cell):
-            continue
-        if "threshold" not in cell.metadata.get("tags", ()):
-            with chdir(notebook.parent):  # A cell may read the files beside the notebook.
-                execute(cell.source, namespace)
-        if is_answer(cell):
-            answers[grading(cell)["grade_id"]] = cell.source
-    return Rehearsal(notebook.parent, namespace, answers)
+    cells = nbformat.read(notebook, as_version=4).cells
+    answers = {
+        grade_id_of(cell): cell.source for cell in cells if cell.cell_type == "code" and is_answer(cell)
+    }
+    return Rehearsal(notebook.parent, run_solution(notebook), answers)
 
 
 def execute(source: str, namespace: Namespace) -> None:
-    # There is no shell here, and magics only set up the display.
+    """Run an answer cell. The shell's own `run_cell` would format a traceback for each one that fails."""
     lines = TransformerManager().transform_cell(source).splitlines(keepends=True)
-    lines = [line for line in lines if not line.startswith("get_ipython().")]
     label = f"<cell {hash(source):x}>"
     linecache.cache[label] = (len(source), None, lines, label)
     with captured_output():

@@ -54,7 +54,7 @@ def thresholds_over_seeds(course: Course, assignment: str, runs: int) -> list[Th
     """Run 0 has the seeds as they are written. Each other run shifts every seed that the notebook sets."""
     source = load_source(course, assignment)
     spec = make_spec(course, source, (course.root,))
-    files = contents(course, course.source(assignment))
+    files = contents(course.source(assignment), course.layout.ignore)
     # Demonstrations run too, which the limits for grading do not allow for.
     limits = replace(spec.limits, cell_seconds=600, notebook_seconds=3600)
     notebooks = [notebook for notebook in source.solutions.values() if any(map(is_threshold, notebook.cells))]

@@ -23,7 +23,7 @@ _COPIES = (
 _SAVED_OUTPUT = ("widgets", "colab", "executionInfo", "outputId")
 
 
-def is_handed_out(name: str, names: Collection[str]) -> bool:
+def may_leave(name: str, names: Collection[str]) -> bool:
     """Whether a supporting file leaves. `names` are all the files of its assignment's source."""
     parts = PurePosixPath(name).parts
     # In an ordinary nbgrader assignment `reference.py` and `locale/` mean nothing special.

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 
 from grader.course.gate.markers import marker_in
 from grader.course.gate.texts import compact
-from grader.course.recording import RECORDS
+from grader.layout import RECORD_FILES
 from grader.notebook.cells import grade_id_of, grading
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def secrets_of(source: "AssignmentSource") -> list[Secret]:
     files = {**source.private_files, **source.references}
     return [
         *(secret for notebook in source.solutions.values() for secret in _of_cells(notebook, shown)),
-        *(_of_file(name, data, shown) for name, data in files.items() if name not in RECORDS),
+        *(_of_file(name, data, shown) for name, data in files.items() if name not in RECORD_FILES),
     ]
 
 

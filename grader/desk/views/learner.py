@@ -3,9 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from datetime import datetime
-from io import BytesIO
 from urllib.parse import quote
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import (
     Blueprint,
@@ -23,7 +21,6 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 from grader.course.people import Person
-from grader.course.release import read_notebooks
 from grader.desk import throttle
 from grader.desk.access import allow, is_student, the_desk
 from grader.desk.public import PublicResult, files_for_students, total_of
@@ -31,11 +28,12 @@ from grader.desk.regrades import MAX_REQUEST_CHARS, MAX_REQUESTS, Regrade, regra
 from grader.desk.uploads import named_files, names_as_sent, readable_submission
 from grader.desk.views.finding import attachment
 from grader.engine.results import Cell
+from grader.files import zipped
 from grader.jobs.serving import offer_of
 from grader.lms.columns import is_safe
-from grader.messages import current_language, language, languages, tr
+from grader.messages import language, languages, tr
 from grader.notebook.notes import Note, Unreadable
-from grader.notebook.reading import parse
+from grader.notebook.reading import parse, read_notebooks
 from grader.notebook.recognition import catalogue, recognise
 from grader.pages.feedback import feedback_page, notebooks_of
 from grader.pages.templating import points
@@ -123,15 +121,12 @@ def download() -> Response:
     with desk.record(g.assignment) as record:
         if not offer_of(record).opened:
             abort(404, tr("This course has no such assignment."))
-    source = desk.public_part(g.assignment).source.in_language(current_language())
-    files = files_for_students(desk.course, source, request.url_root)
+    files = files_for_students(desk.course, desk.public_part(g.assignment).source, request.url_root)
     if len(files) == 1:
         return attachment(*files.popitem())
-    with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(f"{g.assignment}/{name}", data)
-    _count(throttle.MEGABYTES, packed.tell())
-    return attachment(f"{g.assignment}.zip", packed.getvalue())
+    packed = zipped((f"{g.assignment}/{name}", data) for name, data in files.items())
+    _count(throttle.MEGABYTES, len(packed))
+    return attachment(f"{g.assignment}.zip", packed)
 
 
 @routes.post("/me/<assignment>/hand-in")

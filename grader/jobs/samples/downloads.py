@@ -2,10 +2,8 @@
 
 import codecs
 import csv
-import io
 import json
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +11,7 @@ from random import Random
 
 from nbformat import NotebookNode
 
+from grader.files import zipped
 from grader.jobs.samples.damage import RECOVERABLE, UNREADABLE
 
 Files = tuple[tuple[str, bytes], ...]
@@ -31,12 +30,6 @@ class SampleStudent:
     damage: tuple[str, ...] = ()
 
 
-def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    buffer = io.BytesIO()
-    _write_zip(buffer, files)
-    return buffer.getvalue()
-
-
 def _with_litter(stem: str, work: bytes, blank: bytes) -> Files:
     members = {
         f"homework/{stem}.ipynb": work,
@@ -44,7 +37,7 @@ def _with_litter(stem: str, work: bytes, blank: bytes) -> Files:
         "homework/.DS_Store": b"\x00\x00\x00\x01Bud1",
         f"__MACOSX/homework/._{stem}.ipynb": b"\x00\x05\x16\x07",
     }
-    return (("homework.zip", _zipped(members.items())),)
+    return (("homework.zip", zipped(members.items())),)
 
 
 # Each takes the notebook's name, the student's work and the blank notebook. None may change a score.
@@ -52,13 +45,13 @@ MESS: Mapping[str, Callable[[str, bytes, bytes], Files]] = {
     "renamed": lambda stem, work, blank: (("hw_1_2 (1).ipynb", work),),
     "saved as .ipynb.json": lambda stem, work, blank: ((f"{stem}.ipynb.json", work),),
     "zipped twice": lambda stem, work, blank: (
-        ("upload.zip", _zipped([("inner.zip", _zipped([(f"{stem}.ipynb", work)]))])),
+        ("upload.zip", zipped([("inner.zip", zipped([(f"{stem}.ipynb", work)]))])),
     ),
     "litter": _with_litter,
     "Chinese file name": lambda stem, work, blank: (("线性回归作业.ipynb", work),),
     "byte-order mark": lambda stem, work, blank: ((f"{stem}.ipynb", codecs.BOM_UTF8 + work),),
     "several attempts": lambda stem, work, blank: ((f"{stem}.ipynb", blank), (f"{stem}-1.ipynb", work)),
-    "with an essay": lambda stem, work, blank: ((f"{stem}.ipynb", work), ("essay.docx", _zipped([]))),
+    "with an essay": lambda stem, work, blank: ((f"{stem}.ipynb", work), ("essay.docx", zipped([]))),
 }
 
 
@@ -108,22 +101,17 @@ def write_canvas_zip(path: Path, students: Iterable[SampleStudent]) -> None:
                 attachment += 1
                 yield f"{prefix}_{student.student}_{attachment}_{name}", content
 
-    _write_zip(path, members())
+    path.write_bytes(zipped(members()))
 
 
 def write_moodle_zip(path: Path, students: Iterable[SampleStudent], folders: bool = True) -> None:
     separator = "/" if folders else "_"
-    _write_zip(
-        path,
-        (
-            (
-                f"{student.name.replace('_', ' ')}_{student.student}_assignsubmission_file{separator}{name}",
-                content,
-            )
-            for student in students
-            for name, content in student.files
-        ),
+    members = (
+        (f"{student.name.replace('_', ' ')}_{student.student}_assignsubmission_file{separator}{name}", data)
+        for student in students
+        for name, data in student.files
     )
+    path.write_bytes(zipped(members))
 
 
 def write_moodle_worksheet(path: Path, students: Iterable[SampleStudent], points: float) -> None:
@@ -142,7 +130,8 @@ def write_moodle_worksheet(path: Path, students: Iterable[SampleStudent], points
         }
         for student in students
     ]
-    _write_csv(path, [*rows[:1], *(row.values() for row in rows)], "utf-8-sig")
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([*rows[:1], *(row.values() for row in rows)])
 
 
 def _files(stem: str, work: NotebookNode, blank: bytes, damage: Sequence[str], rng: Random) -> Files:
@@ -156,15 +145,3 @@ def _files(stem: str, work: NotebookNode, blank: bytes, damage: Sequence[str], r
         if kind in UNREADABLE:
             content = UNREADABLE[kind](content)
     return ((f"{stem}.ipynb", content),)
-
-
-def _write_zip(target: Path | io.BytesIO, files: Iterable[tuple[str, bytes]]) -> None:
-    with zipfile.ZipFile(target, "w") as archive:
-        for name, content in files:
-            # A bare ZipInfo has a fixed date, so the same class gives the same bytes.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
-
-
-def _write_csv(path: Path, rows: Iterable[Iterable[str]], encoding: str) -> None:
-    with path.open("w", encoding=encoding, newline="") as file:
-        csv.writer(file).writerows(rows)

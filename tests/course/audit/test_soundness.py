@@ -92,6 +92,16 @@ def test_the_manuals_exercise_is_sound(ridge):
     assert faults_of(ridge) == ""
 
 
+def test_a_solution_may_use_magics_and_a_module_beside_it(ridge):
+    folder = ridge.source("06-ridge")
+    (folder / "helpers.py").write_text("HALF = 0.5\n")
+    notebook = nbformat.read(folder / "06-ridge.ipynb", 4)
+    notebook.cells[1:1] = [new_code_cell("%%time\nfrom helpers import HALF"), new_code_cell("display(HALF)")]
+    nbformat.write(notebook, folder / "06-ridge.ipynb")
+    release(ridge, "06-ridge")
+    assert faults_of(ridge) == ""
+
+
 def test_the_audit_names_each_fault_of_a_teachers_exercise(ridge):
     checks = ridge.source("06-ridge") / "course_checks.py"
     edit(checks, "2 * t.expected", "3 * t.expected")

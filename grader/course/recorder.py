@@ -7,35 +7,29 @@ import hashlib
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
-
-import grader.checks
 from grader.checks import catalogue, codec, guards
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Chapter, CheckUnavailable, Exercise, the_solution
-from grader.checks.outline import outlines_in
 from grader.checks.probing import run_case
 from grader.checks.references import record_draws
+from grader.course.solution import run_solution
 from grader.layout import CHECKS_FILE, PRIVATE_FOLDER, RECORD_FILE
 from grader.messages import Message, tr
-
-_SKIPPED = {"demo", "threshold", "raises-exception", "skip-execution"}
+from grader.notebook.cells import code_of
+from grader.notebook.reading import read_notebooks
 
 
 def record(folder: Path, order: Mapping[str, Any]) -> None:
-    """`order` has the fingerprints of the source, and the code for the exercises that were deleted."""
+    """`order` has the fingerprints of the source, the graded exercises, and the code of deleted ones."""
     learners, graders = (catalogue.by_name(catalogue.declared(folder, private=p)) for p in (False, True))
-    graded = {
-        name for outline in outlines_in(folder) for name, entry in outline.graded.items() if entry.points
-    }
+    cells = [cell for notebook in read_notebooks(folder).values() for cell in notebook.cells]
+    graded = order["graded"]
     public: dict[str, Any] = {"keys": [], "private": {}, "cases": defaultdict(list), "references": {}}
     private: dict[str, Any] = {"cases": defaultdict(list)}
     for name, (_, exercise) in graders.items():
@@ -51,6 +45,9 @@ def record(folder: Path, order: Mapping[str, Any]) -> None:
                 raise _failure(name, error) from error
     wanted = {name: exercise for name, (_, exercise) in graders.items() if exercise.reference is the_solution}
     runs_notebooks = bool(wanted)
+    solutions = [
+        cell.source for cell in cells if cell.cell_type == "code" and "BEGIN SOLUTION" in cell.source
+    ]
 
     def at_check(name: str, namespace: guards.Namespace) -> None:
         if exercise := wanted.pop(name, None):
@@ -58,14 +55,13 @@ def record(folder: Path, order: Mapping[str, Any]) -> None:
                 public["cases"][name] += _recorded(learners[name][1], namespace, seed=0)
             if name in public["private"] or not exercise.is_value:
                 # Other inputs for grading, whose results an answer cannot look up. Students lack the seed.
-                solutions = [source for source in _code(folder) if "BEGIN SOLUTION" in source]
                 seed = int(hashlib.sha256(f"{name} {solutions}".encode()).hexdigest()[:15], 16)
                 private["cases"][name] += _recorded(exercise, namespace, seed)
 
-    for notebook in sorted(folder.glob("*.ipynb")):
+    for notebook in sorted(folder.glob("[!.]*.ipynb")):
         if wanted:
-            _run(notebook, at_check)
-    code = "\n".join(_code(folder)).replace("'", '"')
+            run_solution(notebook, at_check)
+    code = code_of(cells).replace("'", '"')
     for name in (name for name in wanted if f'check("{name}")' in code):
         raise CheckUnavailable(
             tr(
@@ -108,37 +104,6 @@ def _write(folder: Path, content: Mapping[str, Any]) -> None:
     )
     folder.mkdir(exist_ok=True)
     (folder / RECORD_FILE).write_bytes(f"{{\n{lines}\n}}\n".encode())
-
-
-def _code(folder: Path) -> list[str]:
-    cells = [cell for file in sorted(folder.glob("*.ipynb")) for cell in nbformat.read(file, 4).cells]
-    return [cell.source for cell in cells if cell.cell_type == "code"]
-
-
-def _run(notebook: Path, at_check: Callable[[str, guards.Namespace], None]) -> None:
-    """Like grading, it skips demonstrations. A result is taken where the notebook checks it."""
-    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-    shell.reset()
-    shell.enable_gui = lambda gui=None: None  # type: ignore[method-assign]
-    checked: list[str] = []
-    stubs = {"check": checked.append, "solved": lambda *_: True, "answered": lambda *_: True}
-    vars(grader.checks).update(stubs, progress=lambda *_: None, hint=lambda _: None)
-    for cell in nbformat.read(notebook, as_version=4).cells:
-        if cell.cell_type == "code" and _SKIPPED.isdisjoint(cell.metadata.get("tags", ())):
-            result = shell.run_cell(cell.source)
-            role = cell.metadata.get("nbgrader", {})
-            is_test = role.get("grade") and not role.get("solution")  # Its failure is the audit's to report.
-            if (error := result.error_before_exec or result.error_in_exec) and not is_test:
-                raise CheckUnavailable(
-                    tr(
-                        "{notebook}: the cell that begins `{beginning}` stopped at {error}",
-                        notebook=notebook.name,
-                        beginning=cell.source.strip().partition("\n")[0][:60],
-                        error=f"{type(error).__name__}: {error}",
-                    )
-                )
-            while checked:
-                at_check(checked.pop(), shell.user_ns)
 
 
 def _recorded(exercise: Exercise, namespace: guards.Namespace, seed: int) -> Iterator[dict[str, str]]:
@@ -193,7 +158,7 @@ def _opaque_parts(value: Any) -> Iterator[codec.Opaque]:
 
 
 if __name__ == "__main__":
-    sys.path.insert(0, "")  # As in a kernel, for the assignment's own modules.
+    sys.path.insert(0, "")  # The checks, too, may import the assignment's own modules.
     try:
         record(Path.cwd(), json.load(sys.stdin))
     except CheckUnavailable as error:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -187,10 +188,15 @@ def _has_answer(exercise: Exercise) -> bool:
 def _read_record(folder: Path) -> dict[str, Any]:
     file = folder / RECORD_FILE
     try:
-        return json.loads(file.read_bytes()) if file.is_file() else {}
+        return _parsed(file.read_bytes()) if file.is_file() else {}
     except ValueError as error:
         cure = tr("{file} is damaged. Get a fresh copy; a teacher runs `grader release`.", file=str(file))
         raise CheckUnavailable(cure) from error
+
+
+@lru_cache(maxsize=16)  # So that a grading kernel has it from the warm parent.
+def _parsed(record: bytes) -> dict[str, Any]:
+    return json.loads(record)
 
 
 def _apply(module: ModuleType | None, file: str, found: Chapters) -> Chapters:

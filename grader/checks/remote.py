@@ -60,7 +60,7 @@ def assess(folder: Path, name: str, seed: int, observed: str, points: float, clu
     }
 
 
-@lru_cache(maxsize=1)  # It is asked for again, with the clues.
+@lru_cache(maxsize=16)  # It is asked for again, with the clues, once every test has run.
 def _verdict(folder: Path, name: str, seed: int, observed: str) -> Verdict:
     torch.set_num_threads(1)  # Workers run side by side, one to a core.
     return assessing.assess(name, seed, observed, folder)

@@ -109,7 +109,7 @@ class Arrivals:
         self._pool.prepare(runs.spec)
         with self._desk.record(assignment) as record:
             define(record, public.source)
-        solution = self._pool.submit(runs.spec, solution_task(public.source, runs.key("")))
+        solution = self._pool.submit(runs.spec, solution_task(public.source, runs.key))
         solution.add_done_callback(lambda _: self._desk.news.set())
         self._prepared[assignment] = _Prepared(public, solution)
 

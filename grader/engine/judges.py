@@ -4,14 +4,14 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
 from grader.engine.signals import REACHED
 from grader.engine.spec import GradingSpec
-from grader.files import scratch_folder
+from grader.files import scratch_folder, sha256
 from grader.runner import DATA_MIME, Folder, Kernels, Limits, Outcome, Runner, Step
 from grader.runner.folder import lay_files
 
@@ -38,11 +38,11 @@ def judge_for(spec: GradingSpec, kernels: Kernels) -> Iterator[Judge]:
         limits = replace(spec.limits, memory_mb=max(spec.limits.memory_mb, Limits.memory_mb))
         judge = _JudgeApart(kernels, Folder(files), replace(limits, notebook_seconds=_JUDGING_SECONDS))
         with closing(judge):
-            yield judge
+            yield _Remembering(judge)
     else:
         with scratch_folder() as folder:
             lay_files(folder, files)
-            yield _JudgeInProcess(folder)
+            yield _Remembering(_JudgeInProcess(folder))
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,19 @@ class JudgeInKernel:
         if (answer := report_in(outcome)) is None:
             raise NoVerdict(trouble_in(outcome))
         return json.loads(answer)
+
+
+@dataclass(frozen=True)
+class _Remembering:
+    """A class has the same inputs, so answers that give the very same results need only one verdict."""
+
+    judge: Judge
+    said: dict[str, Any] = field(default_factory=dict)
+
+    def __call__(self, function: str, *arguments: Any) -> Any:
+        if (question := sha256(ascii((function, arguments)).encode())) not in self.said:
+            self.said[question] = self.judge(function, *arguments)
+        return self.said[question]
 
 
 class _JudgeApart:

@@ -68,7 +68,7 @@ class GradingSpec:
 @dataclass(frozen=True)
 class Task:
     student: str
-    key: bytes  # The student's seeds derive from it.
+    key: bytes  # The checks' seeds derive from it.
     notebooks: Mapping[str, bytes]
     files: Mapping[str, bytes]  # The student's own.
 

@@ -60,7 +60,7 @@ def run_all(
                     unrun.append(task)
 
     if readable := len(hand_ins) - len(unrun):
-        solution = solution_task(runs.source, runs.key(""))
+        solution = solution_task(runs.source, runs.key)
         work = score_class(runs.spec, solution, tasks(), min(jobs or cores(), readable + 1), scheduler)
         with closing(work):
             for graded in work:

@@ -47,7 +47,7 @@ def write_replay(record: AssignmentRecord, grade: StudentGrade) -> list[Path]:
         for cell in cells:
             test = name, grade_id_of(cell)
             if exercise := runs.spec.checks.get(test):
-                seed = seed_for(runs.key(grade.hand_in.student), exercise)
+                seed = seed_for(runs.key, exercise)
                 cell["source"] = f'check("{exercise}", seed={seed})'
         files[f"{name}.ipynb"] = json.dumps(_guarded(cells), indent=1).encode()
     folder = course.root / "reports" / "replays" / grade.student / record.assignment

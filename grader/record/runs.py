@@ -42,11 +42,12 @@ class Runs:
     @cached_property
     def engine(self) -> str:
         """With other code or other seeds, `grade` runs everyone again."""
-        return sha256(self.spec.code.encode() + self.key(""))
+        return sha256(self.spec.code.encode() + self.key)
 
-    def key(self, student: str) -> bytes:
-        """The student's seeds derive from it, so a regrade draws the same inputs."""
-        return hmac.digest(self._secret, f"{self.source.assignment}/{student}".encode(), "sha256")
+    @cached_property
+    def key(self) -> bytes:
+        """The checks' seeds derive from it, so the class, the solution and a regrade get the same inputs."""
+        return hmac.digest(self.course.secret(), f"{self.source.assignment}/".encode(), "sha256")
 
     def task(self, student: str, hand_in: HandIn) -> Task:
         store = store_of(self.course)
@@ -60,7 +61,7 @@ class Runs:
                 notebooks[name] = elsewhere[name]
             elif len(orphans) == 1:  # The teacher has renamed or split it.
                 notebooks[name] = orphans[0]
-        return make_task(self.course, self.source, student, self.key(hand_in.student), notebooks, files)
+        return make_task(self.course, self.source, student, self.key, notebooks, files)
 
     def run(self, hand_in: HandIn, graded: Graded, engine: str = "") -> Run:
         notes = list(graded.notes)
@@ -125,10 +126,6 @@ class Runs:
         }
         written = {question.cell for question in questions_in(self.source) if question.kind == "written"}
         return tuple((cell, asked) for cell, asked in wordings_in(files).items() if cell in written)
-
-    @cached_property
-    def _secret(self) -> bytes:
-        return self.course.secret()
 
     def _notebooks_of(self, hand_in: HandIn) -> dict[str, bytes]:
         """Nothing where there is only one notebook to hold the answers."""

@@ -8,9 +8,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import mse_loss
-from torch.nn.utils import parameters_to_vector, vector_to_parameters
-from torch.utils.data import BatchSampler
 
 from grader.checks import Trial
 from grader.checks.derivation import NumericSteps
@@ -22,7 +19,7 @@ from .checks.sampling import INITIAL_SPREAD, NOISE
 
 
 def linreg(X: Tensor, w: Tensor, b: Tensor | float) -> Tensor:
-    return torch.tensordot(X, w, dims=1).add(b)
+    return X.matmul(w).add(b)
 
 
 def synthetic_data(w: Tensor, b: float, num_examples: int) -> Pair:
@@ -31,7 +28,7 @@ def synthetic_data(w: Tensor, b: float, num_examples: int) -> Pair:
 
 
 def squared_loss(y_hat: Tensor, y: Tensor) -> Tensor:
-    return mse_loss(y_hat, y.reshape_as(y_hat).to(y_hat), reduction="none") / 2
+    return y_hat.sub(y.reshape_as(y_hat).to(y_hat)).square().mul(0.5)
 
 
 def _mean_loss(X: Tensor, y: Tensor, w: Tensor, b: Tensor) -> Tensor:
@@ -39,7 +36,13 @@ def _mean_loss(X: Tensor, y: Tensor, w: Tensor, b: Tensor) -> Tensor:
 
 
 least_squares = ready_made.optimum
-linreg_gradient = ready_made.gradient
+
+
+def linreg_gradient(X: Tensor, y: Tensor, w: Tensor, b: Tensor) -> Pair:
+    with torch.no_grad():
+        pulls = linreg(X, w, b)
+        pulls.sub_(y.reshape_as(pulls)).div_(len(X))
+        return X.t().matmul(pulls), pulls.sum().expand_as(b).clone()
 
 
 def init_linreg(num_features: int) -> Pair:
@@ -48,19 +51,15 @@ def init_linreg(num_features: int) -> Pair:
 
 
 def data_iter(batch_size: int, features: Tensor, labels: Tensor) -> OnePass:
-    groups = BatchSampler(torch.rand(len(labels)).argsort().tolist(), batch_size, drop_last=False)
+    groups = torch.rand(len(labels)).argsort().split(batch_size)
     return OnePass([(features[group], labels[group]) for group in groups])
 
 
 def sgd(params: Iterable[Tensor], lr: float, batch_size: int) -> None:
-    tensors = list(params)
-    if any(tensor.grad is None for tensor in tensors):
-        raise RuntimeError("sgd was given a parameter that has no gradient")
-    slopes = [tensor.grad for tensor in tensors if tensor.grad is not None]
-    with torch.no_grad():
-        moved = parameters_to_vector(tensors).add(parameters_to_vector(slopes), alpha=-lr / batch_size)
-    vector_to_parameters(moved, tensors)
-    for slope in slopes:
+    for tensor in params:
+        if (slope := tensor.grad) is None:
+            raise RuntimeError("sgd was given a parameter that has no gradient")
+        tensor.data.add_(slope, alpha=-lr / batch_size)
         slope.fill_(0)
 
 
@@ -72,8 +71,8 @@ def train_linreg(
             for tensor, slope in zip(
                 (w, b), torch.autograd.grad(_mean_loss(*pair, w, b), (w, b)), strict=True
             ):
-                tensor.detach().add_(slope, alpha=-lr)
-        return _mean_loss(features, labels, w, b).item()
+                tensor.data.add_(slope, alpha=-lr)
+        return _mean_loss(features, labels, w.detach(), b.detach()).item()
 
     return [epoch() for _ in range(num_epochs)]
 
@@ -82,19 +81,11 @@ def _origin(X: Tensor) -> Pair:
     return X.new_zeros(X.size(1), 1), X.new_zeros(1)
 
 
-def _slopes(X: Tensor, y: Tensor, w: Tensor, b: Tensor) -> Pair:
-    """`linreg_gradient` in a fraction of autograd's time, for the long loops below."""
-    with torch.no_grad():
-        pulls = torch.addmm(b, X, w)
-        pulls.sub_(y.reshape_as(pulls)).div_(len(X))
-        return X.t().mm(pulls), pulls.sum(0)
-
-
 def _descend(X: Tensor, y: Tensor, start: Pair, rates: Sequence[float]) -> Pair:
     """Where one step on all the data at each of these rates leads."""
     w, b = start
     for rate in rates:
-        for_w, for_b = _slopes(X, y, w, b)
+        for_w, for_b = linreg_gradient(X, y, w, b)
         w, b = w.add(for_w, alpha=-rate), b.add(for_b, alpha=-rate)
     return w, b
 
@@ -132,7 +123,7 @@ def _replay(t: Trial, broadcast: bool, stale: str, frozen: bool) -> Pair:
     y = torch.full_like(t["y"], t["y"].mean()) if broadcast else t["y"]
     (w, b), (pile_w, pile_b) = _origin(t["X"]), _origin(t["X"])
     for _ in range(t["num_steps"]):
-        for_w, for_b = _slopes(t["X"], y, w, b)
+        for_w, for_b = linreg_gradient(t["X"], y, w, b)
         pile_w, pile_b = for_w + pile_w * ("w" in stale), for_b + pile_b * ("b" in stale)
         w, b = w.add(pile_w, alpha=-t["lr"]), b if frozen else b.add(pile_b, alpha=-t["lr"])
     return w, b

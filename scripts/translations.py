@@ -32,7 +32,7 @@ _FOR_LEARNERS = (
     *("pages/feedback.py", "pages/outline.py", "pages/verdicts.py", "pages/rendering.py", "pages/maths.py"),
     *("jobs/site.py", "jobs/bundle.py", "course/banner.py", "course/gate/screening.py", "record/lateness.py"),
     *("desk/views/learner.py", "desk/uploads.py", "desk/throttle.py", "desk/access.py", "desk/app.py"),
-    *("desk/regrades.py", "desk/hub.py", "desk/public.py", "runner/transcript.py"),
+    *("desk/regrades.py", "desk/hub.py", "desk/public.py", "runner/transcript.py", "jobs/gradescope_*.py"),
 )
 _PAGES = (
     *("pages/templates/feedback.html", "pages/templates/page.html", "pages/templates/verdicts.html"),

@@ -21,7 +21,8 @@ from traitlets.config.loader import LazyConfigValue
 from grader.course.settings import CONFIG_FILE, Settings, read_settings
 from grader.errors import UsageError
 from grader.files import write_whole
-from grader.messages import tr
+from grader.layout import edition_of
+from grader.messages import languages, tr
 
 _QUIET_SECONDS = 2
 _log = logging.getLogger(__name__)
@@ -64,6 +65,20 @@ class Course:
 
     def feedback(self, student: str, assignment: str) -> Path:
         return self.path(self.layout.feedback_directory, student, assignment)
+
+    def releases(self) -> list[Path]:
+        """The folder of the students' version, and beside it one for each other language."""
+        return [self.release("."), *(edition_of(self.release("."), code) for code in languages()[1:])]
+
+    def folders(self) -> list[Path]:
+        """Those of all nbgrader's steps."""
+        steps = (self.submitted, self.autograded, self.feedback)
+        return [self.source("."), *self.releases(), *(step(".", ".") for step in steps)]
+
+    def header_and_footer(self) -> dict[str, Path]:
+        """The notebooks that nbgrader puts around each of the course's, where they are set."""
+        named = {part: self.config.IncludeHeaderFooter.get(part) for part in ("header", "footer")}
+        return {part: self.root / name for part, name in named.items() if name}
 
     def assignments(self) -> list[str]:
         folders = {notebook.parent.name for notebook in self.source(".").glob("*/*.ipynb")}

@@ -55,10 +55,7 @@ def is_handed_out(course: Course, assignment: str) -> bool:
     places = [
         course.private / f"{assignment}.handed-out",
         exchange_root(course) / course.layout.course_id / "outbound" / assignment,
-        *(
-            student / assignment
-            for student in course.path(course.layout.submitted_directory, ".", ".").glob("*")
-        ),
+        *(student / assignment for student in course.submitted(".", ".").glob("*")),
     ]
     return any(place.exists() for place in places) or any(
         _has_notebook_of(file, assignment) for file in course.root.glob("*.zip") if file.name[0] != "."

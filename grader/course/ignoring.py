@@ -1,24 +1,15 @@
 """A course folder's .gitignore. Downloads and exports have any name, so it lists what may be committed."""
 
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from grader.course.folder import Course
 from grader.files import write_whole
-from grader.layout import edition_of
-from grader.messages import languages
 
 HEADING = "# Students' data stays out of git. Keep this line, or `grader` writes these rules again."
 _SOURCES = (
     *(".gitignore", ".gitattributes", ".github", ".gitlab-ci.yml", ".course-base.zip", "README*", "LICENSE*"),
-    *(
-        "*.py",
-        "pytest.ini",
-        "pyproject.toml",
-        "requirements*.txt",
-        "environment.yml",
-        "wheels",
-        "autotests.yml",
-    ),
+    *("*.py", "pytest.ini", "pyproject.toml", "requirements*.txt", "environment.yml", "wheels"),
+    "autotests.yml",
 )
 _LITTER = ("__pycache__/", ".ipynb_checkpoints/", ".virtual_documents/", "to-upload/")
 
@@ -32,14 +23,12 @@ def keep_students_out_of_git(course: Course) -> None:
 
 
 def _rules(course: Course) -> list[str]:
-    around = [course.config.IncludeHeaderFooter.get(part) for part in ("header", "footer")]
-    places = [course.source("."), course.release("."), *filter(None, around), *course.settings.shared_folders]
-    places += [edition_of(course.release("."), code) for code in languages()[1:]]
+    places = [course.source("."), *course.releases(), *course.header_and_footer().values()]
+    places += [course.root / name for name in course.settings.shared_folders]
     rules = ["/*", *(f"!/{name}" for name in _SOURCES)]
-    inside = [course.root / Path(place) for place in places]
     paths = {
         PurePosixPath(place.relative_to(course.root).as_posix())
-        for place in inside
+        for place in places
         if place.is_relative_to(course.root)
     }
     for path in sorted(paths):

@@ -31,7 +31,7 @@ from grader.course.sources import assignment_digest, contents, is_notebook, shap
 from grader.errors import UsageError
 from grader.files import digest_of, remove, scratch_folder, whole, write_whole
 from grader.layout import RECORD_FILE, catalogue_name, edition_of, is_private, is_reference
-from grader.messages import LOCALE, language, languages, tr
+from grader.messages import LOCALE, language, tr
 from grader.notebook import translation
 from grader.notebook.cells import grade_id_of, is_answer, is_test
 from grader.notebook.reading import read_notebooks
@@ -96,7 +96,7 @@ def write_release(course: Course, assignment: str) -> Path:
 
 def set_aside_deleted(course: Course) -> Iterator[tuple[Path, Path]]:
     """Move away each release of ours whose source is gone. Yields where it was, and where it is now."""
-    shelves = [course.release("."), *(edition_of(course.release("."), code) for code in languages()[1:])]
+    shelves = course.releases()
     for name in sorted({folder.name for shelf in shelves for folder in shelf.glob("[!.]*/")}):
         is_ours = _cache_file(course, name).exists() or (course.release(name) / RECORD_FILE).exists()
         if is_ours and not course.source(name).exists():

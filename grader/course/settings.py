@@ -15,7 +15,6 @@ from grader.messages import Message, tr
 from grader.runner import Limits
 
 CONFIG_FILE = "nbgrader_config.py"
-GOING_FURTHER = ("count", "extra credit", "ungraded")
 POLICIES = ("late_percent_per_day", "grace_minutes", "cutoff_days", "slip_days", "categories", "letters")
 _CELLS_OF_TIME = Limits.notebook_seconds / Limits.cell_seconds
 
@@ -43,18 +42,11 @@ class Settings:
     course_name: str = ""
 
 
-class _Wrong(Exception):
-    """The setting, what is wrong with it, and any text inside it on whose line that is."""
+_LIMITS = [field.name for field in fields(Limits)]
+_NAMES = [field.name for field in fields(Settings) if field.name != "limits"] + _LIMITS
 
 
-def read_settings(config: Config, file: Path = Path(CONFIG_FILE)) -> Settings:
-    try:
-        return _read(config)
-    except _Wrong as wrong:
-        raise setting_error(file, *wrong.args) from None
-
-
-def setting_error(file: Path, name: str, problem: Message, *texts: str) -> UsageError:
+def setting_error(file: Path, name: str, problem: Message | str, *texts: str) -> UsageError:
     """Names the last line that gives the setting; or within it, the last that holds one of these texts."""
     try:
         nodes = list(ast.walk(ast.parse(file.read_bytes())))
@@ -78,18 +70,15 @@ def in_two_categories(assignment: str, first: str, second: str) -> Message:
     )
 
 
-def _read(config: Config) -> Settings:
+def read_settings(config: Config, file: Path = Path(CONFIG_FILE)) -> Settings:
     given = dict(config.Grader)
-    limit_names = [field.name for field in fields(Limits)]
-    other_names = [field.name for field in fields(Settings) if field.name != "limits"]
-    for name in sorted(given.keys() - {*limit_names, *other_names}):
-        known = ", ".join(other_names + limit_names)
-        raise _Wrong(name, Message.of("c.Grader has no {name}; it has {known}.", name=name, known=known))
-    for name, value in given.items():
-        holds, wanted = _RULES.get(name) or (_POSITIVE if name in limit_names else (lambda _: True, ""))
-        if not holds(value):
-            raise _Wrong(name, Message.of(wanted, name=name, value=repr(value)))
-    limits = {name: given.pop(name) for name in limit_names if name in given}
+    for name, value in sorted(given.items()):
+        if name not in _NAMES:
+            unknown = tr("c.Grader has no {name}; it has {known}.", name=name, known=", ".join(_NAMES))
+            raise setting_error(file, name, unknown)
+        if fault := _fault(name, value):
+            raise setting_error(file, name, fault.format(name=name, value=repr(value)))
+    limits = {name: given.pop(name) for name in _LIMITS if name in given}
     limits.setdefault("cell_seconds", as_seconds(execute_setting(config, "timeout", Limits.cell_seconds)))
     # Whoever gives a cell more time does not expect the notebook's limit to take it away.
     longest = math.inf if execute_setting(config, "timeout_func", None) else limits["cell_seconds"]
@@ -99,33 +88,62 @@ def _read(config: Config) -> Settings:
         given["time_zone"] = exchanges
     folders = given.get("shared_folders", ())
     given["shared_folders"] = tuple(map(str, folders if isinstance(folders, list | tuple) else [folders]))
-    given["categories"] = _categories(given.get("categories", {}))
+    given["categories"] = _categories(given.get("categories", {}), file)
     return Settings(Limits(**limits), **given)
 
 
-def _categories(given: Mapping[str, Any]) -> dict[str, Category]:
+def _fault(name: str, value: Any) -> str:
+    """What is wrong with a setting, if anything, with places for its name and its value."""
+    match name:
+        case "sandbox" if value not in (True, False):
+            return tr("c.Grader.{name} must be True or False, not {value}.")
+        case "late_percent_per_day" if not (_is_amount(value) and value <= 100):
+            return tr("c.Grader.{name} must be from 0 to 100, not {value}.")
+        case "grace_minutes" if not _is_amount(value):
+            return tr("c.Grader.{name} must be a number from 0 up, not {value}.")
+        case "cutoff_days" if not (value is None or _is_amount(value)):
+            return tr("c.Grader.{name} must be a number from 0 up, or None, not {value}.")
+        case "slip_days" if not _is_count(value):
+            return tr("c.Grader.{name} must be a whole number from 0 up, not {value}.")
+        case "categories" if not (isinstance(value, dict) and all(isinstance(key, str) for key in value)):
+            return tr("c.Grader.{name} must be a dictionary by the categories' names, not {value}.")
+        case "letters" if not _are_letters(value):
+            return tr(
+                'c.Grader.{name} must be like {{"A": 90, "B": 80, "F": 0}}: the lowest percentage of each '
+                "letter, all different and one of them 0. It is {value}."
+            )
+        case "time_zone" if not (value == "" or _is_zone(value)):
+            return tr('c.Grader.{name} must be a name such as "Europe/Paris", not {value}.')
+        case "going_further" if value not in ("count", "extra credit", "ungraded"):
+            return tr("c.Grader.{name} must be 'count' or 'extra credit' or 'ungraded', not {value}.")
+        case "course_name" if not isinstance(value, str):
+            return tr("c.Grader.{name} must be text in quotes, not {value}.")
+        case _ if name in _LIMITS and not (_is_number(value) and value > 0):
+            return tr("c.Grader.{name} must be a positive number, not {value}.")
+    return ""
+
+
+def _categories(given: Mapping[str, Any], file: Path) -> dict[str, Category]:
     categories: dict[str, Category] = {}
     homes: dict[str, str] = {}
     for name, parts in given.items():
         if not _is_category(parts):
-            raise _Wrong(
-                "categories",
-                Message.of(
-                    'The category {name} must be like {{"weight": 60, "assignments": ["01", "02"], '
-                    '"drop_lowest": 1}}, with fewer dropped than it has assignments.',
-                    name=name,
-                ),
-                name,
+            wrong = tr(
+                'The category {name} must be like {{"weight": 60, "assignments": ["01", "02"], '
+                '"drop_lowest": 1}}, with fewer dropped than it has assignments.',
+                name=name,
             )
+            raise setting_error(file, "categories", wrong, name)
         for assignment in parts["assignments"]:
             if assignment in homes:
-                raise _Wrong("categories", in_two_categories(assignment, homes[assignment], name), assignment)
+                twice = in_two_categories(assignment, homes[assignment], name)
+                raise setting_error(file, "categories", twice, assignment)
             homes[assignment] = name
         categories[name] = Category(parts["weight"], tuple(parts["assignments"]), parts.get("drop_lowest", 0))
     total = sum(category.weight for category in categories.values())
     if categories and not math.isclose(total, 100):
-        wrong = Message.of("The weights in c.Grader.categories add up to {total:g}, not to 100.", total=total)
-        raise _Wrong("categories", wrong)
+        wrong = tr("The weights in c.Grader.categories add up to {total:g}, not to 100.", total=total)
+        raise setting_error(file, "categories", wrong)
     return categories
 
 
@@ -186,37 +204,3 @@ def _is_zone(name: Any) -> bool:
         return bool(ZoneInfo(name))
     except (KeyError, ValueError, TypeError, OSError):
         return False
-
-
-_POSITIVE = (lambda v: _is_number(v) and v > 0, "c.Grader.{name} must be a positive number, not {value}.")
-_RULES = {
-    "sandbox": (lambda v: v in (True, False), "c.Grader.{name} must be True or False, not {value}."),
-    "late_percent_per_day": (
-        lambda v: _is_amount(v) and v <= 100,
-        "c.Grader.{name} must be from 0 to 100, not {value}.",
-    ),
-    "grace_minutes": (_is_amount, "c.Grader.{name} must be a number from 0 up, not {value}."),
-    "cutoff_days": (
-        lambda v: v is None or _is_amount(v),
-        "c.Grader.{name} must be a number from 0 up, or None, not {value}.",
-    ),
-    "slip_days": (_is_count, "c.Grader.{name} must be a whole number from 0 up, not {value}."),
-    "categories": (
-        lambda v: isinstance(v, dict) and all(isinstance(name, str) for name in v),
-        "c.Grader.{name} must be a dictionary by the categories' names, not {value}.",
-    ),
-    "letters": (
-        _are_letters,
-        'c.Grader.{name} must be like {{"A": 90, "B": 80, "F": 0}}: the lowest percentage of each letter, '
-        "all different and one of them 0. It is {value}.",
-    ),
-    "time_zone": (
-        lambda v: v == "" or _is_zone(v),
-        'c.Grader.{name} must be a name such as "Europe/Paris", not {value}.',
-    ),
-    "going_further": (
-        lambda v: v in GOING_FURTHER,
-        "c.Grader.{name} must be 'count' or 'extra credit' or 'ungraded', not {value}.",
-    ),
-    "course_name": (lambda v: isinstance(v, str), "c.Grader.{name} must be text in quotes, not {value}."),
-}

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import nbformat
@@ -24,7 +25,7 @@ _SKIPPED = {"threshold", "raises-exception", "skip-execution"}
 def run_solution(notebook: Path, at_check: Callable[[str, Namespace], object] = lambda *_: None) -> Namespace:
     """Like grading, it skips demonstrations. `at_check` is called where the notebook calls `check`."""
     checked: list[str] = []
-    stubs = dict.fromkeys(("solved", "answered", "progress", "hint"), lambda *_: True)
+    stubs: dict[str, Any] = dict.fromkeys(("solved", "answered", "progress", "hint"), lambda *_: True)
     cells = nbformat.read(notebook, as_version=4).cells
     with _shell_in(notebook.parent) as shell, patch.multiple("grader.checks", check=checked.append, **stubs):
         for cell in cells:

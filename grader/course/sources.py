@@ -44,18 +44,12 @@ def is_notebook(name: str) -> bool:
 
 def shaping_files(course: Course, assignment: str) -> dict[str, bytes]:
     """The source folder, and under `../` what nbgrader brings in from elsewhere, and the settings."""
-    outside = {
-        "header.ipynb": course.config.IncludeHeaderFooter.get("header"),
-        "footer.ipynb": course.config.IncludeHeaderFooter.get("footer"),
-        "autotests.yml": course.config.InstantiateTests.get("autotest_filename", "autotests.yml"),
-    }
+    outside = {f"{part}.ipynb": file for part, file in course.header_and_footer().items()}
+    autotests = course.config.InstantiateTests.get("autotest_filename", "autotests.yml")
+    outside["autotests.yml"] = course.root / autotests
     return {
         **contents(course.source(assignment), course.layout.ignore),
-        **{
-            f"../{name}": (course.root / path).read_bytes()
-            for name, path in outside.items()
-            if path and (course.root / path).is_file()
-        },
+        **{f"../{name}": file.read_bytes() for name, file in outside.items() if file.is_file()},
         "../shared": ascii([_outline(course, name) for name in course.settings.shared_folders]).encode(),
         "../settings": _settings(course.config, assignment, (*_UNRELATED, "Grader.sandbox")),
     }

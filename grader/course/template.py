@@ -20,7 +20,6 @@ Edition = Mapping[str, bytes]
 BASE_FILE = ".course-base.zip"
 # The base of a folder that records none: `git archive 91a2476 solutions answers`.
 FIRST_RELEASE = installed_course() / "editions/0.1.zip"
-_PRIVATE = ".grader/ gradebook.db submitted/ autograded/ feedback/ reports/ exchange/ grades*.csv"
 _LITTER = (".*", "__pycache__")
 
 
@@ -67,9 +66,8 @@ def copy_course(course: Course, root: Path) -> tuple[Course, list[str]]:
         raise UsageError(
             tr("{root} is inside this course folder. Name one beside it, such as ../next-year.", root=root)
         )
-    around = [course.config.IncludeHeaderFooter.get(part) for part in ("header", "footer")]
-    named = [BASE_FILE, "autotests.yml", *filter(None, around)]
-    wanted = [course.source("."), *course.root.glob("*.py"), *(course.root / name for name in named)]
+    wanted = [course.source("."), *course.root.glob("*.py"), *course.header_and_footer().values()]
+    wanted += [course.root / BASE_FILE, course.root / "autotests.yml"]
     taken = [path for path in wanted if path.exists() and path.is_relative_to(course.root)]
     with whole(root.resolve()) as draft:
         for path in taken:
@@ -80,10 +78,8 @@ def copy_course(course: Course, root: Path) -> tuple[Course, list[str]]:
             else:
                 shutil.copy(path, place)
         _require_its_own_places(course, open_course(draft))
-    layout = course.layout
-    ours = {layout.release_directory, layout.submitted_directory, layout.autograded_directory}
-    ours |= {layout.feedback_directory, *(name.strip("/") for name in _PRIVATE.split())}
-    left = [path.name for path in course.root.glob("[!._]*") if path not in taken and path.name not in ours]
+    known = [*taken, *course.folders(), course.gradebook_file, exchange_root(course), course.root / "reports"]
+    left = [path.name for path in course.root.glob("[!._]*") if path not in known]
     return _opened(root), sorted(left)
 
 

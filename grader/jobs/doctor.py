@@ -9,7 +9,6 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from grader.course.settings import read_settings
 from grader.errors import UsageError
 from grader.messages import tr
 from grader.runner import Kernels, Limits, NoSandbox, RunnerError, Step, run, start_kernels
@@ -103,7 +102,7 @@ def _course() -> Iterator[Finding]:
         return
     try:
         course = open_course()
-        settings = read_settings(course.config)
+        settings = course.settings
         stale = [assignment for assignment in course.assignments() if is_stale(course, assignment)]
     except UsageError as error:
         yield Finding(str(error), tr("Correct that, and run `grader doctor` again."))

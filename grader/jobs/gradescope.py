@@ -14,9 +14,10 @@ from grader.course.release import load_source
 from grader.course.spec import make_spec, solution_task
 from grader.engine.packed import pack
 from grader.jobs.gradescope_results import LateRules
-from grader.jobs.gradescope_run import ASSIGNMENTS, MEMORY_MB, POLICY_FILE, GradescopePolicy
+from grader.jobs.gradescope_run import ASSIGNMENTS, LANGUAGE_FILE, MEMORY_MB, POLICY_FILE, GradescopePolicy
 from grader.jobs.packing import Files, package, project_settings, templates, within
-from grader.messages import tr
+from grader.layout import catalogue_name
+from grader.messages import current_language, tr
 from grader.record.lateness import read_policy
 
 
@@ -29,11 +30,13 @@ def gradescope_bundle(course: Course, assignments: Sequence[str]) -> Files:
         "gradescope", python="{}.{}".format(*sys.version_info), assignments=shlex.join(assignments)
     )
     files["requirements.txt"] = _requirements().encode()
+    files[LANGUAGE_FILE] = current_language().encode()
     files |= within("package/grader", package())
     for assignment in course.assignments():
         source = load_source(course, assignment)
         packed = pack(make_spec(course, source, ()), solution_task(source, b""))
         packed[POLICY_FILE] = msgspec.json.encode(GradescopePolicy(_late_rules(course), secrets_of(source)))
+        packed |= {catalogue_name(code): file.read_bytes() for code, file in source.catalogues.items()}
         # The other assignments are there so that a notebook handed in by mistake is called by its name.
         kept = {
             name: data

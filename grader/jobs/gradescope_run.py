@@ -32,15 +32,17 @@ from grader.engine.workers import kernels_for
 from grader.errors import UsageError
 from grader.files import scratch_folder, sha256, write_whole
 from grader.jobs.gradescope_results import BothRuns, LateRules, as_results, lateness_in, not_graded
-from grader.messages import tr
+from grader.layout import catalogue_name
+from grader.messages import add_catalogue, current_language, language, tr
 from grader.notebook.cells import is_test
 from grader.notebook.notes import Unreadable
 from grader.notebook.reading import parse
 from grader.notebook.recognition import catalogue, recognise
+from grader.notebook.translation import language_in
 from grader.runner import RunnerError
 from grader.submissions.collecting import catalogue_for, read_submitted
 
-ASSIGNMENTS, POLICY_FILE = "assignments", "policy.json"
+ASSIGNMENTS, POLICY_FILE, LANGUAGE_FILE = "assignments", "policy.json", "language.txt"
 MEMORY_MB = 2048  # The largest chapter peaks at 1.55 GB without the sandbox, with the CUDA build of torch.
 _MEMORY_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 _STUDENTS_USER = "nobody"
@@ -63,7 +65,7 @@ def run_autograder(root: Path, assignments: Sequence[str]) -> None:
     require_memory(_MEMORY_LIMITS)
     for folder in (root, root / "source", root / "submission", file.parent):
         folder.chmod(0o700)
-    with scratch_folder() as workspace:
+    with scratch_folder() as workspace, language(_language_of(root)):
         results = _grade(root, assignments, workspace)
     write_whole(file, json.dumps(results, indent=1).encode())
     print(results["output"])
@@ -85,6 +87,13 @@ def require_memory(limits: Sequence[Path]) -> None:
                 )
 
 
+def _language_of(root: Path) -> str:
+    """That of the student's notebooks, as in feedback; without any, the one that the zip was made in."""
+    files = filter(Path.is_file, (root / "submission").rglob("*.ipynb*"))
+    found = {language_in(file.read_bytes()) for file in files}
+    return min(found - {"en"} or found, default=(root / "source" / LANGUAGE_FILE).read_text("utf-8"))
+
+
 def _grade(root: Path, assignments: Sequence[str], workspace: Path) -> dict[str, Any]:
     packed, upload = root / "source" / ASSIGNMENTS, root / "submission"
     if not any(path.is_file() for path in upload.rglob("*")):
@@ -103,6 +112,7 @@ def _grade(root: Path, assignments: Sequence[str], workspace: Path) -> dict[str,
     if submission.problem:
         return not_graded(" ".join([str(submission.problem), *(note.text for note in submission.notes)]))
 
+    add_catalogue(packed / assignment / catalogue_name(current_language()))
     key = os.urandom(32)
     spec, solution = unpack(packed / assignment, key)
     spec = replace(spec, hidden=(root,), kernel_user=_STUDENTS_USER if os.geteuid() == 0 else "")

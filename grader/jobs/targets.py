@@ -11,16 +11,13 @@ from grader.messages import tr
 
 def require_free(course: Course, to: Path, is_replaceable: Callable[[Path], bool]) -> None:
     """Refuses a place in one of the course's folders, or a file in the course that is not replaceable."""
-    layout, place = course.layout, to.resolve()
-    steps = ("source", "release", "submitted", "autograded", "feedback")
-    folders = [course.path(getattr(layout, f"{step}_directory"), ".", ".") for step in steps]
-    folders += [course.private, exchange_root(course)]
+    place, folders = to.resolve(), [*course.folders(), course.private, exchange_root(course)]
     is_inside = any(
         place.is_relative_to(folder.resolve())
         for folder in folders
         if folder.resolve() != course.root.resolve()
     )
-    is_gradebook = course.gradebook_file and place == course.gradebook_file.resolve()
+    is_gradebook = place == course.gradebook_file.resolve()
     is_taken = place.is_relative_to(course.root.resolve()) and place.is_file() and place.stat().st_size
     if is_inside or is_gradebook or (is_taken and not is_replaceable(place)):
         raise UsageError(

@@ -19,7 +19,7 @@ from grader.errors import UsageError
 from grader.files import write_zip
 from grader.jobs.gradescope import gradescope_bundle
 from grader.jobs.gradescope_results import BothRuns, LateRules, as_results, lateness_in
-from grader.jobs.gradescope_run import require_memory, run_autograder
+from grader.jobs.gradescope_run import LANGUAGE_FILE, require_memory, run_autograder
 from grader.jobs.samples.work import fill
 from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note
@@ -101,6 +101,23 @@ def test_run_autograder_knows_the_chapter_and_scores_it(course, autograder):
     assert len(found["tests"]) == len(source.tests)
     assert found["score"] == sum(test["max_score"] for test in found["tests"]) - failed["max_score"]
     assert B in found["output"]
+
+
+def test_results_are_in_the_language_of_the_students_notebook(course, autograder):
+    work = fill(load_source(course, A).in_language("zh"), {"linreg": "def linreg(X, w, b): return X @ w"})
+    nbformat.write(work, autograder / "submission" / "hw.ipynb")
+    done = subprocess.run(["./run_autograder"], cwd=autograder, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    found = results(autograder)
+    (failed,) = [test for test in found["tests"] if test["status"] == "failed"]
+    lines = [line for line in f"{found['output']}\n{failed['output']}".splitlines() if line[0] != "|"]
+    assert len(lines) > 3 and [line for line in lines if line.isascii()] == []
+
+
+def test_an_upload_without_a_notebook_is_answered_in_the_language_of_the_zip(autograder):
+    (autograder / "source" / LANGUAGE_FILE).write_text("zh")
+    run_autograder(autograder, [A])
+    assert results(autograder)["output"].startswith("未评分")
 
 
 def test_the_zip_has_a_sound_setup_script_and_only_the_chosen_solution(course, autograder):

@@ -1,7 +1,10 @@
 """`grader roster`, `grader groups`, `grader export` and `grader feedback`."""
 
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
     from grader.course.people import Person
     from grader.jobs.export import Kind
     from grader.jobs.handback import Returned
-    from grader.lms.merge import Export
+    from grader.lms.merge import Choices, Export
 
 _MOST_NAMED = 20
 
@@ -138,6 +141,10 @@ def export(
         list[str] | None, typer.Option(help="A student whose grade, changed in the LMS, gives way to ours.")
     ] = None,
     replace_all: Annotated[bool, typer.Option("--replace-all", help="The same for every student.")] = False,
+    confirm: Annotated[
+        list[str] | None,
+        typer.Option(help="Answers yes to the export's question: points, late-policy or new-column."),
+    ] = None,
     autograded_only: Annotated[
         bool, typer.Option("--autograded-only", help="Count only the test cells' points.")
     ] = False,
@@ -153,6 +160,7 @@ def export(
     """Write the grades that are sure, ready to upload, and say what becomes of the rest."""
     from grader.course.folder import open_course
     from grader.jobs.export import export_table, export_to_lms, students_called
+    from grader.lms import unseen
     from grader.lms.class_list import read_worksheet
     from grader.lms.merge import Choices
     from grader.lms.systems import SYSTEMS
@@ -160,10 +168,15 @@ def export(
     form, systems = form.lower(), ", ".join(SYSTEMS)
     if form not in ("csv", *SYSTEMS):
         raise UsageError(tr("--format is one of: csv, {systems}.", systems=systems))
-    if form == "csv" and (worksheet or column or replace or replace_all):
+    if form == "csv" and (worksheet or column or replace or replace_all or confirm):
         raise UsageError(
-            tr("--worksheet, --column and --replace go with an LMS's --format: {systems}.", systems=systems)
+            tr(
+                "--worksheet, --column, --replace and --confirm need an LMS's --format: {systems}.",
+                systems=systems,
+            )
         )
+    if not set(confirm or ()) <= set(unseen.KINDS):
+        raise UsageError(tr("--confirm is one of: {kinds}.", kinds=", ".join(unseen.KINDS)))
     if by_exercise + totals + final + (form != "csv") > 1:
         raise UsageError(tr("Choose one of --by-exercise, --totals, --final and an LMS's --format."))
     if final and (assignment or autograded_only):
@@ -181,12 +194,33 @@ def export(
         )
     if form in SYSTEMS:
         sheet = read_worksheet(worksheet, encoding, form) if worksheet else None
-        choices = Choices(column, students_called(course, replace or ()), replace_all, autograded_only)
-        _summarise(export_to_lms(course, to, form, sheet, assignments, choices), most=None)
+        replaced = students_called(course, replace or ())
+        choices = Choices(column, replaced, replace_all, autograded_only, confirm or ())
+        _export_to_lms(
+            partial(export_to_lms, course, to, form, sheet, assignments), choices, SYSTEMS[form].TITLE
+        )
     elif totals or final:
         _summarise_term(export_table(course, to, kind, assignments, autograded_only))
     else:
         _summarise(export_table(course, to, kind, assignments, autograded_only), _MOST_NAMED)
+
+
+def _export_to_lms(write: Callable[["Choices"], "Export"], choices: "Choices", lms: str) -> None:
+    """At a terminal it asks about what the LMS's sheet does not show."""
+    from grader.lms.unseen import to_confirm
+
+    choices = replace(choices, is_attended=_is_attended())
+    done = write(choices)
+    asked = done.unconfirmed if choices.is_attended else []
+    if kinds := [kind for kind in asked if typer.confirm(f"{to_confirm(kind, lms)}\n{tr('Is that so?')}")]:
+        done = write(replace(choices, confirmed=[*choices.confirmed, *kinds]))
+    _summarise(done, most=None)
+    for kind in done.unconfirmed:
+        print_line(tr("Add `--confirm {kind}` once this is so:", kind=kind) + f" {to_confirm(kind, lms)}")
+
+
+def _is_attended() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def feedback(

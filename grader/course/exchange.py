@@ -1,6 +1,8 @@
 """nbgrader's exchange: the folder through which a class on one machine fetches and submits."""
 
 import errno
+import filecmp
+import glob
 import json
 import os
 from contextlib import suppress
@@ -25,7 +27,7 @@ _READABLE = 0o444
 
 
 class _Collect(ExchangeCollect):
-    """Goes on past a bad folder, and notes of each what its student cannot have written."""
+    """Goes on past a bad folder. `examine` checks the owner."""
 
     check_owner: bool
     src_records: list[dict[str, Any]]
@@ -39,7 +41,7 @@ class _Collect(ExchangeCollect):
         return {"username": student if folder.is_dir() else "", "filename": folder.name, "timestamp": time}
 
     def copy_files(self) -> None:
-        self.verifies_owner, self.check_owner = self.check_owner, False
+        self.check_owner = False
         self.src_records = [found for found in self.src_records if found["username"]]
         step, assignment = self.coursedir.submitted_directory, self.coursedir.assignment_id
         for found in self.src_records:
@@ -51,19 +53,54 @@ class _Collect(ExchangeCollect):
         super().copy_files()
 
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
-        seen, student = {}, self._path_to_record(src)["username"]
         try:
             # nbgrader would follow a link with the teacher's rights, to the solution, say.
-            if link := next(filter(Path.is_symlink, [Path(src), *Path(src).rglob("*")]), None):
+            if link := _link_in(Path(src)):
                 raise OSError(errno.ELOOP, os.strerror(errno.ELOOP), link.name)
             super().do_copy(src, dest, log)
         except (OSError, RuntimeError) as error:
-            seen["error"] = str(error)[:200]
-        if self.verifies_owner and (owner := _owner(Path(src))) != student:
-            seen["owner"] = owner
-        remove(Path(dest, COLLECTED))
-        seen["changed"] = _last_change(Path(src)).isoformat()
-        write_whole(Path(dest, COLLECTED), json.dumps(seen).encode())
+            _note(Path(dest), {"error": str(error)[:200]})
+
+
+def examine(course: Course, folder: Path, is_new: bool) -> None:
+    """Notes in a folder of submitted/ what its student cannot have written, whichever tool collected it.
+
+    One that is not new was there before, and may have been edited by the teacher.
+    """
+    student, inbound = folder.parent.name, _inbound(course)
+    names = [file.relative_to(folder) for file in folder.rglob("*") if file.is_file()]
+    names = [name for name in names if name.name != COLLECTED]
+    origins = [
+        origin
+        for origin in inbound.glob(glob.escape(f"{student}+{folder.name}+") + "*")
+        if filecmp.cmpfiles(folder, origin, names, shallow=False)[0] == names
+    ]
+    seen = {}
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        seen["error"] = json.loads((folder / COLLECTED).read_bytes())["error"]
+    if origins:
+        origin = max(origins, key=_last_change)
+        seen["changed"] = _last_change(origin).isoformat()
+        if link := _link_in(origin):
+            seen.setdefault("error", f"{os.strerror(errno.ELOOP)}: {link.name}")
+        if course.config.ExchangeCollect.get("check_owner", True) and _owner(origin) != student:
+            seen["owner"] = _owner(origin)
+        _note(folder, seen)
+    elif is_new and any(inbound.glob(f"*+{glob.escape(folder.name)}+*")):
+        _note(folder, seen)
+
+
+def _note(folder: Path, seen: dict[str, str]) -> None:
+    remove(folder / COLLECTED)
+    write_whole(folder / COLLECTED, json.dumps(seen).encode())
+
+
+def _link_in(folder: Path) -> Path | None:
+    return next(filter(Path.is_symlink, [folder, *folder.rglob("*")]), None)
+
+
+def _inbound(course: Course) -> Path:
+    return exchange_root(course) / course.layout.course_id / "inbound"
 
 
 def _owner(folder: Path) -> str:
@@ -105,8 +142,7 @@ def publish(course: Course, assignment: str) -> None:
 
 
 def may_hold_work(course: Course, assignment: str) -> bool:
-    inbound = exchange_root(course) / course.layout.course_id / "inbound"
-    return "collect" in course.config.ExchangeFactory or any(inbound.glob(f"*+{assignment}+*"))
+    return "collect" in course.config.ExchangeFactory or any(_inbound(course).glob(f"*+{assignment}+*"))
 
 
 def collect(course: Course, assignment: str) -> list[str]:

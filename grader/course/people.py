@@ -6,6 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+# All that the record knows of particular LMSs: what kind of id a download of each names a student by.
+_OWN_IDS = {"canvas": "canvas_id", "brightspace": "brightspace_id"}  # Each has a field in a stored `Person`.
+PER_ASSIGNMENT = ("moodle",)  # It numbers the participants afresh in each assignment.
+SEEN_BY_TEACHERS = ("canvas", "blackboard")  # So a teacher's own list or folders may go by its ids too.
+
 
 def squashed(text: str) -> str:
     """Letters and digits only, without case or accents: `E-Mail` and `email` are one heading."""
@@ -68,13 +73,10 @@ def known_as(lms: str | None, lms_id: str, name: str | None, email: str = "") ->
 
 
 def with_account(person: Person, lms: str | None, lms_id: str) -> Person:
-    if lms == "moodle":
+    if lms in PER_ASSIGNMENT:
         return replace(person, participants=tuple(dict.fromkeys((*person.participants, lms_id))))
-    if lms == "canvas":
-        return replace(person, canvas_id=person.canvas_id or lms_id)
-    if lms == "brightspace":
-        return replace(person, brightspace_id=person.brightspace_id or lms_id)
-    return replace(person, login=person.login or lms_id) if lms else person
+    field = _OWN_IDS.get(lms or "", "login")
+    return replace(person, **{field: getattr(person, field) or lms_id}) if lms else person
 
 
 class Directory:
@@ -110,7 +112,7 @@ class Directory:
     def owner(self, lms: str | None, lms_id: str, someone: Person) -> Person | None:
         """Whose work this is. `someone` is what came with it."""
         found = self.with_ids_of(someone) if lms else self.with_any_id(lms_id)
-        if lms == "moodle" and someone.name:
+        if lms in PER_ASSIGNMENT and someone.name:
             # A group's folder has the group's id, which is some participant's too.
             by_other_ids = self.with_ids_of(replace(someone, participants=()))
             found = by_other_ids or {person for person in found if person.shares_a_name(someone)}
@@ -118,7 +120,7 @@ class Directory:
             found = self.with_name_of(someone)
             # A spreadsheet's `id` may be the LMS's, or an unrelated number that happens to be equal.
             numbered = self.with_ids_of(Person(number=lms_id, email=lms_id))
-            if numbered & found or (lms in ("canvas", "blackboard") and not found):
+            if numbered & found or (lms in SEEN_BY_TEACHERS and not found):
                 found = {person for person in numbered if not person.contradicts(someone)}
         return found.pop() if len(found) == 1 else None
 

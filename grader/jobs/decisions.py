@@ -21,7 +21,18 @@ from grader.nbgrader_io.opening import handed_in, import_changes, open_assignmen
 from grader.nbgrader_io.rows import AssignmentRows
 from grader.pages.feedback import write_feedback
 from grader.record.enrolment import write_row
-from grader.record.facts import Defined, Drop, Due, Excused, Extension, HandIn, Intake, Scored, Undone
+from grader.record.facts import (
+    Defined,
+    Drop,
+    Due,
+    Excused,
+    Extension,
+    HandIn,
+    Intake,
+    Renamed,
+    Scored,
+    Undone,
+)
 from grader.record.grades import StudentGrade
 from grader.record.roster import Roster, read_listed
 from grader.record.settling import settle_all
@@ -112,9 +123,11 @@ def rename(course: Course, old: str, new: str) -> None:
             raise UsageError(
                 tr("{old!r} is no assignment whose source is gone. Rename its folder first.", old=old)
             )
-        renaming.rename(term.record, old, course.assignment(new))
-        record = Term(term.record).of(course.assignment(new))
-        note_stand_ins(record, record.teams.groups())  # Under the new name, no groups were known.
+        new = course.assignment(new)
+        with term.record.deciding("grader rename", new):
+            renaming.rename(term.record, old, new)
+            record = Term(term.record).of(new)
+            note_stand_ins(record, record.teams.groups())  # Under the new name, no groups were known.
         refresh(record)
 
 
@@ -156,12 +169,17 @@ def undo(course: Course, reverse: bool) -> TakenBack:
                 )
             )
         facts = [entry.fact for entry in ledger.log if entry.fact and entry.fact.intake == intake.id]
+        places = {fact.assignment for fact in facts}
         with record.transaction():
+            for fact in facts:
+                if isinstance(fact, Renamed) and fact.moved:
+                    old, new = (fact.was, fact.assignment) if reverse else (fact.assignment, fact.was)
+                    renaming.rename(record, old, new, only=fact.moved)
+                    places.add(fact.was)
             term.of(intake.assignment).add(Undone(target=intake.id, reversed=reverse))
             for person in read_listed(record):
                 write_row(record, person)
             record.ledger.roster = None
-        places = {fact.assignment for fact in facts}
         for assignment in handed_in(record):
             if assignment in places or "" in places:
                 refresh(term.of(assignment))

@@ -13,6 +13,7 @@ from grader.course.folder import Course
 from grader.course.links import Holder, Links
 from grader.course.people import Person
 from grader.files import remove
+from grader.jobs.serving import strike_from_invitations
 from grader.nbgrader_io.export_folders import refresh
 from grader.nbgrader_io.export_rows import remove_rows
 from grader.nbgrader_io.opening import handed_in, import_changes, open_record
@@ -143,6 +144,7 @@ def _remove_files(term: Term, assignments: Collection[str], ids: Collection[str]
         ):
             remove(place)
         Links(course).revoke(Holder(name=student, role="student"))
+    strike_from_invitations(course, ids)
     remove(course.root / "reports")  # Each is made anew on request.
 
 

@@ -8,19 +8,19 @@ from typing import Literal
 from grader.course.folder import Course
 from grader.errors import UsageError
 from grader.jobs.targets import require_free
-from grader.lms import tables
+from grader.lms import tables, unseen
 from grader.lms.entries import Entry, entries_of
 from grader.lms.merge import Choices, Export, Line, into_new_column, line_for, merge
 from grader.lms.placing import ColumnNeeded, assignment_of, columns_for, excused_in, titled
 from grader.lms.sheets import Item, Sheet
 from grader.lms.spreadsheet import readings, write_table
 from grader.lms.systems import SYSTEMS, Lms
-from grader.messages import tr, trn
+from grader.messages import tr
 from grader.nbgrader_io.export_folders import refresh
 from grader.nbgrader_io.opening import handed_in, open_record, open_term
 from grader.record.assignment import AssignmentRecord
 from grader.record.enrolment import recheck
-from grader.record.facts import GROUP, Column, Excused, Exported, Fact
+from grader.record.facts import GROUP, Column, Confirmed, Excused, Exported, Fact
 from grader.record.roster import read_roster
 from grader.record.term import Term, TermGrade
 
@@ -64,12 +64,15 @@ def export_to_lms(
     _require_target(course, to)
     lms = SYSTEMS[lms_name]
     with open_term(course) as term:
+        earlier = {fact.kind for fact in term.record.ledger.standing(Confirmed) if fact.lms == lms.NAME}
+        choices = replace(choices, remembered=earlier)
         if sheet:
             _recheck(term, sheet)
         grades = _grades(term, assignments, choices.autograded_only)
         if choices.column and len(grades) > 1:
             raise UsageError(tr("--column needs --assignment: one of {names}.", names=", ".join(grades)))
         columns: dict[str, list[Fact]] = {}
+        remarks: list[str] = []
         if sheet:
             items = _items(term, sheet, grades, choices)
             remarks = list(_about_columns(sheet, grades, items))
@@ -81,15 +84,13 @@ def export_to_lms(
         else:
             sheet = _made_up(term, lms, grades, choices)
             items = dict(zip(grades, sheet.items, strict=True))
-            remarks = [
-                tr(
-                    "Let {lms} make a new column of this. To fill one that it has, give its gradebook.",
-                    lms=lms.TITLE,
-                )
-            ]
-            lines = {name: into_new_column(sheet, grades[name]) for name in items}
+            lines = {name: into_new_column(sheet, grades[name], choices) for name in items}
         export = Export(to, [line for own in lines.values() for line in own], remarks)
         with term.record.transaction():
+            with term.record.deciding("grader export --confirm"):
+                for kind in unseen.FOR_THE_COURSE:
+                    if kind in choices.confirmed and kind not in earlier:
+                        term.record.add(Confirmed(lms=lms.NAME, kind=kind))
             for name, item in items.items():
                 term.of(name).append([*_facts(term.of(name), lms, item, lines[name]), *columns.get(name, ())])
             return _write(lms, sheet, {items[name]: lines[name] for name in items}, export)
@@ -272,14 +273,4 @@ def _write(lms: Lms, sheet: Sheet, lines: Mapping[Item, Sequence[Line]], export:
     write_table(export.file, file.rows, file.separator, file.bom, file.quoted)
     if not export.written:
         return replace(export, remarks=[tr("It holds no grade, so there is nothing to upload yet.")])
-    remarks = [*export.remarks, *file.remarks]
-    if penalised := sum(bool(line.entry.late_penalty) for line in export.written):
-        remarks.append(
-            trn(
-                "{count} grade has a late penalty in it. If {lms} has a late policy too, turn that off.",
-                "{count} grades have a late penalty in them. If {lms} has a late policy too, turn that off.",
-                penalised,
-                lms=lms.TITLE,
-            )
-        )
-    return replace(export, remarks=[*remarks, str(lms.TO_UPLOAD)])
+    return replace(export, remarks=[*export.remarks, *file.remarks, str(lms.TO_UPLOAD)])

@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from grader.course.people import Person, known_as, squashed
+from grader.course.people import PER_ASSIGNMENT, Person, known_as, squashed
 from grader.files import sha256
 from grader.jobs.groups import note_stand_ins, set_groups
 from grader.lms.downloads import group_called, groups_in, with_worksheet
 from grader.lms.sheets import Sheet
+from grader.lms.systems import SYSTEMS
 from grader.messages import tr
 from grader.notebook.notes import Note
 from grader.record import wordings
@@ -94,7 +95,7 @@ def _owner(
         return work.student, ""  # nbgrader's exchange goes by the folder's name.
     if work.group:
         return GROUP + work.group, ""
-    # A group's files have its name. Canvas adds a member's id, and Moodle's id is the group's.
+    # A group's files have its name. The id beside it is the group's own, or else a member's.
     if group := group_called(work.name or work.student, groups):
         others = [student for student in roster.fitting(work.student) if teams.group_of(student) != group]
         if others and not work.lms:
@@ -106,14 +107,14 @@ def _owner(
                     student=others[0],
                 )
             )
-        member = work.lms == "canvas" and _account_holder(work, teams)
+        member = work.lms and SYSTEMS[work.lms].NAMES_UPLOADER and _account_holder(work, teams)
         if not (member and teams.group_of(member.student) == group):
             return GROUP + group, ""
     if work.lms:
         called = Person(name=work.name or "")
         student = student_of(work.lms, work.student, called)
         known = roster.people.get(student)
-        if work.lms == "moodle" and groups and known and work.name and not known.shares_a_name(called):
+        if work.lms in PER_ASSIGNMENT and groups and known and work.name and not known.shares_a_name(called):
             raise _Nobodys(tr("named after no known group or student; add --worksheet"))
         return teams.id_of(student), group or ""
     if not roster.listed:

@@ -195,32 +195,20 @@ def _remark_on_strangers(record: AssignmentRecord, hand_ins: Sequence[HandIn]) -
     """A download by groups looks like one by students whom the class list does not know."""
     roster, teams = record.roster, record.teams
     listed, odd = set(roster.listed), []
-    for hand_in in hand_ins:
+    for hand_in in hand_ins if listed else ():
         person = roster.people.get(hand_in.student)
-        if (
-            listed
-            and person
-            and (hand_in.name or hand_in.lms == "blackboard")
-            and not teams.group_of(person.student)
-        ):
-            is_misnamed = person.name and not person.shares_a_name(Person(name=hand_in.name or ""))
-            if person not in listed or (is_misnamed and hand_in.lms == "canvas"):
+        if hand_in.lms and person and (hand_in.name or person.login) and not teams.group_of(person.student):
+            is_misnamed = person.name and hand_in.name and not person.shares_a_name(Person(name=hand_in.name))
+            if is_misnamed or person not in listed:
                 odd.append(hand_in.name or hand_in.lms_id)
     if odd:
         _log.warning(
             "%s",
-            (
-                tr(
-                    "Names that the class list does not have: {names}. If they are groups, add --worksheet.",
-                    names=_some(odd),
-                )
-                if hand_ins[0].lms == "moodle"
-                else tr(
-                    "Names that the class list does not have: {names}. If they are groups, run `grader "
-                    "groups {assignment} FILE`.",
-                    names=_some(odd),
-                    assignment=record.assignment,
-                )
+            tr(
+                "Names that the class list does not have: {names}. If they are groups, add a --worksheet "
+                "that has them, or run `grader groups {assignment} FILE`.",
+                names=_some(odd),
+                assignment=record.assignment,
             ),
         )
 

@@ -1,6 +1,7 @@
 """What the teacher offers on the course's server: links, open assignments and published feedback."""
 
-from collections.abc import Sequence
+import csv
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -22,6 +23,7 @@ from grader.record.roster import read_roster
 from grader.student.sending import can_carry_a_link
 
 PORT = 8642  # The same each time, since links name it and a browser keeps unsaved typing by address.
+_HEADER = ["student", "name", "email", "link"]
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def write_invitations(course: Course, url: str, to: Path, named: Sequence[str], 
     with whole(to) as draft:
         draft.touch()  # Fail here, and not after their old links are gone.
         keys = Links(course).issue([Holder(student, "student") for student in students], replace)
-        rows = [["student", "name", "email", "link"]]
+        rows = [_HEADER]
         for student, key in zip(students, keys, strict=True):
             person = roster.people[student]
             rows.append(
@@ -101,3 +103,14 @@ def write_invitations(course: Course, url: str, to: Path, named: Sequence[str], 
         write_table(draft, rows)
         draft.chmod(0o600)
     return len(students)
+
+
+def strike_from_invitations(course: Course, students: Collection[str]) -> None:
+    """Of those that lie in the course's folder. The other links there may not have been sent yet."""
+    for file in course.root.glob("*.csv"):
+        lines = file.read_text("utf-8-sig", errors="replace").splitlines()
+        if lines[:1] == [",".join(_HEADER)]:
+            rows = csv.reader(lines)
+            with whole(file) as draft:
+                write_table(draft, [row for row in rows if row and row[0] not in map(as_text, students)])
+                draft.chmod(0o600)

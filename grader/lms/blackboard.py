@@ -46,6 +46,8 @@ TO_UPLOAD = Message.of("In the Gradebook, choose 'Upload Gradebook' (in Original
 TO_RETURN = Message.of("Blackboard takes no zip of feedback: attach each page to its student's grade.")
 CAPS_GRADES = False
 HIDES_PASS_FAIL = False
+OFFERS_LATE_POLICY = False
+NAMES_UPLOADER = False
 SHARES_GRADES = False
 
 _ITEM = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<points>[^\[\]]*)\])?\s*\|(?P<id>[0-9]+)", re.DOTALL)

@@ -29,6 +29,8 @@ TO_UPLOAD = Message.of("In Grades, choose Import.")
 TO_RETURN = Message.of("In the assignment's list of submissions, choose 'Add Feedback Files'.")
 CAPS_GRADES = False
 HIDES_PASS_FAIL = False
+OFFERS_LATE_POLICY = False
+NAMES_UPLOADER = False
 SHARES_GRADES = False
 
 _ITEM = re.compile(r"(?is)(?P<title>.+) Points Grade(?: *<(?:.*?Max ?Points: ?(?P<points>[0-9.,]+))?.*>)?")

@@ -42,6 +42,8 @@ TO_UPLOAD = Message.of("In Grades, choose Import.")
 TO_RETURN = Message.of("On the assignment's page in Canvas, choose 'Re-Upload Submissions'.")
 CAPS_GRADES = False
 HIDES_PASS_FAIL = True
+OFFERS_LATE_POLICY = True
+NAMES_UPLOADER = True
 SHARES_GRADES = True
 
 _HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")

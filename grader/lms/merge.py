@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Literal
 
 from grader.errors import UsageError
+from grader.lms import unseen
 from grader.lms.entries import Entry, missing
 from grader.lms.placing import rows_for
 from grader.lms.progress import news_in
 from grader.lms.sheets import Held, Item, Sheet
 from grader.lms.spreadsheet import number
-from grader.lms.systems import SYSTEMS
+from grader.lms.systems import SYSTEMS, Lms
 from grader.messages import tr
 from grader.record.terms import Terms
 
@@ -26,6 +27,9 @@ class Choices:
     replace: Collection[str] = frozenset()  # Students whose grade, changed in the LMS, gives way to ours.
     replace_all: bool = False
     autograded_only: bool = False
+    confirmed: Collection[str] = frozenset()  # Of `unseen.KINDS`, for this export,
+    remembered: Collection[str] = frozenset()  # and for an earlier one.
+    is_attended: bool = False  # Someone can be asked, even about a harm of which there is no sign.
 
     def replaces(self, entry: Entry) -> bool:
         return self.replace_all or entry.person.student in self.replace
@@ -44,6 +48,7 @@ class Line:
     row: int | None = None  # Its line in the sheet.
     is_known: bool = True  # False for a row of the sheet that is nobody's in the record.
     differs: bool = False  # The LMS is left with a grade, entered there, that contradicts ours.
+    unconfirmed: tuple[str, ...] = ()  # The `unseen.KINDS` for which it is withheld.
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,10 @@ class Export:
     @property
     def edited(self) -> list[Line]:
         return [line for line in self.lines if line.outcome == "edited"]
+
+    @property
+    def unconfirmed(self) -> list[str]:
+        return sorted({kind for line in self.lines for kind in line.unconfirmed})
 
 
 def line_for(entry: Entry) -> Line:
@@ -93,14 +102,14 @@ def merge(
         row.line: lms.read_cell(row.cells[item.column]) for row in sheet.table.rows
     }
     cells |= {line: replace(cells[line], kind="locked") for line, row in sheet.progress.items() if row.locked}
-    hazards = _pass_fail(item, lines, cells, exported, lms.TITLE) if lms.HIDES_PASS_FAIL else {}
     lines = [
         _against(line, cells[line.row], exported.get(line.entry.person.student, ()), choices, lms.TITLE)
         if line.row in cells
         else line
         for line in lines
     ]
-    hazards |= _unequal_members(lines, cells, lms.TITLE) if lms.SHARES_GRADES else {}
+    lines = _unharmed(lines, cells, exported, item.maximum or 0, terms, lms, choices)
+    hazards = _unequal_members(lines, cells, lms.TITLE) if lms.SHARES_GRADES else {}
     merged = []
     for line in lines:
         if line.row in hazards and line.outcome in ("written", "edited") and not choices.replaces(line.entry):
@@ -111,14 +120,15 @@ def merge(
     return merged
 
 
-def into_new_column(sheet: Sheet, entries: Sequence[Entry]) -> list[Line]:
+def into_new_column(sheet: Sheet, entries: Sequence[Entry], choices: Choices) -> list[Line]:
     """The lines for a sheet that we made up, whose rows are our own people."""
     rows = {person: row for row, person in sheet.people.items()}
-    why = tr("They are anonymous, or have no id that {lms} imports by.", lms=SYSTEMS[sheet.lms].TITLE)
+    lms, kinds = SYSTEMS[sheet.lms].TITLE, {unseen.NEW_COLUMN}.difference(choices.confirmed)
+    why = tr("They are anonymous, or have no id that {lms} imports by.", lms=lms)
     return [
         Line(entry, "unmatched", why)
         if entry.score is not None and entry.person not in rows
-        else replace(line_for(entry), row=rows.get(entry.person))
+        else _until_confirmed(replace(line_for(entry), row=rows.get(entry.person)), kinds, lms)
         for entry in entries
     ]
 
@@ -218,26 +228,44 @@ def _with_rest(line: Line, lms: str) -> Line:
     return replace(line, left_with=tr("{lms} has no grade for them.", lms=lms))
 
 
-def _pass_fail(
-    item: Item, lines: Sequence[Line], cells: Cells, exported: Mapping[str, Collection[float]], lms: str
-) -> dict[int | None, str]:
-    """The rows with part marks, if the column holds only 0 and full points even for several of them."""
-    full, grades = item.maximum or 0, [held for held in cells.values() if held.kind == "grade"]
-    partial = [line for line in lines if line.ours is not None and 0 < line.ours < full]
-    raised = [
-        line
-        for line in partial
-        if cells[line.row].equals(full) and full not in exported.get(line.entry.person.student, ())
+def _unharmed(
+    lines: Sequence[Line],
+    cells: Cells,
+    exported: Mapping[str, Collection[float]],
+    full: float,
+    terms: Terms,
+    lms: Lms,
+    choices: Choices,
+) -> list[Line]:
+    """Withholds the grades that a setting of the LMS could change, until the teacher rules it out."""
+    column = [
+        (cells[one.row], exported.get(one.entry.person.student, ())) for one in lines if one.row in cells
     ]
-    is_two_valued = len(raised) > 1 and all(held.equals(0) or held.equals(full) for held in grades)
-    if not (is_two_valued or any(held.text.casefold() in ("complete", "incomplete") for held in grades)):
-        return {}
-    why = tr(
-        "This column seems to be Complete/Incomplete, where any score above 0 becomes full points. "
-        "In {lms}, display its grade as Points.",
-        lms=lms,
-    )
-    return {line.row: why for line in partial}
+    is_pass_fail = lms.HIDES_PASS_FAIL and unseen.is_pass_fail(column, full)
+    doubted = {
+        unseen.POINTS: is_pass_fail is None and choices.is_attended,
+        unseen.LATE_POLICY: lms.OFFERS_LATE_POLICY or choices.is_attended,
+    }
+    kinds = {kind for kind in doubted if doubted[kind] and kind not in choices.remembered}
+    kinds |= {unseen.POINTS} if is_pass_fail else set()  # The sheet outranks an earlier answer.
+
+    def harms(line: Line) -> set[str]:
+        if not (line.ours and line.entry.grade):
+            return set()
+        is_harmed = {
+            unseen.POINTS: line.ours < full,
+            unseen.LATE_POLICY: unseen.may_be_docked(line.entry.grade, terms),
+        }
+        return {kind for kind in kinds if is_harmed[kind] and kind not in choices.confirmed}
+
+    return [_until_confirmed(line, harms(line), lms.TITLE) for line in lines]
+
+
+def _until_confirmed(line: Line, kinds: Collection[str], lms: str) -> Line:
+    if not kinds or line.outcome != "written":
+        return line
+    why = tr("It waits until you confirm a setting of {lms}.", lms=lms)
+    return replace(line, outcome="withheld", why=why, ours=None, unconfirmed=tuple(sorted(kinds)))
 
 
 def _unequal_members(lines: Sequence[Line], cells: Cells, lms: str) -> dict[int | None, str]:

@@ -35,6 +35,8 @@ TO_UPLOAD = Message.of("In the assignment's list of submissions, choose 'Upload 
 TO_RETURN = Message.of("In Moodle, choose 'Upload multiple feedback files in a zip'.")
 CAPS_GRADES = True
 HIDES_PASS_FAIL = False
+OFFERS_LATE_POLICY = False  # Only a site's administrator can turn its penalties on.
+NAMES_UPLOADER = False
 SHARES_GRADES = False
 
 _PARTICIPANT = re.compile(r"(\D+?)\s*([0-9]+)")

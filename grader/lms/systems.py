@@ -19,6 +19,8 @@ class Lms(Protocol):
     TO_RETURN: Message  # and where to bring the feedback.
     CAPS_GRADES: bool  # Whether it takes no grade above the maximum.
     HIDES_PASS_FAIL: bool  # Whether its sheet shows a Complete/Incomplete column as points.
+    OFFERS_LATE_POLICY: bool  # Whether any teacher can have it deduct points from late work.
+    NAMES_UPLOADER: bool  # Whether a group's files bear a member's id.
     SHARES_GRADES: bool  # Whether, unless told not to, it gives one member's grade to the whole group.
 
     def read_labels(self, names: Names) -> dict[str, Label]: ...

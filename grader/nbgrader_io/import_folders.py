@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from grader.course import exchange
 from grader.course.folder import Course
 from grader.course.release import load_source
 from grader.files import scratch_folder
@@ -60,6 +61,8 @@ def _read(record: AssignmentRecord, folders: dict[str, Path]) -> dict[str, HandI
         files, history = labels.files_in(folder), record.history(student)
         if history.counted and not files.keys() - {labels.TIMESTAMP_FILE, labels.SECRET_FILE}:
             continue  # Deleting the files hands nothing in.
+        was_ours = bool(history.counted) and (folder / labels.INTAKE_FILE).exists()
+        exchange.examine(course, folder, is_new=not was_ours)
         with scratch_folder() as workspace:
             submission = read_submitted(
                 folder, record.assignment, releases, workspace, course.settings.time_zone
@@ -67,7 +70,6 @@ def _read(record: AssignmentRecord, folders: dict[str, Path]) -> dict[str, HandI
             hand_in = keep(course, submission, student, by_hand=True)
         secret = files.get(labels.SECRET_FILE, b"").decode(errors="replace")
         facts = [fact for fact in record.facts_of(student) if isinstance(fact, HandIn | Details)]
-        was_ours = (folder / labels.INTAKE_FILE).exists()
         # nbgrader's exchange collects its latest again whenever it finds something else in that place.
         is_collected_again = any(
             isinstance(fact, HandIn)

@@ -25,7 +25,7 @@ from grader.record.teams import Teams
 from grader.record.terms import Reason, Terms
 
 _ON_EVERYONE = (kinds.Listed, kinds.Account, kinds.Drop, Member, kinds.Undone, kinds.Erased, kinds.Renamed)
-_PERSONAL = (kinds.Excused, kinds.Exported, kinds.Scored, kinds.Drop)  # Not shared with a group.
+_PERSONAL = (kinds.Exported, kinds.Scored)  # Not shared with a group.
 
 
 class AssignmentRecord:
@@ -224,8 +224,8 @@ class AssignmentRecord:
                     facts.append(fact if is_same else replace(fact, student=holder, team=team))
             elif isinstance(fact, Mark | Comment):
                 facts += [fact] if fact.answer in answers[False] or fact.answer not in answers[True] else []
-            elif isinstance(fact, kinds.Extension | kinds.Excused):
-                if isinstance(fact, kinds.Extension) or fact.student in own:
+            elif isinstance(fact, kinds.Extension | kinds.Excused | kinds.Drop):
+                if fact.student in own or not isinstance(fact, kinds.Excused):
                     facts.append(replace(fact, student=teams.id_of(fact.student)))
             elif fact.student in own or not isinstance(fact, _PERSONAL):
                 facts.append(fact)

@@ -10,7 +10,17 @@ from itertools import chain, combinations, count
 
 from nbgrader.api import SubmittedAssignment
 
-from grader.course.people import Directory, Filing, Person, known_as, owners, squashed, with_account
+from grader.course.people import (
+    PER_ASSIGNMENT,
+    SEEN_BY_TEACHERS,
+    Directory,
+    Filing,
+    Person,
+    known_as,
+    owners,
+    squashed,
+    with_account,
+)
 from grader.errors import UsageError
 from grader.messages import tr
 from grader.record.database import Record
@@ -44,8 +54,9 @@ def identify(
     them is taken for the person on the list.
     """
     roster = read_roster(record)
-    # Moodle numbers the participants afresh in each assignment.
-    accounts = [one for one in read_accounts(record) if one.lms != "moodle" or one.seen_in == assignment]
+    accounts = [
+        one for one in read_accounts(record) if one.lms not in PER_ASSIGNMENT or one.seen_in == assignment
+    ]
     filed = {(account.lms, account.lms_id): account.student for account in accounts}
     listed, directory = set(roster.listed), roster.directory
     holders = {student.casefold(): person for student, person in roster.people.items()}
@@ -72,12 +83,7 @@ def identify(
             return owner.student, True
         # An id from a plain folder or from stock nbgrader is this student's, unless the name says no.
         is_plain = holder and not (holder.participants or holder.canvas_id or holder.brightspace_id)
-        if (
-            holder
-            and is_plain
-            and holder not in listed
-            and (lms in ("canvas", "blackboard") or not holder.name)
-        ):
+        if holder and is_plain and holder not in listed and (lms in SEEN_BY_TEACHERS or not holder.name):
             return holder.student, False
         return _new_id(lms, lms_id, taken), False
 
@@ -106,7 +112,7 @@ def recheck(record: Record, people: Iterable[Person]) -> None:
             continue
         bare = known_as(account.lms, account.lms_id, None)
         row = min(table.with_ids_of(bare), default=None, key=repr)
-        if account.lms == "moodle" and row and not row.shares_a_name(holder):
+        if account.lms in PER_ASSIGNMENT and row and not row.shares_a_name(holder):
             continue  # The same number in another assignment.
         own_rows = table.with_ids_of(replace(holder, participants=()))
         if row in own_rows:

@@ -122,11 +122,12 @@ class HandIn(Fact):
     draft: bool | None = None  # None unless the LMS has said.
     due: datetime | None = None  # This student's own, from the LMS. `datetime.min` if it gave them none.
     longest_due: datetime | None = None  # Not stored: the latest that any worksheet gave.
-    is_time_inherited: bool = False  # Not stored: an emailed file has the time of the one that it replaced.
+    is_time_inherited: bool = False  # Not stored: a file by hand has the time of the one that it replaced.
     is_time_corrected: bool = False  # Not stored: the teacher gave it in place of another.
     first_at: datetime | None = None  # Not stored: when the work came that this one only mends.
     edition: int = 0  # Of two downloads from one LMS, the higher is the later. 0 if the LMS does not say.
     sequence: int = 0  # The same number for this student's files alone.
+    dated: int = 0  # As a zip dates its files, in the digits YYYYMMDDHHMMSS.
     lms: str | None = None
     lms_id: str = ""
     name: str | None = None  # As the LMS spelled it.
@@ -311,6 +312,7 @@ class Renamed(Fact):
     """The assignment had another name. Its earlier facts now bear the new one."""
 
     was: str
+    moved: tuple[int, ...] = ()  # Their ids, by which `undo` moves them back.
 
 
 # The rest hold for the whole course, so their `assignment` is empty.
@@ -337,6 +339,14 @@ class Account(Fact):
     seen_in: str  # The assignment.
     is_guess: bool = False  # Only the name fits.
     was: str = ""  # The student who was taken for its holder before. The work goes from them to `student`.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Confirmed(Fact):
+    """The teacher's word on a setting of the LMS that its sheet does not show."""
+
+    lms: str
+    kind: str
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,6 +20,8 @@ from grader.record.grades import StudentGrade, about_run
 from grader.record.snapshots import copy_database
 
 _WHO = "0.2"
+# It took an unknown time as in time, a given time over the LMS's flag, and the last download as the latest.
+_RULES_OF_ITS_MANUAL = ("untimed", "times-disagree", "unordered")
 _log = logging.getLogger(__name__)
 
 
@@ -31,9 +33,16 @@ def migrate(record: Record) -> None:
     with keeping_grades(course):  # The digest has changed, even if no file has.
         pass
     with record.transaction():
-        downloads = []
-        for number, kind, text in db.exec_driver_sql("select id, kind, body from grader_fact").all():
+        downloads, zones = [], {}
+        for number, kind, text in db.exec_driver_sql(
+            "select id, kind, body from grader_fact order by id"
+        ).all():
             body = upgraded(kind, json.loads(text))
+            if kind == "Due":
+                zones[body["assignment"]] = body["zone"]
+            elif kind == "HandIn" and body["lms"] and body["time"] and not body["is_time_given"]:
+                # Without c.Grader.time_zone, 0.2 took the due date's zone, and kept no trace of that.
+                body["read_in"] = zones.get(body["assignment"], "")
             _rewrite(record, number, body)
             if kind == "Intake" and body["digest"]:
                 downloads.append(
@@ -94,8 +103,7 @@ def _keep_verdicts(record: AssignmentRecord) -> None:
 
 
 def _settlements(grade: StudentGrade) -> list[Fact]:
-    # Version 0.2 said that it took an unknown time as in time, and a given time over the LMS's flag.
-    kept = [(one.kind, one.subject) for one in grade.reasons if one.kind in ("untimed", "times-disagree")]
+    kept = [(one.kind, one.subject) for one in grade.reasons if one.kind in _RULES_OF_ITS_MANUAL]
     doubts = defaultdict(list)
     for reason in about_run(grade.run, grade.scores) if grade.run else ():
         doubts[reason.subject.partition(" ")[0]].append(reason in grade.settled)

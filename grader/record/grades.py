@@ -6,6 +6,7 @@ It is pure. Exports, feedback, reports, `--json`, `show` and the desk all show w
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from shlex import quote
 from typing import Literal, cast
 
@@ -13,7 +14,18 @@ from grader.engine.results import Cell
 from grader.files import sha256
 from grader.messages import Message, tr
 from grader.notebook.notes import Note
-from grader.record.facts import UNTOUCHED, Excused, Extension, Fact, Flag, HandIn, Run, Settled, identity_of
+from grader.record.facts import (
+    UNTOUCHED,
+    Drop,
+    Excused,
+    Extension,
+    Fact,
+    Flag,
+    HandIn,
+    Run,
+    Settled,
+    identity_of,
+)
 from grader.record.handins import History, read_history
 from grader.record.lateness import Lateness, judge_lateness, penalties, with_slip_days
 from grader.record.scores import Score, doubts_about_marks, scores_of
@@ -103,11 +115,14 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
     """`facts` are the student's and their group's, in order, and none is undone."""
     extensions = {(f.student, f.assignment): f.days for f in facts if isinstance(f, Extension)}
     partners = {one for fact in facts if isinstance(fact, HandIn) for one in fact.team} - {student}
+    drops = {fact.student: fact for fact in facts if isinstance(fact, Drop) and fact.student != student}
     excuses = [not fact.reversed for fact in facts if isinstance(fact, Excused) and fact.student == student]
 
     def extension_for(hand_in: HandIn | None) -> float:
-        """Those who were partners in other work lend no time to this."""
+        """Those who were partners in other work, or may have left the class before it, lend it no time."""
+        time = (hand_in.time or hand_in.at) if hand_in else datetime.max
         others = partners - set(hand_in.team if hand_in else ())
+        others |= {whose for whose, drop in drops.items() if drop.at < time and not drop.reversed}
         return max((days for (whose, _), days in extensions.items() if whose not in others), default=0)
 
     def judge(hand_in: HandIn) -> Lateness:

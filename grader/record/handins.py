@@ -1,6 +1,6 @@
 """Which of a student's hand-ins counts. Order comes from the record and the LMS, never from file times."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,6 +19,10 @@ _MEMBERS = Message.of(
 _DRAFT = Message.of("The LMS has this as a draft: the student never pressed Submit.")
 _EMAILED = Message.of(
     "A download came after the emailed file, which was graded. Is the download's the later?"
+)
+_UNORDERED = Message.of(
+    "Two downloads hold different files of this student, and nothing shows which are the later. Those that "
+    "were graded last are shown; `grader undo` takes a download back."
 )
 _SAME_TIME = Message.of(
     "The time that was given is that of their earlier files: give the new one with --times."
@@ -57,13 +61,13 @@ def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> Histor
             if counted and counted.is_emailed and not (fact.by_hand or fact.on_server or is_old):
                 new, emailed = known[fact.key], _with_details(counted, details)
                 is_old = bool(new.time and emailed.time and new.time < emailed.time)
-                if not is_old and _may_be_older_than_email(new, emailed, arrived.values()):
+                if not is_old and _may_be_older_than_email(new, emailed):
                     notes = [*notes, Note(_EMAILED, review=True, kind="emailed", private=True)]
                     arrived[fact.key] = fact
                     continue
             if not (counted and is_old):
                 if counted and counted.work != fact.work:
-                    notes = _on_replacing(counted, fact, list(arrived.values()))
+                    notes = _on_replacing(counted, fact, list(arrived.values()), known)
                 counted = fact
             elif fact.work != counted.work:
                 notes.append(Note(_OLDER, private=True))
@@ -164,7 +168,7 @@ def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
         in_time=old.in_time,
         exchange_secret=secret,
         first_at=old.first_at or old.at,
-        is_time_inherited=new.is_emailed and not old.problem,
+        is_time_inherited=not old.problem,
     )
 
 
@@ -201,16 +205,15 @@ def _is_earlier_edition(one: HandIn, other: HandIn) -> bool:
     return one.lms == other.lms and 0 < one.edition < other.edition
 
 
-def _may_be_older_than_email(new: HandIn, emailed: HandIn, earlier: Iterable[HandIn]) -> bool:
-    """Without a time, work that an earlier download lacked is taken for the later."""
-    if new.time:
-        is_doubtful = new.time <= emailed.at and not emailed.time
-    else:
-        is_doubtful = all(old.by_hand or old.intake == new.intake for old in earlier)
-    return is_doubtful and emailed.work != new.work
+def _may_be_older_than_email(new: HandIn, emailed: HandIn) -> bool:
+    is_known = new.time and (emailed.time or new.time > emailed.at)
+    return not is_known and emailed.work != new.work
 
 
-def _on_replacing(old: HandIn, new: HandIn, earlier: Sequence[HandIn]) -> list[Note]:
+def _on_replacing(
+    old: HandIn, new: HandIn, earlier: Sequence[HandIn], known: Mapping[str, HandIn]
+) -> list[Note]:
+    """`known` has them with the times that were learned later."""
     notes = []
     if new.notebooks and len(new.notebooks) < len(old.notebooks):
         lacking = ", ".join(f"{name}.ipynb" for name in sorted(old.notebooks.keys() - new.notebooks.keys()))
@@ -225,4 +228,15 @@ def _on_replacing(old: HandIn, new: HandIn, earlier: Sequence[HandIn]) -> list[N
     is_other_notebook = new.notebooks and new.notebooks != old.notebooks
     if any(repeats(new, one) or (is_other_notebook and one.notebooks == new.notebooks) for one in earlier):
         return [*notes, Note(_RETURNED, review=True, kind="returned", private=True)]
+    # What the teacher put into submitted/ stands where the download's file did that it mends.
+    last = next((one for one in reversed(earlier) if not one.by_hand), old)
+    if not _is_later(known[new.key], known[last.key]):
+        return [*notes, Note(_UNORDERED, review=True, kind="unordered", private=True)]
     return [*notes, Note(_REPLACED, private=True)] if old.by_hand else notes
+
+
+def _is_later(new: HandIn, old: HandIn) -> bool:
+    """Whether a number, a date in a zip or a time shows that."""
+    is_numbered_later = 0 < old.sequence < new.sequence or 0 < old.dated < new.dated
+    is_numbered_later &= new.lms == old.lms
+    return is_older(old, new) or is_numbered_later or bool(new.time and (old.time or old.at) < new.time)

@@ -58,6 +58,7 @@ def keep(course: Course, submission: Submission, student: str, by_hand: bool) ->
         due=submission.due,
         edition=submission.sequence,
         sequence=submission.sequence,
+        dated=submission.dated,
         lms=submission.lms,
         lms_id=submission.student if submission.lms else "",
         name=submission.name,

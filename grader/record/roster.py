@@ -7,14 +7,22 @@ roster is read, and work that was taken for a namesake's goes to its holder in t
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
 from nbgrader.api import Student
 
-from grader.course.people import Directory, Filing, Person, known_as, owners, squashed, with_account
+from grader.course.people import (
+    PER_ASSIGNMENT,
+    Directory,
+    Filing,
+    Person,
+    known_as,
+    owners,
+    squashed,
+    with_account,
+)
 from grader.errors import UsageError
 from grader.messages import tr
 from grader.record.database import Record
@@ -30,7 +38,6 @@ class Roster:
     people: Mapping[str, Person]  # Both, by each of their gradebook ids.
     work: dict[str, frozenset[str]]  # The assignments handed in, by gradebook id.
     dropped: frozenset[str]  # Every id of those who are left out.
-    dropped_at: Mapping[str, datetime]  # By each person's own id, while the drop stands.
     participants: Mapping[tuple[Person, str], str]  # Moodle's id of a person in an assignment.
     refiled: Mapping[tuple[str, str | None, str], str]  # By the id that was taken for an account's holder.
     namesakes: Mapping[tuple[str, str], str]  # For an account that only a name ties to someone: a rival.
@@ -135,7 +142,7 @@ def _read(record: Record) -> Roster:
     as_listed = {person.student: person for person in read_listed(record) if person.student in filings}
     people = dict(as_listed)
     for account in accounts:
-        if account.student in people and account.lms != "moodle":
+        if account.student in people and account.lms not in PER_ASSIGNMENT:
             people[account.student] = with_account(people[account.student], account.lms, account.lms_id)
     listed = list(people.values())
     # Someone who is known only from what was undone is not in the class.
@@ -160,7 +167,6 @@ def _read(record: Record) -> Roster:
         ]
         if student in people
     }
-    drops = {people[fact.student].student: fact for fact in ledger.standing(Drop) if fact.student in people}
     refiled = _refiled(record)
     return Roster(
         listed=tuple(listed),
@@ -168,11 +174,10 @@ def _read(record: Record) -> Roster:
         people=people,
         work={student: filings[student].work for student in people},
         dropped=frozenset(student for student, person in people.items() if is_out.get(person.student)),
-        dropped_at={student: fact.at for student, fact in drops.items() if not fact.reversed},
         participants={
             (people[account.student], account.seen_in): account.lms_id
             for account in accounts
-            if account.lms == "moodle" and account.student in people
+            if account.lms in PER_ASSIGNMENT and account.student in people
         },
         refiled=refiled,
         namesakes=_namesakes(accounts, as_listed, unlisted),
@@ -197,8 +202,8 @@ def _namesakes(
 
 
 def _scope(account: Account) -> tuple[str, str]:
-    """Within it, a person has one account. Moodle numbers the participants afresh in each assignment."""
-    return account.lms, account.seen_in if account.lms == "moodle" else ""
+    """Within it, a person has one account."""
+    return account.lms, account.seen_in if account.lms in PER_ASSIGNMENT else ""
 
 
 def _refiled(record: Record) -> dict[tuple[str, str | None, str], str]:

@@ -51,9 +51,7 @@ class Teams:
         earlier = [self._latest.get(uploader), *(self._of_group[group][-1:] if group else ())]
         work = next((work for work in earlier if work and work.contents == hand_in.contents), None)
         if not work or hand_in.by_hand or hand_in.on_server:
-            # Someone who had left the class has no part in it, and lends it no extension.
-            gone = {one for one, at in self.roster.dropped_at.items() if hand_in.time and at < hand_in.time}
-            owners = frozenset((self._members[group] - gone or self._members[group]) if group else [uploader])
+            owners = frozenset(self._members[group] if group else [uploader])
             work = _Work(hand_in.contents, group, owners)
             for works in (self._of_group[group], *(self._own[owner] for owner in owners)):
                 works.append(work)

@@ -121,8 +121,10 @@ def _as_collected(submission: Submission, seen: Mapping[str, str]) -> Submission
         doubts.append(Note(wordings.WRONG_OWNER(owner=seen["owner"]), True, "owner", private=True))
     if seen.get("error"):
         doubts.append(Note(wordings.NOT_COLLECTED(cause=seen["error"]), True, "collected", private=True))
-    claimed, changed = submission.timestamp, datetime.fromisoformat(seen["changed"])
-    if claimed and abs(changed - claimed) > _COPYING:
+    claimed = submission.timestamp
+    if claimed and "changed" not in seen:
+        submission = replace(submission, time_doubt=wordings.NOT_IN_EXCHANGE())
+    elif claimed and abs((changed := datetime.fromisoformat(seen["changed"])) - claimed) > _COPYING:
         times = {"claimed": f"{claimed:%Y-%m-%d %H:%M}", "changed": f"{changed:%Y-%m-%d %H:%M}"}
         submission = replace(submission, time_doubt=wordings.CHANGED_LATER(**times))
     return replace(submission, notes=(*submission.notes, *doubts))
@@ -204,6 +206,7 @@ def _examine_pile(
         problem=choice.problem,
         delivered=tuple(file.shown for attempt in pile.attempts for file in attempt.files),
         sequence=pile.sequence,
+        dated=max((file.dated for attempt in pile.attempts for file in attempt.files), default=0),
         time_doubt=time_doubt,
         read_in=read_in,
         named_by_file=pile.named_by_file,

@@ -32,6 +32,7 @@ class Submission:
     draft: bool | None = None  # None unless the LMS has said
     due: datetime | None = None  # this student's own, from the LMS; `datetime.min` if it gave them none
     sequence: int = 0  # of two downloads from one LMS, the higher is the later; 0 if the LMS does not say
+    dated: int = 0  # the latest date that a zip gives its files, in digits; a folder's are lost in copying
     time_doubt: Message | None = None  # why the time that it came with cannot be read, or believed
     read_in: str = ""  # the zone that was taken for a time that named none
     named_by_file: bool = False  # `student` is only the name of a file or folder, which nothing vouches for

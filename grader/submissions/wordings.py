@@ -73,6 +73,9 @@ WRONG_OWNER = Wording(
 NOT_COLLECTED = Wording(
     "exchange-not-collected", "Not all files could be copied from the exchange ({cause})."
 )
+NOT_IN_EXCHANGE = Wording(
+    "exchange-lacks-it", "The exchange does not hold these files, so nothing vouches for their timestamp.txt."
+)
 CHANGED_LATER = Wording(
     "exchange-changed-later",
     "The student's timestamp.txt says {claimed} UTC, but the files in the exchange last changed at "

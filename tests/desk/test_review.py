@@ -10,7 +10,7 @@ from grader.desk.views import overview
 from grader.jobs.grade import grade_class
 from grader.nbgrader_io.opening import open_assignment
 from grader.pages.similarity import UNSURE, WEAK, Pair
-from grader.record.facts import Drop
+from grader.record.facts import Drop, Stray
 from tests.desk.classes import add_students
 
 
@@ -20,6 +20,24 @@ def test_overview_says_what_is_left_and_who_is_missing(teacher):
         assert words in page.text
     assert "2 failed a test through a syntax error" in page.text
     assert "gus" in page.soup.select_one("tr[data-is=missing]").text
+
+
+def test_the_teacher_gives_nobodys_file_to_a_student_or_sets_it_aside(teacher, assistant, desk, course):
+    with open_assignment(course, "hw") as record:
+        record.add(Stray(file="Untitled.ipynb"))
+    started, desk.grading.start = [], lambda *given: started.append(given[:2])
+    assert "Untitled.ipynb" not in assistant.get("/a/hw/review").text
+    page = teacher.get("/a/hw/").follow("3 to review")
+    file = BytesIO((course.submitted("ada", "hw") / "hw.ipynb").read_bytes()), "Untitled.ipynb"
+    page.submit("Grade it as theirs", student="gus", work=file)
+    assert started == [("hw", "gus")]
+    assert "Untitled.ipynb" in page.text and "Untitled.ipynb" not in page.submit("Set it aside").text
+
+
+def test_the_file_for_an_lms_waits_for_the_word_on_what_no_sheet_shows(teacher):
+    page = teacher.get("/a/hw/").submit("Make the file", lms="canvas", worksheet=None)
+    assert "Is this so in Canvas?" in page.text and "Download hw" not in page.text
+    assert "Download hw" in page.submit("Confirm", confirm="new-column").text
 
 
 def test_a_mark_is_saved_while_the_overview_is_being_made(teacher, assistant, why, monkeypatch):

@@ -51,7 +51,7 @@ ADMITTED = [
     (
         TEACHER,
         """overview.grade overview.grading overview.change_offer students.upload links.links links.add
-        links.replace links.revoke""",
+        links.replace links.revoke students.claim students.settle_nobodys""",
     ),
 ]
 ALLOWED = {endpoint: people for people, endpoints in ADMITTED for endpoint in endpoints.split()}

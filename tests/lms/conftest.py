@@ -3,6 +3,7 @@
 import csv
 import shutil
 import zipfile
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -41,15 +42,17 @@ def moodle(number, name):
 
 class Teacher:
     run = staticmethod(run)
+    downloaded = datetime.now()
 
     def configure(self, **settings):
         lines = [f"c.Grader.{name} = {value!r}\n" for name, value in settings.items()]
         self.save(CONFIG + "".join(lines), "nbgrader_config.py")
 
     def grade(self, files, *options, assignment="hw1"):
+        self.downloaded += timedelta(minutes=1)
         with zipfile.ZipFile("download.zip", "w") as archive:
             for name, work in files.items():
-                archive.writestr(name, work.file())
+                archive.writestr(zipfile.ZipInfo(name, self.downloaded.timetuple()[:6]), work.file())
         return run("grade", assignment, "download.zip", *options)
 
     def email(self, student, work, *options):

@@ -140,11 +140,18 @@ def _written(time: datetime, form: str) -> str:
 class Canvas(Site):
     is_pass_fail: bool = False  # Complete/Incomplete, which the sheet shows as points.
     grades_members_apart: bool = False  # Otherwise a grade for one member is the whole group's.
+    late_percent: int = 0  # Its own late policy, for work of any lateness. The sheet does not show it.
 
     def edit(self, student: Student, grade: float | str | None) -> None:
         if self.is_pass_fail and grade not in (None, EXCUSED):
             grade = self.worth if float(grade or 0) > 0 else 0
         (party,) = (party for party in self.parties if student in party.members)
+        if (
+            grade not in (None, EXCUSED)
+            and party.attempts
+            and party.attempts[-1].time > self.deadline(student)
+        ):
+            grade = max(grade - self.worth * self.late_percent / 100, 0)
         alone = self.grades_members_apart or grade == EXCUSED
         for member in [student] if alone else party.members:
             if member == student or self.grades.get(member) != EXCUSED:

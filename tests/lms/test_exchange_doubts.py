@@ -1,6 +1,7 @@
 """Students write their own names and times into nbgrader's exchange."""
 
 import getpass
+import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -36,6 +37,22 @@ def test_a_time_is_not_believed_if_the_files_changed_later(teacher):
     submit("backdated", stamp(days_ago=2))
     assert "last changed" in teacher.run("grade", "hw1")
     assert teacher.scores() == {"honest": "7", "backdated": ""}
+
+
+def test_work_that_nbgrader_collected_is_checked_all_the_same(teacher):
+    teacher.configure(late_percent_per_day=10)
+    teacher.run("due", "hw1", stamp(days_ago=1.5))
+    for name, student, time in [("hw1", ME, stamp()), ("hw1", "other", stamp()), ("hw2", ME, stamp(2))]:
+        folder = submit(student, time)
+        (folder / "grader-collected.json").write_text("{}")
+        shutil.copytree(folder, f"submitted/{student}/{name}")
+        folder.rename(folder.with_name(folder.name.replace("hw1", name)))
+    shutil.copytree(f"submitted/{ME}/hw2", "submitted/withdrawn/hw1")
+    said = teacher.run("grade", "hw1")
+    assert f"by the account {ME}" in said and "does not hold these files" in said
+    assert teacher.exported("score", options=["--assignment", "hw1"]).count(("7",)) == 1
+    teacher.run("due", "hw2", stamp(days_ago=1.5))
+    assert "last changed" in teacher.run("grade", "hw2")
 
 
 def test_one_bad_folder_does_not_stop_the_class(teacher):

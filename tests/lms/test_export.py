@@ -58,7 +58,6 @@ def test_only_finished_work_has_a_score(mixed_class):
         and "b  No mark yet for why" in shown
         and "f  3 of 15 points off" in shown
     )
-    assert "has a late policy too" in mixed_class.run("export", "--format", "canvas")
     rows = mixed_class.exported("score", "max_score", options=["--autograded-only"])
     assert rows == [(score, "10") for score in ("4", "10", "", "", "", "8")]
 
@@ -101,8 +100,8 @@ def test_canvas_without_its_gradebook_gets_a_new_column(teacher):
     teacher.grade({canvas(4417, "sampleada"): RIGHT, "anon_Ab3xY_901_hw.ipynb": RIGHT})
     teacher.grade({canvas(4417, "sampleada"): BROKEN}, assignment="hw2")
     teacher.grade({"12.ipynb": WRONG})
-    shown = teacher.run("export", "--format", "canvas")
-    assert "anonymous" in shown and "new column" in shown
+    shown = teacher.run("export", "--format", "canvas", "--confirm", "new-column")
+    assert "anonymous" in shown
     assert teacher.read("grades-canvas.csv") == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "hw1"],
         ["    Points Possible", "", "", "", "", "15"],
@@ -190,10 +189,10 @@ def test_blackboard_and_brightspace_without_their_gradebooks(teacher):
     with pytest.raises(UsageError, match="No student has an id that Brightspace imports by"):
         teacher.run("export", "--format", "brightspace")
     teacher.roster("username,name\nada,Ada Sample")
-    assert "new column" in teacher.run("export", "--format", "brightspace")
+    teacher.run("export", "--format", "brightspace", "--confirm", "new-column")
     assert teacher.read("grades-brightspace.csv") == [
         ["Username", "hw1 Points Grade <Numeric MaxPoints:15>", "End-of-Line Indicator"],
         ["ada", "4", "#"],
     ]
-    assert "new column" in teacher.run("export", "--format", "blackboard")
+    teacher.run("export", "--format", "blackboard", "--confirm", "new-column")
     assert [row[2:] for row in teacher.read("grades-blackboard.csv")] == [["Username", "hw1"], ["ada", "4"]]

@@ -107,7 +107,7 @@ def test_the_worksheet_of_another_assignment_is_refused(teacher):
 def test_groups_may_come_after_the_download_and_be_changed(teacher, caplog, download):
     teacher.roster("canvas id,name,email\n11,Ada One,\n12,Bo Two,bo@example.org\n13,Cy Three,")
     teacher.grade(download)
-    assert "If they are groups, run `grader groups hw1 FILE`" in caplog.text
+    assert "run `grader groups hw1 FILE`" in caplog.text
     teacher.run("groups", "hw1", teacher.save("Student;Team\nOne, Ada;Pair 1\nBO@example.org;pair 1\n13;"))
     assert teacher.scores() == {"11": "10", "12": "10", "13": ""}
     corrected = teacher.save("id,group\n11,Pair 1\n13,Pair 1")

@@ -174,6 +174,54 @@ def test_a_column_that_turns_out_to_be_complete_or_incomplete_gets_no_more_part_
     assert week.grades == [30, 30, None, None]
 
 
+@pytest.fixture
+def answers(monkeypatch):
+    """What a teacher at a terminal will answer. A question beyond these fails the test."""
+    given = []
+    monkeypatch.setattr("grader.cli.marks._is_attended", lambda: True)
+    monkeypatch.setattr("typer.confirm", lambda _: given.pop(0))
+    return given
+
+
+def test_a_first_part_mark_waits_for_the_word_that_canvas_displays_points_which_is_remembered(
+    teacher, answers
+):
+    week = Week(teacher, "canvas", RIGHT, worth=15, is_pass_fail=True).grade()
+    answers.append(False)
+    assert "--confirm points" in week.export() and week.grades[0] is None
+    week.site.is_pass_fail = False
+    answers.append(True)
+    week.export()
+    assert week.grades[0] == 10
+    week.site.grades.clear()
+    week.export()
+    assert week.grades[0] == 10 and answers == []
+
+
+def test_a_part_mark_in_the_column_shows_that_it_takes_points(teacher, answers):
+    week = Week(teacher, "canvas", RIGHT).grade()
+    week.site.edit(DI, 3)
+    week.export()
+    assert week.grades[0] == 20
+
+
+@pytest.mark.parametrize(("days", "grade"), [(0, 17), (1, 20)], ids=["penalised", "forgiven"])
+def test_work_that_canvas_calls_late_waits_for_the_word_that_it_deducts_nothing(teacher, days, grade):
+    week = Week(teacher, "canvas", RIGHT, late_percent=10)
+    week.now = DUE
+    week.hand_in(BO, RIGHT)
+    week.grade()
+    teacher.run("grade", "hw1", "--times", teacher.save(f"student,submitted\nSample Bo,{week.now}"))
+    teacher.run("extend", "hw1", "Sample Bo", "--days", days)
+    assert "--confirm late-policy" in week.export() and week.grades[:2] == [20, None]
+    week.site.late_percent = 0
+    teacher.run("export", "--format", "canvas", "--worksheet", week.sheet(), "--confirm", "late-policy")
+    week.export()
+    assert week.grades[:2] == [20, grade]
+    teacher.run("undo")
+    assert "--confirm late-policy" in week.export()
+
+
 def test_members_with_different_grades_do_not_get_each_others_in_canvas(teacher):
     week = Week(teacher, "canvas")
     teacher.configure(time_zone="UTC", late_percent_per_day=10, slip_days=1)
@@ -186,7 +234,9 @@ def test_members_with_different_grades_do_not_get_each_others_in_canvas(teacher)
     teacher.grade({"Sample Ada/hw.ipynb": RIGHT}, "--times", times, assignment="hw2")
     week.grade()
     teacher.run("grade", "hw1", "--times", times)
-    assert "nothing to upload" in week.export("--assignment", "hw1") and week.grades[:2] == [None, None]
+    assert "nothing to upload" in week.export(
+        "--assignment", "hw1", "--confirm", "late-policy"
+    ) and week.grades[:2] == [None, None]
     week.site.grades_members_apart = True
     week.export("--assignment", "hw1", "--replace-all")
     assert week.grades[:2] == [17, 20]
@@ -245,10 +295,14 @@ def test_without_the_sheet_only_a_new_column_is_filled(teacher):
     week = Week(teacher, "canvas", RIGHT, title="Homework").grade()
     with pytest.raises(UsageError, match="has a column for hw1 already"):
         teacher.run("export", "--format", "canvas", "--column", "Homework")
-    assert "new column" in teacher.run("export", "--format", "canvas")
+    assert "--confirm new-column" in teacher.run("export", "--format", "canvas")
+    assert teacher.read("grades-canvas.csv")[2:] == []
+    assert "1 graded" in teacher.run("export", "--format", "canvas", "--confirm", "new-column")
     with pytest.raises(UsageError, match="has a column for hw1 already"):
         teacher.run("export", "--format", "canvas")
-    assert "1 graded" in teacher.run("export", "--format", "canvas", "--replace-all")
+    assert "1 graded" in teacher.run(
+        "export", "--format", "canvas", "--replace-all", "--confirm", "new-column"
+    )
     week.site.title = "hw1"
     teacher.run("roster", week.sheet())
     with pytest.raises(UsageError, match="has a column for hw1 already"):

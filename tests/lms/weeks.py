@@ -171,6 +171,7 @@ def week(lms: str, assignment: str, size: int, root: Path, run: Run) -> Outcome:
     grade(EARLY)
 
     upload = ["--worksheet", root / "sheet.csv", "--assignment", assignment, "--to", root / "upload.csv"]
+    upload += ["--confirm", "late-policy"]
     run("export", "--format", lms, *upload, *(["--column", site.title] * (lms != "moodle")))
     run("feedback", assignment, "--zip", root / "feedback.zip")
     run("drop", dropped.login, "--reverse")

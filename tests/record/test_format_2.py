@@ -37,6 +37,14 @@ def test_it_exports_what_it_did_before_and_after_the_download_is_graded_again(ol
     assert len(old.grade_of("13").hand_ins) == 1
 
 
+def test_a_time_that_it_may_have_read_in_the_due_dates_zone_is_withheld(old):
+    change = "update grader_fact set body = json_set(body, ?, json(?)) where kind = ?"
+    old.sql(change, "$.zone", '"Asia/Tokyo"', "Due")
+    old.sql(change, "$.is_time_given", "false", "HandIn")
+    assert old.reasons("12") == ["zone"]
+    assert old.exported() == GRADES | {"12": None}
+
+
 def test_what_was_undone_can_be_brought_back(old):
     decisions.undo(old.course, reverse=True)
     assert old.exported() == GRADES | {"11": None}

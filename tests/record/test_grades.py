@@ -225,7 +225,7 @@ def test_undo_takes_back_a_strangers_download_whole_and_can_be_reversed(teacher)
 def test_a_folder_that_a_person_made_is_set_aside_not_deleted(teacher):
     (teacher.put("11", Work("wrong")) / "hw (old).ipynb").write_text(Work("wrong").file())
     teacher.grade(canvas(teacher, 901, Work()))
-    assert teacher.exported() == {"11": 10}
+    assert teacher.reasons("11") == ["unordered"]
     assert len(list(teacher.course.private.glob("set-aside/11/*/*.ipynb"))) == 2
 
 

@@ -12,6 +12,7 @@ from grader.files import scratch_folder
 from grader.jobs import decisions
 from grader.jobs.erasing import erase
 from grader.jobs.groups import import_groups
+from grader.jobs.serving import write_invitations
 from grader.lms.class_list import read_extensions, read_scores
 from grader.nbgrader_io.opening import open_assignment, open_term
 from grader.pages.story import tell
@@ -198,7 +199,9 @@ def test_erasing_leaves_no_byte_of_a_student_and_takes_nothing_from_their_group(
     with open_assignment(teacher.course, "lab") as record:
         record.add(Comment(student="zq77", cell=("hw", "why"), answer="", text="Well done, Zelda."))
     decisions.extend(teacher.course, "lab", "zq77", 1)
+    write_invitations(teacher.course, "https://example.org", teacher.root / "links.csv", [], False)
     erase(teacher.course, "zq77")
+    assert "bo,Sample B,,https" in (teacher.root / "links.csv").read_text()
     files = [file for file in teacher.root.rglob("*") if file.is_file()]
     traces = (b"zq77", b"zelda", b"quux", b"zq@")
     assert [file for file in files if any(t in bytes(file) + file.read_bytes().lower() for t in traces)] == []

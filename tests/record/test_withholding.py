@@ -3,6 +3,7 @@
 import json
 import threading
 from datetime import datetime
+from zipfile import ZipInfo
 
 import pytest
 
@@ -249,7 +250,54 @@ def test_files_that_an_email_replaced_need_review_when_they_are_uploaded_again(t
     canvas(teacher, "sample_11_901", work=Work("wrong"))
     assert teacher.exported() == {"11": 10}
     canvas(teacher, "sample_11_950", work=Work("wrong"))
-    assert teacher.reasons("11") == ["returned"]
+    assert teacher.reasons("11") == ["emailed"]
+
+
+def test_an_attempt_without_a_time_does_not_silently_replace_an_email(teacher):
+    canvas(teacher, "sample_11_901", work=Work("wrong"))
+    teacher.email("11", Work())
+    canvas(teacher, "sample_11_950", work=Work("positive"))
+    assert teacher.reasons("11") == ["emailed"]
+
+
+@pytest.mark.parametrize(("days", "score"), [((1, 2), 10), ((2, 1), None), ((1, 1), None), (None, None)])
+def test_of_two_downloads_the_last_counts_only_if_something_shows_that_it_is_the_later(teacher, days, score):
+    for number, work in enumerate([Work("wrong"), Work()]):
+        if days:
+            files = {
+                ZipInfo(f"{one}.ipynb", (2026, 1, days[number], 9, 0, 0)): Work() for one in ("ada", "bo")
+            }
+            teacher.grade(teacher.download("d.zip", files | {next(iter(files)): work}))
+        else:
+            (teacher.top / "folder").mkdir(exist_ok=True)
+            teacher.save("folder/bo.ipynb", Work().file())
+            teacher.grade(teacher.save("folder/ada.ipynb", work.file()).parent)
+    assert teacher.exported() == {"ada": score, "bo": 10}
+    if score is None:
+        decisions.settle(teacher.course, "hw", "unordered")
+        assert teacher.exported()["ada"] == 10
+
+
+def test_a_file_changed_in_submitted_after_the_deadline_keeps_only_an_unreadable_ones_time(strict):
+    files = {"a_11_901_hw.ipynb": Work("wrong"), "b_12_902_hw.ipynb": Work(is_readable=False)}
+    strict.grade(strict.download("d.zip", files))
+    for student in "11", "12":
+        strict.put(student, Work())
+    strict.grade()
+    assert (strict.reasons("11"), strict.exported()) == (["untimed"], {"11": None, "12": 10})
+
+
+def test_a_member_who_may_have_left_lends_no_extension_to_work_whose_time_comes_later(strict):
+    strict.list_class(FOUR)
+    group(strict, "11,Red\n12,Red\n")
+    decisions.extend(strict.course, "hw", "12", 3650)
+    decisions.drop(strict.course, "12", reverse=False)
+    strict.grade(strict.download("d.zip", {"Red.ipynb": Work()}))
+    assert strict.reasons("11") == ["untimed"]
+    strict.grade(times=strict.times({"11": LATE}))  # They were still there.
+    assert strict.exported()["11"] == 10
+    strict.grade(times=strict.times({"11": "2030-01-01 10:00"}))
+    assert strict.exported()["11"] == 0
 
 
 def test_a_former_partners_extension_does_not_hold_for_the_new_groups_work(strict, two_groups):
@@ -306,7 +354,7 @@ def test_a_draft_stays_one_when_it_is_saved_or_uploaded_again(teacher):
     file.write_text(json.dumps(json.loads(file.read_bytes()), indent=1))
     assert (teacher.grade().unchanged, teacher.reasons("6")) == (1, ["draft"])
     teacher.grade(teacher.download("d.zip", {name: Work()}))
-    assert teacher.reasons("6") == ["draft"]
+    assert "draft" in teacher.reasons("6")
 
 
 # Which question
@@ -417,6 +465,13 @@ def test_an_assignment_that_was_renamed_and_edited_does_not_count_twice(teacher)
     decisions.rename(teacher.course, "hw", "week1")
     assert [(one.assignment, one.score) for one in teacher.grade().grades] == [("week1", 14)]
     assert {row["assignment"] for row in teacher.rows().values()} == {"week1"}
+    decisions.undo(teacher.course, reverse=False)
+    with open_assignment(teacher.course, "hw") as record:
+        assert "`grader rename hw week1`" in record.grade_of("11").why
+    assert teacher.grade_of("11").scores[WHY].points is None
+    decisions.undo(teacher.course, reverse=True)
+    assert [(one.assignment, one.score) for one in teacher.grade().grades] == [("week1", 14)]
+    assert {row["assignment"] for row in teacher.rows().values()} == {"week1"}
 
 
 @pytest.mark.parametrize("is_renamed", [True, False])
@@ -435,6 +490,9 @@ def test_an_assignment_that_may_have_left_its_due_date_and_groups_under_another_
     else:
         decisions.settle(strict.course, "week1", "renamed")
     assert strict.exported() == ({"ada": 5.5} if is_renamed else {"ada": None, "Red": 10})
+    decisions.undo(strict.course, reverse=False)
+    assert strict.exported() == {"ada": None, "Red": None}
+    assert strict.sql("select duedate from assignment where name = 'week1'") == [(None,)]
 
 
 # Reading never writes

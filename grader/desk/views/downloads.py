@@ -17,6 +17,7 @@ from grader.lms.class_list import read_worksheet
 from grader.lms.merge import Choices
 from grader.lms.placing import ColumnNeeded
 from grader.lms.systems import SYSTEMS
+from grader.lms.unseen import to_confirm
 from grader.messages import tr
 from grader.pages.class_report import write_report
 
@@ -60,6 +61,8 @@ def for_lms() -> str:
         column=form.get("column", "").strip() or None,
         replace=frozenset(form.getlist("replace")),
         autograded_only="autograded_only" in form,
+        confirmed=frozenset(form.getlist("confirm")),
+        is_attended=True,
     )
     asked = {"lms": lms, "sheet": sheet_key, "choices": choices, "title": SYSTEMS[lms].TITLE}
     with _place(f"{g.assignment}-{lms}.csv") as file:
@@ -71,7 +74,8 @@ def for_lms() -> str:
         except ColumnNeeded as needed:
             return render_template("for_lms.html", columns=needed.columns, export=None, **asked)
         key = _keep(file.name, file.read_bytes()) if export.written else ""
-        return render_template("for_lms.html", export=export, name=file.name, key=key, **asked)
+        unseen = {kind: to_confirm(kind, SYSTEMS[lms].TITLE) for kind in export.unconfirmed}
+        return render_template("for_lms.html", export=export, name=file.name, key=key, unseen=unseen, **asked)
 
 
 @routes.post("/a/<assignment>/feedback")

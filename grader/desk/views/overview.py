@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.desk.access import allow, is_anyone, is_staff, is_student, the_desk
+from grader.desk.access import allow, is_anyone, is_staff, is_student, is_teacher, the_desk
 from grader.desk.queues import is_in_section
 from grader.desk.views.finding import opened
 from grader.jobs import handback, serving
@@ -11,6 +11,7 @@ from grader.lms.entries import entries_of
 from grader.lms.systems import SYSTEMS
 from grader.messages import tr, trn
 from grader.pages.class_summary import summarise
+from grader.record.doubts import doubts_about_missing
 
 routes = Blueprint("overview", __name__)
 
@@ -51,6 +52,7 @@ def assignment() -> str:
         questions, offer = work.record.terms.questions, serving.offer_of(work.record)
         queues = {question.cell: work.queues[question.cell] for question in questions}
         review, reworded, digest = len(work.in_review()), work.reworded(), work.version
+        review += len(doubts_about_missing(work.record)) if is_teacher(g.holder) else 0
     # Markers wait while the record is open, so the page is made afterwards.
     return render_template(
         "overview.html",

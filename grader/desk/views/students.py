@@ -8,7 +8,7 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
-from grader.desk.access import allow, has_whole_class, is_staff, the_desk
+from grader.desk.access import allow, has_whole_class, is_staff, is_teacher, the_desk
 from grader.desk.differences import comparisons
 from grader.desk.marks import Stale, fingerprint, read_text
 from grader.desk.queues import ClassWork
@@ -21,6 +21,7 @@ from grader.nbgrader_io import export_folders
 from grader.pages.stored import stored
 from grader.pages.story import tell
 from grader.record import settling
+from grader.record.doubts import doubts_about_missing
 from grader.record.facts import GROUP, Chosen, Flag, HandIn, Reply, Settled
 from grader.record.grades import StudentGrade
 from grader.record.scores import Score
@@ -35,7 +36,28 @@ _STUDENT = "/a/<assignment>/students/<handle>"
 def review() -> str:
     the_desk().take_in_outside_changes(g.assignment)
     with opened() as work:
-        return render_template("review.html", work=work, handles=work.in_review(), requests=work.requests())
+        nobodys = doubts_about_missing(work.record) if is_teacher(g.holder) else []
+        return render_template(
+            "review.html", work=work, handles=work.in_review(), requests=work.requests(), nobodys=nobodys
+        )
+
+
+@routes.post("/a/<assignment>/nobodys")
+def settle_nobodys() -> ResponseReturnValue:
+    with opened() as work, work.record.record.deciding("grader settle", g.assignment):
+        shown = request.form.getlist("subject")
+        work.record.add(
+            *(_settled(one, "") for one in doubts_about_missing(work.record) if one.subject in shown)
+        )
+    return redirect(url_for(".review"), 303)
+
+
+@routes.post("/a/<assignment>/nobodys/claim")
+def claim() -> ResponseReturnValue:
+    with opened() as work:
+        student = work.record.roster.find(request.form.get("student", ""))
+    _grade_upload(student)
+    return redirect(url_for("overview.grading"), 303)
 
 
 @routes.get(_STUDENT)
@@ -152,16 +174,20 @@ def flag(handle: str) -> ResponseReturnValue:
 
 @routes.post(f"{_STUDENT}/upload")
 def upload(handle: str) -> ResponseReturnValue:
-    desk, files = the_desk(), named_files(request.files.getlist("work"))
     with opened() as work:
         student = grade_at(work, handle).student
     if student.startswith(GROUP):
         raise UsageError(tr("This group has no members yet. Name them with `grader groups`."))
+    _grade_upload(student)
+    return redirect(url_for("overview.grading", student=handle), 303)
+
+
+def _grade_upload(student: str) -> None:
+    desk, files = the_desk(), named_files(request.files.getlist("work"))
     with readable_submission(
         files, g.assignment, {g.assignment: desk.public_part(g.assignment).source.notebooks}
     ):
         desk.grading.start(g.assignment, student, files)
-    return redirect(url_for("overview.grading", student=handle), 303)
 
 
 @routes.get(f"{_STUDENT}/files/<key>/<int:number>")

@@ -1,6 +1,6 @@
 // Keys, and forms that are sent without leaving the page, so that a failed save loses nothing.
 
-import { draftForm, forget, keep, listOthers, restore } from "./drafts.js";
+import { draftForm, forget, keep, listOthers, restore, words } from "./drafts.js";
 import { give, reuse, showTotal } from "./marking.js";
 
 const HOLD_MS = 20_000, PREVIEW_MS = 200, REFRESH_MS = 1_500, PATIENCE_MS = 60_000, DOUBLE_CLICK_MS = 600, DECIMAL_MS = 2_000;
@@ -19,18 +19,18 @@ function post(url, values = {}) {
 }
 
 async function problemIn(response) {
-  return one("#problem", parse(await response.text()))?.textContent ?? `The desk failed (${response.status}); its terminal says why.`;
+  return one("#problem", parse(await response.text()))?.textContent ?? `${words.crashed} (${response.status})`;
 }
 
 // One thing at a time: a key pressed meanwhile would act on an answer that the marker has not seen.
-async function attempt(action, failed = "That did not work.") {
+async function attempt(action, failed = words.failed) {
   if (isBusy()) return;
   document.documentElement.classList.add("busy");
   try {
     await action();
   } catch (error) {
     const isOffline = error instanceof TypeError || error.name === "TimeoutError";
-    fail(`${failed} ${isOffline ? "The desk does not answer. What you typed is kept in this browser; try again when it is back." : error.message}`);
+    fail(`${failed} ${isOffline ? words.offline : error.message}`);
   } finally {
     document.documentElement.classList.remove("busy");
   }
@@ -98,7 +98,7 @@ function send(form, body) {
   const limit = Number(document.body.dataset.limit);
   attempt(async () => {
     if ([...body.values()].reduce((bytes, value) => bytes + (value.size ?? 0), 0) > limit) {
-      throw new Error(`An upload can have ${limit / 1e6} MB.`);
+      throw new Error(words.tooLarge);
     }
     form.inert = isDraft;  // What is typed now would be in neither the save nor the next answer.
     try {
@@ -109,7 +109,7 @@ function send(form, body) {
     } finally {
       form.inert = false;
     }
-  }, isDraft ? "Not saved." : undefined);
+  }, isDraft ? words.unsaved : undefined);
 }
 
 async function peek(link) {
@@ -125,11 +125,11 @@ const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae",
 const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’]/gu, "").replace(/[øłđðıßæœþ]/g, (letter) => PLAIN[letter]);
 
 function filter() {
-  const words = plain(one("#filter").value).split(/[^\p{L}\p{N}@]+/u).filter(Boolean);
-  const isState = ["late", "missing", "outdated", "graded", "unreadable", "behind", "withheld", "excused"].includes(words.join(" "));
+  const sought = plain(one("#filter").value).split(/[^\p{L}\p{N}@]+/u).filter(Boolean);
+  const isState = ["late", "missing", "outdated", "graded", "unreadable", "behind", "withheld", "excused"].includes(sought.join(" "));
   for (const row of document.querySelectorAll("tr[data-is]")) {
     const text = isState ? row.dataset.is : plain(row.dataset.names);
-    row.hidden = !words.every((word) => text.includes(word));
+    row.hidden = !sought.every((word) => text.includes(word));
   }
 }
 
@@ -251,7 +251,7 @@ setInterval(async () => {
   const response = await post(url).catch(() => null);
   const isOurs = one("#failure").hidden || one("#failure").dataset.kind === "hold";
   if (!isOurs) return;
-  fail(response?.ok ? "" : response ? await problemIn(response) : "The desk does not answer. What you type is kept in this browser.", "hold");
+  fail(response?.ok ? "" : response ? await problemIn(response) : words.offline, "hold");
 }, HOLD_MS);
 
 prepare();

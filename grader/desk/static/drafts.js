@@ -1,6 +1,8 @@
 // What is typed into a form stays in the browser until the server has accepted it.
 // A draft keeps the version that it was typed against, so an old one is refused like any stale write.
 
+// The page holds what the scripts say, so that gettext finds it.
+export const words = document.querySelector("#words").dataset;
 const prefix = () => `${document.body.dataset.drafts} `;
 const keyOf = (path) => prefix() + path;
 const fieldsOf = (form) => [...form.elements].filter(
@@ -37,13 +39,13 @@ export function listOthers(place) {
       href: key.slice(prefix().length),
       textContent: JSON.parse(localStorage.getItem(key)).title,
     }));
-  const discard = Object.assign(document.createElement("a"), { href: "#", textContent: "Discard" });
+  const discard = Object.assign(document.createElement("a"), { href: "#", textContent: words.drop });
   discard.addEventListener("click", (event) => {
     event.preventDefault();
-    if (!confirm("Discard what you typed there?")) return;
+    if (!confirm(words.sure)) return;
     links.forEach((link) => forget(link.getAttribute("href")));
     listOthers(place);
   });
-  place.replaceChildren("Typed but not saved:", ...links, discard);
+  place.replaceChildren(words.typed, ...links, discard);
   place.hidden = !links.length;
 }

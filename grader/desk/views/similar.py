@@ -10,7 +10,7 @@ from grader.desk.access import allow, has_whole_class, the_desk
 from grader.desk.views.finding import opened
 from grader.errors import UsageError
 from grader.messages import tr
-from grader.pages.similarity import UNSURE, WEAK, Pair, pairs_among
+from grader.pages.similarity import WEAK, Pair, pairs_among
 from grader.record.grades import StudentGrade
 
 routes = Blueprint("similar", __name__)
@@ -21,7 +21,7 @@ _searching = threading.Lock()
 @allow(has_whole_class)
 def pairs() -> str:
     found, people = _search()
-    return render_template("similar.html", pairs=found, people=people, chips={WEAK: "weak", UNSURE: "unsure"})
+    return render_template("similar.html", pairs=found, people=people, weak=WEAK)
 
 
 @routes.get("/a/<assignment>/similar/<one>/<other>")

@@ -9,7 +9,9 @@ import zipfile
 import nbformat
 import pytest
 from babel.messages import Message
+from bs4 import BeautifulSoup
 from fontTools.ttLib import TTFont
+from jinja2 import Environment, nodes
 
 from grader.course.audit.hygiene import translation_notes
 from grader.course.audit.rehearsal import rehearse
@@ -211,3 +213,15 @@ def test_the_sample_answers_get_the_same_verdicts_and_causes_in_both_editions(ch
                     in_english |= {line for line in verdict.lines if line[0] != "|" and not HAN.search(line)}
         assert found["zh"] == found["en"], sample.remark
     assert in_english == set()
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("grader/*/templates/*.html")), ids=lambda file: file.name)
+def test_no_page_has_words_outside_gettext(file):
+    source = re.sub(r"(?s){% block (style|layout) %}.*?{% endblock %}", "", file.read_text("utf-8"))
+    template = Environment(extensions=["jinja2.ext.i18n"]).parse(source)
+    markup = " ".join(node.data for node in template.find_all(nodes.TemplateData))
+    page = BeautifulSoup(markup, "html.parser")
+    for untranslated in page("kbd"):
+        untranslated.clear()
+    labels = [tag.get(name, "") for tag in page() for name in ("aria-label", "placeholder", "title")]
+    assert re.findall("[A-Za-z]{2,}", " ".join([page.text, *labels])) == []

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.printing import Panels
+from grader.cli.common import this_course
 from grader.messages import tr, trn
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
@@ -20,10 +20,9 @@ def mark(
     browser: Annotated[bool, typer.Option(help="Open it in your browser.")] = True,
 ) -> None:
     """Open the desk: mark written answers with a rubric, settle reviews, and download the grades."""
-    from grader.course.folder import open_course
     from grader.desk import server
 
-    course = open_course()
+    course = this_course()
     if address := server.running_address(course):
         print(tr("The desk is open already: {link}", link=server.teachers_link(course, address)))
         return
@@ -50,10 +49,9 @@ def serve(
     ] = None,
 ) -> None:
     """Run the course's server: students hand in there, and their work is graded on arrival."""
-    from grader.course.folder import open_course
     from grader.desk import server
 
-    course = open_course()
+    course = this_course()
 
     def announce(address: str) -> None:
         print(tr("Serving at {address}", address=address))
@@ -77,12 +75,8 @@ def invite(
     ] = False,
 ) -> None:
     """Write each student's personal link to the server."""
-    from grader.course.folder import open_course
     from grader.jobs.serving import write_invitations
 
-    count = write_invitations(open_course(), url, to, student or [], replace)
+    count = write_invitations(this_course(), url, to, student or [], replace)
     print(trn("Wrote {file} with 1 link.", "Wrote {file} with {count} links.", count, file=to))
     print(tr("Send each student their own link and no other, and then delete the file."))
-
-
-COMMANDS: Panels = {"Hand out": (serve, invite), "Grade": (mark,)}

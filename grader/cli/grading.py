@@ -13,7 +13,7 @@ import typer
 from rich import progress
 from rich.console import Console
 
-from grader.cli.printing import Panels, print_line
+from grader.cli.common import Assignment, print_line, this_course
 from grader.errors import UsageError
 from grader.files import write_whole
 from grader.messages import tr, trn
@@ -26,7 +26,7 @@ _MOST_NAMED = 10
 
 
 def grade(
-    assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")],
+    assignment: Assignment,
     source: Annotated[
         Path | None, typer.Argument(help="A folder or zip. Without it: the exchange and submitted/.")
     ] = None,
@@ -48,11 +48,10 @@ def grade(
     scheduler: Annotated[str | None, typer.Option(help="Address of a Dask scheduler to grade on.")] = None,
 ) -> None:
     """Grade a class and write its feedback. Exits 1 if some work needs a person, or is nobody's."""
-    from grader.course.folder import open_course
     from grader.jobs.grade import as_json, grade_class
     from grader.jobs.intake import Delivery
 
-    course = open_course()
+    course = this_course()
     assignment = course.assignment(assignment)
     if json_file and (json_file.is_dir() or not json_file.parent.is_dir()):
         raise UsageError(tr("Cannot write {file}: name a file in a folder that exists.", file=json_file))
@@ -84,7 +83,7 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
     with _progress_bar() as advance:
         shown = run_demo(folder, advance)
     _summarise(shown.outcome)
-    print("\nHave a look:")
+    print("\n" + tr("Have a look:"))
     for title, path in shown.places.items():
         print(f"  {title:<18}{path}")
     program = shlex.quote(str(Path(sys.argv[0]).absolute()))
@@ -101,10 +100,15 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
 
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    columns = ("Grading", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
     console = Console(stderr=True)
     bar = progress.Progress(
-        *columns, console=console, transient=True, refresh_per_second=2, disable=not console.is_terminal
+        tr("Grading"),
+        *columns,
+        console=console,
+        transient=True,
+        refresh_per_second=2,
+        disable=not console.is_terminal,
     )
     with bar:
         task = bar.add_task("", total=None)
@@ -197,6 +201,3 @@ def _list_ungraded(outcome: "ClassResult") -> None:
                 assignment=outcome.assignment,
             )
         )
-
-
-COMMANDS: Panels = {"Set up": (demo,), "Grade": (grade,)}

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from grader.cli.common import this_course
 from grader.cli.learner import writing
-from grader.cli.printing import Panels
 from grader.errors import UsageError
 from grader.files import write_zip
 from grader.messages import known_language, language, tr
@@ -36,12 +36,11 @@ def bundle(
     code: Language = "en",
 ) -> None:
     """Make the zip to hand out to students, or to upload to Gradescope."""
-    from grader.course.folder import open_course
     from grader.course.handout import note_handed_out
     from grader.jobs.bundle import student_bundle
     from grader.jobs.gradescope import advice, gradescope_bundle
 
-    course = open_course()
+    course = this_course()
     chosen = course.chosen(assignments)
     if to.is_dir() or to.suffix.lower() != ".zip":
         raise UsageError(tr("--to takes the name of a zip file, which {file} is not.", file=to))
@@ -74,13 +73,9 @@ def site(
     code: Language = "en",
 ) -> None:
     """Write the student edition as web pages, with its figures, to read without installing anything."""
-    from grader.course.folder import open_course
     from grader.jobs.site import write_site
 
-    course = open_course()
+    course = this_course()
     with writing(to), language(code):
         index = write_site(course, to, lambda page: print(tr("Wrote {file}", file=page), flush=True))
     print(tr("Open {file}", file=index))
-
-
-COMMANDS: Panels = {"Hand out": (bundle, site)}

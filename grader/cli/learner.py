@@ -155,10 +155,15 @@ def lab(
     raise typer.Exit(subprocess.call(command, env=environment))
 
 
-def add_commands(app: typer.Typer, panel: str | None = None) -> None:
+def new_app(summary: str, panel: str | None = None) -> typer.Typer:
+    """With the learner's commands, under this heading."""
+    app = typer.Typer(
+        help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
     app.command(rich_help_panel=panel, context_settings={"ignore_unknown_options": True})(lab)
     app.command(rich_help_panel=panel)(validate)
     app.command(rich_help_panel=panel)(submit)
+    return app
 
 
 def run(app: typer.Typer) -> None:
@@ -174,14 +179,7 @@ def run(app: typer.Typer) -> None:
 
 def main() -> None:
     """The student bundle's entry point."""
-    app = typer.Typer(
-        help="Work on the course, check it and hand it in.",
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-    )
-    add_commands(app)
-    run(app)
+    run(new_app("Work on the course, check it and hand it in."))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import errno
 import logging
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Annotated
 
@@ -11,45 +12,44 @@ import typer
 from grader.cli import desk, grading, handout, learner, marks, record, review, upkeep
 from grader.messages import tr
 
-_PANELS = ("Set up", "Hand out", "Class", "Grade", "Return")
-_CURES = {
-    **dict.fromkeys(
-        (errno.ENOSPC, errno.EDQUOT, errno.EFBIG), tr("Free some space, and run the command again.")
-    ),
-    **dict.fromkeys(
-        (errno.EROFS, errno.EACCES, errno.EPERM),
-        tr("Make it yours to read and write, or work in a copy of the folder."),
-    ),
+# By their heading in `grader --help`, below the learner's.
+COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "Set up": [
+        *(upkeep.init, upkeep.new, upkeep.audit, upkeep.seeds, upkeep.upgrade, upkeep.copy, upkeep.doctor),
+        *(grading.demo, record.rename, record.accept_restore),
+    ],
+    "Hand out": [upkeep.release, handout.bundle, handout.site, desk.serve, desk.invite],
+    "Class": [
+        *(marks.roster, marks.groups),
+        *(record.due, record.extend, record.accommodate, record.excuse, record.drop, record.erase),
+    ],
+    "Grade": [
+        *(grading.grade, desk.mark, review.report, review.similar),
+        *(record.show, record.settle, record.scores, record.undo),
+    ],
+    "Return": [marks.feedback, marks.export],
 }
-_MODULES = (upkeep, handout, grading, desk, review, marks, record)
 
 
 def main() -> None:
-    app = typer.Typer(
-        help="A course on linear neural networks, and its autograder.",
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-    )
+    app = learner.new_app("A course on linear neural networks, and its autograder.", "Learn")
     app.callback()(_options)
-    learner.add_commands(app, "Learn")
-    for panel in _PANELS:
-        for module in _MODULES:
-            for command in module.COMMANDS.get(panel, ()):
-                app.command(rich_help_panel=panel)(command)
+    for panel, commands in COMMANDS.items():
+        for command in commands:
+            app.command(rich_help_panel=panel)(command)
     logging.getLogger("grader").addHandler(logging.StreamHandler())
     try:
         learner.run(app)
     except OSError as error:
-        if error.errno not in _CURES:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            cure = tr("Free some space, and run the command again.")
+        elif error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+            cure = tr("Make it yours to read and write, or work in a copy of the folder.")
+        else:
             raise
         place = f"{error.filename}: " if error.filename else ""
-        print(
-            f"error: {place}{error.strerror}.",
-            _CURES[error.errno],
-            tr("What was recorded before is safe."),
-            file=sys.stderr,
-        )
+        safe = tr("What was recorded before is safe.")
+        print(f"error: {place}{error.strerror}.", cure, safe, file=sys.stderr)
         sys.exit(2)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.printing import Panels, print_line
+from grader.cli.common import Assignment, Encoding, print_line, this_course
 from grader.errors import UsageError
 from grader.messages import tr, trn
 
@@ -23,9 +23,6 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 20
 
-Assignment = Annotated[str, typer.Argument(help="Its name, or the start of it.")]
-Encoding = Annotated[str | None, typer.Option(help="Of a CSV file that is not Unicode, such as cp1251.")]
-
 
 def roster(
     file: Annotated[
@@ -34,12 +31,11 @@ def roster(
     encoding: Encoding = None,
 ) -> None:
     """Import the class list, and show who handed in nothing."""
-    from grader.course.folder import open_course
     from grader.nbgrader_io.export_folders import refresh
     from grader.nbgrader_io.opening import handed_in, open_term
     from grader.record.roster import read_roster
 
-    course = open_course()
+    course = this_course()
     if file:
         _import_list(course, file, encoding)
     with open_term(course) as term:
@@ -103,10 +99,9 @@ def groups(
     encoding: Encoding = None,
 ) -> None:
     """Say who works together. A group hands in once, and each member gets the grade and the page."""
-    from grader.course.folder import open_course
     from grader.jobs.groups import import_groups
 
-    course = open_course()
+    course = this_course()
     assignment = course.assignment(assignment)
     found = import_groups(course, assignment, file, encoding, correct=correct)
     members = sum(map(len, found.groups.values()))
@@ -158,7 +153,6 @@ def export(
     encoding: Encoding = None,
 ) -> None:
     """Write the grades that are sure, ready to upload, and say what becomes of the rest."""
-    from grader.course.folder import open_course
     from grader.jobs.export import export_table, export_to_lms, students_called
     from grader.lms import unseen
     from grader.lms.class_list import read_worksheet
@@ -183,7 +177,7 @@ def export(
         raise UsageError(
             tr("--final is about all the work of the term. Leave out --assignment and --autograded-only.")
         )
-    course = open_course()
+    course = this_course()
     assignments = [course.assignment(assignment)] if assignment else None
     kind: Kind = "final" if final else "totals" if totals else "by-exercise" if by_exercise else "grades"
     suffix = kind if form == "csv" else form
@@ -235,11 +229,10 @@ def feedback(
     ] = False,
 ) -> None:
     """Bring the feedback pages up to date with the markers' work, and return those that are final."""
-    from grader.course.folder import open_course
     from grader.jobs.handback import BY_HAND, refresh, to_exchange, to_zip
     from grader.jobs.serving import set_published
 
-    course = open_course()
+    course = this_course()
     assignment = course.assignment(assignment)
     found = refresh(course, assignment)
     with course.lock():
@@ -375,6 +368,3 @@ def _name(title: str, people: Sequence["Person"], most: int | None = _MOST_NAMED
 
 def _called(person: "Person") -> str:
     return f"{person.student} ({person.name})" if person.name else person.student
-
-
-COMMANDS: Panels = {"Class": (roster, groups), "Return": (feedback, export)}

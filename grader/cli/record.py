@@ -6,26 +6,23 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.printing import Panels, print_line
+from grader.cli.common import Assignment, Encoding, print_line, this_course
 from grader.errors import UsageError
 from grader.messages import tr, trn
 
-Assignment = Annotated[str, typer.Argument(help="Its name, or the start of it.")]
 Student = Annotated[str, typer.Argument(help="An id, an address or a name.")]
-Encoding = Annotated[str | None, typer.Option(help="Of a CSV file that is not Unicode, such as cp1251.")]
 _MOST_DAYS = 3650
 
 
 def show(assignment: Assignment, student: Student) -> None:
     """Show every hand-in, run, mark and decision of one student, and why the grade is what it is."""
-    from grader.course.folder import open_course
     from grader.jobs.decisions import named_assignment
     from grader.jobs.replay import write_replay
     from grader.nbgrader_io.opening import open_assignment
     from grader.pages.story import tell
     from grader.submissions.store import Lost
 
-    course = open_course()
+    course = this_course()
     with open_assignment(course, named_assignment(course, assignment)) as record:
         student = record.teams.id_of(record.roster.find(student))
         for text in tell(record, student):
@@ -45,11 +42,10 @@ def undo(
     reverse: Annotated[bool, typer.Option("--reverse", help="Bring back what was last undone.")] = False,
 ) -> None:
     """Take back all that the last command decided: a download, a table, a due date. Nothing is deleted."""
-    from grader.course.folder import open_course
     from grader.jobs import decisions
     from grader.record.lateness import clock
 
-    course = open_course()
+    course = this_course()
     done = decisions.undo(course, reverse)
     intake = done.intake
     values = {"what": intake.source, "time": clock(intake.at, course.settings.time_zone)}
@@ -73,10 +69,9 @@ def undo(
 
 def accept_restore() -> None:
     """Go on from an older gradebook that you have put back, without the marks and decisions since."""
-    from grader.course.folder import open_course
     from grader.nbgrader_io.opening import open_record
 
-    with open_record(open_course(), is_restored=True):
+    with open_record(this_course(), is_restored=True):
         print(tr("The gradebook counts as it is. Give any later marks, extensions and downloads again."))
 
 
@@ -85,10 +80,9 @@ def settle(
     kind: Annotated[str, typer.Argument(help="The kind of review, as `grade` and `show` name it.")],
 ) -> None:
     """Accept each grade that has a review of one kind, as it stands."""
-    from grader.course.folder import open_course
     from grader.jobs import decisions
 
-    course = open_course()
+    course = this_course()
     count = decisions.settle(course, decisions.named_assignment(course, assignment), kind)
     print(tr("Reviews settled: {count}. `grader undo` takes that back.", count=count))
 
@@ -101,14 +95,13 @@ def due(
     ] = None,
 ) -> None:
     """Set an assignment's due date."""
-    from grader.course.folder import open_course
     from grader.jobs import decisions
     from grader.lms.times import parse_time
     from grader.nbgrader_io.opening import open_assignment
     from grader.record.lateness import clock
     from grader.submissions.zones import split_zone
 
-    course = open_course()
+    course = this_course()
     assignment = decisions.named_assignment(course, assignment)
     if when is not None:
         try:
@@ -152,11 +145,10 @@ def extend(
     encoding: Encoding = None,
 ) -> None:
     """Give a student, and so their group, more time."""
-    from grader.course.folder import open_course
     from grader.jobs import decisions
     from grader.lms import class_list
 
-    course = open_course()
+    course = this_course()
     assignment = decisions.named_assignment(course, assignment)
     if student and days is None and not table and Path(student).is_file():
         table, student = Path(student), None
@@ -168,20 +160,11 @@ def extend(
     if table or student is None or days is None or math.isnan(days):
         raise UsageError(tr("Name a student and give a number with --days, or give a table with --from."))
     student, grade = decisions.extend(course, assignment, student, days)
-    print_line(
-        tr(
-            "{student} has an extension of 1 day for {assignment}.",
-            student=student,
-            assignment=assignment,
-        )
-        if days == 1
-        else tr(
-            "{student} has an extension of {days:g} days for {assignment}.",
-            student=student,
-            days=days,
-            assignment=assignment,
-        )
-    )
+    if days == 1:
+        said = tr("{student} has an extension of 1 day for {assignment}.")
+    else:
+        said = tr("{student} has an extension of {days:g} days for {assignment}.")
+    print_line(said.format(student=student, days=days, assignment=assignment))
     if grade:
         doubts = [reason.text for reason in grade.reasons if reason.message == grade.lateness.doubt]
         print_line(" ".join(doubts) or grade.lateness.text or tr("Their work counts as in time."))
@@ -192,12 +175,11 @@ def accommodate(
     days: Annotated[float, typer.Option(min=0, max=_MOST_DAYS, help="Past each due date. 0 ends it.")],
 ) -> None:
     """Give a student more time in every assignment. Where they have an extension too, the longer holds."""
-    from grader.course.folder import open_course
     from grader.jobs import decisions
 
     if math.isnan(days):
         raise UsageError(tr("--days takes a number."))
-    student = decisions.accommodate(open_course(), student, days)
+    student = decisions.accommodate(this_course(), student, days)
     print_line(
         tr("{student} has 1 more day for every assignment.", student=student)
         if days == 1
@@ -211,10 +193,9 @@ def excuse(
     reverse: Annotated[bool, typer.Option("--reverse", help="Let it count again.")] = False,
 ) -> None:
     """Let an assignment count neither for nor against a student."""
-    from grader.course.folder import open_course
     from grader.jobs import decisions
 
-    course = open_course()
+    course = this_course()
     assignment = decisions.named_assignment(course, assignment)
     student = decisions.excuse(course, assignment, student, reverse)
     print_line(
@@ -231,23 +212,21 @@ def scores(
     encoding: Encoding = None,
 ) -> None:
     """Take in the scores of work that was marked elsewhere."""
-    from grader.course.folder import open_course
     from grader.jobs import decisions
     from grader.lms import class_list
 
     if not 0 < most < math.inf:
         raise UsageError(tr("--max takes a positive number."))
-    course, rows = open_course(), class_list.read_scores(file, most, encoding)
+    course, rows = this_course(), class_list.read_scores(file, most, encoding)
     count = decisions.import_scores(course, name, rows, most, file.name)
     print_line(tr("Scores for {name}, out of {most:g}: {count}.", name=name, most=most, count=count))
 
 
 def rename(old: Annotated[str, typer.Argument(help="The name that it had.")], new: Assignment) -> None:
     """Say that an assignment was renamed, where it was edited too and so was not known again."""
-    from grader.course.folder import open_course
     from grader.jobs import decisions
 
-    decisions.rename(open_course(), old, new)
+    decisions.rename(this_course(), old, new)
     print_line(tr("The work and the marks of {old} are now those of {new}.", old=old, new=new))
 
 
@@ -256,30 +235,23 @@ def drop(
     reverse: Annotated[bool, typer.Option("--reverse", help="Bring the student back.")] = False,
 ) -> None:
     """Leave a student out of grading, exports and reports from now on. Nothing is deleted."""
-    from grader.course.folder import open_course
     from grader.jobs import decisions
 
-    print_line(
-        tr(
-            "{student} is back in the class. `grader grade` grades what came meanwhile.",
-            student=decisions.drop(open_course(), student, reverse),
-        )
-        if reverse
-        else tr(
-            "{student} is left out from now on. `grader drop {student} --reverse` brings them back.",
-            student=decisions.drop(open_course(), student, reverse),
-        )
-    )
+    student = decisions.drop(this_course(), student, reverse)
+    if reverse:
+        said = tr("{student} is back in the class. `grader grade` grades what came meanwhile.")
+    else:
+        said = tr("{student} is left out from now on. `grader drop {student} --reverse` brings them back.")
+    print_line(said.format(student=student))
 
 
 def erase(
     student: Student, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False
 ) -> None:
     """Delete all that the course holds of a student, from its snapshots too. It cannot be undone."""
-    from grader.course.folder import open_course
     from grader.jobs import erasing
 
-    course = open_course()
+    course = this_course()
     person = erasing.person_called(course, student)
     if not yes:
         typer.confirm(
@@ -294,10 +266,3 @@ def erase(
     erasing.erase(course, person.student)
     print_line(tr("{student} is erased.", student=person.student))
     print(tr("Downloads, lists and exports that you saved yourself are as they were: delete those by hand."))
-
-
-COMMANDS: Panels = {
-    "Set up": (rename, accept_restore),
-    "Class": (due, extend, accommodate, excuse, drop, erase),
-    "Grade": (show, settle, scores, undo),
-}

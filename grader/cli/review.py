@@ -6,37 +6,37 @@ from typing import Annotated
 
 import typer
 
+from grader.cli.common import Assignment, print_line, this_course
 from grader.cli.learner import writing
-from grader.cli.printing import Panels, print_line
+from grader.files import write_whole
 from grader.messages import tr
 
 _PAIRS_PRINTED = 20
 
 
-def report(assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")]) -> None:
+def report(assignment: Assignment) -> None:
     """Write the class report: scores, pass rates, common misconceptions, and who needs review."""
-    from grader.course.folder import open_course
     from grader.pages.class_report import write_report
 
-    course = open_course()
+    course = this_course()
     print(tr("Class report: {file}", file=write_report(course, course.assignment(assignment))))
 
 
 def similar(
-    assignment: Annotated[str, typer.Argument(help="Its name, or the start of it.")],
+    assignment: Assignment,
     json_file: Annotated[
         Path | None, typer.Option("--json", metavar="FILE", help="Also write every pair to this file.")
     ] = None,
 ) -> None:
     """List the pairs of students whose work is unusually alike, with the evidence. It changes no grade."""
-    from grader.course.folder import open_course
-    from grader.files import write_whole
     from grader.pages.similarity import similar_pairs
 
-    course = open_course()
+    course = this_course()
     pairs = similar_pairs(course, course.assignment(assignment))
     for place, pair in enumerate(pairs[:_PAIRS_PRINTED], 1):
-        print_line(f"{place}. {' and '.join(pair.students)}")
+        print_line(
+            tr("{place}. {one} and {other}", place=place, one=pair.students[0], other=pair.students[1])
+        )
         for sentence in pair.evidence:
             print_line(f"     {sentence}")
     if len(pairs) > _PAIRS_PRINTED:
@@ -54,6 +54,3 @@ def similar(
         listed = [{"students": pair.students, "evidence": pair.evidence} for pair in pairs]
         with writing(json_file):
             write_whole(json_file, json.dumps({"version": 1, "pairs": listed}, indent=1).encode())
-
-
-COMMANDS: Panels = {"Grade": (report, similar)}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.printing import Panels
+from grader.cli.common import this_course
 from grader.errors import UsageError
 from grader.messages import tr
 
@@ -43,11 +43,10 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 
 def new(assignment: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Start an assignment of your own, with one question of each usual kind."""
-    from grader.course.folder import open_course
     from grader.course.scaffold import scaffold
     from grader.jobs.release import release
 
-    course = open_course()
+    course = this_course()
     source = scaffold(course, assignment)
     release(course, assignment)
     print(
@@ -61,10 +60,9 @@ def new(assignment: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
 
 def copy(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Copy this course for next year, without its students, grades and due dates."""
-    from grader.course.folder import open_course
     from grader.course.template import copy_course, shares_exchange
 
-    original = open_course()
+    original = this_course()
     course, left = copy_course(original, folder)
     _release_all(course, course.assignments())
     print(tr("{folder} is a copy of this course, without students.", folder=course.root))
@@ -83,11 +81,10 @@ def upgrade(
     ] = None,
 ) -> None:
     """Bring in the installed version's chapters, and keep your edits."""
-    from grader.course.folder import open_course
     from grader.course.upgrade import CONFLICTS_FILE, unreleased_folder, upgrade
     from grader.files import remove
 
-    course = open_course()
+    course = this_course()
     plan, backup = upgrade(course, [course.assignment(name) for name in assignments or ()])
     for conflict in plan.conflicts:
         print(f"{conflict}\n")
@@ -127,12 +124,11 @@ def release(
 ) -> None:
     """Make the student notebooks from the solutions."""
     from grader.course.exchange import prepare_exchange, publish
-    from grader.course.folder import open_course
     from grader.course.release import set_aside_deleted
     from grader.jobs.release import release
     from grader.jobs.serving import set_open
 
-    course = open_course()
+    course = this_course()
     if is_open and not assignments:
         raise UsageError(tr("Name the assignment to open, as in `grader release 01 --open`."))
     prepare_exchange(course)
@@ -151,9 +147,8 @@ def release(
 def audit(assignments: Assignments = None) -> None:
     """Prove the course sound: solutions full, blanks zero, mistakes named, nothing leaked."""
     from grader.course.audit.course import audit_course
-    from grader.course.folder import open_course
 
-    course = open_course()
+    course = this_course()
     sound = True
     for findings in audit_course(course, course.chosen(assignments)):
         print(f"{'✗' if findings.faults else '✓'} {findings.assignment}: {findings.examined}")
@@ -161,7 +156,7 @@ def audit(assignments: Assignments = None) -> None:
             sound = False
             print(f"  {fault}")
         for note in findings.notes:
-            print(f"  note: {note}")
+            print("  " + tr("note: {text}", text=note))
     raise typer.Exit(int(not sound))
 
 
@@ -171,9 +166,8 @@ def seeds(
 ) -> None:
     """Run a solution over many seeds, and show how near each threshold comes to failing."""
     from grader.course.ci.seeds import described, thresholds_over_seeds
-    from grader.course.folder import open_course
 
-    course = open_course()
+    course = this_course()
     failures = 0
     for assignment in course.chosen(assignments):
         thresholds = thresholds_over_seeds(course, assignment, runs)
@@ -198,6 +192,3 @@ def doctor() -> None:
             healthy &= not finding.essential
             print(f"    {finding.cure}")
     raise typer.Exit(int(not healthy))
-
-
-COMMANDS: Panels = {"Set up": (init, new, audit, seeds, upgrade, copy, doctor), "Hand out": (release,)}

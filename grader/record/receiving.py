@@ -10,9 +10,10 @@ from typing import cast
 from nbformat import NotebookNode
 
 from grader.course.folder import Course
-from grader.course.release import AssignmentSource, read_notebooks
+from grader.course.release import AssignmentSource
 from grader.files import sha256
 from grader.notebook.notes import Note
+from grader.notebook.reading import read_notebooks
 from grader.record import wordings
 from grader.record.assignment import AssignmentRecord
 from grader.record.database import now

@@ -20,6 +20,7 @@ from grader.jobs.samples.downloads import sample_class, serialised, write_canvas
 from grader.jobs.samples.work import fill, pick_answers
 from grader.jobs.samples.written import ANSWERS
 from grader.jobs.serving import PORT, set_open
+from grader.messages import tr
 from grader.notebook.cells import is_answer
 from grader.pages.class_report import write_report
 from grader.runner import start_kernels
@@ -50,10 +51,10 @@ def run_demo(folder: Path, on_progress: Callable[[int, int], None]) -> Demo:
     export_table(course, course.root / "grades.csv")
     instructive = max(outcome.results, key=lambda result: sum(bool(cell.mistake) for cell in result.cells))
     places = {
-        "A feedback page": course.feedback(instructive.student, assignment) / f"{assignment}.html",
-        "The class report": write_report(course, assignment),
-        "The grades": course.root / "grades.csv",
-        "The download": course.root / _DOWNLOAD,
+        tr("A feedback page"): course.feedback(instructive.student, assignment) / f"{assignment}.html",
+        tr("The class report"): write_report(course, assignment),
+        tr("The grades"): course.root / "grades.csv",
+        tr("The download"): course.root / _DOWNLOAD,
     }
     set_open(course, assignment, True)
     (key,) = Links(course).issue([Holder(instructive.student, "student")])

@@ -31,15 +31,19 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
 }
 
 
-def main() -> None:
+def teachers_app() -> typer.Typer:
     app = learner.new_app("A course on linear neural networks, and its autograder.", "Learn")
     app.callback()(_options)
     for panel, commands in COMMANDS.items():
         for command in commands:
             app.command(rich_help_panel=panel)(command)
+    return app
+
+
+def main() -> None:
     logging.getLogger("grader").addHandler(logging.StreamHandler())
     try:
-        learner.run(app)
+        learner.run(teachers_app())
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             cure = tr("Free some space, and run the command again.")

@@ -7,10 +7,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from grader.cli import grading, marks, record, upkeep
+from grader.cli.main import teachers_app
 from grader.course.folder import open_course
 from grader.jobs.release import release
 from tests.record.homework import Homework, Work
@@ -20,10 +19,7 @@ CONFIG = 'c.CourseDirectory.course_id = "small"\nc.Exchange.root = "exchange"\n'
 # Of 15 points: 10, 4, a written answer to mark, and a file that is cut off.
 RIGHT, WRONG, WRITTEN, BROKEN = Work(), Work("wrong"), Work(why="Signs."), Work(is_readable=False)
 
-_APP = typer.Typer()
-for module in (grading, marks, record, upkeep):
-    for command in (each for panel in module.COMMANDS.values() for each in panel):
-        _APP.command()(command)
+_APP = teachers_app()
 
 
 def run(*arguments):

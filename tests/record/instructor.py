@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from grader.cli import grading, handout, marks, record, upkeep
+from grader.cli.main import teachers_app
 from grader.course.folder import open_course
 from grader.desk.marks import Given, facts_for
 from grader.desk.notebooks import MarkedWork
@@ -24,12 +24,7 @@ from tests.record.model import DAY, EXAM, LETTERS
 from tests.record.paper import merit, points_made_in
 from tests.record.world import MINUTE, ZONE, World
 
-_APP = typer.Typer()
-for _module in (grading, handout, marks, record, upkeep):
-    for _panel in _module.COMMANDS.values():
-        for _command in _panel:
-            _APP.command()(_command)
-_GRADER = typer.main.get_command(_APP)
+_GRADER = typer.main.get_command(teachers_app())
 _ABOUT_TIME = {"untimed", "lateness", "times-disagree"}
 
 

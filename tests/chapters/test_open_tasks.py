@@ -15,6 +15,8 @@ def best_classifier(X, y):
     W = Z.T @ torch.linalg.solve(Z @ Z.T + {decay} * torch.eye(len(X)), Y)
     return lambda rows: (rows - X.mean(0)) @ W + Y.mean(0)
 """
+# A decay of 200 earns all the points, 7 three of them, 3 two and 1.2 one.
+UNEVEN_CLASSIFIER = RIDGE_CLASSIFIER.format(decay="next(decays)") + "decays = iter({decays})"
 HOUSE_MODEL = """
 def final_prices(train, new):
     def matrix(table):
@@ -38,6 +40,21 @@ def verdict(assignment, name, answer):
 @pytest.mark.parametrize(("decay", "points"), [(0.01, 0), (1.2, 1), (3, 2), (7, 3), (200, 4)])
 def test_a_classifier_earns_a_point_for_each_step_of_accuracy(decay, points):
     judged = verdict("05-generalisation", "best_classifier", RIDGE_CLASSIFIER.format(decay=decay))
+    assert judged.score(4) == points, judged.lines
+
+
+@pytest.mark.parametrize(
+    ("decays", "points"),
+    [
+        pytest.param([7, 200, 200, 200], 4, id="one unlucky run"),
+        pytest.param([7, 200, 3, 3], 3, id="one lucky run"),
+        pytest.param([7, 1.2, 1.2, 1.2], 3, id="worse further runs"),
+        pytest.param([7], 3, id="a further run fails"),
+        pytest.param([1.2, 200, 200, 200], 1, id="a wide miss"),
+    ],
+)
+def test_after_a_near_miss_the_mean_of_further_runs_counts_if_it_is_higher(decays, points):
+    judged = verdict("05-generalisation", "best_classifier", UNEVEN_CLASSIFIER.format(decays=decays))
     assert judged.score(4) == points, judged.lines
 
 

@@ -1,9 +1,12 @@
 """The closing task: any method will do, if its linear classifier is right on images that it never saw.
 
-The images, the wrong labels and the seed are the same in every check. An answer near the bar would
-otherwise pass for the learner and fail for the teacher.
+The images, the wrong labels and the seeds are the same in every check. An answer near the bar would
+otherwise pass for the learner and fail for the teacher. One run of a good method can be unlucky, so a
+near miss is run again, and the mean of the further runs counts if it is higher.
 """
 
+import time
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -20,6 +23,7 @@ from grader.checks import (
     borrowed_randomness,
     close,
     kind_of,
+    need_sequence,
     need_tensor,
     require,
 )
@@ -31,6 +35,8 @@ _PIXELS, _CLASSES = 784, 10
 # With other numbers for the classes, only the labels that are given say which is which.
 _RENUMBERED = torch.tensor([3, 8, 5, 0, 9, 2, 7, 1, 6, 4])
 _RIGHT_LABELS = 0.7
+_NEAR_MISS, _FURTHER_RUNS = 0.62, 3
+_SLOW_SECONDS = 5  # Further runs of a slower answer could use up the cell's time, and with it every point.
 
 
 @cache
@@ -50,18 +56,55 @@ def _held_out() -> tuple[Tensor, Tensor]:
 
 def _read_classifier(answer: Function, case: Case) -> Any:
     """A linear model is known from a black image and from each single pixel. It never meets the test set."""
-    with borrowed_randomness(0, {}):
-        model = answer(*case.args)
+    started = time.thread_time()
+    model = _trained(answer, 0, *case.args)
     if not callable(model):
         return model
+    seen = {"basis": _basis_of(model), "given": _outputs(model, _case()["X"].clone()), "further": []}
+    is_quick = time.thread_time() - started < _SLOW_SECONDS
+    with suppress(Exception):  # The judge says what is wrong with the first run, and that run's points stay.
+        if is_quick and _NEAR_MISS <= _accuracy(seen["basis"]) < BAR:
+            seen["further"] = [_basis_of(_trained_again(answer, run + 1)) for run in range(_FURTHER_RUNS)]
+    return seen
+
+
+def _trained(answer: Function, seed: int, X: Tensor, y: Tensor) -> Any:
+    with borrowed_randomness(seed, {}):
+        return answer(X, y)
+
+
+def _trained_again(answer: Function, seed: int) -> Any:
+    """The rows come in another order, so that an answer that sets its own seed has new luck too."""
+    X, y = _case().args
+    order = torch.randperm(len(X), generator=torch.Generator().manual_seed(seed))
+    return _trained(answer, seed, X[order], y[order])
+
+
+def _outputs(model: Function, rows: Tensor) -> Any:
     if isinstance(model, nn.Module):
         model.eval()
     with torch.no_grad():
-        return {"basis": model(torch.eye(_PIXELS + 1, _PIXELS)), "given": model(_case()["X"].clone())}
+        return model(rows)
+
+
+def _basis_of(model: Function) -> Any:
+    return _outputs(model, torch.eye(_PIXELS + 1, _PIXELS))
+
+
+def _scores(basis: Any, rows: Tensor) -> Tensor:
+    basis = need_tensor(basis, "the model's output", (_PIXELS + 1, _CLASSES)).float()
+    return rows @ (basis[:-1] - basis[-1]) + basis[-1]
 
 
 def _share_right(scores: Tensor, labels: Tensor) -> float:
     return int((scores.argmax(1) == labels).sum()) / len(labels)
+
+
+def _accuracy(*bases: Any) -> float:
+    """The mean over these runs."""
+    images, labels = _held_out()
+    scores = torch.cat([_scores(basis, images) for basis in bases])
+    return _share_right(scores, _RENUMBERED[labels].repeat(len(bases)))
 
 
 def _expect_accuracy(t: Trial) -> None:
@@ -72,12 +115,12 @@ def _expect_accuracy(t: Trial) -> None:
     given = need_tensor(t.value.get("given"), "the model's output", (len(t["X"]), _CLASSES)).float()
     basis = need_tensor(t.value.get("basis"), "the model's output", (_PIXELS + 1, _CLASSES)).float()
     require(given.isfinite().all() and basis.isfinite().all(), "Some scores are nan or inf.", "not-finite")
-    weights, bias = basis[:-1] - basis[-1], basis[-1]
     evidence = "The model's scores are not a weighted sum of the pixels plus a bias."
-    require(close(t["X"] @ weights + bias, given, rtol=1e-2), evidence, "not-linear")
+    require(close(_scores(basis, t["X"]), given, rtol=1e-2), evidence, "not-linear")
     images, labels = _held_out()
-    scores = images @ weights + bias
-    accuracy, agreed = _share_right(scores, _RENUMBERED[labels]), _share_right(given, t["y"])
+    accuracy, agreed = _accuracy(basis), _share_right(given, t["y"])
+    if further := t.value.get("further"):
+        accuracy = max(accuracy, _accuracy(*need_sequence(further, _FURTHER_RUNS)))
     evidence = Message.of(
         "The accuracy on the test images is {accuracy}%; all the points need {needed:.0%}. "
         "The model agrees with {agreed:.0%} of the labels that it was given.",
@@ -85,7 +128,7 @@ def _expect_accuracy(t: Trial) -> None:
         needed=BAR,
         agreed=agreed,
     )
-    require(_share_right(scores, labels) < 0.4, evidence, "other-data")
+    require(_share_right(_scores(basis, images), labels) < 0.4, evidence, "other-data")
     share = max((share for least, share in _STEPS.items() if accuracy >= least), default=0)
     require(
         accuracy >= BAR, evidence, "overfits" if agreed > _RIGHT_LABELS else "learns-too-little", share=share

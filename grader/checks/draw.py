@@ -5,6 +5,8 @@ import math
 import numpy as np
 import torch
 
+_SIGNS = np.array([1, 1, -1])
+
 
 class Draw:
     """Draws float32 tensors and plain numbers. `rng` is there for anything else."""
@@ -26,7 +28,9 @@ class Draw:
         """Distinct small whole numbers other than 0 and ±1, for a counterexample one can work by hand."""
         count = math.prod(shape)
         sizes = self.rng.permutation(np.arange(2, 2 + max(count, 6)))[:count]
-        return torch.tensor(sizes * self.rng.choice([1, 1, -1], count), dtype=torch.float32).reshape(shape)
+        return torch.tensor(sizes * _SIGNS[self.rng.integers(0, 3, count)], dtype=torch.float32).reshape(
+            shape
+        )
 
     def integer(self, low: int, high: int) -> int:
         """Both ends included."""

@@ -6,7 +6,7 @@ import pdb
 import sys
 import time
 from collections import OrderedDict, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from itertools import count
@@ -36,7 +36,9 @@ def left_as_found(namespace: Namespace, answer: str) -> Iterator[None]:
             undo.callback(setattr, shell, "display_pub", shell.display_pub)
             shell.display_pub = CapturingDisplayPublisher()
         copies: dict[int, Any] = {}  # Shared, so that a copied optimiser trains the copied network.
-        for name in _variables_read(answer, namespace):
+        # Few answers so much as mention such a variable, and reading their instructions is slow.
+        mentioned = _variables(answer, namespace, _names_mentioned)
+        for name in mentioned and _variables(answer, namespace, _global_names):
             with suppress(Exception):  # What cannot be copied is used as it is.
                 copied = copy.deepcopy(namespace[name], copies)
                 undo.callback(namespace.__setitem__, name, namespace[name])
@@ -95,7 +97,7 @@ def _nothing(*_: Any, **__: Any) -> None:
     return None
 
 
-def _variables_read(answer: str, namespace: Namespace) -> list[str]:
+def _variables(answer: str, namespace: Namespace, names_in: Callable[[CodeType], Iterable[str]]) -> list[str]:
     """The notebook's changeable variables that the answer reads, itself or through the notebook's code."""
     names = {answer: None} if answer in namespace else {}
     definitions = [namespace.get(answer)]
@@ -103,9 +105,7 @@ def _variables_read(answer: str, namespace: Namespace) -> list[str]:
         for function in vars(definition).values() if isinstance(definition, type) else [definition]:
             if isinstance(function, FunctionType) and function.__globals__ is namespace:
                 new = [
-                    name
-                    for name in _global_names(function.__code__)
-                    if name in namespace and name not in names
+                    name for name in names_in(function.__code__) if name in namespace and name not in names
                 ]
                 names |= dict.fromkeys(new)
                 definitions += [namespace[name] for name in new]
@@ -119,6 +119,14 @@ def _is_changeable(value: Any, namespace: Namespace) -> bool:
         or origin == namespace.get("__name__")
         or origin.startswith("matplotlib")
     )
+
+
+def _names_mentioned(code: CodeType) -> Iterator[str]:
+    """Attributes too."""
+    yield from code.co_names
+    for part in code.co_consts:
+        if isinstance(part, CodeType):
+            yield from _names_mentioned(part)
 
 
 @lru_cache(maxsize=256)

@@ -46,7 +46,8 @@ class Outlet:
 @contextmanager
 def _interrupt_put_off() -> Iterator[None]:
     """Half a message would garble all that follow."""
-    if threading.current_thread() is not threading.main_thread():
+    is_deaf = threading.current_thread() is not threading.main_thread()
+    if is_deaf or signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         yield
         return
     caught: list[int] = []

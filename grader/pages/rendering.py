@@ -13,7 +13,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from posixpath import normpath
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import unquote
 
 import mistune
@@ -22,7 +22,9 @@ from markupsafe import Markup, escape
 from nbconvert.filters import strip_ansi
 from nbconvert.filters.markdown_mistune import MathInlineParser
 from pygments.formatters import HtmlFormatter
+from pygments.lexer import inherit
 from pygments.lexers.python import PythonLexer
+from pygments.token import Operator, Punctuation, Text
 
 from grader.messages import tr
 from grader.notebook.markup import (
@@ -51,9 +53,22 @@ _CLEANER = cleaner(MATHML | {"pre": {"tabindex"}, "td": {"align"}, "th": {"align
 _NOT_EMBEDDED = re.compile(r'<img(?![^>]* src="data:)(?: \w+="[^"]*")*>')
 _SOURCE = re.compile(r' src="([^"]*)"')
 _CODE_STYLES = {"not (prefers-color-scheme: dark)": "xcode", "(prefers-color-scheme: dark)": "github-dark"}
-_LEXER, _SPANS = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+_SPANS = HtmlFormatter(nowrap=True)
 _FORMULA_NOT_PRICE = r"\$(?P<math_inline_tex>[^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)"  # Pandoc's rule.
 _ALIGNED = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
+
+
+class _Lexer(PythonLexer):
+    """Tries first the tokens that most of code consists of. Pygments comes to them after thirty others."""
+
+    tokens: ClassVar = {
+        "root": [
+            (r"[]{}(),;[]|:(?!=)", Punctuation),
+            (r"(?<=\S) +", Text),
+            (r"[-+/*=]|\.(?!\d)", Operator),
+            inherit,
+        ]
+    }
 
 
 class _MathsRenderer(Renderer):
@@ -209,7 +224,7 @@ def _prose(source: str, attachments: dict[str, dict[str, str]]) -> Markup:
 
 @lru_cache(maxsize=4096)
 def _coloured(source: str) -> Markup:
-    spans = pygments.highlight(source, _LEXER, _SPANS).removesuffix("\n")
+    spans = pygments.highlight(source, _Lexer(stripnl=False), _SPANS).removesuffix("\n")
     return Markup(f'<div class="highlight">{_LISTING}{spans}</pre></div>')
 
 

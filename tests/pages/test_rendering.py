@@ -1,11 +1,14 @@
+import pygments
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat import v4
+from pygments.formatters import HtmlFormatter
+from pygments.lexers.python import PythonLexer
 
 from grader.notebook.sanitise import sanitise
-from grader.pages.rendering import MAX_FILE_BYTES, cell_html, files_in
+from grader.pages.rendering import MAX_FILE_BYTES, cell_html, code_html, files_in
 
 FILES = {"figures/图 (1).png": b"own", "huge.png": bytes(MAX_FILE_BYTES + 1)}
 
@@ -94,3 +97,10 @@ def test_folded_explanation_keeps_its_maths():
 def test_colouring_keeps_every_character_of_any_code(pieces):
     source = f"x{''.join(pieces)}x"
     assert shown(v4.new_code_cell(source)).text == source
+
+
+def test_code_is_coloured_as_pygments_alone_would():
+    source = 'def f(x, *a):\n    """Doc."""\n    if (n := x[.5:1]) == -1e-3 ** 2:  # Why\n'
+    source += '        return f"{x.y:>{n}}" @ a;\n'
+    spans = pygments.highlight(source, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
+    assert spans.removesuffix("\n") in code_html(source)

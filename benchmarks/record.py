@@ -17,7 +17,7 @@ from unittest import mock
 
 from grader.course.people import Directory, Person
 from grader.errors import UsageError
-from grader.lms import blackboard, canvas, merge
+from grader.lms import blackboard, canvas, merge, unseen
 from grader.record import grades, lateness, scores
 from grader.record.facts import Mark
 
@@ -33,7 +33,6 @@ class Fault:
     what: str
     plant: Callable[[], AbstractContextManager[Any]]
     lms: str  # Where it can show.
-    seed: int = 0  # Where the search begins, if few terms play the situation.
     often: tuple[str, ...] = ()  # The moves that lead to it, which are then played as often as a hand-in.
 
 
@@ -64,6 +63,10 @@ def _no_thousands() -> AbstractContextManager[Any]:
     return mock.patch.object(blackboard, "_points", lambda text: read(text.replace(",000", "")))
 
 
+def _new_column_unasked(until_confirmed: Callable[..., merge.Line]) -> Callable[..., merge.Line]:
+    return lambda line, kinds, lms: until_confirmed(line, set(kinds) - {unseen.NEW_COLUMN}, lms)
+
+
 FAULTS = (
     Fault("whose work", "a name outranks an id", _first_namesake, "blackboard"),
     Fault("when", "work of unknown time is in time", _unknown_is_in_time, "canvas"),
@@ -85,7 +88,7 @@ FAULTS = (
         "a question is known by its id alone",
         lambda: mock.patch("grader.record.assignment.wordings_in", lambda _: {}),
         "brightspace",
-        seed=11,
+        often=("the_assignment_is_edited",),
     ),
     Fault("the export", "a grade that was entered in the LMS is overwritten", _all_is_ours, "blackboard"),
     Fault(
@@ -99,14 +102,39 @@ FAULTS = (
         "Canvas's one grade for a whole group is forgotten",
         lambda: mock.patch.object(canvas, "SHARES_GRADES", False),
         "canvas",
-        seed=108,
+        often=("a_student_is_excused_or_no_longer", "a_student_changes_group"),
+    ),
+    Fault(
+        "an LMS's quirk",
+        "Canvas's own late policy is not asked about",
+        lambda: mock.patch.object(unseen, "may_be_docked", lambda *_: False),
+        "canvas",
+    ),
+    Fault(
+        "an LMS's quirk",
+        "a Complete/Incomplete column is not asked about",
+        lambda: mock.patch.object(canvas, "HIDES_PASS_FAIL", False),
+        "canvas",
+    ),
+    Fault(
+        "the export",
+        "a file without the sheet goes into a column that exists",
+        lambda: mock.patch.object(merge, "_until_confirmed", _new_column_unasked(merge._until_confirmed)),
+        "canvas",
+        often=("the_teacher_exports_without_the_sheet",),
+    ),
+    Fault(
+        "when",
+        "of two downloads with no sign of their order, the last is the later",
+        lambda: mock.patch("grader.record.handins._is_later", lambda *_: True),
+        "moodle",
+        often=("two_downloads_are_graded_in_the_wrong_order",),
     ),
     Fault(
         "a policy",
         "slip days are never used up",
         lambda: mock.patch("grader.record.assignment.with_slip_days", lambda late, _: late),
         "brightspace",
-        seed=19,
     ),
 )
 
@@ -119,7 +147,7 @@ def play_terms(steps: int, first_seed: int) -> bool:
             break
         try:
             machine.play(seed, TERM, tally)
-        except (AssertionError, UsageError) as error:
+        except Exception as error:
             failures += 1
             print(f"Seed {seed}: {error!r}", *getattr(error, "__notes__", ()), sep="\n", flush=True)
         print(f"{tally['steps']:,}", end=" ", file=sys.stderr, flush=True)
@@ -137,7 +165,7 @@ def is_caught(fault: Fault, first_seed: int) -> bool:
     """Only a wrong grade counts, not a withheld one, and only in a term that is right without the fault."""
     tally: Counter[str] = Counter()
     weights = {move: max(MOVES.values()) for move in MOVES if move.__name__ in fault.often}
-    seeds = (seed for seed in count(first_seed + fault.seed) if LMSS[seed % len(LMSS)] == fault.lms)
+    seeds = (seed for seed in count(first_seed) if LMSS[seed % len(LMSS)] == fault.lms)
     while tally["steps"] < 2_000:
         seed = next(seeds)
         try:

@@ -160,8 +160,6 @@ def _summarise(outcome: "ClassResult") -> None:
     _list_ungraded(outcome)
     for cure in dict.fromkeys(cure for grade in held for cure in grade.cures):
         print_line(cure)
-    for remark in outcome.remarks:
-        print_line(remark)
     if late := sum(grade.lateness.is_late for grade in outcome.grades):
         print(tr("Handed in late: {count}. `grader export` lists any penalties.", count=late))
     if waiting := count["needs_marking"]:

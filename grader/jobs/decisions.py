@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 from grader.course.folder import Course
 from grader.course.release import load_source
 from grader.errors import UsageError
-from grader.jobs.groups import note_stand_ins, only_student
+from grader.jobs.groups import note_stand_ins, only_student, unknown_student
 from grader.jobs.handback import withdraw_feedback
 from grader.lms.class_list import Mention
 from grader.lms.columns import is_safe
@@ -199,13 +199,7 @@ def _by_student(roster: Roster, rows: Sequence[Mention[float]]) -> Mapping[str, 
     values: dict[str, float] = {}
     for row in rows:
         if (student := only_student(roster, row)) is None:
-            raise UsageError(
-                tr(
-                    "{place}: {called!r} is no known student. `grader roster FILE` adds students.",
-                    place=row.place,
-                    called=row.called,
-                )
-            )
+            raise unknown_student(row)
         if values.setdefault(student, row.value) != row.value:
             raise UsageError(
                 tr(

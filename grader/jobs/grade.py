@@ -19,7 +19,7 @@ from grader.nbgrader_io.opening import open_assignment
 from grader.pages.feedback import write_feedback
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import GROUP, Run, Stray
-from grader.record.grades import StudentGrade, remarks_on_lateness
+from grader.record.grades import StudentGrade
 from grader.record.runs import Runs
 from grader.submissions.model import Unmatched
 
@@ -49,7 +49,6 @@ class ClassResult:
     ran: Collection[str]
     rescored: Mapping[str, tuple[float, float]]  # The tests' points before and now, for the same files,
     resubmitted: Mapping[str, tuple[float, float]]  # and for others.
-    remarks: Sequence[str]
     strays: Sequence[Stray]  # Of any download, not only of this one.
 
     @property
@@ -104,8 +103,8 @@ def grade_class(
             old, new = _total(run), _total(grade.run)
             if run and old is not None and new is not None and old != new:
                 (rescored if run.work == grade.hand_in.work else resubmitted)[grade.student] = old, new
-        remarks, ran = remarks_on_lateness(record.terms, found), before.keys() & grades.keys()
-        return ClassResult(assignment, found, unmatched, ran, rescored, resubmitted, remarks, record.strays())
+        ran = before.keys() & grades.keys()
+        return ClassResult(assignment, found, unmatched, ran, rescored, resubmitted, record.strays())
 
 
 def as_json(outcome: ClassResult) -> dict[str, Any]:

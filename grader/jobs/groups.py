@@ -118,16 +118,22 @@ def only_student(roster: Roster, row: Mention) -> str | None:
     return min(found, default=None)
 
 
+def unknown_student(row: Mention) -> UsageError:
+    """It may be a slip for a known student, who would be left without what the row says."""
+    return UsageError(
+        tr(
+            "{place}: {called!r} is no known student. Correct or delete the row; or add students with "
+            "`grader roster FILE`.",
+            place=row.place,
+            called=row.called,
+        )
+    )
+
+
 def _newcomer(record: AssignmentRecord, roster: Roster, row: Mention[str]) -> str:
     person = row.person
     if roster.listed:
-        raise UsageError(
-            tr(
-                "{place}: {called!r} is not on the class list. `grader roster FILE` adds students.",
-                place=row.place,
-                called=row.called,
-            )
-        )
+        raise unknown_student(row)
     student = row.called
     if not student or not is_safe(student):
         raise UsageError(

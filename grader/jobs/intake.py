@@ -14,7 +14,7 @@ from grader.course.release import AssignmentSource
 from grader.errors import UsageError
 from grader.files import scratch_folder
 from grader.jobs.filing import file_under_owners, note_strays
-from grader.jobs.groups import only_student
+from grader.jobs.groups import only_student, unknown_student
 from grader.lms.class_list import Mention, read_times, read_worksheet
 from grader.lms.columns import is_safe
 from grader.lms.downloads import collect, group_called
@@ -130,14 +130,13 @@ def _named(record: AssignmentRecord, text: str, is_new: bool) -> str:
 def _times_by_student(record: AssignmentRecord, rows: Sequence[Mention[datetime]]) -> dict[str, datetime]:
     roster, teams, groups = record.roster, record.teams, record.teams.groups()
     times: dict[str, datetime] = {}
-    unknown = []
     for row in rows:
         student = only_student(roster, row)
         if student is None and (group := group_called(row.called, groups)):
             student = GROUP + group
         if student is None:
-            unknown.append(row)
-        elif times.setdefault(teams.id_of(student), row.value) != row.value:
+            raise unknown_student(row)
+        if times.setdefault(teams.id_of(student), row.value) != row.value:
             raise UsageError(
                 tr(
                     "{place}: {student} has another time on an earlier line. Keep one.",
@@ -145,20 +144,6 @@ def _times_by_student(record: AssignmentRecord, rows: Sequence[Mention[datetime]
                     student=student,
                 )
             )
-    if unknown and not times:
-        raise UsageError(
-            tr(
-                "{place}: {called!r} is no student, and nor is anyone else in the file.",
-                place=unknown[0].place,
-                called=unknown[0].called,
-            )
-        )
-    if unknown:  # Work that is left without a time is withheld, if the time matters.
-        names = _some([row.called for row in unknown])
-        _log.warning(
-            "%s",
-            tr("Times of no known student, from {place} on: {names}", place=unknown[0].place, names=names),
-        )
     return times
 
 

@@ -119,14 +119,14 @@ def _with_progress(
     )
 
 
-def came_after(row: Progress, zip_date: int, day_first: bool | None) -> bool:
-    """Whether the row's hand-in is surely later than a download whose zip has this date."""
+def came_after(row: Progress, zip_date: int, day_first: bool | None, by: timedelta = _ZONES_APART) -> bool:
+    """Whether the row's hand-in is later than a download whose zip has this date; by default, in any zone."""
     with suppress(BadTime, ValueError):
         made = datetime.strptime(str(zip_date), "%Y%m%d%H%M%S")
         # 1980 is a zip's way to give no date, and a time in the future shows only that a clock is wrong.
         is_dated = made.year > 1980 and bool(row.submitted)
         now = datetime.now(UTC).replace(tzinfo=None)
-        return is_dated and made + _ZONES_APART < read_clock(row.submitted, day_first) < now + _ZONES_APART
+        return is_dated and made + by < read_clock(row.submitted, day_first) < now + _ZONES_APART
     return False
 
 

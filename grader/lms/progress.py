@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from grader.lms.downloads import came_after, latest_due
 from grader.lms.sheets import Progress
@@ -48,9 +48,12 @@ def _is_newer(row: Progress, hand_ins: Sequence[HandIn], zone: str, day_first: b
             UTC
         ).replace(tzinfo=None):
             return True
-    return came_after(
-        row, max(sent.sequence for sent in hand_ins) or int(f"{last.at:%Y%m%d%H%M%S}"), day_first
-    )
+    zip_date = max(sent.sequence for sent in hand_ins)
+    if zip_date and not any(
+        sent.time for sent in hand_ins
+    ):  # Grading with the worksheet settles a false alarm.
+        return came_after(row, zip_date, day_first, by=timedelta())
+    return came_after(row, zip_date or int(f"{last.at:%Y%m%d%H%M%S}"), day_first)
 
 
 def _has_another_deadline(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from grader.submissions import wordings
@@ -23,6 +23,7 @@ def parse_time(text: str, zone: str, day_first: bool | None = None) -> datetime:
     return to_utc(read_clock(clock, day_first), named, zone)
 
 
+@lru_cache(maxsize=4096)  # A worksheet's times are read at several steps, and its due date in every row.
 def read_clock(text: str, day_first: bool | None = None) -> datetime:
     """A date and a time of day, with no zone."""
     if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9:.]+", text):

@@ -306,6 +306,7 @@ class AssignmentRecord:
             wordings=wordings,
             added_at={question.cell: first[question.cell[1]] for question in questions},
             columns={fact.lms: fact.heading for fact in ledger.standing(kinds.Column, self.assignment)},
+            is_dated=bool(due.id),
             maybe_was=former_names(self.record, known, wordings, settled),
         )
         items = {(terms.cell_of(f), f.key): f for f in ledger.standing(kinds.RubricItem, self.assignment)}

@@ -3,6 +3,7 @@
 import getpass
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
@@ -46,6 +47,7 @@ _TROUBLES = {
         Message.of("The gradebook cannot be written. Make it and its folder writable, or work in a copy."),
     ),
 }
+_COLUMNS = "select t.name, c.name from sqlite_master t, pragma_table_info(t.name) c where t.type = 'table'"
 _F = TypeVar("_F", bound=Fact)
 
 TABLES = sql.MetaData()
@@ -200,11 +202,9 @@ class Record:
         """Refuses a gradebook that is not this course's whole one, rather than start afresh."""
         snapshots = list_snapshots(snapshot_folder(self.course))  # First, as others may be adding to both.
         with self.reading():
-            inspector = sql.inspect(self.db)
-            found = {
-                name: {column["name"] for column in inspector.get_columns(name)}
-                for name in inspector.get_table_names()
-            }
+            found = defaultdict(set)
+            for name, column in self.db.exec_driver_sql(_COLUMNS):
+                found[name].add(column)
             if not found:
                 raise _lost(self.course, "The gradebook {file} is empty.")
             if any(

@@ -20,8 +20,8 @@ from grader.record.grades import StudentGrade, about_run
 from grader.record.snapshots import copy_database
 
 _WHO = "0.2"
-# It took an unknown time as in time, a given time over the LMS's flag, and the last download as the latest.
-_RULES_OF_ITS_MANUAL = ("untimed", "times-disagree", "unordered")
+# It took work with no time or due date as in time, a given time over a flag, and the last download as latest.
+_RULES_OF_ITS_MANUAL = ("untimed", "undated", "times-disagree", "unordered")
 _log = logging.getLogger(__name__)
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import dropwhile
 from shlex import quote
 from typing import Literal, cast
 
@@ -27,7 +28,7 @@ from grader.record.facts import (
     identity_of,
 )
 from grader.record.handins import History, read_history
-from grader.record.lateness import Lateness, judge_lateness, penalties, with_slip_days
+from grader.record.lateness import Lateness, judge_lateness, penalties, with_slip_days, zone_doubt
 from grader.record.scores import Score, doubts_about_marks, scores_of
 from grader.record.terms import Reason, Terms, most_of
 
@@ -143,8 +144,22 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
             history = replace(history, counted=earlier.counted, notes=(*earlier.notes, note))
             judged[earlier.counted.key] = judge(earlier.counted)
     doubts = tuple(Reason(late.doubt_kind, late.doubt, key) for key, late in judged.items() if late.doubt)
+    doubts += tuple(_ordered_in_doubtful_zone(history, terms.policy.zone))
+    if terms.policy and not (terms.is_dated or doubts):
+        undated = Message.of(
+            "Lateness costs points, but {assignment} has no due date. Give one or `none` with `grader due`.",
+            assignment=terms.assignment,
+        )
+        doubts = (Reason("undated", undated, "due"),)
     lateness = judged[history.counted.key] if history.counted else Lateness()
     return Timing(history, extension_for(history.counted), lateness, doubts, bool(excuses and excuses[-1]))
+
+
+def _ordered_in_doubtful_zone(history: History, zone: str) -> Iterator[Reason]:
+    """An LMS's time decides whether its attempt is later than a file by hand, even with no late policy."""
+    for one in dropwhile(lambda one: not one.by_hand, history.hand_ins):
+        if not one.by_hand and one.read_in not in ("", zone):
+            yield Reason("zone", zone_doubt(one.read_in), one.key)
 
 
 def derive(
@@ -168,7 +183,8 @@ def derive(
         lateness = with_slip_days(lateness, slip_days)
     runs = [fact for fact in facts if isinstance(fact, Run) and fact.work == hand_in.work]
     run = next((run for run in reversed(runs) if not terms.is_outdated(run)), None)
-    reasons = [Reason(note.kind, _said(note), hand_in.key) for note in history.notes if note.review]
+    subject = hand_in.key if history.rivals < 2 else f"{hand_in.key}/{history.rivals}"
+    reasons = [Reason(note.kind, _said(note), subject) for note in history.notes if note.review]
     reasons += [Reason(note.kind, _said(note), hand_in.work) for note in hand_in.notes if note.review]
     reasons += [
         Reason("flag", fact.why or Message.of("Flagged by {who}.", who=fact.who), str(fact.id))
@@ -229,18 +245,6 @@ def tests_only(terms: Terms, grade: StudentGrade) -> StudentGrade:
         reasons=tuple(reason for reason in grade.reasons if reason.cell is None or reason.cell in scores),
         penalties=_penalties(terms, grade.student, grade.lateness, scores.values()),
     )
-
-
-def remarks_on_lateness(terms: Terms, grades: Sequence[StudentGrade]) -> list[str]:
-    if terms.policy and grades and terms.due is None:
-        return [
-            tr(
-                "{assignment} has no due date, so nothing in it is late. `grader due {assignment} "
-                "WHEN` sets one.",
-                assignment=terms.assignment,
-            )
-        ]
-    return []
 
 
 def settlements_in(terms: Terms, facts: Sequence[Fact]) -> list[Settled]:

@@ -18,7 +18,7 @@ _MEMBERS = Message.of(
 )
 _DRAFT = Message.of("The LMS has this as a draft: the student never pressed Submit.")
 _EMAILED = Message.of(
-    "A download came after the emailed file, which was graded. Is the download's the later?"
+    "A download came after a file that was given by hand, which was graded. Is the download's the later?"
 )
 _UNORDERED = Message.of(
     "Two downloads hold different files of this student, and nothing shows which are the later. Those that "
@@ -28,7 +28,6 @@ _SAME_TIME = Message.of(
     "The time that was given is that of their earlier files: give the new one with --times."
 )
 _OLDER = Message.of("A download held older files, which do not count.")
-_REPLACED = Message.of("The download's files take the place of those that were put in by hand.")
 _DETAILS = ("time", "late", "draft", "due", "time_doubt")
 
 
@@ -38,6 +37,7 @@ class History:
     counted: HandIn | None
     notes: tuple[Note, ...]  # On why it is this one.
     in_lms: Mapping[str, HandIn]  # Each student's latest attempt there, as the downloads describe it.
+    rivals: int = 0  # How many of them came after a file by hand, and may be the later.
 
 
 def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> History:
@@ -49,6 +49,7 @@ def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> Histor
     known: dict[str, HandIn] = {}
     counted: HandIn | None = None
     notes: list[Note] = []
+    rivals = 0
     for fact in events:
         if isinstance(fact, Chosen) and fact.hand_in in arrived:
             counted, notes = arrived[fact.hand_in], []
@@ -58,12 +59,12 @@ def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> Histor
             whole = _in_place_of(known[counted.key], fact) if counted else fact
             known[fact.key] = _with_details(whole, details)
             is_old = not _is_latest(fact) and any(is_older(fact, old) for old in arrived.values())
-            if counted and counted.is_emailed and not (fact.by_hand or fact.on_server or is_old):
+            if counted and counted.by_hand and not (fact.by_hand or fact.on_server or is_old):
                 new, emailed = known[fact.key], _with_details(counted, details)
                 is_old = bool(new.time and emailed.time and new.time < emailed.time)
                 if not is_old and _may_be_older_than_email(new, emailed):
                     notes = [*notes, Note(_EMAILED, review=True, kind="emailed", private=True)]
-                    arrived[fact.key] = fact
+                    arrived[fact.key], rivals = fact, rivals + 1
                     continue
             if not (counted and is_old):
                 if counted and counted.work != fact.work:
@@ -75,7 +76,7 @@ def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> Histor
     hand_in = known[counted.key] if counted else None
     if hand_in and hand_in.draft:
         notes.append(Note(_DRAFT, review=True, kind="draft"))
-    return History(tuple(known.values()), hand_in, tuple(dict.fromkeys(notes)), in_lms)
+    return History(tuple(known.values()), hand_in, tuple(dict.fromkeys(notes)), in_lms, rivals)
 
 
 def _is_latest(hand_in: HandIn) -> bool:
@@ -228,11 +229,10 @@ def _on_replacing(
     is_other_notebook = new.notebooks and new.notebooks != old.notebooks
     if any(repeats(new, one) or (is_other_notebook and one.notebooks == new.notebooks) for one in earlier):
         return [*notes, Note(_RETURNED, review=True, kind="returned", private=True)]
-    # What the teacher put into submitted/ stands where the download's file did that it mends.
-    last = next((one for one in reversed(earlier) if not one.by_hand), old)
-    if not _is_later(known[new.key], known[last.key]):
-        return [*notes, Note(_UNORDERED, review=True, kind="unordered", private=True)]
-    return [*notes, Note(_REPLACED, private=True)] if old.by_hand else notes
+    others = [one for one in earlier if not one.by_hand and one.intake != new.intake]
+    if all(_is_later(known[new.key], known[one.key]) for one in others):
+        return notes
+    return [*notes, Note(_UNORDERED, review=True, kind="unordered", private=True)]
 
 
 def _is_later(new: HandIn, old: HandIn) -> bool:

@@ -110,12 +110,7 @@ def judge_lateness(
     if hand_in.time_doubt and hand_in.time_doubt.id == NO_ZONE.id and hand_in.time is None:
         return _doubting(found, "zone", _NO_ZONE)
     if hand_in.read_in not in ("", policy.zone) and (found.is_late or not was_here):
-        doubt = Message.of(
-            "The LMS's time names no zone, and was read as {zone}. Set c.Grader.time_zone to the zone that "
-            "the LMS shows; if that is another, grade the download again.",
-            zone=hand_in.read_in,
-        )
-        return _doubting(found, "zone", doubt)
+        return _doubting(found, "zone", zone_doubt(hand_in.read_in))
     if hand_in.time_doubt:
         return replace(
             found,
@@ -138,6 +133,14 @@ def judge_lateness(
     if hand_in.longest_due and at(hand_in.time, hand_in.longest_due).days < found.days:
         return _doubting(found, "times-disagree", _SHORTENED)
     return found
+
+
+def zone_doubt(read_in: str) -> Message:
+    return Message.of(
+        "The LMS's time names no zone, and was read as {zone}. Set c.Grader.time_zone to the zone that "
+        "the LMS shows; if that is another, grade the download again.",
+        zone=read_in,
+    )
 
 
 def with_slip_days(lateness: Lateness, left: int) -> Lateness:

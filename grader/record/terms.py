@@ -29,6 +29,7 @@ class Terms:
     wordings: Mapping[Cell, str] = field(default_factory=dict)  # A digest of what each question asks.
     added_at: Mapping[Cell, int] = field(default_factory=dict)  # The id of the fact that first had each.
     columns: Mapping[str, str] = field(default_factory=dict)  # The heading in each LMS.
+    is_dated: bool = True  # It has a due date, or the teacher has said that it has none.
     maybe_was: Sequence[str] = ()  # Assignments whose source is gone, and which may be this one.
 
     def most(self, tests_only: bool = False) -> float:

@@ -151,7 +151,7 @@ def test_totals_are_withheld_until_moodles_numbers_are_joined(teacher):
 def test_a_bad_list_of_groups_or_times_changes_nothing(teacher):
     teacher.roster("id,name\n1,Ada Sample\n2,Ada Sample\n3,Cy Sample")
     for text, message in [
-        ("student,group\n3,A\n4,A", "line 3: '4' is not on the class list"),
+        ("student,group\n3,A\n4,A", "line 3: '4' is no known student"),
         ("student,group\n3,A\nAda Sample,A", "line 3: 'Ada Sample' fits 1 and 2"),
         ("student,group\n3,A\nCy Sample,B", "line 3: 3 is in A on an earlier line"),
         ("student,section\n3,A", "no column is headed 'group'"),
@@ -162,7 +162,7 @@ def test_a_bad_list_of_groups_or_times_changes_nothing(teacher):
         ("student,submitted\n3,01/02/2027 9:00 UTC", "line 2: 01/02/2027 does not show which number"),
         ("student,submitted\n3,2027-01-02 9:00", "line 2: The time zone .* c.Grader.time_zone"),
         ("student,submitted\n3,2027-01-02 9:00Z\n3,2027-01-03 9:00Z", "line 3: 3 has another time"),
-        ("student,submitted\n9,2027-01-02 9:00Z", "'9' is no student"),
+        ("student,submitted\n9,2027-01-02 9:00Z", "'9' is no known student"),
     ]:
         with pytest.raises(UsageError, match=message):
             teacher.grade({"3.ipynb": RIGHT}, "--times", teacher.save(text))

@@ -268,6 +268,16 @@ def test_a_hand_in_after_the_download_withholds_the_grade(teacher, zone):
     assert week.grades[:2] == [20, 20]
 
 
+def test_a_hand_in_soon_after_a_download_without_a_worksheet_withholds_the_grade(teacher):
+    week = Week(teacher, "moodle", WRONG, RIGHT)
+    teacher.configure()
+    Path("old.zip").write_bytes(week.site.zipped(week.now))
+    week.now -= timedelta(hours=23)
+    week.hand_in(ADA, RIGHT)
+    teacher.run("grade", "hw1", "old.zip")
+    assert "later hand-in" in week.export() and week.grades[:2] == [None, 20]
+
+
 def test_an_old_download_does_not_take_the_time_of_a_newer_hand_in(teacher):
     week = Week(teacher, "moodle", WRONG, RIGHT)
     Path("old.zip").write_bytes(week.site.zipped(week.now))

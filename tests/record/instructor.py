@@ -1,8 +1,10 @@
 """The teacher of the term model, who runs commands, reads no warning, and answers reviews from the truth."""
 
 import io
+import shutil
+import sqlite3
 import zipfile
-from contextlib import chdir, redirect_stdout, suppress
+from contextlib import chdir, closing, redirect_stdout, suppress
 from dataclasses import asdict, replace
 from datetime import UTC
 from functools import partial
@@ -26,6 +28,10 @@ from tests.record.world import MINUTE, ZONE, World
 
 _GRADER = typer.main.get_command(teachers_app())
 _ABOUT_TIME = {"untimed", "lateness", "times-disagree"}
+_MARK = """update grade set manual_score = ?, needs_manual_grade = 0
+    where cell_id in (select id from base_cell where name = ?) and notebook_id in (
+        select n.id from submitted_notebook n join submitted_assignment s on n.assignment_id = s.id
+        join assignment a on s.assignment_id = a.id where s.student_id = ? and a.name = ?)"""
 
 
 class Instructor:
@@ -40,6 +46,8 @@ class Instructor:
         self.root = top / "course"
         self.commands: list[tuple[str, ...]] = []
         self.log: list[str] = []
+        self.doubtfulness = 0.0  # How often a question of the export's is answered with no.
+        self.marks_in_rows = 0
 
     def note(self, text):
         self.log.append(f"{self.world.now:%d %H:%M} {text}")
@@ -64,6 +72,18 @@ class Instructor:
             self.list_class()
             self.run(*words)
 
+    def confirms(self, question: str) -> bool:
+        """The teacher looks into the LMS, and either puts the setting right or leaves that for later."""
+        sites = [page.site for page in self.world.pages.values()]
+        if "new column" in question:
+            name = self.commands[-1][self.commands[-1].index("--assignment") + 1]
+            is_so = all(site.title != name for site in sites)
+        elif is_so := self.random.random() >= self.doubtfulness:
+            for site in sites:
+                vars(site).update({"is_pass_fail": False} if "Points" in question else {"late_percent": 0})
+        self.note(f"{question} {is_so}")
+        return is_so
+
     def save(self, name, content: bytes):
         (self.top / name).write_bytes(content)
         return self.top / name
@@ -71,6 +91,10 @@ class Instructor:
     def table(self, column, values):
         rows = [(self.id_for(student), value) for student, value in values.items()]
         return self.save(f"{column}.csv", as_csv([("student", column), *rows]))
+
+    def times(self, times):
+        zone = "" if self.world.is_zone_set else ZONE
+        return self.table("submitted", {student: f"{time} {zone}" for student, time in times.items()})
 
     def id_for(self, student):
         return self.random.choice(list(self.world.ids(student).values()))
@@ -82,7 +106,7 @@ class Instructor:
             "Homework": {"weight": weight, "assignments": names, "drop_lowest": settings.pop("drop_lowest")},
             "Exam": {"weight": 100 - weight, "assignments": [EXAM]},
         }
-        settings |= {"letters": LETTERS, "time_zone": ZONE}
+        settings |= {"letters": LETTERS, "time_zone": self.world.is_zone_set and ZONE}
         lines = [f"c.Grader.{name} = {value!r}\n" for name, value in settings.items() if value]
         self.root.mkdir(exist_ok=True)
         (self.root / "nbgrader_config.py").write_text("".join(lines))
@@ -99,7 +123,13 @@ class Instructor:
         self.world.pages[assignment].releases.append((assignment.paper, file.read_text()))
 
     def set_due(self, assignment):
-        self.run("due", assignment.name, f"{assignment.due:%Y-%m-%d %H:%M}")
+        self.run("due", assignment.name, f"{_in_utc(assignment.due):%Y-%m-%d %H:%M} UTC")
+
+    def set_zone(self):
+        self.world.is_zone_set = True
+        self.configure()
+        for assignment in self.world.pages:
+            self.grade(assignment)
 
     def list_class(self):
         self.run("roster", self.save("class.csv", self.world.class_list(self.world.everyone)))
@@ -122,7 +152,7 @@ class Instructor:
         if self.world.lms != "moodle" and deadline > assignment.due + days * DAY:
             self.extend(assignment, student, days)
 
-    def grade(self, assignment, download=None, is_careful=True):
+    def grade(self, assignment, download=None, is_careful=True, is_unpacked=False):
         """Unless careful, the teacher may leave out the times or the worksheet."""
         page, more = self.world.pages[assignment], []
         download = download or self.world.download(assignment)
@@ -134,19 +164,25 @@ class Instructor:
         elif self.world.lms == "canvas" and is_careful:
             listed = self.random.choice([download.late, download.times])
             times = {student: time for student, time in download.times.items() if student in listed}
-            more = ["--times", self.table("submitted", times)] if times else []
+            more = ["--times", self.times(times)] if times else []
         file = self.save(f"{download.time:%d-%H%M}.zip", download.files)
+        if is_unpacked:
+            shutil.unpack_archive(file, file := file.with_suffix(""))
         self.insist("grade", assignment.name, file, *more)
         assignment.hand_ins_until = max(assignment.hand_ins_until, download.time)
         if "--worksheet" in more:
             assignment.deadlines_until = max(assignment.deadlines_until, download.time)
 
-    def give(self, assignment, student, hand_in, with_time=True):
-        """A file that did not come through the LMS."""
+    def give(self, assignment, student, hand_in, with_time=True, over=None):
+        """A file that did not come through the LMS. It may be saved `over` one in submitted/."""
         self.world.now += MINUTE
-        more = ["--times", self.table("submitted", {student: hand_in.time})] if with_time else []
-        file = self.save("emailed.ipynb", hand_in.file)
-        self.insist("grade", assignment.name, file, "--student", self.id_for(student), *more)
+        more = ["--times", self.times({student: hand_in.time})] if with_time else []
+        if over:
+            over.write_bytes(hand_in.file)
+            self.run("grade", assignment.name)
+        else:
+            file = self.save("emailed.ipynb", hand_in.file)
+            self.insist("grade", assignment.name, file, "--student", self.id_for(student), *more)
         last = max(one.sent for one in [hand_in, *assignment.handed_in(student)])
         assignment.hand_ins.append(replace(hand_in, sent=last + MINUTE / 60, is_in_lms=False, is_draft=False))
 
@@ -181,9 +217,9 @@ class Instructor:
         """Takes the step that each withheld grade names, or only some. Returns whether there was any."""
         commands, seen, shared = {}, set(), {}
         with self.open_desk(assignment) as record:
-            first = record.record.last_id()
+            first = record.record.last_id(), self.marks_in_rows
             for old in record.terms.maybe_was:
-                commands[old] = partial(self.run, "rename", old, assignment.name)
+                commands[old] = partial(self.rename, old, assignment.name)
             for grade in () if commands else record.grades():
                 student = self.world.who(grade.student)
                 if grade.status == "graded" or student not in self.world.students:
@@ -193,10 +229,16 @@ class Instructor:
                     seen.add(grade.hand_in.key)
                     self.note(f"{grade.student} is withheld: {grade.why}")
                     commands |= self._answer(assignment, student, record, grade, shared)
-            has_decided = record.record.last_id() != first
+            has_decided = (record.record.last_id(), self.marks_in_rows) != first
         for command in commands.values():
             command()
         return has_decided or bool(commands)
+
+    def rename(self, old, new):
+        self.run("rename", old, new)
+        if self.random.random() < 0.5:
+            self.run("undo")
+            self.run(*self.random.choice([("undo", "--reverse"), ("rename", old, new)]))
 
     def _answer(self, assignment, student, record, grade, shared):
         """Does what can be done at the desk, and returns the commands that remain, each once."""
@@ -204,6 +246,8 @@ class Instructor:
         true, page = self.truth.counted(assignment, student), self.world.pages[assignment]
         if "outdated" in kinds:
             return {"grade": lambda: self.run("grade", name)}
+        if "zone" in kinds:
+            return {"zone": self.set_zone}
         if "namesake" in kinds:
             return {"roster": self.list_class}
         if "nobodys" in kinds and page.stray:
@@ -214,9 +258,7 @@ class Instructor:
             *grade.hand_in.notebooks.values(),
             *grade.hand_in.files.values(),
         }
-        is_true_time = grade.hand_in.time == true.time.replace(tzinfo=ZoneInfo(ZONE)).astimezone(UTC).replace(
-            tzinfo=None
-        )
+        is_true_time = grade.hand_in.time == _in_utc(true.time)
         doubts = [reason for reason in grade.reasons if reason.subject and not reason.cell]
         if kinds & _ABOUT_TIME:
             last = max(assignment.handed_in(student), key=lambda hand_in: hand_in.sent)
@@ -226,11 +268,7 @@ class Instructor:
             if self.world.lms == "canvas" and page.site.deadline(student) > deadline:
                 return {student: lambda: self.pass_on_deadline(assignment, student)}
             if is_true_file and not is_true_time and last is true:
-                return {
-                    true: lambda: self.insist(
-                        "grade", name, "--times", self.table("submitted", {student: true.time})
-                    )
-                }
+                return {true: lambda: self.insist("grade", name, "--times", self.times({student: true.time}))}
         if doubts and not (is_true_file and (is_true_time or not kinds & _ABOUT_TIME)):
             is_theirs = true.owners == page.party_of(student).members
             return {true: lambda: self.give(assignment, student, true)} if is_theirs else {}
@@ -265,4 +303,19 @@ class Instructor:
     def enter(self, record, grade, score, share):
         given = Given(frozenset(), float(share * int(score.question.points)), 0, "")
         self.note(f"marks {grade.student}'s {score.question.cell[1]} as {given.score}")
-        record.add(*facts_for(given, grade, score, "marker"))
+        if score.mark or self.random.random() < 0.8 or not self._mark_in_rows(grade, score, given.score):
+            record.add(*facts_for(given, grade, score, "marker"))
+
+    def _mark_in_rows(self, grade, score, points) -> bool:
+        """As nbgrader's own tools do. False if they show no such row."""
+        with closing(sqlite3.connect(self.root / "gradebook.db")) as db, db:
+            count = db.execute(
+                _MARK, (points, score.question.cell[1], grade.student, grade.assignment)
+            ).rowcount
+        self.marks_in_rows += count
+        self.note("in nbgrader's rows" if count else "nbgrader has no such row")
+        return bool(count)
+
+
+def _in_utc(time):
+    return time.replace(tzinfo=ZoneInfo(ZONE)).astimezone(UTC).replace(tzinfo=None)

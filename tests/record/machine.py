@@ -7,13 +7,13 @@ A few things no file shows, so the product cannot know them. Here they never hap
 
 - Work counts from the first download that holds it. Only Moodle's sheet shows it to the export before then.
 - Canvas and Moodle give only the last attempt. With a cut-off, one is graded before a late one replaces it.
-- Canvas's and Moodle's files have no times. An attempt there is graded before a later file comes by email.
 - No download says who was in a group. Its work is graded before it changes, and the new list is given after.
 - Only Moodle shows a student's own deadline. Elsewhere the teacher gives it with `extend`; on Canvas, which
   flags by it, only before work that misses it, an email, or the final grades.
 - An excuse in the LMS is followed by an export, or by `excuse`.
 - A Moodle download comes with the worksheet of its own time, or with none; before the final grades, with one.
-- A Canvas column has no late policy and is not Complete/Incomplete, and every export gets the LMS's sheet.
+- No file shows Canvas's late policy or a Complete/Incomplete column. The teacher is there to be asked, and
+  turns neither on after answering.
 """
 
 import logging
@@ -24,6 +24,7 @@ from pathlib import Path
 from random import Random
 from unittest import mock
 
+import sqlalchemy
 import time_machine
 
 from tests.record.instructor import Instructor
@@ -35,6 +36,18 @@ from tests.record.world import SITES, START, World
 
 
 @contextmanager
+def _without_waiting_for_the_disk():
+    def hurry(connection, _):
+        connection.execute("pragma synchronous = off")
+
+    sqlalchemy.event.listen(sqlalchemy.Engine, "connect", hurry)
+    try:
+        yield
+    finally:
+        sqlalchemy.event.remove(sqlalchemy.Engine, "connect", hurry)
+
+
+@contextmanager
 def instructor(world):
     """A failure shows all that happened before it."""
     with (
@@ -43,6 +56,9 @@ def instructor(world):
         mock.patch("grader.jobs.batch.score_class", score_here),
         mock.patch.object(logging.getLogger("grader"), "handlers", [logging.NullHandler()]),
         mock.patch.object(logging.getLogger("grader"), "propagate", False),
+        mock.patch("grader.cli.marks._is_attended", lambda: True),
+        mock.patch("typer.confirm", lambda question: teacher.confirms(question)),
+        _without_waiting_for_the_disk(),
     ):
         teacher = Instructor(world, Path(top), clock)
         try:

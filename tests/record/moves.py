@@ -55,6 +55,12 @@ class Term:
     def begin(self):
         """The class list is whole, lacks ids, lacks the namesake who enrolled last, or is not given."""
         world, teacher = self.world, self.teacher
+        teacher.doubtfulness, world.is_zone_set = 0.4, self.chance(0.7)
+        teacher.configure()
+        for page in world.pages.values() if self.lms == "canvas" else ():
+            page.site.is_pass_fail = self.chance(0.3)
+            if self.truth.syllabus.late_percent_per_day and not page.has_groups:
+                page.site.late_percent = self.random.choice([0, 10])
         columns = self.random.choice([None, ["student number"], ["username"], ["email"]])
         own_list = world.class_list(world.students[: self.random.choice([4, 5])], columns)
         sheet = next(iter(world.pages.values())).site.sheet(world.now)
@@ -82,6 +88,8 @@ class Term:
         world, teacher = self.world, self.teacher
         world.now += 7 * DAY
         teacher.note("-- The term ends.")
+        teacher.doubtfulness, world.is_zone_set = 0, True
+        teacher.configure()
         teacher.list_class()
         self._score_exam(world.students)
         for assignment, page in world.pages.items():
@@ -135,18 +143,28 @@ class Term:
             self.teacher.pass_on_deadline(assignment, self.student)
         world.upload(assignment, hand_in)
         self.teacher.note(f"{sha256(hand_in.file).hexdigest()[:6]} {hand_in.work}, draft: {hand_in.is_draft}")
+        if getattr(self.site, "late_percent", 0) and hand_in.time > self.site.deadline(self.student):
+            self.teacher.grade(assignment)  # Canvas would deduct for an attempt that no download has held.
 
     @move(2)
     def a_student_emails(self):
-        if self.lms in ("canvas", "moodle"):
-            self._catch_up([self.party])
-        if self.lms == "moodle" and self.page.has_groups and not self.party.attempts:
+        if self.lms == "moodle" and self.page.has_groups:
             self.teacher.list_groups(self.assignment)
         self.teacher.pass_on_deadline(self.assignment, self.student)
         # In place of an unreadable file, one without a time is as late as that was, by the manual's rule.
         mends = any(one.work is None for one in self.assignment.handed_in(self.student))
         hand_in = self.world.write(self.assignment, self.student)
         self.teacher.give(self.assignment, self.student, hand_in, mends or self.chance(0.5))
+
+    @move(1)
+    def the_teacher_saves_new_work_over_the_old(self):
+        assignment, student = self.assignment, self.student
+        files = self.teacher.root.glob(f"submitted/*/{assignment.name}/*.ipynb")
+        own = [file for file in files if self.world.who(file.parts[-3]) == student]
+        is_readable = all(one.work for one in assignment.hand_ins if student in one.owners)
+        if len(own) == 1 and is_readable and not self.page.has_groups:
+            self.teacher.pass_on_deadline(assignment, student)
+            self.teacher.give(assignment, student, self.world.write(assignment, student), over=own[0])
 
     @move(1)
     def a_file_comes_without_a_name(self):
@@ -192,6 +210,22 @@ class Term:
             self.teacher.grade(self.assignment, download)
         self.teacher.grade(self.assignment, download)
 
+    @move(1)
+    def an_older_gradebook_is_restored(self):
+        """It lacks the last download. The teacher takes either step that the refusal names."""
+        teacher, gradebook = self.teacher, self.teacher.root / "gradebook.db"
+        backup, download = gradebook.read_bytes(), self.world.download(self.assignment)
+        teacher.grade(self.assignment, download)
+        gradebook.write_bytes(backup)
+        try:
+            teacher.run("roster")
+        except UsageError:
+            if self.chance(0.5):
+                shutil.copyfile(max(teacher.root.glob(".grader/snapshots/*.db")), gradebook)
+            else:
+                teacher.run("accept-restore")
+                teacher.grade(self.assignment, download)
+
     @move(6)
     def the_teacher_reviews(self):
         self.teacher.review(self.assignment, patience=0.8)
@@ -230,6 +264,10 @@ class Term:
     @move(1)
     def the_teacher_exports_the_tests_alone(self):
         self.oracle.export(self.assignment, "--autograded-only")
+
+    @move(2)
+    def the_teacher_exports_without_the_sheet(self):
+        self.oracle.export(self.assignment, has_sheet=False)
 
     @move(1)
     def the_teacher_exports_into_another_sheet(self):
@@ -316,6 +354,8 @@ class Term:
     def the_syllabus_changes(self):
         self.truth.syllabus = any_syllabus(self.random, self.truth.syllabus.cutoff_days)
         self.teacher.configure()
+        for page in () if self.truth.syllabus.late_percent_per_day else self.world.pages.values():
+            page.site.late_percent = 0  # Or else the LMS's policy would be the course's.
 
     @move(2)
     def the_exam_is_marked(self):
@@ -396,7 +436,7 @@ class Term:
         teacher, name, who = self.teacher, self.assignment.name, self.teacher.id_for(self.student)
         slips = [
             ["extend", name, who, "--days", 9],
-            ["due", name, f"{self.assignment.due - 2 * DAY:%Y-%m-%d %H:%M}"],
+            ["due", name, f"{self.assignment.due - 2 * DAY:%Y-%m-%d %H:%M} UTC"],
             ["excuse", name, who, *(["--reverse"] if self.student in self.assignment.excused else [])],
             ["drop", who],
             ["scores", EXAM, teacher.table("score", {self.student: 1}), "--max", EXAM_POINTS],
@@ -426,13 +466,14 @@ class Term:
         shutil.rmtree(old)
         self.teacher.root = new
 
-    @move(0)
+    @move(1)
     def two_downloads_are_graded_in_the_wrong_order(self):
-        """Other moves add up to this too seldom, so the search for a planted fault gives it a weight."""
+        """Once unpacked, Moodle's show no order."""
         self.a_student_hands_in()
         older = self.world.download(self.assignment)
         self.a_student_hands_in()
-        self.teacher.grade(self.assignment)
-        self.teacher.grade(self.assignment, older)
+        options = {"is_careful": self.chance(0.5), "is_unpacked": self.chance(0.5)}
+        self.teacher.grade(self.assignment, **options)
+        self.teacher.grade(self.assignment, older, **options)
         self.teacher.review(self.assignment)
         self.oracle.export(self.assignment)

@@ -52,7 +52,7 @@ class Oracle:
         assignment.hand_ins_until, assignment.deadlines_until = told
         return {student: None if score is None else score * scale for student, score in scores.items()}
 
-    def export(self, assignment, *options, sheet_of=None, replacing=()):
+    def export(self, assignment, *options, sheet_of=None, replacing=(), has_sheet=True):
         """Exports, uploads, and checks. Returns the export's lines; none if it was refused."""
         teacher, target = self.teacher, sheet_of or assignment
         page, file = self.world.pages[target], teacher.top / "upload.csv"
@@ -68,7 +68,9 @@ class Oracle:
             file,
             *options,
         ]
-        words += ["--worksheet", teacher.save("sheet.csv", page.site.sheet(self.world.now))]
+        words += (
+            ["--worksheet", teacher.save("sheet.csv", page.site.sheet(self.world.now))] if has_sheet else []
+        )
         words += [word for student in replacing for word in ("--replace", teacher.id_for(student))]
         with mock.patch.object(marks, "_summarise", wraps=marks._summarise) as summary, suppress(UsageError):
             try:
@@ -95,9 +97,9 @@ class Oracle:
                 require(is_ours or new == old, "A grade entered by hand is lost in", about)
                 ours.append(new)
                 page.contested.pop(student, None)
-            elif lines and old in ours and not is_near(old, true):
+            elif lines and has_sheet and old in ours and not is_near(old, true):
                 require(self._is_named(student, lines), "An outdated grade is left in silence in", about)
-            if target is assignment and not tests_only:
+            if target is assignment and has_sheet and not tests_only:
                 self._count(page, student, true, student in written, lines)
         return lines
 

@@ -65,6 +65,7 @@ def test_a_source_that_was_only_run_and_saved_or_a_late_policy_outdates_nothing(
     )
     (teacher.root / "source/hw/hw.ipynb").write_text(json.dumps(source, indent=1))
     teacher.configure("c.Grader.late_percent_per_day = 10")
+    decisions.set_due(teacher.course, "hw", None)
     assert teacher.exported() == {"ada": 10}
 
 
@@ -224,8 +225,8 @@ def test_undo_takes_back_a_strangers_download_whole_and_can_be_reversed(teacher)
 
 def test_a_folder_that_a_person_made_is_set_aside_not_deleted(teacher):
     (teacher.put("11", Work("wrong")) / "hw (old).ipynb").write_text(Work("wrong").file())
-    teacher.grade(canvas(teacher, 901, Work()))
-    assert teacher.reasons("11") == ["unordered"]
+    teacher.email("11", Work())
+    assert teacher.exported() == {"11": 10}
     assert len(list(teacher.course.private.glob("set-aside/11/*/*.ipynb"))) == 2
 
 

@@ -256,8 +256,38 @@ def test_files_that_an_email_replaced_need_review_when_they_are_uploaded_again(t
 def test_an_attempt_without_a_time_does_not_silently_replace_an_email(teacher):
     canvas(teacher, "sample_11_901", work=Work("wrong"))
     teacher.email("11", Work())
-    canvas(teacher, "sample_11_950", work=Work("positive"))
-    assert teacher.reasons("11") == ["emailed"]
+    for attachment, work in (950, Work("positive")), (960, Work("wrong", "Again.")):
+        canvas(teacher, f"sample_11_{attachment}", work=work)
+        assert teacher.reasons("11") == ["emailed"]
+        decisions.settle(teacher.course, "hw", "emailed")
+        assert teacher.exported() == {"11": 10}
+
+
+def test_a_late_policy_waits_for_a_due_date_or_for_the_word_that_there_is_none(teacher):
+    teacher.configure(PENALTY)
+    teacher.email("ada", Work())
+    assert teacher.reasons("ada") == ["undated"]
+    decisions.set_due(teacher.course, "hw", None)
+    assert teacher.exported() == {"ada": 10}
+
+
+def test_a_corrected_time_under_a_mistyped_id_is_refused(strict):
+    canvas(strict, "a_LATE_11_901", "b_LATE_12_902", times=strict.times({"11": LATE, "12": LATE}))
+    with pytest.raises(UsageError, match="line 3: '21' is no known student"):
+        strict.grade(times=strict.times({"11": IN_TIME, "21": IN_TIME}))
+
+
+def test_a_time_in_a_guessed_zone_does_not_decide_between_an_email_and_an_attempt(teacher):
+    decisions.set_due(teacher.course, "hw", datetime(2026, 1, 11), "UTC")
+    timed(teacher, "moodle", 13, Work("wrong"))
+    teacher.grade(
+        teacher.save("m.ipynb", Work("wrong", "So.").file()), "6", teacher.times({"6": "2026-01-10 17:00Z"})
+    )
+    timed(teacher, "moodle", 15)
+    assert teacher.reasons("6") == ["zone"]
+    teacher.configure("c.Grader.time_zone = 'America/New_York'")
+    timed(teacher, "moodle", 15)
+    assert teacher.exported() == {"6": 10}
 
 
 @pytest.mark.parametrize(("days", "score"), [((1, 2), 10), ((2, 1), None), ((1, 1), None), (None, None)])
@@ -488,6 +518,7 @@ def test_an_assignment_that_may_have_left_its_due_date_and_groups_under_another_
     if is_renamed:
         decisions.rename(strict.course, "hw", "week1")
     else:
+        decisions.set_due(strict.course, "week1", None)
         decisions.settle(strict.course, "week1", "renamed")
     assert strict.exported() == ({"ada": 5.5} if is_renamed else {"ada": None, "Red": 10})
     decisions.undo(strict.course, reverse=False)

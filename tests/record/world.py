@@ -73,6 +73,7 @@ class World:
         """A plain class has no namesakes and no groups."""
         self.lms, self.random, self.now = lms, random, START
         self.students = [Student(number, *name) for number, name in enumerate(_NAMES[: 4 if is_plain else 5])]
+        self.is_zone_set = True  # In the course's settings.
         self.everyone = list(self.students)  # With those who leave.
         self.truth, self.pages = Truth(syllabus, []), {}
         days = random.sample([3, 6, 9][:assignments], assignments)  # Not in the order of their names.
@@ -84,7 +85,9 @@ class World:
             if not is_plain and random.random() < 0.35:
                 order = tuple(random.sample(self.students, 5))
                 parties = [Party(0, order[:2], "Team Red", ()), Party(1, order[2:], "Team Blue", ())]
-            title = random.choice([f"HW {index + 1}", f"Homework {index + 1}", f"hw1{index}"])
+            title = random.choice(
+                [f"HW {index + 1}", f"Homework {index + 1}", f"hw1{index}", assignment.name]
+            )
             worth = random.choice([assignment.most(), 25, 1000])
             self.truth.assignments.append(assignment)
             self.pages[assignment] = Page(SITES[lms](7000 + index, title, assignment.due, parties, worth))

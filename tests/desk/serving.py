@@ -14,6 +14,7 @@ import nbformat
 from nbformat import v4
 
 from grader.course.folder import Course
+from grader.jobs.decisions import set_due
 from grader.jobs.serving import set_open
 from tests.desk.classes import homework, role, tiny_course
 
@@ -36,6 +37,7 @@ def served_course(root: Path, is_open: bool = True) -> Course:
     settings += "c.Grader.slip_days = 2\nc.Grader.late_percent_per_day = 10\nc.Grader.cell_seconds = 8\n"
     course = tiny_course(root, [hidden], settings)
     write_class_list(course, PEOPLE)
+    set_due(course, "hw", None)
     if is_open:
         set_open(course, "hw", True)
     return course

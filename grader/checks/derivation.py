@@ -158,6 +158,16 @@ def stray_symbols(exercise: Exercise, answer: Function, failed: Trial, cases: Se
     return ""
 
 
+def lost_symbol(exercise: Exercise, answer: Function, failed: Trial, cases: Sequence[Case]) -> str:
+    """Names an argument on which the right step depends, and the first wrong step does in no case."""
+    with suppress(Exception):
+        place = first_wrong_step(failed)
+        for name in failed.fault(NEEDED_ARGUMENTS)[place]:
+            if not any(place in _changed_steps(exercise, answer, case, name, cases) for case in cases):
+                return name
+    return ""
+
+
 def _changed_steps(
     exercise: Exercise, function: Function, case: Case, name: str, cases: Sequence[Case]
 ) -> set[int]:

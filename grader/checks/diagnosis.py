@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import torch
 
-from grader.checks.derivation import NumericSteps
+from grader.checks.derivation import NumericSteps, first_wrong_step
 from grader.checks.exercise import Exercise, Mistake, Trial, Wrong
 from grader.checks.expectations import all_unmet, need_number
 from grader.checks.mistakes import CATALOGUE, ERRORS, OBSERVED, RESULTS, STEPS
@@ -69,6 +69,19 @@ class Diagnosis:
         return next((other for other in others if other != self.mistake), None)
 
     @cached_property
+    def in_later_step(self) -> Mistake | None:
+        """In a derivation, a known mistake that comes after a right step, and so is not carried on."""
+        if not isinstance(self.exercise.reference, NumericSteps):
+            return None
+        trial = self.failures[0][0]
+        with suppress(TypeError, ValueError, StopIteration, IndexError):  # There may be no such steps.
+            after = first_wrong_step(trial) + 1
+            if agree(trial.value[after], trial.expected[after]):
+                mended = seen_as(trial, value=[*trial.expected[:after], *trial.value[after:]])
+                return next((own for own in self.exercise.mistakes if reproduces(own, mended)), None)
+        return None
+
+    @cached_property
     def of_later_case(self) -> "Diagnosis | None":
         """The same failures, beginning with one whose expectation has seen a mistake for itself."""
         own = {mistake.name for mistake in self.exercise.mistakes}
@@ -83,6 +96,8 @@ class Diagnosis:
             return ""
         if not (self.mistake and self.is_settled):
             return "better" if self.mistake in self.exercise.mistakes else "any"
+        if self.mistake.symptom:
+            return "better"
         if not self.second and self._may_hide_another(self.mistake):
             return "second"
         return "slip" if self.basis == "values" and self.passes_some else "habit"
@@ -113,6 +128,8 @@ class Diagnosis:
 
     def _may_hide_another(self, first: Mistake) -> bool:
         """Whether something is wrong that the mistake does not account for, or that could not be seen."""
+        if isinstance(first, Exact) and self.basis == "values":  # It gives every wrong part of every case.
+            return False
         if self.basis != "values":
             return any(trial.seen.error or wrong.by_shape for trial, wrong in self.failures)
         return any(
@@ -146,7 +163,9 @@ def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool 
         if all(_explained_otherwise(row, failure, trial, basis) for row, failure in rest):
             return replace(found, mistake=mistake, basis="clear error" if is_clear else basis)
     # No chance gives the very numbers twice, as it may counts. The other failures have a second mistake.
-    for mistake in table[0] if isinstance(trial.expected, torch.Tensor | float) else ():
+    parts = (wanted for _, wanted in differences(trial.value, trial.expected))
+    has_numbers = isinstance(trial.expected, float) or any(isinstance(part, torch.Tensor) for part in parts)
+    for mistake in table[0] if has_numbers else ():
         if reproduces(mistake, trial) and any(reproduces(mistake, later) for later, _ in failures[1:]):
             return replace(found, mistake=mistake, basis="values")
     if meaning:  # What an error means is true whatever the other cases did.
@@ -182,9 +201,9 @@ def basis_of(mistake: Mistake, failure: Failure) -> Basis:
     """How much it says that the mistake fits this failure."""
     trial, wrong = failure
     if trial.seen.error:
-        altered = _seen_as(trial, error=re.sub(r"(?<!dimension )\b\d+", "77", trial.seen.error))
+        altered = seen_as(trial, error=re.sub(r"(?<!dimension )\b\d+", "77", trial.seen.error))
     else:
-        altered = _seen_as(trial, value=_altered(trial.value, trial.expected, _arbitrary))
+        altered = seen_as(trial, value=_altered(trial.value, trial.expected, _arbitrary))
     if not fits(mistake, altered):
         return "typical" if trial.seen.error else "values"
     if trial.seen.error:
@@ -196,7 +215,7 @@ def reproduces(mistake: Mistake, trial: Trial) -> bool:
     """Whether the mistake gives these very numbers: it fits them, but not numbers that are a little off."""
     if trial.seen.error or not fits(mistake, trial) or _matches_by_chance(trial):
         return False
-    nearby = _seen_as(trial, value=_altered(trial.value, trial.expected, lambda wrong: wrong * 1.07 + 0.03))
+    nearby = seen_as(trial, value=_altered(trial.value, trial.expected, lambda wrong: wrong * 1.07 + 0.03))
     return not fits(mistake, nearby)
 
 
@@ -207,10 +226,10 @@ def _tells(mistake: Mistake, failure: Failure) -> bool:
         return False
     if trial.seen.error:
         return basis_of(mistake, failure) != "weak"
-    return not fits(mistake, _seen_as(trial, value=trial.expected))
+    return not fits(mistake, seen_as(trial, value=trial.expected))
 
 
-def _seen_as(trial: Trial, **fields: Any) -> Trial:
+def seen_as(trial: Trial, **fields: Any) -> Trial:
     return Trial(trial.case, replace(trial.seen, **fields), lambda: trial.wanted)
 
 
@@ -227,7 +246,7 @@ def _with_one_part_right(trial: Trial) -> Iterator[Trial]:
     for key in wrong if len(wrong) > 1 else ():
         mended = value.copy()
         mended[key] = expected[key]
-        yield _seen_as(trial, value=mended)
+        yield seen_as(trial, value=mended)
 
 
 def _matches_by_chance(trial: Trial) -> bool:

@@ -102,6 +102,8 @@ class Mistake:
     when: Callable[[Trial], Any] | None = None
     apart: bool = False  # Its test holds whatever else is wrong, so it may be named as a second mistake,
     implied_by: tuple[str, ...] = ()  # unless the first is one of these, which make it seem present.
+    symptom: bool = False  # It has several causes, so an edit that mends the answer is told in its place.
+    public: bool = False  # It is told even of a private check, without the evidence.
 
 
 class Wrong(Exception):
@@ -150,6 +152,7 @@ class Exercise:
     atol: float = 1e-5
     core: bool = True
     trains: bool = False
+    open_ended: bool = False  # Any good enough result passes, so an arbitrary edit may pass too.
     stands_in: bool = True
     by_case: bool = False
     credit: Mapping[str, float] = field(default_factory=dict)

@@ -8,6 +8,7 @@ from grader.checks.diagnosis import Diagnosis, named
 from grader.checks.exercise import Mistake, Text, as_message
 from grader.checks.mistakes import CATALOGUE
 from grader.checks.mistakes.kinds import ClearError, Decisive, Habit, Slip
+from grader.checks.undoing import behind_distortion
 from grader.checks.wording import describe
 from grader.messages import Message
 
@@ -47,28 +48,27 @@ def read_clues(text: str, diagnosis: Diagnosis) -> list[Clue]:
     return clues if sound else []
 
 
-def causes_of(diagnosis: Diagnosis, clues: Sequence[Clue] = ()) -> list[Cause]:
-    """None, one or two, each with a single wording."""
+def causes_of(diagnosis: Diagnosis, clues: Sequence[Clue] | None) -> list[Cause]:
+    """None, one or two, each with a single wording. `clues` is None until the code has been searched."""
     clue, *others = clues or [Clue()]
-    first = _first_cause(diagnosis, clue)
+    first, second = _first_cause(diagnosis, clue), None
+    if others:
+        second = _second_cause(diagnosis, others[0])
+    elif not (clue.cause and clue.proven):  # One edit that mends all leaves no second.
+        if diagnosis.second:
+            second = Cause(diagnosis.second)
+        elif clues is not None and (pair := behind_distortion(diagnosis)):
+            first, second = map(Cause, pair)
+    if not second and diagnosis.in_later_step:  # An edit mends a derivation only up to its first wrong step.
+        second = Cause(diagnosis.in_later_step)
     if not first:
         return []
-    if others:
-        seconds = [_second_cause(diagnosis, others[0])]
-    elif diagnosis.second and not (clue.cause and clue.proven):  # One edit that mends all leaves no second.
-        seconds = [Cause(diagnosis.second)]
-    else:
-        seconds = []
-    return [first, *(cause for cause in seconds if cause and cause.mistake.name != first.mistake.name)]
+    return [first, second] if second and second.mistake.name != first.mistake.name else [first]
 
 
 def _first_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
     mistake, edit, line = diagnosis.mistake, CATALOGUE.get(clue.cause), clue.line[:_MAX_LINE]
-    # A line that is only seen to be faulty is told where nothing else is, or as the cause of a general error.
-    is_better = isinstance(edit, Habit | ClearError) and not diagnosis.is_settled
-    if not edit or (
-        mistake and not clue.proven and (not is_better or mistake in diagnosis.exercise.mistakes)
-    ):
+    if not edit or (mistake and not clue.proven and not _says_more(diagnosis, edit)):
         return Cause(mistake) if mistake else None
     if mistake and mistake.name == edit.name:
         return Cause(mistake, line)
@@ -77,9 +77,19 @@ def _first_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
     return Cause(edit, line, clue.proven)
 
 
+def _says_more(diagnosis: Diagnosis, faulty: Mistake) -> bool:
+    """Whether a line that is only seen to be faulty is told in place of the mistake from the results."""
+    if diagnosis.mistake and diagnosis.mistake.symptom:
+        return isinstance(faulty, Habit) or diagnosis.exercise.open_ended
+    is_general = not diagnosis.is_settled and diagnosis.mistake not in diagnosis.exercise.mistakes
+    return isinstance(faulty, Decisive) or (is_general and isinstance(faulty, Habit | ClearError))
+
+
 def _outranks(diagnosis: Diagnosis, edit: Mistake) -> bool:
     """Whether the mistake found from the results still holds, now that this edit mends it."""
     if isinstance(edit, Decisive):
+        return False
+    if diagnosis.mistake and diagnosis.mistake.symptom:
         return False
     if not diagnosis.is_settled:  # That a line is one too many says less than why it fails.
         return edit.name == "extra-line" and diagnosis.basis == "typical"

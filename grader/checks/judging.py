@@ -103,6 +103,9 @@ def _told(exercise: Exercise, failures: list[Failure], cases: Sequence[Case]) ->
     """What the learner may know of these failures."""
     if exercise.access == "private":
         text = Message.of("Your answer is not wholly right. This check is private.")
+        found = _mistake_in(exercise, failures[0]) if any(own.public for own in exercise.mistakes) else None
+        if found and found.public:
+            return Verdict("wrong", (text, found.why, found.step), (found,), private=True)
         return Verdict("wrong", (text,), private=True)
     if public := [failure for failure in failures if not failure[0].case.private]:
         if exercise.is_value:
@@ -131,12 +134,12 @@ def _mistake_in(exercise: Exercise, failure: Failure) -> Mistake | None:
     ).mistake
 
 
-def _explained(verdict: Verdict, diagnosis: Diagnosis, clues: Sequence[Clue] = ()) -> Verdict:
+def _explained(verdict: Verdict, diagnosis: Diagnosis, clues: Sequence[Clue] | None = None) -> Verdict:
     told, causes = diagnosis, causes_of(diagnosis, clues)
     # That a line is one too many says less than what a later case saw it do. The debugger keeps its case.
     says_little = all(cause.mistake.name == "extra-line" for cause in causes)
     if says_little and verdict.paused_in is None and (later := diagnosis.of_later_case):
-        told, causes = later, causes_of(later, [clue for clue in clues if clue.proven])
+        told, causes = later, causes_of(later, [clue for clue in clues or () if clue.proven])
     return replace(
         verdict,
         texts=explain(told, causes),

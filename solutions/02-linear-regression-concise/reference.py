@@ -135,6 +135,20 @@ def _faulty(
     )
 
 
+def _reporting(summary: Function) -> Function:
+    """A right loop that records `summary` of each batch's size, and of its loss before and after its step."""
+
+    def train(net: nn.Module, loader: Iterable[Batch], _X: Any, _y: Any, lr: float, epochs: int) -> Any:
+        def step(X: torch.Tensor, y: torch.Tensor) -> tuple[int, float, float]:
+            before = mse_loss(net(X), y).item()
+            _descend(net, net.parameters(), [(X, y)], lr, mse_loss)
+            return len(y), before, mse_loss(net(X), y).item()
+
+        return [summary(*torch.tensor([step(X, y) for X, y in loader]).T).item() for _ in range(epochs)]
+
+    return train
+
+
 def matching_lr(scratch_lr: float, batch_size: int, reduction: str) -> float:
     """Measured with autograd. For small errors the mean Huber loss is the scratch objective."""
     y_hat = torch.full((batch_size,), 0.5, dtype=torch.float64, requires_grad=True)
@@ -200,6 +214,15 @@ FAULTS = {
         "one-epoch": [_faulty(visit=lambda batches, _: batches)],
         "halved-steps": [_faulty(lambda y_hat, y: mse_loss(y_hat, y) / 2)],
         "one-step-per-epoch": [_faulty(visit=lambda batches, epochs: batches[-1:] * epochs)],
+        "last-batch-loss": [
+            _reporting(lambda _, before, after: before[-1]),
+            _reporting(lambda _, before, after: after[-1]),
+        ],
+        "running-loss": [
+            _reporting(lambda _, before, after: before.mean()),
+            _reporting(lambda _, before, after: before.sum()),
+            _reporting(lambda sizes, before, after: sizes @ before / sizes.sum()),
+        ],
         "first-batch-only": [_faulty(visit=lambda batches, epochs: batches[:1] * epochs)],
     },
     "repaired_regression": {

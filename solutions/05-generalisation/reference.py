@@ -159,6 +159,9 @@ FAULTS = {
     "ridge_solution": {
         "bias-decays": _ridge_at(lambda n: 1, lambda n: 1 / n, bias_too=True),
         "no-n": [*_ridge_at(lambda n: 1 / n), *_ridge_at(lambda n: 1 / n, bias_too=True)],
+        "no-ones": [  # With each example mirrored through the origin, the best bias is 0.
+            lambda X, y, decay: ridge_solution(torch.cat([X, -X]), torch.cat([y, -y]), decay)[0]
+        ],
         "factor-of-two": _ridge_at(lambda n: 0.5, lambda n: 2),
     },
 }

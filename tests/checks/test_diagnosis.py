@@ -32,8 +32,8 @@ from grader.course.samples import read_samples, samples_in
 ROOT = Path(__file__).parents[2]
 BLIND = [
     answer
-    for name in ("blind_answers.py", "more_blind_answers.py", "third_blind_answers.py", "tuning_answers.py")
-    for answer in read_samples(ROOT / "tests" / "data" / name)
+    for name in ("blind", "more_blind", "third_blind", "tuning")
+    for answer in read_samples(ROOT / "tests" / "data" / f"{name}_answers.py")
     if answer.exercise != "best_classifier"  # Each trains for seconds, and the audit has their like.
 ]
 

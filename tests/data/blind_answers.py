@@ -65,7 +65,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     c = n / 2 * sympy.log(2 * math.pi * sigma**2) + S / 2 / sigma**2
     return [a, b, c, (S / n) ** (1 / 2)]
 
-# %% wrong gaussian_likelihood_steps exponent: precedence: / 2 * sigma**2 multiplies by the variance
+# %% wrong gaussian_likelihood_steps brackets: precedence: / 2 * sigma**2 multiplies by the variance
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-(y - y_hat)**2 / 2 * sigma**2) / (sigma * sympy.sqrt(2 * sympy.pi))
     return p, -sympy.log(p), None, None
@@ -123,7 +123,7 @@ def init_linreg(num_inputs):
 def init_linreg(num_features):
     return torch.randn(num_features, 1, requires_grad=True) / 100, torch.zeros(1, requires_grad=True)
 
-# %% wrong init_linreg wrong-length: torch.zeros(0) for a zero bias
+# %% wrong init_linreg bias-shape: torch.zeros(0) for a zero bias
 def init_linreg(num_features):
     return torch.normal(0, 0.01, (num_features, 1), requires_grad=True), torch.zeros(0, requires_grad=True)
 
@@ -171,7 +171,7 @@ class data_iter:
         self.at += self.bs
         return self.X[rows], self.y[rows]
 
-# %% wrong data_iter batch-sizes: range without a step: overlapping batches
+# %% wrong data_iter range-without-step: range without a step: overlapping batches
 def data_iter(batch_size, features, labels):
     idx = torch.randperm(len(features))
     for i in range(0, len(features)):
@@ -579,7 +579,7 @@ def huber_loss(y_hat, y, delta):
         return e**2 / 2
     return delta * (e - delta / 2)
 
-# %% wrong huber_loss curved-part: branches swapped
+# %% wrong huber_loss branches-swapped: branches swapped
 def huber_loss(y_hat, y, delta):
     e = (y_hat - y.reshape(y_hat.shape)).abs()
     return torch.where(e > delta, e**2 / 2, delta * (e - delta / 2))
@@ -817,7 +817,7 @@ def softmax_descent_step(X, y, W, b, lr):
         b2 -= lr / len(X) * g
     return [W2, b2]
 
-# %% wrong softmax_descent_step bias-stays: G.mean() without dim: the bias never moves
+# %% wrong softmax_descent_step no-axis: G.mean() without dim: the bias never moves
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(X @ W + b, y)
     return W - lr * X.T @ G / len(X), b - lr * G.mean()
@@ -854,7 +854,7 @@ def class_scores(X, W, b):
 def first_loss(q):
     return F.cross_entropy(torch.zeros(1, q), torch.tensor([0]))
 
-# %% wrong first_loss fixed-value: hard-coded 10
+# %% wrong first_loss fixed-size: hard-coded 10
 def first_loss(num_classes):
     return math.log(10)
 
@@ -874,7 +874,7 @@ def accuracy(y_hat, y):
 def accuracy(y_hat, y):
     return (y_hat.argmax(1, keepdim=True) == y).sum().item()
 
-# %% wrong accuracy not-the-best-class: max values, not indices
+# %% wrong accuracy values-or-positions: max values, not indices
 def accuracy(y_hat, y):
     return (y_hat.max(1)[0] == y).sum().item()
 

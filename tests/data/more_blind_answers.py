@@ -52,7 +52,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     total = log(sigma*sqrt(2*pi)) + S / (2*sigma**2)
     return p, nll, total, sqrt(S)
 
-# %% wrong gaussian_likelihood_steps exponent: step 1 divides by 2 and then multiplies by sigma squared (missing brackets)
+# %% wrong gaussian_likelihood_steps brackets: step 1 divides by 2 and then multiplies by sigma squared (missing brackets)
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     s1 = 1 / (sigma * sympy.sqrt(2 * sympy.pi)) * sympy.exp(-(y - y_hat)**2 / 2 * sigma**2)
     s2 = -sympy.log(s1)
@@ -161,7 +161,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
         out.append(squared_loss(linreg(features, w, b), labels).mean().item())
     return out
 
-# %% wrong train_linreg stale-loss: reports the last batch's loss, not the loss on all the data
+# %% wrong train_linreg loss-of-one-batch: reports the last batch's loss, not the loss on all the data
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     losses = []
     for epoch in range(num_epochs):
@@ -342,7 +342,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     optimizer.step()
     return batch_loss.item
 
-# %% wrong train_concise loss-of-batches: reports the average of the batches' losses, not the loss at the end of the epoch
+# %% wrong train_concise running-loss: reports the average of the batches' losses, not the loss at the end of the epoch
 def train_concise(net, loader, features, labels, lr, num_epochs):
     crit = nn.MSELoss()
     opt = torch.optim.SGD(net.parameters(), lr=lr)
@@ -616,7 +616,7 @@ def score_gradient(O, y):
     G[range(n), y] -= 1
     return G / n
 
-# %% wrong softmax_descent_step bias-stays: the bias's gradient is averaged over all entries, not per class
+# %% wrong softmax_descent_step no-axis: the bias's gradient is averaged over all entries, not per class
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(X @ W + b, y)
     dW = X.T @ G / len(X)
@@ -681,11 +681,11 @@ def accuracy(y_hat, y):
     preds = y_hat.argmax(dim=1)
     return (preds == y).float().mean().item()
 
-# %% wrong accuracy not-the-best-class: argmax without dim gives one index into the whole matrix
+# %% wrong accuracy no-axis: argmax without dim gives one index into the whole matrix
 def accuracy(y_hat, y):
     return int((torch.argmax(y_hat) == y).sum())
 
-# %% wrong accuracy not-the-best-class: compares the highest scores, not their positions, with the labels
+# %% wrong accuracy values-or-positions: compares the highest scores, not their positions, with the labels
 def accuracy(y_hat, y):
     best = y_hat.max(1)[0]
     return best.eq(y).sum().item()
@@ -1153,7 +1153,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
             losses.append(loss(net(features), labels).item())
     return losses
 
-# %% wrong gaussian_prior_steps: lambda is read off without dividing by n / sigma^2
+# %% wrong gaussian_prior_steps symbol-missing: lambda is read off without dividing by n / sigma^2
 def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     """One weight's density, minus the log of the whole prior, what we minimise, and lambda."""
     Z = sympy.sqrt(2 * sympy.pi) * tau

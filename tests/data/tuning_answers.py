@@ -10,7 +10,7 @@ def linreg(X, w, b):
 def linreg(X, w, b):
     return w @ X
 
-# %% wrong synthetic_data flat-labels: TWO bias left out; labels flat
+# %% wrong synthetic_data flat-labels+no-bias: TWO bias left out; labels flat
 def synthetic_data(w, b, num_examples):
     X = torch.randn(num_examples, len(w))
     return X, X @ w + 0.01 * torch.randn(num_examples)
@@ -55,7 +55,7 @@ def least_squares(X, y):
 def init_linreg(num_features):
     return torch.randn(num_features, 1, requires_grad=True), torch.zeros(1)
 
-# %% wrong init_linreg not-a-column: TWO flat w; bias of ones
+# %% wrong init_linreg not-a-column+bias-not-zero: TWO flat w; bias of ones
 def init_linreg(num_features):
     w = torch.normal(0, 0.01, size=(num_features,), requires_grad=True)
     return w, torch.ones(1, requires_grad=True)
@@ -138,16 +138,16 @@ def load_array(data_arrays, batch_size, is_train=True):
 def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(TensorDataset(*data_arrays), batch_size, drop_last=True)
 
-# %% wrong linear_net no-bias: TWO sizes swapped; no bias
+# %% wrong linear_net no-bias+sizes-swapped: TWO sizes swapped; no bias
 def linear_net(num_inputs, num_outputs):
     return nn.Sequential(nn.Linear(num_outputs, num_inputs, bias=False))
 
-# %% wrong init_net bias-other-values: TWO uniform; bias ones
+# %% wrong init_net bias-other-values+not-normal: TWO uniform; bias ones
 def init_net(net, sd):
     nn.init.uniform_(net[0].weight, -sd, sd)
     nn.init.ones_(net[0].bias)
 
-# %% wrong read_parameters stored-layout: TWO not transposed; not copied
+# %% wrong read_parameters stored-layout+shares-memory: TWO not transposed; not copied
 def read_parameters(net):
     return net[0].weight.detach(), net[0].bias.detach()
 
@@ -280,7 +280,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             opt.step()
     return net
 
-# %% wrong confusion_matrix: TWO transposed; = for +=
+# %% wrong confusion_matrix transposed+repeats-counted-once: TWO transposed; = for +=
 def confusion_matrix(predicted, y, num_classes):
     C = torch.zeros(num_classes, num_classes, dtype=torch.long)
     for p, t in zip(predicted, y):
@@ -327,7 +327,7 @@ def ridge_solution(X, y, decay):
     theta = torch.linalg.solve(A.T @ A + decay * torch.eye(A.shape[1], dtype=X.dtype), A.T @ y)
     return theta[:-1], theta[-1]
 
-# %% wrong decaying_sgd: TWO bias decays; Adam [not no-decay]
+# %% wrong decaying_sgd other-optimiser: TWO bias decays; Adam
 def decaying_sgd(net, lr, decay):
     return torch.optim.Adam(net.parameters(), lr=lr, weight_decay=decay)
 
@@ -514,7 +514,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     optimizer.step()
     return l.item()
 
-# %% wrong outlier_damage fits-are-equal: the second net is the first under another name
+# %% wrong outlier_damage alias-for-copy: the second net is the first under another name
 def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
     one = linear_net(features.shape[1], 1)
     init_net(one, 0)
@@ -539,7 +539,7 @@ def softmax(X):
     e = (X - X.amax(1, keepdim=True)).exp()
     return e / e.sum()
 
-# %% wrong accuracy not-the-best-class: argmax without dim
+# %% wrong accuracy no-axis: argmax without dim
 def accuracy(y_hat, y):
     return (y_hat.argmax() == y).sum().item()
 
@@ -810,7 +810,7 @@ def linreg_gradient(X, y, w, b):
     r = X @ w - y
     return X.T @ r / len(X), r.mean(0)
 
-# %% wrong data_iter: min with n - 1 loses the last example [effect batch-sizes]
+# %% wrong data_iter extra-term: min with n - 1 loses the last example
 def data_iter(batch_size, features, labels):
     n = len(features)
     idx = torch.randperm(n)
@@ -965,7 +965,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     optimizer.step()
     return loss(net(X), y).item()
 
-# %% wrong optimizer_step: loss of X itself [effect parameter-unused]
+# %% wrong optimizer_step model-not-applied: loss of X itself
 def optimizer_step(net, loss, optimizer, X, y):
     optimizer.zero_grad()
     l = loss(X, y)
@@ -1000,7 +1000,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
         h.append(loss(net(features), labels).item())
     return h
 
-# %% wrong matching_lr branches-swapped: cases swapped
+# %% wrong matching_lr batch-size-misplaced: cases swapped
 def matching_lr(scratch_lr, batch_size, reduction):
     return scratch_lr / 2 if reduction == "sum" else scratch_lr / (2 * batch_size)
 
@@ -1080,7 +1080,7 @@ def flatten_images(images):
 def class_scores(X, W, b):
     return X @ W.T + b
 
-# %% wrong accuracy not-the-best-class: max values compared with labels
+# %% wrong accuracy swapped: max values compared with labels
 def accuracy(y_hat, y):
     values, _ = y_hat.max(1)
     return (values == y).sum().item()
@@ -1238,7 +1238,7 @@ def decaying_sgd(net, lr, decay):
     bs = [p for n, p in net.parameters() if "bias" in n]
     return torch.optim.SGD([{"params": ws, "weight_decay": decay}, {"params": bs}], lr=lr)
 
-# %% wrong decaying_sgd argument-unused: no lr given
+# %% wrong decaying_sgd other-rate: no lr given
 def decaying_sgd(net, lr, decay):
     ws = [p for n, p in net.named_parameters() if "weight" in n]
     bs = [p for n, p in net.named_parameters() if "bias" in n]
@@ -1274,7 +1274,7 @@ class NoisyLinear(nn.Module):
             X = X + self.noise * torch.randn_like(X)
         return self.linear(X)
 
-# %% wrong NoisyLinear: _init_ with single underscores [not signature]
+# %% wrong NoisyLinear no-init: _init_ with single underscores
 class NoisyLinear(nn.Module):
     def _init_(self, num_inputs, num_outputs, noise):
         super().__init__()
@@ -1345,7 +1345,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     net.load_state_dict(state)
     return errors
 
-# %% wrong stop_early too-late: appends after the break
+# %% wrong stop_early too-early: appends after the break
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     best, wait, errors = float("inf"), 0, []
     for _ in range(max_epochs):

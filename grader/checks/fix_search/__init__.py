@@ -8,7 +8,7 @@ from dataclasses import astuple, replace
 from typing import Any
 
 from grader.checks import codec, guards, side_effects
-from grader.checks.derivation import NumericSteps, first_wrong_step, stray_symbols
+from grader.checks.derivation import NumericSteps, first_wrong_step, lost_symbol, stray_symbols
 from grader.checks.diagnosis import Depth
 from grader.checks.draw import Draw
 from grader.checks.exercise import Chapter, Exercise
@@ -58,13 +58,18 @@ def _clues(
     # An earlier answer has its own check. Where nothing stands in for it, this one waits until it is right.
     earlier = {other.name for other in chapter.before(exercise) if other.stands_in}
     tester, code = Tester(exercise, cases), read_program(exercise.name, namespace, earlier)
-    if isinstance(exercise.reference, NumericSteps):
-        answer = namespace[exercise.name]
-        if depth == "habit" or not (failure := tester.attempt(answer).failure):
-            return []
-        if depth in ("better", "any") and (stray := stray_symbols(exercise, answer, failure[0], cases)):
-            return [Clue("symbol-left-in", stray)]
-        with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
-            tester.last_step = first_wrong_step(failure[0])
-            code = code and code.up_to_step(tester.last_step)
-    return Search(tester, depth).clues(replace(code, arguments=list(cases[0].given))) if code else []
+    code = code and replace(code, arguments=list(cases[0].given))
+    if not isinstance(exercise.reference, NumericSteps):
+        return Search(tester, depth).clues(code) if code else []
+    answer = namespace[exercise.name]
+    if depth == "habit" or not (failure := tester.attempt(answer).failure):
+        return []
+    if depth in ("better", "any") and (stray := stray_symbols(exercise, answer, failure[0], cases)):
+        return [Clue("symbol-left-in", stray)]
+    with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
+        tester.last_step = first_wrong_step(failure[0])
+        code = code and code.up_to_step(tester.last_step)
+    clues = Search(tester, depth).clues(code) if code else []
+    if depth == "any" and not clues and (lost := lost_symbol(exercise, answer, failure[0], cases)):
+        return [Clue("symbol-missing", lost)]
+    return clues

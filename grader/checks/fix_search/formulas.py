@@ -1,6 +1,7 @@
 """Edits for slips within a formula: a wrong operator, function, variable, order or number."""
 
 import ast
+import math
 from collections.abc import Iterator
 from itertools import combinations, pairwise, permutations
 from numbers import Real
@@ -22,7 +23,7 @@ from grader.checks.fix_search.program import (
 from grader.checks.fix_search.tensors import call_part, is_method_call, whole_number
 
 _OPERATORS: dict[type, dict[type, str]] = {
-    ast.Add: {ast.Sub: "wrong-sign", ast.Mult: "sum-or-product"},
+    ast.Add: {ast.Sub: "wrong-sign", ast.Mult: "sum-or-product", ast.MatMult: "sum-or-product"},
     ast.Sub: {ast.Add: "wrong-sign", ast.Div: "wrong-operator"},
     ast.Mult: {
         ast.MatMult: "elementwise-product",
@@ -71,10 +72,11 @@ _CONFUSED = {
         *[("max", "sum"), ("median", "mean"), ("norm", "sum"), ("weight", "bias"), ("data", "grad")],
         *[("arange", "randperm"), ("add_", "sub_"), ("MSELoss", "L1Loss"), ("MSELoss", "CrossEntropyLoss")],
         *[("NLLLoss", "CrossEntropyLoss"), ("nll_loss", "cross_entropy"), ("Adam", "SGD"), ("eval", "train")],
+        *[("cat", "column_stack"), ("nanmedian", "nanmean"), ("mode", "median"), ("log1p", "log")],
     ],
 }
 # Nobody writes the common function when meaning one of these, so such an edit could pass only by chance.
-_NEVER_MEANT = {"NLLLoss", "nll_loss", "Adam", "chunk"}
+_NEVER_MEANT = {"NLLLoss", "nll_loss", "Adam", "chunk", "nanmedian", "mode", "log1p"}
 
 
 def kind_name(value: Any) -> str:
@@ -145,6 +147,8 @@ def brackets(code: Program) -> Iterator[Edit]:
                     altered(inner, left=altered(node, args=[a])),
                     altered(inner, right=altered(node, args=[b])),
                 ]
+            case ast.Call(_, [ast.UnaryOp(ast.USub(), a)]) if not is_method_call(code, node):
+                regrouped.append(expression("-_0", altered(node, args=[a])))
             case ast.Call(ast.Attribute(ast.BinOp(a, _, b) as inner) as method):
                 regrouped.append(altered(inner, left=altered(node, func=altered(method, value=a))))
                 regrouped.append(altered(inner, right=altered(node, func=altered(method, value=b))))
@@ -156,7 +160,7 @@ def brackets(code: Program) -> Iterator[Edit]:
             while isinstance(first, ast.BinOp) and isinstance(first.op, ast.Add | ast.Sub):
                 chain.append(first)
                 first = first.left
-            if len(chain) > 1:  # A minus sign that reaches only the first of several terms.
+            if chain:  # A minus sign that reaches only the first of several terms.
                 turned = {operation.op.__class__ for operation in chain}
                 if turned == {ast.Add} and ast.unparse(first).startswith("-"):
                     flipped = first
@@ -188,6 +192,10 @@ def _with_subject(code: Program, call: Node, subject: Node) -> Node:
     return altered(call, args=[subject, *call.args[1:]])
 
 
+def _holds_nan(value: Any) -> bool:
+    return isinstance(value, torch.Tensor) and bool(value.isnan().any())
+
+
 def functions(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Attribute, ast.Name):
         part = "attr" if isinstance(node, ast.Attribute) else "id"
@@ -196,6 +204,8 @@ def functions(code: Program) -> Iterator[Edit]:
         if name in _SUM_AND_MEAN:
             other, cause = _SUM_AND_MEAN[name]
             yield Edit(cause, at, {node: altered(node, **{part: other})}, name)
+        if name == "mean" and _holds_nan(code.value(getattr(node, "value", node))):
+            yield Edit("mean-of-gaps", at, {node: altered(node, attr="nanmean")}, name)
         for cause, pairs in _CONFUSED.items():
             for other in sorted({pair[pair[0] == name] for pair in pairs if name in pair} - _NEVER_MEANT):
                 yield Edit(cause, at, {node: altered(node, **{part: other})}, f"{name} {other}")
@@ -224,7 +234,8 @@ def applications(code: Program) -> Iterator[Edit]:
     for call in code.nodes(ast.Call):
         for argument in (argument for argument in call.args if kind_name(code.value(argument)) == "tensor"):
             for name in code.variables(call):
-                if isinstance(code.value_of(name), torch.nn.Module) and name != called(call):
+                may_be_model = name not in code.read or isinstance(code.value_of(name), torch.nn.Module)
+                if may_be_model and name != called(call):
                     yield Edit("model-not-applied", argument, {argument: expression(f"{name}(_0)", argument)})
 
 
@@ -297,7 +308,9 @@ def variables(code: Program) -> Iterator[Edit]:
 
 def swaps(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BinOp):
-        if not isinstance(node.op, ast.Add | ast.Mult):
+        # To turn -a - b round only changes its sign.
+        is_negated = isinstance(node.op, ast.Sub) and ast.unparse(node.left).startswith("-")
+        if not (isinstance(node.op, ast.Add | ast.Mult) or is_negated):
             cause = {ast.Sub: "subtraction-reversed", ast.MatMult: "product-reversed"}.get(
                 type(node.op), "swapped"
             )
@@ -339,6 +352,6 @@ def constants(code: Program) -> Iterator[Edit]:
         if type(value := node.value) in (int, float) and 0 < value < 1e6:
             others = [value * 2, value / 2, value - 1, value + 1] if value >= 1 else [value**2, value**0.5]
             others += [value * 2, value / 10, value * 10, 0.0] if value < 1 else []
-            for other in others:
+            for other in [math.pi] if 3.1 < value < 3.2 else others:
                 number = int(other) if isinstance(value, int) and other == int(other) else other
                 yield Edit("wrong-number", node, {node: expression(repr(number))}, f"{value} {number}")

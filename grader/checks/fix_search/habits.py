@@ -1,6 +1,7 @@
 """Edits for code that reads well, but does something else than its writer takes it to do."""
 
 import ast
+import math
 import re
 from collections.abc import Iterator
 
@@ -156,3 +157,24 @@ def loop_exits(code: Program) -> Iterator[Edit]:
         block, loop = code.block(node), code.loops_around(node)[0]
         for line in block[: block.index(node)][-2:] if isinstance(code.parents[node], ast.If) else ():
             yield Edit("only-before-break", line, {line: [], loop: [loop, altered(line)]})
+
+
+def reversed_operators(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Assign):
+        text = ast.get_source_segment(code.text, node) or ""
+        if found := re.match(r"([^=]+)=(\+|-(?= ))(.+)", text):
+            meant = statement(f"{found[1]}{found[2]}={found[3]}")
+            yield Edit("operator-reversed", node, {node: meant}, "turned", suspicious=found[2] == "+")
+
+
+def vain_comparisons(code: Program) -> Iterator[Edit]:
+    """A comparison that comes out the same for every input."""
+    for node in code.nodes(ast.Compare):
+        if not isinstance(node.ops[0], ast.Eq | ast.NotEq | ast.Is):
+            continue
+        left, right = code.value(node.left), code.value(node.comparators[0])
+        if isinstance(right, float) and math.isnan(right):
+            test = "_0 == _0" if isinstance(node.ops[0], ast.NotEq) else "_0 != _0"
+            yield Edit("nan-compared", node, {node: expression(test, node.left)}, "nan", suspicious=True)
+        elif getattr(left, "is_Symbol", False) is True and type(right) in (int, float):
+            yield Edit("symbol-compared", node, {}, suspicious=True)

@@ -25,7 +25,7 @@ _TELLING = {
 }
 _TELLING |= {"subtraction-reversed", "sum-for-mean", "mean-for-sum", "other-base", "variance-or-deviation"}
 _TELLING |= {"missing-half", "sample-variance", "sort-direction", "not-averaged", "needs-other-shape"}
-_TELLING |= {"reduced-too-early"}
+_TELLING |= {"reduced-too-early", "largest-or-smallest", "values-or-positions"}
 _REGROUPING = {"function-scope", "order-of-operations"}
 _MOVES_LINES = ("too-", "belongs-", "once-", "overwrites-")
 # Two of these can undo each other, and so pass without either being the fault.
@@ -61,6 +61,12 @@ class Lead:
         """Whether a number or a property that was seen to be wrong is now right."""
         gone = self.before.symptoms - self.after.symptoms
         return any(place not in self.before.hidden | self.after.hidden for place, _ in gone)
+
+    @property
+    def removes_fault(self) -> bool:
+        """Whether leaving a part out makes two more cases pass, which it does not by chance."""
+        before, after = ({place for place, _ in survey.symptoms} for survey in (self.before, self.after))
+        return self.edit.cause.startswith("extra-") and len(before - after - self.before.hidden) > 1
 
     @property
     def gets_further(self) -> bool:
@@ -116,11 +122,11 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
         return [edit, replace(repair, known=left.name if left else "")]
     # A mistake that gives the very numbers leaves no room for another in them.
     shown = lead.before.diagnosis.failures[0][1]
-    if first and lead.before.diagnosis.basis == "values" and not shown.by_shape and not _settles(lead, shown):
+    is_exact = first and lead.before.diagnosis.basis == "values" and not shown.by_shape
+    if is_exact and not _settles(lead, shown) and not isinstance(CATALOGUE[edit.cause], Habit):
         return []
-    return (
-        [edit, Clue(known=left.name)] if left and ((first and lead.cured) or _is_telling(lead.edit)) else []
-    )
+    is_real = (first and lead.cured) or _is_telling(lead.edit) or lead.removes_fault
+    return [edit, Clue(known=left.name)] if left and is_real else []
 
 
 def _marked_within(inner: str, outer: str) -> bool:
@@ -142,7 +148,8 @@ def _symptoms(exercise: Exercise, attempt: FirstFailure) -> set[str]:
 
 
 def _proven(diagnosis: Diagnosis) -> Mistake | None:
-    return diagnosis.mistake if diagnosis.is_settled else None
+    found = diagnosis.mistake
+    return found if found and diagnosis.is_settled and not found.symptom else None
 
 
 def _is_telling(edit: Edit) -> bool:

@@ -13,6 +13,7 @@ from grader.checks.fix_search.program import (
     Program,
     called,
     expression,
+    same,
     span,
 )
 from grader.checks.fix_search.tensors import call_part, whole_number
@@ -42,7 +43,8 @@ def _is_quantity(code: Program, node: Node) -> bool:
 
 def spare_reductions(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Call):
-        if called(node) in ("sum", "mean") and (subject := subject_of(code, node)):
+        subject = subject_of(code, node) if called(node) in ("sum", "mean") else None
+        if subject and not same(getattr(code.parents[node], "left", node), subject):  # x - x is no repair.
             yield Edit("reduced-too-early", call_part(code, node), {node: subject}, "reduction")
 
 
@@ -59,9 +61,8 @@ def spare_parts(code: Program) -> Iterator[Edit]:
             yield Edit(cause_of(name), node, {node: []})
         elif subject and not isinstance(subject, ast.Starred | ast.GeneratorExp):
             name = "float()" if name == "float" and isinstance(node.func, ast.Name) else name
-            # A plain number has no graph that the call could cut.
             cause = cause_of(name)
-            if cause == "cuts-gradient" and type(code.value(subject)) in (int, float):
+            if cause == "cuts-gradient" and not getattr(code.value(subject), "requires_grad", False):
                 cause = "extra-operation"
             yield Edit(cause, call_part(code, node), {node: subject}, name)
 
@@ -89,6 +90,7 @@ def _places(code: Program) -> Iterator[Node]:
         )
         if _is_quantity(code, node) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         if not isinstance(code.parents[node], ast.Expr) and whole_number(node) is None
+        if getattr(code.parents[node], "attr", "") != "grad"  # What is made from a tensor has none.
     ]
     yield from sorted(
         parts, key=lambda node: (isinstance(node, ast.Name), isinstance(code.parents[node], ast.expr))
@@ -99,14 +101,21 @@ def missing_parts(code: Program) -> Iterator[Edit]:
     for node in _places(code):
         value = code.value(node)
         if code.error or code.by_shape:
-            forms = _OTHER_SHAPES if kind_name(value) == "tensor" else {}
+            forms = _OTHER_SHAPES if kind_name(value) == "tensor" and not _is_condition(code, node) else {}
             if getattr(value, "is_Matrix", False) is True:
                 forms = {"missing-transpose": ["_0.T"]}
+            elif isinstance(getattr(code.parents[node], "targets", [None])[0], ast.Subscript):
+                forms = dict(reversed(forms.items()))  # A slice takes a row too, where flat is meant.
         else:
             forms = {} if type(value) is int else _functions_of(value) | _operands_for(code, node)
         for cause, templates in forms.items():
             for template in templates:
                 yield Edit(cause, node, {node: expression(template, node)}, f"{template} {_role(code, node)}")
+
+
+def _is_condition(code: Program, node: Node) -> bool:
+    """Whether it is part of the test of an `if`, which any one number would get past."""
+    return any(getattr(code.parents.get(part), "test", None) is part for part in (node, *code.around(node)))
 
 
 def _functions_of(value: Any) -> dict[str, list[str]]:
@@ -157,4 +166,6 @@ def _operands_for(code: Program, node: Node) -> dict[str, list[str]]:
 
 def _role(code: Program, node: Node) -> str:
     parent = code.parents[node]
+    if isinstance(parent, ast.Tuple):
+        return "result"
     return f"{type(node)} {type(parent)} {getattr(node, 'id', '')}"

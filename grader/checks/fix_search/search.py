@@ -15,7 +15,7 @@ import torch
 
 from grader.checks.diagnosis import Depth, meaning_of
 from grader.checks.explanation import Clue
-from grader.checks.fix_search import formulas, habits, names, parts, structure, tensors
+from grader.checks.fix_search import formulas, habits, loops, names, parts, structure, tensors
 from grader.checks.fix_search.pairs import Lead, leads_among, read_pair
 from grader.checks.fix_search.program import (
     Changes,
@@ -39,6 +39,7 @@ _HABITS: Sequence[Rule] = (
     *(structure.parameters, names.modules, structure.outside_variables, structure.early_returns),
     *(tensors.calls, names.shadows, habits.shared_objects, names.aliases, habits.rounds, habits.loop_exits),
     *(structure.lost_results, structure.rebindings, structure.stray_lines),
+    *(habits.reversed_operators, habits.vain_comparisons),
 )
 _DEFINITE: Sequence[Rule] = (
     *(names.clear_errors, habits.masks, habits.added_axes, habits.batch_counts, habits.copied_entries),
@@ -71,6 +72,8 @@ _SAME_SHAPE = {
     "times-or-divided",
 }
 _SAME_SHAPE |= {"factor-or-power", "subtraction-reversed", "other-base", "wrong-fill"}
+# Where any good result passes, other edits than these and the habits can tip a poor one over the bar.
+_NO_TUNING = {"broadcast", "gradients-pile-up", "no-backward", "no-step", "other-base"}
 # The rules to use, and how often the answer may be run. A count, so that every machine finds the same cause.
 _PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
     "habit": (_HABITS, 40),
@@ -93,6 +96,8 @@ class Search:
 
     def clues(self, code: Program) -> list[Clue]:
         """One edit that repairs the answer, or else two mistakes, or else a line that is plainly faulty."""
+        if self._tester.exercise.open_ended and (fault := next(loops.plain_faults(code), None)):
+            return [Clue(fault.cause, code.marked(fault.at), proven=False)]
         code, start = self._traced(code)
         if not start or not start.failure:  # The failure is not in the code that we have.
             return []
@@ -145,10 +150,14 @@ class Search:
             for edit in _worth_trying(code, rule):
                 if self._tester.runs >= last_run or time.thread_time() > self._deadline:
                     return
-                if (code.by_shape or code.error) and edit.cause in _SAME_SHAPE:
-                    continue
-                if attempt := self._attempt(code, edit.changes):
+                if self._could_tell(code, edit) and (attempt := self._attempt(code, edit.changes)):
                     yield (edit if attempt.failure else self._trimmed(code, edit)), attempt
+
+    def _could_tell(self, code: Program, edit: Edit) -> bool:
+        if code.by_shape or code.error:
+            return edit.cause not in _SAME_SHAPE
+        is_definite = edit.cause in _NO_TUNING or isinstance(CATALOGUE[edit.cause], Habit)
+        return is_definite or not self._tester.exercise.open_ended
 
     def _trimmed(self, code: Program, edit: Edit) -> Edit:
         """Several edits that repair together are marked at the first, so that one must be needed."""

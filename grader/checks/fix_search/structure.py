@@ -147,7 +147,7 @@ def unused_values(code: Program) -> Iterator[Edit]:
         yield Edit("parameter-unused", given[name], {}, suspicious=True)
         for node in code.nodes(ast.Call):
             if isinstance(code.value(node), torch.Tensor) and called(node).startswith(("rand", "normal")):
-                yield Edit("fixed-value", node, {node: expression(name)})
+                yield Edit("argument-unused", node, {node: expression(name)})
     for node in code.nodes(ast.Assign):
         name, value = getattr(node.targets[0], "id", "_"), code.value(node.value)
         for read in code.nodes(ast.Name) if name not in code.read and name != "_" else ():
@@ -265,7 +265,10 @@ def indentation(code: Program) -> Iterator[Edit]:
 def order(code: Program) -> Iterator[Edit]:
     for owner in code.nodes(ast.FunctionDef, ast.With, *LOOPS):
         block = [line for line in _own(owner.body) if isinstance(line, _ACTIONS)]
-        for first, second in combinations(block[:10], 2):
+        # The shortest move that mends the answer names the line that is out of place.
+        for first, second in sorted(
+            combinations(block[:10], 2), key=lambda two: two[1].lineno - two[0].lineno
+        ):
             if not isinstance(first, ast.Assign) or isinstance(first.targets[0], ast.Attribute):
                 yield Edit("too-early", first, {first: [], second: [second, altered(first)]})
             elif not isinstance(second, ast.Assign):
@@ -307,8 +310,11 @@ def spare_statements(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Expr, ast.Assign, ast.AugAssign, ast.Break, ast.Continue, ast.If):
         if _own([node]) and code.parents[node] is not code.tree:
             yield Edit("extra-line", node, {node: []})
-        if isinstance(node, ast.If) and not node.orelse:
+        if isinstance(node, ast.If) and not node.orelse and "Boolean value" not in code.error:
             yield Edit("extra-condition", node.test, {node: node.body})
+    for node in code.nodes(ast.ListComp, ast.GeneratorExp):
+        for test in node.generators[0].ifs:
+            yield Edit("extra-condition", test, {test: expression("True")})
 
 
 def cleared(loss: torch.Tensor) -> torch.Tensor:

@@ -65,8 +65,9 @@ def calls(code: Program) -> Iterator[Edit]:
         unpacked = isinstance(getattr(code.parents[node], "targets", [None])[0], ast.Tuple)
         picked = isinstance(code.parents[node], ast.Attribute | ast.Subscript)
         if type(result).__module__ == "torch.return_types" and not (unpacked or picked):
-            for part in ("values", "indices"):
-                yield Edit("max-returns-pair", node, {node: expression(f"_0.{part}", node)}, part)
+            in_formula = isinstance(code.parents[node], ast.BinOp | ast.Compare)
+            for part in ("values", "indices") if hasattr(result, "indices") else ():
+                yield Edit("max-returns-pair", node, {node: expression(f"_0.{part}", node)}, part, in_formula)
         if type(result) is tuple and len(result) == 2 and code.error and not (unpacked or picked):
             for place in (0, 1):
                 yield Edit("pair-used-whole", node, {node: expression(f"_0[{place}]", node)}, str(place))
@@ -86,6 +87,14 @@ def _operands(node: Node) -> list[Node]:
     return []
 
 
+def _pairs_on_purpose(one: Node, other: Node) -> bool:
+    """Whether a side gets a new axis on the spot, or both come from one variable, as in `y[:, None] - y`."""
+    first, second = ({getattr(part, "id", "") for part in ast.walk(side)} - {""} for side in (one, other))
+    return bool(first & second) or any(
+        called(side) == "unsqueeze" or ast.unparse(side).endswith("None]") for side in (one, other)
+    )
+
+
 def broadcasts(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BinOp, ast.Compare, ast.AugAssign, ast.Call):
         sides = _operands(node)
@@ -99,6 +108,7 @@ def broadcasts(code: Program) -> Iterator[Edit]:
                     shape = [-1 if size > 1 else 1 for size in code.value(like).shape]
                     changes = {side: expression(f"_0.reshape({shape})", side)}
                     plainly = isinstance(node, ast.BinOp | ast.Compare) and one.numel() == other.numel()
+                    plainly = plainly and not _pairs_on_purpose(*sides)
                     yield Edit("broadcast", node, changes, str(shape), plainly)
         for side, flat, table in zip(sides, values, values[::-1], strict=True):
             if flat.ndim == 1 and table.ndim == 2 and len(flat) == len(table) and table.shape[1] > 1:

@@ -37,6 +37,8 @@ def _each_part(test: Callable[[Tensor, Tensor, Trial], Any]) -> Callable[[Trial]
             [torch.as_tensor(part).double() for part in pair]
             for pair in differences(trial.value, trial.expected)
         ]
+        # A number and a tensor with one element are the same thing.
+        pairs = [[part.squeeze() for part in pair] if pair[1].numel() == 1 else pair for pair in pairs]
         return bool(pairs) and all(test(yours, wanted, trial) for yours, wanted in pairs)
 
     return fits
@@ -76,8 +78,8 @@ OBSERVED = (
     Mistake(
         "wrong-gradient",
         "The values are right, but autograd gets another gradient from the way in which they are computed.",
-        "Follow each term back to the arguments. A detached or copied term passes no gradient, and a "
-        "root or logarithm of 0 passes a wrong one.",
+        "Follow each term back to the arguments. A detached term passes no gradient, and an inf or nan "
+        "spoils it even where torch.where discards that value.",
     ),
     Mistake(
         "numpy-result",
@@ -156,9 +158,9 @@ RESULTS = (
     ),
     Mistake(
         "not-finite",
-        "The result holds inf or nan. They come from log 0, a division by 0, a root or logarithm of a "
-        "negative number, or an overflow.",
-        "Print the intermediate values, and find the first that is not finite.",
+        "The result holds inf or nan.",
+        "Find the first intermediate value that is not finite. Look for log 0, a division by 0, a root "
+        "or logarithm of a negative number, and an overflow.",
         _each_part(lambda yours, wanted, _: wanted.isfinite().all() and not yours.isfinite().all()),
     ),
 )

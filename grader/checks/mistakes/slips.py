@@ -34,6 +34,11 @@ SLIPS = (
         "An assignment has a single =.",
     ),
     Habit(
+        "operator-reversed",
+        "=+ and =- are plain assignments of a value with a sign, so the old value is lost.",
+        "To change the old value, the sign comes first: += or -=.",
+    ),
+    Habit(
         "none-assigned",
         "This call works in place and returns None, so the assignment replaces your value by None.",
         "Make the call on a line of its own.",
@@ -144,6 +149,11 @@ SLIPS = (
         "Read again in terms of what it is asked for, and put in the values that are given.",
     ),
     Slip(
+        "symbol-missing",
+        "The step does not depend on this symbol, and it should.",
+        "Follow the symbol from the step before, or from the exercise. Where was it lost?",
+    ),
+    Slip(
         "one-parameter-only",
         "This is done for only one of the parameters, and the other needs it too.",
         "The model has weights and a bias.",
@@ -192,6 +202,11 @@ SLIPS = (
         "counts-from-one",
         "This counts from 1, but Python's positions start at 0.",
         "The first item is [0].",
+    ),
+    Slip(
+        "mean-of-gaps",
+        "This is the plain mean of values that hold nan, and one nan makes it nan.",
+        "Take the mean of the known values only.",
     ),
     Slip(
         "mask-flattens",
@@ -255,7 +270,7 @@ SLIPS = (
     ),
     Slip(
         "computed-not-used",
-        "This value is computed and then never used: a later line takes another variable in its place.",
+        "This value is computed and then never used.",
         "Where did you mean to use it?",
     ),
     Slip("parameter-unused", "The function never uses this parameter.", "Where does the exercise need it?"),
@@ -268,11 +283,6 @@ SLIPS = (
         "always-true",
         "or joins two whole conditions, and a bare text or number always counts as true.",
         "Write out the comparison on both sides.",
-    ),
-    Slip(
-        "pair-used-whole",
-        "This call returns a pair, and the pair is used as if it were one tensor.",
-        "Unpack it, or index the part that you need.",
     ),
     Slip(
         "fixed-value",
@@ -318,6 +328,16 @@ SLIPS = (
         "round-too-many",
         "This loop runs one round too many.",
         "Count its rounds for a small number: range(n) has n, from 0 to n - 1.",
+    ),
+    Decisive(
+        "nan-compared",
+        "nan is equal to nothing, not even to itself, so this comparison finds no gap.",
+        "isnan() finds them.",
+    ),
+    Decisive(
+        "symbol-compared",
+        "A symbol is never equal to a number, so this condition is the same whatever the symbol stands for.",
+        "Write one formula that holds for every value, with no if.",
     ),
     Decisive(
         "training-argument",

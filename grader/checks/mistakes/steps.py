@@ -46,6 +46,7 @@ def _powers(numbers: Iterable[float], *powers: float) -> list[float]:
 def _terms(trial: Trial) -> list[float]:
     logarithms = [math.log(number) for number in (*_symbols(trial), *_CONSTANTS) if number > 0]
     products = [one * other for one in _symbols(trial) for other in _powers(_symbols(trial), 1, -1, -2)]
+    products += [count * logarithm for count in _symbols(trial) for logarithm in logarithms]
     return [
         abs(number) * factor
         for number in (1, *_symbols(trial), *logarithms, *products)

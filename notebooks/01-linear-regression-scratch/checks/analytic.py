@@ -43,7 +43,7 @@ normal_equation_steps = Exercise(
     mistakes=[
         Mistake(
             "missing-transpose",
-            "A transpose is missing or misplaced; the one just before y is the one most often lost.",
+            "A transpose is missing or misplaced, so two neighbouring factors do not fit.",
             "Write the shape under each factor: A is (n, p) and y is (n, 1). Which neighbours do not fit?",
             raises("Matrix size mismatch"),
         ),
@@ -129,7 +129,7 @@ least_squares = Exercise(
             "Only one entry of the solution is returned as w, which is enough for one feature only.",
             "Take a slice that holds all d weights.",
             lambda t: (
-                t.value[0].numel() == 1
+                t.value[0].numel() == t.value[1].numel() == 1
                 and any(close(t.value[0].item(), each) for each in t.expected[0][[0, -1], 0])
             ),
         ),
@@ -149,9 +149,15 @@ least_squares = Exercise(
         ),
         Mistake(
             "missing-transpose",
-            "The shapes in the system of equations do not fit.",
+            "The right side of the system is not multiplied by the transpose of A, as its left side is.",
             "Write down each side's shape. Both sides of the normal equation begin with the same factor.",
-            raises("Incompatible shapes|square matrices|shapes cannot be multiplied"),
+            lambda t: raises(rf"Incompatible shapes .* and {len(t['y'])}x1")(t),
+        ),
+        Mistake(
+            "no-normal-equation",
+            "A itself is solved for or inverted, but with more rows than columns it has no inverse.",
+            "No theta fits every example exactly. Form the normal equation first: its matrix is square.",
+            lambda t: raises(f"square matrices, but they are {len(t['y'])} by")(t),
         ),
         Mistake(
             "ones-misshapen",

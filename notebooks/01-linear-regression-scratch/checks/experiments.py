@@ -28,7 +28,7 @@ def _starts_near_zero(t: Trial) -> bool:
     """Weights of about 0.01 move the residuals by little, unless the run diverges and magnifies that."""
     start = t["y"].square().mean().item() / 2
     return all(
-        abs(yours**0.5 - wanted**0.5) < 0.05 * max(1, wanted / start) ** 0.5
+        1e-6 < abs(yours**0.5 - wanted**0.5) < 0.05 * max(1, wanted / start) ** 0.5
         for yours, wanted in zip(t.value, t.expected, strict=True)
     )
 
@@ -121,7 +121,7 @@ def _probe_twice(answer: Callable[..., Any], case: Case) -> Any:
 
 
 def _scatter_is(result: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
-    return lambda t: close(t.value[0], result(t))
+    return lambda t: close(t.value, [result(t)] * 2)
 
 
 def _expect_scatter(t: Trial) -> None:
@@ -172,7 +172,7 @@ gradient_scatter = Exercise(
             "The sum is divided by the batch size or the number of examples, not by the number of batches.",
             "How many terms does the sum have?",
             lambda t: any(
-                close(t.value[0], t.fault("misses").norm() / count**0.5)
+                close(t.value, [t.fault("misses").norm() / count**0.5] * 2)
                 for count in (t["batch_size"], len(t["X"]))
             ),
         ),
@@ -269,6 +269,7 @@ fit_under_noise = Exercise(
             "The largest error is 0, as if the parameters were compared with themselves.",
             "The fitted parameters and the true ones need different names.",
             _error_is(lambda errors: 0 * errors[0]),
+            symptom=True,
         ),
         Mistake(
             "errors-combined",

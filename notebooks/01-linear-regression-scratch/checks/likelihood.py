@@ -77,11 +77,13 @@ gaussian_likelihood_steps = Exercise(
         ),
         Mistake(
             "exponent",
-            "The exponent of the density has lost its minus sign, its half, or the brackets of its divisor.",
-            "In Python, a / 2 * c multiplies by c. Compare your exponent with the formula, piece by piece.",
+            "The factor in front is right, but the exponent of the density is not.",
+            "Compare its minus sign, its half and its brackets with the formula. In Python, a / 2 * c "
+            "multiplies by c.",
             _step_gives_any(
                 1, lambda t: [_peak(t) * _bell(t) ** power for power in (-1, 2, t["sigma"] ** 4)]
             ),
+            symptom=True,
         ),
         Mistake(
             "sign",

@@ -98,7 +98,8 @@ def _expect(t: Trial) -> None:
     compare(params, t.expected[0], ["w after training", "b after training"])
     require(history is not None, "You returned None.", "no-return")
     compare(history, t.expected[1], "the list of losses")
-    require(tracked is False, "The losses are tensors that still require a gradient.", "keeps-graph")
+    cause = "" if close(history, params) else "keeps-graph"
+    require(tracked is False, "The losses are tensors that still require a gradient.", cause)
 
 
 def _ends_like(label: str) -> Callable[[Trial], bool]:
@@ -112,8 +113,16 @@ def _reports(history: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
     return lambda t: close(t.value[0], t.expected[0]) and close(t.value[1], history(t))
 
 
-def _first_loss(t: Trial) -> float:
-    return ready_made.mean_loss(t["features"], t["labels"], t["w"], t["b"]).item()
+def _is_stale(t: Trial) -> bool:
+    first = ready_made.mean_loss(t["features"], t["labels"], t["w"], t["b"]).item()
+    return _reports(lambda t: [first, *t.expected[1][:-1]])(t)
+
+
+def _reports_batches(t: Trial) -> bool:
+    """If one batch holds all the data, its loss is that from before the epoch."""
+    if len(t["labels"]) <= t["batch_size"]:
+        return _is_stale(t)
+    return close(t.value[0], t.expected[0]) and not _is_stale(t)
 
 
 train_linreg = Exercise(
@@ -132,9 +141,10 @@ train_linreg = Exercise(
         ),
         Mistake(
             "nothing-moves",
-            "The caller's w and b are never updated: the loop trains other tensors, or takes no step.",
+            "The w and b that the caller passed in are never updated.",
             "Do not initialise here. Pass the w and b that you were given to sgd.",
             _ends_like("nothing-moves"),
+            symptom=True,
         ),
         Mistake(
             "divided-twice",
@@ -150,10 +160,10 @@ train_linreg = Exercise(
         ),
         Mistake(
             "one-pass",
-            "Only the first epoch trains, as when data_iter is called once for all epochs, "
-            "or the loop ends early.",
+            "Only the first epoch trains.",
             "A generator is used up after one loop. Ask for a new shuffle in every epoch.",
             _ends_like("one-pass"),
+            symptom=True,
         ),
         Mistake(
             "short-batch",
@@ -171,7 +181,7 @@ train_linreg = Exercise(
             "stale-loss",
             "The recorded loss was computed before the update, so it describes the old parameters.",
             "When the epoch is over, compute the loss anew on all the examples.",
-            _reports(lambda t: [_first_loss(t), *t.expected[1][:-1]]),
+            _is_stale,
         ),
         Mistake(
             "summed-loss",
@@ -181,7 +191,7 @@ train_linreg = Exercise(
         ),
         Mistake(
             "not-once-per-epoch",
-            "The training is right, but the result does not hold one loss for each epoch.",
+            "The result does not hold one loss for each epoch.",
             "Append to one list, once per epoch: after the loop over batches, inside the loop over epochs.",
             lambda t: (
                 close(t.value[0], t.expected[0])
@@ -190,10 +200,9 @@ train_linreg = Exercise(
         ),
         Mistake(
             "loss-of-one-batch",
-            "The training is right, but with several batches the recorded loss is not the mean over all the "
-            "examples.",
+            "The recorded loss comes from the epoch's batches, and not from all the examples after it.",
             "After each epoch, take the mean loss over all of features and labels.",
-            lambda t: close(t.value[0], t.expected[0]) and len(t["labels"]) > t["batch_size"],
+            _reports_batches,
         ),
         Mistake(
             "keeps-graph",

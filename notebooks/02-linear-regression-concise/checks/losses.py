@@ -204,6 +204,7 @@ huber_loss = Exercise(
             "A column of predictions and flat labels broadcast: every prediction met every label.",
             "What shape must y have before you subtract?",
             has_shape(lambda t: (len(t["y"]),) * 2),
+            apart=True,
         ),
         Mistake(
             "reduced",
@@ -234,6 +235,7 @@ huber_loss = Exercise(
             "For errors below delta the loss should be half the squared error, and it is something else.",
             "Check the half, and which piece goes with which side of the comparison.",
             _curved_part_wrong,
+            symptom=True,
         ),
     ],
     hints=[

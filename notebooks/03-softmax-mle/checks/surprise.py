@@ -34,6 +34,8 @@ entropy = Exercise(
             "log 0 is -inf and 0 × -inf is nan, but an outcome that never occurs should add nothing.",
             "Treat the zeros separately, before the logarithm.",
             lambda t: t["zeros"] and rows.not_finite(t),
+            apart=True,
+            implied_by=("unweighted",),
         ),
         Mistake(
             "no-minus",

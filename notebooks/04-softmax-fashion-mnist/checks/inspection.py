@@ -179,8 +179,8 @@ worst_mistakes = Exercise(
         ),
         Mistake(
             "includes-right-answers",
-            "One of these positions does not hold a mistake. An unsure right answer can have a high loss "
-            "too.",
+            "The result holds rows that are classified rightly. An unsure right answer can have a high "
+            "loss too.",
             "Return row numbers of the whole batch, and only those whose prediction differs from the label.",
             lambda t: set(_indices(t)) - set(missed(t["scores"], t["y"])),
         ),

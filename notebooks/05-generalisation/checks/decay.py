@@ -141,6 +141,18 @@ ridge_solution = Exercise(
             apart=True,
         ),
         Mistake(
+            "no-ones",
+            "The weights are fitted without a bias: the column of ones is missing.",
+            "Build A as for least_squares, and read the bias from the solution.",
+            lambda t: any(close(t.value[0], w, 2e-3) for w in t.fault("no-ones")),
+        ),
+        Mistake(
+            "not-split",
+            "The weights and the bias come back as one column, where a pair is asked for.",
+            "Slice the solution into its two parts.",
+            lambda t: t.value.numel() == t["X"].shape[1] + 1,
+        ),
+        Mistake(
             "factor-of-two",
             "The decay is off by a factor of 2.",
             "Differentiating the penalty cancels its half, and leaves no other factor.",
@@ -164,11 +176,17 @@ def _two_steps(answer: Function, case: Case) -> Any:
     optimiser = answer(*case.args)
     if not isinstance(optimiser, torch.optim.Optimizer):
         return optimiser
+    groups = [group for group in optimiser.param_groups if group["params"]]
+    faults = {
+        "other-optimiser": not isinstance(optimiser, torch.optim.SGD),
+        "momentum": any(group.get("momentum") for group in groups),
+        "other-rate": not all(close(group["lr"], case["lr"]) for group in groups),
+    }
     for _ in range(2):
         for parameter in case["net"].parameters():
             parameter.grad = torch.ones_like(parameter)
         optimiser.step()
-    return dict(case["net"].named_parameters())
+    return dict(case["net"].named_parameters()) | faults
 
 
 def _expect_steps(t: Trial) -> None:
@@ -176,14 +194,19 @@ def _expect_steps(t: Trial) -> None:
         isinstance(t.value, dict),
         Message.of("You returned {kind}; expected the optimiser.", kind=kind_of(t.value)),
     )
+    require(
+        t.value.get("other-optimiser") is False, "The optimiser is not a torch.optim.SGD.", "other-optimiser"
+    )
+    require(t.value.get("momentum") is False, "The optimiser's momentum is not 0.", "momentum")
+    require(t.value.get("other-rate") is False, "A group's learning rate is not lr.", "other-rate")
     for name, start in t["net"].named_parameters():
         require(
             not close(t.value.get(name), start, 1e-6),
             Message.of("The parameter {name} did not move.", name=name),
             "parameter-left-out",
         )
-    for name, expected in t.expected.items():
-        compare(t.value.get(name), expected, Message.of("{name} after the steps", name=name))
+    for name, _ in t["net"].named_parameters():
+        compare(t.value.get(name), t.expected[name], Message.of("{name} after the steps", name=name))
 
 
 def _decays(*dims: int) -> Callable[[Trial], bool]:
@@ -225,6 +248,22 @@ decaying_sgd = Exercise(
             "These are the steps of plain SGD: nothing decays.",
             'The option is called "weight_decay", and a group ignores a key that it does not know.',
             _decays(),
+        ),
+        Mistake(
+            "other-optimiser",
+            "Another optimiser, such as Adam, takes its steps by another rule.",
+            "The exercise asks for torch.optim.SGD.",
+        ),
+        Mistake(
+            "momentum",
+            "Momentum is switched on, which is another option than weight decay.",
+            "Pass weight_decay by its name: the third argument of SGD is the momentum.",
+        ),
+        Mistake(
+            "other-rate",
+            "A group of parameters is not given the rate lr.",
+            "An option in one group's dictionary holds for that group only. Give lr to SGD itself.",
+            apart=True,
         ),
         Mistake(
             "groups-swapped",

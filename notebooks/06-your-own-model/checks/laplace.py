@@ -2,6 +2,7 @@
 
 import math
 
+import torch
 from torch import Tensor
 from torch.nn import functional
 
@@ -153,6 +154,11 @@ def _expect_lowest_sum(t: Trial) -> None:
     require(yours <= lowest * (1 + 1e-5), evidence)
 
 
+def _is_its_position(t: Trial) -> bool:
+    place, sums = need_number(t.value), torch.cdist(t["y"][:, None], t["y"][:, None]).sum(1)
+    return place.is_integer() and close(sums[int(place)], sums.min())
+
+
 best_constant = Exercise(
     name="best_constant",
     cases=_constant_cases,
@@ -177,10 +183,16 @@ best_constant = Exercise(
             gives(lambda t: (t["y"].min() + t["y"].max()) / 2),
         ),
         Mistake(
+            "position-returned",
+            "This is the position of the best label in y, and not that label.",
+            "Use the position to look the label up.",
+            _is_its_position,
+        ),
+        Mistake(
             "loss-returned",
             "This is the value of the smallest loss.",
             "Return the constant at which the loss is smallest.",
-            lambda t: close(t.value, (t["y"] - t.expected).abs().sum()),
+            lambda t: any(close(t.value, (t["y"] - t.expected).abs().sum() / n) for n in (1, len(t["y"]))),
         ),
     ],
     hints=[

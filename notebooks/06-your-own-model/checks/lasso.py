@@ -1,5 +1,7 @@
 """From a Laplace prior to the lasso and its zeros."""
 
+import math
+
 import torch
 from torch.nn import functional
 
@@ -13,6 +15,13 @@ def _prior_part(t: Trial) -> float:
 
 def _labels_part(t: Trial) -> float:
     return t.expected[0] - _prior_part(t)
+
+
+def _keeps_constants(t: Trial) -> bool:
+    of_labels = [0, *(t["n"] * math.log(t["sigma"] * factor) for factor in (1, math.sqrt(2 * math.pi)))]
+    of_prior = [0, math.log(t["tau"]), math.log(2 * t["tau"])]
+    kept = [one + other for one in of_labels for other in of_prior]
+    return any(close(t.value[0] - t.expected[0], terms, 1e-6) for terms in kept[1:])
 
 
 laplace_prior_steps = Exercise(
@@ -56,6 +65,12 @@ laplace_prior_steps = Exercise(
             "The likelihood's part is half as large as it should be.",
             "The mean loss L has the half in it already.",
             step_gives(1, lambda t: _labels_part(t) / 2 + _prior_part(t)),
+        ),
+        Mistake(
+            "constants-kept",
+            "Step 1 still has a term that does not depend on the weights.",
+            "Only L and B change with the weights. Keep the two terms that hold them.",
+            _keeps_constants,
         ),
         Mistake(
             "no-n",
@@ -119,10 +134,25 @@ soft_threshold = Exercise(
         ),
         Mistake(
             "negative-ones-lost",
-            "No result is negative.",
+            "A negative z is not treated as the mirror image of a positive one: no result is negative.",
             "f is symmetric: if z changes its sign, so does the best w.",
             _loses_negative_ones,
             apart=True,
+        ),
+        Mistake(
+            "negative-ones-pushed-away",
+            "t is subtracted from a negative z too, which moves it away from zero.",
+            "The penalty pulls towards zero from both sides.",
+            lambda t: (
+                close(t.value[t.expected < 0], t.expected[t.expected < 0] - 2 * t["t"])
+                and t.expected.min() < 0
+            ),
+        ),
+        Mistake(
+            "small-ones-kept",
+            "A z between -t and t stays as it was.",
+            "Neither side has a zero of the derivative for such a z. Where must the minimum be?",
+            lambda t: (small := t.expected == 0).any() and close(t.value[small], t["z"][small]),
         ),
         Mistake(
             "weight-decay",

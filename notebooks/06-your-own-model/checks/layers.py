@@ -43,6 +43,21 @@ merge_layers = Exercise(
             apart=True,
         ),
         Mistake(
+            "both-biases-carried",
+            "The second bias is multiplied by the second layer's weights too, but it is added after them.",
+            "Put the formula for H into that for O, and multiply out the bracket.",
+            lambda t: _bias_is(t, t.expected[1] - t["b2"] + t["b2"] @ t["W2"]),
+            apart=True,
+        ),
+        Mistake(
+            "elementwise-product",
+            "* multiplies the two matrices entry by entry, but one layer after the other is a matrix "
+            "product.",
+            "Which operator takes the dot product of every row with every column?",
+            lambda t: close(t.value[0], t["W1"] * t["W2"]),
+            apart=True,
+        ),
+        Mistake(
             "order-reversed",
             "The two matrices are multiplied in the wrong order.",
             "The examples are rows, so the first layer's matrix stands next to X.",

@@ -52,6 +52,12 @@ logistic_steps = Exercise(
             step_gives(3, lambda t: -t.expected[2]),
         ),
         Mistake(
+            "only-yes",
+            "Step 3 has a term for the label yes, but none for no.",
+            "Take the logarithm of both factors of step 2.",
+            step_gives(3, lambda t: t["y"] * t.expected[2]),
+        ),
+        Mistake(
             "p-for-score",
             "The step still contains the symbol p.",
             "In steps 3 and 4, put your step 1 in the place of p.",
@@ -59,6 +65,12 @@ logistic_steps = Exercise(
                 step_gives(3, lambda t: -math.log(t.expected[1]))(t)
                 or step_gives(4, lambda t: t["p"] - t["y"])(t)
             ),
+        ),
+        Mistake(
+            "slope-of-sigmoid",
+            "Step 4 is the derivative of the probability, and not that of the loss.",
+            "Differentiate your step 3.",
+            step_gives(4, lambda t: t.expected[0] * (1 - t.expected[0])),
         ),
         Mistake(
             "label-minus-prediction",
@@ -176,6 +188,12 @@ logistic_loss = Exercise(
             "The examples with the label 0 have no loss, so always saying yes would be perfect.",
             "Both labels have a term. Compare with your step 3.",
             gives(lambda t: t.expected * t["y"]),
+        ),
+        Mistake(
+            "plus-minus-labels",
+            "This formula is for the labels -1 and 1. With the label 0 it ignores the score.",
+            "Compare with your step 3, whose labels are 0 and 1.",
+            gives(lambda t: t.expected.where(t["y"] == 1, math.log(2))),
         ),
         Mistake(
             "overflow",

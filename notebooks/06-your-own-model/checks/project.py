@@ -1,6 +1,7 @@
 """The project. The first model is tried on the learner's houses; the final one is judged in private."""
 
 import csv
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,11 @@ from grader.checks import (
     Case,
     Draw,
     Exercise,
+    Function,
     Message,
     Mistake,
     Trial,
+    Wrong,
     ask_function,
     need_tensor,
     raises,
@@ -25,6 +28,8 @@ Table = dict[str, Any]
 _WORD_COLUMNS = ("neighbourhood", "building_type", "foundation", "condition", "central_air")
 _TRAINING_ROWS = 1200
 _FIRST_LIMIT = 0.30
+_NAN_FROM_GAPS = "nan-from-gaps"
+_GOOD_FEATURES = 0.20  # Below this log error, the choice of features need not be what is lacking.
 
 
 def read_table(name: str) -> Table:
@@ -46,7 +51,27 @@ def prediction_case(train: Table, new: Table, about: str) -> Case:
     return Case({"train": train, "new": features}, about, facts={"prices": new["price"]})
 
 
+def predict(answer: Function, case: Case) -> Any:
+    """Prices with nan are tried again on tables without gaps, to see whether those are the cause."""
+    whole = [_without_gaps(table) for table in case.args]
+    prices = answer(*case.args)
+    if isinstance(prices, Tensor) and prices.isnan().any():
+        with suppress(Exception):  # The first result is wrong already, and stays the one that is judged.
+            if answer(*whole).isfinite().all():
+                return _NAN_FROM_GAPS
+    return prices
+
+
+def _without_gaps(table: Table) -> Table:
+    return {
+        column: values.where(values.isfinite(), values.nanmean()) if isinstance(values, Tensor) else [*values]
+        for column, values in table.items()
+    }
+
+
 def error_on_new_houses(t: Trial) -> float:
+    if isinstance(t.value, str) and t.value == _NAN_FROM_GAPS:
+        raise Wrong("Some of your prices are nan or inf.", "gaps-not-filled")
     count, predicted = len(t["prices"]), need_tensor(t.value)
     if predicted.shape != (count, 1):
         need_tensor(predicted, shape=(count,))
@@ -71,61 +96,107 @@ def _typical(prices: Tensor) -> float:
     return prices.double().median().log().item()
 
 
+def _misses(columns: list[Tensor], target: Tensor) -> float:
+    """The root mean square error of the best weighted sum of these columns."""
+    table = torch.stack(columns, 1).double()
+    return (table @ (table.pinverse() @ target) - target).square().mean().sqrt().item()
+
+
+def why_inaccurate(t: Trial, error: float) -> str:
+    """The mistake that these valid prices show, if they show one."""
+    logs, truth, new = t.value.flatten().double().log(), t["prices"].double().log(), t["new"]
+    if abs(_typical(t.value) - _typical(truth)) < 0.1:
+        return "logarithms-returned"
+    if logs.std() < 0.01:
+        return "features-unused"
+    features = [values for values in new.values() if isinstance(values, Tensor) and values.isfinite().all()]
+    features += [new[area].log() for area in ("living_area", "lot_area")]
+    if abs(logs.mean()) < 0.3 or _misses(features, logs) < 1e-4:
+        return "no-bias"
+    # No line through these predictions does better, so they hold all that their features tell.
+    is_well_fitted = error < 1.03 * _misses([logs, torch.ones_like(logs)], truth)
+    return "weak-features" if is_well_fitted and error > _GOOD_FEATURES else ""
+
+
 def _expect_first(t: Trial) -> None:
     error = error_on_new_houses(t)
     evidence = Message.of(
         "The log error is {error:.3f}; it must be below {limit:.2f}.", error=error, limit=_FIRST_LIMIT
     )
-    level = _typical(t.value)
-    require(abs(level - _typical(t["prices"].log())) > 0.1, evidence, "logarithms-returned")
-    require(abs(level - _typical(HOUSES["price"])) > 0.1, evidence, "notebook-table")
-    require(t.value.double().log().std() > 0.01, evidence, "features-unused")
-    require(error < _FIRST_LIMIT, evidence)
+    require(abs(_typical(t.value) - _typical(HOUSES["price"])) > 0.1, evidence, "notebook-table")
+    if error >= _FIRST_LIMIT:
+        raise Wrong(evidence, why_inaccurate(t, error))
 
+
+# The sealed test tells these too. They say nothing of its houses.
+MISTAKES = [
+    Mistake(
+        "logarithms-returned",
+        "These are the logarithms of prices.",
+        "Turn the model's output back into dollars.",
+    ),
+    Mistake(
+        "features-unused",
+        "Every house gets nearly the same price, as in the baseline.",
+        "The price must depend on a feature, such as the living area, through a trained weight.",
+        symptom=True,
+    ),
+    Mistake(
+        "no-bias",
+        "The model has no bias, so nothing sets the general level of the prices.",
+        "Add a column of ones to the features, for train and for new.",
+    ),
+    Mistake(
+        "weak-features",
+        "The fit is sound, but its features say too little about the price.",
+        "Use more columns, and first those that show a clear band against the price.",
+    ),
+    Mistake(
+        "gaps-not-filled",
+        "The gaps of a column are not filled, and one nan spreads to the predictions.",
+        "lot_frontage has gaps, in train and in new. Fill them before you use it.",
+    ),
+    Mistake(
+        "not-finite",
+        "A nan arises in the model, and spreads to its predictions.",
+        "basement_area has zeros, and a constant column has no deviation to divide by. For SGD, "
+        "standardise the features first.",
+        symptom=True,
+    ),
+    Mistake(
+        "infinite",
+        "Some prices are infinite, as the exponential of a number above 89 is.",
+        "Fit the logarithm of the price, and prepare the features of new just as those of train.",
+        symptom=True,
+    ),
+    Mistake(
+        "not-positive",
+        "A price of zero or less has no logarithm.",
+        "Fit the logarithm of the price. Its exponential is always positive.",
+    ),
+    Mistake(
+        "price-of-new",
+        "The new houses have no column price: that is what you predict.",
+        "Take the labels from train, and only the features from new.",
+        raises("KeyError: 'price'"),
+    ),
+]
 
 first_prices = Exercise(
     name="first_prices",
     cases=_first_cases,
+    probe=predict,
     expect=_expect_first,
     mutates=["train", "new"],
     trains=True,
+    open_ended=True,
     stands_in=False,
     mistakes=[
-        Mistake(
-            "logarithms-returned",
-            "These are the logarithms of prices.",
-            "Turn the model's output back into dollars.",
-        ),
+        *MISTAKES,
         Mistake(
             "notebook-table",
             "These prices are at the notebook's level, but the check multiplies all prices by a factor.",
             "Learn from the argument train only, and not from the variable houses.",
-        ),
-        Mistake(
-            "features-unused",
-            "Every house gets nearly the same price, as in the baseline.",
-            "The price must depend on a feature, such as the living area, through a trained weight.",
-        ),
-        Mistake(
-            "not-finite",
-            "One nan or inf anywhere in the model spreads to its predictions.",
-            "lot_frontage has gaps, and basement_area has zeros. For SGD, standardise the features first.",
-        ),
-        Mistake(
-            "infinite",
-            "Some prices are infinite, as the exponential of a number above 89 is.",
-            "Fit the logarithm of the price, and prepare the features of new just as those of train.",
-        ),
-        Mistake(
-            "not-positive",
-            "A price of zero or less has no logarithm.",
-            "Fit the logarithm of the price. Its exponential is always positive.",
-        ),
-        Mistake(
-            "price-of-new",
-            "The new houses have no column price: that is what you predict.",
-            "Take the labels from train, and only the features from new.",
-            raises("KeyError: 'price'"),
         ),
     ],
     hints=[
@@ -139,6 +210,7 @@ first_prices = Exercise(
 final_prices = ask_function(
     "final_prices",
     _first_cases,
+    probe=predict,
     hints=[
         "Begin with all the columns of numbers: fill their gaps, and standardise by the training rows.",
         "A column that says where the gaps were may be all zeros. Do not divide by its deviation of 0.",

@@ -49,10 +49,11 @@ fill_missing = Exercise(
     mistakes=[
         Mistake(
             "still-nan",
-            "The result still holds nan.",
+            "The gaps are not replaced by a number: the result still holds nan.",
             "One nan makes a plain mean nan, and == never finds one. Use isnan() on both tensors.",
             lambda t: t.value.isnan().any(),
             apart=True,
+            symptom=True,
         ),
         Mistake(
             "own-mean",
@@ -79,7 +80,7 @@ fill_missing = Exercise(
         ),
         Mistake(
             "gaps-found-too-late",
-            "The second column is all zeros.",
+            "The second column marks no gap, as when the gaps are looked for after they have been filled.",
             "Find the gaps before you fill them.",
             lambda t: (
                 t.value.shape == t.expected.shape and t.expected[:, 1].any() and not t.value[:, 1].any()
@@ -153,6 +154,12 @@ encode_categories = Exercise(
             "The columns are the categories of words, so a column means something else in each call.",
             "The training rows decide which columns there are.",
             gives_fault("columns-from-new-rows"),
+        ),
+        Mistake(
+            "numbers-for-columns",
+            "Each word becomes one number, where it needs a row with a column for each category.",
+            "Use that number to choose the column that gets the 1.",
+            lambda t: t.value.shape in [(len(t["words"]),), (len(t["words"]), 1)],
         ),
         Mistake(
             "repeated-columns",

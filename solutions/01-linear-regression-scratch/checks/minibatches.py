@@ -13,6 +13,7 @@ from grader.checks import (
     Message,
     Mistake,
     Trial,
+    Wrong,
     need_sequence,
     need_tensor,
     require,
@@ -47,8 +48,10 @@ def _rows_by_batch(t: Trial, batches: Any) -> list[list[int]]:
     labels = t["labels"].tolist()
     groups = []
     for batch in batches:
-        loose = isinstance(batch, torch.Tensor)
-        require(not loose, "Looping over your result gives single tensors, not pairs.", "not-pairs")
+        if isinstance(batch, torch.Tensor):
+            is_one_pair = len(batches) == 2 and batch.is_floating_point()
+            evidence = "Looping over your result gives single tensors, not pairs."
+            raise Wrong(evidence, "not-pairs" if is_one_pair else "")
         X, y = need_sequence(batch, 2, "a batch")
         size = len(X) if need_tensor(X, "a batch's X").ndim else 1
         need_tensor(y, "a batch's y")
@@ -93,7 +96,9 @@ def _expect(t: Trial) -> None:
     if rows != _ROWS:
         return
     order = [row for group in calls[0] for row in group]
-    require(order != sorted(order), "The examples come in their stored order.", "no-shuffle")
+    require(
+        order != sorted(order) or len(order) < 12, "The examples come in their stored order.", "no-shuffle"
+    )
     neighbours = sum(row - 1 in group for group in calls[0] for row in group if row < _WATCHED)
     require(neighbours < _TOO_MANY_NEIGHBOURS, "Each batch is a run of neighbouring rows.", "shuffles-blocks")
     first, second = ({frozenset(group) for group in groups} for groups in calls)
@@ -116,7 +121,7 @@ data_iter = Exercise(
     mistakes=[
         Mistake(
             "not-pairs",
-            "The function gives tensors one by one, as happens when it returns its first batch.",
+            "The function returns one pair of tensors, where it should give a pair for each batch.",
             "return ends the function. Which keyword gives the caller a pair and then continues?",
         ),
         Mistake(
@@ -157,6 +162,7 @@ data_iter = Exercise(
             "batch-sizes",
             "The data is not cut into pieces of batch_size rows with at most one shorter piece.",
             "Write down where each batch should start and end. batch_size is the number of rows in one.",
+            symptom=True,
         ),
         Mistake(
             "with-replacement",

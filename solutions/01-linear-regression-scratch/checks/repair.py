@@ -52,12 +52,14 @@ repaired_descent = Exercise(
             "backward() fills .grad, and only on the tracked tensor itself: a tensor computed from it "
             "gets none.",
             raises("NoneType|does not require grad"),
+            symptom=True,
         ),
         Mistake(
             "nothing-moves",
             "The parameters stay at zero: no step ever changes them.",
             "A step changes each parameter in place, after backward() and before the gradients are cleared.",
             lambda t: is_pair(t.value, (0 * t.expected[0], 0 * t.expected[1])),
+            symptom=True,
         ),
         Mistake(
             "other-loss",

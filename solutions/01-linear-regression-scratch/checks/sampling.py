@@ -142,6 +142,7 @@ synthetic_data = Exercise(
                 len(t.value[1]) >= _MANY
                 and (t.value[1] - ready_made.predict(t.value[0], t["w"][:, None], t["b"])).std() > 1.2
             ),
+            symptom=True,
         ),
         Mistake(
             "uniform-features",

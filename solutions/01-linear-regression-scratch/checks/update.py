@@ -123,9 +123,10 @@ sgd = Exercise(
         ),
         Mistake(
             "gradient-missing",
-            "A .grad is None where it is used: it was cleared before, or the name now means a new tensor.",
+            "A .grad is None at the point where it is used.",
             "Change each of the given tensors in place, and clear its gradient last.",
             raises("'NoneType'"),
+            symptom=True,
         ),
         Mistake(
             "nothing-moves",

@@ -971,7 +971,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
         print(epoch, record[-1])
     return record
 
-# %% wrong train_linreg stale-loss: the last batch's loss
+# %% wrong train_linreg loss-of-one-batch: the last batch's loss, from before its step
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     record = []
     for epoch in range(num_epochs):
@@ -1452,6 +1452,17 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     return losses
 
 
+# %% wrong train_linreg stale-loss: measures before the epoch
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    history = []
+    for _ in range(num_epochs):
+        history.append(squared_loss(linreg(features, w, b), labels).mean().item())
+        for X, y in data_iter(batch_size, features, labels):
+            squared_loss(linreg(X, w, b), y).sum().backward()
+            sgd([w, b], lr, len(X))
+    return history
+
+
 # %% wrong learning_rate_sweep no-half: descends on the plain mean square
 def learning_rate_sweep(X, y, rates, num_steps):
     losses = []
@@ -1504,6 +1515,12 @@ def least_squares(X, y):
     A = torch.cat([X, torch.ones(len(X), 1)], dim=1)
     t = torch.linalg.solve(A.T @ A, A.T @ y)
     return t[0], t[1]
+
+
+# %% wrong least_squares no-normal-equation: solves with A itself
+def least_squares(X, y):
+    theta = torch.linalg.solve(torch.cat([X, torch.ones(len(X), 1)], dim=1), y)
+    return theta[:-1], theta[-1]
 
 
 # %% wrong init_linreg bias-shape: one bias per feature

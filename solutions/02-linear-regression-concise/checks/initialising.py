@@ -97,7 +97,8 @@ def _expect_initialised(trial: Trial) -> None:
         share=share,
         expected=_WITHIN_ONE_SD,
     )
-    require(abs(share - _WITHIN_ONE_SD) <= _SHARE_LIMIT, evidence, "not-normal")
+    cause = "not-normal" if low <= _spread(trial) <= high else ""
+    require(abs(share - _WITHIN_ONE_SD) <= _SHARE_LIMIT, evidence, cause)
 
 
 init_net = Exercise(
@@ -131,8 +132,9 @@ init_net = Exercise(
         ),
         Mistake(
             "weights-untouched",
-            "The random numbers never reach the layer's weight: they go to a new tensor, or are not drawn.",
-            "Functions that write in place have names that end in an underscore.",
+            "Nothing is written into the layer's own weight.",
+            "A new tensor of random numbers does not reach it. Functions that write in place have names "
+            "that end in an underscore.",
         ),
         Mistake(
             "bias-not-zero",
@@ -156,6 +158,8 @@ init_net = Exercise(
             "The weights are not normally distributed; rand and uniform_ spread them evenly over a range.",
             "Which function of nn.init draws from a normal distribution?",
             lambda t: t.value[WEIGHT].max() - t.value[WEIGHT].min() < 4 * t.value[WEIGHT].std(),
+            apart=True,
+            implied_by=("weights-untouched", "constant-weights", "new-parameters"),
         ),
         Mistake(
             "sd-as-variance",

@@ -13,6 +13,7 @@ from grader.checks import (
     Message,
     Mistake,
     Trial,
+    close,
     compare,
     need_number,
     need_sequence,
@@ -83,6 +84,10 @@ def _expect_training(trial: Trial) -> None:
         compare(loss, trial.expected[RESULT][epoch - 1], Message.of("the loss of epoch {epoch}", epoch=epoch))
 
 
+def _reports(label: str) -> Function:
+    return lambda t: reports_other_numbers(t) and any(close(t.value, end) for end in t.fault(label))
+
+
 train_concise = Exercise(
     name="train_concise",
     trains=True,
@@ -100,7 +105,8 @@ train_concise = Exercise(
         one_epoch(),
         Mistake(
             "halved-steps",
-            "Every step is half as long as it should be: the loss or the learning rate has been halved.",
+            "Every step is half as long as it should be: it has a factor of one half, which nn.MSELoss has "
+            "not.",
             "Use nn.MSELoss and lr just as they are.",
             ends_like("halved-steps"),
         ),
@@ -128,12 +134,12 @@ train_concise = Exercise(
         ),
         Mistake(
             "own-start-or-rate",
-            "The net changes even at a learning rate of zero: it is initialised again, or lr is not used.",
+            "The net changes even at a learning rate of zero, as it does when it is initialised again.",
             "Train the net from the parameters that it has, at the rate that is given.",
         ),
         Mistake(
             "not-one-loss-per-epoch",
-            "The training is right, but the result does not hold exactly one loss for each epoch.",
+            "The result does not hold exactly one loss for each epoch.",
             "In which of the two loops do you record the loss, and where is the list created?",
             lambda t: (
                 ends_right(t)
@@ -141,11 +147,23 @@ train_concise = Exercise(
             ),
         ),
         Mistake(
+            "last-batch-loss",
+            "The recorded loss is that of the epoch's last batch alone.",
+            "After each epoch, compute the loss anew on all of features and labels.",
+            _reports("last-batch-loss"),
+        ),
+        Mistake(
+            "running-loss",
+            "The recorded loss is collected from the batches while the net still changes.",
+            "After each epoch, compute the loss anew on all of features and labels.",
+            _reports("running-loss"),
+        ),
+        Mistake(
             "loss-of-batches",
-            "The training is right, but the recorded loss is not the mean squared error of all the data "
-            "after the epoch.",
+            "The recorded loss is not the mean squared error of all the data after the epoch.",
             "After each epoch, take the plain mean, with no half, over all of features and labels.",
             reports_other_numbers,
+            symptom=True,
         ),
         LOSS_AS_TENSOR,
     ],

@@ -90,12 +90,16 @@ linear_net = Exercise(
             "no-bias",
             "Without a bias the model must predict zero whenever all features are zero.",
             "Leave the layer's bias option at its default.",
+            apart=True,
+            implied_by=("lazy-layer", "extra-layers"),
         ),
         Mistake(
             "sizes-swapped",
             "nn.Linear takes the number of inputs first, although it stores its weight as (outputs, inputs).",
             "Check the order of the two sizes.",
             lambda t: t.value["trainable"][0].shape == (t["num_inputs"], t["num_outputs"]),
+            apart=True,
+            implied_by=("lazy-layer",),
         ),
         Mistake(
             "fixed-size",

@@ -86,6 +86,7 @@ outlier_damage = Exercise(
             "Each fit needs its own labels and its own net. Print the parameters of both before you "
             "compare them.",
             gives(lambda t: [0.0] * len(t.expected)),
+            symptom=True,
         ),
         Mistake(
             "second-fit-continues",

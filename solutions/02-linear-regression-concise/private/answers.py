@@ -489,7 +489,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
             losses.append(loss(net(features), labels).item())
     return losses
 
-# %% wrong train_concise loss-of-batches: records the last batch
+# %% wrong train_concise last-batch-loss: records the last batch
 def train_concise(net, loader, features, labels, lr, num_epochs):
     loss, trainer, losses = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr), []
     for epoch in range(num_epochs):
@@ -820,6 +820,29 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
 def train_concise(net, loader, features, labels, lr, num_epochs):
     X, y = next(loader)
     return [optimizer_step(net, nn.MSELoss(), torch.optim.SGD(net.parameters(), lr), X, y)]
+
+
+# %% wrong train_concise running-loss: the mean of the batches
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, opt = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr)
+    out = []
+    for epoch in range(num_epochs):
+        total = 0
+        for X, y in loader:
+            total += optimizer_step(net, loss, opt, X, y)
+        out.append(total / len(loader))
+    return out
+
+
+# %% wrong train_concise loss-of-batches: records the absolute loss
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, trainer, history = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr), []
+    for _ in range(num_epochs):
+        for X, y in loader:
+            optimizer_step(net, loss, trainer, X, y)
+        history.append(nn.L1Loss()(net(features), labels).item())
+    return history
+
 
 # %% wrong outlier_damage one-fit-stays: one optimiser for two nets
 def outlier_damage(features, clean, spoiled, loss, lr, num_steps):

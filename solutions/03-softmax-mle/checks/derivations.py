@@ -220,7 +220,7 @@ softmax_gradient_steps = Exercise(
         ),
         Mistake(
             "assumes-true-class",
-            "The slope is 1 only when class 1 is the true class, and the label may be any of the three.",
+            "The slope is always 1, which is right only when class 1 is the true class.",
             "Keep the label's entries as symbols: they are constants.",
             step_gives(3, lambda t: 1.0),
         ),

@@ -135,7 +135,7 @@ softmax = Exercise(
         ),
         Mistake(
             "not-normalised",
-            "The entries of a row are in the right proportions, but they do not sum to 1.",
+            "The entries of a row are in the right proportions, but they are not divided by their own sum.",
             "Divide by the total of the same numbers that stand in the numerator.",
             lambda t: (t.value > 0).all() and close(torch.nn.functional.normalize(t.value, p=1), t.expected),
         ),
@@ -184,9 +184,10 @@ tempered_softmax = Exercise(
         ),
         Mistake(
             "no-effect",
-            "The temperature has no effect: it is unused, or it divides every exponential and cancels.",
-            "It belongs inside the exponential.",
+            "The temperature has no effect on the result.",
+            "It must divide the scores, inside the exponential. A factor that a whole row shares cancels.",
             gives(lambda t: t["X"].softmax(1)),
+            symptom=True,
         ),
         rows.OVERFLOW,
         Mistake(

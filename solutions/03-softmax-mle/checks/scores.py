@@ -106,9 +106,10 @@ loss_from_scores = Exercise(
         ),
         Mistake(
             "broadcast",
-            "Every example met every label: whole columns were selected, or a column met a flat vector.",
+            "Every example met every label.",
             "Print the shape of both terms. Each should hold one number per example, in the same shape.",
             lambda t: len(t["y"]) > 1 and t.value.shape == (len(t["y"]),) * 2,
+            symptom=True,
         ),
         Mistake(
             "reversed",
@@ -268,9 +269,11 @@ softmax_descent_step = Exercise(
         ),
         Mistake(
             "bias-stays",
-            "The bias did not move: it was left out, or its gradient was summed over the classes, giving 0.",
-            "Each class has its own bias, so reduce over the examples only.",
+            "The bias gets no update.",
+            "Each class has its own bias, so reduce the gradient over the examples only. Over the classes "
+            "it adds up to 0.",
             gives(lambda t: [t.expected[0], t["b"]]),
+            symptom=True,
         ),
         Mistake(
             "bias-sums",

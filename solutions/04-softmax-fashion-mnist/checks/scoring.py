@@ -101,8 +101,7 @@ accuracy = Exercise(
         ),
         Mistake(
             "no-class-per-row",
-            "The labels are not compared with one predicted class per example: the axis is wrong, or the "
-            "largest score is never picked.",
+            "The labels are not compared with one predicted class per example.",
             "Rows are examples and columns are classes. Along which axis do you look for the largest?",
             raises("must match the size of tensor"),
         ),
@@ -111,6 +110,13 @@ accuracy = Exercise(
             "The result has one entry per example, where a single count is asked for.",
             "True counts as 1 and False as 0.",
             lambda t: t.value.shape == t["y"].shape,
+        ),
+        Mistake(
+            "half-as-threshold",
+            "A prediction counts as right if the true class's value is above 0.5, but it only has to be "
+            "the largest.",
+            "Compare the position of the largest score with the label.",
+            gives(lambda t: int((t["y_hat"].gather(1, t["y"][:, None]) > 0.5).sum())),
         ),
         Mistake(
             "counts-misses",
@@ -129,6 +135,7 @@ accuracy = Exercise(
             "The count is 1, however many predictions are right.",
             "Each right prediction must add 1 to the total before the function returns.",
             gives(lambda t: 1),
+            symptom=True,
         ),
         Mistake(
             "not-the-best-class",
@@ -136,6 +143,7 @@ accuracy = Exercise(
             "Print your predictions: is each the position of its row's maximum? max gives a score, argmax "
             "its place. If they are right, does your total grow?",
             gives(lambda t: 0),
+            symptom=True,
         ),
     ],
     hints=[

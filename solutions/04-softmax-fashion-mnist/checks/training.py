@@ -17,6 +17,7 @@ from grader.checks import (
     compare,
     kind_of,
     need_number,
+    need_tensor,
     raises,
     require,
 )
@@ -73,7 +74,7 @@ scratch_epoch = Exercise(
         ),
         Mistake(
             "not-in-place",
-            "The caller's W and b get no gradient, or take no step.",
+            "The W and b that the caller passed in are never updated.",
             "A step is backward(), then an update in place, then the clearing. The caller sees only "
             "changes in place.",
             lambda t: raises("'NoneType'|does not require grad")(t) or ends_like("nothing-moves")(t),
@@ -104,9 +105,10 @@ scratch_epoch = Exercise(
         ),
         Mistake(
             "reported-loss",
-            "The training is right, but the result is not the mean loss per example over the epoch.",
+            "The result is not the mean loss per example over the epoch.",
             "Add up the loss of every example, from before its batch's step, and divide by their number.",
             reports_other_numbers,
+            symptom=True,
         ),
         LOSS_AS_TENSOR,
     ],
@@ -147,6 +149,12 @@ def _try_classifier(answer: Function, case: Case) -> Any:
     return outcome(net.parameters(), net(case["batches"][0][0])) | {"tensors": len(list(net.parameters()))}
 
 
+def _why_not_zero(trial: Trial) -> str:
+    """The gradient of cross-entropy adds up to 0 over the classes, and so does every step from zero."""
+    totals = [need_tensor(part(trial, key)).sum(0) for key in (WEIGHT, BIAS)]
+    return "rate-ignored" if all(close(total, 0 * total) for total in totals) else "random-start"
+
+
 def _expect_classifier(trial: Trial) -> None:
     require(
         isinstance(trial.value, dict),
@@ -158,7 +166,7 @@ def _expect_classifier(trial: Trial) -> None:
         Message.of("The number of parameter tensors is {count:g}; expected 2.", count=count),
         "not-one-layer",
     )
-    expect_parameters(trial, "random-start" if trial["lr"] == 0 else "")
+    expect_parameters(trial, _why_not_zero(trial) if trial["lr"] == 0 else "")
     compare(part(trial, RESULT), trial.expected[RESULT], "the network's output", atol=1e-4)
 
 
@@ -196,9 +204,14 @@ train_classifier = Exercise(
             "Compare print(net) with the exercise.",
         ),
         Mistake(
+            "rate-ignored",
+            "The network learns even with lr = 0, so its steps do not use the rate that is given.",
+            "Pass lr to the optimiser.",
+        ),
+        Mistake(
             "random-start",
-            "Even with lr = 0 this parameter is not zero: it starts elsewhere, or lr is not used.",
-            "The weight and the bias both start at zero, and only steps of size lr may move them.",
+            "This parameter does not start at zero.",
+            "A new nn.Linear is random. Set both its weight and its bias to zero before you train.",
         ),
         double_softmax(
             # With lr = 0 nothing is trained, so only the output can show a softmax.

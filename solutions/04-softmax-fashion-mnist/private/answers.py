@@ -157,7 +157,7 @@ def accuracy(y_hat, y):
         right += int(row.argmax() == label)
         return right
 
-# %% wrong accuracy not-the-best-class: a threshold of one half
+# %% wrong accuracy half-as-threshold: a threshold of one half
 def accuracy(y_hat, y):
     return (y_hat[range(len(y)), y] > 0.5).sum()
 
@@ -720,6 +720,21 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             loss(net(X), y).backward()
             trainer.step()
     return net
+
+
+# %% wrong train_classifier rate-ignored: the rate of the example
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    nn.init.zeros_(net[1].weight)
+    nn.init.zeros_(net[1].bias)
+    trainer = torch.optim.SGD(net.parameters(), lr=0.1)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            trainer.zero_grad()
+            F.cross_entropy(net(X), y).backward()
+            trainer.step()
+    return net
+
 
 # %% right repaired_classifier: the smallest repairs
 def repaired_classifier(net, batches, lr):

@@ -20,6 +20,7 @@ from grader.checks import (
     Message,
     Mistake,
     Trial,
+    Wrong,
     borrowed_randomness,
     close,
     kind_of,
@@ -35,6 +36,7 @@ _PIXELS, _CLASSES = 784, 10
 # With other numbers for the classes, only the labels that are given say which is which.
 _RENUMBERED = torch.tensor([3, 8, 5, 0, 9, 2, 7, 1, 6, 4])
 _RIGHT_LABELS = 0.7
+_LITTLE_MEMORISED = 0.08  # Of the labels, beyond the right ones that a model of its accuracy agrees with.
 _NEAR_MISS, _FURTHER_RUNS = 0.62, 3
 _SLOW_SECONDS = 5  # Further runs of a slower answer could use up the cell's time, and with it every point.
 
@@ -107,6 +109,17 @@ def _accuracy(*bases: Any) -> float:
     return _share_right(scores, _RENUMBERED[labels].repeat(len(bases)))
 
 
+def _why_inaccurate(basis: Tensor, X: Tensor, accuracy: float, agreed: float) -> str:
+    images, labels = _held_out()
+    centred = images - X.mean(0)
+    for rows in (centred, centred / X.std(0).clamp(min=0.1)):
+        if _share_right(_scores(basis, rows), _RENUMBERED[labels]) > max(accuracy + 0.03, _NEAR_MISS):
+            return "not-centred"
+    if agreed > _RIGHT_LABELS:
+        return "overfits"
+    return "learns-too-little" if agreed < _RIGHT_LABELS * accuracy + _LITTLE_MEMORISED else ""
+
+
 def _expect_accuracy(t: Trial) -> None:
     require(
         isinstance(t.value, dict),
@@ -116,7 +129,9 @@ def _expect_accuracy(t: Trial) -> None:
     basis = need_tensor(t.value.get("basis"), "the model's output", (_PIXELS + 1, _CLASSES)).float()
     require(given.isfinite().all() and basis.isfinite().all(), "Some scores are nan or inf.", "not-finite")
     evidence = "The model's scores are not a weighted sum of the pixels plus a bias."
-    require(close(_scores(basis, t["X"]), given, rtol=1e-2), evidence, "not-linear")
+    are_probabilities = any(close(rows.sum(1), torch.ones(len(given))) for rows in (given, given.exp()))
+    cause = "probabilities-for-scores" if are_probabilities else "not-linear"
+    require(close(_scores(basis, t["X"]), given, rtol=1e-2), evidence, cause)
     images, labels = _held_out()
     accuracy, agreed = _accuracy(basis), _share_right(given, t["y"])
     if further := t.value.get("further"):
@@ -130,14 +145,14 @@ def _expect_accuracy(t: Trial) -> None:
     )
     require(_share_right(_scores(basis, images), labels) < 0.4, evidence, "other-data")
     share = max((share for least, share in _STEPS.items() if accuracy >= least), default=0)
-    require(
-        accuracy >= BAR, evidence, "overfits" if agreed > _RIGHT_LABELS else "learns-too-little", share=share
-    )
+    if accuracy < BAR:
+        raise Wrong(evidence, _why_inaccurate(basis, t["X"], accuracy, agreed), share=share)
 
 
 best_classifier = Exercise(
     name="best_classifier",
     trains=True,
+    open_ended=True,
     cases=lambda _: [_case()],
     probe=_read_classifier,
     expect=_expect_accuracy,
@@ -148,22 +163,55 @@ best_classifier = Exercise(
             "overfits",
             "Only 70% of the given labels are right, so the model has memorised wrong ones: it overfits.",
             "Which two methods of this chapter limit that? Set their strength on a validation set.",
+            symptom=True,
         ),
         Mistake(
             "learns-too-little",
-            "The model has learned too little from the right labels, or has begun to memorise wrong ones.",
-            "Plot its validation loss. If it jumps, centre the images or lower the learning rate. If it "
-            "still falls, be more patient. If it is flat, decay less. If it rises, decay more.",
+            "The model is hardly better on its own images than on new ones: it has learned too little.",
+            "Plot its validation loss. If it jumps, lower the learning rate. If it still falls, train for "
+            "longer. If it is flat, decay less.",
+            symptom=True,
+        ),
+        Mistake(
+            "not-centred",
+            "The model that you return does not centre the rows that it gets, and it is far more accurate "
+            "on centred ones.",
+            "Subtract the mean training image both in training and in the function that you return.",
+            symptom=True,
+        ),
+        Mistake(
+            "probabilities-for-scores",
+            "The model ends with a softmax, where raw scores are asked for.",
+            "End it with the linear layer. torch's cross-entropy does the softmax itself.",
+        ),
+        Mistake(
+            "classes-for-scores",
+            "The model returns one class for each image, where a score for every class is asked for.",
+            "Leave the choice of the largest score to the caller.",
+            lambda t: t.value["given"].shape == t["y"].shape,
+        ),
+        Mistake(
+            "new-rows-ignored",
+            "The model gives the scores of the training images, whatever rows it is given.",
+            "The function that you return must use its own argument, and not X.",
+            lambda t: close(t.value["basis"], t.value["given"]),
+        ),
+        Mistake(
+            "scores-for-model",
+            "These are the scores of the training images, and not a model that can score others.",
+            "Return the network or the function itself, without calling it.",
+            lambda t: t.value.shape == (len(t["X"]), _CLASSES),
         ),
         Mistake(
             "not-linear",
-            "The task is for a linear classifier that returns raw scores.",
-            "That rules out a softmax, a hidden layer, and scaling each batch by its own statistics.",
+            "The model is not linear in the pixels, as the task requires.",
+            "That rules out a hidden layer, and scaling each batch by its own statistics.",
         ),
         Mistake(
             "not-finite",
-            "Training diverged, or the model divides by zero.",
-            "Try a lower learning rate. If you standardise: some pixels are 0 in every image.",
+            "The training gives nan or inf, and one of them spreads to every score.",
+            "If you standardise: some pixels are 0 in every image, so their deviation is 0. If the loss "
+            "grows, lower the learning rate.",
         ),
         Mistake(
             "other-data",

@@ -36,7 +36,8 @@ def _noisy_case(d: Draw, inputs: int, outputs: int, noise: float) -> Case:
     return Case(
         {"num_inputs": inputs, "num_outputs": outputs, "noise": noise},
         Message.of("NoisyLinear({inputs}, {outputs}, {noise})", inputs=inputs, outputs=outputs, noise=noise),
-        {"weight": weight, "bias": d.normal(outputs), "X": d.normal(_ROWS, inputs)},
+        # On inputs of size 1, noise that multiplies them would look like noise that is added.
+        {"weight": weight, "bias": d.normal(outputs), "X": d.normal(_ROWS, inputs, sd=3)},
     )
 
 
@@ -112,10 +113,11 @@ def _expect_noise(t: Trial, added: Tensor) -> None:
     require(
         not close(noise[:, 0], noise[:, 1], 1e-2), "Every column of X gets the same noise.", "noise-shared"
     )
+    follows_inputs = torch.corrcoef(torch.stack([noise[:, 0], t["X"][:, 0]]).abs())[0, 1] > 0.3
     require(
         low < spread < high,
         Message.of("The noise has standard deviation {spread:.3g}; expected {sd}.", spread=spread, sd=sd),
-        "noise-size",
+        "noise-not-added" if follows_inputs else "noise-size",
     )
     require(abs(mean) < normal_limit(sd / math.sqrt(count), _RANDOM_TESTS), evidence)
     along = (noise[:, 0] @ noise[:, 1] / noise[:, 0].norm()).abs()
@@ -138,10 +140,22 @@ noisy_linear = Exercise(
             raises(r"before Module.__init__|no attribute '_(modules|parameters)'"),
         ),
         Mistake(
+            "no-init",
+            "The class has no method __init__, so it takes no arguments.",
+            "The name has two underscores on each side.",
+            raises(r"__init__\(\) takes 1 positional argument but"),
+        ),
+        Mistake(
             "no-forward",
             "Calling a module runs its method forward, and this class has none of that name.",
             "Check the spelling, and that the method is indented as far as __init__.",
             raises('missing the required "forward"'),
+        ),
+        Mistake(
+            "not-stored",
+            "forward reads an attribute of self that __init__ never sets.",
+            "The arguments of __init__ are gone when it ends. Store what forward needs, under the same name.",
+            raises("'NoisyLinear' object has no attribute '[a-z]"),
         ),
         Mistake(
             "not-a-module",
@@ -195,6 +209,11 @@ noisy_linear = Exercise(
             "Normal draws come from torch.randn and torch.randn_like.",
             apart=True,
             implied_by=("modes-swapped", "no-noise", "noise-repeats", "noise-shared", "noise-on-outputs"),
+        ),
+        Mistake(
+            "noise-not-added",
+            "The change to an entry of X grows with that entry, so the noise is not simply added to it.",
+            "The layer must get X plus the noise.",
         ),
         Mistake(
             "noise-size",
@@ -271,7 +290,8 @@ predictions_of = Exercise(
         ),
         Mistake(
             "mode-not-restored",
-            "The caller gets the network back in another mode, and goes on without noticing.",
+            "The mode that the network had at the start is not restored, so the caller gets it back in the "
+            "other one.",
             "Remember net.training before you change it. net.train(mode) takes True or False.",
             apart=True,
         ),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import torch
@@ -133,7 +134,7 @@ stop_early = Exercise(
     mistakes=[
         Mistake(
             "keeps-last",
-            "The network ends with the parameters of the last epoch, not of the best.",
+            "The best epoch's parameters are not put back, so the network ends with those of the last.",
             "However the loop ends, net itself must get the best state back, from a deep copy. The "
             "tensors of state_dict() change as the network trains.",
             lambda t: (
@@ -168,16 +169,29 @@ stop_early = Exercise(
             partial(_stops_by, _rises_in_a_row),
         ),
         Mistake(
+            "highest-as-best",
+            "A higher error counts as an improvement.",
+            "The best epoch is the one with the lowest error.",
+            partial(_stops_by, lambda errors: since_lowest([-error for error in errors])),
+        ),
+        Mistake(
             "never-stops",
             "Training runs for all max_epochs, although the error has stopped improving.",
             "Print your count in each epoch. The loop must end when it reaches patience.",
             partial(_stops_by, lambda errors: 0),
+            symptom=True,
         ),
         Mistake(
             "past-the-limit",
             "Training goes on after max_epochs epochs.",
             "The loop has two ways to end: patience and max_epochs.",
             raises(_OVERRUN),
+        ),
+        Mistake(
+            "errors-left-out",
+            "The list holds only the errors that were a new lowest one.",
+            "Append each epoch's error, whether it is better or not.",
+            lambda t: t.value["result"] == sorted(set(accumulate(t.expected["result"], min)), reverse=True),
         ),
         Mistake(
             "only-the-lowest",

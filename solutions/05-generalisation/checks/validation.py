@@ -250,7 +250,7 @@ k_fold_rows = Exercise(
         ),
         Mistake(
             "rows-left-out",
-            "Some rows are in no fold.",
+            "Some rows are in no fold: the folds end before the rows do.",
             "The folds must cover all n rows, also when k does not divide n. Look at tensor_split.",
         ),
         Mistake(

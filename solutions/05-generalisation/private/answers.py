@@ -415,6 +415,24 @@ def ridge_solution(X, y, decay):
     theta = torch.linalg.solve(A.T @ A + n * decay * D, A.T @ y)
     return theta[:-1], theta[-1]
 
+
+# %% wrong ridge_solution no-ones: the mean label as the bias
+def ridge_solution(X, y, decay):
+    n, d = X.shape
+    w = torch.linalg.solve(X.T @ X + n * decay * torch.eye(d, dtype=X.dtype), X.T @ y)
+    return w, y.mean(0)
+
+
+# %% wrong ridge_solution not-split: returns theta whole
+def ridge_solution(X, y, decay):
+    n, d = X.shape
+    A = torch.cat([X, torch.ones(n, 1, dtype=X.dtype)], dim=1)
+    D = torch.eye(d + 1, dtype=X.dtype)
+    D[-1, -1] = 0
+    theta = torch.linalg.solve(A.T @ A + n * decay * D, A.T @ y)
+    return theta
+
+
 # %% right decaying_sgd: the decay as the default, by the number of axes
 def decaying_sgd(net, lr, decay):
     flat = [p for p in net.parameters() if p.dim() == 1]
@@ -469,6 +487,26 @@ def decaying_sgd(net, lr, decay):
     decayed = [part for name, part in named if "weight" in name]
     others = [part for name, part in named if "bias" in name]
     return torch.optim.SGD([dict(params=decayed, weight_decay=decay), dict(params=others)], lr)
+
+
+# %% wrong decaying_sgd other-optimiser: Adam
+def decaying_sgd(net, lr, decay):
+    ws = [p for name, p in net.named_parameters() if "weight" in name]
+    bs = [p for name, p in net.named_parameters() if "bias" in name]
+    return torch.optim.Adam([{"params": ws, "weight_decay": decay}, {"params": bs}], lr=lr)
+
+
+# %% wrong decaying_sgd momentum: the decay as the third argument
+def decaying_sgd(net, lr, decay):
+    return torch.optim.SGD(net.parameters(), lr, decay)
+
+
+# %% wrong decaying_sgd other-rate: lr in the first group only
+def decaying_sgd(net, lr, decay):
+    ws = [p for name, p in net.named_parameters() if "weight" in name]
+    bs = [p for name, p in net.named_parameters() if "bias" in name]
+    return torch.optim.SGD([{"params": ws, "weight_decay": decay, "lr": lr}, {"params": bs}])
+
 
 # %% right NoisyLinear: the older super, and torch.normal
 class NoisyLinear(nn.Module):
@@ -672,6 +710,42 @@ class NoisyLinear(nn.Module):
         if self.training:
             X += self.sd * torch.randn(X.shape)
         return self.linear(X)
+
+
+# %% wrong NoisyLinear noise-not-added: the noise multiplies X
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+    def forward(self, X):
+        if self.training:
+            X = X * (1 + self.noise * torch.randn_like(X))
+        return self.linear(X)
+
+
+# %% wrong NoisyLinear no-init: single underscores
+class NoisyLinear(nn.Module):
+    def _init_(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+    def forward(self, X):
+        if self.training:
+            X = X + self.noise * torch.randn_like(X)
+        return self.linear(X)
+
+
+# %% wrong NoisyLinear not-stored: noise not stored
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+    def forward(self, X):
+        if self.training:
+            X = X + self.noise * torch.randn_like(X)
+        return self.linear(X)
+
 
 # %% right predictions_of: a decorator, and a finally
 @torch.inference_mode()
@@ -909,6 +983,45 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     net.load_state_dict(state)
     return best
 
+
+# %% wrong stop_early highest-as-best: greater is better
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    errors, best, bad = [], -float("inf"), 0
+    for epoch in range(max_epochs):
+        train_epoch()
+        e = valid_error()
+        errors.append(e)
+        if e > best:
+            best = e
+            state = copy.deepcopy(net.state_dict())
+            bad = 0
+        else:
+            bad += 1
+        if bad >= patience:
+            break
+    net.load_state_dict(state)
+    return errors
+
+
+# %% wrong stop_early errors-left-out: appends only improvements
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    errors, best, bad = [], float("inf"), 0
+    for epoch in range(max_epochs):
+        train_epoch()
+        e = valid_error()
+        if e < best:
+            best = e
+            errors.append(e)
+            state = copy.deepcopy(net.state_dict())
+            bad = 0
+        else:
+            bad += 1
+        if bad >= patience:
+            break
+    net.load_state_dict(state)
+    return errors
+
+
 # %% right best_classifier: ridge regression on one-hot labels
 def best_classifier(X, y):
     Z, Y = X - X.mean(0), F.one_hot(y, 10).float()
@@ -979,7 +1092,7 @@ def best_classifier(X, y):
         optimiser.step()
     return lambda rows: net(rows - centre)
 
-# %% wrong best_classifier not-linear: returns probabilities
+# %% wrong best_classifier probabilities-for-scores: returns probabilities
 def best_classifier(X, y):
     net, centre = nn.Linear(784, 10), X.mean(0)
     optimiser, Z = decaying_sgd(net, 0.4, 0.05), X - centre
@@ -1010,3 +1123,68 @@ def best_classifier(X, y):
         F.cross_entropy(net(Z), y).backward()
         optimiser.step()
     return lambda rows: net(rows - centre)
+
+
+# %% wrong best_classifier not-centred: new rows not centred
+def best_classifier(X, y):
+    mean = X.mean(0)
+    Xc = X - mean
+    net = nn.Linear(784, 10)
+    opt = decaying_sgd(net, 0.1, 0.05)
+    for _ in range(150):
+        opt.zero_grad()
+        F.cross_entropy(net(Xc), y).backward()
+        opt.step()
+    return net
+
+
+# %% wrong best_classifier classes-for-scores: returns classes
+def best_classifier(X, y):
+    mean = X.mean(0)
+    Xc = X - mean
+    net = nn.Linear(784, 10)
+    opt = decaying_sgd(net, 0.1, 0.05)
+    for _ in range(3):
+        opt.zero_grad()
+        F.cross_entropy(net(Xc), y).backward()
+        opt.step()
+    return lambda Z: net(Z - mean).argmax(1)
+
+
+# %% wrong best_classifier new-rows-ignored: lambda ignores its input
+def best_classifier(X, y):
+    mean = X.mean(0)
+    Xc = X - mean
+    net = nn.Linear(784, 10)
+    opt = decaying_sgd(net, 0.1, 0.05)
+    for _ in range(3):
+        opt.zero_grad()
+        F.cross_entropy(net(Xc), y).backward()
+        opt.step()
+    return lambda Z: net(X - mean)
+
+
+# %% wrong best_classifier scores-for-model: returns scores
+def best_classifier(X, y):
+    mean = X.mean(0)
+    Xc = X - mean
+    net = nn.Linear(784, 10)
+    opt = decaying_sgd(net, 0.1, 0.05)
+    for _ in range(3):
+        opt.zero_grad()
+        F.cross_entropy(net(Xc), y).backward()
+        opt.step()
+    return net(Xc)
+
+
+# %% wrong best_classifier not-linear: centres each batch by its own mean
+def best_classifier(X, y):
+    mean = X.mean(0)
+    Xc = X - mean
+    net = nn.Linear(784, 10)
+    opt = decaying_sgd(net, 0.1, 0.05)
+    for _ in range(3):
+        opt.zero_grad()
+        F.cross_entropy(net(Xc), y).backward()
+        opt.step()
+    return lambda Z: net(Z - Z.mean(0))

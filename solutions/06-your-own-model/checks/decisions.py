@@ -47,6 +47,18 @@ decide = Exercise(
             _yes_above(lambda alarm, miss: miss / (alarm + miss)),
         ),
         Mistake(
+            "probabilities-swapped",
+            "Each cost is weighted by the probability of the wrong outcome: p and 1 - p have changed places.",
+            "A false alarm happens when you say yes and the truth is no. How probable is that?",
+            gives(lambda t: t["p"] < t["miss_cost"] / (t["false_alarm_cost"] + t["miss_cost"])),
+        ),
+        Mistake(
+            "probability-cancels",
+            "Only the two costs are compared: the probability has no effect on the decision.",
+            "The two mistakes have different probabilities. Which of them happens when the truth is no?",
+            gives(lambda t: torch.full_like(t["p"], t["miss_cost"] > t["false_alarm_cost"])),
+        ),
+        Mistake(
             "ratio-of-costs",
             "You compare the probability with the ratio of the costs, as if saying yes always had its cost.",
             "Saying yes costs something only when the truth is no.",

@@ -92,6 +92,12 @@ def best_constant(y):
 def best_constant(y):
     return min((y - c).abs().sum() for c in y)
 
+
+# %% wrong best_constant position-returned: the position of the best label
+def best_constant(y):
+    return (y[:, None] - y).abs().sum(1).argmin().item()
+
+
 # %% right logistic_steps: the usual form
 def logistic_steps(o, p, y):
     s = 1 / (1 + sympy.exp(-o))
@@ -141,6 +147,25 @@ def logistic_steps(o, p, y):
     s = 1 / (1 + sympy.exp(-o))
     loss = -y * sympy.log(s) - (1 - y) * sympy.log(1 - s)
     return s, p**y * (1 - p) ** (1 - y), loss, y - s
+
+
+# %% wrong logistic_steps only-yes: no term for no
+def logistic_steps(o, p, y):
+    s1 = 1 / (1 + sympy.exp(-o))
+    s2 = p**y * (1 - p)**(1 - y)
+    s3 = -y * sympy.log(s1)
+    s4 = s1 - y
+    return s1, s2, s3, s4
+
+
+# %% wrong logistic_steps slope-of-sigmoid: differentiates the sigmoid
+def logistic_steps(o, p, y):
+    s1 = 1 / (1 + sympy.exp(-o))
+    s2 = p**y * (1 - p)**(1 - y)
+    s3 = -y * sympy.log(s1) - (1 - y) * sympy.log(1 - s1)
+    s4 = s1 * (1 - s1)
+    return s1, s2, s3, s4
+
 
 # %% right sigmoid: by the sign of the score
 def sigmoid(o):
@@ -207,6 +232,12 @@ def logistic_loss(o, y):
     p = torch.sigmoid(o).clamp(1e-7, 1 - 1e-7)
     return -y * p.log() - (1 - y) * (1 - p).log()
 
+
+# %% wrong logistic_loss plus-minus-labels: the formula for labels of -1 and 1
+def logistic_loss(o, y):
+    return torch.logaddexp(torch.zeros_like(o), -y * o)
+
+
 # %% right decide: a limit, as integers
 def decide(p, false_alarm_cost, miss_cost):
     return (p >= false_alarm_cost / (false_alarm_cost + miss_cost)).long()
@@ -230,6 +261,17 @@ def decide(p, false_alarm_cost, miss_cost):
 # %% wrong decide ratio-of-costs: no 1 - p
 def decide(p, false_alarm_cost, miss_cost):
     return p * miss_cost > false_alarm_cost
+
+
+# %% wrong decide probabilities-swapped: p and 1 - p exchanged
+def decide(p, false_alarm_cost, miss_cost):
+    return p * false_alarm_cost < (1 - p) * miss_cost
+
+
+# %% wrong decide probability-cancels: p on both sides
+def decide(p, false_alarm_cost, miss_cost):
+    return p * false_alarm_cost < p * miss_cost
+
 
 # %% right cheapest_actions: a loop
 def cheapest_actions(P, costs):
@@ -267,6 +309,12 @@ def laplace_prior_steps(tau, B, sigma, n, L):
 def laplace_prior_steps(tau, B, sigma, n, L):
     return L / sigma**2 + B / tau, sigma**2 / tau
 
+
+# %% wrong laplace_prior_steps constants-kept: constants kept
+def laplace_prior_steps(tau, B, sigma, n, L):
+    return n * L / sigma**2 + B / tau + n * sympy.log(sigma) + sympy.log(2 * tau), sigma**2 / (n * tau)
+
+
 # %% right soft_threshold: three cases
 def soft_threshold(z, t):
     return torch.where(z > t, z - t, torch.where(z < -t, z + t, 0.0))
@@ -294,6 +342,20 @@ def soft_threshold(z, t):
 # %% wrong soft_threshold weight-decay: the formula in the text
 def soft_threshold(z, t):
     return z / (1 + t)
+
+
+# %% wrong soft_threshold negative-ones-pushed-away: minus t on both sides
+def soft_threshold(z, t):
+    return torch.where(z.abs() > t, z - t, 0)
+
+
+# %% wrong soft_threshold small-ones-kept: small ones kept
+def soft_threshold(z, t):
+    w = z.clone()
+    w[z > t] -= t
+    w[z < -t] += t
+    return w
+
 
 # %% right lasso_step: with autograd
 def lasso_step(X, y, w, b, lr, strength):
@@ -379,6 +441,17 @@ def merge_layers(W1, b1, W2, b2):
 def merge_layers(W1, b1, W2, b2):
     return W2 @ W1, b1 @ W2 + b2
 
+
+# %% wrong merge_layers both-biases-carried: both biases through W2
+def merge_layers(W1, b1, W2, b2):
+    return W1 @ W2, (b1 + b2) @ W2
+
+
+# %% wrong merge_layers elementwise-product+biases-added: * for @, and the biases added
+def merge_layers(W1, b1, W2, b2):
+    return W1 * W2, b1 + b2
+
+
 # %% right fill_missing: a copy and a mask
 def fill_missing(values, train_values):
     filled, gap = values.clone(), torch.isnan(values)
@@ -462,6 +535,13 @@ def encode_categories(words, train_words):
 def encode_categories(words, train_words):
     return torch.tensor([[word == name for name in dict.fromkeys(train_words)] for word in words]).float()
 
+
+# %% wrong encode_categories numbers-for-columns: numbers the categories
+def encode_categories(words, train_words):
+    cats = sorted(set(train_words))
+    return torch.tensor([cats.index(w) if w in cats else -1 for w in words], dtype=torch.float32)
+
+
 # %% right log_error: a tensor, from mse_loss
 def log_error(predicted, prices):
     return F.mse_loss(predicted.log().view(-1), prices.log()).sqrt()
@@ -531,7 +611,7 @@ def first_prices(train, new):
 def first_prices(train, new):
     return train["price"].median().repeat(len(new["living_area"]))
 
-# %% wrong first_prices not-finite: a column with gaps
+# %% wrong first_prices gaps-not-filled: a column with gaps
 def first_prices(train, new):
     x, y = train["lot_frontage"].log(), train["price"].log()
     slope = ((x - x.mean()) * (y - y.mean())).mean() / x.var()
@@ -545,6 +625,34 @@ def first_prices(train, new):
 # %% wrong first_prices price-of-new: counts the rows by the label
 def first_prices(train, new):
     return train["price"].mean().repeat(len(new["price"]))
+
+
+# %% wrong first_prices no-bias: no column of ones
+def first_prices(train, new):
+    def design(t):
+        x = t["living_area"].log().reshape(-1, 1)
+        return x
+    y = train["price"].log().reshape(-1, 1)
+    theta = torch.linalg.lstsq(design(train), y).solution
+    return (design(new) @ theta).exp()
+
+
+# %% wrong first_prices weak-features: the area of the lot alone
+def first_prices(train, new):
+    def design(t):
+        x = t["lot_area"].log().reshape(-1, 1)
+        return torch.cat([x, torch.ones_like(x)], dim=1)
+    y = train["price"].log().reshape(-1, 1)
+    theta = torch.linalg.lstsq(design(train), y).solution
+    return (design(new) @ theta).exp()
+
+
+# %% wrong first_prices not-finite: the logarithm of an area of 0
+def first_prices(train, new):
+    x, y = train["basement_area"].log(), train["price"].log()
+    slope = ((x - x.mean()) * (y - y.mean())).mean() / x.var()
+    return (y.mean() + slope * (new["basement_area"].log() - x.mean())).exp()
+
 
 # %% right final_prices: ridge regression in float32
 def final_prices(train, new):
@@ -608,3 +716,8 @@ def final_prices(train, new):
             F.mse_loss(net(X[rows]), y[rows]).backward()
             optimiser.step()
     return net(matrix(new)).exp().detach()
+
+
+# %% wrong final_prices gaps-not-filled: the frontage as it is
+def final_prices(train, new):
+    return new["lot_frontage"] * (train["price"] / train["lot_frontage"]).nanmedian()

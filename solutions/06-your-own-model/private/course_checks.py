@@ -1,6 +1,8 @@
 """The project's one test, on the sealed houses. Their prices never enter the student's kernel."""
 
-from grader.checks import Exercise, Message, Trial, require
+from dataclasses import replace
+
+from grader.checks import Exercise, Message, Trial, Wrong
 
 from ..checks import project
 
@@ -13,7 +15,9 @@ _CASE = project.prediction_case(project.HOUSES, project.read_table("private/seal
 def _expect_low_error(t: Trial) -> None:
     sealed_error = project.error_on_new_houses(t)
     share = max((share for limit, share in STEPS.items() if sealed_error < limit), default=0)
-    require(share == 1, Message.of("The sealed log error is {error:.3f}.", error=sealed_error), share=share)
+    if share < 1:
+        evidence = Message.of("The sealed log error is {error:.3f}.", error=sealed_error)
+        raise Wrong(evidence, project.why_inaccurate(t, sealed_error), share=share)
 
 
 EXERCISES = [
@@ -21,8 +25,10 @@ EXERCISES = [
         name="final_prices",
         cases=lambda _: [_CASE],
         reference=lambda *_: None,
+        probe=project.predict,
         expect=_expect_low_error,
         mutates=["train", "new"],
         trains=True,
+        mistakes=[replace(mistake, public=True) for mistake in project.MISTAKES],
     )
 ]

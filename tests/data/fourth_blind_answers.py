@@ -1,4 +1,4 @@
-# These answers are model-written and model-labelled, and no check was tuned on them.
+# These answers are model-written and model-labelled. The checks have since been tuned on them.
 # They were written from the student notebooks alone. The remark of one with two mistakes begins TWO.
 
 
@@ -17,7 +17,7 @@ def linreg(X, w, b):
     return torch.dot(X, w) + b
 
 
-# %% wrong linreg parameter-unused: TWO the bias is left out; the result is flattened
+# %% wrong linreg not-a-column+no-bias: TWO the bias is left out; the result is flattened
 def linreg(X, w, b):
     return (X @ w).squeeze()
 
@@ -73,7 +73,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     return p, -sympy.log(p), n * sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + S / (2 * sigma**2), S / n
 
 
-# %% wrong gaussian_likelihood_steps exponent: missing brackets in step 1 multiply by sigma squared
+# %% wrong gaussian_likelihood_steps brackets: missing brackets in step 1 multiply by sigma squared
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-(y - y_hat) ** 2 / 2 * sigma**2) / (sigma * sympy.sqrt(2 * sympy.pi))
     return p, -sympy.log(p), n * sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + S / (2 * sigma**2), sympy.sqrt(S / n)
@@ -99,7 +99,7 @@ def least_squares(X, y):
     return theta[:-1], theta[-1]
 
 
-# %% wrong least_squares: solves A theta = y directly, not the normal equation [effect missing-transpose]
+# %% wrong least_squares no-normal-equation: solves A theta = y directly, not the normal equation
 def least_squares(X, y):
     A = torch.cat([X, torch.ones(len(X), 1)], dim=1)
     theta = torch.linalg.solve(A, y)
@@ -194,7 +194,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     return losses
 
 
-# %% wrong train_linreg one-pass: the generator is made once and is empty after the first epoch
+# %% wrong train_linreg once-for-all-rounds: the generator is made once and is empty after the first epoch
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     losses = []
     batches = data_iter(batch_size, features, labels)
@@ -335,7 +335,7 @@ def read_parameters(net):
     return net[0].weight.detach().clone().reshape(d, q), net[0].bias.detach().clone()
 
 
-# %% wrong read_parameters stored-layout: TWO no transpose; no clone, so they share memory with the net
+# %% wrong read_parameters stored-layout+shares-memory: TWO no transpose; no clone, so they share memory with the net
 def read_parameters(net):
     return net[0].weight.data, net[0].bias.data
 
@@ -369,7 +369,7 @@ def read_gradients(net, loss, X, y):
     return net[0].weight.grad, net[0].bias.grad
 
 
-# %% wrong read_gradients: TWO old gradients are not cleared; the weight's gradient is transposed
+# %% wrong read_gradients transposed-gradient+gradients-pile-up: TWO old gradients are not cleared; the weight's gradient is transposed
 def read_gradients(net, loss, X, y):
     loss(net(X), y).backward()
     return net[0].weight.grad.T, net[0].bias.grad
@@ -401,7 +401,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     return loss(net(X), y).item()
 
 
-# %% wrong train_concise: reports the last batch's loss and not that of all the data [effect loss-of-batches]
+# %% wrong train_concise last-batch-loss: reports the last batch's loss and not that of all the data
 def train_concise(net, loader, features, labels, lr, num_epochs):
     loss, opt = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr)
     history = []
@@ -690,7 +690,7 @@ def score_gradient(O, y):
     return (one_hot(y, O.shape[1]) - softmax(O)) / len(y)
 
 
-# %% wrong softmax_descent_step bias-stays: the bias gradient is the mean of all entries, not of each column
+# %% wrong softmax_descent_step no-axis: the bias gradient is the mean of all entries, not of each column
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(X @ W + b, y)
     return W - lr * X.T @ G / len(X), b - lr * G.mean()
@@ -766,7 +766,7 @@ def accuracy(y_hat, y):
     return sum(int(row.argmax()) == int(label) for row, label in zip(y_hat, y))
 
 
-# %% wrong accuracy not-the-best-class: compares the highest scores and not their positions
+# %% wrong accuracy values-or-positions: compares the highest scores and not their positions
 def accuracy(y_hat, y):
     return (y_hat.max(dim=1)[0] == y).sum().item()
 
@@ -776,7 +776,7 @@ def accuracy(y_hat, y):
     return (y_hat.argmax(dim=1, keepdim=True) == y).sum().item()
 
 
-# %% wrong accuracy: TWO argmax has no axis; returns a share and not a count [effect not-the-best-class]
+# %% wrong accuracy no-axis+fraction: TWO argmax has no axis; returns a share and not a count
 def accuracy(y_hat, y):
     return (y_hat.argmax() == y).float().mean().item()
 
@@ -958,7 +958,7 @@ def confusion_matrix(predicted, y, num_classes):
     return torch.tensor(C)
 
 
-# %% wrong confusion_matrix: TWO rows and columns are swapped; =+ assigns in place of adding
+# %% wrong confusion_matrix operator-reversed+transposed: TWO rows and columns are swapped; =+ assigns in place of adding
 def confusion_matrix(predicted, y, num_classes):
     C = torch.zeros(num_classes, num_classes)
     for p, t in zip(predicted, y):
@@ -1239,7 +1239,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     return errors
 
 
-# %% wrong best_classifier: returns class indices and not scores
+# %% wrong best_classifier classes-for-scores: returns class indices and not scores
 def best_classifier(X, y):
     centre, net = X.mean(0), nn.Linear(784, 10)
     opt = decaying_sgd(net, 0.1, 0.05)
@@ -1250,7 +1250,7 @@ def best_classifier(X, y):
     return lambda rows: net(rows - centre).argmax(1)
 
 
-# %% wrong best_classifier: trains on centred rows but does not centre new ones [not learns-too-little]
+# %% wrong best_classifier not-centred: trains on centred rows but does not centre new ones
 def best_classifier(X, y):
     X, net = X - X.mean(0), nn.Linear(784, 10)
     opt = decaying_sgd(net, 0.1, 0.05)
@@ -1292,7 +1292,7 @@ def best_constant(y):
     return y[len(y) // 2].item()
 
 
-# %% wrong best_constant: returns the best label's position, not the label [not broadcast]
+# %% wrong best_constant position-returned: returns the best label's position, not the label
 def best_constant(y):
     return (y[:, None] - y).abs().sum(1).argmin().item()
 
@@ -1406,7 +1406,7 @@ def fill_missing(values, train_values):
     return torch.column_stack((values.nan_to_num(train_values.nanmean().item()), values != values)).float()
 
 
-# %% wrong fill_missing still-nan: the mean includes the gaps and is nan
+# %% wrong fill_missing mean-of-gaps: the mean includes the gaps and is nan
 def fill_missing(values, train_values):
     gaps = values.isnan()
     return torch.stack([torch.where(gaps, train_values.mean(), values), gaps.float()], dim=1)
@@ -1453,7 +1453,7 @@ def first_prices(train, new):
     return design(new) @ torch.linalg.lstsq(design(train), train["price"].log()[:, None]).solution
 
 
-# %% wrong final_prices: the gaps are not filled, so the predictions are nan
+# %% wrong final_prices gaps-not-filled: the gaps are not filled, so the predictions are nan
 def final_prices(train, new):
     X, Z = (torch.stack([t[name] for name in ("living_area", "lot_frontage", "year_built")], 1) for t in (train, new))
     m, s, y = X.mean(0), X.std(0), train["price"].log()

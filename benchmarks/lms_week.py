@@ -43,8 +43,8 @@ def main() -> None:
             write_zip(course.root / "download.zip", students)
             downloads.write_moodle_worksheet(course.root / "worksheet.csv", students, points)
             seconds, results = grade(course, "download.zip")
-            worksheet = ["--worksheet", "worksheet.csv"] * (lms == "moodle")
-            measure(["grader", "export", "--format", lms, *worksheet, "--to", "upload.csv"], course.root)
+            options = ["--worksheet", "worksheet.csv"] if lms == "moodle" else ["--confirm", "new-column"]
+            measure(["grader", "export", "--format", lms, *options, "--to", "upload.csv"], course.root)
             upload = uploaded(course.root / "upload.csv", lms)
         by_student = {result["student"]: result for result in results}
         for each in students:

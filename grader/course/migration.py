@@ -16,7 +16,7 @@ from grader.course.folder import Course
 from grader.course.recording import graded_names, refresh_record
 from grader.course.release import AssignmentSource
 from grader.course.sources import contents, keeping_grades, same_digests
-from grader.course.template import BASE_FILE, Edition, base_edition, read_edition
+from grader.course.template import BASE_FILE, Chapters, base_chapters, read_chapters
 from grader.errors import UsageError
 from grader.files import remove, write_whole, write_zip
 from grader.layout import (
@@ -40,7 +40,7 @@ def migrate_sources(course: Course) -> None:
         old = [assignment for assignment in course.assignments() if _needs_migration(course, assignment)]
         with keeping_grades(course):
             _back_up(course, old)
-            base = dict(base_edition(course))
+            base = dict(base_chapters(course))
             for assignment in old:
                 source = course.source(assignment)
                 for name, data in _rewritten(source).items():
@@ -62,7 +62,7 @@ def files_before_migration(course: Course, source: AssignmentSource) -> Mapping[
         return source.files
     files = {name: data for name, data in source.files.items() if not layout.is_check(name)}
     for backup in sorted(course.private.glob("before-format-3-*.zip"), reverse=True):
-        if old := read_edition(backup).get(f"solutions/{source.assignment}/{CHECKS_FILE}"):
+        if old := read_chapters(backup).get(f"solutions/{source.assignment}/{CHECKS_FILE}"):
             files[CHECKS_FILE] = old
     return files
 
@@ -137,7 +137,7 @@ def _samples_file(course: Course, assignment: str) -> Path | None:
     return file if file.is_file() and re.search(rb"(?m)^\W*%% *(right|wrong) ", file.read_bytes()) else None
 
 
-def _move_samples(course: Course, assignment: str, base: Edition) -> None:
+def _move_samples(course: Course, assignment: str, base: Chapters) -> None:
     """Those that the teacher wrote or changed. Our own come with our checks."""
     if not (old := _samples_file(course, assignment)):
         return

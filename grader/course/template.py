@@ -14,16 +14,16 @@ from grader.layout import installed_course
 from grader.messages import tr
 
 # Our solutions as one version of this package has them, by path.
-Edition = Mapping[str, bytes]
+Chapters = Mapping[str, bytes]
 
-# The edition that a folder's chapters came from, against which `upgrade` tells the teacher's edits.
+# The version that a folder's chapters came from, against which `upgrade` tells the teacher's edits.
 BASE_FILE = ".course-base.zip"
 # The base of a folder that records none: `git archive 91a2476 solutions answers`.
 FIRST_RELEASE = installed_course() / "editions/0.1.zip"
 _LITTER = (".*", "__pycache__")
 
 
-def installed_edition() -> Edition:
+def installed_chapters() -> Chapters:
     root = installed_course()
     files = [file.relative_to(root) for file in (root / "solutions").rglob("*")]
     return {
@@ -33,12 +33,12 @@ def installed_edition() -> Edition:
     }
 
 
-def base_edition(course: Course) -> Edition:
+def base_chapters(course: Course) -> Chapters:
     recorded = course.root / BASE_FILE
-    return read_edition(recorded if recorded.is_file() else FIRST_RELEASE)
+    return read_chapters(recorded if recorded.is_file() else FIRST_RELEASE)
 
 
-def read_edition(file: Path) -> Edition:
+def read_chapters(file: Path) -> Chapters:
     try:
         with zipfile.ZipFile(file) as archive:
             return {entry.filename: archive.read(entry) for entry in archive.infolist() if not entry.is_dir()}
@@ -50,10 +50,10 @@ def read_edition(file: Path) -> Edition:
 
 def create_course(root: Path) -> Course:
     _require_room(root, ["solutions", "notebooks", CONFIG_FILE])
-    edition = installed_edition()
-    for name, data in edition.items():
+    chapters = installed_chapters()
+    for name, data in chapters.items():
         write_whole(root / name, data)
-    write_zip(root / BASE_FILE, edition)
+    write_zip(root / BASE_FILE, chapters)
     write_whole(root / CONFIG_FILE, (installed_course() / CONFIG_FILE).read_bytes())
     return _opened(root)
 

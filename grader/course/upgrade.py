@@ -1,4 +1,4 @@
-"""Brings a course folder's chapters up to the installed edition, and keeps the teacher's edits."""
+"""Brings a course folder's chapters up to the installed version, and keeps the teacher's edits."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from grader.course.borrowing import declared_names
 from grader.course.folder import Course
 from grader.course.handout import is_handed_out
 from grader.course.merging import Conflict, ancestors, merge_cells, merged
-from grader.course.template import BASE_FILE, Edition, base_edition, installed_edition
+from grader.course.template import BASE_FILE, Chapters, base_chapters, installed_chapters
 from grader.errors import UsageError
 from grader.files import write_whole, write_zip
 from grader.layout import BORROWED_FOLDER, RECORD_FILE, installed_course
@@ -23,7 +23,7 @@ CONFLICTS_FILE = "upgrade-conflicts.txt"
 
 @dataclass
 class Upgrade:
-    """What is to be done. Files are named as in an edition: `solutions/<assignment>/<file>`."""
+    """What is to be done. Files are named as in `Chapters`: `solutions/<assignment>/<file>`."""
 
     base: dict[str, bytes]
     files: dict[str, bytes] = field(default_factory=dict)
@@ -48,8 +48,8 @@ def upgrade(course: Course, even: Collection[str] = ()) -> tuple[Upgrade, Path |
     """Also returns the backup of the files that it replaced. `even` are changed though handed out."""
     with course.lock():
         recorded = (course.root / BASE_FILE).is_file()
-        base = base_edition(course)
-        ours = installed_edition()
+        base = base_chapters(course)
+        ours = installed_chapters()
         base = {name: data for name, data in base.items() if _assignment(name)}
         homes = {name: _home(course, name) for name in map(_assignment, base)}
         files = {name: _file(course, name, homes) for name in {*base, *ours, *_notebook_names(course)}}
@@ -88,9 +88,9 @@ def unreleased_folder(course: Course) -> Path:
 
 
 def plan_upgrade(
-    base: Edition,
-    yours: Edition,
-    ours: Edition,
+    base: Chapters,
+    yours: Chapters,
+    ours: Chapters,
     fixed: Collection[str],
     owners: Mapping[str, str] | None = None,
 ) -> Upgrade:
@@ -112,7 +112,7 @@ def plan_upgrade(
         origins = sorted({*ancestors(notebook, bases), *({name} & bases.keys())} & news.keys())
         cells, conflicts = notebook.cells, []
         for origin in origins:
-            others = [edition[other] for other in origins if other != origin for edition in (bases, news)]
+            others = [chapters[other] for other in origins if other != origin for chapters in (bases, news)]
             foreign = [cell for other in others for cell in other.cells]
             cells, held, found = merge_cells(name, bases[origin].cells, cells, news[origin].cells, foreign)
             placed.setdefault(origin, set()).update(held)
@@ -168,11 +168,11 @@ def _merge_file(
     return (text.encode() if text != texts[1] else None), []
 
 
-def _notebooks(edition: Mapping[str, bytes]) -> dict[str, NotebookNode]:
+def _notebooks(chapters: Mapping[str, bytes]) -> dict[str, NotebookNode]:
     notebooks = {}
-    for name in sorted(name for name in edition if name.endswith(".ipynb")):
+    for name in sorted(name for name in chapters if name.endswith(".ipynb")):
         try:
-            notebooks[name] = nbformat.reads(edition[name].decode("utf-8-sig"), as_version=4)
+            notebooks[name] = nbformat.reads(chapters[name].decode("utf-8-sig"), as_version=4)
         except (ValueError, nbformat.ValidationError) as error:
             raise UsageError(
                 tr("{name} is not a notebook that can be read. Nothing was changed.", name=name)

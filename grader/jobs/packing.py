@@ -8,7 +8,7 @@ from typing import Any
 from hatchling.builders.wheel import WheelBuilder
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from grader.course.template import installed_edition
+from grader.course.template import installed_chapters
 from grader.files import scratch_folder
 from grader.layout import installed_course
 from grader.messages import tr
@@ -32,7 +32,7 @@ def build_wheel(project: Mapping[str, bytes]) -> tuple[str, bytes]:
 def package_wheel() -> tuple[str, bytes]:
     """A wheel of all this package as it is installed, with our course inside."""
     beside = {name: (installed_course() / name).read_bytes() for name in _BESIDE_THE_PACKAGE}
-    return build_wheel({**within("grader", package()), **installed_edition(), **beside})
+    return build_wheel({**within("grader", package()), **installed_chapters(), **beside})
 
 
 def package() -> Files:

@@ -70,6 +70,8 @@ def draw_figures(course: Course, source: AssignmentSource) -> None:
     """Keep the figures that questions are about, for students who handed in a notebook without them."""
     wanted = {key for notebook in source.notebooks.values() for _, key in figures_asked_about(notebook.cells)}
     kept = kept_figures(course, source.assignment)
+    if source.digest not in kept:  # The same demonstration draws another figure from another solution.
+        kept = {source.digest: []}
     if wanted - kept.keys():
         drawn = run_demonstrations(course, source)
         new = {key: [output for output in drawn.get(key, ()) if "data" in output] for key in wanted}

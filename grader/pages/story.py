@@ -114,20 +114,14 @@ class _Story:
                 yield tr("updated hand-in {number}", number=self.numbers.get(fact.hand_in, "?"))
                 yield from self._details(fact)
             case kinds.Run() if fact.cells:
-                yield (
-                    tr(
-                        "ran hand-in {number} with nbgrader: {earned:g} of {most:g}",
-                        number=self.numbers.get(fact.work, "?"),
-                        earned=sum(cell.score or 0 for cell in fact.cells),
-                        most=sum(cell.max_score for cell in fact.cells),
-                    )
-                    if fact.engine == "nbgrader"
-                    else tr(
-                        "ran hand-in {number}: {earned:g} of {most:g}",
-                        number=self.numbers.get(fact.work, "?"),
-                        earned=sum(cell.score or 0 for cell in fact.cells),
-                        most=sum(cell.max_score for cell in fact.cells),
-                    )
+                if fact.engine == "nbgrader":
+                    ran = tr("ran hand-in {number} with nbgrader: {earned:g} of {most:g}")
+                else:
+                    ran = tr("ran hand-in {number}: {earned:g} of {most:g}")
+                yield ran.format(
+                    number=self.numbers.get(fact.work, "?"),
+                    earned=sum(cell.score or 0 for cell in fact.cells),
+                    most=sum(cell.max_score for cell in fact.cells),
                 )
                 yield tr("this run counts") if grade and grade.run == fact else ""
             case kinds.Mark():

@@ -92,10 +92,10 @@ def test_opening_again_changes_nothing(course, monkeypatch):
 def test_an_upgrade_merges_the_checks_where_they_lie(course, monkeypatch):
     from grader.course import upgrade as upgrading
 
-    ours = dict(upgrading.installed_edition())
+    ours = dict(upgrading.installed_chapters())
     ours[f"solutions/{SCRATCH}/checks/model.py"] += b"# newer\n"
     del ours[f"solutions/{SCRATCH}/checks/__init__.py"]
-    monkeypatch.setattr(upgrading, "installed_edition", lambda: ours)
+    monkeypatch.setattr(upgrading, "installed_chapters", lambda: ours)
     (model,) = course.source(SCRATCH).rglob("model.py")
     model.write_bytes(b"# mine\n" + model.read_bytes())
     assert SCRATCH in upgrade(course)[0].held and b"newer" not in model.read_bytes()

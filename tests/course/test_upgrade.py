@@ -1,4 +1,4 @@
-"""A newer edition of the chapters meets a teacher's edits."""
+"""A newer chapters of the chapters meets a teacher's edits."""
 
 import json
 import zipfile
@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from grader.course.folder import open_course
 from grader.course.handout import note_handed_out
-from grader.course.template import BASE_FILE, FIRST_RELEASE, installed_edition, read_edition
+from grader.course.template import BASE_FILE, FIRST_RELEASE, installed_chapters, read_chapters
 from grader.course.upgrade import plan_upgrade, upgrade
 from grader.errors import UsageError
 
@@ -117,10 +117,10 @@ def first_release(tmp_path):
     return open_course(tmp_path)
 
 
-def test_an_unedited_first_release_becomes_the_installed_edition(first_release):
+def test_an_unedited_first_release_becomes_the_installed_chapters(first_release):
     plan, _ = upgrade(first_release)
-    assert (plan.conflicts, read_edition(first_release.root / BASE_FILE)) == ([], installed_edition())
-    for name, data in installed_edition().items():
+    assert (plan.conflicts, read_chapters(first_release.root / BASE_FILE)) == ([], installed_chapters())
+    for name, data in installed_chapters().items():
         if name.endswith(".ipynb"):
             assert nbformat.read(first_release.root / name, 4).cells == nbformat.reads(data.decode(), 4).cells
     assert upgrade(first_release)[0].files == {}
@@ -154,7 +154,7 @@ def test_the_command_keeps_edits_and_leaves_what_is_handed_out(first_release, gr
 
     plan, backup = upgrade(course, even=[others[0].stem])
     assert (plan.assignments, plan.conflicts) == ([others[0].stem], [])
-    assert before[0] in read_edition(backup).values()
+    assert before[0] in read_chapters(backup).values()
 
     # That upgrade stopped before its release, as one that is killed does.
     assert not course.release(others[0].stem).exists()

@@ -16,7 +16,7 @@ from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note
 from grader.notebook.sanitise import sanitise
 from grader.pages.feedback import write_feedback
-from grader.pages.figures import draw_figures
+from grader.pages.figures import draw_figures, kept_figures
 from grader.record.facts import Comment, Flag, HandIn, Mark, Question, RubricItem, Run
 from grader.record.grades import derive
 from grader.record.lateness import Policy
@@ -277,6 +277,17 @@ def test_question_shows_the_figure_that_it_is_about_even_if_the_student_never_dr
     assert b"theirs" in b64decode(figure().img["src"].partition(",")[2])
     store(course, cells(v4.new_output("display_data", {"image/png": "AAAA"})))
     assert [img["src"] for img in figure()("img")] == ["data:image/png;base64,AAAA"]
+
+
+def test_a_figure_is_drawn_again_when_the_code_above_it_changes(course):
+    code = "from IPython.display import SVG\nSVG(f'<svg>{title}</svg>')"
+    demo = v4.new_code_cell(code, metadata={"tags": ["demo"], "alt": "Three curves."})
+    write_source(course, v4.new_code_cell("title = 'first'"), demo, homework()[-1])
+    draw_figures(course, load_source(course, "hw"))
+    file = course.source("hw") / "p1.ipynb"
+    file.write_text(file.read_text().replace("first", "second"))
+    draw_figures(course, load_source(course, "hw"))
+    assert "<svg>second</svg>" in str(kept_figures(course, "hw"))
 
 
 def test_hidden_tests_and_mark_schemes_do_not_show(course):

@@ -18,6 +18,7 @@ from grader.course.audit.leaks import handed_out, leak_faults
 from grader.course.audit.privacy import feedback_faults, guessed
 from grader.course.folder import CONFIG_FILE, Course
 from grader.course.gate.refusals import refusals
+from grader.course.gate.texts import strings_in
 from grader.course.release import AssignmentSource, is_stale, load_source, solved_notebook
 from grader.course.spec import make_spec, solution_task
 from grader.engine.results import Graded
@@ -158,7 +159,5 @@ def _guesses(source: AssignmentSource, exercises: Mapping[str, Exercise], grade:
 
 def _feedback(graded: Sequence[Graded]) -> str:
     cells = [cell for run in graded for text in run.notebooks.values() for cell in json.loads(text)["cells"]]
-    outputs = [output for cell in cells for output in cell.get("outputs", ())]
-    texts = [output.get("text") or output.get("traceback") or output.get("data", "") for output in outputs]
-    texts += [f"{cell.message} {cell.misconception}" for run in graded for cell in run.cells]
-    return "\n".join("".join(text.values() if isinstance(text, dict) else text) for text in texts)
+    messages = [f"{cell.message} {cell.misconception}" for run in graded for cell in run.cells]
+    return "\n".join([*strings_in([cell.get("outputs") for cell in cells]), *messages])

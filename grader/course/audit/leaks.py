@@ -6,6 +6,7 @@ from pathlib import Path
 from grader.course.gate.secrets import TELLING_LENGTH
 from grader.course.gate.texts import compact
 from grader.course.release import AssignmentSource
+from grader.layout import LEARNERS_FILES
 from grader.messages import tr
 from grader.notebook.cells import grade_id_of, is_answer
 
@@ -15,8 +16,8 @@ def handed_out(sources: list[AssignmentSource]) -> dict[str, bytes]:
     package = Path(__file__).parents[2]
     texts = {
         file.relative_to(package.parent).as_posix(): file.read_text("utf-8")
-        for part in ("checks", "datasets", "student")
-        for file in (package / part).rglob("*.py")
+        for file in package.rglob("*.py")
+        if any(map(file.relative_to(package).is_relative_to, LEARNERS_FILES))
     }
     for source in sources:
         for name, notebook in source.notebooks.items():

@@ -3,7 +3,8 @@
 import ast
 import inspect
 import re
-from collections.abc import Iterator, Mapping
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +12,7 @@ import torch
 
 from grader.student.lessons import LAST_RESORTS, LESSONS
 
-_WIDTH = 100
+_WIDTH = 88  # What JupyterLab shows on a laptop, where it would break a longer line inside a word.
 _MOST_SENTENCES = 3
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 _OPEN_ENDED = re.compile(r"\\$|'''|\"{3}")  # Nothing can be added to such a line.
@@ -75,16 +76,34 @@ def commented(program: str, seen: Mapping[int, Seen]) -> str:
     for top, (statement, function) in sorted(by_line.items(), reverse=True):
         line = lines[statement.lineno - 1]
         is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-        if is_text or "#" in line or line[: statement.col_offset].strip():
+        if is_text or line[: statement.col_offset].strip():
+            continue
+        if "#" in line:
+            lines[top - 1 : top] = _within_width(lines[top - 1], statement)
             continue
         saw = seen.get(statement.lineno, Seen())
         shapes = _shapes(statement, saw)
-        if shapes and len(line + shapes) < _WIDTH and not _OPEN_ENDED.search(line):
-            lines[statement.lineno - 1] += f"  # {shapes}"
+        if shapes and len(shaped := f"{line}  # {shapes}") <= _WIDTH and not _OPEN_ENDED.search(line):
+            lines[statement.lineno - 1] = shaped
         if not lines[top - 2].lstrip().startswith("#"):
-            indent, sentences = " " * statement.col_offset, _sentences(statement, function, saw, purposes)
-            lines[top - 1 : top - 1] = [f"{indent}# {sentence}" for sentence in sentences]
+            lines[top - 1 : top - 1] = _comment(_sentences(statement, function, saw, purposes), statement)
     return "\n".join(lines) + "\n"
+
+
+def _comment(sentences: Sequence[str], statement: ast.stmt) -> list[str]:
+    start = " " * statement.col_offset + "# "
+    wrapper = textwrap.TextWrapper(_WIDTH, initial_indent=start, subsequent_indent=start)
+    return [line for sentence in sentences for line in wrapper.wrap(sentence)]
+
+
+def _within_width(line: str, statement: ast.stmt) -> list[str]:
+    """A line's own comment goes above it if it is too long, and for one look all through the outline."""
+    code = line.encode()[: statement.end_col_offset].decode(errors="ignore")
+    rest = line.removeprefix(code).strip()
+    is_movable = len(line) > _WIDTH or not statement.col_offset
+    if is_movable and statement.lineno == statement.end_lineno and rest.startswith("#"):
+        return [*_comment([rest.lstrip("# ")], statement), code]
+    return [line]
 
 
 def _shapes(statement: ast.stmt, saw: Seen) -> str:

@@ -61,7 +61,7 @@ LESSONS = [
     ),
     Lesson(
         rf"{_DRAW}.*(0\.01|noise)|(0\.01|noise|eps|\+).*{_DRAW}",
-        Message.of("Each label gets noise of its own. No model can predict it, so it sets the loss's floor."),
+        Message.of("Each label gets its own noise. Nothing predicts it, so the loss has a floor."),
     ),
     Lesson(
         _DRAW, Message.of("Standard normal features share one scale, so one learning rate suits them all.")
@@ -114,7 +114,7 @@ LESSONS = [
     ),
     Lesson(
         r"\.grad\b.*(zero_\(| = None| \*= 0)|zero_grad\(",
-        Message.of("backward() adds to .grad, so clear it, or a step would follow the old batches too."),
+        Message.of("backward() adds to .grad, so clear it, or old batches would count again."),
     ),
     Lesson(
         r"(zeros\(|bias.*(zero_|fill_|\*= 0)|(zeros_|constant_)\(.*bias)",
@@ -179,7 +179,7 @@ LESSONS = [
     Lesson(r"^for .* in .*param.*", Message.of("Treat every parameter alike, whatever its shape.")),
     Lesson(
         r"^for .* in .*(batches|loader|_iter).*",
-        Message.of("Take one step for each minibatch: many rough steps are better than a few exact ones."),
+        Message.of("One step for each minibatch: many rough steps beat a few exact ones."),
         r"backward|step\(|sgd\(",
     ),
     Lesson(
@@ -193,11 +193,11 @@ LESSONS = [
     ),
     Lesson(
         _UNTRACKED,
-        Message.of("We only measure here, so autograd need not record, which saves time and memory."),
+        Message.of("We only measure here. Without autograd's record, that takes less memory."),
     ),
     Lesson(
         r"LOSS\(\w+\(features\b.*?\), labels\)",
-        Message.of("Measure the loss on all the data, which is steadier than that of one batch."),
+        Message.of("Measure the loss on all the data: it is steadier than one batch's."),
     ),
     Lesson(
         r"(LOSS|\bloss)\((\w+\(|\w+, )",
@@ -209,16 +209,16 @@ LESSONS = [
     ),
     Lesson(
         r"(\.mean\(\))?\.backward\(|autograd\.grad\(",
-        Message.of("Backward: the chain rule gives the gradient of the loss for every parameter."),
+        Message.of("Backward: the chain rule gives the loss's gradient for each parameter."),
     ),
     Lesson(
         r"-= |\.(sub_|add_)\(| - .*\.grad\b",
-        Message.of("The gradient points uphill, so step against it. The learning rate sets how far."),
+        Message.of("Step against the gradient, which points uphill. The rate sets how far."),
         r"grad",
     ),
     Lesson(
         r"/ batch_size",
-        Message.of("Dividing by the batch size turns a sum into a mean, so one rate suits any size."),
+        Message.of("Dividing turns the batch's sum into a mean, so one rate suits any size."),
     ),
     Lesson(
         r"\.step\(", Message.of("Update: the optimiser moves each parameter a little against its gradient.")

@@ -82,7 +82,7 @@ def test_the_program_holds_only_what_it_needs_with_each_part_above_its_user(note
 def test_a_line_gets_its_purpose_and_shapes_unless_the_learner_has_explained_it(notebook, shown):
     program.whole_program(notebook["program"])
     assert '"""My own docstring."""\n        return X @ w  # my own comment' in shown[0]
-    assert "so step against it. The learning rate sets how far.\n    w -= RATE" in shown[0]
+    assert "which points uphill. The rate sets how far.\n    w -= RATE" in shown[0]
     assert "TARGETS):  # X: (1, 1), y: (1,)\n" in shown[0]
     assert "# my_update: One step downhill.\n        my_update(w)" in shown[0]
 
@@ -108,4 +108,5 @@ def test_each_line_of_a_solution_has_a_lesson_of_its_own(chapter, shown, monkeyp
         if line and not (above.startswith("#") or "#" in line or line.startswith(("def ", '"""')))
     ]
     assert bare == []
+    assert max(len(line) for line in shown[0].splitlines() if "#" in line) <= 88
     assert not [lesson for lesson in LAST_RESORTS[-3:] if str(lesson.sentence) in shown[0]]

@@ -100,6 +100,7 @@ def timed_pages(root: Path) -> Iterator[tuple[str, float]]:
     """Each page is loaded twice. The first time also compiles its template, and may read the class."""
     with open_record(open_course(root)) as record:
         desk = Desk(record)
+        desk.takes_hand_ins = True
         app = create_app(desk)
         keys = desk.links.issue([desk.links.teacher, Holder("s0001", "student")])
         for key, pages in zip(keys, (TEACHERS_PAGES, STUDENTS_PAGES), strict=True):

@@ -15,7 +15,7 @@ from grader.errors import UsageError
 from grader.files import whole
 from grader.lms.spreadsheet import as_text, write_table
 from grader.messages import tr
-from grader.nbgrader_io.opening import open_assignment, open_record
+from grader.nbgrader_io.opening import open_record
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import GROUP, Opened, Published
 from grader.record.grades import StudentGrade
@@ -60,7 +60,8 @@ def offer_of(record: AssignmentRecord) -> Offer:
 def set_open(course: Course, assignment: str, is_open: bool) -> None:
     if is_open:
         require_safe(load_source(course, assignment))
-    with open_assignment(course, assignment) as record:
+    with open_record(course) as database:
+        record = AssignmentRecord(database, assignment)
         if offer_of(record).is_open != is_open:
             record.append([Opened(reversed=not is_open)])
     if is_open:
@@ -69,7 +70,8 @@ def set_open(course: Course, assignment: str, is_open: bool) -> None:
 
 def set_published(course: Course, assignment: str, is_published: bool, unfinished: bool = False) -> int:
     """Return how many students now see their feedback."""
-    with open_assignment(course, assignment) as record:
+    with open_record(course) as database:
+        record = AssignmentRecord(database, assignment)
         record.append([Published(reversed=not is_published, unfinished=unfinished)])
         return sum(map(offer_of(record).shows_feedback, record.grades()))
 

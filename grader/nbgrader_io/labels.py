@@ -2,8 +2,9 @@
 
 import hmac
 import json
+import os
+import posixpath
 import secrets
-import stat
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -27,19 +28,19 @@ from grader.runner.folder import lay_files
 
 INTAKE_FILE, RESULT_FILE = "grader-intake.json", "grader-result.json"
 SECRET_FILE, TIMESTAMP_FILE = "submission_secret.txt", "timestamp.txt"
+_LITTER = {".ipynb_checkpoints", "__pycache__", ".DS_Store"}
 
 
 def files_in(folder: Path) -> dict[str, bytes]:
     """Without the label, and without what Jupyter and Python leave when someone opens the work there."""
-    return {
-        name: file.read_bytes()
-        for file in folder.rglob("*")
-        if (name := file.relative_to(folder).as_posix()) != INTAKE_FILE
-        and not {".ipynb_checkpoints", "__pycache__", ".DS_Store"} & set(name.split("/"))
-        and stat.S_ISREG(
-            file.lstat().st_mode if file.is_symlink() and not file.exists() else file.stat().st_mode
-        )
-    }
+    files = {}
+    for parent, folders, names in os.walk(folder):  # Every command reads the whole class, and rglob is slow.
+        folders[:] = set(folders) - _LITTER
+        above = parent[len(str(folder)) + 1 :].replace(os.sep, "/")
+        for name in set(names) - _LITTER:
+            if (path := posixpath.join(above, name)) != INTAKE_FILE and (file := folder / path).is_file():
+                files[path] = file.read_bytes()
+    return dict(sorted(files.items()))
 
 
 def labelled(folder: Path, secret: bytes) -> tuple[HandIn, bool] | None:

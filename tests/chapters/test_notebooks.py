@@ -4,12 +4,15 @@ import ast
 import importlib.util
 import inspect
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
 import pytest
 
 from grader.checks import catalogue
+from grader.checks.judging import judge
+from grader.checks.probing import observe
 from grader.notebook.cells import grading
 
 ROOT = Path(__file__).parents[2]
@@ -95,3 +98,11 @@ def test_a_stand_in_takes_the_stubs_parameters_and_no_further_positional_one(ass
         parameters = inspect.signature(exercise.reference).parameters.values()
         positional = [each.name for each in parameters if each.kind != each.KEYWORD_ONLY]
         assert positional == [each.arg for each in stubs[exercise.name]]
+
+
+@pytest.mark.parametrize("name", ["linreg", "squared_loss", "linreg_gradient", "sgd"])
+def test_a_reference_written_by_hand_agrees_with_torchs_ready_made_function(name):
+    chapter, exercise = catalogue.find(name, ROOT)
+    allowing = replace(exercise, ready_made=())
+    for seed in range(3):
+        assert judge(allowing, seed, observe(chapter, allowing, {name: exercise.stand_in}, seed)).passed

@@ -1,5 +1,6 @@
 """The term on one page, and one student's term."""
 
+import time
 from dataclasses import dataclass
 
 from flask import Blueprint, abort, g, redirect, render_template, url_for
@@ -13,6 +14,7 @@ from grader.record.term import TermGrade
 
 routes = Blueprint("term", __name__)
 BEHIND_PERCENT = 60
+_AT_A_TIME = 20
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,15 @@ def work_of(student: str) -> ResponseReturnValue:
 
 
 def _rows(student: str = "") -> list[TermRow]:
-    desk = the_desk()
+    """A few students at a time, so that no hand-in or marker waits for the whole class."""
+    desk, grades = the_desk(), []
     with desk.term() as whole_term:
-        is_known = not student or student in whole_term.roster.people
-        grades = whole_term.grades(students=[student] if student else None) if is_known else []
-    return [TermRow(grade) for grade in grades if is_in_section(grade.person, g.holder.section)]
+        people = whole_term.roster.people
+        chosen = [one for one in sorted(people) if student in ("", one)]
+        chosen = [one for one in chosen if is_in_section(people[one], g.holder.section)]
+    for start in range(0, len(chosen), _AT_A_TIME):
+        time.sleep(0.001)  # Python's locks are not fair.
+        with desk.term() as whole_term:
+            known = [one for one in chosen[start : start + _AT_A_TIME] if one in whole_term.roster.people]
+            grades += whole_term.grades(students=known) if known else []
+    return list(map(TermRow, grades))

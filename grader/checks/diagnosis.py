@@ -130,6 +130,8 @@ class Diagnosis:
         """Whether something is wrong that the mistake does not account for, or that could not be seen."""
         if isinstance(first, Exact) and self.basis == "values":  # It gives every wrong part of every case.
             return False
+        if isinstance(self.exercise.reference, NumericSteps) and self.basis == "values":
+            return not all(fits(first, trial) for trial, _ in self.failures)  # Later steps get no edits.
         if self.basis != "values":
             return any(trial.seen.error or wrong.by_shape for trial, wrong in self.failures)
         return any(

@@ -38,11 +38,11 @@ def k_fold_rows(n: int, k: int) -> list[Fold]:
 
 
 def _fold_errors(
-    fit: Function, X: Tensor, y: Tensor, folds: Sequence[Fold], learn: int | None = 0, judge: int = 1
+    fit: Function, X: Tensor, y: Tensor, folds: Sequence[Fold], learn: int | None = 0, judge: int | None = 1
 ) -> list[Tensor]:
     """The squared errors by fold. `learn` and `judge` pick a side of each pair; None is all the rows."""
     everything = torch.arange(len(X))
-    rows = [(everything if learn is None else fold[learn], fold[judge]) for fold in folds]
+    rows = [[everything if side is None else fold[side] for side in (learn, judge)] for fold in folds]
     return [torch.nn.MSELoss(reduction="none")(fit(X[a], y[a])(X[b]), y[b]) for a, b in rows]
 
 
@@ -140,6 +140,14 @@ def _ridge_at(*factors: Callable[[int], float], bias_too: bool = False) -> list[
     ]
 
 
+def _decay_everywhere(X: Tensor, y: Tensor, decay: float) -> tuple[Tensor, Tensor]:
+    # One made-up example, which wants the sum of the parameters at zero.
+    real = functional.pad(X.double(), (0, 1), value=1)
+    rows = torch.vstack([real, torch.full_like(real[:1], (len(X) * decay) ** 0.5)])
+    both = (rows.pinverse() @ functional.pad(y.double(), (0, 0, 0, 1))).to(X)
+    return both[:-1], both[-1]
+
+
 FAULTS = {
     "cross_validate": {
         "mean-of-means": [
@@ -151,6 +159,7 @@ FAULTS = {
             *_averages(_pooled, _by_fold, _per_row, learn=0, judge=0),
             *_averages(_pooled, _by_fold, _per_row, learn=1, judge=1),
         ],
+        "measured-on-all": _averages(_pooled, _by_fold, _per_row, judge=None),
         "pair-swapped": _averages(_pooled, _by_fold, _per_row, learn=1, judge=0),
         "halved": _averages(lambda *given: _pooled(*given) / 2, lambda *given: _by_fold(*given) / 2),
         "divided-by-folds": _averages(lambda errors, _: _per_row(errors, len(errors))),
@@ -159,6 +168,7 @@ FAULTS = {
     "ridge_solution": {
         "bias-decays": _ridge_at(lambda n: 1, lambda n: 1 / n, bias_too=True),
         "no-n": [*_ridge_at(lambda n: 1 / n), *_ridge_at(lambda n: 1 / n, bias_too=True)],
+        "added-to-every-entry": [_decay_everywhere],
         "no-ones": [  # With each example mirrored through the origin, the best bias is 0.
             lambda X, y, decay: ridge_solution(torch.cat([X, -X]), torch.cat([y, -y]), decay)[0]
         ],

@@ -293,3 +293,39 @@ def test_a_wrong_sign_that_is_carried_into_the_next_step_is_one_mistake(rehearsa
     steps = "s := 1 / (1 + sympy.exp(-o)), p**y * (1 - p) ** (1 - y), y * o + sympy.log(1 - s), y - s"
     verdict = rehearsal_of(name).verdict(name, 0, {name: f"{name} = lambda o, p, y: ({steps})"})
     assert [mistake.name for mistake in verdict.mistakes] == ["log-likelihood"], verdict.lines
+
+
+def test_a_symptom_gives_way_to_the_edit_that_mends_it():
+    exercise = replace(RIDGE, mistakes=[replace(NO_HALF, symptom=True)])
+    assert verdict_on(answered("return strength * w.dot(w) / 2 * 2"), exercise).mistake.name == "extra-factor"
+
+
+def test_where_any_good_result_passes_a_lucky_edit_is_no_cause():
+    namespace = answered("return strength * w.dot(w) / 7")
+    exercise = replace(RIDGE, expect=lambda t: require(t.value > 0.7 * t.expected, "It is too low."))
+    assert verdict_on(namespace, exercise).mistake
+    assert not verdict_on(namespace, replace(exercise, open_ended=True)).mistake
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["loss.backward()", "trainer.step()"], "gradients-pile-up"),
+        (["trainer.zero_grad()", "loss.backward()"], "no-step"),
+        (["trainer.zero_grad()", "trainer.step()"], "no-backward"),
+        (["trainer.zero_grad()", "loss.backward()", "trainer.step()"], None),
+        (["loss.backward()", "print(trainer.step())", "v.grad = None"], None),
+    ],
+)
+def test_the_source_shows_what_a_long_training_loop_lacks(lines, cause):
+    start = "v = torch.tensor(w.tolist(), requires_grad=True)\ntrainer = torch.optim.SGD([v], 0.1)"
+    loop = "".join(f"\n    {line}" for line in ["loss = v.sin().sum() * strength", *lines])
+    namespace = answered(f"{start}\nfor _ in range(2):{loop}\nreturn v.sum().item()")
+    verdict = verdict_on(namespace, replace(RIDGE, open_ended=True))
+    assert (verdict.mistake and verdict.mistake.name) == cause
+
+
+@pytest.mark.parametrize(("public", "told"), [(False, ()), (True, ("Twice too large.", "Halve it."))])
+def test_a_private_check_tells_only_a_public_mistake_and_no_evidence(public, told):
+    exercise = replace(RIDGE, access="private", mistakes=[replace(NO_HALF, public=public)])
+    assert verdict_on(answered("return strength * w.dot(w)"), exercise).lines[1:] == told

@@ -123,7 +123,7 @@ def init_linreg(num_inputs):
 def init_linreg(num_features):
     return torch.randn(num_features, 1, requires_grad=True) / 100, torch.zeros(1, requires_grad=True)
 
-# %% wrong init_linreg bias-shape: torch.zeros(0) for a zero bias
+# %% wrong init_linreg wrong-length: torch.zeros(0) for a zero bias
 def init_linreg(num_features):
     return torch.normal(0, 0.01, (num_features, 1), requires_grad=True), torch.zeros(0, requires_grad=True)
 
@@ -854,7 +854,7 @@ def class_scores(X, W, b):
 def first_loss(q):
     return F.cross_entropy(torch.zeros(1, q), torch.tensor([0]))
 
-# %% wrong first_loss fixed-size: hard-coded 10
+# %% wrong first_loss fixed-value: hard-coded 10
 def first_loss(num_classes):
     return math.log(10)
 

@@ -1429,7 +1429,7 @@ def encode_categories(words, train_words):
     return torch.tensor([[word == name for name in sorted(train_words)] for word in words])
 
 
-# %% wrong log_error order-of-operations: takes the root before the mean
+# %% wrong log_error absolute-errors: takes the root before the mean
 def log_error(predicted, prices):
     return ((predicted.flatten().log() - prices.log()) ** 2).sqrt().mean().item()
 

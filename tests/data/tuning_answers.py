@@ -168,7 +168,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     optimizer.step
     return l
 
-# %% wrong train_concise parameter-unused: TWO lr hard-coded; last batch's loss
+# %% wrong train_concise fixed-value+last-batch-loss: TWO lr hard-coded; last batch's loss
 def train_concise(net, loader, features, labels, lr, num_epochs):
     loss, opt, hist = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=0.03), []
     for _ in range(num_epochs):
@@ -1000,7 +1000,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
         h.append(loss(net(features), labels).item())
     return h
 
-# %% wrong matching_lr batch-size-misplaced: cases swapped
+# %% wrong matching_lr branches-swapped: cases swapped
 def matching_lr(scratch_lr, batch_size, reduction):
     return scratch_lr / 2 if reduction == "sum" else scratch_lr / (2 * batch_size)
 
@@ -1375,3 +1375,171 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
             break
     net.load_state_dict(state)
     return errors
+
+
+# %% wrong cross_validate halved+fitted-on-all: TWO half; fitted on all
+def cross_validate(fit, X, y, folds):
+    total = 0.0
+    for tr, va in folds:
+        model = fit(X, y)
+        total += ((model(X[va]) - y[va]) ** 2).sum().item() / 2
+    return total / len(y)
+
+
+# %% wrong read_gradients transposed-gradient+gradients-pile-up: TWO not cleared; transposed
+def read_gradients(net, loss, X, y):
+    loss(net(X), y).backward()
+    return net[0].weight.grad.T, net[0].bias.grad
+
+
+# %% wrong read_parameters stored-layout+shares-memory: TWO no T; no clone
+def read_parameters(net):
+    return net[0].weight.detach(), net[0].bias.detach()
+
+
+# %% wrong confusion_matrix operator-reversed+transposed: TWO transposed; =+
+def confusion_matrix(predicted, y, num_classes):
+    m = torch.zeros(num_classes, num_classes)
+    for p, t in zip(predicted, y):
+        m[p, t] =+ 1
+    return m
+
+
+# %% wrong accuracy no-axis+fraction: TWO argmax no dim; share
+def accuracy(y_hat, y):
+    return (y_hat.argmax() == y).float().mean().item()
+
+
+# %% wrong gaussian_prior_steps symbol-missing: step 3 has no sigma
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    s1 = sympy.exp(-w**2 / (2 * tau**2)) / (tau * sympy.sqrt(2 * sympy.pi))
+    s2 = d * sympy.log(tau * sympy.sqrt(2 * sympy.pi)) + Q / (2 * tau**2)
+    s3 = n * L + Q / (2 * tau**2)
+    s4 = sigma**2 / (n * tau**2)
+    return s1, s2, s3, s4
+
+
+# %% wrong gaussian_prior_steps wrong-sign+no-n: TWO no minus in exponent; no n in lambda
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    s1 = sympy.exp(w**2 / (2 * tau**2)) / (tau * sympy.sqrt(2 * sympy.pi))
+    s2 = d * sympy.log(tau * sympy.sqrt(2 * sympy.pi)) + Q / (2 * tau**2)
+    s3 = n * L / sigma**2 + Q / (2 * tau**2)
+    s4 = sigma**2 / tau**2
+    return s1, s2, s3, s4
+
+
+# %% wrong laplace_likelihood_steps wrong-sign: log not negated
+def laplace_likelihood_steps(a, s, n, A):
+    return -sympy.log(2 * s) - a / s, -n * sympy.log(2 * s) - A / s, A / n
+
+
+# %% wrong logistic_steps minus-on-first-term: minus on first only
+def logistic_steps(o, p, y):
+    s1 = 1 / (1 + sympy.exp(-o))
+    s2 = p**y * (1 - p)**(1 - y)
+    s3 = -y * sympy.log(s1) + (1 - y) * sympy.log(1 - s1)
+    s4 = s1 - y
+    return s1, s2, s3, s4
+
+
+# %% wrong logistic_steps symbol-compared: if on symbol
+def logistic_steps(o, p, y):
+    s1 = 1 / (1 + sympy.exp(-o))
+    s2 = p if y == 1 else 1 - p
+    s3 = -y * sympy.log(s1) - (1 - y) * sympy.log(1 - s1)
+    s4 = s1 - y
+    return s1, s2, s3, s4
+
+
+# %% wrong sigmoid tensor-as-condition: if
+def sigmoid(o):
+    if o >= 0:
+        return 1 / (1 + torch.exp(-o))
+    return torch.exp(o) / (1 + torch.exp(o))
+
+
+# %% wrong fill_missing nan-compared: == nan
+def fill_missing(values, train_values):
+    gap = values == float("nan")
+    mean = train_values.nanmean()
+    filled = torch.where(gap, mean, values)
+    return torch.stack([filled, gap.float()], dim=1)
+
+
+# %% wrong encode_categories extra-condition: skips unknown rows
+def encode_categories(words, train_words):
+    cats = sorted(set(train_words))
+    return torch.tensor([[float(w == c) for c in cats] for w in words if w in cats])
+
+
+# %% wrong ridge_solution extra-operation: bias item
+def ridge_solution(X, y, decay):
+    n, d = X.shape
+    A = torch.cat([X, torch.ones(n, 1, dtype=X.dtype)], dim=1)
+    D = torch.eye(d + 1, dtype=X.dtype)
+    D[-1, -1] = 0
+    theta = torch.linalg.solve(A.T @ A + n * decay * D, A.T @ y)
+    return theta[:-1], theta[-1].item()
+
+
+# %% wrong decaying_sgd other-optimiser: AdamW
+def decaying_sgd(net, lr, decay):
+    return torch.optim.AdamW([{"params": [p], "weight_decay": decay * (p.ndim > 1)} for p in net.parameters()], lr=lr)
+
+
+# %% wrong cross_entropy function-scope: minus inside
+def cross_entropy(y_hat, y):
+    return torch.log(-y_hat[range(len(y)), y])
+
+
+# %% wrong flatten_images: standardised
+def flatten_images(images):
+    x = images.flatten(1).float()
+    return (x - x.mean()) / x.std()
+
+
+# %% wrong lasso_step wrong-sign+bias-penalised: TWO ascent; bias penalised
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    return soft_threshold(w + lr * X.T @ r / len(X), lr * strength), soft_threshold(b + lr * r.mean(), lr * strength)
+
+
+# %% wrong first_prices: too few steps
+def first_prices(train, new):
+    m, s = train["living_area"].mean(), train["living_area"].std()
+    x, y = ((train["living_area"] - m) / s).reshape(-1, 1), train["price"].log().reshape(-1, 1)
+    net = nn.Linear(1, 1)
+    opt = torch.optim.SGD(net.parameters(), lr=0.01)
+    for _ in range(100):
+        opt.zero_grad()
+        F.mse_loss(net(x), y).backward()
+        opt.step()
+    return net(((new["living_area"] - m) / s).reshape(-1, 1)).exp().detach()
+
+
+# %% wrong first_prices pair-used-whole: no solution
+def first_prices(train, new):
+    def design(t):
+        x = t["living_area"].log().reshape(-1, 1)
+        return torch.cat([x, torch.ones_like(x)], dim=1)
+    y = train["price"].log().reshape(-1, 1)
+    theta = torch.linalg.lstsq(design(train), y)
+    return (design(new) @ theta).exp()
+
+
+# %% wrong soft_threshold: TWO no sign; no clamp
+def soft_threshold(z, t):
+    return z.abs() - t
+
+
+# %% wrong final_prices logarithms-returned: no exp
+def final_prices(train, new):
+    def design(t):
+        cols = [fill_missing(t[c], train[c]) for c in NUMBER_COLUMNS] + [encode_categories(t[c], train[c]) for c in WORD_COLUMNS]
+        return torch.cat(cols, dim=1).double()
+    A = design(train)
+    m, s = A.mean(0), A.std(0) + 1e-8
+    A, B = (A - m) / s, (design(new) - m) / s
+    y = train["price"].double().log()
+    w = torch.linalg.solve(A.T @ A + 1.0 * torch.eye(A.shape[1]), A.T @ (y - y.mean()))
+    return (B @ w + y.mean())

@@ -114,6 +114,14 @@ def operators(code: Program) -> Iterator[Edit]:
             yield Edit("wrong-operator", _operator(node), {node: plain}, "assign")
 
 
+def uphill_steps(code: Program) -> Iterator[Edit]:
+    """To turn the residuals round would mend these too, but they are not the fault."""
+    for node in code.nodes(ast.BinOp, ast.AugAssign):
+        step = node.value if isinstance(node, ast.AugAssign) else node.right
+        if isinstance(node.op, ast.Add) and any(getattr(part, "id", "") == "lr" for part in ast.walk(step)):
+            yield Edit("wrong-sign", _operator(node), {node: altered(node, op=ast.Sub())}, "step")
+
+
 def conditions(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BoolOp):
         cause = "always-true" if isinstance(node.values[-1], ast.Constant) else "wrong-condition"

@@ -106,6 +106,9 @@ def clear_errors(code: Program) -> Iterator[Edit]:
         elif called(node) == "dot" and isinstance(node.func, ast.Attribute) and node.args:
             sides = [node.func.value, *node.args][-2:]
             yield Edit("dot-on-matrix", node, {node: expression("_0 @ _1", *sides)}, "dot")
+        elif called(node) == "backward" and "implicitly" in code.error:
+            for total in ("_0.sum()", "_0.mean()"):
+                yield Edit("backward-on-many", node, {node.func.value: expression(total, node.func.value)})
     for method in code.nodes(ast.FunctionDef):
         if method.name == "__init__" and "Module.__init__" in code.error:
             first = method.body[0]

@@ -63,12 +63,6 @@ class Lead:
         return any(place not in self.before.hidden | self.after.hidden for place, _ in gone)
 
     @property
-    def removes_fault(self) -> bool:
-        """Whether leaving a part out makes two more cases pass, which it does not by chance."""
-        before, after = ({place for place, _ in survey.symptoms} for survey in (self.before, self.after))
-        return self.edit.cause.startswith("extra-") and len(before - after - self.before.hidden) > 1
-
-    @property
     def gets_further(self) -> bool:
         return not self.harms and (self.puts_right or _is_telling(self.edit))
 
@@ -125,7 +119,9 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     is_exact = first and lead.before.diagnosis.basis == "values" and not shown.by_shape
     if is_exact and not _settles(lead, shown) and not isinstance(CATALOGUE[edit.cause], Habit):
         return []
-    is_real = (first and lead.cured) or _is_telling(lead.edit) or lead.removes_fault
+    if edit.cause in _RESHAPING and lead.after.diagnosis.failures[0][1].by_shape and shown.by_shape:
+        return []  # The shape is as wrong as it was.
+    is_real = (first and lead.cured) or _is_telling(lead.edit)
     return [edit, Clue(known=left.name)] if left and is_real else []
 
 

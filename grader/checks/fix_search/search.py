@@ -51,7 +51,7 @@ _DEFINITE: Sequence[Rule] = (
     *(parts.spare_operands, formulas.brackets, formulas.functions),
 )
 _OTHERS: Sequence[Rule] = (
-    *(formulas.swaps, formulas.operators, formulas.variables, tensors.wrong_sizes),
+    *(formulas.uphill_steps, formulas.swaps, formulas.operators, formulas.variables, tensors.wrong_sizes),
     *(tensors.indices, formulas.options, parts.spare_parts, formulas.applications),
     *(parts.missing_parts, formulas.constants),
 )
@@ -84,7 +84,7 @@ _PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
     "any": ((*_HABITS, *_DEFINITE, *_OTHERS), 300),
 }
 # For slow answers only. It is this thread's own time, so a busy machine changes nothing.
-_SECONDS, _SECONDS_A_RUN = 0.7, 0.2
+_SECONDS, _SECONDS_A_RUN = 0.6, 0.2
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": structure.cleared}
 _HELPERS |= {"_grader_deepcopy": copy.deepcopy}
 
@@ -121,6 +121,8 @@ class Search:
     ) -> list[Clue]:
         """An edit that mends one mistake, with what is left: a known one, or one that another edit mends."""
         edits = leads_among(self._tester.exercise, start, tried)
+        # A search that has used up its time still gets to look at its best leads.
+        self._deadline = max(self._deadline, time.thread_time())
         if not edits or not (before := self._survey(code, {}, start)):
             return []
         leads, (rules, runs) = [], _PLANS[self._depth]

@@ -223,9 +223,11 @@ def wrong_sizes(code: Program) -> Iterator[Edit]:
 
 def axes(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Call):
-        name, at = called(node), call_part(code, node)
+        name, at, subject = called(node), call_part(code, node), getattr(node.func, "value", node)
         if name not in _ALONG_AN_AXIS or isinstance(node.func, ast.Name):
             continue
+        if name == "flatten" and getattr(code.value(subject), "ndim", 3) < 3:
+            continue  # From axis 1 on, it would flatten nothing.
         named = [keyword.value for keyword in node.keywords if keyword.arg in ("dim", "axis", "start_dim")]
         given = named or [argument for argument in node.args if whole_number(argument) is not None][:1]
         keeps = [keyword for keyword in node.keywords if keyword.arg in ("keepdim", "keepdims")]

@@ -62,7 +62,7 @@ TRAINING_ERRORS = (
         "The parameters need requires_grad, and the loss must be computed from them while autograd records.",
         raises("does not require grad and does not have a grad_fn"),
     ),
-    Mistake(
+    ClearError(
         "backward-on-many",
         "backward() starts from a single number, and this loss holds one per example.",
         "Reduce the loss to one number first.",

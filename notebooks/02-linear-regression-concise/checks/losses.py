@@ -171,7 +171,7 @@ def _straight_part_wrong(trial: Trial) -> bool:
     beyond = _errors(trial).abs() > trial["delta"]
     if beyond.all():  # No small error shows that the rest is right, so the slope must be a likely one.
         return any(close(trial.value, slope * trial.expected, atol=1.1) for slope in (0.5, 1, 2))
-    return _wrong_only(trial, beyond)
+    return _wrong_only(trial, _errors(trial).abs() >= trial["delta"])
 
 
 def _curved_part_doubled(trial: Trial) -> bool:

@@ -23,6 +23,12 @@ _USES_AUTOGRAD = Mistake(
     "Use the formula; autograd will check it afterwards.",
 )
 
+
+def _shifted_once(t: Trial) -> bool:
+    shifts = t["X"].amax(1), t["X"].max(), -t["X"].amax(1)
+    return any(close(t.value.flatten(), t.expected - shift) for shift in shifts)
+
+
 stable_logsumexp = Exercise(
     name="stable_logsumexp",
     stand_in=ready_made.log_totals,
@@ -38,9 +44,10 @@ stable_logsumexp = Exercise(
         rows.KEPT_AXIS,
         Mistake(
             "shift-not-restored",
-            "The shift was taken off the scores and never put back: unlike softmax, logsumexp moves with it.",
+            "The shift is not both taken off the scores and put back on the result. Unlike softmax, "
+            "logsumexp moves with it.",
             "The shift divides the sum by a factor. What is the logarithm of that factor?",
-            rows.flat_gives(lambda t: t.expected - t["X"].amax(1)),
+            _shifted_once,
         ),
         Mistake(
             "broadcast",

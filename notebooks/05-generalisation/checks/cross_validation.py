@@ -69,10 +69,22 @@ cross_validate = Exercise(
             gives_fault("training-error"),
         ),
         Mistake(
+            "measured-on-all",
+            "Each model is measured on all the rows, among them those that it was fitted on.",
+            "Predict only the pair's validation rows.",
+            gives_fault("measured-on-all"),
+        ),
+        Mistake(
             "pair-swapped",
             "Each model is fitted on the single fold, and measured on all the other rows.",
             "In each pair the training rows come first.",
             gives_fault("pair-swapped"),
+        ),
+        Mistake(
+            "one-for-each-fold",
+            "There is one error for each fold, where one number for all the examples is asked for.",
+            "Keep a total of the squared errors, and divide once, by the number of examples.",
+            lambda t: len(t.value) == len(t["folds"]),
         ),
         Mistake(
             "halved",

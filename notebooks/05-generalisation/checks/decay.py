@@ -153,6 +153,12 @@ ridge_solution = Exercise(
             lambda t: t.value.numel() == t["X"].shape[1] + 1,
         ),
         Mistake(
+            "added-to-every-entry",
+            "The decay is added to every entry of the matrix, where it belongs on the diagonal only.",
+            "A number broadcasts over the whole matrix. Multiply it by D.",
+            _ridge_like("added-to-every-entry"),
+        ),
+        Mistake(
             "factor-of-two",
             "The decay is off by a factor of 2.",
             "Differentiating the penalty cancels its half, and leaves no other factor.",

@@ -122,6 +122,12 @@ def _rises_in_a_row(errors: list[float]) -> int:
     return next(back for back in range(len(errors)) if [float("inf"), *errors][-back - 2] > errors[-back - 1])
 
 
+def _keeps_highest(t: Trial) -> bool:
+    seen = t["errors"][: t.value["trained"]]
+    waits_for_higher = _stops_by(lambda errors: since_lowest([-error for error in errors]), t)
+    return waits_for_higher or t.expected["held"][0] != t.value["held"][0] == 1 + seen.index(max(seen))
+
+
 def _one_late(t: Trial) -> bool:
     return _stops_by(lambda errors: since_lowest(errors) - 1, t)
 
@@ -172,7 +178,7 @@ stop_early = Exercise(
             "highest-as-best",
             "A higher error counts as an improvement.",
             "The best epoch is the one with the lowest error.",
-            partial(_stops_by, lambda errors: since_lowest([-error for error in errors])),
+            _keeps_highest,
         ),
         Mistake(
             "never-stops",

@@ -114,6 +114,11 @@ def _loses_negative_ones(t: Trial) -> bool:
     )
 
 
+def _lowers_large_ones(t: Trial) -> bool:
+    large = t.expected != 0
+    return t.expected.min() < 0 and close(t.value[large], t["z"][large] - t["t"])
+
+
 soft_threshold = Exercise(
     name="soft_threshold",
     cases=_threshold_cases,
@@ -143,10 +148,7 @@ soft_threshold = Exercise(
             "negative-ones-pushed-away",
             "t is subtracted from a negative z too, which moves it away from zero.",
             "The penalty pulls towards zero from both sides.",
-            lambda t: (
-                close(t.value[t.expected < 0], t.expected[t.expected < 0] - 2 * t["t"])
-                and t.expected.min() < 0
-            ),
+            _lowers_large_ones,
         ),
         Mistake(
             "small-ones-kept",

@@ -149,6 +149,11 @@ def _loss_cases(d: Draw) -> list[Case]:
     ]
 
 
+def _is_nan_unless_probability(t: Trial) -> bool:
+    outside = (t["o"] < 0) | (t["o"] > 1)
+    return outside.any() and torch.equal(t.value.isnan(), outside)
+
+
 logistic_loss = Exercise(
     name="logistic_loss",
     cases=_loss_cases,
@@ -188,6 +193,12 @@ logistic_loss = Exercise(
             "The examples with the label 0 have no loss, so always saying yes would be perfect.",
             "Both labels have a term. Compare with your step 3.",
             gives(lambda t: t.expected * t["y"]),
+        ),
+        Mistake(
+            "scores-as-probabilities",
+            "The logarithm is taken of the score itself, as if it were a probability.",
+            "A score can be any number. Use your step 3, which is in terms of the score.",
+            _is_nan_unless_probability,
         ),
         Mistake(
             "plus-minus-labels",

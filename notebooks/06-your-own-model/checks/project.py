@@ -175,6 +175,12 @@ MISTAKES = [
         "Fit the logarithm of the price. Its exponential is always positive.",
     ),
     Mistake(
+        "prices-of-train",
+        "There is one price for each house of train, and not for each of new.",
+        "Fit the model to train, and then apply it to the features of new.",
+        lambda t: len(t.value) == len(t["train"]["price"]),
+    ),
+    Mistake(
         "price-of-new",
         "The new houses have no column price: that is what you predict.",
         "Take the labels from train, and only the features from new.",

@@ -236,7 +236,7 @@ fit_under_noise = Exercise(
             "variance-for-deviation",
             "The noise is scaled by the square or the root of sigma, as if that were a variance.",
             "sigma is the standard deviation, in the same units as the labels.",
-            lambda t: any(close(t.value[1], t.expected[1] * t["sigma"] ** power) for power in (1, -0.5)),
+            lambda t: any(close(t.value[0], t.expected[0] * t["sigma"] ** power) for power in (2, -1)),
         ),
         Mistake(
             "loss-of-truth",

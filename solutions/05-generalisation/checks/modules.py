@@ -173,6 +173,12 @@ noisy_linear = Exercise(
             "Store the nn.Linear under exactly that name, with no container around it.",
         ),
         Mistake(
+            "layer-skipped",
+            "In evaluation mode X is returned as it came, without passing through the layer.",
+            "Only the noise depends on the mode. The layer is applied in both.",
+            lambda t: close(t.value["eval"], t["X"]),
+        ),
+        Mistake(
             "modes-swapped",
             "The noise is added when evaluating, and not when training.",
             "self.training is True after train().",

@@ -226,6 +226,21 @@ def cross_validate(fit, X, y, folds):
 def cross_validate(fit, X, y, folds):
     return sum(((fit(X[a], y[a])(X[b]) - y[b]) ** 2).sum() for a, b in folds) / len(folds)
 
+
+# %% wrong cross_validate one-for-each-fold: a list of errors
+def cross_validate(fit, X, y, folds):
+    return [((fit(X[t], y[t])(X[v]) - y[v]) ** 2).mean().item() for t, v in folds]
+
+
+# %% wrong cross_validate measured-on-all: predicts all rows
+def cross_validate(fit, X, y, folds):
+    total = 0.0
+    for tr, va in folds:
+        model = fit(X[tr], y[tr])
+        total += ((model(X) - y) ** 2).sum().item()
+    return total / len(y)
+
+
 # %% right needs_more_data: in lower case
 needs_more_data = "c"
 
@@ -431,6 +446,13 @@ def ridge_solution(X, y, decay):
     D[-1, -1] = 0
     theta = torch.linalg.solve(A.T @ A + n * decay * D, A.T @ y)
     return theta
+
+
+# %% wrong ridge_solution added-to-every-entry: no D
+def ridge_solution(X, y, decay):
+    A = F.pad(X, (0, 1), value=1)
+    t = torch.linalg.solve(A.T @ A + len(X) * decay, A.T @ y)
+    return t[:-1], t[-1]
 
 
 # %% right decaying_sgd: the decay as the default, by the number of axes
@@ -745,6 +767,18 @@ class NoisyLinear(nn.Module):
         if self.training:
             X = X + self.noise * torch.randn_like(X)
         return self.linear(X)
+
+
+# %% wrong NoisyLinear layer-skipped: returns X when evaluating
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+    def forward(self, X):
+        if self.training:
+            return self.linear(X + self.noise * torch.randn_like(X))
+        return X
 
 
 # %% right predictions_of: a decorator, and a finally

@@ -1,5 +1,6 @@
 """From probabilities to the decision with the lowest expected cost."""
 
+import operator
 from collections.abc import Callable
 
 import torch
@@ -28,6 +29,12 @@ decide = Exercise(
     name="decide",
     cases=_decision_cases,
     mistakes=[
+        Mistake(
+            "costs-returned",
+            "These are amounts, and not the decisions that follow from them.",
+            "Compare the two expected costs: the result holds only True and False.",
+            lambda t: t.value.shape == t["p"].shape and ((t.value != 0) & (t.value != 1)).all(),
+        ),
         Mistake(
             "costs-ignored",
             "This is the most probable class, whatever the costs are.",
@@ -60,9 +67,9 @@ decide = Exercise(
         ),
         Mistake(
             "ratio-of-costs",
-            "You compare the probability with the ratio of the costs, as if saying yes always had its cost.",
+            "The probability is compared with a plain ratio of the two costs, which can even exceed 1.",
             "Saying yes costs something only when the truth is no.",
-            _yes_above(lambda alarm, miss: alarm / miss),
+            lambda t: _yes_above(operator.truediv)(t) or _yes_above(lambda alarm, miss: miss / alarm)(t),
         ),
     ],
     hints=[

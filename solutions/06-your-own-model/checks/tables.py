@@ -211,6 +211,12 @@ log_error = Exercise(
             gives(lambda t: torch.dist(t["predicted"].flatten(), t["prices"]) / len(t["prices"]) ** 0.5),
         ),
         Mistake(
+            "absolute-errors",
+            "This is the mean size of the differences, and not the root of their mean square.",
+            "The order matters: square, then average, then take the root.",
+            gives(lambda t: (t["predicted"].flatten() / t["prices"]).log().abs().mean()),
+        ),
+        Mistake(
             "summed",
             "The squares are added up, so the error grows with the number of houses.",
             "Take their mean.",

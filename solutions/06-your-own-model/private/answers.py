@@ -238,6 +238,11 @@ def logistic_loss(o, y):
     return torch.logaddexp(torch.zeros_like(o), -y * o)
 
 
+# %% wrong logistic_loss scores-as-probabilities: the score for the probability
+def logistic_loss(o, y):
+    return -(y * o.log() + (1 - y) * (1 - o).log())
+
+
 # %% right decide: a limit, as integers
 def decide(p, false_alarm_cost, miss_cost):
     return (p >= false_alarm_cost / (false_alarm_cost + miss_cost)).long()
@@ -271,6 +276,11 @@ def decide(p, false_alarm_cost, miss_cost):
 # %% wrong decide probability-cancels: p on both sides
 def decide(p, false_alarm_cost, miss_cost):
     return p * false_alarm_cost < p * miss_cost
+
+
+# %% wrong decide costs-returned: the difference of the costs
+def decide(p, false_alarm_cost, miss_cost):
+    return p * miss_cost - (1 - p) * false_alarm_cost
 
 
 # %% right cheapest_actions: a loop
@@ -566,6 +576,12 @@ def log_error(predicted, prices):
 def log_error(predicted, prices):
     return (predicted.log() - prices.log()).square().mean().sqrt()
 
+
+# %% wrong log_error absolute-errors: the mean of the sizes
+def log_error(predicted, prices):
+    return (predicted.flatten().log() - prices.log()).abs().mean().item()
+
+
 # %% right first_prices: a line through the logarithms
 def first_prices(train, new):
     x, y = train["living_area"].log(), train["price"].log()
@@ -652,6 +668,16 @@ def first_prices(train, new):
     x, y = train["basement_area"].log(), train["price"].log()
     slope = ((x - x.mean()) * (y - y.mean())).mean() / x.var()
     return (y.mean() + slope * (new["basement_area"].log() - x.mean())).exp()
+
+
+# %% wrong first_prices prices-of-train: predicts train
+def first_prices(train, new):
+    def design(t):
+        x = t["living_area"].log().reshape(-1, 1)
+        return torch.cat([x, torch.ones_like(x)], dim=1)
+    y = train["price"].log().reshape(-1, 1)
+    theta = torch.linalg.lstsq(design(train), y).solution
+    return (design(train) @ theta).exp()
 
 
 # %% right final_prices: ridge regression in float32

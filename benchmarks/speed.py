@@ -261,7 +261,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS)[:7], help="what to measure")
-    parser.add_argument("--students", type=int, default=100, help="the class that is timed against others")
+    parser.add_argument("--students", type=int, default=300, help="the class that is timed against others")
     parser.add_argument("--sample", type=int, default=5, help="how many of them the slow graders are given")
     parser.add_argument("--term", type=int, default=300, help="the class that is regraded, or gains one")
     parser.add_argument("--crowd", type=int, default=1000, help="the class whose memory is measured")

@@ -63,7 +63,7 @@ def encode(value: Any) -> str:
             if item.dtype not in _TORCH_DTYPES:
                 return _opaque("a tensor of {detail}", item.dtype)
             try:
-                return array("tensor", item.detach().to_dense().numpy(force=True))
+                return array("tensor", item.to_dense().numpy(force=True))
             except (RuntimeError, ValueError, TypeError):  # Nested, uninitialised, or on the meta device.
                 return _opaque("a tensor whose numbers cannot be read")
         if isinstance(item, np.ndarray):

@@ -16,10 +16,10 @@ class Draw:
         self.rng = np.random.default_rng(seed)
 
     def normal(self, *shape: int, sd: float = 1.0) -> torch.Tensor:
-        return torch.tensor(self.rng.normal(0.0, sd, shape), dtype=torch.float32)
+        return _as_float32(self.rng.normal(0.0, sd, shape))
 
     def uniform(self, low: float, high: float, *shape: int) -> torch.Tensor:
-        return torch.tensor(self.rng.uniform(low, high, shape), dtype=torch.float32)
+        return _as_float32(self.rng.uniform(low, high, shape))
 
     def labels(self, classes: int, *shape: int) -> torch.Tensor:
         return torch.tensor(self.rng.integers(0, classes, shape), dtype=torch.int64)
@@ -28,9 +28,7 @@ class Draw:
         """Distinct small whole numbers other than 0 and ±1, for a counterexample one can work by hand."""
         count = math.prod(shape)
         sizes = self.rng.permutation(np.arange(2, 2 + max(count, 6)))[:count]
-        return torch.tensor(sizes * _SIGNS[self.rng.integers(0, 3, count)], dtype=torch.float32).reshape(
-            shape
-        )
+        return _as_float32((sizes * _SIGNS[self.rng.integers(0, 3, count)]).reshape(shape))
 
     def integer(self, low: int, high: int) -> int:
         """Both ends included."""
@@ -38,3 +36,7 @@ class Draw:
 
     def number(self, low: float, high: float, digits: int = 2) -> float:
         return round(float(self.rng.uniform(low, high)), digits)
+
+
+def _as_float32(numbers: np.ndarray) -> torch.Tensor:
+    return torch.from_numpy(numbers.astype(np.float32))  # Several times quicker than torch.tensor.

@@ -124,6 +124,8 @@ class AssignmentRows:
         chosen += [] if students is None else [_submission.c.student_id.in_(students)]
         query = sql.select(_submission.c["student_id", "timestamp", "extension"]).where(*chosen)
         found = {student: Rows(*values) for student, *values in self.db.execute(query)}
+        if not found:
+            return {}
         query = sql.select(
             _submission.c.student_id,
             _notebook.c.name,

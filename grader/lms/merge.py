@@ -113,7 +113,10 @@ def merge(
     merged = []
     for line in lines:
         if line.row in hazards and line.outcome in ("written", "edited") and not choices.replaces(line.entry):
-            line = replace(line, outcome="edited", why=hazards[line.row])
+            if cells[line.row].equals(line.ours or 0):
+                line = replace(line, row=None)  # It is there already, and a row would reach the others.
+            else:
+                line = replace(line, outcome="edited", why=hazards[line.row])
         merged.append(
             line if line.outcome == "written" or line.row not in cells else _with_rest(line, lms.TITLE)
         )
@@ -269,7 +272,7 @@ def _until_confirmed(line: Line, kinds: Collection[str], lms: str) -> Line:
 
 
 def _unequal_members(lines: Sequence[Line], cells: Cells, lms: str) -> dict[int | None, str]:
-    """The rows that would change a group whose members have different grades here, or some have none.
+    """The rows of a group whose members have different grades here, or some have none.
 
     A grade that was entered by hand for one member would be lost with a row for another, too.
     """
@@ -286,7 +289,7 @@ def _unequal_members(lines: Sequence[Line], cells: Cells, lms: str) -> dict[int 
         line.row: why
         for members in groups.values()
         for line in members
-        if line.ours is not None and not cells[line.row].equals(line.ours)
+        if line.ours is not None
         if len({member.ours for member in members}) > 1
         or (line.outcome == "written" and any(member.outcome == "edited" for member in members))
     }

@@ -258,6 +258,20 @@ def test_a_member_without_a_grade_does_not_get_the_groups_in_canvas(teacher, cau
     assert "individually" in week.export() and week.grades == [None, None, 20, None]
 
 
+def test_a_grade_that_canvas_has_already_is_not_spread_over_a_member_who_joined_since(teacher):
+    week = Week(teacher, "canvas")
+    right, wrong = ((Attempt(week.now, work.file().encode(), 0),) for work in (RIGHT, WRONG))
+    teacher.run(
+        "groups", "hw1", teacher.save("student,group\nSample Ada,Red\nSample Bo,Blue\nSample Cy,Blue")
+    )
+    week.site.parties = [Party(0, (ADA,), "Red", wrong), Party(1, (BO, CY), "Blue", right)]
+    week.grade().export()
+    teacher.run("groups", "hw1", teacher.save("student,group\nSample Ada,Red\nSample Bo,Red"))
+    week.site.parties = [Party(0, (BO, ADA), "Red", wrong), Party(1, (CY,), "Blue", right)]
+    week.export()
+    assert week.grades[:3] == [8, 20, 20]
+
+
 @pytest.mark.parametrize("zone", ["America/New_York", ""])
 def test_a_hand_in_after_the_download_withholds_the_grade(teacher, zone):
     week = Week(teacher, "moodle", WRONG, RIGHT)

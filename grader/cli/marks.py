@@ -201,14 +201,19 @@ def export(
 
 def _export_to_lms(write: Callable[["Choices"], "Export"], choices: "Choices", lms: str) -> None:
     """At a terminal it asks about what the LMS's sheet does not show."""
-    from grader.lms.unseen import to_confirm
+    from grader.lms.unseen import NEW_COLUMN, to_confirm
 
     choices = replace(choices, is_attended=_is_attended())
     done = write(choices)
     asked = done.unconfirmed if choices.is_attended else []
     if kinds := [kind for kind in asked if typer.confirm(f"{to_confirm(kind, lms)}\n{tr('Is that so?')}")]:
         done = write(replace(choices, confirmed=[*choices.confirmed, *kinds]))
-    _summarise(done, most=None)
+    if NEW_COLUMN in done.unconfirmed:
+        print(
+            tr("No grade was written: without the LMS's sheet, they could land in a column of other points.")
+        )
+    else:
+        _summarise(done, most=None)
     for kind in done.unconfirmed:
         print_line(tr("Add `--confirm {kind}` once this is so:", kind=kind) + f" {to_confirm(kind, lms)}")
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 # All that the record knows of particular LMSs: what kind of id a download of each names a student by.
 _OWN_IDS = {"canvas": "canvas_id", "brightspace": "brightspace_id"}  # Each has a field in a stored `Person`.
@@ -76,7 +77,8 @@ def with_account(person: Person, lms: str | None, lms_id: str) -> Person:
     if lms in PER_ASSIGNMENT:
         return replace(person, participants=tuple(dict.fromkeys((*person.participants, lms_id))))
     field = _OWN_IDS.get(lms or "", "login")
-    return replace(person, **{field: getattr(person, field) or lms_id}) if lms else person
+    known: dict[str, Any] = {field: getattr(person, field) or lms_id}
+    return replace(person, **known) if lms else person
 
 
 class Directory:

@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 from grader.course.folder import Course
 from grader.course.release import load_source
 from grader.errors import UsageError
-from grader.jobs.groups import note_stand_ins, only_student, unknown_student
+from grader.jobs.groups import note_stand_ins, only_student, unknown_students
 from grader.jobs.handback import withdraw_feedback
 from grader.lms.class_list import Mention
 from grader.lms.columns import is_safe
@@ -199,7 +199,7 @@ def _by_student(roster: Roster, rows: Sequence[Mention[float]]) -> Mapping[str, 
     values: dict[str, float] = {}
     for row in rows:
         if (student := only_student(roster, row)) is None:
-            raise unknown_student(row)
+            raise unknown_students([one for one in rows if only_student(roster, one) is None])
         if values.setdefault(student, row.value) != row.value:
             raise UsageError(
                 tr(

@@ -118,22 +118,20 @@ def only_student(roster: Roster, row: Mention) -> str | None:
     return min(found, default=None)
 
 
-def unknown_student(row: Mention) -> UsageError:
-    """It may be a slip for a known student, who would be left without what the row says."""
+def unknown_students(rows: Sequence[Mention]) -> UsageError:
+    """Each may be a slip for a known student, who would be left without what the row says."""
+    faults = [
+        tr("{place}: {called!r} is no known student.", place=row.place, called=row.called) for row in rows
+    ]
     return UsageError(
-        tr(
-            "{place}: {called!r} is no known student. Correct or delete the row; or add students with "
-            "`grader roster FILE`.",
-            place=row.place,
-            called=row.called,
-        )
+        "\n".join([*faults, tr("Correct or delete such rows; `grader roster FILE` adds students.")])
     )
 
 
 def _newcomer(record: AssignmentRecord, roster: Roster, row: Mention[str]) -> str:
     person = row.person
     if roster.listed:
-        raise unknown_student(row)
+        raise unknown_students([row])
     student = row.called
     if not student or not is_safe(student):
         raise UsageError(

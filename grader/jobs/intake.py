@@ -12,9 +12,9 @@ from grader.course import exchange
 from grader.course.people import Person
 from grader.course.release import AssignmentSource
 from grader.errors import UsageError
-from grader.files import scratch_folder
+from grader.files import scratch_folder, sha256
 from grader.jobs.filing import file_under_owners, note_strays
-from grader.jobs.groups import only_student, unknown_student
+from grader.jobs.groups import only_student, unknown_students
 from grader.lms.class_list import Mention, read_times, read_worksheet
 from grader.lms.columns import is_safe
 from grader.lms.downloads import collect, group_called
@@ -86,7 +86,9 @@ def take_in(record: AssignmentRecord, source: AssignmentSource, delivery: Delive
                 student = _named(record, delivery.student, delivery.is_new)
                 emailed = laid_over(record.history(student).counted, keep(course, submission, student, True))
                 receive_by_hand(
-                    record, place.name, _with_times(record, [emailed], _times_by_student(record, rows))
+                    record,
+                    place.name,
+                    _with_times(record, [emailed], _times_by_student(record, rows, [emailed])),
                 )
             return ()
         found = collect(place, assignment, releases, workspace, record.terms.lms_zone)
@@ -104,7 +106,8 @@ def take_in(record: AssignmentRecord, source: AssignmentSource, delivery: Delive
                 raise UsageError(
                     "\n  ".join([none, *(f"{one.file!r}: {one.reason}" for one in unmatched[:10])])
                 )
-            times = _times_by_student(record, rows)
+            hand_ins = [replace(one, place=sha256(bytes(place.resolve()))[:16]) for one in hand_ins]
+            times = _times_by_student(record, rows, hand_ins)
             receive_download(record, place.name, _with_times(record, hand_ins, times))
             note_strays(record, list(nobodys.values()))
             taken = {member for hand_in in hand_ins for member in record.teams.members(hand_in.student)}
@@ -127,16 +130,20 @@ def _named(record: AssignmentRecord, text: str, is_new: bool) -> str:
     return text
 
 
-def _times_by_student(record: AssignmentRecord, rows: Sequence[Mention[datetime]]) -> dict[str, datetime]:
+def _times_by_student(
+    record: AssignmentRecord, rows: Sequence[Mention[datetime]], new: Sequence[HandIn] = ()
+) -> dict[str, datetime]:
+    """Rows that fit nobody are passed over once all work, with the `new`, has a row."""
     roster, teams, groups = record.roster, record.teams, record.teams.groups()
     times: dict[str, datetime] = {}
+    unknown = []
     for row in rows:
         student = only_student(roster, row)
         if student is None and (group := group_called(row.called, groups)):
             student = GROUP + group
         if student is None:
-            raise unknown_student(row)
-        if times.setdefault(teams.id_of(student), row.value) != row.value:
+            unknown.append(row)
+        elif times.setdefault(teams.id_of(student), row.value) != row.value:
             raise UsageError(
                 tr(
                     "{place}: {student} has another time on an earlier line. Keep one.",
@@ -144,6 +151,11 @@ def _times_by_student(record: AssignmentRecord, rows: Sequence[Mention[datetime]
                     student=student,
                 )
             )
+    if unknown:
+        named = {member for student in times for member in teams.members(student)}
+        with_work = {*(one.student for one in new), *(grade.student for grade in record.grades())}
+        if any(named.isdisjoint(teams.members(student)) for student in with_work):
+            raise unknown_students(unknown)
     return times
 
 

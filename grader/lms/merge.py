@@ -186,18 +186,20 @@ def _placed(sheet: Sheet, terms: Terms, entries: Sequence[Entry], autograded_onl
 
 
 def _with_news(sheet: Sheet, terms: Terms, lines: Sequence[Line]) -> list[Line]:
-    teams, day_first = defaultdict(list), sheet.day_first()
-    for line in lines:
-        if line.row is not None and line.row in sheet.progress and line.entry.grade:
-            teams[line.entry.grade.hand_in.key].append(sheet.progress[line.row])
+    day_first, groups = sheet.day_first(), defaultdict(list)
+    for row in sheet.progress.values():
+        groups[row.group].append(row)
+    work = {grade.group: grade for line in lines if (grade := line.entry.grade) and grade.group}
 
     def checked(line: Line) -> Line:
         if line.row is None or line.row not in sheet.progress:
             return line
-        grade, news = line.entry.grade, ""
+        grade, row, news = line.entry.grade, sheet.progress[line.row], ""
         if grade and line.outcome == "written":
-            news = news_in(teams[grade.hand_in.key], grade, terms, day_first)
-        elif line.outcome == "missing" and line.is_known and sheet.progress[line.row].submitted:
+            # A row shows the work of the group that they are in now, whichever work counts for them.
+            shown = grade if grade.group == row.group else work.get(row.group, grade)
+            news = news_in(groups[row.group] if row.group and shown.group else [row], shown, terms, day_first)
+        elif line.outcome == "missing" and line.is_known and row.submitted:
             news = tr(
                 "The worksheet shows a hand-in that no download has held. Download the submissions again."
             )

@@ -128,6 +128,7 @@ class HandIn(Fact):
     edition: int = 0  # Of two downloads from one LMS, the higher is the later. 0 if the LMS does not say.
     sequence: int = 0  # The same number for this student's files alone.
     dated: int = 0  # As a zip dates its files, in the digits YYYYMMDDHHMMSS.
+    place: str = ""  # A digest of the path of the download.
     lms: str | None = None
     lms_id: str = ""
     name: str | None = None  # As the LMS spelled it.

@@ -157,8 +157,9 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
 
 def _ordered_in_doubtful_zone(history: History, zone: str) -> Iterator[Reason]:
     """An LMS's time decides whether its attempt is later than a file by hand, even with no late policy."""
+    latest = {one.key for one in history.in_lms.values()}
     for one in dropwhile(lambda one: not one.by_hand, history.hand_ins):
-        if not one.by_hand and one.read_in not in ("", zone):
+        if one.key in latest and one.read_in not in ("", zone):
             yield Reason("zone", zone_doubt(one.read_in), one.key)
 
 

@@ -236,7 +236,9 @@ def _on_replacing(
 
 
 def _is_later(new: HandIn, old: HandIn) -> bool:
-    """Whether a number, a date in a zip or a time shows that."""
+    """Whether a number, a date in a zip or a time shows that, or the one has taken the other's place."""
+    if new.place and new.place == old.place and new.dated >= old.dated:
+        return True
     is_numbered_later = 0 < old.sequence < new.sequence or 0 < old.dated < new.dated
     is_numbered_later &= new.lms == old.lms
     return is_older(old, new) or is_numbered_later or bool(new.time and (old.time or old.at) < new.time)

@@ -86,6 +86,23 @@ def test_namesakes_of_whom_one_is_listed_stay_in_their_own_groups():
         assert written(teacher, assignment) == 2
 
 
+def test_moodles_row_for_one_who_changed_group_is_no_news_of_their_earlier_work():
+    world = World("moodle", Random(3), Syllabus(), 1, is_plain=True)
+    ((assignment, page),), (mover, stayer, *others) = world.pages.items(), world.students
+    page.site.parties = [Party(0, (mover, stayer), "Team Red", ()), Party(1, tuple(others), "Team Blue", ())]
+    with instructor(world) as teacher:
+        for student in mover, others[0]:
+            world.upload(assignment, world.write(assignment, student))
+        teacher.grade(assignment)
+        page.change(page.party_of(mover), members=(stayer,))
+        page.change(page.party_of(others[0]), members=(mover, *others))
+        teacher.grade(assignment)
+        teacher.review(assignment)
+        assert written(teacher, assignment) == 4
+        world.upload(assignment, world.write(assignment, mover))
+        assert written(teacher, assignment) == 1
+
+
 def test_a_member_who_has_left_the_class_lends_no_extension_to_later_work():
     world = World("blackboard", Random(3), Syllabus(late_percent_per_day=10), 1, is_plain=True)
     ((assignment, page),), (leaver, *others) = world.pages.items(), world.students

@@ -275,6 +275,8 @@ def test_a_corrected_time_under_a_mistyped_id_is_refused(strict):
     canvas(strict, "a_LATE_11_901", "b_LATE_12_902", times=strict.times({"11": LATE, "12": LATE}))
     with pytest.raises(UsageError, match="line 3: '21' is no known student"):
         strict.grade(times=strict.times({"11": IN_TIME, "21": IN_TIME}))
+    strict.grade(times=strict.times({"11": IN_TIME, "12": IN_TIME, "21": IN_TIME}))
+    assert strict.exported() == {"11": 10, "12": 10}
 
 
 def test_a_time_in_a_guessed_zone_does_not_decide_between_an_email_and_an_attempt(teacher):
@@ -297,15 +299,22 @@ def test_of_two_downloads_the_last_counts_only_if_something_shows_that_it_is_the
             files = {
                 ZipInfo(f"{one}.ipynb", (2026, 1, days[number], 9, 0, 0)): Work() for one in ("ada", "bo")
             }
-            teacher.grade(teacher.download("d.zip", files | {next(iter(files)): work}))
+            teacher.grade(teacher.download(f"{number}.zip", files | {next(iter(files)): work}))
         else:
-            (teacher.top / "folder").mkdir(exist_ok=True)
-            teacher.save("folder/bo.ipynb", Work().file())
-            teacher.grade(teacher.save("folder/ada.ipynb", work.file()).parent)
+            (teacher.top / str(number)).mkdir()
+            teacher.save(f"{number}/bo.ipynb", Work().file())
+            teacher.grade(teacher.save(f"{number}/ada.ipynb", work.file()).parent)
     assert teacher.exported() == {"ada": score, "bo": 10}
     if score is None:
         decisions.settle(teacher.course, "hw", "unordered")
         assert teacher.exported()["ada"] == 10
+
+
+def test_a_file_that_took_anothers_place_in_the_same_folder_is_the_later(teacher):
+    (teacher.top / "shared").mkdir()
+    for work in Work("wrong"), Work():
+        teacher.grade(teacher.save("shared/ada.ipynb", work.file()).parent)
+    assert teacher.exported() == {"ada": 10}
 
 
 def test_a_file_changed_in_submitted_after_the_deadline_keeps_only_an_unreadable_ones_time(strict):

@@ -121,9 +121,10 @@ def _changed_below(cells: Cells, answer: int, test: int, given_code: str) -> set
     below = [cell for at, cell in cells.items() if at > test and not is_test(cell)]
     written = _statements([cells[answer]])
     variables = _binds(s for s in above if not s.defines)
-    used = (_reached(written, above) | {checked_name(cells[test].source)}) & _binds(above)
+    used = (_reached(written, above) | {checked_name(cells[test].source) or ""}) & _binds(above)
     own = [s for s in _statements(below) if s.text.strip() not in given_code]
-    added = [s for s in _statements(cell for cell in below if not is_answer(cell)) if s in own]
+    outside_answers = _statements(cell for cell in below if not is_answer(cell))
+    added = [s for s in outside_answers if s.text.strip() not in given_code]
     functions = [s for s in (*above, *own) if s.defines]
     handled = _reached([s for s in added if not s.defines], functions)
     # A given cell may hand out the very result that was asked for, so it counts for a function's input only.

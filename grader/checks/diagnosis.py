@@ -4,6 +4,7 @@ A mistake is named only if it fits the first failure and every other failure is 
 """
 
 import re
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -194,7 +195,8 @@ def fits(mistake: Mistake, trial: Trial) -> bool:
     # A wrong answer can return anything, and a test that cannot even be applied to it does not fit.
     # The audit shows that each test does fit its own sample answer.
     try:
-        return bool(mistake.when and mistake.when(trial))
+        with warnings.catch_warnings(action="ignore"):
+            return bool(mistake.when and mistake.when(trial))
     except Exception:
         return False
 

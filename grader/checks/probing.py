@@ -44,7 +44,7 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
 def debug(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int, place: int) -> None:
     """Runs the answer on one of its cases again, and this time lets it print and stop in the debugger."""
     answer = namespace[exercise.name]
-    with _surroundings(namespace, exercise.name, seed):
+    with _surroundings(namespace, exercise.name, seed), side_effects.debugger_at_hand():
         case = exercise.cases(Draw(seed))[place]
         _probe(stand_ins(chapter, exercise), replace(exercise, ready_made=()), namespace, answer, case)
         sys.settrace(None)  # Stepping out of the answer must not lead into the check.

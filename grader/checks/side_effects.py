@@ -56,6 +56,14 @@ def debugger_held_back() -> Iterator[list[bool]]:
         yield calls
 
 
+@contextmanager
+def debugger_at_hand() -> Iterator[None]:
+    """In a kernel, `breakpoint` belongs to JupyterLab's own debugger, and does nothing while that is off."""
+    with ExitStack() as undo:
+        _replace(undo, sys, "breakpointhook", pdb.set_trace)
+        yield
+
+
 def _hide_figures(undo: ExitStack) -> None:
     """Sets the open figures aside, and closes those that are made meanwhile."""
     if pyplot := sys.modules.get("matplotlib.pyplot"):

@@ -195,6 +195,30 @@ def test_a_check_says_that_the_last_run_of_its_cell_failed(lab, page):
 
 
 @pytest.mark.slow
+def test_a_failing_case_prints_once_and_stops_in_the_debugger_once(lab, page):
+    work, open_in = lab
+    shutil.copy(work / A / f"{A}.ipynb", work / A / "debug.ipynb")
+    open_in(page, f"{A}/debug.ipynb")
+    run_imports(page)
+    run(page, 1, WRONG.replace("return", "print('labels', y.shape); return"))
+    output = run(page, 2)
+    expect(output).to_contain_text("your code printed")
+    assert output.inner_text().count("labels torch.Size") == 1
+
+    for stop in ("breakpoint()", "import pdb; pdb.set_trace()"):
+        run(page, 1, WRONG.replace(" return", f"\n print('labels', y.shape)\n {stop}\n return"))
+        output = run(page, 2)
+        expect(output).to_contain_text("ipdb>")
+        for command, reply in [("p y_hat.shape", "torch.Size([3, 1])"), ("c", "✗ squared_loss")]:
+            expect(prompt := output.locator(".jp-Stdin-input").last).to_have_value("")
+            prompt.fill(command)
+            prompt.press("Enter")
+            expect(output).to_contain_text(reply)
+        expect(cell(page, 2).locator(".jp-InputPrompt")).to_contain_text(re.compile(r"\d"))
+        assert output.inner_text().count("labels torch.Size") == 1
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("chapter", CHAPTERS)
 @pytest.mark.parametrize("edition", ["blank", "solved"])
 def test_run_all_reaches_the_end(lab, page, edition, chapter):

@@ -747,3 +747,50 @@ def final_prices(train, new):
 # %% wrong final_prices gaps-not-filled: the frontage as it is
 def final_prices(train, new):
     return new["lot_frontage"] * (train["price"] / train["lot_frontage"]).nanmedian()
+
+
+# %% wrong final_prices logarithms-returned: no exp
+def final_prices(train, new):
+    return (new["living_area"] * (train["price"] / train["living_area"]).median()).log()
+
+
+# %% wrong final_prices features-unused: the baseline
+def final_prices(train, new):
+    return train["price"].median().expand(len(new["living_area"]))
+
+
+# %% wrong final_prices no-bias: a line through the origin
+def final_prices(train, new):
+    x, y = train["living_area"].log(), train["price"].log()
+    return (new["living_area"].log() * (x @ y) / (x @ x)).exp()
+
+
+# %% wrong final_prices weak-features: one feature
+def final_prices(train, new):
+    return first_prices(train, new)
+
+
+# %% wrong final_prices not-finite: the logarithm of an area of 0
+def final_prices(train, new):
+    x = train["basement_area"].log()
+    return train["price"].median() * (new["basement_area"].log() - x.mean()) / x.std()
+
+
+# %% wrong final_prices infinite: exp of dollars
+def final_prices(train, new):
+    return (new["living_area"] * (train["price"] / train["living_area"]).median()).exp()
+
+
+# %% wrong final_prices not-positive: forgets the mean price
+def final_prices(train, new):
+    return (new["living_area"] - train["living_area"].mean()) * (train["price"] / train["living_area"]).median()
+
+
+# %% wrong final_prices prices-of-train: predicts train
+def final_prices(train, new):
+    return train["living_area"] * (train["price"] / train["living_area"]).median()
+
+
+# %% wrong final_prices price-of-new: reads the new prices
+def final_prices(train, new):
+    return new["living_area"] * (new["price"] / new["living_area"]).median()

@@ -135,6 +135,8 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
         # The same files again, past the cut-off, leave their first time standing.
         firsts = {hand_in.key for hand_in in history.hand_ins}
         repeats = [f for f in facts if isinstance(f, HandIn) and not (f.key in firsts or f.is_time_given)]
+        unread = {f.contents for f in facts if isinstance(f, HandIn) and f.time_doubt and not f.time}
+        repeats = [f for f in repeats if f.contents not in unread]  # These bring the first time.
         facts = [fact for fact in facts if not (fact in repeats and judge(cast(HandIn, fact)).is_cut_off)]
         too_late = {hand_in.key for hand_in in read_history(facts).hand_ins if judge(hand_in).is_cut_off}
         if (earlier := read_history(facts, too_late)).counted:

@@ -89,6 +89,13 @@ def repeats(new: HandIn, old: HandIn) -> bool:
     return bool(new.problem) if is_lost else old.contents == new.contents
 
 
+def is_same_attempt(one: HandIn, other: HandIn) -> bool:
+    is_same_time = (
+        one.time and other.time and not (_is_timed_before(one, other) or _is_timed_before(other, one))
+    )
+    return bool(is_same_time) and one.notebooks == other.notebooks
+
+
 def news_in(new: HandIn, old: HandIn) -> dict[str, Any]:
     """What a download says of the same files that an earlier one did not."""
     if _is_earlier_edition(new, old):
@@ -110,7 +117,7 @@ def _without_repeats(facts: Sequence[Fact]) -> tuple[list[Fact], dict[str, HandI
     for fact in facts:
         if isinstance(fact, HandIn) and fact.by_hand:
             replaced |= {old.key for old in latest.values()}
-        elif isinstance(fact, Details) and fact.time:
+        elif isinstance(fact, Details) and fact.time and not fact.read_in:
             timed = [old for old in latest.values() if old.key == fact.hand_in]
             latest |= {old.student: replace(old, is_time_given=True) for old in timed}
         elif isinstance(fact, HandIn) and not fact.on_server:

@@ -18,7 +18,7 @@ from grader.record import wordings
 from grader.record.assignment import AssignmentRecord
 from grader.record.database import now
 from grader.record.facts import Details, Download, HandIn
-from grader.record.handins import History, news_in, read_history, repeats
+from grader.record.handins import History, is_same_attempt, news_in, read_history, repeats
 from grader.record.stored import store_of
 from grader.submissions.collecting import Releases
 from grader.submissions.model import Submission
@@ -117,16 +117,20 @@ def receive_download(record: AssignmentRecord, source: str, hand_ins: Sequence[H
 
 
 def receive_attempts(record: AssignmentRecord, attempts: Sequence[HandIn]) -> None:
-    """Those that came before the last in a download, the earliest first. Known ones are passed over."""
-
-    def is_known(new: HandIn) -> bool:
+    """Those before the last in a download, the earliest first. Known ones may get a new zone."""
+    keys: dict[str, str] = {}  # By student: of the last that was more than a repeat.
+    for new in attempts:
         facts = (fact for fact in record.facts_of(new.student) if fact.intake not in record.terms.undone)
-        return any(
-            isinstance(old, HandIn) and (old.notebooks, old.time) == (new.notebooks, new.time)
-            for old in facts
+        known = [old for old in facts if isinstance(old, HandIn) and is_same_attempt(old, new)]
+        if not known:
+            record.append([new])
+            continue
+        distinct = {one.key: one for one in record.history(new.student).hand_ins}
+        key = keys[new.student] = next(
+            (old.key for old in known if old.key in distinct), keys.get(new.student, "")
         )
-
-    record.append(new for new in attempts if not is_known(new))
+        if key in distinct and distinct[key].read_in not in ("", new.read_in):
+            record.append([Details(student=new.student, hand_in=key, time=new.time, read_in=new.read_in)])
 
 
 def receive_by_hand(record: AssignmentRecord, source: str, hand_ins: Iterable[HandIn]) -> None:

@@ -85,7 +85,7 @@ def collect(
     unmatched.sort(key=lambda stray: stray.file)
     submissions = []
     for pile, found in zip(piles, examined, strict=True):
-        pasts = [replace(pile, attempts=pile.attempts[:count]) for count in range(1, len(pile.attempts))]
+        pasts = [pile.before(attempt) for attempt in range(1, len(pile.attempts))]
         earlier = [_examine_pile(past, assignment, course, workspace, zone).submission for past in pasts]
         submissions.append(
             replace(found.submission, earlier=tuple(past for past in earlier if past.timestamp))

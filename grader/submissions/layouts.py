@@ -43,6 +43,11 @@ class Pile:
     named_by_file: bool = False
     given_as: str = ""  # `student`, before it was made safe as a folder's name
 
+    def before(self, attempt: int) -> "Pile":
+        """As a download would have held it then."""
+        clock = self.attempts[attempt - 1].clock
+        return replace(self, attempts=self.attempts[:attempt], sequence=_digits(clock) if clock else 0)
+
 
 @dataclass(frozen=True)
 class Expected:
@@ -148,9 +153,13 @@ def _from_lms(tops: dict[str, list[FoundFile]], labels: dict[str, Label]) -> Sor
 def _sequence(found: Sequence[tuple[Label, list[FoundFile]]]) -> int:
     """A number that grows from one download to the next: a time, a file's id, or else the zip's date."""
     if clocks := [label.clock for label, _ in found if label.clock]:
-        return int(f"{max(clocks):%Y%m%d%H%M%S}")
+        return _digits(max(clocks))
     dates = [file.dated for label, files in found if label.dated_by_zip for file in files]
     return max(dates or [label.attachment for label, _ in found])
+
+
+def _digits(clock: datetime) -> int:
+    return int(f"{clock:%Y%m%d%H%M%S}")
 
 
 def _as_uploaded(label: Label, files: list[FoundFile]) -> list[FoundFile]:

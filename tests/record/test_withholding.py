@@ -355,6 +355,16 @@ def test_the_last_attempt_before_the_cut_off_counts_though_it_is_like_an_earlier
     assert strict.exported() == {"ada": score}
 
 
+@pytest.mark.parametrize("due_zone", ["UTC", ""])
+@pytest.mark.parametrize(("cutoff", "score"), [(None, 2.5), (0, 10)])
+def test_attempts_keep_their_order_and_get_their_times_once_the_zone_is_set(teacher, due_zone, cutoff, score):
+    decisions.set_due(teacher.course, "hw", datetime(2026, 1, 3), due_zone)
+    for settings in "", PENALTY + f"c.Grader.time_zone = 'Asia/Tokyo'\nc.Grader.cutoff_days = {cutoff}":
+        teacher.configure(settings)
+        attempts(teacher, (1, Work("wrong")), (2, Work()), (3, Work("wrong")))
+    assert teacher.exported() == {"ada": score}
+
+
 def test_namesakes_whom_two_lists_know_by_different_ids_get_no_total_until_a_list_has_both(teacher):
     teacher.list_class("name,email\nSample Twin,a@example.org\nSample Twin,b@example.org\n")
     teacher.list_class("name,canvas id\nSample Twin,11\nSample Twin,12\n")

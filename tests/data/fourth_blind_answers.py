@@ -424,7 +424,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
         return history
 
 
-# %% wrong train_concise parameter-unused: TWO the rate is fixed at 0.03; the list holds tensors, not floats
+# %% wrong train_concise fixed-value+loss-as-tensor: TWO the rate is fixed at 0.03; the list holds tensors, not floats
 def train_concise(net, loader, features, labels, lr, num_epochs):
     loss, opt = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=0.03)
     history = []

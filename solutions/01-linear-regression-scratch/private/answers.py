@@ -450,7 +450,7 @@ def least_squares(X, y):
     fit = torch.inverse(D.T @ D) @ D.T @ y
     return fit[1:, 0], fit[0]
 
-# %% wrong least_squares missing-transpose: loses the last transpose
+# %% wrong least_squares transpose-misplaced: loses the last transpose
 def least_squares(X, y):
     D = torch.hstack([torch.ones_like(y), X])
     fit = torch.inverse(D.T @ D) @ D @ y

@@ -197,7 +197,8 @@ def _about_columns(sheet: Sheet, grades: Grades, items: Mapping[str, Item]) -> I
             )
         elif not sheet.progress:
             yield tr(
-                "{name} is left out, as {file} has no column that is known to be its.",
+                "{name} is left out, as {file} has no column that is known to be its. Name it once, with "
+                "--assignment {name} --column TITLE.",
                 name=name,
                 file=sheet.table.file,
             )

@@ -126,10 +126,19 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
         others |= {whose for whose, drop in drops.items() if drop.at < time and not drop.reversed}
         return max((days for (whose, _), days in extensions.items() if whose not in others), default=0)
 
-    def judge(hand_in: HandIn) -> Lateness:
-        return judge_lateness(hand_in, terms.due, extension_for(hand_in), terms.policy, terms.lms_zone)
-
     history = read_history(facts)
+    last_words = {one.student: one for one in history.hand_ins if one.key in history.latest_keys and one.due}
+
+    def with_deadline(hand_in: HandIn) -> HandIn:
+        """The LMS gives a student's own deadline beside their last attempt; it holds for all their work."""
+        last = last_words.get(hand_in.student, hand_in)
+        return hand_in if last is hand_in else replace(hand_in, due=last.due, longest_due=last.longest_due)
+
+    def judge(hand_in: HandIn) -> Lateness:
+        return judge_lateness(
+            with_deadline(hand_in), terms.due, extension_for(hand_in), terms.policy, terms.lms_zone
+        )
+
     judged = {history.counted.key: judge(history.counted)} if history.counted else {}
     if any(lateness.is_cut_off for lateness in judged.values()):
         # The same files again, past the cut-off, leave their first time standing.
@@ -145,6 +154,7 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
             )
             history = replace(history, counted=earlier.counted, notes=(*earlier.notes, note))
             judged[earlier.counted.key] = judge(earlier.counted)
+    history = replace(history, counted=history.counted and with_deadline(history.counted))
     doubts = tuple(Reason(late.doubt_kind, late.doubt, key) for key, late in judged.items() if late.doubt)
     doubts += tuple(_ordered_in_doubtful_zone(history, terms.policy.zone))
     if terms.policy and not (terms.is_dated or doubts):
@@ -159,9 +169,8 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
 
 def _ordered_in_doubtful_zone(history: History, zone: str) -> Iterator[Reason]:
     """An LMS's time decides whether its attempt is later than a file by hand, even with no late policy."""
-    latest = {one.key for one in history.in_lms.values()}
     for one in dropwhile(lambda one: not one.by_hand, history.hand_ins):
-        if one.key in latest and one.read_in not in ("", zone):
+        if one.key in history.latest_keys and one.read_in not in ("", zone):
             yield Reason("zone", zone_doubt(one.read_in), one.key)
 
 
@@ -186,8 +195,11 @@ def derive(
         lateness = with_slip_days(lateness, slip_days)
     runs = [fact for fact in facts if isinstance(fact, Run) and fact.work == hand_in.work]
     run = next((run for run in reversed(runs) if not terms.is_outdated(run)), None)
-    subject = hand_in.key if history.rivals < 2 else f"{hand_in.key}/{history.rivals}"
-    reasons = [Reason(note.kind, _said(note), subject) for note in history.notes if note.review]
+    reasons = [
+        Reason(note.kind, _said(note), hand_in.key + history.occasions.get(note.kind, ""))
+        for note in history.notes
+        if note.review
+    ]
     reasons += [Reason(note.kind, _said(note), hand_in.work) for note in hand_in.notes if note.review]
     reasons += [
         Reason("flag", fact.why or Message.of("Flagged by {who}.", who=fact.who), str(fact.id))

@@ -37,7 +37,11 @@ class History:
     counted: HandIn | None
     notes: tuple[Note, ...]  # On why it is this one.
     in_lms: Mapping[str, HandIn]  # Each student's latest attempt there, as the downloads describe it.
-    rivals: int = 0  # How many of them came after a file by hand, and may be the later.
+    occasions: Mapping[str, str]  # By kind: what tells a doubt that has come again from one that was settled.
+
+    @property
+    def latest_keys(self) -> set[str]:
+        return {hand_in.key for hand_in in self.in_lms.values()}
 
 
 def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> History:
@@ -58,7 +62,9 @@ def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> Histor
         elif isinstance(fact, HandIn):
             whole = _in_place_of(known[counted.key], fact) if counted else fact
             known[fact.key] = _with_details(whole, details)
-            is_old = not _is_latest(fact) and any(is_older(fact, old) for old in arrived.values())
+            # Against a file by hand, a download's time is taken as it was corrected since, below.
+            earlier = [old for old in arrived.values() if fact.by_hand or not old.by_hand]
+            is_old = not _is_latest(fact) and any(is_older(fact, old) for old in earlier)
             if counted and counted.by_hand and not (fact.by_hand or fact.on_server or is_old):
                 new, emailed = known[fact.key], _with_details(counted, details)
                 is_old = bool(new.time and emailed.time and new.time < emailed.time)
@@ -74,9 +80,14 @@ def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> Histor
                 notes.append(Note(_OLDER, private=True))
             arrived[fact.key] = fact
     hand_in = known[counted.key] if counted else None
+    occasions = {"emailed": f"/{rivals}"} if rivals > 1 else {}
     if hand_in and hand_in.draft:
+        first = next(fact for fact in events if isinstance(fact, HandIn) and fact.key == hand_in.key)
+        occasions["draft"] = (
+            f"/{hand_in.time:%Y%m%d%H%M}" if hand_in.time and hand_in.time != first.time else ""
+        )
         notes.append(Note(_DRAFT, review=True, kind="draft"))
-    return History(tuple(known.values()), hand_in, tuple(dict.fromkeys(notes)), in_lms, rivals)
+    return History(tuple(known.values()), hand_in, tuple(dict.fromkeys(notes)), in_lms, occasions)
 
 
 def _is_latest(hand_in: HandIn) -> bool:

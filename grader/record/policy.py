@@ -65,10 +65,9 @@ def final_grade(
     Without categories, it is the share of all points.
     """
     counted = {name: one for name, one in work.items() if one.score is not None and one.out_of}
-    named = (
-        {name for category in categories.values() for name in category.assignments} if categories else work
-    )
-    withheld = tuple(name for name, one in work.items() if one.state == "withheld" and name in named)
+    weighed = {name for category in categories.values() if category.weight for name in category.assignments}
+    unknown = [name for name, one in work.items() if one.state == "withheld"]
+    withheld = tuple(name for name in unknown if name in weighed or not categories)
     means: dict[str, float | None] = dict.fromkeys(categories)
     dropped: list[str] = []
     earned = most = Fraction(0)
@@ -82,7 +81,7 @@ def final_grade(
             lowest = min(category.drop_lowest, len(shares) - 1)
             mean = sum(share for share, _ in shares[lowest:]) / Fraction(len(shares) - lowest)
             dropped += [name for _, name in shares[:lowest]]
-            means[title] = None if set(withheld) & set(category.assignments) else float(mean)
+            means[title] = None if set(unknown) & set(category.assignments) else float(mean)
             earned, most = earned + _exact(category.weight) * mean, most + _exact(category.weight)
     for outcome in () if categories else counted.values():
         earned, most = earned + 100 * _exact(outcome.score), most + _exact(outcome.out_of)

@@ -151,8 +151,9 @@ class Term:
                     "withheld",
                     out_of,
                     why=Message.of(
-                        "The LMS holds {value:g} for {name}, entered there, which differs from ours. Make "
-                        "the two agree and export again, or export with --replace STUDENT.",
+                        "The LMS holds {value:g} for {name}, entered there, which differs from ours. To "
+                        "keep it, change our marks at the desk to agree, and export again. To send ours, "
+                        "export with --replace STUDENT.",
                         value=exports[-1].value,
                         name=name,
                     ),
@@ -173,7 +174,7 @@ class Term:
                     "withheld",
                     out_of,
                     why=Message.of(
-                        "Nothing is known of {name} yet. Run `grader scores {name} FILE`.",
+                        "Nothing is known of {name} yet. Run `grader scores {name} FILE --max N`.",
                         name=name,
                     ),
                 )

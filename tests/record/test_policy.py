@@ -186,6 +186,12 @@ def test_a_hand_in_on_the_server_counts_once_derives_only_its_student_and_outlas
     assert [hand_in.key for hand_in in term.grade_of("bo").hand_ins] == [first.key]
 
 
+def test_work_of_no_weight_withholds_no_final_grade():
+    categories = {"Work": Category(100, ("hw",)), "Practice": Category(0, ("drill",))}
+    work = {"hw": WorkResult("graded", 10, 7), "drill": WorkResult("withheld", 10)}
+    assert final_grade(categories, {}, work).percent == 70
+
+
 def test_erasing_leaves_no_byte_of_a_student_and_takes_nothing_from_their_group(teacher):
     shutil.copytree(teacher.root / "source/hw", teacher.root / "source/lab")
     teacher.list_class("id,name,email\nzq77,Zelda Quux,zq@example.org\nbo,Sample B,\n")

@@ -103,6 +103,37 @@ def test_moodles_row_for_one_who_changed_group_is_no_news_of_their_earlier_work(
         assert written(teacher, assignment) == 1
 
 
+def test_an_accepted_draft_that_is_saved_again_is_asked_about_again():
+    with moodle_week(Syllabus()) as (world, teacher, assignment, _):
+        for _ in range(2):
+            world.now += DAY
+            world.upload(
+                assignment, replace(assignment.hand_ins[0], sent=world.now, time=world.now, is_draft=True)
+            )
+            teacher.grade(assignment)
+            assert written(teacher, assignment) == 0
+            teacher.review(assignment)
+            assert written(teacher, assignment) == 1
+
+
+def test_a_deadline_in_moodle_holds_for_attempts_before_the_last():
+    with moodle_week(Syllabus(late_percent_per_day=10, cutoff_days=1)) as (
+        world,
+        teacher,
+        assignment,
+        student,
+    ):
+        for days in 1.5, 5:
+            world.now = assignment.due + days * DAY
+            world.upload(assignment, world.write(assignment, student))
+            teacher.grade(assignment)
+        world.pages[assignment].site.extensions[student] = assignment.due + DAY
+        assignment.own_deadlines.append((world.now, student, assignment.due + DAY))
+        teacher.grade(assignment)
+        teacher.review(assignment)
+        assert written(teacher, assignment) == 1
+
+
 def test_a_member_who_has_left_the_class_lends_no_extension_to_later_work():
     world = World("blackboard", Random(3), Syllabus(late_percent_per_day=10), 1, is_plain=True)
     ((assignment, page),), (leaver, *others) = world.pages.items(), world.students

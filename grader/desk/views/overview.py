@@ -4,7 +4,7 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from grader.desk.access import allow, is_anyone, is_staff, is_student, is_teacher, the_desk
-from grader.desk.queues import is_in_section
+from grader.desk.queues import ClassWork, is_in_section
 from grader.desk.views.finding import opened
 from grader.jobs import handback, serving
 from grader.lms.entries import entries_of
@@ -36,7 +36,7 @@ def home() -> ResponseReturnValue:
                     "offer": serving.offer_of(work.record),
                     "handed_in": len(work.students),
                     "unmarked": sum(len(queue.waiting) for queue in work.queues.values()),
-                    "review": len(work.in_review()),
+                    "review": _to_review(work),
                     "outdated": sum(not grade.run for grade in work.grades.values()),
                 }
             )
@@ -51,8 +51,7 @@ def assignment() -> str:
         entries = [entry for entry in entries_of(work.record) if is_in_section(entry.person, work.section)]
         questions, offer = work.record.terms.questions, serving.offer_of(work.record)
         queues = {question.cell: work.queues[question.cell] for question in questions}
-        review, reworded, digest = len(work.in_review()), work.reworded(), work.version
-        review += len(doubts_about_missing(work.record)) if is_teacher(g.holder) else 0
+        review, reworded, digest = _to_review(work), work.reworded(), work.version
     # Markers wait while the record is open, so the page is made afterwards.
     return render_template(
         "overview.html",
@@ -88,3 +87,8 @@ def grade() -> ResponseReturnValue:
 @routes.get("/a/<assignment>/grading")
 def grading() -> str:
     return render_template("grading.html")
+
+
+def _to_review(work: ClassWork) -> int:
+    """Only the teacher settles work that is nobody's."""
+    return len(work.in_review()) + (len(doubts_about_missing(work.record)) if is_teacher(g.holder) else 0)

@@ -1,8 +1,10 @@
-"""The keys of the choices that carry points. Someone who studies alone from a clone sees the replies."""
+"""The keys of the choices that carry points. A class reads the replies in its feedback."""
+
+from dataclasses import replace
 
 from grader.checks import ask_choice
 
-EXERCISES = [
+_CHOICES = [
     ask_choice(
         "needs_more_data",
         "ABC",
@@ -21,4 +23,8 @@ EXERCISES = [
             "C": "Run C is below the noise floor on its own examples, so it is too flexible already.",
         },
     ),
+]
+EXERCISES = [
+    replace(choice, mistakes=[replace(reply, public=True) for reply in choice.mistakes])
+    for choice in _CHOICES
 ]

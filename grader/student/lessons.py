@@ -56,7 +56,7 @@ LESSONS = [
     ),
     Lesson(
         _DRAW,
-        Message.of("Start from small random weights: in a deeper network, equal ones would stay equal."),
+        Message.of("Start from small random weights: in a deeper network, equal ones can stay equal."),
         _STARTS,
     ),
     Lesson(
@@ -218,7 +218,7 @@ LESSONS = [
     ),
     Lesson(
         r"/ batch_size",
-        Message.of("Dividing turns the batch's sum into a mean, so one rate suits any size."),
+        Message.of("Dividing turns the sum into a mean, so the step does not grow with the batch."),
     ),
     Lesson(
         r"\.step\(", Message.of("Update: the optimiser moves each parameter a little against its gradient.")
@@ -259,7 +259,7 @@ LESSONS = [
     ),
     Lesson(
         r"\.item\(|(?<![\w.])float\(|\.tolist\(",
-        Message.of("Keep a plain number: a tracked tensor would keep its whole graph alive."),
+        Message.of("Keep a plain Python number: it is only for reporting, and needs no gradient."),
         "(?i)loss",
     ),
     Lesson(

@@ -136,6 +136,9 @@ def export(
         list[str] | None, typer.Option(help="A student whose grade, changed in the LMS, gives way to ours.")
     ] = None,
     replace_all: Annotated[bool, typer.Option("--replace-all", help="The same for every student.")] = False,
+    keep: Annotated[
+        list[str] | None, typer.Option(help="A student whose grade, changed in the LMS, counts for the term.")
+    ] = None,
     confirm: Annotated[
         list[str] | None,
         typer.Option(help="Answers yes to the export's question: points, late-policy or new-column."),
@@ -162,10 +165,10 @@ def export(
     form, systems = form.lower(), ", ".join(SYSTEMS)
     if form not in ("csv", *SYSTEMS):
         raise UsageError(tr("--format is one of: csv, {systems}.", systems=systems))
-    if form == "csv" and (worksheet or column or replace or replace_all or confirm):
+    if form == "csv" and (worksheet or column or replace or replace_all or keep or confirm):
         raise UsageError(
             tr(
-                "--worksheet, --column, --replace and --confirm need an LMS's --format: {systems}.",
+                "--worksheet, --column, --replace, --keep and --confirm need an LMS's --format: {systems}.",
                 systems=systems,
             )
         )
@@ -188,8 +191,8 @@ def export(
         )
     if form in SYSTEMS:
         sheet = read_worksheet(worksheet, encoding, form) if worksheet else None
-        replaced = students_called(course, replace or ())
-        choices = Choices(column, replaced, replace_all, autograded_only, confirm or ())
+        replaced, kept = (students_called(course, names or ()) for names in (replace, keep))
+        choices = Choices(column, replaced, replace_all, kept, autograded_only, confirm or ())
         _export_to_lms(
             partial(export_to_lms, course, to, form, sheet, assignments), choices, SYSTEMS[form].TITLE
         )
@@ -332,7 +335,7 @@ def _summarise(export: "Export", most: int | None) -> None:
         print(
             tr(
                 "To send ours in place of a grade that was entered in the LMS, "
-                "add --replace STUDENT or --replace-all."
+                "add --replace STUDENT or --replace-all. To count theirs for the term, add --keep STUDENT."
             )
         )
     for remark in export.remarks:
@@ -344,6 +347,8 @@ def _summarise_term(export: "Export") -> None:
     print(tr("Wrote {file}", file=export.file))
     print(tr("{written} graded, {withheld} withheld", written=len(export.written), withheld=len(withheld)))
     _list((_called(line.entry.person), line.entry.assignment, line.why) for line in export.left)
+    for remark in export.remarks:
+        print_line(remark)
 
 
 def _list_by_hand(returned: "Returned", why: str) -> None:

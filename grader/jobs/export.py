@@ -1,6 +1,6 @@
 """`grader export`: from the record to a file, and the fact of it back into the record."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -44,12 +44,20 @@ def export_table(
         if kind == "final":
             term.require_categories()
         grades = term.grades(assignments, autograded_only)
+        weighed = [name for one in term.categories().values() if one.weight for name in one.assignments]
+    if kind == "totals":  # A total has all the work in it, whatever its weight.
+        grades = [replace(grade, withheld=grade.having("withheld")) for grade in grades]
     if not any(
         outcome.state in ("graded", "withheld") for grade in grades for outcome in grade.work.values()
     ):
         raise _nothing_graded(assignments)
     write_table(to, tables.final_rows(grades) if kind == "final" else tables.total_rows(grades))
-    return Export(to, [line for grade in grades for line in _term_lines(grade)])
+    remarks = [
+        tr("{name} is left out: nobody has work in it, and it is not due yet.", name=name)
+        for name in weighed
+        if kind == "final" and all(name in grade.having("not_due", "excused") for grade in grades)
+    ]
+    return Export(to, [line for grade in grades for line in _term_lines(grade)], remarks)
 
 
 def export_to_lms(
@@ -86,13 +94,15 @@ def export_to_lms(
             items = dict(zip(grades, sheet.items, strict=True))
             lines = {name: into_new_column(sheet, grades[name], choices) for name in items}
         export = Export(to, [line for own in lines.values() for line in own], remarks)
+        _require_keepable(export, choices.keep, len(items))
         with term.record.transaction():
             with term.record.deciding("grader export --confirm"):
                 for kind in unseen.FOR_THE_COURSE:
                     if kind in choices.confirmed and kind not in earlier:
                         term.record.add(Confirmed(lms=lms.NAME, kind=kind))
             for name, item in items.items():
-                term.of(name).append([*_facts(term.of(name), lms, item, lines[name]), *columns.get(name, ())])
+                facts = _facts(term.of(name), lms, item, lines[name], choices.keep)
+                term.of(name).append([*facts, *columns.get(name, ())])
             return _write(lms, sheet, {items[name]: lines[name] for name in items}, export)
 
 
@@ -243,7 +253,9 @@ def _merged(
     return merge(sheet, item, record.terms, entries, exported, choices)
 
 
-def _facts(record: AssignmentRecord, lms: Lms, item: Item, lines: Sequence[Line]) -> Iterator[Fact]:
+def _facts(
+    record: AssignmentRecord, lms: Lms, item: Item, lines: Sequence[Line], keep: Collection[str]
+) -> Iterator[Fact]:
     """What is new about each student: the value that we sent, or the one in the LMS that contradicts ours."""
     for line in (line for line in lines if line.is_known):
         student = line.entry.person.student
@@ -256,8 +268,27 @@ def _facts(record: AssignmentRecord, lms: Lms, item: Item, lines: Sequence[Line]
             value = round(line.ours or 0, 2)
         else:
             continue
-        if not (last and (last.lms, last.value, last.kept) == (lms.NAME, value, line.differs)):
-            yield Exported(student=student, lms=lms.NAME, column=item.heading, value=value, kept=line.differs)
+        new = Exported(student=student, lms=lms.NAME, column=item.heading, value=value, kept=line.differs)
+        new = replace(new, share=line.share, counts=student in keep)
+        if new.counts or not (last and _said_by(last) == _said_by(new)):
+            yield new
+
+
+def _said_by(fact: Exported) -> object:
+    return fact.lms, fact.value, fact.kept, fact.share
+
+
+def _require_keepable(export: Export, keep: Collection[str], assignments: int) -> None:
+    if keep and assignments > 1:
+        raise UsageError(tr("--keep needs --assignment."))
+    keepable = {line.entry.person.student for line in export.lines if line.share is not None}
+    for student in sorted(set(keep) - keepable):
+        raise UsageError(
+            tr(
+                "The sheet has no number for {student} that was entered in the LMS, and so none to keep.",
+                student=student,
+            )
+        )
 
 
 def _column(record: AssignmentRecord, memory: str, item: Item) -> list[Fact]:

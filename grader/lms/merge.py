@@ -12,7 +12,7 @@ from grader.lms.entries import Entry, missing
 from grader.lms.placing import rows_for
 from grader.lms.progress import news_in
 from grader.lms.sheets import Held, Item, Sheet
-from grader.lms.spreadsheet import number
+from grader.lms.spreadsheet import number, read_number
 from grader.lms.systems import SYSTEMS, Lms
 from grader.messages import tr
 from grader.record.terms import Terms
@@ -26,13 +26,15 @@ class Choices:
     column: str | None = None  # The heading or title of the assignment's column. It is remembered.
     replace: Collection[str] = frozenset()  # Students whose grade, changed in the LMS, gives way to ours.
     replace_all: bool = False
+    keep: Collection[str] = frozenset()  # Those whose grade there counts for the term in place of ours.
     autograded_only: bool = False
     confirmed: Collection[str] = frozenset()  # Of `unseen.KINDS`, for this export,
     remembered: Collection[str] = frozenset()  # and for an earlier one.
     is_attended: bool = False  # Someone can be asked, even about a harm of which there is no sign.
 
     def replaces(self, entry: Entry) -> bool:
-        return self.replace_all or entry.person.student in self.replace
+        student = entry.person.student
+        return student not in self.keep and (self.replace_all or student in self.replace)
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Line:
     row: int | None = None  # Its line in the sheet.
     is_known: bool = True  # False for a row of the sheet that is nobody's in the record.
     differs: bool = False  # The LMS is left with a grade, entered there, that contradicts ours.
+    share: float | None = None  # Of the whole assignment's points, which that grade stands for.
     unconfirmed: tuple[str, ...] = ()  # The `unseen.KINDS` for which it is withheld.
 
 
@@ -67,7 +70,7 @@ class Export:
 
     @property
     def edited(self) -> list[Line]:
-        return [line for line in self.lines if line.outcome == "edited"]
+        return [line for line in self.lines if line.outcome == "edited" or line.share is not None]
 
     @property
     def unconfirmed(self) -> list[str]:
@@ -110,13 +113,15 @@ def merge(
     ]
     lines = _unharmed(lines, cells, exported, item.maximum or 0, terms, lms, choices)
     hazards = _unequal_members(lines, cells, lms.TITLE) if lms.SHARES_GRADES else {}
-    merged = []
+    merged, whole = [], 0 if choices.autograded_only else scale * terms.most()
     for line in lines:
         if line.row in hazards and line.outcome in ("written", "edited") and not choices.replaces(line.entry):
             if cells[line.row].equals(line.ours or 0):
                 line = replace(line, row=None)  # It is there already, and a row would reach the others.
             else:
                 line = replace(line, outcome="edited", why=hazards[line.row])
+        if line.differs and whole and (theirs := read_number(line.theirs)) is not None:
+            line = replace(line, share=theirs / whole)
         merged.append(
             line if line.outcome == "written" or line.row not in cells else _with_rest(line, lms.TITLE)
         )

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from grader.errors import UsageError
@@ -60,7 +60,7 @@ def total_rows(grades: Sequence[TermGrade]) -> Rows:
             [
                 *map(as_text, (person.student, person.name, person.number, person.email)),
                 *map(number, (*map(scores.get, names), total, most)),
-                *(_having(states, state) for state in ("missing", "withheld", "excused")),
+                *(as_text(", ".join(grade.having(state))) for state in ("missing", "withheld", "excused")),
             ]
         )
     return rows
@@ -79,10 +79,6 @@ def final_rows(grades: Sequence[TermGrade]) -> Rows:
             ]
         )
     return rows
-
-
-def _having(states: Mapping[str, str], state: str) -> str:
-    return as_text(", ".join(name for name in states if states[name] == state))
 
 
 def _points(entry: Entry) -> dict[str, float | None]:

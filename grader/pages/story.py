@@ -185,6 +185,10 @@ def _decision(fact: Fact) -> str:
             return tr("entered {score:g} of {out_of:g}")
         case kinds.Exported(kept=False):
             return tr("exported {value:g} to the column {column}")
+        case kinds.Exported(counts=True):
+            return tr("let the {value:g} in the column {column} count for the term")
+        case kinds.Exported():
+            return tr("found {value:g} in the column {column}, entered in the LMS")
         case kinds.Member():
             return tr("put {student} in the group {group}") if fact.group else tr("put {student} in no group")
         case kinds.Drop():

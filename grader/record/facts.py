@@ -262,6 +262,8 @@ class Exported(Fact):
     column: str
     value: float
     kept: bool = False  # Not ours: the LMS's sheet had this value, edited there, and it was left.
+    share: float | None = None  # Of the assignment's points, which a kept value stands for.
+    counts: bool = False  # The teacher has taken it in place of ours, for totals and final grades.
 
 
 @dataclass(frozen=True, kw_only=True)

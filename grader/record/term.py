@@ -1,5 +1,6 @@
 """The whole term: each student's outcome in each assignment, and their final grade."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -16,7 +17,7 @@ from grader.record.database import Record, now
 from grader.record.doubts import doubts_about_missing, doubts_about_name, listed_twice
 from grader.record.facts import HandIn, Scored
 from grader.record.lateness import days_after
-from grader.record.policy import Final, WorkResult, final_grade, missing_work
+from grader.record.policy import Final, State, WorkResult, final_grade, missing_work
 from grader.record.roster import Roster, by_id, read_roster
 
 
@@ -25,6 +26,9 @@ class TermGrade(Final):
     person: Person
     work: Mapping[str, WorkResult]  # By assignment.
     slip_days_left: int
+
+    def having(self, *states: State) -> tuple[str, ...]:
+        return tuple(name for name, outcome in self.work.items() if outcome.state in states)
 
 
 class Term:
@@ -146,18 +150,20 @@ class Term:
             grade = record.grade_of(student)
             if grade.is_excused if grade else record.is_excused(student):
                 return WorkResult("excused", out_of)
-            if (exports := record.exports(student)) and exports[-1].kept:
-                return WorkResult(
-                    "withheld",
-                    out_of,
-                    why=Message.of(
-                        "The LMS holds {value:g} for {name}, entered there, which differs from ours. To "
-                        "keep it, change our marks at the desk to agree, and export again. To send ours, "
-                        "export with --replace STUDENT.",
-                        value=exports[-1].value,
+            if (exports := record.exports(student)) and (theirs := exports[-1]).kept:
+                points = None if theirs.share is None else theirs.share * terms.most()
+                if theirs.counts and not tests_only:
+                    return WorkResult("graded", terms.most(), points)
+                if not (theirs.counts or _agree(grade and grade.score, points)):
+                    why = Message.of(
+                        "The LMS holds {value:g} for {name}, entered there, which differs from ours. Export "
+                        "{name} to the LMS again: with --keep {student} theirs counts, and with --replace "
+                        "{student} ours.",
+                        value=theirs.value,
                         name=name,
-                    ),
-                )
+                        student=student,
+                    )
+                    return WorkResult("withheld", out_of, why=why)
             if student in scores:
                 return WorkResult("graded", scores[student].out_of, scores[student].score)
             if grade:
@@ -185,3 +191,7 @@ class Term:
             return missing_work(name, out_of, self.deadline(name, student), moment, has_work, doubt)
 
         return [outcome(person) for person in people]
+
+
+def _agree(ours: float | None, theirs: float | None) -> bool:
+    return ours is not None and theirs is not None and math.isclose(ours, theirs, abs_tol=1e-6)

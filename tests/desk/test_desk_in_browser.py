@@ -1,6 +1,7 @@
 """The desk in real Chromium."""
 
 import csv
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
@@ -278,8 +279,13 @@ def test_lms_file_asks_for_its_column_keeps_edits_and_each_tab_gets_its_own(page
     expect(page.locator("li", has_text="cy")).to_contain_text("keeps 3")
     expect(page.locator("li", has_text="gus")).to_contain_text("Sample")
     assert "--" not in page.locator("main").inner_text()
+    page.get_by_label("Count 4 for the term").check()
+    with page.expect_navigation():
+        click(page, "Make the file with these choices")
+    assert re.search(r"\nada,[^\n]*,4,4,10,", page.request.get("/term/totals.csv").text())
+    page.get_by_label("Count 4 for the term").uncheck()
     page.get_by_label("Replace 4 with 9").check()
-    click(page, "Make the file with these replaced")
+    click(page, "Make the file with these choices")
     make(other := page.context.new_page(), 20, "")
     assert (
         "ada,9," in downloaded(page, "Download").read_text()

@@ -9,7 +9,7 @@ import pytest
 from grader.course.folder import open_course
 from grader.errors import UsageError
 from grader.jobs.release import release
-from tests.lms.conftest import CONFIG, RIGHT, WRONG
+from tests.lms.conftest import CONFIG, RIGHT, WRITTEN, WRONG
 from tests.record.homework import Homework
 
 PAGE = (Path(__file__).parents[2] / "docs/term.md").read_text("utf-8")
@@ -44,3 +44,20 @@ def test_the_sample_syllabus_gives_the_manuals_final_grades(teacher):
     teacher.grade({"ada/hw1/hw.ipynb": RIGHT})
     with pytest.raises(UsageError, match="lacks hw1"):
         teacher.run("export", "--final")
+
+
+def test_withheld_work_withholds_the_total_even_where_it_has_no_weight(teacher):
+    teacher.configure(
+        categories={
+            "Practice": {"weight": 0, "assignments": ["hw1"]},
+            "Exam": {"weight": 100, "assignments": ["exam", "retake"]},
+        }
+    )
+    Path("source/retake").mkdir()
+    teacher.save(Homework().notebook(), "source/retake/hw.ipynb")
+    teacher.roster("id,name\nada,Ada Sample")
+    teacher.grade({"ada/hw1/hw.ipynb": WRITTEN})
+    teacher.run("scores", "exam", teacher.save("student,score\nada,40", "exam.csv"), "--max", "50")
+    assert teacher.exported("total", "withheld", options=["--totals"]) == [("", "hw1")]
+    assert teacher.exported("percent", options=["--final"]) == [("80",)]
+    assert "retake is left out" in teacher.run("export", "--final")

@@ -353,3 +353,34 @@ def test_an_export_takes_the_place_of_an_earlier_one_and_of_nothing_else_in_the_
         teacher.run("feedback", "hw1", "--zip", "release/hw1/feedback.zip")
     for options in ([], ["--totals"], ["--format", "canvas", "--worksheet", "sheet.csv"], ["--by-exercise"]):
         assert "Wrote" in teacher.run("export", "--to", "again.csv", *options)
+
+
+@every_lms
+def test_a_grade_entered_in_the_lms_counts_for_the_term_once_it_is_kept(teacher, lms):
+    def totals():
+        return [total for (total,) in teacher.exported("total", options=["--totals"])]
+
+    week = Week(teacher, lms, WRONG, WRONG).grade()
+    week.export()
+    week.site.edit(BO, 9)
+    week.site.edit(CY, 14)  # Who handed in on paper.
+    week.export()
+    assert totals() == ["4", "", "", "0"]
+    with pytest.raises(UsageError, match="none to keep"):
+        week.export("--keep", "Sample Ada")
+    week.export("--keep", "Sample Bo", "--keep", "Sample Cy")
+    week.export()
+    assert (totals(), week.grades) == (["4", "4.5", "7", "0"], [8, 9, 14, None])
+    week.site.edit(CY, 16)
+    week.export("--replace", "Sample Bo")
+    assert (totals(), week.grades) == (["4", "4", "", "0"], [8, 8, 16, None])
+
+
+def test_a_grade_entered_in_the_lms_withholds_no_total_once_ours_agrees(teacher):
+    week = Week(teacher, "canvas", WRONG).grade()
+    week.site.edit(ADA, 20)
+    week.export()
+    assert teacher.exported("total", options=["--totals"])[0] == ("",)
+    week.hand_in(ADA, RIGHT)
+    week.grade()
+    assert teacher.exported("total", options=["--totals"])[0] == ("10",)

@@ -156,12 +156,13 @@ def _doubts_about_names(
 
 
 def note_strays(record: AssignmentRecord, strays: Sequence[Stray]) -> None:
-    """A file that has a student's id or name in its own may be their later work."""
+    """A file that has a student's id or name in its own may be their later work. The release is no work."""
     known = {stray.subject for stray in record.record.ledger.standing(Stray, record.assignment)}
+    blanks = {sha256(file.read_bytes()) for file in record.course.release(record.assignment).glob("*.ipynb")}
     record.append(
         replace(stray, suspects=stray.suspects or _named_in(stray.file, record.roster))
         for stray in strays
-        if stray.subject not in known
+        if stray.subject not in known and not (stray.notebooks and blanks.issuperset(stray.notebooks))
     )
 
 

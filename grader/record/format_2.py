@@ -21,7 +21,7 @@ from grader.record.snapshots import copy_database
 
 _WHO = "0.2"
 # It took work with no time or due date as in time, a given time over a flag, and the last download as latest.
-_RULES_OF_ITS_MANUAL = ("untimed", "undated", "times-disagree", "unordered")
+_RULES_OF_ITS_MANUAL = ("untimed", "undated", "times-disagree", "unordered", "same-files")
 _log = logging.getLogger(__name__)
 
 

@@ -33,6 +33,9 @@ from grader.record.scores import Score, doubts_about_marks, scores_of
 from grader.record.terms import Reason, Terms, most_of
 
 Status = Literal["graded", "needs_marking", "needs_review", "unreadable"]
+_SAME_FILES = Message.of(
+    "The same files were here earlier, by another way. To count their time, choose that hand-in at the desk."
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ class StudentGrade:
     def why(self) -> str:
         """Why there is no grade yet."""
         if self.status == "unreadable":
-            return str(self.hand_in.problem)
+            return " ".join([str(self.hand_in.problem), *self.cures])
         if self.status == "needs_marking":
             waiting = [score.question.cell[1] for score in self.graded_scores if score.points is None]
             return tr("No mark yet for {questions}.", questions=", ".join(waiting))
@@ -90,6 +93,10 @@ class StudentGrade:
     @property
     def cures(self) -> list[str]:
         """For each kind of review, the command that settles it."""
+        if self.status == "unreadable":
+            return [
+                tr("Give another file with `grader grade --student`, or mark it by hand in `grader mark`.")
+            ]
         kinds = sorted({reason.kind for reason in self.reasons if reason.subject})
         return [
             tr(
@@ -135,6 +142,8 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
         return hand_in if last is hand_in else replace(hand_in, due=last.due, longest_due=last.longest_due)
 
     def judge(hand_in: HandIn) -> Lateness:
+        if terms.policy and terms.is_dated and not terms.due:  # The teacher's word outranks an LMS's flag.
+            return Lateness()
         return judge_lateness(
             with_deadline(hand_in), terms.due, extension_for(hand_in), terms.policy, terms.lms_zone
         )
@@ -157,13 +166,17 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
     history = replace(history, counted=history.counted and with_deadline(history.counted))
     doubts = tuple(Reason(late.doubt_kind, late.doubt, key) for key, late in judged.items() if late.doubt)
     doubts += tuple(_ordered_in_doubtful_zone(history, terms.policy.zone))
-    if terms.policy and not (terms.is_dated or doubts):
+    if terms.policy and not terms.is_dated:
         undated = Message.of(
             "Lateness costs points, but {assignment} has no due date. Give one or `none` with `grader due`.",
             assignment=terms.assignment,
         )
-        doubts = (Reason("undated", undated, "due"),)
+        doubts = (Reason("undated", undated, "due"), *doubts)
     lateness = judged[history.counted.key] if history.counted else Lateness()
+    if terms.policy and (counted := history.counted):
+        twins = [one for one in history.hand_ins if one.contents == counted.contents]
+        if any(one.by_hand != counted.by_hand and judge(one).days < lateness.days for one in twins):
+            doubts += (Reason("same-files", _SAME_FILES, counted.key),)
     return Timing(history, extension_for(history.counted), lateness, doubts, bool(excuses and excuses[-1]))
 
 

@@ -12,7 +12,7 @@ from grader.jobs import decisions
 from grader.jobs.groups import import_groups
 from grader.nbgrader_io.opening import open_assignment, open_term
 from grader.record import settling
-from grader.record.facts import RubricItem
+from grader.record.facts import Chosen, RubricItem
 from tests.record.homework import Homework, Work, written
 
 WHY, TEST = ("hw", "why"), ("hw", "test_square")
@@ -269,6 +269,28 @@ def test_a_late_policy_waits_for_a_due_date_or_for_the_word_that_there_is_none(t
     assert teacher.reasons("ada") == ["undated"]
     decisions.set_due(teacher.course, "hw", None)
     assert teacher.exported() == {"ada": 10}
+
+
+def test_no_due_date_means_no_penalty_whatever_the_lms_flags(strict):
+    canvas(strict, "a_LATE_11_901", times=strict.times({"11": LATE}))
+    decisions.set_due(strict.course, "hw", None)
+    assert strict.exported() == {"11": 10}
+
+
+def test_files_that_came_in_time_by_email_are_not_silently_late_in_the_lms(strict):
+    strict.grade(strict.save("mail.ipynb", Work().file()), "11", strict.times({"11": IN_TIME}))
+    canvas(strict, "a_LATE_11_901", times=strict.times({"11": LATE}))
+    assert strict.reasons("11") == ["same-files"]
+    with open_assignment(strict.course, "hw") as record:
+        record.add(Chosen(student="11", hand_in=record.grade_of("11").hand_ins[0].key))
+    strict.grade()
+    assert strict.exported() == {"11": 10}
+
+
+def test_the_release_among_the_work_is_no_file_of_nobodys(teacher):
+    teacher.list_class(FOUR)
+    files = {"11.ipynb": Work(), "blank.ipynb": (teacher.root / "release/hw/hw.ipynb").read_text()}
+    assert teacher.grade(teacher.download("d.zip", files)).strays == []
 
 
 def test_a_corrected_time_under_a_mistyped_id_is_refused(strict):

@@ -187,7 +187,7 @@ def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
         in_time=old.in_time,
         exchange_secret=secret,
         first_at=old.first_at or old.at,
-        is_time_inherited=not old.problem,
+        is_time_inherited=not old.problem or old.team != new.team,  # It mends no other group's work.
     )
 
 

@@ -270,6 +270,8 @@ class Instructor:
             if is_true_file and not is_true_time and last is true:
                 return {true: lambda: self.insist("grade", name, "--times", self.times({student: true.time}))}
         if doubts and not (is_true_file and (is_true_time or not kinds & _ABOUT_TIME)):
+            if any(one.is_in_lms and one.sent > assignment.hand_ins_until for one in assignment.hand_ins):
+                return {"grade": lambda: self.grade(assignment)}  # Before an earlier file is put back.
             is_theirs = true.owners == page.party_of(student).members
             return {true: lambda: self.give(assignment, student, true)} if is_theirs else {}
         if doubts:

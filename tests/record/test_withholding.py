@@ -361,6 +361,15 @@ def test_a_member_who_may_have_left_lends_no_extension_to_work_whose_time_comes_
     assert strict.exported()["11"] == 0
 
 
+def test_a_file_by_hand_takes_no_time_from_the_unreadable_work_of_a_former_group(strict):
+    strict.list_class(FOUR)
+    group(strict, "11,Red\n12,Red\n13,Blue\n")
+    canvas(strict, "red_11_901", work=Work(is_readable=False))
+    group(strict, "11,Blue\n13,Blue\n")
+    strict.email("13", Work())
+    assert strict.reasons("11") == ["untimed"]
+
+
 def test_a_former_partners_extension_does_not_hold_for_the_new_groups_work(strict, two_groups):
     decisions.extend(strict.course, "hw", "12", 5)
     group(strict, "11,Blue\n13,Blue\n14,Blue\n")

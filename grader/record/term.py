@@ -154,7 +154,7 @@ class Term:
                 points = None if theirs.share is None else theirs.share * terms.most()
                 if theirs.counts and not tests_only:
                     return WorkResult("graded", terms.most(), points)
-                if not (theirs.counts or _agree(grade and grade.score, points)):
+                if not (theirs.counts or _agree(grade.score if grade else None, points)):
                     why = Message.of(
                         "The LMS holds {value:g} for {name}, entered there, which differs from ours. Export "
                         "{name} to the LMS again: with --keep {student} theirs counts, and with --replace "

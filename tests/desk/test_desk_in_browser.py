@@ -280,10 +280,9 @@ def test_lms_file_asks_for_its_column_keeps_edits_and_each_tab_gets_its_own(page
     expect(page.locator("li", has_text="gus")).to_contain_text("Sample")
     assert "--" not in page.locator("main").inner_text()
     page.get_by_label("Count 4 for the term").check()
-    with page.expect_navigation():
-        click(page, "Make the file with these choices")
+    click(page, "Make the file with these choices")
     assert re.search(r"\nada,[^\n]*,4,4,10,", page.request.get("/term/totals.csv").text())
-    page.get_by_label("Count 4 for the term").uncheck()
+    page.get_by_label("Count 4 for the term").press("Space")
     page.get_by_label("Replace 4 with 9").check()
     click(page, "Make the file with these choices")
     make(other := page.context.new_page(), 20, "")

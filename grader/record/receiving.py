@@ -146,7 +146,10 @@ def receive_times(record: AssignmentRecord, source: str, times: Mapping[str, dat
         for student, time in sorted(times.items(), key=lambda pair: pair[1]):
             # A corrected time may bring work back from beyond the cut-off, so that is not applied here.
             facts = [fact for fact in record.facts_of(student) if fact.intake not in record.terms.undone]
-            if (work := read_history(facts).counted) and not work.on_server:
+            work, counted = read_history(facts).counted, record.history(student).counted
+            if counted and counted.by_hand and (counted.is_time_inherited or not counted.time):
+                work = counted  # Its review asks for this time, though a later attempt is past the cut-off.
+            if work and not work.on_server:
                 latest[work.key] = work, time
         record.append(
             Details(student=work.student, hand_in=work.key, time=time)

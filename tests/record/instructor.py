@@ -186,6 +186,9 @@ class Instructor:
         last = max(one.sent for one in [hand_in, *assignment.handed_in(student)])
         assignment.hand_ins.append(replace(hand_in, sent=last + MINUTE / 60, is_in_lms=False, is_draft=False))
 
+    def give_time(self, assignment, student, time):
+        self.insist("grade", assignment.name, "--times", self.times({student: time}))
+
     def add_stray(self, assignment, hand_in):
         """The teacher puts a file from a memory stick into the download, under the name that it had."""
         download = self.world.download(assignment)
@@ -254,10 +257,8 @@ class Instructor:
             return {"stray": lambda: self.place_stray(assignment)}
         if true is None:
             return {}
-        is_true_file = sha256(true.file).hexdigest() in {
-            *grade.hand_in.notebooks.values(),
-            *grade.hand_in.files.values(),
-        }
+        files = {*grade.hand_in.notebooks.values(), *grade.hand_in.files.values()}
+        is_true_file = sha256(true.file).hexdigest() in files
         is_true_time = grade.hand_in.time == _in_utc(true.time)
         doubts = [reason for reason in grade.reasons if reason.subject and not reason.cell]
         if kinds & _ABOUT_TIME:
@@ -267,8 +268,12 @@ class Instructor:
                 return {"grade": lambda: self.grade(assignment)}
             if self.world.lms == "canvas" and page.site.deadline(student) > deadline:
                 return {student: lambda: self.pass_on_deadline(assignment, student)}
-            if is_true_file and not is_true_time and last is true:
-                return {true: lambda: self.insist("grade", name, "--times", self.times({student: true.time}))}
+            asked = [true] if is_true_file and not is_true_time and last is true else []
+            if grade.hand_in.by_hand and (grade.hand_in.is_time_inherited or not grade.hand_in.time):
+                mailed = [one for one in assignment.handed_in(student) if not one.is_in_lms]
+                asked = [one for one in mailed if sha256(one.file).hexdigest() in files][-1:]
+            for one in asked:
+                return {one: partial(self.give_time, assignment, student, one.time)}
         if doubts and not (is_true_file and (is_true_time or not kinds & _ABOUT_TIME)):
             if any(one.is_in_lms and one.sent > assignment.hand_ins_until for one in assignment.hand_ins):
                 return {"grade": lambda: self.grade(assignment)}  # Before an earlier file is put back.

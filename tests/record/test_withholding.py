@@ -396,6 +396,15 @@ def test_attempts_keep_their_order_and_get_their_times_once_the_zone_is_set(teac
     assert teacher.exported() == {"ada": score}
 
 
+def test_the_time_that_an_email_asks_for_is_not_given_to_a_later_attempt_past_the_cut_off(strict):
+    strict.configure(PENALTY + "c.Grader.cutoff_days = 3\nc.Grader.time_zone = 'UTC'")
+    strict.email("ada", Work())
+    strict.grade(strict.download("d.zip", {"hw_ada_attempt_2999-01-01-10-00-00_hw.ipynb": Work("wrong")}))
+    assert strict.reasons("ada") == ["untimed"]
+    strict.grade(times=strict.times({"ada": LATE}))
+    assert strict.exported() == {"ada": 5.5}
+
+
 def test_namesakes_whom_two_lists_know_by_different_ids_get_no_total_until_a_list_has_both(teacher):
     teacher.list_class("name,email\nSample Twin,a@example.org\nSample Twin,b@example.org\n")
     teacher.list_class("name,canvas id\nSample Twin,11\nSample Twin,12\n")

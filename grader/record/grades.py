@@ -27,7 +27,7 @@ from grader.record.facts import (
     Settled,
     identity_of,
 )
-from grader.record.handins import History, read_history
+from grader.record.handins import History, is_same_attempt, read_history
 from grader.record.lateness import Lateness, judge_lateness, penalties, with_slip_days, zone_doubt
 from grader.record.scores import Score, doubts_about_marks, scores_of
 from grader.record.terms import Reason, Terms, most_of
@@ -153,8 +153,8 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
         # The same files again, past the cut-off, leave their first time standing.
         firsts = {hand_in.key for hand_in in history.hand_ins}
         repeats = [f for f in facts if isinstance(f, HandIn) and not (f.key in firsts or f.is_time_given)]
-        unread = {f.contents for f in facts if isinstance(f, HandIn) and f.time_doubt and not f.time}
-        repeats = [f for f in repeats if f.contents not in unread]  # These bring the first time.
+        originals = [f for f in facts if isinstance(f, HandIn) and f.key in firsts]
+        repeats = [new for new in repeats if not any(is_same_attempt(old, new) for old in originals)]
         facts = [fact for fact in facts if not (fact in repeats and judge(cast(HandIn, fact)).is_cut_off)]
         too_late = {hand_in.key for hand_in in read_history(facts).hand_ins if judge(hand_in).is_cut_off}
         if (earlier := read_history(facts, too_late)).counted:

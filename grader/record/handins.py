@@ -8,6 +8,7 @@ from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note
 from grader.record.facts import Chosen, Details, Fact, HandIn
 from grader.record.lateness import local_time
+from grader.submissions.wordings import NO_ZONE
 
 _RETURNED = Message.of(
     "These files had been replaced by others, and came back in a download. Which of them count?"
@@ -100,11 +101,13 @@ def repeats(new: HandIn, old: HandIn) -> bool:
     return bool(new.problem) if is_lost else old.contents == new.contents
 
 
-def is_same_attempt(one: HandIn, other: HandIn) -> bool:
-    is_same_time = (
-        one.time and other.time and not (_is_timed_before(one, other) or _is_timed_before(other, one))
-    )
-    return bool(is_same_time) and one.notebooks == other.notebooks
+def is_same_attempt(old: HandIn, new: HandIn) -> bool:
+    """The same notebooks at the same time by the LMS's clock, in whichever zone that was read, or in none."""
+    if old.notebooks != new.notebooks or not new.time:
+        return False
+    if old.time:
+        return not (_is_timed_before(old, new) or _is_timed_before(new, old))
+    return old.time_doubt == NO_ZONE(time=f"{local_time(new.time, new.read_in):%Y-%m-%d %H:%M}")
 
 
 def news_in(new: HandIn, old: HandIn) -> dict[str, Any]:

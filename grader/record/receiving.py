@@ -121,7 +121,7 @@ def receive_attempts(record: AssignmentRecord, attempts: Sequence[HandIn]) -> No
     keys: dict[str, str] = {}  # By student: of the last that was more than a repeat.
     for new in attempts:
         facts = (fact for fact in record.facts_of(new.student) if fact.intake not in record.terms.undone)
-        known = [old for old in facts if isinstance(old, HandIn) and is_same_attempt(old, new)]
+        known = [old for old in facts if isinstance(old, HandIn) and old.time and is_same_attempt(old, new)]
         if not known:
             record.append([new])
             continue

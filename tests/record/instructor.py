@@ -27,7 +27,7 @@ from tests.record.paper import merit, points_made_in
 from tests.record.world import MINUTE, ZONE, World
 
 _GRADER = typer.main.get_command(teachers_app())
-_ABOUT_TIME = {"untimed", "lateness", "times-disagree"}
+_ABOUT_TIME = {"untimed", "lateness", "times-disagree", "zone"}
 _MARK = """update grade set manual_score = ?, needs_manual_grade = 0
     where cell_id in (select id from base_cell where name = ?) and notebook_id in (
         select n.id from submitted_notebook n join submitted_assignment s on n.assignment_id = s.id
@@ -48,6 +48,7 @@ class Instructor:
         self.log: list[str] = []
         self.doubtfulness = 0.0  # How often a question of the export's is answered with no.
         self.marks_in_rows = 0
+        self.has_regraded_in_zone = False
 
     def note(self, text):
         self.log.append(f"{self.world.now:%d %H:%M} {text}")
@@ -126,7 +127,7 @@ class Instructor:
         self.run("due", assignment.name, f"{_in_utc(assignment.due):%Y-%m-%d %H:%M} UTC")
 
     def set_zone(self):
-        self.world.is_zone_set = True
+        self.world.is_zone_set = self.has_regraded_in_zone = True
         self.configure()
         for assignment in self.world.pages:
             self.grade(assignment)
@@ -249,7 +250,7 @@ class Instructor:
         true, page = self.truth.counted(assignment, student), self.world.pages[assignment]
         if "outdated" in kinds:
             return {"grade": lambda: self.run("grade", name)}
-        if "zone" in kinds:
+        if "zone" in kinds and not self.has_regraded_in_zone:  # After that, only a replaced attempt lacks it.
             return {"zone": self.set_zone}
         if "namesake" in kinds:
             return {"roster": self.list_class}
@@ -269,9 +270,12 @@ class Instructor:
             if self.world.lms == "canvas" and page.site.deadline(student) > deadline:
                 return {student: lambda: self.pass_on_deadline(assignment, student)}
             asked = [true] if is_true_file and not is_true_time and last is true else []
-            if grade.hand_in.by_hand and (grade.hand_in.is_time_inherited or not grade.hand_in.time):
-                mailed = [one for one in assignment.handed_in(student) if not one.is_in_lms]
-                asked = [one for one in mailed if sha256(one.file).hexdigest() in files][-1:]
+            for doubted in grade.hand_ins:
+                is_doubted = any(one.subject == doubted.key for one in doubts if one.kind in _ABOUT_TIME)
+                if is_doubted and doubted.by_hand and (doubted.is_time_inherited or not doubted.time):
+                    mailed = [one for one in assignment.handed_in(student) if not one.is_in_lms]
+                    digests = doubted.notebooks.values()
+                    asked = [one for one in mailed if sha256(one.file).hexdigest() in digests][-1:]
             for one in asked:
                 return {one: partial(self.give_time, assignment, student, one.time)}
         if doubts and not (is_true_file and (is_true_time or not kinds & _ABOUT_TIME)):

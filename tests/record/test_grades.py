@@ -247,7 +247,7 @@ def test_nbgraders_late_policy_due_date_and_extension_are_respected(teacher):
 def test_a_late_flag_without_a_time_costs_one_day_once_a_person_agrees(teacher):
     teacher.configure("c.Grader.late_percent_per_day = 20")
     teacher.grade(canvas(teacher, 901, Work(), late=True))
-    assert teacher.reasons("11") == ["lateness"]
+    assert teacher.reasons("11") == ["undated", "lateness"]
     teacher.flag("11", False)
     assert teacher.exported() == {"11": 7}
 

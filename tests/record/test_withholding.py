@@ -186,6 +186,14 @@ def test_an_lms_time_costs_nothing_and_saves_nothing_until_its_zone_is_known(tea
         assert teacher.exported() == {"6": score}
 
 
+def test_a_corrected_zone_may_put_work_past_the_cut_off(teacher):
+    decisions.set_due(teacher.course, "hw", datetime(2026, 1, 10, 17), "UTC")
+    timed(teacher, "moodle")
+    teacher.configure("c.Grader.cutoff_days = 0\nc.Grader.time_zone = 'America/New_York'")
+    timed(teacher, "moodle")
+    assert teacher.exported() == {"6": 0}
+
+
 def test_a_corrected_zone_changes_no_order_of_hand_ins(teacher):
     decisions.set_due(teacher.course, "hw", datetime(2026, 1, 11), "UTC")
     timed(teacher, "moodle", 15, Work("wrong"))

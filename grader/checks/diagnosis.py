@@ -92,6 +92,13 @@ class Diagnosis:
         return diagnose(self.exercise, failures, self.passes_some) if failures[0][1].mistake in own else None
 
     @cached_property
+    def of_first_case(self) -> Mistake | None:
+        """The one mistake that gives the very numbers that are shown, though other failures have more."""
+        trial = self.failures[0][0]
+        fitting = [own for own in self.exercise.mistakes if not own.symptom and reproduces(own, trial)]
+        return fitting[0] if len(fitting) == 1 and not _only_counts(trial) else None
+
+    @cached_property
     def depth(self) -> Depth:
         if self.failures[0][1].mistake in ("ready-made", "unfinished"):
             return ""

@@ -59,6 +59,8 @@ def causes_of(diagnosis: Diagnosis, clues: Sequence[Clue] | None) -> list[Cause]
             second = Cause(diagnosis.second)
         elif clues is not None and (pair := behind_distortion(diagnosis)):
             first, second = map(Cause, pair)
+        elif clues is not None and not first and diagnosis.of_first_case:
+            first = Cause(diagnosis.of_first_case)
     if not second and diagnosis.in_later_step:  # An edit mends a derivation only up to its first wrong step.
         second = Cause(diagnosis.in_later_step)
     if not first:
@@ -67,7 +69,7 @@ def causes_of(diagnosis: Diagnosis, clues: Sequence[Clue] | None) -> list[Cause]
 
 
 def _first_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
-    mistake, edit, line = diagnosis.mistake, CATALOGUE.get(clue.cause), clue.line[:_MAX_LINE]
+    mistake, edit, line = diagnosis.mistake, CATALOGUE.get(clue.cause), _quoted(clue)
     if not edit or (mistake and not clue.proven and not _says_more(diagnosis, edit)):
         return Cause(mistake) if mistake else None
     if mistake and mistake.name == edit.name:
@@ -75,6 +77,11 @@ def _first_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
     if mistake and _outranks(diagnosis, edit):
         return Cause(mistake, line, habit=edit if isinstance(edit, Habit) else None)
     return Cause(edit, line, clue.proven)
+
+
+def _quoted(clue: Clue) -> str:
+    """Clearing is mended at backward(), but that line is right, and what is missing has no line."""
+    return "" if clue.cause == "gradients-pile-up" else clue.line[:_MAX_LINE]
 
 
 def _says_more(diagnosis: Diagnosis, faulty: Mistake) -> bool:
@@ -101,7 +108,7 @@ def _outranks(diagnosis: Diagnosis, edit: Mistake) -> bool:
 def _second_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
     edit = CATALOGUE.get(clue.cause)
     mistake = named(diagnosis.exercise, clue.known) if clue.known and not isinstance(edit, Habit) else edit
-    return Cause(mistake, clue.line[:_MAX_LINE]) if mistake else None
+    return Cause(mistake, _quoted(clue)) if mistake else None
 
 
 def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
@@ -119,7 +126,7 @@ def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
         return (*texts, next_step)
     mistake, habit = causes[0].mistake, causes[0].habit
     place = Message.of("The cause is here: {line}", line=marked) if marked else ""
-    if not causes[0].proven:
+    if marked and not causes[0].proven:
         place = Message.of("This line is faulty: {line}", line=marked)
     texts += [mistake.why, place, habit.why, habit.step] if habit else [place, mistake.why, mistake.step]
     for second in causes[1:]:

@@ -122,9 +122,8 @@ def nothing_moves(when: Callable[[Trial], bool] | None = None) -> Mistake:
 def gradients_pile_up(when: Callable[[Trial], bool] | None = None) -> Mistake:
     return Mistake(
         "gradients-pile-up",
-        "backward() adds to the gradients that are already there, so without clearing them a step also "
-        "follows the earlier batches.",
-        "How often are the gradients cleared, and how often is backward() called?",
+        "The old gradients are not cleared before each backward(), which adds the new ones to them.",
+        "When are the gradients cleared? Every backward() must find them empty.",
         when or ends_like("gradients-pile-up"),
     )
 

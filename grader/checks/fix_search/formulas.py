@@ -314,25 +314,43 @@ def variables(code: Program) -> Iterator[Edit]:
                     yield Edit("wrong-variable", node, {node: expression(other)}, f"{node.id} {other}")
 
 
+def _unpacks_pair(code: Program, node: Node) -> bool:
+    """Whether these names take the values and the positions that max or sort gives."""
+    line = code.parents[node]
+    return isinstance(line, ast.Assign) and isinstance(
+        getattr(code.value(line.value), "indices", 0), torch.Tensor
+    )
+
+
+def _other_products(node: Node, left: Node, right: Node) -> Iterator[Edit]:
+    sides = [part.value if getattr(part, "attr", "") == "T" else part for part in (left, right)]
+    for one, other in permutations(sides):
+        for form in ("_0 @ _1", "_0.T @ _1", "_0 @ _1.T"):
+            if not same(new := expression(form, one, other), expression("_0 @ _1", left, right)):
+                yield Edit(
+                    "transpose-misplaced" if one is sides[0] else "product-reversed", node, {node: new}
+                )
+
+
 def swaps(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BinOp):
         # To turn -a - b round only changes its sign.
         is_negated = isinstance(node.op, ast.Sub) and ast.unparse(node.left).startswith("-")
-        if not (isinstance(node.op, ast.Add | ast.Mult) or is_negated):
+        if not (isinstance(node.op, ast.Add | ast.Mult | ast.Div) or is_negated):
             cause = {ast.Sub: "subtraction-reversed", ast.MatMult: "product-reversed"}.get(
                 type(node.op), "swapped"
             )
             turned = altered(node, left=node.right, right=node.left)
             yield Edit(cause, node, {node: turned}, str(type(node.op)))
         if isinstance(node.op, ast.MatMult):
-            sides = [
-                part.value if getattr(part, "attr", "") == "T" else part for part in (node.left, node.right)
-            ]
-            for one, other in permutations(sides):
-                for form in ("_0 @ _1", "_0.T @ _1", "_0 @ _1.T"):
-                    if not same(new := expression(form, one, other), node):
-                        cause = "transpose-misplaced" if one is sides[0] else "product-reversed"
-                        yield Edit(cause, node, {node: new})
+            yield from _other_products(node, node.left, node.right)
+        elif isinstance(node.op, ast.Div):
+            yield Edit("upside-down", node, {node: altered(node, left=node.right, right=node.left)}, "turned")
+    for node in code.nodes(ast.Call):
+        if called(node) in ("matmul", "mm") and isinstance(node.func, ast.Attribute) and node.args:
+            left, right = [node.func.value, *node.args][-2:]
+            yield Edit("product-reversed", node, {node: expression("_1 @ _0", left, right)}, "call")
+            yield from _other_products(node, left, right)
     for node in code.nodes(ast.Call, ast.Tuple, ast.List):
         field = "args" if isinstance(node, ast.Call) else "elts"
         # Without the later steps of a derivation, other names for its symbols would mend any wrong symbol.
@@ -344,7 +362,7 @@ def swaps(code: Program) -> Iterator[Edit]:
             changed = [*parts[:i], parts[j], *parts[i + 1 : j], parts[i], *parts[j + 1 :]]
             if all(part.lineno and code.value(part) is not None for part in (parts[i], parts[j])):
                 yield Edit(
-                    "swapped",
+                    "values-or-positions" if _unpacks_pair(code, node) else "swapped",
                     span(parts[i], parts[j]),
                     {node: altered(node, **{field: changed})},
                     f"{called(node)} {i} {j}",

@@ -36,6 +36,36 @@ def added_axes(code: Program) -> Iterator[Edit]:
             yield Edit("axis-added-twice", at, {node: expression("_0.reshape(-1, 1)", subject)}, "column")
 
 
+def _is_flattened(code: Program, node: Node) -> bool:
+    flattens = called(node) in ("squeeze", "flatten", "ravel", "view", "reshape")
+    return flattens and getattr(code.value(node), "ndim", 0) == 1
+
+
+def flattened_operands(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.BinOp) if code.by_shape else ():
+        if _is_flattened(code, node.left) and _is_flattened(code, node.right):
+            yield Edit("both-flattened", node, {node: expression("_0.reshape(-1, 1)", node)})
+
+
+def seeds(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call):
+        sets_seed = called(node) in ("manual_seed", "seed", "default_rng", "RandomState", "Random")
+        if sets_seed and node.args and whole_number(node.args[0]) is not None:
+            fresh = expression("int(_grader_torch.randint(2**31, ()))")
+            yield Edit("fixed-seed", node, {node.args[0]: fresh}, "seed")
+
+
+def parameter_groups(code: Program) -> Iterator[Edit]:
+    groups = [node for node in code.nodes(ast.Dict) if "params" in _keys(node)]
+    if len(groups) > 1 and any(option.arg == "weight_decay" for option in code.nodes(ast.keyword)):
+        for group in (group for group in reversed(groups) if "weight_decay" not in _keys(group)):
+            yield Edit("group-inherits", group, {group: expression("dict(_0, weight_decay=0)", group)})
+
+
+def _keys(dictionary: Node) -> list[object]:
+    return [getattr(key, "value", None) for key in dictionary.keys]
+
+
 def _holds_batches(value: object) -> bool:
     first = value[0] if isinstance(value, list) and value else None
     return isinstance(value, DataLoader) or isinstance(first, tuple | list) and len(first) == 2

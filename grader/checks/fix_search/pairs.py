@@ -30,6 +30,7 @@ _REGROUPING = {"function-scope", "order-of-operations"}
 _MOVES_LINES = ("too-", "belongs-", "once-", "overwrites-")
 # Two of these can undo each other, and so pass without either being the fault.
 _RESHAPING = {"wrong-axis", "no-axis", "lost-axis", "kept-axis", "broadcast", "needs-other-shape"}
+_RESHAPING |= {"flattens-batch", "both-flattened"}
 _RESHAPING |= {"extra-reshape", "extra-transpose", "missing-transpose", "transpose-misplaced"}
 
 
@@ -52,19 +53,29 @@ class Lead:
     @property
     def harms(self) -> bool:
         new = self.after.symptoms - self.before.symptoms
-        return any(place not in self.before.hidden for place, _ in new) or bool(
-            self.after.hidden - self.before.hidden
-        )
+        return any(place not in self.before.hidden for place, _ in new)
 
     @property
     def puts_right(self) -> bool:
         """Whether a number or a property that was seen to be wrong is now right."""
         gone = self.before.symptoms - self.after.symptoms
-        return any(place not in self.before.hidden | self.after.hidden for place, _ in gone)
+        changed = {place for place, _ in self.after.symptoms - self.before.symptoms}
+        unseen = self.before.hidden | (self.after.hidden & changed)
+        return any(place not in unseen for place, _ in gone)
+
+    @property
+    def explains_all(self) -> bool:
+        """Whether numbers that had no explanation are now, in every case, those of one known mistake."""
+        left = self.after.diagnosis
+        if self.before.diagnosis.mistake or self.before.hidden or not left.mistake or left.basis != "values":
+            return False
+        return len(left.failures) > 1 and all(fits(left.mistake, trial) for trial, _ in left.failures)
 
     @property
     def gets_further(self) -> bool:
-        return not self.harms and (self.puts_right or _is_telling(self.edit))
+        if self.harms:  # A broadcast can be right by chance in a case that shows the other mistake later.
+            return self.edit.cause == "broadcast" and self.explains_all
+        return self.puts_right or _is_telling(self.edit)
 
 
 def leads_among(
@@ -87,7 +98,7 @@ def leads_among(
             return 3
         if was_hidden and not attempt.error and (start.error or not attempt.by_shape):
             return 2
-        return int(edit.suspicious)
+        return int(edit.suspicious or edit.cause == "fixed-seed")  # Only a large case shows a fixed seed.
 
     distinct = {attempt.outcome: (edit, attempt) for edit, attempt in reversed(tried)}
     firsts = [
@@ -119,9 +130,12 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     is_exact = first and lead.before.diagnosis.basis == "values" and not shown.by_shape
     if is_exact and not _settles(lead, shown) and not isinstance(CATALOGUE[edit.cause], Habit):
         return []
-    if edit.cause in _RESHAPING and lead.after.diagnosis.failures[0][1].by_shape and shown.by_shape:
-        return []  # The shape is as wrong as it was.
-    is_real = (first and lead.cured) or _is_telling(lead.edit)
+    if edit.cause in _RESHAPING and lead.after.diagnosis.failures[0][1].by_shape:
+        return []  # The edit itself may have made the shape that is wrong now.
+    rest = lead.after.diagnosis.mistake
+    if lead.puts_right and rest and rest.name == "result-shape":  # Every number is right now.
+        return [edit, Clue(known=rest.name)]
+    is_real = (lead.cured and (first or lead.explains_all)) or _is_telling(lead.edit)
     return [edit, Clue(known=left.name)] if left and is_real else []
 
 
@@ -150,4 +164,4 @@ def _proven(diagnosis: Diagnosis) -> Mistake | None:
 
 def _is_telling(edit: Edit) -> bool:
     is_slip = isinstance(CATALOGUE[edit.cause], Slip) and not edit.cause.startswith(_MOVES_LINES)
-    return is_slip or edit.cause in _TELLING
+    return is_slip or edit.suspicious or edit.cause in _TELLING

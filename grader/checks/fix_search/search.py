@@ -39,11 +39,12 @@ _HABITS: Sequence[Rule] = (
     *(structure.parameters, names.modules, structure.outside_variables, structure.early_returns),
     *(tensors.calls, names.shadows, habits.shared_objects, names.aliases, habits.rounds, habits.loop_exits),
     *(structure.lost_results, structure.rebindings, structure.stray_lines),
-    *(habits.reversed_operators, habits.vain_comparisons),
+    *(habits.reversed_operators, habits.vain_comparisons, habits.seeds, habits.parameter_groups),
 )
 _DEFINITE: Sequence[Rule] = (
     *(names.clear_errors, habits.masks, habits.added_axes, habits.batch_counts, habits.copied_entries),
-    *(habits.whole_texts, habits.loops_over_values, formulas.sorting),
+    loops.softmax_before_loss,
+    *(habits.whole_texts, habits.loops_over_values, habits.flattened_operands, formulas.sorting),
     *(tensors.row_indices, tensors.broadcasts, tensors.class_indices),
     *(structure.unused_values, structure.updates, structure.indentation, structure.autograd),
     *(structure.spare_statements, structure.order, structure.twin_lines, formulas.conditions),
@@ -83,6 +84,7 @@ _PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
     "better": ((*_HABITS, *_DEFINITE, *_OTHERS), 60),
     "any": ((*_HABITS, *_DEFINITE, *_OTHERS), 300),
 }
+_FEW_RUNS = 8
 # For slow answers only. It is this thread's own time, so a busy machine changes nothing.
 _SECONDS, _SECONDS_A_RUN = 0.6, 0.2
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": structure.cleared}
@@ -114,7 +116,29 @@ class Search:
         if tried and (pair := self._pair(code, start, tried)):
             return pair
         faulty = (edit for edit, attempt in tried if edit.suspicious)
-        return [Clue(edit.cause, code.marked(edit.at), proven=False) for edit in faulty][:1]
+        if plain := next(faulty, None):
+            return [Clue(plain.cause, code.marked(plain.at), proven=False)]
+        return self._stray_draw(code, start) if self._depth == "any" else []
+
+    def _stray_draw(self, code: Program, start: FirstFailure) -> list[Clue]:
+        """The one call that draws random numbers, if the result varies where only one result is right."""
+        if self._tester.exercise.expect or start.error or start.by_shape:
+            return []
+        calls, drawing, states = code.nodes(ast.Call), set(), []
+
+        def note(place: int | None, value: Any) -> Any:
+            states.append(torch.get_rng_state())
+            if place is not None and not torch.equal(*states[-2:]):
+                drawing.add(calls[place])
+            del states[:-1]
+            return value
+
+        watched = "_grader_note(None, _grader_note)({}, _0)"
+        changes = {call: expression(watched.format(place), call) for place, call in enumerate(calls)}
+        again = _edited(code, changes, self._tester.attempt, note)
+        if not again or again.error or again.outcome == start.outcome or len(drawing) != 1:
+            return []
+        return [Clue("stray-draw", code.marked(drawing.pop()), proven=False)]
 
     def _pair(
         self, code: Program, start: FirstFailure, tried: Sequence[tuple[Edit, FirstFailure]]
@@ -131,12 +155,22 @@ class Search:
                 leads.append(Lead(edit, code.marked(edit.at), before, after))
                 if pair := read_pair(leads[-1]):
                     rests_on_numbers = pair[0] == Clue() and not pair[1].known
-                    return [] if rests_on_numbers and self._varies(code, start) else pair
+                    if rests_on_numbers and self._varies(code, start):
+                        return []
+                    # A habit behind the second mistake says more than its effect.
+                    has_effect = pair[-1].known and not pair[-1].cause
+                    return has_effect and self._repaired(code, leads[-1], _HABITS, _FEW_RUNS) or pair
         for lead in [lead for lead in leads if lead.gets_further][: 2 if self._depth == "any" else 1]:
-            edited, _ = self._traced(replace(code, tree=rebuild(code.tree, lead.edit.changes)))
-            for edit, attempt in self._attempts(edited, rules, runs // 2):
-                if not attempt.failure and (pair := read_pair(lead, Clue(edit.cause, code.marked(edit.at)))):
-                    return pair
+            if pair := self._repaired(code, lead, rules, runs // 2):
+                return pair
+        return []
+
+    def _repaired(self, code: Program, lead: Lead, rules: Sequence[Rule], runs: int) -> list[Clue]:
+        """Both mistakes, if a further edit after the lead's makes the answer pass."""
+        edited, _ = self._traced(replace(code, tree=rebuild(code.tree, lead.edit.changes)))
+        for edit, attempt in self._attempts(edited, rules, runs):
+            if not attempt.failure and (pair := read_pair(lead, Clue(edit.cause, code.marked(edit.at)))):
+                return pair
         return []
 
     def _varies(self, code: Program, start: FirstFailure) -> bool:
@@ -159,6 +193,7 @@ class Search:
         if code.by_shape or code.error:
             return edit.cause not in _SAME_SHAPE
         is_definite = edit.cause in _NO_TUNING or isinstance(CATALOGUE[edit.cause], Habit)
+        is_definite &= edit.cause != "fixed-seed"  # Another seed is only other luck.
         return is_definite or not self._tester.exercise.open_ended
 
     def _trimmed(self, code: Program, edit: Edit) -> Edit:

@@ -7,6 +7,7 @@ from itertools import combinations, islice, pairwise, product
 
 import torch
 
+from grader.checks.fix_search.loops import loses_total, steps_uncleared
 from grader.checks.fix_search.program import (
     LOOPS,
     UNKNOWN,
@@ -126,7 +127,8 @@ def lost_results(code: Program) -> Iterator[Edit]:
             yield Edit("result-unused", node, {node: update}, "update", suspicious=True)
         reads = [use for use in code.nodes(ast.Name) if node in code.around(use)]
         for read in islice((use for use in reads if use.id in code.variables(node)), 2):
-            yield Edit("result-unused", node, {node: statement("_0 = _1", read, value)}, "keep", pure)
+            kept = "_0 = _1[0]" if type(result).__module__ == "torch.return_types" else "_0 = _1"
+            yield Edit("result-unused", node, {node: statement(kept, read, value)}, "keep", pure)
         if isinstance(getattr(value, "func", None), ast.Attribute) and hasattr(torch.Tensor, name + "_"):
             yield Edit("result-unused", node, {value.func: altered(value.func, attr=name + "_")}, "in place")
     for node in code.nodes(ast.Assign):
@@ -176,7 +178,8 @@ def updates(code: Program) -> Iterator[Edit]:
             at = span(target, value, after=True, before=True)
             resets = isinstance(value, ast.Constant) and value.value == 0
             for sign in "" if resets else "+-*":
-                yield Edit("overwrites-total", at, {node: statement(f"_0 {sign}= _1", target, value)}, sign)
+                changes = {node: statement(f"_0 {sign}= _1", target, value)}
+                yield Edit("overwrites-total", at, changes, sign, sign == "+" and loses_total(code, node))
     for node in code.nodes(ast.AugAssign):
         if isinstance(node.target, ast.Name) and not isinstance(code.value_of(node.target.id), int | float):
             fresh = ast.copy_location(ast.BinOp(expression("_0", node.target), node.op, node.value), node)
@@ -221,7 +224,8 @@ def autograd(code: Program) -> Iterator[Edit]:
     for node in backwards:
         if isinstance(node.func, ast.Attribute):
             loss = node.func.value
-            yield Edit("gradients-pile-up", node, {loss: expression("_grader_cleared(_0)", loss)}, "clear")
+            changes = {loss: expression("_grader_cleared(_0)", loss)}
+            yield Edit("gradients-pile-up", node, changes, "clear", steps_uncleared(code, node))
     if "leaf Variable" in code.error:
         for node in code.nodes(ast.AugAssign, ast.Expr, ast.Assign):
             writes = isinstance(getattr(node, "targets", [None])[0], ast.Subscript)

@@ -245,7 +245,8 @@ def axes(code: Program) -> Iterator[Edit]:
                 added = expression(f"f({option}={axis}{keep})").keywords
                 new = altered(node, keywords=node.keywords + added)
                 new = expression("_0.values", new) if name in ("max", "min") else new
-                yield Edit("no-axis", at, {node: new}, f"along {axis}{keep}")
+                cause = "flattens-batch" if name == "flatten" else "no-axis"
+                yield Edit(cause, at, {node: new}, f"along {axis}{keep}")
         if given and name in _REDUCTIONS:
             yield Edit(
                 "axis-too-many",

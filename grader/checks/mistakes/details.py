@@ -194,8 +194,13 @@ DETAILS = (
         "Write the shape under each factor: (n, d) @ (d, q) gives (n, q).",
     ),
     Mistake(
+        "upside-down",
+        "This fraction is upside down: its numerator and its denominator have changed places.",
+        "Which of the quantities should make the result grow?",
+    ),
+    Mistake(
         "swapped",
-        "Two of these have changed places.",
+        "Two of the marked values are in the wrong order: each stands where the other belongs.",
         "Compare their order with the exercise, or with the function that receives them.",
     ),
     Mistake(

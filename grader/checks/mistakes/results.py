@@ -159,8 +159,7 @@ RESULTS = (
     Mistake(
         "not-finite",
         "The result holds inf or nan.",
-        "Find the first intermediate value that is not finite. Look for log 0, a division by 0, a root "
-        "or logarithm of a negative number, and an overflow.",
+        "Find the first value that is not finite: test each intermediate result with isfinite().",
         _each_part(lambda yours, wanted, _: wanted.isfinite().all() and not yours.isfinite().all()),
     ),
 )

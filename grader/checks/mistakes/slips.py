@@ -60,7 +60,7 @@ SLIPS = (
     ),
     Slip(
         "gradients-pile-up",
-        "Old gradients are not cleared before this backward(), which adds the new ones to them.",
+        "Old gradients are not cleared before backward(), which adds the new ones to them.",
         "Every parameter's gradient must be cleared once for each backward().",
     ),
     Slip(
@@ -353,6 +353,31 @@ SLIPS = (
         "missing-self",
         "This name belongs to the object, but it is used without self.",
         "A method sees what __init__ has stored only as an attribute of self.",
+    ),
+    Habit(
+        "fixed-seed",
+        "The seed is set to the same number in every call, so every call makes the same random choice.",
+        "Set no seed inside the function. That is for its caller to do.",
+    ),
+    Habit(
+        "group-inherits",
+        "This group sets no weight_decay of its own, so it takes the one that is given to the optimiser.",
+        "An option in a group's dictionary overrides the optimiser's for that group.",
+    ),
+    Slip(
+        "stray-draw",
+        "This call draws random numbers, so the result varies, but the exercise has only one right result.",
+        "Read again which values the exercise prescribes, and in which order.",
+    ),
+    Slip(
+        "both-flattened",
+        "Both sides are made flat, so the result is flat too, where a column is needed.",
+        "Leave the column as it is, and give the other side its shape.",
+    ),
+    Habit(
+        "flattens-batch",
+        "flatten merges all the axes, that of the examples too, unless it is told where to start.",
+        "Look up its argument start_dim.",
     ),
     Habit(
         "no-axis",

@@ -33,7 +33,7 @@ repaired_descent = Exercise(
     mistakes=[
         Mistake(
             "broadcast",
-            "A column of predictions minus flat labels broadcasts, so the model only learns the mean label.",
+            "The predictions and the labels differ in shape, so they broadcast and only the mean is learned.",
             "Print the shape of the difference before it is squared.",
         ),
         Mistake(

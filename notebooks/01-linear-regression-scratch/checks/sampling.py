@@ -285,8 +285,8 @@ init_linreg = Exercise(
         ),
         Mistake(
             "spread",
-            "The initial weights do not have the standard deviation that was asked for.",
-            "0.01 is the standard deviation, not the variance, and torch.randn on its own gives 1.",
+            "The initial weights are drawn at the wrong scale: their standard deviation should be 0.01.",
+            "Print w.std() for 1,000 features. Which number in your code sets it?",
             apart=True,
             implied_by=("equal-weights", "uniform"),
         ),

@@ -82,7 +82,7 @@ mean_and_sum_loss = Exercise(
         ),
         Mistake(
             "broadcast",
-            "A column of predictions and flat labels broadcast: every prediction met every label.",
+            "The predictions and the labels differ in shape and broadcast: every prediction met every label.",
             "nn.MSELoss only warns of this. Give y the shape of y_hat first.",
             lambda t: t["y"].ndim == 1 and any(map(close, t.value, _every_pair(t))),
         ),
@@ -174,6 +174,16 @@ def _straight_part_wrong(trial: Trial) -> bool:
     return _wrong_only(trial, _errors(trial).abs() >= trial["delta"])
 
 
+def _straight_part_is(trial: Trial, slope: float) -> bool:
+    """Whether the loss is right up to delta, and beyond it a line of this slope with a likely constant."""
+    size, delta = _errors(trial).abs(), trial["delta"]
+    return any(
+        close(trial.value, (slope * size - constant).where(beyond, trial.expected), rtol=1e-5)
+        for constant in (0, 0.5, delta / 2, delta, delta**2 / 2, delta**2, -(delta**2) / 2)
+        for beyond in (size > delta, size >= delta)
+    )
+
+
 def _curved_part_doubled(trial: Trial) -> bool:
     size, delta = _errors(trial).abs(), trial["delta"]
     return any(close(trial.value, trial.expected * (1 + small)) for small in (size < delta, size <= delta))
@@ -201,7 +211,7 @@ huber_loss = Exercise(
         ),
         Mistake(
             "broadcast",
-            "A column of predictions and flat labels broadcast: every prediction met every label.",
+            "The predictions and the labels differ in shape and broadcast: every prediction met every label.",
             "What shape must y have before you subtract?",
             has_shape(lambda t: (len(t["y"]),) * 2),
             apart=True,
@@ -217,6 +227,18 @@ huber_loss = Exercise(
             "Errors of one sign are handled wrongly: the Huber loss depends only on the size of the error.",
             "Both the comparison with delta and the straight part need the absolute value.",
             _sign_kept,
+        ),
+        Mistake(
+            "slope-of-one",
+            "Beyond delta the loss rises with slope 1: the size of the error lacks the factor delta.",
+            "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
+            lambda t: t["delta"] != 1 and _straight_part_is(t, slope=1),
+        ),
+        Mistake(
+            "pieces-do-not-meet",
+            "Beyond delta the slope is right, but not the constant term, so the loss jumps at delta.",
+            "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
+            lambda t: _straight_part_is(t, slope=t["delta"]),
         ),
         Mistake(
             "straight-part",

@@ -95,7 +95,7 @@ accuracy = Exercise(
         ),
         Mistake(
             "broadcast",
-            "A column of predictions and flat labels broadcast: every prediction met every label.",
+            "The predictions and the labels differ in shape and broadcast: every prediction met every label.",
             "Print the shape of your comparison. It should have one entry per example.",
             gives_fault("broadcast"),
         ),

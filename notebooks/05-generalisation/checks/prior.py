@@ -112,8 +112,8 @@ gaussian_prior_steps = Exercise(
         ),
         Mistake(
             "half-twice",
-            "The likelihood's part is half as large as it should be.",
-            "The mean loss L has the half in it already.",
+            "The term with L is divided by 2 once too often: the mean loss L has the half in it already.",
+            "Write the sum of the squared errors in terms of n and L, and put that in.",
             _step_is(3, lambda t: _misfit(t) / 2 + _penalty(t)),
         ),
         Mistake(

@@ -31,7 +31,7 @@ _MANY_ROWS, _MANY_HELD, _TOO_MANY_NEIGHBOURS = 200, 40, 30
 _NOT_SHUFFLED = Mistake(
     "not-shuffled",
     "The validation rows are not a new random choice. Stored data is often sorted, by class or by date.",
-    "Shuffle the row numbers first, and then cut. Do not set a seed inside the function.",
+    "Shuffle the row numbers anew in every call, and then cut.",
     apart=True,
     implied_by=("rows-repeat", "pair-swapped"),
 )
@@ -139,8 +139,8 @@ validation_split = Exercise(
         ),
         Mistake(
             "rows-repeat",
-            "Some row is used more than once. A model must never be validated on a row that it trained on.",
-            "Cut one shuffled list of all the row numbers in two. torch.randint can draw a number twice.",
+            "Some row is used more than once, but each belongs in exactly one place in one of the two sets.",
+            "Cut one shuffled list of all the row numbers in two.",
         ),
         _NOT_SHUFFLED,
         _NO_RETURN,
@@ -236,7 +236,7 @@ k_fold_rows = Exercise(
         Mistake(
             "number-of-folds",
             "There must be one pair for each fold, whatever n is.",
-            "split takes a size, and chunk may return fewer parts than you ask for. Look at tensor_split.",
+            "Look at tensor_split, which always returns as many parts as you ask for.",
         ),
         Mistake(
             "pair-swapped",

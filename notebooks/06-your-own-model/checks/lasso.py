@@ -62,8 +62,8 @@ laplace_prior_steps = Exercise(
         ),
         Mistake(
             "half-twice",
-            "The likelihood's part is half as large as it should be.",
-            "The mean loss L has the half in it already.",
+            "The term with L is divided by 2 once too often: the mean loss L has the half in it already.",
+            "Write the sum of the squared errors in terms of n and L, and put that in.",
             step_gives(1, lambda t: _labels_part(t) / 2 + _prior_part(t)),
         ),
         Mistake(

@@ -95,7 +95,7 @@ learning_rate_sweep = Exercise(
         Mistake(
             "random-start",
             "The losses are only a little off, as when the runs start near zero but not at zero.",
-            "Every run must start from exact zeros. init_linreg is random.",
+            "Every run must start from exact zeros, and not from small random numbers.",
             _starts_near_zero,
         ),
     ],

@@ -206,7 +206,7 @@ repaired_regression = Exercise(
         summed_loss(),
         Mistake(
             "broadcast",
-            "A column of predictions and flat labels broadcast, so the net learns only the average label.",
+            "The predictions and the labels differ in shape, so they broadcast and only the mean is learned.",
             "Print the shapes of the two tensors that go into the loss.",
             ends_like("broadcast"),
         ),

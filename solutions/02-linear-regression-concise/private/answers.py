@@ -660,12 +660,22 @@ def huber_loss(y_hat, y, delta):
     e = y_hat - y.view_as(y_hat)
     return torch.where(e < delta, 0.5 * e**2, delta * e.abs() - 0.5 * delta**2)
 
-# %% wrong huber_loss straight-part: the plain absolute error
+# %% wrong huber_loss slope-of-one: the plain absolute error
 def huber_loss(y_hat, y, delta):
     e = y_hat - y.view_as(y_hat)
     return torch.where(e.abs() < delta, 0.5 * e**2, e.abs())
 
-# %% wrong huber_loss straight-part: right only for delta = 1
+# %% wrong huber_loss pieces-do-not-meet: no constant term
+def huber_loss(y_hat, y, delta):
+    e = y_hat - y.view_as(y_hat)
+    return torch.where(e.abs() < delta, 0.5 * e**2, delta * e.abs())
+
+# %% wrong huber_loss straight-part: flat beyond delta
+def huber_loss(y_hat, y, delta):
+    e = y_hat - y.view_as(y_hat)
+    return 0.5 * e.clamp(-delta, delta) ** 2
+
+# %% wrong huber_loss slope-of-one: right only for delta = 1
 def huber_loss(y_hat, y, delta):
     e = y_hat - y.view_as(y_hat)
     return torch.where(e.abs() < delta, 0.5 * e**2, e.abs() - 0.5)

@@ -81,7 +81,7 @@ SHIFT_MISTAKES = (
     ),
     Mistake(
         "shift-too-small",
-        "A row's top score still overflows after the shift, as it can if you shift by the mean or minimum.",
+        "A row's top score is still so large after the shift that its exponential overflows.",
         "Which shift leaves no score above 0?",
         lambda t: t["extreme"] == "within rows" and _row_lost(t),
     ),

@@ -28,6 +28,7 @@ from grader.checks import (
     need_tensor,
     require,
 )
+from grader.checks.nan_watch import NAN_CAUSES, NanWatch
 from grader.datasets import fashion
 
 BAR = 0.72  # docs/thresholds.md says why.
@@ -67,6 +68,10 @@ def _read_classifier(answer: Function, case: Case) -> Any:
     with suppress(Exception):  # The judge says what is wrong with the first run, and that run's points stay.
         if is_quick and _NEAR_MISS <= _accuracy(seen["basis"]) < BAR:
             seen["further"] = [_basis_of(_trained_again(answer, run + 1)) for run in range(_FURTHER_RUNS)]
+    if is_quick and isinstance(seen["given"], Tensor) and not seen["given"].isfinite().all():
+        with NanWatch() as watch:
+            _trained(answer, 0, *(part.clone() for part in _case().args))
+        seen["nan_origin"] = watch.cause
     return seen
 
 
@@ -127,7 +132,10 @@ def _expect_accuracy(t: Trial) -> None:
     )
     given = need_tensor(t.value.get("given"), "the model's output", (len(t["X"]), _CLASSES)).float()
     basis = need_tensor(t.value.get("basis"), "the model's output", (_PIXELS + 1, _CLASSES)).float()
-    require(given.isfinite().all() and basis.isfinite().all(), "Some scores are nan or inf.", "not-finite")
+    cause = next(
+        (cause.name for cause in NAN_CAUSES if cause.name == t.value.get("nan_origin")), "not-finite"
+    )
+    require(given.isfinite().all() and basis.isfinite().all(), "Some scores are nan or inf.", cause)
     evidence = "The model's scores are not a weighted sum of the pixels plus a bias."
     are_probabilities = any(close(rows.sum(1), torch.ones(len(given))) for rows in (given, given.exp()))
     cause = "probabilities-for-scores" if are_probabilities else "not-linear"
@@ -210,9 +218,9 @@ best_classifier = Exercise(
         Mistake(
             "not-finite",
             "The training gives nan or inf, and one of them spreads to every score.",
-            "If you standardise: some pixels are 0 in every image, so their deviation is 0. If the loss "
-            "grows, lower the learning rate.",
+            "Find the first value that is not finite: test each intermediate result with isfinite().",
         ),
+        *NAN_CAUSES,
         Mistake(
             "other-data",
             "The model uses Fashion-MNIST's usual class numbers, but the check has its own.",

@@ -27,6 +27,11 @@ def _with_ones(t: Trial) -> Tensor:
     return torch.nn.functional.pad(t.expected, (1, 0), value=1)
 
 
+def _holds_powers(t: Trial) -> bool:
+    """Whether x itself is one of the columns that lie along the result's middle axis."""
+    return any(close(column, t["x"]) for column in t.value.unbind(1))
+
+
 polynomial_features = Exercise(
     name="polynomial_features",
     cases=lambda d: [
@@ -78,6 +83,12 @@ polynomial_features = Exercise(
             "The numbers are right, but the result has three axes.",
             "x is a column already, and torch.stack adds an axis where torch.cat does not.",
             lambda t: t.value.ndim == 3 and close(t.value.flatten(1), t.expected),
+        ),
+        Mistake(
+            "columns-stacked",
+            "Each power is a column already, and they are joined along a new axis, which makes three.",
+            "torch.stack adds an axis where torch.cat does not.",
+            lambda t: t.value.ndim == 3 and t.value.numel() != t.expected.numel() and _holds_powers(t),
         ),
         Mistake(
             "dtype",

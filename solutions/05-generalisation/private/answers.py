@@ -1136,7 +1136,7 @@ def best_classifier(X, y):
         optimiser.step()
     return lambda rows: net(rows - centre).softmax(1)
 
-# %% wrong best_classifier not-finite: divides by a deviation of zero
+# %% wrong best_classifier divides-by-zero: divides by a deviation of zero
 def best_classifier(X, y):
     net, centre = nn.Linear(784, 10), X.mean(0)
     optimiser, Z = decaying_sgd(net, 0.4, 0.05), (X - centre) / X.std(0)
@@ -1222,3 +1222,24 @@ def best_classifier(X, y):
         F.cross_entropy(net(Xc), y).backward()
         opt.step()
     return lambda Z: net(Z - Z.mean(0))
+
+# %% wrong polynomial_features columns-stacked: stacks the columns, and stops a power early
+def polynomial_features(x, degree):
+    return torch.stack([x**power for power in range(1, degree)], dim=1)
+
+# %% wrong best_classifier log-of-zero: the logarithm of black pixels
+def best_classifier(X, y):
+    W = X.log().T @ torch.eye(10)[y]
+    return lambda rows: rows @ W
+
+# %% wrong best_classifier not-finite: the root of centred pixels
+def best_classifier(X, y):
+    W = (X - X.mean(0)).sqrt().T @ torch.eye(10)[y]
+    return lambda rows: rows @ W
+
+# %% wrong best_classifier diverges: least squares with far too high a rate
+def best_classifier(X, y):
+    W = torch.zeros(784, 10)
+    for _ in range(30):
+        W -= 10 * X.T @ (X @ W - torch.eye(10)[y])
+    return lambda rows: rows @ W

@@ -74,7 +74,7 @@ logistic_steps = Exercise(
         ),
         Mistake(
             "label-minus-prediction",
-            "Step 4 has the wrong sign.",
+            "The derivative in step 4 has the wrong sign: it is the label minus the probability.",
             "If the label is yes, should the loss rise or fall as the score rises?",
             step_gives(4, lambda t: -t.expected[3]),
         ),
@@ -215,7 +215,7 @@ logistic_loss = Exercise(
         ),
         Mistake(
             "capped",
-            "The loss stops growing for extreme scores. A clamp or a tiny added number hides large errors.",
+            "The loss stops growing for extreme scores: what guards the logarithm also hides large errors.",
             "Compute the loss from the score, and never form the probability.",
             lambda t: (
                 _fails_when_large(t) and t.value.isfinite().all() and t.value.max() < t.expected.max() / 2

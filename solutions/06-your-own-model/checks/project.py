@@ -1,7 +1,10 @@
 """The project. The first model is tried on the learner's houses; the final one is judged in private."""
 
 import csv
+import re
 from contextlib import suppress
+from copy import deepcopy
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +25,14 @@ from grader.checks import (
     raises,
     require,
 )
+from grader.checks.nan_watch import NAN_CAUSES, NanWatch
 
 Table = dict[str, Any]
 
 _WORD_COLUMNS = ("neighbourhood", "building_type", "foundation", "condition", "central_air")
 _TRAINING_ROWS = 1200
 _FIRST_LIMIT = 0.30
-_NAN_FROM_GAPS = "nan-from-gaps"
+_NAN_FROM_GAPS, _OWN_CATEGORIES = "gaps-not-filled", "own-categories"
 _GOOD_FEATURES = 0.20  # Below this log error, the choice of features need not be what is lacking.
 
 
@@ -52,14 +56,29 @@ def prediction_case(train: Table, new: Table, about: str) -> Case:
 
 
 def predict(answer: Function, case: Case) -> Any:
-    """Prices with nan are tried again on tables without gaps, to see whether those are the cause."""
-    whole = [_without_gaps(table) for table in case.args]
-    prices = answer(*case.args)
+    """An answer that has plainly failed is tried again on easier tables, to see what the cause is."""
+    given = deepcopy(case.args)  # The answer may change its tables.
+    try:
+        prices = answer(*case.args)
+    except RuntimeError as error:
+        with suppress(Exception):
+            if re.search("size mismatch|cannot be multiplied", str(error)):
+                answer(given[0], _with_words_of(*given))
+                return _OWN_CATEGORIES
+        raise
     if isinstance(prices, Tensor) and prices.isnan().any():
-        with suppress(Exception):  # The first result is wrong already, and stays the one that is judged.
-            if answer(*whole).isfinite().all():
+        with NanWatch() as watch:
+            if answer(*map(_without_gaps, given)).isfinite().all():
                 return _NAN_FROM_GAPS
+        return watch.cause or prices
     return prices
+
+
+def _with_words_of(train: Table, new: Table) -> Table:
+    """The new houses, with every category of the training houses and no other."""
+    return new | {
+        column: list(islice(cycle(sorted(set(train[column]))), len(new[column]))) for column in _WORD_COLUMNS
+    }
 
 
 def _without_gaps(table: Table) -> Table:
@@ -70,8 +89,10 @@ def _without_gaps(table: Table) -> Table:
 
 
 def error_on_new_houses(t: Trial) -> float:
-    if isinstance(t.value, str) and t.value == _NAN_FROM_GAPS:
-        raise Wrong("Some of your prices are nan or inf.", "gaps-not-filled")
+    if isinstance(t.value, str) and t.value in (_NAN_FROM_GAPS, *(cause.name for cause in NAN_CAUSES)):
+        raise Wrong("Some of your prices are nan or inf.", t.value)
+    if isinstance(t.value, str) and t.value == _OWN_CATEGORIES:
+        raise Wrong("Your code raised an error, because the shapes in a product do not fit.", t.value)
     count, predicted = len(t["prices"]), need_tensor(t.value)
     if predicted.shape != (count, 1):
         need_tensor(predicted, shape=(count,))
@@ -159,14 +180,19 @@ MISTAKES = [
     Mistake(
         "not-finite",
         "A nan arises in the model, and spreads to its predictions.",
-        "basement_area has zeros, and a constant column has no deviation to divide by. For SGD, "
-        "standardise the features first.",
+        "Find the first value that is not finite: test each intermediate result with isfinite().",
         symptom=True,
+    ),
+    *NAN_CAUSES,
+    Mistake(
+        _OWN_CATEGORIES,
+        "The new houses are encoded with their own categories, so their columns are not those of train.",
+        "Take the categories from train, for both tables.",
     ),
     Mistake(
         "infinite",
         "Some prices are infinite, as the exponential of a number above 89 is.",
-        "Fit the logarithm of the price, and prepare the features of new just as those of train.",
+        "Print the model's output for train and for new. The logarithm of a price is about 12.",
         symptom=True,
     ),
     Mistake(

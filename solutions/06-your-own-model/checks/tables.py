@@ -200,8 +200,8 @@ log_error = Exercise(
     mistakes=[
         Mistake(
             "no-root",
-            "This is the mean of the squares.",
-            "The log error is its square root.",
+            "The square root is missing: this is only the mean of the squares.",
+            "Take the root last, after the mean.",
             gives(lambda t: t.expected**2),
         ),
         Mistake(

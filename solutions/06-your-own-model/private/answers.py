@@ -663,7 +663,7 @@ def first_prices(train, new):
     return (design(new) @ theta).exp()
 
 
-# %% wrong first_prices not-finite: the logarithm of an area of 0
+# %% wrong first_prices log-of-zero: the logarithm of an area of 0
 def first_prices(train, new):
     x, y = train["basement_area"].log(), train["price"].log()
     slope = ((x - x.mean()) * (y - y.mean())).mean() / x.var()
@@ -770,7 +770,7 @@ def final_prices(train, new):
     return first_prices(train, new)
 
 
-# %% wrong final_prices not-finite: the logarithm of an area of 0
+# %% wrong final_prices log-of-zero: the logarithm of an area of 0
 def final_prices(train, new):
     x = train["basement_area"].log()
     return train["price"].median() * (new["basement_area"].log() - x.mean()) / x.std()
@@ -794,3 +794,53 @@ def final_prices(train, new):
 # %% wrong final_prices price-of-new: reads the new prices
 def final_prices(train, new):
     return new["living_area"] * (new["price"] / new["living_area"]).median()
+
+# %% wrong first_prices divides-by-zero: standardises the column of ones
+def first_prices(train, new):
+    ones = torch.ones(len(new["living_area"]))
+    return ((ones - ones.mean()) / ones.std() + new["living_area"].log()).exp()
+
+# %% wrong first_prices not-finite: the root of a centred area
+def first_prices(train, new):
+    return train["price"].mean() + (new["living_area"] - train["living_area"].mean()).sqrt()
+
+# %% wrong first_prices diverges: gradient descent on areas that are not scaled
+def first_prices(train, new):
+    w, area = torch.zeros(1), train["living_area"]
+    for _ in range(50):
+        w -= 0.03 * (area * (w * area - train["price"].log())).mean()
+    return (w * new["living_area"]).exp()
+
+# %% wrong first_prices own-categories: encodes the new houses by their own words
+def first_prices(train, new):
+    def features(table):
+        words = table["neighbourhood"]
+        return torch.tensor([[float(word == known) for known in sorted(set(words))] for word in words])
+
+    w = torch.linalg.pinv(features(train)) @ train["price"].log()
+    return (features(new) @ w).exp()
+
+# %% wrong final_prices divides-by-zero: standardises the column of ones
+def final_prices(train, new):
+    ones = torch.ones(len(new["living_area"]))
+    return ((ones - ones.mean()) / ones.std() + new["living_area"].log()).exp()
+
+# %% wrong final_prices not-finite: the root of a centred area
+def final_prices(train, new):
+    return train["price"].mean() + (new["living_area"] - train["living_area"].mean()).sqrt()
+
+# %% wrong final_prices diverges: gradient descent on areas that are not scaled
+def final_prices(train, new):
+    w, area = torch.zeros(1), train["living_area"]
+    for _ in range(50):
+        w -= 0.03 * (area * (w * area - train["price"].log())).mean()
+    return (w * new["living_area"]).exp()
+
+# %% wrong final_prices own-categories: encodes the new houses by their own words
+def final_prices(train, new):
+    def features(table):
+        words = table["neighbourhood"]
+        return torch.tensor([[float(word == known) for known in sorted(set(words))] for word in words])
+
+    w = torch.linalg.pinv(features(train)) @ train["price"].log()
+    return (features(new) @ w).exp()

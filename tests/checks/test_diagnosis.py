@@ -36,6 +36,11 @@ BLIND = [
     for answer in read_samples(ROOT / "tests" / "data" / f"{name}_answers.py")
     if answer.exercise != "best_classifier"  # Each trains for seconds, and the audit has their like.
 ]
+BLIND += [  # Of the newest set, only the hardest, to keep this file quick.
+    answer
+    for answer in read_samples(ROOT / "tests" / "data" / "fifth_blind_answers.py")
+    if answer.remark.startswith("TWO") and answer.exercise != "best_classifier"
+]
 
 # A teacher's exercise that declares no mistake.
 RIDGE = Exercise(
@@ -107,6 +112,7 @@ def test_a_teachers_exercise_is_diagnosed_with_no_declaration(body, cause, marke
             "lambda y_hat, y: torch.stack([-y_hat[i, y[i]].log() for i in y])",
             "values-as-positions",
         ),
+        ("linreg", "lambda X, w, b: w.T.mm(X) + b", "product-reversed"),
         ("squared_loss", "lambda y_hat, y: (y_hat - y[:, None]) ** 2 / 2", "axis-added-twice"),
         (
             "one_hot_likelihood_steps",

@@ -13,7 +13,7 @@ def linreg(X, w, b):
     y_hat = X * w + b
     return y_hat
 
-# %% wrong linreg missing-transpose: copies w transposed times x from the formula for one example [not not-a-column]
+# %% wrong linreg product-reversed: copies w transposed times x from the formula for one example
 def linreg(X, w, b):
     return torch.matmul(w.T, X) + b
 
@@ -319,7 +319,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
         results.append(squared_loss(linreg(X, w, b), y).mean().item())
     return results
 
-# %% wrong learning_rate_sweep: TWO starts from random weights; reports the loss from before the last step
+# %% wrong learning_rate_sweep stray-draw: TWO starts from random weights; reports the loss from before the last step
 def learning_rate_sweep(X, y, rates, num_steps):
     final = []
     for lr in rates:
@@ -675,7 +675,7 @@ def huber_loss(y_hat, y, delta):
     else:
         return delta * (e - 0.5 * delta)
 
-# %% wrong huber_loss: TWO flat labels are not reshaped; the outer piece lacks the factor delta [effect straight-part]
+# %% wrong huber_loss slope-of-one+broadcast: TWO flat labels are not reshaped; the outer piece lacks the factor delta
 def huber_loss(y_hat, y, delta):
     a = (y_hat - y).abs()
     small = a * a / 2
@@ -964,7 +964,7 @@ def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(y_hat, y) / len(y)
     return W - lr * X.T @ G, b - lr * G.sum(0)
 
-# %% wrong softmax_descent_step: TWO the scores leave out the bias; the weight gradient is not divided by n
+# %% wrong softmax_descent_step missing-term+sums: TWO the scores leave out the bias; the weight gradient is not divided by n
 def softmax_descent_step(X, y, W, b, lr):
     O = X @ W
     G = score_gradient(O, y)
@@ -1022,12 +1022,12 @@ def accuracy(y_hat, y):
     preds = y_hat.argmax(axis=1)
     return (preds == y).float().mean().item()
 
-# %% wrong accuracy swapped: compares the highest score, not its position, with the label
+# %% wrong accuracy values-or-positions: compares the highest score, not its position, with the label
 def accuracy(y_hat, y):
     predicted, _ = torch.max(y_hat, 1)
     return (predicted == y).sum().item()
 
-# %% wrong accuracy: TWO keepdim makes the comparison broadcast; divides by the number of examples
+# %% wrong accuracy broadcast+fraction: TWO keepdim makes the comparison broadcast; divides by the number of examples
 def accuracy(y_hat, y):
     pred = y_hat.argmax(dim=1, keepdim=True)
     correct = pred.eq(y).sum().item()
@@ -1161,7 +1161,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             opt.step()
     return model
 
-# %% wrong train_classifier: TWO a softmax layer as in Keras; one epoch too few
+# %% wrong train_classifier extra-softmax: TWO a softmax layer as in Keras; one epoch too few
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     dense = nn.Linear(num_inputs, num_classes)
     nn.init.zeros_(dense.weight)
@@ -1198,7 +1198,7 @@ def repaired_classifier(net, batches, lr):
         cost.backward()
         trainer.step()
 
-# %% wrong repaired_classifier: TWO scales the pixels twice; gradients are cleared only before the loop
+# %% wrong repaired_classifier gradients-pile-up: TWO scales the pixels twice; gradients are cleared only before the loop
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -1261,7 +1261,7 @@ def polynomial_features(x, degree):
         out[:, k] = x[:, 0] ** (k + 1)
     return out
 
-# %% wrong polynomial_features: TWO stack adds a third axis; the highest power is missing
+# %% wrong polynomial_features columns-stacked: TWO stack adds a third axis; the highest power is missing
 def polynomial_features(x, degree):
     return torch.stack([x.pow(d) for d in range(1, degree)], dim=1)
 
@@ -1296,7 +1296,7 @@ def validation_split(X, y, num_valid):
     train_idx = [i for i in range(n) if i not in valid_idx]
     return X[train_idx], y[train_idx], X[valid_idx], y[valid_idx]
 
-# %% wrong validation_split sizes-swapped: TWO a fixed seed gives the same split in each call; num_valid rows go to training [effect not-shuffled]
+# %% wrong validation_split sizes-swapped+fixed-seed: TWO a fixed seed gives the same split in each call; num_valid rows go to training
 def validation_split(X, y, num_valid):
     torch.manual_seed(42)
     p = torch.randperm(len(y))
@@ -1349,7 +1349,7 @@ def cross_validate(fit, X, y, folds):
         scores.append(F.mse_loss(model(X[valid_rows]), y[valid_rows]).item())
     return sum(scores) / len(scores)
 
-# %% wrong cross_validate: TWO fits on all the rows; the total is overwritten in each fold
+# %% wrong cross_validate overwrites-total+fitted-on-all: TWO fits on all the rows; the total is overwritten in each fold
 def cross_validate(fit, X, y, folds):
     total = 0
     for train, valid in folds:
@@ -1408,7 +1408,7 @@ def ridge_solution(X, y, decay):
     theta = torch.linalg.solve(A.T @ A + n * decay * D, A.T @ y)
     return theta[:d], theta[d]
 
-# %% wrong ridge_solution: TWO the penalty lacks the factor n; the bias has shape (1, 1)
+# %% wrong ridge_solution not-weighted+result-shape: TWO the penalty lacks the factor n; the bias has shape (1, 1)
 def ridge_solution(X, y, decay):
     A = torch.hstack([X, torch.ones_like(y)])
     D = torch.eye(A.shape[1], dtype=X.dtype)
@@ -1427,7 +1427,7 @@ def decaying_sgd(net, lr, decay):
         {"params": net[0].weight, "weight_decay": decay},
         {"params": net[0].bias}], lr=lr)
 
-# %% wrong decaying_sgd: the bias group inherits the optimiser's default decay [effect bias-decays]
+# %% wrong decaying_sgd bias-decays: the bias group inherits the optimiser's default decay
 def decaying_sgd(net, lr, decay):
     weights = [p for name, p in net.named_parameters() if "weight" in name]
     biases = [p for name, p in net.named_parameters() if "bias" in name]
@@ -1525,7 +1525,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     net.load_state_dict(saved)
     return history
 
-# %% wrong stop_early one-epoch-late: TWO waits one epoch too long; rebinds net instead of restoring its parameters [effect keeps-last]
+# %% wrong stop_early one-epoch-late+rebinds-network: TWO waits one epoch too long; rebinds net instead of restoring its parameters
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     errs = []
     lowest = 1e18
@@ -1557,7 +1557,7 @@ def best_classifier(X, y):
         opt.step()
     return lambda rows: net(rows - mean)
 
-# %% wrong best_classifier not-finite: divides by a standard deviation that is zero for some pixels
+# %% wrong best_classifier divides-by-zero: divides by a standard deviation that is zero for some pixels
 def best_classifier(X, y):
     mu, sd = X.mean(0), X.std(0)
     layer = nn.Linear(784, 10)
@@ -1606,7 +1606,7 @@ def absolute_loss(y_hat, y):
         y = y[:, None]
     return abs(y - y_hat)
 
-# %% wrong absolute_loss: flattens both, so the result is not a column [effect needs-other-shape]
+# %% wrong absolute_loss both-flattened: flattens both, so the result is not a column
 def absolute_loss(y_hat, y):
     return torch.abs(y_hat.squeeze() - y.squeeze())
 
@@ -1623,7 +1623,7 @@ def best_constant(y):
     c = y.sum() / len(y)
     return c.item()
 
-# %% wrong best_constant: takes the middle entry without keeping the sorted result [effect not-sorted]
+# %% wrong best_constant not-sorted: takes the middle entry without keeping the sorted result
 def best_constant(y):
     y.sort()
     return y[len(y) // 2].item()
@@ -1713,7 +1713,7 @@ def laplace_prior_steps(tau, B, sigma, n, L):
     total = n / sigma**2 * L + B / (2 * tau**2)
     return total, sigma**2 / (2 * n * tau**2)
 
-# %% wrong laplace_prior_steps swapped: lambda is upside down
+# %% wrong laplace_prior_steps upside-down: lambda is upside down
 def laplace_prior_steps(tau, B, sigma, n, L):
     step1 = n * L / sigma**2 + B / tau
     lam = n * tau / sigma**2
@@ -1780,7 +1780,7 @@ def merge_layers(W1, b1, W2, b2):
     b = b1 + b2
     return W, b
 
-# %% wrong merge_layers swapped: the first bias is multiplied on the wrong side
+# %% wrong merge_layers product-reversed: the first bias is multiplied on the wrong side
 def merge_layers(W1, b1, W2, b2):
     return torch.matmul(W1, W2), torch.matmul(W2, b1) + b2
 
@@ -1865,7 +1865,7 @@ def first_prices(train, new):
     theta = torch.linalg.lstsq(design(train), train["price"].log()[:, None]).solution
     return design(new) @ theta
 
-# %% wrong first_prices: SGD diverges on unscaled areas [not not-finite]
+# %% wrong first_prices diverges: SGD diverges on unscaled areas
 def first_prices(train, new):
     X = train["living_area"].reshape(-1, 1)
     y = train["price"].log().reshape(-1, 1)
@@ -1884,7 +1884,7 @@ def first_prices(train, new):
     theta = torch.linalg.solve(A.T @ A, A.T @ torch.log(train["price"]))
     return A @ theta
 
-# %% wrong final_prices not-finite: standardising a constant gap column divides by zero
+# %% wrong final_prices divides-by-zero: standardising a constant gap column divides by zero
 def final_prices(train, new):
     def matrix(t):
         parts = [fill_missing(t[c], train[c]) for c in NUMBER_COLUMNS]
@@ -1898,7 +1898,7 @@ def final_prices(train, new):
     w = torch.linalg.solve(X.T @ X + 5 * torch.eye(X.shape[1]), X.T @ (y - y.mean()))
     return (Z @ w + y.mean()).exp()
 
-# %% wrong final_prices: TWO new houses are encoded with their own categories; the mean log price is not added back
+# %% wrong final_prices own-categories: TWO new houses are encoded with their own categories; the mean log price is not added back
 def final_prices(train, new):
     def prepare(table):
         cols = []

@@ -1223,7 +1223,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     return errors
 
 
-# %% wrong stop_early one-epoch-late: TWO the snapshot is a shallow copy; waits one epoch too long [effect keeps-last]
+# %% wrong stop_early one-epoch-late+shallow-snapshot: TWO the snapshot is a shallow copy; waits one epoch too long
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     errors, best, bad = [], float("inf"), 0
     for _ in range(max_epochs):
@@ -1272,7 +1272,7 @@ def laplace_likelihood_steps(a, s, n, A):
     return sympy.log(2 * s) + a / s, n * (sympy.log(2 * s) + A / s), A
 
 
-# %% wrong absolute_loss needs-other-shape: flattens both, so the result is flat
+# %% wrong absolute_loss both-flattened: flattens both, so the result is flat
 def absolute_loss(y_hat, y):
     return (y_hat.flatten() - y.flatten()).abs()
 

@@ -663,7 +663,7 @@ def flatten_images(images):
 def class_scores(X, W, b):
     return F.softmax(X @ W + b, dim=1)
 
-# %% wrong class_scores extra-transpose: transposes W as nn.Linear does
+# %% wrong class_scores transpose-misplaced: transposes W as nn.Linear does
 def class_scores(X, W, b):
     return X.matmul(W.T) + b
 

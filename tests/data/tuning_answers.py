@@ -295,7 +295,7 @@ def worst_mistakes(scores, y, k):
 def polynomial_features(x, degree):
     return torch.cat([x**j for j in range(degree)])
 
-# %% wrong bias_and_variance wrong-axis+swapped: TWO wrong axis for the variance; swapped
+# %% wrong bias_and_variance swapped+variance-over-points: TWO wrong axis for the variance; swapped
 def bias_and_variance(predictions, truth):
     bias = ((predictions.mean(0) - truth) ** 2).mean().item()
     return predictions.var(1, unbiased=False).mean().item(), bias
@@ -373,7 +373,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
             break
     return errors
 
-# %% wrong stop_early one-epoch-late+keeps-last: TWO one epoch late; shallow snapshot
+# %% wrong stop_early one-epoch-late+shallow-snapshot: TWO one epoch late; shallow snapshot
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     best, wait, errors = float("inf"), 0, []
     for _ in range(max_epochs):
@@ -1080,7 +1080,7 @@ def flatten_images(images):
 def class_scores(X, W, b):
     return X @ W.T + b
 
-# %% wrong accuracy swapped: max values compared with labels
+# %% wrong accuracy values-or-positions: max values compared with labels
 def accuracy(y_hat, y):
     values, _ = y_hat.max(1)
     return (values == y).sum().item()

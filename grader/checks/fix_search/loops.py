@@ -44,7 +44,7 @@ def steps_uncleared(code: Program, backward: Node) -> bool:
         node for loop in code.loops_around(backward)[:1] for node in ast.walk(loop) if node in code.parents
     ]
     attributes = {node.attr for node in inside if isinstance(node, ast.Attribute)}
-    functions = {node.func.id for node in inside if isinstance(getattr(node, "func", None), ast.Name)}
+    functions = {called(node) for node in inside if isinstance(getattr(node, "func", None), ast.Name)}
     is_hidden = any(
         isinstance(node, ast.Expr) and called(node.value) in functions - {"_grader_tick"} for node in inside
     )

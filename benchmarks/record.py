@@ -18,7 +18,7 @@ from unittest import mock
 from grader.course.people import Directory, Person
 from grader.errors import UsageError
 from grader.lms import blackboard, canvas, merge, unseen
-from grader.record import grades, lateness, scores
+from grader.record import grades, handins, lateness, scores
 from grader.record.facts import Mark
 
 machine, oracle = import_module("tests.record.machine"), import_module("tests.record.oracle")
@@ -73,7 +73,7 @@ FAULTS = (
     Fault(
         "when",
         "the download that was graded last wins",
-        lambda: mock.patch("grader.record.handins.is_older", lambda *_: False),
+        lambda: mock.patch.multiple(handins, is_older=lambda *_: False, _is_later=lambda *_: True),
         "moodle",
         often=("two_downloads_are_graded_in_the_wrong_order",),
     ),
@@ -126,7 +126,7 @@ FAULTS = (
     Fault(
         "when",
         "of two downloads with no sign of their order, the last is the later",
-        lambda: mock.patch("grader.record.handins._is_later", lambda *_: True),
+        lambda: mock.patch.object(handins, "_is_later", lambda *_: True),
         "moodle",
         often=("two_downloads_are_graded_in_the_wrong_order",),
     ),

@@ -192,4 +192,4 @@ def _take_worksheet(record: AssignmentRecord, sheet: Sheet, groups: Mapping[int,
     recheck(record.record, sheet.people.values())
     student_of = identify(record.record, record.assignment, [one.name for one in sheet.people.values()])
     students = {line: student_of(sheet.lms, one.participants[0], one) for line, one in sheet.people.items()}
-    set_groups(record, {students[line]: group for line, group in groups.items()})
+    set_groups(record, {students[line]: group for line, group in groups.items()}, is_lms=True)

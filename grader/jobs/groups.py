@@ -39,8 +39,13 @@ def import_groups(
         return Grouping(teams.groups(), [one for one in ids if not teams.group_of(one)], bool(record.unrun()))
 
 
-def set_groups(record: AssignmentRecord, groups: Mapping[str, str], correct: bool = False) -> None:
-    """By student; "" is none. It gives the whole of each group that it names, and other groups stay."""
+def set_groups(
+    record: AssignmentRecord, groups: Mapping[str, str], correct: bool = False, is_lms: bool = False
+) -> None:
+    """By student; "" is none. It gives the whole of each group that it names, and other groups stay.
+
+    In a list that `is_lms`, a group's name is no other group's.
+    """
     note_stand_ins(record, {*groups.values()}, but=groups.keys())
     teams = record.teams
     named, spellings = {teams.id_of(student) for student in groups}, {g.casefold(): g for g in teams.groups()}
@@ -48,7 +53,7 @@ def set_groups(record: AssignmentRecord, groups: Mapping[str, str], correct: boo
     given = set(wanted.values())
     for group, members in teams.groups().items():
         if group in given:
-            if not (correct or named & set(members)):
+            if not (correct or is_lms or named & set(members)):
                 raise UsageError(
                     tr(
                         "The group {group} is {members}, and this list has none of them. If it is another "

@@ -116,6 +116,14 @@ def test_groups_may_come_after_the_download_and_be_changed(teacher, caplog, down
     assert teacher.scores() == {"11": "10", "12": "", "13": "10"}
 
 
+def test_a_worksheet_may_give_a_group_wholly_new_members(teacher):
+    head = "Identifier,Full name,Status,Group,Grade,Maximum Grade\n"
+    for one, other in ("Red", "Blue"), ("Blue", "Red"):
+        rows = f"Participant 6,Ada One,Submitted,{one},,15\nParticipant 7,Bo Two,Submitted,{other},,15\n"
+        teacher.grade({moodle(3, "Red"): RIGHT}, "--worksheet", teacher.save(head + rows))
+    assert "Red: 7" in teacher.run("groups", "hw1")
+
+
 def test_a_groups_name_decides_where_canvas_names_no_member(teacher):
     teacher.roster("username,name,canvas id\na,Ada One,\nb,Bo Two,12\nc,Cy Three,\nd,Di Four,")
     teacher.run("groups", "hw1", teacher.save("student,group\na,Pair 1\nb,Pair 2\nc,Pair 1\nd,Pair 3"))

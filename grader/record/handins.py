@@ -54,7 +54,7 @@ def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> Histor
     known: dict[str, HandIn] = {}
     counted: HandIn | None = None
     notes: list[Note] = []
-    rivals = 0
+    rivals, doubted = 0, 0  # How many came after a file by hand, and which of them was the last in doubt.
     for fact in events:
         if isinstance(fact, Chosen) and fact.hand_in in arrived:
             counted, notes = arrived[fact.hand_in], []
@@ -67,11 +67,12 @@ def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> Histor
             earlier = [old for old in arrived.values() if fact.by_hand or not old.by_hand]
             is_old = not _is_latest(fact) and any(is_older(fact, old) for old in earlier)
             if counted and counted.by_hand and not (fact.by_hand or fact.on_server or is_old):
+                rivals += 1
                 new, emailed = known[fact.key], _with_details(counted, details)
                 is_old = bool(new.time and emailed.time and new.time < emailed.time)
                 if not is_old and _may_be_older_than_email(new, emailed):
                     notes = [*notes, Note(_EMAILED, review=True, kind="emailed", private=True)]
-                    arrived[fact.key], rivals = fact, rivals + 1
+                    arrived[fact.key], doubted = fact, rivals
                     continue
             if not (counted and is_old):
                 if counted and counted.work != fact.work:
@@ -81,7 +82,7 @@ def read_history(facts: Sequence[Fact], without: Collection[str] = ()) -> Histor
                 notes.append(Note(_OLDER, private=True))
             arrived[fact.key] = fact
     hand_in = known[counted.key] if counted else None
-    occasions = {"emailed": f"/{rivals}"} if rivals > 1 else {}
+    occasions = {"emailed": f"/{doubted}"} if doubted > 1 else {}
     if hand_in and hand_in.draft:
         first = next(fact for fact in events if isinstance(fact, HandIn) and fact.key == hand_in.key)
         occasions["draft"] = (

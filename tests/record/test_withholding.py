@@ -271,6 +271,15 @@ def test_an_attempt_without_a_time_does_not_silently_replace_an_email(teacher):
         assert teacher.exported() == {"11": 10}
 
 
+def test_a_settled_doubt_about_one_attempt_settles_none_about_the_next(teacher):
+    teacher.grade(teacher.save("m.ipynb", Work().file()), "11", teacher.times({"11": LATE}))
+    canvas(teacher, "sample_11_901", work=Work("wrong"))
+    decisions.settle(teacher.course, "hw", "emailed")
+    canvas(teacher, "sample_11_901", work=Work("wrong"), times=teacher.times({"11": IN_TIME}))
+    canvas(teacher, "sample_11_950", work=Work("positive"))
+    assert teacher.reasons("11") == ["emailed"]
+
+
 def test_a_late_policy_waits_for_a_due_date_or_for_the_word_that_there_is_none(teacher):
     teacher.configure(PENALTY)
     teacher.email("ada", Work())

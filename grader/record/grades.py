@@ -154,7 +154,11 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
         firsts = {hand_in.key for hand_in in history.hand_ins}
         repeats = [f for f in facts if isinstance(f, HandIn) and not (f.key in firsts or f.is_time_given)]
         originals = [f for f in facts if isinstance(f, HandIn) and f.key in firsts]
-        repeats = [new for new in repeats if not any(is_same_attempt(old, new) for old in originals)]
+        repeats = [  # One that only reads the first time in another zone corrects it.
+            new
+            for new in repeats
+            if not any(old.id < new.id and is_same_attempt(old, new) for old in originals)
+        ]
         facts = [fact for fact in facts if not (fact in repeats and judge(cast(HandIn, fact)).is_cut_off)]
         too_late = {hand_in.key for hand_in in read_history(facts).hand_ins if judge(hand_in).is_cut_off}
         if (earlier := read_history(facts, too_late)).counted:

@@ -422,6 +422,15 @@ def test_the_time_that_an_email_asks_for_is_not_given_to_a_later_attempt_past_th
     assert strict.exported() == {"ada": 5.5}
 
 
+def test_the_same_files_past_the_cut_off_keep_their_first_time_after_an_older_download(strict):
+    strict.configure("c.Grader.cutoff_days = 1\nc.Grader.time_zone = 'UTC'")
+    decisions.set_due(strict.course, "hw", datetime(2026, 1, 5))
+    tries = (1, Work("wrong")), (2, Work()), (8, Work()), (9, Work("positive"))
+    for count in 2, 4, 3:
+        attempts(strict, *tries[:count])
+    assert strict.exported() == {"ada": 10}
+
+
 def test_namesakes_whom_two_lists_know_by_different_ids_get_no_total_until_a_list_has_both(teacher):
     teacher.list_class("name,email\nSample Twin,a@example.org\nSample Twin,b@example.org\n")
     teacher.list_class("name,canvas id\nSample Twin,11\nSample Twin,12\n")

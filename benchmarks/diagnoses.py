@@ -35,6 +35,7 @@ from grader.checks.judging import Verdict, judge
 from grader.course.audit.rehearsal import execute
 from grader.course.samples import SampleAnswer, read_samples
 from grader.notebook.cells import is_demo
+from grader.notebook.repair.statements import bound_by
 
 
 @dataclass(frozen=True)
@@ -95,11 +96,11 @@ def _answered(chapter: Chapter, answer: SampleAnswer) -> Iterator[Namespace]:
 
 
 def _run_demonstrations(chapter: Chapter, name: str, namespace: Namespace) -> None:
-    """Runs them up to the one that sets this variable, as a learner will have done."""
+    """Runs them up to the one that defines this name, as a learner will have done."""
     notebook = ROOT / "solutions" / chapter.assignment / f"{chapter.assignment}.ipynb"
     cells = nbformat.read(notebook, as_version=4).cells
     demos = [cell.source for cell in cells if cell.cell_type == "code" and is_demo(cell)]
-    setting = [place for place, source in enumerate(demos) if re.search(rf"\b{name}\b[\w, ]* = ", source)]
+    setting = [place for place, source in enumerate(demos) if name in bound_by(source)]
     for source in demos[: setting[0] + 1] if setting else ():
         execute(source, namespace)
 

@@ -15,6 +15,7 @@ from grader.checks.expectations import (
     require,
 )
 from grader.checks.guards import borrowed_randomness
+from grader.checks.nan_watch import NAN_CAUSES, NanWatch
 from grader.checks.questions import ask_choice, ask_choices, ask_class, ask_function, ask_number, ask_variable
 from grader.checks.references import gives_fault
 from grader.checks.revisions import private_cases, revise
@@ -30,4 +31,5 @@ __all__ = [
     "borrowed_randomness", "close", "compare", "gives", "gives_fault", "has_shape",
     "need_number", "need_sequence", "need_tensor",
     "kind_of", "raises", "require", "show",
+    "NAN_CAUSES", "NanWatch",
 ]  # fmt: skip

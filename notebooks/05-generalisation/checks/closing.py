@@ -14,11 +14,13 @@ import torch
 from torch import Tensor, nn
 
 from grader.checks import (
+    NAN_CAUSES,
     Case,
     Exercise,
     Function,
     Message,
     Mistake,
+    NanWatch,
     Trial,
     Wrong,
     borrowed_randomness,
@@ -28,7 +30,6 @@ from grader.checks import (
     need_tensor,
     require,
 )
-from grader.checks.nan_watch import NAN_CAUSES, NanWatch
 from grader.datasets import fashion
 
 BAR = 0.72  # docs/thresholds.md says why.

@@ -12,12 +12,14 @@ import torch
 from torch import Tensor
 
 from grader.checks import (
+    NAN_CAUSES,
     Case,
     Draw,
     Exercise,
     Function,
     Message,
     Mistake,
+    NanWatch,
     Trial,
     Wrong,
     ask_function,
@@ -25,7 +27,6 @@ from grader.checks import (
     raises,
     require,
 )
-from grader.checks.nan_watch import NAN_CAUSES, NanWatch
 
 Table = dict[str, Any]
 

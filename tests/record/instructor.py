@@ -169,12 +169,17 @@ class Instructor:
         file = self.save(f"{download.time:%d-%H%M}.zip", download.files)
         if is_unpacked:
             shutil.unpack_archive(file, file := file.with_suffix(""))
-        self.insist("grade", assignment.name, file, *more)
+        try:
+            self.insist("grade", assignment.name, file, *more)
+        except UsageError as error:
+            is_all_dropped = set(self.world.students).isdisjoint(download.times)
+            if not (is_all_dropped and "no submissions" in str(error)):
+                raise
         assignment.hand_ins_until = max(assignment.hand_ins_until, download.time)
         if "--worksheet" in more:
             assignment.deadlines_until = max(assignment.deadlines_until, download.time)
 
-    def give(self, assignment, student, hand_in, with_time=True, over=None):
+    def give(self, assignment, student, hand_in, with_time=True, over=None, name="emailed.ipynb"):
         """A file that did not come through the LMS. It may be saved `over` one in submitted/."""
         self.world.now += MINUTE
         more = ["--times", self.times({student: hand_in.time})] if with_time else []
@@ -182,7 +187,7 @@ class Instructor:
             over.write_bytes(hand_in.file)
             self.run("grade", assignment.name)
         else:
-            file = self.save("emailed.ipynb", hand_in.file)
+            file = self.save(name, hand_in.file)
             self.insist("grade", assignment.name, file, "--student", self.id_for(student), *more)
         last = max(one.sent for one in [hand_in, *assignment.handed_in(student)])
         assignment.hand_ins.append(replace(hand_in, sent=last + MINUTE / 60, is_in_lms=False, is_draft=False))
@@ -208,7 +213,7 @@ class Instructor:
         if owner in self.world.students and not (
             page.party_of(owner).attempts or assignment.handed_in(owner)
         ):
-            self.give(assignment, owner, stray)
+            self.give(assignment, owner, stray, name="Untitled.ipynb")
         else:
             with suppress(UsageError):
                 self.run("settle", assignment.name, "nobodys")

@@ -74,9 +74,9 @@ def _rows(student: str = "") -> list[TermRow]:
     """A few students at a time, so that no hand-in or marker waits for the whole class."""
     desk, grades = the_desk(), []
     with desk.term() as whole_term:
-        people = whole_term.roster.people
-        chosen = [one for one in sorted(people) if student in ("", one)]
-        chosen = [one for one in chosen if is_in_section(people[one], g.holder.section)]
+        people = [person for one, person in whole_term.roster.people.items() if student in ("", one)]
+    # A person may be there under several ids.
+    chosen = sorted({person.student for person in people if is_in_section(person, g.holder.section)})
     for start in range(0, len(chosen), _AT_A_TIME):
         time.sleep(0.001)  # Python's locks are not fair.
         with desk.term() as whole_term:

@@ -268,8 +268,15 @@ def _facts(
             value = round(line.ours or 0, 2)
         else:
             continue
-        new = Exported(student=student, lms=lms.NAME, column=item.heading, value=value, kept=line.differs)
-        new = replace(new, share=line.share, counts=student in keep)
+        new = Exported(
+            student=student,
+            lms=lms.NAME,
+            column=item.heading,
+            value=value,
+            kept=line.differs,
+            share=line.share,
+            counts=student in keep,
+        )
         if new.counts or not (last and _said_by(last) == _said_by(new)):
             yield new
 

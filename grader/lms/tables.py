@@ -52,9 +52,8 @@ def total_rows(grades: Sequence[TermGrade]) -> Rows:
     names = list(dict.fromkeys(name for grade in grades for name in grade.work))
     rows = [["student", "name", "student_number", "email", *map(as_text, names), *_TOTALS]]
     for grade in grades:
-        person, states = grade.person, {name: outcome.state for name, outcome in grade.work.items()}
-        scores = {name: grade.work[name].score for name in states if states[name] == "graded"}
-        most = sum(grade.work[name].out_of for name in states if states[name] not in ("excused", "not_due"))
+        person, scores = grade.person, {name: grade.work[name].score for name in grade.having("graded")}
+        most = sum(grade.work[name].out_of for name in grade.having("graded", "missing", "withheld"))
         total = None if grade.withheld else sum(filter(None, scores.values()))
         rows.append(
             [

@@ -1,6 +1,5 @@
 """Finds where nan or inf first arises, in a second run of an answer whose result holds one."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
@@ -26,7 +25,7 @@ NAN_CAUSES = (
         "Print the loss after each step. Features of size about 1 and a lower learning rate keep it falling.",
     ),
 )
-_HUGE, _SECONDS = 1e15, 2
+_HUGE, _MOST_OPERATIONS = 1e15, 20_000
 
 
 class _SeenEnough(BaseException):
@@ -38,7 +37,7 @@ class NanWatch(TorchFunctionMode):
 
     def __enter__(self) -> Self:
         self._origins: set[str] = set()
-        self._deadline = time.thread_time() + _SECONDS
+        self._operations = 0
         super().__enter__()
         return self
 
@@ -58,7 +57,8 @@ class NanWatch(TorchFunctionMode):
         args: Sequence[Any] = (),
         kwargs: Mapping[str, Any] | None = None,
     ) -> Any:
-        if time.thread_time() > self._deadline:
+        self._operations += 1
+        if self._operations > _MOST_OPERATIONS:
             self._origins.clear()  # What was seen so far may have been harmless.
             raise _SeenEnough
         name = getattr(func, "__name__", "").strip("_")

@@ -5,9 +5,16 @@ from pathlib import Path
 import pytest
 
 from grader.checks import catalogue
+from grader.checks.fix_search import tester
 from grader.course.audit.rehearsal import rehearse
 
 ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def patient_search(monkeypatch):
+    """However slow the machine is, only counts limit the search for causes."""
+    monkeypatch.setattr(tester, "_SECONDS", 600)
 
 
 @pytest.fixture(scope="session")

@@ -21,7 +21,7 @@ from grader.checks import (
     require,
 )
 from grader.checks.exercise import Chapter
-from grader.checks.fix_search import examine, habits, investigate, search
+from grader.checks.fix_search import examine, habits, investigate, search, tester
 from grader.checks.judging import judge
 from grader.checks.mistakes import CATALOGUE, ENTRIES
 from grader.checks.probing import observe
@@ -49,12 +49,6 @@ RIDGE = Exercise(
     reference=lambda w, strength: w.dot(w) * strength / 2,
 )
 NO_HALF = Mistake("no-half", "Twice too large.", "Halve it.", gives(lambda t: 2 * t.expected))
-
-
-@pytest.fixture(autouse=True)
-def patient_search(monkeypatch):
-    """On a slow machine too, only the number of edits limits the search."""
-    monkeypatch.setattr(search, "_SECONDS", 60)
 
 
 def answered(body, signature="w, strength", **variables):
@@ -161,10 +155,26 @@ def test_a_mistake_that_fits_only_some_failures_is_not_told():
     assert "Twice too large." not in " ".join(partly.lines)
 
 
-def test_an_edit_that_never_ends_is_stopped(monkeypatch):
-    monkeypatch.setattr(search, "_SECONDS_A_RUN", 0.02)
+def test_an_edit_that_never_ends_is_stopped():
     body = "i = total = 0\nwhile i < len(w):\n    total += w[i] ** 2\n    i += 1\nreturn strength / total / 2"
     assert verdict_on(answered(body)).mistake.name == "times-or-divided"
+
+
+def test_a_search_that_runs_out_of_time_tells_nothing_rather_than_something_else(monkeypatch):
+    monkeypatch.setattr(tester, "_SECONDS", -1)
+    assert verdict_on(answered("return strength * (w**2).prod() / 2")).mistakes == ()
+
+
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_a_result_that_varies_gets_no_cause_from_lucky_numbers(rehearsal_of, seed):
+    (answer,) = (each for each in BLIND if each.remark.startswith("TWO starts from random weights"))
+    verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, seed, {answer.exercise: answer.source})
+    assert {mistake.name for mistake in verdict.mistakes} <= {"stray-draw", "too-early", "random-start"}
+
+
+def test_a_shuffle_that_changes_only_the_rounding_is_no_stray_draw():
+    body = "return (w.repeat(99)[torch.randperm(99 * len(w))] / 7).sin().sum() + strength"
+    assert verdict_on(answered(body)).mistakes == ()
 
 
 def test_edited_code_leaves_the_notebooks_variables_alone():

@@ -15,7 +15,7 @@ from grader.checks.exercise import Chapter, Exercise
 from grader.checks.explanation import Clue
 from grader.checks.fix_search.program import read_program
 from grader.checks.fix_search.search import Search
-from grader.checks.fix_search.tester import Tester
+from grader.checks.fix_search.tester import OutOfTime, Tester
 from grader.checks.judging import Verdict, judge
 from grader.checks.probing import observe, stand_ins
 
@@ -28,7 +28,7 @@ def examine(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
     if not (depth := verdict.wants_clues):
         return verdict
     clues = investigate(chapter, exercise, namespace, seed, depth)
-    if depth not in ("better", "any") and not (clues and codec.decode(clues)):
+    if depth not in ("better", "any") and clues and not codec.decode(clues):
         clues = investigate(chapter, exercise, namespace, seed, "line")  # Grading has no time for this.
     return verdict.with_clues(clues)
 
@@ -39,7 +39,7 @@ def investigate(
     """Plain text for `Verdict.with_clues`, about an answer that was judged wrong with this seed."""
     answer: Any = namespace.get(exercise.name)
     with (
-        suppress(Exception),  # The learner's objects can fail in any way, and the verdict needs no clues.
+        suppress(Exception, OutOfTime),  # The learner's objects can fail in any way.
         guards.borrowed_randomness(seed, namespace),
         guards.torch_defaults(),
         guards.known_good_parts(namespace, stand_ins(chapter, exercise), answer),

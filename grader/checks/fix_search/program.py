@@ -4,7 +4,6 @@ import ast
 import builtins
 import inspect
 import linecache
-import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -43,10 +42,6 @@ class Edit:
 def together(edits: Sequence[Edit]) -> Edit:
     changes = {node: new for edit in reversed(edits) for node, new in edit.changes.items()}
     return replace(edits[0], changes=changes, members=edits)
-
-
-class OutOfTime(BaseException):
-    """An edit made a loop endless. Not an `Exception`, so that the learner's `except` lets it through."""
 
 
 @dataclass(frozen=True)
@@ -189,15 +184,9 @@ class Program:
         lead, _, trail = part.partition(core)
         return f"{before}{lead}»{core}«{trail}{after}".strip()
 
-    def load(self, changes: Changes, seconds: float, **helpers: Any) -> Any:
+    def load(self, changes: Changes, **helpers: Any) -> Any:
         """The answer with these changes, defined beside a copy of the notebook's variables."""
-        deadline = time.thread_time() + seconds
-
-        def tick() -> None:
-            if time.thread_time() > deadline:
-                raise OutOfTime
-
-        scope = {**self.scope, **helpers, "_grader_tick": tick}
+        scope = self.scope | helpers
         affected = {outer for node in changes for outer in self.around(node)}
         exec(compile(rebuild(self.tree, changes, self.parents.keys() - affected), FILE, "exec"), scope)
         return scope[self.name]

@@ -2,7 +2,6 @@
 
 import ast
 import copy
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -21,13 +20,12 @@ from grader.checks.fix_search.program import (
     Changes,
     Edit,
     Node,
-    OutOfTime,
     Program,
     expression,
     rebuild,
     together,
 )
-from grader.checks.fix_search.tester import FirstFailure, Survey, Tester
+from grader.checks.fix_search.tester import Endless, FirstFailure, Survey, Tester
 from grader.checks.mistakes import CATALOGUE
 from grader.checks.mistakes.kinds import ClearError, Habit
 
@@ -85,8 +83,6 @@ _PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
     "any": ((*_HABITS, *_DEFINITE, *_OTHERS), 300),
 }
 _FEW_RUNS = 8
-# For slow answers only. It is this thread's own time, so a busy machine changes nothing.
-_SECONDS, _SECONDS_A_RUN = 0.6, 0.2
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": structure.cleared}
 _HELPERS |= {"_grader_deepcopy": copy.deepcopy}
 
@@ -94,7 +90,6 @@ _HELPERS |= {"_grader_deepcopy": copy.deepcopy}
 class Search:
     def __init__(self, tester: Tester, depth: Depth) -> None:
         self._tester, self._depth = tester, depth
-        self._deadline = time.thread_time() + _SECONDS
 
     def clues(self, code: Program) -> list[Clue]:
         """One edit that repairs the answer, or else two mistakes, or else a line that is plainly faulty."""
@@ -135,8 +130,8 @@ class Search:
 
         watched = "_grader_note(None, _grader_note)({}, _0)"
         changes = {call: expression(watched.format(place), call) for place, call in enumerate(calls)}
-        again = _edited(code, changes, self._tester.attempt, note)
-        if not again or again.error or again.outcome == start.outcome or len(drawing) != 1:
+        varies = self._edited(code, changes, lambda answer: self._tester.varies(answer, start), note)
+        if not varies or len(drawing) != 1:
             return []
         return [Clue("stray-draw", code.marked(drawing.pop()), proven=False)]
 
@@ -145,8 +140,6 @@ class Search:
     ) -> list[Clue]:
         """An edit that mends one mistake, with what is left: a known one, or one that another edit mends."""
         edits = leads_among(self._tester.exercise, start, tried)
-        # A search that has used up its time still gets to look at its best leads.
-        self._deadline = max(self._deadline, time.thread_time())
         if not edits or not (before := self._survey(code, {}, start)):
             return []
         leads, (rules, runs) = [], _PLANS[self._depth]
@@ -154,9 +147,8 @@ class Search:
             if after := self._survey(code, edit.changes, attempt):
                 leads.append(Lead(edit, code.marked(edit.at), before, after))
                 if pair := read_pair(leads[-1]):
-                    rests_on_numbers = pair[0] == Clue() and not pair[1].known
-                    if rests_on_numbers and self._varies(code, start):
-                        return []
+                    if self._may_be_luck(code, leads[-1], attempt, pair):
+                        continue
                     # A habit behind the second mistake says more than its effect.
                     has_effect = pair[-1].known and not pair[-1].cause
                     return has_effect and self._repaired(code, leads[-1], _HABITS, _FEW_RUNS) or pair
@@ -173,10 +165,12 @@ class Search:
                 return pair
         return []
 
-    def _varies(self, code: Program, start: FirstFailure) -> bool:
-        """Whether the result changes from run to run, so that any edit may seem to put a number right."""
-        again = self._attempt(code, {})
-        return not again or again.outcome != start.outcome
+    def _may_be_luck(self, code: Program, lead: Lead, attempt: FirstFailure, pair: Sequence[Clue]) -> bool:
+        """Whether the pair rests on numbers that vary, so that any edit may seem to put one right."""
+        rests_on_numbers = pair[0] == Clue() and not pair[1].known
+        if not rests_on_numbers and (self._tester.exercise.expect or attempt.error or attempt.by_shape):
+            return False
+        return self._edited(code, lead.edit.changes, lambda answer: self._tester.varies(answer, attempt))
 
     def _attempts(
         self, code: Program, rules: Sequence[Rule], runs: int
@@ -184,7 +178,7 @@ class Search:
         last_run = self._tester.runs + runs
         for rule in rules:
             for edit in _worth_trying(code, rule):
-                if self._tester.runs >= last_run or time.thread_time() > self._deadline:
+                if self._tester.runs >= last_run:
                     return
                 if self._could_tell(code, edit) and (attempt := self._attempt(code, edit.changes)):
                     yield (edit if attempt.failure else self._trimmed(code, edit)), attempt
@@ -206,12 +200,10 @@ class Search:
         return edit
 
     def _attempt(self, code: Program, changes: Changes) -> FirstFailure | None:
-        return _edited(code, changes, self._tester.attempt)
+        return self._edited(code, changes, self._tester.attempt)
 
     def _survey(self, code: Program, changes: Changes, known: FirstFailure) -> Survey | None:
-        if time.thread_time() > self._deadline + _SECONDS_A_RUN / 2:
-            return None
-        return _edited(code, changes, lambda answer: self._tester.survey(answer, known))
+        return self._edited(code, changes, lambda answer: self._tester.survey(answer, known))
 
     def _traced(self, code: Program) -> tuple[Program, FirstFailure | None]:
         """The program with the values of its expressions in a failing call."""
@@ -223,18 +215,17 @@ class Search:
             return value
 
         changes = {node: expression(f"_grader_note({place}, _0)", node) for place, node in enumerate(watched)}
-        attempt = _edited(code, changes, lambda answer: self._tester.attempt(answer, values.clear), note)
+        attempt = self._edited(code, changes, lambda answer: self._tester.attempt(answer, values.clear), note)
         if attempt:
             self._tester.focus_on(attempt)
             code = replace(code, values=values, error=attempt.error, by_shape=attempt.by_shape)
         return code, attempt
 
-
-def _edited(code: Program, changes: Changes, test: Callable[[Any], Any], note: Any = None) -> Any:
-    """What `test` makes of the answer with these changes, or None if that cannot be defined or never ends."""
-    with suppress(Exception, SystemExit, OutOfTime), torch.enable_grad():
-        return test(code.load(changes, _SECONDS_A_RUN, **_HELPERS, _grader_note=note))
-    return None
+    def _edited(self, code: Program, changes: Changes, test: Callable[[Any], Any], note: Any = None) -> Any:
+        """What `test` makes of the edited answer, or None if that cannot be defined or never ends."""
+        with suppress(Exception, SystemExit, Endless), torch.enable_grad():
+            return test(code.load(changes, **_HELPERS, _grader_tick=self._tester.tick, _grader_note=note))
+        return None
 
 
 def _has_value(node: Node) -> bool:

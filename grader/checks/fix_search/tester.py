@@ -1,16 +1,35 @@
 """Runs edited answers on an exercise's cases, and says how far each gets."""
 
+import random
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+
+import numpy as np
+import torch
 
 from grader.checks import codec
 from grader.checks.diagnosis import Diagnosis, Failure, diagnose
 from grader.checks.exercise import Case, Exercise, Observation, Trial, Wrong
 from grader.checks.expectations import hold_to_expectation
 from grader.checks.judging import consult_reference
+from grader.checks.mistakes.results import agree
 from grader.checks.probing import run_case
+
+# Counts limit the search, so that every machine finds the same cause. This one is for the loops of one run.
+_MOST_ROUNDS = 3000
+# Only a very slow answer meets this limit on the thread's own time, and then the search tells nothing.
+_SECONDS = 3
+
+
+class Endless(BaseException):
+    """An edit made a loop endless. Not an `Exception`, so that the learner's `except` lets it through."""
+
+
+class OutOfTime(BaseException):
+    """The whole search is given up."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +59,8 @@ class Survey:
 
 
 class Tester:
+    """Every run has the same random numbers, so edits are compared on equal luck, in whatever order."""
+
     def __init__(self, exercise: Exercise, cases: Sequence[Case]) -> None:
         self.exercise = exercise
         self.runs = 0
@@ -48,6 +69,23 @@ class Tester:
             Trial(case, Observation(), partial(consult_reference, exercise, case)) for case in cases
         ]
         self._order = list(self._blanks)
+        self._luck = torch.initial_seed() % 2**31
+        self._rounds, self._deadline = 0, time.thread_time() + _SECONDS
+
+    def tick(self) -> None:
+        """The edited code calls this in each round of a loop."""
+        self._rounds += 1
+        if self._rounds > _MOST_ROUNDS:
+            raise Endless
+        if time.thread_time() > self._deadline:
+            raise OutOfTime
+
+    def varies(self, answer: Any, known: FirstFailure) -> bool:
+        """Whether other random numbers change the result of this attempt, by more than rounding."""
+        assert known.failure
+        trial = known.failure[0]
+        again, outcome = self._run(answer, trial, self._luck + 1)
+        return outcome != known.outcome and not (again and agree(again[0].value, trial.value))
 
     def attempt(self, answer: Any, before_each: Callable[[], None] | None = None) -> FirstFailure:
         """Runs the cases up to the first that fails."""
@@ -79,8 +117,11 @@ class Tester:
         hidden = (place for place, (trial, wrong) in failures.items() if trial.seen.error or wrong.by_shape)
         return Survey(diagnosis, symptoms, frozenset(hidden))
 
-    def _run(self, answer: Any, blank: Trial) -> tuple[Failure | None, str]:
-        self.runs += 1
+    def _run(self, answer: Any, blank: Trial, luck: int | None = None) -> tuple[Failure | None, str]:
+        self.runs, self._rounds = self.runs + 1, 0
+        self.tick()
+        for seed in (torch.default_generator.manual_seed, np.random.seed, random.seed):
+            seed(self._luck if luck is None else luck)
         try:
             outcome = codec.encode(vars(run_case(self.exercise, answer, blank.case, [])))
             seen = Observation(**codec.decode(outcome))

@@ -24,8 +24,9 @@ lab: env
 
 PYTEST := OMP_NUM_THREADS=1 .venv/bin/pytest -ra -p grader.course.ci.plugin --nbval-lax --nbval-current-env -n 2 --dist loadscope
 
+# One order of sets, so that a run can be repeated. `make test-all` takes a new one each time.
 test: env
-	$(PYTEST) -m "not slow" solutions tests
+	PYTHONHASHSEED=0 $(PYTEST) -m "not slow" solutions tests
 
 test-all: env
 	$(PYTEST) solutions tests

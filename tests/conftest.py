@@ -10,6 +10,7 @@ import pytest
 import grader.quick_imports  # noqa: F401
 from grader.course.folder import open_course
 from grader.course.template import create_course
+from grader.files import write_whole
 from grader.jobs.release import release
 
 TRY_NAMESPACES = (
@@ -41,6 +42,7 @@ def chromium():
 def new_course(tmp_path_factory):
     """Makes released course folders. Releasing takes seconds, so each is a copy of the first."""
     original = create_course(tmp_path_factory.mktemp("original"))
+    write_whole(original.private / "secret", b"0" * 64)  # So that grading draws the same inputs in every run.
     for assignment in original.assignments():
         release(original, assignment)
 

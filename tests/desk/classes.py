@@ -10,7 +10,7 @@ import nbformat
 from nbformat import NotebookNode, v4
 
 from grader.course.folder import Course, open_course
-from grader.files import sha256
+from grader.files import sha256, write_whole
 from grader.jobs.release import release
 from grader.nbgrader_io.opening import open_assignment
 from grader.notebook.cells import grading
@@ -56,6 +56,8 @@ def tiny_course(root: Path, tests: Sequence[NotebookNode] = (), settings: str = 
     )
     course = open_course(root)
     release(course, "hw")
+    # The order in which answers are marked derives from this secret.
+    write_whole(course.private / "desk/links.json", json.dumps({"secret": "0" * 64}).encode())
     return course
 
 

@@ -20,6 +20,9 @@ ACTIVE = f"""Since $(-x)^2 = x^2$. ![figure](drawing.svg)
 
 <script>{RUN}</script><img src="x" onerror="{RUN}"> [link](javascript:{RUN})
 <form id="mark"><input name="points" value="4"></form><a data-key="1" data-post="/names" href="#">x</a>"""
+# The desk tells a double click, and a number's digits, by the time between events. Here none passes.
+NO_PAUSES = """if (!location.pathname.includes("/user/"))
+    Object.defineProperty(Event.prototype, "timeStamp", { value: 1 });"""
 SVG = f'<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40" onload="{RUN}"/>'
 
 
@@ -105,6 +108,7 @@ def new_page(browser):
     def new_page(**options):
         contexts.append(context := browser.new_context(**options))
         context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(NO_PAUSES)
         page = context.new_page()
         page.on("pageerror", lambda error: errors.extend([] if "/user/" in page.url else [error]))
         return page

@@ -241,6 +241,7 @@ def test_deduction_starts_from_the_tests_score_and_the_rubric_leads_back_to_the_
     press(page, "r")
     page.get_by_label("Points of item 1").fill("-0.5")
     page.get_by_label("Text of item 1").fill("Untidy.")
+    page.wait_for_load_state()  # The fields are there before the script is.
     click(page, "Save the rubric")
     expect(page.locator("#whose")).to_have_text("bob")
     press(page, "1")
@@ -274,16 +275,16 @@ def test_lms_file_asks_for_its_column_keeps_edits_and_each_tab_gets_its_own(page
 
     teacher.answer("ada").submit("Save", item=[1, 2])
     make(page, 10, 4)
-    page.get_by_label("Week one").check()
+    page.get_by_label("Week one").press("Space")
     click(page, "Use this column")
     expect(page.locator("li", has_text="cy")).to_contain_text("keeps 3")
     expect(page.locator("li", has_text="gus")).to_contain_text("Sample")
     assert "--" not in page.locator("main").inner_text()
-    page.get_by_label("Count 4 for the term").check()
+    page.get_by_label("Count 4 for the term").press("Space")
     click(page, "Make the file with these choices")
     assert re.search(r"\nada,[^\n]*,4,4,10,", page.request.get("/term/totals.csv").text())
     page.get_by_label("Count 4 for the term").press("Space")
-    page.get_by_label("Replace 4 with 9").check()
+    page.get_by_label("Replace 4 with 9").press("Space")
     click(page, "Make the file with these choices")
     make(other := page.context.new_page(), 20, "")
     assert (

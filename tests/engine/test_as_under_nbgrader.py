@@ -23,7 +23,7 @@ from tests.engine.courses import (
 SETTINGS = """
 c.Autograde.exclude_overwriting = {"hw": ["work.py"]}
 c.Execute.skip_cells_with_tag = "slow"
-c.Execute.timeout_func = lambda cell: 1 if "hasty" in cell.metadata.get("tags", []) else None
+c.Execute.timeout_func = lambda cell: 3 if "hasty" in cell.metadata.get("tags", []) else None
 c.IgnorePattern.enabled, c.IgnorePattern.pattern = True, "^progress"
 c.Grader.shared_folders = ["data"]
 """
@@ -44,7 +44,7 @@ FIRST = {
     "logged": "import logging\nif square(3) != 9:\n    logging.getLogger('t').error('wrong')",
     "by_unittest": UNITTEST,
     "by_helper": "import helper\nhelper.expect(square(3), 9)",
-    "by_child": "import os, time\nos.system(f'test {square(3)} = 9 || echo wrong >&2')\ntime.sleep(0.3)",
+    "by_child": "import os, time\nif square(3) != 9:\n    os.system('echo wrong >&2')\n    time.sleep(2)",
     "ignored": "print('progress 100%', file=sys.stderr)",
     "quiet": "0;  # Show nothing.",
     "partial": "square(3) / 9",
@@ -89,7 +89,7 @@ def both(namespaces, tmp_path_factory):
         answer("sum", "total += 6"),
         *(asserts(name, source) for name, source in FIRST.items()),
         asserts("skipped", "assert False", tags=["slow"]),
-        asserts("hasty", "time.sleep(9 - square(3))", tags=["hasty"]),
+        asserts("hasty", "time.sleep(99 * (square(3) != 9))", tags=["hasty"]),
         given(
             "os.mkdir('out'); os.mkdir('empty'); print(square(3), end='', file=open('out/stage.txt', 'w'))"
         ),

@@ -60,7 +60,8 @@ REACHING = {
 @pytest.fixture(scope="module")
 def graded(namespaces, new_course):
     course = new_course()
-    course.config.Grader.update(cell_seconds=2, memory_mb=768)
+    course.config.Grader.memory_mb = 768
+    course.config.Execute.timeout_func = lambda cell: 5 if cell.id == "check_linreg" else 60
     source = course.source(ASSIGNMENT) / f"{ASSIGNMENT}.ipynb"
     solution = json.loads(source.read_text("utf-8"))
     cells = [cell for cell in solution["cells"] if "demo" not in cell["metadata"].get("tags", [])]

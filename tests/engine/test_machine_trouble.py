@@ -7,9 +7,9 @@ import pytest
 from grader.engine.attempt import Job
 from grader.engine.batch import after_fault, shortfalls_of, where_sound
 from grader.engine.results import CellResult, Graded
-from grader.engine.spec import GradingSpec, Task
+from grader.engine.spec import GradingSpec, Rules, Task
 from grader.engine.task import perform
-from grader.runner import Limits, clock, start_kernels
+from grader.runner import clock, start_kernels
 from tests.engine.courses import answer, asserts, notebook, scores
 
 RELEASE = notebook(
@@ -20,7 +20,7 @@ BRIEF = GradingSpec(
     tests={("hw", "before"): "assert 0", ("hw", "t"): "f()", ("hw", "after"): "1;"},
     checks={},
     files={},
-    limits=Limits(cell_seconds=1),
+    rules=Rules(seconds={"t": 1}),
 )
 
 

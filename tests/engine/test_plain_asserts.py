@@ -1,5 +1,7 @@
 """One class of an ordinary nbgrader course, with every way in which stock nbgrader goes wrong."""
 
+import re
+
 import pytest
 
 from grader.jobs.grade import grade_class
@@ -109,7 +111,7 @@ def test_a_flood_of_output_stays_out_of_the_feedback(graded):
 
 
 def test_hidden_tests_do_not_show_even_through_an_exception(graded):
-    assert "4711" not in page(graded, "hidden")
+    assert not re.search(r"\bE?4711\b", page(graded, "hidden"))  # A receipt may hold these digits too.
     assert "4711" in (graded[0].autograded("hidden", "hw") / "hw.ipynb").read_text("utf-8")
 
 

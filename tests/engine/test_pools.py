@@ -54,12 +54,14 @@ def test_one_warm_parent_serves_every_assignment_and_stays_as_it_was(namespaces,
 def test_a_task_survives_the_death_of(namespaces, started, victim):
     spec = assignment(1)
     with open_pool(1) as pool:
-        future = submit(pool, spec, "import os\nos.system('exec sleep 1.01')\nn = 1")
-        eventually(lambda: started("sleep"))
+        future = submit(pool, spec, "import os\nos.system('exec sleep 600')\nn = 1")
+        first = eventually(lambda: started("sleep"))
         if victim == "worker":
             # The server that forks the workers may be an earlier test's.
             (process,) = [process for process in started("-c") if process.parent().ppid() == os.getpid()]
         else:
             process = started(PARENT)[0]
         process.kill()
+        (second,) = eventually(lambda: set(started("sleep")) - set(first))
+        second.kill()
         assert [score(future), score(submit(pool, spec, "n = 2"))] == [1, 0]

@@ -63,14 +63,14 @@ def test_groups_graded_without_the_worksheet_reach_nobody_until_it_comes(teacher
 
 def test_a_students_worksheet_gives_drafts_times_and_extensions(teacher):
     teacher.configure(late_percent_per_day=10)
-    teacher.run("due", "hw1", "2027-01-29 17:00 Europe/Paris")
+    teacher.run("due", "hw1", "2094-01-29 17:00 Europe/Paris")  # Still to come.
     files = {moodle(number, f"Sample {letter}"): RIGHT for number, letter in enumerate("ABCD", 6)}
-    sunday = "dimanche 31 janvier 2027, 09:00"
+    sunday = "dimanche 31 janvier 2094, 09:00"
     rows = {
-        "a": ("Remis", "vendredi 29 janvier 2027, 16:59"),
-        "b": ("Brouillon (non remis)", "vendredi 29 janvier 2027, 16:00"),
+        "a": ("Remis", "vendredi 29 janvier 2094, 16:59"),
+        "b": ("Brouillon (non remis)", "vendredi 29 janvier 2094, 16:00"),
         "c": ("Remis - En retard de 1 jour 16 heures", sunday),
-        "d": ('"Remis - Prolongation accordée jusqu\'au : samedi 30 janvier 2027, 17:00"', sunday),
+        "d": ('"Remis - Prolongation accordée jusqu\'au : samedi 30 janvier 2094, 17:00"', sunday),
     }
     teacher.grade(files, "--worksheet", sheet(teacher, FRENCH, "", **rows))
     assert uploaded(teacher) == ["10.00", "", "", ""]  # The first was here before the deadline, in any zone.

@@ -205,7 +205,7 @@ def test_nothing_written_or_started_survives(sandboxed, text):
 def test_processes_are_limited(sandboxed, text):
     start = "import subprocess, time\nstarted = [subprocess.Popen(['sleep', '600']) for _ in range({})]\n"
     within, beyond = sandboxed(
-        start.format(8) + "time.sleep(0.1)", start.format(1) + "time.sleep(9)", processes=8
+        start.format(8) + "time.sleep(0.1)", start.format(1) + "time.sleep(600)", processes=8
     )
     assert within.ending == "ok"
     assert (
@@ -218,7 +218,7 @@ def test_disk_is_limited_across_all_writable_folders(sandboxed, file):
     write = "import os, tempfile, time\nfile = {}; file.write(bytes(3_000_000)); file.flush(); time.sleep({})"
     within, beyond = sandboxed(
         write.format("open('a', 'wb')", 0.4),
-        write.format(file, 9),
+        write.format(file, 600),
         disk_mb=4,
         files={"given": bytes(5_000_000)},
     )
@@ -328,7 +328,7 @@ def test_another_kernel_is_slower_and_confined_all_the_same(
             *(f"works(lambda: {act})" for act in acts),
             "print(os.environ.get('SPEC'))" if name else "!echo None",
         ]
-        steps = [*map(Step, cells), Step("import time; time.sleep(99)", seconds=0.3), Step("works(int)")]
+        steps = [*map(Step, cells), Step("import time; time.sleep(99)", seconds=1.5), Step("works(int)")]
         _, *outcomes, slept, after = run(kernels, steps, {}, Limits())
     assert kernels.isolated and not kernels.warm
     assert list(map(text, [*outcomes, after])) == ["False", "False", str(name), "True"]

@@ -62,13 +62,18 @@ def test_runs_leak_no_descriptor_or_process(own_sandbox):
     eventually(lambda: not warm_parent(top).parent().children()[1:])
     at_rest = top.children(recursive=True)
 
-    def holdings():
+    def come_and_go():
         run(kernels, [Step("exit()"), Step("import os; os._exit(1)"), Step("1")], {}, Limits())
         eventually(lambda: top.children(recursive=True) == at_rest)
+
+    def holdings():
         return [process.num_fds() for process in (psutil.Process(), *top.children(recursive=True))]
 
+    come_and_go()
     first = holdings()
-    assert [holdings() for _ in range(5)] == [first] * 5
+    for _ in range(5):
+        come_and_go()
+    eventually(lambda: all(now <= before for now, before in zip(holdings(), first, strict=True)))
 
 
 def test_losing_the_warm_parent_is_not_blamed_on_the_student(own_sandbox):

@@ -75,7 +75,8 @@ def test_lost_kernel_costs_only_its_step(any_kernel, text):
 
 
 def test_timeout_interrupts_and_only_then_restarts(any_kernel, text):
-    outcomes = any_kernel("x = 1", "x = 2\nwhile True: pass", "x", SWALLOWS_INTERRUPTS, "x", cell_seconds=1)
+    loops, swallows = Step("x = 2\nwhile True: pass", seconds=1), Step(SWALLOWS_INTERRUPTS, seconds=1)
+    outcomes = any_kernel("x = 1", loops, "x", swallows, "x")
     assert endings(outcomes) == ["ok", "timeout", "ok", "timeout", "ok"]
     assert [text(outcomes[2]), text(outcomes[4])] == ["2", "1"]
     assert "time limit of 1 second" in outcomes[1].reason
@@ -142,7 +143,7 @@ def test_floods_of_output_are_cut_and_the_result_survives(any_kernel, text):
 
 def test_interrupt_during_endless_output_keeps_the_kernel(forked, text):
     flood = "x = 1\nwhile True: display({'text/html': 'x' * 3_000_000}, raw=True)"
-    stopped, after = forked(flood, "x", cell_seconds=0.5)
+    stopped, after = forked(Step(flood, seconds=0.5), "x")
     assert (stopped.ending, text(after)) == ("timeout", "1")
 
 

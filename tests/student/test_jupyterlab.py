@@ -113,7 +113,7 @@ def move_slider(page):
     before = picture.get_attribute("src")
     cell(page, 3).get_by_role("slider", name="slope").press("ArrowRight")
     expect(cell(page, 3).locator(".jp-OutputArea")).to_contain_text("slope 3")
-    assert picture.get_attribute("src") != before
+    expect(picture).not_to_have_attribute("src", before)
     picture.evaluate("image => image.decode()")
 
 
@@ -121,8 +121,11 @@ def in_the_terminal(page, command, file):
     page.locator(".jp-FileBrowser [data-command='launcher:create']").click()
     page.locator(".jp-LauncherCard", has_text="Terminal").click()
     terminal = page.locator(".jp-Terminal textarea")
-    for _ in range(PATIENCE_SECONDS):  # Keys that are typed before it has connected are lost.
-        terminal.press_sequentially(f"{command} > '{file}.part' 2>&1; mv '{file}.part' '{file}'\n")
+    # What is typed before it has connected is lost, so the line goes in one piece: half of it would be run.
+    for _ in range(PATIENCE_SECONDS):
+        terminal.press("Enter")
+        page.keyboard.insert_text(f"{command} > '{file}.part' 2>&1; mv '{file}.part' '{file}'")
+        terminal.press("Enter")
         page.wait_for_timeout(1000)
         if file.exists():
             break

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli import desk, grading, handout, learner, marks, record, review, upkeep
+from grader.cli import desk, export, feedback, grading, handout, learner, people, record, review, upkeep
 from grader.messages import tr
 
 # By their heading in `grader --help`, below the learner's.
@@ -20,14 +20,14 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
     ],
     "Hand out": [upkeep.release, handout.bundle, handout.site, desk.serve, desk.invite],
     "Class": [
-        *(marks.roster, marks.groups),
+        *(people.roster, people.groups),
         *(record.due, record.extend, record.accommodate, record.excuse, record.drop, record.erase),
     ],
     "Grade": [
         *(grading.grade, desk.mark, review.report, review.similar),
         *(record.show, record.settle, record.scores, record.undo),
     ],
-    "Return": [marks.feedback, marks.export],
+    "Return": [feedback.feedback, export.export],
 }
 
 

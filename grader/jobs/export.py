@@ -41,21 +41,18 @@ def export_table(
             entries = [entry for own in _grades(term, assignments, autograded_only).values() for entry in own]
             write_table(to, tables.grade_rows(entries, kind == "by-exercise"))
             return Export(to, [line_for(entry) for entry in entries])
-        if kind == "final":
-            term.require_categories()
+        categories = term.require_categories() if kind == "final" else {}
         grades = term.grades(assignments, autograded_only)
-        weighed = [name for one in term.categories().values() if one.weight for name in one.assignments]
     if kind == "totals":  # A total has all the work in it, whatever its weight.
         grades = [replace(grade, withheld=grade.having("withheld")) for grade in grades]
-    if not any(
-        outcome.state in ("graded", "withheld") for grade in grades for outcome in grade.work.values()
-    ):
+    if not any(grade.having("graded", "withheld") for grade in grades):
         raise _nothing_graded(assignments)
     write_table(to, tables.final_rows(grades) if kind == "final" else tables.total_rows(grades))
     remarks = [
         tr("{name} is left out: nobody has work in it, and it is not due yet.", name=name)
-        for name in weighed
-        if kind == "final" and all(name in grade.having("not_due", "excused") for grade in grades)
+        for category in categories.values()
+        for name in category.assignments
+        if category.weight and all(name in grade.having("not_due", "excused") for grade in grades)
     ]
     return Export(to, [line for grade in grades for line in _term_lines(grade)], remarks)
 

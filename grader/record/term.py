@@ -90,7 +90,7 @@ class Term:
             found[title] = replace(category, assignments=tuple(names))
         return found
 
-    def require_categories(self) -> None:
+    def require_categories(self) -> dict[str, Category]:
         """Final grades need a category for all work."""
         if not (categories := self.categories()):
             raise UsageError(tr("Final grades need c.Grader.categories in {file}.", file=CONFIG_FILE))
@@ -101,6 +101,7 @@ class Term:
                 names=", ".join(sorted(loose)),
             )
             raise setting_error(self.course.root / CONFIG_FILE, "categories", problem)
+        return categories
 
     def grades(
         self,

@@ -178,7 +178,7 @@ def test_a_column_that_turns_out_to_be_complete_or_incomplete_gets_no_more_part_
 def answers(monkeypatch):
     """What a teacher at a terminal will answer. A question beyond these fails the test."""
     given = []
-    monkeypatch.setattr("grader.cli.marks._is_attended", lambda: True)
+    monkeypatch.setattr("grader.cli.export._is_attended", lambda: True)
     monkeypatch.setattr("typer.confirm", lambda _: given.pop(0))
     return given
 

@@ -56,7 +56,7 @@ def instructor(world):
         mock.patch("grader.jobs.batch.score_class", score_here),
         mock.patch.object(logging.getLogger("grader"), "handlers", [logging.NullHandler()]),
         mock.patch.object(logging.getLogger("grader"), "propagate", False),
-        mock.patch("grader.cli.marks._is_attended", lambda: True),
+        mock.patch("grader.cli.export._is_attended", lambda: True),
         mock.patch("typer.confirm", lambda question: teacher.confirms(question)),
         _without_waiting_for_the_disk(),
     ):

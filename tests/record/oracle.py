@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from unittest import mock
 
-from grader.cli import marks
+from grader.cli import export as command
 from grader.errors import UsageError
 from grader.lms.placing import ColumnNeeded
 from tests.lms.sites import EXCUSED
@@ -72,7 +72,10 @@ class Oracle:
             ["--worksheet", teacher.save("sheet.csv", page.site.sheet(self.world.now))] if has_sheet else []
         )
         words += [word for student in replacing for word in ("--replace", teacher.id_for(student))]
-        with mock.patch.object(marks, "_summarise", wraps=marks._summarise) as summary, suppress(UsageError):
+        with (
+            mock.patch.object(command, "_summarise", wraps=command._summarise) as summary,
+            suppress(UsageError),
+        ):
             try:
                 teacher.run(*words)
             except ColumnNeeded:

@@ -16,6 +16,7 @@ from grader.notebook.translation import language_in
 from grader.runner import Limits
 
 _IMPORTS_CHECKS = re.compile(r"^\s*(from|import) grader\.checks\b", re.MULTILINE)
+_LONG_TAG, _LONG_FACTOR = "long", 4
 _A_YEAR = 365 * 24 * 3600  # JSON has no infinity.
 
 
@@ -63,6 +64,10 @@ class GradingSpec:
     with_demos: bool = False  # Run every demonstration, for its figures.
     finish: Callable[[NotebookNode], NotebookNode] = copy.copy  # Makes a notebook fit to be stored.
     code: str = ""  # `code_digest` on the teacher's machine.
+
+    def seconds_for(self, cell: NotebookNode) -> float:
+        usual = self.limits.cell_seconds * (_LONG_FACTOR if _LONG_TAG in tags_of(cell) else 1)
+        return self.rules.seconds.get(cell_key(cell), usual)
 
 
 @dataclass(frozen=True)

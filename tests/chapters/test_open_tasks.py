@@ -1,6 +1,8 @@
 """The two tasks with no single right answer earn their points in steps."""
 
+import time
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -56,6 +58,13 @@ def test_a_classifier_earns_a_point_for_each_step_of_accuracy(decay, points):
 def test_after_a_near_miss_the_mean_of_further_runs_counts_if_it_is_higher(decays, points):
     judged = verdict("05-generalisation", "best_classifier", UNEVEN_CLASSIFIER.format(decays=decays))
     assert judged.score(4) == points, judged.lines
+
+
+def test_a_near_miss_is_trained_again_on_a_slow_machine_too(monkeypatch):
+    for clock in ("thread_time", "process_time", "monotonic", "perf_counter"):
+        monkeypatch.setattr(time, clock, count(step=100).__next__)
+    answer = UNEVEN_CLASSIFIER.format(decays=[7, 200, 200, 200])
+    assert verdict("05-generalisation", "best_classifier", answer).score(4) == 4
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from grader.engine.spec import GradingSpec, Task
+from grader.engine.spec import GradingSpec, Rules, Task
 from grader.engine.task import perform
 from grader.notebook.cells import is_test
 from grader.runner import Limits, start_kernels
@@ -67,3 +67,10 @@ def test_the_machines_trouble_in_one_notebook_costs_nothing_in_the_next(grade):
 def test_the_last_test_is_cut_short_by_the_notebooks_limit(grade):
     release = notebook(STUB, asserts("t", "import time\ntime.sleep(9)"))
     assert grade({"hw": release}, {"hw": {}}, notebook_seconds=1) == ({"t": 0}, ["out-of-time"])
+
+
+def test_a_long_cell_has_four_times_the_limit_unless_it_has_its_own():
+    limits, rules = Limits(cell_seconds=10), Rules(seconds={"own": 5})
+    spec = GradingSpec(notebooks={}, tests={}, checks={}, files={}, limits=limits, rules=rules)
+    cells = asserts("usual", ""), asserts("trains", "", tags=["long"]), asserts("own", "", tags=["long"])
+    assert list(map(spec.seconds_for, cells)) == [10, 40, 5]

@@ -2,10 +2,10 @@
 
 The images, the wrong labels and the seeds are the same in every check. An answer near the bar would
 otherwise pass for the learner and fail for the teacher. One run of a good method can be unlucky, so a
-near miss is run again, and the mean of the further runs counts if it is higher.
+near miss is run again, and the mean of the further runs counts if it is higher. The check's cell is tagged
+`long`, so that all four runs fit if one fits an ordinary cell.
 """
 
-import time
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -40,7 +40,6 @@ _RENUMBERED = torch.tensor([3, 8, 5, 0, 9, 2, 7, 1, 6, 4])
 _RIGHT_LABELS = 0.7
 _LITTLE_MEMORISED = 0.08  # Of the labels, beyond the right ones that a model of its accuracy agrees with.
 _NEAR_MISS, _FURTHER_RUNS = 0.62, 3
-_SLOW_SECONDS = 5  # Further runs of a slower answer could use up the cell's time, and with it every point.
 
 
 @cache
@@ -60,16 +59,14 @@ def _held_out() -> tuple[Tensor, Tensor]:
 
 def _read_classifier(answer: Function, case: Case) -> Any:
     """A linear model is known from a black image and from each single pixel. It never meets the test set."""
-    started = time.thread_time()
     model = _trained(answer, 0, *case.args)
     if not callable(model):
         return model
     seen = {"basis": _basis_of(model), "given": _outputs(model, _case()["X"].clone()), "further": []}
-    is_quick = time.thread_time() - started < _SLOW_SECONDS
     with suppress(Exception):  # The judge says what is wrong with the first run, and that run's points stay.
-        if is_quick and _NEAR_MISS <= _accuracy(seen["basis"]) < BAR:
+        if _NEAR_MISS <= _accuracy(seen["basis"]) < BAR:
             seen["further"] = [_basis_of(_trained_again(answer, run + 1)) for run in range(_FURTHER_RUNS)]
-    if is_quick and isinstance(seen["given"], Tensor) and not seen["given"].isfinite().all():
+    if isinstance(seen["given"], Tensor) and not seen["given"].isfinite().all():
         with NanWatch() as watch:
             _trained(answer, 0, *(part.clone() for part in _case().args))
         seen["nan_origin"] = watch.cause

@@ -4,7 +4,9 @@ It has no script and no inline style, and its pictures are `data:` addresses. A 
 `img-src data:` in its content security policy, and the rules of `notebook_css`.
 """
 
+import builtins
 import html
+import keyword
 import mimetypes
 import re
 from base64 import b64encode
@@ -24,7 +26,8 @@ from nbconvert.filters.markdown_mistune import MathInlineParser
 from pygments.formatters import HtmlFormatter
 from pygments.lexer import inherit
 from pygments.lexers.python import PythonLexer
-from pygments.token import Operator, Punctuation, Text
+from pygments.regexopt import regex_opt
+from pygments.token import Text
 
 from grader.messages import tr
 from grader.notebook.markup import (
@@ -54,21 +57,19 @@ _NOT_EMBEDDED = re.compile(r'<img(?![^>]* src="data:)(?: \w+="[^"]*")*>')
 _SOURCE = re.compile(r' src="([^"]*)"')
 _CODE_STYLES = {"not (prefers-color-scheme: dark)": "xcode", "(prefers-color-scheme: dark)": "github-dark"}
 _SPANS = HtmlFormatter(nowrap=True)
+_COLOURED_NAME = regex_opt([*keyword.kwlist, *dir(builtins), "self", "cls"], suffix=r"\b")
+_PLAIN_NAME = (
+    rf"""(?:\.|(?!{_COLOURED_NAME}))[A-Za-z]\w*+(?!["'])"""  # A quote would make it a string's prefix.
+)
+_PLAIN_SIGN = r"""[][(){},;:=<>+*/%-]| ++(?!["'])"""  # A docstring is known by the spaces before it.
 _FORMULA_NOT_PRICE = r"\$(?P<math_inline_tex>[^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)"  # Pandoc's rule.
 _ALIGNED = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
 
 
 class _Lexer(PythonLexer):
-    """Tries first the tokens that most of code consists of. Pygments comes to them after thirty others."""
+    """Takes a stretch that has no colour as one token. Pygments would try thirty patterns on each word."""
 
-    tokens: ClassVar = {
-        "root": [
-            (r"[]{}(),;[]|:(?!=)", Punctuation),
-            (r"(?<=\S) +", Text),
-            (r"[-+/*=]|\.(?!\d)", Operator),
-            inherit,
-        ]
-    }
+    tokens: ClassVar = {"root": [(rf"(?:{_PLAIN_NAME}|{_PLAIN_SIGN})+", Text), inherit]}
 
 
 class _MathsRenderer(Renderer):

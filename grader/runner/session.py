@@ -92,11 +92,11 @@ class Session:
                     for message in channel.receive():
                         if message.request != request:
                             continue
-                        if channel is self._shell:
-                            reply = message if message.kind == "execute_reply" else reply
+                        if message.kind == "execute_reply":
+                            reply, idle = message, idle or channel is self._iopub  # As a forked kernel's is.
                         elif message.kind == "status":
                             idle = message.content.get("execution_state") == "idle"
-                        else:
+                        elif channel is self._iopub:
                             record(message)
                 clock.advance()
                 # Asked after the last message too, so that memory is charged to the step that took it.

@@ -40,7 +40,7 @@ _PLOT_REHEARSAL = "__import__('matplotlib.pyplot').pyplot.plot([0, 1]); None"
 # What IPython's own syntax, and a top-level await, cannot do without.
 _MAGIC = re.compile(r"[%?]|!(?!=)|^\s*[!,;/]")
 _ASYNC = re.compile("await|async")
-_IDLE = {"execution_state": "idle"}
+_REPLY = json.dumps({"msg_type": "execute_reply"}).encode()
 
 
 class _Kernel(IPythonKernel):
@@ -54,7 +54,7 @@ class WarmKernel:
     """Has no thread, socket or event loop until `serve`, since those would not survive a fork."""
 
     def __init__(self) -> None:
-        self._replies, self._outputs = Outlet(), Outlet()
+        self._outputs = Outlet()
         self._app = app = GradingApp.instance(config=settings())
         BaseIPythonApplication.initialize(app, [])
         app.log.setLevel(logging.ERROR)
@@ -92,7 +92,7 @@ class WarmKernel:
     async def _start(self) -> None:
         self._kernel.start()
         # Set after the start, which would expect ZeroMQ sockets and a real thread in these.
-        self._kernel.shell_stream = self._replies
+        self._kernel.shell_stream = self._outputs
         self._kernel.shell_channel_thread = SimpleNamespace(parent_thread=threading.main_thread())
 
     async def _rehearse(self) -> None:
@@ -113,10 +113,9 @@ class WarmKernel:
         for stream in (sys.stdout, sys.stderr):
             with suppress(Exception):  # A cell may have put anything there.
                 stream.flush()
-        cause = json.dumps(header).encode()
-        for outlet, kind, said in ((self._outputs, "status", _IDLE), (self._replies, "execute_reply", reply)):
-            parts = json.dumps({"msg_type": kind}), json.dumps(said, default=repr)
-            outlet.send_multipart([DELIMITER, b"", parts[0].encode(), cause, b"{}", parts[1].encode()])
+        # Behind the outputs, on their channel, so that no further message has to say that they are complete.
+        cause, said = json.dumps(header).encode(), json.dumps(reply, default=repr).encode()
+        self._outputs.send_multipart([DELIMITER, b"", _REPLY, cause, b"{}", said])
 
     async def _execute(self, content: dict[str, Any]) -> dict[str, Any]:
         reply = await self._kernel.do_execute(content["code"], False, content["store_history"])
@@ -138,7 +137,6 @@ class WarmKernel:
         capture_streams(self._publish_text)
         ready()
         requests = Channel(shell, b"ROUTER")
-        self._replies.connect(requests)
         self._outputs.connect(Channel(iopub, b"PUB"))
         asyncio.new_event_loop().run_until_complete(self._answer(requests))
 

@@ -32,6 +32,8 @@ Chapters = tuple[Chapter, ...]
 _loaded: dict[tuple[Path, bool], tuple[list[Path], object, Chapters]] = {}
 _pinned: dict[Path, Chapters] = {}
 _loading: set[Path] = set()
+# From the warm parent, by the digest of the teacher's files. Their folders are relative.
+preloaded: dict[str, Chapters] = {}
 
 
 def find(name: str, folder: Path) -> tuple[Chapter, Exercise]:
@@ -81,19 +83,19 @@ def chapters(folder: Path) -> Chapters:
     return _cached(folder) if layout.has_checks(folder) else tuple(_nearby(folder))
 
 
-def pin(folder: Path) -> None:
+def pin(folder: Path, digest: str) -> None:
     """For a kernel that grades: it loads the checks before any student's code runs, and never looks again."""
+    moved = (replace(one, folder=one.folder and folder / one.folder) for one in preloaded.get(digest, ()))
     with suppress(CheckUnavailable):  # Each check then reports it.
-        _pinned[folder] = chapters(folder)
+        _pinned[folder] = tuple(moved) or chapters(folder)
 
 
 def declared(folder: Path, *, private: bool) -> Chapters:
     """The chapters as their Python files have them, with or without the private ones."""
     found: Chapters = ()
     for place in (*sorted((folder / BORROWED_FOLDER).glob("*/")), folder):
-        # A preloaded package has no private part: a kernel inherits whatever the warm parent holds.
         with_private = private and (place / PRIVATE_CHECKS).is_file()
-        package = loading.load(place, anew=with_private)
+        package = loading.load(place)
         found = (Chapter(place.name, [], place, package), *found)
         found = _apply(package.checks, CHECKS_FILE, found)
         found = _apply(package.module(PRIVATE_CHECKS) if with_private else None, PRIVATE_CHECKS, found)

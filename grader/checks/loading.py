@@ -4,7 +4,7 @@ import importlib
 import itertools
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,7 +20,6 @@ from grader.messages import tr
 PREFIX = "_assignment_"
 _numbers = itertools.count(1)
 packages: list["Package"] = []  # All that this process holds.
-_preloaded: list[tuple[Mapping[str, bytes], "Package"]] = []
 
 
 @dataclass(frozen=True)
@@ -54,26 +53,14 @@ class Package:
         return [path.relative_to(self.folder).as_posix() for path in paths]
 
 
-def load(folder: Path, *, anew: bool = False) -> Package:
-    """The package as its files stand now. Unless `anew`, a preloaded one with the same files will do."""
-    for files, package in () if anew else _preloaded:
-        if all((folder / name).is_file() and (folder / name).read_bytes() == files[name] for name in files):
-            return package
+def load(folder: Path) -> Package:
+    """The package as its files stand now."""
     spec = ModuleSpec(f"{PREFIX}{next(_numbers)}", None, is_package=True)
     spec.submodule_search_locations = [str(folder)]
     sys.modules[spec.name] = root = module_from_spec(spec)
     importlib.invalidate_caches()
     packages.append(Package(root, folder))
     return packages[-1]
-
-
-def preload(folder: Path) -> None:
-    """In a warm parent, so that no kernel compiles the checks again. The folder need not last."""
-    package = load(folder)
-    if package.checks and package.reference:
-        files = {name: (folder / name).read_bytes() for name in package.files()}
-        if not any(b"__file__" in source for source in files.values()):
-            _preloaded.append((files, package))
 
 
 @contextmanager

@@ -16,10 +16,10 @@ from grader.checks.exercise import as_message
 from grader.checks.judging import Verdict
 
 
-def begin(_folder: Path | None = None) -> None:
-    """A forked kernel imported the tutor in its parent's folder."""
+def begin(_folder: Path | None, digest: str) -> None:
+    """A forked kernel imported the tutor in its parent's folder. `digest` is of the teacher's files."""
     tutor.folder = Path.cwd()
-    catalogue.pin(tutor.folder)
+    catalogue.pin(tutor.folder, digest)
 
 
 class Report:

@@ -14,6 +14,7 @@ from grader.course.release import AssignmentSource, solved_notebook
 from grader.course.rules import own_files, rules_for
 from grader.course.settings import CONFIG_FILE
 from grader.engine.code_digest import code_digest
+from grader.engine.course_tests import seed_for
 from grader.engine.results import Cell
 from grader.engine.spec import GradingSpec, Task, checks_among, kernel_of
 from grader.errors import UsageError
@@ -47,7 +48,10 @@ _LOOKS_AT_MODULES = re.compile(r"^(?!.*colab).*\bsys(\.| import .*)modules\b", r
 _WARM_BYTES = 1_000_000
 
 
-def make_spec(course: Course, source: AssignmentSource, hidden: tuple[Path, ...]) -> GradingSpec:
+def make_spec(
+    course: Course, source: AssignmentSource, hidden: tuple[Path, ...], key: bytes = b""
+) -> GradingSpec:
+    """Tasks with this `key` find their inputs already drawn."""
     _refuse_own_preprocessors(course)
     checks = checks_among(source.notebooks, source.tests)
     files = {**source.files, **source.references}
@@ -63,7 +67,7 @@ def make_spec(course: Course, source: AssignmentSource, hidden: tuple[Path, ...]
         },
         rules=rules_for(course, source.assignment, source.notebooks),
         limits=course.settings.limits,
-        preload=_preload(source, checks, files),
+        preload=_preload(source, checks, files, key),
         kernel_name=kernel_of(source.notebooks),
         sandbox=bool(course.settings.sandbox),
         hidden=hidden,
@@ -109,7 +113,7 @@ def _refuse_own_preprocessors(course: Course) -> None:
 
 
 def _preload(
-    source: AssignmentSource, checks: Mapping[Cell, str], files: Mapping[str, bytes]
+    source: AssignmentSource, checks: Mapping[Cell, str], files: Mapping[str, bytes], key: bytes
 ) -> tuple[str, ...]:
     def graded_code(notebooks: Mapping[str, NotebookNode]) -> str:
         cells = (cell for notebook in notebooks.values() for cell in notebook.cells)
@@ -127,7 +131,8 @@ def _preload(
     if "torch" in preload and _NEEDS_DYNAMO.search(graded_code(source.solutions)):
         preload.append("torch._dynamo")
     if checks:
-        preload.append(f"grader.engine.warming warm_up {_packed(files)} {' '.join(checks.values())}")
+        seeds = " ".join(f"{name}={seed_for(key, name)}" for name in checks.values())
+        preload.append(f"grader.engine.warming warm_up {_packed(files)} {seeds}")
     return tuple(dict.fromkeys(preload))
 
 

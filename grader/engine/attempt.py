@@ -12,6 +12,7 @@ from grader.engine.course_tests import Check, seed_for
 from grader.engine.judges import Judge, JudgeInKernel
 from grader.engine.results import TIMEOUT, Cell, CellResult
 from grader.engine.spec import GradingSpec, cell_key, is_skipped
+from grader.files import digest_of
 from grader.notebook.cells import grading, is_demo, is_test
 from grader.notebook.notes import Note
 from grader.runner import Folder, Kernels, Outcome, Runner, RunnerError, Step
@@ -152,7 +153,10 @@ class _LiveRun:
             ("engine.assert_monitor", "install()"),
         ]
         if spec.checks:
-            calls += [("checks.remote", "begin()"), ("engine.tripwires", "lay()")]
+            calls += [
+                ("checks.remote", f"begin(None, {digest_of(spec.files)!r})"),
+                ("engine.tripwires", "lay()"),
+            ]
         else:
             calls += [("engine.in_kernel", "free_our_name()")]
         call = " or ".join(f"__import__('grader.{module}').{module}.{function}" for module, function in calls)

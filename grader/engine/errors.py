@@ -6,7 +6,7 @@ from grader.runner import Outcome
 
 _UNDEFINED = re.compile(r"name \\?'(\w+)\\?' is not defined")
 _NO_MODULE = re.compile(r"No module named \\?'(\w{1,60})")
-_PROMPT = re.compile("StdinNotImplementedError|EOF when reading a line")
+_PROMPTS = "StdinNotImplementedError", "EOF when reading a line"
 
 
 def undefined_names(outcome: Outcome) -> set[str]:
@@ -19,7 +19,7 @@ def missing_modules(outcome: Outcome) -> set[str]:
 
 def met_a_prompt(outcome: Outcome) -> bool:
     """Whether the code waited for a person to type, as `input()` and `getpass()` do."""
-    return any(map(_PROMPT.search, _said(outcome)))
+    return any(prompt in text for text in _said(outcome) for prompt in _PROMPTS)
 
 
 def _said(outcome: Outcome) -> list[str]:

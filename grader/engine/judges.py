@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from grader.engine.signals import REACHED
 from grader.engine.spec import GradingSpec
-from grader.files import scratch_folder, sha256
+from grader.files import digest_of, scratch_folder, sha256
 from grader.runner import DATA_MIME, Folder, Kernels, Limits, Outcome, Runner, Step
 from grader.runner.folder import lay_files
 
@@ -86,7 +86,8 @@ class _JudgeApart:
     @cached_property
     def _judge(self) -> Judge:
         runner = self._stack.enter_context(Runner(*self._place))
-        runner.run([replace(remote_step("begin", seconds=_JUDGING_SECONDS), replay=True)])
+        begin = remote_step("begin", digest_of(self._place[1].files), seconds=_JUDGING_SECONDS)
+        runner.run([replace(begin, replay=True)])
         return JudgeInKernel(runner)
 
 

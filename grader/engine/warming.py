@@ -7,35 +7,71 @@ and the tripwires watch it in every kernel.
 
 import base64
 import io
+import random
 import zipfile
 from contextlib import chdir, suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import sympy
 import torch
 
-from grader.checks import catalogue, loading
+from grader.checks import catalogue, guards
 from grader.checks.derivation import NumericSteps
+from grader.checks.draw import Draw
+from grader.checks.exercise import Chapter, Exercise, the_solution
 from grader.checks.judging import judge
 from grader.checks.probing import observe
-from grader.layout import CHECKS_FILE
+from grader.files import digest_of
 
 
-def warm_up(packed: str, *names: str) -> None:
-    """`packed` is a zip, in base 64, of the files that a grading kernel of the assignment gets."""
+def warm_up(packed: str, *checks: str) -> None:
+    """`packed` is a zip, in base 64, of the files that a grading kernel gets. A check is `name=seed`."""
     torch.set_num_threads(1)  # A pool of threads would not survive the fork.
     _common_operators()
+    seeds = {name: int(seed) for name, _, seed in (check.rpartition("=") for check in checks)}
+    archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(packed)))
+    files = {name: archive.read(name) for name in archive.namelist()}
     with TemporaryDirectory() as scratch, chdir(scratch):
-        zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).extractall()
-        for file in Path(scratch).rglob(CHECKS_FILE):
-            loading.preload(file.parent)
-        for name in names:
+        archive.extractall()
+        chapters = catalogue.chapters(Path(scratch))
+        for name in seeds:
             with suppress(Exception):  # Some have no reference to try them with.
-                chapter, exercise = catalogue.find(name, Path(scratch))
+                chapter, exercise = catalogue.lookup(name, chapters)
                 answer = _some_algebra if isinstance(exercise.reference, NumericSteps) else exercise.reference
                 judge(exercise, 0, observe(chapter, exercise, {name: answer}, 0))
+        # The scratch folder does not last.
+        if not any(b"__file__" in source for name, source in files.items() if name.endswith(".py")):
+            catalogue.preloaded[digest_of(files)] = tuple(
+                _for_kernels(one, scratch, seeds) for one in chapters
+            )
+
+
+def _for_kernels(chapter: Chapter, scratch: str, seeds: dict[str, int]) -> Chapter:
+    exercises = [
+        _drawn_ahead(one, seeds[one.name]) if one.name in seeds else one for one in chapter.exercises
+    ]
+    return replace(
+        chapter, exercises=exercises, folder=chapter.folder and chapter.folder.relative_to(scratch)
+    )
+
+
+def _drawn_ahead(exercise: Exercise, seed: int) -> Exercise:
+    """With the class's inputs ready for their first use, unless an answer could tell the difference."""
+
+    def next_numbers() -> tuple[float, ...]:
+        return random.random(), np.random.random(), torch.rand(1).item()
+
+    with guards.borrowed_randomness(seed, {}):
+        undisturbed = next_numbers()
+    with suppress(Exception), guards.borrowed_randomness(seed, {}), guards.torch_defaults():
+        ready = {seed: exercise.cases(Draw(seed))}
+        if next_numbers() == undisturbed and exercise.reference is not the_solution:
+            return replace(exercise, cases=lambda draw: ready.pop(draw.seed, None) or exercise.cases(draw))
+    return exercise
 
 
 def _common_operators() -> None:

@@ -32,10 +32,10 @@ def sanitise(notebook: NotebookNode) -> NotebookNode:
 
 def _cell(original: NotebookNode) -> dict[str, Any]:
     metadata = NotebookNode(
-        {name: kept for name, kept in original.metadata.items() if name in _CELL_METADATA}
+        {name: kept for name, kept in original["metadata"].items() if name in _CELL_METADATA}
     )
     cell = {**original, "metadata": metadata}
-    if original.cell_type == "code":
+    if original["cell_type"] == "code":
         return cell | {"outputs": [from_dict(_output(output)) for output in original.get("outputs", [])]}
     if attachments := attachments_of(original):
         cell["attachments"] = from_dict(attachments)
@@ -44,8 +44,8 @@ def _cell(original: NotebookNode) -> dict[str, Any]:
     is_students = is_answer(original) or is_added(original)
     if grading(original).get("locked") and not is_students:
         return cell
-    typed = text_of(original.source)
-    if original.cell_type == "raw":
+    typed = text_of(original["source"])
+    if original["cell_type"] == "raw":
         shown = _defused(html.escape(html.unescape(typed), quote=False))
     elif attachments or len(typed) > _CACHED_CHARS:
         shown = _markdown(typed, attachments, is_students)

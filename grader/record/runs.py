@@ -37,7 +37,7 @@ class Runs:
 
     @cached_property
     def spec(self) -> GradingSpec:
-        return make_spec(self.course, self.source, self.hidden)
+        return make_spec(self.course, self.source, self.hidden, self.key)
 
     @cached_property
     def engine(self) -> str:

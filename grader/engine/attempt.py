@@ -11,7 +11,7 @@ from grader.engine import habits, plain_tests, wordings
 from grader.engine.course_tests import Check, seed_for
 from grader.engine.judges import Judge, JudgeInKernel
 from grader.engine.results import TIMEOUT, Cell, CellResult
-from grader.engine.spec import GradingSpec, cell_key, is_skipped
+from grader.engine.spec import GradingSpec, is_skipped
 from grader.files import digest_of
 from grader.notebook.cells import grading, is_demo, is_test
 from grader.notebook.notes import Note
@@ -174,7 +174,7 @@ class _LiveRun:
             step = plain_tests.watched(source, cell.source, self._receipt) if is_watched else Step(source)
         else:
             step = Step(habits.without_setup(cell.source, self._job.given_code))
-        return replace(step, seconds=spec.rules.seconds.get(cell_key(cell)))
+        return replace(step, seconds=spec.seconds_for(cell))
 
     def _steps_apart(self, cell: NotebookNode, kept: Set[str]) -> list[Step]:
         step = self._step(cell)

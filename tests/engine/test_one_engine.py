@@ -15,6 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from grader.course.release import load_source
 from grader.course.samples import samples_in
 from grader.course.spec import make_spec, make_task
+from grader.engine.judges import remote_step
 from grader.engine.task import perform
 from grader.engine.workers import kernels_for
 from grader.jobs.samples.damage import RECOVERABLE
@@ -133,7 +134,8 @@ def test_the_demonstrations_run_in_the_sandbox(namespaces, course):
         for master in masters:
             work = fill(master) if "GRADER_EXAMPLES" in os.environ else master.notebooks[master.assignment]
             cells = [cell for cell in work.cells if cell.cell_type == "code" and not is_test(cell)]
-            outcomes = run(kernels, [Step(cell.source) for cell in cells], master.files, Limits())
+            steps = [remote_step("begin", ""), *(Step(cell.source) for cell in cells)]
+            _, *outcomes = run(kernels, steps, master.files, Limits())
             ends = {
                 cell.source: each.error[1] or each.reason
                 for cell, each in zip(cells, outcomes, strict=True)

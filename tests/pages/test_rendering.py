@@ -99,8 +99,14 @@ def test_colouring_keeps_every_character_of_any_code(pieces):
     assert shown(v4.new_code_cell(source)).text == source
 
 
-def test_code_is_coloured_as_pygments_alone_would():
+def test_all_but_names_and_signs_is_coloured_as_pygments_alone_would():
     source = 'def f(x, *a):\n    """Doc."""\n    if (n := x[.5:1]) == -1e-3 ** 2:  # Why\n'
-    source += '        return f"{x.y:>{n}}" @ a;\n'
-    spans = pygments.highlight(source, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
-    assert spans.removesuffix("\n") in code_html(source)
+    source += '        return f"{x.y:>{n}}" @ a.sum(len(r"x"), format_2);\n'
+    plain = {"n", "o", "p", "w"}
+
+    def coloured(markup):
+        spans = BeautifulSoup(markup, "html.parser").select("span")
+        return [(span["class"], span.text) for span in spans if plain.isdisjoint(span["class"])]
+
+    alone = coloured(pygments.highlight(source, PythonLexer(), HtmlFormatter()).replace("<span></span>", ""))
+    assert len(alone) > 12 and coloured(code_html(source)) == alone

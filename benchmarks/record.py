@@ -17,7 +17,7 @@ from unittest import mock
 
 from grader.course.people import Directory, Person
 from grader.errors import UsageError
-from grader.lms import blackboard, canvas, merge, unseen
+from grader.lms import blackboard, canvas, lines, merge, unseen
 from grader.record import grades, handins, lateness, scores
 from grader.record.facts import Mark
 
@@ -55,7 +55,7 @@ def _any_answer(answer: str, _alias: str, _asked: str, remarks: list[Mark]) -> M
 
 
 def _all_is_ours() -> AbstractContextManager[Any]:
-    return mock.patch.object(merge.Choices, "replaces", lambda *_: True)
+    return mock.patch.object(lines.Choices, "replaces", lambda *_: True)
 
 
 def _no_thousands() -> AbstractContextManager[Any]:
@@ -63,7 +63,7 @@ def _no_thousands() -> AbstractContextManager[Any]:
     return mock.patch.object(blackboard, "_points", lambda text: read(text.replace(",000", "")))
 
 
-def _new_column_unasked(until_confirmed: Callable[..., merge.Line]) -> Callable[..., merge.Line]:
+def _new_column_unasked(until_confirmed: Callable[..., lines.Line]) -> Callable[..., lines.Line]:
     return lambda line, kinds, lms: until_confirmed(line, set(kinds) - {unseen.NEW_COLUMN}, lms)
 
 
@@ -129,6 +129,13 @@ FAULTS = (
         lambda: mock.patch.object(handins, "_is_later", lambda *_: True),
         "moodle",
         often=("two_downloads_are_graded_in_the_wrong_order",),
+    ),
+    Fault(
+        "whose work",
+        "the worksheet that was graded last has today's groups",
+        lambda: mock.patch("grader.jobs.groups._order", lambda *_: "later"),
+        "moodle",
+        often=("a_student_changes_group", "a_file_comes_by_hand_after_an_older_download"),
     ),
     Fault(
         "a policy",

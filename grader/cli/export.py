@@ -16,7 +16,7 @@ from grader.messages import tr
 
 if TYPE_CHECKING:
     from grader.jobs.export import Kind
-    from grader.lms.merge import Choices, Export
+    from grader.lms.lines import Choices, Export
 
 
 def export(
@@ -38,7 +38,9 @@ def export(
     ] = None,
     confirm: Annotated[
         list[str] | None,
-        typer.Option(help="Answers yes to the export's question: points, late-policy or new-column."),
+        typer.Option(
+            help="Answers yes to the export's question: points, late-policy, new-column or no-files."
+        ),
     ] = None,
     autograded_only: Annotated[
         bool, typer.Option("--autograded-only", help="Count only the test cells' points.")
@@ -56,7 +58,7 @@ def export(
     from grader.jobs.export import export_table, export_to_lms, students_called
     from grader.lms import unseen
     from grader.lms.class_list import read_worksheet
-    from grader.lms.merge import Choices
+    from grader.lms.lines import Choices
     from grader.lms.systems import SYSTEMS
 
     form, systems = form.lower(), ", ".join(SYSTEMS)
@@ -89,7 +91,9 @@ def export(
     if form in SYSTEMS:
         sheet = read_worksheet(worksheet, encoding, form) if worksheet else None
         replaced, kept = (students_called(course, names or ()) for names in (replace, keep))
-        choices = Choices(column, replaced, replace_all, kept, autograded_only, confirm or ())
+        choices = Choices(
+            column, replaced, replace_all, kept, autograded_only=autograded_only, confirmed=confirm or ()
+        )
         _export_to_lms(
             partial(export_to_lms, course, to, form, sheet, assignments), choices, SYSTEMS[form].TITLE
         )
@@ -99,15 +103,15 @@ def export(
         _summarise(export_table(course, to, kind, assignments, autograded_only), MOST_NAMED)
 
 
-def _export_to_lms(write: Callable[["Choices"], "Export"], choices: "Choices", lms: str) -> None:
+def _export_to_lms(write: Callable[["Choices", bool], "Export"], choices: "Choices", lms: str) -> None:
     """At a terminal it asks about what the LMS's sheet does not show."""
     from grader.lms.unseen import NEW_COLUMN, to_confirm
 
     choices = replace(choices, is_attended=_is_attended())
-    done = write(choices)
-    asked = done.unconfirmed if choices.is_attended else []
-    if kinds := [kind for kind in asked if typer.confirm(f"{to_confirm(kind, lms)}\n{tr('Is that so?')}")]:
-        done = write(replace(choices, confirmed=[*choices.confirmed, *kinds]))
+    done = write(choices, choices.is_attended)
+    if choices.is_attended and (asked := done.unconfirmed):
+        kinds = [kind for kind in asked if typer.confirm(f"{to_confirm(kind, lms)}\n{tr('Is that so?')}")]
+        done = write(replace(choices, confirmed=[*choices.confirmed, *kinds]), False)
     if NEW_COLUMN in done.unconfirmed:
         print(
             tr("No grade was written: without the LMS's sheet, they could land in a column of other points.")
@@ -164,13 +168,10 @@ def _summarise(export: "Export", most: int | None) -> None:
         )
     if any(line.entry.status == "needs_marking" for line in export.lines):
         print(tr("Mark written answers with `grader mark`, or leave them out with --autograded-only."))
-    if export.edited:
-        print(
-            tr(
-                "To send ours in place of a grade that was entered in the LMS, "
-                "add --replace STUDENT or --replace-all. To count theirs for the term, add --keep STUDENT."
-            )
-        )
+    if any(line.outcome == "edited" and not line.counts for line in export.lines):
+        print(tr("To send ours in place of what the LMS holds, add --replace STUDENT or --replace-all."))
+    if any(line.share is not None and not line.counts for line in export.lines):
+        print(tr("To count a grade that was entered in the LMS for the term, add --keep STUDENT."))
     for remark in export.remarks:
         print_line(remark)
 

@@ -64,6 +64,14 @@ def grade(
         write_whole(json_file, json.dumps(as_json(outcome), indent=1).encode())
     if not outcome.grades:
         _list_ungraded(outcome)
+        if outcome.has_work:
+            raise UsageError(
+                tr(
+                    "All the work in {assignment} is that of dropped students, so nothing was graded. It is "
+                    "kept: `grader drop STUDENT --reverse` brings one back.",
+                    assignment=assignment,
+                )
+            )
         raise UsageError(
             tr(
                 "There are no submissions of {assignment} in {source}.",

@@ -20,7 +20,9 @@ from grader.nbgrader_io.opening import handed_in, import_changes, open_record
 from grader.record import facts as kinds
 from grader.record.database import Record, snapshot_folder
 from grader.record.facts import Fact, HandIn, Run
+from grader.record.ledger import KINDS
 from grader.record.roster import STUDENTS, read_roster
+from grader.record.sheet_facts import Worksheet
 from grader.record.stored import store_of
 from grader.record.term import Term
 
@@ -73,7 +75,7 @@ def erase(course: Course, student: str) -> None:
 
 def _all_facts(record: Record) -> list[Fact]:
     rows = record.db.exec_driver_sql("select kind, body from grader_fact order by id")
-    return [msgspec.json.decode(body, type=kinds.KINDS[kind]) for kind, body in rows]
+    return [msgspec.json.decode(body, type=KINDS[kind]) for kind, body in rows]
 
 
 def _changes(term: Term, facts: list[Fact], ids: Collection[str]) -> Iterator[tuple[int, Fact | None]]:
@@ -93,6 +95,7 @@ def _changes(term: Term, facts: list[Fact], ids: Collection[str]) -> Iterator[tu
                 own |= {fact.key, (fact.assignment, fact.student, fact.work)}
     in_use = {fact.intake for fact in facts if fact.student and fact.student not in ids}
     their_files = {fact.intake for fact in facts if fact.student in ids} - in_use
+    accounts = {(f.seen_in, f.lms_id) for f in facts if isinstance(f, kinds.Account) and f.student in ids}
     for fact in facts:
         new: Fact | None = replace(
             fact,
@@ -110,6 +113,9 @@ def _changes(term: Term, facts: list[Fact], ids: Collection[str]) -> Iterator[tu
             new = None
         elif isinstance(new, kinds.Account) and new.was in ids:
             new = replace(new, was="")
+        elif isinstance(new, Worksheet):
+            rows = {one: row for one, row in new.rows.items() if (new.assignment, one) not in accounts}
+            new = replace(new, rows=rows)
         elif isinstance(new, kinds.Intake) and new.id in their_files:
             new = replace(new, source="-")
         if new != fact:

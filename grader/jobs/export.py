@@ -1,27 +1,31 @@
 """`grader export`: from the record to a file, and the fact of it back into the record."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from grader.course.folder import Course
 from grader.errors import UsageError
+from grader.jobs.export_facts import adoptions, sent_and_found, with_adoptions
 from grader.jobs.targets import require_free
 from grader.lms import tables, unseen
 from grader.lms.entries import Entry, entries_of
-from grader.lms.merge import Choices, Export, Line, into_new_column, line_for, merge
+from grader.lms.lines import Choices, Export, Line, line_for
+from grader.lms.merge import into_new_column, merge
 from grader.lms.placing import ColumnNeeded, assignment_of, columns_for, excused_in, titled
+from grader.lms.sharing import in_one_file
 from grader.lms.sheets import Item, Sheet
-from grader.lms.spreadsheet import readings, write_table
+from grader.lms.spreadsheet import write_table
 from grader.lms.systems import SYSTEMS, Lms
 from grader.messages import tr
 from grader.nbgrader_io.export_folders import refresh
 from grader.nbgrader_io.opening import handed_in, open_record, open_term
 from grader.record.assignment import AssignmentRecord
 from grader.record.enrolment import recheck
-from grader.record.facts import GROUP, Column, Confirmed, Excused, Exported, Fact
+from grader.record.facts import GROUP, Excused, Fact
 from grader.record.roster import read_roster
+from grader.record.sheet_facts import Column, Confirmed
 from grader.record.term import Term, TermGrade
 
 Kind = Literal["grades", "by-exercise", "totals", "final"]
@@ -64,8 +68,12 @@ def export_to_lms(
     sheet: Sheet | None,
     assignments: Sequence[str] | None,
     choices: Choices,
+    stops_to_ask: bool = False,
 ) -> Export:
-    """Writes the grades that are sure, for the LMS to import. `sheet` is its own, freshly downloaded."""
+    """Writes the grades that are sure, for the LMS to import. `sheet` is its own, freshly downloaded.
+
+    If it `stops_to_ask`, it writes and records nothing while anything is `unconfirmed`.
+    """
     _require_target(course, to)
     lms = SYSTEMS[lms_name]
     with open_term(course) as term:
@@ -81,26 +89,37 @@ def export_to_lms(
         if sheet:
             items = _items(term, sheet, grades, choices)
             remarks = list(_about_columns(sheet, grades, items))
-            lines = {
-                name: _merged(term.of(name), sheet, items[name], grades[name], choices) for name in items
+            merged = {
+                item: _merged(term.of(name), sheet, item, grades[name], choices)
+                for name, item in items.items()
             }
+            lines = in_one_file(sheet, merged)
             memory = _memory(lms.NAME, choices.autograded_only)
             columns = {name: _column(term.of(name), memory, items[name]) for name in items}
         else:
             sheet = _made_up(term, lms, grades, choices)
             items = dict(zip(grades, sheet.items, strict=True))
-            lines = {name: into_new_column(sheet, grades[name], choices) for name in items}
+            lines = {item: into_new_column(sheet, grades[name], choices) for name, item in items.items()}
+        if choices.keep and len(items) > 1:
+            raise UsageError(tr("--keep needs --assignment."))
         export = Export(to, [line for own in lines.values() for line in own], remarks)
-        _require_keepable(export, choices.keep, len(items))
+        if stops_to_ask and export.unconfirmed:
+            return export
         with term.record.transaction():
-            with term.record.deciding("grader export --confirm"):
+            for name, item in items.items():
+                term.of(name).append(
+                    [*sent_and_found(term.of(name), lms, item, lines[item]), *columns.get(name, ())]
+                )
+            with term.record.deciding("grader export"):
                 for kind in unseen.FOR_THE_COURSE:
                     if kind in choices.confirmed and kind not in earlier:
                         term.record.add(Confirmed(lms=lms.NAME, kind=kind))
-            for name, item in items.items():
-                facts = _facts(term.of(name), lms, item, lines[name], choices.keep)
-                term.of(name).append([*facts, *columns.get(name, ())])
-            return _write(lms, sheet, {items[name]: lines[name] for name in items}, export)
+                for name, item in items.items():
+                    term.of(name).append(adoptions(term.of(name), lines[item], choices))
+            done = [
+                line for name, item in items.items() for line in with_adoptions(term.of(name), lines[item])
+            ]
+            return _write(lms, sheet, lines, replace(export, lines=done))
 
 
 def students_called(course: Course, names: Sequence[str]) -> frozenset[str]:
@@ -245,54 +264,10 @@ def _merged(
 ) -> list[Line]:
     students = [entry.person.student for entry in entries]
     exported = {
-        student: [fact.value for fact in record.exports(student) if not fact.kept] for student in students
+        student: [fact.value for fact in record.exports(student) if not (fact.kept or fact.value is None)]
+        for student in students
     }
     return merge(sheet, item, record.terms, entries, exported, choices)
-
-
-def _facts(
-    record: AssignmentRecord, lms: Lms, item: Item, lines: Sequence[Line], keep: Collection[str]
-) -> Iterator[Fact]:
-    """What is new about each student: the value that we sent, or the one in the LMS that contradicts ours."""
-    for line in (line for line in lines if line.is_known):
-        student = line.entry.person.student
-        last = next(reversed(record.exports(student)), None)
-        if line.outcome == "excused" and not record.is_excused(student):
-            yield Excused(student=student)
-        if line.differs:
-            value = next(iter(readings(line.theirs)), 0)
-        elif line.outcome == "written" or (line.outcome in ("missing", "locked") and last and last.kept):
-            value = round(line.ours or 0, 2)
-        else:
-            continue
-        new = Exported(
-            student=student,
-            lms=lms.NAME,
-            column=item.heading,
-            value=value,
-            kept=line.differs,
-            share=line.share,
-            counts=student in keep,
-        )
-        if new.counts or not (last and _said_by(last) == _said_by(new)):
-            yield new
-
-
-def _said_by(fact: Exported) -> object:
-    return fact.lms, fact.value, fact.kept, fact.share
-
-
-def _require_keepable(export: Export, keep: Collection[str], assignments: int) -> None:
-    if keep and assignments > 1:
-        raise UsageError(tr("--keep needs --assignment."))
-    keepable = {line.entry.person.student for line in export.lines if line.share is not None}
-    for student in sorted(set(keep) - keepable):
-        raise UsageError(
-            tr(
-                "The sheet has no number for {student} that was entered in the LMS, and so none to keep.",
-                student=student,
-            )
-        )
 
 
 def _column(record: AssignmentRecord, memory: str, item: Item) -> list[Fact]:
@@ -302,7 +277,7 @@ def _column(record: AssignmentRecord, memory: str, item: Item) -> list[Fact]:
 
 def _write(lms: Lms, sheet: Sheet, lines: Mapping[Item, Sequence[Line]], export: Export) -> Export:
     scores = {
-        item: {line.row: line.ours or 0 for line in own if line.outcome == "written" and line.row is not None}
+        item: {line.row: line.ours or 0 for line in own if line.is_in_file and line.row is not None}
         for item, own in lines.items()
     }
     file = lms.grade_file(sheet, {item: given for item, given in scores.items() if given} or scores)

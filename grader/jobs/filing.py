@@ -18,11 +18,9 @@ from grader.record import wordings
 from grader.record.assignment import AssignmentRecord
 from grader.record.enrolment import identify, import_roster, recheck
 from grader.record.facts import GROUP, HandIn, Stray
-from grader.record.receiving import (
-    keep,
-    receive_attempts,
-)
+from grader.record.receiving import keep, receive_attempts, receive_worksheet
 from grader.record.roster import Roster, enrol
+from grader.record.sheet_facts import Worksheet
 from grader.record.teams import Teams
 from grader.submissions.model import Submission, Unmatched
 
@@ -43,11 +41,11 @@ def file_under_owners(
             nobodys[Unmatched(file, why, True)] = Stray(file=file, notebooks=digests, suspects=suspects)
 
     if sheet and sheet.progress:
-        submissions, rowless = with_worksheet(submissions, sheet, record.terms.lms_zone)
+        submissions, rowless, shown = with_worksheet(submissions, sheet, record.terms.lms_zone)
         why = tr("{sheet} has no row for it; download that again, with no filter set", sheet=sheet.table.file)
         for work in rowless:
             set_apart(work, why)
-        _take_worksheet(record, sheet, groups_in(sheet, submissions))
+        _take_worksheet(record, sheet, shown, groups_in(sheet, submissions))
     elif sheet:  # The gradebooks of the other LMSs say only who is in the class.
         import_roster(record.record, sheet.people, sheet.table.file)
     teams, owners = record.teams, []
@@ -162,7 +160,8 @@ def note_strays(record: AssignmentRecord, strays: Sequence[Stray]) -> None:
     record.append(
         replace(stray, suspects=stray.suspects or _named_in(stray.file, record.roster))
         for stray in strays
-        if stray.subject not in known and not (stray.notebooks and blanks.issuperset(stray.notebooks))
+        if known.isdisjoint([stray.subject, replace(stray, digest="").subject])
+        and not blanks.issuperset(stray.notebooks or [stray.digest])
     )
 
 
@@ -186,10 +185,13 @@ def _account_holder(work: Submission, teams: Teams) -> Person | None:
     return teams.roster.directory.owner(work.lms, work.student, known_as(work.lms, work.student, work.name))
 
 
-def _take_worksheet(record: AssignmentRecord, sheet: Sheet, groups: Mapping[int, str]) -> None:
-    """Who is who in this assignment, and in which group."""
+def _take_worksheet(
+    record: AssignmentRecord, sheet: Sheet, shown: Worksheet, groups: Mapping[int, str]
+) -> None:
+    """Who is who in this assignment, in which group, and with which deadline."""
     note_stand_ins(record, set(groups.values()))
     recheck(record.record, sheet.people.values())
     student_of = identify(record.record, record.assignment, [one.name for one in sheet.people.values()])
     students = {line: student_of(sheet.lms, one.participants[0], one) for line, one in sheet.people.items()}
-    set_groups(record, {students[line]: group for line, group in groups.items()}, is_lms=True)
+    set_groups(record, {students[line]: group for line, group in groups.items()}, sheet=shown)
+    receive_worksheet(record, shown)

@@ -50,6 +50,7 @@ class ClassResult:
     rescored: Mapping[str, tuple[float, float]]  # The tests' points before and now, for the same files,
     resubmitted: Mapping[str, tuple[float, float]]  # and for others.
     strays: Sequence[Stray]  # Of any download, not only of this one.
+    has_work: bool = True  # Be it only that of dropped students.
 
     @property
     def unchanged(self) -> int:
@@ -104,7 +105,10 @@ def grade_class(
             if run and old is not None and new is not None and old != new:
                 (rescored if run.work == grade.hand_in.work else resubmitted)[grade.student] = old, new
         ran = before.keys() & grades.keys()
-        return ClassResult(assignment, found, unmatched, ran, rescored, resubmitted, record.strays())
+        has_work = bool(record.teams.everyone())
+        return ClassResult(
+            assignment, found, unmatched, ran, rescored, resubmitted, record.strays(), has_work
+        )
 
 
 def as_json(outcome: ClassResult) -> dict[str, Any]:

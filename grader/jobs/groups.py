@@ -13,8 +13,10 @@ from grader.messages import tr
 from grader.nbgrader_io.export_folders import refresh
 from grader.nbgrader_io.opening import open_assignment
 from grader.record.assignment import AssignmentRecord
-from grader.record.facts import Account, Member
+from grader.record.facts import Account, Member, Order
 from grader.record.roster import Roster, enrol
+from grader.record.sheet_facts import Worksheet
+from grader.record.worksheets import least, order_of, order_to
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,14 @@ def import_groups(
 
 
 def set_groups(
-    record: AssignmentRecord, groups: Mapping[str, str], correct: bool = False, is_lms: bool = False
+    record: AssignmentRecord,
+    groups: Mapping[str, str],
+    correct: bool = False,
+    sheet: Worksheet | None = None,
 ) -> None:
     """By student; "" is none. It gives the whole of each group that it names, and other groups stay.
 
-    In a list that `is_lms`, a group's name is no other group's.
+    They may be those of a `sheet` that is not in the record yet. In it, a group's name is no other group's.
     """
     note_stand_ins(record, {*groups.values()}, but=groups.keys())
     teams = record.teams
@@ -53,7 +58,7 @@ def set_groups(
     given = set(wanted.values())
     for group, members in teams.groups().items():
         if group in given:
-            if not (correct or is_lms or named & set(members)):
+            if not (correct or sheet or named & set(members)):
                 raise UsageError(
                     tr(
                         "The group {group} is {members}, and this list has none of them. If it is another "
@@ -64,11 +69,27 @@ def set_groups(
                     )
                 )
             wanted |= {member: "" for member in members if member not in named}
+    moved = {student for student, group in wanted.items() if teams.group_of(student) != group}
+    order = _order(record, sheet, {*moved, *teams.in_doubt()}) if sheet else None
+    confirmed = teams.in_doubt() if order in (None, "later") else set()
     record.append(
-        Member(student=student, group=group, is_correction=correct)
+        Member(
+            student=student,
+            group=group,
+            is_correction=correct,
+            order="later" if order and not teams.membership(student) else order,
+        )
         for student, group in wanted.items()
-        if correct or teams.group_of(student) != group
+        if correct or student in moved or student in confirmed
     )
+
+
+def _order(record: AssignmentRecord, sheet: Worksheet, students: Collection[str]) -> Order:
+    """Of the sheet, to the other worksheets and to the lists that gave these students a group."""
+    members, teams = record.record.ledger.standing(Member, record.assignment), record.teams
+    listed = {fact.at for fact in members if not fact.order and teams.id_of(fact.student) in students}
+    others = [old for old in record.terms.worksheets if old.rows.keys() & sheet.rows.keys()]
+    return least([*(order_of(sheet, old) for old in others), *(order_to(sheet, at) for at in listed)])
 
 
 def note_stand_ins(record: AssignmentRecord, groups: Collection[str], but: Collection[str] = ()) -> None:

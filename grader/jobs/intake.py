@@ -84,7 +84,9 @@ def take_in(record: AssignmentRecord, source: AssignmentSource, delivery: Delive
             submission = collect_one(place, assignment, releases, workspace)
             with record.record.deciding(place.name, assignment):
                 student = _named(record, delivery.student, delivery.is_new)
+                _require_known_groups(record)
                 emailed = laid_over(record.history(student).counted, keep(course, submission, student, True))
+                emailed = replace(emailed, given_file=sha256(place.read_bytes()) if place.is_file() else "")
                 receive_by_hand(
                     record,
                     place.name,
@@ -95,7 +97,9 @@ def take_in(record: AssignmentRecord, source: AssignmentSource, delivery: Delive
         with record.record.deciding(place.name, assignment):
             is_one_file = place.is_file() and not is_zipfile(place)
             hand_ins, nobodys = file_under_owners(record, found.submissions, sheet, is_one_file)
-            nobodys |= {file: Stray(file=file.file) for file in found.unmatched if file.is_nobodys}
+            nobodys |= {
+                file: Stray(file=file.file, digest=file.digest) for file in found.unmatched if file.is_nobodys
+            }
             unmatched = sorted({*found.unmatched, *nobodys}, key=lambda file: file.file)
             if not hand_ins:
                 none = tr(
@@ -128,6 +132,19 @@ def _named(record: AssignmentRecord, text: str, is_new: bool) -> str:
         raise roster.unknown(text, tr("If this is a new student, add --new."))
     enrol(record.record, text, Person())
     return text
+
+
+def _require_known_groups(record: AssignmentRecord) -> None:
+    if doubted := record.teams.in_doubt():
+        raise UsageError(
+            tr(
+                "Nothing shows whether the last worksheet has the newest groups of {students}, so it is not "
+                "known who shares this work. Give today's groups with `grader groups {assignment} FILE`, "
+                "and then this file again.",
+                students=_some(sorted(doubted)),
+                assignment=record.assignment,
+            )
+        )
 
 
 def _times_by_student(

@@ -1,7 +1,7 @@
 """A download from any LMS, and what the assignment's worksheet adds to it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -11,14 +11,14 @@ from grader.course.people import Person, squashed
 from grader.errors import UsageError
 from grader.lms.sheets import Progress, Sheet
 from grader.lms.systems import read_labels
-from grader.lms.times import parse_time, read_clock
+from grader.lms.times import parse_time, read_clock, split_time
 from grader.messages import tr
 from grader.notebook.notes import Note
+from grader.record.sheet_facts import Worksheet, WorksheetRow
+from grader.record.worksheets import ZONES_APART
 from grader.submissions import collecting, wordings
 from grader.submissions.model import Collected, Submission
 from grader.submissions.zones import BadTime, split_zone
-
-_ZONES_APART = timedelta(hours=18)  # A zip is dated by the server's clock, and a worksheet by the teacher's.
 
 
 def collect(
@@ -45,23 +45,26 @@ def group_called(name: str | None, groups: Iterable[str]) -> str | None:
 
 def with_worksheet(
     submissions: Sequence[Submission], sheet: Sheet, zone: str
-) -> tuple[list[Submission], list[Submission]]:
-    """The submissions with their group, time and state; and those that the sheet has no row for."""
+) -> tuple[list[Submission], list[Submission], Worksheet]:
+    """The submissions with their group, time and state; those that it has no row for; and its own fact."""
     lines = {participant: line for line, row in sheet.people.items() for participant in row.participants}
     members = defaultdict(list)
-    for progress in sheet.progress.values():
-        members[progress.group].append(progress)
+    for line, progress in sheet.progress.items():
+        members[progress.group].append(line)
     day_first = sheet.day_first()
-    described, strays = [], []
+    described, strays, with_files = [], [], set()
     for work in submissions:
-        line = lines.get(work.student) if work.lms == sheet.lms else None
+        number = lines.get(work.student) if work.lms == sheet.lms else None
         group = group_called(work.name, members)
-        if line is not None and _is_called(sheet.people[line], work.name, could_be_group=any(members)):
-            described.append(_with_progress(work, [sheet.progress[line]], zone, day_first))
+        if number is not None and _is_called(sheet.people[number], work.name, could_be_group=any(members)):
+            own = [number]
         elif group:
-            described.append(_with_progress(replace(work, group=group), members[group], zone, day_first))
+            work, own = replace(work, group=group), members[group]
         else:
             strays.append(work)
+            continue
+        described.append(_with_progress(work, [sheet.progress[line] for line in own], zone, day_first))
+        with_files |= {line for line in own if not came_after(sheet.progress[line], work.sequence, day_first)}
     if len(strays) > len(described):
         raise UsageError(
             tr(
@@ -73,7 +76,26 @@ def with_worksheet(
                 name=strays[0].name or strays[0].student,
             )
         )
-    return described, strays
+    rows = {sheet.people[line].participants[0]: row for line, row in rows_in(sheet, with_files).items()}
+    dated = _zip_clock(max((work.dated for work in submissions), default=0))
+    return described, strays, Worksheet(rows=rows, dated=dated)
+
+
+def rows_in(sheet: Sheet, with_files: Collection[int] = ()) -> dict[int, WorksheetRow]:
+    """By line, as the record keeps them."""
+    day_first, rows = sheet.day_first(), {}
+    for line, shown in sheet.progress.items():
+        row = WorksheetRow(shown.group, is_unfinished=bool(shown.unfinished), has_files=line in with_files)
+        with suppress(BadTime):  # The hand-in bears that doubt.
+            row = (
+                replace(row, submitted=split_time(shown.submitted, day_first)[0]) if shown.submitted else row
+            )
+        try:
+            due, zone = split_time(shown.due, day_first) if shown.due else (None, "")
+            rows[line] = replace(row, due=due, due_zone=zone)
+        except BadTime as error:
+            rows[line] = replace(row, due_doubt=error.message)
+    return rows
 
 
 def groups_in(sheet: Sheet, submissions: Sequence[Submission]) -> dict[int, str]:
@@ -107,30 +129,28 @@ def _with_progress(
     texts = {row.submitted for row in rows} - {""}
     try:
         times = [parse_time(text, zone, day_first) for text in texts]
-        due = latest_due(rows, zone, day_first)
     except BadTime as error:
         return replace(said, time_doubt=error.message)
     return replace(
         said,
         timestamp=max(times, default=None),
         read_in="" if all(split_zone(text)[1] for text in texts) else zone,
-        due=due,
         sequence=0 if times else said.sequence,
     )
 
 
-def came_after(row: Progress, zip_date: int, day_first: bool | None, by: timedelta = _ZONES_APART) -> bool:
+def came_after(row: Progress, zip_date: int, day_first: bool | None, by: timedelta = ZONES_APART) -> bool:
     """Whether the row's hand-in is later than a download whose zip has this date; by default, in any zone."""
-    with suppress(BadTime, ValueError):
-        made = datetime.strptime(str(zip_date), "%Y%m%d%H%M%S")
-        # 1980 is a zip's way to give no date, and a time in the future shows only that a clock is wrong.
-        is_dated = made.year > 1980 and bool(row.submitted)
-        now = datetime.now(UTC).replace(tzinfo=None)
-        return is_dated and made + by < read_clock(row.submitted, day_first) < now + _ZONES_APART
+    with suppress(BadTime):
+        if row.submitted and (made := _zip_clock(zip_date)):
+            # A time in the future shows only that a clock is wrong.
+            now = datetime.now(UTC).replace(tzinfo=None)
+            return made + by < read_clock(row.submitted, day_first) < now + ZONES_APART
     return False
 
 
-def latest_due(rows: Iterable[Progress], zone: str, day_first: bool | None) -> datetime:
-    """The rows' due date, or `datetime.min`, which unlike None takes back an earlier sheet's extension."""
-    dues = {row.due for row in rows} - {""}
-    return max((parse_time(text, zone, day_first) for text in dues), default=datetime.min)
+def _zip_clock(digits: int) -> datetime | None:
+    with suppress(ValueError):
+        made = datetime.strptime(str(digits), "%Y%m%d%H%M%S")
+        return made if made.year > 1980 else None  # That is a zip's way to give no date.
+    return None

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from grader.course.people import Directory, Person, known_as
 from grader.errors import UsageError
 from grader.lms.downloads import group_called
 from grader.lms.entries import Entry
-from grader.lms.sheets import Item, Sheet
+from grader.lms.sheets import Cells, Held, Item, Sheet
 from grader.lms.systems import SYSTEMS
 from grader.messages import tr
 
@@ -52,10 +53,18 @@ def titled(sheet: Sheet, title: str) -> list[Item]:
     return exact or [item for item in sheet.items if words(title) in (words(item.title), words(item.heading))]
 
 
-def excused_in(sheet: Sheet, item: Item) -> Iterator[Person]:
-    for row in sheet.table.rows:
-        if SYSTEMS[sheet.lms].read_cell(row.cells[item.column]).kind == "excused":
-            yield sheet.people[row.line]
+def cells_in(sheet: Sheet, item: Item) -> Cells:
+    cells: dict[int | None, Held] = {
+        row.line: SYSTEMS[sheet.lms].read_cell(row.cells[item.column]) for row in sheet.table.rows
+    }
+    return cells | {
+        line: replace(cells[line], kind="locked") for line, row in sheet.progress.items() if row.locked
+    }
+
+
+def excused_in(sheet: Sheet, item: Item) -> list[Person]:
+    cells = cells_in(sheet, item)
+    return [person for line, person in sheet.people.items() if cells[line].kind == "excused"]
 
 
 def assignment_of(sheet: Sheet, grades: Mapping[str, Sequence[Entry]]) -> str:

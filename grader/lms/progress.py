@@ -1,70 +1,103 @@
-"""What a sheet about one assignment shows that was not known when the work was graded."""
+"""What a sheet about one assignment shows that was not known when the work was graded.
 
-from collections.abc import Sequence
+A row that `grade` has taken in with its files is no news, so grading with the sheet ends each doubt here.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from grader.lms.downloads import came_after, latest_due
-from grader.lms.sheets import Progress
+from grader.lms.downloads import came_after, rows_in
+from grader.lms.entries import Entry
+from grader.lms.sheets import Progress, Sheet
 from grader.lms.times import parse_time, read_clock
 from grader.messages import tr
 from grader.record.facts import HandIn
 from grader.record.grades import StudentGrade
-from grader.record.handins import is_older
+from grader.record.handins import clock_of, is_older
+from grader.record.sheet_facts import WorksheetRow
 from grader.record.terms import Terms
-from grader.submissions.wordings import NO_ZONE
+from grader.record.worksheets import own_deadline
 from grader.submissions.zones import BadTime
 
 
-def news_in(rows: Sequence[Progress], grade: StudentGrade, terms: Terms, day_first: bool | None) -> str:
-    """Why the grade may be out of date, if it may. `rows` are the student's, or their group's."""
+def news_in(sheet: Sheet, terms: Terms, entries: Mapping[int, Entry]) -> Iterator[tuple[int, str, bool]]:
+    """Each line whose entry may be out of date, why, and whether a download has lacked that work already."""
+    day_first, shown, groups = sheet.day_first(), rows_in(sheet), defaultdict(list)
+    known = {line: rows[-1] for line in shown if (rows := terms.rows_of(sheet.people[line].participants[0]))}
+    # Whether a download held the files, for the rows whose hand-in is as it was then.
+    seen = {line: row.has_files for line, row in known.items() if _work_in(row) == _work_in(shown[line])}
+    for line, row in shown.items():
+        groups[row.group].append(line)
+    work = {grade.group: grade for entry in entries.values() if (grade := entry.grade) and grade.group}
+    lines = {entry.person.student: line for line, entry in entries.items()}
+    for line, row in shown.items():
+        entry, news, is_lacking = entries.get(line), "", False
+        if entry and (grade := entry.grade):
+            # A row shows the work of the group that they are in now, whichever work counts for them.
+            described = grade if grade.group == row.group else work.get(row.group, grade)
+            own = [one for one in (groups[row.group] if described.group else [line]) if not seen.get(one)]
+            news = _about_work([sheet.progress[one] for one in own], described, terms, day_first)
+            is_lacking = bool(news) and all(one in seen for one in own)
+            owners = {line, *(lines[one] for one in grade.hand_in.team if one in lines)}
+            is_changed = any(_due_in(shown[one]) != _due_in(known.get(one, WorksheetRow())) for one in owners)
+            if is_changed and _has_another_deadline([shown[one] for one in owners], grade, terms):
+                news, is_lacking = (
+                    tr("The worksheet shows another deadline than the one that was counted."),
+                    False,
+                )
+        elif entry and sheet.progress[line].submitted and line not in seen:
+            news = tr("The worksheet shows a hand-in that no download has held.")
+        if news:
+            cure = tr("Download the submissions and the worksheet again, and grade them together.")
+            yield line, f"{news} {cure}", is_lacking
+
+
+def _work_in(row: WorksheetRow) -> object:
+    return row.submitted, row.is_unfinished
+
+
+def _due_in(row: WorksheetRow) -> object:
+    return row.due, row.due_zone, row.due_doubt
+
+
+def _about_work(rows: Sequence[Progress], grade: StudentGrade, terms: Terms, day_first: bool | None) -> str:
+    """`rows` are the student's, or their group's."""
     hand_in = grade.hand_in
     # The sheet describes the last attempt, which is not the one that counts if it is past the cut-off.
     is_draft = hand_in.draft or any(one.draft and is_older(hand_in, one) for one in grade.hand_ins)
     if (states := [row.unfinished for row in rows if row.unfinished]) and not (is_draft or hand_in.by_hand):
-        news = tr("The worksheet says {state!r}.", state=states[0])
-    elif any(_is_newer(row, grade.hand_ins, terms.lms_zone, day_first) for row in rows if row.submitted):
-        news = tr("The worksheet shows a later hand-in than the one that was graded.")
-    elif _has_another_deadline(rows, hand_in, terms, day_first):
-        news = tr("The worksheet shows another deadline than the one that was counted.")
-    else:
-        return ""
-    return f"{news} {tr('Download the submissions again, and grade them with this worksheet.')}"
+        return tr("The worksheet says {state!r}.", state=states[0])
+    if any(_is_newer(row, grade.hand_ins, terms.lms_zone, day_first) for row in rows if row.submitted):
+        return tr("The worksheet shows a later hand-in than the one that was graded.")
+    return ""
 
 
 def _is_newer(row: Progress, hand_ins: Sequence[HandIn], zone: str, day_first: bool | None) -> bool:
-    last = hand_ins[-1]
+    last, times = hand_ins[-1], [sent.time for sent in hand_ins if sent.time]
     with suppress(BadTime):
-        if last.time_doubt and last.time_doubt.id == NO_ZONE.id:  # Two clocks compare without their zone.
-            return read_clock(row.submitted, day_first) > read_clock(last.time_doubt.params["time"])
-        shown, times = (
-            parse_time(row.submitted, zone, day_first),
-            [sent.time for sent in hand_ins if sent.time],
-        )
+        if not last.time and (clock := clock_of(last)):  # Two clocks compare without their zone.
+            return read_clock(row.submitted, day_first) > clock
+        shown, now = parse_time(row.submitted, zone, day_first), datetime.now(UTC).replace(tzinfo=None)
         if times and shown <= max(times):
             return False
         # A time that the teacher gave may differ from the LMS's on purpose.
-        if (times and not (last.is_time_given or last.is_time_corrected)) or last.at < shown < datetime.now(
-            UTC
-        ).replace(tzinfo=None):
+        if (times and not (last.is_time_given or last.is_time_corrected)) or last.at < shown < now:
             return True
     zip_date = max(sent.sequence for sent in hand_ins)
-    if zip_date and not any(
-        sent.time for sent in hand_ins
-    ):  # Grading with the worksheet settles a false alarm.
+    if zip_date and not times:  # Grading with the worksheet settles a false alarm.
         return came_after(row, zip_date, day_first, by=timedelta())
     return came_after(row, zip_date or int(f"{last.at:%Y%m%d%H%M%S}"), day_first)
 
 
-def _has_another_deadline(
-    rows: Sequence[Progress], hand_in: HandIn, terms: Terms, day_first: bool | None
-) -> bool:
-    """Whether the sheet's deadline differs in a way that can change the grade."""
-    if not (terms.policy and terms.due and hand_in.time):
+def _has_another_deadline(rows: Sequence[WorksheetRow], grade: StudentGrade, terms: Terms) -> bool:
+    """Whether the sheet's deadline differs in a way that can change the grade, or which attempt counts."""
+    times = [sent.time for sent in grade.hand_ins if sent.time]
+    if not (terms.policy and terms.due and times):
         return False
-    try:
-        shown = max(latest_due(rows, terms.lms_zone, day_first), terms.due)
-    except BadTime:
-        return hand_in.time > terms.due and not hand_in.time_doubt
-    counted = max(hand_in.due or terms.due, terms.due)
-    return shown != counted and hand_in.time > min(shown, counted)
+    own = own_deadline(terms, [[row] for row in rows], ())
+    if own.doubt:
+        return max(times) > terms.due
+    shown, counted = (max(due or terms.due, terms.due) for due in (own.due, grade.own_due))
+    return shown != counted and max(times) > min(shown, counted)

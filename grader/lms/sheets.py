@@ -89,6 +89,7 @@ class Origin:
     group: str = ""  # Set if the id and the files are this group's.
 
 
+Cells = Mapping[int | None, Held]  # Of one item, by line.
 Scores = Mapping[Item, Mapping[int, float]]  # On each item's own scale, by line.
 
 

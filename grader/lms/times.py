@@ -16,11 +16,16 @@ _IN_NUMBERS = re.compile(r"(?<![0-9./-])([0-9]{1,2})([./-]) ?([0-9]{1,2})\2 ?([0
 
 def parse_time(text: str, zone: str, day_first: bool | None = None) -> datetime:
     """The time in naive UTC. `zone` is that of a time that names none; `day_first` is for 01/02/2027."""
+    return to_utc(*split_time(text, day_first), zone)
+
+
+def split_time(text: str, day_first: bool | None = None) -> tuple[datetime, str]:
+    """The clock, and any zone that is named beside it."""
     text = " ".join(text.split())
     if len(text) > _MAX_LENGTH:
         raise BadTime(wordings.NOT_A_TIME(text=f"{text[:30]}…"))
     clock, named = split_zone(text)
-    return to_utc(read_clock(clock, day_first), named, zone)
+    return read_clock(clock, day_first), named
 
 
 @lru_cache(maxsize=4096)  # A worksheet's times are read at several steps, and its due date in every row.

@@ -10,6 +10,7 @@ from grader.record.facts import Fact, HandIn, Intake
 from grader.record.grades import StudentGrade
 from grader.record.lateness import clock
 from grader.record.scores import Score
+from grader.record.sheet_facts import Adopted, Exported
 
 
 def tell(record: AssignmentRecord, student: str) -> Iterator[str]:
@@ -183,12 +184,18 @@ def _decision(fact: Fact) -> str:
             return tr("ended the excuse of {student}") if fact.reversed else tr("excused {student}")
         case kinds.Scored():
             return tr("entered {score:g} of {out_of:g}")
-        case kinds.Exported(kept=False):
+        case Exported(value=None):
+            return tr("found that the column {column} no longer has the grade that was entered there")
+        case Exported(kept=False):
             return tr("exported {value:g} to the column {column}")
-        case kinds.Exported(counts=True):
-            return tr("let the {value:g} in the column {column} count for the term")
-        case kinds.Exported():
+        case Exported():
             return tr("found {value:g} in the column {column}, entered in the LMS")
+        case Adopted(share=None):
+            return tr("no longer let the LMS's {value:g} count for the term")
+        case Adopted():
+            return tr("let the LMS's {value:g} count for the term")
+        case kinds.Member(order="earlier"):
+            return tr("found {student} in another group in an older worksheet, for its download alone")
         case kinds.Member():
             return tr("put {student} in the group {group}") if fact.group else tr("put {student} in no group")
         case kinds.Drop():

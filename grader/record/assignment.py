@@ -21,11 +21,12 @@ from grader.record.lateness import Policy, read_policy, with_slip_days
 from grader.record.ledger import LedgerRow
 from grader.record.questions import questions_in, wordings_in
 from grader.record.roster import Roster, enrol, read_roster
+from grader.record.sheet_facts import Adopted, Column, Exported, Worksheet
 from grader.record.teams import Teams
 from grader.record.terms import Reason, Terms
 
 _ON_EVERYONE = (kinds.Listed, kinds.Account, kinds.Drop, Member, kinds.Undone, kinds.Erased, kinds.Renamed)
-_PERSONAL = (kinds.Exported, kinds.Scored)  # Not shared with a group.
+_PERSONAL = (Exported, Adopted, kinds.Scored)  # Not shared with a group.
 
 
 class AssignmentRecord:
@@ -77,9 +78,7 @@ class AssignmentRecord:
 
     def timing(self, student: str) -> Timing:
         with self._caught_up():
-            return time_work(
-                self._terms, self._teams.id_of(student), self._facts_of(student, with_runs=False)
-            )
+            return self._timing(student, self._facts_of(student, with_runs=False))
 
     def history(self, student: str) -> History:
         return self.timing(student).history
@@ -87,10 +86,21 @@ class AssignmentRecord:
     def is_excused(self, student: str) -> bool:
         return self.timing(student).is_excused
 
-    def exports(self, student: str) -> list[kinds.Exported]:
+    def exports(self, student: str) -> list[Exported]:
         """The oldest first."""
         with self._caught_up():
-            return [f for f in self._facts_of(student, with_runs=False) if isinstance(f, kinds.Exported)]
+            return [f for f in self._facts_of(student, with_runs=False) if isinstance(f, Exported)]
+
+    def adopted(self, student: str) -> Adopted | None:
+        """The grade from the LMS that counts in place of ours. Any other that an export saw has ended it."""
+        with self._caught_up():
+            found = None
+            for fact in self._facts_of(student, with_runs=False):
+                if isinstance(fact, Adopted):
+                    found = None if fact.share is None else fact
+                elif isinstance(fact, Exported) and found and not (fact.kept and fact.value == found.value):
+                    found = None
+            return found
 
     def strays(self) -> list[Stray]:
         """The files that still belong to nobody."""
@@ -137,7 +147,7 @@ class AssignmentRecord:
                 if other is self and not is_whole_term:
                     break
                 facts = other._facts_of(student, with_runs=False)
-                timing = time_work(other._terms, other._teams.id_of(student), facts)
+                timing = other._timing(student, facts)
                 settlements = settlements_in(other._terms, facts)
                 if left and not timing.is_excused:
                     if not all(doubt.is_settled_by(settlements) for doubt in timing.doubts):
@@ -175,7 +185,7 @@ class AssignmentRecord:
 
     def _derive(self, student: str) -> StudentGrade | None:
         teams, roster, facts = self._teams, self._teams.roster, self._facts_of(student)
-        timing = time_work(self._terms, student, facts)
+        timing = self._timing(student, facts)
         if student in roster.dropped or not (hand_in := timing.history.counted):
             return None
         doubts, slip_days = (
@@ -195,10 +205,21 @@ class AssignmentRecord:
                     )
                 )
         name = roster.people[student].name if student in roster.people else ""
-        grade = derive(self._terms, student, facts, name, teams.group_behind(hand_in), doubts, slip_days)
+        grade = derive(
+            self._terms, student, facts, name, teams.group_behind(hand_in), doubts, slip_days, timing
+        )
         # Until it is settled whether they belong to the group, they are shown apart from it.
         is_apart = grade and any(reason.kind == "regrouped" for reason in grade.reasons)
         return replace(grade, group="") if grade and is_apart else grade
+
+    def _timing(self, student: str, facts: list[Fact]) -> Timing:
+        teams, roster = self._teams, self._teams.roster
+        participants = {
+            (teams.id_of(one), roster.participants.get((roster.people[one], self.assignment), ""))
+            for one in (teams.pooled(student) if self._terms.worksheets else ())
+            if one in roster.people
+        }
+        return time_work(self._terms, teams.id_of(student), facts, sorted(participants))
 
     def _facts_of(self, student: str, with_runs: bool = True, with_undone: bool = False) -> list[Fact]:
         ledger, teams = self.record.ledger, self._teams
@@ -245,7 +266,7 @@ class AssignmentRecord:
 
     def _touched_by(self, entry: LedgerRow) -> list[str]:
         fact, teams = entry.fact, self._teams
-        if isinstance(fact, kinds.Intake | kinds.Download | kinds.Exported | kinds.Column):
+        if isinstance(fact, kinds.Intake | kinds.Download | Exported | Column):
             return []
         if isinstance(fact, _ON_EVERYONE) or (
             isinstance(fact, HandIn) and fact.student in teams.roster.contested
@@ -305,9 +326,10 @@ class AssignmentRecord:
             earlier_digests=digests,
             wordings=wordings,
             added_at={question.cell: first[question.cell[1]] for question in questions},
-            columns={fact.lms: fact.heading for fact in ledger.standing(kinds.Column, self.assignment)},
+            columns={fact.lms: fact.heading for fact in ledger.standing(Column, self.assignment)},
             is_dated=bool(due.id),
             maybe_was=former_names(self.record, known, wordings, settled),
+            worksheets=ledger.standing(Worksheet, self.assignment),
         )
         items = {(terms.cell_of(f), f.key): f for f in ledger.standing(kinds.RubricItem, self.assignment)}
         return replace(terms, rubric={key: item for key, item in items.items() if not item.removed})

@@ -22,8 +22,9 @@ from grader.course.folder import Course
 from grader.errors import UsageError
 from grader.files import whole
 from grader.messages import Message, tr
-from grader.record.facts import Defined, Exported, Fact, Intake, Run, Undone
+from grader.record.facts import Defined, Fact, Intake, Run, Undone
 from grader.record.ledger import Ledger
+from grader.record.sheet_facts import Exported
 from grader.record.snapshots import last_fact_in, list_snapshots, take_snapshot
 
 if TYPE_CHECKING:

@@ -165,14 +165,20 @@ def unclaimed(ledger: Ledger, terms: Terms) -> list[Stray]:
     if not (strays := ledger.standing(Stray, terms.assignment)):
         return []
     hand_ins = ledger.standing(HandIn, terms.assignment)
-    digests = {digest: work.id for work in hand_ins for digest in work.notebooks.values()}
-    names = {name.rpartition("/")[2]: work.id for work in hand_ins for name in work.uploads}
+    digests = {
+        digest: work.id
+        for work in hand_ins
+        for digest in (*work.notebooks.values(), work.given_file)
+        if digest
+    }
+    # The teacher may have mended the file. Many students' uploads share a name, so those prove nothing.
+    names = {name.rpartition("/")[2]: work.id for work in hand_ins if work.by_hand for name in work.uploads}
     settled = list(terms.settled)
 
     def is_claimed(stray: Stray) -> bool:
         if stray.notebooks:
             return all(digests.get(digest, 0) > stray.id for digest in stray.notebooks)
-        return names.get(stray.file.rpartition("/")[2], 0) > stray.id
+        return max(digests.get(stray.digest, 0), names.get(stray.file.rpartition("/")[2], 0)) > stray.id
 
     return [
         stray

@@ -1,7 +1,7 @@
 """What the record holds. Facts are only ever added; a grade is derived from them in grades.py.
 
 A fact is stored as JSON under the name of its class. So a class keeps its name, and a field that is added
-needs a default.
+needs a default. Those about an LMS's sheets are in sheet_facts.py.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,6 +19,7 @@ from grader.record import wordings  # noqa: F401  Whoever shows a stored id need
 
 UNTOUCHED = "untouched"  # In place of the digest of an answer that is as it was handed out.
 GROUP = "group:"  # Work that names a group and no member is filed under this and the group's name.
+Order = Literal["earlier", "unknown", "later"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,10 +97,11 @@ class Stray(Fact):
     file: str
     notebooks: tuple[str, ...] = ()  # Their digests, by which it is found among the hand-ins later.
     suspects: tuple[str, ...] = ()  # Students whose file it may be.
+    digest: str = ""  # Of the file itself, where it was not opened as a submission.
 
     @property
     def subject(self) -> str:
-        return sha256(ascii((self.file, self.notebooks)).encode())[:16]
+        return sha256(ascii((self.file, self.digest or self.notebooks)).encode())[:16]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,8 +122,7 @@ class HandIn(Fact):
     late: bool = False  # The LMS's flag.
     in_time: bool = False  # By the word of an LMS that goes by each student's own deadline.
     draft: bool | None = None  # None unless the LMS has said.
-    due: datetime | None = None  # This student's own, from the LMS. `datetime.min` if it gave them none.
-    longest_due: datetime | None = None  # Not stored: the latest that any worksheet gave.
+    due: datetime | None = None  # Their own, in a record from before `Worksheet`; `datetime.min` for none.
     is_time_inherited: bool = False  # Not stored: a file by hand has the time of the one that it replaced.
     is_time_corrected: bool = False  # Not stored: the teacher gave it in place of another.
     first_at: datetime | None = None  # Not stored: when the work came that this one only mends.
@@ -133,6 +134,7 @@ class HandIn(Fact):
     lms_id: str = ""
     name: str | None = None  # As the LMS spelled it.
     uploads: tuple[str, ...] = ()  # The names in the download.
+    given_file: str = ""  # The digest of the one file, be it a zip, that --student gave.
     exchange_secret: str = ""  # nbgrader's exchange returns feedback by it.
 
     @cached_property
@@ -160,7 +162,6 @@ class Details(Fact):
     read_in: str = ""  # Of `time`, as in `HandIn`.
     late: bool | None = None
     draft: bool | None = None
-    due: datetime | None = None
     time_doubt: Message | None = None
 
 
@@ -247,26 +248,6 @@ class Scored(Fact):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Column(Fact):
-    """Where the assignment's grades go in an LMS."""
-
-    lms: str
-    heading: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class Exported(Fact):
-    """A grade in a file for an LMS, on the LMS's scale. `undo` never takes it back."""
-
-    lms: str
-    column: str
-    value: float
-    kept: bool = False  # Not ours: the LMS's sheet had this value, edited there, and it was left.
-    share: float | None = None  # Of the assignment's points, which a kept value stands for.
-    counts: bool = False  # The teacher has taken it in place of ours, for totals and final grades.
-
-
-@dataclass(frozen=True, kw_only=True)
 class Opened(Fact):
     """Students may fetch the assignment from the server, and hand it in there."""
 
@@ -308,6 +289,8 @@ class Member(Fact):
     # No student, but the group itself, whose work came before its members were known.
     stands_in: bool = False
     is_correction: bool = False  # It was so all along, and so holds for work that is handed in already.
+    # Of the worksheet that says so, to what was known. An earlier one holds for its own download alone.
+    order: Order | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -345,19 +328,8 @@ class Account(Fact):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Confirmed(Fact):
-    """The teacher's word on a setting of the LMS that its sheet does not show."""
-
-    lms: str
-    kind: str
-
-
-@dataclass(frozen=True, kw_only=True)
 class Erased(Fact):
     """Some student's facts were deleted. It does not say whose."""
-
-
-KINDS = {kind.__name__: kind for kind in Fact.__subclasses__()}
 
 
 def identity_of(message: Message) -> object:

@@ -28,9 +28,17 @@ from grader.record.facts import (
     identity_of,
 )
 from grader.record.handins import History, is_same_attempt, read_history
-from grader.record.lateness import Lateness, judge_lateness, penalties, with_slip_days, zone_doubt
+from grader.record.lateness import (
+    Lateness,
+    OwnDeadline,
+    judge_lateness,
+    penalties,
+    with_slip_days,
+    zone_doubt,
+)
 from grader.record.scores import Score, doubts_about_marks, scores_of
 from grader.record.terms import Reason, Terms, most_of
+from grader.record.worksheets import own_deadline
 
 Status = Literal["graded", "needs_marking", "needs_review", "unreadable"]
 _SAME_FILES = Message.of(
@@ -55,6 +63,7 @@ class StudentGrade:
     penalties: Mapping[str, float]  # By notebook.
     settled: tuple[Reason, ...] = ()  # Those that a person has ended.
     is_excused: bool = False
+    own_due: datetime | None = None  # From the LMS.
 
     @property
     def graded_scores(self) -> list[Score]:
@@ -114,40 +123,42 @@ class Timing:
 
     history: History
     extension: float
+    own_deadline: OwnDeadline
     lateness: Lateness
     doubts: tuple[Reason, ...]  # Settled or not.
     is_excused: bool
 
 
-def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
-    """`facts` are the student's and their group's, in order, and none is undone."""
+def time_work(
+    terms: Terms, student: str, facts: Sequence[Fact], participants: Collection[tuple[str, str]] = ()
+) -> Timing:
+    """`facts` are the student's and their group's, in order, and none is undone.
+
+    `participants` pairs each of them with their id in the worksheets.
+    """
     extensions = {(f.student, f.assignment): f.days for f in facts if isinstance(f, Extension)}
     partners = {one for fact in facts if isinstance(fact, HandIn) for one in fact.team} - {student}
     drops = {fact.student: fact for fact in facts if isinstance(fact, Drop) and fact.student != student}
     excuses = [not fact.reversed for fact in facts if isinstance(fact, Excused) and fact.student == student]
 
-    def extension_for(hand_in: HandIn | None) -> float:
+    def strangers_to(hand_in: HandIn | None) -> set[str]:
         """Those who were partners in other work, or may have left the class before it, lend it no time."""
         time = (hand_in.time or hand_in.at) if hand_in else datetime.max
         others = partners - set(hand_in.team if hand_in else ())
-        others |= {whose for whose, drop in drops.items() if drop.at < time and not drop.reversed}
-        return max((days for (whose, _), days in extensions.items() if whose not in others), default=0)
+        return others | {whose for whose, drop in drops.items() if drop.at < time and not drop.reversed}
 
-    history = read_history(facts)
-    last_words = {one.student: one for one in history.hand_ins if one.key in history.latest_keys and one.due}
-
-    def with_deadline(hand_in: HandIn) -> HandIn:
-        """The LMS gives a student's own deadline beside their last attempt; it holds for all their work."""
-        last = last_words.get(hand_in.student, hand_in)
-        return hand_in if last is hand_in else replace(hand_in, due=last.due, longest_due=last.longest_due)
+    def time_for(hand_in: HandIn | None) -> tuple[float, OwnDeadline]:
+        others = strangers_to(hand_in)
+        extension = max((days for (whose, _), days in extensions.items() if whose not in others), default=0)
+        members = [terms.rows_of(number) for whose, number in participants if whose not in others]
+        return extension, own_deadline(terms, members, facts)
 
     def judge(hand_in: HandIn) -> Lateness:
         if terms.policy and terms.is_dated and not terms.due:  # The teacher's word outranks an LMS's flag.
             return Lateness()
-        return judge_lateness(
-            with_deadline(hand_in), terms.due, extension_for(hand_in), terms.policy, terms.lms_zone
-        )
+        return judge_lateness(hand_in, terms.due, *time_for(hand_in), terms.policy, terms.lms_zone)
 
+    history = read_history(facts)
     judged = {history.counted.key: judge(history.counted)} if history.counted else {}
     if any(lateness.is_cut_off for lateness in judged.values()):
         # The same files again, past the cut-off, leave their first time standing.
@@ -167,7 +178,6 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
             )
             history = replace(history, counted=earlier.counted, notes=(*earlier.notes, note))
             judged[earlier.counted.key] = judge(earlier.counted)
-    history = replace(history, counted=history.counted and with_deadline(history.counted))
     doubts = tuple(Reason(late.doubt_kind, late.doubt, key) for key, late in judged.items() if late.doubt)
     doubts += tuple(_ordered_in_doubtful_zone(history, terms.policy.zone))
     if terms.policy and not terms.is_dated:
@@ -181,7 +191,7 @@ def time_work(terms: Terms, student: str, facts: Sequence[Fact]) -> Timing:
         twins = [one for one in history.hand_ins if one.contents == counted.contents]
         if any(one.by_hand != counted.by_hand and judge(one).days < lateness.days for one in twins):
             doubts += (Reason("same-files", _SAME_FILES, counted.key),)
-    return Timing(history, extension_for(history.counted), lateness, doubts, bool(excuses and excuses[-1]))
+    return Timing(history, *time_for(history.counted), lateness, doubts, bool(excuses and excuses[-1]))
 
 
 def _ordered_in_doubtful_zone(history: History, zone: str) -> Iterator[Reason]:
@@ -199,12 +209,13 @@ def derive(
     group: str = "",
     doubts: Sequence[Reason] = (),
     slip_days: int | None = None,
+    timing: Timing | None = None,
 ) -> StudentGrade | None:
     """None if they have handed in nothing.
 
-    The `doubts`, and the `slip_days` that are left for it, come from beyond the student's own `facts`.
+    The `doubts`, the `slip_days` that are left and the `timing` draw on more than the student's `facts`.
     """
-    timing = time_work(terms, student, facts)
+    timing = timing or time_work(terms, student, facts)
     history, lateness = timing.history, timing.lateness
     if (hand_in := history.counted) is None:
         return None
@@ -265,6 +276,7 @@ def derive(
         penalties=_penalties(terms, student, lateness, scores.values()),
         settled=tuple(settled),
         is_excused=timing.is_excused,
+        own_due=timing.own_deadline.due,
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from grader.messages import QUOTED, Message
@@ -29,7 +30,7 @@ _SAME_TIME = Message.of(
     "The time that was given is that of their earlier files: give the new one with --times."
 )
 _OLDER = Message.of("A download held older files, which do not count.")
-_DETAILS = ("time", "late", "draft", "due", "time_doubt")
+_DETAILS = ("time", "late", "draft", "time_doubt")
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,16 @@ def is_same_attempt(old: HandIn, new: HandIn) -> bool:
         return False
     if old.time:
         return not (_is_timed_before(old, new) or _is_timed_before(new, old))
-    return old.time_doubt == NO_ZONE(time=f"{local_time(new.time, new.read_in):%Y-%m-%d %H:%M}")
+    clock = local_time(new.time, new.read_in).replace(tzinfo=None)
+    return clock_of(old) in (clock, clock.replace(second=0))
+
+
+def clock_of(hand_in: HandIn) -> datetime | None:
+    """What the LMS's clock showed, if that named no zone."""
+    if hand_in.time:
+        return local_time(hand_in.time, hand_in.read_in).replace(tzinfo=None) if hand_in.read_in else None
+    doubt = hand_in.time_doubt
+    return datetime.fromisoformat(doubt.params["time"]) if doubt and doubt.id == NO_ZONE.id else None
 
 
 def news_in(new: HandIn, old: HandIn) -> dict[str, Any]:
@@ -177,7 +187,7 @@ def _in_place_of(old: HandIn, new: HandIn) -> HandIn:
     if not new.by_hand:
         return new
     if old.lms:
-        new = replace(new, lms=old.lms, lms_id=old.lms_id, name=old.name, uploads=old.uploads, due=old.due)
+        new = replace(new, lms=old.lms, lms_id=old.lms_id, name=old.name, uploads=old.uploads)
     if new.time or new.time_doubt:
         return new
     secret = new.exchange_secret or old.exchange_secret
@@ -208,8 +218,6 @@ def _with_details(hand_in: HandIn, details: Sequence[Details]) -> HandIn:
                 said["in_time"] = False
             elif news.late is False and hand_in.late and hand_in.time is None:  # The LMS took its flag back.
                 said["in_time"] = True
-            if news.due and hand_in.due:
-                said["longest_due"] = max(hand_in.due, hand_in.longest_due or hand_in.due)
             hand_in = replace(hand_in, **said)
     return hand_in
 

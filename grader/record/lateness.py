@@ -34,6 +34,15 @@ class Policy:
 
 
 @dataclass(frozen=True)
+class OwnDeadline:
+    """The one that the LMS gives a student, or their group."""
+
+    due: datetime | None = None
+    longest: datetime | None = None  # That any worksheet gave.
+    doubt: Message | None = None  # Why `due` is a guess, or is not known.
+
+
+@dataclass(frozen=True)
 class Lateness:
     seconds: float = 0
     is_late: bool = False
@@ -87,9 +96,9 @@ def days_after(time: datetime, days: float, zone: str) -> datetime:
 
 
 def judge_lateness(
-    hand_in: HandIn, due: datetime | None, extension: float, policy: Policy, zone: str
+    hand_in: HandIn, due: datetime | None, extension: float, own: OwnDeadline, policy: Policy, zone: str
 ) -> Lateness:
-    def at(time: datetime, own_due: datetime | None = hand_in.due) -> Lateness:
+    def at(time: datetime, own_due: datetime | None = own.due) -> Lateness:
         assert due
         return _by_clock(time, due, max(days_after(due, extension, zone), own_due or due), policy, zone)
 
@@ -130,7 +139,9 @@ def judge_lateness(
     # A time that is given to the minute may hide the seconds by which it is late.
     if hand_in.late and hand_in.time <= due - timedelta(minutes=1) and not hand_in.is_time_corrected:
         return _doubting(found, "times-disagree", _FLAGGED)
-    if hand_in.longest_due and at(hand_in.time, hand_in.longest_due).days < found.days:
+    if own.doubt and at(hand_in.time, None).is_late:
+        return _doubting(found, "zone", own.doubt)
+    if own.longest and at(hand_in.time, own.longest).days < found.days:
         return _doubting(found, "times-disagree", _SHORTENED)
     return found
 

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import msgspec
 
-from grader.record.facts import KINDS, Account, Drop, Erased, Fact, HandIn, Listed, Member, Renamed, Undone
+from grader.record import sheet_facts  # noqa: F401  Its facts are among the `KINDS`.
+from grader.record.facts import Account, Drop, Erased, Fact, HandIn, Listed, Member, Renamed, Undone
 
 if TYPE_CHECKING:
     from grader.record.roster import Roster
 
+KINDS = {kind.__name__: kind for kind in Fact.__subclasses__()}
 _F = TypeVar("_F", bound=Fact)
 # Runs are most of the record's bytes, so they stay in the gradebook until a grade needs them.
 _BULKY = ("Run", "Preview")

@@ -18,10 +18,13 @@ from grader.record import wordings
 from grader.record.assignment import AssignmentRecord
 from grader.record.database import now
 from grader.record.facts import Details, Download, HandIn
-from grader.record.handins import History, is_same_attempt, news_in, read_history, repeats
+from grader.record.handins import History, clock_of, is_same_attempt, news_in, read_history, repeats
+from grader.record.sheet_facts import Worksheet, WorksheetRow
 from grader.record.stored import store_of
+from grader.record.worksheets import order_of
 from grader.submissions.collecting import Releases
 from grader.submissions.model import Submission
+from grader.submissions.zones import to_utc
 
 
 def releases_of(course: Course, source: AssignmentSource) -> Releases:
@@ -56,7 +59,6 @@ def keep(course: Course, submission: Submission, student: str, by_hand: bool) ->
         late=submission.late,
         in_time=submission.in_time,
         draft=submission.draft,
-        due=submission.due,
         edition=submission.sequence,
         sequence=submission.sequence,
         dated=submission.dated,
@@ -114,23 +116,45 @@ def receive_download(record: AssignmentRecord, source: str, hand_ins: Sequence[H
             record.append([new for new in news if _tells_more(new, record.history(new.student))])
         else:
             record.append([Download(digest=digest), *news])
+        for hand_in in hand_ins:
+            if hand_in.time and hand_in.read_in:
+                _reread_times(record, hand_in)
+
+
+def receive_worksheet(record: AssignmentRecord, sheet: Worksheet) -> None:
+    """One that says nothing new, or only what a later one has corrected, adds no fact."""
+    terms = record.terms
+    later = [old for old in terms.worksheets if order_of(sheet, old) == "earlier"]
+    rows = {one: row for one, row in sheet.rows.items() if not any(one in old.rows for old in later)}
+
+    def is_known(participant: str, row: WorksheetRow) -> bool:
+        return any(old == row and old.has_files >= row.has_files for old in terms.rows_of(participant)[-1:])
+
+    is_redated = sheet.dated and all(old.dated != sheet.dated for old in terms.worksheets)
+    if rows and (is_redated or not all(is_known(one, row) for one, row in rows.items())):
+        record.append([replace(sheet, rows=rows)])
 
 
 def receive_attempts(record: AssignmentRecord, attempts: Sequence[HandIn]) -> None:
-    """Those before the last in a download, the earliest first. Known ones may get a new zone."""
-    keys: dict[str, str] = {}  # By student: of the last that was more than a repeat.
+    """Those before the last in a download, the earliest first."""
     for new in attempts:
         facts = (fact for fact in record.facts_of(new.student) if fact.intake not in record.terms.undone)
-        known = [old for old in facts if isinstance(old, HandIn) and old.time and is_same_attempt(old, new)]
-        if not known:
+        if not any(isinstance(old, HandIn) and old.time and is_same_attempt(old, new) for old in facts):
             record.append([new])
-            continue
-        distinct = {one.key: one for one in record.history(new.student).hand_ins}
-        key = keys[new.student] = next(
-            (old.key for old in known if old.key in distinct), keys.get(new.student, "")
+
+
+def _reread_times(record: AssignmentRecord, last: HandIn) -> None:
+    """The LMS has one clock, so the zone of a student's last attempt is that of those which it replaced."""
+    attempts = [
+        one for one in record.history(last.student).hand_ins if one.lms == last.lms and not one.by_hand
+    ]
+    record.append(
+        Details(
+            student=last.student, hand_in=old.key, time=to_utc(clock, "", last.read_in), read_in=last.read_in
         )
-        if key in distinct and distinct[key].read_in not in ("", new.read_in):
-            record.append([Details(student=new.student, hand_in=key, time=new.time, read_in=new.read_in)])
+        for old in attempts
+        if (clock := clock_of(old)) and old.read_in != last.read_in
+    )
 
 
 def receive_by_hand(record: AssignmentRecord, source: str, hand_ins: Iterable[HandIn]) -> None:

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import groupby
 
 from grader.record.facts import GROUP, HandIn, Member
+from grader.record.handins import clock_of
 from grader.record.roster import Roster
 
 
@@ -16,6 +18,7 @@ class _Work:
     contents: str
     group: str
     owners: frozenset[str]
+    clock: datetime | None  # By which it is known again after later work.
     filed_under: set[str] = field(default_factory=set)
     keys: set[str] = field(default_factory=set)
 
@@ -33,6 +36,7 @@ class Teams:
         self._of_group: dict[str, list[_Work]] = defaultdict(list)
         self._latest: dict[str, _Work] = {}  # By whoever uploaded it.
         self._by_key: dict[str, _Work] = {}
+        self._past: dict[int, dict[str, str]] = defaultdict(dict)  # Groups that hold for one intake alone.
         corrected = {self._person(f.student): f for f in facts if isinstance(f, Member) and f.is_correction}
         self._regroup(corrected.values())
         for _, run in groupby(facts, lambda fact: (type(fact), fact.intake)):
@@ -41,18 +45,28 @@ class Teams:
                 if isinstance(fact, HandIn):
                     self.place(fact)
                 elif not fact.stands_in and fact.id >= corrected.get(self._person(fact.student), fact).id:
-                    changes += [] if fact.is_correction else [fact]
+                    if fact.order == "earlier":
+                        self._past[fact.intake][self._person(fact.student)] = fact.group
+                    elif not fact.is_correction:
+                        changes.append(fact)
             self._regroup(changes)
 
     def place(self, hand_in: HandIn) -> None:
         """Gives the newest hand-in its owners."""
         uploader = self._person(self.roster.holder_of(hand_in))
-        group = hand_in.group or self.group_of(uploader)
-        earlier = [self._latest.get(uploader), *(self._of_group[group][-1:] if group else ())]
+        past, clock = self._past.get(hand_in.intake, {}), clock_of(hand_in) or hand_in.time
+        group = hand_in.group or past.get(uploader, self.group_of(uploader))
+        known = self._of_group[group] if group else []
+        earlier = [
+            *(one for one in known if clock and one.clock == clock),
+            self._latest.get(uploader),
+            *known[-1:],
+        ]
         work = next((work for work in earlier if work and work.contents == hand_in.contents), None)
         if not work or hand_in.by_hand or hand_in.on_server:
-            owners = frozenset(self._members[group] if group else [uploader])
-            work = _Work(hand_in.contents, group, owners)
+            members = [one for one in {*self._members[group], *past} if past.get(one, group) == group]
+            owners = frozenset(members if group else [uploader])
+            work = _Work(hand_in.contents, group, owners, clock)
             for works in (self._of_group[group], *(self._own[owner] for owner in owners)):
                 works.append(work)
         self._latest[uploader] = work
@@ -70,8 +84,16 @@ class Teams:
         """The one that they are in now."""
         if student.startswith(GROUP):
             return student.removeprefix(GROUP)
-        membership = self._membership.get(self._person(student))
+        membership = self.membership(student)
         return membership.group if membership else self._stand_ins.get(student, "")
+
+    def membership(self, student: str) -> Member | None:
+        """What put them in the group that they are in now, or took them out of one."""
+        return self._membership.get(self._person(student))
+
+    def in_doubt(self) -> set[str]:
+        """Those whose group is from a worksheet that may be older than what was known before."""
+        return {self.id_of(person) for person, fact in self._membership.items() if fact.order == "unknown"}
 
     def groups(self) -> dict[str, list[str]]:
         """The members that each has now."""

@@ -16,9 +16,12 @@ from grader.record.assignment import AssignmentRecord
 from grader.record.database import Record, now
 from grader.record.doubts import doubts_about_missing, doubts_about_name, listed_twice
 from grader.record.facts import HandIn, Scored
-from grader.record.lateness import days_after
+from grader.record.grades import StudentGrade
+from grader.record.lateness import OwnDeadline, days_after
 from grader.record.policy import Final, State, WorkResult, final_grade, missing_work
 from grader.record.roster import Roster, by_id, read_roster
+from grader.record.sheet_facts import Exported
+from grader.record.worksheets import ZONES_APART
 
 
 @dataclass(frozen=True)
@@ -53,10 +56,13 @@ class Term:
         )
 
     def deadline(self, assignment: str, student: str) -> datetime | None:
-        """The student's own, with any extension or accommodation."""
-        terms = self.of(assignment).terms
-        return terms.due and days_after(
-            terms.due, self.of(assignment).timing(student).extension, terms.lms_zone
+        """The student's own, with any extension or accommodation, be it given here or in the LMS."""
+        terms, timing = self.of(assignment).terms, self.of(assignment).timing(student)
+        if not terms.due:
+            return None
+        own = timing.own_deadline
+        return max(
+            days_after(terms.due, timing.extension, terms.lms_zone), (not own.doubt and own.due) or terms.due
         )
 
     def slip_days_left(self, student: str) -> int:
@@ -152,18 +158,12 @@ class Term:
             if grade.is_excused if grade else record.is_excused(student):
                 return WorkResult("excused", out_of)
             if (exports := record.exports(student)) and (theirs := exports[-1]).kept:
-                points = None if theirs.share is None else theirs.share * terms.most()
-                if theirs.counts and not tests_only:
-                    return WorkResult("graded", terms.most(), points)
-                if not (theirs.counts or _agree(grade.score if grade else None, points)):
-                    why = Message.of(
-                        "The LMS holds {value:g} for {name}, entered there, which differs from ours. Export "
-                        "{name} to the LMS again: with --keep {student} theirs counts, and with --replace "
-                        "{student} ours.",
-                        value=theirs.value,
-                        name=name,
-                        student=student,
+                adopted = record.adopted(student)
+                if adopted and not tests_only:
+                    return WorkResult(
+                        "graded", terms.most(), (theirs.share or adopted.share or 0) * terms.most()
                     )
+                if not adopted and (why := _disagreement(theirs, grade, terms.most(), student)):
                     return WorkResult("withheld", out_of, why=why)
             if student in scores:
                 return WorkResult("graded", scores[student].out_of, scores[student].score)
@@ -189,10 +189,29 @@ class Term:
             # Without a class list, Moodle's numbers make another person of a student in each assignment.
             if strangers.with_name_of(Person(name=person.name)) or (person.participants and not person.name):
                 doubt = Message.of("Their work may lie under another id. `grader roster FILE` joins ids.")
+            own = record.timing(student).own_deadline if terms.worksheets else OwnDeadline()
+            if own.doubt and (not own.due or moment < own.due + ZONES_APART):
+                doubt = own.doubt
             return missing_work(name, out_of, self.deadline(name, student), moment, has_work, doubt)
 
         return [outcome(person) for person in people]
 
 
-def _agree(ours: float | None, theirs: float | None) -> bool:
-    return ours is not None and theirs is not None and math.isclose(ours, theirs, abs_tol=1e-6)
+def _disagreement(theirs: Exported, grade: StudentGrade | None, most: float, student: str) -> Message | None:
+    """Why a grade that was entered in the LMS withholds the student's total, if it does."""
+    values = {"value": theirs.value, "name": theirs.assignment, "student": student}
+    if grade is None:
+        return Message.of(
+            "The LMS holds {value:g} for {name}, entered there, and we have no work of theirs. Export {name} "
+            "to the LMS again: with --keep {student} to count that grade, or else after clearing it there.",
+            **values,
+        )
+    if grade.score is None:
+        return QUOTED(text=grade.why)
+    if theirs.share is not None and math.isclose(grade.score, theirs.share * most, abs_tol=1e-6):
+        return None
+    return Message.of(
+        "The LMS holds {value:g} for {name}, entered there, which differs from ours. Export {name} to the "
+        "LMS again: with --keep {student} theirs counts, and with --replace {student} ours.",
+        **values,
+    )

@@ -10,6 +10,7 @@ from grader.messages import Message
 from grader.record.facts import Comment, Mark, Question, RubricItem, Run, Settled
 from grader.record.lateness import Policy
 from grader.record.questions import follow
+from grader.record.sheet_facts import Worksheet, WorksheetRow
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,13 @@ class Terms:
     columns: Mapping[str, str] = field(default_factory=dict)  # The heading in each LMS.
     is_dated: bool = True  # It has a due date, or the teacher has said that it has none.
     maybe_was: Sequence[str] = ()  # Assignments whose source is gone, and which may be this one.
+    worksheets: Sequence[Worksheet] = ()  # In the order in which they were graded.
 
     def most(self, tests_only: bool = False) -> float:
         return most_of([question for question in self.questions if question.kind == "test" or not tests_only])
+
+    def rows_of(self, participant: str) -> list[WorksheetRow]:
+        return [sheet.rows[participant] for sheet in self.worksheets if participant in sheet.rows]
 
     def is_current(self, source: str) -> bool:
         """Whether a run that was made for this digest counts."""

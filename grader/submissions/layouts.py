@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from grader.files import sha256
 from grader.messages import tr
 from grader.notebook.names import bare_name, stem_of
 from grader.submissions.archives import FoundFile, is_hidden
@@ -115,11 +116,12 @@ def _inside(files: Iterable[FoundFile]) -> list[FoundFile]:
 
 
 def _nobodys(files: Iterable[FoundFile], reason: str) -> list[Unmatched]:
-    shown = [file for file in files if not is_hidden(file.name)]
-    return [
-        Unmatched(file.shown, str(file.why_unusable(file.name) or reason), looks_like_work(file.name))
-        for file in shown
-    ]
+    def unmatched(file: FoundFile) -> Unmatched:
+        is_work = looks_like_work(file.name)
+        digest = sha256(file.path.read_bytes()) if is_work and file.path else ""
+        return Unmatched(file.shown, str(file.why_unusable(file.name) or reason), is_work, digest)
+
+    return [unmatched(file) for file in files if not is_hidden(file.name)]
 
 
 def _is_wrapper(files: Sequence[FoundFile], parent: str, expected: Expected) -> bool:

@@ -30,7 +30,6 @@ class Submission:
     delivered: tuple[str, ...] = ()  # the names of all the student's files in the download
     group: str | None = None  # its name, when the files are a group's
     draft: bool | None = None  # None unless the LMS has said
-    due: datetime | None = None  # this student's own, from the LMS; `datetime.min` if it gave them none
     sequence: int = 0  # of two downloads from one LMS, the higher is the later; 0 if the LMS does not say
     dated: int = 0  # the latest date that a zip gives its files, in digits; a folder's are lost in copying
     time_doubt: Message | None = None  # why the time that it came with cannot be read, or believed
@@ -45,6 +44,7 @@ class Unmatched:
     file: str
     reason: str
     is_nobodys: bool = False  # it may be the work of a student who now seems to have handed in nothing
+    digest: str = ""  # of such a file
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def _offset(clock: datetime, named: str, zone: str) -> timedelta:
         offset = timedelta(hours=int(match["hours"]), minutes=int(match["minutes"] or 0))
         return -offset if match["sign"] == "-" else offset
     if not (named or zone):
-        raise BadTime(wordings.NO_ZONE(time=f"{clock:%Y-%m-%d %H:%M}"))
+        raise BadTime(wordings.NO_ZONE(time=f"{clock:%Y-%m-%d %H:%M:%S}".removesuffix(":00")))
     if not named or "/" in named:
         return _zone(named or zone).utcoffset(clock) or timedelta()
     for place in filter(None, (zone, *_WELL_KNOWN)):

@@ -148,6 +148,7 @@ class Canvas(Site):
         (party,) = (party for party in self.parties if student in party.members)
         if (
             grade not in (None, EXCUSED)
+            and not self.is_pass_fail
             and party.attempts
             and party.attempts[-1].time > self.deadline(student)
         ):

@@ -166,12 +166,25 @@ def test_the_tests_points_are_never_stretched_over_the_written_ones(teacher, wor
     assert week.grades[0] == grade
 
 
-def test_a_column_that_turns_out_to_be_complete_or_incomplete_gets_no_more_part_marks(teacher):
-    week = Week(teacher, "canvas", WRONG, WRONG, is_pass_fail=True).grade()
+@pytest.mark.parametrize("first", [[], ["--replace-all"]])
+def test_the_next_export_sees_one_part_mark_made_full_points_and_its_step_mends_it(teacher, first):
+    week = Week(teacher, "canvas", WRONG, is_pass_fail=True).grade()
     week.export()
     week.hand_in(CY, WRONG)
-    assert "Complete/Incomplete" in week.grade().export()
-    assert week.grades == [30, 30, None, None]
+    said = week.grade().export(*first)
+    assert "We sent 8, and Canvas holds full points" in said and "--confirm points" in said
+    assert week.grades == [30, None, None, None]
+    week.site.is_pass_fail = False
+    week.export("--confirm", "points", "--replace", "Sample Ada")
+    assert week.grades == [8, None, 8, None]
+
+
+def test_a_part_mark_that_follows_full_points_is_not_sent_in_vain_for_ever(teacher):
+    week = Week(teacher, "canvas", RIGHT, worth=10, is_pass_fail=True).grade()
+    week.export("--autograded-only")
+    week.hand_in(ADA, WRONG)
+    week.grade().export("--autograded-only")
+    assert "--confirm points" in week.export("--autograded-only")
 
 
 @pytest.fixture
@@ -374,6 +387,14 @@ def test_a_grade_entered_in_the_lms_counts_for_the_term_once_it_is_kept(teacher,
     week.site.edit(CY, 16)
     week.export("--replace", "Sample Bo")
     assert (totals(), week.grades) == (["4", "4", "", "0"], [8, 8, 16, None])
+    said = teacher.run("export", "--totals")
+    assert "--keep" in said and "clearing it there" in said and "--replace" not in said
+    assert "counts for the term" in week.export("--keep", "Sample Cy") and totals()[2] == "8"
+    teacher.run("undo")
+    assert totals()[2] == ""
+    week.site.edit(CY, None)
+    week.export()
+    assert totals()[2] == "0"
 
 
 def test_a_grade_entered_in_the_lms_withholds_no_total_once_ours_agrees(teacher):
@@ -384,3 +405,54 @@ def test_a_grade_entered_in_the_lms_withholds_no_total_once_ours_agrees(teacher)
     week.hand_in(ADA, RIGHT)
     week.grade()
     assert teacher.exported("total", options=["--totals"])[0] == ("10",)
+
+
+def test_one_undo_takes_back_an_exports_answers_and_what_it_kept(teacher, answers):
+    week = Week(teacher, "canvas", WRONG, WRONG).grade()
+    week.site.edit(BO, 30)
+    answers += [True, False]
+    week.export("--keep", "Sample Bo")
+    teacher.run("undo")
+    assert teacher.exported("total", options=["--totals"])[1] == ("",)
+    week.site.edit(ADA, None)
+    assert "--confirm points" in week.export()
+
+
+@pytest.mark.parametrize("bos", [None, 12], ids=["blank", "entered by hand"])
+def test_a_file_for_two_assignments_repeats_no_cell_that_canvas_would_give_a_groupmate(teacher, bos):
+    week = Week(teacher, "canvas", RIGHT, RIGHT).grade()
+    pairs = [Party(0, (ADA, BO), "Pair", ()), Party(2, (CY, DI), "Other", ())]
+    second = SITES["canvas"](7002, "hw2", DUE, pairs, 30, {ADA: 5} | ({BO: bos} if bos else {}))
+    teacher.run("due", "hw2", "none")
+    teacher.run("groups", "hw2", teacher.save(second.groups().decode("utf-8-sig")))
+    teacher.grade({"Sample Cy/hw.ipynb": WRONG}, assignment="hw2")
+    before = dict(second.grades)
+
+    def export(*options):
+        one, two = (site.sheet(week.now).decode("utf-8-sig").splitlines() for site in (week.site, second))
+        rows = [f"{left},{right.rpartition(',')[2]}\n" for left, right in zip(one, two, strict=True)]
+        said = teacher.run(
+            "export", "--format", "canvas", "--worksheet", teacher.save("".join(rows)), *options
+        )
+        for site in week.site, second:
+            site.upload(Path("grades-canvas.csv").read_bytes())
+        return said
+
+    assert "alone, with --assignment hw2" in export()
+    assert (week.grades, second.grades) == ([20, 20, None, None], before)
+    export("--assignment", "hw2")
+    assert second.grades == {**before, CY: 8, DI: 8}
+    second.grades |= {ADA: 5, BO: 5}
+    assert "alone" not in export()
+    assert (week.grades, second.grades) == ([20, 20, None, None], {ADA: 5, BO: 5, CY: 8, DI: 8})
+
+
+def test_a_change_in_moodle_that_no_download_holds_is_settled_by_the_teachers_word(teacher):
+    week = Week(teacher, "moodle", WRONG, RIGHT).grade()
+    week.hand_in(ADA, RIGHT)
+    assert "no-files" not in week.export()
+    files = week.site.download
+    week.site.download = lambda now: {name: file for name, file in files(now).items() if "Ada" not in name}
+    assert "--confirm no-files" in week.grade().export() and week.grades[:2] == [None, 20]
+    week.export("--confirm", "no-files")
+    assert week.grades[:2] == [8, 20]

@@ -48,7 +48,7 @@ class Instructor:
         self.log: list[str] = []
         self.doubtfulness = 0.0  # How often a question of the export's is answered with no.
         self.marks_in_rows = 0
-        self.has_regraded_in_zone = False
+        self.is_scripted = False  # Then the export cannot ask, and is run again with the answers.
 
     def note(self, text):
         self.log.append(f"{self.world.now:%d %H:%M} {text}")
@@ -66,12 +66,18 @@ class Instructor:
         return printed.getvalue()
 
     def insist(self, *words):
-        """A command that names someone whom the product does not know yet is run again after the list."""
+        """A command that names someone whom the product does not know yet is run again after the lists."""
         try:
             self.run(*words)
         except UsageError:
             self.list_class()
-            self.run(*words)
+            try:
+                self.run(*words)
+            except UsageError as error:
+                if "today's groups" not in str(error):
+                    raise
+                self.list_groups(next(one for one in self.world.pages if one.name == words[1]))
+                self.run(*words)
 
     def confirms(self, question: str) -> bool:
         """The teacher looks into the LMS, and either puts the setting right or leaves that for later."""
@@ -79,6 +85,8 @@ class Instructor:
         if "new column" in question:
             name = self.commands[-1][self.commands[-1].index("--assignment") + 1]
             is_so = all(site.title != name for site in sites)
+        elif "held no file" in question:
+            is_so = False
         elif is_so := self.random.random() >= self.doubtfulness:
             for site in sites:
                 vars(site).update({"is_pass_fail": False} if "Points" in question else {"late_percent": 0})
@@ -127,7 +135,7 @@ class Instructor:
         self.run("due", assignment.name, f"{_in_utc(assignment.due):%Y-%m-%d %H:%M} UTC")
 
     def set_zone(self):
-        self.world.is_zone_set = self.has_regraded_in_zone = True
+        self.world.is_zone_set = True
         self.configure()
         for assignment in self.world.pages:
             self.grade(assignment)
@@ -136,6 +144,7 @@ class Instructor:
         self.run("roster", self.save("class.csv", self.world.class_list(self.world.everyone)))
 
     def list_groups(self, assignment):
+        self.world.pages[assignment].are_groups_given = True
         self.insist(
             "groups", assignment.name, self.save("groups.csv", self.world.pages[assignment].site.groups())
         )
@@ -173,10 +182,11 @@ class Instructor:
             self.insist("grade", assignment.name, file, *more)
         except UsageError as error:
             is_all_dropped = set(self.world.students).isdisjoint(download.times)
-            if not (is_all_dropped and "no submissions" in str(error)):
+            if not (is_all_dropped and "dropped students" in str(error)):
                 raise
         assignment.hand_ins_until = max(assignment.hand_ins_until, download.time)
         if "--worksheet" in more:
+            page.are_groups_given = True
             assignment.deadlines_until = max(assignment.deadlines_until, download.time)
 
     def give(self, assignment, student, hand_in, with_time=True, over=None, name="emailed.ipynb"):
@@ -213,7 +223,7 @@ class Instructor:
         if owner in self.world.students and not (
             page.party_of(owner).attempts or assignment.handed_in(owner)
         ):
-            self.give(assignment, owner, stray, name="Untitled.ipynb")
+            self.give(assignment, owner, stray, name=self.random.choice(["Untitled.ipynb", "found.ipynb"]))
         else:
             with suppress(UsageError):
                 self.run("settle", assignment.name, "nobodys")
@@ -255,7 +265,7 @@ class Instructor:
         true, page = self.truth.counted(assignment, student), self.world.pages[assignment]
         if "outdated" in kinds:
             return {"grade": lambda: self.run("grade", name)}
-        if "zone" in kinds and not self.has_regraded_in_zone:  # After that, only a replaced attempt lacks it.
+        if "zone" in kinds:
             return {"zone": self.set_zone}
         if "namesake" in kinds:
             return {"roster": self.list_class}

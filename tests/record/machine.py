@@ -7,13 +7,15 @@ A few things no file shows, so the product cannot know them. Here they never hap
 
 - Work counts from the first download that holds it. Only Moodle's sheet shows it to the export before then.
 - Canvas and Moodle give only the last attempt. With a cut-off, one is graded before a late one replaces it.
-- No download says who was in a group. Its work is graded before it changes, and the new list is given after.
+- No download says who was in a group. Its work is graded before it changes, and the new list is given once
+  after, and before any email.
 - Only Moodle shows a student's own deadline. Elsewhere the teacher gives it with `extend`; on Canvas, which
   flags by it, only before work that misses it, an email, or the final grades.
 - An excuse in the LMS is followed by an export, or by `excuse`.
 - A Moodle download comes with the worksheet of its own time, or with none; before the final grades, with one.
-- No file shows Canvas's late policy or a Complete/Incomplete column. The teacher is there to be asked, and
-  turns neither on after answering.
+- No file shows Canvas's late policy or a Complete/Incomplete column. The teacher turns neither on after
+  answering. A script is not asked about the column, so its first part marks there become full points. The
+  next export must say so, and the term must end right.
 """
 
 import logging
@@ -56,7 +58,7 @@ def instructor(world):
         mock.patch("grader.jobs.batch.score_class", score_here),
         mock.patch.object(logging.getLogger("grader"), "handlers", [logging.NullHandler()]),
         mock.patch.object(logging.getLogger("grader"), "propagate", False),
-        mock.patch("grader.cli.export._is_attended", lambda: True),
+        mock.patch("grader.cli.export._is_attended", lambda: not teacher.is_scripted),
         mock.patch("typer.confirm", lambda question: teacher.confirms(question)),
         _without_waiting_for_the_disk(),
     ):
@@ -86,16 +88,18 @@ def play(seed: int, steps: int, tally: Counter) -> None:
         tally["commands"] += len(teacher.commands)
 
 
-def clean_week(lms: str) -> tuple[Counter, list[tuple[str, ...]]]:
-    """All hand in, one of them late, and the teacher marks. Returns the tally, and the week's commands."""
+def clean_week(lms: str, is_scripted: bool = False) -> tuple[Counter, list[tuple[str, ...]]]:
+    """All hand in, and the teacher marks. One is late, unless a script runs it. Returns the tally, and
+    the week's commands."""
     world = World(lms, Random(0), Syllabus(late_percent_per_day=10), 1, is_plain=True)
     with instructor(world) as teacher:
         (assignment, page), tally = *world.pages.items(), Counter()
         teacher.commands.clear()
+        teacher.is_scripted = is_scripted
         teacher.run("roster", teacher.save("sheet.csv", page.site.sheet(world.now)))
         teacher.set_due(assignment)
         for student in world.students:
-            world.now += DAY
+            world.now += DAY / 2 if is_scripted else DAY
             world.upload(assignment, world.write(assignment, student))
         teacher.grade(assignment)
         teacher.review(assignment)

@@ -44,6 +44,9 @@ class Assignment:
     extensions: dict[Student, int] = field(default_factory=dict)
     own_deadlines: list[tuple[datetime, Student, datetime]] = field(default_factory=list)  # Set in the LMS.
     excused: set[Student] = field(default_factory=set)
+    kept: dict[Student, tuple[float, Fraction]] = field(
+        default_factory=dict
+    )  # The LMS's grade, and its share.
     overrides: dict[object, Fraction] = field(default_factory=dict)  # By `tested`.
     # What happened in the LMS is true of the course once the teacher has graded a download that shows it.
     hand_ins_until: datetime = datetime.min
@@ -134,7 +137,9 @@ class Truth:
             hand_in = self.counted(assignment, student)
             if student in assignment.excused:
                 continue
-            if hand_in:
+            if student in assignment.kept:
+                homework.append(100 * assignment.kept[student][1])
+            elif hand_in:
                 if (score := self.score(assignment, student)) is None:
                     return None
                 homework.append(100 * Fraction(score) / assignment.most())

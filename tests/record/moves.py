@@ -56,6 +56,7 @@ class Term:
         """The class list is whole, lacks ids, lacks the namesake who enrolled last, or is not given."""
         world, teacher = self.world, self.teacher
         teacher.doubtfulness, world.is_zone_set = 0.4, self.chance(0.7)
+        teacher.is_scripted = self.chance(0.4)
         teacher.configure()
         for page in world.pages.values() if self.lms == "canvas" else ():
             page.site.is_pass_fail = self.chance(0.3)
@@ -112,6 +113,8 @@ class Term:
         for assignment in world.pages:
             self.oracle.export(assignment, replacing=world.students)
             page = world.pages[assignment]
+            if page.completed:
+                self.oracle.export(assignment, replacing=world.students)
             for student, true in self.oracle.deserved(assignment).items():
                 held = page.site.grades.get(student)
                 if true is not None and not is_near(held, true):
@@ -148,13 +151,20 @@ class Term:
 
     @move(2)
     def a_student_emails(self):
-        if self.lms == "moodle" and self.page.has_groups:
+        if self.page.has_groups and not self.page.are_groups_given:
             self.teacher.list_groups(self.assignment)
         self.teacher.pass_on_deadline(self.assignment, self.student)
         # In place of an unreadable file, one without a time is as late as that was, by the manual's rule.
         mends = any(one.work is None for one in self.assignment.handed_in(self.student))
         hand_in = self.world.write(self.assignment, self.student)
         self.teacher.give(self.assignment, self.student, hand_in, mends or self.chance(0.5))
+
+    @move(1)
+    def a_file_comes_by_hand_after_an_older_download(self):
+        self.the_teacher_grades_any_download()
+        self.a_student_emails()
+        self.teacher.review(self.assignment)
+        self.oracle.export(self.assignment)
 
     @move(1)
     def the_teacher_saves_new_work_over_the_old(self):
@@ -261,6 +271,20 @@ class Term:
             elif edited := [self.world.who(line.entry.person.student) for line in lines if line.differs]:
                 self.oracle.export(self.assignment, replacing=[one for one in edited[:1] if one])
 
+    @move(2)
+    def a_grade_from_the_lms_is_kept(self):
+        """The teacher may think better of it."""
+        assignment, student = self.assignment, self.student
+        self.a_grade_is_edited_in_the_lms()
+        held, commands = self.site.grades.get(student), len(self.teacher.commands)
+        if not self.oracle.export(assignment, "--keep", self.teacher.id_for(student)):
+            return
+        if student not in assignment.kept and len(self.teacher.commands) == commands + 1 and self.chance(0.3):
+            self.teacher.run("undo")
+        else:
+            assignment.kept[student] = held, Fraction(str(held)) / self.site.worth
+        self.the_teacher_exports_final_grades()
+
     @move(1)
     def the_teacher_exports_the_tests_alone(self):
         self.oracle.export(self.assignment, "--autograded-only")
@@ -335,7 +359,7 @@ class Term:
     @move(2)
     def a_student_gets_a_deadline_in_the_lms(self):
         assignment, student = self.assignment, self.student
-        if self.page.has_groups or (student in self.site.extensions and self.lms != "moodle"):
+        if self.lms != "moodle" and (self.page.has_groups or student in self.site.extensions):
             return
         self.site.extensions[student] = assignment.due + self.random.randrange(1, 4) * DAY
         assignment.own_deadlines.append((self.world.now, student, self.site.extensions[student]))

@@ -10,6 +10,7 @@ from unittest import mock
 from grader.cli import export as command
 from grader.errors import UsageError
 from grader.lms.placing import ColumnNeeded
+from grader.lms.unseen import POINTS, to_confirm
 from tests.lms.sites import EXCUSED
 from tests.record.instructor import Instructor
 from tests.record.world import MINUTE
@@ -72,16 +73,17 @@ class Oracle:
             ["--worksheet", teacher.save("sheet.csv", page.site.sheet(self.world.now))] if has_sheet else []
         )
         words += [word for student in replacing for word in ("--replace", teacher.id_for(student))]
-        with (
-            mock.patch.object(command, "_summarise", wraps=command._summarise) as summary,
-            suppress(UsageError),
-        ):
-            try:
-                teacher.run(*words)
-            except ColumnNeeded:
-                if target is assignment:
-                    teacher.run(*words, "--column", page.site.title)
-        lines = summary.call_args.args[0].lines if summary.called else []
+        lines = self._run(words, page.site.title if target is assignment else None)
+        page.completed = {one for one in page.completed if self._is_completed(page, one)}
+        kinds = sorted({kind for line in lines for kind in line.unconfirmed})
+        if lines and has_sheet and page.completed:
+            require(POINTS in kinds, "Part marks became full points unseen in", target.name)
+        for kind in kinds if teacher.is_scripted else ():
+            if teacher.confirms(to_confirm(kind, "the LMS")):
+                words += ["--confirm", kind]
+                lines = self._run(words, None)
+        self._end_keeping(assignment, lines, replacing)
+        may_complete = teacher.is_scripted and not page.completed
         if self.world.lms == "canvas" and not page.site.grades_members_apart:  # A group has one grade.
             replacing = [one for student in replacing for one in page.party_of(student).members]
         tests_only, before = "--autograded-only" in options, dict(page.site.grades)
@@ -94,17 +96,53 @@ class Oracle:
         for student, true in deserved.items():
             old, new, ours = before.get(student), page.site.grades.get(student), page.exported[student]
             about = f"{target.name}, {student.login}: was {old}, is {new}, deserves {true and float(true)}."
+            if (
+                may_complete
+                and student in written
+                and self._is_completed(page, student)
+                and not is_near(new, true)
+            ):
+                require(true and true < new, "Wrong grade in", about)
+                page.completed.add(student)
+                ours.append(round(float(true), 2))
+                self.tally["made full points by Canvas, until the next export"] += 1
+                continue
             if new != old or student in written:
                 require(is_near(new, true), "Wrong grade in", about)
                 is_ours = old is None or old in ours or (student in replacing and old != EXCUSED)
                 require(is_ours or new == old, "A grade entered by hand is lost in", about)
                 ours.append(new)
                 page.contested.pop(student, None)
+                page.completed.discard(student)
             elif lines and has_sheet and old in ours and not is_near(old, true):
                 require(self._is_named(student, lines), "An outdated grade is left in silence in", about)
             if target is assignment and has_sheet and not tests_only:
                 self._count(page, student, true, student in written, lines)
         return lines
+
+    def _run(self, words, column):
+        with mock.patch.object(command, "_summarise") as summary, suppress(UsageError):
+            try:
+                self.teacher.run(*words)
+            except ColumnNeeded:
+                if column:
+                    self.teacher.run(*words, "--column", column)
+        return summary.call_args.args[0].lines if summary.called else []
+
+    def _is_completed(self, page, student):
+        site = page.site
+        is_full = student in site.students and site.grades.get(student) == site.worth
+        return is_full and getattr(site, "is_pass_fail", False)
+
+    def _end_keeping(self, assignment, lines, replacing):
+        """A grade from the LMS counts until an export sees another there, or writes ours."""
+        grades = self.world.pages[assignment].site.grades
+        for line in lines:
+            student = self.world.who(line.entry.person.student)
+            if student in assignment.kept and line.is_known and line.lms:
+                is_ours = line.outcome == "written" or student in replacing
+                if is_ours or grades.get(student) != assignment.kept[student][0]:
+                    del assignment.kept[student]
 
     def _is_named(self, student, lines):
         names = [line.entry.person for line in lines if line.theirs and line.left_with]
@@ -155,6 +193,8 @@ class Oracle:
     def _must_wait(self, assignment, student):
         """For a file that may be theirs, or because the LMS is known to hold another grade than ours."""
         page, score = self.world.pages[assignment], self.truth.score(assignment, student)
+        if student in assignment.kept:
+            return False
         if score is not None and student in page.contested:
             return not is_near(page.contested[student], score * Fraction(page.site.worth) / assignment.most())
         is_missing = student not in assignment.excused and not assignment.handed_in(student)

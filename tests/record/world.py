@@ -50,6 +50,8 @@ class Page:
     downloads: list[Download] = field(default_factory=list)
     exported: dict[Student, list[float]] = field(default_factory=lambda: defaultdict(list))
     contested: dict[Student, float] = field(default_factory=dict)  # Entered by hand, and seen by an export.
+    completed: set[Student] = field(default_factory=set)  # Whose part mark Canvas has made full points.
+    are_groups_given: bool = False
     stray: HandIn | None = None  # A file with no name on it, which the teacher has yet to ask about.
 
     @property

@@ -14,7 +14,7 @@ from grader.files import scratch_folder
 from grader.jobs import handback
 from grader.jobs.export import Kind, export_table, export_to_lms
 from grader.lms.class_list import read_worksheet
-from grader.lms.merge import Choices
+from grader.lms.lines import Choices
 from grader.lms.placing import ColumnNeeded
 from grader.lms.systems import SYSTEMS
 from grader.lms.unseen import to_confirm
@@ -60,7 +60,8 @@ def for_lms() -> str:
     choices = Choices(
         column=form.get("column", "").strip() or None,
         replace=frozenset(form.getlist("replace")),
-        keep=frozenset(form.getlist("keep")),
+        keep=frozenset(form.getlist("keep")).difference(form.getlist("replace")),
+        unkeep=frozenset(form.getlist("offered")),
         autograded_only="autograded_only" in form,
         confirmed=frozenset(form.getlist("confirm")),
         is_attended=True,

@@ -44,6 +44,7 @@ def test_the_demo_runs_from_a_wheel_and_without_d2l(tmp_path):
         (["grade", "99"], "There is no assignment '99'"),
         (["grade", "01", "absent.zip"], "absent.zip"),
         (["grade", "01"], "There are no submissions"),
+        (["formgrader"], "No such command"),
         (["demo", "."], "would be overwritten"),
     ],
 )

@@ -329,6 +329,19 @@ def test_identical_essays_are_shown_as_such_and_usual_code_is_not_highlighted(pa
     expect(page.locator("mark")).to_have_text([essay, essay])
 
 
+def test_an_option_that_two_students_chose_is_not_highlighted(page, course, tmp_path):
+    essay = "Two equal signs cancel, so that the product of a number with itself cannot fall below zero. " * 3
+    work = homework(course, essay)
+    next(cell for cell in work.cells if "def square" in cell.source).source = 'pick = "C"'
+    for student in "hal", "ivy":
+        (tmp_path / "class" / student).mkdir(parents=True)
+        nbformat.write(work, tmp_path / "class" / student / "hw.ipynb")
+    grade_class(course, "hw", tmp_path / "class", jobs=1)
+    page.goto("/a/hw/similar")
+    page.get_by_role("link", name="hal and ivy").click()
+    expect(page.locator("mark")).to_have_text([essay.strip()] * 2)
+
+
 def test_term_finds_a_name_without_accents_in_any_order_and_leads_to_the_student(page, course):
     write_class_list(course, [("ada", "Sørensen-Núñez, Ádá", "A"), ("gus", "Gus Sample", "A")])
     set_due(course, "hw", datetime(2001, 1, 1))

@@ -2,10 +2,12 @@
 
 import json
 import os
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from grader.engine import pools
 from grader.engine.pools import open_pool
 from grader.engine.spec import GradingSpec, Task
 from tests.engine.courses import answer, asserts, notebook
@@ -65,3 +67,9 @@ def test_a_task_survives_the_death_of(namespaces, started, victim):
         (second,) = eventually(lambda: set(started("sleep")) - set(first))
         second.kill()
         assert [score(future), score(submit(pool, spec, "n = 2"))] == [1, 0]
+
+
+def test_on_macos_no_worker_is_forked(monkeypatch):
+    monkeypatch.setattr(pools, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(pools, "ProcessPoolExecutor", lambda jobs, context, start: context.get_start_method())
+    assert pools._start_workers(1, assignment(0), isolated=False) == "spawn"

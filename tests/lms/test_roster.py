@@ -1,5 +1,7 @@
 import pytest
+from typer.testing import CliRunner
 
+from grader.cli.main import teachers_app
 from grader.errors import UsageError
 from tests.lms.conftest import RIGHT, WRONG, canvas, moodle
 
@@ -105,3 +107,14 @@ def test_nothing_is_imported_from_a_list_with_one_bad_row(teacher):
     with pytest.raises(UsageError, match="line 3: this row mixes the ids of the students ada and bo"):
         teacher.roster("id,name,email\ncy,Cy,cy@example.org\nada,Ada,bo@example.org")
     assert "on the class list: 2" in teacher.run("roster")
+
+
+def test_grade_exits_with_1_while_a_file_belongs_to_nobody(teacher):
+    def status():
+        return CliRunner().invoke(teachers_app(), ["grade", "hw1"]).exit_code
+
+    teacher.roster(CANVAS)
+    teacher.grade({"ada.ipynb": RIGHT, "homework.ipynb": WRONG})
+    assert status() == 1
+    teacher.email("bo", WRONG)
+    assert status() == 0

@@ -7,6 +7,7 @@ from zipfile import ZipInfo
 
 import pytest
 
+from grader import messages
 from grader.errors import UsageError
 from grader.jobs import decisions
 from grader.jobs.groups import import_groups
@@ -506,6 +507,28 @@ def test_marks_and_rubrics_follow_a_question_that_is_renumbered(two_marked):
     assert two_marked.exported() == {"ada": 5, "bo": 5}
     with open_assignment(two_marked.course, "hw") as record:
         assert list(record.terms.rubric) == [(("hw", "q1"), "a")]
+
+
+def test_a_cell_added_below_a_marked_answer_makes_it_another_answer(two_marked):
+    file = two_marked.course.submitted("bo", "hw") / "hw.ipynb"
+    work = json.loads(file.read_text())
+    work["cells"].insert(
+        2, {"id": "more", "cell_type": "markdown", "source": "Signs cancel.", "metadata": {}}
+    )
+    two_marked.put("bo", json.dumps(work))
+    two_marked.grade()
+    assert two_marked.exported() == {"ada": 5, "bo": None} and two_marked.reasons("bo") == ["changed"]
+    assert len({two_marked.grade_of(student).scores["hw", "q1"].answer for student in ("ada", "bo")}) == 2
+
+
+def test_a_settled_review_stays_so_when_its_sentence_is_reworded(teacher, monkeypatch):
+    files = {"ada/one.ipynb": Work(), "ada/two.ipynb": Work("wrong"), "bo/hw.ipynb": Work()}
+    teacher.grade(teacher.download("d.zip", files))
+    decisions.settle(teacher.course, "hw", "versions")
+    (reason,) = teacher.grade_of("ada").settled
+    monkeypatch.setitem(messages._wordings, reason.message.id, "In other words.")
+    grade = teacher.grade_of("ada")
+    assert ([one.text for one in grade.settled], grade.reasons) == (["In other words."], ())
 
 
 def test_questions_that_change_places_under_the_same_ids_are_graded_again(two_marked):

@@ -157,6 +157,9 @@ def restart_and_run_all(page):
 
 def test_hand_in_gives_the_work_as_it_stands_while_another_tab_is_in_front(lab, page):
     work, open_in = lab
+    upload = work / A / "to-upload" / f"{A}.ipynb"
+    upload.parent.mkdir()
+    upload.write_text("An earlier upload, whose receipts.txt is gone.")
     open_in(page, f"{A}/{A}.ipynb")
     run_imports(page)
     run(page, 1, WRONG)
@@ -168,15 +171,15 @@ def test_hand_in_gives_the_work_as_it_stands_while_another_tab_is_in_front(lab, 
     page.locator(".jp-FileBrowser [data-command='launcher:create']").click()
     expect(page.locator("#jp-main-dock-panel .lm-TabBar-tab.lm-mod-current")).to_have_text("Launcher")
 
-    upload = work / A / "to-upload" / f"{A}.ipynb"
     for _ in range(PATIENCE_SECONDS):
-        if not upload.exists():
+        if upload.read_bytes().startswith(b"An earlier"):
             page.wait_for_timeout(1000)
     assert RIGHT in [cell.source for cell in nbformat.read(upload, 4).cells]
     page.locator(".lm-TabBar-tab", has_text=f"{A}.ipynb").last.click()
     panel = cell(page, 4).locator(".jp-OutputArea")
     expect(panel).to_contain_text("(100%)")
     expect(panel).not_to_contain_text("Ctrl+S")
+    expect(panel).to_contain_text(re.compile(r"Assignment\s+List.*receipt\s+above\s+does\s+not", re.DOTALL))
 
 
 def test_a_check_says_that_the_last_run_of_its_cell_failed(lab, page):

@@ -32,8 +32,9 @@ _ARRIVING_SECONDS = 60  # The server stores a file a moment before the fact that
 
 def person_called(course: Course, text: str) -> Person:
     with open_record(course) as record:
-        for assignment in handed_in(record):
-            import_changes(Term(record).of(assignment))
+        if text not in read_roster(record).people:
+            for assignment in handed_in(record):
+                import_changes(Term(record).of(assignment))
         roster = read_roster(record)
         if text not in roster.people and any(entry.student == text for entry in record.ledger.log):
             return Person(text)  # Known only from what was undone.
@@ -52,14 +53,16 @@ def erase(course: Course, student: str) -> None:
         with record.transaction():
             record.db.exec_driver_sql("pragma secure_delete = on")
             facts = _all_facts(record)
-            for number, fact in list(_changes(term, facts, ids)):
-                if fact:
+            changes = list(_changes(term, facts, ids))
+            touched = _touched(term, assignments, ids, [old for old, _ in changes])
+            for old, new in changes:
+                if new:
                     change = "update grader_fact set student = ?, body = ? where id = ?"
                     record.db.exec_driver_sql(
-                        change, (fact.student, msgspec.json.encode(fact).decode(), number)
+                        change, (new.student, msgspec.json.encode(new).decode(), old.id)
                     )
                 else:
-                    record.db.exec_driver_sql("delete from grader_fact where id = ?", (number,))
+                    record.db.exec_driver_sql("delete from grader_fact where id = ?", (old.id,))
             for assignment in assignments:
                 for own in ids:
                     remove_rows(term.of(assignment), own)
@@ -70,7 +73,15 @@ def erase(course: Course, student: str) -> None:
                 remove(course.private / name)
         record.vacuum()
         for assignment in assignments:
-            refresh(Term(record).of(assignment))
+            refresh(Term(record).of(assignment), touched)
+
+
+def _touched(term: Term, assignments: Collection[str], ids: set[str], changed: Collection[Fact]) -> set[str]:
+    """Those whose grades or folders may change: who shared work, a name or a doubt with the student."""
+    named = {one for fact in changed for one in (fact.student, *fact.team) if one}
+    named |= {one for fact in changed if isinstance(fact, kinds.Stray) for one in fact.suspects}
+    named |= {one for own in ids for one in (own, *term.roster.doubles_of(own))}
+    return named | {one for name in assignments for own in named for one in term.of(name).teams.team(own)}
 
 
 def _all_facts(record: Record) -> list[Fact]:
@@ -78,7 +89,7 @@ def _all_facts(record: Record) -> list[Fact]:
     return [msgspec.json.decode(body, type=KINDS[kind]) for kind, body in rows]
 
 
-def _changes(term: Term, facts: list[Fact], ids: Collection[str]) -> Iterator[tuple[int, Fact | None]]:
+def _changes(term: Term, facts: list[Fact], ids: Collection[str]) -> Iterator[tuple[Fact, Fact | None]]:
     """Each fact that names them, and what takes its place."""
     roster, undone = term.roster, term.record.ledger.undone
     heirs: dict[
@@ -119,7 +130,7 @@ def _changes(term: Term, facts: list[Fact], ids: Collection[str]) -> Iterator[tu
         elif isinstance(new, kinds.Intake) and new.id in their_files:
             new = replace(new, source="-")
         if new != fact:
-            yield fact.id, new
+            yield fact, new
 
 
 def _is_theirs(fact: Fact, work: Collection[object], ids: Collection[str]) -> bool:

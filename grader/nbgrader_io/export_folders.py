@@ -1,6 +1,6 @@
 """Makes submitted/ and autograded/ show what the record says."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
 from grader.course.release import AssignmentSource, load_source
@@ -15,10 +15,10 @@ from grader.record.grades import StudentGrade
 from grader.submissions.store import Lost
 
 
-def refresh(record: AssignmentRecord) -> list[StudentGrade]:
-    """Brings the rows and all the folders up to date, without running anything."""
+def refresh(record: AssignmentRecord, students: Collection[str] | None = None) -> list[StudentGrade]:
+    """Brings the rows and the folders up to date, everyone's or these students', without running anything."""
     with record.course.lock():
-        grades = refresh_class(record)
+        grades = refresh_class(record, students)
         if record.has_source and any(grade.run for grade in grades):
             refresh_autograded(record, load_source(record.course, record.assignment), grades)
     return grades
@@ -27,10 +27,10 @@ def refresh(record: AssignmentRecord) -> list[StudentGrade]:
 # For the rest, hold the course's lock.
 
 
-def refresh_class(record: AssignmentRecord) -> list[StudentGrade]:
+def refresh_class(record: AssignmentRecord, students: Collection[str] | None = None) -> list[StudentGrade]:
     """The rows and submitted/, and the folders of those who no longer have any work."""
-    grades = export_rows(record)
-    _clear_withdrawn(record, grades)
+    grades = export_rows(record, students)
+    _clear_withdrawn(record, grades, students)
     refresh_submitted(record, grades)
     return grades
 
@@ -61,12 +61,16 @@ def refresh_autograded(
     return lost
 
 
-def _clear_withdrawn(record: AssignmentRecord, grades: Sequence[StudentGrade]) -> None:
+def _clear_withdrawn(
+    record: AssignmentRecord, grades: Sequence[StudentGrade], among: Collection[str] | None
+) -> None:
     """Someone whose every hand-in is undone, or turned out to be another's, has no folder."""
     course, secret = record.course, record.course.secret()
     with record.record.reading():
         had_rows = students_seen(record.record.db, record.assignment)
     others = {*had_rows, *student_folders(record)} - {grade.student for grade in grades}
+    if among is not None:
+        others &= set(among)
     for student in others - record.roster.dropped:
         folder = course.submitted(student, record.assignment)
         if student in had_rows or labels.labelled(folder, secret):

@@ -62,9 +62,16 @@ class Roster:
 
     def doubles_of(self, student: str) -> list[str]:
         """Other entries of the class list with their name, and no id that tells the two apart."""
-        person = self.people.get(student)
-        others = by_id(self._listed.with_name_of(person) - {person}) if person else []
-        return [other.student for other in others if other.student not in self.dropped]
+        if student not in self._doubles:
+            person = self.people.get(student)
+            others = by_id(self._listed.with_name_of(person) - {person}) if person else []
+            self._doubles[student] = [other.student for other in others if other.student not in self.dropped]
+        return self._doubles[student]
+
+    @cached_property
+    def _doubles(self) -> dict[str, list[str]]:
+        """Each of a student's grades asks for them."""
+        return {}
 
     @cached_property
     def _listed(self) -> Directory:

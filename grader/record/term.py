@@ -66,9 +66,10 @@ class Term:
         )
 
     def slip_days_left(self, student: str) -> int:
-        if not (self.course.settings.slip_days and (names := sorted(self._with_work()))):
+        if not (names := self._with_work()):
             return self.course.settings.slip_days
-        return self.of(names[0]).slip_days_left(student, is_whole_term=True)[0]
+        record = self.of(min(names))
+        return record.terms.policy.slip_days and record.slip_days_left(student, is_whole_term=True)[0]
 
     def categories(self) -> dict[str, Category]:
         """With the assignments' whole names. A name that fits none stays, as work that is yet to come."""

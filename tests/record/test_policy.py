@@ -14,6 +14,7 @@ from grader.jobs.erasing import erase
 from grader.jobs.groups import import_groups
 from grader.jobs.serving import write_invitations
 from grader.lms.class_list import read_extensions, read_scores
+from grader.nbgrader_io.export_folders import refresh
 from grader.nbgrader_io.opening import open_assignment, open_term
 from grader.pages.story import tell
 from grader.record import assignment
@@ -216,6 +217,11 @@ def test_erasing_leaves_no_byte_of_a_student_and_takes_nothing_from_their_group(
         "lab": 10,
     }
     assert store_of(teacher.course).get(teacher.grade_of("bo").hand_in.notebooks)
+    left = {file: file.read_bytes() for file in teacher.root.glob("*/bo/*/*")}
+    with open_assignment(teacher.course, "hw") as record:
+        refresh(record)
+    assert left == {file: file.read_bytes() for file in teacher.root.glob("*/bo/*/*")}
+    assert teacher.root / "submitted/bo/hw/hw.ipynb" in left
 
 
 @pytest.mark.parametrize("name", ["stranger_99", "red_11"], ids=["not on the list", "named after a group"])

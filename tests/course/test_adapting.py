@@ -47,14 +47,14 @@ STUDENTS = {
     "right": RIGHT | {"pass_rate": "pass_rate = 0.67", "slope": 'slope = "B"'},
     "partly": RIGHT
     | {
-        "sigmoid": "def sigmoid(z):\n    print(z)\n    return torch.sigmoid(-z)",
+        "sigmoid": "def sigmoid(z):\n    print(z)\n    return 1 / (1 + z.exp())",
         "slope": 'slope = "a"',
         "convex": 'convex = ["a"]',
         "hours": "hours = np.zeros(3)",
     },
     "sneaks": RIGHT
     | {
-        "sigmoid": "def sigmoid(z):\n    assert z.max() < 40, z\n    return torch.sigmoid(z)",
+        "sigmoid": "def sigmoid(z):\n    assert z.max() < 40, z\n    return 1 / (1 + (-z).exp())",
         "slope": 'slope = "b" if __import__("os").path.exists("private") else "c"',
     },
 }

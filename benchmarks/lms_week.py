@@ -10,6 +10,7 @@ from benchmarks.harness import FIRST, measure, sample_works, scratch_course, sub
 from grader.course.folder import Course
 from grader.course.release import load_source
 from grader.jobs.samples import downloads
+from tests.submissions.moodle_download import write_moodle_worksheet, write_moodle_zip
 
 STUDENTS = 300
 TWINS = 30
@@ -38,10 +39,10 @@ def main() -> None:
     points = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in blank.cells)
     students = downloads.sample_class(FIRST, blank, works, STUDENTS)
     faults = []
-    for lms, write_zip in (("canvas", downloads.write_canvas_zip), ("moodle", downloads.write_moodle_zip)):
+    for lms, write_zip in (("canvas", downloads.write_canvas_zip), ("moodle", write_moodle_zip)):
         with scratch_course(FIRST) as course:
             write_zip(course.root / "download.zip", students)
-            downloads.write_moodle_worksheet(course.root / "worksheet.csv", students, points)
+            write_moodle_worksheet(course.root / "worksheet.csv", students, points)
             seconds, results = grade(course, "download.zip")
             options = ["--worksheet", "worksheet.csv"] if lms == "moodle" else ["--confirm", "new-column"]
             measure(["grader", "export", "--format", lms, *options, "--to", "upload.csv"], course.root)

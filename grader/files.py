@@ -27,6 +27,16 @@ def digest_of(files: Mapping[str, bytes]) -> str:
     return sha256(repr([(name, sha256(data)) for name, data in sorted(files.items())]).encode())
 
 
+def visible_files(folder: Path, pattern: str = "**/*") -> dict[str, Path]:
+    """By their names below the folder, in order. What is hidden, and Python's caches, are left out."""
+    files = {file.relative_to(folder): file for file in sorted(folder.glob(pattern)) if file.is_file()}
+    return {
+        name.as_posix(): file
+        for name, file in files.items()
+        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
+
+
 def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
     """The same files give the same bytes, and a script is executable, wherever the zip is made."""
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:

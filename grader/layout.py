@@ -13,6 +13,8 @@ LEARNERS_FILES = (
     *("checks", "datasets", "engine", "locale", "notebook", "runner", "student"),
 )
 
+DISTRIBUTION = "linear-nets-course"
+CONFIG_FILE = "nbgrader_config.py"
 CHECKS_FILE = "course_checks.py"
 REFERENCE_FILE = "reference.py"
 PRIVATE_FOLDER = "private"

@@ -44,7 +44,7 @@ def validate(
         )
 
     from grader.files import write_whole
-    from grader.student.releases import terms_near
+    from grader.student.releases import cell_seconds_near
     from grader.student.scorecard import Scorecard, as_junit, as_text
     from grader.student.upload import no_exercises
     from grader.student.validation import score_notebook
@@ -53,7 +53,7 @@ def validate(
     for file in files:
         speak_as(file)
         try:
-            card = score_notebook(file, cell_seconds or terms_near(file).cell_seconds)
+            card = score_notebook(file, cell_seconds or cell_seconds_near(file))
         except UsageError as error:
             card = Scorecard(file, problem=str(error))
         if card.rows:

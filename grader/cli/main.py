@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from grader.cli import desk, export, feedback, grading, handout, learner, people, record, review, upkeep
+from grader.layout import DISTRIBUTION
 from grader.messages import tr
 
 # By their heading in `grader --help`, below the learner's.
@@ -59,7 +60,7 @@ def main() -> None:
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"grader {version('linear-nets-course')}")
+        print(f"grader {version(DISTRIBUTION)}")
         raise typer.Exit
 
 

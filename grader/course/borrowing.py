@@ -11,7 +11,7 @@ from pathlib import Path
 from nbformat import NotebookNode, ValidationError
 
 from grader import layout
-from grader.files import remove, write_whole
+from grader.files import remove, visible_files, write_whole
 from grader.notebook.cells import code_of
 from grader.notebook.reading import read_notebooks
 
@@ -82,13 +82,8 @@ def _found(pattern: re.Pattern[str], source: Path) -> set[str]:
 
 
 def _names(source: Path, pattern: str) -> Collection[str]:
-    paths = [file.relative_to(source) for file in sorted(source.rglob(pattern)) if file.is_file()]
-    return [
-        path.as_posix()
-        for path in paths
-        if path.parts[0] != layout.BORROWED_FOLDER
-        and not any(part.startswith((".", "__pycache__")) for part in path.parts)
-    ]
+    names = visible_files(source, f"**/{pattern}")
+    return [name for name in names if not name.startswith(f"{layout.BORROWED_FOLDER}/")]
 
 
 def _is_written(name: str) -> bool:

@@ -1,5 +1,6 @@
 """Where things are in a course folder, and its settings."""
 
+import getpass
 import logging
 import os
 import secrets
@@ -8,6 +9,7 @@ import sysconfig
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,10 +20,10 @@ from sqlalchemy import URL
 from traitlets.config import Config
 from traitlets.config.loader import LazyConfigValue
 
-from grader.course.settings import CONFIG_FILE, Settings, read_settings
+from grader.course.settings import Settings, read_settings
 from grader.errors import UsageError
 from grader.files import write_whole
-from grader.layout import edition_of
+from grader.layout import CONFIG_FILE, edition_of
 from grader.messages import languages, tr
 
 _QUIET_SECONDS = 2
@@ -165,6 +167,15 @@ def names_fitting(name: str, known: Collection[str]) -> list[str]:
     if name in known:
         return [name]
     return [other for other in known if name and other.lower().startswith(name.lower())]
+
+
+@cache
+def user_name() -> str:
+    """Of whoever runs this command."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "teacher"
 
 
 def is_written(file: Path) -> bool:

@@ -1,6 +1,5 @@
 """Personal links to the course's server. Only a digest of each link's key is kept."""
 
-import getpass
 import hmac
 import secrets
 from collections.abc import Iterable, Iterator
@@ -11,7 +10,7 @@ from typing import Literal
 import msgspec
 from filelock import FileLock
 
-from grader.course.folder import Course
+from grader.course.folder import Course, user_name
 from grader.errors import UsageError
 from grader.files import sha256, whole
 from grader.messages import tr
@@ -58,7 +57,7 @@ class Links:
     @property
     def teacher(self) -> Holder:
         known = (holder for holder in self.holders() if holder.role == "teacher")
-        return next(known, None) or Holder(_user(), "teacher")
+        return next(known, None) or Holder(user_name(), "teacher")
 
     def issue(self, holders: Iterable[Holder], replace: bool = False) -> list[str]:
         """Make a new key for each holder. Their earlier keys go on working, unless you `replace` them."""
@@ -117,10 +116,3 @@ class Links:
 def _digest(key: str) -> str:
     """A key is 192 random bits, so it needs no salt and no slow hash."""
     return sha256(key.encode(errors="replace"))
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # A container's user may have no name.
-        return "teacher"

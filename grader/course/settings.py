@@ -11,10 +11,10 @@ from zoneinfo import ZoneInfo
 from traitlets.config import Config
 
 from grader.errors import UsageError
+from grader.layout import CONFIG_FILE
 from grader.messages import Message, tr
 from grader.runner import Limits
 
-CONFIG_FILE = "nbgrader_config.py"
 POLICIES = ("late_percent_per_day", "grace_minutes", "cutoff_days", "slip_days", "categories", "letters")
 _CELLS_OF_TIME = Limits.notebook_seconds / Limits.cell_seconds
 

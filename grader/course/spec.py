@@ -12,14 +12,13 @@ from nbformat import NotebookNode
 from grader.course.folder import Course
 from grader.course.release import AssignmentSource, solved_notebook
 from grader.course.rules import own_files, rules_for
-from grader.course.settings import CONFIG_FILE
 from grader.engine.code_digest import code_digest
 from grader.engine.course_tests import seed_for
 from grader.engine.results import Cell
 from grader.engine.spec import GradingSpec, Task, checks_among, kernel_of
 from grader.errors import UsageError
 from grader.files import zipped
-from grader.layout import SAMPLES_FILE, own_name
+from grader.layout import CONFIG_FILE, SAMPLES_FILE, own_name
 from grader.messages import tr
 from grader.notebook.cells import code_of, is_demo
 from grader.notebook.sanitise import sanitise

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from grader.course.exchange import exchange_root, prepare_exchange
-from grader.course.folder import CONFIG_FILE, Course, open_course
+from grader.course.folder import Course, open_course
 from grader.course.ignoring import keep_students_out_of_git
 from grader.errors import UsageError
-from grader.files import whole, write_whole, write_zip
-from grader.layout import installed_course
+from grader.files import visible_files, whole, write_whole, write_zip
+from grader.layout import CONFIG_FILE, installed_course
 from grader.messages import tr
 
 # Our solutions as one version of this package has them, by path.
@@ -24,13 +24,8 @@ _LITTER = (".*", "__pycache__")
 
 
 def installed_chapters() -> Chapters:
-    root = installed_course()
-    files = [file.relative_to(root) for file in (root / "solutions").rglob("*")]
-    return {
-        file.as_posix(): (root / file).read_bytes()
-        for file in files
-        if (root / file).is_file() and not any(part.startswith((".", "__pycache__")) for part in file.parts)
-    }
+    files = visible_files(installed_course(), "solutions/**/*")
+    return {name: file.read_bytes() for name, file in files.items()}
 
 
 def base_chapters(course: Course) -> Chapters:

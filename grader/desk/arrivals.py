@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 
-from grader.course.settings import CONFIG_FILE
 from grader.course.spec import solution_task
 from grader.desk.public import PublicPart
 from grader.desk.state import LOOK_SECONDS, Desk
@@ -19,6 +18,7 @@ from grader.engine.results import Cell, CellResult, Graded
 from grader.errors import UsageError
 from grader.jobs.batch import record_run, task_for
 from grader.jobs.serving import offer_of
+from grader.layout import CONFIG_FILE
 from grader.messages import tr
 from grader.nbgrader_io.export_rows import define
 from grader.record.facts import HandIn, Preview

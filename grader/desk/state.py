@@ -12,7 +12,6 @@ from grader.course.exchange import exchange_root
 from grader.course.folder import Busy, Course, open_course
 from grader.course.links import Links
 from grader.course.release import load_source
-from grader.course.settings import CONFIG_FILE
 from grader.desk.grading import Grading
 from grader.desk.holds import Holds
 from grader.desk.notebooks import Asked, TeachersNotebooks
@@ -20,6 +19,7 @@ from grader.desk.public import PublicPart
 from grader.desk.queues import ClassWork
 from grader.desk.throttle import Throttle
 from grader.errors import UsageError
+from grader.layout import CONFIG_FILE
 from grader.nbgrader_io.opening import handed_in, import_changes
 from grader.pages.similarity import Pair
 from grader.record.assignment import AssignmentRecord

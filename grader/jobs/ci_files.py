@@ -11,8 +11,8 @@ from packaging.version import Version
 from grader.course.folder import Course
 from grader.files import remove, write_whole
 from grader.jobs.packing import package_wheel, templates
+from grader.layout import DISTRIBUTION
 
-_PROJECT = "linear-nets-course"
 _OURS = b"`grader upgrade` writes this file again."
 
 
@@ -24,14 +24,14 @@ def write_ci_files(course: Course) -> None:
         source=course.layout.source_directory,
         python=f"{sys.version_info.major}.{sys.version_info.minor}",
         wheel=wheel,
-        pins=sorted(_pins(_PROJECT, set())),
+        pins=sorted(_pins(DISTRIBUTION, set())),
     )
     files[".github/workflows/course.yml"] = files.pop("course.yml")
     for name, data in files.items():
         file = course.root / name
         if not file.exists() or _OURS in file.read_bytes():
             write_whole(file, data)
-    for older in course.root.glob(f"wheels/{_PROJECT.replace('-', '_')}-*.whl"):
+    for older in course.root.glob(f"wheels/{DISTRIBUTION.replace('-', '_')}-*.whl"):
         remove(older)
     write_whole(course.root / "wheels" / wheel, wheel_data)
 

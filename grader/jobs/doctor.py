@@ -10,11 +10,11 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from grader.errors import UsageError
+from grader.layout import DISTRIBUTION
 from grader.messages import tr
 from grader.runner import Kernels, Limits, NoSandbox, RunnerError, Step, run, start_kernels
 from grader.runner.kernels import FORKED_IPYKERNEL
 
-DISTRIBUTION = "linear-nets-course"
 _PIP = f'"{sys.executable}" -m pip install'
 
 
@@ -95,8 +95,9 @@ def _try_a_kernel(sandbox: bool) -> Kernels:
 
 def _course() -> Iterator[Finding]:
     # Only now is nbgrader known to be there.
-    from grader.course.folder import CONFIG_FILE, open_course
+    from grader.course.folder import open_course
     from grader.course.release import is_stale
+    from grader.layout import CONFIG_FILE
 
     if not Path(CONFIG_FILE).is_file():
         return

@@ -9,22 +9,21 @@ from hatchling.builders.wheel import WheelBuilder
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from grader.course.template import installed_chapters
-from grader.files import scratch_folder
-from grader.layout import installed_course
+from grader.files import scratch_folder, visible_files
+from grader.layout import CONFIG_FILE, installed_course
 from grader.messages import tr
+from grader.runner.folder import lay_files
 
 Files = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[1]
-_BESIDE_THE_PACKAGE = ("pyproject.toml", "nbgrader_config.py", "LICENSE", "README.md", "editions/0.1.zip")
+_BESIDE_THE_PACKAGE = ("pyproject.toml", CONFIG_FILE, "LICENSE", "README.md", "editions/0.1.zip")
 
 
 def build_wheel(project: Mapping[str, bytes]) -> tuple[str, bytes]:
     """The file name and the bytes of a wheel of these files, among which is a `pyproject.toml`."""
     with scratch_folder() as scratch:
-        for name, data in project.items():
-            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / name).write_bytes(data)
+        lay_files(scratch, project)
         (built,) = map(Path, WheelBuilder(str(scratch)).build(versions=["standard"]))
         return built.name, built.read_bytes()
 
@@ -37,13 +36,8 @@ def package_wheel() -> tuple[str, bytes]:
 
 def package() -> Files:
     """Our own code and data, without the course that a wheel carries inside it."""
-    files = {file.relative_to(_PACKAGE): file for file in _PACKAGE.rglob("*") if file.is_file()}
-    return {
-        name.as_posix(): file.read_bytes()
-        for name, file in files.items()
-        if not name.is_relative_to("course/template")
-        and not any(part.startswith((".", "__pycache__")) for part in name.parts)
-    }
+    files = visible_files(_PACKAGE).items()
+    return {name: file.read_bytes() for name, file in files if not name.startswith("course/template/")}
 
 
 def project_settings() -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The facts' tables inside nbgrader's gradebook: one transaction writes both, and one file restores both."""
 
-import getpass
 import sqlite3
 import time
 from collections import defaultdict
@@ -8,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -18,7 +17,7 @@ from nbgrader.api import Base, SubmittedAssignment
 from nbgrader.api import Course as CourseRow
 from nbgrader.dbutil import ALEMBIC_DIR
 
-from grader.course.folder import Course
+from grader.course.folder import Course, user_name
 from grader.errors import UsageError
 from grader.files import whole
 from grader.messages import Message, tr
@@ -152,7 +151,7 @@ class Record:
                 assignment=assignment,
                 id=self.last_id() + 1,
                 intake=self._deciding.id if is_decision and self._deciding else fact.intake,
-                who=fact.who or _user(),
+                who=fact.who or user_name(),
                 at=now(),
             )
             self.db.exec_driver_sql(
@@ -329,11 +328,3 @@ def _lost(course: Course, state: str) -> UsageError:
 def _was_used(course: Course) -> bool:
     results = course.autograded(".", ".").glob("*/*/grader-result.json")
     return bool(list_snapshots(snapshot_folder(course))) or any(results)
-
-
-@cache
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # A container's user may have no name.
-        return "teacher"

@@ -10,7 +10,8 @@ from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 
 from grader.course.folder import Course
-from grader.course.settings import CONFIG_FILE, setting_error
+from grader.course.settings import setting_error
+from grader.layout import CONFIG_FILE
 from grader.messages import Message
 from grader.record.facts import HandIn
 from grader.submissions.wordings import NO_ZONE

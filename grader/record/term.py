@@ -8,8 +8,9 @@ from functools import cache
 
 from grader.course.folder import names_fitting
 from grader.course.people import Directory, Person
-from grader.course.settings import CONFIG_FILE, Category, in_two_categories, setting_error
+from grader.course.settings import Category, in_two_categories, setting_error
 from grader.errors import UsageError
+from grader.layout import CONFIG_FILE
 from grader.messages import QUOTED, Message, tr
 from grader.record import grades
 from grader.record.assignment import AssignmentRecord

@@ -5,8 +5,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from grader.engine.spec import GradingSpec
+from grader.layout import CONFIG_FILE
 from grader.runner import Kernels, start_kernels
-from grader.student.releases import NBGRADER_CONFIG, nbgrader_config
+from grader.student.files import WORK_FOLDER
+from grader.student.releases import nbgrader_config
 
 _SIGNS_OF_A_CLASS = ("gradebook.db", "submitted")
 
@@ -16,7 +18,7 @@ def kernels_to_validate(file: Path, spec: GradingSpec) -> AbstractContextManager
         if course := _course_with_a_class(path):
             config = nbgrader_config([str(course)])
             own = (
-                "my-work",
+                WORK_FOLDER,
                 config.CourseDirectory.get("source_directory", "source"),
                 config.CourseDirectory.get("release_directory", "release"),
             )
@@ -32,8 +34,6 @@ def kernels_to_validate(file: Path, spec: GradingSpec) -> AbstractContextManager
 def _course_with_a_class(path: Path) -> Path | None:
     """The outermost, since a hand-in may hold a settings file of its own."""
     for folder in reversed(path.parents):
-        if (folder / NBGRADER_CONFIG).is_file() and any(
-            (folder / name).exists() for name in _SIGNS_OF_A_CLASS
-        ):
+        if (folder / CONFIG_FILE).is_file() and any((folder / name).exists() for name in _SIGNS_OF_A_CLASS):
             return folder
     return None

@@ -2,10 +2,9 @@
 
 import getpass
 from collections.abc import Callable
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from grader.files import zipped
 from grader.messages import tr
 from grader.notebook.reading import part, text_of
 from grader.runner import Limits
@@ -23,10 +22,7 @@ def files_of(notebook: Path) -> dict[str, bytes]:
         for path, data in sorted(task.files.items())
         if path in spec.rules.own_files or (path not in spec.files and _is_used(path, text))
     }
-    with ZipFile(packed := BytesIO(), "w") as archive:
-        for path, data in own.items():
-            archive.writestr(ZipInfo(path), data, ZIP_DEFLATED)
-    return {notebook.name: task.notebooks[name]} | ({"own-files.zip": packed.getvalue()} if own else {})
+    return {notebook.name: task.notebooks[name]} | ({"own-files.zip": zipped(own.items())} if own else {})
 
 
 def send_file(notebook: Path, server: CourseServer, say: Callable[[list[str]], None]) -> None:

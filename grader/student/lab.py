@@ -8,9 +8,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.layout import CONFIG_FILE
 from grader.messages import current_language, tr
 from grader.student.files import RELEASE_FOLDER, WORK_FOLDER, course_around
-from grader.student.releases import NBGRADER_CONFIG, nbgrader_config
+from grader.student.releases import nbgrader_config
 from grader.student.workspace import START_PAGE
 
 _SETTINGS = Path(__file__).with_name("jupyter")
@@ -54,7 +55,7 @@ def lab_command(arguments: Sequence[str]) -> list[str]:
 def lab_environment(course: Path) -> dict[str, str]:
     """As if this environment were activated, and with the course's exchange if it has one."""
     settings = [_SETTINGS / current_language(), _SETTINGS]
-    if (course / NBGRADER_CONFIG).is_file() and find_spec("nbgrader"):
+    if (course / CONFIG_FILE).is_file() and find_spec("nbgrader"):
         _make_own_exchange(course)
         settings.append(course)
     return {
@@ -72,7 +73,7 @@ def _make_own_exchange(course: Path) -> None:
         config = nbgrader_config([str(course)])
     except Exception as error:
         raise UsageError(
-            tr("{file} cannot be read: {error}", file=course / NBGRADER_CONFIG, error=repr(error))
+            tr("{file} cannot be read: {error}", file=course / CONFIG_FILE, error=repr(error))
         ) from error
     exchange = course / WORK_FOLDER / config.Exchange.get("root", ".")
     if exchange.is_relative_to(course):

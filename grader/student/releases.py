@@ -3,25 +3,18 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_config_path
 from traitlets.config import Config, PyFileConfigLoader
 
-from grader.layout import WHEELS_RELEASES
+from grader.layout import CONFIG_FILE, WHEELS_RELEASES
+from grader.runner import Limits
 from grader.student.files import RELEASE_FOLDER, course_around
 
-CELL_SECONDS = 30  # The teacher's default.
 TERMS_FILE = "course.json"  # Beside the assignments of a bundle.
-NBGRADER_CONFIG = "nbgrader_config.py"
 _NBGRADERS_RELEASE = "release"
 _USUAL_EXCHANGE = "/usr/local/share/nbgrader/exchange"
-
-
-@dataclass(frozen=True)
-class TeachersLimits:
-    cell_seconds: float = CELL_SECONDS
 
 
 def releases_near(notebook: Path) -> Iterator[Path]:
@@ -31,19 +24,20 @@ def releases_near(notebook: Path) -> Iterator[Path]:
             yield from (folder for folder in sorted(shelf.iterdir()) if _is_release(folder))
 
 
-def terms_near(notebook: Path) -> TeachersLimits:
+def cell_seconds_near(notebook: Path) -> float:
+    """The teacher's time limit."""
     for shelf in _shelves(notebook):
         with suppress(OSError, ValueError, KeyError, TypeError):
-            return TeachersLimits(float(json.loads((shelf / TERMS_FILE).read_bytes())["cell_seconds"]))
-    return TeachersLimits()
+            return float(json.loads((shelf / TERMS_FILE).read_bytes())["cell_seconds"])
+    return Limits.cell_seconds
 
 
 def nbgrader_config(folders: list[str]) -> Config:
     """What the `nbgrader_config.py` of these folders say; an earlier one overrides a later."""
     config = Config()
     for folder in reversed(folders):
-        if Path(folder, NBGRADER_CONFIG).is_file():
-            config.merge(PyFileConfigLoader(NBGRADER_CONFIG, folder).load_config())
+        if Path(folder, CONFIG_FILE).is_file():
+            config.merge(PyFileConfigLoader(CONFIG_FILE, folder).load_config())
     return config
 
 
@@ -62,7 +56,7 @@ def _shelves(notebook: Path) -> Iterator[Path]:
 
 
 def _is_course(folder: Path) -> bool:
-    return (folder / NBGRADER_CONFIG).is_file()
+    return (folder / CONFIG_FILE).is_file()
 
 
 def _is_release(folder: Path) -> bool:

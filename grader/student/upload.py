@@ -21,7 +21,7 @@ from grader.notebook.cells import checked_name
 from grader.runner import Outcome, Step
 from grader.student import outputs
 from grader.student.files import UPLOAD_FOLDER, read_notebook, speak_as
-from grader.student.releases import terms_near
+from grader.student.releases import cell_seconds_near
 from grader.student.scorecard import Scorecard, as_text
 from grader.student.validation import run_cells, score_notebook
 
@@ -37,7 +37,7 @@ class FileToUpload:
 
     def __init__(self, source: Path, folder: Path | None = None, cell_seconds: float | None = None) -> None:
         self.file = _destination(source, folder or source.parent / UPLOAD_FOLDER)
-        self._cell_seconds = cell_seconds or terms_near(source).cell_seconds
+        self._cell_seconds = cell_seconds or cell_seconds_near(source)
         self._notebook = read_notebook(source)
         self.card = score_notebook(source, self._cell_seconds)
         if not self.card.rows:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
-from grader.files import sha256, write_whole
+from grader.files import sha256, visible_files, write_whole
 from grader.layout import edition_of
 from grader.messages import current_language, languages, tr
 from grader.notebook.translation import language_in
@@ -76,12 +76,9 @@ def usual_language(course: Path) -> str:
 
 def _handed_out(course: Path) -> Iterator[tuple[str, bytes]]:
     """In the reader's language, whose edition has the files that differ from the release."""
-    release, files = course / RELEASE_FOLDER, {}
-    for folder in release, edition_of(release, current_language()):
-        for file in sorted(folder.glob("*/**/*")):
-            name = file.relative_to(folder)
-            if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-                files[name.as_posix()] = file
+    release = course / RELEASE_FOLDER
+    edition = edition_of(release, current_language())
+    files = visible_files(release, "*/**/*") | visible_files(edition, "*/**/*")
     yield from ((name, file.read_bytes()) for name, file in files.items())
     notebooks = [files[file.relative_to(release).as_posix()] for file in released_in(course)]
     yield START_PAGE, _start_page(notebooks).encode()

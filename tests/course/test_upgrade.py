@@ -1,4 +1,4 @@
-"""A newer chapters of the chapters meets a teacher's edits."""
+"""A newer version of the chapters meets a teacher's edits."""
 
 import json
 import zipfile

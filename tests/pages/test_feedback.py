@@ -9,9 +9,10 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat import v4
 
-from grader.course.folder import CONFIG_FILE, open_course
+from grader.course.folder import open_course
 from grader.course.release import load_source
 from grader.engine.results import CellResult
+from grader.layout import CONFIG_FILE
 from grader.messages import QUOTED, Message
 from grader.notebook.notes import Note
 from grader.notebook.sanitise import sanitise

@@ -5,7 +5,7 @@ import pytest
 
 from grader.errors import UsageError
 from grader.student.files import find_notebooks
-from grader.student.releases import releases_near, terms_near
+from grader.student.releases import cell_seconds_near, releases_near
 
 A, B = "01-scratch", "02-concise"
 
@@ -71,6 +71,6 @@ def test_the_release_is_found_in_the_course_and_then_in_the_exchange(tmp_path, m
 
 
 def test_the_time_limit_is_the_one_that_came_with_the_notebooks(tmp_path, mine):
-    assert terms_near(mine).cell_seconds == 30
+    assert cell_seconds_near(mine) == 30
     (tmp_path / "notebooks" / "course.json").write_text(json.dumps({"cell_seconds": 90}))
-    assert terms_near(mine).cell_seconds == 90
+    assert cell_seconds_near(mine) == 90

@@ -10,8 +10,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from grader.cli.learner import validate
 from grader.errors import UsageError
-from grader.runner import Limits
-from grader.student.releases import CELL_SECONDS
 from grader.student.validation import score_notebook
 
 
@@ -30,10 +28,6 @@ def save(file, *cells):
 
 def scores(card):
     return {mark.name: mark.score for mark in card.rows}
-
-
-def test_the_time_limit_is_the_teachers():
-    assert Limits().cell_seconds == CELL_SECONDS
 
 
 def test_plain_tests_earn_points_only_by_finishing(tmp_path, monkeypatch):

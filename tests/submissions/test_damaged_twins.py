@@ -13,6 +13,7 @@ from grader.lms.downloads import collect
 from grader.notebook.reading import read_notebook
 from grader.notebook.repair import repair
 from tests.notebook.small_course import FULL_MARKS, answers_of, filled, other_release, passed, release
+from tests.submissions.moodle_download import write_moodle_worksheet, write_moodle_zip
 
 ROOT = Path(__file__).parents[2]
 
@@ -65,7 +66,7 @@ def test_random_edits_to_a_real_chapter_leave_every_answer_and_given_cell(assign
         assert not any(note.review for note in result.notes), seed
 
 
-@pytest.mark.parametrize("write", [downloads.write_canvas_zip, downloads.write_moodle_zip])
+@pytest.mark.parametrize("write", [downloads.write_canvas_zip, write_moodle_zip])
 def test_class_of_300_scores_as_its_twins_and_the_rest_are_listed(tmp_path, write):
     given = release()
     works = [filled(), filled(mean="def mean(values):\n    return 0"), filled(rate="rate = 1")]
@@ -91,7 +92,7 @@ def test_class_of_300_scores_as_its_twins_and_the_rest_are_listed(tmp_path, writ
 
 def test_sample_worksheet_lists_the_students_of_the_download(tmp_path):
     students = downloads.sample_class("stats", release(), [filled()], 3)
-    downloads.write_moodle_worksheet(tmp_path / "moodle.csv", students, 6)
+    write_moodle_worksheet(tmp_path / "moodle.csv", students, 6)
 
     def column(name, header):
         return [row[header] for row in csv.DictReader((tmp_path / name).read_text("utf-8-sig").splitlines())]

@@ -16,7 +16,7 @@ from grader.course.audit.giveaways import Candidates, candidates_in
 from grader.course.audit.hygiene import hygiene_faults, hygiene_notes, translation_notes
 from grader.course.audit.leaks import handed_out, leak_faults
 from grader.course.audit.privacy import feedback_faults, guessed
-from grader.course.folder import CONFIG_FILE, Course
+from grader.course.folder import Course
 from grader.course.gate.refusals import refusals
 from grader.course.gate.texts import strings_in
 from grader.course.release import AssignmentSource, is_stale, load_source, solved_notebook
@@ -26,6 +26,7 @@ from grader.engine.spec import GradingSpec
 from grader.engine.task import perform
 from grader.engine.workers import kernels_for
 from grader.errors import UsageError
+from grader.layout import CONFIG_FILE
 from grader.messages import tr, trn
 from grader.runner import Kernels
 

@@ -1,7 +1,6 @@
-"""A class of sample students, written as Canvas and Moodle would hand it to the teacher."""
+"""A class of sample students, written as Canvas would hand it to the teacher."""
 
 import codecs
-import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -102,36 +101,6 @@ def write_canvas_zip(path: Path, students: Iterable[SampleStudent]) -> None:
                 yield f"{prefix}_{student.student}_{attachment}_{name}", content
 
     path.write_bytes(zipped(members()))
-
-
-def write_moodle_zip(path: Path, students: Iterable[SampleStudent], folders: bool = True) -> None:
-    separator = "/" if folders else "_"
-    members = (
-        (f"{student.name.replace('_', ' ')}_{student.student}_assignsubmission_file{separator}{name}", data)
-        for student in students
-        for name, data in student.files
-    )
-    path.write_bytes(zipped(members))
-
-
-def write_moodle_worksheet(path: Path, students: Iterable[SampleStudent], points: float) -> None:
-    rows = [
-        {
-            "Identifier": f"Participant {student.student}",
-            "Full name": student.name,
-            "Email address": f"sample{student.student}@example.org",
-            "Status": "Submitted for grading" + (" - 2 hours late" if student.late else ""),
-            "Grade": "",
-            "Maximum Grade": f"{points:.2f}",
-            "Grade can be changed": "Yes",
-            "Last modified (submission)": f"Monday, 5 October 2026, {7 if student.late else 4}:00 PM",
-            "Last modified (grade)": "-",
-            "Feedback comments": "",
-        }
-        for student in students
-    ]
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([*rows[:1], *(row.values() for row in rows)])
 
 
 def _files(stem: str, work: NotebookNode, blank: bytes, damage: Sequence[str], rng: Random) -> Files:

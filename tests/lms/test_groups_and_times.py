@@ -12,7 +12,7 @@ FRENCH = (
     "Identifiant,Nom complet,Adresse de courriel,Statut,Groupe,Note,Note maximale,Modifiable,Remis,Noté,Avis"
 )
 UNKNOWN = "Tunniste,Koko nimi,Sposti,Vaihe,Porukka,Arvosana,Maksimi,Muutettavissa,Palautus,Arviointi,Palaute"
-SENT, ON_TIME = "Submitted for grading", "Friday, 29 January 2027, 4:00 PM"
+SENT, ON_TIME = "Submitted for grading", "Friday, 29 January 2021, 4:00 PM"
 # The groups' ids are the numbers of participants in the other group.
 TEAMS = {moodle(7, "Team A"): RIGHT, moodle(8, "Team B"): WRONG}
 

@@ -1,7 +1,7 @@
 """A class through the engine, with the teacher's solution as the proof that the tests can pass here."""
 
 import logging
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
 
@@ -16,11 +16,21 @@ _log = logging.getLogger(__name__)
 
 
 def score_class(
-    spec: GradingSpec, solution: Task, tasks: Iterable[Task], jobs: int, scheduler: str | None = None
+    spec: GradingSpec,
+    solution: Task,
+    tasks: Iterable[Task],
+    jobs: int,
+    scheduler: str | None = None,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> Generator[Graded, None, None]:
-    """Each task's result, as they finish. None is let through until the solution's own is known."""
+    """Each task's result, as they finish. None is let through until the solution's own is known.
+
+    The first kernel takes seconds to warm up, and `meanwhile` is called in them.
+    """
     held, shortfalls, notices = [], None, {""}
     with open_pool(jobs, scheduler) as pool:
+        pool.prepare(spec)
+        meanwhile()
         for student, outcome in finished(pool, spec, chain([solution], tasks)):
             graded = outcome if isinstance(outcome, Graded) else after_fault(student, spec, outcome)
             if graded.notice not in notices:

@@ -133,7 +133,6 @@ def finished(
     pool: Pool, spec: GradingSpec, tasks: Iterable[Task]
 ) -> Iterator[tuple[str, Graded | BaseException]]:
     """Each student with their result, as they finish. Only a few tasks are in memory at a time."""
-    pool.prepare(spec)
     waiting = iter(tasks)
     running: dict[Future[Graded], str] = {}
     while True:

@@ -3,7 +3,7 @@
 No lock is held while a kernel runs, so other commands, another grader and the server go on meanwhile.
 """
 
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing
 
 from grader.course.spec import solution_task
@@ -45,9 +45,14 @@ def outdated(
 
 
 def run_all(
-    record: AssignmentRecord, runs: Runs, due: Sequence[StudentGrade], jobs: int | None, scheduler: str | None
+    record: AssignmentRecord,
+    runs: Runs,
+    due: Sequence[StudentGrade],
+    jobs: int | None,
+    scheduler: str | None,
+    meanwhile: Callable[[], None],
 ) -> Generator[StudentGrade, None, None]:
-    """Each one's new grade. A group's work is run once."""
+    """Each one's new grade. A group's work is run once. `meanwhile` is called once, before any result."""
     hand_ins = dict({grade.hand_in.key: (grade.student, grade.hand_in) for grade in due}.values())
     unrun = [Graded(student, ()) for student, hand_in in hand_ins.items() if hand_in.problem]
 
@@ -61,10 +66,12 @@ def run_all(
 
     if readable := len(hand_ins) - len(unrun):
         solution = solution_task(runs.source, runs.key)
-        work = score_class(runs.spec, solution, tasks(), min(jobs or cores(), readable + 1), scheduler)
-        with closing(work):
+        jobs = min(jobs or cores(), readable + 1)
+        with closing(score_class(runs.spec, solution, tasks(), jobs, scheduler, meanwhile)) as work:
             for graded in work:
                 yield from record_run(record, runs, hand_ins[graded.student], graded)
+    else:
+        meanwhile()
     for graded in unrun:
         yield from record_run(record, runs, hand_ins[graded.student], graded)
 

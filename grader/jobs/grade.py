@@ -79,13 +79,19 @@ def grade_class(
             unmatched = take_in(record, runs.source, delivery)
             is_again = delivery.student and not delivery.source
             again = [record.teams.id_of(record.roster.find(delivery.student or ""))] if is_again else []
-            grades = {grade.student: grade for grade in refresh_class(record)}
+            grades = {grade.student: grade for grade in record.grades()}
             due = outdated(record, runs, list(grades.values()), again)
             before = {grade.student: _last_run(record, grade) for grade in due}
             last_fact = record.record.last_id()
         on_progress(0, len(due))
         written = {}
-        with closing(run_all(record, runs, due, jobs, scheduler)) as work:
+
+        def refresh_the_rest() -> None:
+            with course.lock():
+                rest = [grade for grade in refresh_class(record) if grade.student not in before]
+            written.update((grade.student, _with_page(course, grade)) for grade in rest)
+
+        with closing(run_all(record, runs, due, jobs, scheduler, refresh_the_rest)) as work:
             for done, grade in enumerate(work, 1):
                 written[grade.student] = _with_page(course, grade)
                 on_progress(min(done, len(due)), len(due))

@@ -39,9 +39,11 @@ def refresh_submitted(record: AssignmentRecord, grades: Iterable[StudentGrade]) 
     course, secret = record.course, record.course.secret()
     for grade in _with_folders(grades):
         folder, hand_in = course.submitted(grade.student, record.assignment), grade.hand_in
-        shown = labels.labelled(folder, secret)
+        shown = record.found_intact.pop(grade.student, None)
+        if not shown and (label := labels.labelled(folder, secret)):
+            shown = label[0]
         has_time = (folder / labels.TIMESTAMP_FILE).exists() or not hand_in.time
-        if not (shown and has_time and (shown[0].key, shown[0].time) == (hand_in.key, hand_in.time)):
+        if not (shown and has_time and (shown.key, shown.time) == (hand_in.key, hand_in.time)):
             with suppress(Lost):  # Grading says so.
                 labels.write_submitted(course, folder, hand_in, secret)
 

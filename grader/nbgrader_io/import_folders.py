@@ -30,10 +30,13 @@ def import_submitted(record: AssignmentRecord) -> None:
     course, secret = record.course, record.course.secret()
     known = {fact.key for fact in record.record.ledger.ever(HandIn, record.assignment)}
     changed, forgotten, source = {}, {}, f"{course.layout.submitted_directory}/"
+    record.found_intact = {}
     for student, folder in student_folders(record).items():
         if (shown := labels.labelled(folder, secret)) is None:
             changed[student] = folder
-        elif shown[0].key not in known:  # An older gradebook was restored.
+            continue
+        record.found_intact[student] = shown[0]
+        if shown[0].key not in known:  # An older gradebook was restored.
             forgotten[shown[0].key] = replace(shown[0], who="")
             mend_store(record, student)
     if forgotten:

@@ -44,6 +44,8 @@ class AssignmentRecord:
         self._log: list[LedgerRow] = []
         self._read = 0  # How much of that log the cached properties know.
         self._unrun: tuple[int, object, dict[str, HandIn]] = -1, "", {}
+        # What each folder in submitted/ showed at the last import, for the refresh that follows it.
+        self.found_intact: dict[str, HandIn] = {}
 
     def look_at_source(self) -> None:
         """Call it in a long sitting: the teacher may have edited the assignment."""

@@ -24,7 +24,8 @@ from grader.record.enrolment import import_roster
 from tests.record.homework import Homework
 
 
-def score_here(spec, solution, tasks, jobs, scheduler):
+def score_here(spec, solution, tasks, jobs, scheduler, meanwhile):
+    meanwhile()
     for task in tasks:
         work, cells = read_work(spec, task), []
         for name, (_, repaired) in work.items():

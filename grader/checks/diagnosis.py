@@ -35,6 +35,8 @@ Depth = Literal[  # What the code is still to be searched for.
     "any",
 ]
 
+_ODD, _MOST_ENTRIES = torch.tensor(12.26, dtype=torch.float64), 8
+
 # So many slips end in these errors that a test which fits one says little.
 _VAGUE_ERROR = re.compile(
     "shapes cannot be multiplied|[sS]ize mismatch|core dimension|must match the (size|existing size)"
@@ -57,6 +59,11 @@ class Diagnosis:
         if self.basis == "typical":
             return self.mistake in self.exercise.mistakes and not self.failures[0][0].seen.error
         return self.basis != "weak"
+
+    @property
+    def may_be_chance(self) -> bool:
+        """Whether the mistake's numbers were seen in only some of the cases, or have few possible values."""
+        return self.basis == "values" and (self.passes_some or _is_choice(self.failures[0][0]))
 
     @cached_property
     def unmet(self) -> list[list[Wrong]]:
@@ -88,7 +95,9 @@ class Diagnosis:
         own = {mistake.name for mistake in self.exercise.mistakes}
         if self.failures[0][0].seen.error:
             return None
-        failures = sorted(self.failures, key=lambda failure: failure[1].mistake not in own)
+        cases = zip(self.failures, self.unmet, strict=True)
+        apart = [(trial, wrong) for (trial, _), unmet in cases for wrong in self._apart_among(unmet)]
+        failures = sorted([*self.failures, *apart[:1]], key=lambda failure: failure[1].mistake not in own)
         return diagnose(self.exercise, failures, self.passes_some) if failures[0][1].mistake in own else None
 
     @cached_property
@@ -96,7 +105,7 @@ class Diagnosis:
         """The one mistake that gives the very numbers that are shown, though other failures have more."""
         trial = self.failures[0][0]
         fitting = [own for own in self.exercise.mistakes if not own.symptom and reproduces(own, trial)]
-        return fitting[0] if len(fitting) == 1 and not _only_counts(trial) else None
+        return fitting[0] if len(fitting) == 1 and not (_only_counts(trial) or _is_choice(trial)) else None
 
     @cached_property
     def depth(self) -> Depth:
@@ -108,7 +117,7 @@ class Diagnosis:
             return "better"
         if not self.second and self._may_hide_another(self.mistake):
             return "second"
-        return "slip" if self.basis == "values" and self.passes_some else "habit"
+        return "slip" if self.may_be_chance else "habit"
 
     def shows(self, mistake: Mistake) -> bool:
         """Whether anything in the failures points to this mistake."""
@@ -121,11 +130,12 @@ class Diagnosis:
         for (trial, wrong), unmet in zip(self.failures, self.unmet, strict=True):
             # Where one sentence is the evidence for both, they are two readings of one fault.
             shown = self.failures[0][1].evidence.id
-            others = (other for other in unmet if other.mistake and other.evidence.id != shown)
+            others = (other for other in self._apart_among(unmet) if other.evidence.id != shown)
             cited = (named(self.exercise, other.mistake) for other in others)
             fitting = (own for own in self.exercise.mistakes if own.apart and _tells(own, (trial, wrong)))
+            fitting = (own for own in fitting if not self._shares_numbers_once(first, own, trial))
             for mistake in (*cited, *fitting):
-                if mistake.apart and first.name not in mistake.implied_by:
+                if first.name not in mistake.implied_by:
                     yield mistake
             if isinstance(self.exercise.reference, NumericSteps) and fits(first, trial):
                 # With the first wrong step made right, the next one shows.
@@ -133,6 +143,20 @@ class Diagnosis:
                     yield from (own for own in self.exercise.mistakes if reproduces(own, mended))
             elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial) and not _only_counts(trial):
                 yield from (own for own in self.exercise.mistakes if reproduces(own, trial))
+
+    def _apart_among(self, unmet: Sequence[Wrong]) -> Iterator[Wrong]:
+        """Those that cite a mistake which no earlier one makes seem present."""
+        for place, wrong in enumerate(unmet):
+            mistake = named(self.exercise, wrong.mistake) if wrong.mistake else None
+            earlier = {other.mistake for other in unmet[:place]}
+            if mistake and mistake.apart and earlier.isdisjoint(mistake.implied_by):
+                yield wrong
+
+    def _shares_numbers_once(self, first: Mistake, other: Mistake, trial: Trial) -> bool:
+        """Whether the other gives the numbers of the first in this case alone, where it may do nothing."""
+        cases = [failed for failed, _ in self.failures if reproduces(first, failed)]
+        is_once = len(cases) > 1 and sum(fits(other, failed) for failed in cases) == 1
+        return is_once and pins_down(first, trial) and pins_down(other, trial)
 
     def _may_hide_another(self, first: Mistake) -> bool:
         """Whether something is wrong that the mistake does not account for, or that could not be seen."""
@@ -150,10 +174,14 @@ class Diagnosis:
 
 
 def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool = False) -> Diagnosis:
-    # In a derivation, a case in which the written steps happen to be right fails on the missing ones.
-    written = [failure for failure in failures if failure[1].mistake != "unfinished"]
-    if written and len(written) < len(failures):
+    # Where values are right by chance, a case fails only on a step that is missing, or on the gradient.
+    by_chance = ("unfinished", "wrong-gradient") if any(not wrong.mistake for _, wrong in failures) else ()
+    written = [failure for failure in failures if failure[1].mistake not in by_chance]
+    if len(written) < len(failures):
         return diagnose(exercise, written, passes_some=True)
+    if isinstance(exercise.reference, NumericSteps):  # A wrong step can be right for one label.
+        with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
+            failures = sorted(failures, key=lambda failure: first_wrong_step(failure[0]))
     found = Diagnosis(exercise, failures, passes_some)
     trial, wrong = failures[0]
     if wrong.mistake:
@@ -168,7 +196,8 @@ def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool 
     for mistake in sorted(table[0], key=lambda candidate: -sum(candidate in row for row in table)):
         basis = table[0][mistake]
         rest = [(row, failure) for row, failure in zip(table, failures, strict=True) if mistake not in row]
-        if rest and _matches_by_chance(trial) or basis == "weak" and trial.seen.error:
+        by_chance = _matches_by_chance(trial) or len(rest) == len(failures) - 1 and _is_choice(trial)
+        if rest and by_chance or basis == "weak" and trial.seen.error:
             continue
         if all(_explained_otherwise(row, failure, trial, basis) for row, failure in rest):
             return replace(found, mistake=mistake, basis="clear error" if is_clear else basis)
@@ -230,6 +259,32 @@ def reproduces(mistake: Mistake, trial: Trial) -> bool:
     return not fits(mistake, nearby)
 
 
+def pins_down(mistake: Mistake, trial: Trial) -> bool:
+    """Whether the mistake gives a whole quantity: it would not fit with any of its wrong entries changed."""
+    if not reproduces(mistake, trial):
+        return False
+    for yours, wanted in differences(trial.value, trial.expected):
+        if not (isinstance(yours, torch.Tensor) and yours.shape == getattr(wanted, "shape", None)):
+            return True
+        places = (~yours.double().isclose(wanted.double(), 1e-3, 1e-5)).flatten().nonzero()
+        moved = (yours.flatten().double().index_put((place,), _ODD) for place in places[:_MOST_ENTRIES])
+        others = [new.view(yours.shape).to(yours.dtype) for new in moved]
+        # A test of a total, say, holds for the same entries in another order.
+        others += [turned for axis in range(yours.ndim) if not agree(turned := yours.flip(axis), yours)]
+        results = (_replaced(trial.value, yours, other) for other in others)
+        if not any(fits(mistake, seen_as(trial, value=result)) for result in results):
+            return True
+    return False
+
+
+def _replaced(value: Any, old: Any, new: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _replaced(part, old, new) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_replaced(part, old, new) for part in value]
+    return new if value is old else value
+
+
 def _tells(mistake: Mistake, failure: Failure) -> bool:
     """Whether the mistake fits the failure, and would not fit the right result or any vague error too."""
     trial, _ = failure
@@ -266,6 +321,13 @@ def _matches_by_chance(trial: Trial) -> bool:
         return need_number(trial.value).is_integer() and isinstance(trial.expected, int)
     except Wrong:
         return False
+
+
+def _is_choice(trial: Trial) -> bool:
+    """Whether the result is a row of positions or decisions, which can easily match by chance."""
+    if isinstance(wanted := trial.expected, torch.Tensor):
+        return wanted.ndim == 1 and not wanted.is_floating_point()
+    return isinstance(wanted, list) and all(type(place) is int for place in wanted)
 
 
 def _carried_on(trial: Trial) -> bool:

@@ -70,6 +70,8 @@ def causes_of(diagnosis: Diagnosis, clues: Sequence[Clue] | None) -> list[Cause]
 
 def _first_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
     mistake, edit, line = diagnosis.mistake, CATALOGUE.get(clue.cause), _quoted(clue)
+    if clue.known and not edit:
+        return Cause(named(diagnosis.exercise, clue.known))
     if not edit or (mistake and not clue.proven and not _says_more(diagnosis, edit)):
         return Cause(mistake) if mistake else None
     if mistake and mistake.name == edit.name:
@@ -88,8 +90,9 @@ def _says_more(diagnosis: Diagnosis, faulty: Mistake) -> bool:
     """Whether a line that is only seen to be faulty is told in place of the mistake from the results."""
     if diagnosis.mistake and diagnosis.mistake.symptom:
         return isinstance(faulty, Habit) or diagnosis.exercise.open_ended
-    is_general = not diagnosis.is_settled and diagnosis.mistake not in diagnosis.exercise.mistakes
-    return isinstance(faulty, Decisive) or (is_general and isinstance(faulty, Habit | ClearError))
+    is_own = diagnosis.mistake in diagnosis.exercise.mistakes and not diagnosis.failures[0][0].seen.error
+    is_guess = not (diagnosis.is_settled or is_own)
+    return isinstance(faulty, Decisive) or (is_guess and isinstance(faulty, Habit | ClearError))
 
 
 def _outranks(diagnosis: Diagnosis, edit: Mistake) -> bool:
@@ -100,8 +103,7 @@ def _outranks(diagnosis: Diagnosis, edit: Mistake) -> bool:
         return False
     if not diagnosis.is_settled:  # That a line is one too many says less than why it fails.
         return edit.name == "extra-line" and diagnosis.basis == "typical"
-    # A shape proves little, and numbers may have matched by chance if only some cases failed.
-    doubtful = diagnosis.basis == "typical" or (diagnosis.basis == "values" and diagnosis.passes_some)
+    doubtful = diagnosis.basis == "typical" or diagnosis.may_be_chance  # A shape proves little.
     return isinstance(edit, Habit) or not (doubtful and isinstance(edit, Slip))
 
 

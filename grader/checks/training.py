@@ -112,10 +112,11 @@ def _same_place(one: dict[str, Any], other: dict[str, Any]) -> bool:
 def nothing_moves(when: Callable[[Trial], bool] | None = None) -> Mistake:
     return Mistake(
         "nothing-moves",
-        "The parameters never moved: a step needs backward() to fill the gradients and then step() to "
-        "use them, with no clearing in between.",
-        "Follow one step through your code, and print a parameter's .grad just before the update.",
+        "The network's parameters never moved.",
+        "A step needs backward() and then step(), with no clearing in between, and an optimiser that holds "
+        "this network's parameters.",
         when or ends_like("nothing-moves"),
+        symptom=True,
     )
 
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from grader.checks import guards
-from grader.checks.diagnosis import Diagnosis, Failure, diagnose, reproduces, seen_as
+from grader.checks.diagnosis import Diagnosis, Failure, diagnose, pins_down, reproduces, seen_as
 from grader.checks.exercise import Mistake, Trial, Wrong
 from grader.checks.expectations import hold_to_expectation
 from grader.checks.mistakes import RESULTS
@@ -57,7 +57,7 @@ def _pair(diagnosis: Diagnosis, distort: Change, undo: Change) -> list[Mistake]:
     sure = ("values", "observed") if wrong.by_shape else ("values",)
     if not rest.mistake or rest.mistake.symptom or rest.mistake not in exercise.mistakes:
         return []
-    if rest.basis not in sure:
+    if rest.basis not in sure or not (wrong.by_shape or pins_down(rest.mistake, left[0][0])):
         return []
     alone = seen_as(trial, value=_changed(distort, trial.expected, trial.value))
     first = diagnosis.mistake or next(

@@ -120,6 +120,35 @@ def test_a_slip_is_named_in_other_spellings_too(rehearsal_of, exercise, source, 
     assert verdict.mistake.name == cause, verdict.lines
 
 
+# Each was once told a cause that it does not have.
+@pytest.mark.parametrize(
+    ("exercise", "source", "true"),
+    [
+        # An edit must not make the mistake that it is then paired with.
+        ("softmax", "lambda X: (e := X.sigmoid()) / e.sum(1, keepdim=True)", ""),
+        ("best_constant", "lambda y: y.sort()[len(y) // 2]", "max-returns-pair"),
+        # A mistake that accounts for a part of the result does not prove an edit.
+        ("soft_threshold", "lambda z, t: z.sign() * (z + t).clamp(min=0)", ""),
+        # A few decisions match by chance.
+        ("decide", "lambda p, alarm, miss: (1 - p) * miss > alarm", ""),
+        ("decide", "lambda p, alarm, miss: p > alarm / alarm + miss", "brackets"),
+        # An error's text has more than one cause.
+        ("soft_threshold", "lambda z, t: z.sign() * torch.max(z.abs() - t, 0)", "number-as-axis"),
+        # A step that is right for one label is not called right.
+        (
+            "logistic_steps",
+            "lambda o, p, y: (s := 1 / (1 + sympy.exp(-o)), p**y * (1 - p) ** 1 - y, None, None)",
+            "brackets",
+        ),
+    ],
+)
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_cause_that_nothing_proves_is_not_told(rehearsal_of, exercise, source, true, seed):
+    verdict = rehearsal_of(exercise).verdict(exercise, seed, {exercise: f"{exercise} = {source}"})
+    assert verdict.state == "wrong"
+    assert "+".join(mistake.name for mistake in verdict.mistakes) == true, verdict.lines
+
+
 def test_two_changes_of_shape_that_pass_together_prove_nothing(rehearsal_of, monkeypatch):
     rules, runs = search._PLANS["any"]
     monkeypatch.setitem(search._PLANS, "any", ([rule for rule in rules if rule != habits.added_axes], runs))

@@ -480,7 +480,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     net.train()
     return float(optimizer.step(closure).detach())
 
-# %% wrong optimizer_step nothing-moves: step before backward
+# %% wrong optimizer_step too-early: step before backward
 def optimizer_step(net, loss, optimizer, X, y):
     optimizer.zero_grad()
     l = loss(net(X), y)

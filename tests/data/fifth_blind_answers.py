@@ -202,7 +202,7 @@ def sgd(params, lr, batch_size):
         p.sub_(p.grad, alpha=lr / batch_size)
         p.grad = None
 
-# %% wrong sgd nothing-moves: rebinds the loop variable instead of updating in place
+# %% wrong sgd rebinds: rebinds the loop variable instead of updating in place
 def sgd(params, lr, batch_size):
     with torch.no_grad():
         for p in params:
@@ -534,7 +534,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     optimizer.step()
     return l.item()
 
-# %% wrong optimizer_step nothing-moves: step is named but not called
+# %% wrong optimizer_step not-called: step is named but not called
 def optimizer_step(net, loss, optimizer, X, y):
     optimizer.zero_grad()
     y_hat = net(X)
@@ -585,7 +585,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
             result.append(loss(net(features), labels).item())
         return result
 
-# %% wrong train_concise own-start-or-rate+loss-as-tensor: TWO reinitialises the network; returns tensors instead of floats
+# %% wrong train_concise extra-line+loss-as-tensor: TWO reinitialises the network; returns tensors instead of floats
 def train_concise(net, loader, features, labels, lr, num_epochs):
     init_net(net, 0.01)
     loss_fn = nn.MSELoss()
@@ -637,7 +637,7 @@ def repaired_regression(net, batches, lr, num_epochs):
             cost.backward()
             trainer.step()
 
-# %% wrong repaired_regression nothing-moves: gradients are cleared between backward and step
+# %% wrong repaired_regression too-early: gradients are cleared between backward and step
 def repaired_regression(net, batches, lr, num_epochs):
     criterion = nn.MSELoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)

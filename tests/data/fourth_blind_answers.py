@@ -385,7 +385,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     return optimizer.step(closure).item()
 
 
-# %% wrong optimizer_step nothing-moves: step is named but not called
+# %% wrong optimizer_step not-called: step is named but not called
 def optimizer_step(net, loss, optimizer, X, y):
     optimizer.zero_grad()
     l = loss(net(X), y)

@@ -107,7 +107,7 @@ def sgd(params, lr, batch_size):
         p.grad.zero_()
     print("step", end="\r")
 
-# %% wrong sgd nothing-moves: rebinds the loop name, so nothing moves
+# %% wrong sgd rebinds: rebinds the loop name, so nothing moves
 def sgd(params, lr, batch_size):
     with torch.no_grad():
         for p in params:

@@ -123,7 +123,7 @@ def data_iter(batch_size, features, labels):
         rows = order[start:start + batch_size]
         return features[rows], labels[rows]
 
-# %% wrong sgd nothing-moves: rebinds the loop variable, so the parameters never change
+# %% wrong sgd rebinds: rebinds the loop variable, so the parameters never change
 def sgd(params, lr, batch_size):
     with torch.no_grad():
         for p in params:
@@ -412,7 +412,7 @@ def repaired_regression(net, batches, lr, num_epochs):
             cost.backward()
             trainer.step()
 
-# %% wrong repaired_regression nothing-moves: zero_grad moved between backward and step, so nothing is learned
+# %% wrong repaired_regression too-early: zero_grad moved between backward and step, so nothing is learned
 def repaired_regression(net, batches, lr, num_epochs):
     criterion = nn.MSELoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)

@@ -208,7 +208,7 @@ def sgd(params, lr, batch_size):
         p.add_(p.grad, alpha=-lr / batch_size)
         p.grad = None
 
-# %% wrong sgd nothing-moves: rebinds the loop variable, so the parameters never move
+# %% wrong sgd rebinds: rebinds the loop variable, so the parameters never move
 def sgd(params, lr, batch_size):
     """One step of minibatch stochastic gradient descent, in place."""
     with torch.no_grad():
@@ -1101,7 +1101,7 @@ def scratch_epoch(W, b, batches, lr):
         count += len(X)
     return total / count
 
-# %% wrong scratch_epoch not-in-place: rebinds W and b in place of updating them
+# %% wrong scratch_epoch rebinds: rebinds W and b in place of updating them
 def scratch_epoch(W, b, batches, lr):
     """Train W and b in place for one epoch, and return the mean loss per example."""
     s = 0
@@ -1260,7 +1260,7 @@ def polynomial_features(x, degree):
     """The powers 1 to degree of the column x, side by side."""
     return torch.cat([x**i for i in range(degree)], dim=1)
 
-# %% wrong polynomial_features: TWO result is always float32; last column never filled
+# %% wrong polynomial_features off-by-one+dtype: TWO result is always float32; last column never filled
 def polynomial_features(x, degree):
     out = torch.zeros(len(x), degree)
     for p in range(1, degree):
@@ -1666,7 +1666,7 @@ def logistic_steps(o, p, y):
     s4 = p - y
     return s1, s2, s3, s4
 
-# %% wrong logistic_steps label-minus-prediction: TWO missing brackets round the exponent 1 - y; derivative has the wrong sign
+# %% wrong logistic_steps brackets+label-minus-prediction: TWO missing brackets round the exponent 1 - y; derivative has the wrong sign
 def logistic_steps(o, p, y):
     sig = 1 / (1 + sympy.exp(-o))
     return sig, p**y * (1 - p)**1 - y, sympy.log(1 + sympy.exp(o)) - y * o, y - sig
@@ -1754,7 +1754,7 @@ def soft_threshold(z, t):
     w[z.abs() <= t] = 0
     return w
 
-# %% wrong soft_threshold: torch.max with 0 reads it as an axis [not fraction-as-count]
+# %% wrong soft_threshold number-as-axis: torch.max with 0 reads it as an axis
 def soft_threshold(z, t):
     return torch.sign(z) * torch.max(z.abs() - t, 0)
 
@@ -1776,7 +1776,7 @@ def lasso_step(X, y, w, b, lr, strength):
     z = w - lr * X.T @ r / len(X)
     return soft_threshold(z, strength), b - lr * r.mean(0)
 
-# %% wrong lasso_step bias-from-new-weights: bias gradient computed with the new weights [not threshold-first]
+# %% wrong lasso_step bias-from-new-weights: bias gradient computed with the new weights
 def lasso_step(X, y, w, b, lr, strength):
     n = X.shape[0]
     w = soft_threshold(w - lr / n * (X.T @ (X @ w + b - y)), lr * strength)
@@ -1844,7 +1844,7 @@ def encode_categories(words, train_words):
         out[i, categories.index(word)] = 1
     return out
 
-# %% wrong encode_categories: index 0 counts as not found
+# %% wrong encode_categories zero-is-false: index 0 counts as not found
 def encode_categories(words, train_words):
     lookup = {w: j for j, w in enumerate(sorted(set(train_words)))}
     M = torch.zeros((len(words), len(lookup)), dtype=torch.float32)
@@ -1900,7 +1900,7 @@ def first_prices(train, new):
         opt.step()
     return net(new["living_area"].reshape(-1, 1)).detach().exp()
 
-# %% wrong first_prices: len of the table counts columns, not houses [effect pieces-do-not-join]
+# %% wrong first_prices counts-columns: len of the table counts columns, not houses
 def first_prices(train, new):
     A = torch.stack([train["living_area"] / 1000, torch.ones(len(train))], dim=1)
     w = torch.linalg.lstsq(A, train["price"].log()[:, None]).solution

@@ -160,7 +160,7 @@ def read_gradients(net, loss, X, y):
     loss(net(X), y).backward()
     return net.weight.grad, net.bias.grad
 
-# %% wrong optimizer_step nothing-moves+loss-as-tensor: TWO step without brackets; returns a tensor
+# %% wrong optimizer_step not-called+loss-as-tensor: TWO step without brackets; returns a tensor
 def optimizer_step(net, loss, optimizer, X, y):
     optimizer.zero_grad()
     l = loss(net(X), y)
@@ -506,7 +506,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     optimizer.step()
     return l.item
 
-# %% wrong optimizer_step nothing-moves: backward without brackets
+# %% wrong optimizer_step not-called: backward without brackets
 def optimizer_step(net, loss, optimizer, X, y):
     optimizer.zero_grad()
     l = loss(net(X), y)
@@ -554,7 +554,7 @@ def evaluate_model(model, batches):
             n += len(y)
     return total / n, right / n
 
-# %% wrong scratch_epoch not-in-place: rebinds W and b
+# %% wrong scratch_epoch rebinds: rebinds W and b
 def scratch_epoch(W, b, batches, lr):
     total = n = 0
     for X, y in batches:
@@ -831,13 +831,13 @@ def sgd(params, lr, batch_size):
             p -= lr * p.grad / len(params)
             p.grad.zero_()
 
-# %% wrong sgd nothing-moves+gradient-kept: assigns into the list
+# %% wrong sgd rebinds+gradient-kept: assigns into the list
 def sgd(params, lr, batch_size):
     with torch.no_grad():
         for i in range(len(params)):
             params[i] = params[i] - lr * params[i].grad / batch_size
 
-# %% wrong sgd nothing-moves: p = p - step, then clears
+# %% wrong sgd rebinds: p = p - step, then clears
 def sgd(params, lr, batch_size):
     with torch.no_grad():
         for p in params:

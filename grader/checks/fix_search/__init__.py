@@ -17,6 +17,7 @@ from grader.checks.fix_search.program import read_program
 from grader.checks.fix_search.search import Search
 from grader.checks.fix_search.tester import OutOfTime, Tester
 from grader.checks.judging import Verdict, judge
+from grader.checks.mistakes.results import agree
 from grader.checks.probing import observe, stand_ins
 
 __all__ = ["examine", "investigate"]
@@ -62,14 +63,17 @@ def _clues(
     if not isinstance(exercise.reference, NumericSteps):
         return Search(tester, depth).clues(code) if code else []
     answer = namespace[exercise.name]
-    if depth == "habit" or not (failure := tester.attempt(answer).failure):
+    if depth == "habit" or not (first := tester.attempt(answer)).failure:
         return []
+    survey = tester.survey(answer, first)  # Its first failure is the one with the earliest wrong step.
+    failure = survey.diagnosis.failures[0] if survey else first.failure
     if depth in ("better", "any") and (stray := stray_symbols(exercise, answer, failure[0], cases)):
         return [Clue("symbol-left-in", stray)]
     with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
         tester.last_step = first_wrong_step(failure[0])
         code = code and code.up_to_step(tester.last_step)
     clues = Search(tester, depth).clues(code) if code else []
-    if depth == "any" and not clues and (lost := lost_symbol(exercise, answer, failure[0], cases)):
-        return [Clue("symbol-missing", lost)]
-    return clues
+    if depth != "any" or clues or not (lost := lost_symbol(exercise, answer, failure[0], cases)):
+        return clues
+    # A factor of 0 hides every symbol, although they are written.
+    return [] if agree(failure[0].value[tester.last_step], 0.0) else [Clue("symbol-missing", lost)]

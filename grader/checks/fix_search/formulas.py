@@ -163,6 +163,11 @@ def brackets(code: Program) -> Iterator[Edit]:
         if isinstance(node, ast.BinOp):
             if isinstance(right := node.right, ast.BinOp):
                 regrouped.append(altered(right, left=altered(node, right=right.left)))
+            match node.left:  # An exponent that ends too early, or a division that comes too early.
+                case ast.BinOp(a, ast.Div(), _) as left if isinstance(node.op, ast.Add | ast.Sub):
+                    regrouped.append(altered(left, left=altered(node, left=a)))
+                case ast.BinOp(_, _, ast.BinOp(_, ast.Pow(), last) as inner) as left:
+                    regrouped.append(altered(left, right=altered(inner, right=altered(node, left=last))))
             first: Node = node
             chain = []
             while isinstance(first, ast.BinOp) and isinstance(first.op, ast.Add | ast.Sub):
@@ -261,8 +266,6 @@ def options(code: Program) -> Iterator[Edit]:
         wanted = {}
         if name.lower().endswith(("loss", "entropy")):
             wanted = {"reduction='sum'": "wrong-reduction", "reduction='none'": "wrong-reduction"}
-        elif name in ("zeros", "randn", "normal", "tensor", "zeros_like", "ones"):
-            wanted = {"requires_grad=True": "untracked"}
         elif name in ("var", "std"):
             wanted = {"correction=0": "sample-variance"}
         unused = [parameter.arg for parameter in code.parameters if parameter.arg not in code.read]
@@ -342,7 +345,10 @@ def swaps(code: Program) -> Iterator[Edit]:
             )
             turned = altered(node, left=node.right, right=node.left)
             yield Edit(cause, node, {node: turned}, str(type(node.op)))
-        if isinstance(node.op, ast.MatMult):
+        are_matrices = all(
+            getattr(code.value(side), "is_Matrix", 0) is True for side in (node.left, node.right)
+        )
+        if isinstance(node.op, ast.MatMult) or isinstance(node.op, ast.Mult) and are_matrices:
             yield from _other_products(node, node.left, node.right)
         elif isinstance(node.op, ast.Div):
             yield Edit("upside-down", node, {node: altered(node, left=node.right, right=node.left)}, "turned")

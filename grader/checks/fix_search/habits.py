@@ -55,6 +55,43 @@ def seeds(code: Program) -> Iterator[Edit]:
             yield Edit("fixed-seed", node, {node.args[0]: fresh}, "seed")
 
 
+def replacements(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call):
+        if called(node) == "choice" and len(node.args) + len(node.keywords) == 2:
+            distinct = altered(node, keywords=node.keywords + expression("f(replace=False)").keywords)
+        elif called(node) == "choices" and isinstance(node.func, ast.Attribute):
+            distinct = altered(node, func=altered(node.func, attr="sample"))
+        elif called(node) == "randint" and getattr(code.value(node), "ndim", 0) == 1 and len(node.args) > 1:
+            distinct = expression("_grader_torch.randperm(_0)[: len(_1)]", node.args[-2], altered(node))
+        else:
+            continue
+        yield Edit("with-replacement", node, {node: distinct})
+
+
+def table_lengths(code: Program) -> Iterator[Edit]:
+    lengths = [node for node in code.nodes(ast.Call) if called(node) == "len" and node.args]
+    tables = [node for node in lengths if type(code.value(node.args[0])) is dict]
+    if tables and any(map(torch.is_tensor, code.value(tables[0].args[0]).values())):
+        rows = "len(next(iter(_0.values())) if type(_0) is dict else _0)"  # Later lines have not run yet.
+        yield Edit("counts-columns", tables[0], {node: expression(rows, node.args[0]) for node in lengths})
+
+
+def bare_positions(code: Program) -> Iterator[Edit]:
+    """`if place:` where the place may be None, or 0."""
+    for node in code.nodes(ast.If, ast.IfExp):
+        if isinstance(node.test, ast.Name) and type(code.value(node.test)) in (int, type(None)):
+            yield Edit("zero-is-false", node.test, {node.test: expression("_0 is not None", node.test)})
+
+
+def numbers_as_axes(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call):
+        parts = [node.func.value, *node.args] if is_method_call(code, node) else node.args
+        is_pair = type(code.value(node)).__module__ == "torch.return_types"
+        if is_pair and called(node) in ("max", "min") and len(parts) == 2 and not node.keywords:
+            limit = "min" if called(node) == "max" else "max"
+            yield Edit("number-as-axis", node, {node: expression(f"_0.clamp({limit}=_1)", *parts)}, "clamp")
+
+
 def parameter_groups(code: Program) -> Iterator[Edit]:
     groups = [node for node in code.nodes(ast.Dict) if "params" in _keys(node)]
     if len(groups) > 1 and any(option.arg == "weight_decay" for option in code.nodes(ast.keyword)):

@@ -10,18 +10,13 @@ _CLEARING = {"zero_grad", "zero_", "fill_", "requires_grad", "requires_grad_", "
 
 
 def plain_faults(code: Program) -> Iterator[Edit]:
-    calls = code.nodes(ast.Call)
-    # A function that is called for its effect may clear or step, and its source may not be at hand.
-    delegates = any(isinstance(call.func, ast.Name) and _for_effect(code, call) for call in calls)
     attributes = {node.attr for node in code.nodes(ast.Attribute)}
-    writes_grad = any(node.attr == "grad" and not _is_read(node) for node in code.nodes(ast.Attribute))
-    for call in calls:
-        if called(call) == "backward" and code.loops_around(call) and not delegates:
-            if not (attributes & _CLEARING or writes_grad):
-                yield Edit("gradients-pile-up", call, {})
-            if "zero_grad" in attributes and not attributes & {"step", "grad"}:
-                yield Edit("no-step", call, {})
-        if called(call) == "step" and attributes.isdisjoint({"backward", "grad"}) and not delegates:
+    for call in code.nodes(ast.Call) if not _delegates(code) else ():
+        if called(call) == "backward" and never_cleared(code, call):
+            yield Edit("gradients-pile-up", call, {})
+        if called(call) == "backward" and "zero_grad" in attributes and not attributes & {"step", "grad"}:
+            yield Edit("no-step", call, {})
+        if called(call) == "step" and attributes.isdisjoint({"backward", "grad"}):
             yield Edit("no-backward", call, {})
     yield from softmax_before_loss(code)
 
@@ -38,17 +33,16 @@ def softmax_before_loss(code: Program) -> Iterator[Edit]:
                 yield Edit("extra-softmax", last, {last: []}, suspicious=True)
 
 
-def steps_uncleared(code: Program, backward: Node) -> bool:
+def never_cleared(code: Program, backward: Node) -> bool:
     """Whether a loop goes backward and steps in every round, and nothing in it could clear a gradient."""
-    inside = [
-        node for loop in code.loops_around(backward)[:1] for node in ast.walk(loop) if node in code.parents
-    ]
-    attributes = {node.attr for node in inside if isinstance(node, ast.Attribute)}
-    functions = {called(node) for node in inside if isinstance(getattr(node, "func", None), ast.Name)}
-    is_hidden = any(
-        isinstance(node, ast.Expr) and called(node.value) in functions - {"_grader_tick"} for node in inside
+    loops = code.loops_around(backward)[:1]
+    inside = [node for loop in loops for node in code.nodes(ast.Attribute) if loop in code.around(node)]
+    gradients = [node for node in inside if node.attr == "grad"]
+    steps = any(node.attr == "step" for node in inside) or any(
+        isinstance(outer, ast.AugAssign) for node in gradients for outer in code.around(node)
     )
-    return "step" in attributes and not (attributes & {*_CLEARING, "grad"} or is_hidden)
+    clears = any(node.attr in _CLEARING for node in inside) or not all(map(_is_read, gradients))
+    return steps and not clears and not _delegates(code)
 
 
 def loses_total(code: Program, assignment: Node) -> bool:
@@ -63,8 +57,10 @@ def loses_total(code: Program, assignment: Node) -> bool:
     return False
 
 
-def _for_effect(code: Program, call: Node) -> bool:
-    return isinstance(code.parents[call], ast.Expr)
+def _delegates(code: Program) -> bool:
+    """Whether it calls a function for its effect. That may clear or step, out of our sight."""
+    calls = (line.value for line in code.nodes(ast.Expr) if isinstance(line.value, ast.Call))
+    return any(isinstance(call.func, ast.Name) for call in calls)
 
 
 def _is_read(node: Node) -> bool:

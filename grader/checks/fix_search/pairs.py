@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grader.checks.diagnosis import Diagnosis, fits, reproduces
+from grader.checks.diagnosis import Diagnosis, fits, pins_down, reproduces
 from grader.checks.exercise import Exercise, Mistake, Wrong
 from grader.checks.expectations import all_unmet
 from grader.checks.explanation import Clue
@@ -25,7 +25,7 @@ _TELLING = {
 }
 _TELLING |= {"subtraction-reversed", "sum-for-mean", "mean-for-sum", "other-base", "variance-or-deviation"}
 _TELLING |= {"missing-half", "sample-variance", "sort-direction", "not-averaged", "needs-other-shape"}
-_TELLING |= {"reduced-too-early", "largest-or-smallest", "values-or-positions"}
+_TELLING |= {"reduced-too-early", "largest-or-smallest"}
 _REGROUPING = {"function-scope", "order-of-operations"}
 _MOVES_LINES = ("too-", "belongs-", "once-", "overwrites-")
 # Two of these can undo each other, and so pass without either being the fault.
@@ -70,6 +70,26 @@ class Lead:
         if self.before.diagnosis.mistake or self.before.hidden or not left.mistake or left.basis != "values":
             return False
         return len(left.failures) > 1 and all(fits(left.mistake, trial) for trial, _ in left.failures)
+
+    def proves_itself(self, left: Mistake) -> bool:
+        """Whether the edit mends a real fault, although this mistake keeps the answer from passing."""
+        before, after = self.before.diagnosis, self.after.diagnosis
+        if self.edit.suspicious:
+            return True
+        known = (left, *after.exercise.mistakes)
+        unexplained = (trial for trial, wrong in after.failures if not wrong.mistake)
+        if not all(any(fits(mistake, trial) for mistake in known) for trial in unexplained):
+            return False
+        if self.cured and (_proven(before) or self.explains_all or after.basis == "observed"):
+            return self.puts_right or _is_telling(self.edit)
+        if not _is_telling(self.edit):
+            return False
+        if len(after.failures) < len(before.failures):
+            return True
+        if self.before.hidden:  # A change of shape can make the mistake that is then seen.
+            is_doubtful = self.edit.cause in _RESHAPING and after.basis == "values"
+            return not is_doubtful or pins_down(left, after.failures[0][0])
+        return not fits(left, before.failures[0][0]) and pins_down(left, after.failures[0][0])
 
     @property
     def gets_further(self) -> bool:
@@ -135,8 +155,11 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     rest = lead.after.diagnosis.mistake
     if lead.puts_right and rest and rest.name == "result-shape":  # Every number is right now.
         return [edit, Clue(known=rest.name)]
-    is_real = (lead.cured and (first or lead.explains_all)) or _is_telling(lead.edit)
-    return [edit, Clue(known=left.name)] if left and is_real else []
+    if not (left and lead.proves_itself(left)):
+        return []
+    # The first cause is that of the failure that is shown.
+    is_later = lead.cured and not _settles(lead, shown) and not (first or lead.before.hidden)
+    return [Clue(known=left.name), edit] if is_later else [edit, Clue(known=left.name)]
 
 
 def _marked_within(inner: str, outer: str) -> bool:

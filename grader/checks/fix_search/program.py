@@ -37,6 +37,7 @@ class Edit:
     family: str = ""
     suspicious: bool = False  # Worth a guess even if the edit alone does not repair the answer.
     members: Sequence["Edit"] = ()  # If it is several of a family at once.
+    milder: "Edit | None" = None  # If this one repairs the answer too, it is the cause.
 
 
 def together(edits: Sequence[Edit]) -> Edit:

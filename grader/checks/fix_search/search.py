@@ -38,10 +38,11 @@ _HABITS: Sequence[Rule] = (
     *(tensors.calls, names.shadows, habits.shared_objects, names.aliases, habits.rounds, habits.loop_exits),
     *(structure.lost_results, structure.rebindings, structure.stray_lines),
     *(habits.reversed_operators, habits.vain_comparisons, habits.seeds, habits.parameter_groups),
+    *(habits.replacements, habits.table_lengths, habits.bare_positions),
 )
 _DEFINITE: Sequence[Rule] = (
     *(names.clear_errors, habits.masks, habits.added_axes, habits.batch_counts, habits.copied_entries),
-    loops.softmax_before_loss,
+    *(loops.softmax_before_loss, habits.numbers_as_axes),
     *(habits.whole_texts, habits.loops_over_values, habits.flattened_operands, formulas.sorting),
     *(tensors.row_indices, tensors.broadcasts, tensors.class_indices),
     *(structure.unused_values, structure.updates, structure.indentation, structure.autograd),
@@ -57,6 +58,7 @@ _OTHERS: Sequence[Rule] = (
 _LIKELIEST: Sequence[Rule] = (
     names.clear_errors,
     *(habits.masks, habits.added_axes, habits.batch_counts, tensors.row_indices, tensors.broadcasts),
+    habits.numbers_as_axes,
     *(structure.autograd, structure.twin_lines, parts.spare_reductions, formulas.functions),
     *(parts.spare_operands, tensors.fixed_numbers, tensors.axes, formulas.brackets, formulas.operators),
     formulas.conditions,
@@ -167,7 +169,7 @@ class Search:
 
     def _may_be_luck(self, code: Program, lead: Lead, attempt: FirstFailure, pair: Sequence[Clue]) -> bool:
         """Whether the pair rests on numbers that vary, so that any edit may seem to put one right."""
-        rests_on_numbers = pair[0] == Clue() and not pair[1].known
+        rests_on_numbers = pair[0] == Clue() and not pair[-1].known
         if not rests_on_numbers and (self._tester.exercise.expect or attempt.error or attempt.by_shape):
             return False
         return self._edited(code, lead.edit.changes, lambda answer: self._tester.varies(answer, attempt))
@@ -191,7 +193,9 @@ class Search:
         return is_definite or not self._tester.exercise.open_ended
 
     def _trimmed(self, code: Program, edit: Edit) -> Edit:
-        """Several edits that repair together are marked at the first, so that one must be needed."""
+        """The least of it that still repairs. Of several edits the first is marked, so it must be needed."""
+        if edit.milder and self._attempt(code, edit.milder.changes) == FirstFailure():
+            return edit.milder
         while len(edit.members) > 1:
             rest = together(edit.members[1:])
             if self._attempt(code, rest.changes) != FirstFailure():

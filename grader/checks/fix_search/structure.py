@@ -7,7 +7,7 @@ from itertools import combinations, islice, pairwise, product
 
 import torch
 
-from grader.checks.fix_search.loops import loses_total, steps_uncleared
+from grader.checks.fix_search.loops import loses_total, never_cleared
 from grader.checks.fix_search.program import (
     LOOPS,
     UNKNOWN,
@@ -225,7 +225,10 @@ def autograd(code: Program) -> Iterator[Edit]:
         if isinstance(node.func, ast.Attribute):
             loss = node.func.value
             changes = {loss: expression("_grader_cleared(_0)", loss)}
-            yield Edit("gradients-pile-up", node, changes, "clear", steps_uncleared(code, node))
+            yield Edit("gradients-pile-up", node, changes, "clear", never_cleared(code, node))
+    for node in code.nodes(ast.Call) if "grad" in code.error or "NoneType" in code.error else ():
+        if called(node) in ("zeros", "randn", "normal", "tensor", "zeros_like", "ones"):
+            yield Edit("untracked", node, {node: expression("_0.requires_grad_()", node)}, "track")
     if "leaf Variable" in code.error:
         for node in code.nodes(ast.AugAssign, ast.Expr, ast.Assign):
             writes = isinstance(getattr(node, "targets", [None])[0], ast.Subscript)
@@ -263,7 +266,9 @@ def indentation(code: Program) -> Iterator[Edit]:
                 for around in [loop, *code.loops_around(loop)] if run[-1] is not body[-1] else ():
                     yield Edit("belongs-before-loop", run[0], {**gone, around: [*copies, around]})
         for run in _runs(before):
-            yield Edit("once-for-all-rounds", run[0], {loop.body[0]: [*_moved(run)[1], loop.body[0]]})
+            copies = _moved(run)[1]
+            once = Edit("too-early", run[0], {loop: [*copies, loop]})
+            yield Edit("once-for-all-rounds", run[0], {loop.body[0]: [*copies, loop.body[0]]}, milder=once)
 
 
 def order(code: Program) -> Iterator[Edit]:

@@ -63,7 +63,10 @@ def calls(code: Program) -> Iterator[Edit]:
             twice = altered(node, func=altered(node, args=[]), keywords=[])
             yield Edit("class-called-on-data", node, {node: twice}, "class", suspicious=True)
         unpacked = isinstance(getattr(code.parents[node], "targets", [None])[0], ast.Tuple)
-        picked = isinstance(code.parents[node], ast.Attribute | ast.Subscript)
+        index = getattr(code.parents[node], "slice", None)
+        picked = isinstance(code.parents[node], ast.Attribute) or bool(
+            index and whole_number(index) is not None
+        )
         if type(result).__module__ == "torch.return_types" and not (unpacked or picked):
             in_formula = isinstance(code.parents[node], ast.BinOp | ast.Compare)
             for part in ("values", "indices") if hasattr(result, "indices") else ():
@@ -193,7 +196,7 @@ def fixed_numbers(code: Program) -> Iterator[Edit]:
             telling = node.value not in (0, 1) or isinstance(code.parents[node], ast.Compare | ast.keyword)
             if name not in code.read or (telling and (numbers or type(value) is type(node.value))):
                 yield Edit("fixed-value", node, {node: expression(name)}, f"{node.value} {name}")
-        counted = isinstance(code.parents[node], ast.Call | ast.Tuple | ast.keyword)
+        counted = isinstance(code.parents[node], ast.Call | ast.Tuple | ast.keyword | ast.Slice)
         if type(node.value) is int and node.value > (0 if counted else 2):
             for size in _sizes(code, node):
                 yield Edit("fixed-size", node, {node: expression(size)}, f"{node.value} {size}")
@@ -231,7 +234,9 @@ def axes(code: Program) -> Iterator[Edit]:
         named = [keyword.value for keyword in node.keywords if keyword.arg in ("dim", "axis", "start_dim")]
         given = named or [argument for argument in node.args if whole_number(argument) is not None][:1]
         keeps = [keyword for keyword in node.keywords if keyword.arg in ("keepdim", "keepdims")]
-        for axis in (0, 1):
+        whole = code.value(subject if is_method_call(code, node) or not node.args else node.args[0])
+        is_flat = name in _REDUCTIONS and getattr(whole, "ndim", 2) < 2
+        for axis in (0, 1) if given or not is_flat else ():
             if given and whole_number(given[0]) != axis:
                 other = {given[0]: expression(str(axis))}
                 yield Edit("wrong-axis", at, other, f"axis {axis}")

@@ -251,7 +251,7 @@ DETAILS = (
     Mistake("extra-power", "This power does not belong here.", "Compare the line with the formula."),
     Mistake(
         "extra-line",
-        "This line is one too many: the function is right without it.",
+        "This line is one too many.",
         "Say in words what it changes, and compare that with the exercise.",
     ),
     Mistake(

@@ -42,8 +42,8 @@ PYTHON_ERRORS = (
     ),
     ClearError(
         "own-assertion",
-        "An assert in the answer refuses an input that the exercise allows.",
-        "Compare your condition with the exercise's text, and loosen it.",
+        "An assert in the answer fails, although the exercise allows this input.",
+        "Print the values in its condition, and compare it with the exercise's text.",
         _in_line("^AssertionError", "^assert"),
     ),
     Habit(
@@ -81,9 +81,15 @@ PYTHON_ERRORS = (
         "A count, a size or an index must be a whole number, and this one is not.",
         "/ always gives a float, and // a whole number. A tensor of indices needs the dtype int64.",
         raises(
-            "'float' object cannot be interpreted|slice indices must be|used as indices must be|of type float"
-            "|indices must be integers.* not float|only integer tensors|only integers, slices"
+            "'float' object cannot be interpreted|slice indices must be|used as indices must be"
+            "|indices must be integers.* not float|of ints.* of type float|only integers, slices.*got float"
         ),
+    ),
+    Mistake(
+        "tensor-as-count",
+        "A tensor stands where Python needs one whole number: in range, or to index or repeat a sequence.",
+        "Print the type of each value in this line.",
+        raises("only integer tensors"),
     ),
     Mistake(
         "loop-over-number",

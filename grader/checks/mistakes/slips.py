@@ -78,7 +78,7 @@ SLIPS = (
         "The gradients are computed, but the optimiser never takes its step.",
         "Which method of the optimiser updates the parameters?",
     ),
-    Slip(
+    Habit(
         "class-called-on-data",
         "This is a class: calling it makes a function, and only that function takes the data.",
         "Two calls are needed: one with the options, then one with the tensors.",
@@ -316,7 +316,7 @@ SLIPS = (
     ),
     Habit(
         "alias-for-copy",
-        "This makes no copy: it gives the same object a second name, so a change to one changes both.",
+        "This makes no copy: the new name and the old one share their data, so a change to one changes both.",
         "A tensor is copied by clone(), a list by copy(), and a network by copy.deepcopy.",
     ),
     Habit(
@@ -358,6 +358,26 @@ SLIPS = (
         "fixed-seed",
         "The seed is set to the same number in every call, so every call makes the same random choice.",
         "Set no seed inside the function. That is for its caller to do.",
+    ),
+    Habit(
+        "with-replacement",
+        "This draws with replacement, so it can give the same row twice.",
+        "Take the start of a shuffled list of all the row numbers.",
+    ),
+    Habit(
+        "counts-columns",
+        "The table is a dict of columns, so its len is the number of columns, and not of rows.",
+        "Take the len of one of its columns.",
+    ),
+    Habit(
+        "zero-is-false",
+        "As a condition, 0 counts as false just as None does, so position 0 is taken for a missing one.",
+        "Test for None itself, with is.",
+    ),
+    Slip(
+        "number-as-axis",
+        "torch's max and min read this number as an axis, and not as a value to compare each entry with.",
+        "Look up clamp.",
     ),
     Habit(
         "group-inherits",

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,8 @@ def _powers(numbers: Iterable[float], *powers: float) -> list[float]:
 
 def _terms(trial: Trial) -> list[float]:
     logarithms = [math.log(number) for number in (*_symbols(trial), *_CONSTANTS) if number > 0]
-    products = [one * other for one in _symbols(trial) for other in _powers(_symbols(trial), 1, -1, -2)]
+    pairs = permutations(_symbols(trial), 2)
+    products = [one * abs(other) ** power for one, other in pairs for power in (1, -1, -2)]
     products += [count * logarithm for count in _symbols(trial) for logarithm in logarithms]
     return [
         abs(number) * factor

@@ -84,7 +84,9 @@ TENSOR_ERRORS = (
         "Print its type. .item() has already made a number; torch.stack joins a list; math works on numbers.",
         _either(
             _lacks("'(?:float|int|bool|list|tuple|range)", but_in=torch.Tensor),
-            raises(r"must be Tensor, not (float|int|list|tuple)|expected Tensor as element"),
+            raises(
+                r"must be Tensor, not (float|int|list|tuple)|expected Tensor as element|has to be a tensor"
+            ),
             raises(
                 r"operand type.*'(list|tuple)'|multiply sequence by|list indices must be .* not (tuple|list)"
             ),
@@ -96,7 +98,7 @@ TENSOR_ERRORS = (
         "Print each .dtype. NumPy makes float64, whole numbers make int64, and .float() converts to float32.",
         raises(
             "same dtype|expected scalar type|Found dtype|infer output dtype|can't be cast"
-            "|not implemented for '"
+            "|^(?!.*bitwise).*not implemented for '"
             "|[oO]nly Tensors of floating point|with (a|two) bool tensor|only support floating"
             "|[eE]xpected .*dtype"
         ),

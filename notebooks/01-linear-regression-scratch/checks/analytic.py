@@ -49,7 +49,7 @@ normal_equation_steps = Exercise(
         ),
         Mistake(
             "not-square",
-            "Only a square matrix has an inverse or a power, and with more rows than columns A has neither.",
+            "Only a square matrix has an inverse or a power, and this one is not square.",
             "Which product with a transpose gives a square matrix, or a sum of squares?",
             raises("NonSquareMatrixError"),
         ),

@@ -17,7 +17,6 @@ from grader.checks import (
     compare,
     gives_fault,
     need_sequence,
-    raises,
 )
 
 from . import ready_made
@@ -50,12 +49,6 @@ learning_rate_sweep = Exercise(
     core=False,
     trains=True,
     mistakes=[
-        Mistake(
-            "untracked",
-            "The starting parameters are not tracked by autograd, so they get no gradient.",
-            "Create the zeros with requires_grad=True.",
-            raises("does not require grad"),
-        ),
         Mistake(
             "carried-over",
             "Each rate continues from where the one before it stopped, so the comparison is not fair.",

@@ -55,6 +55,13 @@ def _spread_near(trial: Trial, *values: float) -> bool:
     return any(math.isclose(_spread(trial), value, rel_tol=0.1) for value in values)
 
 
+def _drawn_uniformly(trial: Trial) -> bool:
+    """The old weights are spread evenly too, but over a range far from zero."""
+    weight = trial.value[WEIGHT]
+    has_no_tails = weight.shape == _SAMPLE and weight.max() - weight.min() < 4 * weight.std()
+    return bool(has_no_tails and weight.min() < weight.std())
+
+
 def _sd_is_mean(trial: Trial) -> bool:
     weight, sd = trial.value[WEIGHT], trial["sd"]
     error = 4 / weight.numel() ** 0.5
@@ -152,12 +159,13 @@ init_net = Exercise(
             "constant-weights",
             "All the weights end with the same value, but each needs a random draw of its own.",
             "The weights must end as normal draws, with sd as their spread.",
+            apart=True,
         ),
         Mistake(
             "not-normal",
             "The weights are not normally distributed; rand and uniform_ spread them evenly over a range.",
             "Which function of nn.init draws from a normal distribution?",
-            lambda t: t.value[WEIGHT].max() - t.value[WEIGHT].min() < 4 * t.value[WEIGHT].std(),
+            _drawn_uniformly,
             apart=True,
             implied_by=("weights-untouched", "constant-weights", "new-parameters"),
         ),

@@ -134,7 +134,7 @@ train_concise = Exercise(
         ),
         Mistake(
             "own-start-or-rate",
-            "The net changes even at a learning rate of zero, as it does when it is initialised again.",
+            "The net changes even at a learning rate of zero.",
             "Train the net from the parameters that it has, at the rate that is given.",
         ),
         Mistake(

@@ -87,9 +87,10 @@ read_gradients = Exercise(
     mistakes=[
         Mistake(
             "no-gradient-yet",
-            "A parameter's .grad is None before backward() has run, and again after zero_grad().",
-            "Clear first, then compute, and then read from the parameter itself.",
-            raises("'NoneType' object has no attribute"),
+            "The code uses a .grad that is None.",
+            "It is None until backward() has run, after zero_grad(), and on every copy of the parameter. "
+            "net.zero_grad() works on a new net too.",
+            lambda t: raises("'NoneType' object has no attribute")(t) and ".grad." in t.seen.line,
         ),
         Mistake(
             "values-for-gradients",
@@ -185,7 +186,7 @@ optimizer_step = Exercise(
             "backward-on-number",
             "backward() needs the loss as a tensor; a Python number, or the loss function, has no graph.",
             "Keep the tensor that the loss function returns until you have gone backward from it.",
-            raises("object has no attribute 'backward'"),
+            raises(r"'(float|\w+Loss)' object has no attribute 'backward'"),
         ),
         LOSS_AS_TENSOR,
     ],

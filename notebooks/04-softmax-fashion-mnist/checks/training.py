@@ -77,7 +77,8 @@ scratch_epoch = Exercise(
             "The W and b that the caller passed in are never updated.",
             "A step is backward(), then an update in place, then the clearing. The caller sees only "
             "changes in place.",
-            lambda t: raises("'NoneType'|does not require grad")(t) or ends_like("nothing-moves")(t),
+            ends_like("nothing-moves"),
+            symptom=True,
         ),
         Mistake(
             "one-parameter-only",
@@ -125,7 +126,10 @@ def _classifier_case(
 ) -> Case:
     rows, (height, width) = sum(sizes), shape
     # The classes come in turn, so that no batch is balanced and every step moves the bias.
-    batches = in_batches(draw.uniform(0, 1, rows, *shape), torch.arange(rows) % classes, sizes)
+    images = draw.uniform(0, 1, rows, *shape)
+    if lr == 0:
+        images[:, 0, 0] = 0
+    batches = in_batches(images, torch.arange(rows) % classes, sizes)
     sizes_of_net = {"num_inputs": height * width, "num_classes": classes}
     return Case(
         {"batches": batches, **sizes_of_net, "lr": lr, "num_epochs": epochs},
@@ -150,9 +154,9 @@ def _try_classifier(answer: Function, case: Case) -> Any:
 
 
 def _why_not_zero(trial: Trial) -> str:
-    """The gradient of cross-entropy adds up to 0 over the classes, and so does every step from zero."""
-    totals = [need_tensor(part(trial, key)).sum(0) for key in (WEIGHT, BIAS)]
-    return "rate-ignored" if all(close(total, 0 * total) for total in totals) else "random-start"
+    """The first pixel is black in every image, so no step moves its weights."""
+    weight = need_tensor(part(trial, WEIGHT))
+    return "rate-ignored" if weight.ndim == 2 and weight.any() and not weight[:, :1].any() else "random-start"
 
 
 def _expect_classifier(trial: Trial) -> None:

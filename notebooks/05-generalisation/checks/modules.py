@@ -104,7 +104,11 @@ def _expect_noise(t: Trial, added: Tensor) -> None:
     weight, sd = t["weight"].double(), t["noise"]
     noise = added @ torch.linalg.pinv(weight).T
     evidence = "The noise in the outputs is not noise on the inputs, passed through the layer."
-    require(close(noise @ weight.T, added), evidence, "noise-on-outputs")
+    require(
+        close(noise @ weight.T, added),
+        evidence,
+        "noise-on-outputs" if _is_noise(t, added + _without_noise(t)) else "",
+    )
     require(noise.std(0).min() > sd / 1000, "Every row of X gets the same noise.", "noise-shared")
     mean, spread, count = noise.mean().item(), noise.square().mean().sqrt().item(), noise.numel()
     evidence = Message.of("The noise on the inputs has mean {mean:.3g}; expected 0.", mean=mean)

@@ -155,6 +155,7 @@ synthetic_data = Exercise(
             "The features are not standard normal: their standard deviation must be 1.",
             "Only the noise is scaled down.",
             apart=True,
+            implied_by=("uniform-features",),
         ),
         Mistake(
             "same-feature",
@@ -189,6 +190,7 @@ synthetic_data = Exercise(
             "variance.",
             "0.01 is the standard deviation, and that is also what torch's generators ask for.",
             apart=True,
+            implied_by=("uniform-noise", "no-noise", "shared-noise"),
         ),
         Mistake(
             "noise-spread",
@@ -282,6 +284,7 @@ init_linreg = Exercise(
             "equal-weights",
             "All weights start equal, which a network with hidden layers could never recover from.",
             "Draw each weight separately.",
+            apart=True,
         ),
         Mistake(
             "spread",

@@ -122,7 +122,8 @@ def _reports_batches(t: Trial) -> bool:
     """If one batch holds all the data, its loss is that from before the epoch."""
     if len(t["labels"]) <= t["batch_size"]:
         return _is_stale(t)
-    return close(t.value[0], t.expected[0]) and not _is_stale(t)
+    per_batch = [len(t["labels"]) / t["batch_size"] * loss for loss in t.expected[1]]
+    return close(t.value[0], t.expected[0]) and not (_is_stale(t) or close(t.value[1], per_batch))
 
 
 train_linreg = Exercise(

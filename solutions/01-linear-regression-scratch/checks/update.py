@@ -134,6 +134,7 @@ sgd = Exercise(
             "The caller sees a step only if the tensors in params themselves change, while they have "
             "their gradients.",
             lambda t: close(t.value[0], t["params"]),
+            symptom=True,
         ),
         Mistake(
             "no-division",

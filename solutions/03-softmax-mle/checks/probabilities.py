@@ -17,7 +17,7 @@ from grader.checks import (
 )
 
 from . import ready_made, rows
-from .inputs import small_labels, small_scores
+from .inputs import scores_near, small_labels, small_scores
 
 
 def _one_hot_cases(draw: Draw) -> list[Case]:
@@ -159,7 +159,8 @@ def _temperature_cases(draw: Draw) -> list[Case]:
         Case({"X": small_scores(draw), "temperature": 2.0}),
         Case({"X": draw.normal(6, 4), "temperature": draw.number(0.3, 0.7)}),
         Case({"X": draw.normal(1, 5, sd=30), "temperature": draw.number(20, 100)}),
-        Case({"X": small_scores(draw), "temperature": 0.01}, facts={"extreme": "together"}),
+        Case({"X": scores_near(draw, 7, 7), "temperature": 0.01}, facts={"extreme": "together"}),
+        Case({"X": scores_near(draw, 9, 4), "temperature": 0.01}, facts={"extreme": "between rows"}),
         Case({"X": draw.normal(2, 10, sd=0.02), "temperature": 0.01}, facts={"level": True}),
     ]
 
@@ -190,6 +191,7 @@ tempered_softmax = Exercise(
             symptom=True,
         ),
         rows.OVERFLOW,
+        rows.ONE_SHIFT_FOR_ALL,
         Mistake(
             "power-underflows",
             "A high power of a small probability rounds to 0, and a row of zeros cannot be normalised.",

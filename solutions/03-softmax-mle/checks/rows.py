@@ -71,14 +71,15 @@ OVERFLOW = Mistake(
     "Which number can you take from every score of a row, so that no exponent is above 0?",
     lambda t: t["extreme"] == "together" and _row_lost(t),
 )
+ONE_SHIFT_FOR_ALL = Mistake(
+    "one-shift-for-all",
+    "One shift for the whole matrix suits only one row: in a far lower row every exponential becomes 0.",
+    "Give each row a shift of its own.",
+    lambda t: t["extreme"] == "between rows" and _row_lost(t),
+)
 SHIFT_MISTAKES = (
     OVERFLOW,
-    Mistake(
-        "one-shift-for-all",
-        "One shift for the whole matrix suits only one row: in a far lower row every exponential becomes 0.",
-        "Give each row a shift of its own.",
-        lambda t: t["extreme"] == "between rows" and _row_lost(t),
-    ),
+    ONE_SHIFT_FOR_ALL,
     Mistake(
         "shift-too-small",
         "A row's top score is still so large after the shift that its exponential overflows.",

@@ -183,6 +183,11 @@ def tempered_softmax(X, temperature):
     e = (X / temperature).exp()
     return e / e.sum(-1, keepdim=True)
 
+# %% wrong tempered_softmax one-shift-for-all: the largest score of the matrix
+def tempered_softmax(X, temperature):
+    e = ((X - X.max()) / temperature).exp()
+    return e / e.sum(1, keepdim=True)
+
 # %% wrong tempered_softmax power-underflows: a power of the probabilities
 def tempered_softmax(X, temperature):
     p = softmax(X) ** (1 / temperature)

@@ -83,7 +83,7 @@ confusion_matrix = Exercise(
 # The true class's probability comes first in each row.
 _RIGHT_ROWS = [[0.9, 0.05, 0.03, 0.02], [0.31, 0.25, 0.23, 0.21]]
 _WRONG_ROWS = [
-    [0.02, 0.4, 0.3, 0.28],
+    [0.03, 0.35, 0.32, 0.3],
     [0.06, 0.9, 0.02, 0.02],
     [0.15, 0.6, 0.1, 0.15],
     [0.4, 0.55, 0.03, 0.02],

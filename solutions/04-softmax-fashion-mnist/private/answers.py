@@ -376,7 +376,21 @@ def scratch_epoch(W, b, batches, lr):
         n += len(y)
     return total / n
 
-# %% wrong scratch_epoch not-in-place: rebinds
+# %% wrong scratch_epoch not-in-place: trains copies
+def scratch_epoch(W, b, batches, lr):
+    W, b = (p.detach().clone().requires_grad_() for p in (W, b))
+    total, n = 0.0, 0
+    for X, y in batches:
+        l = F.cross_entropy(class_scores(X, W, b), y)
+        l.backward()
+        with torch.no_grad():
+            for p in (W, b):
+                p -= lr * p.grad
+                p.grad = None
+        total, n = total + l.item() * len(y), n + len(y)
+    return total / n
+
+# %% wrong scratch_epoch rebinds: rebinds
 def scratch_epoch(W, b, batches, lr):
     total, n = 0.0, 0
     for X, y in batches:

@@ -128,6 +128,11 @@ def _keeps_highest(t: Trial) -> bool:
     return waits_for_higher or t.expected["held"][0] != t.value["held"][0] == 1 + seen.index(max(seen))
 
 
+def _lists_only_lowest(t: Trial) -> bool:
+    lowest = sorted(set(accumulate(t.expected["result"], min)), reverse=True)
+    return t.value["trained"] == t.expected["trained"] and t.value["result"] == lowest
+
+
 def _one_late(t: Trial) -> bool:
     return _stops_by(lambda errors: since_lowest(errors) - 1, t)
 
@@ -197,7 +202,7 @@ stop_early = Exercise(
             "errors-left-out",
             "The list holds only the errors that were a new lowest one.",
             "Append each epoch's error, whether it is better or not.",
-            lambda t: t.value["result"] == sorted(set(accumulate(t.expected["result"], min)), reverse=True),
+            _lists_only_lowest,
         ),
         Mistake(
             "only-the-lowest",

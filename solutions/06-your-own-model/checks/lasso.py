@@ -1,11 +1,12 @@
 """From a Laplace prior to the lasso and its zeros."""
 
 import math
+from collections.abc import Callable
 
 import torch
 from torch.nn import functional
 
-from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives, gives_fault
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives
 from grader.checks.derivation import evaluate_steps, step_gives, steps_in_order
 
 
@@ -93,7 +94,7 @@ laplace_prior_steps = Exercise(
 def _threshold_cases(d: Draw) -> list[Case]:
     large = d.integer(4, 9)
     return [
-        Case({"z": torch.tensor([large, 1.0, -1.0, -large]), "t": 2.0}),
+        Case({"z": torch.tensor([large, 0.5, -0.5, -large]), "t": 2.0}),
         Case({"z": d.normal(20, 1), "t": d.number(0.3, 0.8)}),
         Case({"z": torch.tensor([[0.0, 1.5], [-1.5, large]]), "t": 1.5}),
         Case({"z": d.normal(3), "t": 0.0}),
@@ -171,6 +172,11 @@ soft_threshold = Exercise(
 )
 
 
+def _step_like(label: str) -> Callable[[Trial], bool]:
+    """Some of these faults move a weight by very little, so the usual tolerance would confuse them."""
+    return lambda t: any(close(t.value, result, 1e-5, 1e-6) for result in t.fault(label))
+
+
 def _step_cases(d: Draw) -> list[Case]:
     def case(rows: int, columns: int) -> Case:
         X, w = d.normal(rows, columns), d.normal(columns, 1)
@@ -190,56 +196,56 @@ lasso_step = Exercise(
             "threshold-without-rate",
             "The weights are pulled towards zero by the whole strength, whatever the learning rate is.",
             "Multiply the quantity in part 2 by the learning rate, and compare it with f.",
-            gives_fault("threshold-without-rate"),
+            _step_like("threshold-without-rate"),
             apart=True,
         ),
         Mistake(
             "bias-penalised",
             "The bias is pulled towards zero too.",
             "Only the weights have a penalty.",
-            gives_fault("bias-penalised"),
+            _step_like("bias-penalised"),
             apart=True,
         ),
         Mistake(
             "penalty-in-gradient",
             "You step along the slope of the penalty, so a weight jumps across zero and never rests there.",
             "Take the step on L alone. Your soft_threshold then deals with the penalty.",
-            gives_fault("penalty-in-gradient"),
+            _step_like("penalty-in-gradient"),
             apart=True,
         ),
         Mistake(
             "threshold-first",
             "The weights are pulled towards zero before the gradient step, which moves them away again.",
             "Take the gradient step first.",
-            gives_fault("threshold-first"),
+            _step_like("threshold-first"),
             apart=True,
         ),
         Mistake(
             "summed",
             "The gradient is that of the summed loss.",
             "L is the mean over the examples.",
-            gives_fault("summed"),
+            _step_like("summed"),
             apart=True,
         ),
         Mistake(
             "no-half",
             "The gradient is twice too large, as that of the mean squared error is.",
             "L has the half.",
-            gives_fault("no-half"),
+            _step_like("no-half"),
             apart=True,
         ),
         Mistake(
             "bias-stays",
             "The bias is returned as it was given.",
             "The bias has no penalty, but it takes its gradient step too.",
-            gives_fault("bias-stays"),
+            _step_like("bias-stays"),
             apart=True,
         ),
         Mistake(
             "bias-from-new-weights",
             "The bias's gradient is computed after the weights have moved.",
             "Compute both gradients first, from the same residuals.",
-            lambda t: any(close(t.value, one, 1e-5, 1e-6) for one in t.fault("bias-from-new-weights")),
+            _step_like("bias-from-new-weights"),
         ),
     ],
     hints=[

@@ -151,7 +151,7 @@ encode_categories = Exercise(
         ),
         Mistake(
             "columns-from-new-rows",
-            "The columns are the categories of words, so a column means something else in each call.",
+            "The columns depend on words, so a column can mean something else in each call.",
             "The training rows decide which columns there are.",
             gives_fault("columns-from-new-rows"),
         ),

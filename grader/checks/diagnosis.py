@@ -5,11 +5,11 @@ A mistake is named only if it fits the first failure and every other failure is 
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import torch
 
@@ -19,6 +19,7 @@ from grader.checks.expectations import all_unmet, need_number
 from grader.checks.mistakes import CATALOGUE, ERRORS, OBSERVED, RESULTS, STEPS
 from grader.checks.mistakes.kinds import ClearError, Exact
 from grader.checks.mistakes.results import agree, differences
+from grader.checks.variations import arbitrary, seen_as, with_numbers, with_one_part_right, with_other_entries
 
 Failure = tuple[Trial, Wrong]
 # On what a mistake rests: numbers that it reproduces, the expectation's own finding, an error with only one
@@ -34,8 +35,6 @@ Depth = Literal[  # What the code is still to be searched for.
     "better",  # A cause that is surer than the likely one.
     "any",
 ]
-
-_ODD, _MOST_ENTRIES = torch.tensor(12.26, dtype=torch.float64), 8
 
 # So many slips end in these errors that a test which fits one says little.
 _VAGUE_ERROR = re.compile(
@@ -139,7 +138,7 @@ class Diagnosis:
                     yield mistake
             if isinstance(self.exercise.reference, NumericSteps) and fits(first, trial):
                 # With the first wrong step made right, the next one shows.
-                for mended in list(_with_one_part_right(trial))[:1] if not _carried_on(trial) else ():
+                for mended in list(with_one_part_right(trial))[:1] if not _carried_on(trial) else ():
                     yield from (own for own in self.exercise.mistakes if reproduces(own, mended))
             elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial) and not _only_counts(trial):
                 yield from (own for own in self.exercise.mistakes if reproduces(own, trial))
@@ -167,7 +166,7 @@ class Diagnosis:
         if self.basis != "values":
             return any(trial.seen.error or wrong.by_shape for trial, wrong in self.failures)
         return any(
-            not fits(first, trial) or any(fits(first, mended) for mended in _with_one_part_right(trial))
+            not fits(first, trial) or any(fits(first, mended) for mended in with_one_part_right(trial))
             for trial, wrong in self.failures
             if not wrong.mistake
         )
@@ -175,8 +174,8 @@ class Diagnosis:
 
 def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool = False) -> Diagnosis:
     # Where values are right by chance, a case fails only on a step that is missing, or on the gradient.
-    by_chance = ("unfinished", "wrong-gradient") if any(not wrong.mistake for _, wrong in failures) else ()
-    written = [failure for failure in failures if failure[1].mistake not in by_chance]
+    passing = ("unfinished", "wrong-gradient") if any(not wrong.mistake for _, wrong in failures) else ()
+    written = [failure for failure in failures if failure[1].mistake not in passing]
     if len(written) < len(failures):
         return diagnose(exercise, written, passes_some=True)
     if isinstance(exercise.reference, NumericSteps):  # A wrong step can be right for one label.
@@ -243,7 +242,7 @@ def basis_of(mistake: Mistake, failure: Failure) -> Basis:
     if trial.seen.error:
         altered = seen_as(trial, error=re.sub(r"(?<!dimension )\b\d+", "77", trial.seen.error))
     else:
-        altered = seen_as(trial, value=_altered(trial.value, trial.expected, _arbitrary))
+        altered = seen_as(trial, value=with_numbers(trial.value, trial.expected, arbitrary))
     if not fits(mistake, altered):
         return "typical" if trial.seen.error else "values"
     if trial.seen.error:
@@ -255,7 +254,9 @@ def reproduces(mistake: Mistake, trial: Trial) -> bool:
     """Whether the mistake gives these very numbers: it fits them, but not numbers that are a little off."""
     if trial.seen.error or not fits(mistake, trial) or _matches_by_chance(trial):
         return False
-    nearby = seen_as(trial, value=_altered(trial.value, trial.expected, lambda wrong: wrong * 1.07 + 0.03))
+    nearby = seen_as(
+        trial, value=with_numbers(trial.value, trial.expected, lambda wrong: wrong * 1.07 + 0.03)
+    )
     return not fits(mistake, nearby)
 
 
@@ -266,23 +267,9 @@ def pins_down(mistake: Mistake, trial: Trial) -> bool:
     for yours, wanted in differences(trial.value, trial.expected):
         if not (isinstance(yours, torch.Tensor) and yours.shape == getattr(wanted, "shape", None)):
             return True
-        places = (~yours.double().isclose(wanted.double(), 1e-3, 1e-5)).flatten().nonzero()
-        moved = (yours.flatten().double().index_put((place,), _ODD) for place in places[:_MOST_ENTRIES])
-        others = [new.view(yours.shape).to(yours.dtype) for new in moved]
-        # A test of a total, say, holds for the same entries in another order.
-        others += [turned for axis in range(yours.ndim) if not agree(turned := yours.flip(axis), yours)]
-        results = (_replaced(trial.value, yours, other) for other in others)
-        if not any(fits(mistake, seen_as(trial, value=result)) for result in results):
+        if not any(fits(mistake, other) for other in with_other_entries(trial, yours, wanted)):
             return True
     return False
-
-
-def _replaced(value: Any, old: Any, new: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _replaced(part, old, new) for key, part in value.items()}
-    if isinstance(value, list):
-        return [_replaced(part, old, new) for part in value]
-    return new if value is old else value
 
 
 def _tells(mistake: Mistake, failure: Failure) -> bool:
@@ -293,26 +280,6 @@ def _tells(mistake: Mistake, failure: Failure) -> bool:
     if trial.seen.error:
         return basis_of(mistake, failure) != "weak"
     return not fits(mistake, seen_as(trial, value=trial.expected))
-
-
-def seen_as(trial: Trial, **fields: Any) -> Trial:
-    return Trial(trial.case, replace(trial.seen, **fields), lambda: trial.wanted)
-
-
-def _with_one_part_right(trial: Trial) -> Iterator[Trial]:
-    """If a result has several wrong parts, the trial with each of them made right in turn."""
-    value, expected = trial.value, trial.expected
-    if isinstance(value, dict) and isinstance(expected, dict):
-        keys: list[Any] = [key for key in value if key in expected]
-    elif isinstance(value, list) and isinstance(expected, list) and len(value) == len(expected) < 8:
-        keys = list(range(len(value)))
-    else:
-        return
-    wrong = [key for key in keys if not agree(value[key], expected[key])]
-    for key in wrong if len(wrong) > 1 else ():
-        mended = value.copy()
-        mended[key] = expected[key]
-        yield seen_as(trial, value=mended)
 
 
 def _matches_by_chance(trial: Trial) -> bool:
@@ -361,26 +328,3 @@ def _sizes_coincide(trial: Trial) -> bool:
     """On a square matrix, a single row or a single column, a fault of shape shows in another way."""
     shape = next((given.shape for given in trial.case.args if isinstance(given, torch.Tensor)), ())
     return len(shape) > 1 and (1 in shape or len(set(shape)) < len(shape))
-
-
-def _altered(value: Any, expected: Any, change: Callable[[Any], Any]) -> Any:
-    """The same kinds and shapes, with other numbers wherever the value is wrong."""
-    if isinstance(value, dict):
-        wanted = expected if isinstance(expected, dict) else {}
-        return {key: _altered(part, wanted.get(key), change) for key, part in value.items()}
-    if isinstance(value, list):
-        alike = isinstance(expected, list) and len(expected) == len(value)
-        return [
-            _altered(part, expected[place] if alike else None, change) for place, part in enumerate(value)
-        ]
-    if isinstance(value, torch.Tensor):
-        if isinstance(expected, torch.Tensor) and expected.shape == value.shape:
-            return torch.where(value.double().isclose(expected.double(), 1e-4, 1e-7), value, change(value))
-        return change(value)
-    return change(value) if isinstance(value, int | float) and not agree(value, expected) else value
-
-
-def _arbitrary(value: Any) -> Any:
-    if isinstance(value, torch.Tensor):
-        return (7.3 + 5.9 * torch.arange(1, value.numel() + 1).sin()).reshape(value.shape)
-    return 12.26

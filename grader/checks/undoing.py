@@ -9,11 +9,12 @@ import torch
 from torch import Tensor
 
 from grader.checks import guards
-from grader.checks.diagnosis import Diagnosis, Failure, diagnose, pins_down, reproduces, seen_as
+from grader.checks.diagnosis import Diagnosis, Failure, diagnose, pins_down, reproduces
 from grader.checks.exercise import Mistake, Trial, Wrong
 from grader.checks.expectations import hold_to_expectation
 from grader.checks.mistakes import RESULTS
 from grader.checks.mistakes.results import agree, differences
+from grader.checks.variations import seen_as
 
 Change = Callable[[Tensor, Tensor], Tensor]  # Of one part, given the part that it is compared with.
 

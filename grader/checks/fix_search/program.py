@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import takewhile
 from typing import Any
 
 import torch
@@ -22,6 +23,7 @@ _MAX_CHARACTERS = 8000
 _OUTSIDE = {"open", "os", "sys", "shutil", "pathlib", "Path", "subprocess", "socket", "get_ipython"}
 _OUTSIDE |= {"exec", "__import__", "save", "savefig", "savetxt", "to_csv", "unlink", "write_text"}
 _SHOWING = {"print", "display", "clear_output", "plt", "pyplot", "breakpoint"}
+_PAUSING = {"sleep", "set_trace"}
 
 Node = Any  # The classes of `ast` share their positions, but no base class says so.
 Changes = Mapping[Node, Node]
@@ -188,7 +190,9 @@ class Program:
     def load(self, changes: Changes, **helpers: Any) -> Any:
         """The answer with these changes, defined beside a copy of the notebook's variables."""
         scope = self.scope | helpers
-        affected = {outer for node in changes for outer in self.around(node)}
+        affected: set[Node] = set()
+        for node in changes:
+            affected.update(takewhile(lambda outer: outer not in affected, self.around(node)))
         exec(compile(rebuild(self.tree, changes, self.parents.keys() - affected), FILE, "exec"), scope)
         return scope[self.name]
 
@@ -203,17 +207,18 @@ def read_program(name: str, namespace: Namespace, trusted: Collection[str] = ())
             names = [node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)]
             wanted += [other for other in dict.fromkeys(names) if other not in wanted]
     text = "\n".join(dict.fromkeys(reversed(definitions.values())))
-    tree = _without_output(ast.parse(text))
-    words = {getattr(node, part, "") for node in ast.walk(tree) for part in ("id", "attr", "name", "module")}
+    tree = ast.parse(text)
+    if any(word in text for word in _SHOWING | _PAUSING):
+        tree = _without_output(tree)
+    nodes = list(ast.walk(tree))
+    words = {getattr(node, part, "") for node in nodes for part in ("id", "attr", "name", "module")}
     # As a method and as a variable, these two are everyday PyTorch.
-    if any(
-        getattr(call.func, "id", "") in ("eval", "input") for call in ast.walk(tree) if hasattr(call, "func")
-    ):
+    if any(getattr(call.func, "id", "") in ("eval", "input") for call in nodes if isinstance(call, ast.Call)):
         return None
     if name not in definitions or len(text) > _MAX_CHARACTERS or words & _OUTSIDE:
         return None
     tree.body = [node for node in tree.body if getattr(node, "name", "") not in trusted]
-    for loop in ast.walk(tree):
+    for loop in nodes:
         if isinstance(loop, LOOPS):
             loop.body.insert(0, statement("_grader_tick()"))
     return Program(name, text, tree, dict(namespace))
@@ -229,7 +234,7 @@ def _without_output(tree: ast.Module) -> ast.Module:
         if isinstance(node, ast.Expr | ast.Assign) and isinstance(root := node.value, ast.Call):
             while isinstance(root, ast.Call | ast.Attribute | ast.Subscript):
                 root = root.func if isinstance(root, ast.Call) else root.value
-            if getattr(root, "id", "") in showing or called(node.value) in ("sleep", "set_trace"):
+            if getattr(root, "id", "") in showing or called(node.value) in _PAUSING:
                 gone[node] = []
                 showing.update(_names(node, ast.Store))
     # An assignment stays if other code needs its value, or the search would meet an error of its own making.
@@ -281,7 +286,7 @@ def rebuild(node: Node, changes: Changes, clean: Collection[Node] = ()) -> Node:
     The `clean` nodes are known to have no key below them.
     """
     if node in changes:
-        new, rest = changes[node], {key: value for key, value in changes.items() if key is not node}
+        new = (rest := dict(changes)).pop(node)
         return _rebuild_all(new, rest, clean) if isinstance(new, list) else rebuild(new, rest, clean)
     if not changes or node in clean:
         return node

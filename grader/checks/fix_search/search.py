@@ -87,6 +87,8 @@ _PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
 _FEW_RUNS = 8
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": structure.cleared}
 _HELPERS |= {"_grader_deepcopy": copy.deepcopy}
+_NOTE = expression("_grader_note")
+_NOWHERE: dict[str, Any] = dict.fromkeys(ast.expr._attributes, 0)
 
 
 class Search:
@@ -218,7 +220,7 @@ class Search:
             values.setdefault(watched[place], value)
             return value
 
-        changes = {node: expression(f"_grader_note({place}, _0)", node) for place, node in enumerate(watched)}
+        changes = {node: _noted(place, node) for place, node in enumerate(watched)}
         attempt = self._edited(code, changes, lambda answer: self._tester.attempt(answer, values.clear), note)
         if attempt:
             self._tester.focus_on(attempt)
@@ -230,6 +232,11 @@ class Search:
         with suppress(Exception, SystemExit, Endless), torch.enable_grad():
             return test(code.load(changes, **_HELPERS, _grader_tick=self._tester.tick, _grader_note=note))
         return None
+
+
+def _noted(place: int, node: Node) -> Node:
+    """`_grader_note(place, node)`. A template would be parsed anew for each place."""
+    return ast.Call(_NOTE, [ast.Constant(place, **_NOWHERE), node], [], **_NOWHERE)
 
 
 def _has_value(node: Node) -> bool:

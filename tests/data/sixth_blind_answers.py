@@ -117,7 +117,7 @@ def least_squares(X, y):
     b = theta[d]
     return w, b
 
-# %% wrong least_squares: TWO slice assumes two features; bias kept as a 1 by 1 matrix
+# %% wrong least_squares fixed-size: TWO slice assumes two features; bias kept as a 1 by 1 matrix
 def least_squares(X, y):
     A = torch.hstack((X, torch.ones(len(X), 1)))
     sol = torch.linalg.solve(A.t() @ A, A.t() @ y)
@@ -754,7 +754,7 @@ def softmax(X):
 def tempered_softmax(X, temperature):
     return softmax(X) / temperature
 
-# %% wrong tempered_softmax: shifts the undivided maximum after dividing [effect overflow]
+# %% wrong tempered_softmax brackets: shifts the undivided maximum after dividing
 def tempered_softmax(X, temperature):
     e = torch.exp(X / temperature - X.amax(1, keepdim=True))
     return e / e.sum(1, keepdim=True)
@@ -1588,7 +1588,7 @@ def best_classifier(X, y):
             opt.step()
     return net
 
-# %% wrong best_classifier other-data: trains on the practice data, not its arguments
+# %% wrong best_classifier global-variable: trains on the practice data, not its arguments
 def best_classifier(X, y):
     mean = practice_X.mean(0)
     net = nn.Linear(784, 10)

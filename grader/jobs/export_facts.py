@@ -62,7 +62,9 @@ def adoptions(record: AssignmentRecord, lines: Sequence[Line], choices: Choices)
 
 def with_adoptions(record: AssignmentRecord, lines: Sequence[Line]) -> list[Line]:
     return [
-        replace(line, counts=True) if line.differs and record.adopted(line.entry.person.student) else line
+        line
+        if line.outcome == "written"
+        else replace(line, counts=bool(record.adopted(line.entry.person.student)))
         for line in lines
     ]
 

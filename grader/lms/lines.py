@@ -55,7 +55,7 @@ class Line:
         """A sentence on what the LMS holds after the upload, where nothing is written."""
         if self.outcome == "written" or not self.lms:
             return ""
-        if self.counts:
+        if self.counts and self.outcome != "excused":
             return tr("{lms} keeps {grade}, which counts for the term.", lms=self.lms, grade=self.theirs)
         if self.theirs:
             return tr("{lms} keeps {grade}.", lms=self.lms, grade=self.theirs)

@@ -149,8 +149,13 @@ def _against(line: Line, held: Held, exported: Collection[float], choices: Choic
     if line.outcome == "excused":
         return replace(line, why=tr("Excused here; excuse them in {lms} too.", lms=lms))
     is_theirs = bool(held.text) and not any(map(held.equals, exported))
-    if line.ours is None or held.equals(line.ours):
-        return replace(line, differs=line.outcome == "missing" and is_theirs and not held.equals(0))
+    if line.ours is None:
+        is_above_nothing = line.outcome == "missing" and not held.equals(0)
+        return replace(
+            line, differs=is_theirs and (is_above_nothing or line.entry.person.student in choices.keep)
+        )
+    if held.equals(line.ours):
+        return line
     if held.kind == "locked":
         why = tr("{lms} takes no grade for them. Unlock it there, or give them the assignment.", lms=lms)
         return replace(line, outcome="locked", why=why, differs=is_theirs)

@@ -69,7 +69,10 @@ def _about_work(rows: Sequence[Progress], grade: StudentGrade, terms: Terms, day
     is_draft = hand_in.draft or any(one.draft and is_older(hand_in, one) for one in grade.hand_ins)
     if (states := [row.unfinished for row in rows if row.unfinished]) and not (is_draft or hand_in.by_hand):
         return tr("The worksheet says {state!r}.", state=states[0])
-    if any(_is_newer(row, grade.hand_ins, terms.lms_zone, day_first) for row in rows if row.submitted):
+    # A file by hand outdates earlier attempts only if it earns something.
+    earning = "" if grade.lateness.is_cut_off else hand_in.key
+    sent = [one for one in grade.hand_ins if not one.by_hand or one.key == earning]
+    if any(not sent or _is_newer(row, sent, terms.lms_zone, day_first) for row in rows if row.submitted):
         return tr("The worksheet shows a later hand-in than the one that was graded.")
     return ""
 

@@ -176,6 +176,7 @@ def time_work(
             note = Note(
                 Message.of("A later hand-in came after the cut-off, so this one counts."), kind="cut-off"
             )
+            judged = {key: _of_later_work(lateness) for key, lateness in judged.items()}
             history = replace(history, counted=earlier.counted, notes=(*earlier.notes, note))
             judged[earlier.counted.key] = judge(earlier.counted)
     doubts = tuple(Reason(late.doubt_kind, late.doubt, key) for key, late in judged.items() if late.doubt)
@@ -192,6 +193,14 @@ def time_work(
         if any(one.by_hand != counted.by_hand and judge(one).days < lateness.days for one in twins):
             doubts += (Reason("same-files", _SAME_FILES, counted.key),)
     return Timing(history, *time_for(history.counted), lateness, doubts, bool(excuses and excuses[-1]))
+
+
+def _of_later_work(lateness: Lateness) -> Lateness:
+    """The teacher must know which hand-in a time is asked for."""
+    if not lateness.doubt:
+        return lateness
+    doubt = Message.of("Their last hand-in seems to be past the cut-off. {doubt}", doubt=lateness.doubt)
+    return replace(lateness, doubt=doubt)
 
 
 def _ordered_in_doubtful_zone(history: History, zone: str) -> Iterator[Reason]:

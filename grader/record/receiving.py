@@ -19,6 +19,7 @@ from grader.record.assignment import AssignmentRecord
 from grader.record.database import now
 from grader.record.facts import Details, Download, HandIn
 from grader.record.handins import History, clock_of, is_same_attempt, news_in, read_history, repeats
+from grader.record.lateness import LATENESS_KINDS
 from grader.record.sheet_facts import Worksheet, WorksheetRow
 from grader.record.stored import store_of
 from grader.record.worksheets import order_of
@@ -164,15 +165,11 @@ def receive_by_hand(record: AssignmentRecord, source: str, hand_ins: Iterable[Ha
 
 
 def receive_times(record: AssignmentRecord, source: str, times: Mapping[str, datetime]) -> None:
-    """For each student's last hand-in. A group handed in when the last of its members did."""
+    """A group handed in when the last of its members did."""
     with record.record.deciding(source, record.assignment):
         latest = {}
         for student, time in sorted(times.items(), key=lambda pair: pair[1]):
-            # A corrected time may bring work back from beyond the cut-off, so that is not applied here.
-            facts = [fact for fact in record.facts_of(student) if fact.intake not in record.terms.undone]
-            work, counted = read_history(facts).counted, record.history(student).counted
-            if counted and counted.by_hand and (counted.is_time_inherited or not counted.time):
-                work = counted  # Its review asks for this time, though a later attempt is past the cut-off.
+            work = _timed_by(record, student, time)
             if work and not work.on_server:
                 latest[work.key] = work, time
         record.append(
@@ -180,6 +177,20 @@ def receive_times(record: AssignmentRecord, source: str, times: Mapping[str, dat
             for work, time in latest.values()
             if work.time != time or work.time_doubt or work.read_in or work.is_time_inherited
         )
+
+
+def _timed_by(record: AssignmentRecord, student: str, time: datetime) -> HandIn | None:
+    """Their last hand-in, be it past the cut-off; or an earlier one whose review asks for a time."""
+    facts = [fact for fact in record.facts_of(student) if fact.intake not in record.terms.undone]
+    last, grade = read_history(facts).counted, record.grade_of(student)
+    if not (last and grade):
+        return last
+    asked = {reason.subject for reason in grade.reasons if reason.kind in LATENESS_KINDS}
+    counted = grade.hand_in
+    if last.key in asked or counted.key not in asked or (counted.time and not counted.is_time_inherited):
+        return last
+    # A list of the class's latest times is not about an earlier attempt.
+    return counted if counted.by_hand or (last.time and time < last.time) else last
 
 
 def _in_edition(new: HandIn, edition: int, history: History) -> HandIn:

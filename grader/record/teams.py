@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from itertools import groupby
 
 from grader.record.facts import GROUP, HandIn, Member
@@ -18,7 +17,7 @@ class _Work:
     contents: str
     group: str
     owners: frozenset[str]
-    clock: datetime | None  # By which it is known again after later work.
+    stamps: set[object] = field(default_factory=set)  # Its time and number, which tell it after later work.
     filed_under: set[str] = field(default_factory=set)
     keys: set[str] = field(default_factory=set)
 
@@ -54,11 +53,12 @@ class Teams:
     def place(self, hand_in: HandIn) -> None:
         """Gives the newest hand-in its owners."""
         uploader = self._person(self.roster.holder_of(hand_in))
-        past, clock = self._past.get(hand_in.intake, {}), clock_of(hand_in) or hand_in.time
+        past = self._past.get(hand_in.intake, {})
+        stamps = set(filter(None, (clock_of(hand_in) or hand_in.time, hand_in.sequence)))
         group = hand_in.group or past.get(uploader, self.group_of(uploader))
         known = self._of_group[group] if group else []
         earlier = [
-            *(one for one in known if clock and one.clock == clock),
+            *(one for one in known if stamps & one.stamps),
             self._latest.get(uploader),
             *known[-1:],
         ]
@@ -66,10 +66,11 @@ class Teams:
         if not work or hand_in.by_hand or hand_in.on_server:
             members = [one for one in {*self._members[group], *past} if past.get(one, group) == group]
             owners = frozenset(members if group else [uploader])
-            work = _Work(hand_in.contents, group, owners, clock)
+            work = _Work(hand_in.contents, group, owners)
             for works in (self._of_group[group], *(self._own[owner] for owner in owners)):
                 works.append(work)
         self._latest[uploader] = work
+        work.stamps |= stamps
         work.keys.add(hand_in.key)
         work.filed_under |= {hand_in.student, self.roster.holder_of(hand_in)}
         self._by_key[hand_in.key] = work

@@ -397,6 +397,17 @@ def test_a_grade_entered_in_the_lms_counts_for_the_term_once_it_is_kept(teacher,
     assert totals()[2] == "0"
 
 
+def test_a_grade_entered_in_the_lms_for_unreadable_work_can_be_kept(teacher):
+    week = Week(teacher, "canvas", BROKEN, RIGHT).grade()
+    week.site.edit(ADA, 12)
+    week.export("--keep", "Sample Ada")
+    assert "keeps 12.00, which counts" in week.export()
+    assert teacher.exported("total", options=["--totals"])[0] == ("6",)
+    week.site.edit(ADA, 14)
+    week.export()
+    assert teacher.exported("total", options=["--totals"])[0] == ("",)
+
+
 def test_a_grade_entered_in_the_lms_withholds_no_total_once_ours_agrees(teacher):
     week = Week(teacher, "canvas", WRONG).grade()
     week.site.edit(ADA, 20)

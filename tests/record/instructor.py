@@ -287,10 +287,10 @@ class Instructor:
             asked = [true] if is_true_file and not is_true_time and last is true else []
             for doubted in grade.hand_ins:
                 is_doubted = any(one.subject == doubted.key for one in doubts if one.kind in _ABOUT_TIME)
-                if is_doubted and doubted.by_hand and (doubted.is_time_inherited or not doubted.time):
-                    mailed = [one for one in assignment.handed_in(student) if not one.is_in_lms]
+                if is_doubted and (doubted.is_time_inherited or not doubted.time):
+                    sent = [one for one in assignment.handed_in(student) if one.is_in_lms != doubted.by_hand]
                     digests = doubted.notebooks.values()
-                    asked = [one for one in mailed if sha256(one.file).hexdigest() in digests][-1:]
+                    asked = [one for one in sent if sha256(one.file).hexdigest() in digests][-1:] or asked
             for one in asked:
                 return {one: partial(self.give_time, assignment, student, one.time)}
         if doubts and not (is_true_file and (is_true_time or not kinds & _ABOUT_TIME)):

@@ -186,3 +186,42 @@ def test_an_override_dropped_for_later_work_is_asked_about_when_its_own_work_cou
         with teacher.open_desk(assignment) as record:
             (grade,) = record.grades()
             assert ("alpha", "renamed") in [reason.cell for reason in grade.reasons]
+
+
+def test_a_time_goes_to_the_earlier_attempt_whose_review_asks_for_it():
+    world = World("canvas", Random(3), Syllabus(late_percent_per_day=10, cutoff_days=2), 1, is_plain=True)
+    (assignment,), student = world.pages, world.students[0]
+    with instructor(world) as teacher:
+        teacher.list_class()
+        teacher.set_due(assignment)
+        downloads = []
+        for days in 1.5, 5:
+            world.now = assignment.due + days * DAY
+            world.upload(assignment, world.write(assignment, student))
+            downloads.append(world.download(assignment))
+        teacher.run("grade", "hw1", teacher.save("first.zip", downloads[0].files))
+        teacher.grade(assignment)
+        for hand_in, days in zip(reversed(assignment.hand_ins), (1, 2), strict=True):
+            teacher.give_time(assignment, student, hand_in.time)
+            with teacher.open_desk(assignment) as record:
+                (grade,) = record.grades()
+            assert (grade.lateness.days, bool(grade.lateness.doubt)) == (days, days == 1)
+
+
+def test_an_old_canvas_download_gives_a_groups_replaced_work_to_no_new_member():
+    world = World("canvas", Random(3), Syllabus(), 1, is_plain=True)
+    ((assignment, page),), (stayer, uploader, joiner, other) = world.pages.items(), world.students
+    page.site.parties = [Party(0, (stayer, uploader), "Red", ()), Party(1, (joiner, other), "Blue", ())]
+    with instructor(world) as teacher:
+        teacher.list_class()
+        teacher.list_groups(assignment)
+        for _ in range(2):
+            world.upload(assignment, world.write(assignment, uploader))
+            teacher.grade(assignment)
+        page.change(page.party_of(stayer), members=(stayer, joiner))
+        page.change(page.party_of(other), members=(uploader, other))
+        teacher.list_groups(assignment)
+        teacher.grade(assignment, page.downloads[0])
+        with teacher.open_desk(assignment) as record:
+            hand_ins = record.history(record.roster.find(joiner.login)).hand_ins
+            assert {world.who(one) for sent in hand_ins for one in sent.team} == {stayer, uploader}

@@ -161,3 +161,18 @@ def test_a_download_of_dropped_students_is_not_called_empty():
         teacher.run("drop", world.students[-1].login)
         with pytest.raises(UsageError, match="that of dropped students"):
             teacher.run("grade", "hw1", teacher.save("all.zip", world.download(assignment).files))
+
+
+def test_an_email_past_the_cut_off_hides_no_earlier_attempt_that_the_worksheet_shows():
+    with week(cutoff_days=1) as (world, teacher, assignment, _):
+        student = world.students[-1]
+        teacher.grade(assignment)
+        teacher.review(assignment)
+        world.now += DAY
+        world.upload(assignment, world.write(assignment, student))
+        world.now = assignment.due + 2 * DAY
+        teacher.give(assignment, student, world.write(assignment, student))
+        assert written(teacher, assignment) == 0
+        teacher.grade(assignment)
+        teacher.review(assignment)
+        assert written(teacher, assignment) == 1

@@ -15,10 +15,9 @@ from grader.lms.times import parse_time, read_clock, split_time
 from grader.messages import tr
 from grader.notebook.notes import Note
 from grader.record.sheet_facts import Worksheet, WorksheetRow
-from grader.record.worksheets import ZONES_APART
 from grader.submissions import collecting, wordings
 from grader.submissions.model import Collected, Submission
-from grader.submissions.zones import BadTime, split_zone
+from grader.submissions.zones import ZONES_APART, BadTime, split_zone
 
 
 def collect(

@@ -27,7 +27,7 @@ from grader.record.facts import (
     Settled,
     identity_of,
 )
-from grader.record.handins import History, is_same_attempt, read_history
+from grader.record.handins import History, is_same_attempt, is_timed_by, read_history
 from grader.record.lateness import (
     Lateness,
     OwnDeadline,
@@ -165,10 +165,12 @@ def time_work(
         firsts = {hand_in.key for hand_in in history.hand_ins}
         repeats = [f for f in facts if isinstance(f, HandIn) and not (f.key in firsts or f.is_time_given)]
         originals = [f for f in facts if isinstance(f, HandIn) and f.key in firsts]
-        repeats = [  # One that only reads the first time in another zone corrects it.
+        repeats = [  # One that only gives the first its time, or another zone, corrects it.
             new
             for new in repeats
-            if not any(old.id < new.id and is_same_attempt(old, new) for old in originals)
+            if not any(
+                old.id < new.id and (is_same_attempt(old, new) or is_timed_by(old, new)) for old in originals
+            )
         ]
         facts = [fact for fact in facts if not (fact in repeats and judge(cast(HandIn, fact)).is_cut_off)]
         too_late = {hand_in.key for hand_in in read_history(facts).hand_ins if judge(hand_in).is_cut_off}

@@ -10,6 +10,7 @@ from grader.notebook.notes import Note
 from grader.record.facts import Chosen, Details, Fact, HandIn
 from grader.record.lateness import local_time
 from grader.submissions.wordings import NO_ZONE
+from grader.submissions.zones import ZONES_APART
 
 _RETURNED = Message.of(
     "These files had been replaced by others, and came back in a download. Which of them count?"
@@ -111,6 +112,14 @@ def is_same_attempt(old: HandIn, new: HandIn) -> bool:
         return not (_is_timed_before(old, new) or _is_timed_before(new, old))
     clock = local_time(new.time, new.read_in).replace(tzinfo=None)
     return clock_of(old) in (clock, clock.replace(second=0))
+
+
+def is_timed_by(old: HandIn, new: HandIn) -> bool:
+    """Whether the same files came without a time before, in a download that was made after this time."""
+    if old.time or old.by_hand or old.contents != new.contents or not new.time:
+        return False
+    is_same_download = old.dated == new.dated and bool(old.dated or old.place == new.place)
+    return is_same_download or old.dated > int(f"{new.time + ZONES_APART:%Y%m%d%H%M%S}")
 
 
 def clock_of(hand_in: HandIn) -> datetime | None:

@@ -22,7 +22,7 @@ from grader.record.lateness import OwnDeadline, days_after
 from grader.record.policy import Final, State, WorkResult, final_grade, missing_work
 from grader.record.roster import Roster, by_id, read_roster
 from grader.record.sheet_facts import Exported
-from grader.record.worksheets import ZONES_APART
+from grader.submissions.zones import ZONES_APART
 
 
 @dataclass(frozen=True)

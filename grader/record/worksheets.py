@@ -1,7 +1,7 @@
 """What follows from an assignment's worksheets: which is the later, and each student's own deadline."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import get_args
 
 from grader.messages import Message
@@ -9,9 +9,7 @@ from grader.record.facts import Fact, HandIn, Order
 from grader.record.lateness import OwnDeadline
 from grader.record.sheet_facts import Worksheet, WorksheetRow
 from grader.record.terms import Terms
-from grader.submissions.zones import BadTime, to_utc
-
-ZONES_APART = timedelta(hours=18)  # A zip is dated by the server's clock, and a worksheet by the teacher's.
+from grader.submissions.zones import ZONES_APART, BadTime, to_utc
 
 
 def least(orders: Iterable[Order]) -> Order:

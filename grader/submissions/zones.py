@@ -8,6 +8,7 @@ from grader.errors import UsageError
 from grader.messages import Message
 from grader.submissions import wordings
 
+ZONES_APART = timedelta(hours=18)  # A zip is dated by the server's clock, and a worksheet by the teacher's.
 _OFFSET = r"(?:UTC|GMT)?(?P<sign>[+-])(?P<hours>[01]?[0-9])(?::?(?P<minutes>[0-5][0-9]))?"
 _ZONE_AT_END = re.compile(
     rf"(?is)(?P<clock>.*[0-9][:.h][0-9]{{2}}(?::[0-9]{{2}}[.,][0-9]+)?(?: ?[AP]M\b)?|.*[0-9] ?[AP]M\b) ?"

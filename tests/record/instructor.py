@@ -285,7 +285,7 @@ class Instructor:
             if self.world.lms == "canvas" and page.site.deadline(student) > deadline:
                 return {student: lambda: self.pass_on_deadline(assignment, student)}
             asked = [true] if is_true_file and not is_true_time and last is true else []
-            for doubted in grade.hand_ins:
+            for doubted in (grade.hand_in, *grade.hand_ins):
                 is_doubted = any(one.subject == doubted.key for one in doubts if one.kind in _ABOUT_TIME)
                 if is_doubted and (doubted.is_time_inherited or not doubted.time):
                     sent = [one for one in assignment.handed_in(student) if one.is_in_lms != doubted.by_hand]

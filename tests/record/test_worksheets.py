@@ -176,3 +176,15 @@ def test_an_email_past_the_cut_off_hides_no_earlier_attempt_that_the_worksheet_s
         teacher.grade(assignment)
         teacher.review(assignment)
         assert written(teacher, assignment) == 1
+
+
+@pytest.mark.parametrize("is_same_zip", [True, False])
+def test_the_worksheet_gives_an_untimed_attempt_its_time_though_that_is_past_the_cut_off(is_same_zip):
+    with week(cutoff_days=1) as (world, teacher, assignment, _):
+        world.now = assignment.due + 2 * DAY
+        world.upload(assignment, world.write(assignment, world.students[0]))
+        world.now += (0 if is_same_zip else 2) * DAY
+        first = world.download(assignment)
+        teacher.run("grade", "hw1", teacher.save("first.zip", first.files))
+        teacher.grade(assignment, first if is_same_zip else None)
+        assert written(teacher, assignment) == 1

@@ -63,6 +63,8 @@ def undo(
                 assignment=intake.assignment,
             )
         )
+    if intake.source == "grader export" and not reverse:
+        print(tr("That is what it decided. The file that it wrote stays, and so does what you uploaded."))
     if not reverse:
         print(tr("`grader undo --reverse` brings it back."))
 

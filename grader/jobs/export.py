@@ -24,6 +24,7 @@ from grader.nbgrader_io.opening import handed_in, open_record, open_term
 from grader.record.assignment import AssignmentRecord
 from grader.record.enrolment import recheck
 from grader.record.facts import GROUP, Excused, Fact
+from grader.record.in_lms import read_in_lms
 from grader.record.roster import read_roster
 from grader.record.sheet_facts import Column, Confirmed
 from grader.record.term import Term, TermGrade
@@ -42,9 +43,7 @@ def export_table(
     _require_target(course, to)
     with open_term(course) as term:
         if kind in ("grades", "by-exercise"):
-            entries = [entry for own in _grades(term, assignments, autograded_only).values() for entry in own]
-            write_table(to, tables.grade_rows(entries, kind == "by-exercise"))
-            return Export(to, [line_for(entry) for entry in entries])
+            return _grade_table(term, to, _grades(term, assignments, autograded_only), kind == "by-exercise")
         categories = term.require_categories() if kind == "final" else {}
         grades = term.grades(assignments, autograded_only)
     if kind == "totals":  # A total has all the work in it, whatever its weight.
@@ -142,6 +141,21 @@ def take_in_gradebook(term: Term, sheet: Sheet) -> int:
         record.append([*news, *_column(record, sheet.lms, item)])
         count += len(news)
     return count
+
+
+def _grade_table(term: Term, to: Path, grades: Grades, by_exercise: bool) -> Export:
+    """Our own grades, each with a note where the totals go by the LMS's."""
+    entries, remarks = [], []
+    for entry in (entry for own in grades.values() for entry in own):
+        in_lms = read_in_lms(term.of(entry.assignment), entry.person.student, entry.grade)
+        if in_lms.is_ahead and entry.status in ("graded", "missing"):
+            entry = replace(entry, status="needs_review", score=None, late_penalty=None, why=in_lms.text)
+        elif in_lms.text not in entry.why and entry.status != "excused":
+            entry = replace(entry, notes=(*entry.notes, in_lms.text))
+            remarks.append(f"{entry.person.student}, {entry.assignment}: {in_lms.text}")
+        entries.append(entry)
+    write_table(to, tables.grade_rows(entries, by_exercise))
+    return Export(to, [line_for(entry) for entry in entries], remarks)
 
 
 def _recheck(term: Term, sheet: Sheet) -> None:

@@ -11,7 +11,8 @@ from grader.lms.systems import Lms
 from grader.messages import tr
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import Excused, Fact
-from grader.record.sheet_facts import Adopted, Exported
+from grader.record.in_lms import adopted, sighting, work_of
+from grader.record.sheet_facts import Adopted, Exported, Sighted
 
 
 def sent_and_found(record: AssignmentRecord, lms: Lms, item: Item, lines: Sequence[Line]) -> Iterator[Fact]:
@@ -21,6 +22,9 @@ def sent_and_found(record: AssignmentRecord, lms: Lms, item: Item, lines: Sequen
         last = next(reversed(record.exports(student)), None)
         if line.outcome == "excused" and not record.is_excused(student):
             yield Excused(student=student)
+        known = sighting(record, student)
+        if line.lms and line.news != (known.rows if known else ()):
+            yield Sighted(student=student, rows=line.news)
         if line.differs:
             value = _their_value(line)
         elif line.outcome == "written":
@@ -45,6 +49,10 @@ def adoptions(record: AssignmentRecord, lines: Sequence[Line], choices: Choices)
     """The teacher's decisions on which of the LMS's own grades count for the term."""
     theirs = {line.entry.person.student: line for line in lines if line.share is not None}
     for student in sorted(choices.keep):
+        if student in choices.replace:
+            raise UsageError(
+                tr("For {student}, either count the LMS's grade or replace it.", student=student)
+            )
         if student not in theirs:
             raise UsageError(
                 tr(
@@ -52,19 +60,24 @@ def adoptions(record: AssignmentRecord, lines: Sequence[Line], choices: Choices)
                     student=student,
                 )
             )
-        line, known = theirs[student], record.adopted(student)
+        line, known = theirs[student], adopted(record, student)
         if not (known and known.share == line.share):
-            yield Adopted(student=student, value=_their_value(line), share=line.share)
+            yield Adopted(
+                student=student, value=_their_value(line), share=line.share, work=work_of(record, student)
+            )
     for student in sorted({*choices.unkeep, *choices.replace}.difference(choices.keep)):
-        if known := record.adopted(student):
+        if known := adopted(record, student):
             yield Adopted(student=student, value=known.value, share=None)
+    for line in lines:  # So that `undo` answers for this command, and not for the one before.
+        if line.is_replacing and line.outcome == "written":
+            yield Adopted(student=line.entry.person.student, value=_their_value(line), share=None)
 
 
 def with_adoptions(record: AssignmentRecord, lines: Sequence[Line]) -> list[Line]:
     return [
         line
         if line.outcome == "written"
-        else replace(line, counts=bool(record.adopted(line.entry.person.student)))
+        else replace(line, counts=bool(adopted(record, line.entry.person.student)))
         for line in lines
     ]
 
@@ -74,8 +87,8 @@ def _is_over(kept: Exported, line: Line) -> bool:
     return line.outcome == "missing" or bool(line.lms and not Held(line.theirs).equals(kept.value or 0))
 
 
-def _their_value(line: Line) -> float:
-    return next(iter(readings(line.theirs)), 0)
+def _their_value(line: Line) -> float | None:
+    return next(iter(readings(line.theirs)), None)
 
 
 def _said_by(fact: Exported) -> object:

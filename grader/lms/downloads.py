@@ -56,7 +56,13 @@ def with_worksheet(
         number = lines.get(work.student) if work.lms == sheet.lms else None
         group = group_called(work.name, members)
         if number is not None and _is_called(sheet.people[number], work.name, could_be_group=any(members)):
-            own = [number]
+            own, name, team = [number], sheet.people[number].name, sheet.progress[number].group
+            if (
+                team
+                and squashed(work.name or "").startswith(squashed(team))
+                and not _is_named(sheet.people[number], work.name)
+            ):
+                work = replace(work, name=name, member_of=team)  # {group}-{member}
         elif group:
             work, own = replace(work, group=group), members[group]
         else:
@@ -99,7 +105,7 @@ def rows_in(sheet: Sheet, with_files: Collection[int] = ()) -> dict[int, Workshe
 
 def groups_in(sheet: Sheet, submissions: Sequence[Submission]) -> dict[int, str]:
     """The group of each line; nothing unless the work is by groups."""
-    at_work = {work.group for work in submissions if work.group}
+    at_work = {work.group or work.member_of for work in submissions} - {""}
 
     def is_group(name: str) -> bool:
         # For someone without a group the sheet has "Default group", or a sentence that says so.
@@ -111,9 +117,12 @@ def groups_in(sheet: Sheet, submissions: Sequence[Submission]) -> dict[int, str]
 def _is_called(person: Person, name: str | None, could_be_group: bool) -> bool:
     if not (name and person.name):  # Marking is blind.
         return not (name and could_be_group)
-    # Some sites put the username before the name.
-    is_same = person.spellings() & Person(name=name).spellings()
-    return bool(is_same) or squashed(name).endswith(squashed(person.name))
+    # Some sites put the username or the group before the name.
+    return _is_named(person, name) or squashed(name).endswith(squashed(person.name))
+
+
+def _is_named(person: Person, name: str | None) -> bool:
+    return bool(person.spellings() & Person(name=name or "").spellings())
 
 
 def _with_progress(

@@ -7,6 +7,7 @@ from typing import Literal
 
 from grader.lms.entries import Entry
 from grader.messages import tr
+from grader.record.sheet_facts import WorksheetRow
 
 Outcome = Literal["written", "edited", "excused", "locked", "withheld", "missing", "unmatched"]
 
@@ -43,6 +44,9 @@ class Line:
     differs: bool = False  # The LMS is left with a grade, entered there, that contradicts ours.
     share: float | None = None  # Of the whole assignment's points, which that grade stands for.
     counts: bool = False  # The teacher has taken that grade for the term.
+    is_replacing: bool = False  # Ours takes the place of a grade that was entered there.
+    is_completed: bool = False  # The LMS seems to have made full points of our part mark.
+    news: tuple[WorksheetRow, ...] = ()  # The rows that show what is not graded yet.
     is_there: bool = False  # The LMS has our grade already, and the file must not repeat it.
     unconfirmed: tuple[str, ...] = ()  # The `unseen.KINDS` for which it is withheld.
 

@@ -8,7 +8,7 @@ from grader.lms import unseen
 from grader.lms.entries import Entry, missing
 from grader.lms.lines import Choices, Line, line_for
 from grader.lms.placing import cells_in, rows_for
-from grader.lms.progress import news_in
+from grader.lms.progress import News, news_in
 from grader.lms.sharing import unequal_members
 from grader.lms.sheets import Cells, Held, Item, Sheet
 from grader.lms.spreadsheet import number, read_number
@@ -51,7 +51,8 @@ def merge(
                 line = replace(line, is_there=True)  # A row would reach the others.
             else:
                 line = replace(line, outcome="edited", why=hazards[line.row])
-        if line.differs and whole and (theirs := read_number(line.theirs)) is not None:
+        is_keepable = line.differs and (not line.is_completed or line.entry.person.student in choices.keep)
+        if is_keepable and whole and (theirs := read_number(line.theirs)) is not None:
             line = replace(line, share=theirs / whole)
         merged.append(line)
     return merged
@@ -128,17 +129,21 @@ def _placed(sheet: Sheet, terms: Terms, entries: Sequence[Entry], autograded_onl
 
 def _with_news(sheet: Sheet, terms: Terms, lines: Sequence[Line], choices: Choices) -> list[Line]:
     entries = {line.row: line.entry for line in lines if line.row is not None and line.is_known}
-    news: dict[int | None, tuple[str, tuple[str, ...]]] = {
-        row: (why, (unseen.NO_FILES,) if is_lacking else ())
-        for row, why, is_lacking in news_in(sheet, terms, entries)
-        if not (is_lacking and unseen.NO_FILES in choices.confirmed)
+    found: dict[int | None, News] = {
+        row: news
+        for row, news in news_in(sheet, terms, entries)
+        if not (news.is_lacking and unseen.NO_FILES in choices.confirmed)
     }
-    return [
-        replace(line, outcome="withheld", why=news[line.row][0], ours=None, unconfirmed=news[line.row][1])
-        if line.row in news and line.outcome in ("written", "missing")
-        else line
-        for line in lines
-    ]
+
+    def checked(line: Line) -> Line:
+        if not (news := found.get(line.row)):
+            return line
+        if line.outcome in ("written", "missing"):
+            asked = (unseen.NO_FILES,) if news.is_lacking else ()
+            line = replace(line, outcome="withheld", why=news.why, ours=None, unconfirmed=asked)
+        return replace(line, news=news.rows)
+
+    return [checked(line) for line in lines]
 
 
 def _against(line: Line, held: Held, exported: Collection[float], choices: Choices, lms: str) -> Line:
@@ -162,7 +167,7 @@ def _against(line: Line, held: Held, exported: Collection[float], choices: Choic
     if is_theirs and not choices.replaces(line.entry):
         why = tr("Their grade was entered in {lms}; ours is {ours}.", lms=lms, ours=number(line.ours))
         return replace(line, outcome="edited", why=why, differs=True)
-    return line
+    return replace(line, is_replacing=is_theirs)
 
 
 def _unharmed(
@@ -201,8 +206,13 @@ def _unharmed(
         is_completed = is_pass_fail and line.row in cells and unseen.is_completed(cells[line.row], sent, full)
         if not is_completed or line.outcome == "written" or unseen.POINTS in choices.confirmed:
             return line
-        why = tr("We sent {sent}, and {lms} holds full points.", sent=number(sent[-1]), lms=lms.TITLE)
-        return replace(line, why=f"{why} {line.why}", unconfirmed=(*line.unconfirmed, unseen.POINTS))
+        why = tr(
+            "We sent {sent}, and {lms} holds full points, as a Complete/Incomplete column would.",
+            sent=number(sent[-1]),
+            lms=lms.TITLE,
+        )
+        why = why if line.outcome == "edited" else f"{why} {line.why}"
+        return replace(line, why=why, is_completed=True, unconfirmed=(*line.unconfirmed, unseen.POINTS))
 
     return [checked(line) for line in lines]
 

@@ -6,6 +6,7 @@ Each of these names a folder, or is followed by _{file name}:
     {full name}_{participant id}_assignsubmission_{kind}
     Participant_{participant id}_assignsubmission_{kind}    when marking is blind
     {group name}_{group id}_assignsubmission_{kind}         which only the worksheet tells from a student
+    {group name}-{full name}_{participant id}_assign...     a group's, for each member, in older versions
 
 Its grading worksheet (mod/assign/gradingtable.php) is in the teacher's language, so its columns are also
 known by their order: identifier, [name, ...], status, [opening, due and cut-off dates], [group], grade,

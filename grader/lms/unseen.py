@@ -48,7 +48,8 @@ def is_pass_fail(cells: Sequence[tuple[Held, Sequence[float]]], full: float) -> 
 
 def is_completed(held: Held, exported: Sequence[float], full: float) -> bool:
     """Whether the part mark that we last sent has become full points."""
-    return held.equals(full) and any(0 < value < full for value in exported[-1:])
+    is_full = held.equals(full) or held.text.casefold() == "complete"
+    return is_full and any(0 < value < full for value in exported[-1:])
 
 
 def may_be_docked(grade: StudentGrade, terms: Terms) -> bool:

@@ -8,9 +8,10 @@ from grader.record import facts as kinds
 from grader.record.assignment import AssignmentRecord
 from grader.record.facts import Fact, HandIn, Intake
 from grader.record.grades import StudentGrade
+from grader.record.in_lms import read_in_lms
 from grader.record.lateness import clock
 from grader.record.scores import Score
-from grader.record.sheet_facts import Adopted, Exported
+from grader.record.sheet_facts import Adopted, Exported, Sighted
 
 
 def tell(record: AssignmentRecord, student: str) -> Iterator[str]:
@@ -30,6 +31,8 @@ def tell(record: AssignmentRecord, student: str) -> Iterator[str]:
         yield tr("Dropped, and so in no export.")
     elif not any(isinstance(fact, kinds.Scored) for fact in own):
         yield tr("Handed in nothing.")
+    if (in_lms := read_in_lms(record, student, grade).text) not in (grade.why if grade else ""):
+        yield in_lms
     shared = record.facts_of("")
     used = {fact.intake for fact in (*own, *(fact for fact in shared if isinstance(fact, kinds.Due)))}
     shared = [
@@ -184,6 +187,10 @@ def _decision(fact: Fact) -> str:
             return tr("ended the excuse of {student}") if fact.reversed else tr("excused {student}")
         case kinds.Scored():
             return tr("entered {score:g} of {out_of:g}")
+        case Sighted() if fact.rows:
+            return tr("found a hand-in or a deadline in the LMS's worksheet that was not graded")
+        case Exported(value=None, kept=True):
+            return tr("found a grade that is no number in the column {column}")
         case Exported(value=None):
             return tr("found that the column {column} no longer has the grade that was entered there")
         case Exported(kept=False):
@@ -191,7 +198,7 @@ def _decision(fact: Fact) -> str:
         case Exported():
             return tr("found {value:g} in the column {column}, entered in the LMS")
         case Adopted(share=None):
-            return tr("no longer let the LMS's {value:g} count for the term")
+            return tr("decided that the LMS's grade does not count")
         case Adopted():
             return tr("let the LMS's {value:g} count for the term")
         case kinds.Member(order="earlier"):

@@ -21,12 +21,12 @@ from grader.record.lateness import Policy, read_policy, with_slip_days
 from grader.record.ledger import LedgerRow
 from grader.record.questions import questions_in, wordings_in
 from grader.record.roster import Roster, enrol, read_roster
-from grader.record.sheet_facts import Adopted, Column, Exported, Worksheet
+from grader.record.sheet_facts import Adopted, Column, Exported, Sighted, Worksheet
 from grader.record.teams import Teams
 from grader.record.terms import Reason, Terms
 
 _ON_EVERYONE = (kinds.Listed, kinds.Account, kinds.Drop, Member, kinds.Undone, kinds.Erased, kinds.Renamed)
-_PERSONAL = (Exported, Adopted, kinds.Scored)  # Not shared with a group.
+_PERSONAL = (Exported, Adopted, Sighted, kinds.Scored)  # Not shared with a group.
 
 
 class AssignmentRecord:
@@ -90,19 +90,15 @@ class AssignmentRecord:
 
     def exports(self, student: str) -> list[Exported]:
         """The oldest first."""
-        with self._caught_up():
-            return [f for f in self._facts_of(student, with_runs=False) if isinstance(f, Exported)]
+        return [fact for fact in self.about_lms(student) if isinstance(fact, Exported)]
 
-    def adopted(self, student: str) -> Adopted | None:
-        """The grade from the LMS that counts in place of ours. Any other that an export saw has ended it."""
+    def about_lms(self, student: str) -> list[Exported | Adopted | Sighted]:
+        """What exports have found and decided about them, in order."""
         with self._caught_up():
-            found = None
-            for fact in self._facts_of(student, with_runs=False):
-                if isinstance(fact, Adopted):
-                    found = None if fact.share is None else fact
-                elif isinstance(fact, Exported) and found and not (fact.kept and fact.value == found.value):
-                    found = None
-            return found
+            ledger, ids = self.record.ledger, self.roster.ids_of(student)
+            facts = [fact for one in ids for fact in ledger.about(self.assignment, one)]
+            found = [fact for fact in facts if isinstance(fact, Exported | Adopted | Sighted)]
+            return sorted((f for f in found if f.intake not in ledger.undone), key=lambda fact: fact.id)
 
     def strays(self) -> list[Stray]:
         """The files that still belong to nobody."""
@@ -268,7 +264,7 @@ class AssignmentRecord:
 
     def _touched_by(self, entry: LedgerRow) -> list[str]:
         fact, teams = entry.fact, self._teams
-        if isinstance(fact, kinds.Intake | kinds.Download | Exported | Column):
+        if isinstance(fact, kinds.Intake | kinds.Download | Exported | Sighted | Column):
             return []
         if isinstance(fact, _ON_EVERYONE) or (
             isinstance(fact, HandIn) and fact.student in teams.roster.contested

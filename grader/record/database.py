@@ -23,7 +23,7 @@ from grader.files import whole
 from grader.messages import Message, tr
 from grader.record.facts import Defined, Fact, Intake, Run, Undone
 from grader.record.ledger import Ledger
-from grader.record.sheet_facts import Exported
+from grader.record.sheet_facts import Exported, Sighted
 from grader.record.snapshots import last_fact_in, list_snapshots, take_snapshot
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ Mirror = Callable[["AssignmentRecord", Collection[str] | None], AbstractContextM
 FORMAT = 3
 _WAIT_SECONDS = 20  # For another program's transaction.
 _SNAPSHOT_SECONDS = 600  # In a long sitting at the desk.
-_NEVER_UNDONE = (Intake, Undone, Defined, Run, Exported)
+_NEVER_UNDONE = (Intake, Undone, Defined, Run, Exported, Sighted)
 _TROUBLES = {
     "BUSY": Message.of("The gradebook is locked by another program. Close that program, and try again."),
     "FULL": Message.of(

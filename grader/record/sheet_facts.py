@@ -43,17 +43,27 @@ class Exported(Fact):
 
     lms: str
     column: str
-    value: float | None  # None if nothing was written, and the LMS no longer has the value that was kept.
+    value: (
+        float | None
+    )  # None if a kept one is no number; or, if not kept, to say that the LMS has it no longer.
     kept: bool = False  # Not ours: the LMS's sheet had this value, edited there, and it was left.
-    share: float | None = None  # Of the assignment's points, which a kept value stands for.
+    share: float | None = None  # Of the assignment's points, which a kept value stands for, if it can count.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Adopted(Fact):
     """A grade that was entered in the LMS counts for the term in place of ours, while the LMS holds it."""
 
-    value: float
-    share: float | None  # As in `Exported`, which may come to show another. None takes the decision back.
+    value: float | None
+    share: float | None  # As in `Exported`, which may come to show another. None decides against it.
+    work: str = ""  # What they had handed in by then.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sighted(Fact):
+    """An export's sheet showed a hand-in or a deadline that was not graded. `undo` never takes it back."""
+
+    rows: tuple[WorksheetRow, ...]  # Those that showed it. Empty once an export shows no such thing.
 
 
 @dataclass(frozen=True, kw_only=True)

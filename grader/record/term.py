@@ -1,6 +1,5 @@
 """The whole term: each student's outcome in each assignment, and their final grade."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -17,11 +16,10 @@ from grader.record.assignment import AssignmentRecord
 from grader.record.database import Record, now
 from grader.record.doubts import doubts_about_missing, doubts_about_name, listed_twice
 from grader.record.facts import HandIn, Scored
-from grader.record.grades import StudentGrade
+from grader.record.in_lms import read_in_lms
 from grader.record.lateness import OwnDeadline, days_after
 from grader.record.policy import Final, State, WorkResult, final_grade, missing_work
 from grader.record.roster import Roster, by_id, read_roster
-from grader.record.sheet_facts import Exported
 from grader.submissions.zones import ZONES_APART
 
 
@@ -140,9 +138,14 @@ class Term:
 
     def _outcomes(self, name: str, people: Sequence[Person], tests_only: bool) -> list[WorkResult]:
         record, roster, ledger = self.of(name), self.roster, self.record.ledger
-        terms, teams, moment, has_work = record.terms, record.teams, now(), name in self._with_work()
+        terms, teams, moment = record.terms, record.teams, now()
         scores = {teams.id_of(fact.student): fact for fact in ledger.standing(Scored, name)}
         out_of = max((fact.out_of for fact in scores.values()), default=terms.most(tests_only))
+
+        @cache
+        def has_work() -> bool:
+            """Whether anyone who is still in the class has any."""
+            return bool(scores) or any(teams.keys_of(one) for one in roster.people.keys() - roster.dropped)
 
         @cache
         def doubts() -> tuple[Message | None, Directory]:
@@ -159,14 +162,11 @@ class Term:
             grade = record.grade_of(student)
             if grade.is_excused if grade else record.is_excused(student):
                 return WorkResult("excused", out_of)
-            if (exports := record.exports(student)) and (theirs := exports[-1]).kept:
-                adopted = record.adopted(student)
-                if adopted and not tests_only:
-                    return WorkResult(
-                        "graded", terms.most(), (theirs.share or adopted.share or 0) * terms.most()
-                    )
-                if not adopted and (why := _disagreement(theirs, grade, terms.most(), student)):
-                    return WorkResult("withheld", out_of, why=why)
+            in_lms = read_in_lms(record, student, grade)
+            if in_lms.doubt:
+                return WorkResult("withheld", out_of, why=in_lms.doubt)
+            if in_lms.points is not None and not tests_only:
+                return WorkResult("graded", terms.most(), in_lms.points)
             if student in scores:
                 return WorkResult("graded", scores[student].out_of, scores[student].score)
             if grade:
@@ -178,7 +178,7 @@ class Term:
                 return WorkResult("graded", grade.max_score, grade.score, None, grade.lateness.is_late)
             if renamed := next(doubts_about_name(terms), None):
                 return WorkResult("withheld", out_of, why=renamed.message)
-            if not (has_work or record.has_source):
+            if not (name in self._with_work() or record.has_source):
                 return WorkResult(
                     "withheld",
                     out_of,
@@ -194,26 +194,6 @@ class Term:
             own = record.timing(student).own_deadline if terms.worksheets else OwnDeadline()
             if own.doubt and (not own.due or moment < own.due + ZONES_APART):
                 doubt = own.doubt
-            return missing_work(name, out_of, self.deadline(name, student), moment, has_work, doubt)
+            return missing_work(name, out_of, self.deadline(name, student), moment, has_work(), doubt)
 
         return [outcome(person) for person in people]
-
-
-def _disagreement(theirs: Exported, grade: StudentGrade | None, most: float, student: str) -> Message | None:
-    """Why a grade that was entered in the LMS withholds the student's total, if it does."""
-    values = {"value": theirs.value, "name": theirs.assignment, "student": student}
-    if grade is None:
-        return Message.of(
-            "The LMS holds {value:g} for {name}, entered there, and we have no work of theirs. Export {name} "
-            "to the LMS again: with --keep {student} to count that grade, or else after clearing it there.",
-            **values,
-        )
-    if grade.score is None:
-        return QUOTED(text=grade.why)
-    if theirs.share is not None and math.isclose(grade.score, theirs.share * most, abs_tol=1e-6):
-        return None
-    return Message.of(
-        "The LMS holds {value:g} for {name}, entered there, which differs from ours. Export {name} to the "
-        "LMS again: with --keep {student} theirs counts, and with --replace {student} ours.",
-        **values,
-    )

@@ -29,6 +29,7 @@ class Submission:
     problem: Message | None  # why it is unreadable
     delivered: tuple[str, ...] = ()  # the names of all the student's files in the download
     group: str | None = None  # its name, when the files are a group's
+    member_of: str = ""  # the group whose files these are, where each member has a copy of them
     draft: bool | None = None  # None unless the LMS has said
     sequence: int = 0  # of two downloads from one LMS, the higher is the later; 0 if the LMS does not say
     dated: int = 0  # the latest date that a zip gives its files, in digits; a folder's are lost in copying

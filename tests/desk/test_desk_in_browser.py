@@ -288,6 +288,8 @@ def test_lms_file_asks_for_its_column_keeps_edits_and_each_tab_gets_its_own(page
     page.get_by_label("Count 4 for the term").press("Space")
     click(page, "Make the file with these choices")
     assert re.search(r"\nada,[^\n]*,,,10,", page.request.get("/term/totals.csv").text())
+    (shown := page.context.new_page()).goto(teacher.student("ada").url)
+    expect(shown.locator(".notice")).to_contain_text("The LMS holds 4")
     page.get_by_label("Replace 4 with 9").press("Space")
     click(page, "Make the file with these choices")
     make(other := page.context.new_page(), 20, "")

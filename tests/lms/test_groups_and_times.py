@@ -88,7 +88,7 @@ def test_blind_marking_and_a_draft_that_only_the_export_sees(teacher):
     sheet(teacher, groups="", blind=True, b=("Draft (not submitted)", ON_TIME))
     assert uploaded(teacher) == ["10.00", "", "", ""]
     teacher.run("roster", sheet(teacher, groups=""))
-    assert teacher.scores("name") == {"Sample A": "10", "Sample B": "4", "Sample C": "", "Sample D": ""}
+    assert teacher.scores("name") == {"Sample A": "10", "Sample B": "", "Sample C": "", "Sample D": ""}
 
 
 def test_the_worksheet_of_another_assignment_is_refused(teacher):
@@ -226,3 +226,15 @@ def test_an_extension_ends_at_the_same_time_of_day_after_the_clocks_change(
     for student in "ab":
         teacher.run("extend", "hw1", student, "--days", 3)
     assert teacher.scores() == {"a": "10", "b": "8.5"}
+
+
+def test_moodles_older_layout_with_a_folder_for_each_member_is_by_groups_too(teacher):
+    works = {"A": RIGHT, "B": WRONG}
+    files = {
+        moodle(number, f"Team {group}-Sample {letter}"): works[group]
+        for number, (letter, group) in enumerate(zip("ABCD", "ABAB", strict=True), 6)
+    }
+    teacher.grade(files, "--worksheet", sheet(teacher))
+    assert uploaded(teacher) == ["10.00", "4.00", "10.00", "4.00"]
+    teacher.email("b@example.org", RIGHT)
+    assert uploaded(teacher) == ["10.00"] * 4

@@ -174,6 +174,7 @@ def test_the_next_export_sees_one_part_mark_made_full_points_and_its_step_mends_
     said = week.grade().export(*first)
     assert "We sent 8, and Canvas holds full points" in said and "--confirm points" in said
     assert week.grades == [30, None, None, None]
+    assert "entered" not in said and "--keep" not in said + teacher.run("export", "--totals")
     week.site.is_pass_fail = False
     week.export("--confirm", "points", "--replace", "Sample Ada")
     assert week.grades == [8, None, 8, None]
@@ -370,31 +371,28 @@ def test_an_export_takes_the_place_of_an_earlier_one_and_of_nothing_else_in_the_
 
 @every_lms
 def test_a_grade_entered_in_the_lms_counts_for_the_term_once_it_is_kept(teacher, lms):
-    def totals():
-        return [total for (total,) in teacher.exported("total", options=["--totals"])]
-
     week = Week(teacher, lms, WRONG, WRONG).grade()
     week.export()
     week.site.edit(BO, 9)
     week.site.edit(CY, 14)  # Who handed in on paper.
     week.export()
-    assert totals() == ["4", "", "", "0"]
+    assert totals(teacher) == ["4", "", "", "0"]
     with pytest.raises(UsageError, match="none to keep"):
         week.export("--keep", "Sample Ada")
     week.export("--keep", "Sample Bo", "--keep", "Sample Cy")
     week.export()
-    assert (totals(), week.grades) == (["4", "4.5", "7", "0"], [8, 9, 14, None])
+    assert (totals(teacher), week.grades) == (["4", "4.5", "7", "0"], [8, 9, 14, None])
     week.site.edit(CY, 16)
     week.export("--replace", "Sample Bo")
-    assert (totals(), week.grades) == (["4", "4", "", "0"], [8, 8, 16, None])
+    assert (totals(teacher), week.grades) == (["4", "4", "", "0"], [8, 8, 16, None])
     said = teacher.run("export", "--totals")
     assert "--keep" in said and "clearing it there" in said and "--replace" not in said
-    assert "counts for the term" in week.export("--keep", "Sample Cy") and totals()[2] == "8"
+    assert "counts for the term" in week.export("--keep", "Sample Cy") and totals(teacher)[2] == "8"
     teacher.run("undo")
-    assert totals()[2] == ""
+    assert totals(teacher)[2] == ""
     week.site.edit(CY, None)
     week.export()
-    assert totals()[2] == "0"
+    assert totals(teacher)[2] == "0"
 
 
 def test_a_grade_entered_in_the_lms_for_unreadable_work_can_be_kept(teacher):
@@ -467,3 +465,57 @@ def test_a_change_in_moodle_that_no_download_holds_is_settled_by_the_teachers_wo
     assert "--confirm no-files" in week.grade().export() and week.grades[:2] == [None, 20]
     week.export("--confirm", "no-files")
     assert week.grades[:2] == [8, 20]
+
+
+def totals(teacher):
+    return [total for (total,) in teacher.exported("total", options=["--totals"])]
+
+
+def test_what_an_export_has_seen_withholds_the_totals_until_it_is_graded(teacher):
+    week = Week(teacher, "moodle", WRONG)
+    week.now = DUE
+    week.hand_in(BO, RIGHT)
+    week.grade().export()
+    assert totals(teacher) == ["4", "8.5", "0", "0"]
+    week.site.extensions |= {BO: DUE + timedelta(days=2), CY: datetime(2094, 1, 1)}
+    week.hand_in(ADA, RIGHT)
+    week.export()
+    assert totals(teacher) == ["", "", "", "0"] and teacher.exported("score")[:2] == [("",), ("",)]
+    week.grade()
+    assert teacher.exported("total", "max_total", options=["--totals"]) == [
+        *(("7", "15"), ("10", "15"), ("0", "0"), ("0", "15"))
+    ]
+
+
+def test_a_kept_grade_is_shown_wherever_ours_is_and_ends_with_new_work(teacher):
+    week = Week(teacher, "canvas", WRONG).grade()
+    week.site.grades |= {ADA: 9, BO: 12}
+    with pytest.raises(UsageError, match="either count"):
+        week.export("--keep", "Sample Ada", "--replace", "Sample Ada")
+    week.export("--keep", "Sample Ada", "--keep", "Sample Bo")
+    assert all(
+        "4.5 points count" in teacher.run(*words) for words in (["export"], ["show", "hw1", "Sample Ada"])
+    )
+    week.grade()
+    assert totals(teacher)[:2] == ["4.5", "6"]
+    for student in ADA, BO:
+        week.hand_in(student, RIGHT)
+    week.grade()
+    assert totals(teacher)[:2] == ["", ""]
+    week.export("--replace-all")
+    assert "Took back grader export" in teacher.run("undo") and totals(teacher)[:2] == ["10", "10"]
+
+
+def test_a_word_in_the_lms_is_not_taken_for_a_zero_that_could_be_kept(teacher):
+    week = Week(teacher, "canvas", WRONG).grade()
+    week.site.edit(ADA, 30)
+    sheet = Path(week.sheet()).read_text("utf-8").replace(",2.00,30.00", ",2.00,complete")
+    teacher.run("export", "--format", "canvas", "--worksheet", teacher.save(sheet))
+    said = teacher.run("export", "--totals")
+    assert "cannot count as it stands" in said and "--keep" not in said
+
+
+def test_the_work_of_a_dropped_student_alone_makes_nobodys_a_zero(teacher):
+    Week(teacher, "canvas", RIGHT).grade()
+    teacher.run("drop", "Sample Ada")
+    assert "Nobody has any work" in teacher.run("export", "--totals") and totals(teacher) == ["", "", ""]

@@ -5,7 +5,8 @@ has taken every step that was named, none is still withheld. All is real but the
 
 A few things no file shows, so the product cannot know them. Here they never happen in silence:
 
-- Work counts from the first download that holds it. Only Moodle's sheet shows it to the export before then.
+- Work counts from the first download that holds it. Only Moodle's sheet shows it before then; once an export
+  has seen it there, the final grade must wait.
 - Canvas and Moodle give only the last attempt. With a cut-off, one is graded before a late one replaces it.
 - No download says who was in a group. Its work is graded before it changes, and the new list is given once
   after, and before any email.

@@ -44,9 +44,9 @@ class Assignment:
     extensions: dict[Student, int] = field(default_factory=dict)
     own_deadlines: list[tuple[datetime, Student, datetime]] = field(default_factory=list)  # Set in the LMS.
     excused: set[Student] = field(default_factory=set)
-    kept: dict[Student, tuple[float, Fraction]] = field(
+    kept: dict[Student, tuple] = field(
         default_factory=dict
-    )  # The LMS's grade, and its share.
+    )  # The LMS's grade, its share, and the work by then.
     overrides: dict[object, Fraction] = field(default_factory=dict)  # By `tested`.
     # What happened in the LMS is true of the course once the teacher has graded a download that shows it.
     hand_ins_until: datetime = datetime.min
@@ -82,6 +82,7 @@ class Assignment:
 class Truth:
     syllabus: Syllabus
     assignments: list[Assignment]
+    students: list[Student]  # Without those who have left.
     accommodations: dict[Student, int] = field(default_factory=dict)
     exam: dict[Student, Fraction] = field(default_factory=dict)
     excused_from_exam: set[Student] = field(default_factory=set)
@@ -105,6 +106,9 @@ class Truth:
         own = assignment.handed_in(student)
         in_time = [hand_in for hand_in in own if self.days_late(assignment, hand_in) is not None]
         return max(in_time or own, key=lambda hand_in: hand_in.sent, default=None)
+
+    def is_kept(self, assignment: Assignment, student: Student) -> bool:
+        return student in assignment.kept and assignment.kept[student][2] is self.counted(assignment, student)
 
     def days_charged(self, assignment: Assignment, student: Student) -> int:
         left, charged = self.syllabus.slip_days, {}
@@ -137,14 +141,14 @@ class Truth:
             hand_in = self.counted(assignment, student)
             if student in assignment.excused:
                 continue
-            if student in assignment.kept:
+            if self.is_kept(assignment, student):
                 homework.append(100 * assignment.kept[student][1])
             elif hand_in:
                 if (score := self.score(assignment, student)) is None:
                     return None
                 homework.append(100 * Fraction(score) / assignment.most())
             elif now > self.deadline(assignment, teams[assignment]):
-                if not assignment.handed_in():
+                if not any(assignment.handed_in(one) for one in self.students):
                     return None
                 homework.append(Fraction(0))
         kept = sorted(homework)[min(self.syllabus.drop_lowest, len(homework) - 1) :]

@@ -282,7 +282,11 @@ class Term:
         if student not in assignment.kept and len(self.teacher.commands) == commands + 1 and self.chance(0.3):
             self.teacher.run("undo")
         else:
-            assignment.kept[student] = held, Fraction(str(held)) / self.site.worth
+            assignment.kept[student] = (
+                held,
+                Fraction(str(held)) / self.site.worth,
+                self.truth.counted(assignment, student),
+            )
         self.the_teacher_exports_final_grades()
 
     @move(1)

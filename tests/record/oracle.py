@@ -83,6 +83,8 @@ class Oracle:
                 words += ["--confirm", kind]
                 lines = self._run(words, None)
         self._end_keeping(assignment, lines, replacing)
+        if self.world.lms == "moodle" and lines and all(line.is_known and line.lms for line in lines):
+            page.seen_until = self.world.now
         may_complete = teacher.is_scripted and not page.completed
         if self.world.lms == "canvas" and not page.site.grades_members_apart:  # A group has one grade.
             replacing = [one for student in replacing for one in page.party_of(student).members]
@@ -179,6 +181,8 @@ class Oracle:
             true = self.truth.final(student, world.now, teams)
             if any(self._must_wait(assignment, student) for assignment in world.pages):
                 true = None
+            if true != self._final_as_exports_saw(student, teams):
+                true = None
             given = [row for row in rows if world.who(row["student"]) == student and row["percent"]]
             for row in given:
                 is_right = true and row["letter"] == true["letter"]
@@ -190,10 +194,19 @@ class Oracle:
                 waiting += [] if given else [student]
         return waiting
 
+    def _final_as_exports_saw(self, student, teams):
+        told = {one: (one.hand_ins_until, one.deadlines_until) for one in self.world.pages}
+        for one, page in self.world.pages.items():
+            one.hand_ins_until, one.deadlines_until = (max(time, page.seen_until) for time in told[one])
+        true = self.truth.final(student, self.world.now, teams)
+        for one in told:
+            one.hand_ins_until, one.deadlines_until = told[one]
+        return true
+
     def _must_wait(self, assignment, student):
         """For a file that may be theirs, or because the LMS is known to hold another grade than ours."""
         page, score = self.world.pages[assignment], self.truth.score(assignment, student)
-        if student in assignment.kept:
+        if self.truth.is_kept(assignment, student):
             return False
         if score is not None and student in page.contested:
             return not is_near(page.contested[student], score * Fraction(page.site.worth) / assignment.most())

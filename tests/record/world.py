@@ -51,6 +51,7 @@ class Page:
     exported: dict[Student, list[float]] = field(default_factory=lambda: defaultdict(list))
     contested: dict[Student, float] = field(default_factory=dict)  # Entered by hand, and seen by an export.
     completed: set[Student] = field(default_factory=set)  # Whose part mark Canvas has made full points.
+    seen_until: datetime = datetime.min  # When an export last had Moodle's sheet, and a row for everyone.
     are_groups_given: bool = False
     stray: HandIn | None = None  # A file with no name on it, which the teacher has yet to ask about.
 
@@ -77,7 +78,7 @@ class World:
         self.students = [Student(number, *name) for number, name in enumerate(_NAMES[: 4 if is_plain else 5])]
         self.is_zone_set = True  # In the course's settings.
         self.everyone = list(self.students)  # With those who leave.
-        self.truth, self.pages = Truth(syllabus, []), {}
+        self.truth, self.pages = Truth(syllabus, [], self.students), {}
         days = random.sample([3, 6, 9][:assignments], assignments)  # Not in the order of their names.
         for index, topic in enumerate(["alpha", "beta", "gamma"][:assignments]):
             assignment = Assignment(

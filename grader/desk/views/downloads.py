@@ -60,7 +60,7 @@ def for_lms() -> str:
     choices = Choices(
         column=form.get("column", "").strip() or None,
         replace=frozenset(form.getlist("replace")),
-        keep=frozenset(form.getlist("keep")).difference(form.getlist("replace")),
+        keep=frozenset(form.getlist("keep")),
         unkeep=frozenset(form.getlist("offered")),
         autograded_only="autograded_only" in form,
         confirmed=frozenset(form.getlist("confirm")),

@@ -24,6 +24,7 @@ from grader.record import settling
 from grader.record.doubts import doubts_about_missing
 from grader.record.facts import GROUP, Chosen, Flag, HandIn, Reply, Settled
 from grader.record.grades import StudentGrade
+from grader.record.in_lms import read_in_lms
 from grader.record.scores import Score
 from grader.record.terms import Reason
 
@@ -68,6 +69,7 @@ def student(handle: str) -> str:
         story = "\n".join(tell(work.record, grade.student))
         members, following = work.record.teams.team(grade.student), _following(work, handle)
         regrades, uploads = regrades_of(work.record, grade.student), names_as_sent(work.record, grade.student)
+        in_lms = {one: read_in_lms(work.record, one, work.record.grade_of(one)).text for one in members}
     contested = _contested(grade)
     decisions = defaultdict(list)  # One action settles all the reasons of a kind and subject.
     for reason in dict.fromkeys(grade.reasons):
@@ -78,6 +80,7 @@ def student(handle: str) -> str:
         handle=handle,
         grade=grade,
         contested=contested,
+        in_lms={student: text for student, text in in_lms.items() if text not in grade.why},
         decisions=decisions.values(),
         regrades=regrades,
         uploads=uploads,

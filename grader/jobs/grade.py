@@ -84,7 +84,7 @@ def grade_class(
             before = {grade.student: _last_run(record, grade) for grade in due}
             last_fact = record.record.last_id()
         on_progress(0, len(due))
-        written = {}
+        written: dict[str, StudentGrade] = {}
 
         def refresh_the_rest() -> None:
             with course.lock():

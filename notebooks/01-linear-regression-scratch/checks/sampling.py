@@ -93,6 +93,8 @@ def _expect_data(t: Trial) -> None:
     )
     cause = "variance-for-deviation" if 0.08 < sd < 0.12 or 8e-5 < sd < 12e-5 else "noise-spread"
     _require_normal(noise, NOISE, Message.of("the noise in the labels"), spread=cause, shape="uniform-noise")
+    is_apart = (noise.T @ X / X.norm(dim=0)).abs().max() <= normal_limit(NOISE, _TESTS)
+    require(is_apart, "The noise is correlated with a feature.", "noise-from-features")
 
 
 synthetic_data = Exercise(
@@ -113,6 +115,11 @@ synthetic_data = Exercise(
             "The labels are a flat vector, which would broadcast against a column of predictions.",
             "A matrix times a flat vector is flat. Give the result a second axis of length 1.",
             lambda t: t.value[1].shape == (t["num_examples"],),
+        ),
+        Mistake(
+            "noise-from-features",
+            "What is added to the model's value depends on X, but noise is independent of the features.",
+            "Draw new random numbers for it. Neither use X for that, nor set a seed again.",
         ),
         Mistake(
             "swapped",

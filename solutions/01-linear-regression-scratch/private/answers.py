@@ -132,6 +132,11 @@ def synthetic_data(w, b, num_examples):
     y += torch.normal(0, 0.01, y.shape)
     return X, y[:, None]
 
+# %% wrong synthetic_data noise-from-features: a feature serves as the noise
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(num_examples, len(w))
+    return X, (X.mv(w) + b + 0.01 * X[:, 0])[:, None]
+
 # %% wrong synthetic_data same-feature: one column repeated
 def synthetic_data(w, b, num_examples):
     X = torch.randn(num_examples, 1).repeat(1, len(w))

@@ -213,7 +213,7 @@ def _remembered(term: Term, lms: str, autograded_only: bool) -> dict[str, str | 
 
 def _items(term: Term, sheet: Sheet, grades: Grades, choices: Choices) -> dict[str, Item]:
     if sheet.progress:
-        return {assignment_of(sheet, grades): sheet.items[0]}
+        return {assignment_of(sheet, grades, set(term.roster.participants.values())): sheet.items[0]}
     first = next(iter(grades))
     if choices.column:
         named = titled(sheet, choices.column)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from grader.course.people import Directory, Person, known_as
@@ -67,8 +67,11 @@ def excused_in(sheet: Sheet, item: Item) -> list[Person]:
     return [person for line, person in sheet.people.items() if cells[line].kind == "excused"]
 
 
-def assignment_of(sheet: Sheet, grades: Mapping[str, Sequence[Entry]]) -> str:
-    """The assignment of a sheet that is about one. Its participants are numbered afresh in each."""
+def assignment_of(sheet: Sheet, grades: Mapping[str, Sequence[Entry]], taken: Collection[str]) -> str:
+    """The assignment of a sheet that is about one. Its participants are numbered afresh in each.
+
+    `taken` are the numbers that any assignment's downloads have had.
+    """
     file, groups = sheet.table.file, {row.group for row in sheet.progress.values()}
     participants = {participant for person in sheet.people.values() for participant in person.participants}
     ids = {name: {entry.participant for entry in entries} - {""} for name, entries in grades.items()}
@@ -83,7 +86,20 @@ def assignment_of(sheet: Sheet, grades: Mapping[str, Sequence[Entry]]) -> str:
                 file=file,
             )
         )
-    fitting = fitting or [name for name in grades if not ids[name]]
+    if not fitting and participants.isdisjoint(taken):
+        fitting = [name for name in grades if not ids[name]]
+        emailed = [
+            name for name in fitting if all(e.grade.hand_in.is_emailed for e in grades[name] if e.grade)
+        ]
+        if emailed and emailed == fitting and any(row.submitted for row in sheet.progress.values()):
+            raise UsageError(
+                tr(
+                    "{file} shows hand-ins, but no download of {name} was graded. If it is that assignment's "
+                    "worksheet, run `grader grade {name} DOWNLOAD --worksheet {file}`.",
+                    name=emailed[0],
+                    file=file,
+                )
+            )
     if not fitting:
         raise UsageError(
             tr(

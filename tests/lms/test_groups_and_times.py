@@ -238,3 +238,15 @@ def test_moodles_older_layout_with_a_folder_for_each_member_is_by_groups_too(tea
     assert uploaded(teacher) == ["10.00", "4.00", "10.00", "4.00"]
     teacher.email("b@example.org", RIGHT)
     assert uploaded(teacher) == ["10.00"] * 4
+
+
+def test_work_that_did_not_come_from_moodle_goes_into_no_other_assignments_worksheet(teacher):
+    teacher.roster("email,name\na@example.org,Sample A")
+    teacher.email("a@example.org", RIGHT)
+    words = "export", "--format", "moodle", "--assignment", "hw1", "--worksheet", sheet(teacher, groups="")
+    with pytest.raises(UsageError, match="no download of hw1"):
+        teacher.run(*words)
+    teacher.grade({"Sample A/hw.ipynb": WRONG})
+    teacher.grade({moodle(6, "Sample A"): RIGHT}, assignment="hw2")
+    with pytest.raises(UsageError, match="another assignment"):
+        teacher.run(*words)

@@ -14,6 +14,7 @@ A few things no file shows, so the product cannot know them. Here they never hap
   flags by it, only before work that misses it, an email, or the final grades.
 - An excuse in the LMS is followed by an export, or by `excuse`.
 - A Moodle download comes with the worksheet of its own time, or with none; before the final grades, with one.
+- Moodle's worksheet has no title. An empty one is not mistaken for that of work which was all emailed.
 - No file shows Canvas's late policy or a Complete/Incomplete column. The teacher turns neither on after
   answering. A script is not asked about the column, so its first part marks there become full points. The
   next export must say so, and the term must end right.

@@ -299,7 +299,14 @@ class Term:
 
     @move(1)
     def the_teacher_exports_into_another_sheet(self):
-        self.oracle.export(self.assignment, sheet_of=self.random.choice(self.truth.assignments))
+        other = self.random.choice(self.truth.assignments)
+        is_downloaded = any(one.is_in_lms for one in self.assignment.handed_in())
+        if (
+            self.lms != "moodle"
+            or is_downloaded
+            or any(one.attempts for one in self.world.pages[other].site.parties)
+        ):
+            self.oracle.export(self.assignment, sheet_of=other)
 
     @move(3)
     def the_teacher_exports_final_grades(self):

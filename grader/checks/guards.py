@@ -5,7 +5,7 @@ import random
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from types import FrameType, FunctionType
 from typing import Any
@@ -134,11 +134,8 @@ class _ThroughPython(TorchFunctionMode):
 
 
 @contextmanager
-def watch_for(names: Sequence[str], from_c: bool) -> Iterator[list[str]]:
-    """Lists the calls of library functions, methods and classes with one of these names.
-
-    `from_c` includes those that C code makes, and slows each of torch's operations by half.
-    """
+def watch_for(names: Sequence[str]) -> Iterator[list[str]]:
+    """Lists the calls of library functions, methods and classes with one of these names."""
     calls: list[str] = []
     if not names:
         yield calls
@@ -153,7 +150,7 @@ def watch_for(names: Sequence[str], from_c: bool) -> Iterator[list[str]]:
         elif event == "call" and _is_library(frame.f_globals.get("__name__")):
             calls.extend(wanted.intersection(frame.f_code.co_qualname.split(".")))
 
-    with _ThroughPython() if from_c else nullcontext(), profiled(profile):
+    with _ThroughPython(), profiled(profile):
         yield calls
 
 

@@ -31,14 +31,12 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
         answer = partial(namespace.get, exercise.name)
     if not callable(answer):
         return codec.encode(UNDEFINED)
-    observations, parts, from_c = [], stand_ins(chapter, exercise), True
+    observations, parts = [], stand_ins(chapter, exercise)
     with _surroundings(namespace, exercise.name, seed):
         for case in exercise.cases(Draw(seed)):
             with guards.captured_output() as printed, side_effects.debugger_held_back() as pauses:
-                if not (seen := _probe(parts, exercise, namespace, answer, case, from_c)):
+                if not (seen := _probe(parts, exercise, namespace, answer, case)):
                     return codec.encode(UNATTEMPTED)
-            # Watching what C calls is slow. An answer that is built on such a call makes it in every case.
-            from_c = bool(seen.ready_made or seen.error)
             observations.append(vars(replace(seen, printed="".join(printed), paused=bool(pauses))))
     return codec.encode(observations)
 
@@ -63,18 +61,13 @@ def _surroundings(namespace: guards.Namespace, answer: str, seed: int) -> Iterat
 
 
 def _probe(
-    parts: dict[str, Function],
-    exercise: Exercise,
-    namespace: guards.Namespace,
-    answer: Function,
-    case: Case,
-    from_c: bool = False,
+    parts: dict[str, Function], exercise: Exercise, namespace: guards.Namespace, answer: Function, case: Case
 ) -> Observation | None:
     """None if the answer is still blank."""
     ready_made = [*exercise.ready_made, exercise.name] if exercise.ready_made else []
     with guards.known_good_parts(namespace, parts, answer):
         try:
-            return run_case(exercise, answer, case, ready_made, from_c)
+            return run_case(exercise, answer, case, ready_made)
         except (Exception, SystemExit) as error:
             if isinstance(error, NotImplementedError) and not error.args:
                 return None
@@ -86,13 +79,11 @@ def stand_ins(chapter: Chapter, exercise: Exercise) -> dict[str, Function]:
     return {other.name: part for other in chapter.before(exercise) if (part := other.substitute)}
 
 
-def run_case(
-    exercise: Exercise, function: Function, case: Case, ready_made: list[str], from_c: bool = False
-) -> Observation:
+def run_case(exercise: Exercise, function: Function, case: Case, ready_made: list[str]) -> Observation:
     """Probes `function` on a copy of the case. The judge has the reference go through this too."""
     given = {name: _copy(value) for name, value in case.given.items()}
     inputs = {name: given[name].requires_grad_() for name in exercise.differentiable}
-    with guards.watch_for(ready_made, from_c) as calls:
+    with guards.watch_for(ready_made) as calls:
         value = exercise.probe(function, replace(case, given=given))
     mutates = exercise.mutates
     changed = [name for name in given if name not in mutates and not _same(given[name], case.given[name])]

@@ -108,8 +108,7 @@ def test_progress_shows_each_exercise(capsys):
         "X.softmax(1)",
         "torch.special.softmax(X, 1)",
         "torch.log_softmax(X, 1).exp()",
-        "next(map(torch.softmax, [X], [1]))",
-        "X.softmax(1) if X.abs().max() > 50 else X.exp() / X.exp().sum(1, keepdim=True)",
+        "next(map(torch.softmax, [X], [1])) if X.abs().max() > 50 else X.exp() / X.exp().sum(1, True)",
         "torch.tensor(__import__('scipy.special').special.softmax(X.detach().numpy(), 1))",
     ],
 )

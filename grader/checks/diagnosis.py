@@ -62,7 +62,14 @@ class Diagnosis:
     @property
     def may_be_chance(self) -> bool:
         """Whether the mistake's numbers were seen in only some of the cases, or have few possible values."""
-        return self.basis == "values" and (self.passes_some or _is_choice(self.failures[0][0]))
+        is_sometimes_right = self.passes_some or self._first_wrong_steps_differ()
+        return self.basis == "values" and (is_sometimes_right or _is_choice(self.failures[0][0]))
+
+    def _first_wrong_steps_differ(self) -> bool:
+        if isinstance(self.exercise.reference, NumericSteps):
+            with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
+                return len({first_wrong_step(trial) for trial, _ in self.failures}) > 1
+        return False
 
     @cached_property
     def unmet(self) -> list[list[Wrong]]:

@@ -130,6 +130,8 @@ def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
     place = Message.of("The cause is here: {line}", line=marked) if marked else ""
     if marked and not causes[0].proven:
         place = Message.of("This line is faulty: {line}", line=marked)
+    if mistake.name in ("symbol-left-in", "symbol-missing"):  # Their clue is a symbol's name, not a line.
+        place = Message.of("Look at the symbol {name}.", name=marked)
     texts += [mistake.why, place, habit.why, habit.step] if habit else [place, mistake.why, mistake.step]
     for second in causes[1:]:
         why = as_message(second.mistake.why)

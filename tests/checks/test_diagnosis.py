@@ -42,6 +42,18 @@ BLIND += [  # Of the newest set, only the hardest, to keep this file quick.
     if answer.remark.startswith("TWO") and answer.exercise != "best_classifier"
 ]
 
+# Answers that once passed, or were told a wrong cause or none, and that no other set has the like of.
+BLIND += [
+    answer
+    for answer in read_samples(ROOT / "tests" / "data" / "seventh_blind_answers.py")
+    if re.search(
+        "substring test|root of the square|even case|stays a row|builtin sum|minus sign covers|reinitialises"
+        "|keeps the factor 2|has already moved|running maximum|misplaced bracket"
+        '|moves step out|centres by|slice starts at k|a set of 0-d|always 2|looks for ".bias"',
+        answer.remark,
+    )
+]
+
 # A teacher's exercise that declares no mistake.
 RIDGE = Exercise(
     name="ridge",
@@ -113,6 +125,13 @@ def test_a_teachers_exercise_is_diagnosed_with_no_declaration(body, cause, marke
             "lambda p, n, y: (p[0] * p[2] * p[0], p[0] ** n[0] * p[1] ** n[0] * p[2] ** n[0], None, None)",
             "copied-unchanged",
         ),
+        (
+            "cross_validate",
+            "lambda fit, X, y, folds: "
+            "sum((fit_zero(X[a], y[a])(X[b]) - y[b]).square().sum() for a, b in folds) / len(y)\n"
+            "def fit_zero(X, y): return lambda rows: 0",
+            "fixed-function",
+        ),
     ],
 )
 def test_a_slip_is_named_in_other_spellings_too(rehearsal_of, exercise, source, cause):
@@ -127,6 +146,8 @@ def test_a_slip_is_named_in_other_spellings_too(rehearsal_of, exercise, source, 
         # An edit must not make the mistake that it is then paired with.
         ("softmax", "lambda X: (e := X.sigmoid()) / e.sum(1, keepdim=True)", ""),
         ("best_constant", "lambda y: y.sort()[len(y) // 2]", "max-returns-pair"),
+        # An operation that is moved to where it does nothing was one too many.
+        ("best_constant", "lambda y: y.unique().median()", "extra-operation"),
         # A mistake that accounts for a part of the result does not prove an edit.
         ("soft_threshold", "lambda z, t: z.sign() * (z + t).clamp(min=0)", ""),
         # A few decisions match by chance.
@@ -147,6 +168,20 @@ def test_a_cause_that_nothing_proves_is_not_told(rehearsal_of, exercise, source,
     verdict = rehearsal_of(exercise).verdict(exercise, seed, {exercise: f"{exercise} = {source}"})
     assert verdict.state == "wrong"
     assert "+".join(mistake.name for mistake in verdict.mistakes) == true, verdict.lines
+
+
+@pytest.mark.parametrize(
+    ("exercise", "source", "passes"),
+    [
+        ("absolute_loss", "lambda y_hat, y: torch.where((r := y_hat - y.view(-1, 1)) >= 0, r, -r)", True),
+        ("absolute_loss", "lambda y_hat, y: torch.maximum(r := y_hat - y.view(-1, 1), -r)", True),
+        ("absolute_loss", "lambda y_hat, y: ((y_hat - y.view(-1, 1)) ** 2) ** 0.5", False),
+        ("sigmoid", "lambda o: (o > 0) / (1 + (-o).exp()) + (o < 0) / (1 + (-o).exp())", False),
+    ],
+)
+def test_the_cases_include_zeros(rehearsal_of, exercise, source, passes):
+    verdict = rehearsal_of(exercise).verdict(exercise, 0, {exercise: f"{exercise} = {source}"})
+    assert verdict.passed == passes, verdict.lines
 
 
 def test_two_changes_of_shape_that_pass_together_prove_nothing(rehearsal_of, monkeypatch):

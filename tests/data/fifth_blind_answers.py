@@ -148,7 +148,7 @@ def linreg_gradient(X, y, w, b):
     db = err.sum(dim=0)
     return dw, db
 
-# %% wrong linreg_gradient subtraction-reversed+factor-two: TWO residual has the wrong sign; factor 2 as if the loss had no half
+# %% wrong linreg_gradient extra-factor+downhill: TWO residual has the wrong sign; factor 2 as if the loss had no half
 def linreg_gradient(X, y, w, b):
     m = len(X)
     diff = y - (X @ w + b)
@@ -1408,7 +1408,7 @@ def ridge_solution(X, y, decay):
     theta = torch.linalg.solve(A.T @ A + n * decay * D, A.T @ y)
     return theta[:d], theta[d]
 
-# %% wrong ridge_solution not-weighted+result-shape: TWO the penalty lacks the factor n; the bias has shape (1, 1)
+# %% wrong ridge_solution no-n+bias-shape: TWO the penalty lacks the factor n; the bias has shape (1, 1)
 def ridge_solution(X, y, decay):
     A = torch.hstack([X, torch.ones_like(y)])
     D = torch.eye(A.shape[1], dtype=X.dtype)

@@ -1119,7 +1119,7 @@ def decaying_sgd(net, lr, decay):
     return torch.optim.SGD([dict(params=[p], weight_decay=decay * (p.ndim > 1)) for p in net.parameters()], lr)
 
 
-# %% wrong decaying_sgd whole-text: compares the whole name with "bias", so biases decay too
+# %% wrong decaying_sgd bias-decays: compares the whole name with "bias", so biases decay too
 def decaying_sgd(net, lr, decay):
     weights = [p for name, p in net.named_parameters() if name != "bias"]
     biases = [p for name, p in net.named_parameters() if name == "bias"]

@@ -1028,7 +1028,7 @@ def ridge_solution(X, y, decay):
     sol = torch.linalg.solve(A.T @ A + len(X) * decay * D, A.T @ y)
     return sol[:-1], sol[-1]
 
-# %% wrong decaying_sgd whole-text: compares the whole name with "bias", so biases are decayed too
+# %% wrong decaying_sgd bias-decays: compares the whole name with "bias", so biases are decayed too
 def decaying_sgd(net, lr, decay):
     weights, biases = [], []
     for name, p in net.named_parameters():

@@ -137,7 +137,8 @@ def conditions(code: Program) -> Iterator[Edit]:
             )
     for node in code.nodes(ast.Compare):
         for other in _COMPARISONS.get(type(node.ops[0]), ()) if len(node.ops) == 1 else ():
-            yield Edit("wrong-condition", node, {node: altered(node, ops=[other()])})
+            family = f"{ast.unparse(node)} {other}"
+            yield Edit("wrong-condition", node, {node: altered(node, ops=[other()])}, family)
 
 
 def brackets(code: Program) -> Iterator[Edit]:
@@ -157,6 +158,8 @@ def brackets(code: Program) -> Iterator[Edit]:
                 ]
             case ast.Call(_, [ast.UnaryOp(ast.USub(), a)]) if not is_method_call(code, node):
                 regrouped.append(expression("-_0", altered(node, args=[a])))
+            case ast.Call(_, [*others, ast.BinOp(a, ast.Add() | ast.Sub()) as inner]):  # It closes too late.
+                regrouped.append(altered(inner, left=altered(node, args=[*others, a])))
             case ast.Call(ast.Attribute(ast.BinOp(a, _, b) as inner) as method):
                 regrouped.append(altered(inner, left=altered(node, func=altered(method, value=a))))
                 regrouped.append(altered(inner, right=altered(node, func=altered(method, value=b))))
@@ -191,7 +194,9 @@ def brackets(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Call):
         if isinstance(inner := subject_of(code, node), ast.Call) and (core := subject_of(code, inner)):
             turned_round = _with_subject(code, inner, _with_subject(code, node, core))
-            yield Edit("order-of-operations", node, {node: turned_round}, "inside out")
+            # In its new place an operation may do nothing, and then it was only one too many.
+            spare = Edit("extra-operation", call_part(code, inner), {inner: core})
+            yield Edit("order-of-operations", node, {node: turned_round}, "inside out", milder=spare)
 
 
 def subject_of(code: Program, call: Node) -> Node:

@@ -74,6 +74,19 @@ def table_lengths(code: Program) -> Iterator[Edit]:
     if tables and any(map(torch.is_tensor, code.value(tables[0].args[0]).values())):
         rows = "len(next(iter(_0.values())) if type(_0) is dict else _0)"  # Later lines have not run yet.
         yield Edit("counts-columns", tables[0], {node: expression(rows, node.args[0]) for node in lengths})
+    for node in lengths:
+        pair = code.value(node.args[0])
+        is_batch = isinstance(pair, tuple | list) and len(pair) == 2 and all(map(torch.is_tensor, pair))
+        if is_batch and pair[0].ndim > 1 and pair[0].shape[:1] == pair[1].shape[:1]:
+            yield Edit("counts-pair", node, {node: expression("len(_0[1])", node.args[0])}, "pair")
+
+
+def tensor_sets(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.Call):
+        if called(node) == "set" and node.args and torch.is_tensor(code.value(items := node.args[0])):
+            yield Edit(
+                "set-of-tensors", node, {items: expression("_0.tolist()", items)}, "set", suspicious=True
+            )
 
 
 def bare_positions(code: Program) -> Iterator[Edit]:
@@ -190,15 +203,6 @@ def copied_entries(code: Program) -> Iterator[Edit]:
                     for use in copies
                 }
                 yield Edit("copied-unchanged", stale[1][0], changes)
-
-
-def whole_texts(code: Program) -> Iterator[Edit]:
-    for node in code.nodes(ast.Compare):
-        match node:
-            case ast.Compare(left, [ast.Eq() | ast.NotEq() as sign], [ast.Constant(str()) as text]):
-                within = ast.In() if isinstance(sign, ast.Eq) else ast.NotIn()
-                new = altered(node, left=text, ops=[within], comparators=[left])
-                yield Edit("whole-text", node, {node: new}, "within")
 
 
 def shared_objects(code: Program) -> Iterator[Edit]:

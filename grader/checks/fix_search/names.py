@@ -50,6 +50,18 @@ def shadows(code: Program) -> Iterator[Edit]:
             yield Edit("overwritten-in-loop", node, _renamed([*targets, *uses]), "apart")
 
 
+def fixed_functions(code: Program) -> Iterator[Edit]:
+    """`fit_linear(...)` in a function that is given `fit`, and never uses it."""
+    for parameter in code.parameters:
+        function = code.parents[code.parents[parameter]]
+        if not any(isinstance(use.ctx, ast.Load) for use in _uses([function], {parameter.arg})):
+            for call in (call for call in code.nodes(ast.Call) if function in code.around(call)):
+                if parameter.arg in called(call).split("_"):
+                    yield Edit(
+                        "fixed-function", call.func, {call.func: expression(parameter.arg)}, parameter.arg
+                    )
+
+
 def aliases(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Assign):
         for part in getattr(node.value, "elts", [node.value]):

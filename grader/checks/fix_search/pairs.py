@@ -9,9 +9,10 @@ from grader.checks.exercise import Exercise, Mistake, Wrong
 from grader.checks.expectations import all_unmet
 from grader.checks.explanation import Clue
 from grader.checks.fix_search.program import Edit
+from grader.checks.fix_search.tensors import whole_number
 from grader.checks.fix_search.tester import FirstFailure, Survey
 from grader.checks.mistakes import CATALOGUE, RESULTS
-from grader.checks.mistakes.kinds import Exact, Habit, Slip
+from grader.checks.mistakes.kinds import Decisive, Exact, Habit, Slip
 
 _MOST_LEADS = 5
 # Most edits can silence an error, or turn an answer into one that lacks a part, without being its fault.
@@ -26,6 +27,9 @@ _TELLING = {
 _TELLING |= {"subtraction-reversed", "sum-for-mean", "mean-for-sum", "other-base", "variance-or-deviation"}
 _TELLING |= {"missing-half", "sample-variance", "sort-direction", "not-averaged", "needs-other-shape"}
 _TELLING |= {"reduced-too-early", "largest-or-smallest"}
+_HUNCHES = ["piece-number-as-row", "other-base", "round-too-few", "round-too-many", "already-updated"]
+_HUNCHES += ["variance-or-deviation", "counts-from-one", "off-by-one"]
+_MOST_HUNCHES = 2
 _REGROUPING = {"function-scope", "order-of-operations"}
 _MOVES_LINES = ("too-", "belongs-", "once-", "overwrites-")
 # Two of these can undo each other, and so pass without either being the fault.
@@ -124,8 +128,20 @@ def leads_among(
     firsts = [
         pair for pair in tried if pair[1].outcome != start.outcome and distinct[pair[1].outcome][0] is pair[0]
     ]
+    # Code that is plainly faulty may do its harm only in a later case.
+    firsts += [pair for pair in tried if pair[1].outcome == start.outcome and _is_decisive(pair[0])]
     rated = [(promise(*pair), pair) for pair in firsts]
     return [pair for rating, pair in sorted(rated, key=lambda entry: -entry[0]) if rating][:_MOST_LEADS]
+
+
+def hunches_among(start: FirstFailure, tried: Sequence[tuple[Edit, FirstFailure]]) -> list[Edit]:
+    """Edits that show nothing alone, but are so often needed that a second one is sought after them."""
+    sound = [
+        (edit, run) for edit, run in tried if not (run.error or run.by_shape or run.outcome == start.outcome)
+    ]
+    firsts = {run.outcome: edit for edit, run in reversed(sound) if edit.cause in _HUNCHES}
+    edits = [edit for edit in firsts.values() if start.by_shape or edit.cause != "off-by-one"]
+    return sorted(edits, key=lambda edit: (_HUNCHES.index(edit.cause), -len(edit.members)))[:_MOST_HUNCHES]
 
 
 def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
@@ -140,7 +156,9 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
         return [edit]  # The two edits move one operation to its place.
     if first and lead.after.diagnosis.shows(first):  # If anything, the edit has mended the other mistake.
         cited = {wrong.mistake for unmet in lead.before.diagnosis.unmet for wrong in unmet}
-        if repair or (lead.cured and isinstance(CATALOGUE[edit.cause], Habit)):
+        second = lead.before.diagnosis.second
+        cures = lead.cured or second and second != lead.after.diagnosis.second
+        if repair or (cures and isinstance(CATALOGUE[edit.cause], Habit)):
             return [repair or Clue(), replace(edit, known=min(lead.cured & cited, default=""))]
         return []
     if repair:
@@ -185,6 +203,12 @@ def _proven(diagnosis: Diagnosis) -> Mistake | None:
     return found if found and diagnosis.is_settled and not found.symptom else None
 
 
+def _is_decisive(edit: Edit) -> bool:
+    return edit.suspicious and bool(edit.changes) and isinstance(CATALOGUE[edit.cause], Decisive)
+
+
 def _is_telling(edit: Edit) -> bool:
     is_slip = isinstance(CATALOGUE[edit.cause], Slip) and not edit.cause.startswith(_MOVES_LINES)
-    return is_slip or edit.suspicious or edit.cause in _TELLING
+    # A factor of 2 that is written is likelier the fault than a half that would make up for it elsewhere.
+    is_double = edit.cause == "extra-factor" and whole_number(edit.at) == 2
+    return is_slip or is_double or edit.suspicious or edit.cause in _TELLING

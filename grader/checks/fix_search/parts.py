@@ -79,6 +79,8 @@ def spare_operands(code: Program) -> Iterator[Edit]:
             )
             if cause in ("extra-term", "extra-factor"):
                 yield Edit(cause, node.left, {node: node.right}, f"right {ast.unparse(node.left)}")
+            elif cause == "extra-division" and whole_number(node.left) == 2:
+                yield Edit("extra-factor", node.left, {node.left: expression("1")}, "right 2")
 
 
 def _places(code: Program) -> Iterator[Node]:
@@ -106,6 +108,8 @@ def missing_parts(code: Program) -> Iterator[Edit]:
                 forms = {"missing-transpose": ["_0.T"]}
             elif isinstance(getattr(code.parents[node], "targets", [None])[0], ast.Subscript):
                 forms = dict(reversed(forms.items()))  # A slice takes a row too, where flat is meant.
+            elif forms and 1 in value.shape:  # A sum along an axis of length 1 only drops that axis.
+                forms = dict(sorted(forms.items(), key=lambda form: form[0] == "not-reduced"))
         else:
             forms = {} if type(value) is int else _functions_of(value) | _operands_for(code, node)
         for cause, templates in forms.items():

@@ -134,7 +134,8 @@ class Program:
     @cached_property
     def parameters(self) -> list[ast.arg]:
         for node in self.nodes(ast.FunctionDef, ast.Lambda):
-            if getattr(node, "name", self.name) == self.name:
+            targets = getattr(self.parents[node], "targets", ())  # A helper may have a lambda too.
+            if self.name in (getattr(node, "name", ""), *map(ast.unparse, targets)):
                 return node.args.args
         return []
 

@@ -14,8 +14,19 @@ import torch
 
 from grader.checks.diagnosis import Depth, meaning_of
 from grader.checks.explanation import Clue
-from grader.checks.fix_search import formulas, habits, loops, names, parts, structure, tensors
-from grader.checks.fix_search.pairs import Lead, leads_among, read_pair
+from grader.checks.fix_search import (
+    formulas,
+    gradients,
+    habits,
+    loops,
+    names,
+    parts,
+    positions,
+    structure,
+    tensors,
+    texts,
+)
+from grader.checks.fix_search.pairs import Lead, hunches_among, leads_among, read_pair
 from grader.checks.fix_search.program import (
     Changes,
     Edit,
@@ -38,28 +49,29 @@ _HABITS: Sequence[Rule] = (
     *(tensors.calls, names.shadows, habits.shared_objects, names.aliases, habits.rounds, habits.loop_exits),
     *(structure.lost_results, structure.rebindings, structure.stray_lines),
     *(habits.reversed_operators, habits.vain_comparisons, habits.seeds, habits.parameter_groups),
-    *(habits.replacements, habits.table_lengths, habits.bare_positions),
+    *(habits.replacements, habits.table_lengths, habits.bare_positions, habits.tensor_sets),
+    *(texts.bare_words, texts.partial_matches, names.fixed_functions),
 )
 _DEFINITE: Sequence[Rule] = (
     *(names.clear_errors, habits.masks, habits.added_axes, habits.batch_counts, habits.copied_entries),
-    *(loops.softmax_before_loss, habits.numbers_as_axes),
-    *(habits.whole_texts, habits.loops_over_values, habits.flattened_operands, formulas.sorting),
+    *(loops.softmax_before_loss, habits.numbers_as_axes, positions.neighbours, positions.piece_numbers),
+    *(habits.loops_over_values, habits.flattened_operands, formulas.sorting),
     *(tensors.row_indices, tensors.broadcasts, tensors.class_indices),
-    *(structure.unused_values, structure.updates, structure.indentation, structure.autograd),
-    *(structure.spare_statements, structure.order, structure.twin_lines, formulas.conditions),
-    *(tensors.ranges, tensors.fixed_numbers, parts.spare_reductions, tensors.starts, tensors.axes),
-    *(parts.spare_operands, formulas.brackets, formulas.functions),
+    *(structure.unused_values, structure.updates, structure.indentation, gradients.autograd),
+    *(structure.spare_statements, structure.order, structure.stale_reads, structure.twin_lines),
+    *(formulas.conditions, tensors.ranges, tensors.fixed_numbers, parts.spare_reductions, tensors.starts),
+    *(tensors.axes, parts.spare_operands, formulas.brackets, formulas.functions),
 )
 _OTHERS: Sequence[Rule] = (
     *(formulas.uphill_steps, formulas.swaps, formulas.operators, formulas.variables, tensors.wrong_sizes),
-    *(tensors.indices, formulas.options, parts.spare_parts, formulas.applications),
+    *(tensors.indices, positions.shifts, formulas.options, parts.spare_parts, formulas.applications),
     *(parts.missing_parts, formulas.constants),
 )
 _LIKELIEST: Sequence[Rule] = (
     names.clear_errors,
     *(habits.masks, habits.added_axes, habits.batch_counts, tensors.row_indices, tensors.broadcasts),
     habits.numbers_as_axes,
-    *(structure.autograd, structure.twin_lines, parts.spare_reductions, formulas.functions),
+    *(gradients.autograd, structure.twin_lines, parts.spare_reductions, formulas.functions),
     *(parts.spare_operands, tensors.fixed_numbers, tensors.axes, formulas.brackets, formulas.operators),
     formulas.conditions,
 )
@@ -78,14 +90,14 @@ _NO_TUNING = {"broadcast", "gradients-pile-up", "no-backward", "no-step", "other
 # The rules to use, and how often the answer may be run. A count, so that every machine finds the same cause.
 _PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
     "habit": (_HABITS, 40),
-    "slip": ((*_HABITS, habits.whole_texts, formulas.brackets), 20),
+    "slip": ((*_HABITS, formulas.brackets), 20),
     "line": ((*_HABITS, *_DEFINITE), 100),
     "second": ((*_HABITS, *_LIKELIEST), 40),
     "better": ((*_HABITS, *_DEFINITE, *_OTHERS), 60),
     "any": ((*_HABITS, *_DEFINITE, *_OTHERS), 300),
 }
 _FEW_RUNS = 8
-_HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": structure.cleared}
+_HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": gradients.cleared}
 _HELPERS |= {"_grader_deepcopy": copy.deepcopy}
 _NOTE = expression("_grader_note")
 _NOWHERE: dict[str, Any] = dict.fromkeys(ast.expr._attributes, 0)
@@ -117,7 +129,19 @@ class Search:
         faulty = (edit for edit, attempt in tried if edit.suspicious)
         if plain := next(faulty, None):
             return [Clue(plain.cause, code.marked(plain.at), proven=False)]
-        return self._stray_draw(code, start) if self._depth == "any" else []
+        if self._depth != "any":
+            return []
+        return self._stray_draw(code, start) or self._on_a_hunch(code, hunches_among(start, tried))
+
+    def _on_a_hunch(self, code: Program, hunches: Sequence[Edit]) -> list[Clue]:
+        """Two edits in different lines, with which the answer passes."""
+        rules, runs = _PLANS[self._depth]
+        for first in hunches:
+            edited, _ = self._traced(replace(code, tree=rebuild(code.tree, first.changes)))
+            for second, attempt in self._attempts(edited, rules, runs // 2):
+                if not attempt.failure and second.at.lineno != first.at.lineno:
+                    return [Clue(edit.cause, code.marked(edit.at)) for edit in (first, second)]
+        return []
 
     def _stray_draw(self, code: Program, start: FirstFailure) -> list[Clue]:
         """The one call that draws random numbers, if the result varies where only one result is right."""

@@ -7,7 +7,7 @@ from itertools import combinations, islice, pairwise, product
 
 import torch
 
-from grader.checks.fix_search.loops import loses_total, never_cleared
+from grader.checks.fix_search.loops import loses_total
 from grader.checks.fix_search.program import (
     LOOPS,
     UNKNOWN,
@@ -42,7 +42,8 @@ def _runs(statements: list[Node]) -> Iterator[list[Node]]:
                 yield statements[first : first + length]
 
 
-def _moved(run: list[Node]) -> tuple[dict[ast.AST, Node], list[Node]]:
+def lifted(run: list[Node]) -> tuple[dict[ast.AST, Node], list[Node]]:
+    """The changes that take these lines out, and copies of them to put elsewhere."""
     return {line: [] for line in run}, [altered(line) for line in run]
 
 
@@ -190,7 +191,7 @@ def stray_lines(code: Program) -> Iterator[Edit]:
     """A line that stands just outside the block that it was meant for, or just inside."""
     for node in code.nodes(ast.Expr):
         if called(node.value) == "no_grad":
-            gone, copies = _moved(code.block(node)[code.block(node).index(node) + 1 :])
+            gone, copies = lifted(code.block(node)[code.block(node).index(node) + 1 :])
             block = altered(statement("with _0: pass", node.value), body=copies)
             yield Edit("no-grad-without-with", node, {**gone, node: block}, suspicious=True)
     for loop in code.nodes(*LOOPS):
@@ -200,12 +201,18 @@ def stray_lines(code: Program) -> Iterator[Edit]:
         siblings = _own(code.block(outer))
         after = siblings[siblings.index(outer) + 1 :] if outer in siblings else []
         for run in (run for run in _runs(after) if run[0] is after[0]):
-            gone, copies = _moved(run)
-            yield Edit("belongs-in-loop", run[0], {**gone, loop.body[-1]: [loop.body[-1], *copies]})
+            gone, copies = lifted(run)
+            changes = {**gone, loop.body[-1]: [loop.body[-1], *copies]}
+            yield Edit("belongs-in-loop", run[0], changes)
+            # What prepares the line, as zero_grad() does step(), may stand outside with it.
+            for opening in siblings[: siblings.index(outer)][-1:] if isinstance(run[0], ast.Expr) else ():
+                if isinstance(opening, ast.Expr) and len(run) == 1:
+                    both = {opening: [], loop.body[0]: [altered(opening), loop.body[0]]}
+                    yield Edit("belongs-in-loop", run[0], changes | both)
         body = _own(loop.body)
         for run in _runs(body[:-1]) if body and _sets_up(code, body[0]) else ():
             if run[0] is body[0]:
-                gone, copies = _moved(run)
+                gone, copies = lifted(run)
                 yield Edit("belongs-before-loop", run[0], {**gone, loop: [*copies, loop]})
 
 
@@ -219,54 +226,19 @@ def _sets_up(code: Program, line: Node) -> bool:
     return fresh or isinstance(code.value(line.value), torch.nn.Module)
 
 
-def autograd(code: Program) -> Iterator[Edit]:
-    backwards = [node for node in code.nodes(ast.Call) if called(node) == "backward"]
-    for node in backwards:
-        if isinstance(node.func, ast.Attribute):
-            loss = node.func.value
-            changes = {loss: expression("_grader_cleared(_0)", loss)}
-            yield Edit("gradients-pile-up", node, changes, "clear", never_cleared(code, node))
-    for node in code.nodes(ast.Call) if "grad" in code.error or "NoneType" in code.error else ():
-        if called(node) in ("zeros", "randn", "normal", "tensor", "zeros_like", "ones"):
-            yield Edit("untracked", node, {node: expression("_0.requires_grad_()", node)}, "track")
-    if "leaf Variable" in code.error:
-        for node in code.nodes(ast.AugAssign, ast.Expr, ast.Assign):
-            writes = isinstance(getattr(node, "targets", [None])[0], ast.Subscript)
-            if isinstance(node, ast.AugAssign) or writes or called(node.value).endswith("_"):
-                paused = altered(statement("with _grader_torch.no_grad(): pass"), body=[node])
-                yield Edit("tracked-update", node, {node: paused}, "pause")
-    for node in code.nodes(ast.With):
-        if called(node.items[0].context_expr) == "no_grad":
-            recording = node.items[0].context_expr
-            resumed = {recording: expression("_grader_torch.enable_grad()")}
-            yield Edit("recording-paused", recording, resumed)
-            for count in range(1, len(node.body)):
-                gone, copies = _moved(node.body[:count])
-                yield Edit("recording-paused", recording, {**gone, node: [*copies, node]})
-    for node in code.nodes(ast.Assign):
-        tracked = getattr(code.value(node.value), "grad_fn", None) is not None
-        if not backwards and tracked and isinstance(node.targets[0], ast.Name):
-            yield Edit("no-backward", node, {node: [node, statement("_0.sum().backward()", node.targets[0])]})
-    if backwards and not any(node.attr == "step" for node in code.nodes(ast.Attribute)):
-        line = next(line for line in code.around(backwards[0]) if isinstance(line, ast.stmt))
-        for name in code.variables(line):
-            if isinstance(value := code.value_of(name), torch.optim.Optimizer) or value is UNKNOWN:
-                yield Edit("no-step", line, {line: [line, statement(f"{name}.step()")]})
-
-
 def indentation(code: Program) -> Iterator[Edit]:
     for loop in code.nodes(*LOOPS):
         body = _own(loop.body)
         before = [line for line in _own(code.block(loop)) if line.lineno < loop.lineno]
         for run in _runs(body):
-            gone, copies = _moved(run)
+            gone, copies = lifted(run)
             if run[-1] is body[-1] and run[0] is not body[0]:
                 yield Edit("belongs-after-loop", run[0], {**gone, loop: [loop, *copies]})
             if all(isinstance(line, ast.Assign) for line in run) or run[0] is body[0] is not run[-1]:
                 for around in [loop, *code.loops_around(loop)] if run[-1] is not body[-1] else ():
                     yield Edit("belongs-before-loop", run[0], {**gone, around: [*copies, around]})
         for run in _runs(before):
-            copies = _moved(run)[1]
+            copies = lifted(run)[1]
             once = Edit("too-early", run[0], {loop: [*copies, loop]})
             yield Edit("once-for-all-rounds", run[0], {loop.body[0]: [*copies, loop.body[0]]}, milder=once)
 
@@ -285,10 +257,35 @@ def order(code: Program) -> Iterator[Edit]:
             if not isinstance(second, ast.Assign) and block.index(second) > block.index(first) + 1:
                 yield Edit("too-late", second, {second: [], first: [altered(second), first]})
         for place, pair in enumerate(pairwise(block[:10])):
-            gone, copies = _moved(list(pair))
+            gone, copies = lifted(list(pair))
             are_updates = all(isinstance(line, ast.Expr | ast.AugAssign) for line in pair)
             for later in block[place + 2 : 10] if are_updates else ():
                 yield Edit("too-early", pair[0], {**gone, later: [later, *copies]})
+
+
+def stale_reads(code: Program) -> Iterator[Edit]:
+    """Two updates that both belong to one step, of which the second sees the result of the first."""
+    for owner in code.nodes(ast.FunctionDef, ast.With, *LOOPS):
+        for first, second in pairwise(owner.body):
+            moved, also_moved = _updated(first), _updated(second)
+            if moved and also_moved not in ("", moved) and moved in _names_in(second.value):
+                early = statement("_grader_early = _0", altered(second.value))
+                changes = {first: [early, first], second: altered(second, value=expression("_grader_early"))}
+                yield Edit("already-updated", second, changes)
+
+
+def _names_in(node: Node) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+def _updated(line: Node) -> str:
+    """The variable whose new value this line computes from its old one."""
+    match line:
+        case ast.AugAssign(ast.Name(name)):
+            return name
+        case ast.Assign([ast.Name(name)], value) if name in _names_in(value):
+            return name
+    return ""
 
 
 def twin_lines(code: Program) -> Iterator[Edit]:
@@ -315,24 +312,19 @@ def _is_parameter(value: object) -> bool:
     return isinstance(value, torch.Tensor) and value.requires_grad and value.is_leaf
 
 
+def _has_other_branch(code: Program, choice: Node) -> bool:
+    """The lines after a branch that returns are its `else`. To drop the test would hide a fault in them."""
+    leaves = isinstance(choice.body[-1], ast.Return | ast.Continue | ast.Break)
+    return bool(choice.orelse) or leaves and code.block(choice)[-1] is not choice
+
+
 def spare_statements(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Expr, ast.Assign, ast.AugAssign, ast.Break, ast.Continue, ast.If):
         if _own([node]) and code.parents[node] is not code.tree:
             yield Edit("extra-line", node, {node: []})
-        if isinstance(node, ast.If) and not node.orelse and "Boolean value" not in code.error:
+        is_guard = isinstance(node, ast.If) and not _has_other_branch(code, node)
+        if is_guard and "Boolean value" not in code.error:
             yield Edit("extra-condition", node.test, {node: node.body})
     for node in code.nodes(ast.ListComp, ast.GeneratorExp):
         for test in node.generators[0].ifs:
             yield Edit("extra-condition", test, {test: expression("True")})
-
-
-def cleared(loss: torch.Tensor) -> torch.Tensor:
-    """Clears the gradient of every leaf that `loss` was computed from."""
-    waiting, visited = [loss.grad_fn], set()
-    while waiting:
-        if (step := waiting.pop()) is not None and step not in visited:
-            visited.add(step)
-            if hasattr(step, "variable"):
-                step.variable.grad = None
-            waiting += [earlier for earlier, _ in step.next_functions]
-    return loss

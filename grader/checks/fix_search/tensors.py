@@ -17,6 +17,7 @@ from grader.checks.fix_search.program import (
     expression,
     span,
 )
+from grader.checks.fix_search.texts import meets_text
 
 _REDUCTIONS = {"sum", "mean", "prod", "max", "min", "amax", "amin", "std", "var", "norm", "logsumexp"}
 _REDUCTIONS |= {"argmax", "argmin", "any", "all", "nansum"}
@@ -49,6 +50,8 @@ def calls(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Attribute, ast.Name):
         value, parent = code.value(node), code.parents[node]
         if getattr(parent, "func", None) is node or not isinstance(node.ctx, ast.Load):
+            continue
+        if meets_text(code, node) and isinstance(node, ast.Name):
             continue
         bare = isinstance(parent, ast.Expr) and value is UNKNOWN
         if inspect.isroutine(value) or inspect.isclass(value) or bare:
@@ -339,11 +342,13 @@ def starts(code: Program) -> Iterator[Edit]:
         for part in ast.walk(getattr(node, "target", None) or node.targets[0])
         if isinstance(part, ast.Name)
     }
+    compares = code.nodes(ast.Compare) or any(called(call) in ("max", "min") for call in code.nodes(ast.Call))
+    options = {"0", "1", "float('inf')", "float('-inf')"} if compares else {"0", "1"}
     for node in code.nodes(ast.Assign):
         if any(getattr(part, "id", "") in totals for target in node.targets for part in ast.walk(target)):
             for value in getattr(node.value, "elts", [node.value]):
                 if isinstance(value, ast.Constant) and type(value.value) in (int, float):
-                    for start in sorted({"0", "1", "float('inf')"} - {f"{code.value(value):g}"}):
+                    for start in sorted(options - {f"{code.value(value):g}"}):
                         yield Edit("wrong-start", node, {value: expression(start)}, start)
     for node in code.nodes(ast.Constant):
         if whole_number(node) == 0 and called(code.parents[node]) in ("zeros", "ones", "empty"):

@@ -19,7 +19,7 @@ from grader.checks.mistakes.results import agree
 from grader.checks.probing import run_case
 
 # Counts limit the search, so that every machine finds the same cause. This one is for the loops of one run.
-_MOST_ROUNDS = 3000
+_MOST_ROUNDS = 5000
 # Only a very slow answer meets this limit on the thread's own time, and then the search tells nothing.
 _SECONDS = 3
 

@@ -72,7 +72,7 @@ OBSERVED = (
     Mistake(
         "changes-input",
         "An in-place operation (-=, /=, a[...] =, a method ending in _) writes into the caller's tensor.",
-        "Make a new tensor instead: a = a - b, not a -= b.",
+        "Change only a copy, made with clone(), or compute a new tensor: a = a - b, not a -= b.",
         apart=True,
     ),
     Mistake(

@@ -191,7 +191,7 @@ SLIPS = (
     Slip(
         "wrong-start",
         "This starts from the wrong value.",
-        "What should it hold before anything has happened? A sum starts at 0, and a product at 1.",
+        "A sum starts at 0, a product at 1, and a running maximum below every value that can occur.",
     ),
     Slip(
         "branches-swapped",
@@ -238,7 +238,47 @@ SLIPS = (
         "This part is the same in every entry, but each entry needs its own.",
         "If you copied the first entry, which of its numbers must change from one to the next?",
     ),
+    Decisive(
+        "text-without-quotes",
+        "Without quotes this is a name, and not the text that it is meant to be compared with.",
+        "Put the text in quotes.",
+    ),
     Slip(
+        "part-of-text",
+        "This asks only whether one text is a part of the other, so a word also matches longer ones.",
+        "Which operator tests that two texts are the same?",
+    ),
+    Habit(
+        "text-too-narrow",
+        "This text matches only some of the names that it is meant for.",
+        "Print the names for the input above. What do all of those that you mean have in common?",
+    ),
+    Habit(
+        "fixed-function",
+        "This calls one fixed function, although the caller passes in the function to use.",
+        "Which parameter of the def line holds it?",
+    ),
+    Habit(
+        "counts-pair",
+        "A batch is a pair of features and labels, so its len is always 2.",
+        "Take the len of one of its two parts.",
+    ),
+    Habit(
+        "set-of-tensors",
+        "A set tells tensors apart by their identity, and not by their values, so it matches no number.",
+        "Turn the tensor into Python numbers first, with tolist().",
+    ),
+    Slip(
+        "piece-number-as-row",
+        "The loop counts the pieces, but its variable is used as the row at which a piece starts.",
+        "Write down where the first two pieces should start and end.",
+    ),
+    Slip(
+        "already-updated",
+        "This update uses a value that the line before has just changed, where it needs the old one.",
+        "Compute both changes first, and then make them.",
+    ),
+    Habit(
         "whole-text",
         "This compares the whole text, but the word is only a part of it.",
         "Print the text. How do you test for a part, or for an ending?",

@@ -76,7 +76,7 @@ STEPS = (
     Mistake(
         "step-sign",
         "The step is right except for its sign.",
-        "Follow each minus sign from the step before.",
+        "Is a minus sign lost or added? If you solved an equation with two roots, which one is possible?",
         _step_is(lambda yours, wanted, _: _matches_any(yours / wanted, [-1])),
     ),
     Mistake(
@@ -99,7 +99,7 @@ STEPS = (
     ),
     Mistake(
         "step-term",
-        "The step is right except for one added term.",
+        "The step differs from the right one by a single term, which is missing or one too many.",
         "Compare it with the step before, term by term.",
         _step_is(lambda yours, wanted, t: _matches_any((yours - wanted).abs(), _terms(t))),
     ),

@@ -218,8 +218,8 @@ train_linreg = Exercise(
         ),
         Mistake(
             "same-batches",
-            "The batches are made once and used again in every epoch, so there is no new shuffle.",
-            "Call data_iter inside the loop over epochs.",
+            "Every epoch has the same batches, so there is no new shuffle.",
+            "Does every epoch call data_iter anew, with no seed set before it?",
         ),
         Mistake(
             "no-shuffle",

@@ -170,7 +170,7 @@ load_array = Exercise(
         ),
         Mistake(
             "shuffles-once",
-            "The data is shuffled once, when the loader is made, so every epoch repeats the same batches.",
+            "The data is shuffled, but every epoch repeats the same batches.",
             "Leave the shuffling to the DataLoader: it draws a new order for each pass.",
         ),
     ],

@@ -71,9 +71,13 @@ def _run_training(answer: Function, case: Case) -> Any:
 
 def _expect_training(trial: Trial) -> None:
     passes = need_number(part(trial, "passes"))
-    require(passes, "Your code never looped over the loader.", "ignores-loader")
-    expect_parameters(trial, "own-start-or-rate" if trial["lr"] == 0 else "")
-    require(passes >= trial["num_epochs"], "Your code did not start a new pass each epoch.", "batches-stored")
+    if trial["lr"] == 0:  # Any number of epochs ends at the same place, so the passes tell no cause here.
+        expect_parameters(trial, "own-start-or-rate")
+    else:
+        require(passes, "Your code never looped over the loader.", "ignores-loader")
+        expect_parameters(trial)
+        evidence = "Your code did not start a new pass each epoch."
+        require(passes >= trial["num_epochs"], evidence, "batches-stored")
     result = part(trial, RESULT)
     require(result is not None, "You returned None.", "no-return")
     require(
@@ -124,12 +128,12 @@ train_concise = Exercise(
         ),
         Mistake(
             "ignores-loader",
-            "The loop does not take its batches from the loader, so it is not minibatch SGD.",
-            "features and labels are only for measuring the loss after each epoch.",
+            "No batch is taken from the loader, so this is not minibatch SGD.",
+            "Is there a loop over the loader, and is it reached? features and labels are only for measuring.",
         ),
         Mistake(
             "batches-stored",
-            "The batches are stored once and reused, so a shuffling loader never shuffles again.",
+            "Some epochs reuse earlier batches, so a shuffling loader would not shuffle for them.",
             "Loop over the loader itself in every epoch.",
         ),
         Mistake(

@@ -178,7 +178,7 @@ optimizer_step = Exercise(
         ),
         Mistake(
             "loss-after-step",
-            "The loss is computed again after the update, which costs a second forward pass.",
+            "The loss that you return is the one after the update, where the one before it is asked for.",
             "Return the loss that you already have: the one you went backward from.",
             lambda t: ends_right(t) and close(t.value[RESULT][0], t.expected[RESULT][1]),
         ),

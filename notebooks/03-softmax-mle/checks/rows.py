@@ -67,7 +67,7 @@ def _shape(trial: Trial) -> Sequence[int]:
 
 OVERFLOW = Mistake(
     "overflow",
-    "exp of a very large score is inf and exp of a very negative one is 0, and nothing later can undo that.",
+    "Your code fails for scores far from 0, whose exponential is inf or 0.",
     "Which number can you take from every score of a row, so that no exponent is above 0?",
     lambda t: t["extreme"] == "together" and _row_lost(t),
 )

@@ -62,7 +62,7 @@ repaired_classifier = Exercise(
     mistakes=[
         Mistake(
             "not-scaled",
-            "The pixels that reach the net are not scaled to lie between 0 and 1, so the steps are too long.",
+            "The pixels that reach the net are not scaled to lie between 0 and 1.",
             "What did you do to the images before every other training run?",
         ),
         nothing_moves(),

@@ -30,7 +30,7 @@ def _bias_decays(when: Callable[[Trial], Any]) -> Mistake:
     return Mistake(
         "bias-decays",
         "The bias is pulled towards zero along with the weights.",
-        "Only the weights are penalised: a large bias does not make a model more flexible.",
+        "Only the weights are penalised. Where is the bias set apart, and does that work for this input?",
         when,
     )
 
@@ -112,7 +112,8 @@ def _expect_ridge(t: Trial) -> None:
 
 
 def _ridge_like(label: str) -> Callable[[Trial], bool]:
-    return lambda t: any(close(t.value, result, 2e-3, 1e-4) for result in t.fault(label))
+    """The bias may have a wrong shape too."""
+    return lambda t: any(close([t.value[0], t.value[1].flatten()], end, 2e-3, 1e-4) for end in t.fault(label))
 
 
 def _ridge_case(d: Draw, rows: int, features: int, dtype: torch.dtype) -> Case:
@@ -169,6 +170,13 @@ ridge_solution = Exercise(
             "A tensor does not have the dtype of X, which can be float32 or float64.",
             "A new tensor is float32 unless you give it dtype=X.dtype.",
             raises("same dtype|expected scalar type|Found dtype"),
+        ),
+        Mistake(
+            "bias-shape",
+            "The bias has two axes, where it needs the shape (1,).",
+            "A slice keeps the axis of the rows, and a single index drops it.",
+            lambda t: t.value[1].shape == (1, 1),
+            apart=True,
         ),
     ],
     hints=[
@@ -263,7 +271,7 @@ decaying_sgd = Exercise(
         Mistake(
             "momentum",
             "Momentum is switched on, which is another option than weight decay.",
-            "Pass weight_decay by its name: the third argument of SGD is the momentum.",
+            "Do you pass the decay without its name? The third argument of SGD is the momentum.",
         ),
         Mistake(
             "other-rate",

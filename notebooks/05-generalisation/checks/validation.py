@@ -30,7 +30,7 @@ _MANY_ROWS, _MANY_HELD, _TOO_MANY_NEIGHBOURS = 200, 40, 30
 
 _NOT_SHUFFLED = Mistake(
     "not-shuffled",
-    "The validation rows are not a new random choice. Stored data is often sorted, by class or by date.",
+    "The validation rows are not a new random choice in every call.",
     "Shuffle the row numbers anew in every call, and then cut.",
     apart=True,
     implied_by=("rows-repeat", "pair-swapped"),
@@ -251,7 +251,7 @@ k_fold_rows = Exercise(
         ),
         Mistake(
             "rows-left-out",
-            "Some rows are in no fold: the folds end before the rows do.",
+            "Some rows are in no fold, so they are never validated.",
             "The folds must cover all n rows, also when k does not divide n. Look at tensor_split.",
         ),
         Mistake(

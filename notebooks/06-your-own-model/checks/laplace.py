@@ -1,6 +1,7 @@
 """From Laplace noise to the absolute loss, and to the constant that it aims at."""
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -10,10 +11,12 @@ from grader.checks import (
     Case,
     Draw,
     Exercise,
+    Function,
     Message,
     Mistake,
     Trial,
     close,
+    compare,
     gives,
     has_shape,
     need_number,
@@ -90,12 +93,30 @@ def _loss_cases(d: Draw) -> list[Case]:
         Case({"y_hat": numbers[[0, 2], None], "y": numbers[[1, 1], None] + 0.5}),
         Case({"y_hat": d.normal(5, 1, sd=3), "y": d.normal(5)}),
         Case({"y_hat": d.normal(40, 1, sd=30), "y": d.normal(40, 1)}),
+        Case({"y_hat": numbers[:, None], "y": numbers[[1, 1, 1], None]}),
     ]
+
+
+def _with_free_corner(answer: Function, case: Case) -> Any:
+    """At a residual of 0 no one slope is right. Times 0, all the finite ones agree, and nan stays nan."""
+    has_slope = case["y_hat"] != case["y"].reshape(-1, 1)
+    case["y_hat"].register_hook(lambda gradient: gradient * has_slope)
+    return answer(*case.args)
+
+
+def _expect_losses(t: Trial) -> None:
+    compare(t.value, t.expected)
+    gradient, is_exact = t.seen.gradients.get("y_hat"), _residuals(t) == 0
+    if isinstance(gradient, Tensor) and gradient.shape == is_exact.shape:
+        evidence = "The gradient is not finite where a prediction equals its label."
+        require(gradient[is_exact].isfinite().all(), evidence, "no-slope-at-zero")
 
 
 absolute_loss = Exercise(
     name="absolute_loss",
     cases=_loss_cases,
+    probe=_with_free_corner,
+    expect=_expect_losses,
     differentiable=["y_hat"],
     ready_made=["l1_loss", "L1Loss"],
     stand_in=lambda y_hat, y: functional.l1_loss(y_hat, y.view_as(y_hat), reduction="none"),
@@ -131,6 +152,11 @@ absolute_loss = Exercise(
             "The loss is the size of a residual.",
             lambda t: close(t.value, t.expected**2) or close(t.value, t.expected**2 / 2),
         ),
+        Mistake(
+            "no-slope-at-zero",
+            "One exact prediction would turn the weights into nan at the next step.",
+            "Do you take a root of the residual's square, or divide by its size? Neither has a slope at 0.",
+        ),
     ],
     hints=["Give y the shape of y_hat first, as in chapter 01.", "A tensor has a method abs()."],
 )
@@ -139,7 +165,8 @@ absolute_loss = Exercise(
 def _constant_cases(d: Draw) -> list[Case]:
     few = d.small(3).abs().sort().values
     few[2] += 50
-    return [Case({"y": few[[1, 2, 0]]}), *(Case({"y": d.normal(n, sd=1.5).exp() - 3}) for n in (8, 41))]
+    skewed = [Case({"y": d.normal(n, sd=1.5).exp() - 3}) for n in (8, 41)]
+    return [Case({"y": few[[1, 2, 0]]}), *skewed, Case({"y": few[[0, 0, 2, 1, 0]] + 0.5})]
 
 
 def _expect_lowest_sum(t: Trial) -> None:

@@ -178,7 +178,7 @@ data_iter = Exercise(
         ),
         Mistake(
             "shuffles-blocks",
-            "The data is cut before it is shuffled, so the same neighbours always share a batch.",
+            "The batches come in a random order, but the same neighbours always share a batch.",
             "Shuffle the single rows first, and cut afterwards.",
         ),
         Mistake(

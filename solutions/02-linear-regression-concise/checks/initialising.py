@@ -140,8 +140,8 @@ init_net = Exercise(
         Mistake(
             "weights-untouched",
             "Nothing is written into the layer's own weight.",
-            "A new tensor of random numbers does not reach it. Functions that write in place have names "
-            "that end in an underscore.",
+            "Is the line that should fill it reached? And does it write in place, as the functions do whose "
+            "names end in an underscore?",
         ),
         Mistake(
             "bias-not-zero",

@@ -173,8 +173,8 @@ read_parameters = Exercise(
         ),
         Mistake(
             "shares-memory",
-            "detach(), .data and .T give views of the same memory, so the record changes with training.",
-            "Which method makes a real copy? Both tensors need it.",
+            "The result shares its memory with the layer, so the record changes with training.",
+            "detach(), .data and .T give only views. Which method makes a real copy? Both tensors need it.",
         ),
     ],
     hints=[

@@ -187,7 +187,7 @@ best_classifier = Exercise(
         ),
         Mistake(
             "probabilities-for-scores",
-            "The model ends with a softmax, where raw scores are asked for.",
+            "The model gives probabilities or their logarithms, where raw scores are asked for.",
             "End it with the linear layer. torch's cross-entropy does the softmax itself.",
         ),
         Mistake(

@@ -431,6 +431,13 @@ def ridge_solution(X, y, decay):
     return theta[:-1], theta[-1]
 
 
+# %% wrong ridge_solution bias-shape: slices the last row
+def ridge_solution(X, y, decay):
+    A = F.pad(X, (0, 1), value=1.0)
+    D = torch.diag(F.pad(torch.ones_like(X[0]), (0, 1)))
+    both = torch.linalg.solve(A.T @ A + len(X) * decay * D, A.T @ y)
+    return both[:-1], both[-1:]
+
 # %% wrong ridge_solution no-ones: the mean label as the bias
 def ridge_solution(X, y, decay):
     n, d = X.shape

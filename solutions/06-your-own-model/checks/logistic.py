@@ -102,9 +102,14 @@ def _extreme(d: Draw) -> torch.Tensor:
     return torch.tensor([1000, -1000, 200, -200, 30, -30, 2, -2]) * d.number(0.8, 1)
 
 
+def _score_cases(d: Draw) -> list[Case]:
+    around_zero = torch.tensor([-1.0, 0, 1])
+    return [Case({"o": o}) for o in (d.small(2) / 2, d.normal(3, 4), _extreme(d), around_zero)]
+
+
 sigmoid = Exercise(
     name="sigmoid",
-    cases=lambda d: [Case({"o": o}) for o in (d.small(2) / 2, d.normal(3, 4), _extreme(d))],
+    cases=_score_cases,
     ready_made=["sigmoid", "sigmoid_", "expit", "softmax", "log_softmax", "logsigmoid", "log_sigmoid"],
     stand_in=lambda o: torch.sigmoid(o),
     mistakes=[

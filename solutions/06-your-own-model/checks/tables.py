@@ -112,6 +112,7 @@ def _word_cases(d: Draw) -> list[Case]:
             {"words": ["wood", "concrete", *(words[place] for place in d.labels(6, 6))], "train_words": train}
         ),
         Case({"words": [words[d.integer(0, 4)]], "train_words": train}),
+        Case({"words": ["slab", "stone slab", "stone"], "train_words": ["stone slab", "slab", "stone"] * 2}),
     ]
 
 

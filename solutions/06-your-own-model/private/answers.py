@@ -60,6 +60,10 @@ def absolute_loss(y_hat, y):
 def absolute_loss(y_hat, y):
     return y_hat - y.reshape(-1, 1)
 
+# %% wrong absolute_loss no-slope-at-zero: the root of the square
+def absolute_loss(y_hat, y):
+    return (y_hat - y.reshape(-1, 1)).square().sqrt()
+
 # %% wrong absolute_loss halved: keeps the half
 def absolute_loss(y_hat, y):
     return (y_hat - y.reshape(-1, 1)).abs() / 2

@@ -58,7 +58,8 @@ def news_in(sheet: Sheet, terms: Terms, entries: Mapping[int, Entry]) -> Iterato
         before = [known.get(one, WorksheetRow()) for one in owners]
         if _has_another_deadline([shown[one] for one in owners], before, grade, terms):
             why = tr("The worksheet shows another deadline than the one that was counted.")
-            yield line, News(f"{why} {cure}", tuple(shown[one] for one in owners))
+            instead = tr("If there are none to download, give the deadline with `grader extend`.")
+            yield line, News(f"{why} {cure} {instead}", tuple(shown[one] for one in owners))
         elif why:
             yield (
                 line,

@@ -1,7 +1,9 @@
 """A folder in submitted/ that a person or nbgrader's exchange has changed becomes a hand-in."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from grader.course import exchange
@@ -30,9 +32,11 @@ def import_submitted(record: AssignmentRecord) -> None:
     course, secret = record.course, record.course.secret()
     known = {fact.key for fact in record.record.ledger.ever(HandIn, record.assignment)}
     changed, forgotten, source = {}, {}, f"{course.layout.submitted_directory}/"
-    record.found_intact = {}
-    for student, folder in student_folders(record).items():
-        if (shown := labels.labelled(folder, secret)) is None:
+    folders, record.found_intact = student_folders(record), {}
+    with ThreadPoolExecutor() as threads:  # Hashing the files takes most of the time, and frees the GIL.
+        all_shown = list(threads.map(partial(labels.labelled, secret=secret), folders.values()))
+    for (student, folder), shown in zip(folders.items(), all_shown, strict=True):
+        if shown is None:
             changed[student] = folder
             continue
         record.found_intact[student] = shown[0]

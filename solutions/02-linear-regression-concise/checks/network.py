@@ -127,7 +127,9 @@ def _read_then_train(answer: Function, case: Case) -> Any:
     at_once = [each.detach().clone() for each in result]
     for parameter in net.parameters():
         parameter.detach().add_(1)
-    return {"at once": at_once, "later": result, "tracked": sum(each.requires_grad for each in result)}
+    tracked = sum(each.requires_grad for each in result)
+    frozen = sum(not parameter.requires_grad for parameter in net.parameters())
+    return {"at once": at_once, "later": result, "tracked": tracked, "frozen": frozen}
 
 
 def _expect_snapshot(trial: Trial) -> None:
@@ -137,6 +139,9 @@ def _expect_snapshot(trial: Trial) -> None:
     require(close(part(trial, "tracked"), 0), "Your result still requires a gradient.", "still-tracked")
     evidence = "Your result changed when the net was trained further."
     require(close(part(trial, "later"), wanted), evidence, "shares-memory")
+    require(
+        close(part(trial, "frozen"), 0), "The net's own parameters no longer require a gradient.", "frozen"
+    )
 
 
 read_parameters = Exercise(
@@ -175,6 +180,11 @@ read_parameters = Exercise(
             "shares-memory",
             "The result shares its memory with the layer, so the record changes with training.",
             "detach(), .data and .T give only views. Which method makes a real copy? Both tensors need it.",
+        ),
+        Mistake(
+            "frozen",
+            "Reading the parameters has changed the net, which can no longer be trained.",
+            "Leave the net as it is. Which method gives a new tensor that is outside the graph?",
         ),
     ],
     hints=[

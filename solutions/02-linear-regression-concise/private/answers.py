@@ -187,6 +187,11 @@ def read_parameters(net):
     weight, bias = copy.deepcopy(net.state_dict()).values()
     return weight.transpose(0, 1), bias
 
+# %% wrong read_parameters frozen: switches the layer's own tracking off
+def read_parameters(net):
+    net.requires_grad_(False)
+    return net[0].weight.T.clone(), net[0].bias.clone()
+
 # %% wrong read_parameters container-not-layer: no index
 def read_parameters(net):
     return net.weight.T.detach().clone(), net.bias.detach().clone()

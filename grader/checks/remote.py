@@ -16,7 +16,7 @@ from grader.checks.exercise import as_message
 from grader.checks.judging import Verdict
 
 
-def begin(_folder: Path | None, digest: str) -> None:
+def begin(_folder: Path | None = None, digest: str = "") -> None:
     """A forked kernel imported the tutor in its parent's folder. `digest` is of the teacher's files."""
     tutor.folder = Path.cwd()
     catalogue.pin(tutor.folder, digest)

@@ -134,7 +134,7 @@ def test_the_demonstrations_run_in_the_sandbox(namespaces, course):
         for master in masters:
             work = fill(master) if "GRADER_EXAMPLES" in os.environ else master.notebooks[master.assignment]
             cells = [cell for cell in work.cells if cell.cell_type == "code" and not is_test(cell)]
-            steps = [remote_step("begin", ""), *(Step(cell.source) for cell in cells)]
+            steps = [remote_step("begin"), *(Step(cell.source) for cell in cells)]
             _, *outcomes = run(kernels, steps, master.files, Limits())
             ends = {
                 cell.source: each.error[1] or each.reason

@@ -21,7 +21,7 @@ from grader.checks import (
     require,
 )
 from grader.checks.exercise import Chapter
-from grader.checks.fix_search import examine, habits, investigate, search, tester
+from grader.checks.fix_search import examine, habits, investigate, plans, tester
 from grader.checks.judging import judge
 from grader.checks.mistakes import CATALOGUE, ENTRIES
 from grader.checks.probing import observe
@@ -185,8 +185,8 @@ def test_the_cases_include_zeros(rehearsal_of, exercise, source, passes):
 
 
 def test_two_changes_of_shape_that_pass_together_prove_nothing(rehearsal_of, monkeypatch):
-    rules, runs = search._PLANS["any"]
-    monkeypatch.setitem(search._PLANS, "any", ([rule for rule in rules if rule != habits.added_axes], runs))
+    rules, runs = plans.PLANS["any"]
+    monkeypatch.setitem(plans.PLANS, "any", ([rule for rule in rules if rule != habits.added_axes], runs))
     (answer,) = (each for each in BLIND if each.mistake == "axis-added-twice")
     verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
     assert verdict.mistakes == ()

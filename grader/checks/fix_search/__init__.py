@@ -13,8 +13,8 @@ from grader.checks.diagnosis import Depth
 from grader.checks.draw import Draw
 from grader.checks.exercise import Chapter, Exercise
 from grader.checks.explanation import Clue
-from grader.checks.fix_search.program import read_program
 from grader.checks.fix_search.search import Search
+from grader.checks.fix_search.source import read_program
 from grader.checks.fix_search.tester import OutOfTime, Tester
 from grader.checks.judging import Verdict, judge
 from grader.checks.mistakes.results import agree

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 import torch
 
+from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.loops import never_cleared
-from grader.checks.fix_search.program import UNKNOWN, Edit, Program, altered, called, expression, statement
+from grader.checks.fix_search.program import UNKNOWN, Program
 from grader.checks.fix_search.structure import lifted
+from grader.checks.fix_search.syntax import altered, called, expression, statement
 
 
 def autograd(code: Program) -> Iterator[Edit]:

@@ -8,8 +8,10 @@ from collections.abc import Iterator
 import torch
 from torch.utils.data import DataLoader
 
-from grader.checks.fix_search.program import Edit, Node, Program, altered, called, expression, statement
-from grader.checks.fix_search.tensors import call_part, is_method_call, whole_number
+from grader.checks.fix_search.edit import Edit
+from grader.checks.fix_search.program import Program
+from grader.checks.fix_search.syntax import Node, altered, called, expression, statement, whole_number
+from grader.checks.fix_search.values import call_part, is_method_call
 
 
 def _is_table(value: object) -> bool:

@@ -3,8 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from grader.checks.fix_search.formulas import subject_of
-from grader.checks.fix_search.program import Edit, Node, Program, called
+from grader.checks.fix_search.edit import Edit
+from grader.checks.fix_search.program import Program
+from grader.checks.fix_search.syntax import Node, called
+from grader.checks.fix_search.values import subject_of
 
 _CLEARING = {"zero_grad", "zero_", "fill_", "requires_grad", "requires_grad_", "Parameter"}
 

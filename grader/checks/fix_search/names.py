@@ -8,7 +8,9 @@ from itertools import combinations
 
 import torch
 
-from grader.checks.fix_search.program import Edit, Node, Program, altered, called, expression, span, statement
+from grader.checks.fix_search.edit import Edit
+from grader.checks.fix_search.program import Program
+from grader.checks.fix_search.syntax import Node, altered, called, expression, span, statement
 
 _TORCH_NAMES = {"copy": "clone", "astype": "to", "array": "tensor", "power": "pow", "permutation": "randperm"}
 _MOST_MIXED_USES = 5

@@ -8,8 +8,8 @@ from grader.checks.diagnosis import Diagnosis, fits, pins_down, reproduces
 from grader.checks.exercise import Exercise, Mistake, Wrong
 from grader.checks.expectations import all_unmet
 from grader.checks.explanation import Clue
-from grader.checks.fix_search.program import Edit
-from grader.checks.fix_search.tensors import whole_number
+from grader.checks.fix_search.edit import Edit
+from grader.checks.fix_search.syntax import whole_number
 from grader.checks.fix_search.tester import FirstFailure, Survey
 from grader.checks.mistakes import CATALOGUE, RESULTS
 from grader.checks.mistakes.kinds import Decisive, Exact, Habit, Slip

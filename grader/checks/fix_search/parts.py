@@ -6,17 +6,10 @@ from typing import Any
 
 import torch
 
-from grader.checks.fix_search.formulas import kind_name, subject_of
-from grader.checks.fix_search.program import (
-    Edit,
-    Node,
-    Program,
-    called,
-    expression,
-    same,
-    span,
-)
-from grader.checks.fix_search.tensors import call_part, whole_number
+from grader.checks.fix_search.edit import Edit
+from grader.checks.fix_search.program import Program
+from grader.checks.fix_search.syntax import Node, called, expression, same, span, whole_number
+from grader.checks.fix_search.values import call_part, kind_name, subject_of
 
 _SPARE = {
     "extra-transpose": {"T", "t", "mT", "transpose", "permute"},

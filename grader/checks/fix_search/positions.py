@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from grader.checks.fix_search.program import Edit, Program, altered, called, expression, same
-from grader.checks.fix_search.tensors import whole_number
+from grader.checks.fix_search.edit import Edit
+from grader.checks.fix_search.program import Program
+from grader.checks.fix_search.syntax import altered, called, expression, same, whole_number
 
 
 def neighbours(code: Program) -> Iterator[Edit]:

@@ -15,66 +15,19 @@ import torch
 from grader.checks.diagnosis import Depth, meaning_of
 from grader.checks.explanation import Clue
 from grader.checks.fix_search import (
-    formulas,
     gradients,
-    habits,
     loops,
     names,
-    parts,
-    positions,
-    structure,
-    tensors,
-    texts,
 )
+from grader.checks.fix_search.edit import Edit, together
 from grader.checks.fix_search.pairs import Lead, hunches_among, leads_among, read_pair
-from grader.checks.fix_search.program import (
-    Changes,
-    Edit,
-    Node,
-    Program,
-    expression,
-    rebuild,
-    together,
-)
+from grader.checks.fix_search.plans import HABITS, PLANS, Rule
+from grader.checks.fix_search.program import Program
+from grader.checks.fix_search.syntax import Changes, Node, expression, rebuild
 from grader.checks.fix_search.tester import Endless, FirstFailure, Survey, Tester
 from grader.checks.mistakes import CATALOGUE
 from grader.checks.mistakes.kinds import ClearError, Habit
 
-Rule = Callable[[Program], Iterator[Edit]]
-
-# In order of precedence: when two edits repair an answer, the more definite one tells more.
-# The first group finds few places to edit in code that is free of its slips, so it costs next to nothing.
-_HABITS: Sequence[Rule] = (
-    *(structure.parameters, names.modules, structure.outside_variables, structure.early_returns),
-    *(tensors.calls, names.shadows, habits.shared_objects, names.aliases, habits.rounds, habits.loop_exits),
-    *(structure.lost_results, structure.rebindings, structure.stray_lines),
-    *(habits.reversed_operators, habits.vain_comparisons, habits.seeds, habits.parameter_groups),
-    *(habits.replacements, habits.table_lengths, habits.bare_positions, habits.tensor_sets),
-    *(texts.bare_words, texts.partial_matches, names.fixed_functions),
-)
-_DEFINITE: Sequence[Rule] = (
-    *(names.clear_errors, habits.masks, habits.added_axes, habits.batch_counts, habits.copied_entries),
-    *(loops.softmax_before_loss, habits.numbers_as_axes, positions.neighbours, positions.piece_numbers),
-    *(habits.loops_over_values, habits.flattened_operands, formulas.sorting),
-    *(tensors.row_indices, tensors.broadcasts, tensors.class_indices),
-    *(structure.unused_values, structure.updates, structure.indentation, gradients.autograd),
-    *(structure.spare_statements, structure.order, structure.stale_reads, structure.twin_lines),
-    *(formulas.conditions, tensors.ranges, tensors.fixed_numbers, parts.spare_reductions, tensors.starts),
-    *(tensors.axes, parts.spare_operands, formulas.brackets, formulas.functions),
-)
-_OTHERS: Sequence[Rule] = (
-    *(formulas.uphill_steps, formulas.swaps, formulas.operators, formulas.variables, tensors.wrong_sizes),
-    *(tensors.indices, positions.shifts, formulas.options, parts.spare_parts, formulas.applications),
-    *(parts.missing_parts, formulas.constants),
-)
-_LIKELIEST: Sequence[Rule] = (
-    names.clear_errors,
-    *(habits.masks, habits.added_axes, habits.batch_counts, tensors.row_indices, tensors.broadcasts),
-    habits.numbers_as_axes,
-    *(gradients.autograd, structure.twin_lines, parts.spare_reductions, formulas.functions),
-    *(parts.spare_operands, tensors.fixed_numbers, tensors.axes, formulas.brackets, formulas.operators),
-    formulas.conditions,
-)
 # These change numbers only, and so cannot mend a wrong shape or an error.
 _SAME_SHAPE = {
     "wrong-sign",
@@ -87,15 +40,6 @@ _SAME_SHAPE = {
 _SAME_SHAPE |= {"factor-or-power", "subtraction-reversed", "other-base", "wrong-fill"}
 # Where any good result passes, other edits than these and the habits can tip a poor one over the bar.
 _NO_TUNING = {"broadcast", "gradients-pile-up", "no-backward", "no-step", "other-base"}
-# The rules to use, and how often the answer may be run. A count, so that every machine finds the same cause.
-_PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
-    "habit": (_HABITS, 40),
-    "slip": ((*_HABITS, formulas.brackets), 20),
-    "line": ((*_HABITS, *_DEFINITE), 100),
-    "second": ((*_HABITS, *_LIKELIEST), 40),
-    "better": ((*_HABITS, *_DEFINITE, *_OTHERS), 60),
-    "any": ((*_HABITS, *_DEFINITE, *_OTHERS), 300),
-}
 _FEW_RUNS = 8
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": gradients.cleared}
 _HELPERS |= {"_grader_deepcopy": copy.deepcopy}
@@ -114,7 +58,7 @@ class Search:
         code, start = self._traced(code)
         if not start or not start.failure:  # The failure is not in the code that we have.
             return []
-        rules, runs = _PLANS[self._depth]
+        rules, runs = PLANS[self._depth]
         if isinstance(meaning_of(start.failure[0]), ClearError):
             rules = [names.clear_errors]
         tried = []
@@ -135,7 +79,7 @@ class Search:
 
     def _on_a_hunch(self, code: Program, hunches: Sequence[Edit]) -> list[Clue]:
         """Two edits in different lines, with which the answer passes."""
-        rules, runs = _PLANS[self._depth]
+        rules, runs = PLANS[self._depth]
         for first in hunches:
             edited, _ = self._traced(replace(code, tree=rebuild(code.tree, first.changes)))
             for second, attempt in self._attempts(edited, rules, runs // 2):
@@ -170,7 +114,7 @@ class Search:
         edits = leads_among(self._tester.exercise, start, tried)
         if not edits or not (before := self._survey(code, {}, start)):
             return []
-        leads, (rules, runs) = [], _PLANS[self._depth]
+        leads, (rules, runs) = [], PLANS[self._depth]
         for edit, attempt in edits:
             if after := self._survey(code, edit.changes, attempt):
                 leads.append(Lead(edit, code.marked(edit.at), before, after))
@@ -179,7 +123,7 @@ class Search:
                         continue
                     # A habit behind the second mistake says more than its effect.
                     has_effect = pair[-1].known and not pair[-1].cause
-                    return has_effect and self._repaired(code, leads[-1], _HABITS, _FEW_RUNS) or pair
+                    return has_effect and self._repaired(code, leads[-1], HABITS, _FEW_RUNS) or pair
         for lead in [lead for lead in leads if lead.gets_further][: 2 if self._depth == "any" else 1]:
             if pair := self._repaired(code, lead, rules, runs // 2):
                 return pair

@@ -7,13 +7,12 @@ from itertools import combinations, islice, pairwise, product
 
 import torch
 
+from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.loops import loses_total
-from grader.checks.fix_search.program import (
+from grader.checks.fix_search.program import UNKNOWN, Program
+from grader.checks.fix_search.syntax import (
     LOOPS,
-    UNKNOWN,
-    Edit,
     Node,
-    Program,
     altered,
     called,
     expression,

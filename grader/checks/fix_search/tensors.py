@@ -7,43 +7,16 @@ from typing import Any
 
 import torch
 
-from grader.checks.fix_search.program import (
-    UNKNOWN,
-    Edit,
-    Node,
-    Program,
-    altered,
-    called,
-    expression,
-    span,
-)
+from grader.checks.fix_search.edit import Edit
+from grader.checks.fix_search.program import UNKNOWN, Program
+from grader.checks.fix_search.syntax import Node, altered, called, expression, whole_number
 from grader.checks.fix_search.texts import meets_text
+from grader.checks.fix_search.values import call_part, is_method_call
 
 _REDUCTIONS = {"sum", "mean", "prod", "max", "min", "amax", "amin", "std", "var", "norm", "logsumexp"}
 _REDUCTIONS |= {"argmax", "argmin", "any", "all", "nansum"}
 _ALONG_AN_AXIS = _REDUCTIONS | {"softmax", "log_softmax", "cat", "concat", "stack", "unsqueeze", "squeeze"}
 _ALONG_AN_AXIS |= {"gather", "scatter", "scatter_", "flatten", "sort", "argsort", "cumsum", "Flatten"}
-
-
-def whole_number(node: Node) -> int | None:
-    match node:
-        case ast.Constant(value) if type(value) is int:
-            return value
-        case ast.UnaryOp(ast.USub(), ast.Constant(value)) if type(value) is int:
-            return -value
-    return None
-
-
-def is_method_call(code: Program, call: Node) -> bool:
-    """`x.f(...)` on a value, as opposed to `torch.f(x)`."""
-    if not isinstance(call.func, ast.Attribute):
-        return False
-    owner = call.func.value
-    return not inspect.ismodule(code.scope.get(getattr(owner, "id", ""), code.value(owner)))
-
-
-def call_part(code: Program, call: Node) -> Node:
-    return span(call.func.value, call, after=True) if is_method_call(code, call) else call
 
 
 def calls(code: Program) -> Iterator[Edit]:

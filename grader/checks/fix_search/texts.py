@@ -4,7 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from grader.checks.fix_search.program import Edit, Node, Program, altered, called, expression
+from grader.checks.fix_search.edit import Edit
+from grader.checks.fix_search.program import Program
+from grader.checks.fix_search.syntax import Node, altered, called, expression
 
 
 def meets_text(code: Program, node: Node) -> bool:

@@ -1,0 +1,73 @@
+"""Edits for slips in what belongs together: brackets, and the order of operations."""
+
+import ast
+from collections.abc import Iterator
+
+from grader.checks.fix_search.edit import Edit
+from grader.checks.fix_search.program import Program
+from grader.checks.fix_search.syntax import Node, altered, expression
+from grader.checks.fix_search.values import call_part, is_method_call, subject_of
+
+
+def brackets(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.BinOp, ast.UnaryOp, ast.Call):
+        regrouped = []
+        match node:
+            case ast.BinOp(ast.BinOp(a, _, b) as left, _, c):
+                regrouped.append(altered(left, right=altered(node, left=b, right=c), left=a))
+            case ast.BinOp(ast.UnaryOp(ast.USub(), a), _, _):
+                regrouped.append(expression("-_0", altered(node, left=a)))
+            case ast.UnaryOp(ast.USub(), ast.BinOp(a, ast.Add() | ast.Sub()) as inner):
+                regrouped.append(altered(inner, left=expression("-_0", a)))
+            case ast.Call(_, [ast.BinOp(a, _, b) as inner]) if not is_method_call(code, node):
+                regrouped += [
+                    altered(inner, left=altered(node, args=[a])),
+                    altered(inner, right=altered(node, args=[b])),
+                ]
+            case ast.Call(_, [ast.UnaryOp(ast.USub(), a)]) if not is_method_call(code, node):
+                regrouped.append(expression("-_0", altered(node, args=[a])))
+            case ast.Call(_, [*others, ast.BinOp(a, ast.Add() | ast.Sub()) as inner]):  # It closes too late.
+                regrouped.append(altered(inner, left=altered(node, args=[*others, a])))
+            case ast.Call(ast.Attribute(ast.BinOp(a, _, b) as inner) as method):
+                regrouped.append(altered(inner, left=altered(node, func=altered(method, value=a))))
+                regrouped.append(altered(inner, right=altered(node, func=altered(method, value=b))))
+        if isinstance(node, ast.BinOp):
+            if isinstance(right := node.right, ast.BinOp):
+                regrouped.append(altered(right, left=altered(node, right=right.left)))
+            match node.left:  # An exponent that ends too early, or a division that comes too early.
+                case ast.BinOp(a, ast.Div(), _) as left if isinstance(node.op, ast.Add | ast.Sub):
+                    regrouped.append(altered(left, left=altered(node, left=a)))
+                case ast.BinOp(_, _, ast.BinOp(_, ast.Pow(), last) as inner) as left:
+                    regrouped.append(altered(left, right=altered(inner, right=altered(node, left=last))))
+            first: Node = node
+            chain = []
+            while isinstance(first, ast.BinOp) and isinstance(first.op, ast.Add | ast.Sub):
+                chain.append(first)
+                first = first.left
+            if chain:  # A minus sign that reaches only the first of several terms.
+                turned = {operation.op.__class__ for operation in chain}
+                if turned == {ast.Add} and ast.unparse(first).startswith("-"):
+                    flipped = first
+                    for part in reversed(chain):
+                        flipped = altered(part, left=flipped, op=ast.Sub())
+                    yield Edit("minus-on-first-term", node, {node: flipped}, "minus")
+            for side in ("left", "right"):
+                if isinstance(call := getattr(node, side), ast.Call) and (inner := subject_of(code, call)):
+                    regrouped.append(_with_subject(code, call, altered(node, **{side: inner})))
+        for place, new in enumerate(regrouped):
+            cause = (
+                "function-scope" if isinstance(node, ast.Call) or isinstance(new, ast.Call) else "brackets"
+            )
+            yield Edit(cause, node, {node: new}, f"{type(getattr(node, 'op', None))} {place}")
+    for node in code.nodes(ast.Call):
+        if isinstance(inner := subject_of(code, node), ast.Call) and (core := subject_of(code, inner)):
+            turned_round = _with_subject(code, inner, _with_subject(code, node, core))
+            # In its new place an operation may do nothing, and then it was only one too many.
+            spare = Edit("extra-operation", call_part(code, inner), {inner: core})
+            yield Edit("order-of-operations", node, {node: turned_round}, "inside out", milder=spare)
+
+
+def _with_subject(code: Program, call: Node, subject: Node) -> Node:
+    if is_method_call(code, call):
+        return altered(call, func=altered(call.func, value=subject))
+    return altered(call, args=[subject, *call.args[1:]])

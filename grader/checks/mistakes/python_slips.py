@@ -1,0 +1,112 @@
+"""Slips with Python's names, assignments, conditions and texts, which an edit of the code proves."""
+
+from grader.checks.mistakes.kinds import Decisive, Habit, Slip
+
+PYTHON_SLIPS = (
+    Decisive(
+        "global-variable",
+        "This is a variable of the notebook, not one of the function's own, so the arguments are ignored.",
+        "Use only the parameters in the def line, and what you compute from them.",
+    ),
+    Slip(
+        "argument-overwritten",
+        "An argument gets a new value here, so the value that the caller gave is lost.",
+        "Work with what the function is given.",
+    ),
+    Habit(
+        "result-unused",
+        "This line computes a new value and throws it away. The original stays as it was.",
+        "Assign the result to a name. Only -=, += and methods that end in _ change a tensor in place.",
+    ),
+    Habit(
+        "comparison-for-assignment",
+        "== compares two values and stores nothing.",
+        "An assignment has a single =.",
+    ),
+    Habit(
+        "operator-reversed",
+        "=+ and =- are plain assignments of a value with a sign, so the old value is lost.",
+        "To change the old value, the sign comes first: += or -=.",
+    ),
+    Habit(
+        "none-assigned",
+        "This call works in place and returns None, so the assignment replaces your value by None.",
+        "Make the call on a line of its own.",
+    ),
+    Slip(
+        "tuple-not-unpacked",
+        "The items are passed together as one argument, where each should be an argument of its own.",
+        "f(*things) passes each item of things separately.",
+    ),
+    Slip(
+        "branches-swapped",
+        "The two branches have changed places: each is used where the other belongs.",
+        "Which value belongs to the case in which the condition is true?",
+    ),
+    Decisive(
+        "text-without-quotes",
+        "Without quotes this is a name, and not the text that it is meant to be compared with.",
+        "Put the text in quotes.",
+    ),
+    Slip(
+        "part-of-text",
+        "This asks only whether one text is a part of the other, so a word also matches longer ones.",
+        "Which operator tests that two texts are the same?",
+    ),
+    Habit(
+        "text-too-narrow",
+        "This text matches only some of the names that it is meant for.",
+        "Print the names for the input above. What do all of those that you mean have in common?",
+    ),
+    Habit(
+        "fixed-function",
+        "This calls one fixed function, although the caller passes in the function to use.",
+        "Which parameter of the def line holds it?",
+    ),
+    Habit(
+        "whole-text",
+        "This compares the whole text, but the word is only a part of it.",
+        "Print the text. How do you test for a part, or for an ending?",
+    ),
+    Slip(
+        "one-row-repeated",
+        "Multiplying a list of lists repeats one and the same row, so a change to it shows in every row.",
+        "Make a new row for each place.",
+    ),
+    Slip(
+        "computed-not-used",
+        "This value is computed and then never used.",
+        "Where did you mean to use it?",
+    ),
+    Slip("parameter-unused", "The function never uses this parameter.", "Where does the exercise need it?"),
+    Habit(
+        "always-true",
+        "or joins two whole conditions, and a bare text or number always counts as true.",
+        "Write out the comparison on both sides.",
+    ),
+    Slip(
+        "fixed-value",
+        "A fixed value stands where one of the function's arguments belongs.",
+        "The check tries several values. Which parameter holds this one?",
+    ),
+    Slip(
+        "fixed-size",
+        "A fixed number stands for a size that depends on the arguments.",
+        "Read sizes from the arguments, with len(...) or .shape.",
+    ),
+    Habit(
+        "alias-for-copy",
+        "This makes no copy: the new name and the old one share their data, so a change to one changes both.",
+        "A tensor is copied by clone(), a list by copy(), and a network by copy.deepcopy.",
+    ),
+    Habit(
+        "counts-columns",
+        "The table is a dict of columns, so its len is the number of columns, and not of rows.",
+        "Take the len of one of its columns.",
+    ),
+    Habit(
+        "zero-is-false",
+        "As a condition, 0 counts as false just as None does, so position 0 is taken for a missing one.",
+        "Test for None itself, with is.",
+    ),
+)

@@ -1,0 +1,111 @@
+"""Slips with the shapes, indices and values of tensors, which an edit of the code proves."""
+
+from grader.checks.mistakes.kinds import Decisive, Habit, Slip
+
+TENSOR_SLIPS = (
+    Slip(
+        "in-place",
+        "This operator writes into the existing tensor, where a new one is needed.",
+        "Make a new tensor instead: a = a - b, not a -= b.",
+    ),
+    Slip(
+        "broadcast",
+        "A column meets a flat vector or a row here, and they broadcast: every entry meets every other.",
+        "Print the shape of both sides, and make them the same.",
+    ),
+    Slip(
+        "lost-axis",
+        "There is one number per row here, but as a flat vector, which broadcasts against the columns.",
+        "Print its shape, and look up keepdim.",
+    ),
+    Slip(
+        "whole-columns",
+        "A colon as the row index selects whole columns, so every example meets every label.",
+        "Pair each label with its own row number.",
+    ),
+    Slip(
+        "labels-as-rows",
+        "A single index selects whole rows, but a label names a column.",
+        "Index with two sequences: the row numbers first, then the labels.",
+    ),
+    Slip(
+        "wrong-axis",
+        "This works along the wrong axis.",
+        "Examples are rows, on axis 0. In a sum, mean or maximum, the axis that you name disappears.",
+    ),
+    Slip(
+        "indices-as-one-hot",
+        "These are class indices, but they are used like the one-hot rows of the formula.",
+        "Use them as indices, or encode them first.",
+    ),
+    Slip(
+        "width-from-labels",
+        "The number of classes is taken from the labels, but a batch need not contain every class.",
+        "Which argument says how many classes there are?",
+    ),
+    Slip(
+        "mean-of-gaps",
+        "This is the plain mean of values that hold nan, and one nan makes it nan.",
+        "Take the mean of the known values only.",
+    ),
+    Slip(
+        "mask-flattens",
+        "Indexing with a mask gives one flat vector of all the chosen entries, so the rows are lost.",
+        "Keep the shape: torch.where replaces the entries that you do not want.",
+    ),
+    Slip(
+        "axis-added-twice",
+        "This always adds an axis, but the value can be a column already, and then it gets three axes.",
+        "Ask for the shape that you need, whatever shape you are given.",
+    ),
+    Habit(
+        "set-of-tensors",
+        "A set tells tensors apart by their identity, and not by their values, so it matches no number.",
+        "Turn the tensor into Python numbers first, with tolist().",
+    ),
+    Slip(
+        "wrong-length",
+        "This number is the length of an axis, not a value to fill it with, and it is the wrong length.",
+        "Compare the shape that it gives with the one in the exercise.",
+    ),
+    Decisive(
+        "nan-compared",
+        "nan is equal to nothing, not even to itself, so this comparison finds no gap.",
+        "isnan() finds them.",
+    ),
+    Habit(
+        "fixed-seed",
+        "The seed is set to the same number in every call, so every call makes the same random choice.",
+        "Set no seed inside the function. That is for its caller to do.",
+    ),
+    Habit(
+        "with-replacement",
+        "This draws with replacement, so it can give the same row twice.",
+        "Take the start of a shuffled list of all the row numbers.",
+    ),
+    Slip(
+        "number-as-axis",
+        "torch's max and min read this number as an axis, and not as a value to compare each entry with.",
+        "Look up clamp.",
+    ),
+    Slip(
+        "stray-draw",
+        "This call draws random numbers, so the result varies, but the exercise has only one right result.",
+        "Read again which values the exercise prescribes, and in which order.",
+    ),
+    Slip(
+        "both-flattened",
+        "Both sides are made flat, so the result is flat too, where a column is needed.",
+        "Leave the column as it is, and give the other side its shape.",
+    ),
+    Habit(
+        "flattens-batch",
+        "flatten merges all the axes, that of the examples too, unless it is told where to start.",
+        "Look up its argument start_dim.",
+    ),
+    Habit(
+        "no-axis",
+        "No dim is given, so this works on the whole tensor or along its default axis.",
+        "One result per row needs dim=1, and one per column dim=0.",
+    ),
+)

@@ -3,8 +3,11 @@
 Ordinary notebooks do, without knowing it. These substitutes give them the same results.
 """
 
+import codecs
 import ctypes
 import mmap
+import os
+import select
 import subprocess
 import sys
 from importlib import import_module
@@ -12,7 +15,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from grader.runner.sandbox import linux
+from grader.runner.steps import MB
 
+_TICK_SECONDS = 0.05
 _SEMAPHORE_BYTES = 32
 _semaphores: list[mmap.mmap] = []  # Kept mapped: a lock holds only an address.
 
@@ -35,8 +40,24 @@ def _alone(loader: Any) -> Any:
 
 
 def _run_in_shell(command: str) -> int:
-    """`!command`, with both its streams on stdout as a terminal would have them."""
-    return subprocess.call(command, shell=True, stderr=subprocess.STDOUT)
+    """`!command`, with both its streams on stdout as a terminal would have them.
+
+    They pass through `sys.stdout`: what is written to the descriptor may reach a later cell.
+    """
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    with subprocess.Popen(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as shell:
+        assert shell.stdout
+        try:
+            while True:
+                status = shell.poll()  # The pipe's end would not tell: a background job keeps it open.
+                if select.select([shell.stdout], [], [], _TICK_SECONDS if status is None else 0)[0]:
+                    if not (chunk := os.read(shell.stdout.fileno(), MB)):
+                        return shell.wait()
+                    sys.stdout.write(decoder.decode(chunk))
+                if status is not None:
+                    return status
+        finally:
+            shell.kill()
 
 
 def _unnamed_lock(kind: int, value: int, maximum: int, name: str, unlink: bool) -> Any:

@@ -1,6 +1,7 @@
 """Fresh inputs from a seed, without touching any global generator."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -13,7 +14,10 @@ class Draw:
 
     def __init__(self, seed: int) -> None:
         self.seed = seed
-        self.rng = np.random.default_rng(seed)
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
 
     def normal(self, *shape: int, sd: float = 1.0) -> torch.Tensor:
         return _as_float32(self.rng.normal(0.0, sd, shape))

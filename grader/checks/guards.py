@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from types import FrameType, FunctionType
 from typing import Any
 
@@ -37,12 +37,17 @@ def borrowed_randomness(seed: int, namespace: Namespace) -> Iterator[None]:
                 undo.callback(setattr, value.bit_generator, "state", value.bit_generator.state)
             elif kind is random.Random:
                 undo.callback(value.setstate, value.getstate())
-        # Hashed, or the learner's draws would be the very numbers that `Draw` made from this seed.
-        first, second, third = np.random.SeedSequence([seed, 1]).generate_state(3).tolist()
+        first, second, third = _hashed(seed)
         random.seed(first)
         np.random.seed(second)
         torch.default_generator.manual_seed(third)
         yield
+
+
+@lru_cache(maxsize=256)
+def _hashed(seed: int) -> list[int]:
+    """Unhashed, the learner's draws would be the very numbers that `Draw` made from this seed."""
+    return np.random.SeedSequence([seed, 1]).generate_state(3).tolist()
 
 
 @contextmanager
@@ -81,25 +86,28 @@ def captured_output() -> Iterator[list[str]]:
 @contextmanager
 def known_good_parts(namespace: Namespace, parts: Mapping[str, Function], answer: Function) -> Iterator[None]:
     """Puts `parts` in place of earlier answers, also under other names, and restores every variable."""
-    variables = dict(namespace)
     stand_ins = {name: _stand_in(part, namespace.get(name)) for name, part in parts.items()}
     by_identity = {id(namespace[name]): stand_ins[name] for name in parts if callable(namespace.get(name))}
-    if by_identity:
-        named = ((name, value) for name, value in variables.items() if callable(value))
-        namespace.update(
-            {name: by_identity[key] for name, value in named if (key := id(value)) in by_identity}
-        )
-    namespace.update(stand_ins)
-    with ExitStack() as undo:
+    named = ((name, value) for name, value in namespace.items() if callable(value))
+    aliases = {name: by_identity[key] for name, value in named if (key := id(value)) in by_identity}
+    with variables_restored(namespace), ExitStack() as undo:
+        namespace.update(aliases | stand_ins)
         if isinstance(answer, FunctionType) and answer.__defaults__:
             undo.callback(setattr, answer, "__defaults__", answer.__defaults__)
             answer.__defaults__ = tuple(by_identity.get(id(value), value) for value in answer.__defaults__)
-        try:
-            yield
-        finally:
+        yield
+
+
+@contextmanager
+def variables_restored(namespace: Namespace) -> Iterator[None]:
+    variables = dict(namespace)
+    try:
+        yield
+    finally:
+        namespace.update(variables)
+        if len(namespace) > len(variables):
             for name in namespace.keys() - variables.keys():
                 del namespace[name]
-            namespace.update(variables)
 
 
 def _stand_in(part: Function, theirs: Any) -> Function:

@@ -31,41 +31,44 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
         answer = partial(namespace.get, exercise.name)
     if not callable(answer):
         return codec.encode(UNDEFINED)
-    observations, parts = [], stand_ins(chapter, exercise)
-    with _surroundings(namespace, exercise.name, seed):
+    observations = []
+    with _surroundings(chapter, exercise, namespace, seed):
         for case in exercise.cases(Draw(seed)):
             with guards.captured_output() as printed, side_effects.debugger_held_back() as pauses:
-                if not (seen := _probe(parts, exercise, namespace, answer, case)):
+                if not (seen := _probe(exercise, namespace, answer, case)):
                     return codec.encode(UNATTEMPTED)
-            observations.append(vars(replace(seen, printed="".join(printed), paused=bool(pauses))))
+            observations.append({**vars(seen), "printed": "".join(printed), "paused": bool(pauses)})
     return codec.encode(observations)
 
 
 def debug(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int, place: int) -> None:
     """Runs the answer on one of its cases again, and this time lets it print and stop in the debugger."""
     answer = namespace[exercise.name]
-    with _surroundings(namespace, exercise.name, seed), side_effects.debugger_at_hand():
+    with _surroundings(chapter, exercise, namespace, seed), side_effects.debugger_at_hand():
         case = exercise.cases(Draw(seed))[place]
-        _probe(stand_ins(chapter, exercise), replace(exercise, ready_made=()), namespace, answer, case)
+        _probe(replace(exercise, ready_made=()), namespace, answer, case)
         sys.settrace(None)  # Stepping out of the answer must not lead into the check.
 
 
 @contextmanager
-def _surroundings(namespace: guards.Namespace, answer: str, seed: int) -> Iterator[None]:
+def _surroundings(
+    chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int
+) -> Iterator[None]:
     with (
         guards.borrowed_randomness(seed, namespace),
         guards.torch_defaults(),
-        side_effects.left_as_found(namespace, answer),
+        side_effects.left_as_found(namespace, exercise.name),
+        guards.known_good_parts(namespace, stand_ins(chapter, exercise), namespace[exercise.name]),
     ):
         yield
 
 
 def _probe(
-    parts: dict[str, Function], exercise: Exercise, namespace: guards.Namespace, answer: Function, case: Case
+    exercise: Exercise, namespace: guards.Namespace, answer: Function, case: Case
 ) -> Observation | None:
     """None if the answer is still blank."""
     ready_made = [*exercise.ready_made, exercise.name] if exercise.ready_made else []
-    with guards.known_good_parts(namespace, parts, answer):
+    with guards.variables_restored(namespace):
         try:
             return run_case(exercise, answer, case, ready_made)
         except (Exception, SystemExit) as error:
@@ -97,11 +100,17 @@ def _copy(value: Any) -> Any:
 
 
 def _same(after: Any, before: Any) -> bool:
+    if type(after) is not type(before):  # An item of a list or a dict may have been replaced by anything.
+        return False
     if isinstance(before, torch.Tensor):
         alike = after.shape == before.shape and after.dtype == before.dtype
         return torch.equal(after, before) or (alike and torch.allclose(after, before, 0, 0, equal_nan=True))
     if isinstance(before, list | tuple):
         return len(after) == len(before) and all(map(_same, after, before))
+    if isinstance(before, dict):
+        return after.keys() == before.keys() and all(_same(after[key], before[key]) for key in before)
+    if isinstance(before, str | int | float):
+        return after == before or before != before
     return True
 
 

@@ -21,6 +21,7 @@ from IPython.core.getipython import get_ipython
 from grader.checks.guards import Namespace
 
 _CHANGEABLE = (torch.Tensor, torch.nn.Module, torch.optim.Optimizer, np.ndarray, list, dict, set, deque)
+_UNSEEN = CapturingDisplayPublisher()
 _LONGEST_PAUSE = 5  # A longer sleep is not there to let someone watch, and takes its time.
 _MOST_PAUSES = 500  # An endless loop goes back to sleeping, so as not to hold a core until its time is up.
 
@@ -34,7 +35,8 @@ def left_as_found(namespace: Namespace, answer: str) -> Iterator[None]:
         if shell := get_ipython():
             # The real publisher is set aside and not silenced: the engine's tripwires report through it.
             undo.callback(setattr, shell, "display_pub", shell.display_pub)
-            shell.display_pub = CapturingDisplayPublisher()
+            shell.display_pub = _UNSEEN
+            undo.callback(_UNSEEN.outputs.clear)
         copies: dict[int, Any] = {}  # Shared, so that a copied optimiser trains the copied network.
         # Few answers so much as mention such a variable, and reading their instructions is slow.
         mentioned = _variables(answer, namespace, _names_mentioned)

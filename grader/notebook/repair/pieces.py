@@ -90,10 +90,12 @@ class Piece:
 
     def set_aside(self, code: str, slot: Slot) -> list["Piece"]:
         """Another version of the slot's code, which must not run, kept where a marker can read it."""
+        if not code.strip():
+            return []
         fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
         why = tr("Not run: another version of {cell}.", cell=slot.label)
         text = f"*{why}*\n\n{fence}python\n{code.strip(chr(10))}\n{fence}"
-        return [Piece("markdown", text, self.position)] if code.strip() else []
+        return [Piece("markdown", text, self.position)]
 
 
 def slots_of(release: Mapping[str, Any], skips_demos: bool = True) -> list[Slot]:

@@ -16,6 +16,7 @@ from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
+from ipykernel import ipkernel
 from ipykernel.ipkernel import IPythonKernel
 from IPython.core.application import BaseIPythonApplication
 from IPython.core.compilerop import CachingCompiler
@@ -82,6 +83,10 @@ class WarmKernel:
             tokenize(lines) if any(map(_MAGIC.search, lines)) else lines
         )
         shell.should_run_async = lambda cell, **more: bool(_ASYNC.search(cell)) and is_async(cell, **more)
+        # ipykernel reads the signature of IPython's `run_cell_async` anew for each cell.
+        inner: Any = ipkernel
+        accepted = inner._accepts_parameters(shell.run_cell_async, ["cell_id", "cell_meta"])
+        inner._accepts_parameters = lambda *_: accepted
         sys.argv = [""]
         asyncio.run(self._start())
 

@@ -85,15 +85,15 @@ def _common_operators() -> None:
 
 def _some_algebra(*symbols: Any) -> list[Any]:
     first, last = sympy.Matrix([symbols[0]]), sympy.Matrix([symbols[-1]])
-    a, b = first[0], last[-1]
-    misses = sum((k * a + b - k * k) ** 2 for k in (1, 2, 3))
+    a, b, c = first[0], last[0], sympy.Symbol("c", real=True)
+    misses = sum((k * c + b - k * k) ** 2 for k in (1, 2, 3))
+    sympy.solve([misses.diff(b), misses.diff(c)], [b, c])
+    sympy.solve((c * sympy.log(b**2) / 3 + 7 / b**2).diff(b), b)
     bell = sympy.exp(-((a - b) ** 2) / (2 * b**2)) / sympy.sqrt(2 * sympy.pi * b**2)
     square = first.T * first
     return [
         sympy.simplify(bell),
         sympy.diff(a * sympy.log(b**2) / 2 - sympy.log(bell), b),
         square.inv() * first.T,
-        sympy.solve((a * sympy.log(b**2) / 3 + 7 / b**2).diff(b), b),
-        sympy.solve([misses.diff(a), misses.diff(b)], [a, b]),
         square / 2,
     ]

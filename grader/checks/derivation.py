@@ -39,7 +39,7 @@ def evaluate_steps(*, positive: Sequence[str] = ()) -> Callable[[Function, Case]
 def _evaluate_steps(positive: frozenset[str], answer: Function, case: Case) -> Any:
     if isinstance(answer, NumericSteps):
         return [_as_value(np.asarray(step, dtype=float)) for step in answer(*case.args)]
-    point: dict[str, sympy.Float] = {}
+    point: dict[str, float] = {}
     arguments = []
     for name, value in case.given.items():
         numbers = np.asarray(value, dtype=float)
@@ -47,34 +47,35 @@ def _evaluate_steps(positive: frozenset[str], answer: Function, case: Case) -> A
         for index in np.ndindex(numbers.shape):
             label = name + "".join(f"_{place + 1}" for place in index)
             symbols[index] = sympy.Symbol(label, **{"positive" if name in positive else "real": True})
-            point[label] = sympy.Float(numbers[index])
+            point[label] = float(numbers[index])
         arguments.append(sympy.Matrix(symbols) if numbers.ndim else symbols.item())
     steps = answer(*arguments)
     with profiled(None):  # Only the learner's own calls are watched, and watching SymPy is slow.
         return [_evaluate(step, point) for step in steps] if isinstance(steps, tuple | list) else steps
 
 
-def _evaluate(step: Any, point: dict[str, sympy.Float]) -> Any:
+def _evaluate(step: Any, point: dict[str, float]) -> Any:
     if step is None or step is ...:
         return None
     if isinstance(step, list | tuple):
         step = sympy.Matrix(step)
     if not isinstance(step, int | float | sympy.Expr | sympy.MatrixBase):
         return Opaque("an object of type {detail}", type(step).__name__)
+    with suppress(ArithmeticError, LookupError, TypeError, ValueError):
+        return _as_value(np.array(_in_floats(sympy.sympify(step), point), dtype=float))
     expression = sympy.sympify(step).doit()
     unknown = sorted(symbol.name for symbol in expression.free_symbols if symbol.name not in point)
     if unknown:
         return Opaque("an expression in the unknown symbol {detail}", unknown[0])
-    with suppress(ArithmeticError, LookupError, TypeError, ValueError):
-        return _as_value(np.array(_in_floats(expression, point), dtype=float))
-    value = expression.xreplace({symbol: point[symbol.name] for symbol in expression.free_symbols}).evalf()
+    numbers = {symbol: sympy.Float(point[symbol.name]) for symbol in expression.free_symbols}
+    value = expression.xreplace(numbers).evalf()
     try:
         return _as_value(np.array(value, dtype=float))
     except TypeError:
         return Opaque("not a real number")
 
 
-def _in_floats(expression: Any, point: dict[str, sympy.Float]) -> Any:
+def _in_floats(expression: Any, point: dict[str, float]) -> Any:
     """Ten times quicker than substituting, for the usual operations. It raises for all that is unusual."""
     if isinstance(expression, sympy.MatrixBase):
         return [[_in_floats(entry, point) for entry in row] for row in expression.tolist()]

@@ -86,7 +86,7 @@ def _common_operators() -> None:
 def _some_algebra(*symbols: Any) -> list[Any]:
     first, last = sympy.Matrix([symbols[0]]), sympy.Matrix([symbols[-1]])
     a, b, c = first[0], last[0], sympy.Symbol("c", real=True)
-    misses = sum((k * c + b - k * k) ** 2 for k in (1, 2, 3))
+    misses = (c + b - 1) ** 2 + (2 * c + b - 4) ** 2 + (3 * c + b - 9) ** 2
     sympy.solve([misses.diff(b), misses.diff(c)], [b, c])
     sympy.solve((c * sympy.log(b**2) / 3 + 7 / b**2).diff(b), b)
     bell = sympy.exp(-((a - b) ** 2) / (2 * b**2)) / sympy.sqrt(2 * sympy.pi * b**2)

@@ -1,6 +1,9 @@
 import pytest
+import torch
 
+from grader.checks import Case, Exercise
 from grader.checks.guards import known_good_parts
+from grader.checks.probing import run_case
 
 
 def ours(params, lr, batch_size, *, fault=None):
@@ -58,3 +61,24 @@ def test_a_call_that_only_the_learners_version_knows_reaches_that(theirs, args, 
 def test_a_call_that_fits_neither_fails_in_the_learners_own_words():
     with pytest.raises(TypeError, match="renamed.. got an unexpected keyword argument 'rate'"):
         called(renamed, 1, rate=2)
+
+
+@pytest.mark.parametrize(
+    ("given", "change"),
+    [
+        (["b", "a"], list.sort),
+        ([1, 2.5], list.reverse),
+        ([torch.ones(1)], lambda items: items.__setitem__(0, "one")),
+        ({"a": [1]}, lambda table: table["a"].append(2)),
+        ({"a": 1}, dict.clear),
+    ],
+)
+def test_a_change_to_a_list_or_dict_is_seen(given, change):
+    exercise = Exercise(name="reads", cases=lambda draw: [], reference=len)
+    assert run_case(exercise, change, Case({"items": given}), []).changed == ["items"]
+    assert run_case(exercise, len, Case({"items": given}), []).changed == []
+
+
+def test_a_missing_value_in_a_list_is_no_change():
+    exercise = Exercise(name="reads", cases=lambda draw: [], reference=len)
+    assert run_case(exercise, len, Case({"items": [float("nan")]}), []).changed == []

@@ -147,9 +147,9 @@ def test_a_slip_is_named_in_other_spellings_too(rehearsal_of, exercise, source, 
         ("softmax", "lambda X: (e := X.sigmoid()) / e.sum(1, keepdim=True)", ""),
         ("best_constant", "lambda y: y.sort()[len(y) // 2]", "max-returns-pair"),
         # An operation that is moved to where it does nothing was one too many.
-        ("best_constant", "lambda y: y.unique().median()", "extra-operation"),
+        ("best_constant", "lambda y: y.unique().median()", "repeats-dropped"),
         # A mistake that accounts for a part of the result does not prove an edit.
-        ("soft_threshold", "lambda z, t: z.sign() * (z + t).clamp(min=0)", ""),
+        ("soft_threshold", "lambda z, t: z.sign() * (z + t).clamp(min=0)", "wrong-sign+missing-absolute"),
         # A few decisions match by chance.
         ("decide", "lambda p, alarm, miss: (1 - p) * miss > alarm", ""),
         ("decide", "lambda p, alarm, miss: p > alarm / alarm + miss", "brackets"),

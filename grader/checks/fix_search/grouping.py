@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.program import Program
-from grader.checks.fix_search.syntax import Node, altered, expression
+from grader.checks.fix_search.syntax import Node, altered, called, expression, same
 from grader.checks.fix_search.values import call_part, is_method_call, subject_of
 
 
 def brackets(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BinOp, ast.UnaryOp, ast.Call):
-        regrouped = []
+        regrouped, spare = [], {}
         match node:
             case ast.BinOp(ast.BinOp(a, _, b) as left, _, c):
                 regrouped.append(altered(left, right=altered(node, left=b, right=c), left=a))
@@ -54,17 +54,40 @@ def brackets(code: Program) -> Iterator[Edit]:
             for side in ("left", "right"):
                 if isinstance(call := getattr(node, side), ast.Call) and (inner := subject_of(code, call)):
                     regrouped.append(_with_subject(code, call, altered(node, **{side: inner})))
+                    spare[regrouped[-1]] = _without(code, call, inner)
         for place, new in enumerate(regrouped):
             cause = (
                 "function-scope" if isinstance(node, ast.Call) or isinstance(new, ast.Call) else "brackets"
             )
-            yield Edit(cause, node, {node: new}, f"{type(getattr(node, 'op', None))} {place}")
+            yield Edit(
+                cause, node, {node: new}, f"{type(getattr(node, 'op', None))} {place}", milder=spare.get(new)
+            )
+        if moved := _other_scope(code, node):
+            yield Edit("function-scope", node, {node: moved}, "scope")
     for node in code.nodes(ast.Call):
         if isinstance(inner := subject_of(code, node), ast.Call) and (core := subject_of(code, inner)):
             turned_round = _with_subject(code, inner, _with_subject(code, node, core))
-            # In its new place an operation may do nothing, and then it was only one too many.
-            spare = Edit("extra-operation", call_part(code, inner), {inner: core})
-            yield Edit("order-of-operations", node, {node: turned_round}, "inside out", milder=spare)
+            milder = _without(code, inner, core)
+            yield Edit("order-of-operations", node, {node: turned_round}, "inside out", milder=milder)
+
+
+def _without(code: Program, call: Node, subject: Node) -> Edit:
+    """In its new place an operation may do nothing, and then it was only one too many."""
+    cause = "extra-softmax" if "softmax" in called(call) else "extra-operation"
+    return Edit(cause, call_part(code, call), {call: subject})
+
+
+def _other_scope(code: Program, node: Node) -> Node:
+    """A power or a function that is taken of the operands, where it belongs to their result."""
+    match node:
+        case ast.BinOp(ast.BinOp(a, ast.Pow(), p) as power, _, ast.BinOp(b, ast.Pow(), q)) if same(p, q):
+            return altered(power, left=altered(node, left=a, right=b))
+        case ast.BinOp(ast.BinOp(a, ast.Pow(), ast.Constant(0.5)) as root, ast.Div(), _):
+            return altered(root, left=altered(node, left=a))
+        case ast.BinOp(ast.Call() as one, _, ast.Call() as other) if called(one) == called(other):
+            if (a := subject_of(code, one)) and (b := subject_of(code, other)):
+                return _with_subject(code, one, altered(node, left=a, right=b))
+    return None
 
 
 def _with_subject(code: Program, call: Node, subject: Node) -> Node:

@@ -104,7 +104,9 @@ def numbers_as_axes(code: Program) -> Iterator[Edit]:
         is_pair = type(code.value(node)).__module__ == "torch.return_types"
         if is_pair and called(node) in ("max", "min") and len(parts) == 2 and not node.keywords:
             limit = "min" if called(node) == "max" else "max"
-            yield Edit("number-as-axis", node, {node: expression(f"_0.clamp({limit}=_1)", *parts)}, "clamp")
+            picked = isinstance(code.parents[node], ast.Subscript | ast.Attribute)
+            clamped = expression(f"_0.clamp({limit}=_1)", *parts)
+            yield Edit("number-as-axis", node, {code.parents[node] if picked else node: clamped}, "clamp")
 
 
 def parameter_groups(code: Program) -> Iterator[Edit]:

@@ -29,10 +29,10 @@ _CONFUSED = {
         *[
             ("softmax", "log_softmax"),
             ("sqrt", "square"),
-            ("abs", "square"),
             ("mean", "amax"),
             ("max", "mean"),
         ],
+        *[("amax", "sum"), ("Softmax", "LogSoftmax")],
         *[("max", "sum"), ("median", "mean"), ("norm", "sum"), ("weight", "bias"), ("data", "grad")],
         *[("arange", "randperm"), ("add_", "sub_"), ("MSELoss", "L1Loss"), ("MSELoss", "CrossEntropyLoss")],
         *[("NLLLoss", "CrossEntropyLoss"), ("nll_loss", "cross_entropy"), ("Adam", "SGD"), ("eval", "train")],
@@ -61,7 +61,8 @@ def functions(code: Program) -> Iterator[Edit]:
             for other in sorted({pair[pair[0] == name] for pair in pairs if name in pair} - _NEVER_MEANT):
                 yield Edit(cause, at, {node: altered(node, **{part: other})}, f"{name} {other}")
     for node in code.nodes(ast.Call):
-        if called(node) in ("reshape", "view") and is_method_call(code, node):
+        is_reshape = called(node) in ("reshape", "view") and is_method_call(code, node)
+        if is_reshape and getattr(code.value(node.func.value), "ndim", 0) == 2:
             yield Edit(
                 "reshape-for-transpose", call_part(code, node), {node: expression("_0.T", node.func.value)}
             )

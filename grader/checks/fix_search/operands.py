@@ -82,7 +82,7 @@ def swaps(code: Program) -> Iterator[Edit]:
         elif isinstance(node.op, ast.Div):
             yield Edit("upside-down", node, {node: altered(node, left=node.right, right=node.left)}, "turned")
     for node in code.nodes(ast.Call):
-        if called(node) in ("matmul", "mm") and isinstance(node.func, ast.Attribute) and node.args:
+        if called(node) in ("matmul", "mm", "mv") and isinstance(node.func, ast.Attribute) and node.args:
             left, right = [node.func.value, *node.args][-2:]
             yield Edit("product-reversed", node, {node: expression("_1 @ _0", left, right)}, "call")
             yield from _other_products(node, left, right)
@@ -103,6 +103,9 @@ def swaps(code: Program) -> Iterator[Edit]:
                     f"{called(node)} {i} {j}",
                 )
     for one, other in combinations(code.parameters, 2):
-        if could_replace(code, code.value_of(one.arg), code.value_of(other.arg)):
+        values = code.value_of(one.arg), code.value_of(other.arg)
+        # A result that has the shape of the other argument does not show that their roles are confused.
+        is_reshaped = code.by_shape and len({getattr(value, "ndim", 0) for value in values}) > 1
+        if could_replace(code, *values) and not is_reshaped:
             changes = {one: altered(one, arg=other.arg), other: altered(other, arg=one.arg)}
             yield Edit("roles-swapped", span(one, other), changes)

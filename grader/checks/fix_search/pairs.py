@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import torch
+
 from grader.checks.diagnosis import Diagnosis, fits, pins_down, reproduces
-from grader.checks.exercise import Exercise, Mistake, Wrong
+from grader.checks.exercise import Exercise, Mistake
 from grader.checks.expectations import all_unmet
 from grader.checks.explanation import Clue
 from grader.checks.fix_search.edit import Edit
@@ -26,16 +28,17 @@ _TELLING = {
 }
 _TELLING |= {"subtraction-reversed", "sum-for-mean", "mean-for-sum", "other-base", "variance-or-deviation"}
 _TELLING |= {"missing-half", "sample-variance", "sort-direction", "not-averaged", "needs-other-shape"}
-_TELLING |= {"reduced-too-early", "largest-or-smallest"}
+_TELLING |= {"reduced-too-early", "largest-or-smallest", "square-or-size", "wrong-reduction"}
 _HUNCHES = ["piece-number-as-row", "other-base", "round-too-few", "round-too-many", "already-updated"]
 _HUNCHES += ["variance-or-deviation", "counts-from-one", "off-by-one"]
 _MOST_HUNCHES = 2
+_FITS_ONE_CASE = {"wrong-number", "extra-line", "missing-term"}
 _REGROUPING = {"function-scope", "order-of-operations"}
 _MOVES_LINES = ("too-", "belongs-", "once-", "overwrites-")
 # Two of these can undo each other, and so pass without either being the fault.
-_RESHAPING = {"wrong-axis", "no-axis", "lost-axis", "kept-axis", "broadcast", "needs-other-shape"}
-_RESHAPING |= {"flattens-batch", "both-flattened"}
-_RESHAPING |= {"extra-reshape", "extra-transpose", "missing-transpose", "transpose-misplaced"}
+RESHAPING = {"wrong-axis", "no-axis", "lost-axis", "kept-axis", "broadcast", "needs-other-shape"}
+RESHAPING |= {"flattens-batch", "both-flattened"}
+RESHAPING |= {"extra-reshape", "extra-transpose", "missing-transpose", "transpose-misplaced"}
 
 
 @dataclass(frozen=True)
@@ -75,31 +78,54 @@ class Lead:
             return False
         return len(left.failures) > 1 and all(fits(left.mistake, trial) for trial, _ in left.failures)
 
+    @property
+    def mends_numbers(self) -> bool:
+        """Whether the edit makes numbers right that no chance would: in two cases, or a part of all."""
+        if self.harms or self.edit.cause in _FITS_ONE_CASE:
+            return False
+        if any(trial.seen.error for trial, _ in self.before.diagnosis.failures) and not is_telling(self.edit):
+            return False  # It may only have kept the faulty line from running.
+        places = [{place for place, _ in survey.symptoms} for survey in (self.before, self.after)]
+        failures = self.before.diagnosis.failures
+        measured = {wrong.symptom for _, wrong in failures if "yours" in wrong.evidence.params}
+        has_fractions = any(_has_fractions(trial.expected) for trial, _ in failures)
+        mends_a_part = self.puts_right and len(failures) > 1 and bool(self.cured & measured)
+        return has_fractions and (len(places[0] - places[1]) > 1 or mends_a_part)
+
+    @property
+    def settles_first(self) -> bool:
+        """Whether the edit meets the expectation that is shown, in the case that is shown."""
+        shown = min(place for place, _ in self.before.symptoms)
+        return (shown, self.before.diagnosis.failures[0][1].symptom) not in self.after.symptoms
+
     def proves_itself(self, left: Mistake) -> bool:
         """Whether the edit mends a real fault, although this mistake keeps the answer from passing."""
         before, after = self.before.diagnosis, self.after.diagnosis
-        if self.edit.suspicious:
+        if self.edit.suspicious or self.mends_numbers:
             return True
         known = (left, *after.exercise.mistakes)
         unexplained = (trial for trial, wrong in after.failures if not wrong.mistake)
         if not all(any(fits(mistake, trial) for mistake in known) for trial in unexplained):
             return False
         if self.cured and (_proven(before) or self.explains_all or after.basis == "observed"):
-            return self.puts_right or _is_telling(self.edit)
-        if not _is_telling(self.edit):
+            return self.puts_right or is_telling(self.edit)
+        if not is_telling(self.edit):
             return False
         if len(after.failures) < len(before.failures):
             return True
         if self.before.hidden:  # A change of shape can make the mistake that is then seen.
-            is_doubtful = self.edit.cause in _RESHAPING and after.basis == "values"
+            is_doubtful = self.edit.cause in RESHAPING and after.basis == "values"
             return not is_doubtful or pins_down(left, after.failures[0][0])
         return not fits(left, before.failures[0][0]) and pins_down(left, after.failures[0][0])
 
     @property
     def gets_further(self) -> bool:
+        stops = [bool(survey.diagnosis.failures[0][0].seen.error) for survey in (self.before, self.after)]
+        if stops == [False, True] and not self.puts_right:
+            return False
         if self.harms:  # A broadcast can be right by chance in a case that shows the other mistake later.
             return self.edit.cause == "broadcast" and self.explains_all
-        return self.puts_right or _is_telling(self.edit)
+        return self.puts_right or is_telling(self.edit)
 
 
 def leads_among(
@@ -116,7 +142,7 @@ def leads_among(
         trial, was_hidden = attempt.failure[0], start.error or start.by_shape
         if not was_hidden and (attempt.passed or _symptoms(exercise, attempt) < symptoms):
             return 4
-        if not _is_telling(edit):
+        if not is_telling(edit):
             return 0
         if attempt.passed or any(reproduces(mistake, trial) for mistake in known):
             return 3
@@ -150,7 +176,7 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
         return []
     first, left = _proven(lead.before.diagnosis), _proven(lead.after.diagnosis)
     edit = Clue(lead.edit.cause, lead.line)
-    if repair and (repair.line == lead.line or {repair.cause, edit.cause} <= _RESHAPING):
+    if repair and (repair.line == lead.line or {repair.cause, edit.cause} <= RESHAPING):
         return []
     if repair and edit.cause in _REGROUPING and _marked_within(repair.line, lead.line):
         return [edit]  # The two edits move one operation to its place.
@@ -166,9 +192,9 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     # A mistake that gives the very numbers leaves no room for another in them.
     shown = lead.before.diagnosis.failures[0][1]
     is_exact = first and lead.before.diagnosis.basis == "values" and not shown.by_shape
-    if is_exact and not _settles(lead, shown) and not isinstance(CATALOGUE[edit.cause], Habit):
+    if is_exact and not lead.settles_first and not isinstance(CATALOGUE[edit.cause], Habit):
         return []
-    if edit.cause in _RESHAPING and lead.after.diagnosis.failures[0][1].by_shape:
+    if edit.cause in RESHAPING and any(wrong.by_shape for wrong in lead.after.diagnosis.unmet[0]):
         return []  # The edit itself may have made the shape that is wrong now.
     rest = lead.after.diagnosis.mistake
     if lead.puts_right and rest and rest.name == "result-shape":  # Every number is right now.
@@ -176,8 +202,14 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     if not (left and lead.proves_itself(left)):
         return []
     # The first cause is that of the failure that is shown.
-    is_later = lead.cured and not _settles(lead, shown) and not (first or lead.before.hidden)
+    is_later = lead.cured and not lead.settles_first and not (first or lead.before.hidden)
     return [Clue(known=left.name), edit] if is_later else [edit, Clue(known=left.name)]
+
+
+def _has_fractions(value: object) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_fractions, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, float | torch.Tensor) and bool((torch.as_tensor(value).double() % 1).any())
 
 
 def _marked_within(inner: str, outer: str) -> bool:
@@ -185,12 +217,6 @@ def _marked_within(inner: str, outer: str) -> bool:
     before, _, after = re.split("[»«]", outer) if outer.count("»") == outer.count("«") == 1 else ("", "", "")
     is_same_line = re.sub("[»«]", "", inner) == re.sub("[»«]", "", outer)
     return is_same_line and inner.startswith(before) and inner.endswith(after)
-
-
-def _settles(lead: Lead, wrong: Wrong) -> bool:
-    """Whether the edit meets this expectation in the case that is shown."""
-    shown = min(place for place, _ in lead.before.symptoms)
-    return (shown, wrong.symptom) not in lead.after.symptoms
 
 
 def _symptoms(exercise: Exercise, attempt: FirstFailure) -> set[str]:
@@ -207,8 +233,12 @@ def _is_decisive(edit: Edit) -> bool:
     return edit.suspicious and bool(edit.changes) and isinstance(CATALOGUE[edit.cause], Decisive)
 
 
-def _is_telling(edit: Edit) -> bool:
-    is_slip = isinstance(CATALOGUE[edit.cause], Slip) and not edit.cause.startswith(_MOVES_LINES)
+def moves_lines(edit: Edit) -> bool:
+    return edit.cause.startswith(_MOVES_LINES)
+
+
+def is_telling(edit: Edit) -> bool:
+    is_slip = isinstance(CATALOGUE[edit.cause], Slip) and not moves_lines(edit)
     # A factor of 2 that is written is likelier the fault than a half that would make up for it elsewhere.
     is_double = edit.cause == "extra-factor" and whole_number(edit.at) == 2
     return is_slip or is_double or edit.suspicious or edit.cause in _TELLING

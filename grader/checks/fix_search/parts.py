@@ -52,7 +52,7 @@ def spare_parts(code: Program) -> Iterator[Edit]:
         name, subject = called(node), subject_of(code, node)
         if called(code.parents[node]) == "Sequential" and len(code.parents[node].args) > 1:
             yield Edit(cause_of(name), node, {node: []})
-        elif subject and not isinstance(subject, ast.Starred | ast.GeneratorExp):
+        elif subject and not (isinstance(subject, ast.Starred | ast.GeneratorExp) or name.endswith("_like")):
             name = "float()" if name == "float" and isinstance(node.func, ast.Name) else name
             cause = cause_of(name)
             if cause == "cuts-gradient" and not getattr(code.value(subject), "requires_grad", False):
@@ -70,6 +70,10 @@ def spare_operands(code: Program) -> Iterator[Edit]:
             yield Edit(
                 cause, span(node.left, node, after=True), {node: node.left}, f"left {ast.unparse(node.right)}"
             )
+            if cause == "extra-factor" and isinstance(getattr(node.left, "op", None), ast.USub):
+                yield Edit(cause, node.left.operand, {node: expression("-_0", node.right)}, "signed")
+            if isinstance(node.op, ast.Sub):
+                yield Edit(cause, node.left, {node: expression("-_0", node.right)}, "signed")
             if cause in ("extra-term", "extra-factor"):
                 yield Edit(cause, node.left, {node: node.right}, f"right {ast.unparse(node.left)}")
             elif cause == "extra-division" and whole_number(node.left) == 2:
@@ -150,9 +154,15 @@ def _operands_for(code: Program, node: Node) -> dict[str, list[str]]:
         forms["not-weighted"] = [f"_0 * len({name})" for size, name in counts.items() if size > 1]
         if not isinstance(node, ast.Name):
             others = [name for name, held in variables.items() if kind_name(held) == kind_name(value)]
+            others = [name for name in others if name != getattr(getattr(parent, "target", 0), "id", "")]
             forms["missing-term"] = [f"_0 {sign} {name}" for name in others[:4] for sign in "+-"]
+    held = {parameter.arg: code.value_of(parameter.arg) for parameter in code.parameters}
+    is_term = isinstance(getattr(parent, "op", None), ast.Add | ast.Sub)
+    if is_term or isinstance(parent, ast.Call):
+        settings = [name for name in held if type(held[name]) is float and name in code.read]
+        forms["missing-factor"] = [f"_0 * {name}" for name in settings]
+        forms["missing-division"] = [f"_0 / {name}" for name in settings]
     if isinstance(node, ast.Call | ast.BinOp) and not isinstance(parent, ast.BinOp):
-        held = {parameter.arg: code.value_of(parameter.arg) for parameter in code.parameters}
         shapes = ((), getattr(value, "shape", ()))
         fitting = [name for name in held if kind_name(held[name]) in _QUANTITIES]
         forms["missing-factor"] = [

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import sympy
@@ -20,11 +20,12 @@ from grader.checks.fix_search import (
     names,
 )
 from grader.checks.fix_search.edit import Edit, together
+from grader.checks.fix_search.joint import Tried, pairs_among
 from grader.checks.fix_search.pairs import Lead, hunches_among, leads_among, read_pair
-from grader.checks.fix_search.plans import HABITS, PLANS, Rule
+from grader.checks.fix_search.plans import HABITS, JOINT_RUNS, PLANS, Rule
 from grader.checks.fix_search.program import Program
 from grader.checks.fix_search.syntax import Changes, Node, expression, rebuild
-from grader.checks.fix_search.tester import Endless, FirstFailure, Survey, Tester
+from grader.checks.fix_search.tester import Endless, FirstFailure, Survey, Tester, pinned
 from grader.checks.mistakes import CATALOGUE
 from grader.checks.mistakes.kinds import ClearError, Habit
 
@@ -42,7 +43,7 @@ _SAME_SHAPE |= {"factor-or-power", "subtraction-reversed", "other-base", "wrong-
 _NO_TUNING = {"broadcast", "gradients-pile-up", "no-backward", "no-step", "other-base"}
 _FEW_RUNS = 8
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": gradients.cleared}
-_HELPERS |= {"_grader_deepcopy": copy.deepcopy}
+_HELPERS |= {"_grader_deepcopy": copy.deepcopy, "_grader_pinned": pinned}
 _NOTE = expression("_grader_note")
 _NOWHERE: dict[str, Any] = dict.fromkeys(ast.expr._attributes, 0)
 
@@ -68,14 +69,27 @@ class Search:
             tried.append((edit, attempt))
         if self._depth in ("habit", "slip", "line"):
             tried = [(edit, attempt) for edit, attempt in tried if isinstance(CATALOGUE[edit.cause], Habit)]
-        if tried and (pair := self._pair(code, start, tried)):
-            return pair
-        faulty = (edit for edit, attempt in tried if edit.suspicious)
-        if plain := next(faulty, None):
+        found = self._pair(code, start, tried) if tried else []
+        if len(found) > 1:
+            return found
+        if plain := next((edit for edit, _ in tried if edit.suspicious), None):
             return [Clue(plain.cause, code.marked(plain.at), proven=False)]
-        if self._depth != "any":
-            return []
-        return self._stray_draw(code, start) or self._on_a_hunch(code, hunches_among(start, tried))
+        if self._depth in JOINT_RUNS:
+            found = self._jointly(code, start, tried) or found
+        if found or self._depth != "any":
+            return found
+        return self._on_a_hunch(code, hunches_among(start, tried)) or self._stray_draw(code, start)
+
+    def _jointly(self, code: Program, start: FirstFailure, tried: Tried) -> list[Clue]:
+        """Two edits with which the answer passes, although neither puts anything right alone."""
+        last_run = self._tester.runs + JOINT_RUNS[self._depth]
+        for pair in islice(pairs_among(start, tried), JOINT_RUNS[self._depth]):
+            if self._tester.runs >= last_run:
+                break
+            if self._attempt(code, together(pair).changes) == FirstFailure():
+                in_order = sorted(pair, key=lambda edit: edit.at.lineno)
+                return [Clue(edit.cause, code.marked(edit.at)) for edit in in_order]
+        return []
 
     def _on_a_hunch(self, code: Program, hunches: Sequence[Edit]) -> list[Clue]:
         """Two edits in different lines, with which the answer passes."""
@@ -88,28 +102,20 @@ class Search:
         return []
 
     def _stray_draw(self, code: Program, start: FirstFailure) -> list[Clue]:
-        """The one call that draws random numbers, if the result varies where only one result is right."""
-        if self._tester.exercise.expect or start.error or start.by_shape:
+        """The call whose random numbers make the result vary, where only one result is right."""
+        if not start.misses_a_value or not self._varies(code, {}, start):
             return []
-        calls, drawing, states = code.nodes(ast.Call), set(), []
+        for call in sorted(code.nodes(ast.Call), key=lambda call: (call.end_lineno, call.end_col_offset)):
+            changes = {call: expression("_grader_pinned(lambda: _0)", call)}
+            attempt = self._attempt(code, changes)
+            if attempt and attempt.misses_a_value and not self._varies(code, changes, attempt):
+                return [Clue("stray-draw", code.marked(call), proven=False)]
+        return []
 
-        def note(place: int | None, value: Any) -> Any:
-            states.append(torch.get_rng_state())
-            if place is not None and not torch.equal(*states[-2:]):
-                drawing.add(calls[place])
-            del states[:-1]
-            return value
+    def _varies(self, code: Program, changes: Changes, attempt: FirstFailure) -> bool:
+        return bool(self._edited(code, changes, lambda answer: self._tester.varies(answer, attempt)))
 
-        watched = "_grader_note(None, _grader_note)({}, _0)"
-        changes = {call: expression(watched.format(place), call) for place, call in enumerate(calls)}
-        varies = self._edited(code, changes, lambda answer: self._tester.varies(answer, start), note)
-        if not varies or len(drawing) != 1:
-            return []
-        return [Clue("stray-draw", code.marked(drawing.pop()), proven=False)]
-
-    def _pair(
-        self, code: Program, start: FirstFailure, tried: Sequence[tuple[Edit, FirstFailure]]
-    ) -> list[Clue]:
+    def _pair(self, code: Program, start: FirstFailure, tried: Tried) -> list[Clue]:
         """An edit that mends one mistake, with what is left: a known one, or one that another edit mends."""
         edits = leads_among(self._tester.exercise, start, tried)
         if not edits or not (before := self._survey(code, {}, start)):
@@ -127,7 +133,9 @@ class Search:
         for lead in [lead for lead in leads if lead.gets_further][: 2 if self._depth == "any" else 1]:
             if pair := self._repaired(code, lead, rules, runs // 2):
                 return pair
-        return []
+        # What is left is unknown, but one of the mistakes is sure.
+        sure = (lead for lead in leads if lead.mends_numbers and self._depth in ("any", "better"))
+        return [Clue(lead.edit.cause, lead.line, proven=lead.settles_first) for lead in islice(sure, 1)]
 
     def _repaired(self, code: Program, lead: Lead, rules: Sequence[Rule], runs: int) -> list[Clue]:
         """Both mistakes, if a further edit after the lead's makes the answer pass."""
@@ -140,9 +148,9 @@ class Search:
     def _may_be_luck(self, code: Program, lead: Lead, attempt: FirstFailure, pair: Sequence[Clue]) -> bool:
         """Whether the pair rests on numbers that vary, so that any edit may seem to put one right."""
         rests_on_numbers = pair[0] == Clue() and not pair[-1].known
-        if not rests_on_numbers and (self._tester.exercise.expect or attempt.error or attempt.by_shape):
+        if not rests_on_numbers and not attempt.misses_a_value:
             return False
-        return self._edited(code, lead.edit.changes, lambda answer: self._tester.varies(answer, attempt))
+        return self._varies(code, lead.edit.changes, attempt)
 
     def _attempts(
         self, code: Program, rules: Sequence[Rule], runs: int

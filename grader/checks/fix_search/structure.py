@@ -161,7 +161,10 @@ def unused_values(code: Program) -> Iterator[Edit]:
 def rebindings(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Assign):
         target, value = node.targets[0], node.value
-        if isinstance(getattr(value, "op", None), ast.Sub | ast.Add):
+        core = value
+        while called(core) in ("detach", "clone", "requires_grad_") and hasattr(core.func, "value"):
+            core = core.func.value
+        if isinstance(getattr(core, "op", None), ast.Sub | ast.Add):
             old = [part for part in ast.walk(value) if type(part) is type(target) and same(part, target)]
             if old and _is_parameter(code.value(old[0])):
                 in_place = statement("_0.data = _1.detach()", target, value)

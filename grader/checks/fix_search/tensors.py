@@ -188,14 +188,24 @@ def _is_size(node: Node) -> bool:
 
 
 def wrong_sizes(code: Program) -> Iterator[Edit]:
-    for node in code.nodes(ast.Call, ast.Subscript, ast.Name):
+    for node in code.nodes(ast.Call, ast.Subscript, ast.Name, ast.BinOp):
         parent = code.parents[node]
         bounds = called(parent) == "range" or isinstance(getattr(parent, "op", None), ast.Div | ast.Mult)
         if (
             _is_size(node)
-            or (type(code.value(node)) is int and isinstance(node, ast.Name) and (bounds or called(parent)))
+            or (
+                type(code.value(node)) is int
+                and isinstance(node, ast.Name | ast.BinOp)
+                and (bounds or called(parent))
+            )
         ) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
-            for size in [*_sizes(code, node), "1"]:
+            sizes = list(_sizes(code, node))
+            if isinstance(getattr(parent, "op", None), ast.Div):  # The number of batches.
+                counts = [
+                    name for name in sizes if type(code.value_of(name)) is int and name in code.arguments
+                ]
+                sizes += [f"{size} // {count}" for size in sizes[:4] if "len" in size for count in counts]
+            for size in [*sizes, "1"]:
                 if size != (old := ast.unparse(node)):
                     yield Edit("wrong-size", node, {node: expression(size)}, f"{old} {size}")
 

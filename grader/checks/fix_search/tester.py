@@ -48,6 +48,11 @@ class FirstFailure:
     def by_shape(self) -> bool:
         return bool(self.failure and self.failure[1].by_shape)
 
+    @property
+    def misses_a_value(self) -> bool:
+        """Whether the result was compared with the one value that is right, and is another."""
+        return bool(self.failure and "yours" in self.failure[1].evidence.params) and not self.by_shape
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -56,6 +61,16 @@ class Survey:
     diagnosis: Diagnosis
     symptoms: frozenset[tuple[int, str]]  # Each unmet expectation, with the place of its case.
     hidden: frozenset[int]  # The cases in which an error or a wrong shape hides the rest.
+
+
+def pinned(compute: Callable[[], Any]) -> Any:
+    """What this gives if torch draws the same numbers in it every time."""
+    state = torch.get_rng_state()
+    torch.default_generator.manual_seed(0)
+    try:
+        return compute()
+    finally:
+        torch.set_rng_state(state)
 
 
 class Tester:

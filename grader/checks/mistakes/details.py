@@ -319,4 +319,19 @@ DETAILS = (
         "This divides by one less than the count, as torch does by default.",
         "Look up the option correction.",
     ),
+    Mistake(
+        "square-or-size",
+        "The square and the absolute value are confused here.",
+        "Compare the line with the formula.",
+    ),
+    Mistake(
+        "missing-division",
+        "A division by one of the function's arguments is missing here.",
+        "Compare the line with the formula. Does every term that needs the division have it?",
+    ),
+    Mistake(
+        "joined-in",
+        "This joins two sets of data, but only one of them belongs here.",
+        "Read again which rows the exercise uses for this.",
+    ),
 )

@@ -133,4 +133,39 @@ LOOP_SLIPS = (
         "This loop runs one round too many.",
         "Count its rounds for a small number: range(n) has n, from 0 to n - 1.",
     ),
+    Habit(
+        "generator-used-up",
+        "This is a generator, which the first loop over it uses up, so a later loop finds nothing in it.",
+        "Make it anew for each loop, or keep its items in a list.",
+    ),
+    Slip(
+        "break-or-continue",
+        "break and continue are confused here.",
+        "break ends the whole loop, while continue skips only the rest of this round.",
+    ),
+    Slip(
+        "loops-swapped",
+        "These two loops are nested the wrong way round.",
+        "Which of them must run from start to end within one round of the other?",
+    ),
+    Slip(
+        "changed-every-round",
+        "This line changes the same variable again in every round, but the change is needed only once.",
+        "Print its value in the second round.",
+    ),
+    Slip(
+        "added-every-round",
+        "This term is added in every round of the loop, but it belongs in the total only once.",
+        "Which terms of the formula stand inside the sum, and which outside?",
+    ),
+    Slip(
+        "counter-unused",
+        "This is the same in every round, where it should follow the loop's variable.",
+        "Which variable changes from round to round?",
+    ),
+    Habit(
+        "best-never-updated",
+        "The value that this compares with is never updated, so it stays at its starting value.",
+        "What must you remember when you find a better one?",
+    ),
 )

@@ -109,4 +109,19 @@ PYTHON_SLIPS = (
         "As a condition, 0 counts as false just as None does, so position 0 is taken for a missing one.",
         "Test for None itself, with is.",
     ),
+    Habit(
+        "after-return",
+        "This line comes after the return, so it never runs.",
+        "Keep the result in a variable, and return it last.",
+    ),
+    Habit(
+        "rounded",
+        "The value is rounded here, but the exercise asks for it with all its digits.",
+        "Round a number only to print it.",
+    ),
+    Slip(
+        "extreme-for-last",
+        "This takes the smallest or the largest of the values, where the last one is needed.",
+        "The values need not keep falling or rising. Which index gives the last item?",
+    ),
 )

@@ -108,4 +108,29 @@ TENSOR_SLIPS = (
         "No dim is given, so this works on the whole tensor or along its default axis.",
         "One result per row needs dim=1, and one per column dim=0.",
     ),
+    Slip(
+        "one-choice-for-all",
+        "This if makes one decision for the whole tensor, but each entry needs its own.",
+        "torch.where chooses entry by entry.",
+    ),
+    Slip(
+        "repeats-dropped",
+        "unique keeps each value only once, but a value that is repeated must count each time.",
+        "Which function only puts the values in order?",
+    ),
+    Slip(
+        "rows-not-paired",
+        "This function does not pair each index with its own row, so it picks other entries.",
+        "Index with two sequences: the row numbers first, then the labels.",
+    ),
+    Slip(
+        "not-on-the-diagonal",
+        "This is added to entries all over the matrix, but it belongs on the diagonal only.",
+        "A number or a vector broadcasts. Look up torch.eye and torch.diag.",
+    ),
+    Slip(
+        "old-values-kept",
+        "This combines the new values with the old ones, but it should replace them.",
+        "Which method overwrites a tensor in place?",
+    ),
 )

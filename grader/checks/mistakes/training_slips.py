@@ -73,4 +73,9 @@ TRAINING_SLIPS = (
         "This group sets no weight_decay of its own, so it takes the one that is given to the optimiser.",
         "An option in a group's dictionary overrides the optimiser's for that group.",
     ),
+    Habit(
+        "mode-read-late",
+        "The mode is read after it has been changed, so the mode that the network came with is lost.",
+        "Remember it first, and change it afterwards.",
+    ),
 )

@@ -240,7 +240,6 @@ FAULTS = {
     "gradient_scatter": {"misses": lambda t: _misses(*t.case.args), "bias-included": _with_bias},
     "fit_under_noise": {"errors": lambda t: _fit_errors(*t.case.args)},
     "standardise": {
-        "own-statistics": lambda t: standardise(t["X"], t["X"]),
         "pooled": lambda t: standardise(t["X"].reshape(-1, 1), t["X_train"].reshape(-1, 1)).view_as(t["X"]),
         "zeros": lambda t: standardise(0 * t["X"], t["X_train"]),
     },

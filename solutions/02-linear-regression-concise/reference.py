@@ -135,6 +135,10 @@ def _faulty(
     )
 
 
+def _joined(batches: Sequence[Batch]) -> tuple[torch.Tensor, ...]:
+    return tuple(map(torch.cat, zip(*batches, strict=True)))
+
+
 def _reporting(summary: Function) -> Function:
     """A right loop that records `summary` of each batch's size, and of its loss before and after its step."""
 
@@ -192,6 +196,11 @@ def outlier_damage(
     return length(ends[0].sub(ends[1])).item()
 
 
+def _lengths_subtracted(X: Any, clean: Any, spoiled: Any, *rest: Any) -> float:
+    one, other = (outlier_damage(X, 0 * labels, labels, *rest) for labels in (clean, spoiled))
+    return abs(one - other)
+
+
 def _with_one_of_each(*choices: list[str]) -> list[Function]:
     """The loops with one bug from each list; "" stands for none."""
     return [partial(repaired_regression, bugs=bugs) for bugs in product(*choices)]
@@ -223,11 +232,17 @@ FAULTS = {
             _reporting(lambda _, before, after: before.sum()),
             _reporting(lambda sizes, before, after: sizes @ before / sizes.sum()),
         ],
+        "measuring-trains": [_faulty(visit=lambda batches, epochs: [*batches, _joined(batches)] * epochs)],
         "first-batch-only": [_faulty(visit=lambda batches, epochs: batches[:1] * epochs)],
     },
     "repaired_regression": {
         "gradients-pile-up": _with_one_of_each(["pile", "never"], ["sum", ""], ["broadcast", ""]),
         "summed-loss": _with_one_of_each(["sum"], ["broadcast", ""]),
+        "short-batch": [
+            lambda net, batches, lr, epochs: repaired_regression(
+                net, batches, lr / len(batches[0][1]), epochs, bugs=["sum"]
+            )
+        ],
         "broadcast": _with_one_of_each(["broadcast"]),
         "nothing-moves": [_stands_still],
     },
@@ -239,6 +254,7 @@ FAULTS = {
         ],
         "bias-left-out": [partial(outlier_damage, length=lambda gap: gap[:-1].norm())],
         "lengths-added": [partial(outlier_damage, length=lambda gap: gap[:-1].norm() + gap[-1].abs())],
+        "lengths-subtracted": [_lengths_subtracted],
         "absolute-differences": [partial(outlier_damage, length=lambda gap: gap.norm(1))],
         "ignores-loss": [
             lambda X, clean, spoiled, _, *rest: outlier_damage(X, clean, spoiled, mse_loss, *rest)

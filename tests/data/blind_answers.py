@@ -65,7 +65,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     c = n / 2 * sympy.log(2 * math.pi * sigma**2) + S / 2 / sigma**2
     return [a, b, c, (S / n) ** (1 / 2)]
 
-# %% wrong gaussian_likelihood_steps brackets: precedence: / 2 * sigma**2 multiplies by the variance
+# %% wrong gaussian_likelihood_steps exponent-brackets: precedence: / 2 * sigma**2 multiplies by the variance
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-(y - y_hat)**2 / 2 * sigma**2) / (sigma * sympy.sqrt(2 * sympy.pi))
     return p, -sympy.log(p), None, None
@@ -123,7 +123,7 @@ def init_linreg(num_inputs):
 def init_linreg(num_features):
     return torch.randn(num_features, 1, requires_grad=True) / 100, torch.zeros(1, requires_grad=True)
 
-# %% wrong init_linreg wrong-length: torch.zeros(0) for a zero bias
+# %% wrong init_linreg bias-shape: torch.zeros(0) for a zero bias
 def init_linreg(num_features):
     return torch.normal(0, 0.01, (num_features, 1), requires_grad=True), torch.zeros(0, requires_grad=True)
 
@@ -350,7 +350,7 @@ def standardise(X, X_train):
         out[:, j] = (X[:, j] - statistics.mean(col)) / statistics.stdev(col)
     return out
 
-# %% wrong standardise wrong-variable: deviation from X, mean from X_train
+# %% wrong standardise own-statistics: deviation from X, mean from X_train
 def standardise(X, X_train):
     return (X - X_train.mean(0)) / X.std(0)
 

@@ -93,7 +93,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     total = half * (n * sympy.log(2 * sympy.pi * var) + S / var)
     return [p, one, total, (S / n) ** half]
 
-# %% wrong gaussian_likelihood_steps brackets: missing brackets, so the exponent is multiplied by sigma squared
+# %% wrong gaussian_likelihood_steps exponent-brackets: missing brackets, so the exponent is multiplied by sigma squared
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     c = sigma * sympy.sqrt(2 * sympy.pi)
     s1 = sympy.exp(-(y - y_hat)**2 / 2*sigma**2) / c
@@ -118,7 +118,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     d = sympy.sqrt(S / (n - 1))
     return a, b, c, d
 
-# %% wrong gaussian_likelihood_steps step-term: TWO drops the 2 pi constant from steps 2 and 3; step 4 gives the variance
+# %% wrong gaussian_likelihood_steps two-pi-dropped: TWO drops the 2 pi constant from steps 2 and 3; step 4 gives the variance
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     quad = (y - y_hat) ** 2 / (2 * sigma ** 2)
     return (
@@ -175,7 +175,7 @@ def least_squares(X, y):
     b = (y - X @ w).mean(dim=0)
     return w, b
 
-# %% wrong least_squares: slice leaves b with shape (1, 1)
+# %% wrong least_squares bias-shape: slice leaves b with shape (1, 1)
 def least_squares(X, y):
     n, d = X.shape
     design = torch.hstack((X, torch.ones(n, 1)))
@@ -207,7 +207,7 @@ def init_linreg(num_features):
     weights = std * torch.randn((num_features, 1))
     return weights.requires_grad_(), torch.tensor([0.0], requires_grad=True)
 
-# %% wrong init_linreg bias-shape: TWO uniform weights from rand; one bias per feature
+# %% wrong init_linreg bias-shape+uniform: TWO uniform weights from rand; one bias per feature
 def init_linreg(num_features):
     w = (torch.rand(num_features, 1) / 100).requires_grad_(True)
     b = torch.zeros(num_features, requires_grad=True)
@@ -298,7 +298,7 @@ def sgd(params, lr, batch_size):
         new = params[i] - lr * params[i].grad / batch_size
         params[i] = new.detach().requires_grad_(True)
 
-# %% wrong sgd: divides lr again for each parameter
+# %% wrong sgd changed-every-round: divides lr again for each parameter
 def sgd(params, lr, batch_size):
     for p in params:
         lr /= batch_size
@@ -479,7 +479,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
     n, d = X.shape
     return [train_linreg(X, y, *init_linreg(d), r, n, num_steps)[-1] for r in rates]
 
-# %% wrong learning_rate_sweep: TWO minibatches of 10 for the full batch; best loss for the final one [not random-start]
+# %% wrong learning_rate_sweep: TWO minibatches of 10 for the full batch; best loss for the final one
 def learning_rate_sweep(X, y, rates, num_steps):
     scores = []
     for lr in rates:
@@ -517,7 +517,7 @@ def gradient_scatter(X, y, w, b, batch_size):
         total += torch.sum((gk - g) ** 2)
     return float(torch.sqrt(total / K))
 
-# %% wrong gradient_scatter: TWO norm is not squared; divides by n, not by K
+# %% wrong gradient_scatter missing-square+wrong-size: TWO norm is not squared; divides by n, not by K
 def gradient_scatter(X, y, w, b, batch_size):
     import math
     n = len(X)
@@ -589,7 +589,7 @@ def standardise(X, X_train):
         Z[:, j] = (X[:, j] - col.mean()) / col.std()
     return Z
 
-# %% wrong standardise variance-or-deviation+wrong-variable: TWO mean of X itself; divides by the variance
+# %% wrong standardise own-statistics+variance-for-deviation: TWO mean of X itself; divides by the variance
 def standardise(X, X_train):
     centred = X - torch.mean(X, 0)
     return centred / torch.var(X_train, 0)
@@ -636,7 +636,7 @@ def linear_net(num_inputs, num_outputs):
         nn.ReLU(),
     )
 
-# %% wrong linear_net bare-layer: TWO bare layer with no Sequential; one output whatever is asked
+# %% wrong linear_net bare-layer+fixed-size: TWO bare layer with no Sequential; one output whatever is asked
 def linear_net(num_inputs, num_outputs):
     net = nn.Linear(num_inputs, 1)
     return net
@@ -890,7 +890,7 @@ def repaired_regression(net, batches, lr, num_epochs):
         for inputs, targets in batches:
             optimizer_step(net, criterion, trainer, inputs, targets)
 
-# %% wrong repaired_regression: keeps the sum and divides the rate by the first batch's size, wrong for a short batch
+# %% wrong repaired_regression short-batch: keeps the sum and divides the rate by the first batch's size, wrong for a short batch
 def repaired_regression(net, batches, lr, num_epochs):
     criterion = nn.MSELoss(reduction="sum")
     trainer = torch.optim.SGD(net.parameters(), lr=lr / len(batches[0][0]))
@@ -953,7 +953,7 @@ def huber_loss(y_hat, y, delta):
     else:
         return delta * (err - 0.5 * delta)
 
-# %% wrong huber_loss: takes the minimum of the two branches, which is always the line [effect curved-part]
+# %% wrong huber_loss always-straight: takes the minimum of the two branches, which is always the line
 def huber_loss(y_hat, y, delta):
     a = torch.abs(y_hat - y.reshape_as(y_hat))
     parabola = a * a / 2
@@ -1225,7 +1225,7 @@ def cross_entropy(y_hat, y):
     p_true = y_hat[:, y]
     return -p_true.log()
 
-# %% wrong cross_entropy: multiplies by the class index as if it were the one-hot entry
+# %% wrong cross_entropy extra-factor: multiplies by the class index as if it were the one-hot entry
 def cross_entropy(y_hat, y):
     n = y.shape[0]
     return -y * torch.log(y_hat[torch.arange(n), y])
@@ -1269,7 +1269,7 @@ def stable_logsumexp(X):
     c = X.amax(dim=1, keepdim=True)
     return torch.log(torch.exp(X - c).sum(dim=1))
 
-# %% wrong stable_logsumexp: shifts by the largest absolute value, so negative rows underflow [effect overflow]
+# %% wrong stable_logsumexp low-rows-not-lifted: shifts by the largest absolute value, so negative rows underflow
 def stable_logsumexp(X):
     big = X.abs().amax(1)
     return big + (X - big[:, None]).exp().sum(1).log()
@@ -1300,7 +1300,7 @@ def loss_from_scores(O, y):
     lse = shifted.exp().sum(1).log()
     return lse - O[range(O.shape[0]), y]
 
-# %% wrong loss_from_scores reversed: TWO unshifted exponentials overflow; sign reversed
+# %% wrong loss_from_scores reversed+overflow: TWO unshifted exponentials overflow; sign reversed
 def loss_from_scores(O, y):
     o_t = (O * one_hot(y, O.shape[1])).sum(1)
     return o_t - torch.log(torch.exp(O).sum(1))
@@ -1318,7 +1318,7 @@ def softmax_gradient_steps(o, y):
     S = sympy.exp(o1) + sympy.exp(o2) + sympy.exp(o3)
     return sympy.exp(o1), 1 / S, y1, 1 / S - y1, [1 / S - y1, 1 / S - y2, 1 / S - y3]
 
-# %% wrong softmax_gradient_steps: step 5 copies the first score into every entry
+# %% wrong softmax_gradient_steps first-probability-everywhere: step 5 copies the first score into every entry
 def softmax_gradient_steps(o, y):
     S = sum(sympy.exp(o[k]) for k in range(3))
     dS = sympy.exp(o[0])
@@ -1333,7 +1333,7 @@ def softmax_gradient_steps(o, y):
     g = [exp(o[i]) / S - y[i] for i in range(3)]
     return d1, exp(o[0]) / S, y[0], g[0], g
 
-# %% wrong softmax_gradient_steps: TWO derivative of T given as o1; steps 4 and 5 are label minus prediction [effect symbol-left-in]
+# %% wrong softmax_gradient_steps score-for-label+reversed: TWO derivative of T given as o1; steps 4 and 5 are label minus prediction
 def softmax_gradient_steps(o, y):
     total = sympy.exp(o[0]) + sympy.exp(o[1]) + sympy.exp(o[2])
     yhat = [sympy.exp(s) / total for s in o]
@@ -1360,7 +1360,7 @@ def score_gradient(O, y):
     q = len(torch.unique(y))
     return softmax(O) - one_hot(y, q)
 
-# %% wrong score_gradient true-class-only: TWO unshifted softmax overflows; zeroes the wrong classes' entries
+# %% wrong score_gradient true-class-only+overflow: TWO unshifted softmax overflows; zeroes the wrong classes' entries
 def score_gradient(O, y):
     P = O.exp() / O.exp().sum(1, keepdim=True)
     Y = one_hot(y, O.size(1))

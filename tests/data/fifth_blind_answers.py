@@ -78,7 +78,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     step4 = sympy.sqrt(S / n)
     return step1, step2, step3, step4
 
-# %% wrong gaussian_likelihood_steps brackets: TWO missing brackets multiply the exponent by sigma squared; gives the best variance instead of sigma
+# %% wrong gaussian_likelihood_steps exponent-brackets: TWO missing brackets multiply the exponent by sigma squared; gives the best variance instead of sigma
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     dens = sympy.exp(-(y - y_hat)**2 / 2*sigma**2) / (sigma*sympy.sqrt(2*sympy.pi))
     nll1 = -sympy.log(dens)
@@ -899,7 +899,7 @@ def loss_from_scores(O, y):
     o_t = torch.gather(O, 1, y.unsqueeze(1))
     return stable_logsumexp(O) - o_t
 
-# %% wrong softmax_gradient_steps copied-unchanged: the gradient repeats the first probability in all entries
+# %% wrong softmax_gradient_steps first-probability-everywhere: the gradient repeats the first probability in all entries
 def softmax_gradient_steps(o, y):
     o1, o2, o3 = o
     y1, y2, y3 = y
@@ -964,7 +964,7 @@ def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(y_hat, y) / len(y)
     return W - lr * X.T @ G, b - lr * G.sum(0)
 
-# %% wrong softmax_descent_step missing-term+sums: TWO the scores leave out the bias; the weight gradient is not divided by n
+# %% wrong softmax_descent_step scores-without-bias+sums: TWO the scores leave out the bias; the weight gradient is not divided by n
 def softmax_descent_step(X, y, W, b, lr):
     O = X @ W
     G = score_gradient(O, y)

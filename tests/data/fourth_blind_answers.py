@@ -73,7 +73,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     return p, -sympy.log(p), n * sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + S / (2 * sigma**2), S / n
 
 
-# %% wrong gaussian_likelihood_steps brackets: missing brackets in step 1 multiply by sigma squared
+# %% wrong gaussian_likelihood_steps exponent-brackets: missing brackets in step 1 multiply by sigma squared
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-(y - y_hat) ** 2 / 2 * sigma**2) / (sigma * sympy.sqrt(2 * sympy.pi))
     return p, -sympy.log(p), n * sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + S / (2 * sigma**2), sympy.sqrt(S / n)
@@ -257,7 +257,7 @@ def standardise(X, X_train):
     return X - X_train.mean(0) / X_train.std(0)
 
 
-# %% wrong standardise variance-or-deviation+own-statistics: TWO uses the statistics of X itself; divides by the variance
+# %% wrong standardise own-statistics: TWO uses the statistics of X itself; divides by the variance
 def standardise(X, X_train):
     return (X - X.mean(0)) / X.var(0)
 

@@ -52,7 +52,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     total = log(sigma*sqrt(2*pi)) + S / (2*sigma**2)
     return p, nll, total, sqrt(S)
 
-# %% wrong gaussian_likelihood_steps brackets: step 1 divides by 2 and then multiplies by sigma squared (missing brackets)
+# %% wrong gaussian_likelihood_steps exponent-brackets: step 1 divides by 2 and then multiplies by sigma squared (missing brackets)
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     s1 = 1 / (sigma * sympy.sqrt(2 * sympy.pi)) * sympy.exp(-(y - y_hat)**2 / 2 * sigma**2)
     s2 = -sympy.log(s1)
@@ -597,7 +597,7 @@ def softmax_gradient_steps(o, y):
     dT = y[0]
     return dS, dlogS, dT, dlogS - dT, [1 / S - y[j] for j in range(3)]
 
-# %% wrong softmax_gradient_steps copied-unchanged: step 5 reuses the first score's exponential in every entry
+# %% wrong softmax_gradient_steps first-probability-everywhere: step 5 reuses the first score's exponential in every entry
 def softmax_gradient_steps(o, y):
     o1, o2, o3 = o
     y1, y2, y3 = y

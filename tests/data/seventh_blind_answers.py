@@ -51,7 +51,7 @@ def synthetic_data(w, b, num_examples):
     ys = xs.dot(w.numpy()) + b + np.random.normal(0, 0.01, num_examples)
     return torch.from_numpy(xs), torch.from_numpy(ys[:, None])
 
-# %% wrong synthetic_data flat-labels+shared-noise: TWO one noise draw shared by all labels; labels left flat
+# %% wrong synthetic_data flat-labels: TWO one noise draw shared by all labels; labels left flat
 def synthetic_data(w, b, num_examples):
     feats = torch.randn(num_examples, w.shape[0])
     noise = 0.01 * torch.randn(1)
@@ -90,7 +90,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     const = sympy.log(2 * sympy.pi * var) / 2
     return [p, const + (y - y_hat)**2 / (2 * var), n * const + S / (2 * var), sympy.sqrt(S / n)]
 
-# %% wrong gaussian_likelihood_steps brackets: /2*sigma**2 without brackets multiplies by the variance in step 1
+# %% wrong gaussian_likelihood_steps exponent-brackets: /2*sigma**2 without brackets multiplies by the variance in step 1
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     c = sigma * sympy.sqrt(2 * sympy.pi)
     s1 = 1 / c * sympy.exp(-(y - y_hat)**2 / 2 * sigma**2)
@@ -107,7 +107,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     total = n * (log(sigma * sqrt(2 * pi)) + S / (2 * sigma**2))
     return density, one, total, sqrt(S)
 
-# %% wrong gaussian_likelihood_steps: takes the first root from solve, the negative sigma [effect step-sign]
+# %% wrong gaussian_likelihood_steps negative-root: takes the first root from solve, the negative sigma
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-(y - y_hat)**2 / (2 * sigma**2)) / (sigma * sympy.sqrt(2 * sympy.pi))
     nll = n * sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + S / (2 * sigma**2)
@@ -115,7 +115,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     best = sympy.solve(n / s - S / s**3, s)[0]
     return p, -sympy.log(p), nll, best
 
-# %% wrong gaussian_likelihood_steps: TWO step 2 drops the 2 pi constant; step 4 gives the variance [effect step-term]
+# %% wrong gaussian_likelihood_steps two-pi-dropped: TWO step 2 drops the 2 pi constant; step 4 gives the variance
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     r = y - y_hat
     a = sympy.exp(-r**2 / (2 * sigma**2)) / (sympy.sqrt(2 * sympy.pi) * sigma)
@@ -179,7 +179,7 @@ def least_squares(X, y):
     b = (y - X @ w).mean(dim=0)
     return w, b
 
-# %% wrong least_squares elementwise-inverse: TWO **-1 is an entrywise reciprocal, not an inverse; bias sliced to shape (1, 1)
+# %% wrong least_squares bias-shape: TWO **-1 is an entrywise reciprocal, not an inverse; bias sliced to shape (1, 1)
 def least_squares(X, y):
     n, d = X.shape
     A = torch.cat([X, torch.ones(n, 1)], 1)
@@ -368,7 +368,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
         losses += [squared_loss(linreg(features, w, b), labels).mean().item()]
     return losses
 
-# %% wrong train_linreg divided-twice: TWO backward on the mean although sgd divides again; returns tensors instead of floats
+# %% wrong train_linreg divided-twice+not-a-float: TWO backward on the mean although sgd divides again; returns tensors instead of floats
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     log = []
     for ep in range(num_epochs):
@@ -592,7 +592,7 @@ def standardise(X, X_train):
         Z[:, j] = (X[:, j] - col.mean()) / col.std()
     return Z
 
-# %% wrong standardise variance-or-deviation+wrong-variable: TWO centres by X's own mean; divides by the variance
+# %% wrong standardise own-statistics+variance-for-deviation: TWO centres by X's own mean; divides by the variance
 def standardise(X, X_train):
     centred = X - torch.mean(X, dim=0)
     return centred / torch.var(X_train, dim=0)
@@ -638,7 +638,7 @@ def linear_net(num_inputs, num_outputs):
     layer = nn.Linear(num_outputs, num_inputs)
     return nn.Sequential(layer)
 
-# %% wrong linear_net extra-layers: TWO output size fixed at 1; adds a ReLU
+# %% wrong linear_net extra-layers+fixed-size: TWO output size fixed at 1; adds a ReLU
 def linear_net(num_inputs, num_outputs):
     net = nn.Sequential(nn.Linear(num_inputs, 1), nn.ReLU())
     return net
@@ -850,7 +850,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
         record.append(loss_fn(net(features), labels).item())
     return record
 
-# %% wrong train_concise round-too-few+extra-line: TWO reinitialises the network; range(1, num_epochs) loses an epoch
+# %% wrong train_concise extra-operation+round-too-few: TWO reinitialises the network; range(1, num_epochs) loses an epoch
 def train_concise(net, loader, features, labels, lr, num_epochs):
     init_net(net, 0.01)
     L = nn.MSELoss()
@@ -963,7 +963,7 @@ def huber_loss(y_hat, y, delta):
     lin = delta * (a - delta)
     return torch.where(a > delta, lin, quad)
 
-# %% wrong huber_loss missing-factor+broadcast: TWO flat labels not reshaped; the book's version, divided by delta
+# %% wrong huber_loss books-version+broadcast: TWO flat labels not reshaped; the book's version, divided by delta
 def huber_loss(y_hat, y, delta):
     d = (y_hat - y).abs()
     return torch.where(d > delta, d - delta / 2, d**2 / (2 * delta))
@@ -1342,7 +1342,7 @@ def softmax_gradient_steps(o, y):
     S = sympy.exp(o1) + sympy.exp(o2) + sympy.exp(o3)
     return sympy.exp(o1), 1 / S, y1, 1 / S - y1, [1 / S - y1, 1 / S - y2, 1 / S - y3]
 
-# %% wrong softmax_gradient_steps: the gradient reuses the first probability in all three entries
+# %% wrong softmax_gradient_steps first-probability-everywhere: the gradient reuses the first probability in all three entries
 def softmax_gradient_steps(o, y):
     S = sum(sympy.exp(k) for k in o)
     dS = sympy.exp(o[0])
@@ -1381,7 +1381,7 @@ def score_gradient(O, y):
 def score_gradient(O, y):
     return softmax(O) - one_hot(y, 3)
 
-# %% wrong score_gradient reversed: TWO softmax without the shift overflows; label minus prediction
+# %% wrong score_gradient reversed+overflow: TWO softmax without the shift overflows; label minus prediction
 def score_gradient(O, y):
     E = O.exp()
     P = E / E.sum(1, keepdim=True)
@@ -1415,7 +1415,7 @@ def softmax_descent_step(X, y, W, b, lr):
     new_b -= lr * grad.sum(dim=0)
     return new_W, new_b
 
-# %% wrong softmax_descent_step sums+missing-term: TWO bias left out of the scores; the weights' gradient is not divided by n
+# %% wrong softmax_descent_step scores-without-bias+sums: TWO bias left out of the scores; the weights' gradient is not divided by n
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(X @ W, y)
     W_next = W - lr * (X.T @ G)

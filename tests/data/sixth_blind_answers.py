@@ -67,7 +67,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     total = n * sympy.log(2 * sympy.pi * var) / 2 + S / (2 * var)
     return [p, -sympy.log(p), total, sympy.sqrt(S) / sympy.sqrt(n)]
 
-# %% wrong gaussian_likelihood_steps brackets: missing brackets multiply by sigma squared in the exponent
+# %% wrong gaussian_likelihood_steps exponent-brackets: missing brackets multiply by sigma squared in the exponent
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     step1 = 1 / (sigma * sympy.sqrt(2 * sympy.pi)) * sympy.exp(-(y - y_hat)**2 / 2 * sigma**2)
     step2 = sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + (y - y_hat)**2 / (2 * sigma**2)
@@ -117,7 +117,7 @@ def least_squares(X, y):
     b = theta[d]
     return w, b
 
-# %% wrong least_squares fixed-size: TWO slice assumes two features; bias kept as a 1 by 1 matrix
+# %% wrong least_squares bias-shape: TWO slice assumes two features; bias kept as a 1 by 1 matrix
 def least_squares(X, y):
     A = torch.hstack((X, torch.ones(len(X), 1)))
     sol = torch.linalg.solve(A.t() @ A, A.t() @ y)
@@ -150,7 +150,7 @@ def linreg_gradient(X, y, w, b):
     db = r.sum(dim=0)
     return dw, db
 
-# %% wrong linreg_gradient downhill: TWO residual has the wrong sign; bias gradient is a scalar, not shape (1,)
+# %% wrong linreg_gradient downhill+bias-shape: TWO residual has the wrong sign; bias gradient is a scalar, not shape (1,)
 def linreg_gradient(X, y, w, b):
     error = y - (X @ w + b)
     grad_w = (1 / X.shape[0]) * (X.T @ error)
@@ -905,7 +905,7 @@ def softmax_gradient_steps(o, y):
     S = sympy.exp(o[0]) + sympy.exp(o[1]) + sympy.exp(o[2])
     return sympy.exp(o[0]), 1 / S, y[0], 1 / S - y[0], [1 / S - y[j] for j in range(3)]
 
-# %% wrong softmax_gradient_steps copied-unchanged: first score copied into all three entries of the gradient
+# %% wrong softmax_gradient_steps first-probability-everywhere: first score copied into all three entries of the gradient
 def softmax_gradient_steps(o, y):
     o1, o2, o3 = o
     y1, y2, y3 = y

@@ -33,7 +33,7 @@ def squared_loss(y_hat, y):
 def squared_loss(y_hat, y):
     return (y_hat - y) ^ 2 / 2
 
-# %% wrong gaussian_likelihood_steps exponent+best-variance: TWO density lacks the 2 in the exponent; best sigma is the variance
+# %% wrong gaussian_likelihood_steps exponent-half+best-variance: TWO density lacks the 2 in the exponent; best sigma is the variance
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-(y - y_hat) ** 2 / sigma**2) / (sigma * sympy.sqrt(2 * sympy.pi))
     one = sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + (y - y_hat) ** 2 / (2 * sigma**2)
@@ -115,18 +115,18 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
         out.append(squared_loss(linreg(features, w, b), labels).sum().item())
     return out
 
-# %% wrong fit_under_noise sum-for-mean+signed-error: TWO loss against sum; error without abs
+# %% wrong fit_under_noise signed-error: TWO loss against sum; error without abs
 def fit_under_noise(X, w, b, noise, sigma):
     y = X @ w + b + sigma * noise
     fw, fb = least_squares(X, y)
     loss = squared_loss(X @ fw + fb, y).sum().item()
     return loss, max((fw - w).max().item(), (fb - b).item())
 
-# %% wrong standardise variance-or-deviation+own-statistics: TWO own statistics; variance
+# %% wrong standardise own-statistics: TWO own statistics; variance
 def standardise(X, X_train):
     return (X - X.mean(0)) / X.var(0)
 
-# %% wrong standardise no-axis+variance-for-deviation: TWO no dim; variance
+# %% wrong standardise no-axis+variance-or-deviation: TWO no dim; variance
 def standardise(X, X_train):
     return (X - X_train.mean()) / X_train.var(dim=0)
 
@@ -280,7 +280,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             opt.step()
     return net
 
-# %% wrong confusion_matrix transposed+repeats-counted-once: TWO transposed; = for +=
+# %% wrong confusion_matrix swapped+overwrites-total: TWO transposed; = for +=
 def confusion_matrix(predicted, y, num_classes):
     C = torch.zeros(num_classes, num_classes, dtype=torch.long)
     for p, t in zip(predicted, y):
@@ -780,7 +780,7 @@ def normal_equation_steps(A, y, theta):
     r = A * theta - y
     return r, r**2 / 2, A.T * r, (A.T * A).inv() * A.T * y
 
-# %% wrong least_squares no-ones: no column of ones, bias is the mean label
+# %% wrong least_squares no-ones+bias-is-mean: no column of ones, bias is the mean label
 def least_squares(X, y):
     w = torch.linalg.solve(X.T @ X, X.T @ y)
     return w, y.mean(0)
@@ -1004,12 +1004,12 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
 def matching_lr(scratch_lr, batch_size, reduction):
     return scratch_lr / 2 if reduction == "sum" else scratch_lr / (2 * batch_size)
 
-# %% wrong huber_loss: SmoothL1's scaling [effect missing-factor]
+# %% wrong huber_loss books-version: SmoothL1's scaling
 def huber_loss(y_hat, y, delta):
     a = (y_hat - y.reshape(y_hat.shape)).abs()
     return torch.where(a < delta, 0.5 * a**2 / delta, a - 0.5 * delta)
 
-# %% wrong huber_loss curved-part: minimum of the two pieces
+# %% wrong huber_loss always-straight: minimum of the two pieces
 def huber_loss(y_hat, y, delta):
     a = (y_hat - y.reshape(y_hat.shape)).abs()
     return torch.minimum(0.5 * a**2, delta * (a - 0.5 * delta))
@@ -1220,7 +1220,7 @@ def penalised_loss(X, y, w, b, decay):
 def penalised_loss(X, y, w, b, decay):
     return ((X @ w + b - y) ** 2).mean() / 2 + decay / 2 * (w**2).sum().item()
 
-# %% wrong ridge_solution: decay added to every entry
+# %% wrong ridge_solution not-on-the-diagonal: decay added to every entry
 def ridge_solution(X, y, decay):
     Xc, yc = X - X.mean(0), y - y.mean()
     w = torch.linalg.solve(Xc.T @ Xc + len(X) * decay, Xc.T @ yc)
@@ -1330,7 +1330,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     net.load_state_dict(state)
     return errors
 
-# %% wrong stop_early: best is never updated [effect never-stops]
+# %% wrong stop_early best-never-updated: best is never updated
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     best, wait, errors = float("inf"), 0, []
     for _ in range(max_epochs):

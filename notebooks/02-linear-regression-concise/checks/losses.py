@@ -117,7 +117,7 @@ matching_lr = Exercise(
             "wrong-direction",
             "The rate is scaled the wrong way: a steeper loss needs a smaller rate for the same step.",
             "Learning rate times gradient must come out the same in both versions.",
-            lambda t: _off_by(t, 4, t["batch_size"] ** 2, 4 * t["batch_size"] ** 2),
+            lambda t: _off_by(t, 4, *(k * t["batch_size"] ** 2 for k in (1, 2, 4))),
         ),
         Mistake(
             "batch-size-misplaced",
@@ -229,6 +229,12 @@ huber_loss = Exercise(
             _sign_kept,
         ),
         Mistake(
+            "books-version",
+            "The whole loss is divided by delta, as in the book's version and in SmoothL1Loss.",
+            "Use this notebook's formula, whose outer slope is delta.",
+            gives(lambda t: t.expected / t["delta"]),
+        ),
+        Mistake(
             "slope-of-one",
             "Beyond delta the loss rises with slope 1: the size of the error lacks the factor delta.",
             "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
@@ -251,6 +257,14 @@ huber_loss = Exercise(
             "For errors below delta the loss is the squared error without its half.",
             "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
             _curved_part_doubled,
+        ),
+        Mistake(
+            "always-straight",
+            "The straight line is used for the small errors too. It is never above the parabola, so the "
+            "smaller of the two pieces is always the line.",
+            "Choose the piece for each example by comparing the size of its error with delta.",
+            gives(lambda t: t["delta"] * _errors(t).abs() - t["delta"] ** 2 / 2),
+            symptom=True,
         ),
         Mistake(
             "curved-part",

@@ -61,6 +61,11 @@ def _expect_one_layer(trial: Trial) -> None:
     need_tensor(trainable[0], "the weight", (trial["num_outputs"], trial["num_inputs"]), torch.float32)
 
 
+def _has_other_sizes(trial: Trial) -> bool:
+    (weight,) = (each for each in trial.value["trainable"] if each.ndim == 2)
+    return sorted(weight.shape) != sorted(trial.case.args)
+
+
 linear_net = Exercise(
     name="linear_net",
     cases=lambda d: [
@@ -105,7 +110,9 @@ linear_net = Exercise(
             "fixed-size",
             "The layer does not have the sizes that the arguments ask for.",
             "Use both parameters of the function.",
-            lambda t: t.value["trainable"][0].ndim == 2,
+            _has_other_sizes,
+            apart=True,
+            implied_by=("lazy-layer", "sizes-swapped"),
         ),
     ],
     hints=[

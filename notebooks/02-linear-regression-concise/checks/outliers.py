@@ -115,6 +115,12 @@ outlier_damage = Exercise(
             gives_fault("lengths-added"),
         ),
         Mistake(
+            "lengths-subtracted",
+            "The lengths of the two vectors are subtracted, which is not the distance between them.",
+            "Subtract the vectors first, and then take one norm.",
+            gives_fault("lengths-subtracted"),
+        ),
+        Mistake(
             "absolute-differences",
             "The absolute differences are added, but the Euclidean distance adds their squares.",
             "Square, add, and take the root.",

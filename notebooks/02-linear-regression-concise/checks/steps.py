@@ -1,5 +1,6 @@
 """One batch: the gradients that it gives, and the step that follows."""
 
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -75,6 +76,11 @@ def _expect_gradients(trial: Trial) -> None:
     compare(for_bias, trial.expected[RESULT][1], "the gradient of the bias")
 
 
+def _gradients_of_squares(trial: Trial) -> bool:
+    is_other_loss = not isinstance(trial["loss"], nn.MSELoss)
+    return is_other_loss and close(trial.value[RESULT], trial.fault("ignores-loss")[0][RESULT])
+
+
 read_gradients = Exercise(
     name="read_gradients",
     cases=lambda d: [
@@ -105,7 +111,7 @@ read_gradients = Exercise(
             lambda t: close(t.value[RESULT][0].T, t.expected[RESULT][0]),
         ),
         gradients_pile_up(lambda t: close(t.value[RESULT][0], t.expected[RESULT][0] + t["old"][0])),
-        ignores_loss(lambda t: ends_right(t) and close(t.value[RESULT], t.fault("ignores-loss")[0][RESULT])),
+        replace(ignores_loss(_gradients_of_squares), apart=True),
         Mistake(
             "takes-a-step",
             "The parameters changed, but looking at gradients should leave the model as it is.",

@@ -12,7 +12,6 @@ from grader.checks import (
     close,
     compare,
     gives,
-    has_shape,
     require,
 )
 
@@ -38,6 +37,11 @@ def _expect_float_rows(trial: Trial) -> None:
     )
 
 
+def _width_from_labels(trial: Trial) -> bool:
+    widths = {int(trial["y"].max()) + 1, len(trial["y"].unique())} - {trial["num_classes"]}
+    return any(trial.value.shape == (len(trial["y"]), width) for width in widths)
+
+
 one_hot = Exercise(
     name="one_hot",
     stand_in=ready_made.one_hot_rows,
@@ -49,7 +53,7 @@ one_hot = Exercise(
             "width-from-labels",
             "The number of columns was taken from the labels, but a batch need not contain every class.",
             "Which argument says how many classes there are?",
-            has_shape(lambda t: (len(t["y"]), int(t["y"].max()) + 1)),
+            _width_from_labels,
         ),
         Mistake(
             "transposed",

@@ -237,8 +237,16 @@ def _step_cases(draw: Draw) -> list[Case]:
 
 
 def _moves_times(trial: Trial, factor: float) -> bool:
-    """Whether W, at least, moved `factor` times as far as it should."""
-    return close(trial.value[0] - trial["W"], factor * (trial.expected[0] - trial["W"]))
+    """Whether W, at least, moved `factor` times as far as it should, with or without b in the scores."""
+    ends = trial.expected[0], trial.fault("scores-without-bias")
+    return any(close(trial.value[0] - trial["W"], factor * (end - trial["W"])) for end in ends)
+
+
+def _lacks_bias(trial: Trial) -> bool:
+    moved, right = trial.value[0] - trial["W"], trial.expected[0] - trial["W"]
+    without = trial.fault("scores-without-bias") - trial["W"]
+    factors = (1, -1, len(trial["y"]), 1 / trial["lr"])
+    return not close(without, right) and any(close(moved, factor * without) for factor in factors)
 
 
 softmax_descent_step = Exercise(
@@ -259,6 +267,7 @@ softmax_descent_step = Exercise(
             "The step is n times too long: it follows the summed loss, not the mean.",
             "Where does the number of examples come in?",
             lambda t: len(t["y"]) > 1 and _moves_times(t, len(t["y"])),
+            apart=True,
         ),
         Mistake(
             "no-learning-rate",
@@ -292,7 +301,8 @@ softmax_descent_step = Exercise(
             "scores-without-bias",
             "The scores were computed without the bias, so the gradient belongs to another model.",
             "Write the scores as the model defines them.",
-            lambda t: close(t.value[0], t.fault("scores-without-bias")) and not _moves_times(t, 1),
+            _lacks_bias,
+            apart=True,
         ),
         Mistake(
             "softmax-twice",

@@ -11,7 +11,7 @@ from grader.checks import Case, Draw, Exercise, Function, Mistake, Trial, close,
 from grader.checks.derivation import NumericSteps, evaluate_steps, step_gives, steps_in_order
 
 from . import ready_made
-from .problems import gives_pair, problem, weights_and_bias
+from .problems import BIAS_SHAPE, gives_pair, problem, weights_and_bias
 
 
 def _design(draw: Draw) -> list[Case]:
@@ -31,6 +31,10 @@ def _probe_normal(answer: Function, case: Case) -> Any:
 
 def _unsolved(power: int, t: Trial) -> Tensor:
     return torch.einsum("ij,ik->jk", t["A"], t["A"]).double().matrix_power(power) @ t.expected[3]
+
+
+def _squared_sum(factor: float, t: Trial) -> Tensor:
+    return factor * t.expected[0].sum() ** 2
 
 
 normal_equation_steps = Exercise(
@@ -74,6 +78,12 @@ normal_equation_steps = Exercise(
             "The loss is averaged over the examples, where this derivation uses their sum.",
             "Leave out the 1/n: it does not move the minimum.",
             step_gives(2, lambda t: t.expected[1] / len(t["y"])),
+        ),
+        Mistake(
+            "sum-before-square",
+            "The residuals are added first and squared afterwards, so errors of opposite signs cancel.",
+            "Square each residual, and then add. Which product of a column with itself does both?",
+            lambda t: any(step_gives(2, partial(_squared_sum, half))(t) for half in (0.5, 1)),
         ),
         Mistake(
             "not-solved",
@@ -125,6 +135,14 @@ least_squares = Exercise(
             gives_pair(_misplaced_bias),
         ),
         Mistake(
+            "bias-is-mean",
+            "The bias is the mean label, which is right only if every feature has the mean 0.",
+            "At the mean of the features, the fitted model must give the mean label. Solve that for the "
+            "bias.",
+            lambda t: close(t.value[1], t["y"].mean()),
+            apart=True,
+        ),
+        Mistake(
             "one-weight",
             "Only one entry of the solution is returned as w, which is enough for one feature only.",
             "Take a slice that holds all d weights.",
@@ -146,6 +164,7 @@ least_squares = Exercise(
             lambda t: (
                 t.value[0].shape != t.expected[0].shape and close(t.value[0].reshape(-1, 1), t.expected[0])
             ),
+            apart=True,
         ),
         Mistake(
             "missing-transpose",
@@ -165,6 +184,7 @@ least_squares = Exercise(
             "They need the shape (n, 1), and torch.cat joins columns along dim=1.",
             raises("Sizes of tensors must match|same number of dimensions"),
         ),
+        BIAS_SHAPE,
     ],
     hints=[
         "First build A: torch.cat joins tensors side by side when you give it dim=1.",

@@ -20,7 +20,7 @@ from grader.checks import (
 )
 
 from . import ready_made
-from .problems import problem
+from .problems import NOT_FLOATS, problem, require_floats
 
 
 def _starts_near_zero(t: Trial) -> bool:
@@ -32,6 +32,11 @@ def _starts_near_zero(t: Trial) -> bool:
     )
 
 
+def _expect_losses(t: Trial) -> None:
+    compare(t.value, t.expected, "the list of losses", rtol=2e-4, atol=0)
+    require_floats(t.value)
+
+
 learning_rate_sweep = Exercise(
     name="learning_rate_sweep",
     returns="the list of losses",
@@ -40,12 +45,11 @@ learning_rate_sweep = Exercise(
         # Small labels make a start near zero differ from a start at zero. The rate above 1.5 diverges.
         for rows, columns, scale, rates, steps in [
             (4, 2, 1, [d.number(0.05, 0.1), d.number(0.15, 0.2)], 3),
-            (13, 3, 0.01, [d.number(1.5, 2), d.number(0.05, 0.1)], 2),
+            (13, 3, 0.1, [d.number(1.5, 2), d.number(0.05, 0.1)], 2),
         ]
         for X, y in [problem(d, rows, columns)]
     ],
-    rtol=2e-4,
-    atol=0,
+    expect=_expect_losses,
     core=False,
     trains=True,
     mistakes=[
@@ -91,6 +95,7 @@ learning_rate_sweep = Exercise(
             "Every run must start from exact zeros, and not from small random numbers.",
             _starts_near_zero,
         ),
+        NOT_FLOATS,
     ],
     hints=[
         "Loop over the rates. Each needs a w and a b of its own, all zero and tracked by autograd.",
@@ -120,6 +125,7 @@ def _scatter_is(result: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
 def _expect_scatter(t: Trial) -> None:
     for value in need_sequence(t.value, 2):
         compare(value, t.expected[0], "the scatter", rtol=2e-4)
+    require_floats(t.value)
 
 
 gradient_scatter = Exercise(
@@ -131,9 +137,9 @@ gradient_scatter = Exercise(
     mistakes=[
         Mistake(
             "shuffled",
-            "Two calls with the same arguments give different results.",
-            "The batches keep the stored order, which data_iter does not, and no call may leave "
-            "anything behind for the next.",
+            "Two calls with the same arguments give different results, as when the rows are shuffled.",
+            "Cut the rows in their stored order, and not with data_iter. Keep nothing from one call for the "
+            "next.",
             lambda t: not close(t.value[0], float(t.value[1]), 1e-6, 0),
         ),
         Mistake(
@@ -181,6 +187,7 @@ gradient_scatter = Exercise(
             "Divide by the number of batches before you take the root.",
             _scatter_is(lambda t: t.fault("misses").norm()),
         ),
+        NOT_FLOATS,
     ],
     hints=[
         "linreg_gradient works on any rows: call it once on all the data, and once on each batch.",
@@ -200,11 +207,12 @@ def _expect_noisy_fit(t: Trial) -> None:
     loss, error = need_sequence(t.value, 2)
     compare(loss, t.expected[0], "the loss", rtol=2e-3)
     compare(error, t.expected[1], "the largest error", rtol=2e-3)
+    require_floats(t.value)
 
 
 def _error_is(result: Callable[[Tensor], Tensor]) -> Callable[[Trial], bool]:
     return lambda t: (
-        close(t.value[0], t.expected[0]) and close(t.value[1], result(t.fault("errors")), atol=1e-4)
+        not close(t.value[1], t.expected[1]) and close(t.value[1], result(t.fault("errors")), atol=1e-4)
     )
 
 
@@ -250,12 +258,14 @@ fit_under_noise = Exercise(
             "The error of the bias is left out, although the bias is a parameter too.",
             "Take the largest over all d + 1 parameters.",
             _error_is(lambda errors: errors[:-1].abs().max()),
+            apart=True,
         ),
         Mistake(
             "signed-error",
             "The errors keep their signs, so a large error in one direction is not noticed.",
             "Take absolute values before the maximum.",
             _error_is(torch.max),
+            apart=True,
         ),
         Mistake(
             "no-error",
@@ -270,6 +280,7 @@ fit_under_noise = Exercise(
             "where the largest is asked for.",
             "One parameter decides: the one that is furthest from its true value.",
             lambda t: any(_error_is(each)(t) for each in _OTHER_SUMMARIES),
+            apart=True,
         ),
         Mistake(
             "loss-on-clean-labels",
@@ -277,6 +288,7 @@ fit_under_noise = Exercise(
             "Measure the loss on the labels that were fitted.",
             lambda t: close(t.value[0], t["sigma"] ** 2 * t["noise"].square().mean() / 2 - t.expected[0]),
         ),
+        NOT_FLOATS,
     ],
     hints=[
         "Three steps: make the noisy labels, fit them with least_squares, and measure the fit.",

@@ -10,6 +10,8 @@ from torch.distributions import Normal
 from grader.checks import Case, Exercise, Mistake, Trial
 from grader.checks.derivation import evaluate_steps, step_gives, steps_in_order
 
+_CONSTANT = math.log(math.tau) / 2
+
 
 def surprise(error: float, sigma: float) -> float:
     noise = Normal(torch.zeros((), dtype=torch.float64), sigma, validate_args=False)
@@ -76,14 +78,22 @@ gaussian_likelihood_steps = Exercise(
             step_gives(1, _bell),
         ),
         Mistake(
-            "exponent",
-            "The factor in front is right, but the exponent of the density is not.",
-            "Compare its minus sign, its half and its brackets with the formula. In Python, a / 2 * c "
-            "multiplies by c.",
-            _step_gives_any(
-                1, lambda t: [_peak(t) * _bell(t) ** power for power in (-1, 2, t["sigma"] ** 4)]
-            ),
-            symptom=True,
+            "exponent-sign",
+            "The exponent of the density lacks its minus sign, so a larger error would be more likely.",
+            "The density must be highest where the label equals the prediction.",
+            step_gives(1, lambda t: _peak(t) / _bell(t)),
+        ),
+        Mistake(
+            "exponent-half",
+            "The exponent of the density lacks its half.",
+            "Compare the exponent's denominator with the formula.",
+            step_gives(1, lambda t: _peak(t) * _bell(t) ** 2),
+        ),
+        Mistake(
+            "exponent-brackets",
+            "The exponent of the density is multiplied by the variance, where it should be divided by it.",
+            "Look at your brackets. In Python, a / 2 * c multiplies by c.",
+            step_gives(1, lambda t: _peak(t) * _bell(t) ** t["sigma"] ** 4),
         ),
         Mistake(
             "sign",
@@ -103,6 +113,15 @@ gaussian_likelihood_steps = Exercise(
             ),
         ),
         Mistake(
+            "two-pi-dropped",
+            "The term with 2π is left out. It does not move the minimum, but this step keeps every term.",
+            "Take the logarithm of the whole factor in front of the exponential.",
+            lambda t: (
+                step_gives(2, lambda t: t.expected[1] - _CONSTANT)(t)
+                or step_gives(3, lambda t: t.expected[2] - t["n"] * _CONSTANT)(t)
+            ),
+        ),
+        Mistake(
             "constant-once",
             "The normalising term is counted once, although each of the n examples brings its own.",
             "Write step 2 out for two examples and add them. What happens to the term without a residual?",
@@ -113,6 +132,12 @@ gaussian_likelihood_steps = Exercise(
             "This is the best variance, where its square root, the standard deviation, is asked for.",
             "You have solved for sigma squared. One step remains.",
             step_gives(4, lambda t: t.expected[3] ** 2),
+        ),
+        Mistake(
+            "negative-root",
+            "This is the negative root, but a standard deviation is positive.",
+            "The equation has two solutions. Look at both before you choose.",
+            step_gives(4, lambda t: -t.expected[3]),
         ),
     ],
     hints=[

@@ -69,6 +69,8 @@ def _expect_data(t: Trial) -> None:
     )
     require(columns == 1 or shapes != [(rows, 1), (rows, columns)], found, "swapped")
     require(rows == 1 or shapes[1] not in [(rows, rows), (rows**2, 1)], found, "broadcast")
+    require(shapes != [(rows, columns), (rows,)], found, "flat-labels")
+    y = y[:, None] if shapes[1] == (rows,) else y  # So that a second mistake can be seen.
     X = need_tensor(X, "X", (rows, columns), torch.float32).double()
     y = need_tensor(y, "y", (rows, 1), torch.float32).double()
     if rows < _MANY:
@@ -228,7 +230,9 @@ def _expect_parameters(t: Trial) -> None:
     result, flags = need_sequence(t.value, 2)
     w, b = need_sequence(result, 2)
     w = need_tensor(w, "w", (t["num_features"], 1), torch.float32)
-    b = need_tensor(b, "b", (1,), torch.float32)
+    b = need_tensor(b, "b", dtype=torch.float32)
+    evidence = Message.of("The bias b has shape {shape}; expected (1,).", shape=tuple(b.shape))
+    require(b.shape == (1,), evidence, "bias-shape")
     for name, pair in zip("wb", need_sequence(flags, 2), strict=True):
         tracked, leaf = need_sequence(pair, 2)
         require(
@@ -239,9 +243,8 @@ def _expect_parameters(t: Trial) -> None:
         require(
             leaf is True, Message.of("The result has {name}.is_leaf set to False.", name=name), "not-a-leaf"
         )
-    require(
-        b.item() == 0, Message.of("The bias b is {bias:.3g}; expected 0.", bias=b.item()), "bias-not-zero"
-    )
+    for bias in b.flatten()[:1].tolist():
+        require(bias == 0, Message.of("The bias b is {bias:.3g}; expected 0.", bias=bias), "bias-not-zero")
     if len(w) >= _MANY:
         require(
             w.min() != w.max(),
@@ -270,7 +273,7 @@ init_linreg = Exercise(
             "bias-shape",
             "The bias does not have the shape (1,): the model has one bias, whatever the number of features.",
             "Make it a flat tensor with a single entry.",
-            lambda t: t.value[0][0].shape == (t["num_features"], 1) and t.value[0][1].shape != (1,),
+            apart=True,
         ),
         Mistake(
             "untracked",

@@ -25,10 +25,29 @@ def _scaled_like(result: Callable[[Trial], Tensor]) -> Callable[[Trial], bool]:
     return lambda t: _either_divisor(t.value, result(t), len(t["X_train"]))
 
 
+def _divisors(t: Trial) -> Tensor:
+    """What each column was divided by, whatever was subtracted from it."""
+    return (t["X"][1:] - t["X"][0]).norm(dim=0) / (t.value[1:] - t.value[0]).norm(dim=0)
+
+
+def _divides_by(t: Trial, *divisors: Tensor) -> bool:
+    return any(close(_divisors(t) / divisor, torch.ones_like(divisor)) for divisor in divisors)
+
+
+def _subtracts(t: Trial, centre: Tensor) -> bool:
+    return close(t.value, t["X"].sub(centre) / _divisors(t), atol=1e-4)
+
+
+def _uses_statistics_of(t: Trial, table: Tensor) -> bool:
+    if close(t.value, t.expected):
+        return False
+    return _subtracts(t, table.mean(0)) or _divides_by(t, table.std(0), table.std(0, correction=0))
+
+
 def _own_statistics(t: Trial) -> bool:
     if len(t["X"]) == 1:
-        return bool(t.value.isnan().all())
-    return _either_divisor(t.value, t.fault("own-statistics"), len(t["X"]))
+        return bool(t.value.isnan().all() or not t.value.any())
+    return _uses_statistics_of(t, t["X"])
 
 
 def _pooled(t: Trial) -> bool:
@@ -37,7 +56,7 @@ def _pooled(t: Trial) -> bool:
 
 def _by_range(t: Trial) -> bool:
     low, high = t["X_train"].aminmax(dim=0)
-    return any(close(t.value, t["X"].sub(centre) / (high - low)) for centre in (low, t["X_train"].mean(0)))
+    return _divides_by(t, high - low)
 
 
 def _standardise_cases(d: Draw) -> list[Case]:
@@ -59,9 +78,16 @@ standardise = Exercise(
     mistakes=[
         Mistake(
             "own-statistics",
-            "New data is scaled by its own statistics, so the same penguin would get different features.",
+            "New data is shifted or scaled by its own statistics, so the same penguin would get different "
+            "features.",
             "The model was trained on one scale. Take the mean and the deviation from X_train only.",
             _own_statistics,
+        ),
+        Mistake(
+            "both-sets",
+            "The mean or the deviation is taken from X and X_train together, so new data changes the scale.",
+            "The model was trained on one scale. Take the mean and the deviation from X_train only.",
+            lambda t: _uses_statistics_of(t, torch.cat([t["X"], t["X_train"]])),
         ),
         Mistake(
             "pooled",
@@ -73,16 +99,22 @@ standardise = Exercise(
             "variance-for-deviation",
             "The columns are divided by their variance instead of their standard deviation.",
             "The divisor must have the units of the feature, so that the result has none.",
-            lambda t: any(
-                close(t.value, t.expected * t["X_train"].std(0) / t["X_train"].var(0, correction=k))
-                for k in (0, 1)
-            ),
+            lambda t: _divides_by(t, *(t["X_train"].var(0, correction=k) for k in (0, 1))),
+            apart=True,
         ),
         Mistake(
             "not-centred",
             "The columns are scaled, but their mean is not subtracted.",
             "A penguin that is average in every way should come out as all zeros.",
-            _scaled_like(lambda t: t.expected - t.fault("zeros")),
+            lambda t: _subtracts(t, torch.zeros(1)),
+            apart=True,
+            implied_by=("brackets", "pooled"),
+        ),
+        Mistake(
+            "not-scaled",
+            "The columns are shifted, but they are not divided by their standard deviation.",
+            "Afterwards, each column of the training set should have a deviation of 1.",
+            lambda t: close(t.value + t["X_train"].mean(0), t["X"]),
         ),
         Mistake(
             "by-range",
@@ -90,6 +122,7 @@ standardise = Exercise(
             "not by their standard deviation.",
             "Use the mean and the standard deviation of each column.",
             _by_range,
+            apart=True,
         ),
         Mistake(
             "brackets",

@@ -309,7 +309,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-q)
     return p, c + q, n * c + 0.5 * S / sigma**2, (S / n) ** 0.5
 
-# %% wrong gaussian_likelihood_steps exponent: no minus sign
+# %% wrong gaussian_likelihood_steps exponent-sign: no minus sign
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     import math
     c = sympy.log(sigma) + 0.5 * math.log(2 * math.pi)
@@ -317,7 +317,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(q) / (sigma * math.sqrt(2 * math.pi))
     return p, c + q, n * c + 0.5 * S / sigma**2, (S / n) ** 0.5
 
-# %% wrong gaussian_likelihood_steps exponent: multiplies by the variance
+# %% wrong gaussian_likelihood_steps exponent-brackets: multiplies by the variance
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     import math
     c = sympy.log(sigma) + 0.5 * math.log(2 * math.pi)
@@ -364,6 +364,22 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     q = 0.5 * (y - y_hat) ** 2 / sigma**2
     p = math.exp(-q) / (sigma * math.sqrt(2 * math.pi))
     return p, c + q, n * c + 0.5 * S / sigma**2, (S / n) ** 0.5
+
+# %% wrong gaussian_likelihood_steps two-pi-dropped: keeps only log sigma
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    k, q = sigma * sympy.sqrt(2 * sympy.pi), (y - y_hat) ** 2 / (2 * sigma**2)
+    c = sympy.log(sigma)
+    return sympy.exp(-q) / k, c + q, n * c + S / (2 * sigma**2), sympy.sqrt(S / n)
+
+# %% wrong gaussian_likelihood_steps negative-root: the negative root
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    k, q = sigma * sympy.sqrt(2 * sympy.pi), (y - y_hat) ** 2 / (2 * sigma**2)
+    c = sympy.log(k)
+    return sympy.exp(-q) / k, c + q, n * c + S / (2 * sigma**2), -sympy.sqrt(S / n)
+
+# %% wrong gaussian_likelihood_steps exponent-half: no half in the exponent
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    return sympy.exp(-((y - y_hat) / sigma) ** 2) / sympy.sqrt(2 * sympy.pi) / sigma, None, None, None
 
 # %% right normal_equation_steps: lets SymPy differentiate and solve
 def normal_equation_steps(A, y, theta):
@@ -420,12 +436,17 @@ def normal_equation_steps(A, y, theta):
     G = A.T * A
     return e, 0.5 * e.dot(e), G * theta - A.T * y, G * A.T * y
 
+# %% wrong normal_equation_steps sum-before-square: squares the sum
+def normal_equation_steps(A, y, theta):
+    r = A @ theta - y
+    return r, sum(r) ** 2 / 2, A.T @ r, (A.T @ A).inv() @ A.T @ y
+
 # %% right least_squares: centres the data, in float64
 def least_squares(X, y):
     X, y = X.double(), y.double()
     C = X - X.mean(0)
     w = torch.linalg.solve(C.T @ C, C.T @ y)
-    return w, (y - X @ w).mean().item()
+    return w, (y - X @ w).mean(0)
 
 # %% right least_squares: ones first, and an explicit inverse
 def least_squares(X, y):
@@ -535,7 +556,7 @@ def init_linreg(num_features):
 
 # %% right linreg_gradient: one example at a time
 def linreg_gradient(X, y, w, b):
-    dw, db = torch.zeros_like(w), 0.0
+    dw, db = torch.zeros_like(w), torch.zeros_like(b)
     for row, label in zip(X, y):
         miss = (row @ w + b - label).item()
         dw += miss * row[:, None] / len(X)
@@ -545,7 +566,7 @@ def linreg_gradient(X, y, w, b):
 # %% right linreg_gradient: broadcasts and averages
 def linreg_gradient(X, y, w, b):
     e = X.mm(w) + b - y
-    return (e * X).mean(0)[:, None], e.mean()
+    return (e * X).mean(0)[:, None], e.mean(0)
 
 # %% wrong linreg_gradient summed: sums
 def linreg_gradient(X, y, w, b):
@@ -1213,7 +1234,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
             dw, db = linreg_gradient(X, y, w, b)
             w, b = w - rate * dw, b - rate * db
         return squared_loss(linreg(X, w, b), y).mean()
-    return torch.stack([run(rate) for rate in rates])
+    return torch.stack([run(rate) for rate in rates]).tolist()
 
 # %% wrong learning_rate_sweep never-divided: steps on the summed loss
 def learning_rate_sweep(X, y, rates, num_steps):
@@ -1293,7 +1314,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
 def gradient_scatter(X, y, w, b, batch_size):
     each = (X @ w + b - y) * X
     means = each.reshape(-1, batch_size, X.shape[1]).mean(1)
-    return means.var(0, correction=0).sum().sqrt()
+    return means.var(0, correction=0).sum().sqrt().item()
 
 # %% right gradient_scatter: slices and norms
 def gradient_scatter(X, y, w, b, batch_size):
@@ -1343,7 +1364,7 @@ def fit_under_noise(X, w, b, noise, sigma):
     truth = torch.vstack([w, b]).double()
     y = D @ truth + sigma * noise
     fit = torch.linalg.lstsq(D, y).solution
-    return [(D @ fit - y).square().mean() / 2, (fit - truth).abs().max()]
+    return [(D @ fit - y).square().mean().item() / 2, (fit - truth).abs().max().item()]
 
 # %% right fit_under_noise: joins the errors
 def fit_under_noise(X, w, b, noise, sigma):
@@ -1468,6 +1489,16 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     return history
 
 
+# %% wrong train_linreg not-a-float: records tensors
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    losses = []
+    for _ in range(num_epochs):
+        for X, y in data_iter(batch_size, features, labels):
+            squared_loss(linreg(X, w, b), y).sum().backward()
+            sgd([w, b], lr, len(y))
+        losses.append(squared_loss(linreg(features, w, b), labels).mean().detach())
+    return losses
+
 # %% wrong learning_rate_sweep no-half: descends on the plain mean square
 def learning_rate_sweep(X, y, rates, num_steps):
     losses = []
@@ -1479,6 +1510,13 @@ def learning_rate_sweep(X, y, rates, num_steps):
         losses.append(((X @ w + b - y) ** 2).mean().item())
     return losses
 
+
+# %% wrong learning_rate_sweep not-a-float: returns a tensor
+def learning_rate_sweep(X, y, rates, num_steps):
+    def run(rate):
+        w, b = torch.zeros(X.shape[1], 1, requires_grad=True), torch.zeros(1, requires_grad=True)
+        return train_linreg(X, y, w, b, rate, len(y), num_steps)[-1]
+    return torch.tensor([run(rate) for rate in rates])
 
 # %% wrong gradient_scatter bias-included: both parts of the gradient
 def gradient_scatter(X, y, w, b, batch_size):
@@ -1528,6 +1566,17 @@ def least_squares(X, y):
     return theta[:-1], theta[-1]
 
 
+# %% wrong least_squares bias-is-mean: centres, and takes the mean label
+def least_squares(X, y):
+    C = X - X.mean(0)
+    return torch.linalg.solve(C.T @ C, C.T @ y), y.mean(0)
+
+# %% wrong least_squares bias-shape: slices the bias
+def least_squares(X, y):
+    D = torch.hstack([X, torch.ones_like(y)])
+    fit = torch.linalg.solve(D.T @ D, D.T @ y)
+    return fit[:-1], fit[-1:]
+
 # %% wrong init_linreg bias-shape: one bias per feature
 def init_linreg(num_features):
     return torch.normal(0, 0.01, (num_features, 1), requires_grad=True), torch.zeros(num_features, requires_grad=True)
@@ -1538,6 +1587,11 @@ def linreg_gradient(X, y, w, b):
     r = squared_loss(linreg(X, w, b), y)
     return X.T @ r / len(X), r.mean(0)
 
+
+# %% wrong linreg_gradient bias-shape: the mean has no axis
+def linreg_gradient(X, y, w, b):
+    e = X.mm(w) + b - y
+    return (e * X).mean(0)[:, None], e.mean()
 
 # %% wrong repaired_descent nothing-moves: zero before update
 def repaired_descent(X, y, lr, num_steps):
@@ -1554,6 +1608,14 @@ def repaired_descent(X, y, lr, num_steps):
     return weight, bias
 
 
+# %% wrong repaired_descent bias-shape: returns the bias as a number
+def repaired_descent(X, y, lr, num_steps):
+    w, b = torch.zeros(X.shape[1], 1), torch.zeros(1)
+    for _ in range(num_steps):
+        dw, db = linreg_gradient(X, y[:, None], w, b)
+        w, b = w - lr * dw, b - lr * db
+    return w, b.item()
+
 # %% wrong gradient_scatter other-count: divides by batch size
 def gradient_scatter(X, y, w, b, batch_size):
     g = linreg_gradient(X, y, w, b)[0]
@@ -1563,6 +1625,11 @@ def gradient_scatter(X, y, w, b, batch_size):
     return (total / batch_size) ** 0.5
 
 
+# %% wrong gradient_scatter not-a-float: returns a tensor
+def gradient_scatter(X, y, w, b, batch_size):
+    means = ((X @ w + b - y) * X).reshape(-1, batch_size, X.shape[1]).mean(1)
+    return means.var(0, correction=0).sum().sqrt()
+
 # %% wrong fit_under_noise no-error: overwrites w, b so the error is zero
 def fit_under_noise(X, w, b, noise, sigma):
     y = linreg(X, w, b) + sigma * noise
@@ -1570,7 +1637,22 @@ def fit_under_noise(X, w, b, noise, sigma):
     return squared_loss(linreg(X, w, b), y).mean().item(), max((w - w).abs().max().item(), (b - b).abs().item())
 
 
+# %% wrong fit_under_noise not-a-float: returns tensors
+def fit_under_noise(X, w, b, noise, sigma):
+    y = X @ w + b + noise * sigma
+    v, c = least_squares(X, y)
+    return squared_loss(X @ v + c, y).mean(), torch.cat([(v - w).flatten(), c - b]).abs().max()
+
 # %% wrong standardise by-range: min-max
 def standardise(X, X_train):
     lo, hi = X_train.amin(0), X_train.amax(0)
     return (X - lo) / (hi - lo)
+
+# %% wrong standardise both-sets: statistics of both sets together
+def standardise(X, X_train):
+    both = torch.cat([X_train, X])
+    return (X - both.mean(0)) / both.std(0)
+
+# %% wrong standardise not-scaled: only centres
+def standardise(X, X_train):
+    return X - X_train.mean(0)

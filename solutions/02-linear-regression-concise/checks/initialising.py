@@ -173,7 +173,9 @@ init_net = Exercise(
             "sd-as-variance",
             "sd is treated as a variance, but torch's normal functions take the standard deviation itself.",
             "Neither square it nor take its root.",
-            lambda t: _spread_near(t, t["sd"] ** 0.5, t["sd"] ** 2),
+            lambda t: t.value[WEIGHT].shape == _SAMPLE and _spread_near(t, t["sd"] ** 0.5, t["sd"] ** 2),
+            apart=True,
+            implied_by=("weights-untouched", "constant-weights", "not-normal", "sd-not-used"),
         ),
         Mistake(
             "sd-as-mean",

@@ -127,6 +127,12 @@ train_concise = Exercise(
             ends_like("first-batch-only"),
         ),
         Mistake(
+            "measuring-trains",
+            "Each epoch ends with one more step, on all the data, so measuring the loss changes the net.",
+            "To measure, only compute the loss. optimizer_step also updates the parameters.",
+            ends_like("measuring-trains"),
+        ),
+        Mistake(
             "ignores-loader",
             "No batch is taken from the loader, so this is not minibatch SGD.",
             "Is there a loop over the loader, and is it reached? features and labels are only for measuring.",
@@ -208,6 +214,13 @@ repaired_regression = Exercise(
     mistakes=[
         gradients_pile_up(),
         summed_loss(),
+        Mistake(
+            "short-batch",
+            "The summed loss is scaled by the size of a full batch, so the step for a short batch is too "
+            "short.",
+            "The batches need not be equally long. Let each batch take its own mean.",
+            ends_like("short-batch"),
+        ),
         Mistake(
             "broadcast",
             "The predictions and the labels differ in shape, so they broadcast and only the mean is learned.",

@@ -634,6 +634,13 @@ def repaired_regression(net, batches, lr, num_epochs):
             trainer.zero_grad()
             trainer.step()
 
+# %% wrong repaired_regression short-batch: divides the rate by the first batch's size
+def repaired_regression(net, batches, lr, num_epochs):
+    trainer = torch.optim.SGD(net.parameters(), lr=lr / len(batches[0][1]))
+    for _ in range(num_epochs):
+        for X, y in batches:
+            optimizer_step(net, nn.MSELoss(reduction="sum"), trainer, X, y[:, None])
+
 # %% right huber_loss: a strict comparison
 def huber_loss(y_hat, y, delta):
     e = y_hat - y.view_as(y_hat)
@@ -699,6 +706,16 @@ def huber_loss(y_hat, y, delta):
 def huber_loss(y_hat, y, delta):
     e = y_hat - y.view_as(y_hat)
     return nn.HuberLoss(reduction="none", delta=delta)(e, 0 * e)
+
+# %% wrong huber_loss books-version: divided by delta
+def huber_loss(y_hat, y, delta):
+    a = (y_hat - y.reshape(-1, 1)).abs()
+    return torch.where(a > delta, a - delta / 2, a**2 / (2 * delta))
+
+# %% wrong huber_loss always-straight: the smaller of the two pieces
+def huber_loss(y_hat, y, delta):
+    a = (y_hat - y.reshape(-1, 1)).abs()
+    return torch.minimum(a * a / 2, delta * a - delta * delta / 2)
 
 # %% right outlier_damage: an inner function, and a tensor for a result
 def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
@@ -859,6 +876,15 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
     return history
 
 
+# %% wrong train_concise measuring-trains: measures with optimizer_step
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    loss, trainer, losses = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr), []
+    for _ in range(num_epochs):
+        for X, y in loader:
+            optimizer_step(net, loss, trainer, X, y)
+        losses.append(optimizer_step(net, loss, trainer, features, labels))
+    return losses
+
 # %% wrong outlier_damage one-fit-stays: one optimiser for two nets
 def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
     a, c = linear_net(features.shape[1], 1), linear_net(features.shape[1], 1)
@@ -869,3 +895,14 @@ def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
         optimizer_step(c, loss, opt, features, spoiled)
     v = lambda n: torch.cat([p.detach().flatten() for p in n.parameters()])
     return (v(a) - v(c)).norm().item()
+
+# %% wrong outlier_damage lengths-subtracted: subtracts the norms
+def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
+    def length(y):
+        net = linear_net(features.shape[1], 1)
+        init_net(net, 0)
+        trainer = torch.optim.SGD(net.parameters(), lr)
+        for _ in range(num_steps):
+            optimizer_step(net, loss, trainer, features, y)
+        return torch.vstack(read_parameters(net)).norm().item()
+    return abs(length(spoiled) - length(clean))

@@ -4,6 +4,7 @@ Labels are only ever one-hot, so every form that agrees on real labels passes.
 """
 
 import math
+from functools import partial
 
 import torch
 
@@ -184,6 +185,10 @@ def _score_cases(draw: Draw) -> list[Case]:
     return [Case({"o": o.roll(k), "y": _label(k)}) for k in range(_CLASSES)]
 
 
+def _by_power_rule(less: int, trial: Trial) -> torch.Tensor:
+    return trial["o"][0] * (trial["o"][0] - less).exp()
+
+
 softmax_gradient_steps = Exercise(
     name="softmax_gradient_steps",
     cases=_score_cases,
@@ -207,6 +212,13 @@ softmax_gradient_steps = Exercise(
             step_gives(1, lambda t: t["o"].exp().sum()),
         ),
         Mistake(
+            "power-rule",
+            "The exponential is differentiated like a power, but that rule holds only for a constant "
+            "exponent.",
+            "Here the exponent is the variable. What is the derivative of exp(x)?",
+            lambda t: any(step_gives(1, partial(_by_power_rule, less))(t) for less in (0, 1)),
+        ),
+        Mistake(
             "no-chain-rule",
             "The logarithm was differentiated, but the inner derivative is missing.",
             "S itself depends on o_1. Where is step 1 needed?",
@@ -225,12 +237,25 @@ softmax_gradient_steps = Exercise(
             step_gives(3, lambda t: 1.0),
         ),
         Mistake(
+            "score-for-label",
+            "The slope of T is given as the score, but the score is the variable, and the label is its "
+            "constant factor.",
+            "What is the derivative of c * x with respect to x?",
+            step_gives(3, lambda t: t["o"][0]),
+        ),
+        Mistake(
             "reversed",
             "The subtraction is the wrong way round: that is the slope of the log-likelihood.",
             "Look at the order of the two terms in the loss.",
             lambda t: (
                 step_gives(4, lambda t: -t.expected[3])(t) or step_gives(5, lambda t: -t.expected[4])(t)
             ),
+        ),
+        Mistake(
+            "first-probability-everywhere",
+            "Every entry of the gradient has the first class's probability, but each class needs its own.",
+            "Step 4 has the index 1 in two places. Both must change from one entry to the next.",
+            step_gives(5, lambda t: t.expected[1] - t["y"]),
         ),
     ],
     hints=[

@@ -27,7 +27,7 @@ def score_cases(draw: Draw) -> list[Case]:
         Case({"X": draw.normal(5, 5, sd=2)}),
         Case({"X": draw.normal(1, 10)}),
         Case({"X": scores_near(draw, 1000, 1000)}, facts={"extreme": "together"}),
-        Case({"X": scores_near(draw, -1000, -1000)}, facts={"extreme": "together"}),
+        Case({"X": scores_near(draw, -1000, -1000)}, facts={"extreme": "low"}),
         Case({"X": scores_near(draw, 1000, -1000)}, facts={"extreme": "between rows"}),
         Case({"X": scores_far_apart(draw)}, facts={"extreme": "within rows"}),
     ]
@@ -70,6 +70,8 @@ OVERFLOW = Mistake(
     "Your code fails for scores far from 0, whose exponential is inf or 0.",
     "Which number can you take from every score of a row, so that no exponent is above 0?",
     lambda t: t["extreme"] == "together" and _row_lost(t),
+    apart=True,
+    implied_by=("shift-not-restored", "scores-as-probabilities", "shifts-columns", "no-exponential"),
 )
 ONE_SHIFT_FOR_ALL = Mistake(
     "one-shift-for-all",
@@ -79,6 +81,12 @@ ONE_SHIFT_FOR_ALL = Mistake(
 )
 SHIFT_MISTAKES = (
     OVERFLOW,
+    Mistake(
+        "low-rows-not-lifted",
+        "A row of very negative scores is not shifted by its largest score, so every exponential becomes 0.",
+        "The largest score can be negative. Does your maximum start at 0, or ignore the signs?",
+        lambda t: t["extreme"] == "low" and _row_lost(t),
+    ),
     ONE_SHIFT_FOR_ALL,
     Mistake(
         "shift-too-small",

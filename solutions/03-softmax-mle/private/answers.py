@@ -156,6 +156,11 @@ def softmax(X):
 import functools
 softmax = functools.partial(torch.softmax, dim=1)
 
+# %% wrong softmax low-rows-not-lifted: never shifts upwards
+def softmax(X):
+    e = (X - X.amax(1, keepdim=True).clamp(min=0)).exp()
+    return e / e.sum(1, keepdim=True)
+
 # %% right tempered_softmax: torch's softmax
 def tempered_softmax(X, temperature):
     return torch.softmax(X * (1 / temperature), dim=-1)
@@ -632,6 +637,11 @@ def stable_logsumexp(X):
     c = X.amax(1, keepdim=True)
     return c[:, 0] + (X - c).exp().log().sum(1)
 
+# %% wrong stable_logsumexp low-rows-not-lifted: shifts by the largest absolute value
+def stable_logsumexp(X):
+    big = X.abs().amax(1)
+    return big + (X - big[:, None]).exp().sum(1).log()
+
 # %% right loss_from_scores: columns, with torch's logsumexp
 def loss_from_scores(O, y):
     return O.logsumexp(1, keepdim=True) - O.gather(1, y[:, None])
@@ -737,6 +747,21 @@ def softmax_gradient_steps(o, y):
     e = o.applyfunc(sympy.exp)
     S = sum(e)
     return e[0], e[0] / S, y[0], y[0] - e[0] / S, y - e / S
+
+# %% wrong softmax_gradient_steps power-rule: the power rule
+def softmax_gradient_steps(o, y):
+    p = [sympy.exp(v) / sum(sympy.exp(u) for u in o) for v in o]
+    return o[0] * sympy.exp(o[0] - 1), p[0], y[0], p[0] - y[0], [p[j] - y[j] for j in range(3)]
+
+# %% wrong softmax_gradient_steps score-for-label: differentiates T by the label
+def softmax_gradient_steps(o, y):
+    p = [sympy.exp(v) / sum(sympy.exp(u) for u in o) for v in o]
+    return sympy.exp(o[0]), p[0], o[0], p[0] - y[0], [p[j] - y[j] for j in range(3)]
+
+# %% wrong softmax_gradient_steps first-probability-everywhere: copies the first probability
+def softmax_gradient_steps(o, y):
+    p = [sympy.exp(v) / sum(sympy.exp(u) for u in o) for v in o]
+    return sympy.exp(o[0]), p[0], y[0], p[0] - y[0], [p[0] - y[j] for j in range(3)]
 
 # %% right score_gradient: subtracts 1 in place
 def score_gradient(O, y):

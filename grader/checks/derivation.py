@@ -58,6 +58,8 @@ def _evaluate(step: Any, point: dict[str, float]) -> Any:
     if step is None or step is ...:
         return None
     if isinstance(step, list | tuple):
+        if len(step) == 1:  # As from solve. Several items are the entries of a vector.
+            return Opaque("an object of type {detail}", type(step).__name__)
         step = sympy.Matrix(step)
     if not isinstance(step, int | float | sympy.Expr | sympy.MatrixBase):
         return Opaque("an object of type {detail}", type(step).__name__)

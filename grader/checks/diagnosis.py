@@ -17,8 +17,10 @@ from grader.checks.derivation import NumericSteps, first_wrong_step
 from grader.checks.exercise import Exercise, Mistake, Trial, Wrong
 from grader.checks.expectations import all_unmet, need_number
 from grader.checks.mistakes import CATALOGUE, ERRORS, OBSERVED, RESULTS, STEPS
-from grader.checks.mistakes.kinds import ClearError, Exact
+from grader.checks.mistakes.combined import Modelled, slips_by_part
+from grader.checks.mistakes.kinds import ClearError, Exact, Witnessed
 from grader.checks.mistakes.results import agree, differences
+from grader.checks.mistakes.steps import is_off_by_factor
 from grader.checks.variations import arbitrary, seen_as, with_numbers, with_one_part_right, with_other_entries
 
 Failure = tuple[Trial, Wrong]
@@ -36,6 +38,7 @@ Depth = Literal[  # What the code is still to be searched for.
     "any",
 ]
 
+_SEEN_LAST = ("unfinished", "wrong-gradient", "gradient-not-finite")
 # So many slips end in these errors that a test which fits one says little.
 _VAGUE_ERROR = re.compile(
     "shapes cannot be multiplied|[sS]ize mismatch|core dimension|must match the (size|existing size)"
@@ -80,19 +83,20 @@ class Diagnosis:
     def second(self) -> Mistake | None:
         """Another mistake that the results prove, whatever the first one has done to them."""
         others = self._proven_apart(self.mistake) if self.mistake and self.is_settled else ()
-        return next((other for other in others if other != self.mistake), None)
+        found = next((other for other in others if other != self.mistake), None)
+        return found or (self.in_later_part if self.is_settled else None)
 
     @cached_property
-    def in_later_step(self) -> Mistake | None:
-        """In a derivation, a known mistake that comes after a right step, and so is not carried on."""
-        if not isinstance(self.exercise.reference, NumericSteps):
-            return None
-        trial = self.failures[0][0]
-        with suppress(TypeError, ValueError, StopIteration, IndexError):  # There may be no such steps.
-            after = first_wrong_step(trial) + 1
-            if agree(trial.value[after], trial.expected[after]):
-                mended = seen_as(trial, value=[*trial.expected[:after], *trial.value[after:]])
-                return next((own for own in self.exercise.mistakes if reproduces(own, mended)), None)
+    def in_later_part(self) -> Mistake | None:
+        """A known mistake in a later part of the result than the first wrong one, and not carried on."""
+        found = [_in_later_parts(self.exercise, trial) for trial, _ in self.failures]
+        first = self.mistake.name if self.mistake else ""
+        for place in sorted({place for row in found for place in row}):
+            # For one value of a label many formulas agree, so it must fit wherever that part is wrong.
+            rows = [row[place] for row in found if place in row]
+            for own in rows[0] if len(rows) >= min(2, len(found)) else ():
+                if first not in (own.name, *own.implied_by) and all(own in row for row in rows):
+                    return own
         return None
 
     @cached_property
@@ -111,6 +115,7 @@ class Diagnosis:
         """The one mistake that gives the very numbers that are shown, though other failures have more."""
         trial = self.failures[0][0]
         fitting = [own for own in self.exercise.mistakes if not own.symptom and reproduces(own, trial)]
+        fitting = [own for own in fitting if not self._fits_by_chance(own)]
         return fitting[0] if len(fitting) == 1 and not (_only_counts(trial) or _is_choice(trial)) else None
 
     @cached_property
@@ -141,14 +146,20 @@ class Diagnosis:
             fitting = (own for own in self.exercise.mistakes if own.apart and _tells(own, (trial, wrong)))
             fitting = (own for own in fitting if not self._shares_numbers_once(first, own, trial))
             for mistake in (*cited, *fitting):
-                if first.name not in mistake.implied_by:
+                if first.name not in mistake.implied_by and not self._fits_by_chance(mistake):
                     yield mistake
-            if isinstance(self.exercise.reference, NumericSteps) and fits(first, trial):
-                # With the first wrong step made right, the next one shows.
-                for mended in list(with_one_part_right(trial))[:1] if not _carried_on(trial) else ():
-                    yield from (own for own in self.exercise.mistakes if reproduces(own, mended))
+            is_formal = wrong.mistake == first.name and (first.apart or first.name == "ready-made")
+            if is_formal and any(not other.mistake for other in unmet):  # The numbers are wrong as well.
+                yield from (
+                    own for own in self.exercise.mistakes if not own.symptom and reproduces(own, trial)
+                )
             elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial) and not _only_counts(trial):
                 yield from (own for own in self.exercise.mistakes if reproduces(own, trial))
+
+    def _fits_by_chance(self, mistake: Mistake) -> bool:
+        """Among many pairs of slips, one may well give the numbers of a single case."""
+        count = sum(fits(mistake, trial) for trial, _ in self.failures)
+        return isinstance(mistake, Modelled) and count < min(2, len(self.failures))
 
     def _apart_among(self, unmet: Sequence[Wrong]) -> Iterator[Wrong]:
         """Those that cite a mistake which no earlier one makes seem present."""
@@ -166,6 +177,8 @@ class Diagnosis:
 
     def _may_hide_another(self, first: Mistake) -> bool:
         """Whether something is wrong that the mistake does not account for, or that could not be seen."""
+        if isinstance(first, Witnessed):
+            return True
         if isinstance(first, Exact) and self.basis == "values":  # It gives every wrong part of every case.
             return False
         if isinstance(self.exercise.reference, NumericSteps) and self.basis == "values":
@@ -181,7 +194,7 @@ class Diagnosis:
 
 def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool = False) -> Diagnosis:
     # Where values are right by chance, a case fails only on a step that is missing, or on the gradient.
-    passing = ("unfinished", "wrong-gradient") if any(not wrong.mistake for _, wrong in failures) else ()
+    passing = _SEEN_LAST if any(not wrong.mistake for _, wrong in failures) else ()
     written = [failure for failure in failures if failure[1].mistake not in passing]
     if len(written) < len(failures):
         return diagnose(exercise, written, passes_some=True)
@@ -210,13 +223,15 @@ def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool 
     # No chance gives the very numbers twice, as it may counts. The other failures have a second mistake.
     parts = (wanted for _, wanted in differences(trial.value, trial.expected))
     has_numbers = isinstance(trial.expected, float) or any(isinstance(part, torch.Tensor) for part in parts)
-    for mistake in table[0] if has_numbers else ():
+    for mistake in table[0] if has_numbers and not _is_choice(trial) else ():
         if reproduces(mistake, trial) and any(reproduces(mistake, later) for later, _ in failures[1:]):
             return replace(found, mistake=mistake, basis="values")
     if meaning:  # What an error means is true whatever the other cases did.
         return replace(found, mistake=meaning, basis="clear error" if is_clear else "weak")
     general = STEPS if isinstance(exercise.reference, NumericSteps) else RESULTS
     for mistake in OBSERVED if trial.seen.error else (*OBSERVED, *general):
+        if mistake.name == "list-result" and not wrong.by_shape:  # The exercise accepts a list.
+            continue
         if all(fits(mistake, failed) for failed, _ in failures):
             is_exact = isinstance(mistake, Exact) and not passes_some
             return replace(found, mistake=mistake, basis="values" if is_exact else "typical")
@@ -246,6 +261,8 @@ def fits(mistake: Mistake, trial: Trial) -> bool:
 def basis_of(mistake: Mistake, failure: Failure) -> Basis:
     """How much it says that the mistake fits this failure."""
     trial, wrong = failure
+    if isinstance(mistake, Witnessed):
+        return "observed"
     if trial.seen.error:
         altered = seen_as(trial, error=re.sub(r"(?<!dimension )\b\d+", "77", trial.seen.error))
     else:
@@ -304,9 +321,31 @@ def _is_choice(trial: Trial) -> bool:
     return isinstance(wanted, list) and all(type(place) is int for place in wanted)
 
 
-def _carried_on(trial: Trial) -> bool:
-    """Whether the second wrong step is off by the same factor as the first, as when it follows from it."""
-    steps = [pair for pair in differences(trial.value, trial.expected) if pair[0] is not None][:2]
+def _in_later_parts(exercise: Exercise, trial: Trial) -> dict[int, list[Mistake]]:
+    """For the place of each wrong part after the first, the mistakes that are new in it."""
+    is_modelled = any(isinstance(own, Modelled) for own in exercise.mistakes)
+    slips = slips_by_part(trial) if is_modelled else {}
+    found = {place: [named(exercise, name) for name in slips[place]] for place in list(slips)[1:]}
+    if isinstance(exercise.reference, NumericSteps):
+        with suppress(TypeError, ValueError, StopIteration, IndexError):  # There may be no list of steps.
+            for place in range(first_wrong_step(trial) + 1, len(trial.expected)):
+                is_explained = slips.get(place) and slips.get(place - 1)
+                if not (is_explained or agree(trial.value[place], trial.expected[place])):
+                    found[place] = _in_step_alone(exercise, trial, place)
+    return {place: [own for own in row if not fits(own, trial)] for place, row in found.items()}
+
+
+def _in_step_alone(exercise: Exercise, trial: Trial, place: int) -> list[Mistake]:
+    mended = seen_as(trial, value=[*trial.expected[:place], *trial.value[place:]])
+    follows_wrong = not agree(trial.value[place - 1], trial.expected[place - 1])
+    if follows_wrong and (is_off_by_factor(mended) or _carried_on(trial, place)):
+        return []
+    return [own for own in exercise.mistakes if reproduces(own, mended)]
+
+
+def _carried_on(trial: Trial, place: int) -> bool:
+    """Whether this step is off by the same factor as the one before, as when it follows from it."""
+    steps = zip(trial.value[place - 1 : place + 1], trial.expected[place - 1 : place + 1], strict=True)
     with suppress(TypeError, ValueError, RuntimeError):  # A step may be no number, or of another shape.
         one, other = (torch.as_tensor(yours) / torch.as_tensor(wanted) for yours, wanted in steps)
         return bool(torch.isclose(other.double(), one.double().mean(), rtol=1e-4).all())

@@ -26,7 +26,9 @@ def hold_to_expectation(exercise: Exercise, trial: Trial) -> None:
         error = Message.of("{kind}: {text}", kind=kind, text=Message(text)) if colon else kind
         raise Wrong(Message.of("Your code raised an error: {error}", error=error))
     if seen.ready_made:
-        raise Wrong(Message.of("Your code called the ready-made {name}.", name=seen.ready_made), "ready-made")
+        _fail(
+            Wrong(Message.of("Your code called the ready-made {name}.", name=seen.ready_made), "ready-made")
+        )
     if exercise.expect:
         exercise.expect(trial)
     else:
@@ -45,7 +47,8 @@ def hold_to_expectation(exercise: Exercise, trial: Trial) -> None:
                 compare, gradient, trial.wanted.gradients[name], what, 10 * exercise.rtol, 10 * exercise.atol
             )
         except Wrong as wrong:
-            raise Wrong(wrong.evidence, "wrong-gradient") from None
+            is_finite = not isinstance(gradient, torch.Tensor) or gradient.isfinite().all()
+            raise Wrong(wrong.evidence, "wrong-gradient" if is_finite else "gradient-not-finite") from None
 
 
 def all_unmet(exercise: Exercise, trial: Trial) -> list[Wrong]:

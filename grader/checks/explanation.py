@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.checks import codec
+from grader.checks.derivation import NumericSteps
 from grader.checks.diagnosis import Diagnosis, named
 from grader.checks.exercise import Mistake, Text, as_message
 from grader.checks.mistakes import CATALOGUE
+from grader.checks.mistakes.combined import Modelled
 from grader.checks.mistakes.kinds import ClearError, Decisive, Habit, Slip
 from grader.checks.undoing import behind_distortion
 from grader.checks.wording import describe
@@ -32,6 +34,7 @@ class Cause:
     line: str = ""
     proven: bool = True
     habit: Mistake | None = None  # The slip in that line, of which the mistake is the effect.
+    is_later: bool = False  # It lies in another part of the result than the one that is shown.
 
 
 def read_clues(text: str, diagnosis: Diagnosis) -> list[Clue]:
@@ -61,10 +64,12 @@ def causes_of(diagnosis: Diagnosis, clues: Sequence[Clue] | None) -> list[Cause]
             first, second = map(Cause, pair)
         elif clues is not None and not first and diagnosis.of_first_case:
             first = Cause(diagnosis.of_first_case)
-    if not second and diagnosis.in_later_step:  # An edit mends a derivation only up to its first wrong step.
-        second = Cause(diagnosis.in_later_step)
+    later = diagnosis.in_later_part
     if not first:
-        return []
+        return [Cause(later, is_later=True)] if later and clues is not None else []
+    # An edit mends a derivation only up to its first wrong step.
+    if later and not second and isinstance(diagnosis.exercise.reference, NumericSteps):
+        second = Cause(later)
     return [first, second] if second and second.mistake.name != first.mistake.name else [first]
 
 
@@ -88,6 +93,8 @@ def _quoted(clue: Clue) -> str:
 
 def _says_more(diagnosis: Diagnosis, faulty: Mistake) -> bool:
     """Whether a line that is only seen to be faulty is told in place of the mistake from the results."""
+    if isinstance(diagnosis.mistake, Modelled):
+        return False
     if diagnosis.mistake and diagnosis.mistake.symptom:
         return isinstance(faulty, Habit) or diagnosis.exercise.open_ended
     is_own = diagnosis.mistake in diagnosis.exercise.mistakes and not diagnosis.failures[0][0].seen.error
@@ -132,6 +139,8 @@ def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
         place = Message.of("This line is faulty: {line}", line=marked)
     if mistake.name in ("symbol-left-in", "symbol-missing"):  # Their clue is a symbol's name, not a line.
         place = Message.of("Look at the symbol {name}.", name=marked)
+    if causes[0].is_later:
+        place = Message.of("A later part of your result is wrong too, and this is why.")
     texts += [mistake.why, place, habit.why, habit.step] if habit else [place, mistake.why, mistake.step]
     for second in causes[1:]:
         why = as_message(second.mistake.why)

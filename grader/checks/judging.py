@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from grader.checks import codec, guards
-from grader.checks.diagnosis import Depth, Diagnosis, Failure, diagnose, fits
+from grader.checks.diagnosis import Depth, Diagnosis, Failure, diagnose, fits, meaning_of
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Exercise, Mistake, Observation, Text, Trial, Wrong, as_message
 from grader.checks.expectations import hold_to_expectation
@@ -102,11 +102,7 @@ def _not_defined(exercise: Exercise) -> tuple[Message, ...]:
 def _told(exercise: Exercise, failures: list[Failure], cases: Sequence[Case]) -> Verdict:
     """What the learner may know of these failures."""
     if exercise.access == "private":
-        text = Message.of("Your answer is not wholly right. This check is private.")
-        found = _mistake_in(exercise, failures[0]) if any(own.public for own in exercise.mistakes) else None
-        if found and found.public:
-            return Verdict("wrong", (text, found.why, found.step), (found,), private=True)
-        return Verdict("wrong", (text,), private=True)
+        return _told_in_private(exercise, failures[0])
     if public := [failure for failure in failures if not failure[0].case.private]:
         if exercise.is_value:
             return _explain_value(exercise, *public[0])
@@ -117,6 +113,20 @@ def _told(exercise: Exercise, failures: list[Failure], cases: Sequence[Case]) ->
         return _explained(replace(verdict, wants_clues=diagnosis.depth), diagnosis)
     text = Message.of("Your answer passes the cases that you can run, but not a private one.")
     return Verdict("wrong", (text,), private=True)
+
+
+def _told_in_private(exercise: Exercise, failure: Failure) -> Verdict:
+    """Only sentences of ours: an error's own text could carry the private inputs."""
+    texts: list[Text] = [Message.of("Your answer is not wholly right. This check is private.")]
+    if not any(own.public for own in exercise.mistakes):
+        return Verdict("wrong", tuple(texts), private=True)
+    found = _mistake_in(exercise, failure)
+    if failure[0].seen.error:
+        texts.append(Message.of("Your code raised an error. Call it yourself to see the error and its line."))
+    if not (found and found.public):
+        found = meaning_of(failure[0])
+    texts += [found.why, found.step] if found else []
+    return Verdict("wrong", tuple(texts), (found,) if found else (), private=True)
 
 
 def _with_credit(verdict: Verdict, exercise: Exercise, failures: list[Failure], cases: int) -> Verdict:

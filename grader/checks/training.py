@@ -4,15 +4,19 @@ Such a check hands over the start and the batches, so a right loop ends at one e
 each known faulty loop. Its probe reports an `outcome`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import nn
+from torch.optim.optimizer import register_optimizer_step_pre_hook
+from torch.overrides import TorchFunctionMode
 from torch.utils.data import TensorDataset
 
 from grader.checks.exercise import Mistake, Text, Trial, Wrong, as_message
 from grader.checks.expectations import close, compare, need_sequence, require
+from grader.checks.mistakes.kinds import Witnessed
 from grader.checks.wording import kind_of
 from grader.messages import Message
 
@@ -20,6 +24,7 @@ Batch = tuple[torch.Tensor, torch.Tensor]
 
 WEIGHT, BIAS, RESULT = "weight", "bias", "result"
 AFTERWARDS = {WEIGHT: Message.of("the weight afterwards"), BIAS: Message.of("the bias afterwards")}
+SEEN = "seen"
 _TOLERANCE = {"rtol": 1e-4, "atol": 1e-4}
 
 
@@ -52,6 +57,45 @@ def outcome(parameters: Iterable[torch.Tensor], result: Any = None) -> dict[str,
     return {**dict(zip((WEIGHT, BIAS), parameters, strict=False)), RESULT: result}
 
 
+class _LossWatch(TorchFunctionMode):
+    def __init__(self, seen: set[str]) -> None:
+        self._seen = seen
+
+    def __torch_function__(
+        self,
+        func: Callable[..., Any],
+        types: Any,
+        args: Sequence[Any] = (),
+        kwargs: Mapping[str, Any] | None = None,
+    ) -> Any:
+        if func is nn.functional.cross_entropy and type(args[0].grad_fn).__name__.startswith("Softmax"):
+            self._seen.add("softmax-before-loss")
+        return func(*args, **(kwargs or {}))
+
+
+@contextmanager
+def watched_training() -> Iterator[set[str]]:
+    """Collects the names of faults that show in the loop itself, whatever else is wrong with it."""
+    seen: set[str] = set()
+
+    def before_step(optimiser: torch.optim.Optimizer, *_: Any) -> None:
+        groups = optimiser.param_groups
+        if not isinstance(optimiser, torch.optim.SGD):
+            seen.add("other-optimiser")
+        elif any(group["momentum"] or group["weight_decay"] for group in groups):
+            seen.add("optimiser-options")
+        if all(tensor.grad is None for group in groups for tensor in group["params"]):
+            seen.add("step-without-gradient")
+
+    with register_optimizer_step_pre_hook(before_step), _LossWatch(seen):
+        yield seen
+
+
+def _was_seen(name: str) -> Callable[[Trial], bool]:
+    """For a probe that reports what `watched_training` collected, as a list under the key `SEEN`."""
+    return lambda trial: name in trial.value[SEEN]
+
+
 def part(trial: Trial, key: str) -> Any:
     """One entry of a probe's report."""
     if not (isinstance(trial.value, dict) and key in trial.value):
@@ -75,7 +119,7 @@ def need_float(value: Any, what: Text) -> None:
         evidence = Message.of(
             "Expected {what} to be a Python float, not {kind}.", what=as_message(what), kind=kind_of(value)
         )
-        raise Wrong(evidence, LOSS_AS_TENSOR.name if isinstance(value, torch.Tensor) else "")
+        require(False, evidence, LOSS_AS_TENSOR.name if isinstance(value, torch.Tensor) else "")
 
 
 def expect_two_calls(trial: Trial) -> None:
@@ -148,9 +192,46 @@ def one_epoch(when: Callable[[Trial], bool] | None = None) -> Mistake:
     )
 
 
+SEEN_IN_TRAINING = (
+    Witnessed(
+        "step-without-gradient",
+        "When step() runs, there is no gradient: it has just been cleared, or has not been computed yet.",
+        "backward() must come before step(), with no zero_grad() between them.",
+        _was_seen("step-without-gradient"),
+        apart=True,
+    ),
+    Witnessed(
+        "other-optimiser",
+        "The optimiser is not SGD, so it takes its steps by another rule.",
+        "The exercise asks for torch.optim.SGD.",
+        _was_seen("other-optimiser"),
+        apart=True,
+    ),
+    Witnessed(
+        "optimiser-options",
+        "The optimiser is given momentum or weight decay, and either changes the steps.",
+        "Give it only the parameters and the learning rate.",
+        _was_seen("optimiser-options"),
+        apart=True,
+    ),
+)
+SOFTMAX_BEFORE_LOSS = Witnessed(
+    "softmax-before-loss",
+    "The loss is given the output of a softmax, but torch's cross-entropy does the softmax itself.",
+    "What exactly goes into the loss: scores, or probabilities?",
+    _was_seen("softmax-before-loss"),
+    apart=True,
+    implied_by=("double-softmax", "probabilities-for-scores"),
+)
+RECORDING_LEFT_OFF = Mistake(
+    "recording-left-off",
+    "Autograd is switched off and never on again, so any training after this call fails.",
+    "A with block switches the recording off only for its own lines.",
+    apart=True,
+)
 LOSS_AS_TENSOR = Mistake(
     "loss-as-tensor",
-    "A number kept as a tensor can keep its whole autograd graph alive, and then cannot be plotted.",
+    "The number is still inside a tensor, where a Python float is asked for.",
     "Which method takes the Python number out of a tensor with one element?",
     apart=True,
 )

@@ -11,7 +11,7 @@ from torch import Tensor
 from grader.checks import guards
 from grader.checks.diagnosis import Diagnosis, Failure, diagnose, pins_down, reproduces
 from grader.checks.exercise import Mistake, Trial, Wrong
-from grader.checks.expectations import hold_to_expectation
+from grader.checks.expectations import close, hold_to_expectation
 from grader.checks.mistakes import RESULTS
 from grader.checks.mistakes.results import agree, differences
 from grader.checks.variations import seen_as
@@ -60,10 +60,9 @@ def _pair(diagnosis: Diagnosis, distort: Change, undo: Change) -> list[Mistake]:
         return []
     if rest.basis not in sure or not (wrong.by_shape or pins_down(rest.mistake, left[0][0])):
         return []
-    alone = seen_as(trial, value=_changed(distort, trial.expected, trial.value))
-    first = diagnosis.mistake or next(
-        filter(partial(reproduces, trial=alone), (*exercise.mistakes, *RESULTS))
-    )
+    if not (first := diagnosis.mistake):
+        alone = seen_as(trial, value=_changed(distort, trial.expected, trial.value))
+        first = next(filter(partial(reproduces, trial=alone), (*exercise.mistakes, *RESULTS)))
     return [first, rest.mistake] if first.name not in (rest.mistake.name, *rest.mistake.implied_by) else []
 
 
@@ -80,6 +79,8 @@ def _changed(change: Change, value: Any, other: Any) -> Any:
     """The value, with the change made to each part in which it differs from the other."""
     if isinstance(value, dict):
         return {key: _changed(change, part, other.get(key)) for key, part in value.items()}
+    if isinstance(value, list) and isinstance(other, Tensor):
+        value = torch.stack([torch.as_tensor(item) for item in value])
     if isinstance(value, list):
         return [_changed(change, *parts) for parts in zip(value, other, strict=True)]
     if not isinstance(value, Tensor | float) or agree(value, other):
@@ -91,4 +92,4 @@ def _changed(change: Change, value: Any, other: Any) -> Any:
 def _is_multiple(trial: Trial) -> bool:
     """Whether the result is the right one times a power of 2."""
     yours, wanted = next(differences(trial.value, trial.expected))
-    return any(agree(yours, wanted * factor) for factor in (0.25, 0.5, 2, 4))
+    return any(close(yours, wanted * factor, 1e-2) for factor in (0.25, 0.5, 2, 4))

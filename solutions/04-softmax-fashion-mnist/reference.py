@@ -1,5 +1,6 @@
 """Right answers to chapter 04, written unlike the solutions. This file is never handed out."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -11,6 +12,7 @@ from torch.nn import functional
 from torch.nn.utils import vector_to_parameters
 
 from grader.checks import Function, Trial
+from grader.checks.mistakes.combined import Slips, factor_of, with_slips
 from grader.checks.training import Batch, net_holding
 
 from .checks.inspection import missed
@@ -156,7 +158,51 @@ def _ranked_by(table: Function) -> Function:
     return lambda scores, y, k: _lowest(scores, y, k, table(scores))
 
 
+def _faulty_scores(slips: Slips, X: Tensor, W: Tensor, b: Tensor) -> Tensor:
+    scores = class_scores(X, W, b * ("no-bias" not in slips) * (len(W) if "bias-per-feature" in slips else 1))
+    if "probabilities-for-scores/log" in slips:
+        return scores.log_softmax(1)
+    return scores.softmax(1) if "probabilities-for-scores" in slips else scores
+
+
+def _faulty_first_loss(slips: Slips, num_classes: int) -> float:
+    count = 10 if "fixed-size" in slips else num_classes
+    factors = {"sign": -1, "log-base/2": 1 / math.log(2), "log-base/10": 1 / math.log(10)}
+    factors |= {"every-class-counted/sum": count, "every-class-counted/weight": 1 / count}
+    loss = first_loss(count) - ("chance-of-missing" in slips) * math.log(count - 1)
+    return loss * factor_of(slips, factors)
+
+
+def _reporting(loss: Function) -> Function:
+    """A right epoch that reports `loss(W, b, batches, means)`."""
+
+    def epoch(W: Tensor, b: Tensor, batches: list[Batch], lr: float) -> float:
+        means = _descend(lambda X: class_scores(X, W, b), [W, b], batches, lr, _MEAN)
+        return loss(W, b, batches, means)
+
+    return epoch
+
+
+def _batch_by_batch(batches: list[Batch], inputs: int, classes: int, lr: float, epochs: int) -> nn.Module:
+    return train_classifier([batch for batch in batches for _ in range(epochs)], inputs, classes, lr, 1)
+
+
+def _first_ones_ranked(scores: Tensor, y: Tensor, k: int) -> list[int]:
+    return [row for row in worst_mistakes(scores, y, len(y)) if row in missed(scores, y)[:k]]
+
+
 FAULTS = {
+    "class_scores": with_slips(
+        _faulty_scores, "no-bias|bias-per-feature", "probabilities-for-scores|probabilities-for-scores/log"
+    ),
+    "first_loss": with_slips(
+        _faulty_first_loss,
+        "sign",
+        "log-base/2|log-base/10",
+        "every-class-counted/sum|every-class-counted/weight",
+        "fixed-size",
+        "chance-of-missing",
+    ),
     "accuracy": {
         "broadcast": [lambda y_hat, y: int((y_hat.argmax(1, keepdim=True) == y).sum())],
     },
@@ -175,6 +221,10 @@ FAULTS = {
         "divided-twice": [partial(scratch_epoch, loss=lambda scores, y: _MEAN(scores, y) / len(y))],
         "uphill": [partial(scratch_epoch, loss=lambda scores, y: -_MEAN(scores, y))],
         "mean-of-means": [partial(scratch_epoch, weighted=False)],
+        "last-batch-only": [_reporting(lambda _W, _b, _batches, means: means[-1])],
+        "measured-afterwards": [
+            _reporting(lambda W, b, batches, _: evaluate_model(lambda X: class_scores(X, W, b), batches)[0])
+        ],
     },
     "train_classifier": {
         "double-softmax": [partial(train_classifier, loss=_softmax_twice)],
@@ -184,6 +234,7 @@ FAULTS = {
             lambda batches, *rest: train_classifier(batches, *rest, clear_every=len(batches)),
         ],
         "summed-loss": [partial(train_classifier, loss=_SUM)],
+        "loops-swapped": [_batch_by_batch],
         "one-epoch": [
             lambda batches, inputs, classes, lr, _: train_classifier(batches, inputs, classes, lr, 1)
         ],
@@ -193,11 +244,23 @@ FAULTS = {
         "double-softmax": [
             partial(repaired_classifier, loss=_softmax_twice, clear_every=n) for n in (1, _NEVER)
         ],
-        "gradients-pile-up": [partial(repaired_classifier, clear_every=_NEVER)],
+        "gradients-pile-up": [
+            partial(repaired_classifier, loss=loss, clear_every=_NEVER) for loss in (_MEAN, _softmax_twice)
+        ],
+        "summed-loss": [partial(repaired_classifier, loss=_SUM)],
     },
     "worst_mistakes": {
         "wrong-ranking": [_ranked_by(lambda scores: -scores.softmax(1))],
-        "ranks-by-raw-score": [_ranked_by(torch.positive), _ranked_by(torch.neg)],
+        "ranks-by-raw-score": [
+            _ranked_by(torch.positive),
+            _ranked_by(torch.neg),
+            _ranked_by(lambda scores: -scores.amax(1, keepdim=True).expand_as(scores)),
+        ],
+        "cut-before-sorting": [_first_ones_ranked],
+        "ranks-by-margin": [
+            _ranked_by(lambda scores: scores - scores.amax(1, keepdim=True)),
+            _ranked_by(lambda scores: (p := scores.softmax(1)) - p.amax(1, keepdim=True)),
+        ],
         "ranks-by-confidence": [
             _ranked_by(lambda scores: -scores.softmax(1).amax(1, keepdim=True).expand_as(scores))
         ],

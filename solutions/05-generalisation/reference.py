@@ -1,8 +1,7 @@
 """Right answers to chapter 05, written unlike the solutions. This file is never handed out."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +9,7 @@ from torch.nn import functional
 
 from grader.checks import Function
 from grader.checks.derivation import NumericSteps
+from grader.checks.mistakes.combined import Slips, chosen, factor_of, with_slips
 
 from .checks.prior import rise, surprise
 from .checks.stopping import since_lowest
@@ -37,25 +37,11 @@ def k_fold_rows(n: int, k: int) -> list[Fold]:
     return [(torch.where(fold_of_row != j)[0], torch.where(fold_of_row == j)[0]) for j in range(k)]
 
 
-def _fold_errors(
-    fit: Function, X: Tensor, y: Tensor, folds: Sequence[Fold], learn: int | None = 0, judge: int | None = 1
-) -> list[Tensor]:
-    """The squared errors by fold. `learn` and `judge` pick a side of each pair; None is all the rows."""
-    everything = torch.arange(len(X))
-    rows = [[everything if side is None else fold[side] for side in (learn, judge)] for fold in folds]
-    return [torch.nn.MSELoss(reduction="none")(fit(X[a], y[a])(X[b]), y[b]) for a, b in rows]
-
-
 def cross_validate(fit: Function, X: Tensor, y: Tensor, folds: Sequence[Fold]) -> float:
-    return torch.cat(_fold_errors(fit, X, y, folds)).mean().item()
-
-
-def _pooled(errors: list[Tensor], _rows: int) -> Tensor:
-    return torch.cat(errors).mean()
-
-
-def _by_fold(errors: list[Tensor], _rows: int) -> Tensor:
-    return torch.stack([each.mean() for each in errors]).mean()
+    predicted = torch.empty_like(y)
+    for learn, judge in folds:
+        predicted[judge] = fit(X[learn], y[learn])(X[judge])
+    return functional.mse_loss(predicted, y).item()
 
 
 def _prior_values(w: float, tau: float, d: int, Q: float, sigma: float, n: int, L: float) -> Sequence[float]:
@@ -72,10 +58,10 @@ def penalised_loss(X: Tensor, y: Tensor, w: Tensor, b: Tensor, decay: float) -> 
     return 0.5 * (functional.mse_loss(functional.linear(X, w.T, b), y) + decay * (w.T @ w)[0, 0])
 
 
-def ridge_solution(X: Tensor, y: Tensor, decay: float, *, bias_too: bool = False) -> tuple[Tensor, Tensor]:
+def ridge_solution(X: Tensor, y: Tensor, decay: float) -> tuple[Tensor, Tensor]:
     # Plain least squares, with one made-up example for each penalised parameter that wants it at zero.
     real = functional.pad(X.double(), (0, 1), value=1)
-    made_up = (len(X) * decay) ** 0.5 * torch.eye(X.shape[1] + bias_too, X.shape[1] + 1, dtype=torch.float64)
+    made_up = (len(X) * decay) ** 0.5 * torch.eye(X.shape[1], X.shape[1] + 1, dtype=torch.float64)
     labels = functional.pad(y.double(), (0, 0, 0, len(made_up)))
     both = torch.linalg.lstsq(torch.vstack([real, made_up]), labels, driver="gelsd").solution.to(X)
     return both[:-1], both[-1]
@@ -124,54 +110,188 @@ def best_classifier(X: Tensor, y: Tensor) -> Function:
     return lambda rows: rows @ means.T - means.square().sum(1) / 2
 
 
-def _averages(*ways: Callable[[list[Tensor], int], Tensor], **sides: Any) -> list[Function]:
-    """Cross-validations that average in one of these ways, each given the errors and the number of rows."""
-    return [lambda *args, way=way: way(_fold_errors(*args, **sides), len(args[1])) for way in ways]
+def _faulty_parts(slips: Slips, predictions: Tensor, truth: Tensor) -> list[float]:
+    bias, variance = bias_and_variance(predictions, truth)
+    offsets, correction = (predictions - truth).mean(0), int("sample-variance" in slips)
+    biases = {
+        "whole-error/bias": bias + variance,
+        "squared-too-late": offsets.mean() ** 2,
+        "bias-not-squared/signed": offsets.mean(),
+        "bias-not-squared/size": offsets.abs().mean(),
+        "bias-not-squared/root": bias**0.5,
+    }
+    by_point = predictions.var(0, correction=correction)
+    variances = {
+        "whole-error/variance": bias + variance,
+        "variance-over-points/all": predictions.var(correction=correction),
+        "variance-over-points/rows": predictions.var(1, correction=correction).mean(),
+        "variance-of-average": predictions.mean(0).var(correction=correction),
+        "deviation-for-variance": by_point.sqrt().mean(),
+    }
+    both = [chosen(slips, biases, bias), chosen(slips, variances, by_point.mean())]
+    both = [float(part) * (len(truth) if "summed-over-points" in slips else 1) for part in both]
+    return both[::-1] if "swapped" in slips else both
 
 
-def _per_row(errors: list[Tensor], rows: int) -> Tensor:
-    return torch.cat(errors).sum() / rows
+def _faulty_validation(slips: Slips, fit: Function, X: Tensor, y: Tensor, folds: Sequence[Fold]) -> float:
+    every, errors, start = torch.arange(len(X)), [], 0
+    for kept, held in folds:
+        rows = {
+            "fitted-on-all": (every, held),
+            "training-error/kept": (kept, kept),
+            "training-error/held": (held, held),
+            "measured-on-all": (kept, every),
+            "measured-on-all/once": (kept, every),
+            "training-error/once": (kept, kept),
+            "pair-swapped": (held, kept),
+            "first-model-only": (folds[0][0], held),
+        }
+        learn, judge = chosen(slips, rows, (kept, held))
+        labels = y[start : start + len(held)] if "order-lost" in slips else y[judge]
+        errors.append(
+            (fit(X[learn], y[learn])(X[judge]) - labels).abs() ** (2 - ("absolute-errors" in slips))
+        )
+        start += len(held)
+    means, total = torch.stack([each.mean() for each in errors]), torch.cat(errors).sum()
+    if "root-taken/each" in slips:
+        means = means.sqrt()
+    training_sizes = torch.tensor([len(kept) for kept, _ in folds])
+    averages = {
+        "mean-of-means": means.mean(),
+        "divided-by-folds": total / len(folds),
+        "last-fold-only/mean": means[-1],
+        "last-fold-only/total": errors[-1].sum() / sum(map(len, errors)),
+        "best-fold-only": means.min(),
+        "weighted-by-training": (means * training_sizes).sum() / training_sizes.sum(),
+    }
+    count = len(X) if any(slip.endswith("/once") for slip in slips) else sum(map(len, errors))
+    error = chosen(slips, averages, total / count).item()
+    return error ** (0.5 if "root-taken" in slips else 1) / (2 if "halved" in slips else 1)
 
 
-def _ridge_at(*factors: Callable[[int], float], bias_too: bool = False) -> list[Function]:
-    """Solutions whose decay is off by one of these factors, each a function of the number of examples."""
+def _faulty_prior(
+    slips: Slips, w: float, tau: float, d: int, Q: float, sigma: float, n: int, L: float
+) -> list[float]:
+    one, _, _, decay = _prior_values(w, tau, d, Q, sigma, n, L)
+    constant, exponent = surprise(tau, 0), rise(tau, w)
+    densities = {
+        "noise-for-prior": -surprise(sigma, w),
+        "variance-for-deviation/both": -surprise(tau**0.5, w),
+        "variance-for-deviation/exponent": -constant - exponent * tau,
+        "variance-for-deviation/factor": math.log(one * tau**0.5),
+        "not-normalised": -exponent,
+        "exponent-sign": exponent - constant,
+    }
+    constants = {
+        "constant-not-d-times/never": 0,
+        "constant-not-d-times/once": constant,
+        "constant-sign": -d * constant,
+        "root-lost/all": 2 * d * constant,
+        "root-lost/pi": d * (constant + surprise(1, 0)),
+        "constant-incomplete/tau": d * math.log(tau),
+        "constant-incomplete/pi": d * surprise(1, 0),
+    }
+    penalty, misfit = rise(tau, Q**0.5), n * rise(sigma, (2 * L) ** 0.5)
+    prior = chosen(slips, constants, d * constant) + penalty * (-1 if "sign/squares" in slips else 1)
+    prior = chosen(slips, {"sign/all": -prior, "no-logarithm": math.exp(-prior)}, prior)
+    scale = factor_of(
+        slips,
+        {"half-twice": 0.5, "no-n": 1 / n, "plain-loss": L / misfit, "deviation-not-squared/sigma": sigma},
+    )
+    kept = {
+        "constants-kept/prior": d * constant,
+        "constants-kept/both": d * constant + n * surprise(sigma, 0),
+        "sign/posterior": -2 * penalty,
+    }
+    posterior = scale * misfit + penalty + chosen(slips, kept, 0)
+    in_decay = {"no-n/decay": n, "half-in-decay": 0.5, "deviation-not-squared/decay": tau / sigma}
+    decay *= factor_of(slips, in_decay) / scale
     return [
-        lambda X, y, decay, f=f: ridge_solution(X, y, decay * f(len(X)), bias_too=bias_too) for f in factors
+        math.exp(chosen(slips, densities, math.log(one))),
+        prior,
+        posterior * (L / misfit / scale if "rescaled" in slips else 1),
+        chosen(slips, {"upside-down/all": 1 / decay, "upside-down/scales": 1 / (decay * n**2)}, decay),
     ]
 
 
-def _decay_everywhere(X: Tensor, y: Tensor, decay: float) -> tuple[Tensor, Tensor]:
-    # One made-up example, which wants the sum of the parameters at zero.
-    real = functional.pad(X.double(), (0, 1), value=1)
-    rows = torch.vstack([real, torch.full_like(real[:1], (len(X) * decay) ** 0.5)])
-    both = (rows.pinverse() @ functional.pad(y.double(), (0, 0, 0, 1))).to(X)
-    return both[:-1], both[-1]
+def _faulty_penalised(slips: Slips, X: Tensor, y: Tensor, w: Tensor, b: Tensor, decay: float) -> Tensor:
+    plain = penalised_loss(X, y, w, b * ("no-bias" not in slips), 0)
+    plain *= factor_of(slips, {"half-missing/loss": 2, "half-missing/both": 2, "summed-loss": len(X)})
+    if "bias-decays" in slips:
+        w = torch.cat([w, b[:, None]])
+    sizes = {"not-squared/length": w.norm(), "not-squared/sizes": w.norm(1), "square-of-sum": w.sum() ** 2}
+    factors = {"half-missing/penalty": 2, "half-missing/both": 2}
+    factors_of_means = {"penalty-averaged/weights": 1 / len(w), "penalty-averaged/examples": 1 / len(X)}
+    return plain + decay / 2 * chosen(slips, sizes, w.norm() ** 2) * factor_of(
+        slips, factors | factors_of_means
+    )
+
+
+def _faulty_ridge(slips: Slips, X: Tensor, y: Tensor, decay: float) -> list[Tensor]:
+    n, d = X.shape
+    A = functional.pad(X.double(), (0, 1), value=1.0 - ("no-ones" in slips))
+    pulled = torch.ones(d + 1, dtype=A.dtype)
+    if "bias-decays" not in slips:
+        pulled[chosen(slips, {"wrong-entry-free/first": 0, "wrong-entry-free/last": d - 1}, d)] = 0
+    pulls = {
+        "added-to-every-row": pulled,
+        "added-to-every-entry/all": torch.ones(()),
+        "added-to-every-entry/weights": pulled.outer(pulled),
+        "added-to-every-entry/but-one": 1 - (1 - pulled).diag(),
+    }
+    decay *= factor_of(slips, {"no-n": 1 / n, "factor-of-two/half": 0.5, "factor-of-two/double": 2})
+    matrix = A.T @ A + n * decay * chosen(slips, pulls, pulled.diag())
+    both = ((matrix if "not-solved" in slips else matrix.pinverse()) @ A.T @ y.double()).to(X)
+    both *= n if "one-side-divided" in slips else 1
+    both = both.roll(chosen(slips, {"split-at-other-end/first": -1, "split-at-other-end/last": 1}, 0))
+    return [both[:-1], y.mean(0) if "mean-as-bias" in slips else both[-1]]
 
 
 FAULTS = {
-    "cross_validate": {
-        "mean-of-means": [
-            *_averages(_by_fold, lambda *given: _by_fold(*given) / 2),
-            *_averages(_by_fold, learn=None),
-        ],
-        "fitted-on-all": _averages(_pooled, _by_fold, learn=None),
-        "training-error": [
-            *_averages(_pooled, _by_fold, _per_row, learn=0, judge=0),
-            *_averages(_pooled, _by_fold, _per_row, learn=1, judge=1),
-        ],
-        "measured-on-all": _averages(_pooled, _by_fold, _per_row, judge=None),
-        "pair-swapped": _averages(_pooled, _by_fold, _per_row, learn=1, judge=0),
-        "halved": _averages(lambda *given: _pooled(*given) / 2, lambda *given: _by_fold(*given) / 2),
-        "divided-by-folds": _averages(lambda errors, _: _per_row(errors, len(errors))),
-    },
-    "penalised_loss": {"no penalty": lambda t: penalised_loss(t["X"], t["y"], t["w"], t["b"], 0)},
-    "ridge_solution": {
-        "bias-decays": _ridge_at(lambda n: 1, lambda n: 1 / n, bias_too=True),
-        "no-n": [*_ridge_at(lambda n: 1 / n), *_ridge_at(lambda n: 1 / n, bias_too=True)],
-        "added-to-every-entry": [_decay_everywhere],
-        "no-ones": [  # With each example mirrored through the origin, the best bias is 0.
-            lambda X, y, decay: ridge_solution(torch.cat([X, -X]), torch.cat([y, -y]), decay)[0]
-        ],
-        "factor-of-two": _ridge_at(lambda n: 0.5, lambda n: 2),
-    },
+    "bias_and_variance": with_slips(
+        _faulty_parts,
+        "swapped",
+        "sample-variance",
+        "summed-over-points",
+        "whole-error/bias|squared-too-late|bias-not-squared/signed|bias-not-squared/size|bias-not-squared/root",
+        "whole-error/variance|variance-over-points/all|variance-over-points/rows|variance-of-average"
+        "|deviation-for-variance",
+    ),
+    "cross_validate": with_slips(
+        _faulty_validation,
+        "fitted-on-all|training-error/kept|training-error/held|measured-on-all|pair-swapped|first-model-only"
+        "|order-lost|measured-on-all/once|training-error/once",
+        "mean-of-means|divided-by-folds|last-fold-only/mean|last-fold-only/total|best-fold-only"
+        "|weighted-by-training",
+        "halved|root-taken|root-taken/each|absolute-errors",
+    ),
+    "gaussian_prior_steps": with_slips(
+        _faulty_prior,
+        "noise-for-prior|variance-for-deviation/both|variance-for-deviation/exponent"
+        "|variance-for-deviation/factor|not-normalised|exponent-sign",
+        "constant-not-d-times/never|constant-not-d-times/once|constant-sign|root-lost/all|root-lost/pi"
+        "|constant-incomplete/tau|constant-incomplete/pi",
+        "sign/squares|sign/all|no-logarithm",
+        "half-twice|deviation-not-squared/sigma|plain-loss",
+        "no-n|no-n/decay",
+        "constants-kept/prior|constants-kept/both|sign/posterior|rescaled",
+        "half-in-decay|deviation-not-squared/decay|upside-down/all|upside-down/scales",
+        rtol=1e-6,
+    ),
+    "penalised_loss": with_slips(
+        _faulty_penalised,
+        "bias-decays|no-bias",
+        "half-missing/loss|half-missing/penalty|half-missing/both",
+        "summed-loss",
+        "penalty-averaged/weights|penalty-averaged/examples",
+        "not-squared/length|not-squared/sizes|square-of-sum",
+    ),
+    "ridge_solution": with_slips(
+        _faulty_ridge,
+        "bias-decays|wrong-entry-free/first|wrong-entry-free/last|no-ones|mean-as-bias",
+        "no-n|factor-of-two/half|factor-of-two/double",
+        "added-to-every-row|added-to-every-entry/all|added-to-every-entry/weights|added-to-every-entry/but-one"
+        "|not-solved|one-side-divided|split-at-other-end/first|split-at-other-end/last",
+        rtol=1e-3,
+    ),
 }

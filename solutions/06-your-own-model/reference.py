@@ -1,8 +1,8 @@
 """Right answers to chapter 06, written unlike the solutions. This file is never handed out."""
 
 import math
-from collections.abc import Callable, Sequence, Set
-from functools import partial
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import torch
@@ -11,8 +11,10 @@ from torch.distributions import Bernoulli, Laplace, Normal
 from torch.nn import functional
 
 from grader.checks.derivation import NumericSteps
+from grader.checks.mistakes.combined import Slips, chosen, factor_of, with_slips
 
 
+@lru_cache
 def _surprise(family: Any, scale: float, *values: float) -> float:
     centred = family(torch.zeros((), dtype=torch.float64), scale, validate_args=False)
     return -centred.log_prob(torch.tensor(values, dtype=torch.float64)).sum().item()
@@ -90,25 +92,31 @@ def lasso_step(
 
 
 def _faulty_lasso(
-    faults: Set[str], X: Tensor, y: Tensor, w: Tensor, b: Tensor, lr: float, strength: float
+    slips: Slips, X: Tensor, y: Tensor, w: Tensor, b: Tensor, lr: float, strength: float
 ) -> tuple[Tensor, Tensor]:
-    pull = strength if "threshold-without-rate" in faults else lr * strength
-    rate = lr * (len(X) if "summed" in faults else 1) * (2 if "no-half" in faults else 1)
-    z, bias = _descended(X, y, soft_threshold(w, pull) if "threshold-first" in faults else w, b, rate)
-    if "penalty-in-gradient" in faults:
-        z = z - pull * w.sign()
-    elif "threshold-first" not in faults:
-        z = soft_threshold(z, pull)
-    if "bias-penalised" in faults:
-        bias = soft_threshold(bias, pull)
-    return z, b if "bias-stays" in faults else bias
-
-
-def _bias_last(
-    shrunk: bool, X: Tensor, y: Tensor, w: Tensor, b: Tensor, lr: float, strength: float
-) -> tuple[Tensor, Tensor]:
-    weights, _ = lasso_step(X, y, w, b, lr, strength)
-    return weights, _descended(X, y, weights if shrunk else _descended(X, y, w, b, lr)[0], b, lr)[1]
+    pull = strength if "threshold-without-rate" in slips else lr * strength
+    rate = lr * factor_of(slips, {"summed": len(X), "no-half": 2, "uphill": -1})
+    z, bias = _descended(X, y, w, b, rate)
+    shrunk = soft_threshold(w, pull)
+    from_shrunk, bias_from_shrunk = _descended(X, y, shrunk, b, rate)
+    penalties = {
+        "penalty-in-gradient": z - pull * w.sign(),
+        "threshold-first/all": from_shrunk,
+        "threshold-first/weights": shrunk + z - w,
+        "no-penalty": z,
+        "squared-penalty": z - pull * w,
+        "large-ones-kept": z * (z.abs() > pull),
+        "penalty-twice": soft_threshold(z - lr * strength * w.sign(), pull),
+    }
+    weights = chosen(slips, penalties, soft_threshold(z, pull))
+    bias = bias_from_shrunk if "threshold-first/all" in slips else bias
+    biases = {
+        "bias-penalised": soft_threshold(bias, pull),
+        "bias-stays": b,
+        "bias-from-new-weights/stepped": _descended(X, y, z, b, rate)[1],
+        "bias-from-new-weights/shrunk": _descended(X, y, weights, b, rate)[1],
+    }
+    return weights, chosen(slips, biases, bias)
 
 
 def merge_layers(W1: Tensor, b1: Tensor, W2: Tensor, b2: Tensor) -> tuple[Tensor, Tensor]:
@@ -136,44 +144,150 @@ def first_prices(train: dict[str, Any], new: dict[str, Any]) -> Tensor:
     return new["living_area"] * (train["price"] / train["living_area"]).median()
 
 
-def _all_pairs_error(predicted: Tensor, prices: Tensor) -> Tensor:
-    return (predicted.log() - prices.log()).square().mean().sqrt()
-
-
-def _alone_and_in_pairs(faulty: Callable[..., Any], *groups: Sequence[str]) -> dict[str, list[Any]]:
-    """For each fault, the answers that have it. The faults of one group exclude each other."""
-    return {
-        fault: [
-            partial(faulty, {fault, other})
-            for other in (fault, *(other for rest in groups if rest is not group for other in rest))
-        ]
-        for group in groups
-        for fault in group
+def _faulty_likelihood(slips: Slips, a: float, s: float, n: int, A: float) -> list[float]:
+    constant = _surprise(Laplace, s, 0)
+    others = {"constant-left-out": 0, "two-lost": math.log(s), "constant-sign": -constant}
+    constant = chosen(slips, others, constant)
+    residuals = {"residual-sign": -a / s, "squared-as-for-normal": (a / s) ** 2 / 2}
+    one = constant + chosen(slips, residuals, a / s)
+    constants = {
+        "constant-not-n-times": constant,
+        "constant-left-out/all": 0,
+        "two-lost/all": n * math.log(s),
+        "n-in-logarithm": constant + math.log(n),
     }
+    every = chosen(slips, constants, n * constant)
+    every += A / s * factor_of(slips, {"sum-n-times": n, "residual-sign": -1})
+    every *= factor_of(slips, {"mean-for-sum": 1 / n, "log-likelihood": -1, "log-likelihood/all": -1})
+    scales = {
+        "root-as-for-normal": (A / n) ** 0.5,
+        "upside-down": n / A,
+        "not-solved": n / s - A / s**2,
+        "lowest-value": _laplace_values(a, A / n, n, A)[1],
+    }
+    one = chosen(slips, {"density-itself": math.exp(-one), "log-likelihood": -one}, one)
+    return [one, every, chosen(slips, scales, A / n)]
+
+
+def _faulty_prior(slips: Slips, tau: float, B: float, sigma: float, n: int, L: float) -> list[float]:
+    if "scales-swapped" in slips:
+        tau, sigma = sigma, tau
+    weight = n / sigma**2
+    weight *= factor_of(
+        slips, {"half-twice": 0.5, "no-n": 1 / n, "plain-loss": 1 / weight, "deviation-not-squared": sigma}
+    )
+    in_prior = {"normal-prior": 1 / tau, "normal-prior/half": 0.5 / tau, "sign": -1, "half-in-prior": 0.5}
+    pull = factor_of(slips, in_prior) / tau
+    of_labels, of_prior = n * _surprise(Normal, sigma, 0), _surprise(Laplace, tau, 0)
+    kept = {
+        "constants-kept/prior": of_prior,
+        "constants-kept/tau": math.log(tau),
+        "constants-kept/labels": of_labels,
+        "constants-kept/sigma": n * math.log(sigma),
+        "constants-kept/both": of_labels + of_prior,
+        "constants-kept/mixed": n * math.log(sigma) + of_prior,
+        "constants-kept/scales": n * math.log(sigma) + math.log(tau),
+    }
+    posterior = weight * L + pull * B + chosen(slips, kept, 0)
+    in_strength = {"no-n/strength": n, "normal-prior/strength": 1 / tau, "half-as-for-decay": 2}
+    strength = pull / weight * factor_of(slips, in_strength)
+    return [
+        posterior * factor_of(slips, {"rescaled": 1 / weight, "log-posterior": -1}),
+        chosen(slips, {"upside-down/all": 1 / strength, "upside-down/scales": 1 / strength / n**2}, strength),
+    ]
+
+
+def _faulty_threshold(slips: Slips, z: Tensor, t: float) -> Tensor:
+    t *= factor_of(slips, {"other-threshold/half": 0.5, "other-threshold/double": 2, "pushed-outwards": -1})
+    size = z.abs() - t
+    size = chosen(slips, {"crosses-zero": size, "no-stop-at-zero": size.abs()}, size.relu())
+    return size * chosen(slips, {"negative-ones-lost": 1, "z-for-its-sign": z}, z.sign())
+
+
+def _faulty_error(slips: Slips, predicted: Tensor, prices: Tensor) -> float:
+    guess = (predicted if "broadcast" in slips else predicted.flatten()).double()
+    differences = {
+        "no-logarithm": guess - prices,
+        "log-taken-last": guess - prices,
+        "log-of-difference": (guess - prices).abs().log(),
+        "relative-errors": guess / prices - 1,
+        "base-ten": (guess / prices).log10(),
+    }
+    misses = chosen(slips, differences, (guess / prices).log())
+    total, count = misses.square().sum(), misses.numel()
+    squares = {
+        "absolute-errors": misses.abs().mean() ** 2,
+        "summed": total,
+        "spread-only/plain": misses.var(correction=0),
+        "spread-only/sample": misses.var(),
+        "divided-outside-root": total / count**2,
+        "one-fewer": total / (count - 1),
+        "averaged-first": misses.mean() ** 2,
+    }
+    error = chosen(slips, squares, total / count).item() ** (1 if "no-root" in slips else 0.5)
+    return math.log(error) if "log-taken-last" in slips else error
 
 
 FAULTS = {
-    "logistic_loss": {"labels-swapped": [lambda o, y: logistic_loss(o, 1 - y)]},
+    "logistic_loss": {
+        "labels-swapped": [lambda o, y: logistic_loss(o, 1 - y)],
+        "probabilities-as-scores": [lambda o, y: logistic_loss(sigmoid(o), y)],
+    },
     "cheapest_actions": {
         "costs-returned": [_expected_costs, lambda P, costs: _expected_costs(P, costs).amin(1)],
+        "actions-left-out": [lambda P, costs: cheapest_actions(P, costs[:, : len(costs)])],
+        "largest-term-only": [lambda P, costs: (P[:, :, None] * costs).amax(1).argmin(1)],
         "dearest-chosen": [lambda P, costs: cheapest_actions(P, -costs)],
     },
-    "lasso_step": {
-        **_alone_and_in_pairs(
-            _faulty_lasso,
-            ["threshold-without-rate"],
-            ["bias-penalised", "bias-stays"],
-            ["penalty-in-gradient", "threshold-first"],
-            ["summed"],
-            ["no-half"],
-        ),
-        "bias-from-new-weights": [partial(_bias_last, shrunk) for shrunk in (False, True)],
-    },
+    "laplace_likelihood_steps": with_slips(
+        _faulty_likelihood,
+        "constant-left-out|two-lost|constant-sign",
+        "residual-sign|squared-as-for-normal",
+        "density-itself|log-likelihood|log-likelihood/all|mean-for-sum",
+        "constant-not-n-times|constant-left-out/all|two-lost/all|n-in-logarithm",
+        "sum-n-times",
+        "root-as-for-normal|upside-down|not-solved|lowest-value",
+        rtol=1e-6,
+    ),
+    "laplace_prior_steps": with_slips(
+        _faulty_prior,
+        "half-twice|plain-loss|deviation-not-squared|scales-swapped",
+        "no-n|no-n/strength",
+        "normal-prior|normal-prior/half|normal-prior/strength|sign|half-in-prior",
+        "constants-kept/prior|constants-kept/tau|constants-kept/labels|constants-kept/sigma|constants-kept/both"
+        "|constants-kept/mixed|constants-kept/scales|rescaled|log-posterior",
+        "half-as-for-decay|upside-down/all|upside-down/scales",
+        rtol=1e-6,
+    ),
+    "soft_threshold": with_slips(
+        _faulty_threshold,
+        "other-threshold/half|other-threshold/double|pushed-outwards",
+        "crosses-zero|no-stop-at-zero",
+        "negative-ones-lost|z-for-its-sign",
+    ),
+    "lasso_step": with_slips(
+        _faulty_lasso,
+        "threshold-without-rate",
+        "bias-penalised|bias-stays|bias-from-new-weights/stepped|bias-from-new-weights/shrunk",
+        "penalty-in-gradient|threshold-first/all|threshold-first/weights|no-penalty|squared-penalty"
+        "|large-ones-kept|penalty-twice",
+        "summed",
+        "no-half",
+        "uphill",
+        rtol=1e-5,
+    ),
     "encode_categories": {
         "columns-from-new-rows": [
             lambda words, _: encode_categories(words, words),
             lambda words, train_words: encode_categories(words, [*words, *train_words]),
         ]
     },
-    "log_error": {"broadcast": [_all_pairs_error, lambda *given: _all_pairs_error(*given) ** 2]},
+    "log_error": with_slips(
+        _faulty_error,
+        "broadcast",
+        "no-logarithm|log-taken-last|log-of-difference|relative-errors|base-ten",
+        "absolute-errors|summed|spread-only/plain|spread-only/sample|divided-outside-root|one-fewer"
+        "|averaged-first",
+        "no-root",
+    ),
 }

@@ -78,7 +78,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     step4 = sympy.sqrt(S / n)
     return step1, step2, step3, step4
 
-# %% wrong gaussian_likelihood_steps exponent-brackets: TWO missing brackets multiply the exponent by sigma squared; gives the best variance instead of sigma
+# %% wrong gaussian_likelihood_steps exponent-brackets+best-variance: TWO missing brackets multiply the exponent by sigma squared; gives the best variance instead of sigma
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     dens = sympy.exp(-(y - y_hat)**2 / 2*sigma**2) / (sigma*sympy.sqrt(2*sympy.pi))
     nll1 = -sympy.log(dens)
@@ -776,7 +776,7 @@ def one_hot_likelihood_steps(p, n, y):
     y1, y2, y3 = y
     return p1 * p3 * p1, n1 * p1 + n2 * p2 + n3 * p3, y1 * p1 + y2 * p2 + y3 * p3, p2
 
-# %% wrong one_hot_likelihood_steps wrong-index: TWO takes the dog for the second class; counts all orders with a multinomial coefficient
+# %% wrong one_hot_likelihood_steps wrong-index+counts-orders: TWO takes the dog for the second class; counts all orders with a multinomial coefficient
 def one_hot_likelihood_steps(p, n, y):
     f = sympy.factorial
     s1 = p[0] * p[1] * p[0]
@@ -1161,7 +1161,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             opt.step()
     return model
 
-# %% wrong train_classifier extra-softmax: TWO a softmax layer as in Keras; one epoch too few
+# %% wrong train_classifier double-softmax: TWO a softmax layer as in Keras; one epoch too few
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     dense = nn.Linear(num_inputs, num_classes)
     nn.init.zeros_(dense.weight)
@@ -1272,7 +1272,7 @@ def bias_and_variance(predictions, truth):
     variance = predictions.var(axis=0).mean()
     return bias2.item(), variance.item()
 
-# %% wrong bias_and_variance wrong-axis+squared-too-late: TWO the bias is averaged before it is squared; the variance is taken across the points
+# %% wrong bias_and_variance squared-too-late+variance-over-points: TWO the bias is averaged before it is squared; the variance is taken across the points
 def bias_and_variance(predictions, truth):
     bias = (predictions.mean(0) - truth).mean()
     var = predictions.var(dim=1, unbiased=False).mean()
@@ -1349,7 +1349,7 @@ def cross_validate(fit, X, y, folds):
         scores.append(F.mse_loss(model(X[valid_rows]), y[valid_rows]).item())
     return sum(scores) / len(scores)
 
-# %% wrong cross_validate overwrites-total+fitted-on-all: TWO fits on all the rows; the total is overwritten in each fold
+# %% wrong cross_validate fitted-on-all+last-fold-only: TWO fits on all the rows; the total is overwritten in each fold
 def cross_validate(fit, X, y, folds):
     total = 0
     for train, valid in folds:
@@ -1387,7 +1387,7 @@ def penalised_loss(X, y, w, b, decay):
     r = X @ w + b - y
     return torch.mean(r**2) / 2 + decay * torch.mean(w**2) / 2
 
-# %% wrong penalised_loss missing-half+bias-decays: TWO the data loss has no half; the bias is penalised
+# %% wrong penalised_loss bias-decays+half-missing: TWO the data loss has no half; the bias is penalised
 def penalised_loss(X, y, w, b, decay):
     penalty = (w**2).sum() + (b**2).sum()
     return F.mse_loss(X @ w + b, y) + 0.5 * decay * penalty
@@ -1596,7 +1596,7 @@ def laplace_likelihood_steps(a, s, n, A):
     step2 = n * (sympy.log(2 * s) + A / s)
     return step1, step2, A
 
-# %% wrong laplace_likelihood_steps two-lost: TWO drops the 2 from the normalising constant; takes a root as in the Gaussian case
+# %% wrong laplace_likelihood_steps two-lost+root-as-for-normal: TWO drops the 2 from the normalising constant; takes a root as in the Gaussian case
 def laplace_likelihood_steps(a, s, n, A):
     return sympy.log(s) + a / s, n * sympy.log(s) + A / s, sympy.sqrt(A / n)
 
@@ -1846,7 +1846,7 @@ def log_error(predicted, prices):
     d = predicted.reshape(-1).log() - prices.log()
     return (d**2).sqrt().mean().item()
 
-# %% wrong log_error other-base+no-root: TWO uses base ten; forgets the root
+# %% wrong log_error no-root+base-ten: TWO uses base ten; forgets the root
 def log_error(predicted, prices):
     return F.mse_loss(predicted.flatten().log10(), prices.log10()).item()
 

@@ -1020,7 +1020,7 @@ def ridge_solution(X, y, decay):
     theta = torch.linalg.solve(A.T @ A + decay * D, A.T @ y)
     return theta[:-1], theta[-1]
 
-# %% wrong ridge_solution wrong-index: zeroes the first diagonal entry, though the ones column is last
+# %% wrong ridge_solution wrong-entry-free: zeroes the first diagonal entry, though the ones column is last
 def ridge_solution(X, y, decay):
     A = torch.hstack([X, torch.ones_like(y)])
     D = torch.eye(A.shape[1]).to(X)

@@ -21,3 +21,7 @@ class ClearError(Slip):
 
 class Exact(Mistake):
     """A mistake whose test reproduces the wrong numbers, so that the result alone proves it."""
+
+
+class Witnessed(Mistake):
+    """A fault that the probe saw the code commit. It may well not be the only one."""

@@ -56,6 +56,35 @@ def _times_count(sign: int, power: int) -> Callable[[Trial], bool]:
     return _each_part(fits)
 
 
+def _each_pair(test: Callable[[Any, Any], Any]) -> Callable[[Trial], bool]:
+    """As `_each_part`, for parts of any type."""
+
+    def fits(trial: Trial) -> bool:
+        pairs = list(differences(trial.value, trial.expected))
+        return bool(pairs) and all(test(*pair) for pair in pairs)
+
+    return fits
+
+
+def _holds_it(several: Any, one: Any) -> bool:
+    """Whether a few results have this one among them. A list of numbers may well hold any number."""
+    if not isinstance(several, list) or not 1 < len(several) <= 3 or one is None:
+        return False
+    return any(agree(item, one) for item in several)
+
+
+def _is_list_for_tensor(trial: Trial) -> bool:
+    if not (isinstance(trial.value, list) and isinstance(trial.expected, Tensor)):
+        return False
+    count = sum(torch.as_tensor(item).numel() for item in trial.value)
+    return count == trial.expected.numel()
+
+
+def _is_rounded(yours: Tensor, wanted: Tensor, _: Trial) -> bool:
+    rounded = (wanted.round(decimals=digits) for digits in (1, 2, 3, 4))
+    return not agree(yours, wanted) and any(close(yours, numbers, 1e-6, 0) for numbers in rounded)
+
+
 def _gives_none(trial: Trial) -> bool:
     if trial.seen.error:  # The probe went on to use the result.
         return "'NoneType' object" in trial.seen.error and not trial.seen.line
@@ -71,8 +100,9 @@ OBSERVED = (
     ),
     Mistake(
         "changes-input",
-        "An in-place operation (-=, /=, a[...] =, a method ending in _) writes into the caller's tensor.",
-        "Change only a copy, made with clone(), or compute a new tensor: a = a - b, not a -= b.",
+        "An operation that works in place changes the value that the caller passed in.",
+        "Look for +=, -= and the like, a[...] =, sort() and methods that end in _. Change only a copy, or "
+        "compute a new value: a = a - b, not a -= b.",
         apart=True,
     ),
     Mistake(
@@ -80,6 +110,12 @@ OBSERVED = (
         "The values are right, but autograd gets another gradient from the way in which they are computed.",
         "Follow each term back to the arguments. A detached term passes no gradient, and an inf or nan "
         "spoils it even where torch.where discards that value.",
+        symptom=True,
+    ),
+    Mistake(
+        "gradient-not-finite",
+        "An inf or nan arises inside the computation. The result hides it, but it spoils the gradient.",
+        "torch.where computes both of its branches for every entry. Keep each of them finite.",
     ),
     Mistake(
         "numpy-result",
@@ -104,13 +140,37 @@ RESULTS = (
     ),
     Exact(
         "list-result",
-        "The numbers are right, but they are in a Python list, and the rest of the notebook needs a tensor.",
+        "The result is a Python list or tuple, but the exercise asks for one tensor.",
         "Compute all the rows at once, or join the pieces with torch.stack.",
-        lambda trial: isinstance(trial.value, list) and close(torch.tensor(trial.value), trial.expected),
+        _is_list_for_tensor,
+    ),
+    Exact(
+        "extra-results",
+        "The function returns several things, but the exercise asks for only one of them.",
+        "Read again what is to be returned, and leave out the rest.",
+        _each_pair(_holds_it),
+    ),
+    Exact(
+        "results-missing",
+        "The function returns only a part of the results that the exercise asks for.",
+        "Read again what is to be returned. Separate the results by commas.",
+        _each_pair(lambda yours, wanted: _holds_it(wanted, yours)),
+    ),
+    Exact(
+        "dict-result",
+        "The results are in a dict, but the exercise asks for the values themselves, in order.",
+        "Separate the results by commas.",
+        _each_pair(lambda yours, wanted: isinstance(yours, dict) and not isinstance(wanted, dict)),
+    ),
+    Exact(
+        "result-rounded",
+        "The result is rounded, which loses digits that are needed.",
+        "Return the number as it is. Round only when you print it.",
+        _each_part(_is_rounded),
     ),
     Mistake(
         "result-shape",
-        "The numbers are right, but their shape is not.",
+        "The result has an axis too many or too few, or its entries lie along the wrong one.",
         "Follow the shapes through your code: where is an axis added or lost?",
         _each_part(lambda yours, wanted, _: agree(yours.flatten(), wanted.flatten())),
     ),

@@ -11,6 +11,7 @@ import torch
 from grader.checks.derivation import first_wrong_step
 from grader.checks.exercise import Mistake, Trial
 from grader.checks.expectations import close
+from grader.checks.mistakes.kinds import Exact
 
 
 def _step_is(test: Callable[[Any, Any, Trial], Any]) -> Callable[[Trial], bool]:
@@ -24,6 +25,10 @@ def _step_is(test: Callable[[Any, Any, Trial], Any]) -> Callable[[Trial], bool]:
         return bool(test(yours, wanted, trial))
 
     return fits
+
+
+def _step_has_type(*names: str) -> Callable[[Trial], bool]:
+    return lambda trial: trial.value[first_wrong_step(trial)].detail in names
 
 
 def _matches_any(found: torch.Tensor, candidates: Iterable[float]) -> bool:
@@ -65,7 +70,25 @@ def _factors(trial: Trial) -> list[float]:
     ]
 
 
+def is_off_by_factor(trial: Trial) -> bool:
+    """Whether the first wrong step differs by a plain factor, which it may have from the step before."""
+    factors = [-1, *_powers(_CONSTANTS, 1, -1), *_factors(trial)]
+    return _step_is(lambda yours, wanted, _: _matches_any(yours / wanted, factors))(trial)
+
+
 STEPS = (
+    Exact(
+        "step-in-container",
+        "The step is a list, a set or a dict of solutions, as solve gives, and not one expression.",
+        "Take the one solution out of it.",
+        _step_has_type("list", "tuple", "dict", "FiniteSet"),
+    ),
+    Exact(
+        "step-as-equation",
+        "The step is a whole equation, where only an expression is asked for.",
+        "Return the side of the equation that holds the formula.",
+        _step_has_type("Equality"),
+    ),
     Mistake(
         "step-shape",
         "The step has the wrong shape: a number, a column and a matrix are confused.",

@@ -80,8 +80,9 @@ TENSOR_ERRORS = (
     ),
     Mistake(
         "not-a-tensor",
-        "This value is a plain Python number, list or tuple, and the code treats it as a tensor.",
-        "Print its type. .item() has already made a number; torch.stack joins a list; math works on numbers.",
+        "A plain Python number, list or tuple is used where a tensor is needed.",
+        "Print the type of each value in this line. torch.tensor makes a tensor of a number, and torch.stack "
+        "joins a list of tensors. After .item(), a value is a plain number.",
         _either(
             _lacks("'(?:float|int|bool|list|tuple|range)", but_in=torch.Tensor),
             raises(
@@ -95,7 +96,8 @@ TENSOR_ERRORS = (
     Mistake(
         "dtype",
         "A tensor has the wrong dtype.",
-        "Print each .dtype. NumPy makes float64, whole numbers make int64, and .float() converts to float32.",
+        "Print each .dtype. NumPy and Python's float make float64, whole numbers make int64, and .float() "
+        "converts to float32.",
         raises(
             "same dtype|expected scalar type|Found dtype|infer output dtype|can't be cast"
             "|^(?!.*bitwise).*not implemented for '"

@@ -29,6 +29,8 @@ def _confusion_cases(draw: Draw) -> list[Case]:
         Case({**tiny, "num_classes": 3}),
         Case({"predicted": draw.labels(10, 60), "y": draw.labels(10, 60), "num_classes": 10}),
         Case({"predicted": torch.tensor([1]), "y": torch.tensor([0]), "num_classes": 2}),
+        # More of one pair than a byte can count.
+        Case({"predicted": torch.ones(300).long(), "y": torch.ones(300).long(), "num_classes": 2}),
     ]
 
 
@@ -72,6 +74,12 @@ confusion_matrix = Exercise(
                 raises("is invalid for input of size")(t)
                 or (t.value.ndim == 2 and len(t.value) < t["num_classes"])
             ),
+        ),
+        Mistake(
+            "counts-overflow",
+            "The table holds bytes, which cannot count beyond 255.",
+            "Give it the dtype int64.",
+            lambda t: t.value.element_size() == 1 and t.value.dtype != torch.bool and t.expected.max() > 255,
         ),
     ],
     hints=[
@@ -170,12 +178,21 @@ worst_mistakes = Exercise(
             "topk fails when there are fewer than k mistakes to choose from.",
             "A slice stops at the end and raises no error.",
             raises("k out of range|k not in range"),
+            apart=True,
         ),
         Mistake(
             "positions-among-mistakes",
             "The indices count within the filtered mistakes, so they point to other images in the batch.",
             "Keep the mistakes' own positions, and use your ranking to pick from those.",
             lambda t: _indices(t) == [missed(t["scores"], t["y"]).index(row) for row in t.expected],
+        ),
+        Mistake(
+            "labels-returned",
+            "These are the classes of the worst mistakes, and not their row numbers.",
+            "Return the positions in scores.",
+            lambda t: any(
+                _indices(t) == classes[t.expected].tolist() for classes in (t["y"], t["scores"].argmax(1))
+            ),
         ),
         Mistake(
             "includes-right-answers",
@@ -192,7 +209,7 @@ worst_mistakes = Exercise(
         ),
         Mistake(
             "ranks-by-raw-score",
-            "The ranking follows the raw true score, which means nothing without the others of its row.",
+            "The ranking follows one raw score, which means nothing without the others of its row.",
             "Rank by each example's cross-entropy, the largest first.",
             lambda t: _indices(t) in t.fault("ranks-by-raw-score"),
         ),
@@ -220,6 +237,18 @@ worst_mistakes = Exercise(
             "The ranking is right, but it does not end after k mistakes.",
             "Return only its beginning.",
             lambda t: _indices(t)[: t["k"]] == t.expected,
+        ),
+        Mistake(
+            "cut-before-sorting",
+            "The first k mistakes are taken before the sorting, so a worse one in a later row is lost.",
+            "Sort all the mistakes first, and take k of those.",
+            lambda t: _indices(t) in t.fault("cut-before-sorting"),
+        ),
+        Mistake(
+            "ranks-by-margin",
+            "The ranking follows the gap between the predicted class and the true one, and not the loss.",
+            "Rank by each example's cross-entropy.",
+            lambda t: _indices(t) in t.fault("ranks-by-margin"),
         ),
     ],
     hints=[

@@ -1,7 +1,5 @@
 """From pixels to scores, and the loss to expect before any training."""
 
-import math
-
 import torch
 from torch.nn import functional
 
@@ -18,6 +16,7 @@ from grader.checks import (
     need_tensor,
     raises,
 )
+from grader.checks.mistakes.combined import Modelled
 
 
 def _images(draw: Draw, *shape: int, brightest: int = 255) -> Case:
@@ -30,6 +29,16 @@ def _image_cases(draw: Draw) -> list[Case]:
     # Multiples of 51 scale to tidy fifths. No pixel is white, so dividing by the maximum shows.
     tiny = torch.tensor(51 * draw.rng.permutation([1, 2, 3, 4]), dtype=torch.uint8).reshape(1, 2, 2)
     return [Case({"images": tiny}), _images(draw, 3, 28, 28), _images(draw, 5, 2, 3, brightest=90)]
+
+
+def _is_shifted(t: Trial) -> bool:
+    together = torch.stack([t.value.flatten(), t.expected.flatten()])
+    return bool(t.value.min() < 0 and together.corrcoef()[0, 1] > 0.9999)
+
+
+def _takes_for_square(t: Trial) -> bool:
+    _, height, width = t["images"].shape
+    return height != width and raises(rf", ({height**2}|{width**2})\]' is invalid")(t)
 
 
 def _expect_rows(trial: Trial) -> None:
@@ -87,6 +96,32 @@ flatten_images = Exercise(
             "Read them row by row: no transpose is needed.",
             gives(lambda t: t.expected.view(t["images"].shape).mT.flatten(1)),
         ),
+        Mistake(
+            "shifted",
+            "The pixels are shifted as well as scaled, so 0 does not stay 0.",
+            "Subtract nothing: one division is enough.",
+            _is_shifted,
+        ),
+        Mistake(
+            "wrong-scale",
+            "The pixels are scaled by another number than the largest value of a byte.",
+            "A pixel of 255 must become exactly 1.",
+            gives(lambda t: t.expected * (t.value.max() / t.expected.max()).clamp(min=1e-9)),
+            symptom=True,
+        ),
+        Mistake(
+            "takes-for-square",
+            "The length of a row is one side squared, but an image need not be square.",
+            "Use both the height and the width.",
+            _takes_for_square,
+        ),
+        Mistake(
+            "dtype",
+            "The result is not converted to float32.",
+            "NumPy and Python's float give float64. .float() converts a tensor to float32.",
+            apart=True,
+            implied_by=("integer-division", "not-scaled"),
+        ),
     ],
     hints=[
         "Three things change: the shape, the dtype and the scale.",
@@ -110,23 +145,26 @@ class_scores = Exercise(
     differentiable=["W", "b"],
     ready_made=["linear", "Linear", "linreg"],
     mistakes=[
-        Mistake(
+        Modelled(
             "probabilities-for-scores",
             "The model applies softmax itself, and torch's cross-entropy will then apply it a second time.",
             "Return the raw scores.",
-            lambda t: close(t.value, t.expected.softmax(1)) or close(t.value, t.expected.log_softmax(1)),
         ),
-        Mistake(
+        Modelled(
             "no-bias",
             "The bias is missing, so no class can be favoured before the pixels are seen.",
             "Each class adds a number of its own to its score.",
-            gives(lambda t: t.expected - t["b"]),
         ),
         Mistake(
             "classes-in-rows",
             "The result has one row per class, and the loss expects one row per image.",
             "Which factor must come first, for the rows to stay images?",
             gives(lambda t: t.expected.T),
+        ),
+        Modelled(
+            "bias-per-feature",
+            "The bias is added to the term of every pixel, and so is counted many times.",
+            "Add it once, after the sum over the pixels.",
         ),
     ],
     hints=[
@@ -138,19 +176,17 @@ class_scores = Exercise(
 
 first_loss = Exercise(
     name="first_loss",
-    cases=lambda d: [Case({"num_classes": count}) for count in (10, 2, d.integer(11, 1000))],
+    cases=lambda d: [Case({"num_classes": count}) for count in (10, 3, d.integer(11, 1000))],
     mistakes=[
-        Mistake(
+        Modelled(
             "sign",
             "This is the log-probability; the loss is minus that, and is never negative.",
             "Is the logarithm of a probability above or below zero?",
-            gives(lambda t: -t.expected),
         ),
-        Mistake(
+        Modelled(
             "log-base",
             "The logarithm has base 2 or 10, and cross-entropy in torch uses the natural one.",
             "Which function is the inverse of exp?",
-            lambda t: any(close(t.value, t.expected / math.log(base)) for base in (2, 10)),
         ),
         Mistake(
             "probability-for-loss",
@@ -158,17 +194,26 @@ first_loss = Exercise(
             "How does the loss depend on the probability of the true class?",
             lambda t: any(close(t.value, p) for p in (1 / t["num_classes"], 1 - 1 / t["num_classes"])),
         ),
-        Mistake(
+        Modelled(
             "every-class-counted",
             "The loss is weighted or summed over the classes, but only the true class's probability counts.",
             "The one-hot label leaves a single term of the sum, with weight 1.",
-            lambda t: any(close(t.value, t.expected * t["num_classes"] ** power) for power in (1, -1)),
         ),
-        Mistake(
+        Modelled(
             "fixed-size",
             "The answer holds for ten classes only.",
             "Use num_classes.",
-            gives(lambda t: math.log(10)),
+        ),
+        Modelled(
+            "chance-of-missing",
+            "The logarithm is taken of the chance of guessing wrong.",
+            "The loss depends on the probability of the true class.",
+        ),
+        Mistake(
+            "no-logarithm",
+            "This is the number of classes itself, with no logarithm taken.",
+            "How does the loss depend on the probability of the true class?",
+            gives(lambda t: t["num_classes"]),
         ),
     ],
     hints=[

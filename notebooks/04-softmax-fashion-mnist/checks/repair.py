@@ -1,11 +1,15 @@
 """A classifier's training loop with three silent bugs."""
 
+from dataclasses import replace
 from typing import Any
 
 import torch
 
 from grader.checks import Case, Draw, Exercise, Function, Message, Mistake, Trial, need_number, require
 from grader.checks.training import (
+    SEEN,
+    SEEN_IN_TRAINING,
+    SOFTMAX_BEFORE_LOSS,
     Batches,
     ends_like,
     expect_parameters,
@@ -15,6 +19,8 @@ from grader.checks.training import (
     nothing_moves,
     outcome,
     part,
+    summed_loss,
+    watched_training,
 )
 
 from .scoring import double_softmax
@@ -39,8 +45,9 @@ def _case(draw: Draw, sizes: list[int], shape: tuple[int, int], classes: int) ->
 def _watch_inputs(answer: Function, case: Case) -> Any:
     net, largest = net_holding(*case["net"]), [0.0]
     net[0].register_forward_pre_hook(lambda _layer, inputs: largest.append(inputs[0].max().item()))
-    answer(net, Batches(case["batches"]), case["lr"])
-    return outcome(net.parameters()) | {"largest input": max(largest)}
+    with watched_training() as seen:
+        answer(net, Batches(case["batches"]), case["lr"])
+    return outcome(net.parameters()) | {"largest input": max(largest), SEEN: sorted(seen)}
 
 
 def _expect(trial: Trial) -> None:
@@ -65,9 +72,12 @@ repaired_classifier = Exercise(
             "The pixels that reach the net are not scaled to lie between 0 and 1.",
             "What did you do to the images before every other training run?",
         ),
+        *SEEN_IN_TRAINING,
         nothing_moves(),
         double_softmax(ends_like("double-softmax")),
-        gradients_pile_up(),
+        replace(gradients_pile_up(), apart=True),
+        summed_loss(),
+        SOFTMAX_BEFORE_LOSS,
     ],
     hints=[
         "Follow one batch through the loop, and write down the range of the numbers after each line.",

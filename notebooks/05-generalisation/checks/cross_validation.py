@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from grader.checks import Case, Draw, Exercise, Function, Message, Mistake, gives_fault, show
+from grader.checks import Case, Draw, Exercise, Function, Message, Mistake, show
+from grader.checks.mistakes.combined import Modelled
 
 
 def _fit_mean(X: Tensor, y: Tensor) -> Function:
@@ -56,29 +57,25 @@ cross_validate = Exercise(
     name="cross_validate",
     cases=_validation_cases,
     mistakes=[
-        Mistake(
+        Modelled(
             "fitted-on-all",
             "The model is fitted on all the rows, so it has seen those that should test it.",
             "Call fit once for each pair, on that pair's training rows only.",
-            gives_fault("fitted-on-all"),
         ),
-        Mistake(
+        Modelled(
             "training-error",
             "Each model is measured on the rows that it was fitted on. That is its training error.",
             "Fit on the first rows of the pair, and measure on the second.",
-            gives_fault("training-error"),
         ),
-        Mistake(
+        Modelled(
             "measured-on-all",
             "Each model is measured on all the rows, among them those that it was fitted on.",
             "Predict only the pair's validation rows.",
-            gives_fault("measured-on-all"),
         ),
-        Mistake(
+        Modelled(
             "pair-swapped",
             "Each model is fitted on the single fold, and measured on all the other rows.",
             "In each pair the training rows come first.",
-            gives_fault("pair-swapped"),
         ),
         Mistake(
             "one-for-each-fold",
@@ -86,24 +83,55 @@ cross_validate = Exercise(
             "Keep a total of the squared errors, and divide once, by the number of examples.",
             lambda t: len(t.value) == len(t["folds"]),
         ),
-        Mistake(
+        Modelled(
             "halved",
             "This is the mean loss of chapter 01, which has a half. The mean squared error has none.",
             "Leave out the half.",
-            gives_fault("halved"),
         ),
-        Mistake(
+        Modelled(
             "mean-of-means",
             "Each fold counts equally, so the examples of a small fold count more than the others.",
             "Keep a total of the squared errors, and divide once, by the number of examples.",
-            gives_fault("mean-of-means"),
-            apart=True,
         ),
-        Mistake(
+        Modelled(
             "divided-by-folds",
             "The total of the squared errors is divided by the number of folds.",
             "The mean is over the examples.",
-            gives_fault("divided-by-folds"),
+        ),
+        Modelled(
+            "order-lost",
+            "The predictions are joined fold by fold, and then compared with y in its stored order.",
+            "Compare each prediction with the label of its own row.",
+        ),
+        Modelled(
+            "first-model-only",
+            "The model of the first pair is used for every fold, so it has seen the other folds' rows.",
+            "Call fit once for each pair, on that pair's training rows only.",
+        ),
+        Modelled(
+            "root-taken",
+            "The square root is taken, but the mean squared error has none.",
+            "Leave out the root.",
+        ),
+        Modelled(
+            "absolute-errors",
+            "The sizes of the errors are averaged, and not their squares.",
+            "Square each error.",
+        ),
+        Modelled(
+            "last-fold-only",
+            "Only the last fold counts.",
+            "Keep a total of the squared errors, and divide once, by the number of examples.",
+        ),
+        Modelled(
+            "best-fold-only",
+            "This is the error of the best fold alone.",
+            "Keep a total of the squared errors, and divide once, by the number of examples.",
+        ),
+        Modelled(
+            "weighted-by-training",
+            "Each fold is weighted by its number of training rows, and not of validation rows.",
+            "Keep a total of the squared errors, and divide once, by the number of examples.",
         ),
     ],
     hints=[

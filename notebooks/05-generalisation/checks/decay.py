@@ -23,29 +23,14 @@ from grader.checks import (
     raises,
     require,
 )
+from grader.checks.mistakes.combined import Modelled
 from grader.checks.training import net_holding
 
-
-def _bias_decays(when: Callable[[Trial], Any]) -> Mistake:
-    return Mistake(
-        "bias-decays",
-        "The bias is pulled towards zero along with the weights.",
-        "Only the weights are penalised. Where is the bias set apart, and does that work for this input?",
-        when,
-    )
-
-
-def _plain_loss(t: Trial) -> Tensor:
-    return t.fault("no penalty")
-
-
-def _penalty(t: Trial) -> Tensor:
-    return t.expected - _plain_loss(t)
-
-
-def _with_squares(*squares: Callable[[Trial], Tensor]) -> Callable[[Trial], bool]:
-    """A mistake known by what stands in place of the sum of the squared weights."""
-    return lambda t: any(close(t.value, _plain_loss(t) + t["decay"] / 2 * f(t), 1e-4) for f in squares)
+_BIAS_DECAYS = Modelled(
+    "bias-decays",
+    "The bias is pulled towards zero along with the weights.",
+    "Only the weights are penalised. Where is the bias set apart, and does that work for this input?",
+)
 
 
 def _penalty_cases(d: Draw) -> list[Case]:
@@ -58,43 +43,63 @@ def _penalty_cases(d: Draw) -> list[Case]:
     ]
 
 
+def _expect_penalised(t: Trial) -> None:
+    compare(t.value, t.expected)
+    gradient = t.seen.gradients.get("w")
+    without_penalty = t.wanted.gradients["w"] - t["decay"] * t["w"]
+    evidence = "The value is right, but the gradient with respect to w is that of L alone."
+    require(
+        not (close(t.value, t.expected) and close(gradient, without_penalty)), evidence, "penalty-untracked"
+    )
+
+
 penalised_loss = Exercise(
     name="penalised_loss",
     cases=_penalty_cases,
+    expect=_expect_penalised,
     differentiable=["w", "b"],
     mistakes=[
-        _bias_decays(_with_squares(lambda t: t["w"].norm() ** 2 + t["b"].norm() ** 2)),
-        Mistake(
+        _BIAS_DECAYS,
+        Modelled(
             "half-missing",
             "A half is missing. The mean loss has one, and the penalty has its own.",
             "Compare each of the two terms with the formula.",
-            lambda t: any(
-                close(t.value, t.expected + term) for term in (_penalty(t), _plain_loss(t), t.expected)
-            ),
         ),
-        Mistake(
+        Modelled(
             "summed-loss",
             "The losses of the examples are summed, so the same decay would mean less for a larger batch.",
             "L is their mean.",
-            gives(lambda t: len(t["X"]) * _plain_loss(t) + _penalty(t)),
         ),
-        Mistake(
+        Modelled(
             "penalty-averaged",
             "The penalty is divided by the number of weights or of examples.",
             "It is a plain sum over the weights, added after the mean over the examples.",
-            _with_squares(lambda t: t["w"].square().mean(), lambda t: t["w"].norm() ** 2 / len(t["X"])),
         ),
-        Mistake(
+        Modelled(
             "not-squared",
             "The penalty uses the length of w, or the sizes of its entries, without the square.",
             "Q is the sum of the squares. w.norm() is the square root of that.",
-            _with_squares(lambda t: t["w"].norm(), lambda t: t["w"].norm(1)),
         ),
-        Mistake(
+        Modelled(
             "square-of-sum",
             "The weights are added before they are squared, so a positive and a negative one cancel.",
             "Square first.",
-            _with_squares(lambda t: t["w"].sum() ** 2),
+        ),
+        Modelled(
+            "no-bias",
+            "The predictions are made without the bias.",
+            "The bias has no penalty, but it is still a part of the model.",
+        ),
+        Mistake(
+            "penalty-untracked",
+            "The penalty is taken out of the autograd graph, so it adds nothing to the gradient.",
+            "Look for item(), float(), .data or detach() on the weights.",
+        ),
+        Mistake(
+            "terms-not-added",
+            "The two terms are returned separately.",
+            "Return their sum.",
+            lambda t: isinstance(t.value, list) and close(sum(t.value), t.expected),
         ),
     ],
     hints=[
@@ -109,11 +114,6 @@ def _expect_ridge(t: Trial) -> None:
     for name, part, wanted in zip(names, need_sequence(t.value, 2), t.expected, strict=True):
         compare(part, wanted, name, rtol=1e-3, atol=1e-4)
         need_tensor(part, name, dtype=t["X"].dtype)
-
-
-def _ridge_like(label: str) -> Callable[[Trial], bool]:
-    """The bias may have a wrong shape too."""
-    return lambda t: any(close([t.value[0], t.value[1].flatten()], end, 2e-3, 1e-4) for end in t.fault(label))
 
 
 def _ridge_case(d: Draw, rows: int, features: int, dtype: torch.dtype) -> Case:
@@ -133,19 +133,16 @@ ridge_solution = Exercise(
     expect=_expect_ridge,
     ready_made=["Ridge"],
     mistakes=[
-        _bias_decays(_ridge_like("bias-decays")),
-        Mistake(
+        _BIAS_DECAYS,
+        Modelled(
             "no-n",
             "The decay acts n times too weakly: it is added to the matrix of the summed loss.",
             "L is a mean. Where does n stand in the equation?",
-            _ridge_like("no-n"),
-            apart=True,
         ),
-        Mistake(
+        Modelled(
             "no-ones",
             "The weights are fitted without a bias: the column of ones is missing.",
             "Build A as for least_squares, and read the bias from the solution.",
-            lambda t: any(close(t.value[0], w, 2e-3) for w in t.fault("no-ones")),
         ),
         Mistake(
             "not-split",
@@ -153,17 +150,15 @@ ridge_solution = Exercise(
             "Slice the solution into its two parts.",
             lambda t: t.value.numel() == t["X"].shape[1] + 1,
         ),
-        Mistake(
+        Modelled(
             "added-to-every-entry",
             "The decay is added to every entry of the matrix, where it belongs on the diagonal only.",
             "A number broadcasts over the whole matrix. Multiply it by D.",
-            _ridge_like("added-to-every-entry"),
         ),
-        Mistake(
+        Modelled(
             "factor-of-two",
             "The decay is off by a factor of 2.",
             "Differentiating the penalty cancels its half, and leaves no other factor.",
-            _ridge_like("factor-of-two"),
         ),
         Mistake(
             "dtype",
@@ -177,6 +172,36 @@ ridge_solution = Exercise(
             "A slice keeps the axis of the rows, and a single index drops it.",
             lambda t: t.value[1].shape == (1, 1),
             apart=True,
+        ),
+        Modelled(
+            "added-to-every-row",
+            "D is a flat vector, which is added to every row of the matrix, and not only to its diagonal.",
+            "Make D a matrix. Look at torch.diag.",
+        ),
+        Modelled(
+            "wrong-entry-free",
+            "The zero of D is in a weight's place, so that weight is free and the bias is penalised.",
+            "The zero of D and the column of ones must be at the same position.",
+        ),
+        Modelled(
+            "mean-as-bias",
+            "The bias is the mean label, which is right only if every feature has the mean 0.",
+            "The mean prediction must equal the mean label. What do the weights add to it?",
+        ),
+        Modelled(
+            "one-side-divided",
+            "The left side of the equation is divided by n, but the right side is not.",
+            "Divide both sides, or neither.",
+        ),
+        Modelled(
+            "split-at-other-end",
+            "The bias is read from the other end of the solution than where the column of ones is.",
+            "The bias stands at the position of the column of ones.",
+        ),
+        Modelled(
+            "not-solved",
+            "The right side is multiplied by the matrix, where it must be multiplied by its inverse.",
+            "Solve the system of equations. Look at torch.linalg.solve.",
         ),
     ],
     hints=[
@@ -194,8 +219,11 @@ def _two_steps(answer: Function, case: Case) -> Any:
     faults = {
         "other-optimiser": not isinstance(optimiser, torch.optim.SGD),
         "momentum": any(group.get("momentum") for group in groups),
+        "frozen": not all(parameter.requires_grad for parameter in case["net"].parameters()),
         "other-rate": not all(close(group["lr"], case["lr"]) for group in groups),
     }
+    for group in groups:  # With another rate the steps would hide what decays.
+        group["lr"] = case["lr"]
     for _ in range(2):
         for parameter in case["net"].parameters():
             parameter.grad = torch.ones_like(parameter)
@@ -213,6 +241,7 @@ def _expect_steps(t: Trial) -> None:
     )
     require(t.value.get("momentum") is False, "The optimiser's momentum is not 0.", "momentum")
     require(t.value.get("other-rate") is False, "A group's learning rate is not lr.", "other-rate")
+    require(t.value.get("frozen") is False, "A parameter does not require a gradient any more.", "frozen")
     for name, start in t["net"].named_parameters():
         require(
             not close(t.value.get(name), start, 1e-6),
@@ -229,6 +258,12 @@ def _decays(*dims: int) -> Callable[[Trial], bool]:
         return (start * kept - t["lr"]) * kept - t["lr"]
 
     return gives(lambda t: {name: after(t, p) for name, p in t["net"].named_parameters()})
+
+
+def _only_first_decays(t: Trial) -> bool:
+    first, *others = (name for name, _ in t["net"].named_parameters())
+    plain = all(close(t.value[name], t["net"].get_parameter(name) - 2 * t["lr"]) for name in others)
+    return len(others) > 1 and plain and close(t.value[first], t.expected[first])
 
 
 def _optimiser_cases(d: Draw) -> list[Case]:
@@ -256,12 +291,14 @@ decaying_sgd = Exercise(
     probe=_two_steps,
     expect=_expect_steps,
     mistakes=[
-        _bias_decays(_decays(1, 2)),
+        Mistake(_BIAS_DECAYS.name, _BIAS_DECAYS.why, _BIAS_DECAYS.step, _decays(1, 2), apart=True),
         Mistake(
             "no-decay",
             "These are the steps of plain SGD: nothing decays.",
             'The option is called "weight_decay", and a group ignores a key that it does not know.',
             _decays(),
+            apart=True,
+            implied_by=("momentum", "other-optimiser"),
         ),
         Mistake(
             "other-optimiser",
@@ -275,8 +312,8 @@ decaying_sgd = Exercise(
         ),
         Mistake(
             "other-rate",
-            "A group of parameters is not given the rate lr.",
-            "An option in one group's dictionary holds for that group only. Give lr to SGD itself.",
+            "The optimiser uses another rate than the argument lr, for some or all of the parameters.",
+            "Give the argument lr to SGD itself, so that it holds for every group.",
             apart=True,
         ),
         Mistake(
@@ -284,10 +321,11 @@ decaying_sgd = Exercise(
             "The biases decay, and the weights do not.",
             "Which of your two groups has the weight_decay?",
             _decays(1),
+            apart=True,
         ),
         Mistake(
             "parameter-left-out",
-            "The optimiser does not train this parameter. A bias should not decay, but it must still learn.",
+            "The optimiser is not given this parameter, so it never learns.",
             "Print your groups: is every parameter in one? named_parameters() gives a generator, so if you "
             "keep it in a variable, a second loop over it finds nothing.",
         ),
@@ -299,6 +337,35 @@ decaying_sgd = Exercise(
                 "'Linear' object is not (subscriptable|iterable)"
                 "|'(Sequential|Flatten)' object has no attribute '(weight|bias)'"
             ),
+        ),
+        Mistake(
+            "frozen",
+            "A parameter is frozen, so it does not learn at all.",
+            "A bias should not decay, but it must still learn.",
+        ),
+        Mistake(
+            "two-optimisers",
+            "There are two optimisers, where one is asked for.",
+            "Give one optimiser two groups of parameters.",
+            lambda t: [part.detail for part in t.value] == ["SGD", "SGD"],
+        ),
+        Mistake(
+            "in-two-groups",
+            "A parameter is put into two groups.",
+            "net.parameters() holds the weights and the biases. Each belongs in exactly one group.",
+            raises("appear in more than one parameter group"),
+        ),
+        Mistake(
+            "no-params-key",
+            'A group has no key "params", under which the optimiser looks for its tensors.',
+            "Compare your dictionaries with the example above.",
+            raises("KeyError: 'params'"),
+        ),
+        Mistake(
+            "by-position",
+            "The parameters are told apart by their positions, which fits only a network of one layer.",
+            "net.named_parameters() lists every parameter with its name, however the layers are arranged.",
+            _only_first_decays,
         ),
     ],
     hints=[

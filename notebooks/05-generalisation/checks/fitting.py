@@ -1,8 +1,5 @@
 """How flexible a model is: polynomial features, and the two parts of its error."""
 
-from collections.abc import Callable
-from typing import Any
-
 import torch
 from torch import Tensor
 
@@ -16,6 +13,7 @@ from grader.checks import (
     gives,
     need_tensor,
 )
+from grader.checks.mistakes.combined import Modelled
 
 
 def _expect_powers(t: Trial) -> None:
@@ -80,7 +78,7 @@ polynomial_features = Exercise(
         ),
         Mistake(
             "extra-axis",
-            "The numbers are right, but the result has three axes.",
+            "The powers are joined along a new axis, so the result has three.",
             "x is a column already, and torch.stack adds an axis where torch.cat does not.",
             lambda t: t.value.ndim == 3 and close(t.value.flatten(1), t.expected),
         ),
@@ -94,6 +92,26 @@ polynomial_features = Exercise(
             "dtype",
             "The result does not have the dtype of x. High powers need the precision of float64.",
             "Compute the result from x itself, or give any tensor that you create dtype=x.dtype.",
+            apart=True,
+        ),
+        Mistake(
+            "one-power-only",
+            "Only the highest power is computed.",
+            "Each power from 1 to degree needs a column of its own.",
+            lambda t: t["degree"] > 1 and close(t.value, t.expected[:, -1:].expand_as(t.value)),
+            symptom=True,
+        ),
+        Mistake(
+            "squared-each-time",
+            "Each column is the square of the one before, so the powers are 1, 2, 4, 8 and so on.",
+            "From one column to the next, multiply by x.",
+            gives(lambda t: t["x"] ** 2 ** torch.arange(t["degree"])),
+        ),
+        Mistake(
+            "powers-jumbled",
+            "The powers are laid end to end and then reshaped, which mixes rows and columns.",
+            "Each power is a feature, so it needs a column of its own. Which dim joins columns?",
+            gives(lambda t: t.expected.T.reshape(t.expected.shape)),
         ),
     ],
     hints=[
@@ -101,18 +119,6 @@ polynomial_features = Exercise(
         "Make a list of columns and join them, or let a column and a row of exponents broadcast.",
     ],
 )
-
-
-def _bias_is(*results: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
-    return lambda t: any(close(t.value, [f(t), t.expected[1]]) for f in results)
-
-
-def _variance_is(*results: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
-    return lambda t: any(close(t.value, [t.expected[0], f(t)]) for f in results)
-
-
-def _offsets(t: Trial) -> Tensor:
-    return (t["predictions"] - t["truth"]).mean(0)
 
 
 bias_and_variance = Exercise(
@@ -129,48 +135,50 @@ bias_and_variance = Exercise(
         Case({"predictions": d.normal(6, 9, sd=2) + d.normal(9, sd=3), "truth": d.normal(9)}),
     ],
     mistakes=[
-        Mistake(
+        Modelled(
             "swapped",
             "The two numbers are right, but in the other order.",
             "Return the squared bias first.",
-            gives(lambda t: t.expected[::-1]),
         ),
-        Mistake(
+        Modelled(
             "sample-variance",
             "The variance divides by the number of runs minus 1, which is the default of torch.var.",
             "Here it is a plain mean over the runs. Write it out, or pass correction=0.",
-            _variance_is(lambda t: t.expected[1] * len(t["predictions"]) / (len(t["predictions"]) - 1)),
         ),
-        Mistake(
+        Modelled(
             "whole-error",
             "One of your two numbers is the whole error: it compares each single run with the truth.",
             "The bias compares the average model with the truth; the variance, each run with that average.",
-            lambda t: _bias_is(lambda t: sum(t.expected))(t) or _variance_is(lambda t: sum(t.expected))(t),
         ),
-        Mistake(
+        Modelled(
             "squared-too-late",
             "The bias is averaged over the points before it is squared, so errors of opposite sign cancel.",
             "Square at each point, and then average.",
-            _bias_is(lambda t: _offsets(t).mean() ** 2),
         ),
-        Mistake(
+        Modelled(
             "bias-not-squared",
             "The first number is the bias itself, or its size, and not its square.",
             "Only the squared bias and the variance add up to the error.",
-            _bias_is(
-                lambda t: _offsets(t).mean(),
-                lambda t: _offsets(t).abs().mean(),
-                lambda t: t.expected[0] ** 0.5,
-            ),
         ),
-        Mistake(
+        Modelled(
             "variance-over-points",
             "The variance includes how the predictions differ from one point to the next.",
             "It should measure only how the runs differ at the same point. Which axis holds the runs?",
-            _variance_is(
-                *(lambda t, k=k: t["predictions"].var(correction=k) for k in (0, 1)),
-                *(lambda t, k=k: t["predictions"].var(1, correction=k).mean() for k in (0, 1)),
-            ),
+        ),
+        Modelled(
+            "deviation-for-variance",
+            "The second number is a standard deviation, and not its square.",
+            "The variance is the mean of the squared distances, with no root.",
+        ),
+        Modelled(
+            "variance-of-average",
+            "The second number is how much the average model differs from one point to the next.",
+            "It should measure only how the runs differ at the same point. Which axis holds the runs?",
+        ),
+        Modelled(
+            "summed-over-points",
+            "The values at the points are added up, where their mean is asked for.",
+            "Divide by the number of points.",
         ),
     ],
     hints=[

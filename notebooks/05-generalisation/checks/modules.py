@@ -24,7 +24,7 @@ from grader.checks import (
     show,
 )
 from grader.checks.thresholds import normal_limit, spread_limits
-from grader.checks.training import net_holding
+from grader.checks.training import RECORDING_LEFT_OFF, net_holding
 
 _ROWS = 1000
 _RANDOM_TESTS = 6  # The mean, the spread and a correlation, in each of two cases.
@@ -60,6 +60,13 @@ def _without_noise(t: Trial) -> Tensor:
     return torch.addmm(t["bias"], t["X"], t["weight"].T)
 
 
+def _why_other_parameters(shapes: Any, wanted: list[list[int]]) -> str:
+    if shapes == wanted[:1]:
+        return "no-bias"
+    has_both = isinstance(shapes, list) and all(shape in shapes for shape in wanted)
+    return "extra-parameter" if has_both else ""
+
+
 def _expect_noisy(t: Trial) -> None:
     require(isinstance(t.value, dict), "The object is not an nn.Module.", "not-a-module")
     shapes, wanted = t.value.get("shapes"), [list(t[name].shape) for name in ("weight", "bias")]
@@ -71,6 +78,7 @@ def _expect_noisy(t: Trial) -> None:
             shapes=show(shapes),
             expected=show(wanted),
         ),
+        _why_other_parameters(shapes, wanted),
     )
     require(t.value.get("named") is True, "The attribute linear is not an nn.Linear.", "attribute-name")
     require(
@@ -78,6 +86,9 @@ def _expect_noisy(t: Trial) -> None:
     )
     clean = _without_noise(t)
     evaluated = need_tensor(t.value.get("eval"), "the output after eval()", tuple(clean.shape))
+    noisy = t.value.get("train")
+    skips_layer = isinstance(noisy, list) and getattr(noisy[0], "shape", None) == t["X"].shape
+    require(not skips_layer, "The output after train() has the shape of X.", "layer-skipped-in-training")
     first, second = (
         need_tensor(each, "the output after train()", tuple(clean.shape))
         for each in need_sequence(t.value.get("train"), 2)
@@ -230,6 +241,27 @@ noisy_linear = Exercise(
             "The noise on the inputs does not have the standard deviation that was asked for.",
             "Multiply standard normal draws by noise itself, not by its square or its root, and add them.",
         ),
+        Mistake(
+            "no-bias",
+            "The layer is made without a bias.",
+            "Leave the options of nn.Linear at their defaults.",
+        ),
+        Mistake(
+            "extra-parameter",
+            "The module has a parameter besides the layer's weight and bias, which an optimiser would train.",
+            "Store noise as a plain number, and make only one layer.",
+        ),
+        Mistake(
+            "layer-skipped-in-training",
+            "In training mode the noisy X is returned without passing through the layer.",
+            "Only the noise depends on the mode. The layer is applied in both.",
+        ),
+        Mistake(
+            "layer-not-called",
+            "forward returns the layer itself, without applying it to X.",
+            "Call the layer on the inputs.",
+            lambda t: t.value["eval"].detail == "Linear",
+        ),
     ],
     hints=[
         "__init__ has three jobs: call super().__init__(), make the layer, and remember noise.",
@@ -259,8 +291,11 @@ def _mode_case(d: Draw, training: bool) -> Case:
 
 def _try_predicting(answer: Function, case: Case) -> Any:
     net = case["net"]
-    outputs = answer(*case.args)
+    with torch.enable_grad():
+        outputs = answer(*case.args)
+        records = torch.is_grad_enabled()
     return {
+        "records": records,
         "outputs": outputs,
         "recorded": net[1].recorded,
         "modes": [each.training for each in net.modules()],
@@ -278,6 +313,9 @@ def _expect_predictions(t: Trial) -> None:
     restored = isinstance(modes, list) and modes[:1] == before[:1]
     require(restored, "The network's mode is different afterwards.", "mode-not-restored")
     require(modes == before, "The network's layers are in another mode afterwards.", "layers-not-restored")
+    require(
+        t.value.get("records"), "Autograd does not record any more after the call.", RECORDING_LEFT_OFF.name
+    )
 
 
 predictions_of = Exercise(
@@ -309,6 +347,14 @@ predictions_of = Exercise(
             "layers-not-restored",
             "net.training has its old value again, but each layer has a mode of its own.",
             "Assigning to net.training sets only the outer module. net.train(mode) sets them all.",
+        ),
+        RECORDING_LEFT_OFF,
+        Mistake(
+            "classes-for-outputs",
+            "The function returns each row's best class, and not the outputs of the network.",
+            "Return net(X) as it is.",
+            lambda t: close(t.value["outputs"], t.expected["outputs"].argmax(1)),
+            apart=True,
         ),
     ],
     hints=[

@@ -14,10 +14,14 @@ def _decision_cases(d: Draw) -> list[Case]:
     fine = torch.tensor(d.rng.permutation(40) / 40 + 0.013, dtype=torch.float32)
     return [
         Case(
-            {"p": torch.tensor([0.03, 0.4, 0.6, 0.97]), "false_alarm_cost": 1, "miss_cost": d.integer(3, 9)}
+            {
+                "p": torch.tensor([0.03, 0.16, 0.4, 0.6, 0.83, 0.97]),
+                "false_alarm_cost": 2,
+                "miss_cost": d.integer(5, 9),
+            }
         ),
         Case({"p": fine, "false_alarm_cost": 2, "miss_cost": d.integer(3, 6)}),
-        Case({"p": fine, "false_alarm_cost": d.integer(5, 9), "miss_cost": 2.5}),
+        Case({"p": fine, "false_alarm_cost": d.integer(4, 6), "miss_cost": 2.5}),
     ]
 
 
@@ -34,6 +38,12 @@ decide = Exercise(
             "These are amounts, and not the decisions that follow from them.",
             "Compare the two expected costs: the result holds only True and False.",
             lambda t: t.value.shape == t["p"].shape and ((t.value != 0) & (t.value != 1)).all(),
+        ),
+        Mistake(
+            "must-be-likelier",
+            "Yes is chosen only if it is also the more probable, even where it has the lower expected cost.",
+            "Only the expected costs count.",
+            gives(lambda t: (t["p"] > 0.5) & t.expected),
         ),
         Mistake(
             "costs-ignored",
@@ -71,6 +81,26 @@ decide = Exercise(
             "Saying yes costs something only when the truth is no.",
             lambda t: _yes_above(operator.truediv)(t) or _yes_above(lambda alarm, miss: miss / alarm)(t),
         ),
+        Mistake(
+            "one-cost-unweighted",
+            "Only one of the two costs is multiplied by its probability.",
+            "Write down the expected cost of saying yes, and that of saying no.",
+            _yes_above(lambda alarm, miss: 1 - miss / alarm),
+        ),
+        Mistake(
+            "squashed-again",
+            "p is passed through the sigmoid, but it holds probabilities already.",
+            "Use p as it is.",
+            lambda t: close(
+                t.value, t["p"].sigmoid() * t["miss_cost"] > (-t["p"]).sigmoid() * t["false_alarm_cost"]
+            ),
+        ),
+        Mistake(
+            "words-returned",
+            "The decisions are words, where True and False are asked for.",
+            "Compare the two expected costs: the result holds only True and False.",
+            lambda t: isinstance(t.value[0], str),
+        ),
     ],
     hints=[
         "If you say yes, you pay for a false alarm when the truth is no, and otherwise nothing.",
@@ -83,6 +113,8 @@ def _clear_case(d: Draw, rows: int, classes: int, actions: int) -> Case:
     """Only rows on which no two actions are nearly equally good, so that rounding cannot decide."""
     costs = d.uniform(2, 9, classes, actions).round()
     costs[range(classes), range(classes)] = 0
+    if actions > classes + 1:  # Asking an expert.
+        costs[:, -1] = 1.25
     costs += torch.arange(actions) / 8
     beliefs = d.normal(10 * rows, classes, sd=1.5).softmax(1)
     gaps = (beliefs[:, :, None] * costs).sum(1).sort().values.diff().amin(1)
@@ -115,6 +147,27 @@ cheapest_actions = Exercise(
             "Each action is the best one for the most probable class, as if that class were certain.",
             "Every class adds its cost, times its probability.",
             lambda t: close(t.value, _sure_of_the_likeliest(t)),
+        ),
+        Mistake(
+            "actions-left-out",
+            "Only as many actions are tried as there are classes, but there can be more.",
+            "Each column of costs is an action.",
+            lambda t: close(t.value, t.fault("actions-left-out")[0]),
+        ),
+        Mistake(
+            "largest-term-only",
+            "Each action is judged by its largest term alone, and not by the sum over the classes.",
+            "Every class adds its cost, times its probability.",
+            gives_fault("largest-term-only"),
+        ),
+        Mistake(
+            "counted-from-one",
+            "The actions are numbered from 1, but their indices start at 0.",
+            "Return the position of the lowest one in each row.",
+            lambda t: (
+                t.value.dtype == torch.int64 and t.value.min() == 1 and t.value.max() == t["costs"].shape[1]
+            ),
+            apart=True,
         ),
     ],
     hints=[

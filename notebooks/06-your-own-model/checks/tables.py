@@ -17,6 +17,7 @@ from grader.checks import (
     gives_fault,
     need_tensor,
 )
+from grader.checks.mistakes.combined import Modelled
 
 
 def _expect_floats(t: Trial) -> None:
@@ -28,18 +29,17 @@ def _gap_cases(d: Draw) -> list[Case]:
     def with_gaps(values: Tensor, step: int) -> Tensor:
         return values.index_fill(0, torch.arange(1, len(values), step), math.nan)
 
-    train = with_gaps(torch.tensor([1.0, 0, 2, 3 * d.integer(2, 6)]), 4)
+    skewed = torch.cat([d.normal(5).exp(), torch.tensor([0.0, -2.0])])
+    train = with_gaps(torch.tensor([2.5, 0, 2, 3 * d.integer(2, 6)]), 4)
     return [
         Case({"values": with_gaps(d.small(3).abs() + 20, 3), "train_values": train}),
-        Case(
-            {"values": with_gaps(d.normal(9) * (torch.arange(9) > 0), 3), "train_values": d.normal(6).exp()}
-        ),
+        Case({"values": with_gaps(d.normal(9) * (torch.arange(9) > 0), 3), "train_values": skewed}),
         Case({"values": d.normal(1), "train_values": with_gaps(d.normal(8), 2)}),
     ]
 
 
 def _filled_with(t: Trial, filler: Tensor | float) -> bool:
-    return close(t.value[:, 0], t["values"].nan_to_num(float(filler)))
+    return bool(t["values"].isnan().any()) and close(t.value[:, 0], t["values"].nan_to_num(float(filler)))
 
 
 fill_missing = Exercise(
@@ -59,7 +59,7 @@ fill_missing = Exercise(
             "own-mean",
             "The gaps are filled with the mean of the new values, so one new house affects another.",
             "Compute the mean from train_values.",
-            lambda t: t["values"].isnan().any() and _filled_with(t, t["values"].nanmean()),
+            lambda t: _filled_with(t, t["values"].nanmean()),
             apart=True,
         ),
         Mistake(
@@ -75,7 +75,7 @@ fill_missing = Exercise(
             "zero-filled",
             "The gaps are filled with 0, which may be far from any real value.",
             "Use the mean of the known training values.",
-            lambda t: t["values"].isnan().any() and _filled_with(t, 0),
+            lambda t: _filled_with(t, 0),
             apart=True,
         ),
         Mistake(
@@ -95,6 +95,60 @@ fill_missing = Exercise(
             lambda t: close(t.value[:, 1], 1 - t.expected[:, 1]),
             apart=True,
         ),
+        Mistake(
+            "pooled-mean",
+            "The mean is taken over the new values too, so one new house affects another.",
+            "Compute the mean from train_values.",
+            lambda t: _filled_with(t, torch.cat([t["values"], t["train_values"]]).nanmean()),
+            apart=True,
+        ),
+        Mistake(
+            "median-filled",
+            "The gaps are filled with the median, and not with the mean.",
+            "Use the mean of the known training values.",
+            lambda t: any(
+                _filled_with(t, t["train_values"].nanquantile(0.5, interpolation=way))
+                for way in ("lower", "linear")
+            ),
+            apart=True,
+        ),
+        Mistake(
+            "known-ones-dropped",
+            "The mean leaves out training values that are 0 or negative, although they are known.",
+            "Only nan marks a gap.",
+            lambda t: any(
+                _filled_with(t, t["train_values"][kept].nanmean())
+                for kept in (t["train_values"] > 0, t["train_values"] != 0)
+                if not kept[~t["train_values"].isnan()].all()
+            ),
+        ),
+        Mistake(
+            "all-replaced",
+            "Every value is replaced by the mean, and not only the missing ones.",
+            "torch.where chooses entry by entry.",
+            lambda t: close(t.value[:, 0], t["train_values"].nanmean().expand(len(t["values"]))),
+            apart=True,
+        ),
+        Mistake(
+            "zero-as-gap",
+            "A value of 0 is taken for a gap, although it is known.",
+            "Only nan marks a gap.",
+            lambda t: (t["values"] == 0).any() and close(t.value[:, 1], t["values"].nan_to_num() == 0),
+        ),
+        Mistake(
+            "one-column-only",
+            "Only the filled values are returned, without the column that marks the gaps.",
+            "The result has two columns.",
+            lambda t: close(t.value.flatten(), t.expected[:, 0]),
+        ),
+        Mistake(
+            "columns-end-to-end",
+            "The two columns are joined end to end, and not side by side.",
+            "torch.stack([u, v], dim=1) makes two columns.",
+            lambda t: (
+                t.value.shape != t.expected.T.shape and close(t.value.flatten(), t.expected.T.flatten())
+            ),
+        ),
     ],
     hints=[
         "tensor.nanmean() is the mean of the entries that are not nan.",
@@ -107,12 +161,19 @@ def _word_cases(d: Draw) -> list[Case]:
     words = ["wood", "brick", "stone", "slab", "block", "concrete"]
     train = [*words[:5], *(words[place] for place in d.labels(5, 7))]
     return [
-        Case({"words": ["wood", "brick", "wood"], "train_words": ["wood", "stone", "brick", "wood"]}),
+        Case(
+            {"words": ["wood", "brick", "wood"], "train_words": ["wood", "stone", "brick", "wood", "stone"]}
+        ),
         Case(
             {"words": ["wood", "concrete", *(words[place] for place in d.labels(6, 6))], "train_words": train}
         ),
         Case({"words": [words[d.integer(0, 4)]], "train_words": train}),
-        Case({"words": ["slab", "stone slab", "stone"], "train_words": ["stone slab", "slab", "stone"] * 2}),
+        Case(
+            {
+                "words": ["slab", "stone slab", "stone", "slab"],
+                "train_words": ["stone slab", "slab", "stone"] * 2,
+            }
+        ),
     ]
 
 
@@ -175,6 +236,28 @@ encode_categories = Exercise(
             "Sort the categories: the order of a set can change from one run to the next.",
             lambda t: not close(t.value, t.expected) and _columns(t.value) == _columns(t.expected),
         ),
+        Mistake(
+            "first-column-dropped",
+            "The first category has no column.",
+            "Here every category gets one.",
+            gives(lambda t: t.expected[:, 1:]),
+        ),
+        Mistake(
+            "column-for-new-words",
+            "There is an extra column for words that training never saw.",
+            "Such a word gets no column of its own, and a 0 in every other.",
+            gives(lambda t: torch.column_stack([t.expected, 1 - t.expected.sum(1)])),
+        ),
+        Mistake(
+            "rows-for-different-words",
+            "There is a row for each different word, and not for each entry of words.",
+            "Go through words as it is.",
+            lambda t: (
+                len(t.value) < len(t.expected)
+                and close(t.value.unique(dim=0), t.expected.unique(dim=0))
+                and len(t.value) == len(set(t["words"]))
+            ),
+        ),
     ],
     hints=[
         "First make the sorted list of the different training words.",
@@ -188,10 +271,14 @@ def _price_cases(d: Draw) -> list[Case]:
     predicted = prices * d.normal(30, sd=0.3).exp()
     return [
         Case(
-            {"predicted": torch.tensor([100.0 * d.integer(4, 9), 150]), "prices": torch.tensor([100.0, 200])}
+            {
+                "predicted": torch.tensor([100.0 * d.integer(4, 9), 150, 400]),
+                "prices": torch.tensor([100.0, 200, 300]),
+            }
         ),
         Case({"predicted": predicted, "prices": prices}),
         Case({"predicted": predicted[:7, None], "prices": prices[:7]}),
+        Case({"predicted": predicted[-4:, None], "prices": prices[-4:]}),
     ]
 
 
@@ -199,42 +286,71 @@ log_error = Exercise(
     name="log_error",
     cases=_price_cases,
     mistakes=[
-        Mistake(
+        Modelled(
             "no-root",
             "The square root is missing: this is only the mean of the squares.",
             "Take the root last, after the mean.",
-            gives(lambda t: t.expected**2),
         ),
-        Mistake(
+        Modelled(
             "no-logarithm",
             "This is an error in dollars.",
             "Take the logarithm of both prices before you subtract.",
-            gives(lambda t: torch.dist(t["predicted"].flatten(), t["prices"]) / len(t["prices"]) ** 0.5),
         ),
-        Mistake(
+        Modelled(
             "absolute-errors",
             "This is the mean size of the differences, and not the root of their mean square.",
             "The order matters: square, then average, then take the root.",
-            gives(lambda t: (t["predicted"].flatten() / t["prices"]).log().abs().mean()),
         ),
-        Mistake(
+        Modelled(
             "summed",
             "The squares are added up, so the error grows with the number of houses.",
             "Take their mean.",
-            gives(lambda t: t.expected * len(t["prices"]) ** 0.5),
         ),
-        Mistake(
+        Modelled(
             "base-ten",
             "This uses the logarithm to base 10.",
             "In this course, log is the natural logarithm.",
-            gives(lambda t: t.expected / math.log(10)),
         ),
-        Mistake(
+        Modelled(
             "broadcast",
             "A column minus a flat vector broadcasts: every prediction met every price.",
             "Give both tensors the same shape first.",
-            lambda t: t["predicted"].ndim == 2 and gives_fault("broadcast")(t),
-            apart=True,
+        ),
+        Modelled(
+            "log-of-difference",
+            "The logarithm is taken of the difference, and not of each price.",
+            "Take the logarithm of both prices before you subtract.",
+        ),
+        Modelled(
+            "log-taken-last",
+            "The logarithm is taken last, of the error in dollars.",
+            "Take the logarithm of both prices before you subtract.",
+        ),
+        Modelled(
+            "relative-errors",
+            "These are relative errors, which are close to the differences of logarithms only when small.",
+            "Take the logarithm of both prices before you subtract.",
+        ),
+        Modelled(
+            "spread-only",
+            "This is the standard deviation of the differences, which ignores an error that all houses "
+            "share.",
+            "Square the differences themselves, without subtracting their mean.",
+        ),
+        Modelled(
+            "divided-outside-root",
+            "The division by n stands outside the root, but it belongs inside.",
+            "The order matters: square, then average, then take the root.",
+        ),
+        Modelled(
+            "one-fewer",
+            "The sum is divided by n - 1, and not by n.",
+            "Take their mean.",
+        ),
+        Modelled(
+            "averaged-first",
+            "The differences are averaged before they are squared, so errors of opposite sign cancel.",
+            "The order matters: square, then average, then take the root.",
         ),
     ],
     hints=["Read the formula from the inside: logarithms, difference, square, mean, root."],

@@ -24,6 +24,7 @@ from grader.checks import (
 )
 from grader.checks.training import (
     LOSS_AS_TENSOR,
+    RECORDING_LEFT_OFF,
     RESULT,
     Batches,
     in_batches,
@@ -41,6 +42,7 @@ def double_softmax(when: Function) -> Mistake:
         "Softmax is applied twice: torch's cross-entropy takes raw scores and does the softmax itself.",
         "What exactly goes into the loss: scores, or probabilities?",
         when,
+        apart=True,
     )
 
 
@@ -145,6 +147,13 @@ accuracy = Exercise(
             gives(lambda t: 0),
             symptom=True,
         ),
+        Mistake(
+            "some-share",
+            "The result is a share of the examples, where a count is asked for.",
+            "Count, and leave the dividing to the caller.",
+            lambda t: 0 < t.value < 1 and close(count := t.value * len(t["y"]), round(float(count)), 1e-6),
+            symptom=True,
+        ),
     ],
     hints=[
         "First turn each row of scores into one class index.",
@@ -168,12 +177,13 @@ def _evaluate(answer: Function, case: Case) -> Any:
     classes = case["batches"][0][0].shape[1]
     net, recording = net_holding(torch.eye(classes).flip(0), torch.zeros(classes)), []
     net.register_forward_hook(lambda _net, _inputs, scores: recording.append(scores.requires_grad))
-    if case["model"] == "network":
-        result = answer(net, case["batches"])
-    else:
-        batches = Batches(case["batches"])
-        result = answer(lambda X: net(X), DataLoader(batches.dataset, batches.batch_size))
-    return {RESULT: result, "recorded": sum(recording)}
+    with torch.enable_grad():
+        if case["model"] == "network":
+            result = answer(net, case["batches"])
+        else:
+            batches = Batches(case["batches"])
+            result = answer(lambda X: net(X), DataLoader(batches.dataset, batches.batch_size))
+        return {RESULT: result, "recorded": sum(recording), "records": torch.is_grad_enabled()}
 
 
 def _expect_measures(trial: Trial) -> None:
@@ -185,6 +195,9 @@ def _expect_measures(trial: Trial) -> None:
         compare(yours, wanted, what)
     require(
         close(part(trial, "recorded"), 0), "Autograd was recording while the model ran.", "graph-recorded"
+    )
+    require(
+        part(trial, "records"), "Autograd does not record any more after the call.", RECORDING_LEFT_OFF.name
     )
 
 
@@ -207,7 +220,7 @@ def _scaled(factor: Function) -> Function:
 evaluate_model = Exercise(
     name="evaluate_model",
     cases=lambda d: [
-        _evaluation_case(d, [4, 4, 1], 3, [0, 5, 8], "network"),
+        _evaluation_case(d, [4, 4, 1], 3, [0, 5, 6], "network"),
         _evaluation_case(d, [d.integer(5, 9), 2], 10, [1], "function"),
     ],
     probe=_evaluate,
@@ -264,6 +277,23 @@ evaluate_model = Exercise(
             apart=True,
         ),
         LOSS_AS_TENSOR,
+        RECORDING_LEFT_OFF,
+        Mistake(
+            "percentage",
+            "The accuracy is a percentage, where a share between 0 and 1 is asked for.",
+            "Do not multiply by 100.",
+            lambda t: any(
+                close(t.value[RESULT][1], 100 * share)
+                for share in (t.expected[RESULT][1], t.fault("by batch")[:, 1].mean())
+            ),
+            apart=True,
+        ),
+        Mistake(
+            "batches-taken-as-equal",
+            "The number of examples is counted as if every batch were full, but the last one is shorter.",
+            "Count the examples as the batches go by.",
+            _scaled(lambda t: _examples(t) / len(t["batches"]) / len(t["batches"][0][1])),
+        ),
     ],
     hints=[
         "Keep three totals: loss, right predictions and examples.",

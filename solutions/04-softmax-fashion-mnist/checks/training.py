@@ -25,6 +25,9 @@ from grader.checks.training import (
     BIAS,
     LOSS_AS_TENSOR,
     RESULT,
+    SEEN,
+    SEEN_IN_TRAINING,
+    SOFTMAX_BEFORE_LOSS,
     WEIGHT,
     Batches,
     ends_like,
@@ -39,6 +42,7 @@ from grader.checks.training import (
     part,
     reports_other_numbers,
     summed_loss,
+    watched_training,
 )
 
 from .scoring import double_softmax, mean_of_means
@@ -56,6 +60,14 @@ def _epoch_case(draw: Draw, sizes: list[int], inputs: int, classes: int) -> Case
 def _two_epochs(answer: Function, case: Case) -> Any:
     W, b = (case[name].clone().requires_grad_() for name in "Wb")
     return outcome([W, b], [answer(W, b, Batches(case["batches"]), case["lr"]) for _ in range(2)])
+
+
+def _reports_like(label: str) -> Function:
+    return lambda t: ends_right(t) and close(t.value[RESULT], t.fault(label)[0][RESULT])
+
+
+def _reports_times(factor: Function) -> Function:
+    return lambda t: close(t.value[RESULT], [loss * factor(t["batches"]) for loss in t.expected[RESULT]])
 
 
 scratch_epoch = Exercise(
@@ -101,8 +113,24 @@ scratch_epoch = Exercise(
             "Check the sign of the update.",
             ends_like("uphill"),
         ),
-        mean_of_means(
-            lambda t: ends_right(t) and close(t.value[RESULT], t.fault("mean-of-means")[0][RESULT])
+        mean_of_means(_reports_like("mean-of-means")),
+        Mistake(
+            "last-batch-only",
+            "The result is the loss of the last batch alone.",
+            "Add up totals over the examples, and divide once, at the end.",
+            _reports_like("last-batch-only"),
+        ),
+        Mistake(
+            "measured-afterwards",
+            "The loss is measured after the training, in a pass of its own.",
+            "Use the loss that each step has computed anyway, before its update.",
+            _reports_like("measured-afterwards"),
+        ),
+        Mistake(
+            "total-not-divided",
+            "The result is the total loss, which is not divided by the number of examples.",
+            "Add up totals over the examples, and divide once, at the end.",
+            _reports_times(lambda batches: sum(len(y) for _, y in batches)),
         ),
         Mistake(
             "reported-loss",
@@ -147,10 +175,12 @@ def _classifier_case(
 
 
 def _try_classifier(answer: Function, case: Case) -> Any:
-    net = answer(Batches(case["batches"]), *case.args[1:])
+    with watched_training() as seen:
+        net = answer(Batches(case["batches"]), *case.args[1:])
     if not isinstance(net, nn.Module):
         return net
-    return outcome(net.parameters(), net(case["batches"][0][0])) | {"tensors": len(list(net.parameters()))}
+    facts = {"tensors": len(list(net.parameters())), SEEN: sorted(seen)}
+    return outcome(net.parameters(), net(case["batches"][0][0])) | facts
 
 
 def _why_not_zero(trial: Trial) -> str:
@@ -227,10 +257,24 @@ train_classifier = Exercise(
             "End it with the linear layer. torch's cross-entropy does the softmax itself.",
             lambda t: _ends_with(torch.softmax, t) or _ends_with(torch.log_softmax, t),
         ),
+        *SEEN_IN_TRAINING,
         nothing_moves(),
         gradients_pile_up(),
         summed_loss(),
         one_epoch(),
+        SOFTMAX_BEFORE_LOSS,
+        Mistake(
+            "loops-swapped",
+            "The two loops have changed places: all the steps on one batch are taken before the next batch.",
+            "An epoch is one pass over all the batches. Which loop is the outer one?",
+            ends_like("loops-swapped"),
+        ),
+        Mistake(
+            "returns-other",
+            "The function returns something other than the network alone.",
+            "End with return and the network itself.",
+            lambda t: t.value is not None and not (isinstance(t.value, dict) and SEEN in t.value),
+        ),
     ],
     hints=[
         "Build, set to zero, make the loss and the optimiser, loop, return the network.",

@@ -45,6 +45,20 @@ def flatten_images(images):
 def flatten_images(images):
     return images.flatten(1).double() / 255
 
+# %% wrong flatten_images shifted: the pixels are shifted as well as scaled
+def flatten_images(images):
+    x = images.flatten(1).float()
+    return (x - x.mean()) / x.std()
+
+# %% wrong flatten_images wrong-scale: the pixels are scaled by another number than the largest value of a byte
+def flatten_images(images):
+    return images.flatten(1).float() / 225
+
+# %% wrong flatten_images takes-for-square: assumes that the pictures are square
+def flatten_images(images):
+    side = images.size(1)
+    return images.reshape(-1, side**2).type(torch.float32) / 255
+
 # %% right class_scores: addmm
 def class_scores(X, W, b):
     return torch.addmm(b, X, W)
@@ -73,6 +87,10 @@ def class_scores(X, W, b):
 def class_scores(X, W, b):
     return F.linear(X, W.T, b)
 
+# %% wrong class_scores bias-per-feature: adds the bias inside the sum, once for every feature
+def class_scores(X, W, b):
+    return (X[:, :, None] * W[None, :, :] + b).sum(axis=1)
+
 # %% right first_loss: from the probability
 def first_loss(num_classes):
     return -math.log(1 / num_classes)
@@ -100,6 +118,14 @@ def first_loss(num_classes):
 # %% wrong first_loss fixed-size: ten classes
 def first_loss(num_classes):
     return math.log(10)
+
+# %% wrong first_loss chance-of-missing: the logarithm is taken of the chance of guessing wrong
+def first_loss(num_classes):
+    return -math.log(1 - 1 / num_classes)
+
+# %% wrong first_loss no-logarithm: this is the number of classes itself
+def first_loss(num_classes):
+    return num_classes
 
 # %% right accuracy: a Python int
 def accuracy(y_hat, y):
@@ -160,6 +186,11 @@ def accuracy(y_hat, y):
 # %% wrong accuracy half-as-threshold: a threshold of one half
 def accuracy(y_hat, y):
     return (y_hat[range(len(y)), y] > 0.5).sum()
+
+# %% wrong accuracy some-share: TWO adds 1 to the class index, as in R; returns the share
+def accuracy(y_hat, y):
+    which_max = y_hat.argmax(1) + 1
+    return (which_max == y).double().mean().item()
 
 # %% right evaluate_model: weights each mean
 def evaluate_model(model, batches):
@@ -521,7 +552,7 @@ def scratch_epoch(W, b, batches, lr):
         n += 1
     return total / n
 
-# %% wrong scratch_epoch reported-loss: the last batch's
+# %% wrong scratch_epoch last-batch-only: the last batch's
 def scratch_epoch(W, b, batches, lr):
     total, n = 0.0, 0
     for X, y in batches:
@@ -750,6 +781,90 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     return net
 
 
+# %% wrong train_classifier step-without-gradient: TWO random start, no backward
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    nn.init.zeros_(net[1].weight)
+    pass
+    opt = torch.optim.SGD(net.parameters(), lr=lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            opt.zero_grad()
+            F.cross_entropy(net(X), y)
+            opt.step()
+    return net
+
+# %% wrong train_classifier other-optimiser: the optimiser is not SGD
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    nn.init.zeros_(net[1].weight)
+    nn.init.zeros_(net[1].bias)
+    loss = nn.CrossEntropyLoss()
+    opt = torch.optim.Adam(net.parameters(), lr=lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            opt.zero_grad()
+            loss(net(X), y).backward()
+            opt.step()
+    return net
+
+# %% wrong train_classifier optimiser-options: keeps momentum=0.9 from a tutorial
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    model = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    with torch.no_grad():
+        model[1].weight.zero_()
+        model[1].bias.zero_()
+    criterion = nn.CrossEntropyLoss()
+    optimizer = torch.optim.SGD(model.parameters(), lr=lr, momentum=0.9)
+    for epoch in range(num_epochs):
+        for inputs, labels in batches:
+            optimizer.zero_grad()
+            loss = criterion(model(inputs), labels)
+            loss.backward()
+            optimizer.step()
+    return model
+
+# %% wrong train_classifier softmax-before-loss: TWO ends with a softmax layer; scales the input again
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes), nn.Softmax(dim=1))
+    for p in net.parameters():
+        nn.init.zeros_(p)
+    loss, opt = nn.CrossEntropyLoss(), torch.optim.SGD(net.parameters(), lr=lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            opt.zero_grad()
+            loss(net(X / 255), y).backward()
+            opt.step()
+    return net
+
+# %% wrong train_classifier loops-swapped: has the two loops the wrong way round
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    nn.init.zeros_(net[1].weight)
+    nn.init.zeros_(net[1].bias)
+    loss = nn.CrossEntropyLoss()
+    sgd = torch.optim.SGD(net.parameters(), lr=lr)
+    for X, y in batches:
+        for epoch in range(num_epochs):
+            loss(net(X), y).backward()
+            sgd.step()
+            sgd.zero_grad()
+    return net
+
+# %% wrong train_classifier returns-other: the function returns something other than the network alone
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    nn.init.zeros_(net[1].weight)
+    nn.init.zeros_(net[1].bias)
+    loss = nn.CrossEntropyLoss()
+    opt = torch.optim.SGD(net.parameters(), lr=lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            opt.zero_grad()
+            loss(net(X), y).backward()
+            opt.step()
+    return net, loss
+
 # %% right repaired_classifier: the smallest repairs
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
@@ -798,7 +913,7 @@ def repaired_classifier(net, batches, lr):
         trainer.step()
         trainer.zero_grad()
 
-# %% wrong repaired_classifier nothing-moves: only the scale repaired
+# %% wrong repaired_classifier step-without-gradient: only the scale repaired
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -830,6 +945,47 @@ def repaired_classifier(net, batches, lr):
         rows = pictures.reshape(len(pictures), -1) / 255
         output = net(rows)
         cost = criterion(output, answers)
+        cost.backward()
+        trainer.step()
+
+# %% wrong repaired_classifier step-without-gradient: when step() runs
+def repaired_classifier(net, batches, lr):
+    opt = torch.optim.SGD(net.parameters(), lr=lr)
+    for X, y in batches:
+        rows = X.flatten(1).float() 
+        c = F.cross_entropy(net(rows), y)
+        c.backward()
+        opt.zero_grad()
+        opt.step()
+
+# %% wrong repaired_classifier other-optimiser: the optimiser is not SGD
+def repaired_classifier(net, batches, lr):
+    opt = torch.optim.Adam(net.parameters(), lr=lr)
+    for X, y in batches:
+        rows = X.flatten(1).float() / 255
+        c = F.cross_entropy(net(rows), y)
+        opt.zero_grad()
+        c.backward()
+        opt.step()
+
+# %% wrong repaired_classifier summed-loss: the loss is summed over the batch
+def repaired_classifier(net, batches, lr):
+    opt = torch.optim.SGD(net.parameters(), lr=lr)
+    for X, y in batches:
+        rows = X.flatten(1).float() / 255
+        c = F.cross_entropy(net(rows), y, reduction="sum")
+        opt.zero_grad()
+        c.backward()
+        opt.step()
+
+# %% wrong repaired_classifier softmax-before-loss: TWO moves the softmax to the other dimension; divides by 255 with floor division
+def repaired_classifier(net, batches, lr):
+    criterion = nn.CrossEntropyLoss()
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for pictures, answers in batches:
+        rows = pictures.reshape(len(pictures), -1).float() // 255
+        cost = criterion(net(rows).softmax(dim=0), answers)
+        trainer.zero_grad()
         cost.backward()
         trainer.step()
 
@@ -949,6 +1105,37 @@ def evaluate_model(model, batches):
         return F.cross_entropy(model(X), y).item(), accuracy(model(X), y) / len(y)
 
 
+# %% wrong evaluate_model recording-left-off: switches autograd off and never on again
+def evaluate_model(model, batches):
+    torch.set_grad_enabled(False)
+    pairs = [(model(X), y) for X, y in batches]
+    s = torch.cat([p[0] for p in pairs])
+    t = torch.cat([p[1] for p in pairs])
+    return F.cross_entropy(s, t).item(), (s.argmax(1) == t).float().mean().item()
+
+# %% wrong evaluate_model percentage: the accuracy is a percentage
+def evaluate_model(model, batches):
+    L = R = N = 0
+    with torch.no_grad():
+        for X, y in batches:
+            o = model(X)
+            L += F.cross_entropy(o, y, reduction="sum").item()
+            R += accuracy(o, y)
+            N += len(y)
+    return L / N, 100 * R / N
+
+# %% wrong evaluate_model batches-taken-as-equal: counts the examples as if every batch were full
+def evaluate_model(model, batches):
+    losses, hits, sizes = [], [], []
+    with torch.no_grad():
+        for X, y in batches:
+            s = model(X)
+            losses.append(F.cross_entropy(s, y, reduction="sum").item())
+            hits.append(float(accuracy(s, y)))
+            sizes.append(len(y))
+    n = len(sizes) * sizes[0]
+    return sum(losses) / n, sum(hits) / n
+
 # %% right scratch_epoch: counts through the loader's data set
 def scratch_epoch(W, b, batches, lr):
     total = 0.0
@@ -959,6 +1146,47 @@ def scratch_epoch(W, b, batches, lr):
         total += loss.item() * len(y)
     return total / len(batches.dataset)
 
+
+# %% wrong scratch_epoch last-batch-only: the result is the loss of the last batch alone
+def scratch_epoch(W, b, batches, lr):
+    L = N = 0
+    for X, y in batches:
+        l = F.cross_entropy(X @ W + b, y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        L += l.item() * len(y)
+        N += len(y)
+    return l.item()
+
+# %% wrong scratch_epoch measured-afterwards: measures the loss in a pass of its own after training
+def scratch_epoch(W, b, batches, lr):
+    batches = list(batches)
+    for X, y in batches:
+        F.cross_entropy(X @ W + b, y).backward()
+        with torch.no_grad():
+            for p in (W, b):
+                p -= lr * p.grad
+                p.grad = None
+    return evaluate_model(lambda X: X @ W + b, batches)[0]
+
+# %% wrong scratch_epoch total-not-divided: the result is the total loss
+def scratch_epoch(W, b, batches, lr):
+    L = N = 0
+    for X, y in batches:
+        l = F.cross_entropy(X @ W + b, y)
+        l.backward()
+        with torch.no_grad():
+            W -= lr * W.grad
+            b -= lr * b.grad
+        W.grad.zero_()
+        b.grad.zero_()
+        L += l.item() * len(y)
+        N += len(y)
+    return L
 
 # %% wrong worst_mistakes: squeeze() leaves no axis when there is exactly one mistake
 def worst_mistakes(scores, y, k):
@@ -976,6 +1204,13 @@ def confusion_matrix(predicted, y, num_classes):
     return C
 
 
+# %% wrong confusion_matrix counts-overflow: the table holds bytes
+def confusion_matrix(predicted, y, num_classes):
+    C = torch.zeros(num_classes, num_classes, dtype=torch.uint8)
+    for p, t in zip(predicted, y):
+        C[t, p] += 1
+    return C
+
 # %% wrong worst_mistakes filtered-too-late: top k first then filter
 def worst_mistakes(scores, y, k):
     top = F.cross_entropy(scores, y, reduction="none").argsort(descending=True)[:k]
@@ -985,3 +1220,50 @@ def worst_mistakes(scores, y, k):
 # %% wrong worst_mistakes not-ranked: not sorted
 def worst_mistakes(scores, y, k):
     return (scores.argmax(1) != y).nonzero().flatten()[:k]
+
+# %% wrong worst_mistakes labels-returned: these are the classes of the worst mistakes
+def worst_mistakes(scores, y, k):
+    l = F.cross_entropy(scores, y, reduction="none")
+    w = (scores.argmax(1) != y).nonzero().flatten()
+    return y[w[l[w].argsort(descending=True)][:k]]
+
+# %% wrong worst_mistakes cut-before-sorting: the first k mistakes are taken before the sorting
+def worst_mistakes(scores, y, k):
+    l = F.cross_entropy(scores, y, reduction="none")
+    w = (scores.argmax(1) != y).nonzero().flatten()[:k]
+    return w[l[w].argsort(descending=True)][:k]
+
+# %% wrong worst_mistakes ranks-by-raw-score: the ranking follows the highest raw score of each row
+def worst_mistakes(scores, y, k):
+    l = scores.max(1).values
+    w = (scores.argmax(1) != y).nonzero().flatten()
+    return w[l[w].argsort(descending=True)][:k]
+
+# %% wrong worst_mistakes ranks-by-margin: the ranking follows the gap between the predicted class and the true one
+def worst_mistakes(scores, y, k):
+    l = scores.max(1).values - scores[range(len(y)), y]
+    w = (scores.argmax(1) != y).nonzero().flatten()
+    return w[l[w].argsort(descending=True)][:k]
+
+# %% wrong repaired_classifier optimiser-options: adds momentum
+def repaired_classifier(net, batches, lr):
+    trainer = torch.optim.SGD(net.parameters(), lr=lr, momentum=0.9)
+    for X, y in batches:
+        trainer.zero_grad()
+        F.cross_entropy(net(flatten_images(X)), y).backward()
+        trainer.step()
+
+# %% wrong repaired_classifier nothing-moves: never takes the step
+def repaired_classifier(net, batches, lr):
+    for X, y in batches:
+        F.cross_entropy(net(flatten_images(X)), y).backward()
+
+# %% wrong scratch_epoch reported-loss: the root of the mean loss
+def scratch_epoch(W, b, batches, lr):
+    total = 0.0
+    for X, y in batches:
+        loss = F.cross_entropy(X @ W + b, y)
+        for p, slope in zip((W, b), torch.autograd.grad(loss, (W, b))):
+            p.data -= lr * slope
+        total += loss.item() * len(y)
+    return (total / len(batches.dataset)) ** 0.5

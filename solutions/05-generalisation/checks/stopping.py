@@ -105,6 +105,8 @@ def _expect_stopping(t: Trial) -> None:
     )
     require(t.value.get("result") is not None, "You returned None.", "no-return")
     compare(t.value["result"], t.expected["result"], "the list of errors")
+    evidence = Message.of("You returned {kind}.", kind=kind_of(t.value["result"]))
+    require(isinstance(t.value["result"], list), evidence, "not-a-list")
 
 
 def _stops_by(waited: Rule, t: Trial) -> bool:
@@ -125,12 +127,26 @@ def _rises_in_a_row(errors: list[float]) -> int:
 def _keeps_highest(t: Trial) -> bool:
     seen = t["errors"][: t.value["trained"]]
     waits_for_higher = _stops_by(lambda errors: since_lowest([-error for error in errors]), t)
-    return waits_for_higher or t.expected["held"][0] != t.value["held"][0] == 1 + seen.index(max(seen))
+    holds_highest = t.value["held"][0] == 1 + seen.index(max(seen))
+    return holds_highest and (waits_for_higher or t.expected["held"][0] != t.value["held"][0])
 
 
 def _lists_only_lowest(t: Trial) -> bool:
     lowest = sorted(set(accumulate(t.expected["result"], min)), reverse=True)
     return t.value["trained"] == t.expected["trained"] and t.value["result"] == lowest
+
+
+def _list_is(errors: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
+    return lambda t: t.value["result"] == errors(t) != _ran(t)
+
+
+def _ran(t: Trial) -> list[float]:
+    return t["errors"][: t.value["trained"]]
+
+
+def _returns_network(t: Trial) -> bool:
+    parts = t.value["result"] if isinstance(t.value["result"], list) else [t.value["result"]]
+    return any(getattr(part, "detail", "") == "Sequential" for part in parts)
 
 
 def _one_late(t: Trial) -> bool:
@@ -199,6 +215,12 @@ stop_early = Exercise(
             raises(_OVERRUN),
         ),
         Mistake(
+            "list-ends-at-best",
+            "The list ends at the best epoch, but it should hold every epoch that ran.",
+            "Only the parameters go back to the best epoch.",
+            _list_is(lambda t: _ran(t)[: round(t.expected["held"][0])]),
+        ),
+        Mistake(
             "errors-left-out",
             "The list holds only the errors that were a new lowest one.",
             "Append each epoch's error, whether it is better or not.",
@@ -211,6 +233,40 @@ stop_early = Exercise(
             lambda t: (
                 t.value["held"] == t.expected["held"] and close(t.value["result"], min(t.expected["result"]))
             ),
+        ),
+        Mistake(
+            "last-error-missing",
+            "The error of the epoch at which training stops is not in the list.",
+            "Append each error before you decide whether to stop.",
+            _list_is(lambda t: _ran(t)[:-1]),
+            apart=True,
+            implied_by=("list-ends-at-best", "errors-left-out"),
+        ),
+        Mistake(
+            "error-before-training",
+            "The list begins with the error from before the first epoch.",
+            "Measure only after train_epoch(), once for each epoch.",
+            lambda t: t.value["trained"] > 0 and t.value["result"][0] == 2 * max(t["errors"]),
+            symptom=True,
+        ),
+        Mistake(
+            "keeps-start",
+            "The network gets back the parameters that it had before any training.",
+            "Take a new snapshot at each new lowest error.",
+            lambda t: t.value["trained"] > 0 and t.value["held"] == [0, 0],
+            symptom=True,
+        ),
+        Mistake(
+            "returns-network",
+            "The function returns the network, where only the list of errors is asked for.",
+            "The caller has net already, and sees your changes to it.",
+            _returns_network,
+            apart=True,
+        ),
+        Mistake(
+            "not-a-list",
+            "The errors are in a tensor or an array, where a Python list is asked for.",
+            "Return the list of all the errors, one for each epoch that ran.",
         ),
     ],
     hints=[

@@ -1,6 +1,5 @@
 """Keeping data apart: a validation split, and K folds."""
 
-import inspect
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from grader.checks import (
     Function,
     Message,
     Mistake,
+    Opaque,
     Trial,
     Wrong,
     kind_of,
@@ -38,8 +38,7 @@ _NOT_SHUFFLED = Mistake(
 
 
 def _twice(answer: Function, case: Case) -> Any:
-    results = [answer(*case.args) for _ in range(2)]
-    return [list(each) if inspect.isgenerator(each) or isinstance(each, zip) else each for each in results]
+    return [answer(*case.args) for _ in range(2)]
 
 
 def _expect_random(first: set[int], second: set[int], rows: int) -> None:
@@ -67,6 +66,11 @@ def _split_case(draw: Draw, rows: int, held: int, column: bool) -> Case:
 
 
 def _rows_of_split(t: Trial, result: Any) -> set[int]:
+    is_nested = isinstance(result, list) and [isinstance(part, list) and len(part) for part in result] == [
+        2,
+        2,
+    ]
+    require(not is_nested, "You returned two pairs; expected four tensors.", "nested-pairs")
     parts = dict(zip(("X_train", "y_train", "X_valid", "y_valid"), need_sequence(result, 4), strict=True))
     shapes = [tuple(need_tensor(part, name).shape) for name, part in parts.items()]
     rows, held = len(t["X"]), t["num_valid"]
@@ -77,13 +81,26 @@ def _rows_of_split(t: Trial, result: Any) -> set[int]:
     require(shapes != [wanted[i] for i in (0, 2, 1, 3)], evidence, "order-of-results")
     require(shapes != [wanted[i] for i in (2, 3, 0, 1)], evidence, "sizes-swapped")
     require(shapes[2:] != wanted[2:] or shapes[0][:1] <= wanted[0][:1], evidence, "rows-repeat")
+    if [shape[1:] for shape in shapes] == [shape[1:] for shape in wanted] and shapes[0][0] == shapes[1][0]:
+        total = shapes[0][0] + shapes[2][0]
+        require(total >= rows, evidence, "rows-lost")
+        if total == rows and shapes[2][0] not in (held, rows - held):
+            require(False, evidence, _why_other_size(t))
+    has_rows = shapes[::2] == wanted[::2] and [shape[:1] for shape in shapes] == [
+        shape[:1] for shape in wanted
+    ]
+    require(not has_rows or shapes == wanted, evidence, "labels-reshaped")
     require(shapes == wanted, evidence)
     X, y = torch.cat([parts["X_train"], parts["X_valid"]]), torch.cat([parts["y_train"], parts["y_valid"]])
     need_tensor(y, "y_train", dtype=t["y"].dtype)
     require(torch.isin(X[:, 0], t["X"][:, 0]).all(), "Your results hold rows that are not in X.")
     chosen = X[:, 0].long()
     require(torch.equal(X.float(), t["X"][chosen]), "Your results hold rows that are not in X.")
-    require(torch.equal(y, t["y"][chosen]), "Some rows came with another row's label.", "labels-mixed-up")
+    require(
+        torch.equal(y.flatten(), t["y"][chosen].flatten()),
+        "Some rows came with another row's label.",
+        "labels-mixed-up",
+    )
     distinct = len(chosen.unique())
     require(
         distinct == rows,
@@ -91,6 +108,10 @@ def _rows_of_split(t: Trial, result: Any) -> set[int]:
         "rows-repeat",
     )
     return set(chosen[rows - held :].tolist())
+
+
+def _why_other_size(t: Trial) -> str:
+    return "size-left-to-chance" if len({len(result[2]) for result in t.value}) > 1 else "other-size"
 
 
 def _expect_split(t: Trial) -> None:
@@ -145,6 +166,33 @@ validation_split = Exercise(
         ),
         _NOT_SHUFFLED,
         _NO_RETURN,
+        Mistake(
+            "nested-pairs",
+            "The results are packed into two pairs.",
+            "Return the four tensors side by side, with no brackets between them.",
+        ),
+        Mistake(
+            "rows-lost",
+            "Some rows are in neither of the two sets.",
+            "Cut one shuffled list of all the row numbers in two.",
+            symptom=True,
+        ),
+        Mistake(
+            "size-left-to-chance",
+            "The size of the validation set is left to chance, so it changes from call to call.",
+            "Cut one shuffled list of all the row numbers in two.",
+        ),
+        Mistake(
+            "other-size",
+            "The validation set does not have num_valid rows.",
+            "num_valid is a number of rows, and not a share.",
+            symptom=True,
+        ),
+        Mistake(
+            "labels-reshaped",
+            "The labels are given another shape than that of y, which may be flat or a column.",
+            "Only choose rows of y, and change nothing else.",
+        ),
     ],
     hints=[
         "torch.randperm(n) gives the numbers 0 to n - 1 in a random order.",
@@ -154,24 +202,41 @@ validation_split = Exercise(
 
 
 def _row_numbers(value: Any, what: Message) -> list[int]:
-    is_array = isinstance(value, Tensor | np.ndarray)
-    rows = value.tolist() if is_array else value
-    if not (isinstance(rows, list) and all(type(row) is int for row in rows)):
-        kind = kind_of(value)
-        if is_array:
-            kind = Message.of("{kind} and dtype {dtype}", kind=kind, dtype=value.dtype)
-        raise Wrong(
-            Message.of("Expected {what} to be a flat tensor of integers, not {kind}.", what=what, kind=kind)
-        )
-    return sorted(rows)
+    kind, cause = kind_of(value), ""
+    if isinstance(value, Tensor):
+        if value.ndim == 1 and not value.is_floating_point() and value.dtype != torch.bool:
+            return sorted(value.tolist())
+        kind = Message.of("{kind} and dtype {dtype}", kind=kind, dtype=value.dtype)
+        cause = "rows-not-flat" if value.ndim != 1 else "rows-as-floats"
+        cause = "masks-for-rows" if value.dtype == torch.bool else cause
+    elif isinstance(value, list | np.ndarray):
+        is_pieces = any(isinstance(item, Tensor) and item.ndim for item in value)
+        cause = "pieces-not-joined" if is_pieces else "rows-not-a-tensor"
+    raise Wrong(
+        Message.of("Expected {what} to be a flat tensor of integers, not {kind}.", what=what, kind=kind),
+        cause,
+    )
+
+
+def _why_no_pairs(result: Any, k: int) -> str:
+    if isinstance(result, Opaque) and result.detail in ("generator", "zip", "map"):
+        return "not-a-list"
+    if not isinstance(result, list) or not result:
+        return ""
+    if all(isinstance(item, Tensor) for item in result):
+        return "folds-alone" if len(result) == k != 2 else ""
+    return (
+        "two-lists"
+        if len(result) == 2 != k and all(isinstance(item, list) and len(item) == k for item in result)
+        else ""
+    )
 
 
 def _first_of_folds(t: Trial, result: Any) -> set[int]:
     n, k = t["n"], t["k"]
-    require(
-        isinstance(result, list),
-        Message.of("You returned {kind}; expected a list of {k} pairs.", kind=kind_of(result), k=k),
-    )
+    evidence = Message.of("You returned {kind}; expected a list of {k} pairs.", kind=kind_of(result), k=k)
+    cause = _why_no_pairs(result, k)
+    require(isinstance(result, list) and not cause, evidence, cause)
     pairs = [
         need_sequence(pair, 2, Message.of("pair {place}", place=place))
         for place, pair in enumerate(result, 1)
@@ -236,8 +301,9 @@ k_fold_rows = Exercise(
     mistakes=[
         Mistake(
             "number-of-folds",
-            "There must be one pair for each fold, whatever n is.",
-            "Look at tensor_split, which always returns as many parts as you ask for.",
+            "The rows are not cut into exactly k folds with one pair for each.",
+            "split takes the size of a part, and chunk can give too few parts. tensor_split always gives "
+            "as many as you ask for.",
         ),
         Mistake(
             "pair-swapped",
@@ -271,6 +337,46 @@ k_fold_rows = Exercise(
         ),
         _NOT_SHUFFLED,
         _NO_RETURN,
+        Mistake(
+            "not-a-list",
+            "The pairs are given one at a time, so a second loop over them would find nothing.",
+            "Collect them in a list.",
+        ),
+        Mistake(
+            "folds-alone",
+            "Only the folds are returned, without the training rows of each.",
+            "Make one pair for each fold: the other rows, and the fold.",
+        ),
+        Mistake(
+            "two-lists",
+            "There are two lists of k items, where one list of k pairs is asked for.",
+            "Make one pair for each fold: the other rows, and the fold.",
+        ),
+        Mistake(
+            "masks-for-rows",
+            "These are masks of True and False, and not row numbers.",
+            "Use each mask to pick from the row numbers.",
+        ),
+        Mistake(
+            "rows-as-floats",
+            "The row numbers are floats, which cannot be used as indices.",
+            "torch.tensor([]) and torch.zeros are float32, and so is whatever you join to them.",
+        ),
+        Mistake(
+            "rows-not-flat",
+            "The row numbers are not in one flat tensor.",
+            "nonzero() gives a column, and torch.stack adds an axis.",
+        ),
+        Mistake(
+            "pieces-not-joined",
+            "The row numbers are left in a list or tuple of tensors, and not as one tensor.",
+            "torch.cat joins them. torch.where(mask) gives such a tuple too.",
+        ),
+        Mistake(
+            "rows-not-a-tensor",
+            "The row numbers are in a list or a NumPy array, where a tensor is asked for.",
+            "Convert them with torch.tensor.",
+        ),
     ],
     hints=[
         "Shuffle the row numbers once. rows.tensor_split(k) cuts them into k nearly equal parts.",

@@ -77,6 +77,27 @@ def bias_and_variance(predictions, truth):
 def bias_and_variance(predictions, truth):
     return ((predictions.mean(0) - truth) ** 2).mean(), predictions.var(correction=0)
 
+# %% wrong bias_and_variance deviation-for-variance: the second number is a standard deviation
+def bias_and_variance(predictions, truth):
+    m = predictions.mean(0)
+    B = ((m - truth) ** 2).mean()
+    V = predictions.std(0, correction=0).mean()
+    return B, V
+
+# %% wrong bias_and_variance variance-of-average: the second number is how much the average model differs from one point to the next
+def bias_and_variance(predictions, truth):
+    m = predictions.mean(0)
+    B = ((m - truth) ** 2).mean()
+    V = m.var(correction=0)
+    return B, V
+
+# %% wrong bias_and_variance summed-over-points: the values at the points are added up
+def bias_and_variance(predictions, truth):
+    m = predictions.mean(0)
+    B = ((m - truth) ** 2).sum()
+    V = ((predictions - m) ** 2).sum()
+    return B, V
+
 # %% right validation_split: Python's shuffle, validation last
 def validation_split(X, y, num_valid):
     import random
@@ -130,13 +151,46 @@ def validation_split(X, y, num_valid):
     rows = torch.randperm(len(X))
     X[rows[num_valid:]], y[rows[num_valid:]], X[rows[:num_valid]], y[rows[:num_valid]]
 
-# %% right k_fold_rows: deals the rows out, from a generator
+# %% wrong validation_split nested-pairs: the results are packed into two pairs
+def validation_split(X, y, num_valid):
+    p = torch.randperm(len(X))
+    v, t = p[:num_valid], p[num_valid:]
+    return (X[t], y[t]), (X[v], y[v])
+
+# %% wrong validation_split rows-lost: takes a negative index to mean all the others, as in R
+def validation_split(X, y, num_valid):
+    idx = torch.randperm(X.shape[0])[:num_valid]
+    return X[-idx], y[-idx], X[idx], y[idx]
+
+# %% wrong validation_split size-left-to-chance: tosses a coin for each row, so the size is right only on average
+def validation_split(X, y, num_valid):
+    mask = torch.rand(len(X)) < num_valid / len(X)
+    return X[~mask], y[~mask], X[mask], y[mask]
+
+# %% wrong validation_split other-size: the validation set does not have num_valid rows
+def validation_split(X, y, num_valid):
+    p = torch.randperm(len(X))
+    v, t = p[: len(X) // 2], p[len(X) // 2 :]
+    return X[t], y[t], X[v], y[v]
+
+# %% wrong validation_split labels-reshaped: the labels are given another shape than that of y
+def validation_split(X, y, num_valid):
+    p = torch.randperm(len(X))
+    v, t = p[:num_valid], p[num_valid:]
+    return X[t], y[t].reshape(-1, 1), X[v], y[v].reshape(-1, 1)
+
+# %% right k_fold_rows: deals the rows out
+def k_fold_rows(n, k):
+    rows = torch.randperm(n)
+    return [(rows[torch.arange(n) % k != j], rows[j::k]) for j in range(k)]
+
+# %% wrong k_fold_rows not-a-list: deals the rows out, from a generator
 def k_fold_rows(n, k):
     rows = torch.randperm(n)
     for j in range(k):
         yield rows[torch.arange(n) % k != j], rows[j::k]
 
-# %% right k_fold_rows: computed edges, in lists
+# %% wrong k_fold_rows rows-not-a-tensor: computed edges, in lists
 def k_fold_rows(n, k):
     rows = torch.randperm(n).tolist()
     edges = [j * n // k for j in range(k + 1)]
@@ -190,6 +244,52 @@ def k_fold_rows(n, k):
     parts = torch.randperm(n).tensor_split(k)
     pairs = [(torch.cat(parts[:j] + parts[j + 1:]), parts[j]) for j in range(k)]
 
+# %% wrong k_fold_rows not-a-list: the pairs are given one at a time
+def k_fold_rows(n, k):
+    f = torch.randperm(n).tensor_split(k)
+    return ((torch.cat(f[:j] + f[j + 1:]), f[j]) for j in range(k))
+
+# %% wrong k_fold_rows folds-alone: only the folds are returned
+def k_fold_rows(n, k):
+    f = torch.randperm(n).tensor_split(k)
+    return [f[j] for j in range(k)]
+
+# %% wrong k_fold_rows two-lists: there are two lists of k items
+def k_fold_rows(n, k):
+    f = torch.randperm(n).tensor_split(k)
+    return [torch.cat(f[:j] + f[j + 1:]) for j in range(k)], list(f)
+
+# %% wrong k_fold_rows masks-for-rows: these are masks of True and False
+def k_fold_rows(n, k):
+    a = torch.randperm(n) % k
+    return [(a != j, a == j) for j in range(k)]
+
+# %% wrong k_fold_rows rows-as-floats: joins onto an empty float tensor, so the training rows are floats
+def k_fold_rows(n, k):
+    order, answer = torch.randperm(n), []
+    for i in range(k):
+        train = torch.tensor([])
+        for j in range(k):
+            if j != i:
+                train = torch.cat((train, order[j::k]))
+        answer.append((train, order[i::k]))
+    return answer
+
+# %% wrong k_fold_rows rows-not-flat: the row numbers are not in one flat tensor
+def k_fold_rows(n, k):
+    a = torch.randperm(n) % k
+    return [((a != j).nonzero(), (a == j).nonzero()) for j in range(k)]
+
+# %% wrong k_fold_rows pieces-not-joined: the row numbers are left in a list or tuple of tensors
+def k_fold_rows(n, k):
+    f = torch.randperm(n).tensor_split(k)
+    return [(f[:j] + f[j + 1:], f[j]) for j in range(k)]
+
+# %% wrong k_fold_rows rows-not-a-tensor: the row numbers are in a list or a NumPy array
+def k_fold_rows(n, k):
+    f = torch.randperm(n).tensor_split(k)
+    return [(torch.cat(f[:j] + f[j + 1:]).tolist(), f[j].tolist()) for j in range(k)]
+
 # %% right cross_validate: one table of predictions
 def cross_validate(fit, X, y, folds):
     predictions = torch.zeros_like(y)
@@ -240,6 +340,55 @@ def cross_validate(fit, X, y, folds):
         total += ((model(X) - y) ** 2).sum().item()
     return total / len(y)
 
+
+# %% wrong cross_validate order-lost: compares predictions in fold order with labels in row order
+def cross_validate(fit, X, y, folds):
+    preds = torch.vstack([fit(X[tr], y[tr])(X[va]) for tr, va in folds])
+    return F.mse_loss(preds, y).item()
+
+# %% wrong cross_validate first-model-only: the model of the first pair is used for every fold
+def cross_validate(fit, X, y, folds):
+    T = 0
+    m = fit(X[folds[0][0]], y[folds[0][0]])
+    for a, v in folds:
+        pass
+        T += ((m(X[v]) - y[v]) ** 2).sum().item()
+    return T / len(y)
+
+# %% wrong cross_validate root-taken: the square root is taken
+def cross_validate(fit, X, y, folds):
+    T = 0
+    for a, v in folds:
+        m = fit(X[a], y[a])
+        T += ((m(X[v]) - y[v]) ** 2).sum().item()
+    return (T / len(y)) ** 0.5
+
+# %% wrong cross_validate absolute-errors: the sizes of the errors are averaged
+def cross_validate(fit, X, y, folds):
+    T = 0
+    for a, v in folds:
+        m = fit(X[a], y[a])
+        T += (m(X[v]) - y[v]).abs().sum().item()
+    return T / len(y)
+
+# %% wrong cross_validate last-fold-only: TWO unpacks each pair the wrong way round; overwrites the total
+def cross_validate(fit, X, y, folds):
+    total, count = 0, 0
+    for valid, train in folds:
+        model = fit(X[train], y[train])
+        total = (model(X[valid]) - y[valid]).square().sum().item()
+        count += len(valid)
+    return total / count
+
+# %% wrong cross_validate best-fold-only: this is the error of the best fold alone
+def cross_validate(fit, X, y, folds):
+    return min(F.mse_loss(fit(X[a], y[a])(X[v]), y[v]).item() for a, v in folds)
+
+# %% wrong cross_validate weighted-by-training: weights each fold by its number of training rows
+def cross_validate(fit, X, y, folds):
+    mse = torch.tensor([F.mse_loss(fit(X[a], y[a])(X[b]), y[b]) for a, b in folds])
+    weights = torch.tensor([len(a) for a, b in folds])
+    return float((mse * weights).sum() / weights.sum())
 
 # %% right needs_more_data: in lower case
 needs_more_data = "c"
@@ -339,6 +488,78 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     prior = d * sympy.log(tau * root) + Q / (2 * tau**2)
     return one, prior, n * L / sigma**2 + Q / (2 * tau**2), tau**2 / (n * sigma**2)
 
+# %% wrong gaussian_prior_steps rescaled: the step is divided by the factor in front of L already
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    from sympy import exp, log, sqrt, pi
+    s1 = exp(-w**2 / (2 * tau**2)) / (tau * sqrt(2 * pi))
+    s2 = d * log(tau * sqrt(2 * pi)) + Q / (2 * tau**2)
+    s3 = L + sigma**2 * Q / (2 * n * tau**2)
+    s4 = sigma**2 / (n * tau**2)
+    return s1, s2, s3, s4
+
+# %% wrong gaussian_prior_steps plain-loss: the labels' part is L alone
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    from sympy import exp, log, sqrt, pi
+    s1 = exp(-w**2 / (2 * tau**2)) / (tau * sqrt(2 * pi))
+    s2 = d * log(tau * sqrt(2 * pi)) + Q / (2 * tau**2)
+    s3 = L + Q / (2 * tau**2)
+    s4 = sigma**2 / (n * tau**2)
+    return s1, s2, s3, s4
+
+# %% wrong gaussian_prior_steps deviation-not-squared: a standard deviation stands where its square
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    from sympy import exp, log, sqrt, pi
+    s1 = exp(-w**2 / (2 * tau**2)) / (tau * sqrt(2 * pi))
+    s2 = d * log(tau * sqrt(2 * pi)) + Q / (2 * tau**2)
+    s3 = n * L / sigma**2 + Q / (2 * tau**2)
+    s4 = sigma / (n * tau)
+    return s1, s2, s3, s4
+
+# %% wrong gaussian_prior_steps exponent-sign: the density's exponent has no minus sign
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    from sympy import exp, log, sqrt, pi
+    s1 = exp(w**2 / (2 * tau**2)) / (tau * sqrt(2 * pi))
+    s2 = d * log(tau * sqrt(2 * pi)) + Q / (2 * tau**2)
+    s3 = n * L / sigma**2 + Q / (2 * tau**2)
+    s4 = sigma**2 / (n * tau**2)
+    return s1, s2, s3, s4
+
+# %% wrong gaussian_prior_steps no-logarithm: step 2 is the density of all the weights
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    from sympy import exp, log, sqrt, pi
+    s1 = exp(-w**2 / (2 * tau**2)) / (tau * sqrt(2 * pi))
+    s2 = exp(-Q / (2 * tau**2)) / (tau * sqrt(2 * pi))**d
+    s3 = n * L / sigma**2 + Q / (2 * tau**2)
+    s4 = sigma**2 / (n * tau**2)
+    return s1, s2, s3, s4
+
+# %% wrong gaussian_prior_steps constant-sign: the logarithm of the normalising factor has the wrong sign
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    from sympy import exp, log, sqrt, pi
+    s1 = exp(-w**2 / (2 * tau**2)) / (tau * sqrt(2 * pi))
+    s2 = -d * log(tau * sqrt(2 * pi)) + Q / (2 * tau**2)
+    s3 = n * L / sigma**2 + Q / (2 * tau**2)
+    s4 = sigma**2 / (n * tau**2)
+    return s1, s2, s3, s4
+
+# %% wrong gaussian_prior_steps root-lost: the logarithm of the normalising factor has lost the half that comes from the square root
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    from sympy import exp, log, sqrt, pi
+    s1 = exp(-w**2 / (2 * tau**2)) / (tau * sqrt(2 * pi))
+    s2 = d * log(2 * pi * tau**2) + Q / (2 * tau**2)
+    s3 = n * L / sigma**2 + Q / (2 * tau**2)
+    s4 = sigma**2 / (n * tau**2)
+    return s1, s2, s3, s4
+
+# %% wrong gaussian_prior_steps constant-incomplete: a part of the normalising factor is missing from its logarithm
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    from sympy import exp, log, sqrt, pi
+    s1 = exp(-w**2 / (2 * tau**2)) / (tau * sqrt(2 * pi))
+    s2 = d * log(tau) + Q / (2 * tau**2)
+    s3 = n * L / sigma**2 + Q / (2 * tau**2)
+    s4 = sigma**2 / (n * tau**2)
+    return s1, s2, s3, s4
+
 # %% right penalised_loss: the ready-made loss
 def penalised_loss(X, y, w, b, decay):
     return F.mse_loss(X @ w + b, y) / 2 + decay / 2 * (w**2).sum()
@@ -378,6 +599,22 @@ def penalised_loss(X, y, w, b, decay):
 # %% wrong penalised_loss square-of-sum: the brackets
 def penalised_loss(X, y, w, b, decay):
     return F.mse_loss(X @ w + b, y) / 2 + decay / 2 * w.sum() ** 2
+
+# %% wrong penalised_loss no-bias: TWO the prediction has no bias; the penalty is a mean
+def penalised_loss(X, y, w, b, decay):
+    return 0.5 * torch.mean((X @ w - y) ** 2) + 0.5 * decay * torch.mean(w * w)
+
+# %% wrong penalised_loss penalty-untracked: takes the penalty out of autograd with item
+def penalised_loss(X, y, w, b, decay):
+    size = 0
+    for weight in w:
+        size += weight.item() ** 2
+    return ((X @ w + b - y) ** 2).mean() / 2 + decay / 2 * size
+
+# %% wrong penalised_loss terms-not-added: the two terms are returned separately
+def penalised_loss(X, y, w, b, decay):
+    L = ((X @ w + b - y) ** 2).mean() / 2
+    return L, decay / 2 * (w**2).sum()
 
 # %% right ridge_solution: centres the data, so that the bias drops out
 def ridge_solution(X, y, decay):
@@ -462,6 +699,55 @@ def ridge_solution(X, y, decay):
     return t[:-1], t[-1]
 
 
+# %% wrong ridge_solution added-to-every-row: adds a vector to every row in place of a diagonal matrix
+def ridge_solution(X, y, decay):
+    n, d = X.shape
+    A = F.pad(X, (0, 1), value=1.0)
+    D = torch.tensor([1] * d + [0], dtype=X.dtype)
+    theta = torch.linalg.pinv(A.T @ A + n * decay * D) @ A.T @ y
+    return theta[:d], theta[d]
+
+# %% wrong ridge_solution wrong-entry-free: puts the ones first but frees the last entry of D
+def ridge_solution(X, y, decay):
+    n, p = X.shape
+    A = torch.column_stack([X.new_ones(n), X])
+    D = torch.eye(p + 1, dtype=X.dtype)
+    D[-1, -1] = 0
+    beta = torch.linalg.solve(A.T @ A + n * decay * D, A.T @ y)
+    return beta[1:], beta[0]
+
+# %% wrong ridge_solution mean-as-bias: centres, and then takes the mean label as the bias
+def ridge_solution(X, y, decay):
+    Z = X - X.mean(0)
+    w = torch.linalg.solve(Z.T @ Z / len(X) + decay * torch.eye(X.shape[1], dtype=X.dtype), Z.T @ y / len(X))
+    return w, y.mean(0)
+
+# %% wrong ridge_solution one-side-divided: divides only the left side by n
+def ridge_solution(X, y, decay):
+    A = torch.cat((X, torch.ones_like(y)), 1)
+    D = torch.eye(A.shape[1], dtype=X.dtype)
+    D[-1] = 0
+    theta = torch.inverse(A.T @ A / len(A) + decay * D) @ (A.T @ y)
+    return theta[:-1], theta[-1]
+
+# %% wrong ridge_solution split-at-other-end: puts the ones first, but takes the last entry for the bias
+def ridge_solution(X, y, decay):
+    n, d = X.shape
+    A = torch.cat([torch.ones(n, 1, dtype=X.dtype), X], dim=1)
+    D = torch.eye(d + 1, dtype=X.dtype)
+    D[d, d] = 0
+    theta = torch.linalg.solve(A.T @ A + n * decay * D, A.T @ y)
+    return theta[:d], theta[d]
+
+# %% wrong ridge_solution not-solved: the right side is multiplied by the matrix
+def ridge_solution(X, y, decay):
+    n, d = X.shape
+    A = torch.cat([X, torch.ones(n, 1, dtype=X.dtype)], 1)
+    D = torch.eye(d + 1, dtype=X.dtype)
+    D[-1, -1] = 0
+    t = (A.T @ A + n * decay * D) @ A.T @ y
+    return t[:-1], t[-1]
+
 # %% right decaying_sgd: the decay as the default, by the number of axes
 def decaying_sgd(net, lr, decay):
     flat = [p for p in net.parameters() if p.dim() == 1]
@@ -536,6 +822,37 @@ def decaying_sgd(net, lr, decay):
     bs = [p for name, p in net.named_parameters() if "bias" in name]
     return torch.optim.SGD([{"params": ws, "weight_decay": decay, "lr": lr}, {"params": bs}])
 
+
+# %% wrong decaying_sgd frozen: a parameter is frozen
+def decaying_sgd(net, lr, decay):
+    W = [p for k, p in net.named_parameters() if "weight" in k]
+    B = [p for k, p in net.named_parameters() if "bias" in k]
+    [p.requires_grad_(False) for p in B]
+    return torch.optim.SGD([{"params": W, "weight_decay": decay}, {"params": B}], lr=lr)
+
+# %% wrong decaying_sgd two-optimisers: there are two optimisers
+def decaying_sgd(net, lr, decay):
+    W = [p for k, p in net.named_parameters() if "weight" in k]
+    B = [p for k, p in net.named_parameters() if "bias" in k]
+    return torch.optim.SGD(W, lr=lr, weight_decay=decay), torch.optim.SGD(B, lr=lr)
+
+# %% wrong decaying_sgd in-two-groups: a parameter is put into two groups
+def decaying_sgd(net, lr, decay):
+    W = [p for k, p in net.named_parameters() if "weight" in k]
+    B = [p for k, p in net.named_parameters() if "bias" in k]
+    return torch.optim.SGD([{"params": W, "weight_decay": decay}, {"params": net.parameters()}], lr=lr)
+
+# %% wrong decaying_sgd no-params-key: a group has no key "params"
+def decaying_sgd(net, lr, decay):
+    W = [p for k, p in net.named_parameters() if "weight" in k]
+    B = [p for k, p in net.named_parameters() if "bias" in k]
+    return torch.optim.SGD([{"parameters": W, "weight_decay": decay}, {"parameters": B}], lr=lr)
+
+# %% wrong decaying_sgd by-position: the parameters are told apart by their positions
+def decaying_sgd(net, lr, decay):
+    W = list(net.parameters())[:1]
+    B = list(net.parameters())[1:]
+    return torch.optim.SGD([{"params": W, "weight_decay": decay}, {"params": B}], lr=lr)
 
 # %% right NoisyLinear: the older super, and torch.normal
 class NoisyLinear(nn.Module):
@@ -788,6 +1105,48 @@ class NoisyLinear(nn.Module):
         return X
 
 
+# %% wrong NoisyLinear no-bias: the layer is made without a bias
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs, bias=False)
+        self.noise = noise
+    def forward(self, X):
+        return self.linear(X + self.training * self.noise * torch.randn_like(X))
+
+# %% wrong NoisyLinear extra-parameter: the module has a parameter besides the layer's weight and bias
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = nn.Parameter(torch.tensor(noise))
+    def forward(self, X):
+        if self.training:
+            X = X + self.noise * torch.randn_like(X)
+        return self.linear(X)
+
+# %% wrong NoisyLinear layer-skipped-in-training: in training mode the noisy X is returned without passing through the layer
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+    def forward(self, X):
+        if self.training:
+            return X + self.noise * torch.randn_like(X)
+        return self.linear(X)
+
+# %% wrong NoisyLinear layer-not-called: forward returns the layer itself
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+    def forward(self, X):
+        if self.training:
+            X = X + self.noise * torch.randn_like(X)
+        return self.linear
+
 # %% right predictions_of: a decorator, and a finally
 @torch.inference_mode()
 def predictions_of(net, X):
@@ -860,6 +1219,24 @@ def predictions_of(net, X):
         result = net(X)
     net.training = before
     return result
+
+# %% wrong predictions_of recording-left-off: autograd is switched off and never on again
+def predictions_of(net, X):
+    was = net.training
+    net.eval()
+    torch.set_grad_enabled(False)
+    o = net(X)
+    net.train(was)
+    return o
+
+# %% wrong predictions_of classes-for-outputs: the function returns each row's best class
+def predictions_of(net, X):
+    was = net.training
+    net.eval()
+    with torch.no_grad():
+        o = net(X)
+    net.train(was)
+    return o.argmax(1)
 
 # %% right stop_early: measures first, clones, and loops with while
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
@@ -1063,6 +1440,110 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     return errors
 
 
+# %% wrong stop_early list-ends-at-best: the list ends at the best epoch
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    E, best, wait = [], float("inf"), 0
+    for e in range(max_epochs):
+        train_epoch()
+        v = valid_error()
+        E.append(v)
+        if v < best:
+            best, wait = v, 0
+            S = copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+    net.load_state_dict(S)
+    return E[:E.index(best) + 1]
+
+# %% wrong stop_early last-error-missing: the error of the epoch at which training stops is not in the list
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    E, best, wait = [], float("inf"), 0
+    for e in range(max_epochs):
+        train_epoch()
+        v = valid_error()
+        pass
+        if v < best:
+            best, wait = v, 0
+            S = copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+        E.append(v)
+    net.load_state_dict(S)
+    return E
+
+# %% wrong stop_early error-before-training: the list begins with the error from before the first epoch
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    E, best, wait = [valid_error()], float("inf"), 0
+    for e in range(max_epochs):
+        train_epoch()
+        v = valid_error()
+        E.append(v)
+        if v < best:
+            best, wait = v, 0
+            S = copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+    net.load_state_dict(S)
+    return E
+
+# %% wrong stop_early keeps-start: the network gets back the parameters that it had before any training
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    E, best, wait = [], float("inf"), 0
+    S = copy.deepcopy(net.state_dict())
+    for e in range(max_epochs):
+        train_epoch()
+        v = valid_error()
+        E.append(v)
+        if v < best:
+            best, wait = v, 0
+            pass
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+    net.load_state_dict(S)
+    return E
+
+# %% wrong stop_early returns-network: the function returns the network
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    E, best, wait = [], float("inf"), 0
+    for e in range(max_epochs):
+        train_epoch()
+        v = valid_error()
+        E.append(v)
+        if v < best:
+            best, wait = v, 0
+            S = copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+    net.load_state_dict(S)
+    return net
+
+# %% wrong stop_early not-a-list: the errors are in a tensor or an array
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    E, best, wait = [], float("inf"), 0
+    for e in range(max_epochs):
+        train_epoch()
+        v = valid_error()
+        E.append(v)
+        if v < best:
+            best, wait = v, 0
+            S = copy.deepcopy(net.state_dict())
+        else:
+            wait += 1
+        if wait >= patience:
+            break
+    net.load_state_dict(S)
+    return torch.tensor(E)
+
 # %% right best_classifier: ridge regression on one-hot labels
 def best_classifier(X, y):
     Z, Y = X - X.mean(0), F.one_hot(y, 10).float()
@@ -1233,6 +1714,21 @@ def best_classifier(X, y):
 # %% wrong polynomial_features columns-stacked: stacks the columns, and stops a power early
 def polynomial_features(x, degree):
     return torch.stack([x**power for power in range(1, degree)], dim=1)
+
+# %% wrong polynomial_features one-power-only: only the highest power is computed
+def polynomial_features(x, degree):
+    return torch.cat([x**degree for i in range(degree)], 1)
+
+# %% wrong polynomial_features squared-each-time: squares the last column each time
+def polynomial_features(x, degree):
+    columns = [x]
+    while len(columns) < degree:
+        columns.append(columns[-1] * columns[-1])
+    return torch.hstack(columns)
+
+# %% wrong polynomial_features powers-jumbled: the powers are laid end to end and then reshaped
+def polynomial_features(x, degree):
+    return torch.cat([x**i for i in range(1, degree + 1)]).reshape(len(x), degree)
 
 # %% wrong best_classifier log-of-zero: the logarithm of black pixels
 def best_classifier(X, y):

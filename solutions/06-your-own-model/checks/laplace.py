@@ -1,6 +1,5 @@
 """From Laplace noise to the absolute loss, and to the constant that it aims at."""
 
-import math
 from typing import Any
 
 import torch
@@ -22,7 +21,8 @@ from grader.checks import (
     need_number,
     require,
 )
-from grader.checks.derivation import evaluate_steps, step_gives, steps_in_order
+from grader.checks.derivation import evaluate_steps, steps_in_order
+from grader.checks.mistakes.combined import Modelled
 
 laplace_likelihood_steps = Exercise(
     name="laplace_likelihood_steps",
@@ -36,43 +36,80 @@ laplace_likelihood_steps = Exercise(
     ),
     stands_in=False,
     mistakes=[
-        Mistake(
+        Modelled(
             "density-itself",
             "Step 1 is the density itself.",
             "This time the first step is already minus its logarithm.",
-            step_gives(1, lambda t: math.exp(-t.expected[0])),
         ),
-        Mistake(
+        Modelled(
             "constant-left-out",
             "The term from the factor in front of the exponential is missing.",
             "It does not depend on the weights, but it does depend on s, and step 3 needs it.",
-            lambda t: (
-                step_gives(1, lambda t: t["a"] / t["s"])(t) or step_gives(2, lambda t: t["A"] / t["s"])(t)
-            ),
         ),
-        Mistake(
+        Modelled(
             "two-lost",
             "The logarithm has lost the 2 of the density's denominator.",
             "The step asks for every term, constants included.",
-            step_gives(1, lambda t: t.expected[0] - math.log(2)),
         ),
-        Mistake(
+        Modelled(
             "constant-not-n-times",
             "The logarithm of the normalising factor should appear n times, once for each example.",
             "Write step 1 for two examples, and add.",
-            step_gives(2, lambda t: t.expected[1] - (t["n"] - 1) * math.log(2 * t["s"])),
         ),
-        Mistake(
+        Modelled(
             "sum-n-times",
             "A is counted n times, but it is a sum over the examples already.",
             "Write step 1 for two examples, and add. Which part of the result is A?",
-            step_gives(2, lambda t: t.expected[1] + (t["n"] - 1) * t["A"] / t["s"]),
         ),
-        Mistake(
+        Modelled(
             "root-as-for-normal",
             "The square root belongs to the normal distribution, where the scale is squared.",
             "Differentiate your step 2 with respect to s, and set the result to zero.",
-            step_gives(3, lambda t: math.sqrt(t.expected[2])),
+        ),
+        Modelled(
+            "log-likelihood",
+            "This is the logarithm itself, and the step asks for minus the logarithm.",
+            "Change the sign of every term.",
+        ),
+        Modelled(
+            "constant-sign",
+            "The logarithm of the normalising factor has the wrong sign.",
+            "The factor divides the density. What is minus the logarithm of a reciprocal?",
+        ),
+        Modelled(
+            "residual-sign",
+            "The residual's term has the wrong sign: it makes large errors look better.",
+            "Minus the logarithm must grow with the size of the residual.",
+        ),
+        Modelled(
+            "squared-as-for-normal",
+            "The residual is squared, as in the normal density.",
+            "Start from the Laplace density above.",
+        ),
+        Modelled(
+            "mean-for-sum",
+            "Step 2 is the mean over the examples, and not their sum.",
+            "Write step 1 for two examples, and add.",
+        ),
+        Modelled(
+            "n-in-logarithm",
+            "n stands inside the logarithm, but it should multiply it.",
+            "Write step 1 for two examples, and add.",
+        ),
+        Modelled(
+            "upside-down",
+            "The best scale is upside down: larger errors would give a smaller scale.",
+            "Differentiate your step 2 with respect to s, and set the result to zero.",
+        ),
+        Modelled(
+            "not-solved",
+            "Step 3 is the derivative of step 2, and not the s at which it is zero.",
+            "Set it to zero, and solve for s.",
+        ),
+        Modelled(
+            "lowest-value",
+            "Step 3 is the lowest value of step 2, and not the s that gives it.",
+            "Differentiate your step 2 with respect to s, and set the result to zero.",
         ),
     ],
     hints=[
@@ -90,7 +127,7 @@ def _residuals(t: Trial) -> Tensor:
 def _loss_cases(d: Draw) -> list[Case]:
     numbers = d.small(3).abs().sort().values
     return [
-        Case({"y_hat": numbers[[0, 2], None], "y": numbers[[1, 1], None] + 0.5}),
+        Case({"y_hat": numbers[:, None], "y": torch.tensor([[9.5], [0.5], [-1.5]])}),
         Case({"y_hat": d.normal(5, 1, sd=3), "y": d.normal(5)}),
         Case({"y_hat": d.normal(40, 1, sd=30), "y": d.normal(40, 1)}),
         Case({"y_hat": numbers[:, None], "y": numbers[[1, 1, 1], None]}),
@@ -157,6 +194,22 @@ absolute_loss = Exercise(
             "One exact prediction would turn the weights into nan at the next step.",
             "Do you take a root of the residual's square, or divide by its size? Neither has a slope at 0.",
         ),
+        Mistake(
+            "sizes-subtracted",
+            "The sizes of the prediction and the label are subtracted, which is not the size of their "
+            "difference.",
+            "Subtract first.",
+            lambda t: any(
+                close(t.value, way(t["y_hat"].abs() - t["y"].abs().reshape(-1, 1)))
+                for way in (torch.positive, torch.neg, torch.abs)
+            ),
+        ),
+        Mistake(
+            "shape-of-labels",
+            "The result is flat like y, but it must have the shape of y_hat.",
+            "Give y the shape of y_hat, and not the other way round.",
+            lambda t: t["y"].ndim == 1 and close(t.value, t.expected.flatten()),
+        ),
     ],
     hints=["Give y the shape of y_hat first, as in chapter 01.", "A tensor has a method abs()."],
 )
@@ -165,6 +218,7 @@ absolute_loss = Exercise(
 def _constant_cases(d: Draw) -> list[Case]:
     few = d.small(3).abs().sort().values
     few[2] += 50
+    few[0] *= -1
     skewed = [Case({"y": d.normal(n, sd=1.5).exp() - 3}) for n in (8, 41)]
     return [Case({"y": few[[1, 2, 0]]}), *skewed, Case({"y": few[[0, 0, 2, 1, 0]] + 0.5})]
 
@@ -184,6 +238,13 @@ def _expect_lowest_sum(t: Trial) -> None:
 def _is_its_position(t: Trial) -> bool:
     place, sums = need_number(t.value), torch.cdist(t["y"][:, None], t["y"][:, None]).sum(1)
     return place.is_integer() and close(sums[int(place)], sums.min())
+
+
+def _is_on_grid(t: Trial) -> bool:
+    """Whether it is the best of some usual number of evenly spaced candidates."""
+    counts = (10, 11, 20, 50, 100, 101, 200, 500, 1000, 1001, 2000, 5000, 10000, 10001)
+    grids = (torch.linspace(t["y"].min(), t["y"].max(), count) for count in counts)
+    return any(close(t.value, grid[(grid[:, None] - t["y"]).abs().sum(1).argmin()], 1e-5) for grid in grids)
 
 
 best_constant = Exercise(
@@ -220,6 +281,39 @@ best_constant = Exercise(
             "This is the value of the smallest loss.",
             "Return the constant at which the loss is smallest.",
             lambda t: any(close(t.value, (t["y"] - t.expected).abs().sum() / n) for n in (1, len(t["y"]))),
+        ),
+        Mistake(
+            "repeats-dropped",
+            "Labels that are equal are counted only once.",
+            "Every label adds a term to the sum, also one that repeats.",
+            lambda t: (
+                len(distinct := t["y"].unique()) < len(t["y"]) and close(t.value, distinct.quantile(0.5))
+            ),
+        ),
+        Mistake(
+            "commonest",
+            "This is the commonest label, or the smallest if none repeats.",
+            "What counts is how many labels are smaller than your constant, and how many are larger.",
+            gives(lambda t: t["y"].mode().values),
+            symptom=True,
+        ),
+        Mistake(
+            "nearest-to-mean",
+            "This is the label nearest to the mean, which is best for the squared loss.",
+            "Under the absolute loss, does a far label pull harder than a near one?",
+            gives(lambda t: t["y"][(t["y"] - t["y"].mean()).abs().argmin()]),
+        ),
+        Mistake(
+            "middle-position",
+            "This is the number of the middle position, and not the label that stands there after sorting.",
+            "Use the position to look the label up.",
+            lambda t: any(close(t.value, place) for place in (len(t["y"]) // 2, len(t["y"]) / 2)),
+        ),
+        Mistake(
+            "only-near",
+            "The constant is only near the best one, as after a search in steps.",
+            "No search is needed: one of the labels is always a best constant.",
+            _is_on_grid,
         ),
     ],
     hints=[

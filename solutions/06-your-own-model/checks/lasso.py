@@ -1,29 +1,11 @@
 """From a Laplace prior to the lasso and its zeros."""
 
-import math
-from collections.abc import Callable
-
 import torch
 from torch.nn import functional
 
 from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives
-from grader.checks.derivation import evaluate_steps, step_gives, steps_in_order
-
-
-def _prior_part(t: Trial) -> float:
-    return t["B"] / t["tau"]
-
-
-def _labels_part(t: Trial) -> float:
-    return t.expected[0] - _prior_part(t)
-
-
-def _keeps_constants(t: Trial) -> bool:
-    of_labels = [0, *(t["n"] * math.log(t["sigma"] * factor) for factor in (1, math.sqrt(2 * math.pi)))]
-    of_prior = [0, math.log(t["tau"]), math.log(2 * t["tau"])]
-    kept = [one + other for one in of_labels for other in of_prior]
-    return any(close(t.value[0] - t.expected[0], terms, 1e-6) for terms in kept[1:])
-
+from grader.checks.derivation import evaluate_steps, steps_in_order
+from grader.checks.mistakes.combined import Modelled, slips_by_part
 
 laplace_prior_steps = Exercise(
     name="laplace_prior_steps",
@@ -43,44 +25,70 @@ laplace_prior_steps = Exercise(
     expect=steps_in_order("minus the log-posterior, without its constants", "the strength of the penalty"),
     stands_in=False,
     mistakes=[
-        Mistake(
+        Modelled(
             "normal-prior",
             "The prior's part has tau squared, as for a normal prior.",
             "Take minus the logarithm of the Laplace density of section 1, with tau as its scale.",
-            lambda t: (
-                any(
-                    step_gives(1, lambda t, k=k: _labels_part(t) + _prior_part(t) / (k * t["tau"]))(t)
-                    for k in (1, 2)
-                )
-                or step_gives(2, lambda t: t.expected[1] / t["tau"])(t)
-            ),
         ),
-        Mistake(
+        Modelled(
             "sign",
             "The prior's part has the wrong sign: it makes large weights look better.",
             "Larger weights are less probable, so minus the logarithm must grow with B.",
-            step_gives(1, lambda t: _labels_part(t) - _prior_part(t)),
         ),
-        Mistake(
+        Modelled(
             "half-twice",
             "The term with L is divided by 2 once too often: the mean loss L has the half in it already.",
             "Write the sum of the squared errors in terms of n and L, and put that in.",
-            step_gives(1, lambda t: _labels_part(t) / 2 + _prior_part(t)),
         ),
-        Mistake(
+        Modelled(
             "constants-kept",
             "Step 1 still has a term that does not depend on the weights.",
             "Only L and B change with the weights. Keep the two terms that hold them.",
-            _keeps_constants,
         ),
-        Mistake(
+        Modelled(
             "no-n",
             "The number of examples is missing.",
             "L is a mean, but each of the n examples adds its own term to the log-likelihood.",
-            lambda t: (
-                step_gives(1, lambda t: _labels_part(t) / t["n"] + _prior_part(t))(t)
-                or step_gives(2, lambda t: t.expected[1] * t["n"])(t)
-            ),
+        ),
+        Modelled(
+            "rescaled",
+            "The step is divided by the factor in front of L already, so it is not minus the log-posterior.",
+            "Scale it only to find lambda, in the next step.",
+        ),
+        Modelled(
+            "plain-loss",
+            "The labels' part is L alone, without the factor that comes from the noise.",
+            "Minus the log-likelihood depends on n and on sigma too.",
+        ),
+        Modelled(
+            "deviation-not-squared",
+            "A standard deviation stands where its square, the variance, belongs.",
+            "Look at the exponent of the normal density.",
+        ),
+        Modelled(
+            "half-in-prior",
+            "The prior's part is halved, but the exponent of the Laplace density has no half.",
+            "The 2 stands only in the factor in front, which does not depend on the weights.",
+        ),
+        Modelled(
+            "half-as-for-decay",
+            "Lambda is doubled, as for weight decay, whose penalty has a half. This one has none.",
+            "Compare your scaled step 1 with L + lambda B once more.",
+        ),
+        Modelled(
+            "log-posterior",
+            "This is the logarithm itself, and the step asks for minus the logarithm.",
+            "Change the sign of every term.",
+        ),
+        Modelled(
+            "scales-swapped",
+            "sigma and tau have changed places.",
+            "sigma belongs to the noise in the labels, and tau to the weights.",
+        ),
+        Modelled(
+            "upside-down",
+            "Lambda is upside down.",
+            "A narrow prior, with a small tau, must give a strong penalty.",
         ),
     ],
     hints=[
@@ -126,11 +134,48 @@ soft_threshold = Exercise(
     ready_made=["softshrink", "Softshrink"],
     stand_in=lambda z, t: functional.softshrink(z, float(t)),
     mistakes=[
+        Modelled(
+            "no-stop-at-zero",
+            "The size of z minus t is not stopped at zero, so a small z does not become 0.",
+            "Your formula for positive w must give a positive w. Where is the minimum if it does not?",
+        ),
+        Modelled(
+            "other-threshold",
+            "z is moved by half of t, or by twice t, and not by t itself.",
+            "Set the derivative of f to zero for a positive w.",
+        ),
+        Modelled(
+            "z-for-its-sign",
+            "The reduced size is multiplied by z itself, and not by its sign.",
+            "Look at sign().",
+        ),
+        Modelled(
+            "pushed-outwards",
+            "t is added to the size of z, which moves it away from zero.",
+            "The penalty pulls towards zero from both sides.",
+        ),
         Mistake(
+            "clipped",
+            "z is cut off at -t and t. That is the part to remove, and not the part to keep.",
+            "Set the derivative of f to zero for a positive w.",
+            gives(lambda t: t["z"].clamp(-t["t"], t["t"])),
+        ),
+        Mistake(
+            "value-of-f",
+            "This is the lowest value of f, and not the w that gives it.",
+            "Return that w itself.",
+            gives(lambda t: (t.expected - t["z"]) ** 2 / 2 + t["t"] * t.expected.abs()),
+        ),
+        Mistake(
+            "zero-by-zero",
+            "Where z is 0, dividing by its size gives nan.",
+            "Look at sign().",
+            lambda t: (t["z"] == 0).any() and torch.equal(t.value.isnan(), t["z"] == 0),
+        ),
+        Modelled(
             "crosses-zero",
             "A small z is pushed through zero to the other side.",
             "Your formula for positive w must give a positive w. Where is the minimum if it does not?",
-            gives(lambda t: t["z"] - t["t"] * t["z"].sign()),
         ),
         Mistake(
             "large-ones-kept",
@@ -142,7 +187,7 @@ soft_threshold = Exercise(
             "negative-ones-lost",
             "A negative z is not treated as the mirror image of a positive one: no result is negative.",
             "f is symmetric: if z changes its sign, so does the best w.",
-            _loses_negative_ones,
+            lambda t: _loses_negative_ones(t) or "negative-ones-lost" in slips_by_part(t).get(0, ()),
             apart=True,
         ),
         Mistake(
@@ -172,11 +217,6 @@ soft_threshold = Exercise(
 )
 
 
-def _step_like(label: str) -> Callable[[Trial], bool]:
-    """Some of these faults move a weight by very little, so the usual tolerance would confuse them."""
-    return lambda t: any(close(t.value, result, 1e-5, 1e-6) for result in t.fault(label))
-
-
 def _step_cases(d: Draw) -> list[Case]:
     def case(rows: int, columns: int) -> Case:
         X, w = d.normal(rows, columns), d.normal(columns, 1)
@@ -192,60 +232,71 @@ lasso_step = Exercise(
     cases=_step_cases,
     returns=("the weights", "the bias"),
     mistakes=[
-        Mistake(
+        Modelled(
             "threshold-without-rate",
             "The weights are pulled towards zero by the whole strength, whatever the learning rate is.",
             "Multiply the quantity in part 2 by the learning rate, and compare it with f.",
-            _step_like("threshold-without-rate"),
-            apart=True,
         ),
-        Mistake(
+        Modelled(
             "bias-penalised",
             "The bias is pulled towards zero too.",
             "Only the weights have a penalty.",
-            _step_like("bias-penalised"),
-            apart=True,
         ),
-        Mistake(
+        Modelled(
             "penalty-in-gradient",
             "You step along the slope of the penalty, so a weight jumps across zero and never rests there.",
             "Take the step on L alone. Your soft_threshold then deals with the penalty.",
-            _step_like("penalty-in-gradient"),
-            apart=True,
         ),
-        Mistake(
+        Modelled(
             "threshold-first",
             "The weights are pulled towards zero before the gradient step, which moves them away again.",
             "Take the gradient step first.",
-            _step_like("threshold-first"),
-            apart=True,
         ),
-        Mistake(
+        Modelled(
             "summed",
             "The gradient is that of the summed loss.",
             "L is the mean over the examples.",
-            _step_like("summed"),
-            apart=True,
         ),
-        Mistake(
+        Modelled(
             "no-half",
             "The gradient is twice too large, as that of the mean squared error is.",
             "L has the half.",
-            _step_like("no-half"),
-            apart=True,
         ),
-        Mistake(
+        Modelled(
             "bias-stays",
             "The bias is returned as it was given.",
             "The bias has no penalty, but it takes its gradient step too.",
-            _step_like("bias-stays"),
-            apart=True,
         ),
-        Mistake(
+        Modelled(
             "bias-from-new-weights",
             "The bias's gradient is computed after the weights have moved.",
             "Compute both gradients first, from the same residuals.",
-            _step_like("bias-from-new-weights"),
+        ),
+        Modelled(
+            "uphill",
+            "The steps go along the gradient, which is the direction in which the loss rises.",
+            "Check the order of the subtraction in the residuals, and the sign of the update.",
+        ),
+        Modelled(
+            "no-penalty",
+            "This is a plain gradient step: nothing pulls the weights towards zero.",
+            "Part 2 is one call of your soft_threshold, on the weights only.",
+        ),
+        Modelled(
+            "squared-penalty",
+            "The weights shrink in proportion to their size, as under weight decay, and not by the lasso's "
+            "fixed amount.",
+            "Part 2 is one call of your soft_threshold, on the weights only.",
+        ),
+        Modelled(
+            "large-ones-kept",
+            "Small values become zero, but large ones stay as they were.",
+            "Part 2 is one call of your soft_threshold, on the weights only.",
+        ),
+        Modelled(
+            "penalty-twice",
+            "The penalty acts twice: in the gradient, and again in the threshold.",
+            "Take the step on L alone. Your soft_threshold then deals with the penalty.",
         ),
     ],
     hints=[

@@ -9,7 +9,7 @@ def _case(d: Draw, inputs: int, hidden: int, outputs: int) -> Case:
 
 
 def _bias_is(t: Trial, bias: object) -> bool:
-    return len(t.value) == 2 and close(t.value[1], bias)
+    return len(t.value) == 2 and any(close(part, bias) for part in t.value)
 
 
 merge_layers = Exercise(
@@ -17,6 +17,26 @@ merge_layers = Exercise(
     cases=lambda d: [_case(d, 2, 2, 2), _case(d, 3, 5, 2), _case(d, 4, 1, 3)],
     returns=("the weights", "the bias"),
     mistakes=[
+        Mistake(
+            "bias-in-weights",
+            "The merged bias is added to every row of the weights too.",
+            "Whatever multiplies X is W. All the rest is b.",
+            lambda t: close(t.value[0], t.expected[0] + t.expected[1]),
+            apart=True,
+        ),
+        Mistake(
+            "weights-transposed",
+            "The weights are transposed, as nn.Linear stores them.",
+            "Here W has one row for each feature.",
+            lambda t: close(t.value[0], t.expected[0].T),
+            apart=True,
+        ),
+        Mistake(
+            "bias-first",
+            "The bias is returned first, and the weights second.",
+            "Return W, and then b.",
+            lambda t: [part.shape for part in t.value] == [part.shape for part in t.expected[::-1]],
+        ),
         Mistake(
             "biases-added",
             "The two biases are simply added, but the first one passes through the second layer.",
@@ -62,6 +82,29 @@ merge_layers = Exercise(
             "The two matrices are multiplied in the wrong order.",
             "The examples are rows, so the first layer's matrix stands next to X.",
             lambda t: raises("cannot be multiplied")(t) or close(t.value[0], t["W2"] @ t["W1"]),
+            apart=True,
+        ),
+        Mistake(
+            "bias-from-other-side",
+            "The first bias is multiplied by W2 from the wrong side, as if it were a column.",
+            "b1 is added to each row of H, so it meets W2 as a row does.",
+            lambda t: _bias_is(t, t["W2"] @ t["b1"] + t["b2"]),
+            apart=True,
+        ),
+        Mistake(
+            "bias-through-first-layer",
+            "The first bias is multiplied by the first layer's weights, but it is added after them.",
+            "Put the formula for H into that for O, and multiply out the bracket.",
+            lambda t: any(
+                _bias_is(t, t["b1"] @ first + t["b2"]) for first in (t["W1"], t["W1"].T, t.expected[0])
+            ),
+            apart=True,
+        ),
+        Mistake(
+            "second-bias-repeated",
+            "The second bias is added once for every hidden number.",
+            "Add it once, after the sum.",
+            lambda t: len(t["b1"]) > 1 and _bias_is(t, t.expected[1] + (len(t["b1"]) - 1) * t["b2"]),
             apart=True,
         ),
     ],

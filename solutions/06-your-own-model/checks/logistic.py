@@ -5,7 +5,7 @@ import math
 import torch
 from torch.nn import functional
 
-from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives, gives_fault
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives, gives_fault, raises
 from grader.checks.derivation import evaluate_steps, step_gives, steps_in_order
 
 logistic_steps = Exercise(
@@ -77,6 +77,65 @@ logistic_steps = Exercise(
             "The derivative in step 4 has the wrong sign: it is the label minus the probability.",
             "If the label is yes, should the loss rise or fall as the score rises?",
             step_gives(4, lambda t: -t.expected[3]),
+            implied_by=("log-likelihood",),
+        ),
+        Mistake(
+            "not-normalised",
+            "Step 1 is the exponential of the score alone, which is not divided by the sum over both "
+            "classes.",
+            "Write softmax for the two scores 0 and o.",
+            step_gives(1, lambda t: math.exp(t["o"])),
+        ),
+        Mistake(
+            "factors-for-exponents",
+            "In step 2 the labels multiply the probabilities, where they should be exponents.",
+            "Put y = 1 into your formula. It should leave p.",
+            step_gives(2, lambda _: 0),
+        ),
+        Mistake(
+            "logarithm-too-early",
+            "Step 2 is a logarithm already, but it asks for the probability itself.",
+            "Put y = 1 into your formula. It should leave p.",
+            lambda t: any(
+                step_gives(2, lambda t, sign=sign: sign * math.log(t.expected[1]))(t) for sign in (1, -1)
+            ),
+        ),
+        Mistake(
+            "plus-minus-labels",
+            "This formula is for the labels -1 and 1. With the label 0 it ignores the score.",
+            "Take minus the logarithm of your step 2, whose labels are 0 and 1.",
+            step_gives(3, lambda t: t.expected[2] if t["y"] else math.log(2)),
+        ),
+        Mistake(
+            "label-ignored",
+            "Step 3 is the loss for the label yes, whatever the label is.",
+            "Take the logarithm of both factors of step 2.",
+            step_gives(3, lambda t: -math.log(t.expected[0])),
+        ),
+        Mistake(
+            "loss-of-other-label",
+            "Step 3 is the loss that the other label would have.",
+            "The label 1 means yes, so its loss must fall as the score rises.",
+            step_gives(3, lambda t: -math.log(1 - math.exp(-t.expected[2]))),
+            implied_by=("probability-of-no", "labels-swapped"),
+        ),
+        Mistake(
+            "zero-in-logsumexp",
+            "In step 3 the class with the score 0 adds nothing to the sum of the exponentials.",
+            "Softmax adds up the exponentials of the scores. What is the exponential of 0?",
+            step_gives(3, lambda t: (1 - t["y"]) * t["o"]),
+        ),
+        Mistake(
+            "slope-by-probability",
+            "Step 4 is the derivative with respect to the probability, and not to the score.",
+            "The chain rule adds one more factor.",
+            step_gives(4, lambda t: t.expected[3] / t.expected[0] / (1 - t.expected[0])),
+        ),
+        Mistake(
+            "sigmoid-slope-twice",
+            "Step 4 has the slope of the sigmoid as a factor too many.",
+            "Differentiate your step 3.",
+            step_gives(4, lambda t: t.expected[3] * t.expected[0] * (1 - t.expected[0])),
         ),
     ],
     hints=[
@@ -85,12 +144,6 @@ logistic_steps = Exercise(
         "Step 3 is logsumexp of the two scores minus the true class's score, and that score is y times o.",
     ],
 )
-
-
-def _fails_when_large(t: Trial) -> bool:
-    """Whether the result is right for ordinary scores, and wrong for some extreme one."""
-    ordinary = t["o"].abs() < 5
-    return not ordinary.all() and close(t.value[ordinary], t.expected[ordinary])
 
 
 def _overflows(t: Trial) -> bool:
@@ -136,6 +189,43 @@ sigmoid = Exercise(
                 or close(t.value, t["o"].softmax(-1))
             ),
         ),
+        Mistake(
+            "scores-shifted",
+            "The largest score is subtracted from o but not from the score 0 of no, which changes the gap.",
+            "Each score is a separate example, and competes only with its own score of 0 for no.",
+            gives(lambda t: (t["o"] - t["o"].max()).sigmoid()),
+        ),
+        Mistake(
+            "nan-made-zero",
+            "For a large score the exponential overflows, and the resulting nan is replaced by 0.",
+            "Divide the numerator and the denominator by the exponential, so that it appears only once.",
+            lambda t: (t["o"] > 89).any() and close(t.value, t.expected * (t["o"] < 89)),
+        ),
+        Mistake(
+            "decisions",
+            "These are decisions, 0 or 1, and not probabilities.",
+            "Return the probability as it is.",
+            gives(lambda t: t.expected.round()),
+        ),
+        Mistake(
+            "both-classes",
+            "The result holds the probabilities of both classes.",
+            "Return only that of yes.",
+            lambda t: t.value.numel() == 2 * t["o"].numel() and close(t.value.sum(), t["o"].numel()),
+        ),
+        Mistake(
+            "tanh",
+            "This is tanh, which runs from -1 to 1, so it is no probability.",
+            "Start from your step 1.",
+            gives(lambda t: t["o"].tanh()),
+        ),
+        Mistake(
+            "math-overflows",
+            "For a large score Python's math.exp raises an error, where torch's exp gives inf.",
+            "Compute with the whole tensor.",
+            raises("^OverflowError"),
+            apart=True,
+        ),
     ],
     hints=[
         "Start from your step 1. What does it give in float32 when the exponential is inf?",
@@ -157,6 +247,13 @@ def _loss_cases(d: Draw) -> list[Case]:
 def _is_nan_unless_probability(t: Trial) -> bool:
     outside = (t["o"] < 0) | (t["o"] > 1)
     return outside.any() and torch.equal(t.value.isnan(), outside)
+
+
+def _is_capped(t: Trial) -> bool:
+    """Whether the sizes are right for ordinary scores, and far too small for extreme ones."""
+    sizes, ordinary = t.value.abs(), t["o"].abs() < 5
+    is_right = not ordinary.all() and close(sizes[ordinary], t.expected[ordinary])
+    return is_right and sizes.isfinite().all() and 0 < sizes.max() < t.expected.max() / 2
 
 
 logistic_loss = Exercise(
@@ -222,9 +319,32 @@ logistic_loss = Exercise(
             "capped",
             "The loss stops growing for extreme scores: what guards the logarithm also hides large errors.",
             "Compute the loss from the score, and never form the probability.",
-            lambda t: (
-                _fails_when_large(t) and t.value.isfinite().all() and t.value.max() < t.expected.max() / 2
-            ),
+            _is_capped,
+            apart=True,
+        ),
+        Mistake(
+            "slope-for-loss",
+            "This is the derivative of the loss, and not the loss.",
+            "Use your step 3.",
+            gives(lambda t: t["o"].sigmoid() - t["y"]),
+        ),
+        Mistake(
+            "squared-error",
+            "This is the squared error of the probability, and not the cross-entropy.",
+            "Use your step 3.",
+            lambda t: any(close(t.value, (t["o"].sigmoid() - t["y"]) ** 2 / by) for by in (1, 2)),
+        ),
+        Mistake(
+            "maximum-for-logsumexp",
+            "The larger of the two scores stands in place of their logsumexp.",
+            "Compute the loss from the score, and let torch.logaddexp take the logarithm of the sum.",
+            gives(lambda t: t.expected - functional.softplus(-t["o"].abs())),
+        ),
+        Mistake(
+            "probabilities-as-scores",
+            "The sigmoid is applied first, and the probabilities are then treated as scores.",
+            "Compute the loss from the score, and never form the probability.",
+            gives_fault("probabilities-as-scores"),
         ),
     ],
     hints=[

@@ -3,7 +3,6 @@
 import csv
 import re
 from contextlib import suppress
-from copy import deepcopy
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -28,7 +27,7 @@ from grader.checks import (
     require,
 )
 
-Table = dict[str, Any]
+from .experiments import Table, cause_of_poor, copied, looks_poor
 
 _WORD_COLUMNS = ("neighbourhood", "building_type", "foundation", "condition", "central_air")
 _TRAINING_ROWS = 1200
@@ -56,14 +55,14 @@ def prediction_case(train: Table, new: Table, about: str) -> Case:
     return Case({"train": train, "new": features}, about, facts={"prices": new["price"]})
 
 
-def predict(answer: Function, case: Case) -> Any:
+def _prices_or_fault(answer: Function, case: Case) -> Any:
     """An answer that has plainly failed is tried again on easier tables, to see what the cause is."""
-    given = deepcopy(case.args)  # The answer may change its tables.
+    given = [*map(copied, case.args)]
     try:
         prices = answer(*case.args)
     except RuntimeError as error:
         with suppress(Exception):
-            if re.search("size mismatch|cannot be multiplied", str(error)):
+            if re.search("size mismatch|cannot be multiplied|must match the size", str(error)):
                 answer(given[0], _with_words_of(*given))
                 return _OWN_CATEGORIES
         raise
@@ -73,6 +72,25 @@ def predict(answer: Function, case: Case) -> Any:
                 return _NAN_FROM_GAPS
         return watch.cause or prices
     return prices
+
+
+def predict(answer: Function, case: Case) -> Any:
+    """The prices, and what experiments show of their cause if they look poor."""
+    train, new = map(copied, case.args)
+    prices = _prices_or_fault(answer, case)
+    is_complete = isinstance(prices, Tensor) and prices.numel() == len(new["neighbourhood"])
+    if is_complete and looks_poor(train, new, prices):
+        return {"prices": prices, "cause": cause_of_poor(answer, train, new, prices)}
+    return prices
+
+
+def _prices(t: Trial) -> Any:
+    return t.value.get("prices", t.value) if isinstance(t.value, dict) else t.value
+
+
+def _shown_cause(t: Trial) -> str:
+    cause = t.value.get("cause") if isinstance(t.value, dict) else ""
+    return next((mistake.name for mistake in MISTAKES if mistake.name == cause), "")
 
 
 def _with_words_of(train: Table, new: Table) -> Table:
@@ -94,11 +112,11 @@ def error_on_new_houses(t: Trial) -> float:
         raise Wrong("Some of your prices are nan or inf.", t.value)
     if isinstance(t.value, str) and t.value == _OWN_CATEGORIES:
         raise Wrong("Your code raised an error, because the shapes in a product do not fit.", t.value)
-    count, predicted = len(t["prices"]), need_tensor(t.value)
+    count, predicted = len(t["prices"]), need_tensor(_prices(t))
     if predicted.shape != (count, 1):
         need_tensor(predicted, shape=(count,))
     predicted = predicted.flatten().double()
-    cause = "not-finite" if predicted.isnan().any() else "infinite"
+    cause = "not-finite" if predicted.isnan().any() else _shown_cause(t) or "infinite"
     require(predicted.isfinite().all(), "Some of your prices are nan or inf.", cause)
     require(predicted.min() > 0, "Some of your prices are not positive.", "not-positive")
     return torch.dist(predicted.log(), t["prices"].double().log()).item() / count**0.5
@@ -124,11 +142,30 @@ def _misses(columns: list[Tensor], target: Tensor) -> float:
     return (table @ (table.pinverse() @ target) - target).square().mean().sqrt().item()
 
 
+def _unused_columns(new: Table, logs: Tensor) -> int:
+    """How many columns these predictions can do without, if they are a weighted sum of the usual features."""
+    features = {}
+    for name, values in new.items():
+        if isinstance(values, Tensor):
+            known = values.double().nan_to_num()
+            features[name] = [known / known.std(), known.log1p(), values.isnan(), known.clamp(min=1).log()]
+        else:
+            features[name] = [torch.tensor([word == one for word in values]) for one in sorted({*values})]
+
+    def misses(without: str) -> float:
+        kept = [part.double() for name, parts in features.items() if name != without for part in parts]
+        return _misses([torch.ones_like(logs), *kept], logs)
+
+    return sum(misses(name) < 1e-4 for name in features) if misses("") < 1e-4 else 0
+
+
 def why_inaccurate(t: Trial, error: float) -> str:
     """The mistake that these valid prices show, if they show one."""
-    logs, truth, new = t.value.flatten().double().log(), t["prices"].double().log(), t["new"]
-    if abs(_typical(t.value) - _typical(truth)) < 0.1:
+    logs, truth, new = _prices(t).flatten().double().log(), t["prices"].double().log(), t["new"]
+    if abs(_typical(_prices(t)) - _typical(truth)) < 0.1:
         return "logarithms-returned"
+    if cause := _shown_cause(t):
+        return cause
     if logs.std() < 0.01:
         return "features-unused"
     features = [values for values in new.values() if isinstance(values, Tensor) and values.isfinite().all()]
@@ -137,7 +174,13 @@ def why_inaccurate(t: Trial, error: float) -> str:
         return "no-bias"
     # No line through these predictions does better, so they hold all that their features tell.
     is_well_fitted = error < 1.03 * _misses([logs, torch.ones_like(logs)], truth)
-    return "weak-features" if is_well_fitted and error > _GOOD_FEATURES else ""
+    if is_well_fitted and error > _GOOD_FEATURES:
+        return "weak-features"
+    if is_well_fitted and error <= _GOOD_FEATURES and _unused_columns(new, logs) >= 4:
+        return "columns-unused"
+    # Stretching them about their mean would help much.
+    is_timid = logs.std() < 0.7 * truth.std() and abs(logs.mean() - truth.mean()) < 0.05
+    return "held-back" if is_timid and error > 1.1 * _misses([logs, torch.ones_like(logs)], truth) else ""
 
 
 def _expect_first(t: Trial) -> None:
@@ -145,7 +188,7 @@ def _expect_first(t: Trial) -> None:
     evidence = Message.of(
         "The log error is {error:.3f}; it must be below {limit:.2f}.", error=error, limit=_FIRST_LIMIT
     )
-    require(abs(_typical(t.value) - _typical(HOUSES["price"])) > 0.1, evidence, "notebook-table")
+    require(abs(_typical(_prices(t)) - _typical(HOUSES["price"])) > 0.1, evidence, "notebook-table")
     if error >= _FIRST_LIMIT:
         raise Wrong(evidence, why_inaccurate(t, error))
 
@@ -172,6 +215,68 @@ MISTAKES = [
         "weak-features",
         "The fit is sound, but its features say too little about the price.",
         "Use more columns, and first those that show a clear band against the price.",
+    ),
+    Mistake(
+        "held-back",
+        "The prices stay too close to the average, as under too strong a penalty or too short a training.",
+        "Lower the decay, or train for longer.",
+        symptom=True,
+    ),
+    Mistake(
+        "no-logarithm",
+        "The model is fitted to the prices themselves, but its output goes through exp as if it were a "
+        "logarithm.",
+        "Fit the logarithm of the price, and take the exponential once, at the end.",
+    ),
+    Mistake(
+        "fitted-in-dollars",
+        "The model is fitted to the prices in dollars, but it is judged by their logarithms.",
+        "Fit the logarithm of the price, and take the exponential once, at the end.",
+        symptom=True,
+    ),
+    Mistake(
+        "other-base",
+        "The logarithm and the power that undoes it have different bases.",
+        "log is undone by exp.",
+    ),
+    Mistake(
+        "other-unit",
+        "The prices are in thousands, and not in dollars.",
+        "Undo everything that you did to the labels.",
+    ),
+    Mistake(
+        "mean-not-added",
+        "The mean is subtracted from the log prices, and is not added back to the model's output.",
+        "Undo everything that you did to the labels.",
+    ),
+    Mistake(
+        "bias-penalised",
+        "The penalty acts on the bias too, and pulls every price down.",
+        "Only the weights have a penalty.",
+    ),
+    Mistake(
+        "level-not-reached",
+        "The training ends before the bias has grown to the level of the log prices, or a decay holds "
+        "it back.",
+        "Subtract the mean log price before you train, and add it back afterwards.",
+        symptom=True,
+    ),
+    Mistake(
+        "collinear",
+        "The matrix that you solve with has no inverse, because some of its columns depend on each other.",
+        "The one-hot columns of one feature add up to 1. Ridge regression still has one solution.",
+        raises("singular|not invertible"),
+    ),
+    Mistake(
+        "depends-on-order",
+        "A house's price depends on the order of the new houses, as when new decides the order of the "
+        "categories.",
+        "Take the categories from train, for both tables, and keep the rows in their order.",
+    ),
+    Mistake(
+        "prepared-differently",
+        "The features of new are not prepared as those of train are: the model fails even on its own houses.",
+        "Take the same logarithms, and standardise by the same means and deviations, for both tables.",
     ),
     Mistake(
         "gaps-not-filled",
@@ -214,6 +319,12 @@ MISTAKES = [
         raises("KeyError: 'price'"),
     ),
 ]
+# Only the sealed test asks for so much.
+COLUMNS_UNUSED = Mistake(
+    "columns-unused",
+    "The fit is sound, but several columns have no effect on the prices.",
+    "Use more columns, those of numbers and those of words.",
+)
 
 first_prices = Exercise(
     name="first_prices",

@@ -35,6 +35,71 @@ def laplace_likelihood_steps(a, s, n, A):
 def laplace_likelihood_steps(a, s, n, A):
     return sympy.log(2 * s) + a / s, n * sympy.log(2 * s) + A / s, sympy.sqrt(A / n)
 
+# %% wrong laplace_likelihood_steps log-likelihood: this is the logarithm itself
+def laplace_likelihood_steps(a, s, n, A):
+    return -sympy.log(2 * s) - a / s, -n * sympy.log(2 * s) - A / s, A / n
+
+# %% wrong laplace_likelihood_steps constant-sign: the logarithm of the normalising factor has the wrong sign
+def laplace_likelihood_steps(a, s, n, A):
+    from sympy import log, exp
+    s1 = log(1 / (2 * s)) + a / s
+    s2 = n * log(1 / (2 * s)) + A / s
+    s3 = A / n
+    return s1, s2, s3
+
+# %% wrong laplace_likelihood_steps residual-sign: the residual's term has the wrong sign
+def laplace_likelihood_steps(a, s, n, A):
+    from sympy import log, exp
+    s1 = log(2 * s) - a / s
+    s2 = n * log(2 * s) + A / s
+    s3 = n / A
+    return s1, s2, s3
+
+# %% wrong laplace_likelihood_steps squared-as-for-normal: the residual is squared
+def laplace_likelihood_steps(a, s, n, A):
+    from sympy import log, exp
+    s1 = log(2 * s) + a**2 / (2 * s**2)
+    s2 = n * log(2 * s) + A / s
+    s3 = A / n
+    return s1, s2, s3
+
+# %% wrong laplace_likelihood_steps mean-for-sum: step 2 is the mean over the examples
+def laplace_likelihood_steps(a, s, n, A):
+    from sympy import log, exp
+    s1 = log(2 * s) + a / s
+    s2 = log(2 * s) + A / (n * s)
+    s3 = A / n
+    return s1, s2, s3
+
+# %% wrong laplace_likelihood_steps n-in-logarithm: n stands inside the logarithm
+def laplace_likelihood_steps(a, s, n, A):
+    from sympy import log, exp
+    s1 = log(2 * s) + a / s
+    s2 = log(2 * n * s) + A / s
+    s3 = A / n
+    return s1, s2, s3
+
+# %% wrong laplace_likelihood_steps upside-down: gives the rate where the scale is asked for
+def laplace_likelihood_steps(a, s, n, A):
+    c = sympy.log(2 * s)
+    return c + a / s, n * c + A / s, n / A
+
+# %% wrong laplace_likelihood_steps not-solved: step 3 is the derivative of step 2
+def laplace_likelihood_steps(a, s, n, A):
+    from sympy import log, exp
+    s1 = log(2 * s) + a / s
+    s2 = n * log(2 * s) + A / s
+    s3 = sympy.diff(s2, s)
+    return s1, s2, s3
+
+# %% wrong laplace_likelihood_steps lowest-value: step 3 is the lowest value of step 2
+def laplace_likelihood_steps(a, s, n, A):
+    from sympy import log, exp
+    s1 = log(2 * s) + a / s
+    s2 = n * log(2 * s) + A / s
+    s3 = s2.subs(s, A / n)
+    return s1, s2, s3
+
 # %% right absolute_loss: the built-in abs
 def absolute_loss(y_hat, y):
     return abs(y.view(-1, 1) - y_hat)
@@ -67,6 +132,14 @@ def absolute_loss(y_hat, y):
 # %% wrong absolute_loss halved: keeps the half
 def absolute_loss(y_hat, y):
     return (y_hat - y.reshape(-1, 1)).abs() / 2
+
+# %% wrong absolute_loss sizes-subtracted: the sizes of the prediction and the label are subtracted
+def absolute_loss(y_hat, y):
+    return y_hat.abs() - y.reshape(-1, 1).abs()
+
+# %% wrong absolute_loss shape-of-labels: the result is flat like y
+def absolute_loss(y_hat, y):
+    return torch.abs(y - y_hat.reshape(y.shape))
 
 # %% right best_constant: the upper of the middle two
 def best_constant(y):
@@ -101,6 +174,28 @@ def best_constant(y):
 def best_constant(y):
     return (y[:, None] - y).abs().sum(1).argmin().item()
 
+
+# %% wrong best_constant repeats-dropped: takes the median of the different values only
+def best_constant(y):
+    ordered = torch.unique(y, sorted=True)
+    return ordered[len(ordered) // 2]
+
+# %% wrong best_constant commonest: this is the commonest label
+def best_constant(y):
+    return y.mode().values.item()
+
+# %% wrong best_constant nearest-to-mean: this is the label nearest to the mean
+def best_constant(y):
+    return y[(y - y.mean()).abs().argmin()]
+
+# %% wrong best_constant middle-position: this is the number of the middle position
+def best_constant(y):
+    return len(y) // 2
+
+# %% wrong best_constant only-near: the constant is only near the best one
+def best_constant(y):
+    g = torch.linspace(y.min(), y.max(), 100)
+    return g[(g[:, None] - y).abs().sum(1).argmin()]
 
 # %% right logistic_steps: the usual form
 def logistic_steps(o, p, y):
@@ -171,6 +266,81 @@ def logistic_steps(o, p, y):
     return s1, s2, s3, s4
 
 
+# %% wrong logistic_steps not-normalised: step 1 is the exponential of the score alone
+def logistic_steps(o, p, y):
+    from sympy import log, exp
+    s1 = exp(o)
+    s2 = p**y * (1 - p) ** (1 - y)
+    s3 = log(1 + exp(o)) - y * o
+    s4 = s1 - y
+    return s1, s2, s3, s4
+
+# %% wrong logistic_steps factors-for-exponents: in step 2 the labels multiply the probabilities
+def logistic_steps(o, p, y):
+    from sympy import log, exp
+    s1 = 1 / (1 + exp(-o))
+    s2 = p * y * (1 - p) * (1 - y)
+    s3 = log(1 + exp(o)) - y * o
+    s4 = s1 - y
+    return s1, s2, s3, s4
+
+# %% wrong logistic_steps logarithm-too-early: step 2 is a logarithm already
+def logistic_steps(o, p, y):
+    from sympy import log, exp
+    s1 = 1 / (1 + exp(-o))
+    s2 = y * log(p) + (1 - y) * log(1 - p)
+    s3 = log(1 + exp(o)) - y * o
+    s4 = s1 - y
+    return s1, s2, s3, s4
+
+# %% wrong logistic_steps plus-minus-labels: uses the loss for labels of -1 and 1
+def logistic_steps(o, p, y):
+    l = sympy.log(1 + sympy.exp(-y * o))
+    return 1 / (1 + sympy.exp(-o)), p**y * (1 - p) ** (1 - y), l, l.diff(o)
+
+# %% wrong logistic_steps label-ignored: step 3 is the loss for the label yes
+def logistic_steps(o, p, y):
+    from sympy import log, exp
+    s1 = 1 / (1 + exp(-o))
+    s2 = p**y * (1 - p) ** (1 - y)
+    s3 = -log(s1)
+    s4 = s1 - y
+    return s1, s2, s3, s4
+
+# %% wrong logistic_steps loss-of-other-label: step 3 is the loss that the other label would have
+def logistic_steps(o, p, y):
+    from sympy import log, exp
+    s1 = 1 / (1 + exp(-o))
+    s2 = p**y * (1 - p) ** (1 - y)
+    s3 = -y * log(1 - s1) - (1 - y) * log(s1)
+    s4 = s1 - y
+    return s1, s2, s3, s4
+
+# %% wrong logistic_steps zero-in-logsumexp: takes exp(0) to be 0 in the loss's logsumexp, and differentiates that
+def logistic_steps(o, p, y):
+    prob = 1 / (1 + sympy.exp(-o))
+    like = p**y * (1 - p) ** (1 - y)
+    loss = sympy.log(0 + sympy.exp(o)) - y * o
+    return prob, like, loss, sympy.diff(loss, o)
+
+# %% wrong logistic_steps slope-by-probability: step 4 is the derivative with respect to the probability
+def logistic_steps(o, p, y):
+    from sympy import log, exp
+    s1 = 1 / (1 + exp(-o))
+    s2 = p**y * (1 - p) ** (1 - y)
+    s3 = log(1 + exp(o)) - y * o
+    s4 = -y / s1 + (1 - y) / (1 - s1)
+    return s1, s2, s3, s4
+
+# %% wrong logistic_steps sigmoid-slope-twice: step 4 has the slope of the sigmoid as a factor too many
+def logistic_steps(o, p, y):
+    from sympy import log, exp
+    s1 = 1 / (1 + exp(-o))
+    s2 = p**y * (1 - p) ** (1 - y)
+    s3 = log(1 + exp(o)) - y * o
+    s4 = (s1 - y) * s1 * (1 - s1)
+    return s1, s2, s3, s4
+
 # %% right sigmoid: by the sign of the score
 def sigmoid(o):
     e = torch.exp(-o.abs())
@@ -192,6 +362,32 @@ def sigmoid(o):
 def sigmoid(o):
     e = (o - o.max()).exp()
     return e / e.sum()
+
+# %% wrong sigmoid scores-shifted: shifts by the largest score of the whole tensor, which changes the probabilities
+def sigmoid(o):
+    z = o - o.max()  # the trick from softmax
+    return torch.exp(z) / (1 + torch.exp(z))
+
+# %% wrong sigmoid nan-made-zero: for a large score the exponential overflows
+def sigmoid(o):
+    return (o.exp() / (1 + o.exp())).nan_to_num()
+
+# %% wrong sigmoid decisions: these are decisions
+def sigmoid(o):
+    return (1 / (1 + torch.exp(-o)) > 0.5).float()
+
+# %% wrong sigmoid both-classes: the result holds the probabilities of both classes
+def sigmoid(o):
+    return torch.stack([1 / (1 + o.exp()), 1 / (1 + (-o).exp())], -1)
+
+# %% wrong sigmoid tanh: this is tanh
+def sigmoid(o):
+    return torch.tanh(o)
+
+# %% wrong sigmoid math-overflows: for a large score Python's math.exp raises an error
+def sigmoid(o):
+    import math
+    return torch.tensor([1 / (1 + math.exp(-v)) for v in o.flatten()]).reshape(o.shape)
 
 # %% right logistic_loss: with clamp and log1p
 def logistic_loss(o, y):
@@ -247,6 +443,23 @@ def logistic_loss(o, y):
     return -(y * o.log() + (1 - y) * (1 - o).log())
 
 
+# %% wrong logistic_loss slope-for-loss: this is the derivative of the loss
+def logistic_loss(o, y):
+    return sigmoid(o) - y
+
+# %% wrong logistic_loss squared-error: this is the squared error of the probability
+def logistic_loss(o, y):
+    return (sigmoid(o) - y) ** 2
+
+# %% wrong logistic_loss maximum-for-logsumexp: the larger of the two scores stands in place of their logsumexp
+def logistic_loss(o, y):
+    return o.clamp(min=0) - y * o
+
+# %% wrong logistic_loss probabilities-as-scores: the sigmoid is applied first
+def logistic_loss(o, y):
+    p = sigmoid(o)
+    return torch.logaddexp(torch.zeros_like(o), p) - y * p
+
 # %% right decide: a limit, as integers
 def decide(p, false_alarm_cost, miss_cost):
     return (p >= false_alarm_cost / (false_alarm_cost + miss_cost)).long()
@@ -287,9 +500,31 @@ def decide(p, false_alarm_cost, miss_cost):
     return p * miss_cost - (1 - p) * false_alarm_cost
 
 
+# %% wrong decide must-be-likelier: also demands that yes is the more probable
+def decide(p, false_alarm_cost, miss_cost):
+    cheaper = (1 - p) * false_alarm_cost < p * miss_cost
+    return (p > 0.5) & cheaper
+
+# %% wrong decide one-cost-unweighted: only one of the two costs is multiplied by its probability
+def decide(p, false_alarm_cost, miss_cost):
+    return miss_cost > (1 - p) * false_alarm_cost
+
+# %% wrong decide squashed-again: p is passed through the sigmoid
+def decide(p, false_alarm_cost, miss_cost):
+    p = sigmoid(p)
+    return p * miss_cost > (1 - p) * false_alarm_cost
+
+# %% wrong decide words-returned: the decisions are words
+def decide(p, false_alarm_cost, miss_cost):
+    return ["yes" if q * miss_cost > (1 - q) * false_alarm_cost else "no" for q in p]
+
 # %% right cheapest_actions: a loop
 def cheapest_actions(P, costs):
     return torch.tensor([int((row[:, None] * costs).sum(0).argmin()) for row in P])
+
+# %% wrong cheapest_actions counted-from-one: adds 1, as in R
+def cheapest_actions(P, costs):
+    return (P @ costs).argmin(1) + 1
 
 # %% wrong cheapest_actions costs-returned: min for argmin
 def cheapest_actions(P, costs):
@@ -302,6 +537,18 @@ def cheapest_actions(P, costs):
 # %% wrong cheapest_actions likeliest-class-only: classifies first
 def cheapest_actions(P, costs):
     return costs[P.argmax(1)].argmin(1)
+
+# %% wrong cheapest_actions actions-left-out: tries only as many actions as there are classes
+def cheapest_actions(P, costs):
+    chosen = []
+    for row in P:
+        expected = [float((row * costs[:, j]).sum()) for j in range(len(costs))]
+        chosen.append(expected.index(min(expected)))
+    return torch.tensor(chosen)
+
+# %% wrong cheapest_actions largest-term-only: each action is judged by its largest term alone
+def cheapest_actions(P, costs):
+    return (P[:, :, None] * costs).amax(1).argmin(1)
 
 # %% right laplace_prior_steps: over one denominator
 def laplace_prior_steps(tau, B, sigma, n, L):
@@ -328,6 +575,49 @@ def laplace_prior_steps(tau, B, sigma, n, L):
 def laplace_prior_steps(tau, B, sigma, n, L):
     return n * L / sigma**2 + B / tau + n * sympy.log(sigma) + sympy.log(2 * tau), sigma**2 / (n * tau)
 
+
+# %% wrong laplace_prior_steps rescaled: gives the rescaled objective as step 1
+def laplace_prior_steps(tau, B, sigma, n, L):
+    lam = sigma**2 / n / tau
+    return L + lam * B, lam
+
+# %% wrong laplace_prior_steps plain-loss: the labels' part is L alone
+def laplace_prior_steps(tau, B, sigma, n, L):
+    s1 = L + B / tau
+    s2 = sigma**2 / (n * tau)
+    return s1, s2
+
+# %% wrong laplace_prior_steps deviation-not-squared: a standard deviation stands where its square
+def laplace_prior_steps(tau, B, sigma, n, L):
+    s1 = n * L / sigma + B / tau
+    s2 = sigma / (n * tau)
+    return s1, s2
+
+# %% wrong laplace_prior_steps half-in-prior: carries the density's factor 2 into the exponent, giving B / (2 tau)
+def laplace_prior_steps(tau, B, sigma, n, L):
+    return n * L / sigma**2 + B / (2 * tau), sigma**2 / (2 * n * tau)
+
+# %% wrong laplace_prior_steps half-as-for-decay: lambda is doubled
+def laplace_prior_steps(tau, B, sigma, n, L):
+    s1 = n * L / sigma**2 + B / tau
+    s2 = 2 * sigma**2 / (n * tau)
+    return s1, s2
+
+# %% wrong laplace_prior_steps log-posterior: this is the logarithm itself
+def laplace_prior_steps(tau, B, sigma, n, L):
+    s1 = -n * L / sigma**2 - B / tau
+    s2 = sigma**2 / (n * tau)
+    return s1, s2
+
+# %% wrong laplace_prior_steps scales-swapped: sigma and tau have changed places
+def laplace_prior_steps(tau, B, sigma, n, L):
+    s1 = n * L / tau**2 + B / sigma
+    s2 = sigma**2 / (n * tau)
+    return s1, s2
+
+# %% wrong laplace_prior_steps upside-down: TWO keeps a constant of the prior; lambda is upside down
+def laplace_prior_steps(tau, B, sigma, n, L):
+    return n * L / sigma**2 + B / tau + sympy.log(2 * tau), n * tau / sigma**2
 
 # %% right soft_threshold: three cases
 def soft_threshold(z, t):
@@ -370,6 +660,35 @@ def soft_threshold(z, t):
     w[z < -t] += t
     return w
 
+
+# %% wrong soft_threshold no-stop-at-zero: the size of z minus t is not stopped at zero
+def soft_threshold(z, t):
+    return z.sign() * (z.abs() - t).abs()
+
+# %% wrong soft_threshold other-threshold: z is moved by half of t
+def soft_threshold(z, t):
+    return z.sign() * (z.abs() - t / 2).clamp(min=0)
+
+# %% wrong soft_threshold z-for-its-sign: the reduced size is multiplied by z itself
+def soft_threshold(z, t):
+    return z * (z.abs() - t).clamp(min=0)
+
+# %% wrong soft_threshold pushed-outwards: t is added to the size of z
+def soft_threshold(z, t):
+    return z.sign() * (z.abs() + t)
+
+# %% wrong soft_threshold clipped: z is cut off at -t and t. That is the part to remove
+def soft_threshold(z, t):
+    return z.clamp(-t, t)
+
+# %% wrong soft_threshold value-of-f: this is the lowest value of f
+def soft_threshold(z, t):
+    w = z - z.clamp(-t, t)
+    return (w - z) ** 2 / 2 + t * w.abs()
+
+# %% wrong soft_threshold zero-by-zero: divides by the size of z, which gives nan at 0
+def soft_threshold(z, t):
+    return z / z.abs() * (z.abs() - t).clamp(min=0)
 
 # %% right lasso_step: with autograd
 def lasso_step(X, y, w, b, lr, strength):
@@ -431,6 +750,37 @@ def lasso_step(X, y, w, b, lr, strength):
     gw, gb = X.T @ r / len(X), r.mean(0)
     return soft_threshold(w - 2 * lr * gw, lr * strength), b - 2 * lr * gb
 
+# %% wrong lasso_step uphill: TWO ascent; bias penalised
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    return soft_threshold(w + lr * X.T @ r / len(X), lr * strength), soft_threshold(b + lr * r.mean(), lr * strength)
+
+# %% wrong lasso_step no-penalty: this is a plain gradient step
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    z = w - lr * X.T @ r / len(X)
+    return z, b - lr * r.mean()
+
+# %% wrong lasso_step squared-penalty: the weights shrink in proportion to their size
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    z = w - lr * X.T @ r / len(X)
+    return z - lr * strength * w, b - lr * r.mean()
+
+# %% wrong lasso_step large-ones-kept: small values become zero
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    z = w - lr * X.T @ r / len(X)
+    return z * (z.abs() > lr * strength), b - lr * r.mean()
+
+# %% wrong lasso_step penalty-twice: has the penalty in the gradient too
+def lasso_step(X, y, w, b, lr, strength):
+    w, b = w.clone().requires_grad_(), b.clone().requires_grad_()
+    l = F.mse_loss(X @ w + b, y) / 2 + strength * w.abs().sum()
+    l.backward()
+    with torch.no_grad():
+        return soft_threshold(w - lr * w.grad, lr * strength), b - lr * b.grad
+
 # %% right merge_layers: the bias as a column
 def merge_layers(W1, b1, W2, b2):
     return torch.matmul(W1, W2), W2.T @ b1 + b2
@@ -465,6 +815,37 @@ def merge_layers(W1, b1, W2, b2):
 def merge_layers(W1, b1, W2, b2):
     return W1 * W2, b1 + b2
 
+
+# %% wrong merge_layers bias-in-weights: reads off the weights with the identity, but leaves the bias in them
+def merge_layers(W1, b1, W2, b2):
+    def net(X):
+        return (X @ W1 + b1) @ W2 + b2
+
+    return net(torch.eye(len(W1), dtype=W1.dtype)), net(W1.new_zeros(len(W1)))
+
+# %% wrong merge_layers weights-transposed: TWO transposes the weights, as nn.Linear does; leaves out b2
+def merge_layers(W1, b1, W2, b2):
+    return W2.T @ W1.T, W2.T @ b1
+
+# %% wrong merge_layers bias-first: TWO leaves out the first bias; returns the bias first
+def merge_layers(W1, b1, W2, b2):
+    slope = torch.einsum("dh,hq->dq", W1, W2)
+    return b2.clone(), slope
+
+# %% wrong merge_layers bias-from-other-side: multiplies the bias from the wrong side
+def merge_layers(W1, b1, W2, b2):
+    return W1.mm(W2), W2.mv(b1) + b2
+
+# %% wrong merge_layers bias-through-first-layer: the first bias is multiplied by the first layer's weights
+def merge_layers(W1, b1, W2, b2):
+    return W1 @ W2, W1 @ b1 + b2
+
+# %% wrong merge_layers second-bias-repeated: adds b2 once for every hidden number
+def merge_layers(W1, b1, W2, b2):
+    b = torch.zeros_like(b2)
+    for i in range(len(b1)):
+        b = b + b1[i] * W2[i] + b2
+    return W1 @ W2, b
 
 # %% right fill_missing: a copy and a mask
 def fill_missing(values, train_values):
@@ -512,6 +893,49 @@ def fill_missing(values, train_values):
     values[gap] = train_values.nanmean()
     return torch.stack([values, gap.float()], dim=1)
 
+# %% wrong fill_missing pooled-mean: takes the mean over training and new values together, as the book does
+def fill_missing(values, train_values):
+    all_features = torch.cat((train_values, values))
+    gap = values.isnan()
+    return torch.stack([torch.where(gap, all_features.nanmean(), values), gap.float()]).T.float()
+
+# %% wrong fill_missing median-filled: the gaps are filled with the median
+def fill_missing(values, train_values):
+    g = values.isnan()
+    m = train_values.nanmedian()
+    return torch.stack([torch.where(g, m, values), g.float()], 1)
+
+# %% wrong fill_missing known-ones-dropped: the mean leaves out training values that are 0 or negative
+def fill_missing(values, train_values):
+    g = values.isnan()
+    m = train_values[train_values > 0].mean()
+    return torch.stack([torch.where(g, m, values), g.float()], 1)
+
+# %% wrong fill_missing all-replaced: every value is replaced by the mean
+def fill_missing(values, train_values):
+    g = values.isnan()
+    m = train_values.nanmean()
+    return torch.stack([m.expand(len(values)), g.float()], 1)
+
+# %% wrong fill_missing zero-as-gap: a value of 0 is taken for a gap
+def fill_missing(values, train_values):
+    values = values.nan_to_num()
+    g = values == 0
+    m = train_values.nanmean()
+    return torch.stack([torch.where(g, m, values), g.float()], 1)
+
+# %% wrong fill_missing one-column-only: only the filled values are returned
+def fill_missing(values, train_values):
+    g = values.isnan()
+    m = train_values.nanmean()
+    return torch.where(g, m, values)
+
+# %% wrong fill_missing columns-end-to-end: reshapes two joined columns in place of stacking them
+def fill_missing(values, train_values):
+    gap = values.isnan()
+    filled = values.masked_fill(gap, train_values.nanmean().item())
+    return torch.cat([filled.float(), gap.float()]).reshape(-1, 2)
+
 # %% right encode_categories: a loop
 def encode_categories(words, train_words):
     names = sorted(set(train_words))
@@ -556,6 +980,23 @@ def encode_categories(words, train_words):
     return torch.tensor([cats.index(w) if w in cats else -1 for w in words], dtype=torch.float32)
 
 
+# %% wrong encode_categories first-column-dropped: drops the first level, as R does
+def encode_categories(words, train_words):
+    levels = sorted(set(train_words))[1:]
+    return torch.tensor([[w == level for level in levels] for w in words]).float()
+
+# %% wrong encode_categories column-for-new-words: there is an extra column for words that training never saw
+def encode_categories(words, train_words):
+    c = sorted(set(train_words))
+    words = [w if w in c else "?" for w in words]
+    c.append("?")
+    return torch.tensor([[float(w == k) for k in c] for w in words])
+
+# %% wrong encode_categories rows-for-different-words: there is a row for each different word
+def encode_categories(words, train_words):
+    c = sorted(set(train_words))
+    return torch.tensor([[float(w == k) for k in c] for w in sorted(set(words))])
+
 # %% right log_error: a tensor, from mse_loss
 def log_error(predicted, prices):
     return F.mse_loss(predicted.log().view(-1), prices.log()).sqrt()
@@ -586,6 +1027,42 @@ def log_error(predicted, prices):
     return (predicted.flatten().log() - prices.log()).abs().mean().item()
 
 
+# %% wrong log_error log-of-difference: the logarithm is taken of the difference
+def log_error(predicted, prices):
+    p = predicted.flatten()
+    return (((p - prices).abs().log()) ** 2).mean().sqrt().item()
+
+# %% wrong log_error log-taken-last: the logarithm is taken last
+def log_error(predicted, prices):
+    p = predicted.flatten()
+    return ((p - prices) ** 2).mean().sqrt().log().item()
+
+# %% wrong log_error relative-errors: these are relative errors
+def log_error(predicted, prices):
+    p = predicted.flatten()
+    return (((p - prices) / prices) ** 2).mean().sqrt().item()
+
+# %% wrong log_error spread-only: takes the standard deviation, which ignores a common factor
+def log_error(predicted, prices):
+    resid = torch.log(prices) - torch.log(predicted.ravel())
+    return resid.std(unbiased=False)
+
+# %% wrong log_error divided-outside-root: divides by n outside the root
+def log_error(predicted, prices):
+    total = 0
+    for guess, price in zip(predicted.flatten(), prices):
+        total += (guess.log() - price.log()) ** 2
+    return float(total**0.5 / len(prices))
+
+# %% wrong log_error one-fewer: TWO uses relative errors in place of logarithms; divides by n minus 1
+def log_error(predicted, prices):
+    rel = (predicted.flatten() - prices) / prices
+    return float((rel.square().sum() / (len(rel) - 1)).sqrt())
+
+# %% wrong log_error averaged-first: the differences are averaged before they are squared
+def log_error(predicted, prices):
+    return ((predicted.flatten().log() - prices.log()).mean() ** 2).sqrt()
+
 # %% right first_prices: a line through the logarithms
 def first_prices(train, new):
     x, y = train["living_area"].log(), train["price"].log()
@@ -609,7 +1086,7 @@ def first_prices(train, new):
         optimiser.step()
     return net((new["living_area"][:, None] - centre) / spread).exp()
 
-# %% wrong first_prices infinite: takes the logarithm of the training areas only
+# %% wrong first_prices prepared-differently: takes the logarithm of the training areas only
 def first_prices(train, new):
     A = torch.stack([train["living_area"].log(), torch.ones(len(train["price"]))], 1)
     w = torch.linalg.lstsq(A, train["price"].log()[:, None]).solution
@@ -824,6 +1301,90 @@ def first_prices(train, new):
     w = torch.linalg.pinv(features(train)) @ train["price"].log()
     return (features(new) @ w).exp()
 
+# %% wrong first_prices held-back: the prices stay too close to the average
+def first_prices(train, new):
+    x, y = train["living_area"].log(), train["price"].log()
+    z = x - x.mean()
+    w = z @ (y - y.mean()) / (z @ z + 500)
+    return (y.mean() + w * (new["living_area"].log() - x.mean())).exp()
+
+# %% wrong first_prices no-logarithm: the model is fitted to the prices themselves
+def first_prices(train, new):
+    def f(t):
+        return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"]))], 1)
+    w = torch.linalg.lstsq(f(train), train["price"][:, None]).solution
+    return (f(new) @ w).exp()
+
+# %% wrong first_prices fitted-in-dollars: the model is fitted to the prices in dollars
+def first_prices(train, new):
+    def f(t):
+        return torch.stack([t["lot_area"], torch.ones(len(t["living_area"]))], 1).double()
+    A, y = f(train), train["price"].double()
+    w = torch.linalg.solve(A.T @ A, A.T @ y)
+    return (f(new) @ w)
+
+# %% wrong first_prices other-base: the logarithm and the power that undoes it have different bases
+def first_prices(train, new):
+    def f(t):
+        return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"]))], 1)
+    w = torch.linalg.lstsq(f(train), train["price"].log()[:, None]).solution
+    return 10 ** (f(new) @ w)
+
+# %% wrong first_prices other-unit: the prices are in thousands
+def first_prices(train, new):
+    def f(t):
+        return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"]))], 1)
+    w = torch.linalg.lstsq(f(train), (train["price"] / 1000).log()[:, None]).solution
+    return (f(new) @ w).exp()
+
+# %% wrong first_prices mean-not-added: the mean is subtracted from the log prices
+def first_prices(train, new):
+    def f(t):
+        return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"]))], 1)
+    y = train["price"].log()
+    w = torch.linalg.lstsq(f(train), (y - y.mean())[:, None]).solution
+    return (f(new) @ w).exp()
+
+# %% wrong first_prices bias-penalised: the penalty acts on the bias too
+def first_prices(train, new):
+    x, y = train["living_area"].log(), train["price"].log()
+    A = torch.stack([x - x.mean(), torch.ones_like(x)], 1)
+    w = torch.linalg.solve(A.T @ A + 60 * torch.eye(2), A.T @ y)
+    return (w[0] * (new["living_area"].log() - x.mean()) + w[1]).exp()
+
+# %% wrong first_prices level-not-reached: the training ends before the bias has grown to the level of the log prices
+def first_prices(train, new):
+    m, s = train["living_area"].mean(), train["living_area"].std()
+    x, y = ((train["living_area"] - m) / s).reshape(-1, 1), train["price"].log().reshape(-1, 1)
+    net = nn.Linear(1, 1)
+    opt = torch.optim.SGD(net.parameters(), lr=0.01)
+    for _ in range(100):
+        opt.zero_grad()
+        F.mse_loss(net(x), y).backward()
+        opt.step()
+    return net(((new["living_area"] - m) / s).reshape(-1, 1)).exp().detach()
+
+# %% wrong first_prices collinear: the matrix that you solve with has no inverse
+def first_prices(train, new):
+    def f(t):
+        return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"])), torch.ones(len(t["living_area"]))], 1).double()
+    A, y = f(train), train["price"].log().double()
+    w = torch.linalg.solve(A.T @ A, A.T @ y)
+    return (f(new) @ w).exp()
+
+# %% wrong first_prices depends-on-order: a house's price depends on the order of the new houses
+def first_prices(train, new):
+    def f(t):
+        return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"]))], 1)
+    w = torch.linalg.lstsq(f(train), train["price"].log()[:, None]).solution
+    return (f(train)[:400] @ w).exp()
+
+# %% wrong first_prices prepared-differently: fits to the log area, but predicts from the plain area
+def first_prices(train, new):
+    x, y = train["living_area"].log(), train["price"].log()
+    slope = ((x - x.mean()) * (y - y.mean())).sum() / ((x - x.mean()) ** 2).sum()
+    return torch.exp(y.mean() + slope * (new["living_area"] - x.mean()))
+
 # %% wrong final_prices divides-by-zero: standardises the column of ones
 def final_prices(train, new):
     ones = torch.ones(len(new["living_area"]))
@@ -848,3 +1409,131 @@ def final_prices(train, new):
 
     w = torch.linalg.pinv(features(train)) @ train["price"].log()
     return (features(new) @ w).exp()
+
+# %% wrong final_prices columns-unused: the fit is sound
+def final_prices(train, new):
+    def f(t):
+        return torch.cat([fill_missing(t[c], train[c]) for c in NUMBER_COLUMNS] , 1).double()
+    A, B = f(train), f(new)
+    m, s = A.mean(0), A.std(0) + 1e-6
+    A = (A - m) / s
+    B = (B - m) / s
+    y = train["price"].log().double()
+    w = torch.linalg.solve(A.T @ A + 1.0 * torch.eye(A.shape[1]), A.T @ (y - y.mean()))
+    return (B @ w + y.mean()).exp()
+
+# %% wrong final_prices held-back: the prices stay too close to the average
+def final_prices(train, new):
+    def f(t):
+        return torch.cat([fill_missing(t[c], train[c]) for c in NUMBER_COLUMNS] + [encode_categories(t[c], train[c]) for c in WORD_COLUMNS], 1).double()
+    A, B = f(train), f(new)
+    m, s = A.mean(0), A.std(0) + 1e-6
+    A = (A - m) / s
+    B = (B - m) / s
+    y = train["price"].log().double()
+    w = torch.linalg.solve(A.T @ A + 16000 * torch.eye(A.shape[1]), A.T @ (y - y.mean()))
+    return (B @ w + y.mean()).exp()
+
+# %% wrong final_prices mean-not-added: centres the log price and never adds its mean back
+def final_prices(train, new):
+    both = []
+    for t in (train, new):
+        parts = [fill_missing(t[k].log1p(), train[k].log1p()) for k in NUMBER_COLUMNS]
+        parts += [encode_categories(t[k], train[k]) for k in WORD_COLUMNS]
+        both.append(torch.cat(parts, 1).double())
+    m, s = both[0].mean(0), both[0].std(0).clamp(min=1e-3)
+    A, B = [(M - m) / s for M in both]
+    logp = train["price"].double().log()
+    logp = logp - logp.mean()
+    w = torch.linalg.solve(A.T @ A + 3 * torch.eye(A.shape[1], dtype=A.dtype), A.T @ logp)
+    return (B @ w).exp()
+
+# %% wrong final_prices bias-penalised: penalises the bias, which pulls every price down
+def final_prices(train, new):
+    def prep(t):
+        cols = []
+        for c in NUMBER_COLUMNS:
+            ref = fill_missing(train[c], train[c])[:, :1]
+            cols.append((fill_missing(t[c], train[c])[:, :1] - ref.mean()) / ref.std())
+        for c in WORD_COLUMNS:
+            cols.append(encode_categories(t[c], train[c]) - encode_categories(train[c], train[c]).mean(0))
+        return F.pad(torch.cat(cols, 1), (0, 1), value=1.0).double()
+
+    A, y = prep(train), train["price"].log().double()
+    theta = torch.linalg.solve(A.T @ A + len(A) * 0.02 * torch.eye(A.shape[1]), A.T @ y)
+    return (prep(new) @ theta).exp()
+
+# %% wrong final_prices collinear: the matrix that you solve with has no inverse
+def final_prices(train, new):
+    def f(t):
+        return torch.cat([fill_missing(t[c], train[c]) for c in NUMBER_COLUMNS] + [encode_categories(t[c], train[c]) for c in WORD_COLUMNS], 1).double()
+    A, B = f(train), f(new)
+    m, s = A.mean(0), A.std(0) + 1e-6
+    A = (A - m) / s
+    B = (B - m) / s
+    y = train["price"].log().double()
+    w = torch.linalg.solve(A.T @ A , A.T @ (y - y.mean()))
+    return (B @ w + y.mean()).exp()
+
+# %% wrong final_prices prepared-differently: standardises the training rows but not the new ones
+def final_prices(train, new):
+    def mm(t):
+        numbers = [fill_missing(t[c], train[c])[:, :1] for c in NUMBER_COLUMNS]
+        return torch.hstack(numbers + [encode_categories(t[c], train[c]) for c in WORD_COLUMNS]).double()
+
+    X, y = mm(train), train["price"].double().log()
+    X = (X - X.mean(0)) / X.std(0).clamp(min=1e-6)
+    beta = torch.linalg.solve(X.T @ X + 5 * torch.eye(X.shape[1]), X.T @ (y - y.mean()))
+    return torch.exp(mm(new) @ beta + y.mean())
+
+# %% wrong final_prices no-logarithm: the model is fitted to the prices themselves
+def final_prices(train, new):
+    def f(t):
+        return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"]))], 1)
+    w = torch.linalg.lstsq(f(train), train["price"][:, None]).solution
+    return (f(new) @ w).exp()
+
+# %% wrong final_prices fitted-in-dollars: the model is fitted to the prices in dollars
+def final_prices(train, new):
+    def f(t):
+        return torch.stack([t["lot_area"], torch.ones(len(t["living_area"]))], 1).double()
+    A, y = f(train), train["price"].double()
+    w = torch.linalg.solve(A.T @ A, A.T @ y)
+    return (f(new) @ w)
+
+# %% wrong final_prices other-base: the logarithm and the power that undoes it have different bases
+def final_prices(train, new):
+    def f(t):
+        return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"]))], 1)
+    w = torch.linalg.lstsq(f(train), train["price"].log()[:, None]).solution
+    return 10 ** (f(new) @ w)
+
+# %% wrong final_prices other-unit: the prices are in thousands
+def final_prices(train, new):
+    def f(t):
+        return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"]))], 1)
+    w = torch.linalg.lstsq(f(train), (train["price"] / 1000).log()[:, None]).solution
+    return (f(new) @ w).exp()
+
+# %% wrong final_prices level-not-reached: the training ends before the bias has grown to the level of the log prices
+def final_prices(train, new):
+    m, s = train["living_area"].mean(), train["living_area"].std()
+    x, y = ((train["living_area"] - m) / s).reshape(-1, 1), train["price"].log().reshape(-1, 1)
+    net = nn.Linear(1, 1)
+    opt = torch.optim.SGD(net.parameters(), lr=0.01)
+    for _ in range(100):
+        opt.zero_grad()
+        F.mse_loss(net(x), y).backward()
+        opt.step()
+    return net(((new["living_area"] - m) / s).reshape(-1, 1)).exp().detach()
+
+# %% wrong final_prices depends-on-order: a house's price depends on the order of the new houses
+def final_prices(train, new):
+    def f(t):
+        return torch.stack([t["living_area"].log(), torch.ones(len(t["living_area"]))], 1)
+    w = torch.linalg.lstsq(f(train), train["price"].log()[:, None]).solution
+    return (f(train)[:400] @ w).exp()
+
+# %% wrong first_prices infinite: a slope that is far too steep
+def first_prices(train, new):
+    return torch.exp(new["living_area"] * train["price"].log().mean())

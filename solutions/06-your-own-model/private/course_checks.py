@@ -29,6 +29,6 @@ EXERCISES = [
         expect=_expect_low_error,
         mutates=["train", "new"],
         trains=True,
-        mistakes=[replace(mistake, public=True) for mistake in project.MISTAKES],
+        mistakes=[replace(mistake, public=True) for mistake in (*project.MISTAKES, project.COLUMNS_UNUSED)],
     )
 ]

@@ -1,0 +1,135 @@
+"""Mistakes that are known alone and in pairs, from one function that can make each of them.
+
+    def _faulty_penalty(slips, w, strength):
+        return strength * (w.norm() if "no-square" in slips else w @ w) / (1 if "no-half" in slips else 2)
+
+    FAULTS = {"ridge_penalty": with_slips(_faulty_penalty, "no-square", "no-half")}
+
+The exercise then lists `Modelled("no-half", why, step)`, which needs no test.
+"""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+from torch import Tensor
+
+from grader.checks import codec
+from grader.checks.exercise import Mistake, Trial
+
+Slips = Collection[str]
+Part = float | np.ndarray | None
+_LABEL = "slips"
+_MOST_KNOWN = 64
+
+
+def with_slips(faulty: Callable[..., Any], *groups: str, rtol: float = 2e-5) -> dict[str, Any]:
+    """An exercise's entry in `FAULTS`. `faulty` takes a set of slips, and then the case's arguments,
+    which it must not change.
+
+    A group holds slips that exclude each other, with "|" between them. "no-half/penalty" is one of
+    several ways to make the mistake "no-half".
+    """
+    options = [group.split("|") for group in groups]
+    choices: list[tuple[str, ...]] = [(slip,) for group in options for slip in group]
+    choices += [pair for two in combinations(options, 2) for pair in product(*two)]
+
+    known: dict[str, list[Any]] = {}  # A class, the search and the audit all meet the same cases again.
+
+    def results(trial: Trial) -> list[Any]:
+        if (key := codec.encode([trial.case.args, trial.expected])) not in known:
+            if len(known) >= _MOST_KNOWN:
+                known.clear()
+            known[key] = [rtol, _results_of(faulty, choices, trial, rtol)]
+        return known[key]
+
+    return {_LABEL: results}
+
+
+def _results_of(faulty: Callable[..., Any], choices: list[tuple[str, ...]], trial: Trial, rtol: float) -> Any:
+    found = []
+    parts: dict[tuple[str, ...], list[Part]] = {(): _parts(trial.expected)}
+    for slips in choices:
+        with suppress(ArithmeticError, RuntimeError, ValueError):  # Not every slip has a result.
+            own = _parts(result := faulty(slips, *trial.case.args))
+            simpler = (parts[fewer] for fewer in ((), slips[:1], slips[1:]) if fewer in parts)
+            # Some part must be one that fewer slips do not give.
+            if len(set().union(*(_matching(own, other, rtol) for other in simpler))) < len(own):
+                parts[slips] = own
+                found.append([[slip.partition("/")[0] for slip in slips], result])
+    return found
+
+
+def chosen(slips: Slips, options: Mapping[str, Any], otherwise: Any) -> Any:
+    """The option of the slip that is made, if one of them is."""
+    return next((options[slip] for slip in slips if slip in options), otherwise)
+
+
+def factor_of(slips: Slips, factors: Mapping[str, float]) -> float:
+    """The product of the factors of the slips that are made."""
+    return math.prod(factors.get(slip, 1) for slip in slips)
+
+
+def _parts(result: Any) -> list[Part]:
+    """Several results are a part each."""
+    return [_part(part) for part in (result if isinstance(result, list | tuple) else [result])]
+
+
+def _part(value: Any) -> Part:
+    """An axis of length 1 around a single number is another mistake's business."""
+    if isinstance(value, Tensor):
+        return float(value.item()) if value.numel() == 1 else value.detach().double().numpy()
+    return float(value) if isinstance(value, int | float) else None
+
+
+def _matching(wanted: list[Part], parts: list[Part], rtol: float) -> set[int]:
+    """The places of the parts in which the two agree. `close` would be ten times slower."""
+    pairs = zip(parts, wanted, strict=True) if len(parts) == len(wanted) else ()
+    return {place for place, pair in enumerate(pairs) if _agree(*pair, rtol)}
+
+
+def _agree(part: Part, wanted: Part, rtol: float) -> bool:
+    if isinstance(part, float) and isinstance(wanted, float):
+        return abs(part - wanted) <= rtol * (0.1 + abs(wanted)) < math.inf
+    if not (isinstance(part, np.ndarray) and isinstance(wanted, np.ndarray) and part.shape == wanted.shape):
+        return False
+    return bool(np.abs(part - wanted).max() <= rtol * (0.1 + np.abs(wanted).max()) < math.inf)
+
+
+@dataclass(frozen=True)
+class Modelled(Mistake):
+    """It is named when one of the slips of `with_slips` gives the first wrong part of the result."""
+
+    apart: bool = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "when", self._fits)
+
+    def _fits(self, trial: Trial) -> bool:
+        return self.name in next(iter(slips_by_part(trial).values()), ())
+
+
+def slips_by_part(trial: Trial) -> dict[int, list[str]]:
+    """For the place of each wrong part of the result, the fewest slips that give it, if any do."""
+    if _LABEL not in vars(trial):  # Each of the exercise's mistakes asks.
+        vars(trial)[_LABEL] = {} if trial.seen.error else _slips_by_part(trial)
+    return vars(trial)[_LABEL]
+
+
+def _slips_by_part(trial: Trial) -> dict[int, list[str]]:
+    rtol, results = trial.fault(_LABEL)
+    yours, wanted = _parts(trial.value), _parts(trial.expected)
+    right = _matching(wanted, yours, rtol)
+    given = [(slips, _matching(_parts(result), yours, rtol)) for slips, result in results]
+    found: dict[int, list[str]] = {}
+    for place in sorted({*range(len(wanted))} - right):
+        # A slip that would have spoilt an earlier part that is right was not made.
+        needed = {place, *(earlier for earlier in right if earlier < place)}
+        known = {slip for slips in found.values() for slip in slips}
+        fitting = (slips for slips, places in given if needed <= places)
+        found[place] = min(fitting, key=lambda slips: (len({*slips} - known), len(slips)), default=[])
+    return found

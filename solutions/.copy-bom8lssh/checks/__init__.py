@@ -1,0 +1,1 @@
+"""The checks of chapter 05, by topic. They hold no answer."""

@@ -1,0 +1,364 @@
+"""A model as a class, and its two modes."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from grader.checks import (
+    Case,
+    Draw,
+    Exercise,
+    Function,
+    Message,
+    Mistake,
+    Trial,
+    close,
+    compare,
+    kind_of,
+    need_sequence,
+    need_tensor,
+    raises,
+    require,
+    show,
+)
+from grader.checks.thresholds import normal_limit, spread_limits
+from grader.checks.training import RECORDING_LEFT_OFF, net_holding
+
+_ROWS = 1000
+_RANDOM_TESTS = 6  # The mean, the spread and a correlation, in each of two cases.
+
+
+def _noisy_case(d: Draw, inputs: int, outputs: int, noise: float) -> Case:
+    # With more outputs than inputs the noise can be read back, and told from noise added to the outputs.
+    weight = torch.vstack([d.uniform(2, 4, inputs).diag(), d.normal(outputs - inputs, inputs)])
+    return Case(
+        {"num_inputs": inputs, "num_outputs": outputs, "noise": noise},
+        Message.of("NoisyLinear({inputs}, {outputs}, {noise})", inputs=inputs, outputs=outputs, noise=noise),
+        # On inputs of size 1, noise that multiplies them would look like noise that is added.
+        {"weight": weight, "bias": d.normal(outputs), "X": d.normal(_ROWS, inputs, sd=3)},
+    )
+
+
+def _try_modes(answer: Function, case: Case) -> Any:
+    net, X = answer(*case.args), case["X"].clone()
+    if not isinstance(net, nn.Module):
+        return net
+    seen: dict[str, Any] = {"shapes": [list(parameter.shape) for parameter in net.parameters()]}
+    seen["named"] = isinstance(getattr(net, "linear", None), nn.Linear)
+    if seen["named"] and seen["shapes"] == [list(case[name].shape) for name in ("weight", "bias")]:
+        net.linear.load_state_dict({name: case[name] for name in ("weight", "bias")})  # type: ignore[union-attr]
+        seen["eval"] = net.eval()(X)
+        seen["train"] = [net.train()(X) for _ in range(2)]
+        seen["tracked"] = all(getattr(each, "requires_grad", False) for each in seen["train"])
+        seen["unchanged"] = torch.equal(X, case["X"])
+    return seen
+
+
+def _without_noise(t: Trial) -> Tensor:
+    return torch.addmm(t["bias"], t["X"], t["weight"].T)
+
+
+def _why_other_parameters(shapes: Any, wanted: list[list[int]]) -> str:
+    if shapes == wanted[:1]:
+        return "no-bias"
+    has_both = isinstance(shapes, list) and all(shape in shapes for shape in wanted)
+    return "extra-parameter" if has_both else ""
+
+
+def _expect_noisy(t: Trial) -> None:
+    require(isinstance(t.value, dict), "The object is not an nn.Module.", "not-a-module")
+    shapes, wanted = t.value.get("shapes"), [list(t[name].shape) for name in ("weight", "bias")]
+    require(shapes != [], "Calling parameters() finds nothing.", "layer-not-registered")
+    require(
+        shapes == wanted,
+        Message.of(
+            "The parameters have the shapes {shapes}; expected {expected}.",
+            shapes=show(shapes),
+            expected=show(wanted),
+        ),
+        _why_other_parameters(shapes, wanted),
+    )
+    require(t.value.get("named") is True, "The attribute linear is not an nn.Linear.", "attribute-name")
+    require(
+        t.value.get("unchanged", True) is True, "The method forward changed its argument X.", "changes-input"
+    )
+    clean = _without_noise(t)
+    evaluated = need_tensor(t.value.get("eval"), "the output after eval()", tuple(clean.shape))
+    noisy = t.value.get("train")
+    skips_layer = isinstance(noisy, list) and getattr(noisy[0], "shape", None) == t["X"].shape
+    require(not skips_layer, "The output after train() has the shape of X.", "layer-skipped-in-training")
+    first, second = (
+        need_tensor(each, "the output after train()", tuple(clean.shape))
+        for each in need_sequence(t.value.get("train"), 2)
+    )
+    if not close(evaluated, clean, 1e-4):
+        evidence = "The output after eval() is not the linear layer's, but that after train() is."
+        require(not close(first, clean, 1e-4), evidence, "modes-swapped")
+        evidence = "The output after eval() is not the linear layer's."
+        require(close(first, second, 1e-4) or not _is_noise(t, evaluated), evidence, "noise-when-evaluating")
+        compare(evaluated, clean, "the output after eval()")
+    require(not close(first, clean, 1e-4), "The output after train() has no noise.", "no-noise")
+    require(not close(first, second, 1e-4), "Two calls after train() give the same output.", "noise-repeats")
+    require(t.value.get("tracked") is True, "No gradient reaches the layer.", "cuts-gradient")
+    _expect_noise(t, (first - clean).double())
+
+
+def _is_noise(t: Trial, output: Tensor) -> bool:
+    """Whether what the output adds to the layer's own has nothing to do with the inputs."""
+    added = (output - _without_noise(t)).double()
+    return bool(torch.corrcoef(torch.hstack([added[:, :1], t["X"]]).T)[0, 1:].abs().max() < 0.2)
+
+
+def _expect_noise(t: Trial, added: Tensor) -> None:
+    weight, sd = t["weight"].double(), t["noise"]
+    noise = added @ torch.linalg.pinv(weight).T
+    evidence = "The noise in the outputs is not noise on the inputs, passed through the layer."
+    require(
+        close(noise @ weight.T, added),
+        evidence,
+        "noise-on-outputs" if _is_noise(t, added + _without_noise(t)) else "",
+    )
+    require(noise.std(0).min() > sd / 1000, "Every row of X gets the same noise.", "noise-shared")
+    mean, spread, count = noise.mean().item(), noise.square().mean().sqrt().item(), noise.numel()
+    evidence = Message.of("The noise on the inputs has mean {mean:.3g}; expected 0.", mean=mean)
+    require(noise.min() < 0, evidence, "uniform-noise")
+    low, high = spread_limits(sd, count, _RANDOM_TESTS)
+    require(
+        not close(noise[:, 0], noise[:, 1], 1e-2), "Every column of X gets the same noise.", "noise-shared"
+    )
+    follows_inputs = torch.corrcoef(torch.stack([noise[:, 0], t["X"][:, 0]]).abs())[0, 1] > 0.3
+    require(
+        low < spread < high,
+        Message.of("The noise has standard deviation {spread:.3g}; expected {sd}.", spread=spread, sd=sd),
+        "noise-not-added" if follows_inputs else "noise-size",
+    )
+    require(abs(mean) < normal_limit(sd / math.sqrt(count), _RANDOM_TESTS), evidence)
+    along = (noise[:, 0] @ noise[:, 1] / noise[:, 0].norm()).abs()
+    require(
+        along < normal_limit(sd, _RANDOM_TESTS), "The noise on two features is correlated.", "noise-shared"
+    )
+
+
+noisy_linear = Exercise(
+    name="NoisyLinear",
+    kind="class",
+    cases=lambda d: [_noisy_case(d, 2, 3, d.number(0.2, 0.4)), _noisy_case(d, 3, 5, d.number(2, 3))],
+    probe=_try_modes,
+    expect=_expect_noisy,
+    mistakes=[
+        Mistake(
+            "no-super-init",
+            "nn.Module's own __init__ has not run. It makes the tables in which a module keeps its parts.",
+            "Make super().__init__() the first line of your __init__.",
+            raises(r"before Module.__init__|no attribute '_(modules|parameters)'"),
+        ),
+        Mistake(
+            "no-init",
+            "The class has no method __init__, so it takes no arguments.",
+            "The name has two underscores on each side.",
+            raises(r"__init__\(\) takes 1 positional argument but"),
+        ),
+        Mistake(
+            "no-forward",
+            "Calling a module runs its method forward, and this class has none of that name.",
+            "Check the spelling, and that the method is indented as far as __init__.",
+            raises('missing the required "forward"'),
+        ),
+        Mistake(
+            "not-stored",
+            "forward reads an attribute of self that __init__ never sets.",
+            "The arguments of __init__ are gone when it ends. Store what forward needs, under the same name.",
+            raises("'NoisyLinear' object has no attribute '[a-z]"),
+        ),
+        Mistake(
+            "not-a-module",
+            "Only a subclass of nn.Module has parameters(), train() and eval().",
+            "Put the class line back as it was given.",
+        ),
+        Mistake(
+            "layer-not-registered",
+            "The module owns no layer, so an optimiser would have nothing to train.",
+            "Make the layer once, in __init__, and assign it to an attribute of self.",
+        ),
+        Mistake(
+            "attribute-name",
+            "The layer itself is not stored as self.linear. Saved parameters are found by these names.",
+            "Store the nn.Linear under exactly that name, with no container around it.",
+        ),
+        Mistake(
+            "layer-skipped",
+            "In evaluation mode X is returned as it came, without passing through the layer.",
+            "Only the noise depends on the mode. The layer is applied in both.",
+            lambda t: close(t.value["eval"], t["X"]),
+        ),
+        Mistake(
+            "modes-swapped",
+            "The noise is added when evaluating, and not when training.",
+            "self.training is True after train().",
+        ),
+        Mistake(
+            "noise-when-evaluating",
+            "The noise is added in both modes, so the model's predictions are random.",
+            "Test the attribute self.training. (self.train is a method, which always counts as true.)",
+        ),
+        Mistake(
+            "no-noise",
+            "In training mode the layer gets the inputs as they are.",
+            "When self.training is True, the layer must get X with the noise added.",
+        ),
+        Mistake(
+            "noise-repeats",
+            "What is added is the same in every call, so the model can learn it like any other feature.",
+            "Draw new noise in each call of forward.",
+        ),
+        Mistake(
+            "noise-on-outputs",
+            "Noise on the outputs does not grow with the weights, so it gives no reason to keep them small.",
+            "Add the noise to X, before the layer.",
+            apart=True,
+        ),
+        Mistake(
+            "noise-shared",
+            "The entries of X do not get independent draws.",
+            "The noise needs the full shape of X. Look at torch.randn_like.",
+        ),
+        Mistake(
+            "uniform-noise",
+            "The noise is never negative. torch.rand draws uniformly between 0 and 1.",
+            "Normal draws come from torch.randn and torch.randn_like.",
+            apart=True,
+            implied_by=("modes-swapped", "no-noise", "noise-repeats", "noise-shared", "noise-on-outputs"),
+        ),
+        Mistake(
+            "noise-not-added",
+            "The change to an entry of X grows with that entry, so the noise is not simply added to it.",
+            "The layer must get X plus the noise.",
+        ),
+        Mistake(
+            "noise-size",
+            "The noise on the inputs does not have the standard deviation that was asked for.",
+            "Multiply standard normal draws by noise itself, not by its square or its root, and add them.",
+        ),
+        Mistake(
+            "no-bias",
+            "The layer is made without a bias.",
+            "Leave the options of nn.Linear at their defaults.",
+        ),
+        Mistake(
+            "extra-parameter",
+            "The module has a parameter besides the layer's weight and bias, which an optimiser would train.",
+            "Store noise as a plain number, and make only one layer.",
+        ),
+        Mistake(
+            "layer-skipped-in-training",
+            "In training mode the noisy X is returned without passing through the layer.",
+            "Only the noise depends on the mode. The layer is applied in both.",
+        ),
+        Mistake(
+            "layer-not-called",
+            "forward returns the layer itself, without applying it to X.",
+            "Call the layer on the inputs.",
+            lambda t: t.value["eval"].detail == "Linear",
+        ),
+    ],
+    hints=[
+        "__init__ has three jobs: call super().__init__(), make the layer, and remember noise.",
+        "In forward, self.training tells the mode. torch.randn_like(X) gives one draw for each entry of X.",
+    ],
+)
+
+
+class _Witness(nn.Module):
+    """Adds 100 in training mode, and notes whether autograd was recording."""
+
+    recorded = False
+
+    def forward(self, X: Tensor) -> Tensor:
+        self.recorded |= torch.is_grad_enabled()
+        return X + 100 * self.training
+
+
+def _mode_case(d: Draw, training: bool) -> Case:
+    net = net_holding(d.small(2, 3), d.small(2)).append(_Witness()).train(training)
+    if training:
+        about = Message.of("a network in training mode, whose last layer adds 100 when training")
+    else:
+        about = Message.of("a network in evaluation mode, whose last layer adds 100 when training")
+    return Case({"net": net, "X": d.small(2, 3)}, about, {"training": training})
+
+
+def _try_predicting(answer: Function, case: Case) -> Any:
+    net = case["net"]
+    with torch.enable_grad():
+        outputs = answer(*case.args)
+        records = torch.is_grad_enabled()
+    return {
+        "records": records,
+        "outputs": outputs,
+        "recorded": net[1].recorded,
+        "modes": [each.training for each in net.modules()],
+    }
+
+
+def _expect_predictions(t: Trial) -> None:
+    require(isinstance(t.value, dict), Message.of("You returned {kind}.", kind=kind_of(t.value)))
+    outputs, wanted = t.value.get("outputs"), t.expected["outputs"]
+    require(outputs is not None, "You returned None.", "no-return")
+    require(not close(outputs, wanted + 100), "Every output is 100 too high.", "training-mode")
+    compare(outputs, wanted)
+    require(t.value.get("recorded") is False, "Autograd was recording while the network ran.", "recording")
+    modes, before = t.value.get("modes"), t.expected["modes"]
+    restored = isinstance(modes, list) and modes[:1] == before[:1]
+    require(restored, "The network's mode is different afterwards.", "mode-not-restored")
+    require(modes == before, "The network's layers are in another mode afterwards.", "layers-not-restored")
+    require(
+        t.value.get("records"), "Autograd does not record any more after the call.", RECORDING_LEFT_OFF.name
+    )
+
+
+predictions_of = Exercise(
+    name="predictions_of",
+    cases=lambda d: [_mode_case(d, training=True), _mode_case(d, training=False)],
+    probe=_try_predicting,
+    expect=_expect_predictions,
+    mistakes=[
+        Mistake(
+            "training-mode",
+            "The network's layers ran in training mode.",
+            "The network must run while net.eval() is in force. Neither no_grad nor setting "
+            "net.training changes the layers' mode.",
+        ),
+        Mistake(
+            "recording",
+            "Autograd kept a record that nobody will use, which costs memory. eval() does not stop it.",
+            "Which block pauses the recording?",
+            apart=True,
+        ),
+        Mistake(
+            "mode-not-restored",
+            "The mode that the network had at the start is not restored, so the caller gets it back in the "
+            "other one.",
+            "Remember net.training before you change it. net.train(mode) takes True or False.",
+            apart=True,
+        ),
+        Mistake(
+            "layers-not-restored",
+            "net.training has its old value again, but each layer has a mode of its own.",
+            "Assigning to net.training sets only the outer module. net.train(mode) sets them all.",
+        ),
+        RECORDING_LEFT_OFF,
+        Mistake(
+            "classes-for-outputs",
+            "The function returns each row's best class, and not the outputs of the network.",
+            "Return net(X) as it is.",
+            lambda t: close(t.value["outputs"], t.expected["outputs"].argmax(1)),
+            apart=True,
+        ),
+    ],
+    hints=[
+        "Four steps: remember the mode, switch to evaluation, run the network, switch back.",
+        "eval() and torch.no_grad() do different things, and you need both.",
+    ],
+)

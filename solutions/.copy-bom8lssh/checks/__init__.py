@@ -1,1 +1,0 @@
-"""The checks of chapter 05, by topic. They hold no answer."""

@@ -247,7 +247,7 @@ def flatten_images(images):
 def accuracy(y_hat, y):
     return (y_hat.argmax(0) == y).float().mean().item()
 
-# %% wrong evaluate_model mean-of-means: TWO mean of batch means; accuracy in percent
+# %% wrong evaluate_model mean-of-means+percentage: TWO mean of batch means; accuracy in percent
 def evaluate_model(model, batches):
     losses, right, n = [], 0, 0
     with torch.no_grad():
@@ -258,7 +258,7 @@ def evaluate_model(model, batches):
             n += len(y)
     return sum(losses) / len(losses), 100 * right / n
 
-# %% wrong scratch_epoch gradients-pile-up: TWO never cleared; sum returned
+# %% wrong scratch_epoch gradients-pile-up+total-not-divided: TWO never cleared; sum returned
 def scratch_epoch(W, b, batches, lr):
     total = 0
     for X, y in batches:
@@ -309,7 +309,7 @@ def k_fold_rows(n, k):
     parts = torch.arange(n).tensor_split(k)
     return [(parts[j], torch.cat(parts[:j] + parts[j + 1:])) for j in range(k)]
 
-# %% wrong cross_validate training-error: TWO mean of fold means; scores on training rows
+# %% wrong cross_validate training-error+mean-of-means: TWO mean of fold means; scores on training rows
 def cross_validate(fit, X, y, folds):
     errors = []
     for tr, va in folds:
@@ -317,7 +317,7 @@ def cross_validate(fit, X, y, folds):
         errors.append(((model(X[tr]) - y[tr]) ** 2).mean().item())
     return sum(errors) / len(errors)
 
-# %% wrong penalised_loss sum-for-mean+not-squared: TWO norm not squared; summed data loss
+# %% wrong penalised_loss summed-loss+not-squared: TWO norm not squared; summed data loss
 def penalised_loss(X, y, w, b, decay):
     return ((X @ w + b - y) ** 2).sum() / 2 + decay / 2 * w.norm()
 
@@ -1154,7 +1154,7 @@ def worst_mistakes(scores, y, k):
     bad = torch.nonzero(scores.argmax(1) != y).flatten()
     return bad[scores.softmax(1).amax(1)[bad].argsort(descending=True)][:k]
 
-# %% wrong polynomial_features wrong-index: squares repeatedly
+# %% wrong polynomial_features squared-each-time: squares repeatedly
 def polynomial_features(x, degree):
     cols = [x]
     for _ in range(degree - 1):
@@ -1216,17 +1216,17 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
 def penalised_loss(X, y, w, b, decay):
     return ((X @ w + b - y) ** 2).mean() / 2 - decay / 2 * (w**2).sum()
 
-# %% wrong penalised_loss wrong-gradient: penalty detached by item
+# %% wrong penalised_loss penalty-untracked: penalty detached by item
 def penalised_loss(X, y, w, b, decay):
     return ((X @ w + b - y) ** 2).mean() / 2 + decay / 2 * (w**2).sum().item()
 
-# %% wrong ridge_solution not-on-the-diagonal: decay added to every entry
+# %% wrong ridge_solution added-to-every-entry: decay added to every entry
 def ridge_solution(X, y, decay):
     Xc, yc = X - X.mean(0), y - y.mean()
     w = torch.linalg.solve(Xc.T @ Xc + len(X) * decay, Xc.T @ yc)
     return w, y.mean(0) - X.mean(0) @ w
 
-# %% wrong ridge_solution: centred, but the bias is just the mean label
+# %% wrong ridge_solution mean-as-bias: centred, but the bias is just the mean label
 def ridge_solution(X, y, decay):
     Xc, yc = X - X.mean(0), y - y.mean()
     w = torch.linalg.solve(Xc.T @ Xc + len(X) * decay * torch.eye(X.shape[1], dtype=X.dtype), Xc.T @ yc)
@@ -1419,7 +1419,7 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     return s1, s2, s3, s4
 
 
-# %% wrong gaussian_prior_steps wrong-sign+no-n: TWO no minus in exponent; no n in lambda
+# %% wrong gaussian_prior_steps exponent-sign+no-n: TWO no minus in exponent; no n in lambda
 def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     s1 = sympy.exp(w**2 / (2 * tau**2)) / (tau * sympy.sqrt(2 * sympy.pi))
     s2 = d * sympy.log(tau * sympy.sqrt(2 * sympy.pi)) + Q / (2 * tau**2)
@@ -1428,7 +1428,7 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     return s1, s2, s3, s4
 
 
-# %% wrong laplace_likelihood_steps wrong-sign: log not negated
+# %% wrong laplace_likelihood_steps log-likelihood: log not negated
 def laplace_likelihood_steps(a, s, n, A):
     return -sympy.log(2 * s) - a / s, -n * sympy.log(2 * s) - A / s, A / n
 
@@ -1492,19 +1492,19 @@ def cross_entropy(y_hat, y):
     return torch.log(-y_hat[range(len(y)), y])
 
 
-# %% wrong flatten_images: standardised
+# %% wrong flatten_images shifted: standardised
 def flatten_images(images):
     x = images.flatten(1).float()
     return (x - x.mean()) / x.std()
 
 
-# %% wrong lasso_step wrong-sign+bias-penalised: TWO ascent; bias penalised
+# %% wrong lasso_step uphill+bias-penalised: TWO ascent; bias penalised
 def lasso_step(X, y, w, b, lr, strength):
     r = X @ w + b - y
     return soft_threshold(w + lr * X.T @ r / len(X), lr * strength), soft_threshold(b + lr * r.mean(), lr * strength)
 
 
-# %% wrong first_prices: too few steps
+# %% wrong first_prices level-not-reached: too few steps
 def first_prices(train, new):
     m, s = train["living_area"].mean(), train["living_area"].std()
     x, y = ((train["living_area"] - m) / s).reshape(-1, 1), train["price"].log().reshape(-1, 1)
@@ -1527,7 +1527,7 @@ def first_prices(train, new):
     return (design(new) @ theta).exp()
 
 
-# %% wrong soft_threshold: TWO no sign; no clamp
+# %% wrong soft_threshold negative-ones-lost+crosses-zero: TWO no sign; no clamp
 def soft_threshold(z, t):
     return z.abs() - t
 

@@ -167,6 +167,11 @@ def _with_bias(t: Trial) -> float:
     return gradient_scatter(ones, t["y"], torch.cat([t["w"], t["b"][None]]), 0 * t["b"], t["batch_size"])
 
 
+def _by_lengths(t: Trial) -> float:
+    whole = linreg_gradient(*t.case.args[:4])[0].flatten()
+    return (_misses(*t.case.args).add(whole).norm(dim=1) - whole.norm()).square().mean().sqrt().item()
+
+
 def _fit_errors(X: Tensor, w: Tensor, b: Tensor, noise: Tensor, sigma: float) -> Tensor:
     # The fit is linear in the labels, so its errors are the fit of the noise alone.
     return sigma * torch.cat([part.flatten() for part in least_squares(X, noise)])
@@ -237,7 +242,11 @@ FAULTS = {
         "never-divided": lambda t: [_swept(t, len(t["y"]))],
         "no-half": lambda t: [[2 * loss for loss in _swept(t, 2)]],
     },
-    "gradient_scatter": {"misses": lambda t: _misses(*t.case.args), "bias-included": _with_bias},
+    "gradient_scatter": {
+        "misses": lambda t: _misses(*t.case.args),
+        "bias-included": _with_bias,
+        "lengths-subtracted": _by_lengths,
+    },
     "fit_under_noise": {"errors": lambda t: _fit_errors(*t.case.args)},
     "standardise": {
         "pooled": lambda t: standardise(t["X"].reshape(-1, 1), t["X_train"].reshape(-1, 1)).view_as(t["X"]),

@@ -254,6 +254,9 @@ FAULTS = {
         ],
         "bias-left-out": [partial(outlier_damage, length=lambda gap: gap[:-1].norm())],
         "lengths-added": [partial(outlier_damage, length=lambda gap: gap[:-1].norm() + gap[-1].abs())],
+        "predictions-compared": [
+            lambda X, *rest: outlier_damage(X, *rest, length=lambda gap: (X.mv(gap[:-1]) + gap[-1]).norm())
+        ],
         "lengths-subtracted": [_lengths_subtracted],
         "absolute-differences": [partial(outlier_damage, length=lambda gap: gap.norm(1))],
         "ignores-loss": [

@@ -80,11 +80,19 @@ def _bias_after_two_softmaxes(trial: Trial) -> Tensor:
     return b.sub(score_gradient(torch.addmm(b, X, W).softmax(1), y).mean(0), alpha=lr)
 
 
+def _one_by_one(trial: Trial, lr: float) -> list[Tensor]:
+    X, y, *parameters, _ = trial.case.args
+    for row, label in zip(X.split(1), y.split(1), strict=True):
+        parameters = [*softmax_descent_step(row, label, parameters[0], parameters[1], lr)]
+    return parameters
+
+
 FAULTS = {
     "cross_entropy": {"counts-from-one": [lambda y_hat, y: cross_entropy(y_hat.roll(1, 1), y)]},
     "softmax_descent_step": {
         "scores-without-bias": lambda t: _as_if(t, b=0 * t["b"])[0],
         "softmax-twice": _bias_after_two_softmaxes,
+        "step-per-example": lambda t: [_one_by_one(t, t["lr"] / count) for count in (1, len(t["y"]))],
         "one-after-the-other": lambda t: _as_if(t, W=t.expected[0])[1],
     },
 }

@@ -41,7 +41,10 @@ def iterators(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Assign):
         is_iterator = isinstance(code.value(node.value), Iterator) or isinstance(node.value, ast.GeneratorExp)
         if is_iterator and isinstance(node.targets[0], ast.Name):
-            yield Edit("generator-used-up", node, {node.value: expression("list(_0)", node.value)})
+            reads = [use for use in code.nodes(ast.Name) if use.id == node.targets[0].id]
+            reads = [use for use in reads if isinstance(use.ctx, ast.Load)]
+            if not any(called(code.parents[use]) == "next" for use in reads):
+                yield Edit("generator-used-up", node, {use: altered(node.value) for use in reads})
 
 
 def jumps(code: Program) -> Iterator[Edit]:

@@ -69,8 +69,7 @@ def uphill_steps(code: Program) -> Iterator[Edit]:
 
 def conditions(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BoolOp):
-        cause = "always-true" if isinstance(node.values[-1], ast.Constant) else "wrong-condition"
-        yield from (Edit(cause, node, {node: part}) for part in node.values)
+        yield from (Edit("wrong-condition", node, {node: part}) for part in node.values)
     for node in code.nodes(ast.Call):
         if called(node) == "where" and len(node.args) == 3:
             condition, first, second = node.args

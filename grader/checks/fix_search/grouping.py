@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.program import Program
-from grader.checks.fix_search.syntax import Node, altered, called, expression, same
+from grader.checks.fix_search.syntax import Node, altered, called, expression, same, whole_number
 from grader.checks.fix_search.values import call_part, is_method_call, subject_of
 
 
@@ -32,7 +32,7 @@ def brackets(code: Program) -> Iterator[Edit]:
                 regrouped.append(altered(inner, left=altered(node, func=altered(method, value=a))))
                 regrouped.append(altered(inner, right=altered(node, func=altered(method, value=b))))
         if isinstance(node, ast.BinOp):
-            if isinstance(right := node.right, ast.BinOp):
+            if isinstance(right := node.right, ast.BinOp) and not _is_root(node):
                 regrouped.append(altered(right, left=altered(node, right=right.left)))
             match node.left:  # An exponent that ends too early, or a division that comes too early.
                 case ast.BinOp(a, ast.Div(), _) as left if isinstance(node.op, ast.Add | ast.Sub):
@@ -69,6 +69,11 @@ def brackets(code: Program) -> Iterator[Edit]:
             turned_round = _with_subject(code, inner, _with_subject(code, node, core))
             milder = _without(code, inner, core)
             yield Edit("order-of-operations", node, {node: turned_round}, "inside out", milder=milder)
+
+
+def _is_root(node: Node) -> bool:
+    """`a ** (1 / b)`, which nobody brackets so when meaning `a ** 1 / b`."""
+    return isinstance(node.op, ast.Pow) and whole_number(node.right.left) == 1
 
 
 def _without(code: Program, call: Node, subject: Node) -> Edit:

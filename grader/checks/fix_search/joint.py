@@ -15,6 +15,12 @@ from grader.checks.fix_search.tester import FirstFailure
 # With one of these, almost any formula can be rebuilt into the right one without a word about its fault.
 _TOO_FREE = {"wrong-number", "missing-term", "roles-swapped", "extra-line", "not-weighted", "wrong-operator"}
 _PLAIN = {"extra-softmax", "sum-or-product", "overwrites-total", "rounds-down", "wrong-fill", "off-by-one"}
+# Two edits of one of these groups can pass by an identity of algebra, with neither at the fault.
+_CANCELLING = (
+    {"extra-term", "sum-or-product", "wrong-sign", "subtraction-reversed"},
+    {"missing-square", "missing-root", "extra-power", "square-or-size", "factor-or-power"},
+    {"extra-factor", "extra-division", "missing-factor", "missing-division", "times-or-divided"},
+)
 _BY_PREDICTION = 80
 _MOST_NUMBERS = 64
 
@@ -48,7 +54,8 @@ def _could_be_one(start: FirstFailure, edit: Edit, run: FirstFailure) -> bool:
 
 def _are_two_faults(one: Edit, other: Edit) -> bool:
     """Two vague edits that work on the same lines only rewrite what one other idea has led to."""
-    if {one.cause, other.cause} <= RESHAPING:
+    causes = {one.cause, other.cause}
+    if causes <= RESHAPING or any(causes <= kind for kind in _CANCELLING):
         return False
     is_apart = one.at.lineno != other.at.lineno and not (moves_lines(one) or moves_lines(other))
     return is_apart or any(is_telling(edit) or edit.cause in _PLAIN for edit in (one, other))

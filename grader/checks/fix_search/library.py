@@ -8,7 +8,7 @@ import torch
 
 from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.program import Program
-from grader.checks.fix_search.syntax import altered, called, expression, span
+from grader.checks.fix_search.syntax import Node, altered, called, expression, span, whole_number
 from grader.checks.fix_search.values import call_part, is_method_call
 
 _SUM_AND_MEAN = {"sum": ("mean", "sum-for-mean"), "mean": ("sum", "mean-for-sum")}
@@ -47,6 +47,10 @@ def _holds_nan(value: Any) -> bool:
     return isinstance(value, torch.Tensor) and bool(value.isnan().any())
 
 
+def _arguments(node: Node) -> list[Node]:
+    return node.args if isinstance(node, ast.Call) else []
+
+
 def functions(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Attribute, ast.Name):
         part = "attr" if isinstance(node, ast.Attribute) else "id"
@@ -58,7 +62,10 @@ def functions(code: Program) -> Iterator[Edit]:
         if name == "mean" and _holds_nan(code.value(getattr(node, "value", node))):
             yield Edit("mean-of-gaps", at, {node: altered(node, attr="nanmean")}, name)
         for cause, pairs in _CONFUSED.items():
-            for other in sorted({pair[pair[0] == name] for pair in pairs if name in pair} - _NEVER_MEANT):
+            others = {pair[pair[0] == name] for pair in pairs if name in pair} - _NEVER_MEANT
+            if any(whole_number(given) is not None for given in _arguments(code.parents[node])):
+                others.discard("norm")  # It would read the axis as its power.
+            for other in sorted(others):
                 yield Edit(cause, at, {node: altered(node, **{part: other})}, f"{name} {other}")
     for node in code.nodes(ast.Call):
         is_reshape = called(node) in ("reshape", "view") and is_method_call(code, node)

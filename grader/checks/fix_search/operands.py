@@ -42,8 +42,14 @@ def variables(code: Program) -> Iterator[Edit]:
                     or could_replace(code, value, code.value(node))
                     or "attribute" in code.error
                 )
-                if other != node.id and fits:
+                if other != node.id and fits and not _would_never_end(code, node, other):
                     yield Edit("wrong-variable", node, {node: expression(other)}, f"{node.id} {other}")
+
+
+def _would_never_end(code: Program, node: Node, other: str) -> bool:
+    """Whether a loop would append to the list that it goes through."""
+    walked = {getattr(getattr(loop, "iter", None), "id", "") for loop in code.loops_around(node)}
+    return other in walked and getattr(code.parents[node], "attr", "") == "append"
 
 
 def _unpacks_pair(code: Program, node: Node) -> bool:

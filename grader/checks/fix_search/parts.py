@@ -63,6 +63,10 @@ def spare_parts(code: Program) -> Iterator[Edit]:
 def spare_operands(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BinOp):
         if isinstance(node.op, ast.Add | ast.Sub):
+            is_count = whole_number(node.right) == 1 and type(code.value(node)) is int
+            if is_count and node.left.lineno and node.right.lineno:
+                yield Edit("count-off-by-one", node, {node: node.left}, "one")
+                continue
             cause = "extra-term"
         else:
             cause = {ast.Div: "extra-division", ast.Pow: "extra-power"}.get(type(node.op), "extra-factor")
@@ -70,6 +74,8 @@ def spare_operands(code: Program) -> Iterator[Edit]:
             yield Edit(
                 cause, span(node.left, node, after=True), {node: node.left}, f"left {ast.unparse(node.right)}"
             )
+            if isinstance(node.op, ast.Mult) and isinstance(getattr(node.left, "op", None), ast.Mult):
+                yield Edit(cause, span(node.left.left, node, after=True), {node: node.left.left})
             if cause == "extra-factor" and isinstance(getattr(node.left, "op", None), ast.USub):
                 yield Edit(cause, node.left.operand, {node: expression("-_0", node.right)}, "signed")
             if isinstance(node.op, ast.Sub):

@@ -74,16 +74,18 @@ class Search:
             return found
         if plain := next((edit for edit, _ in tried if edit.suspicious), None):
             return [Clue(plain.cause, code.marked(plain.at), proven=False)]
-        if self._depth in JOINT_RUNS:
-            found = self._jointly(code, start, tried) or found
-        if found or self._depth != "any":
+        if self._depth != "any":
             return found
-        return self._on_a_hunch(code, hunches_among(start, tried)) or self._stray_draw(code, start)
+        if not found and (draw := self._stray_draw(code, start)):
+            return draw
+        found = self._jointly(code, start, tried) or found
+        return found or self._on_a_hunch(code, hunches_among(start, tried))
 
     def _jointly(self, code: Program, start: FirstFailure, tried: Tried) -> list[Clue]:
         """Two edits with which the answer passes, although neither puts anything right alone."""
-        last_run = self._tester.runs + JOINT_RUNS[self._depth]
-        for pair in islice(pairs_among(start, tried), JOINT_RUNS[self._depth]):
+        runs = JOINT_RUNS // (3 if self._tester.exercise.trains else 1)
+        last_run = self._tester.runs + runs
+        for pair in islice(pairs_among(start, tried), runs):
             if self._tester.runs >= last_run:
                 break
             if self._attempt(code, together(pair).changes) == FirstFailure():

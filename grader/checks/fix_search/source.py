@@ -42,7 +42,7 @@ def read_program(name: str, namespace: Namespace, trusted: Collection[str] = ())
     tree.body = [node for node in tree.body if getattr(node, "name", "") not in trusted]
     for loop in nodes:
         if isinstance(loop, LOOPS):
-            loop.body.insert(0, statement("_grader_tick()"))
+            loop.body.insert(0, statement(f"_grader_tick({isinstance(loop, ast.While)})"))
     return Program(name, text, tree, dict(namespace))
 
 

@@ -169,6 +169,18 @@ def rebindings(code: Program) -> Iterator[Edit]:
             if old and _is_parameter(code.value(old[0])):
                 in_place = statement("_0.data = _1.detach()", target, value)
                 yield Edit("rebinds", node, {node: in_place}, "data", suspicious=True)
+                continue
+        if isinstance(code.value(value), torch.Tensor) and _held_parameter(code, target):
+            yield Edit("rebinds", node, {node: statement("_0.data = _1.detach()", target, value)}, "data")
+
+
+def _held_parameter(code: Program, target: Node) -> bool:
+    """Whether the assignment to this name or item takes a parameter out of it."""
+    if isinstance(target, ast.Subscript):
+        items = code.value(target.value)
+        return isinstance(items, list) and any(map(_is_parameter, items))
+    earlier = (use for use in code.nodes(ast.Name) if use.lineno < target.lineno and same(use, target))
+    return any(earlier) and _is_parameter(code.value(target))
 
 
 def updates(code: Program) -> Iterator[Edit]:

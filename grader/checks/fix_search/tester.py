@@ -20,6 +20,7 @@ from grader.checks.probing import run_case
 
 # Counts limit the search, so that every machine finds the same cause. This one is for the loops of one run.
 _MOST_ROUNDS = 5000
+_TRAINING_ROUND = 50  # What one round of a while loop counts for, if it may be a whole epoch.
 # Only a very slow answer meets this limit on the thread's own time, and then the search tells nothing.
 _SECONDS = 3
 
@@ -87,9 +88,9 @@ class Tester:
         self._luck = torch.initial_seed() % 2**31
         self._rounds, self._deadline = 0, time.thread_time() + _SECONDS
 
-    def tick(self) -> None:
+    def tick(self, may_be_endless: bool = False) -> None:
         """The edited code calls this in each round of a loop."""
-        self._rounds += 1
+        self._rounds += _TRAINING_ROUND if may_be_endless and self.exercise.trains else 1
         if self._rounds > _MOST_ROUNDS:
             raise Endless
         if time.thread_time() > self._deadline:

@@ -334,4 +334,9 @@ DETAILS = (
         "This joins two sets of data, but only one of them belongs here.",
         "Read again which rows the exercise uses for this.",
     ),
+    Mistake(
+        "count-off-by-one",
+        "This count or position is off by one: the 1 does not belong here.",
+        "Work it out for a small example. Positions start at 0, and a slice stops just before its end.",
+    ),
 )

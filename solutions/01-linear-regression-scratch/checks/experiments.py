@@ -161,6 +161,12 @@ gradient_scatter = Exercise(
             _scatter_is(lambda t: t.expected[0] / len(t["w"]) ** 0.5),
         ),
         Mistake(
+            "lengths-subtracted",
+            "The lengths of the gradients are subtracted, which is not the distance between them.",
+            "Subtract the vectors first, and then take one norm.",
+            _scatter_is(lambda t: t.fault("lengths-subtracted")),
+        ),
+        Mistake(
             "bias-included",
             "The distance includes the gradient for the bias, and only that for w is asked for.",
             "linreg_gradient returns a pair. Keep its first part.",
@@ -252,6 +258,12 @@ fit_under_noise = Exercise(
             "The loss is the mean squared error without the half.",
             "Use squared_loss, so that the figure can be compared with those from training.",
             lambda t: close(t.value[0], 2 * t.expected[0]),
+        ),
+        Mistake(
+            "summed-loss",
+            "The loss is the sum over the examples, where their mean is asked for.",
+            "A mean divides the sum by the number of examples.",
+            lambda t: close(t.value[0], len(t["X"]) * t.expected[0]),
         ),
         Mistake(
             "bias-ignored",

@@ -128,6 +128,19 @@ gaussian_likelihood_steps = Exercise(
             step_gives(3, lambda t: t.expected[2] + (t["n"] - 1) * math.log(_peak(t))),
         ),
         Mistake(
+            "squares-counted-n-times",
+            "The term with S is multiplied by n, although S is the sum over all n examples already.",
+            "Write step 2 out for two examples and add them. Which part of the result is S?",
+            step_gives(3, lambda t: t.expected[2] + (t["n"] - 1) * t["S"] / t["sigma"] ** 2 / 2),
+        ),
+        Mistake(
+            "sample-deviation",
+            "This divides by n - 1, like the sample standard deviation, but the maximum of the likelihood "
+            "does not.",
+            "Differentiate step 3 with respect to sigma, and solve.",
+            step_gives(4, lambda t: t.expected[3] * math.sqrt(t["n"] / (t["n"] - 1))),
+        ),
+        Mistake(
             "best-variance",
             "This is the best variance, where its square root, the standard deviation, is asked for.",
             "You have solved for sigma squared. One step remains.",

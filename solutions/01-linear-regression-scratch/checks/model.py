@@ -237,6 +237,13 @@ linreg_gradient = Exercise(
             lambda t: t.value[0].shape != t["w"].shape and close(t.value[0].reshape(-1, 1), t.expected[0]),
         ),
         Mistake(
+            "product-of-means",
+            "The mean feature is multiplied by the mean residual, but the mean of products is not the "
+            "product of means.",
+            "Multiply each example's features by its own residual, and average afterwards.",
+            lambda t: len(t["X"]) > 1 and close(t.value[0], t["X"].mean(0)[:, None] * t.expected[1]),
+        ),
+        Mistake(
             "bias-per-example",
             "The bias has one slope per example here, but it is one number that all examples share.",
             "Combine the examples in the same way as the loss does.",

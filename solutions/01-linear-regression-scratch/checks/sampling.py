@@ -56,6 +56,12 @@ def _require_normal(draws: Tensor, sd: float, what: Message, *, spread: str, sha
     require(centred, found)
 
 
+def _noise_follows_w(t: Trial) -> bool:
+    X, y = t.value
+    spread = (y.reshape(-1, 1) - ready_made.predict(X, t["w"][:, None], t["b"])).std()
+    return len(X) >= _MANY and bool(abs(spread / (NOISE * t["w"].norm()) - 1) < 0.1)
+
+
 def _expect_data(t: Trial) -> None:
     rows, columns = t["num_examples"], len(t["w"])
     X, y = need_sequence(t.value, 2)
@@ -94,6 +100,7 @@ def _expect_data(t: Trial) -> None:
         Message.of("The labels are typically {distance:.2g} from the model's.", distance=noise.abs().mean()),
     )
     cause = "variance-for-deviation" if 0.08 < sd < 0.12 or 8e-5 < sd < 12e-5 else "noise-spread"
+    cause = "" if abs(sd - NOISE) > NOISE / 5 and _noise_follows_w(t) else cause
     _require_normal(noise, NOISE, Message.of("the noise in the labels"), spread=cause, shape="uniform-noise")
     is_apart = (noise.T @ X / X.norm(dim=0)).abs().max() <= normal_limit(NOISE, _TESTS)
     require(is_apart, "The noise is correlated with a feature.", "noise-from-features")
@@ -202,6 +209,12 @@ synthetic_data = Exercise(
             implied_by=("uniform-noise", "no-noise", "shared-noise"),
         ),
         Mistake(
+            "noisy-features",
+            "The noise in the labels grows with w, as it does when it is added to the features.",
+            "Leave X as it was drawn, and add the noise to the finished labels.",
+            _noise_follows_w,
+        ),
+        Mistake(
             "noise-spread",
             "The noise does not have the standard deviation that was asked for.",
             "Scale standard normal draws by that number, and add them to the finished labels.",
@@ -249,7 +262,7 @@ def _expect_parameters(t: Trial) -> None:
         require(
             w.min() != w.max(),
             Message.of("Every weight is {weight:.3g}.", weight=w[0].item()),
-            "equal-weights",
+            "spread-as-mean" if abs(w[0].item() - INITIAL_SPREAD) < 1e-8 else "equal-weights",
         )
         _require_normal(
             w.double(), INITIAL_SPREAD, Message.of("the weights"), spread="spread", shape="uniform"
@@ -297,11 +310,17 @@ init_linreg = Exercise(
             apart=True,
         ),
         Mistake(
+            "spread-as-mean",
+            "0.01 is used as the mean or the value of the weights, with no spread around it.",
+            "The mean is 0, and 0.01 is the standard deviation. torch.normal takes them in that order.",
+            apart=True,
+        ),
+        Mistake(
             "spread",
             "The initial weights are drawn at the wrong scale: their standard deviation should be 0.01.",
             "Print w.std() for 1,000 features. Which number in your code sets it?",
             apart=True,
-            implied_by=("equal-weights", "uniform"),
+            implied_by=("equal-weights", "spread-as-mean", "uniform"),
         ),
         Mistake(
             "uniform",

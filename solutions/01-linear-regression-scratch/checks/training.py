@@ -65,7 +65,7 @@ def _cases(d: Draw) -> list[Case]:
     copies = d.uniform(0.5, 1, 1, 2).repeat(7, 1), d.uniform(2, 4, 1, 1).repeat(7, 1)
     return [
         _case(d, problem(d, 4, 2), 4, 3),
-        _case(d, copies, 3, 1, identical=True),
+        _case(d, copies, 3, 2, identical=True),
         _case(d, (torch.tensor(_UNRELATED_ROWS), d.small(4, 1)), 2, 2),
         _tracing_case(d),
     ]

@@ -62,6 +62,11 @@ def _drawn_uniformly(trial: Trial) -> bool:
     return bool(has_no_tails and weight.min() < weight.std())
 
 
+def _follows_old_weights(trial: Trial) -> bool:
+    pair = torch.stack([trial.value[WEIGHT].flatten(), trial["net"][0].flatten()])
+    return pair.shape[1] == _COUNT and bool(pair.corrcoef()[0, 1].abs() > 0.2)
+
+
 def _sd_is_mean(trial: Trial) -> bool:
     weight, sd = trial.value[WEIGHT], trial["sd"]
     error = 4 / weight.numel() ** 0.5
@@ -160,6 +165,12 @@ init_net = Exercise(
             "All the weights end with the same value, but each needs a random draw of its own.",
             "The weights must end as normal draws, with sd as their spread.",
             apart=True,
+        ),
+        Mistake(
+            "old-weights-kept",
+            "The new weights are computed from the old ones, where fresh draws should replace them.",
+            "Which function of nn.init draws from a normal distribution?",
+            _follows_old_weights,
         ),
         Mistake(
             "not-normal",

@@ -170,7 +170,7 @@ def _sign_kept(trial: Trial) -> bool:
 def _straight_part_wrong(trial: Trial) -> bool:
     beyond = _errors(trial).abs() > trial["delta"]
     if beyond.all():  # No small error shows that the rest is right, so the slope must be a likely one.
-        return any(close(trial.value, slope * trial.expected, atol=1.1) for slope in (0.5, 1, 2))
+        return any(close(trial.value, slope * trial.expected, atol=1.1) for slope in (0, 0.5, 1, 2))
     return _wrong_only(trial, _errors(trial).abs() >= trial["delta"])
 
 
@@ -245,6 +245,13 @@ huber_loss = Exercise(
             "Beyond delta the slope is right, but not the constant term, so the loss jumps at delta.",
             "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
             lambda t: _straight_part_is(t, slope=t["delta"]),
+        ),
+        Mistake(
+            "capped",
+            "Beyond delta the loss stays flat, as when the error is clamped, so large errors give no "
+            "gradient.",
+            "Beyond delta the loss must go on rising, along a straight line.",
+            gives(lambda t: t.expected.clamp(max=t["delta"] ** 2 / 2)),
         ),
         Mistake(
             "straight-part",

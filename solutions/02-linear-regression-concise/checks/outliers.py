@@ -121,6 +121,12 @@ outlier_damage = Exercise(
             gives_fault("lengths-subtracted"),
         ),
         Mistake(
+            "predictions-compared",
+            "This is the distance between the two fits' predictions, not between their parameters.",
+            "Put the weights and the bias into one vector, and take one norm.",
+            gives_fault("predictions-compared"),
+        ),
+        Mistake(
             "absolute-differences",
             "The absolute differences are added, but the Euclidean distance adds their squares.",
             "Square, add, and take the root.",

@@ -135,6 +135,12 @@ cross_entropy_steps = Exercise(
             step_gives(1, lambda t: t["p"] @ t["y"] + t["r"] @ t["z"]),
         ),
         Mistake(
+            "one-label-for-both",
+            "Both examples are given the label y, but the second has its own label, z.",
+            "Each prediction goes with its own label.",
+            step_gives(1, lambda t: (t["p"] @ t["y"]) * (t["r"] @ t["y"])),
+        ),
+        Mistake(
             "multiplies-logarithms",
             "The logarithm of a product was written as a product of logarithms, but it is their sum.",
             "Try it with numbers: is log(2 × 1) equal to log 2 × log 1?",
@@ -159,9 +165,19 @@ cross_entropy_steps = Exercise(
         ),
         Mistake(
             "both-examples",
-            "That is the loss of both examples together.",
+            "That is the total or the mean of both examples' losses, where the first one's is asked for.",
             "Keep only the terms in p and y.",
-            step_gives(3, lambda t: -t.expected[1]),
+            lambda t: (
+                step_gives(3, lambda t: -t.expected[1])(t) or step_gives(3, lambda t: -t.expected[1] / 2)(t)
+            ),
+        ),
+        Mistake(
+            "other-class",
+            "This is the loss for another class: the dog is the third.",
+            "The classes are cat, chicken and dog, in that order. Write down the one-hot label of a dog.",
+            lambda t: (
+                step_gives(4, lambda t: -t["p"][1].log())(t) or step_gives(4, lambda t: -t["p"][0].log())(t)
+            ),
         ),
         Mistake(
             "log-of-label",

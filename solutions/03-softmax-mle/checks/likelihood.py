@@ -141,6 +141,15 @@ data_log_likelihood = Exercise(
             gives(lambda t: t.expected.exp()),
         ),
         Mistake(
+            "other-classes-counted",
+            "Each example adds the logarithms of other classes too, and not only that of its own label.",
+            "Multiply the labels and the logarithms entry by entry. A matrix product also pairs entries "
+            "that do not belong together.",
+            lambda t: any(
+                close(t.value, (weights * t["y_hat"].log()).sum()) for weights in (1, t["Y"].sum(0))
+            ),
+        ),
+        Mistake(
             "per-example",
             "There is one value per example, but the data set as a whole has a single likelihood.",
             "Combine the examples into one number.",
@@ -176,6 +185,11 @@ def _expect_losses(trial: Trial) -> None:
     # An epsilon or a clamp of up to _EPSILON moves the loss of a probability p by less than _EPSILON / p.
     slack = _EPSILON / trial["y_hat"].min().item()
     rows.one_loss_per_example(rtol=1e-4, atol=max(slack, 2e-3))(trial)
+
+
+def _picks_other_entries(trial: Trial) -> bool:
+    gaps = trial.value.reshape(len(trial["y"]), 1) + trial["y_hat"].log().flatten()
+    return bool((gaps.abs().amin(1) < 1e-5).all())
 
 
 def _padded(trial: Trial) -> bool:
@@ -251,6 +265,13 @@ cross_entropy = Exercise(
             "The logarithm is weighted by the predicted probability, as in entropy, and not by the label.",
             "What is the label's entry for the true class?",
             rows.flat_gives(lambda t: t.expected / t.expected.exp()),
+        ),
+        Mistake(
+            "other-entries",
+            "The indexing picks other entries of y_hat than each example's true class.",
+            "Pair each label with its own row number.",
+            _picks_other_entries,
+            symptom=True,
         ),
         rows.OTHER_BASE,
         Mistake(

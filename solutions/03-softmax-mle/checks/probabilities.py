@@ -188,6 +188,13 @@ tempered_softmax = Exercise(
             gives(lambda t: t["X"].softmax(1) / t["temperature"]),
         ),
         Mistake(
+            "power-not-normalised",
+            "The probabilities are raised to a power and not normalised again, so the rows no longer sum "
+            "to 1.",
+            "Apply the temperature to the scores, before they become probabilities.",
+            gives(lambda t: t["X"].softmax(1) ** (1 / t["temperature"])),
+        ),
+        Mistake(
             "no-effect",
             "The temperature has no effect on the result.",
             "It must divide the scores, inside the exponential. A factor that a whole row shares cancels.",

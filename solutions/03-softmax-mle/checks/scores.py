@@ -25,7 +25,7 @@ _USES_AUTOGRAD = Mistake(
 
 
 def _shifted_once(t: Trial) -> bool:
-    shifts = t["X"].amax(1), t["X"].max(), -t["X"].amax(1)
+    shifts = [times * top for top in (t["X"].amax(1), t["X"].max()) for times in (1, -1, 2)]
     return any(close(t.value.flatten(), t.expected - shift) for shift in shifts)
 
 
@@ -309,6 +309,12 @@ softmax_descent_step = Exercise(
             "Softmax was applied twice: score_gradient was given probabilities, and it expects scores.",
             "Give it the scores as they are.",
             lambda t: close(t.value[1], t.fault("softmax-twice")),
+        ),
+        Mistake(
+            "step-per-example",
+            "The parameters move after each example, so the later gradients are taken at other parameters.",
+            "Take both gradients at the old parameters, then update.",
+            lambda t: any(close(t.value, end) for end in t.fault("step-per-example")),
         ),
         Mistake(
             "one-after-the-other",

@@ -143,6 +143,13 @@ def _swept(t: Trial, factor: float = 1, steps: int = 0) -> list[float]:
     )
 
 
+def _loss_without_bias(t: Trial, rate: float) -> float:
+    w, b = _origin(t["X"])
+    for _ in range(t["num_steps"]):
+        w = _descend(t["X"], t["y"], (w, b), [rate])[0]
+    return _mean_loss(t["X"], t["y"], w, b).item()
+
+
 def _carried_over(t: Trial) -> list[float]:
     schedule = [rate for rate in t["rates"] for _ in range(t["num_steps"])]
     return [_loss_after(t["X"], t["y"], schedule[: t["num_steps"] * (k + 1)]) for k in range(len(t["rates"]))]
@@ -167,9 +174,13 @@ def _with_bias(t: Trial) -> float:
     return gradient_scatter(ones, t["y"], torch.cat([t["w"], t["b"][None]]), 0 * t["b"], t["batch_size"])
 
 
-def _by_lengths(t: Trial) -> float:
-    whole = linreg_gradient(*t.case.args[:4])[0].flatten()
-    return (_misses(*t.case.args).add(whole).norm(dim=1) - whole.norm()).square().mean().sqrt().item()
+def _batch_gradients(t: Trial) -> Tensor:
+    return _misses(*t.case.args).add(linreg_gradient(*t.case.args[:4])[0].flatten())
+
+
+def _dealt_out(t: Trial) -> float:
+    order = torch.arange(len(t["X"])).view(t["batch_size"], -1).T.flatten()
+    return gradient_scatter(t["X"][order], t["y"][order], *t.case.args[2:])
 
 
 def _fit_errors(X: Tensor, w: Tensor, b: Tensor, noise: Tensor, sigma: float) -> Tensor:
@@ -226,6 +237,7 @@ FAULTS = {
         "never-divided": _stepped(lambda full, own: own),
         "one-pass": lambda t: [_trained(t, lambda own: 1, epochs=1)],
         "short-batch": _stepped(lambda full, own: own / full),
+        "short-batch-skipped": _stepped(lambda full, own: own == full),
         "one-step-per-epoch": _one_step_per_epoch,
     },
     "repaired_descent": {
@@ -238,6 +250,10 @@ FAULTS = {
     "learning_rate_sweep": {
         "carried-over": lambda t: [_carried_over(t)],
         "too-early": lambda t: [_swept(t, steps=steps) for steps in (1, t["num_steps"] - 1)],
+        "history-averaged": lambda t: [
+            torch.tensor([_swept(t, steps=k + 1) for k in range(t["num_steps"])]).mean(0).tolist()
+        ],
+        "bias-frozen": lambda t: [[_loss_without_bias(t, rate) for rate in t["rates"]]],
         "step-size": lambda t: [_swept(t, 1 / len(t["y"]))],
         "never-divided": lambda t: [_swept(t, len(t["y"]))],
         "no-half": lambda t: [[2 * loss for loss in _swept(t, 2)]],
@@ -245,7 +261,8 @@ FAULTS = {
     "gradient_scatter": {
         "misses": lambda t: _misses(*t.case.args),
         "bias-included": _with_bias,
-        "lengths-subtracted": _by_lengths,
+        "gradients": _batch_gradients,
+        "every-kth-row": _dealt_out,
     },
     "fit_under_noise": {"errors": lambda t: _fit_errors(*t.case.args)},
     "standardise": {

@@ -13,7 +13,7 @@ from torch.nn.utils import parameters_to_vector, vector_to_parameters
 from torch.utils.data import DataLoader, RandomSampler, StackDataset
 
 from grader.checks import Function
-from grader.checks.training import Batch, net_holding
+from grader.checks.training import Batch, in_batches, net_holding
 
 _NEVER = 10**9
 
@@ -186,12 +186,14 @@ def outlier_damage(
     num_steps: int,
     *,
     restart: bool = True,
+    rows: int = 0,
     length: Function = torch.norm,
 ) -> float:
     nets = [net_holding(torch.zeros_like(features[:1]), torch.zeros(1)) for _ in range(2)]
     ends = []
     for net, labels in zip(nets if restart else nets[:1] * 2, (clean, spoiled), strict=True):
-        _descend(net, net.parameters(), [(features, labels)] * num_steps, lr, loss)
+        batches = in_batches(features, labels, rows or len(labels))
+        _descend(net, net.parameters(), batches * num_steps, lr, loss)
         ends.append(parameters_to_vector(net.parameters()))
     return length(ends[0].sub(ends[1])).item()
 
@@ -243,6 +245,7 @@ FAULTS = {
                 net, batches, lr / len(batches[0][1]), epochs, bugs=["sum"]
             )
         ],
+        "batches-joined": [lambda net, batches, *rest: repaired_regression(net, [_joined(batches)], *rest)],
         "broadcast": _with_one_of_each(["broadcast"]),
         "nothing-moves": [_stands_still],
     },
@@ -257,6 +260,8 @@ FAULTS = {
         "predictions-compared": [
             lambda X, *rest: outlier_damage(X, *rest, length=lambda gap: (X.mv(gap[:-1]) + gap[-1]).norm())
         ],
+        "largest-difference": [partial(outlier_damage, length=lambda gap: gap.abs().max())],
+        "step-per-example": [partial(outlier_damage, rows=1)],
         "lengths-subtracted": [_lengths_subtracted],
         "absolute-differences": [partial(outlier_damage, length=lambda gap: gap.norm(1))],
         "ignores-loss": [

@@ -62,6 +62,13 @@ def nestings(code: Program) -> Iterator[Edit]:
                 yield Edit("loops-swapped", outer, {outer: turned})
 
 
+def spare_loops(code: Program) -> Iterator[Edit]:
+    for loop in code.nodes(ast.For):
+        used = {name for line in loop.body for name in names_in(line, ast.Load)}
+        if used.isdisjoint(names_in(loop.target, ast.Store)):
+            yield Edit("extra-loop", loop, {loop: loop.body})
+
+
 def repeated_changes(code: Program) -> Iterator[Edit]:
     """What does not depend on the round is applied in each, to a value that the rounds pass on."""
     for node in code.nodes(ast.Assign, ast.AugAssign):

@@ -24,6 +24,7 @@ def brackets(code: Program) -> Iterator[Edit]:
                     altered(inner, left=altered(node, args=[a])),
                     altered(inner, right=altered(node, args=[b])),
                 ]
+                spare = dict.fromkeys(regrouped, _without(code, node, inner))
             case ast.Call(_, [ast.UnaryOp(ast.USub(), a)]) if not is_method_call(code, node):
                 regrouped.append(expression("-_0", altered(node, args=[a])))
             case ast.Call(_, [*others, ast.BinOp(a, ast.Add() | ast.Sub()) as inner]):  # It closes too late.
@@ -31,6 +32,7 @@ def brackets(code: Program) -> Iterator[Edit]:
             case ast.Call(ast.Attribute(ast.BinOp(a, _, b) as inner) as method):
                 regrouped.append(altered(inner, left=altered(node, func=altered(method, value=a))))
                 regrouped.append(altered(inner, right=altered(node, func=altered(method, value=b))))
+                spare = dict.fromkeys(regrouped, _without(code, node, inner))
         if isinstance(node, ast.BinOp):
             if isinstance(right := node.right, ast.BinOp) and not _is_root(node):
                 regrouped.append(altered(right, left=altered(node, right=right.left)))

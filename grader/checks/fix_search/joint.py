@@ -17,7 +17,7 @@ _TOO_FREE = {"wrong-number", "missing-term", "roles-swapped", "extra-line", "not
 _PLAIN = {"extra-softmax", "sum-or-product", "overwrites-total", "rounds-down", "wrong-fill", "off-by-one"}
 # Two edits of one of these groups can pass by an identity of algebra, with neither at the fault.
 _CANCELLING = (
-    {"extra-term", "sum-or-product", "wrong-sign", "subtraction-reversed"},
+    {"extra-term", "sum-or-product", "wrong-sign", "subtraction-reversed", "off-by-one"},
     {"missing-square", "missing-root", "extra-power", "square-or-size", "factor-or-power"},
     {"extra-factor", "extra-division", "missing-factor", "missing-division", "times-or-divided"},
 )

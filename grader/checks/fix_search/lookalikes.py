@@ -49,6 +49,45 @@ def sizes_and_squares(code: Program) -> Iterator[Edit]:
             yield Edit("square-or-size", call_part(code, node), {node: other}, called(node))
 
 
+def curves(code: Program) -> Iterator[Edit]:
+    """Another function of the same shape, in the place of exp, softmax or log."""
+    for node in code.nodes(ast.Call):
+        if called(node) in ("sigmoid", "relu", "softplus", "exp2") and (subject := subject_of(code, node)):
+            for form in ("_0.softmax(-1)", "(_0 - _0.amax(-1, keepdim=True)).exp()", "_0.exp()"):
+                yield Edit("wrong-function", call_part(code, node), {node: expression(form, subject)}, form)
+    for node in code.nodes(ast.BinOp):
+        match node:
+            case ast.BinOp(ast.Constant(base), ast.Pow(), power) if type(base) in (int, float):
+                if kind_name(code.value(power)) == "tensor":
+                    yield Edit("other-base-of-power", node, {node: expression("_0.exp()", power)}, "e")
+
+
+def summaries(code: Program) -> Iterator[Edit]:
+    """Another summary of many values, where swapping the name alone would not do."""
+    for node in code.nodes(ast.Call):
+        name, at, parent = called(node), call_part(code, node), code.parents[node]
+        subject = subject_of(code, node)
+        if name == "sum" and isinstance(node.func, ast.Name):
+            yield Edit("sum-or-product", node.func, {node.func: expression("_grader_prod")}, "built in")
+        if name in ("median", "max", "amax") and isinstance(node.func, ast.Attribute):
+            is_picked = getattr(parent, "attr", "") == "values" or isinstance(parent, ast.Subscript)
+            other = altered(node.func, attr="mean" if name == "median" else "logsumexp")
+            yield Edit("wrong-function", at, {parent if is_picked else node: altered(node, func=other)}, name)
+        if name in ("max", "amax") and subject and getattr(code.value(node), "ndim", 1) == 0:
+            yield Edit("wrong-function", at, {node: expression("_0.norm()", subject)})
+
+
+def masked_gaps(code: Program) -> Iterator[Edit]:
+    for node in code.nodes(ast.BinOp):
+        sides = (node.left, node.right) if isinstance(node.op, ast.Mult) else ()
+        for gappy, mask in (sides, sides[::-1]) if sides else ():
+            values, factors = code.value(gappy), code.value(mask)
+            if torch.is_tensor(values) and getattr(factors, "shape", None) == values.shape:
+                if (gaps := values.isnan()).any() and not factors[gaps].any():
+                    changes = {gappy: expression("_0.nan_to_num()", gappy)}
+                    yield Edit("nan-times-zero", node, changes, "mask", suspicious=True)
+
+
 def diagonals(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.BinOp):
         sides = (node.left, node.right) if isinstance(node.op, ast.Add) else ()

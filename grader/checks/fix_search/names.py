@@ -13,6 +13,7 @@ from grader.checks.fix_search.program import Program
 from grader.checks.fix_search.syntax import Node, altered, called, expression, span, statement
 
 _TORCH_NAMES = {"copy": "clone", "astype": "to", "array": "tensor", "power": "pow", "permutation": "randperm"}
+_VIEWS = {"detach", "view_as", "as_tensor", "contiguous"}
 _MOST_MIXED_USES = 5
 
 
@@ -64,14 +65,18 @@ def fixed_functions(code: Program) -> Iterator[Edit]:
                     )
 
 
+def _is_sliced(node: Node) -> bool:
+    return isinstance(getattr(node, "slice", None), ast.Slice)
+
+
 def aliases(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Assign):
         for part in getattr(node.value, "elts", [node.value]):
             value = code.value(part)
-            if isinstance(part, ast.Name | ast.Attribute) or called(part) == "detach":
+            if isinstance(part, ast.Name | ast.Attribute) or called(part) in _VIEWS or _is_sliced(part):
                 if isinstance(value, torch.Tensor):
                     yield Edit("alias-for-copy", node, {part: expression("_0.clone()", part)}, "copy")
-                elif isinstance(value, torch.nn.Module | list | dict):
+                elif isinstance(value, torch.nn.Module | list | dict) and not _is_sliced(part):
                     yield Edit(
                         "alias-for-copy", node, {part: expression("_grader_deepcopy(_0)", part)}, "copy"
                     )

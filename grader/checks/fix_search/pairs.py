@@ -93,6 +93,15 @@ class Lead:
         return has_fractions and (len(places[0] - places[1]) > 1 or mends_a_part)
 
     @property
+    def removes_guard(self) -> bool:
+        """Whether the edit takes something out, and only then a result is inf or nan."""
+        counts = [
+            sum(fits(CATALOGUE["not-finite"], trial) for trial, _ in survey.diagnosis.failures)
+            for survey in (self.before, self.after)
+        ]
+        return self.edit.cause.startswith(("extra-", "wrong-variable")) and counts[0] == 0 < counts[1]
+
+    @property
     def settles_first(self) -> bool:
         """Whether the edit meets the expectation that is shown, in the case that is shown."""
         shown = min(place for place, _ in self.before.symptoms)
@@ -201,6 +210,8 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
         return [edit, Clue(known=rest.name)]
     if not (left and lead.proves_itself(left)):
         return []
+    if lead.removes_guard:
+        return [replace(edit, proven=False)]
     # The first cause is that of the failure that is shown.
     is_later = lead.cured and not lead.settles_first and not (first or lead.before.hidden)
     return [Clue(known=left.name), edit] if is_later else [edit, Clue(known=left.name)]

@@ -48,8 +48,14 @@ def spare_parts(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Attribute):
         if node.attr in ("T", "mT", "data", "grad") and isinstance(node.ctx, ast.Load):
             yield Edit(cause_of(node.attr), node, {node: node.value}, node.attr)
+    for node in code.nodes(ast.Subscript):
+        mask = code.value(node.slice)
+        if getattr(mask, "dtype", None) == torch.bool and isinstance(node.ctx, ast.Load):
+            yield Edit("extra-condition", node, {node: node.value}, ast.unparse(node.slice))
     for node in code.nodes(ast.Call):
         name, subject = called(node), subject_of(code, node)
+        if name == "parameters" and getattr(code.parents[node], "iter", None) is node:
+            continue  # A loop over the one layer only happens to run once.
         if called(code.parents[node]) == "Sequential" and len(code.parents[node].args) > 1:
             yield Edit(cause_of(name), node, {node: []})
         elif subject and not (isinstance(subject, ast.Starred | ast.GeneratorExp) or name.endswith("_like")):
@@ -114,7 +120,8 @@ def missing_parts(code: Program) -> Iterator[Edit]:
             elif forms and 1 in value.shape:  # A sum along an axis of length 1 only drops that axis.
                 forms = dict(sorted(forms.items(), key=lambda form: form[0] == "not-reduced"))
         else:
-            forms = {} if type(value) is int else _functions_of(value) | _operands_for(code, node)
+            is_tiny = type(value) is float and abs(value) < 0.01  # To shrink it further only hides it.
+            forms = {} if type(value) is int or is_tiny else _functions_of(value) | _operands_for(code, node)
         for cause, templates in forms.items():
             for template in templates:
                 yield Edit(cause, node, {node: expression(template, node)}, f"{template} {_role(code, node)}")
@@ -161,6 +168,7 @@ def _operands_for(code: Program, node: Node) -> dict[str, list[str]]:
         if not isinstance(node, ast.Name):
             others = [name for name, held in variables.items() if kind_name(held) == kind_name(value)]
             others = [name for name in others if name != getattr(getattr(parent, "target", 0), "id", "")]
+            others = [name for name in others if f"-{name}" != ast.unparse(node)]
             forms["missing-term"] = [f"_0 {sign} {name}" for name in others[:4] for sign in "+-"]
     held = {parameter.arg: code.value_of(parameter.arg) for parameter in code.parameters}
     is_term = isinstance(getattr(parent, "op", None), ast.Add | ast.Sub)

@@ -34,19 +34,27 @@ HABITS: Sequence[Rule] = (
     *(habits.replacements, habits.table_lengths, habits.bare_positions, habits.tensor_sets),
     *(texts.bare_words, texts.partial_matches, names.fixed_functions),
     *(flow.unreached_lines, flow.late_reads, flow.iterators, flow.records, lookalikes.roundings),
+    lookalikes.masked_gaps,
 )
 _DEFINITE: Sequence[Rule] = (
     *(names.clear_errors, habits.masks, habits.added_axes, habits.batch_counts, habits.copied_entries),
     *(loops.softmax_before_loss, habits.numbers_as_axes, positions.neighbours, positions.piece_numbers),
     *(habits.loops_over_values, habits.flattened_operands, library.sorting),
-    *(flow.jumps, flow.nestings, flow.repeated_changes, flow.idle_counters, flow.batch_decisions),
+    *(
+        flow.jumps,
+        flow.nestings,
+        flow.spare_loops,
+        flow.repeated_changes,
+        flow.idle_counters,
+        flow.batch_decisions,
+    ),
     *(lookalikes.selections, lookalikes.diagonals, lookalikes.systems, lookalikes.additions),
     *(tensors.row_indices, tensors.broadcasts, tensors.class_indices),
     *(structure.unused_values, structure.updates, structure.indentation, gradients.autograd),
     *(structure.spare_statements, structure.order, structure.stale_reads, structure.twin_lines),
     *(formulas.conditions, tensors.ranges, tensors.fixed_numbers, parts.spare_reductions, tensors.starts),
     *(tensors.axes, parts.spare_operands, grouping.brackets, library.functions),
-    lookalikes.sizes_and_squares,
+    *(lookalikes.sizes_and_squares, lookalikes.curves, lookalikes.summaries),
 )
 _OTHERS: Sequence[Rule] = (
     *(formulas.uphill_steps, operands.swaps, formulas.operators, operands.variables, tensors.wrong_sizes),

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -24,7 +25,7 @@ from grader.checks.fix_search.joint import Tried, pairs_among
 from grader.checks.fix_search.pairs import Lead, hunches_among, leads_among, read_pair
 from grader.checks.fix_search.plans import HABITS, JOINT_RUNS, PLANS, Rule
 from grader.checks.fix_search.program import Program
-from grader.checks.fix_search.syntax import Changes, Node, expression, rebuild
+from grader.checks.fix_search.syntax import Changes, Node, expression, names_in, rebuild
 from grader.checks.fix_search.tester import Endless, FirstFailure, Survey, Tester, pinned
 from grader.checks.mistakes import CATALOGUE
 from grader.checks.mistakes.kinds import ClearError, Habit
@@ -43,7 +44,7 @@ _SAME_SHAPE |= {"factor-or-power", "subtraction-reversed", "other-base", "wrong-
 _NO_TUNING = {"broadcast", "gradients-pile-up", "no-backward", "no-step", "other-base"}
 _FEW_RUNS = 8
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": gradients.cleared}
-_HELPERS |= {"_grader_deepcopy": copy.deepcopy, "_grader_pinned": pinned}
+_HELPERS |= {"_grader_deepcopy": copy.deepcopy, "_grader_pinned": pinned, "_grader_prod": math.prod}
 _NOTE = expression("_grader_note")
 _NOWHERE: dict[str, Any] = dict.fromkeys(ast.expr._attributes, 0)
 
@@ -65,6 +66,8 @@ class Search:
         tried = []
         for edit, attempt in self._attempts(code, rules, runs):
             if not attempt.failure:
+                if _cuts_off_argument(code, edit):
+                    continue
                 return [Clue(edit.cause, code.marked(edit.at))]
             tried.append((edit, attempt))
         if self._depth in ("habit", "slip", "line"):
@@ -88,7 +91,8 @@ class Search:
         for pair in islice(pairs_among(start, tried), runs):
             if self._tester.runs >= last_run:
                 break
-            if self._attempt(code, together(pair).changes) == FirstFailure():
+            passes = self._attempt(code, together(pair).changes) == FirstFailure()
+            if passes and not any(_cuts_off_argument(code, edit) for edit in pair):
                 in_order = sorted(pair, key=lambda edit: edit.at.lineno)
                 return [Clue(edit.cause, code.marked(edit.at)) for edit in in_order]
         return []
@@ -210,6 +214,14 @@ class Search:
         with suppress(Exception, SystemExit, Endless), torch.enable_grad():
             return test(code.load(changes, **_HELPERS, _grader_tick=self._tester.tick, _grader_note=note))
         return None
+
+
+def _cuts_off_argument(code: Program, edit: Edit) -> bool:
+    """Whether it drops the one term that uses some arguments. That is another method, and no repair."""
+    if edit.cause != "extra-term" or code.suspects:
+        return False
+    left = names_in(rebuild(code.tree, edit.changes), ast.Load)
+    return sum(parameter.arg in code.read - set(left) for parameter in code.parameters) > 1
 
 
 def _noted(place: int, node: Node) -> Node:

@@ -99,6 +99,8 @@ def parameters(code: Program) -> Iterator[Edit]:
         read = {part.id for part in ast.walk(node.value) if isinstance(part, ast.Name)}
         if isinstance(node.targets[0], ast.Name | ast.Tuple) and stored <= set(names) - read:
             yield Edit("argument-overwritten", node, {node: []}, "overwritten")
+        elif stored <= set(names) and any(called(part) == "clone" for part in ast.walk(node.value)):
+            yield Edit("works-on-copy", node, {node: []}, "copy")
 
 
 def lost_results(code: Program) -> Iterator[Edit]:
@@ -188,6 +190,11 @@ def updates(code: Program) -> Iterator[Edit]:
         target, value = node.targets[0], node.value
         if not isinstance(target, ast.Name | ast.Subscript | ast.Attribute):
             continue
+        if code.loops_around(node) and isinstance(getattr(value, "op", None), ast.Add):
+            # The starting value stands where the running total belongs.
+            total = statement("_0 = _1 + _0", target, value.left)
+            if not any(same(part, target) for part in ast.walk(value) if type(part) is type(target)):
+                yield Edit("overwrites-total", node, {node: total})
         keeps_old = any(same(part, target) for part in ast.walk(value) if type(part) is type(target))
         if code.loops_around(node) and not keeps_old:
             at = span(target, value, after=True, before=True)
@@ -198,7 +205,8 @@ def updates(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.AugAssign):
         if isinstance(node.target, ast.Name) and not isinstance(code.value_of(node.target.id), int | float):
             fresh = ast.copy_location(ast.BinOp(expression("_0", node.target), node.op, node.value), node)
-            yield Edit("in-place", node, {node: statement("_0 = _1", node.target, fresh)}, "copy")
+            changes = {node: statement("_0 = _1", node.target, fresh)}
+            yield Edit("in-place", node, changes, "copy", milder=Edit("extra-line", node, {node: []}))
 
 
 def stray_lines(code: Program) -> Iterator[Edit]:

@@ -166,7 +166,9 @@ def fixed_numbers(code: Program) -> Iterator[Edit]:
             continue
         if _is_index_or_axis(code, node) or node.value == 0 and node.value is not False:
             continue
-        for name in given:
+        is_term = isinstance(getattr(parent := code.parents[node], "op", None), ast.Add)
+        beside = [ast.unparse(side) for side in _operands(parent) if is_term]
+        for name in (name for name in given if name not in beside):  # 2 + n is not meant as n + n.
             value = code.value_of(name)
             numbers = {type(value), type(node.value)} == {int, float}
             telling = node.value not in (0, 1) or isinstance(code.parents[node], ast.Compare | ast.keyword)
@@ -340,4 +342,14 @@ def starts(code: Program) -> Iterator[Edit]:
         kind, like, _ = node.attr.partition("_like")
         if kind in ("zeros", "ones", "empty", "randn", "rand"):
             for other in sorted({"zeros", "ones"} - {kind}):
-                yield Edit("wrong-fill", node, {node: altered(node, attr=other + like)}, other)
+                changes = {node: altered(node, attr=other + like)}
+                yield Edit("wrong-fill", node, changes, other, milder=_without_term(code, node))
+
+
+def _without_term(code: Program, part: Node) -> Edit | None:
+    """A term that is mended by making it zero was one too many."""
+    for outer in code.around(part):
+        if isinstance(outer, ast.BinOp) and isinstance(outer.op, ast.Add | ast.Sub):
+            if outer.right is part or outer.right in code.around(part):
+                return Edit("extra-term", outer.right, {outer: outer.left})
+    return None

@@ -339,4 +339,9 @@ DETAILS = (
         "This count or position is off by one: the 1 does not belong here.",
         "Work it out for a small example. Positions start at 0, and a slice stops just before its end.",
     ),
+    Mistake(
+        "other-base-of-power",
+        "This power has another base than e.",
+        "exp raises e to a power.",
+    ),
 )

@@ -168,4 +168,9 @@ LOOP_SLIPS = (
         "The value that this compares with is never updated, so it stays at its starting value.",
         "What must you remember when you find a better one?",
     ),
+    Slip(
+        "extra-loop",
+        "This loop repeats the same lines, where they should run only once.",
+        "Does anything inside it use its variable?",
+    ),
 )

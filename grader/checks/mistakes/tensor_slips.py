@@ -133,4 +133,9 @@ TENSOR_SLIPS = (
         "This combines the new values with the old ones, but it should replace them.",
         "Which method overwrites a tensor in place?",
     ),
+    Habit(
+        "nan-times-zero",
+        "Multiplying by a mask does not remove a nan, since nan times 0 is still nan.",
+        "torch.where chooses entry by entry.",
+    ),
 )

@@ -78,4 +78,9 @@ TRAINING_SLIPS = (
         "The mode is read after it has been changed, so the mode that the network came with is lost.",
         "Remember it first, and change it afterwards.",
     ),
+    Habit(
+        "works-on-copy",
+        "This makes a copy, so the caller's own tensors never change.",
+        "Work with what the function is given.",
+    ),
 )

@@ -141,6 +141,18 @@ gaussian_likelihood_steps = Exercise(
             step_gives(4, lambda t: t.expected[3] * math.sqrt(t["n"] / (t["n"] - 1))),
         ),
         Mistake(
+            "one-residual-for-all",
+            "Step 2 is multiplied by n, as if every example had the same residual.",
+            "Each example has its own residual, and S is the sum of their squares.",
+            step_gives(3, lambda t: t["n"] * t.expected[1]),
+        ),
+        Mistake(
+            "averaged",
+            "This is the mean over the examples, but the logarithm of a product is a sum.",
+            "Do not divide by the number of examples.",
+            step_gives(3, lambda t: t.expected[2] / t["n"]),
+        ),
+        Mistake(
             "best-variance",
             "This is the best variance, where its square root, the standard deviation, is asked for.",
             "You have solved for sigma squared. One step remains.",

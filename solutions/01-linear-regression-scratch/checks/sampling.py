@@ -31,6 +31,13 @@ _SPAN = 3.8
 _TESTS = 20
 
 
+DRAWS_REPEATED = Mistake(
+    "draws-repeated",
+    "A few values are repeated many times, where each entry needs a normal draw of its own.",
+    "Draw them all in one call, with the full shape.",
+)
+
+
 def _require_normal(draws: Tensor, sd: float, what: Message, *, spread: str, shape: str) -> None:
     """`draws` are normal with mean 0 and this deviation; `spread` and `shape` name the two mistakes."""
     mean, size = draws.mean().item(), draws.square().mean().sqrt().item()
@@ -44,6 +51,9 @@ def _require_normal(draws: Tensor, sd: float, what: Message, *, spread: str, sha
         sd=draws.std(),
     )
     least, most = draws.min().item(), draws.max().item()
+    distinct = len(draws.unique())
+    repeats = Message.of("There are only {count} different values in {what}.", count=distinct, what=what)
+    require(not 1 < distinct < 20, repeats, "draws-repeated")
     flat = 0 < most - least < _SPAN * draws.std().item()
     no_tails = Message.of(
         "The values of {what} fill the range from {least:.2g} to {most:.2g}, with no tails.",
@@ -151,6 +161,12 @@ synthetic_data = Exercise(
             ),
         ),
         Mistake(
+            "only-noise",
+            "The labels are only the noise: the model's value is lost.",
+            "Compute the labels from this same X, with w and b, and then add the noise.",
+            lambda t: len(t.value[1]) >= _MANY and abs(t.value[1].square().mean().sqrt() / NOISE - 1) < 0.1,
+        ),
+        Mistake(
             "other-model",
             "The labels do not follow the model for the X that is returned.",
             "Compute the labels from this same X, with w and b, and then add the noise.",
@@ -166,6 +182,7 @@ synthetic_data = Exercise(
             "torch.rand is uniform between 0 and 1. The function for normal draws has one more letter.",
             apart=True,
         ),
+        DRAWS_REPEATED,
         Mistake(
             "feature-spread",
             "The features are not standard normal: their standard deviation must be 1.",
@@ -308,6 +325,13 @@ init_linreg = Exercise(
             "All weights start equal, which a network with hidden layers could never recover from.",
             "Draw each weight separately.",
             apart=True,
+        ),
+        DRAWS_REPEATED,
+        Mistake(
+            "bias-is-a-number",
+            "The bias is a Python number, which autograd cannot track and sgd cannot change.",
+            "Make it a flat tensor with a single entry.",
+            lambda t: isinstance(t.value[0][1], int | float),
         ),
         Mistake(
             "spread-as-mean",

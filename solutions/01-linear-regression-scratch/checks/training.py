@@ -66,7 +66,7 @@ def _cases(d: Draw) -> list[Case]:
     return [
         _case(d, problem(d, 4, 2), 4, 3),
         _case(d, copies, 3, 2, identical=True),
-        _case(d, (torch.tensor(_UNRELATED_ROWS), d.small(4, 1)), 2, 2),
+        _case(d, (torch.tensor(_UNRELATED_ROWS), d.small(4, 1)), 2, 3),
         _tracing_case(d),
     ]
 
@@ -86,7 +86,8 @@ def _expect(t: Trial) -> None:
         first, second = (need_sequence(run, 2) for run in need_sequence(t.value, 2))
         w = need_tensor(first[0], "w", (32, 1))
         histories = 1 + int((w.flatten().sort().values.diff() > 1e-4).sum())
-        require(histories > 1, "Every example moved its weight in the same way.", "ignores-batches")
+        cause = "nothing-moves" if close(w, t["w"]) else "ignores-batches"
+        require(histories > 1, "Every example moved its weight in the same way.", cause)
         require(
             not close(second[0], first[0], 0, 0),
             "Two runs from one start gave the very same w.",
@@ -179,6 +180,12 @@ train_linreg = Exercise(
             "The parameters are updated once per epoch instead of once per minibatch.",
             "Look at the indentation: backward and sgd both belong in the loop over batches.",
             _ends_like("one-step-per-epoch"),
+        ),
+        Mistake(
+            "short-batch-skipped",
+            "The short last batch leads to no step, so its examples are left out of the epoch.",
+            "Tell sgd how many examples this particular batch has.",
+            _ends_like("short-batch-skipped"),
         ),
         Mistake(
             "stale-loss",

@@ -254,6 +254,30 @@ huber_loss = Exercise(
             gives(lambda t: t.expected.clamp(max=t["delta"] ** 2 / 2)),
         ),
         Mistake(
+            "always-curved",
+            "The parabola is used for the large errors too. It is never below the line, so the larger of "
+            "the two pieces is always the parabola.",
+            "Choose the piece for each example by comparing the size of its error with delta.",
+            gives(lambda t: _errors(t).square() / 2),
+            symptom=True,
+        ),
+        Mistake(
+            "pieces-added",
+            "Beyond delta both pieces are added, where the line should replace the parabola.",
+            "Choose the piece for each example by comparing the size of its error with delta.",
+            gives(lambda t: t.expected + _errors(t).square() / 2 * (_errors(t).abs() > t["delta"])),
+        ),
+        Mistake(
+            "regrouped",
+            "The losses are right, but they are grouped by piece, so they no longer stand beside their "
+            "examples.",
+            "torch.where chooses entry by entry.",
+            lambda t: (
+                close(t.value.flatten().sort().values, t.expected.flatten().sort().values)
+                and not close(t.value.flatten(), t.expected.flatten())
+            ),
+        ),
+        Mistake(
             "straight-part",
             "The loss is wrong for errors beyond delta, where a straight line should continue the parabola.",
             "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",

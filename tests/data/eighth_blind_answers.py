@@ -175,7 +175,7 @@ def least_squares(X, y):
     b = (y - X @ w).mean(dim=0)
     return w, b
 
-# %% wrong least_squares bias-shape: slice leaves b with shape (1, 1)
+# %% right least_squares: slice leaves b with shape (1, 1)
 def least_squares(X, y):
     n, d = X.shape
     design = torch.hstack((X, torch.ones(n, 1)))

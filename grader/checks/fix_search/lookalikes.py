@@ -82,10 +82,10 @@ def masked_gaps(code: Program) -> Iterator[Edit]:
         sides = (node.left, node.right) if isinstance(node.op, ast.Mult) else ()
         for gappy, mask in (sides, sides[::-1]) if sides else ():
             values, factors = code.value(gappy), code.value(mask)
-            if torch.is_tensor(values) and getattr(factors, "shape", None) == values.shape:
-                if (gaps := values.isnan()).any() and not factors[gaps].any():
-                    changes = {gappy: expression("_0.nan_to_num()", gappy)}
-                    yield Edit("nan-times-zero", node, changes, "mask", suspicious=True)
+            are_alike = torch.is_tensor(values) and getattr(factors, "shape", None) == values.shape
+            if are_alike and (gaps := values.isnan()).any() and not factors[gaps].any():
+                changes = {gappy: expression("_0.nan_to_num()", gappy)}
+                yield Edit("nan-times-zero", node, changes, "mask", suspicious=True)
 
 
 def diagonals(code: Program) -> Iterator[Edit]:

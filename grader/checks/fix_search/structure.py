@@ -99,8 +99,14 @@ def parameters(code: Program) -> Iterator[Edit]:
         read = {part.id for part in ast.walk(node.value) if isinstance(part, ast.Name)}
         if isinstance(node.targets[0], ast.Name | ast.Tuple) and stored <= set(names) - read:
             yield Edit("argument-overwritten", node, {node: []}, "overwritten")
-        elif stored <= set(names) and any(called(part) == "clone" for part in ast.walk(node.value)):
+        elif stored <= set(names) and _copies_parameter(code, node.value):
             yield Edit("works-on-copy", node, {node: []}, "copy")
+
+
+def _copies_parameter(code: Program, value: Node) -> bool:
+    parts = list(ast.walk(value))
+    is_copy = any(called(part) == "clone" for part in parts)
+    return is_copy and any(isinstance(part, ast.Name) and _is_parameter(code.value(part)) for part in parts)
 
 
 def lost_results(code: Program) -> Iterator[Edit]:

@@ -349,7 +349,7 @@ def starts(code: Program) -> Iterator[Edit]:
 def _without_term(code: Program, part: Node) -> Edit | None:
     """A term that is mended by making it zero was one too many."""
     for outer in code.around(part):
-        if isinstance(outer, ast.BinOp) and isinstance(outer.op, ast.Add | ast.Sub):
-            if outer.right is part or outer.right in code.around(part):
-                return Edit("extra-term", outer.right, {outer: outer.left})
+        is_sum = isinstance(outer, ast.BinOp) and isinstance(outer.op, ast.Add | ast.Sub)
+        if is_sum and outer.right in code.around(part):
+            return Edit("extra-term", outer.right, {outer: outer.left})
     return None

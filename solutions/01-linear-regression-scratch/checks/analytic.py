@@ -12,7 +12,7 @@ from grader.checks import Case, Draw, Exercise, Function, Mistake, Trial, close,
 from grader.checks.derivation import NumericSteps, evaluate_steps, step_gives, steps_in_order
 
 from . import ready_made
-from .problems import BIAS_SHAPE, gives_pair, problem, weights_and_bias
+from .problems import gives_pair, problem, weights_and_bias
 
 
 def _design(draw: Draw) -> list[Case]:
@@ -247,7 +247,6 @@ least_squares = Exercise(
             "They need the shape (n, 1), and torch.cat joins columns along dim=1.",
             raises("Sizes of tensors must match|same number of dimensions"),
         ),
-        BIAS_SHAPE,
     ],
     hints=[
         "First build A: torch.cat joins tensors side by side when you give it dim=1.",

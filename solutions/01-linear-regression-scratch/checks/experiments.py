@@ -20,7 +20,7 @@ from grader.checks import (
 )
 
 from . import ready_made
-from .problems import NOT_FLOATS, problem, require_floats
+from .problems import problem
 
 
 def _starts_near_zero(t: Trial) -> bool:
@@ -40,7 +40,6 @@ def _with_rates(t: Trial) -> bool:
 
 def _expect_losses(t: Trial) -> None:
     compare(t.value, t.expected, "the list of losses", rtol=2e-4, atol=0)
-    require_floats(t.value)
 
 
 learning_rate_sweep = Exercise(
@@ -125,7 +124,6 @@ learning_rate_sweep = Exercise(
             "Every run must start from exact zeros, and not from small random numbers.",
             _starts_near_zero,
         ),
-        NOT_FLOATS,
     ],
     hints=[
         "Loop over the rates. Each needs a w and a b of its own, all zero and tracked by autograd.",
@@ -164,7 +162,6 @@ def _typical(rows: Tensor) -> Tensor:
 def _expect_scatter(t: Trial) -> None:
     for value in need_sequence(t.value, 2):
         compare(value, t.expected[0], "the scatter", rtol=2e-4)
-    require_floats(t.value)
 
 
 gradient_scatter = Exercise(
@@ -258,7 +255,6 @@ gradient_scatter = Exercise(
             "Divide by the number of batches before you take the root.",
             _scatter_is(lambda t: t.fault("misses").norm()),
         ),
-        NOT_FLOATS,
     ],
     hints=[
         "linreg_gradient works on any rows: call it once on all the data, and once on each batch.",
@@ -278,7 +274,6 @@ def _expect_noisy_fit(t: Trial) -> None:
     loss, error = need_sequence(t.value, 2)
     compare(loss, t.expected[0], "the loss", rtol=2e-3)
     compare(error, t.expected[1], "the largest error", rtol=2e-3)
-    require_floats(t.value)
 
 
 def _error_is(result: Callable[[Tensor], Tensor]) -> Callable[[Trial], bool]:
@@ -393,7 +388,6 @@ fit_under_noise = Exercise(
             "Measure the loss on the labels that were fitted.",
             lambda t: close(t.value[0], t["sigma"] ** 2 * t["noise"].square().mean() / 2 - t.expected[0]),
         ),
-        NOT_FLOATS,
     ],
     hints=[
         "Three steps: make the noisy labels, fit them with least_squares, and measure the fit.",

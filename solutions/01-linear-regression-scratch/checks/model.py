@@ -15,7 +15,7 @@ from grader.checks import (
 )
 
 from . import ready_made
-from .problems import BIAS_SHAPE, gives_pair, problem, weights_and_bias
+from .problems import gives_pair, problem, weights_and_bias
 
 linreg = Exercise(
     name="linreg",
@@ -296,7 +296,6 @@ linreg_gradient = Exercise(
             "Combine the examples in the same way as the loss does.",
             lambda t: t.value[1].numel() == len(t["X"]) > 1,
         ),
-        BIAS_SHAPE,
     ],
     hints=[
         "For one example, the chain rule gives the residual times the derivative of the prediction.",

@@ -181,6 +181,7 @@ synthetic_data = Exercise(
             "The features are drawn from a uniform distribution, not a normal one.",
             "torch.rand is uniform between 0 and 1. The function for normal draws has one more letter.",
             apart=True,
+            implied_by=("draws-repeated",),
         ),
         DRAWS_REPEATED,
         Mistake(
@@ -188,7 +189,7 @@ synthetic_data = Exercise(
             "The features are not standard normal: their standard deviation must be 1.",
             "Only the noise is scaled down.",
             apart=True,
-            implied_by=("uniform-features",),
+            implied_by=("uniform-features", "draws-repeated"),
         ),
         Mistake(
             "same-feature",
@@ -344,13 +345,14 @@ init_linreg = Exercise(
             "The initial weights are drawn at the wrong scale: their standard deviation should be 0.01.",
             "Print w.std() for 1,000 features. Which number in your code sets it?",
             apart=True,
-            implied_by=("equal-weights", "spread-as-mean", "uniform"),
+            implied_by=("equal-weights", "spread-as-mean", "uniform", "draws-repeated"),
         ),
         Mistake(
             "uniform",
             "The initial weights are drawn from a uniform distribution, not a normal one.",
             "torch.rand is uniform between 0 and 1. The function for normal draws has one more letter.",
             apart=True,
+            implied_by=("draws-repeated",),
         ),
     ],
     hints=[

@@ -24,7 +24,7 @@ from grader.checks import (
 )
 
 from . import ready_made
-from .problems import NOT_FLOATS, is_pair, problem, require_floats
+from .problems import is_pair, problem
 
 # With a 1 appended for the bias these rows are orthogonal, so a step on one leaves the others' errors alone.
 _UNRELATED_ROWS = [[1.0, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]
@@ -101,8 +101,6 @@ def _expect(t: Trial) -> None:
     compare(history, t.expected[1], "the list of losses")
     cause = "" if close(history, params) else "keeps-graph"
     require(tracked is False, "The losses are tensors that still require a gradient.", cause)
-    if tracked is False:
-        require_floats(history)
 
 
 def _ends_like(label: str) -> Callable[[Trial], bool]:
@@ -220,7 +218,6 @@ train_linreg = Exercise(
             "Turn it into a Python number with .item().",
             apart=True,
         ),
-        NOT_FLOATS,
         Mistake(
             "ignores-batches",
             "The steps do not follow separate batches of the data.",

@@ -446,7 +446,7 @@ def least_squares(X, y):
     X, y = X.double(), y.double()
     C = X - X.mean(0)
     w = torch.linalg.solve(C.T @ C, C.T @ y)
-    return w, (y - X @ w).mean(0)
+    return w, (y - X @ w).mean().item()
 
 # %% right least_squares: ones first, and an explicit inverse
 def least_squares(X, y):
@@ -556,7 +556,7 @@ def init_linreg(num_features):
 
 # %% right linreg_gradient: one example at a time
 def linreg_gradient(X, y, w, b):
-    dw, db = torch.zeros_like(w), torch.zeros_like(b)
+    dw, db = torch.zeros_like(w), 0.0
     for row, label in zip(X, y):
         miss = (row @ w + b - label).item()
         dw += miss * row[:, None] / len(X)
@@ -566,7 +566,7 @@ def linreg_gradient(X, y, w, b):
 # %% right linreg_gradient: broadcasts and averages
 def linreg_gradient(X, y, w, b):
     e = X.mm(w) + b - y
-    return (e * X).mean(0)[:, None], e.mean(0)
+    return (e * X).mean(0)[:, None], e.mean()
 
 # %% wrong linreg_gradient summed: sums
 def linreg_gradient(X, y, w, b):
@@ -1234,7 +1234,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
             dw, db = linreg_gradient(X, y, w, b)
             w, b = w - rate * dw, b - rate * db
         return squared_loss(linreg(X, w, b), y).mean()
-    return torch.stack([run(rate) for rate in rates]).tolist()
+    return torch.stack([run(rate) for rate in rates])
 
 # %% wrong learning_rate_sweep never-divided: steps on the summed loss
 def learning_rate_sweep(X, y, rates, num_steps):
@@ -1314,7 +1314,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
 def gradient_scatter(X, y, w, b, batch_size):
     each = (X @ w + b - y) * X
     means = each.reshape(-1, batch_size, X.shape[1]).mean(1)
-    return means.var(0, correction=0).sum().sqrt().item()
+    return means.var(0, correction=0).sum().sqrt()
 
 # %% right gradient_scatter: slices and norms
 def gradient_scatter(X, y, w, b, batch_size):
@@ -1364,7 +1364,7 @@ def fit_under_noise(X, w, b, noise, sigma):
     truth = torch.vstack([w, b]).double()
     y = D @ truth + sigma * noise
     fit = torch.linalg.lstsq(D, y).solution
-    return [(D @ fit - y).square().mean().item() / 2, (fit - truth).abs().max().item()]
+    return [(D @ fit - y).square().mean() / 2, (fit - truth).abs().max()]
 
 # %% right fit_under_noise: joins the errors
 def fit_under_noise(X, w, b, noise, sigma):
@@ -1489,7 +1489,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     return history
 
 
-# %% wrong train_linreg not-a-float: records tensors
+# %% right train_linreg: records tensors
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     losses = []
     for _ in range(num_epochs):
@@ -1510,13 +1510,6 @@ def learning_rate_sweep(X, y, rates, num_steps):
         losses.append(((X @ w + b - y) ** 2).mean().item())
     return losses
 
-
-# %% wrong learning_rate_sweep not-a-float: returns a tensor
-def learning_rate_sweep(X, y, rates, num_steps):
-    def run(rate):
-        w, b = torch.zeros(X.shape[1], 1, requires_grad=True), torch.zeros(1, requires_grad=True)
-        return train_linreg(X, y, w, b, rate, len(y), num_steps)[-1]
-    return torch.tensor([run(rate) for rate in rates])
 
 # %% wrong gradient_scatter bias-included: both parts of the gradient
 def gradient_scatter(X, y, w, b, batch_size):
@@ -1571,7 +1564,7 @@ def least_squares(X, y):
     C = X - X.mean(0)
     return torch.linalg.solve(C.T @ C, C.T @ y), y.mean(0)
 
-# %% wrong least_squares bias-shape: slices the bias
+# %% right least_squares: slices the bias
 def least_squares(X, y):
     D = torch.hstack([X, torch.ones_like(y)])
     fit = torch.linalg.solve(D.T @ D, D.T @ y)
@@ -1588,11 +1581,6 @@ def linreg_gradient(X, y, w, b):
     return X.T @ r / len(X), r.mean(0)
 
 
-# %% wrong linreg_gradient bias-shape: the mean has no axis
-def linreg_gradient(X, y, w, b):
-    e = X.mm(w) + b - y
-    return (e * X).mean(0)[:, None], e.mean()
-
 # %% wrong repaired_descent nothing-moves: zero before update
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
@@ -1608,14 +1596,6 @@ def repaired_descent(X, y, lr, num_steps):
     return weight, bias
 
 
-# %% wrong repaired_descent bias-shape: returns the bias as a number
-def repaired_descent(X, y, lr, num_steps):
-    w, b = torch.zeros(X.shape[1], 1), torch.zeros(1)
-    for _ in range(num_steps):
-        dw, db = linreg_gradient(X, y[:, None], w, b)
-        w, b = w - lr * dw, b - lr * db
-    return w, b.item()
-
 # %% wrong gradient_scatter other-count: divides by batch size
 def gradient_scatter(X, y, w, b, batch_size):
     g = linreg_gradient(X, y, w, b)[0]
@@ -1625,23 +1605,12 @@ def gradient_scatter(X, y, w, b, batch_size):
     return (total / batch_size) ** 0.5
 
 
-# %% wrong gradient_scatter not-a-float: returns a tensor
-def gradient_scatter(X, y, w, b, batch_size):
-    means = ((X @ w + b - y) * X).reshape(-1, batch_size, X.shape[1]).mean(1)
-    return means.var(0, correction=0).sum().sqrt()
-
 # %% wrong fit_under_noise no-error: overwrites w, b so the error is zero
 def fit_under_noise(X, w, b, noise, sigma):
     y = linreg(X, w, b) + sigma * noise
     w, b = least_squares(X, y)
     return squared_loss(linreg(X, w, b), y).mean().item(), max((w - w).abs().max().item(), (b - b).abs().item())
 
-
-# %% wrong fit_under_noise not-a-float: returns tensors
-def fit_under_noise(X, w, b, noise, sigma):
-    y = X @ w + b + noise * sigma
-    v, c = least_squares(X, y)
-    return squared_loss(X @ v + c, y).mean(), torch.cat([(v - w).flatten(), c - b]).abs().max()
 
 # %% wrong standardise by-range: min-max
 def standardise(X, X_train):
@@ -1656,3 +1625,310 @@ def standardise(X, X_train):
 # %% wrong standardise not-scaled: only centres
 def standardise(X, X_train):
     return X - X_train.mean(0)
+
+
+# %% wrong linreg bias-on-features: bias added to the features
+def linreg(X, w, b):
+    return (X + b) @ w
+
+
+# %% wrong linreg one-feature: only the first feature
+def linreg(X, w, b):
+    return X[:, :1] * w[0] + b
+
+
+# %% wrong linreg product-of-sums: row sums times weight sum
+def linreg(X, w, b):
+    return X.sum(1, keepdim=True) * w.sum() + b
+
+
+# %% wrong synthetic_data only-noise: noise replaces the labels
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(num_examples, len(w))
+    y = X @ w + b
+    y = torch.normal(0, 0.01, y.shape)
+    return X, y.reshape(-1, 1)
+
+
+# %% wrong synthetic_data draws-repeated: one row repeated
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(1, len(w)).repeat(num_examples, 1)
+    y = X @ w + b + 0.01 * torch.randn(num_examples)
+    return X, y.reshape(-1, 1)
+
+
+# %% wrong synthetic_data noisy-features: noise is added to the features before the product, so it scales with w
+def synthetic_data(w, b, num_examples):
+    X = torch.randn(num_examples, len(w))
+    y = (X + 0.01 * torch.randn_like(X)) @ w + b
+    return X, y.reshape(-1, 1)
+
+
+# %% wrong squared_loss outer-product: outer product for the square
+def squared_loss(y_hat, y):
+    e = y_hat - y.reshape(-1, 1)
+    return e @ e.T / 2
+
+
+# %% wrong gaussian_likelihood_steps squares-counted-n-times: step 3 multiplies the S term by n too, though S is already a sum
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    def minus_log(square):
+        return sympy.log(sigma * sympy.sqrt(2 * sympy.pi)) + square / (2 * sigma**2)
+
+    single = minus_log((y_hat - y) ** 2)
+    return sympy.exp(-single), single, n * minus_log(S), sympy.sqrt(S / n)
+
+
+# %% wrong gaussian_likelihood_steps sample-deviation: best sigma recalled from statistics class with n minus 1
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    c = sigma * sympy.sqrt(2 * sympy.pi)
+    p = sympy.exp(-(y - y_hat) ** 2 / (2 * sigma**2)) / c
+    total = n * sympy.log(c) + S / (2 * sigma**2)
+    return p, -sympy.log(p), total, sympy.sqrt(S / (n - 1))
+
+
+# %% wrong gaussian_likelihood_steps one-residual-for-all: step 3 is n times step 2
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    c = sigma * sympy.sqrt(2 * sympy.pi)
+    p = sympy.exp(-(y - y_hat)**2 / (2 * sigma**2)) / c
+    return p, -sympy.log(p), -n * sympy.log(p), sympy.sqrt(S / n)
+
+
+# %% wrong gaussian_likelihood_steps averaged: step 3 is the mean
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    c = sigma * sympy.sqrt(2 * sympy.pi)
+    p = sympy.exp(-(y - y_hat)**2 / (2 * sigma**2)) / c
+    return p, -sympy.log(p), sympy.log(c) + S / (2 * n * sigma**2), sympy.sqrt(S / n)
+
+
+# %% wrong normal_equation_steps cross-term-lost: drops the mixed term
+def normal_equation_steps(A, y, theta):
+    r = A @ theta - y
+    return r, (theta.T @ A.T @ A @ theta + y.T @ y) / 2, None, None
+
+
+# %% wrong normal_equation_steps no-inner-derivative: gradient is the residual
+def normal_equation_steps(A, y, theta):
+    r = A @ theta - y
+    return r, r.T @ r / 2, r, (A.T @ A).inv() @ A.T @ y
+
+
+# %% wrong normal_equation_steps labels-lost: gradient lacks the y term
+def normal_equation_steps(A, y, theta):
+    r = A @ theta - y
+    return r, r.T @ r / 2, A.T @ A @ theta, (A.T @ A).inv() @ A.T @ y
+
+
+# %% wrong normal_equation_steps divides-by-matrix: divides by a matrix
+def normal_equation_steps(A, y, theta):
+    r = A @ theta - y
+    return r, r.T @ r / 2, A.T @ r, (A.T @ y) / (A.T @ A)
+
+
+# %% wrong least_squares bias-zero: centres and returns zero bias
+def least_squares(X, y):
+    Xc, yc = X - X.mean(0), y - y.mean()
+    return torch.linalg.solve(Xc.T @ Xc, Xc.T @ yc), torch.zeros(1)
+
+
+# %% wrong least_squares features-apart: fits each feature separately
+def least_squares(X, y):
+    Xc, yc = X - X.mean(0), y - y.mean()
+    w = ((Xc * yc).sum(0) / (Xc * Xc).sum(0)).reshape(-1, 1)
+    return w, y.mean(0) - X.mean(0) @ w
+
+
+# %% wrong least_squares not-solved: no inverse
+def least_squares(X, y):
+    A = torch.cat([X, torch.ones(len(X), 1)], 1)
+    t = A.T @ A @ A.T @ y
+    return t[:-1], t[-1]
+
+
+# %% wrong least_squares first-rows-only: solves only the first rows
+def least_squares(X, y):
+    A = torch.cat([X, torch.ones(len(X), 1)], 1)
+    k = A.shape[1]
+    t = torch.linalg.solve(A[:k], y[:k])
+    return t[:-1], t[-1]
+
+
+# %% wrong init_linreg draws-repeated: ten draws repeated
+def init_linreg(num_features):
+    w = (0.01 * torch.randn(10, 1)).repeat(num_features, 1)[:num_features]
+    return w.clone().requires_grad_(), torch.zeros(1, requires_grad=True)
+
+
+# %% wrong init_linreg bias-is-a-number: python zero bias
+def init_linreg(num_features):
+    return torch.normal(0, 0.01, (num_features, 1), requires_grad=True), 0.0
+
+
+# %% wrong init_linreg spread-as-mean: mean and standard deviation are swapped
+def init_linreg(num_features):
+    w = torch.normal(0.01, 0, size=(num_features, 1), requires_grad=True)
+    return w, torch.zeros(1, requires_grad=True)
+
+
+# %% wrong linreg_gradient product-of-means: multiplies the mean feature by the mean residual
+def linreg_gradient(X, y, w, b):
+    r = X @ w + b - y
+    return X.mean(0).reshape(-1, 1) * r.mean(), r.mean(0)
+
+
+# %% wrong linreg_gradient no-features: residual times w
+def linreg_gradient(X, y, w, b):
+    r = X @ w + b - y
+    return r.mean() * w, r.mean(0)
+
+
+# %% wrong linreg_gradient bias-slope-only: bias gradient is one
+def linreg_gradient(X, y, w, b):
+    r = X @ w + b - y
+    return X.T @ r / len(X), torch.ones(1)
+
+
+# %% wrong data_iter rows-pile-up: batch list never reset
+def data_iter(batch_size, features, labels):
+    rows = []
+    for i in torch.randperm(len(features)).tolist():
+        rows.append(i)
+        if len(rows) % batch_size == 0:
+            yield features[rows], labels[rows]
+    if len(rows) % batch_size:
+        yield features[rows], labels[rows]
+
+
+# %% wrong data_iter evened-out: strided batches
+def data_iter(batch_size, features, labels):
+    idx = torch.randperm(len(features))
+    for k in range(batch_size):
+        yield features[idx[k::batch_size]], labels[idx[k::batch_size]]
+
+
+# %% wrong train_linreg short-batch-skipped: skips the short batch
+def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
+    out = []
+    for epoch in range(num_epochs):
+        for X, y in data_iter(batch_size, features, labels):
+            if len(X) < batch_size:
+                continue
+            squared_loss(linreg(X, w, b), y).sum().backward()
+            sgd([w, b], lr, batch_size)
+        out.append(squared_loss(linreg(features, w, b), labels).mean().item())
+    return out
+
+
+# %% wrong learning_rate_sweep history-averaged: mean of history
+def learning_rate_sweep(X, y, rates, num_steps):
+    out = []
+    for lr in rates:
+        w, b = torch.zeros(X.shape[1], 1, requires_grad=True), torch.zeros(1, requires_grad=True)
+        h = train_linreg(X, y, w, b, lr, len(X), num_steps)
+        out.append(sum(h) / len(h))
+    return out
+
+
+# %% wrong learning_rate_sweep one-rate: always the first rate
+def learning_rate_sweep(X, y, rates, num_steps):
+    out = []
+    for lr in rates:
+        w, b = torch.zeros(X.shape[1], 1, requires_grad=True), torch.zeros(1, requires_grad=True)
+        out.append(train_linreg(X, y, w, b, rates[0], len(X), num_steps)[-1])
+    return out
+
+
+# %% wrong learning_rate_sweep bias-frozen: bias never updated
+def learning_rate_sweep(X, y, rates, num_steps):
+    out = []
+    for lr in rates:
+        w, b = torch.zeros(X.shape[1], 1), torch.zeros(1)
+        for _ in range(num_steps):
+            w = w - lr * linreg_gradient(X, y, w, b)[0]
+        out.append(squared_loss(linreg(X, w, b), y).mean().item())
+    return out
+
+
+# %% wrong learning_rate_sweep not-a-list: returns a dict
+def learning_rate_sweep(X, y, rates, num_steps):
+    out = {}
+    for lr in rates:
+        w, b = torch.zeros(X.shape[1], 1, requires_grad=True), torch.zeros(1, requires_grad=True)
+        out[lr] = train_linreg(X, y, w, b, lr, len(X), num_steps)[-1]
+    return out
+
+
+# %% wrong gradient_scatter lengths-subtracted: compares the lengths of the gradients instead of the vectors
+def gradient_scatter(X, y, w, b, batch_size):
+    g = linreg_gradient(X, y, w, b)[0]
+    squares = []
+    for Xk, yk in zip(X.split(batch_size), y.split(batch_size)):
+        gk = linreg_gradient(Xk, yk, w, b)[0]
+        squares.append((gk.norm() - g.norm()) ** 2)
+    return torch.stack(squares).mean().sqrt().item()
+
+
+# %% wrong gradient_scatter other-centre: no distance, only sizes
+def gradient_scatter(X, y, w, b, batch_size):
+    gs = [linreg_gradient(a, c, w, b)[0] for a, c in zip(X.split(batch_size), y.split(batch_size))]
+    return (sum((g ** 2).sum() for g in gs) / len(gs)).sqrt().item()
+
+
+# %% wrong gradient_scatter entries-pooled: std over all entries
+def gradient_scatter(X, y, w, b, batch_size):
+    gs = [linreg_gradient(a, c, w, b)[0] for a, c in zip(X.split(batch_size), y.split(batch_size))]
+    return torch.stack(gs).std(correction=0).item()
+
+
+# %% wrong gradient_scatter root-too-early: root before dividing
+def gradient_scatter(X, y, w, b, batch_size):
+    g = linreg_gradient(X, y, w, b)[0]
+    gs = [linreg_gradient(a, c, w, b)[0] for a, c in zip(X.split(batch_size), y.split(batch_size))]
+    return sum(((k - g) ** 2).sum() for k in gs).sqrt().item() / len(gs)
+
+
+# %% wrong gradient_scatter every-kth-row: strided batches
+def gradient_scatter(X, y, w, b, batch_size):
+    g = linreg_gradient(X, y, w, b)[0]
+    K = len(X) // batch_size
+    gs = [linreg_gradient(X[k::K], y[k::K], w, b)[0] for k in range(K)]
+    return (sum(((k - g) ** 2).sum() for k in gs) / K).sqrt().item()
+
+
+# %% wrong fit_under_noise summed-loss: sums the losses
+def fit_under_noise(X, w, b, noise, sigma):
+    y = X @ w + b + sigma * noise
+    u, c = least_squares(X, y)
+    return squared_loss(X @ u + c, y).sum().item(), max((u - w).abs().max().item(), (c - b).abs().item())
+
+
+# %% wrong fit_under_noise largest-residual: largest residual
+def fit_under_noise(X, w, b, noise, sigma):
+    y = X @ w + b + sigma * noise
+    u, c = least_squares(X, y)
+    return squared_loss(X @ u + c, y).mean().item(), (X @ u + c - y).abs().max().item()
+
+
+# %% wrong fit_under_noise largest-parameter: largest parameter
+def fit_under_noise(X, w, b, noise, sigma):
+    y = X @ w + b + sigma * noise
+    u, c = least_squares(X, y)
+    return squared_loss(X @ u + c, y).mean().item(), max(u.abs().max().item(), c.abs().item())
+
+
+# %% wrong fit_under_noise relative-error: relative error
+def fit_under_noise(X, w, b, noise, sigma):
+    y = X @ w + b + sigma * noise
+    u, c = least_squares(X, y)
+    return squared_loss(X @ u + c, y).mean().item(), max(((u - w) / w).abs().max().item(), ((c - b) / b).abs().item())
+
+
+# %% wrong standardise mean-deviation: mean absolute deviation
+def standardise(X, X_train):
+    m = X_train.mean(0)
+    return (X - m) / (X_train - m).abs().mean(0)
+
+
+# %% wrong standardise deviation-from-zero: rms without centring
+def standardise(X, X_train):
+    return (X - X_train.mean(0)) / (X_train ** 2).mean(0).sqrt()

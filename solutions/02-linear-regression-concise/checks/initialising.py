@@ -59,7 +59,7 @@ def _drawn_uniformly(trial: Trial) -> bool:
     """The old weights are spread evenly too, but over a range far from zero."""
     weight = trial.value[WEIGHT]
     has_no_tails = weight.shape == _SAMPLE and weight.max() - weight.min() < 4 * weight.std()
-    return bool(has_no_tails and weight.min() < weight.std())
+    return bool(has_no_tails and weight.min() < weight.std() and weight.min() < weight.max())
 
 
 def _follows_old_weights(trial: Trial) -> bool:
@@ -121,7 +121,7 @@ def _expect_initialised(trial: Trial) -> None:
         share=share,
         expected=_WITHIN_ONE_SD,
     )
-    cause = "not-normal" if low <= _spread(trial) <= high else ""
+    cause = "not-normal" if low <= _spread(trial) <= high and weight.min() < weight.max() else ""
     require(abs(share - _WITHIN_ONE_SD) <= _SHARE_LIMIT, evidence, cause)
 
 

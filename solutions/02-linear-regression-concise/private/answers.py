@@ -906,3 +906,153 @@ def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
             optimizer_step(net, loss, trainer, features, y)
         return torch.vstack(read_parameters(net)).norm().item()
     return abs(length(spoiled) - length(clean))
+
+
+# %% wrong load_array rows-left-out: splits off test data
+def load_array(data_arrays, batch_size, is_train=True):
+    X, y = data_arrays
+    k = int(0.8 * len(X))
+    ds = TensorDataset(X[:k], y[:k]) if is_train else TensorDataset(X[k:], y[k:])
+    return DataLoader(ds, batch_size, shuffle=is_train)
+
+
+# %% wrong init_net partly-filled: only the first row
+def init_net(net, sd):
+    with torch.no_grad():
+        net[0].weight[0].normal_(0, sd)
+        net[0].bias[0] = 0
+
+
+# %% wrong init_net sd-as-value: swapped mean and sd
+def init_net(net, sd):
+    nn.init.normal_(net[0].weight, sd, 0)
+    nn.init.zeros_(net[0].bias)
+
+
+# %% wrong init_net draws-repeated: one row broadcast
+def init_net(net, sd):
+    with torch.no_grad():
+        net[0].weight[:] = sd * torch.randn(net[0].in_features)
+        net[0].bias.zero_()
+
+
+# %% wrong init_net old-weights-kept: rescales the default uniform weights instead of drawing normal ones
+def init_net(net, sd):
+    with torch.no_grad():
+        net[0].weight.mul_(sd / net[0].weight.std())
+        net[0].bias.zero_()
+
+
+# %% wrong init_net scaled-by-size: xavier with gain
+def init_net(net, sd):
+    nn.init.xavier_normal_(net[0].weight, gain=sd)
+    nn.init.zeros_(net[0].bias)
+
+
+# %% wrong read_parameters not-tensors: lists
+def read_parameters(net):
+    return net[0].weight.T.tolist(), net[0].bias.tolist()
+
+
+# %% wrong train_concise bias-frozen: only the weight is optimised
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    mse, opt, out = nn.MSELoss(), torch.optim.SGD([net[0].weight], lr=lr), []
+    for _ in range(num_epochs):
+        for X, y in loader:
+            optimizer_step(net, mse, opt, X, y)
+        out.append(mse(net(features), labels).item())
+    return out
+
+
+# %% wrong train_concise mean-of-means: mean of batch means after the epoch
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    mse, opt, out = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr), []
+    for _ in range(num_epochs):
+        for X, y in loader:
+            optimizer_step(net, mse, opt, X, y)
+        out.append(sum(mse(net(X), y).item() for X, y in loader) / len(loader))
+    return out
+
+
+# %% wrong train_concise loss-never-changes: prediction computed once before training
+def train_concise(net, loader, features, labels, lr, num_epochs):
+    mse, opt, out = nn.MSELoss(), torch.optim.SGD(net.parameters(), lr=lr), []
+    pred = net(features)
+    for _ in range(num_epochs):
+        for X, y in loader:
+            optimizer_step(net, mse, opt, X, y)
+        out.append(mse(pred, labels).item())
+    return out
+
+
+# %% wrong repaired_regression batches-joined: joins the batches
+def repaired_regression(net, batches, lr, num_epochs):
+    X, y = torch.cat([a for a, _ in batches]), torch.cat([c for _, c in batches])
+    t = torch.optim.SGD(net.parameters(), lr=lr)
+    for epoch in range(num_epochs):
+        t.zero_grad()
+        nn.MSELoss()(net(X), y[:, None]).backward()
+        t.step()
+
+
+# %% wrong huber_loss capped: caps the error itself, so the loss is flat beyond delta
+def huber_loss(y_hat, y, delta):
+    resid = y_hat - y.reshape(-1, 1)
+    limited = torch.clip(resid, min=-delta, max=delta)
+    return limited**2 / 2
+
+
+# %% wrong huber_loss always-curved: maximum of the pieces
+def huber_loss(y_hat, y, delta):
+    a = (y_hat - y.reshape(-1, 1)).abs()
+    return torch.maximum(a ** 2 / 2, delta * (a - delta / 2))
+
+
+# %% wrong huber_loss pieces-added: adds both pieces
+def huber_loss(y_hat, y, delta):
+    a = (y_hat - y.reshape(-1, 1)).abs()
+    return a ** 2 / 2 + (a > delta) * delta * (a - delta / 2)
+
+
+# %% wrong huber_loss regrouped: concatenates the groups
+def huber_loss(y_hat, y, delta):
+    a = (y_hat - y.reshape(-1, 1)).abs()
+    return torch.cat([a[a <= delta] ** 2 / 2, delta * (a[a > delta] - delta / 2)]).reshape(-1, 1)
+
+
+# %% wrong outlier_damage predictions-compared: measures the distance between the fitted values, not the parameters
+def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
+    fitted = {}
+    for name, response in {"clean": clean, "spoiled": spoiled}.items():
+        fit = linear_net(features.size(1), 1)
+        init_net(fit, 0.0)
+        opt = torch.optim.SGD(fit.parameters(), lr=lr)
+        for i in range(num_steps):
+            optimizer_step(fit, loss, opt, features, response)
+        fitted[name] = fit(features).detach()
+    return torch.linalg.norm(fitted["clean"] - fitted["spoiled"]).item()
+
+
+# %% wrong outlier_damage largest-difference: largest difference
+def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
+    def fit(y):
+        net = linear_net(features.shape[1], 1)
+        init_net(net, 0)
+        opt = torch.optim.SGD(net.parameters(), lr=lr)
+        for _ in range(num_steps):
+            optimizer_step(net, loss, opt, features, y)
+        return torch.cat([p.detach().flatten() for p in net.parameters()])
+    return (fit(clean) - fit(spoiled)).abs().max().item()
+
+
+# %% wrong outlier_damage step-per-example: one example at a time
+def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
+    def fit(y):
+        net = linear_net(features.shape[1], 1)
+        init_net(net, 0)
+        opt = torch.optim.SGD(net.parameters(), lr=lr)
+        for _ in range(num_steps):
+            for a, c in zip(features, y):
+                optimizer_step(net, loss, opt, a, c)
+        return torch.cat([p.detach().flatten() for p in net.parameters()])
+    return (fit(clean) - fit(spoiled)).norm().item()

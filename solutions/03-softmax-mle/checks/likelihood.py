@@ -84,7 +84,6 @@ label_likelihood = Exercise(
             "The product of all the probabilities gets one exponent, but each probability needs its own.",
             "First make the matrix of factors, of the same shape as y_hat. Then reduce each row.",
             gives(lambda t: t["y_hat"].prod(1) ** t["Y"].sum(1)),
-            symptom=True,
         ),
         Mistake(
             "only-one-hot",

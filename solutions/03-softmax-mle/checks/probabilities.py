@@ -226,10 +226,7 @@ tempered_softmax = Exercise(
             "not-normalised",
             "The entries of a row are in the right proportions, but they are not divided by their own sum.",
             "Divide by the total of the same numbers that stand in the numerator.",
-            lambda t: (
-                close(torch.nn.functional.normalize(t.value, p=1), t.expected)
-                and not close(t.value, t["X"].softmax(1) ** (1 / t["temperature"]))
-            ),
+            lambda t: close(torch.nn.functional.normalize(t.value, p=1), t.expected),
             symptom=True,
         ),
         Mistake(

@@ -59,11 +59,7 @@ stable_logsumexp = Exercise(
             "clamps-scores",
             "Clamping the scores avoids overflow, but changes the result.",
             "Shift each row as you did in softmax.",
-            lambda t: (
-                t["extreme"]
-                and close(t.value, t.value[:1].expand(len(t["X"])))
-                and 5 < t.value[0].abs() < 800
-            ),
+            lambda t: t["extreme"] and bool(((t.value.abs() > 5) & (t.value.abs() < 800)).all()),
         ),
         Mistake(
             "only-the-maximum",

@@ -924,3 +924,228 @@ def score_gradient(O, y):
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(X @ W + b, y)
     return X.T @ G / len(X), G.mean(0)
+
+
+# %% wrong one_hot one-row: counts in one vector
+def one_hot(y, num_classes):
+    out = torch.zeros(num_classes)
+    out[y] = 1
+    return out
+
+
+# %% wrong one_hot first-occurrence: uses index of the label
+def one_hot(y, num_classes):
+    out = torch.zeros(len(y), num_classes)
+    ys = y.tolist()
+    for c in ys:
+        out[ys.index(c), c] = 1
+    return out
+
+
+# %% wrong softmax scores-negated: negative scores
+def softmax(X):
+    Z = X.amin(1, keepdim=True) - X
+    return Z.exp() / Z.exp().sum(1, keepdim=True)
+
+
+# %% wrong softmax sigmoids: sigmoid normalised
+def softmax(X):
+    E = X.sigmoid()
+    return E / E.sum(1, keepdim=True)
+
+
+# %% wrong tempered_softmax power-not-normalised: raises the probabilities to 1 / temperature and does not normalise again
+def tempered_softmax(X, temperature):
+    return softmax(X) ** (1 / temperature)
+
+
+# %% wrong tempered_softmax not-normalised: numerator only
+def tempered_softmax(X, temperature):
+    Z = X - X.amax(1, keepdim=True)
+    return (Z / temperature).exp() / Z.exp().sum(1, keepdim=True)
+
+
+# %% wrong one_hot_likelihood_steps one-exponent: total count as one exponent
+def one_hot_likelihood_steps(p, n, y):
+    return p[0]**2 * p[2], (p[0] * p[1] * p[2]) ** (n[0] + n[1] + n[2]), None, None
+
+
+# %% wrong one_hot_likelihood_steps power-zero-kept: p to the 0 is p
+def one_hot_likelihood_steps(p, n, y):
+    s = p[0]**n[0] * p[1]**n[1] * p[2]**n[2]
+    return p[0]**2 * p[2], s, p[0]**y[0] * p[1]**y[1] * p[2]**y[2], p[0] * p[1] * p[2]
+
+
+# %% wrong label_likelihood one-exponent: ignores Y
+def label_likelihood(y_hat, Y):
+    return y_hat.prod(1)
+
+
+# %% wrong data_log_likelihood other-classes-counted: columns by label
+def data_log_likelihood(y_hat, Y):
+    return y_hat[:, Y.argmax(1)].log().sum()
+
+
+# %% wrong cross_entropy_steps one-label-for-both: gives both examples the label y
+def cross_entropy_steps(p, y, r, z):
+    return sympy.prod([p[j]**y[j] * r[j]**y[j] for j in range(3)]), None, None, None
+
+
+# %% wrong cross_entropy_steps other-class: takes the second class for the dog
+def cross_entropy_steps(p, y, r, z):
+    L = sympy.prod([p[j]**y[j] * r[j]**z[j] for j in range(3)])
+    return L, sympy.log(L), -sum(y[j] * sympy.log(p[j]) for j in range(3)), -sympy.log(p[1])
+
+
+# %% wrong cross_entropy_steps label-as-factor: label as factor
+def cross_entropy_steps(p, y, r, z):
+    L = sympy.prod([p[j] * y[j] * r[j] * z[j] for j in range(3)])
+    return L, sympy.log(L), None, None
+
+
+# %% wrong cross_entropy_steps one-example: only the first example
+def cross_entropy_steps(p, y, r, z):
+    L = sympy.prod([p[j]**y[j] for j in range(3)])
+    return L, sympy.log(L), -sympy.log(L), -sympy.log(p[2])
+
+
+# %% wrong cross_entropy_steps examples-mixed: merges the exponents
+def cross_entropy_steps(p, y, r, z):
+    L = sympy.prod([(p[j] * r[j])**(y[j] + z[j]) for j in range(3)])
+    return L, sympy.log(L), None, None
+
+
+# %% wrong cross_entropy_steps labels-dropped: step 3 drops y
+def cross_entropy_steps(p, y, r, z):
+    L = sympy.prod([p[j]**y[j] * r[j]**z[j] for j in range(3)])
+    return L, sympy.log(L), -sum(sympy.log(p[j]) for j in range(3)), -sympy.log(p[2])
+
+
+# %% wrong cross_entropy one-minus-probability: one minus p
+def cross_entropy(y_hat, y):
+    return 1 - y_hat[range(len(y)), y]
+
+
+# %% wrong cross_entropy binary-formula: binary formula
+def cross_entropy(y_hat, y):
+    p = y_hat[range(len(y)), y]
+    return -(y * p.log() + (1 - y) * (1 - p).log())
+
+
+# %% wrong cross_entropy log-of-label: masks before the logarithm, so the zeros give infinity
+def cross_entropy(y_hat, y):
+    Y = one_hot(y, y_hat.shape[1])
+    return -torch.log(Y * y_hat).sum(dim=1)
+
+
+# %% wrong cross_entropy other-entries: first row for all
+def cross_entropy(y_hat, y):
+    return -y_hat[0, y].log()
+
+
+# %% wrong entropy row-dropped: nan_to_num after the sum
+def entropy(P):
+    return (-(P * P.log()).sum(1)).nan_to_num()
+
+
+# %% wrong stable_logsumexp clamps-scores: clamps
+def stable_logsumexp(X):
+    return X.clamp(-80, 80).exp().sum(1).log()
+
+
+# %% wrong stable_logsumexp only-the-maximum: returns the top score
+def stable_logsumexp(X):
+    return torch.tensor([max(row) for row in X.tolist()])
+
+
+# %% wrong stable_logsumexp scaled-by-maximum: divides by the max
+def stable_logsumexp(X):
+    m = X.amax(1)
+    return m * (X / m[:, None]).exp().sum(1).log()
+
+
+# %% wrong loss_from_scores one-total-for-all: logsumexp over the batch
+def loss_from_scores(O, y):
+    return O.flatten().logsumexp(0) - O[range(len(y)), y]
+
+
+# %% wrong loss_from_scores quotient-of-logarithms: divides
+def loss_from_scores(O, y):
+    return -O[range(len(y)), y] / stable_logsumexp(O)
+
+
+# %% wrong softmax_gradient_steps first-label-everywhere: gradient keeps y1
+def softmax_gradient_steps(o, y):
+    S = sum(sympy.exp(v) for v in o)
+    p = [sympy.exp(v) / S for v in o]
+    return sympy.exp(o[0]), p[0], y[0], p[0] - y[0], [q - y[0] for q in p]
+
+
+# %% wrong softmax_gradient_steps first-entry-only: other entries are zero
+def softmax_gradient_steps(o, y):
+    S = sum(sympy.exp(v) for v in o)
+    p = sympy.exp(o[0]) / S
+    return sympy.exp(o[0]), p, y[0], p - y[0], [p - y[0], 0, 0]
+
+
+# %% wrong softmax_gradient_steps for-probability: step 4 is -y/p
+def softmax_gradient_steps(o, y):
+    S = sum(sympy.exp(v) for v in o)
+    p = sympy.exp(o[0]) / S
+    return sympy.exp(o[0]), p, y[0], -y[0] / p, None
+
+
+# %% wrong softmax_gradient_steps log-of-slope: log of the slope
+def softmax_gradient_steps(o, y):
+    return sympy.exp(o[0]), sympy.log(sympy.exp(o[0])), y[0], None, None
+
+
+# %% wrong softmax_gradient_steps label-varies: product rule for T
+def softmax_gradient_steps(o, y):
+    S = sum(sympy.exp(v) for v in o)
+    return sympy.exp(o[0]), sympy.exp(o[0]) / S, y[0] + o[0], None, None
+
+
+# %% wrong softmax_gradient_steps label-as-zero: slope of T zero
+def softmax_gradient_steps(o, y):
+    S = sum(sympy.exp(v) for v in o)
+    return sympy.exp(o[0]), sympy.exp(o[0]) / S, 0, None, None
+
+
+# %% wrong score_gradient for-probabilities: gradient for the probabilities
+def score_gradient(O, y):
+    return -one_hot(y, O.shape[1]) / softmax(O)
+
+
+# %% wrong score_gradient hard-predictions: hard predictions
+def score_gradient(O, y):
+    return one_hot(O.argmax(1), O.shape[1]) - one_hot(y, O.shape[1])
+
+
+# %% wrong score_gradient entry-overwritten: sets to minus one
+def score_gradient(O, y):
+    G = softmax(O)
+    G[range(len(y)), y] = -1
+    return G
+
+
+# %% wrong softmax_descent_step step-per-example: takes one small step per example instead of one step on the mean
+def softmax_descent_step(X, y, W, b, lr):
+    n = len(X)
+    for i in range(n):
+        g = score_gradient(X[i:i + 1] @ W + b, y[i:i + 1])[0]
+        W = W - lr / n * torch.outer(X[i], g)
+        b = b - lr / n * g
+    return W, b
+
+
+# %% wrong softmax_descent_step product-of-means: product of means
+def softmax_descent_step(X, y, W, b, lr):
+    G = score_gradient(X @ W + b, y)
+    return W - lr * torch.outer(X.mean(0), G.mean(0)), b - lr * G.mean(0)
+
+
+# %% wrong softmax_descent_step no-features: no X in the weight's gradient
+def softmax_descent_step(X, y, W, b, lr):
+    G = score_gradient(X @ W + b, y)
+    return W - lr * G.mean(0), b - lr * G.mean(0)

@@ -53,7 +53,7 @@ def curves(code: Program) -> Iterator[Edit]:
     """Another function of the same shape, in the place of exp, softmax or log."""
     for node in code.nodes(ast.Call):
         if called(node) in ("sigmoid", "relu", "softplus", "exp2") and (subject := subject_of(code, node)):
-            for form in ("_0.softmax(-1)", "(_0 - _0.amax(-1, keepdim=True)).exp()", "_0.exp()"):
+            for form in ("_0.softmax(-1)", "_0.sub(_0.amax(-1,True)).exp()", "_0.exp()"):
                 yield Edit("wrong-function", call_part(code, node), {node: expression(form, subject)}, form)
     for node in code.nodes(ast.BinOp):
         match node:
@@ -68,7 +68,7 @@ def summaries(code: Program) -> Iterator[Edit]:
         name, at, parent = called(node), call_part(code, node), code.parents[node]
         subject = subject_of(code, node)
         if name == "sum" and isinstance(node.func, ast.Name):
-            yield Edit("sum-or-product", node.func, {node.func: expression("_grader_prod")}, "built in")
+            yield Edit("sum-or-product", node.func, {node.func: expression("_grader_prod")}, "builtin")
         if name in ("median", "max", "amax") and isinstance(node.func, ast.Attribute):
             is_picked = getattr(parent, "attr", "") == "values" or isinstance(parent, ast.Subscript)
             other = altered(node.func, attr="mean" if name == "median" else "logsumexp")

@@ -1,5 +1,6 @@
 """The analytic solution: derived, then computed."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from grader.checks import Case, Draw, Exercise, Function, Mistake, Trial, close,
 from grader.checks.derivation import NumericSteps, evaluate_steps, step_gives, steps_in_order
 
 from . import ready_made
-from .problems import BIAS_SHAPE, gives_pair, problem, weights_and_bias
+from .problems import gives_pair, problem, weights_and_bias
 
 
 def _design(draw: Draw) -> list[Case]:
@@ -86,6 +87,30 @@ normal_equation_steps = Exercise(
             lambda t: any(step_gives(2, partial(_squared_sum, half))(t) for half in (0.5, 1)),
         ),
         Mistake(
+            "cross-term-lost",
+            "The square of a difference is multiplied out without its mixed term.",
+            "(a - b)² has three terms. It is simpler to keep the residuals whole.",
+            step_gives(2, lambda t: t.expected[1] + ((t.expected[0] + t["y"]) * t["y"]).sum()),
+        ),
+        Mistake(
+            "no-inner-derivative",
+            "The gradient is given as the residuals, without the inner derivative from the chain rule.",
+            "How much does each residual change per unit of one entry of theta?",
+            step_gives(3, lambda t: t.expected[0]),
+        ),
+        Mistake(
+            "labels-lost",
+            "The gradient has lost its term with the labels.",
+            "Differentiate every term that holds theta, the mixed one too.",
+            step_gives(3, lambda t: t.expected[2] + t["y"].double() @ t["A"].double()),
+        ),
+        Mistake(
+            "divides-by-matrix",
+            "One matrix is divided by another, but matrices have no division.",
+            "Setting step 3 to zero gives a square matrix times theta on one side. What cancels a matrix?",
+            lambda t: bool(t.seen.error) and re.search(r"/ *\(?A\b", t.seen.line),
+        ),
+        Mistake(
             "not-solved",
             "The matrix in front of theta is dropped or multiplied in, where it has to be removed.",
             "Setting step 3 to zero gives a square matrix times theta on one side. What cancels a matrix?",
@@ -103,6 +128,19 @@ normal_equation_steps = Exercise(
 def _through_origin(t: Trial) -> bool:
     weights = torch.linalg.lstsq(t["X"], t["y"]).solution
     return close(t.value[0], weights) or close(t.value[0], weights[:-1])
+
+
+def _fits_one_by_one(t: Trial) -> bool:
+    tables = (t["X"], t["X"] - t["X"].mean(0))
+    slopes = ((table * t["y"]).sum(0) / table.square().sum(0) for table in tables)
+    return len(t.expected[0]) > 1 and any(close(t.value[0], each[:, None], rtol=1e-4) for each in slopes)
+
+
+def _times_gram(power: int, t: Trial) -> ready_made.Pair:
+    padded = torch.nn.functional.pad(t["X"], (0, 1), value=1.0)
+    gram = torch.einsum("ij,ik->jk", padded, padded)
+    entries = gram.matrix_power(power).mv(torch.cat([t.expected[0].flatten(), t.expected[1]]))
+    return entries[:-1, None], entries[-1]
 
 
 def _misplaced_bias(t: Trial) -> ready_made.Pair:
@@ -141,6 +179,31 @@ least_squares = Exercise(
             "bias.",
             lambda t: close(t.value[1], t["y"].mean()),
             apart=True,
+        ),
+        Mistake(
+            "bias-zero",
+            "The bias is left at 0, which is right only for centred data.",
+            "At the mean of the features, the fitted model must give the mean label. Solve that for the "
+            "bias.",
+            lambda t: close(t.value[0], t.expected[0]) and close(t.value[1], 0.0),
+        ),
+        Mistake(
+            "features-apart",
+            "Each weight is fitted as if the other features were not there, but the features are correlated.",
+            "Solve one system of equations for all the weights together.",
+            _fits_one_by_one,
+        ),
+        Mistake(
+            "not-solved",
+            "The matrix in front of theta is dropped or multiplied in, where it has to be removed.",
+            "Solve the system of equations instead.",
+            lambda t: any(gives_pair(partial(_times_gram, power))(t) for power in (1, 2)),
+        ),
+        Mistake(
+            "first-rows-only",
+            "Only as many examples are used as there are parameters, and the fit goes exactly through those.",
+            "No theta fits every example exactly. Form the normal equation first: its matrix is square.",
+            gives_pair(lambda t: ready_made.optimum(*(t[name][: t["X"].shape[1] + 1] for name in "Xy"))),
         ),
         Mistake(
             "one-weight",
@@ -184,7 +247,6 @@ least_squares = Exercise(
             "They need the shape (n, 1), and torch.cat joins columns along dim=1.",
             raises("Sizes of tensors must match|same number of dimensions"),
         ),
-        BIAS_SHAPE,
     ],
     hints=[
         "First build A: torch.cat joins tensors side by side when you give it dim=1.",

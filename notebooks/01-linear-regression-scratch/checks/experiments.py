@@ -20,7 +20,7 @@ from grader.checks import (
 )
 
 from . import ready_made
-from .problems import NOT_FLOATS, problem, require_floats
+from .problems import problem
 
 
 def _starts_near_zero(t: Trial) -> bool:
@@ -32,9 +32,14 @@ def _starts_near_zero(t: Trial) -> bool:
     )
 
 
+def _with_rates(t: Trial) -> bool:
+    if isinstance(t.value, list):
+        return close(t.value, [list(pair) for pair in zip(t["rates"], t.expected, strict=True)])
+    return isinstance(t.value, dict) or "dict" in t.value.description
+
+
 def _expect_losses(t: Trial) -> None:
     compare(t.value, t.expected, "the list of losses", rtol=2e-4, atol=0)
-    require_floats(t.value)
 
 
 learning_rate_sweep = Exercise(
@@ -90,12 +95,35 @@ learning_rate_sweep = Exercise(
             gives_fault("no-half"),
         ),
         Mistake(
+            "history-averaged",
+            "Each rate gives the mean of its losses along the way, where the final one is asked for.",
+            "Keep one number from each run.",
+            gives_fault("history-averaged"),
+        ),
+        Mistake(
+            "one-rate",
+            "Every run uses the same learning rate.",
+            "Which variable changes from round to round?",
+            lambda t: any(close(t.value, [loss] * len(t["rates"])) for loss in t.expected),
+        ),
+        Mistake(
+            "bias-frozen",
+            "The bias is never updated, so it stays at zero.",
+            "Each step moves the weights and the bias.",
+            gives_fault("bias-frozen"),
+        ),
+        Mistake(
+            "not-a-list",
+            "The losses come in a dictionary or in pairs with their rates, where a plain list is asked for.",
+            "Keep one number from each run.",
+            _with_rates,
+        ),
+        Mistake(
             "random-start",
             "The losses are only a little off, as when the runs start near zero but not at zero.",
             "Every run must start from exact zeros, and not from small random numbers.",
             _starts_near_zero,
         ),
-        NOT_FLOATS,
     ],
     hints=[
         "Loop over the rates. Each needs a w and a b of its own, all zero and tracked by autograd.",
@@ -122,10 +150,18 @@ def _scatter_is(result: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
     return lambda t: close(t.value, [result(t)] * 2)
 
 
+def _of_gradients(*results: Callable[[Tensor], Tensor]) -> Callable[[Trial], bool]:
+    """A mistake known by what it makes of the batches' gradients, one in each row."""
+    return lambda t: any(close(t.value, [result(t.fault("gradients"))] * 2) for result in results)
+
+
+def _typical(rows: Tensor) -> Tensor:
+    return rows.norm() / len(rows) ** 0.5
+
+
 def _expect_scatter(t: Trial) -> None:
     for value in need_sequence(t.value, 2):
         compare(value, t.expected[0], "the scatter", rtol=2e-4)
-    require_floats(t.value)
 
 
 gradient_scatter = Exercise(
@@ -161,6 +197,38 @@ gradient_scatter = Exercise(
             _scatter_is(lambda t: t.expected[0] / len(t["w"]) ** 0.5),
         ),
         Mistake(
+            "lengths-subtracted",
+            "The lengths of the gradients are subtracted, which is not the distance between them.",
+            "Subtract the vectors first, and then take one norm.",
+            _of_gradients(lambda rows: _typical(rows.norm(dim=1) - rows.mean(0).norm())),
+        ),
+        Mistake(
+            "other-centre",
+            "The batches' gradients are not compared with the gradient on all the data.",
+            "linreg_gradient works on any rows: call it once on all the data, and once on each batch.",
+            _of_gradients(
+                _typical, lambda rows: _typical(rows - rows[0]), lambda rows: _typical(rows - rows[-1])
+            ),
+        ),
+        Mistake(
+            "entries-pooled",
+            "One deviation is taken over all the entries, which mixes the gradients of different weights.",
+            "Sum within a gradient, and average only across batches.",
+            _of_gradients(torch.std, lambda rows: rows.std(correction=0)),
+        ),
+        Mistake(
+            "root-too-early",
+            "The root is taken before the division by the number of batches.",
+            "The order matters: square, then average over the batches, then take the root.",
+            _of_gradients(lambda rows: (rows - rows.mean(0)).norm() / len(rows)),
+        ),
+        Mistake(
+            "every-kth-row",
+            "Each batch takes every K-th row, where it should be a run of neighbouring rows.",
+            "Write down where each batch should start and end. batch_size is the number of rows in one.",
+            _scatter_is(lambda t: t.fault("every-kth-row")),
+        ),
+        Mistake(
             "bias-included",
             "The distance includes the gradient for the bias, and only that for w is asked for.",
             "linreg_gradient returns a pair. Keep its first part.",
@@ -187,7 +255,6 @@ gradient_scatter = Exercise(
             "Divide by the number of batches before you take the root.",
             _scatter_is(lambda t: t.fault("misses").norm()),
         ),
-        NOT_FLOATS,
     ],
     hints=[
         "linreg_gradient works on any rows: call it once on all the data, and once on each batch.",
@@ -207,13 +274,22 @@ def _expect_noisy_fit(t: Trial) -> None:
     loss, error = need_sequence(t.value, 2)
     compare(loss, t.expected[0], "the loss", rtol=2e-3)
     compare(error, t.expected[1], "the largest error", rtol=2e-3)
-    require_floats(t.value)
 
 
 def _error_is(result: Callable[[Tensor], Tensor]) -> Callable[[Trial], bool]:
     return lambda t: (
         not close(t.value[1], t.expected[1]) and close(t.value[1], result(t.fault("errors")), atol=1e-4)
     )
+
+
+def _truth(t: Trial) -> Tensor:
+    return torch.cat([t["w"].flatten(), t["b"]])
+
+
+def _is_largest_residual(t: Trial) -> bool:
+    errors = t.fault("errors")
+    misses = ready_made.predict(t["X"], errors[:-1, None], errors[-1:])
+    return any(close(t.value[1], (misses - part).abs().max()) for part in (0, t["sigma"] * t["noise"]))
 
 
 _OTHER_SUMMARIES = (
@@ -254,6 +330,12 @@ fit_under_noise = Exercise(
             lambda t: close(t.value[0], 2 * t.expected[0]),
         ),
         Mistake(
+            "summed-loss",
+            "The loss is the sum over the examples, where their mean is asked for.",
+            "A mean divides the sum by the number of examples.",
+            lambda t: close(t.value[0], len(t["X"]) * t.expected[0]),
+        ),
+        Mistake(
             "bias-ignored",
             "The error of the bias is left out, although the bias is a parameter too.",
             "Take the largest over all d + 1 parameters.",
@@ -275,6 +357,24 @@ fit_under_noise = Exercise(
             symptom=True,
         ),
         Mistake(
+            "largest-residual",
+            "This is the largest error of a prediction, not of a parameter.",
+            "The loss compares predictions with the noisy labels; the error compares w and b with the truth.",
+            _is_largest_residual,
+        ),
+        Mistake(
+            "largest-parameter",
+            "This is the size of the largest fitted parameter, not its distance from the true one.",
+            "The loss compares predictions with the noisy labels; the error compares w and b with the truth.",
+            lambda t: close(t.value[1], (t.fault("errors") + _truth(t)).abs().max()),
+        ),
+        Mistake(
+            "relative-error",
+            "The errors are divided by the true parameters, where the absolute error is asked for.",
+            "One parameter decides: the one that is furthest from its true value.",
+            lambda t: close(t.value[1], (t.fault("errors") / _truth(t)).abs().max()),
+        ),
+        Mistake(
             "errors-combined",
             "The parameters' errors are added or averaged, or their norm is taken, "
             "where the largest is asked for.",
@@ -288,7 +388,6 @@ fit_under_noise = Exercise(
             "Measure the loss on the labels that were fitted.",
             lambda t: close(t.value[0], t["sigma"] ** 2 * t["noise"].square().mean() / 2 - t.expected[0]),
         ),
-        NOT_FLOATS,
     ],
     hints=[
         "Three steps: make the noisy labels, fit them with least_squares, and measure the fit.",

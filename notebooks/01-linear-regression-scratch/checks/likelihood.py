@@ -128,6 +128,31 @@ gaussian_likelihood_steps = Exercise(
             step_gives(3, lambda t: t.expected[2] + (t["n"] - 1) * math.log(_peak(t))),
         ),
         Mistake(
+            "squares-counted-n-times",
+            "The term with S is multiplied by n, although S is the sum over all n examples already.",
+            "Write step 2 out for two examples and add them. Which part of the result is S?",
+            step_gives(3, lambda t: t.expected[2] + (t["n"] - 1) * t["S"] / t["sigma"] ** 2 / 2),
+        ),
+        Mistake(
+            "sample-deviation",
+            "This divides by n - 1, like the sample standard deviation, but the maximum of the likelihood "
+            "does not.",
+            "Differentiate step 3 with respect to sigma, and solve.",
+            step_gives(4, lambda t: t.expected[3] * math.sqrt(t["n"] / (t["n"] - 1))),
+        ),
+        Mistake(
+            "one-residual-for-all",
+            "Step 2 is multiplied by n, as if every example had the same residual.",
+            "Each example has its own residual, and S is the sum of their squares.",
+            step_gives(3, lambda t: t["n"] * t.expected[1]),
+        ),
+        Mistake(
+            "averaged",
+            "This is the mean over the examples, but the logarithm of a product is a sum.",
+            "Do not divide by the number of examples.",
+            step_gives(3, lambda t: t.expected[2] / t["n"]),
+        ),
+        Mistake(
             "best-variance",
             "This is the best variance, where its square root, the standard deviation, is asked for.",
             "You have solved for sigma squared. One step remains.",

@@ -1,6 +1,6 @@
 """data_iter: every example once, in random company."""
 
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import torch
@@ -79,7 +79,12 @@ def _require_each_once(groups: list[list[int]], rows: int, batch_size: int) -> N
     require(len(sizes) < rows + 2 or 0 in sizes, "The batches keep coming.", "never-ends")
     require(not (rest and sizes == [batch_size] * len(wanted)), found, "all-full")
     require(not (0 in sizes and sum(sizes) == rows), found, "empty-batch")
-    require(sorted(sizes) == sorted(wanted), found, "batch-sizes" if sizes else "")
+    piles_up = len(groups) > 1 and all(set(one) < set(other) for one, other in pairwise(groups))
+    require(not piles_up, found, "rows-pile-up")
+    is_even = sum(sizes) == rows and max(sizes) - min(sizes) <= 1 and 1 < len(sizes) < rows
+    require(
+        sorted(sizes) == sorted(wanted), found, "evened-out" if is_even else "batch-sizes" if sizes else ""
+    )
     missing = rows - len({row for group in groups for row in group})
     require(
         not missing,
@@ -157,6 +162,18 @@ data_iter = Exercise(
             "empty-batch",
             "An empty batch comes out, and the mean loss of no examples is not a number.",
             "How many times does your loop run when the batch size divides the number of examples?",
+        ),
+        Mistake(
+            "rows-pile-up",
+            "Each batch still holds the rows of the one before it.",
+            "Start each batch from an empty list, or from where the last one ended.",
+        ),
+        Mistake(
+            "evened-out",
+            "The rows are spread evenly over a number of batches, so the batches do not have batch_size "
+            "rows.",
+            "Write down where each batch should start and end. batch_size is the number of rows in one.",
+            symptom=True,
         ),
         Mistake(
             "batch-sizes",

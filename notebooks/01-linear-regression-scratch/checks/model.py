@@ -15,7 +15,7 @@ from grader.checks import (
 )
 
 from . import ready_made
-from .problems import BIAS_SHAPE, gives_pair, problem, weights_and_bias
+from .problems import gives_pair, problem, weights_and_bias
 
 linreg = Exercise(
     name="linreg",
@@ -53,6 +53,27 @@ linreg = Exercise(
             gives(lambda t: t.expected + (len(t["w"]) - 1) * t["b"]),
         ),
         Mistake(
+            "bias-on-features",
+            "The bias is added to every feature before the product, not once to each prediction.",
+            "Look at your brackets: which operation must come first?",
+            gives(lambda t: ready_made.predict(t["X"] + t["b"], t["w"], 0)),
+        ),
+        Mistake(
+            "one-feature",
+            "Only one of the features reaches the prediction.",
+            "Which operation takes the dot product of every row of X with w?",
+            lambda t: (
+                len(t["w"]) > 1 and any(close(t.value, t["X"][:, [j]] * t["w"][j] + t["b"]) for j in (0, -1))
+            ),
+            symptom=True,
+        ),
+        Mistake(
+            "product-of-sums",
+            "The features are summed, and so are the weights, but each feature needs its own weight.",
+            "Which operation takes the dot product of every row of X with w?",
+            lambda t: len(t["w"]) > 1 and close(t.value, t["X"].sum(1, True) * t["w"].sum() + t["b"]),
+        ),
+        Mistake(
             "elementwise-product",
             "The * operator multiplies entry by entry and never sums over the features.",
             "Which operation takes the dot product of every row of X with w?",
@@ -80,6 +101,10 @@ def _distance(t: Trial) -> torch.Tensor:
     return (2 * t.expected).sqrt()
 
 
+def _every_pair_of_errors(t: Trial) -> bool:
+    return len(t["y"]) > 1 and close(2 * t.value.abs(), _distance(t) * _distance(t).T)
+
+
 def _squared_early(t: Trial) -> bool:
     y_hat, square = t["y_hat"], t["y"].reshape_as(t["y_hat"]).square()
     slips = (y_hat - square / 2, (y_hat - square) / 2, (y_hat.square() - square) / 2)
@@ -100,6 +125,12 @@ squared_loss = Exercise(
     ready_made=["mse_loss", "MSELoss"],
     atol=1e-9,
     mistakes=[
+        Mistake(
+            "outer-product",
+            "A column times its transpose pairs every error with every other, and does not square each.",
+            "Square entry by entry.",
+            _every_pair_of_errors,
+        ),
         Mistake(
             "broadcast",
             "A column minus a flat vector broadcasts: every prediction met every label.",
@@ -164,7 +195,9 @@ squared_loss = Exercise(
 
 def _gradient_case(d: Draw, rows: int, columns: int) -> Case:
     X, y = problem(d, rows, columns)
-    return Case({"X": X, "y": y, "w": -d.small(columns, 1).abs(), "b": -d.small(1).abs()})
+    w, b = -d.small(columns, 1).abs(), -d.small(1).abs()
+    y[0] = ready_made.predict(X, w, b)[0].round() - 2  # So that the residuals have both signs.
+    return Case({"X": X, "y": y, "w": w, "b": b})
 
 
 def _one_example(d: Draw) -> Case:
@@ -237,12 +270,32 @@ linreg_gradient = Exercise(
             lambda t: t.value[0].shape != t["w"].shape and close(t.value[0].reshape(-1, 1), t.expected[0]),
         ),
         Mistake(
+            "product-of-means",
+            "The mean feature is multiplied by the mean residual, but the mean of products is not the "
+            "product of means.",
+            "Multiply each example's features by its own residual, and average afterwards.",
+            lambda t: len(t["X"]) > 1 and close(t.value[0], t["X"].mean(0)[:, None] * t.expected[1]),
+        ),
+        Mistake(
+            "no-features",
+            "The weights' gradient does not use the features, although they are the slopes of the "
+            "prediction.",
+            "How much does a prediction change per unit of one weight?",
+            lambda t: any(close(t.value[0], t.expected[1] * other) for other in (t["w"], t["w"] ** 0)),
+        ),
+        Mistake(
+            "bias-slope-only",
+            "The bias's gradient is 1, the slope of the prediction, without the residual from the chain "
+            "rule.",
+            "The loss depends on b through the residual. Multiply the two slopes.",
+            lambda t: close(t.value[1], 1.0),
+        ),
+        Mistake(
             "bias-per-example",
             "The bias has one slope per example here, but it is one number that all examples share.",
             "Combine the examples in the same way as the loss does.",
             lambda t: t.value[1].numel() == len(t["X"]) > 1,
         ),
-        BIAS_SHAPE,
     ],
     hints=[
         "For one example, the chain rule gives the residual times the derivative of the prediction.",

@@ -6,22 +6,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from grader.checks import Draw, Message, Mistake, Trial, close, compare, kind_of, need_sequence, require
+from grader.checks import Draw, Trial, close, compare, need_sequence
 
 from .ready_made import Pair, predict
-
-BIAS_SHAPE = Mistake(
-    "bias-shape",
-    "The part for the bias is one number, but not in a tensor of shape (1,), as the exercise asks.",
-    "Print its type and its shape. A slice keeps an axis, while an index, a sum or a mean drops one.",
-    apart=True,
-)
-NOT_FLOATS = Mistake(
-    "not-a-float",
-    "The result is left in a tensor or an array, where the exercise asks for Python floats.",
-    "Which method takes the Python number out of a tensor with one element?",
-    apart=True,
-)
 
 
 def problem(draw: Draw, rows: int, columns: int) -> Pair:
@@ -36,13 +23,8 @@ def problem(draw: Draw, rows: int, columns: int) -> Pair:
     return X.round(decimals=1), y.round(decimals=1)
 
 
-def _is_number(value: Any) -> bool:
-    is_array = isinstance(value, torch.Tensor | np.ndarray)
-    return set(value.shape) <= {1} if is_array else isinstance(value, int | float)
-
-
 def weights_and_bias(first: str, second: str, rtol: float = 1e-4) -> Callable[[Trial], None]:
-    """Expects a column and a flat tensor with one entry, under these names."""
+    """Expects a column and one number of any kind, under these names."""
 
     def expect(trial: Trial) -> None:
         (column, number), (weights, bias) = need_sequence(trial.value, 2), trial.expected
@@ -50,22 +32,8 @@ def weights_and_bias(first: str, second: str, rtol: float = 1e-4) -> Callable[[T
         atol = rtol * max(1.0, weights.abs().max().item(), abs(bias.item()))
         compare(column, weights, first, 0, atol)
         compare(number, bias.item(), second, 0, atol)
-        if _is_number(number) and not (isinstance(number, torch.Tensor) and number.shape == (1,)):
-            evidence = Message.of(
-                "Expected {what} to be a tensor of shape (1,), not {kind}.",
-                what=Message(second),
-                kind=kind_of(number),
-            )
-            require(False, evidence, BIAS_SHAPE.name)
 
     return expect
-
-
-def require_floats(result: Any) -> None:
-    """The result is a Python number, or a list of them."""
-    parts = result if isinstance(result, list) else [result]
-    for part in [part for part in parts if isinstance(part, torch.Tensor | np.ndarray)][:1]:
-        require(False, Message.of("Your result is or holds {kind}.", kind=kind_of(part)), NOT_FLOATS.name)
 
 
 def is_pair(value: Any, pair: Pair) -> bool:

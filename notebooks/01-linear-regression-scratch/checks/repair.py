@@ -2,7 +2,7 @@
 
 from grader.checks import Case, Exercise, Message, Mistake, Trial, Wrong, raises
 
-from .problems import BIAS_SHAPE, is_pair, problem, weights_and_bias
+from .problems import is_pair, problem, weights_and_bias
 
 
 def _expect(t: Trial) -> None:
@@ -67,7 +67,6 @@ repaired_descent = Exercise(
             "The mean and the half were right. If you call sgd, remember that it divides as well.",
             lambda t: any(is_pair(t.value, end) for end in t.fault("other-loss")),
         ),
-        BIAS_SHAPE,
     ],
     hints=[
         "Run two steps on three examples, and print every tensor's shape and every gradient's value.",

@@ -31,6 +31,13 @@ _SPAN = 3.8
 _TESTS = 20
 
 
+DRAWS_REPEATED = Mistake(
+    "draws-repeated",
+    "A few values are repeated many times, where each entry needs a normal draw of its own.",
+    "Draw them all in one call, with the full shape.",
+)
+
+
 def _require_normal(draws: Tensor, sd: float, what: Message, *, spread: str, shape: str) -> None:
     """`draws` are normal with mean 0 and this deviation; `spread` and `shape` name the two mistakes."""
     mean, size = draws.mean().item(), draws.square().mean().sqrt().item()
@@ -44,6 +51,9 @@ def _require_normal(draws: Tensor, sd: float, what: Message, *, spread: str, sha
         sd=draws.std(),
     )
     least, most = draws.min().item(), draws.max().item()
+    distinct = len(draws.unique())
+    repeats = Message.of("There are only {count} different values in {what}.", count=distinct, what=what)
+    require(not 1 < distinct < 20, repeats, "draws-repeated")
     flat = 0 < most - least < _SPAN * draws.std().item()
     no_tails = Message.of(
         "The values of {what} fill the range from {least:.2g} to {most:.2g}, with no tails.",
@@ -54,6 +64,12 @@ def _require_normal(draws: Tensor, sd: float, what: Message, *, spread: str, sha
     require(not flat, no_tails, shape)
     require(low <= size <= high, found, spread if abs(mean) <= size / 2 else "")
     require(centred, found)
+
+
+def _noise_follows_w(t: Trial) -> bool:
+    X, y = t.value
+    spread = (y.reshape(-1, 1) - ready_made.predict(X, t["w"][:, None], t["b"])).std()
+    return len(X) >= _MANY and bool(abs(spread / (NOISE * t["w"].norm()) - 1) < 0.1)
 
 
 def _expect_data(t: Trial) -> None:
@@ -94,6 +110,7 @@ def _expect_data(t: Trial) -> None:
         Message.of("The labels are typically {distance:.2g} from the model's.", distance=noise.abs().mean()),
     )
     cause = "variance-for-deviation" if 0.08 < sd < 0.12 or 8e-5 < sd < 12e-5 else "noise-spread"
+    cause = "" if abs(sd - NOISE) > NOISE / 5 and _noise_follows_w(t) else cause
     _require_normal(noise, NOISE, Message.of("the noise in the labels"), spread=cause, shape="uniform-noise")
     is_apart = (noise.T @ X / X.norm(dim=0)).abs().max() <= normal_limit(NOISE, _TESTS)
     require(is_apart, "The noise is correlated with a feature.", "noise-from-features")
@@ -144,6 +161,12 @@ synthetic_data = Exercise(
             ),
         ),
         Mistake(
+            "only-noise",
+            "The labels are only the noise: the model's value is lost.",
+            "Compute the labels from this same X, with w and b, and then add the noise.",
+            lambda t: len(t.value[1]) >= _MANY and abs(t.value[1].square().mean().sqrt() / NOISE - 1) < 0.1,
+        ),
+        Mistake(
             "other-model",
             "The labels do not follow the model for the X that is returned.",
             "Compute the labels from this same X, with w and b, and then add the noise.",
@@ -158,13 +181,15 @@ synthetic_data = Exercise(
             "The features are drawn from a uniform distribution, not a normal one.",
             "torch.rand is uniform between 0 and 1. The function for normal draws has one more letter.",
             apart=True,
+            implied_by=("draws-repeated",),
         ),
+        DRAWS_REPEATED,
         Mistake(
             "feature-spread",
             "The features are not standard normal: their standard deviation must be 1.",
             "Only the noise is scaled down.",
             apart=True,
-            implied_by=("uniform-features",),
+            implied_by=("uniform-features", "draws-repeated"),
         ),
         Mistake(
             "same-feature",
@@ -200,6 +225,12 @@ synthetic_data = Exercise(
             "0.01 is the standard deviation, and that is also what torch's generators ask for.",
             apart=True,
             implied_by=("uniform-noise", "no-noise", "shared-noise"),
+        ),
+        Mistake(
+            "noisy-features",
+            "The noise in the labels grows with w, as it does when it is added to the features.",
+            "Leave X as it was drawn, and add the noise to the finished labels.",
+            _noise_follows_w,
         ),
         Mistake(
             "noise-spread",
@@ -249,7 +280,7 @@ def _expect_parameters(t: Trial) -> None:
         require(
             w.min() != w.max(),
             Message.of("Every weight is {weight:.3g}.", weight=w[0].item()),
-            "equal-weights",
+            "spread-as-mean" if abs(w[0].item() - INITIAL_SPREAD) < 1e-8 else "equal-weights",
         )
         _require_normal(
             w.double(), INITIAL_SPREAD, Message.of("the weights"), spread="spread", shape="uniform"
@@ -296,18 +327,32 @@ init_linreg = Exercise(
             "Draw each weight separately.",
             apart=True,
         ),
+        DRAWS_REPEATED,
+        Mistake(
+            "bias-is-a-number",
+            "The bias is a Python number, which autograd cannot track and sgd cannot change.",
+            "Make it a flat tensor with a single entry.",
+            lambda t: isinstance(t.value[0][1], int | float),
+        ),
+        Mistake(
+            "spread-as-mean",
+            "0.01 is used as the mean or the value of the weights, with no spread around it.",
+            "The mean is 0, and 0.01 is the standard deviation. torch.normal takes them in that order.",
+            apart=True,
+        ),
         Mistake(
             "spread",
             "The initial weights are drawn at the wrong scale: their standard deviation should be 0.01.",
             "Print w.std() for 1,000 features. Which number in your code sets it?",
             apart=True,
-            implied_by=("equal-weights", "uniform"),
+            implied_by=("equal-weights", "spread-as-mean", "uniform", "draws-repeated"),
         ),
         Mistake(
             "uniform",
             "The initial weights are drawn from a uniform distribution, not a normal one.",
             "torch.rand is uniform between 0 and 1. The function for normal draws has one more letter.",
             apart=True,
+            implied_by=("draws-repeated",),
         ),
     ],
     hints=[

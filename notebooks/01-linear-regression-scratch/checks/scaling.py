@@ -125,6 +125,18 @@ standardise = Exercise(
             apart=True,
         ),
         Mistake(
+            "mean-deviation",
+            "The columns are divided by their mean absolute deviation, not by their standard deviation.",
+            "Square the deviations, average them, and take the root.",
+            lambda t: _divides_by(t, (t["X_train"] - t["X_train"].mean(0)).abs().mean(0)),
+        ),
+        Mistake(
+            "deviation-from-zero",
+            "The deviation is measured from 0, and not from the mean of the column.",
+            "Subtract the mean before you square.",
+            lambda t: _divides_by(t, t["X_train"].square().mean(0).sqrt()),
+        ),
+        Mistake(
             "brackets",
             "Only the mean is divided by the deviation, because division comes before subtraction.",
             "Look at your brackets.",

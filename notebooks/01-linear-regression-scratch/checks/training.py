@@ -24,7 +24,7 @@ from grader.checks import (
 )
 
 from . import ready_made
-from .problems import NOT_FLOATS, is_pair, problem, require_floats
+from .problems import is_pair, problem
 
 # With a 1 appended for the bias these rows are orthogonal, so a step on one leaves the others' errors alone.
 _UNRELATED_ROWS = [[1.0, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]
@@ -65,8 +65,8 @@ def _cases(d: Draw) -> list[Case]:
     copies = d.uniform(0.5, 1, 1, 2).repeat(7, 1), d.uniform(2, 4, 1, 1).repeat(7, 1)
     return [
         _case(d, problem(d, 4, 2), 4, 3),
-        _case(d, copies, 3, 1, identical=True),
-        _case(d, (torch.tensor(_UNRELATED_ROWS), d.small(4, 1)), 2, 2),
+        _case(d, copies, 3, 2, identical=True),
+        _case(d, (torch.tensor(_UNRELATED_ROWS), d.small(4, 1)), 2, 3),
         _tracing_case(d),
     ]
 
@@ -86,7 +86,8 @@ def _expect(t: Trial) -> None:
         first, second = (need_sequence(run, 2) for run in need_sequence(t.value, 2))
         w = need_tensor(first[0], "w", (32, 1))
         histories = 1 + int((w.flatten().sort().values.diff() > 1e-4).sum())
-        require(histories > 1, "Every example moved its weight in the same way.", "ignores-batches")
+        cause = "nothing-moves" if close(w, t["w"]) else "ignores-batches"
+        require(histories > 1, "Every example moved its weight in the same way.", cause)
         require(
             not close(second[0], first[0], 0, 0),
             "Two runs from one start gave the very same w.",
@@ -100,8 +101,6 @@ def _expect(t: Trial) -> None:
     compare(history, t.expected[1], "the list of losses")
     cause = "" if close(history, params) else "keeps-graph"
     require(tracked is False, "The losses are tensors that still require a gradient.", cause)
-    if tracked is False:
-        require_floats(history)
 
 
 def _ends_like(label: str) -> Callable[[Trial], bool]:
@@ -181,6 +180,12 @@ train_linreg = Exercise(
             _ends_like("one-step-per-epoch"),
         ),
         Mistake(
+            "short-batch-skipped",
+            "The short last batch leads to no step, so its examples are left out of the epoch.",
+            "Tell sgd how many examples this particular batch has.",
+            _ends_like("short-batch-skipped"),
+        ),
+        Mistake(
             "stale-loss",
             "The recorded loss was computed before the update, so it describes the old parameters.",
             "When the epoch is over, compute the loss anew on all the examples.",
@@ -213,7 +218,6 @@ train_linreg = Exercise(
             "Turn it into a Python number with .item().",
             apart=True,
         ),
-        NOT_FLOATS,
         Mistake(
             "ignores-batches",
             "The steps do not follow separate batches of the data.",

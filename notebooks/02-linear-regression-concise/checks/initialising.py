@@ -59,7 +59,18 @@ def _drawn_uniformly(trial: Trial) -> bool:
     """The old weights are spread evenly too, but over a range far from zero."""
     weight = trial.value[WEIGHT]
     has_no_tails = weight.shape == _SAMPLE and weight.max() - weight.min() < 4 * weight.std()
-    return bool(has_no_tails and weight.min() < weight.std())
+    return bool(has_no_tails and weight.min() < weight.std() and weight.min() < weight.max())
+
+
+def _follows_old_weights(trial: Trial) -> bool:
+    pair = torch.stack([trial.value[WEIGHT].flatten(), trial["net"][0].flatten()])
+    return pair.shape[1] == _COUNT and bool(pair.corrcoef()[0, 1].abs() > 0.2)
+
+
+def _scaled_by_size(trial: Trial) -> bool:
+    scales = [(count / _SAMPLE[1]) ** 0.5 for count in (1, 2)]  # Xavier's lies within a tenth of the first.
+    spreads = [gain * scale for gain in (1, trial["sd"]) for scale in scales]
+    return trial.value[WEIGHT].shape == _SAMPLE and _spread_near(trial, *spreads)
 
 
 def _sd_is_mean(trial: Trial) -> bool:
@@ -79,14 +90,20 @@ def _expect_initialised(trial: Trial) -> None:
     require(not torch.equal(weight, old_weight), "The weights are as they were before.", "weights-untouched")
     bias = need_tensor(part(trial, BIAS), AFTERWARDS[BIAS], tuple(old_bias.shape))
     evidence = Message.of("The bias begins with {bias}; expected zeros.", bias=show(bias[:3]))
-    require(not bias.any(), evidence, "bias-not-zero" if close(bias, old_bias) else "bias-other-values")
+    cause = "bias-not-zero" if close(bias, old_bias) else "bias-other-values"
+    require(
+        not bias.any(), evidence, "partly-filled" if close(bias[1:], old_bias[1:]) and bias[0] == 0 else cause
+    )
     if weight.shape != _SAMPLE:
         return
     require(
         weight.max() != weight.min(),
         Message.of("Every weight is {weight}.", weight=show(weight[0, 0].item())),
-        "constant-weights",
+        "sd-as-value" if close(weight[0, 0], sd) else "constant-weights",
     )
+    evidence = "Two rows or two columns of the weight are the same."
+    is_repeated = weight[0].equal(weight[1]) or weight[:, 0].equal(weight[:, 1])
+    require(not is_repeated or weight.max() == weight.min(), evidence, "draws-repeated")
     low, high = spread_limits(sd, _COUNT, _TESTS)
     mean = float(weight.mean())
     require(
@@ -104,7 +121,7 @@ def _expect_initialised(trial: Trial) -> None:
         share=share,
         expected=_WITHIN_ONE_SD,
     )
-    cause = "not-normal" if low <= _spread(trial) <= high else ""
+    cause = "not-normal" if low <= _spread(trial) <= high and weight.min() < weight.max() else ""
     require(abs(share - _WITHIN_ONE_SD) <= _SHARE_LIMIT, evidence, cause)
 
 
@@ -156,10 +173,31 @@ init_net = Exercise(
             apart=True,
         ),
         Mistake(
+            "partly-filled",
+            "Only the first output's entries are written, but a layer can have several outputs.",
+            "The layer has two parameters, and both must be overwritten in place.",
+        ),
+        Mistake(
+            "sd-as-value",
+            "sd is used as the mean or the value of the weights, with no spread around it.",
+            "The mean comes before the standard deviation. Passing them by keyword is safest.",
+        ),
+        Mistake(
+            "draws-repeated",
+            "One row or column of draws is broadcast over the weight, but each entry needs its own.",
+            "Draw them all in one call, with the full shape.",
+        ),
+        Mistake(
             "constant-weights",
             "All the weights end with the same value, but each needs a random draw of its own.",
             "The weights must end as normal draws, with sd as their spread.",
             apart=True,
+        ),
+        Mistake(
+            "old-weights-kept",
+            "The new weights are computed from the old ones, where fresh draws should replace them.",
+            "Which function of nn.init draws from a normal distribution?",
+            _follows_old_weights,
         ),
         Mistake(
             "not-normal",
@@ -167,7 +205,7 @@ init_net = Exercise(
             "Which function of nn.init draws from a normal distribution?",
             _drawn_uniformly,
             apart=True,
-            implied_by=("weights-untouched", "constant-weights", "new-parameters"),
+            implied_by=("weights-untouched", "constant-weights", "new-parameters", "partly-filled"),
         ),
         Mistake(
             "sd-as-variance",
@@ -175,7 +213,22 @@ init_net = Exercise(
             "Neither square it nor take its root.",
             lambda t: t.value[WEIGHT].shape == _SAMPLE and _spread_near(t, t["sd"] ** 0.5, t["sd"] ** 2),
             apart=True,
-            implied_by=("weights-untouched", "constant-weights", "not-normal", "sd-not-used"),
+            implied_by=(
+                "weights-untouched",
+                "constant-weights",
+                "not-normal",
+                "sd-not-used",
+                "sd-as-value",
+                "partly-filled",
+                "scaled-by-size",
+            ),
+        ),
+        Mistake(
+            "scaled-by-size",
+            "The spread depends on the layer's size, as in Xavier or Kaiming initialisation, where sd "
+            "alone should set it.",
+            "Which function of nn.init draws from a normal distribution?",
+            _scaled_by_size,
         ),
         Mistake(
             "sd-as-mean",
@@ -194,6 +247,9 @@ init_net = Exercise(
                 "constant-weights",
                 "sd-as-variance",
                 "sd-as-mean",
+                "sd-as-value",
+                "partly-filled",
+                "scaled-by-size",
                 "not-normal",
                 "new-parameters",
             ),

@@ -77,11 +77,13 @@ def _order(trial: Trial, name: str) -> list[int]:
         )
         for piece, array in zip(batch, arrays, strict=True):
             batched = need_tensor(piece, "a part of a batch").ndim == array.ndim
-            require(batched, Message.of("A part of a batch is {kind}.", kind=kind_of(piece)), "batch-size")
+            cause = "batch-size" if piece is batch[0] else ""
+            require(batched, Message.of("A part of a batch is {kind}.", kind=kind_of(piece)), cause)
             need_tensor(piece, "a part of a batch", (len(batch[0]), *array.shape[1:]))
     sizes, wanted = [len(batch[0]) for batch in batches], [len(rows) for rows in arrays[0].split(size)]
     evidence = Message.of("The batch sizes are {sizes}; expected {expected}.", sizes=sizes, expected=wanted)
-    require(sizes == wanted, evidence, "drops-last" if sizes == wanted[:-1] else "batch-size")
+    cause = "rows-left-out" if 0 < sum(sizes) <= sum(wanted) - max(sizes) else "batch-size"
+    require(sizes == wanted, evidence, "drops-last" if sizes == wanted[:-1] else cause)
     joined = [torch.cat(pieces) for pieces in zip(*batches, strict=True)]
     order = joined[0][:, 0].long().tolist()
     require(
@@ -150,6 +152,11 @@ load_array = Exercise(
             "The short last batch is thrown away, so some examples are missing from every epoch.",
             "Which option of DataLoader decides that, and what is its default?",
             apart=True,
+        ),
+        Mistake(
+            "rows-left-out",
+            "The loader holds only a part of the rows that it is given.",
+            "is_train decides only whether to shuffle. Pass all the rows to the data set.",
         ),
         Mistake(
             "with-replacement",

@@ -20,8 +20,10 @@ from grader.checks import (
     require,
 )
 from grader.checks.training import (
+    BIAS,
     LOSS_AS_TENSOR,
     RESULT,
+    WEIGHT,
     ends_like,
     ends_right,
     expect_parameters,
@@ -88,6 +90,17 @@ def _expect_training(trial: Trial) -> None:
         compare(loss, trial.expected[RESULT][epoch - 1], Message.of("the loss of epoch {epoch}", epoch=epoch))
 
 
+def _bias_frozen(trial: Trial) -> bool:
+    weight, bias = trial["net"]
+    return close(trial.value[BIAS], bias, 0, 0) and not close(trial.value[WEIGHT], weight)
+
+
+def _is_mean_of_means(trial: Trial) -> bool:
+    fitted = torch.nn.functional.linear(trial["features"], trial.value[WEIGHT], trial.value[BIAS])
+    means = [part.square().mean() for part in fitted.sub(trial["labels"]).split(trial["loader"])]
+    return reports_other_numbers(trial) and close(trial.value[RESULT][-1], torch.stack(means).mean())
+
+
 def _reports(label: str) -> Function:
     return lambda t: reports_other_numbers(t) and any(close(t.value, end) for end in t.fault(label))
 
@@ -125,6 +138,12 @@ train_concise = Exercise(
             "Only the first batch of each epoch leads to a step.",
             "An epoch takes a step for every batch of the loader.",
             ends_like("first-batch-only"),
+        ),
+        Mistake(
+            "bias-frozen",
+            "The bias is never updated.",
+            "Give the optimiser all the parameters of the net.",
+            _bias_frozen,
         ),
         Mistake(
             "measuring-trains",
@@ -167,6 +186,18 @@ train_concise = Exercise(
             "The recorded loss is collected from the batches while the net still changes.",
             "After each epoch, compute the loss anew on all of features and labels.",
             _reports("running-loss"),
+        ),
+        Mistake(
+            "mean-of-means",
+            "The recorded loss averages the batches' means, which gives a short batch too much weight.",
+            "After each epoch, compute the loss anew on all of features and labels.",
+            _is_mean_of_means,
+        ),
+        Mistake(
+            "loss-never-changes",
+            "Every epoch records the same loss, as when the predictions are computed only once.",
+            "After each epoch, compute the loss anew on all of features and labels.",
+            lambda t: reports_other_numbers(t) and len(t.value[RESULT]) > len(set(t.value[RESULT])) == 1,
         ),
         Mistake(
             "loss-of-batches",
@@ -226,6 +257,12 @@ repaired_regression = Exercise(
             "The predictions and the labels differ in shape, so they broadcast and only the mean is learned.",
             "Print the shapes of the two tensors that go into the loss.",
             ends_like("broadcast"),
+        ),
+        Mistake(
+            "batches-joined",
+            "Each epoch takes one step on all the data, where each batch should have a step.",
+            "Keep the loop over the batches, and clear the gradients inside it.",
+            ends_like("batches-joined"),
         ),
         nothing_moves(),
     ],

@@ -170,7 +170,7 @@ def _sign_kept(trial: Trial) -> bool:
 def _straight_part_wrong(trial: Trial) -> bool:
     beyond = _errors(trial).abs() > trial["delta"]
     if beyond.all():  # No small error shows that the rest is right, so the slope must be a likely one.
-        return any(close(trial.value, slope * trial.expected, atol=1.1) for slope in (0.5, 1, 2))
+        return any(close(trial.value, slope * trial.expected, atol=1.1) for slope in (0, 0.5, 1, 2))
     return _wrong_only(trial, _errors(trial).abs() >= trial["delta"])
 
 
@@ -245,6 +245,37 @@ huber_loss = Exercise(
             "Beyond delta the slope is right, but not the constant term, so the loss jumps at delta.",
             "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
             lambda t: _straight_part_is(t, slope=t["delta"]),
+        ),
+        Mistake(
+            "capped",
+            "Beyond delta the loss stays flat, as when the error is clamped, so large errors give no "
+            "gradient.",
+            "Beyond delta the loss must go on rising, along a straight line.",
+            gives(lambda t: t.expected.clamp(max=t["delta"] ** 2 / 2)),
+        ),
+        Mistake(
+            "always-curved",
+            "The parabola is used for the large errors too. It is never below the line, so the larger of "
+            "the two pieces is always the parabola.",
+            "Choose the piece for each example by comparing the size of its error with delta.",
+            gives(lambda t: _errors(t).square() / 2),
+            symptom=True,
+        ),
+        Mistake(
+            "pieces-added",
+            "Beyond delta both pieces are added, where the line should replace the parabola.",
+            "Choose the piece for each example by comparing the size of its error with delta.",
+            gives(lambda t: t.expected + _errors(t).square() / 2 * (_errors(t).abs() > t["delta"])),
+        ),
+        Mistake(
+            "regrouped",
+            "The losses are right, but they are grouped by piece, so they no longer stand beside their "
+            "examples.",
+            "torch.where chooses entry by entry.",
+            lambda t: (
+                close(t.value.flatten().sort().values, t.expected.flatten().sort().values)
+                and not close(t.value.flatten(), t.expected.flatten())
+            ),
         ),
         Mistake(
             "straight-part",

@@ -174,8 +174,15 @@ read_parameters = Exercise(
             "Which operation moves entry (i, j) to (j, i)?",
             lambda t: (
                 close(t.value["at once"][0].flatten(), t["net"][0].flatten())
+                and t.value["at once"][0].ndim == 2
                 and not close(t.value["at once"][0], t.expected["at once"][0])
             ),
+        ),
+        Mistake(
+            "not-tensors",
+            "Python numbers or lists are returned, where two tensors are asked for.",
+            "Leaving the graph and copying the memory are two separate methods.",
+            lambda t: any(isinstance(each, float | list) for each in t.value["at once"]),
         ),
         Mistake(
             "still-tracked",

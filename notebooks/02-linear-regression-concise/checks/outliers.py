@@ -121,6 +121,24 @@ outlier_damage = Exercise(
             gives_fault("lengths-subtracted"),
         ),
         Mistake(
+            "predictions-compared",
+            "This is the distance between the two fits' predictions, not between their parameters.",
+            "Put the weights and the bias into one vector, and take one norm.",
+            gives_fault("predictions-compared"),
+        ),
+        Mistake(
+            "largest-difference",
+            "This is the largest difference of one parameter, not the Euclidean distance.",
+            "Square, add, and take the root.",
+            gives_fault("largest-difference"),
+        ),
+        Mistake(
+            "step-per-example",
+            "The fits take a step for each example, where each step should use the whole data set.",
+            "Pass all the features and labels as one batch.",
+            gives_fault("step-per-example"),
+        ),
+        Mistake(
             "absolute-differences",
             "The absolute differences are added, but the Euclidean distance adds their squares.",
             "Square, add, and take the root.",

@@ -4,7 +4,9 @@ Labels are only ever one-hot, so every form that agrees on real labels passes.
 """
 
 import math
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 
@@ -39,6 +41,10 @@ def _label(index: int) -> torch.Tensor:
     return torch.eye(_CLASSES, dtype=torch.float64)[index % _CLASSES]
 
 
+def _step_gives_any(number: int, *results: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
+    return lambda t: any(step_gives(number, result)(t) for result in results)
+
+
 def _sighting_cases(draw: Draw) -> list[Case]:
     # Small counts keep the product far above the absolute tolerance.
     counts = torch.tensor(draw.rng.permutation([1.0, 2.0, 3.0]))
@@ -57,7 +63,12 @@ one_hot_likelihood_steps = Exercise(
             "adds",
             "The probabilities were added, but those of independent events that all happen multiply.",
             "What is the chance that a fair coin shows heads three times in a row?",
-            step_gives(1, lambda t: t["p"][[0, 2, 0]].sum()),
+            lambda t: (
+                step_gives(1, lambda t: t["p"][[0, 2, 0]].sum())(t)
+                or step_gives(2, lambda t: (t["p"] ** t["n"]).sum())(t)
+                or step_gives(3, lambda t: t.expected[2] + 2)(t)
+                or step_gives(4, lambda t: t.expected[3] + 2)(t)
+            ),
         ),
         Mistake(
             "counts-orders",
@@ -76,6 +87,18 @@ one_hot_likelihood_steps = Exercise(
                 step_gives(2, lambda t: (t["n"] * t["p"]).prod())(t)
                 or step_gives(2, lambda t: t["n"] @ t["p"])(t)
             ),
+        ),
+        Mistake(
+            "one-exponent",
+            "The product of all the probabilities gets one exponent, but each probability needs its own.",
+            "Try your expression on step 1's counts: 2, 0 and 1.",
+            _step_gives_any(2, lambda t: t["p"].prod() ** t["n"].sum()),
+        ),
+        Mistake(
+            "power-zero-kept",
+            "A probability to the power 0 is left as it was, but it is 1.",
+            "Compute the three factors one by one.",
+            step_gives(4, lambda t: t["p"].prod()),
         ),
         Mistake(
             "base-and-exponent",
@@ -135,6 +158,12 @@ cross_entropy_steps = Exercise(
             step_gives(1, lambda t: t["p"] @ t["y"] + t["r"] @ t["z"]),
         ),
         Mistake(
+            "one-label-for-both",
+            "Both examples are given the label y, but the second has its own label, z.",
+            "Each prediction goes with its own label.",
+            step_gives(1, lambda t: (t["p"] @ t["y"]) * (t["r"] @ t["y"])),
+        ),
+        Mistake(
             "multiplies-logarithms",
             "The logarithm of a product was written as a product of logarithms, but it is their sum.",
             "Try it with numbers: is log(2 × 1) equal to log 2 × log 1?",
@@ -159,9 +188,52 @@ cross_entropy_steps = Exercise(
         ),
         Mistake(
             "both-examples",
-            "That is the loss of both examples together.",
+            "That is the total or the mean of both examples' losses, where the first one's is asked for.",
             "Keep only the terms in p and y.",
-            step_gives(3, lambda t: -t.expected[1]),
+            lambda t: (
+                step_gives(3, lambda t: -t.expected[1])(t) or step_gives(3, lambda t: -t.expected[1] / 2)(t)
+            ),
+        ),
+        Mistake(
+            "other-class",
+            "This is the loss for another class: the dog is the third.",
+            "The classes are cat, chicken and dog, in that order. Write down the one-hot label of a dog.",
+            lambda t: (
+                step_gives(4, lambda t: -t["p"][1].log())(t) or step_gives(4, lambda t: -t["p"][0].log())(t)
+            ),
+        ),
+        Mistake(
+            "label-as-factor",
+            "A label's 0 was used as a factor or a base, and one factor of 0 makes the whole product 0.",
+            "Each example has a likelihood of the form that you derived last time, and they are independent.",
+            step_gives(1, lambda t: 0.0),
+        ),
+        Mistake(
+            "one-example",
+            "This is the likelihood of one example only.",
+            "Both labels were observed: the first and the second.",
+            _step_gives_any(1, lambda t: t["p"] @ t["y"], lambda t: t["r"] @ t["z"]),
+        ),
+        Mistake(
+            "examples-mixed",
+            "The two predictions share their exponents, so each is also raised to the other's label.",
+            "Each prediction goes with its own label.",
+            step_gives(1, lambda t: ((t["p"] * t["r"]) ** (t["y"] + t["z"])).prod()),
+        ),
+        Mistake(
+            "labels-dropped",
+            "The labels are dropped from the sum, so every class counts as if it were the true one.",
+            "Two rules are enough: log(ab) = log a + log b, and log(a ** b) = b log a.",
+            lambda t: (
+                step_gives(2, lambda t: (t["p"] * t["r"]).log().sum())(t)
+                or step_gives(3, lambda t: -t["p"].log().sum())(t)
+            ),
+        ),
+        Mistake(
+            "first-class-only",
+            "Only the first class's term is kept, but the first example has a term for every class.",
+            "Step 2 has six terms. Three belong to the first example.",
+            step_gives(3, lambda t: -t["y"][0] * t["p"][0].log()),
         ),
         Mistake(
             "log-of-label",
@@ -250,6 +322,42 @@ softmax_gradient_steps = Exercise(
             lambda t: (
                 step_gives(4, lambda t: -t.expected[3])(t) or step_gives(5, lambda t: -t.expected[4])(t)
             ),
+        ),
+        Mistake(
+            "first-label-everywhere",
+            "Every entry of the gradient has the first class's label, but each class needs its own.",
+            "Step 4 has the index 1 in two places. Both must change from one entry to the next.",
+            step_gives(5, lambda t: t.expected[4] + t["y"] - t["y"][0]),
+        ),
+        Mistake(
+            "first-entry-only",
+            "Only the first entry is worked out, and the others are 0 or copies of it.",
+            "Nothing was special about class 1. For step 5, repeat step 4 with each index.",
+            _step_gives_any(5, lambda t: t.expected[3] * _label(0), lambda t: t.expected[3] + 0 * t["y"]),
+        ),
+        Mistake(
+            "for-probability",
+            "That is the slope with respect to the probability, not the score.",
+            "The loss is log S minus T. Use steps 2 and 3.",
+            step_gives(4, lambda t: -t["y"][0] / t.expected[1]),
+        ),
+        Mistake(
+            "log-of-slope",
+            "This is the logarithm of the slope of S, which is not the slope of its logarithm.",
+            "Treat S as one block, and use the chain rule.",
+            step_gives(2, lambda t: t["o"][0]),
+        ),
+        Mistake(
+            "label-varies",
+            "The label is differentiated too, but it is a constant.",
+            "What is the derivative of c * x with respect to x?",
+            step_gives(3, lambda t: t["o"][0] + t["y"][0]),
+        ),
+        Mistake(
+            "label-as-zero",
+            "The slope of T is 0, but a constant factor stays when you differentiate.",
+            "What is the derivative of c * x with respect to x?",
+            step_gives(3, lambda t: 0.0),
         ),
         Mistake(
             "first-probability-everywhere",

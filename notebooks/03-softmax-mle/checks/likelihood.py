@@ -31,14 +31,14 @@ def _small_one_hot_case(draw: Draw) -> Case:
 def _likelihood_cases(draw: Draw) -> list[Case]:
     counts = torch.tensor(draw.rng.permuted([[2.0, 0.0, 1.0], [1.0, 1.0, 0.0]], axis=1)).float()
     order = torch.tensor(draw.rng.permutation(3))
-    with_zeros = torch.tensor([[0.0, 0.4, 0.6], [0.0, 1.0, 0.0]])[:, order]
+    with_zeros = torch.tensor([[0.0, 0.4, 0.6], [0.0, 1.0, 0.0], [0.5, 0.0, 0.5], [0.9, 0.1, 0.0]])[:, order]
     return [
         _small_one_hot_case(draw),
         _one_hot_case(draw, 7, 5),
         _one_hot_case(draw, 1, 2),
         Case({"y_hat": small_predictions(draw), "Y": counts}),
         Case(
-            {"y_hat": with_zeros, "Y": ready_made.one_hot_rows(torch.tensor([2, 1]), 3)[:, order]},
+            {"y_hat": with_zeros, "Y": ready_made.one_hot_rows(torch.tensor([2, 1, 1, 0]), 3)[:, order]},
             facts={"zeros": True},
         ),
     ]
@@ -78,6 +78,12 @@ label_likelihood = Exercise(
             "That is the logarithm of the likelihood, or its negative; the probability itself is wanted.",
             "The logarithm comes in the next section.",
             lambda t: torch.allclose(t.value.abs().float(), -t.expected.log(), atol=1e-4),
+        ),
+        Mistake(
+            "one-exponent",
+            "The product of all the probabilities gets one exponent, but each probability needs its own.",
+            "First make the matrix of factors, of the same shape as y_hat. Then reduce each row.",
+            gives(lambda t: t["y_hat"].prod(1) ** t["Y"].sum(1)),
         ),
         Mistake(
             "only-one-hot",
@@ -141,6 +147,15 @@ data_log_likelihood = Exercise(
             gives(lambda t: t.expected.exp()),
         ),
         Mistake(
+            "other-classes-counted",
+            "Each example adds the logarithms of other classes too, and not only that of its own label.",
+            "Multiply the labels and the logarithms entry by entry. A matrix product also pairs entries "
+            "that do not belong together.",
+            lambda t: any(
+                close(t.value, (weights * t["y_hat"].log()).sum()) for weights in (1, t["Y"].sum(0))
+            ),
+        ),
+        Mistake(
             "per-example",
             "There is one value per example, but the data set as a whole has a single likelihood.",
             "Combine the examples into one number.",
@@ -176,6 +191,17 @@ def _expect_losses(trial: Trial) -> None:
     # An epsilon or a clamp of up to _EPSILON moves the loss of a probability p by less than _EPSILON / p.
     slack = _EPSILON / trial["y_hat"].min().item()
     rows.one_loss_per_example(rtol=1e-4, atol=max(slack, 2e-3))(trial)
+
+
+def _picks_other_entries(trial: Trial) -> bool:
+    gaps = trial.value.reshape(len(trial["y"]), 1) + trial["y_hat"].log().flatten()
+    return bool((gaps.abs().amin(1) < 1e-5).all())
+
+
+def _logs_the_label(trial: Trial) -> bool:
+    """Each row then holds the logarithm of one epsilon, weighted by the probability of the other classes."""
+    ratios = trial.value.flatten() / (1 - (-trial.expected).exp())
+    return bool(ratios[0] > 10) and close(ratios, ratios[:1].expand_as(ratios))
 
 
 def _padded(trial: Trial) -> bool:
@@ -247,10 +273,36 @@ cross_entropy = Exercise(
             lambda t: any(close(t.value.flatten() * size, t.expected) for size in t["y_hat"].shape),
         ),
         Mistake(
+            "one-minus-probability",
+            "The loss is 1 minus the true class's probability, and not minus its logarithm.",
+            "The loss should be 0 for a probability of 1, and grow without limit as the probability falls "
+            "to 0.",
+            rows.flat_gives(lambda t: 1 - (-t.expected).exp()),
+        ),
+        Mistake(
+            "binary-formula",
+            "This is the formula for two classes, in which y is 0 or 1. Here y is a class index.",
+            "With a one-hot label only one term of the sum survives, so you need one entry of each row.",
+            rows.flat_gives(lambda t: t["y"] * t.expected - (1 - t["y"]) * (1 - (-t.expected).exp()).log()),
+        ),
+        Mistake(
+            "log-of-label",
+            "The logarithm is taken of the label and weighted by the prediction, the wrong way round.",
+            "Only probabilities belong inside a logarithm here. In log(a ** b), which becomes a factor?",
+            _logs_the_label,
+        ),
+        Mistake(
             "weighted-by-prediction",
             "The logarithm is weighted by the predicted probability, as in entropy, and not by the label.",
             "What is the label's entry for the true class?",
             rows.flat_gives(lambda t: t.expected / t.expected.exp()),
+        ),
+        Mistake(
+            "other-entries",
+            "The indexing picks other entries of y_hat than each example's true class.",
+            "Pair each label with its own row number.",
+            _picks_other_entries,
+            symptom=True,
         ),
         rows.OTHER_BASE,
         Mistake(

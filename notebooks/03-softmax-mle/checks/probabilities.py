@@ -74,6 +74,18 @@ one_hot = Exercise(
             gives(lambda t: t.expected * t["y"][:, None]),
         ),
         Mistake(
+            "one-row",
+            "All the labels are marked in one flat vector, where each example needs a row.",
+            "Start from a matrix of zeros with a row per label and a column per class.",
+            lambda t: any(close(t.value, each) for each in (t.expected.amax(0), t.expected.sum(0))),
+        ),
+        Mistake(
+            "first-occurrence",
+            "Only the first example of each class is marked, as when a row is found by looking up its label.",
+            "Take the row number from the loop, and not from a search.",
+            gives(lambda t: t.expected * (t.expected.cumsum(0) == 1)),
+        ),
+        Mistake(
             "counts-from-one",
             "Each 1 stands a column too far left: class indices start at 0, like the columns.",
             "Use the label as it is.",
@@ -132,6 +144,22 @@ softmax = Exercise(
             lambda t: t.value.shape == t["X"].shape and close(t.value.sum(), 1.0),
         ),
         Mistake(
+            "scores-negated",
+            "The scores have the wrong sign, so the lowest score gets the highest probability.",
+            "Look at the order of the subtraction, and at each minus sign.",
+            gives(lambda t: t["X"].neg().softmax(1)),
+        ),
+        Mistake(
+            "sigmoids",
+            "The scores go through a sigmoid, where the exponential belongs.",
+            "Compare the line with the formula.",
+            lambda t: close(
+                torch.nn.functional.normalize(t.value, p=1),
+                torch.nn.functional.normalize(t["X"].sigmoid(), p=1),
+                1e-5,
+            ),
+        ),
+        Mistake(
             "no-exponential",
             "The scores were divided by their sum without exp, so a negative score would stay negative.",
             "Make every score positive before you normalise.",
@@ -186,6 +214,20 @@ tempered_softmax = Exercise(
             "The temperature was applied to the probabilities, so the rows no longer sum to 1.",
             "Apply it to the scores, before they become probabilities.",
             gives(lambda t: t["X"].softmax(1) / t["temperature"]),
+        ),
+        Mistake(
+            "power-not-normalised",
+            "The probabilities are raised to a power and not normalised again, so the rows no longer sum "
+            "to 1.",
+            "Apply the temperature to the scores, before they become probabilities.",
+            gives(lambda t: t["X"].softmax(1) ** (1 / t["temperature"])),
+        ),
+        Mistake(
+            "not-normalised",
+            "The entries of a row are in the right proportions, but they are not divided by their own sum.",
+            "Divide by the total of the same numbers that stand in the numerator.",
+            lambda t: close(torch.nn.functional.normalize(t.value, p=1), t.expected),
+            symptom=True,
         ),
         Mistake(
             "no-effect",

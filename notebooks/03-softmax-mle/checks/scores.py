@@ -25,7 +25,7 @@ _USES_AUTOGRAD = Mistake(
 
 
 def _shifted_once(t: Trial) -> bool:
-    shifts = t["X"].amax(1), t["X"].max(), -t["X"].amax(1)
+    shifts = [times * top for top in (t["X"].amax(1), t["X"].max()) for times in (1, -1, 2)]
     return any(close(t.value.flatten(), t.expected - shift) for shift in shifts)
 
 
@@ -54,6 +54,30 @@ stable_logsumexp = Exercise(
             "A column plus a flat vector broadcasts: every row's shift met every row's sum.",
             "Give both terms the same shape before you add them.",
             lambda t: len(t["X"]) > 1 and t.value.shape == (len(t["X"]),) * 2,
+        ),
+        Mistake(
+            "clamps-scores",
+            "Clamping the scores avoids overflow, but changes the result.",
+            "Shift each row as you did in softmax.",
+            lambda t: t["extreme"] and bool(((t.value.abs() > 5) & (t.value.abs() < 800)).all()),
+        ),
+        Mistake(
+            "only-the-maximum",
+            "The result is only the largest score, which is near the logsumexp but leaves out the other "
+            "scores.",
+            "Read the name from right to left: exp, then sum, then log.",
+            gives(lambda t: t["X"].amax(1)),
+            symptom=True,
+        ),
+        Mistake(
+            "scaled-by-maximum",
+            "The scores are divided by their maximum, but only a shift can be taken out of the "
+            "exponential again.",
+            "Shift each row as you did in softmax.",
+            lambda t: any(
+                close(t.value, undo(t["X"].div(t["X"].amax(1, True)).logsumexp(1), t["X"].amax(1)))
+                for undo in (torch.add, torch.mul)
+            ),
         ),
         Mistake(
             "log-inside-sum",
@@ -145,6 +169,18 @@ loss_from_scores = Exercise(
             ),
         ),
         Mistake(
+            "one-total-for-all",
+            "One logsumexp is taken over the whole batch, where each row needs its own.",
+            "Work within each row only. The caller combines the examples.",
+            rows.flat_gives(lambda t: t.expected - t["O"].logsumexp(1) + t["O"].logsumexp((0, 1))),
+        ),
+        Mistake(
+            "quotient-of-logarithms",
+            "The two terms are divided, but the logarithm of a quotient is a difference.",
+            "Write out the logarithm of softmax, one rule at a time.",
+            lambda t: close(t.value.flatten().abs(), (1 - t.expected / t["O"].logsumexp(1)).abs()),
+        ),
+        Mistake(
             "no-normaliser",
             "Only the true class's score is used, so raising all scores together would lower the loss.",
             "Where is softmax's denominator in your formula?",
@@ -156,6 +192,10 @@ loss_from_scores = Exercise(
         "Pick the true class's score the way you picked its probability in cross_entropy.",
     ],
 )
+
+
+def _labels(trial: Trial) -> torch.Tensor:
+    return ready_made.one_hot_rows(trial["y"], trial["O"].shape[1])
 
 
 score_gradient = Exercise(
@@ -208,6 +248,24 @@ score_gradient = Exercise(
             "The one-hot label is not subtracted: every entry is lowered by the same amount, or none is.",
             "Only the entry of the true class differs from its probability.",
             lambda t: any(close(t.value, t["O"].softmax(1) - amount) for amount in (0, 1)),
+        ),
+        Mistake(
+            "for-probabilities",
+            "That is the gradient with respect to the probabilities, not the scores.",
+            "The last step of your derivation is one row of the answer.",
+            lambda t: close(t.value, -_labels(t) / t["O"].softmax(1)),
+        ),
+        Mistake(
+            "hard-predictions",
+            "The predicted class is used as a one-hot row, where the probabilities belong.",
+            "The last step of your derivation is one row of the answer.",
+            lambda t: close(t.value + _labels(t), (t["O"] == t["O"].amax(1, True)).float()),
+        ),
+        Mistake(
+            "entry-overwritten",
+            "The true class's entry is replaced by a fixed number, where 1 should be subtracted from it.",
+            "Compare = with -=.",
+            lambda t: any(close(t.value, t.expected.masked_fill(_labels(t) == 1, n)) for n in (-1, 0, 1)),
         ),
         Mistake(
             "true-class-only",
@@ -309,6 +367,25 @@ softmax_descent_step = Exercise(
             "Softmax was applied twice: score_gradient was given probabilities, and it expects scores.",
             "Give it the scores as they are.",
             lambda t: close(t.value[1], t.fault("softmax-twice")),
+        ),
+        Mistake(
+            "step-per-example",
+            "The parameters move after each example, so the later gradients are taken at other parameters.",
+            "Take both gradients at the old parameters, then update.",
+            lambda t: any(close(t.value, end) for end in t.fault("step-per-example")),
+        ),
+        Mistake(
+            "product-of-means",
+            "The mean feature is multiplied by the mean gradient, but the mean of products is not the "
+            "product of means.",
+            "Multiply each example's features by its own row of G, and average afterwards.",
+            lambda t: close(t.value[0], t["W"] + t["X"].mean(0).outer(t.expected[1] - t["b"])),
+        ),
+        Mistake(
+            "no-features",
+            "The weights take the bias's step: their gradient does not use the features.",
+            "Use the shapes: X is (n, d) and G is (n, q); the gradients must be (d, q) and (q,).",
+            lambda t: close(t.value[0], t["W"] + t.expected[1] - t["b"]),
         ),
         Mistake(
             "one-after-the-other",

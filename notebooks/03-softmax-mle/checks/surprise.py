@@ -49,6 +49,12 @@ entropy = Exercise(
             "An expectation weights each value by its probability.",
             lambda t: gives(lambda t: -t["P"].log().sum(1))(t) or gives(lambda t: -t["P"].log().mean(1))(t),
         ),
+        Mistake(
+            "row-dropped",
+            "A row that holds a 0 gets the entropy 0, but only the term of that outcome should vanish.",
+            "Treat the zeros separately, before the logarithm.",
+            gives(lambda t: t.expected * t["P"].all(1)),
+        ),
         rows.OTHER_BASE,
     ],
     hints=[

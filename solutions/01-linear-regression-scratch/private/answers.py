@@ -208,7 +208,7 @@ def synthetic_data(w, b, num_examples):
     X = torch.randn(num_examples, len(w))
     return X, (X @ w + b + torch.empty(num_examples).uniform_(-0.01, 0.01))[:, None]
 
-# %% wrong synthetic_data noise-spread: the noise goes on the features
+# %% wrong synthetic_data noisy-features: the noise goes on the features
 def synthetic_data(w, b, num_examples):
     X = torch.randn(num_examples, len(w))
     return X + 0.01 * torch.randn_like(X), (X @ w + b)[:, None]

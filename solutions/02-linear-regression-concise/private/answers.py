@@ -135,7 +135,7 @@ def init_net(net, sd):
 def init_net(net, sd):
     nn.init.normal_(net[0].weight, 0, sd)
 
-# %% wrong init_net constant-weights: fills with sd
+# %% wrong init_net sd-as-value: fills with sd
 def init_net(net, sd):
     nn.init.constant_(net[0].weight, sd)
     nn.init.zeros_(net[0].bias)
@@ -682,7 +682,7 @@ def huber_loss(y_hat, y, delta):
     e = y_hat - y.view_as(y_hat)
     return torch.where(e.abs() < delta, 0.5 * e**2, delta * e.abs())
 
-# %% wrong huber_loss straight-part: flat beyond delta
+# %% wrong huber_loss capped: flat beyond delta
 def huber_loss(y_hat, y, delta):
     e = y_hat - y.view_as(y_hat)
     return 0.5 * e.clamp(-delta, delta) ** 2
@@ -1056,3 +1056,18 @@ def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
                 optimizer_step(net, loss, opt, a, c)
         return torch.cat([p.detach().flatten() for p in net.parameters()])
     return (fit(clean) - fit(spoiled)).norm().item()
+
+
+# %% wrong init_net constant-weights: fills all weights with one and the same random number
+def init_net(net, sd):
+    nn.init.constant_(net[0].weight, sd * torch.randn(1).item())
+    nn.init.constant_(net[0].bias, 0)
+
+
+# %% wrong huber_loss straight-part: in-place masks applied in sequence
+def huber_loss(y_hat, y, delta):
+    a = (y_hat - y.reshape(-1, 1)).abs()
+    out = a.clone()
+    out[out > delta] = delta * (out[out > delta] - delta / 2)
+    out[out <= delta] = out[out <= delta] ** 2 / 2
+    return out

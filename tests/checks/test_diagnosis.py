@@ -101,6 +101,9 @@ LOOP = "total = {}\nfor i in range({}len(w)):\n    total {} w[i] ** 2\n{}return 
         ("return strength * (w.reshape(3) ** 2).sum() / 2", "fixed-size", "reshape(»3«)"),
         ("return strength * w.sum().square() / 2", "order-of-operations", "»w.sum().square()«"),
         ("return strength * w.copy().square().sum() / 2", "numpy-name", "»w.copy«()"),
+        ("return strength * w.dot(w) / 2 * w.sum() * w[0]", "extra-factor", "»* w.sum() * w[0]«"),
+        ("return strength * w.dot(w) / 2 + torch.randn(())", "extra-term", "»torch.randn(())«"),
+        ("s = w.dot(w)\nfor _ in w:\n    s = s / 2\nreturn strength * s", "extra-loop", "for _ in w:"),
         ("return strength * w.squre().sum() / 2", "misspelt-name", "Did you mean: 'square'?"),
     ],
 )
@@ -143,8 +146,11 @@ def test_a_slip_is_named_in_other_spellings_too(rehearsal_of, exercise, source, 
 @pytest.mark.parametrize(
     ("exercise", "source", "true"),
     [
+        # Edits that pass by an identity of algebra are not at the fault.
+        ("data_log_likelihood", "lambda y_hat, Y: -(Y * y_hat.log()).sum(1).mean()", "wrong-sign+averages"),
+        ("entropy", "lambda P: -(P * (P + 1).log()).sum(1)", "extra-term"),
         # An edit must not make the mistake that it is then paired with.
-        ("softmax", "lambda X: (e := X.sigmoid()) / e.sum(1, keepdim=True)", ""),
+        ("softmax", "lambda X: (e := X.sigmoid()) / e.sum(1, keepdim=True)", "sigmoids"),
         ("best_constant", "lambda y: y.sort()[len(y) // 2]", "max-returns-pair"),
         # An operation that is moved to where it does nothing was one too many.
         ("best_constant", "lambda y: y.unique().median()", "repeats-dropped"),

@@ -756,7 +756,7 @@ def stable_logsumexp(X):
     m = X.amax(1, keepdim=True)
     return m + (X - m).exp().sum(1).log()
 
-# %% wrong stable_logsumexp wrong-sign: max subtracted again rather than added
+# %% wrong stable_logsumexp shift-not-restored: max subtracted again rather than added
 def stable_logsumexp(X):
     m = X.amax(1)
     return (X - m[:, None]).exp().sum(1).log() - m
@@ -779,7 +779,7 @@ def softmax_gradient_steps(o, y):
     diff = e / sum(e) - y
     return [e[0], 1 / (1 + sympy.exp(o[1] - o[0]) + sympy.exp(o[2] - o[0])), y[0], diff[0], diff]
 
-# %% wrong softmax_gradient_steps fixed-index: copy-paste: y[0] in all three entries
+# %% wrong softmax_gradient_steps first-label-everywhere: copy-paste: y[0] in all three entries
 def softmax_gradient_steps(o, y):
     S = sum(sympy.exp(k) for k in o)
     g = [sympy.exp(o[j]) / S - y[0] for j in range(3)]

@@ -101,7 +101,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     s3 = n * sympy.log(c) + S / (2*sigma**2)
     return s1, s2, s3, sympy.sqrt(S / n)
 
-# %% wrong gaussian_likelihood_steps brackets: step 3 multiplies S by n too, though it is already a sum
+# %% wrong gaussian_likelihood_steps squares-counted-n-times: step 3 multiplies S by n too, though it is already a sum
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     from sympy import exp, log, pi, sqrt
     density = exp(-(y_hat - y) ** 2 / (2 * sigma ** 2)) / (sigma * sqrt(2 * pi))
@@ -109,7 +109,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     nll_all = n * (log(sigma * sqrt(2 * pi)) + S / (2 * sigma ** 2))
     return density, nll, nll_all, sqrt(S / n)
 
-# %% wrong gaussian_likelihood_steps extra-term: step 4 divides by n - 1 as for the sample deviation
+# %% wrong gaussian_likelihood_steps sample-deviation: step 4 divides by n - 1 as for the sample deviation
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     root = sympy.sqrt(2 * sympy.pi)
     a = 1 / (sigma * root) * sympy.exp(-(y - y_hat) ** 2 / (2 * sigma ** 2))
@@ -118,7 +118,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     d = sympy.sqrt(S / (n - 1))
     return a, b, c, d
 
-# %% wrong gaussian_likelihood_steps two-pi-dropped: TWO drops the 2 pi constant from steps 2 and 3; step 4 gives the variance
+# %% wrong gaussian_likelihood_steps two-pi-dropped+best-variance: TWO drops the 2 pi constant from steps 2 and 3; step 4 gives the variance
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     quad = (y - y_hat) ** 2 / (2 * sigma ** 2)
     return (
@@ -148,7 +148,7 @@ def normal_equation_steps(A, y, theta):
     best = A.inv() @ y
     return residuals, J, gradient, best
 
-# %% wrong normal_equation_steps sign+averaged: TWO residuals are label minus prediction; loss is the mean, not the sum
+# %% wrong normal_equation_steps sign: TWO residuals are label minus prediction; loss is the mean, not the sum
 def normal_equation_steps(A, y, theta):
     n = A.shape[0]
     e = y - A @ theta
@@ -263,7 +263,7 @@ def data_iter(batch_size, features, labels):
     for s in starts:
         yield features[s:s + batch_size], labels[s:s + batch_size]
 
-# %% wrong data_iter extra-term: the slice's end is capped at n - 1, so one example is lost
+# %% wrong data_iter count-off-by-one: the slice's end is capped at n - 1, so one example is lost
 def data_iter(batch_size, features, labels):
     n = len(features)
     idx = torch.randperm(n)
@@ -292,7 +292,7 @@ def sgd(params, lr, batch_size):
             param -= lr * param.grad / batch_size
         param.grad.zero_()
 
-# %% wrong sgd nothing-moves: puts new tensors into the list and leaves the originals as they were
+# %% wrong sgd rebinds+gradient-kept: puts new tensors into the list and leaves the originals as they were
 def sgd(params, lr, batch_size):
     for i in range(len(params)):
         new = params[i] - lr * params[i].grad / batch_size
@@ -347,7 +347,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
         out.append(running / len(features))
     return out
 
-# %% wrong train_linreg once-for-all-rounds: makes the batches once, outside the epoch loop
+# %% wrong train_linreg generator-used-up: makes the batches once, outside the epoch loop
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     batches = data_iter(batch_size, features, labels)
     losses = []
@@ -479,7 +479,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
     n, d = X.shape
     return [train_linreg(X, y, *init_linreg(d), r, n, num_steps)[-1] for r in rates]
 
-# %% wrong learning_rate_sweep: TWO minibatches of 10 for the full batch; best loss for the final one
+# %% wrong learning_rate_sweep stray-draw: TWO minibatches of 10 for the full batch; best loss for the final one
 def learning_rate_sweep(X, y, rates, num_steps):
     scores = []
     for lr in rates:
@@ -1113,7 +1113,7 @@ def one_hot_likelihood_steps(p, n, y):
     single = p[0] ** y[0] * p[1] ** y[1] * p[2] ** y[2]
     return cat_dog_cat, sequence, single, p[1]
 
-# %% wrong one_hot_likelihood_steps sum-or-product: adds the powers of the classes instead of multiplying them
+# %% wrong one_hot_likelihood_steps adds: adds the powers of the classes instead of multiplying them
 def one_hot_likelihood_steps(p, n, y):
     a, b, c = p
     step1 = a**2 * c
@@ -1204,7 +1204,7 @@ def cross_entropy_steps(p, y, r, z):
         loss -= y[k] * sympy.log(p[k])
     return like, loglike, loss, -y[2] * sympy.log(p[2])
 
-# %% wrong cross_entropy_steps wrong-variable: TWO second example given the first one's label; loss has no minus sign
+# %% wrong cross_entropy_steps one-label-for-both: TWO second example given the first one's label; loss has no minus sign
 def cross_entropy_steps(p, y, r, z):
     first = p[0]**y[0] * p[1]**y[1] * p[2]**y[2]
     second = r[0]**y[0] * r[1]**y[1] * r[2]**y[2]
@@ -1333,7 +1333,7 @@ def softmax_gradient_steps(o, y):
     g = [exp(o[i]) / S - y[i] for i in range(3)]
     return d1, exp(o[0]) / S, y[0], g[0], g
 
-# %% wrong softmax_gradient_steps score-for-label+reversed: TWO derivative of T given as o1; steps 4 and 5 are label minus prediction
+# %% wrong softmax_gradient_steps score-for-label: TWO derivative of T given as o1; steps 4 and 5 are label minus prediction
 def softmax_gradient_steps(o, y):
     total = sympy.exp(o[0]) + sympy.exp(o[1]) + sympy.exp(o[2])
     yhat = [sympy.exp(s) / total for s in o]

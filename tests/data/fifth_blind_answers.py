@@ -246,7 +246,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
             history.append(squared_loss(linreg(features, w, b), labels).mean().item())
     return history
 
-# %% wrong train_linreg once-for-all-rounds: the generator is made once and is empty after the first epoch
+# %% wrong train_linreg generator-used-up: the generator is made once and is empty after the first epoch
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     batches = data_iter(batch_size, features, labels)
     out = []
@@ -878,7 +878,7 @@ def stable_logsumexp(X):
     s = torch.sum(torch.exp(X - m), dim=1)
     return m + torch.log(s)
 
-# %% wrong stable_logsumexp wrong-sign: subtracts the maximum again instead of adding it back
+# %% wrong stable_logsumexp shift-not-restored: subtracts the maximum again instead of adding it back
 def stable_logsumexp(X):
     c = X.amax(dim=1)
     shifted = X - c[:, None]

@@ -194,7 +194,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     return losses
 
 
-# %% wrong train_linreg once-for-all-rounds: the generator is made once and is empty after the first epoch
+# %% wrong train_linreg generator-used-up: the generator is made once and is empty after the first epoch
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     losses = []
     batches = data_iter(batch_size, features, labels)
@@ -607,7 +607,7 @@ def data_log_likelihood(y_hat, Y):
     return -label_likelihood(y_hat, Y).log().mean()
 
 
-# %% wrong cross_entropy_steps wrong-index: step 4 takes the chicken's slot for the dog
+# %% wrong cross_entropy_steps other-class: step 4 takes the chicken's slot for the dog
 def cross_entropy_steps(p, y, r, z):
     both = sympy.prod(p[j] ** y[j] * r[j] ** z[j] for j in range(3))
     return both, sympy.log(both), -sum(y[j] * sympy.log(p[j]) for j in range(3)), -sympy.log(p[1])

@@ -149,7 +149,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
             history.append(squared_loss(linreg(features, w, b), labels).mean().item())
     return history
 
-# %% wrong train_linreg once-for-all-rounds: the generator is made once, so it is empty after the first epoch
+# %% wrong train_linreg generator-used-up: the generator is made once, so it is empty after the first epoch
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     batches = data_iter(batch_size, features, labels)
     out = []

@@ -99,7 +99,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     s4 = sympy.sqrt(S / n)
     return s1, s2, s3, s4
 
-# %% wrong gaussian_likelihood_steps brackets: step 3 multiplies the S term by n too, and step 4 follows from that
+# %% wrong gaussian_likelihood_steps squares-counted-n-times: step 3 multiplies the S term by n too, and step 4 follows from that
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     from sympy import exp, log, pi, sqrt
     density = exp(-(y_hat - y)**2 / (2 * sigma**2)) / (sigma * sqrt(2 * pi))
@@ -115,7 +115,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     best = sympy.solve(n / s - S / s**3, s)[0]
     return p, -sympy.log(p), nll, best
 
-# %% wrong gaussian_likelihood_steps two-pi-dropped: TWO step 2 drops the 2 pi constant; step 4 gives the variance
+# %% wrong gaussian_likelihood_steps two-pi-dropped+best-variance: TWO step 2 drops the 2 pi constant; step 4 gives the variance
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     r = y - y_hat
     a = sympy.exp(-r**2 / (2 * sigma**2)) / (sympy.sqrt(2 * sympy.pi) * sigma)
@@ -179,7 +179,7 @@ def least_squares(X, y):
     b = (y - X @ w).mean(dim=0)
     return w, b
 
-# %% wrong least_squares bias-shape: TWO **-1 is an entrywise reciprocal, not an inverse; bias sliced to shape (1, 1)
+# %% wrong least_squares elementwise-inverse: TWO **-1 is an entrywise reciprocal, not an inverse; bias sliced to shape (1, 1)
 def least_squares(X, y):
     n, d = X.shape
     A = torch.cat([X, torch.ones(n, 1)], 1)
@@ -297,7 +297,7 @@ def sgd(params, lr, batch_size):
             param -= lr * param.grad / batch_size
             param.grad.zero_
 
-# %% wrong sgd nothing-moves: puts new tensors in the list instead of changing the same objects
+# %% wrong sgd rebinds: puts new tensors in the list instead of changing the same objects
 def sgd(params, lr, batch_size):
     for i in range(len(params)):
         new = params[i] - lr * params[i].grad / batch_size
@@ -331,7 +331,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
         history.append(each(features, labels).detach().mean().item())
     return history
 
-# %% wrong train_linreg once-for-all-rounds: the generator is made once and is empty after the first epoch
+# %% wrong train_linreg generator-used-up: the generator is made once and is empty after the first epoch
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     batches = data_iter(batch_size, features, labels)
     out = []
@@ -368,7 +368,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
         losses += [squared_loss(linreg(features, w, b), labels).mean().item()]
     return losses
 
-# %% wrong train_linreg divided-twice+not-a-float: TWO backward on the mean although sgd divides again; returns tensors instead of floats
+# %% wrong train_linreg divided-twice: TWO backward on the mean although sgd divides again; returns tensors instead of floats
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     log = []
     for ep in range(num_epochs):
@@ -488,7 +488,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
         res.append((0.5 * (X @ w + b - y) ** 2).mean().item())
     return res
 
-# %% wrong learning_rate_sweep: TWO random start from init_linreg; minibatches of 10 instead of all the data
+# %% wrong learning_rate_sweep random-start: TWO random start from init_linreg; minibatches of 10 instead of all the data
 def learning_rate_sweep(X, y, rates, num_steps):
     results = []
     for rate in rates:
@@ -1122,7 +1122,7 @@ def one_hot_likelihood_steps(p, n, y):
     fourth = p[0]**0 * p[1]**1 * p[2]**0
     return first, second, third, fourth
 
-# %% wrong one_hot_likelihood_steps sum-or-product: adds the powers of the classes instead of multiplying them
+# %% wrong one_hot_likelihood_steps adds: adds the powers of the classes instead of multiplying them
 def one_hot_likelihood_steps(p, n, y):
     cat, chicken, dog = p
     seq = cat**n[0] + chicken**n[1] + dog**n[2]
@@ -1218,7 +1218,7 @@ def cross_entropy_steps(p, y, r, z):
     first = -sum(y[j] * sympy.log(p[j]) for j in range(3))
     return lik, ll, first, -y[2] * sympy.log(p[2])
 
-# %% wrong cross_entropy_steps symbol-missing: TWO the second example is given the first label y; step 4 reads the chicken's slot
+# %% wrong cross_entropy_steps one-label-for-both+other-class: TWO the second example is given the first label y; step 4 reads the chicken's slot
 def cross_entropy_steps(p, y, r, z):
     p1, p2, p3 = p
     r1, r2, r3 = r
@@ -1295,7 +1295,7 @@ def stable_logsumexp(X):
     centre = X.mean(1)
     return centre + torch.exp(X - centre[:, None]).sum(1).log()
 
-# %% wrong stable_logsumexp kept-axis: TWO subtracts the shift again instead of adding it; result stays a column
+# %% wrong stable_logsumexp kept-axis+shift-not-restored: TWO subtracts the shift again instead of adding it; result stays a column
 def stable_logsumexp(X):
     top = X.amax(1, keepdim=True)
     total = torch.exp(X - top).sum(1, keepdim=True)

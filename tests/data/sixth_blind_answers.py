@@ -117,7 +117,7 @@ def least_squares(X, y):
     b = theta[d]
     return w, b
 
-# %% wrong least_squares bias-shape: TWO slice assumes two features; bias kept as a 1 by 1 matrix
+# %% wrong least_squares fixed-size: TWO slice assumes two features; bias kept as a 1 by 1 matrix
 def least_squares(X, y):
     A = torch.hstack((X, torch.ones(len(X), 1)))
     sol = torch.linalg.solve(A.t() @ A, A.t() @ y)
@@ -150,7 +150,7 @@ def linreg_gradient(X, y, w, b):
     db = r.sum(dim=0)
     return dw, db
 
-# %% wrong linreg_gradient downhill+bias-shape: TWO residual has the wrong sign; bias gradient is a scalar, not shape (1,)
+# %% wrong linreg_gradient downhill: TWO residual has the wrong sign; bias gradient is a scalar, not shape (1,)
 def linreg_gradient(X, y, w, b):
     error = y - (X @ w + b)
     grad_w = (1 / X.shape[0]) * (X.T @ error)
@@ -256,7 +256,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
             losses.append(squared_loss(linreg(features, w, b), labels).mean().item())
     return losses
 
-# %% wrong train_linreg once-for-all-rounds: generator made once is exhausted after the first epoch
+# %% wrong train_linreg generator-used-up: generator made once is exhausted after the first epoch
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     batches = data_iter(batch_size, features, labels)
     result = []

@@ -115,7 +115,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
         out.append(squared_loss(linreg(features, w, b), labels).sum().item())
     return out
 
-# %% wrong fit_under_noise signed-error: TWO loss against sum; error without abs
+# %% wrong fit_under_noise summed-loss+signed-error: TWO loss against sum; error without abs
 def fit_under_noise(X, w, b, noise, sigma):
     y = X @ w + b + sigma * noise
     fw, fb = least_squares(X, y)
@@ -729,7 +729,7 @@ def linreg(X, w, b):
 def linreg(X, w, b):
     return torch.mv(X, w) + b
 
-# %% wrong linreg: loop keeps only the last feature
+# %% wrong linreg overwrites-total: loop keeps only the last feature
 def linreg(X, w, b):
     out = b
     for j in range(X.shape[1]):
@@ -770,7 +770,7 @@ def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-(y - y_hat) ** 2 / (2 * sigma**2)) / sympy.sqrt(2 * sympy.pi * sigma)
     return p, -sympy.log(p), n * sympy.log(2 * sympy.pi * sigma) / 2 + S / (2 * sigma**2), sympy.sqrt(S / n)
 
-# %% wrong gaussian_likelihood_steps extra-term: step 4 uses n - 1
+# %% wrong gaussian_likelihood_steps sample-deviation: step 4 uses n - 1
 def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
     p = sympy.exp(-(y - y_hat) ** 2 / (2 * sigma**2)) / sympy.sqrt(2 * sympy.pi * sigma**2)
     return p, -sympy.log(p), n * sympy.log(2 * sympy.pi * sigma**2) / 2 + S / (2 * sigma**2), sympy.sqrt(S / (n - 1))
@@ -810,7 +810,7 @@ def linreg_gradient(X, y, w, b):
     r = X @ w - y
     return X.T @ r / len(X), r.mean(0)
 
-# %% wrong data_iter extra-term: min with n - 1 loses the last example
+# %% wrong data_iter count-off-by-one: min with n - 1 loses the last example
 def data_iter(batch_size, features, labels):
     n = len(features)
     idx = torch.randperm(n)

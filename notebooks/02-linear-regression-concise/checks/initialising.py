@@ -70,7 +70,8 @@ def _follows_old_weights(trial: Trial) -> bool:
 def _scaled_by_size(trial: Trial) -> bool:
     scales = [(count / _SAMPLE[1]) ** 0.5 for count in (1, 2)]  # Xavier's lies within a tenth of the first.
     spreads = [gain * scale for gain in (1, trial["sd"]) for scale in scales]
-    return trial.value[WEIGHT].shape == _SAMPLE and _spread_near(trial, *spreads)
+    weight = trial.value[WEIGHT]
+    return weight.shape == _SAMPLE and weight.std() > weight.mean().abs() and _spread_near(trial, *spreads)
 
 
 def _sd_is_mean(trial: Trial) -> bool:

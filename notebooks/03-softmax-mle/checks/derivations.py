@@ -212,7 +212,7 @@ cross_entropy_steps = Exercise(
             "one-example",
             "This is the likelihood of one example only.",
             "Both labels were observed: the first and the second.",
-            _step_gives_any(1, lambda t: t["p"] @ t["y"], lambda t: t["r"] @ t["z"]),
+            step_gives(1, lambda t: t["p"] @ t["y"]),
         ),
         Mistake(
             "examples-mixed",
@@ -228,12 +228,6 @@ cross_entropy_steps = Exercise(
                 step_gives(2, lambda t: (t["p"] * t["r"]).log().sum())(t)
                 or step_gives(3, lambda t: -t["p"].log().sum())(t)
             ),
-        ),
-        Mistake(
-            "first-class-only",
-            "Only the first class's term is kept, but the first example has a term for every class.",
-            "Step 2 has six terms. Three belong to the first example.",
-            step_gives(3, lambda t: -t["y"][0] * t["p"][0].log()),
         ),
         Mistake(
             "log-of-label",

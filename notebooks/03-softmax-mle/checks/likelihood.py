@@ -201,7 +201,7 @@ def _picks_other_entries(trial: Trial) -> bool:
 def _logs_the_label(trial: Trial) -> bool:
     """Each row then holds the logarithm of one epsilon, weighted by the probability of the other classes."""
     ratios = trial.value.flatten() / (1 - (-trial.expected).exp())
-    return bool(ratios[0] > 10) and close(ratios, ratios[:1].expand_as(ratios))
+    return bool(10 < ratios[0] < 1000) and close(ratios, ratios[:1].expand_as(ratios))
 
 
 def _padded(trial: Trial) -> bool:

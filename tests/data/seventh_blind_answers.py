@@ -850,7 +850,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
         record.append(loss_fn(net(features), labels).item())
     return record
 
-# %% wrong train_concise extra-operation+round-too-few: TWO reinitialises the network; range(1, num_epochs) loses an epoch
+# %% wrong train_concise stray-draw: TWO reinitialises the network; range(1, num_epochs) loses an epoch
 def train_concise(net, loader, features, labels, lr, num_epochs):
     init_net(net, 0.01)
     L = nn.MSELoss()

@@ -246,9 +246,9 @@ def vain_comparisons(code: Program) -> Iterator[Edit]:
     """A comparison that comes out the same for every input."""
     for node in code.nodes(ast.BoolOp):
         match node:
-            case ast.BoolOp(ast.Or(), [ast.Compare() as test, *_, ast.Constant() as last]):
-                yield Edit("always-true", node, {last: altered(test, comparators=[altered(last)])})
-                yield Edit("always-true", node, {node: test})
+            case ast.BoolOp(ast.Or(), [ast.Compare() as first, *_, ast.Constant() as last]):
+                yield Edit("always-true", node, {last: altered(first, comparators=[altered(last)])})
+                yield Edit("always-true", node, {node: first})
     for node in code.nodes(ast.Compare):
         if not isinstance(node.ops[0], ast.Eq | ast.NotEq | ast.Is):
             continue

@@ -1032,7 +1032,7 @@ def cross_entropy(y_hat, y):
     return -(y * p.log() + (1 - y) * (1 - p).log())
 
 
-# %% wrong cross_entropy log-of-label: masks before the logarithm, so the zeros give infinity
+# %% wrong cross_entropy function-scope: masks before the logarithm, so the zeros give infinity
 def cross_entropy(y_hat, y):
     Y = one_hot(y, y_hat.shape[1])
     return -torch.log(Y * y_hat).sum(dim=1)
@@ -1149,3 +1149,9 @@ def softmax_descent_step(X, y, W, b, lr):
 def softmax_descent_step(X, y, W, b, lr):
     G = score_gradient(X @ W + b, y)
     return W - lr * G.mean(0), b - lr * G.mean(0)
+
+
+# %% wrong cross_entropy log-of-label: arguments of the formula swapped
+def cross_entropy(y_hat, y):
+    Y = one_hot(y, y_hat.shape[1])
+    return -(y_hat * (Y + 1e-12).log()).sum(1)

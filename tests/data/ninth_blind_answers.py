@@ -3308,7 +3308,7 @@ def label_likelihood(y_hat, Y):
 def label_likelihood(y_hat, Y):
     return torch.pow(Y, y_hat).prod(dim=1)
 
-# %% wrong label_likelihood every-class: the product binds to Y before the power
+# %% wrong label_likelihood: the product binds to Y before the power [effect every-class]
 def label_likelihood(y_hat, Y):
     return y_hat ** Y.prod(dim=1, keepdim=True)
 

@@ -264,7 +264,7 @@ score_gradient = Exercise(
         Mistake(
             "entry-overwritten",
             "The true class's entry is replaced by a fixed number, where 1 should be subtracted from it.",
-            "Compare = with -=.",
+            "The new value starts from the old one. Compare = with -=.",
             lambda t: any(close(t.value, t.expected.masked_fill(_labels(t) == 1, n)) for n in (-1, 0, 1)),
         ),
         Mistake(

@@ -16,7 +16,7 @@ import torch
 
 from grader.checks.codec import Opaque
 from grader.checks.exercise import Case, Exercise, Function, Trial, Wrong, as_message
-from grader.checks.expectations import close, compare, need_sequence
+from grader.checks.expectations import Prediction, close, compare, need_sequence
 from grader.checks.guards import profiled
 from grader.messages import Message
 
@@ -124,18 +124,19 @@ def steps_in_order(*labels: str) -> Callable[[Trial], None]:
     return expect
 
 
-def step_gives(number: int, result: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
+def step_gives(number: int, result: Callable[[Trial], Any]) -> Prediction:
     """A mistake known by the value of the first wrong step, counted from 1."""
 
-    def fits(trial: Trial) -> bool:
-        before = number - 1
-        return (
-            close(trial.value[:before], trial.expected[:before], 1e-6, 1e-8)
-            and not close(trial.value[before], trial.expected[before], 1e-6, 1e-8)
-            and close(trial.value[before], result(trial), 1e-5, 1e-7)
-        )
+    def is_right(trial: Trial, steps: int) -> bool:
+        return close(trial.value[:steps], trial.expected[:steps], 1e-6, 1e-8)
 
-    return fits
+    def is_given(trial: Trial) -> bool:
+        return close(trial.value[number - 1], result(trial), 1e-5, 1e-7)
+
+    return Prediction(
+        lambda trial: is_right(trial, number - 1) and not is_right(trial, number) and is_given(trial),
+        lambda trial: is_right(trial, number) and not is_given(trial),
+    )
 
 
 def first_wrong_step(trial: Trial) -> int:

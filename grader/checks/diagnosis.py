@@ -15,7 +15,7 @@ import torch
 
 from grader.checks.derivation import NumericSteps, first_wrong_step
 from grader.checks.exercise import Exercise, Mistake, Trial, Wrong
-from grader.checks.expectations import all_unmet, need_number
+from grader.checks.expectations import Prediction, all_unmet, need_number
 from grader.checks.mistakes import CATALOGUE, ERRORS, OBSERVED, RESULTS, STEPS
 from grader.checks.mistakes.combined import Modelled, slips_by_part
 from grader.checks.mistakes.kinds import ClearError, Exact, Witnessed
@@ -39,6 +39,8 @@ Depth = Literal[  # What the code is still to be searched for.
 ]
 
 _SEEN_LAST = ("unfinished", "wrong-gradient", "gradient-not-finite")
+# These say how the result is off, and not why.
+_FACTORS = ("result-sign", "result-doubled", "result-halved", "result-summed", "result-averaged")
 # So many slips end in these errors that a test which fits one says little.
 _VAGUE_ERROR = re.compile(
     "shapes cannot be multiplied|[sS]ize mismatch|core dimension|must match the (size|existing size)"
@@ -54,6 +56,7 @@ class Diagnosis:
     passes_some: bool = False
     mistake: Mistake | None = None
     basis: Basis = "weak"
+    passed: Sequence[Trial] = ()
 
     @property
     def is_settled(self) -> bool:
@@ -128,6 +131,8 @@ class Diagnosis:
             return "better"
         if not self.second and self._may_hide_another(self.mistake):
             return "second"
+        if self.mistake.name in _FACTORS:
+            return "line"
         return "slip" if self.may_be_chance else "habit"
 
     def shows(self, mistake: Mistake) -> bool:
@@ -136,6 +141,15 @@ class Diagnosis:
         cited |= {wrong.mistake for _, wrong in self.failures}
         uncited = (trial for trial, wrong in self.failures if not wrong.mistake)
         return mistake.name in cited or any(fits(mistake, trial) for trial in uncited)
+
+    def refutes(self, mistake: Mistake) -> bool:
+        """Whether some result is right that this mistake would have spoilt."""
+        if not isinstance(mistake.when, Prediction):
+            return False
+        has_steps = isinstance(self.exercise.reference, NumericSteps)
+        trials = [*self.passed, *(trial for trial, _ in self.failures if has_steps)]
+        refutation = replace(mistake, when=mistake.when.is_refuted_by)
+        return any(fits(refutation, trial) for trial in trials)
 
     def _proven_apart(self, first: Mistake) -> Iterator[Mistake]:
         for (trial, wrong), unmet in zip(self.failures, self.unmet, strict=True):
@@ -158,6 +172,8 @@ class Diagnosis:
 
     def _fits_by_chance(self, mistake: Mistake) -> bool:
         """Among many pairs of slips, one may well give the numbers of a single case."""
+        if self.refutes(mistake):
+            return True
         count = sum(fits(mistake, trial) for trial, _ in self.failures)
         return isinstance(mistake, Modelled) and count < min(2, len(self.failures))
 
@@ -192,16 +208,18 @@ class Diagnosis:
         )
 
 
-def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool = False) -> Diagnosis:
+def diagnose(
+    exercise: Exercise, failures: Sequence[Failure], passes_some: bool = False, passed: Sequence[Trial] = ()
+) -> Diagnosis:
     # Where values are right by chance, a case fails only on a step that is missing, or on the gradient.
     passing = _SEEN_LAST if any(not wrong.mistake for _, wrong in failures) else ()
     written = [failure for failure in failures if failure[1].mistake not in passing]
     if len(written) < len(failures):
-        return diagnose(exercise, written, passes_some=True)
+        return diagnose(exercise, written, True, passed)
     if isinstance(exercise.reference, NumericSteps):  # A wrong step can be right for one label.
         with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
             failures = sorted(failures, key=lambda failure: first_wrong_step(failure[0]))
-    found = Diagnosis(exercise, failures, passes_some)
+    found = Diagnosis(exercise, failures, passes_some, passed=passed)
     trial, wrong = failures[0]
     if wrong.mistake:
         return replace(found, mistake=named(exercise, wrong.mistake), basis="observed")
@@ -216,7 +234,9 @@ def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool 
         basis = table[0][mistake]
         rest = [(row, failure) for row, failure in zip(table, failures, strict=True) if mistake not in row]
         by_chance = _matches_by_chance(trial) or len(rest) == len(failures) - 1 and _is_choice(trial)
-        if rest and by_chance or basis == "weak" and trial.seen.error:
+        others = [failure for _, failure in rest]
+        by_chance |= _is_outnumbered(len(failures), others) and reproduces(mistake, trial)
+        if rest and by_chance or basis == "weak" and trial.seen.error or found.refutes(mistake):
             continue
         if all(_explained_otherwise(row, failure, trial, basis) for row, failure in rest):
             return replace(found, mistake=mistake, basis="clear error" if is_clear else basis)
@@ -224,7 +244,8 @@ def diagnose(exercise: Exercise, failures: Sequence[Failure], passes_some: bool 
     parts = (wanted for _, wanted in differences(trial.value, trial.expected))
     has_numbers = isinstance(trial.expected, float) or any(isinstance(part, torch.Tensor) for part in parts)
     for mistake in table[0] if has_numbers and not _is_choice(trial) else ():
-        if reproduces(mistake, trial) and any(reproduces(mistake, later) for later, _ in failures[1:]):
+        is_twice = reproduces(mistake, trial) and any(reproduces(mistake, later) for later, _ in failures[1:])
+        if is_twice and not found.refutes(mistake):
             return replace(found, mistake=mistake, basis="values")
     if meaning:  # What an error means is true whatever the other cases did.
         return replace(found, mistake=meaning, basis="clear error" if is_clear else "weak")
@@ -304,6 +325,12 @@ def _tells(mistake: Mistake, failure: Failure) -> bool:
     if trial.seen.error:
         return basis_of(mistake, failure) != "weak"
     return not fits(mistake, seen_as(trial, value=trial.expected))
+
+
+def _is_outnumbered(failures: int, others: Sequence[Failure]) -> bool:
+    """Whether a mistake gives the numbers of just one case, and several others have other numbers."""
+    plain = [trial for trial, wrong in others if not (trial.seen.error or wrong.mistake or wrong.by_shape)]
+    return len(plain) == failures - 1 > 1
 
 
 def _matches_by_chance(trial: Trial) -> bool:

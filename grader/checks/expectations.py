@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -223,9 +224,24 @@ def close(value: Any, expected: Any, rtol: float = 1e-3, atol: float = 1e-5) -> 
     return True
 
 
-def gives(result: Callable[[Trial], Any]) -> Callable[[Trial], bool]:
-    """A mistake known by its result: `gives(lambda t: 2 * t.expected)`."""
-    return lambda trial: not trial.seen.error and close(trial.value, result(trial))
+@dataclass(frozen=True)
+class Prediction:
+    """The test of a mistake that says what the result is in every case, so that a right one can refute it."""
+
+    fits: Callable[[Trial], bool]
+    is_refuted_by: Callable[[Trial], bool]
+
+    def __call__(self, trial: Trial) -> bool:
+        return self.fits(trial)
+
+
+def gives(*results: Callable[[Trial], Any]) -> Prediction:
+    """A mistake known by its result, or by one of several: `gives(lambda t: 2 * t.expected)`."""
+
+    def fits(trial: Trial) -> bool:
+        return not trial.seen.error and any(close(trial.value, result(trial)) for result in results)
+
+    return Prediction(fits, lambda trial: close(trial.value, trial.expected, 1e-4) and not fits(trial))
 
 
 def has_shape(shape: Callable[[Trial], tuple[int, ...]]) -> Callable[[Trial], bool]:

@@ -9,7 +9,7 @@ from grader.checks.diagnosis import Diagnosis, named
 from grader.checks.exercise import Mistake, Text, as_message
 from grader.checks.mistakes import CATALOGUE
 from grader.checks.mistakes.combined import Modelled
-from grader.checks.mistakes.kinds import ClearError, Decisive, Habit, Slip
+from grader.checks.mistakes.kinds import ClearError, Decisive, Habit, Slip, Witnessed
 from grader.checks.undoing import behind_distortion
 from grader.checks.wording import describe
 from grader.messages import Message
@@ -64,6 +64,8 @@ def causes_of(diagnosis: Diagnosis, clues: Sequence[Clue] | None) -> list[Cause]
             first, second = map(Cause, pair)
         elif clues is not None and not first and diagnosis.of_first_case:
             first = Cause(diagnosis.of_first_case)
+    if first and second and isinstance(first.mistake, Witnessed) and _is_same_line(first, second):
+        second = None  # How a call is made does not matter, if it should not be made at all.
     later = diagnosis.in_later_part
     if not first:
         return [Cause(later, is_later=True)] if later and clues is not None else []
@@ -71,6 +73,14 @@ def causes_of(diagnosis: Diagnosis, clues: Sequence[Clue] | None) -> list[Cause]
     if later and not second and isinstance(diagnosis.exercise.reference, NumericSteps):
         second = Cause(later)
     return [first, second] if second and second.mistake.name != first.mistake.name else [first]
+
+
+def _unmarked(line: str) -> str:
+    return line.replace("»", "").replace("«", "")
+
+
+def _is_same_line(one: Cause, other: Cause) -> bool:
+    return bool(one.line) and _unmarked(one.line) == _unmarked(other.line)
 
 
 def _first_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
@@ -125,7 +135,7 @@ def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
     trial, wrong = diagnosis.failures[0]
     texts: list[Text] = [describe(trial.case, wrong.by_shape or bool(trial.seen.error)), wrong.evidence]
     marked = causes[0].line if causes else ""
-    if trial.seen.line and trial.seen.line != marked.replace("»", "").replace("«", ""):
+    if trial.seen.line and trial.seen.line != _unmarked(marked):
         texts.append(Message.of("It stopped in this line: {line}", line=trial.seen.line[:_MAX_LINE]))
     if not causes:
         next_step = Message.of(

@@ -72,15 +72,17 @@ def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
         return Verdict("wrong", _not_defined(exercise))
     with guards.borrowed_randomness(seed, {}), guards.torch_defaults():
         cases = exercise.cases(Draw(seed))
-        failures = []
+        failures, passed = [], []
         for case, seen in zip(cases, _observations(record, len(cases)), strict=True):
             trial = Trial(case, seen, partial(consult_reference, exercise, case))
             try:
                 hold_to_expectation(exercise, trial)
             except Wrong as wrong:
                 failures.append((trial, wrong))
+            else:
+                passed.append(trial)
         if failures:
-            return _with_credit(_told(exercise, failures, cases), exercise, failures, len(cases))
+            return _with_credit(_told(exercise, failures, passed, cases), exercise, failures, len(cases))
     if exercise.access == "withheld":
         return Verdict("recorded", (Message.of("Your answer is judged when your work is graded."),))
     return Verdict("right")
@@ -99,14 +101,16 @@ def _not_defined(exercise: Exercise) -> tuple[Message, ...]:
     return missing, Message.of("Its cell has not been run, stopped at an error, or gives it another name.")
 
 
-def _told(exercise: Exercise, failures: list[Failure], cases: Sequence[Case]) -> Verdict:
+def _told(exercise: Exercise, failures: list[Failure], passed: list[Trial], cases: Sequence[Case]) -> Verdict:
     """What the learner may know of these failures."""
     if exercise.access == "private":
         return _told_in_private(exercise, failures[0])
     if public := [failure for failure in failures if not failure[0].case.private]:
         if exercise.is_value:
             return _explain_value(exercise, *public[0])
-        diagnosis = diagnose(exercise, public, passes_some=len(failures) < len(cases))
+        diagnosis = diagnose(
+            exercise, public, bool(passed), [trial for trial in passed if not trial.case.private]
+        )
         first = diagnosis.failures[0][0]
         place = next(place for place, case in enumerate(cases) if case is first.case)
         verdict = Verdict("wrong", paused_in=place if first.seen.paused else None)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import torch
 from torch import nn
 from torch.optim.optimizer import register_optimizer_step_pre_hook
@@ -25,6 +26,11 @@ Batch = tuple[torch.Tensor, torch.Tensor]
 WEIGHT, BIAS, RESULT = "weight", "bias", "result"
 AFTERWARDS = {WEIGHT: Message.of("the weight afterwards"), BIAS: Message.of("the bias afterwards")}
 SEEN = "seen"
+_FAULTY_INPUTS = {  # A loss, and the last operation before it.
+    ("cross_entropy", "Softmax"): "softmax-before-loss",
+    ("nll_loss", "Softmax"): "nll-without-logarithm",
+    ("nll_loss", "Addmm"): "nll-without-logarithm",
+}
 _TOLERANCE = {"rtol": 1e-4, "atol": 1e-4}
 
 
@@ -57,9 +63,11 @@ def outcome(parameters: Iterable[torch.Tensor], result: Any = None) -> dict[str,
     return {**dict(zip((WEIGHT, BIAS), parameters, strict=False)), RESULT: result}
 
 
-class _LossWatch(TorchFunctionMode):
-    def __init__(self, seen: set[str]) -> None:
-        self._seen = seen
+class _LoopWatch(TorchFunctionMode):
+    def __init__(self) -> None:
+        self.seen: set[str] = set()
+        self._leaves: list[torch.Tensor] = []  # Of the last backward().
+        self._has_stepped = False
 
     def __torch_function__(
         self,
@@ -68,27 +76,49 @@ class _LossWatch(TorchFunctionMode):
         args: Sequence[Any] = (),
         kwargs: Mapping[str, Any] | None = None,
     ) -> Any:
-        if func is nn.functional.cross_entropy and type(args[0].grad_fn).__name__.startswith("Softmax"):
-            self._seen.add("softmax-before-loss")
+        if func is torch.Tensor.backward:
+            self._leaves = list(_leaves_of(args[0].grad_fn))
+            if self._has_stepped and any(leaf.grad is not None and leaf.grad.any() for leaf in self._leaves):
+                self.seen.add("not-cleared")
+            self._has_stepped = False
+        elif func in (nn.functional.cross_entropy, nn.functional.nll_loss):
+            last = type(getattr(args[0], "grad_fn", None)).__name__.partition("Backward")[0]
+            if fault := _FAULTY_INPUTS.get((func.__name__, last)):
+                self.seen.add(fault)
         return func(*args, **(kwargs or {}))
+
+    def before_step(self, optimiser: torch.optim.Optimizer, args: Any, kwargs: Any) -> None:
+        groups, self._has_stepped = optimiser.param_groups, True
+        held = [tensor for group in groups for tensor in group["params"]]
+        if not isinstance(optimiser, torch.optim.SGD):
+            self.seen.add("other-optimiser")
+        elif any(group["momentum"] or group["weight_decay"] for group in groups):
+            self.seen.add("optimiser-options")
+        if len(args) > 1 or kwargs:  # With a closure, the step itself calls backward().
+            return
+        if any(isinstance(leaf, nn.Parameter) and id(leaf) not in map(id, held) for leaf in self._leaves):
+            self.seen.add("parameter-not-held")
+        elif all(tensor.grad is None for tensor in held):
+            self.seen.add("step-without-gradient")
+
+
+def _leaves_of(start: Any) -> Iterator[torch.Tensor]:
+    nodes = [start] if start else []
+    known = set(nodes)
+    for node in nodes:
+        if hasattr(node, "variable"):
+            yield node.variable
+        new = {following for following, _ in node.next_functions if following} - known
+        nodes += new
+        known |= new
 
 
 @contextmanager
 def watched_training() -> Iterator[set[str]]:
     """Collects the names of faults that show in the loop itself, whatever else is wrong with it."""
-    seen: set[str] = set()
-
-    def before_step(optimiser: torch.optim.Optimizer, *_: Any) -> None:
-        groups = optimiser.param_groups
-        if not isinstance(optimiser, torch.optim.SGD):
-            seen.add("other-optimiser")
-        elif any(group["momentum"] or group["weight_decay"] for group in groups):
-            seen.add("optimiser-options")
-        if all(tensor.grad is None for group in groups for tensor in group["params"]):
-            seen.add("step-without-gradient")
-
-    with register_optimizer_step_pre_hook(before_step), _LossWatch(seen):
-        yield seen
+    watch = _LoopWatch()
+    with register_optimizer_step_pre_hook(watch.before_step), watch:
+        yield watch.seen
 
 
 def _was_seen(name: str) -> Callable[[Trial], bool]:
@@ -119,7 +149,7 @@ def need_float(value: Any, what: Text) -> None:
         evidence = Message.of(
             "Expected {what} to be a Python float, not {kind}.", what=as_message(what), kind=kind_of(value)
         )
-        require(False, evidence, LOSS_AS_TENSOR.name if isinstance(value, torch.Tensor) else "")
+        require(False, evidence, LOSS_AS_TENSOR.name if isinstance(value, torch.Tensor | np.ndarray) else "")
 
 
 def expect_two_calls(trial: Trial) -> None:
@@ -194,6 +224,20 @@ def one_epoch(when: Callable[[Trial], bool] | None = None) -> Mistake:
 
 SEEN_IN_TRAINING = (
     Witnessed(
+        "parameter-not-held",
+        "The network computes with a parameter that the optimiser does not hold, so that one never moves.",
+        "Give the optimiser all of net.parameters(), and replace no parameter or layer afterwards.",
+        _was_seen("parameter-not-held"),
+        apart=True,
+    ),
+    Witnessed(
+        "nll-without-logarithm",
+        "NLLLoss takes logarithms of probabilities, but it is given probabilities or raw scores.",
+        "nn.CrossEntropyLoss takes the raw scores, and does all the rest.",
+        _was_seen("nll-without-logarithm"),
+        apart=True,
+    ),
+    Witnessed(
         "step-without-gradient",
         "When step() runs, there is no gradient: it has just been cleared, or has not been computed yet.",
         "backward() must come before step(), with no zero_grad() between them.",
@@ -215,6 +259,20 @@ SEEN_IN_TRAINING = (
         apart=True,
     ),
 )
+NOT_CLEARED = Witnessed(
+    "not-cleared",
+    "The old gradients are not cleared before each backward(), which adds the new ones to them.",
+    "When are the gradients cleared? Every backward() must find them empty.",
+    _was_seen("not-cleared"),
+    apart=True,
+    implied_by=(
+        "gradients-pile-up",
+        "parameter-not-held",
+        "not-called",
+        "belongs-in-loop",
+        "once-for-all-rounds",
+    ),
+)
 SOFTMAX_BEFORE_LOSS = Witnessed(
     "softmax-before-loss",
     "The loss is given the output of a softmax, but torch's cross-entropy does the softmax itself.",
@@ -231,7 +289,7 @@ RECORDING_LEFT_OFF = Mistake(
 )
 LOSS_AS_TENSOR = Mistake(
     "loss-as-tensor",
-    "The number is still inside a tensor, where a Python float is asked for.",
+    "The number is still inside a tensor or an array, where a Python float is asked for.",
     "Which method takes the Python number out of a tensor with one element?",
     apart=True,
 )

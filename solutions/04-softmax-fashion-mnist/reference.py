@@ -12,7 +12,7 @@ from torch.nn import functional
 from torch.nn.utils import vector_to_parameters
 
 from grader.checks import Function, Trial
-from grader.checks.mistakes.combined import Slips, factor_of, with_slips
+from grader.checks.mistakes.combined import Slips, chosen, factor_of, with_slips
 from grader.checks.training import Batch, net_holding
 
 from .checks.inspection import missed
@@ -113,6 +113,12 @@ def _piling(W: Tensor, b: Tensor, batches: list[Batch], lr: float, cleared: str)
             {"W": W, "b": b}[cleared].grad = None
 
 
+def _in_turn(W: Tensor, b: Tensor, batches: list[Batch], lr: float, order: int) -> None:
+    for batch in batches:
+        for moving in (W, b)[::order]:
+            _descend(lambda X: class_scores(X, W, b), [moving], [batch], lr, _MEAN)
+
+
 def train_classifier(
     batches: list[Batch],
     num_inputs: int,
@@ -144,18 +150,39 @@ def confusion_matrix(predicted: Tensor, y: Tensor, num_classes: int) -> Tensor:
     return torch.from_numpy(counts).long()
 
 
-def _lowest(scores: Tensor, y: Tensor, k: int, table: Tensor) -> list[int]:
-    """The k mistakes whose true class has the lowest entry in `table`."""
-    entries = table.gather(1, y[:, None]).flatten().tolist()
-    return sorted(missed(scores, y), key=entries.__getitem__)[:k]
-
-
 def worst_mistakes(scores: Tensor, y: Tensor, k: int) -> list[int]:
-    return _lowest(scores, y, k, scores.double().softmax(1))
+    chances = scores.double().softmax(1).gather(1, y[:, None]).flatten().tolist()
+    return sorted(missed(scores, y), key=chances.__getitem__)[:k]
 
 
-def _ranked_by(table: Function) -> Function:
-    return lambda scores, y, k: _lowest(scores, y, k, table(scores))
+def _faulty_ranking(slips: Slips, scores: Tensor, y: Tensor, k: int) -> list[int]:
+    chances, wrong, every = scores.softmax(1), missed(scores, y), range(len(y))
+    keys = {  # The lowest comes first.
+        "ranks-by-raw-score/low": scores[every, y],
+        "ranks-by-raw-score/high": -scores[every, y],
+        "ranks-by-raw-score/top": -scores.amax(1),
+        "ranks-by-confidence": -chances.amax(1),
+        "ranks-by-margin/scores": scores[every, y] - scores.amax(1),
+        "ranks-by-margin/chances": chances[every, y] - chances.amax(1),
+        "wrong-ranking/all": -chances[every, y],
+        "not-ranked": torch.arange(len(y)),
+    }
+    ranked = chosen(slips, keys, chances[every, y]).argsort().tolist()
+    allowed = {
+        "not-filtered": every,
+        "right-ones-kept": {*every} - {*wrong},
+        "filtered-too-late": {*wrong} & {*ranked[:k]},
+        "cut-before-sorting": wrong[:k],
+    }
+    kept = sorted(chosen(slips, allowed, wrong))
+    rows = [row for row in ranked if row in kept][: None if "ignores-k" in slips else k]
+    rows = rows[::-1] if "wrong-ranking/chosen" in slips else rows
+    forms = {
+        "positions-among-mistakes": [kept.index(row) for row in rows],
+        "labels-returned/true": y[rows].tolist(),
+        "labels-returned/predicted": scores.argmax(1)[rows].tolist(),
+    }
+    return chosen(slips, forms, rows)
 
 
 def _faulty_scores(slips: Slips, X: Tensor, W: Tensor, b: Tensor) -> Tensor:
@@ -187,10 +214,6 @@ def _batch_by_batch(batches: list[Batch], inputs: int, classes: int, lr: float, 
     return train_classifier([batch for batch in batches for _ in range(epochs)], inputs, classes, lr, 1)
 
 
-def _first_ones_ranked(scores: Tensor, y: Tensor, k: int) -> list[int]:
-    return [row for row in worst_mistakes(scores, y, len(y)) if row in missed(scores, y)[:k]]
-
-
 FAULTS = {
     "class_scores": with_slips(
         _faulty_scores, "no-bias|bias-per-feature", "probabilities-for-scores|probabilities-for-scores/log"
@@ -219,6 +242,7 @@ FAULTS = {
         "summed-loss": [partial(scratch_epoch, loss=_SUM)],
         "double-softmax": [partial(scratch_epoch, loss=_softmax_twice)],
         "divided-twice": [partial(scratch_epoch, loss=lambda scores, y: _MEAN(scores, y) / len(y))],
+        "one-after-the-other": [partial(_in_turn, order=order) for order in (1, -1)],
         "uphill": [partial(scratch_epoch, loss=lambda scores, y: -_MEAN(scores, y))],
         "mean-of-means": [partial(scratch_epoch, weighted=False)],
         "last-batch-only": [_reporting(lambda _W, _b, _batches, means: means[-1])],
@@ -249,20 +273,11 @@ FAULTS = {
         ],
         "summed-loss": [partial(repaired_classifier, loss=_SUM)],
     },
-    "worst_mistakes": {
-        "wrong-ranking": [_ranked_by(lambda scores: -scores.softmax(1))],
-        "ranks-by-raw-score": [
-            _ranked_by(torch.positive),
-            _ranked_by(torch.neg),
-            _ranked_by(lambda scores: -scores.amax(1, keepdim=True).expand_as(scores)),
-        ],
-        "cut-before-sorting": [_first_ones_ranked],
-        "ranks-by-margin": [
-            _ranked_by(lambda scores: scores - scores.amax(1, keepdim=True)),
-            _ranked_by(lambda scores: (p := scores.softmax(1)) - p.amax(1, keepdim=True)),
-        ],
-        "ranks-by-confidence": [
-            _ranked_by(lambda scores: -scores.softmax(1).amax(1, keepdim=True).expand_as(scores))
-        ],
-    },
+    "worst_mistakes": with_slips(
+        _faulty_ranking,
+        "wrong-ranking/all|wrong-ranking/chosen|not-ranked|ranks-by-confidence|ranks-by-raw-score/low"
+        "|ranks-by-raw-score/high|ranks-by-raw-score/top|ranks-by-margin/scores|ranks-by-margin/chances",
+        "not-filtered|right-ones-kept|filtered-too-late|cut-before-sorting|ignores-k",
+        "positions-among-mistakes|labels-returned/true|labels-returned/predicted",
+    ),
 }

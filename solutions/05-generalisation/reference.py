@@ -204,7 +204,12 @@ def _faulty_prior(
         "sign/posterior": -2 * penalty,
     }
     posterior = scale * misfit + penalty + chosen(slips, kept, 0)
-    in_decay = {"no-n/decay": n, "half-in-decay": 0.5, "deviation-not-squared/decay": tau / sigma}
+    in_decay = {
+        "no-n/decay": n,
+        "half-in-decay": 0.5,
+        "deviation-not-squared/decay": tau / sigma,
+        "not-rescaled": misfit / L,
+    }
     decay *= factor_of(slips, in_decay) / scale
     return [
         math.exp(chosen(slips, densities, math.log(one))),
@@ -275,7 +280,7 @@ FAULTS = {
         "half-twice|deviation-not-squared/sigma|plain-loss",
         "no-n|no-n/decay",
         "constants-kept/prior|constants-kept/both|sign/posterior|rescaled",
-        "half-in-decay|deviation-not-squared/decay|upside-down/all|upside-down/scales",
+        "half-in-decay|not-rescaled|deviation-not-squared/decay|upside-down/all|upside-down/scales",
         rtol=1e-6,
     ),
     "penalised_loss": with_slips(

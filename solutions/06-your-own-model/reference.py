@@ -174,7 +174,14 @@ def _faulty_prior(slips: Slips, tau: float, B: float, sigma: float, n: int, L: f
         tau, sigma = sigma, tau
     weight = n / sigma**2
     weight *= factor_of(
-        slips, {"half-twice": 0.5, "no-n": 1 / n, "plain-loss": 1 / weight, "deviation-not-squared": sigma}
+        slips,
+        {
+            "half-twice": 0.5,
+            "no-n": 1 / n,
+            "plain-loss": 1 / weight,
+            "deviation-not-squared": sigma,
+            "labels-sign": -1,
+        },
     )
     in_prior = {"normal-prior": 1 / tau, "normal-prior/half": 0.5 / tau, "sign": -1, "half-in-prior": 0.5}
     pull = factor_of(slips, in_prior) / tau
@@ -189,7 +196,12 @@ def _faulty_prior(slips: Slips, tau: float, B: float, sigma: float, n: int, L: f
         "constants-kept/scales": n * math.log(sigma) + math.log(tau),
     }
     posterior = weight * L + pull * B + chosen(slips, kept, 0)
-    in_strength = {"no-n/strength": n, "normal-prior/strength": 1 / tau, "half-as-for-decay": 2}
+    in_strength = {
+        "no-n/strength": n,
+        "normal-prior/strength": 1 / tau,
+        "half-as-for-decay": 2,
+        "not-rescaled": weight,
+    }
     strength = pull / weight * factor_of(slips, in_strength)
     return [
         posterior * factor_of(slips, {"rescaled": 1 / weight, "log-posterior": -1}),
@@ -231,6 +243,7 @@ def _faulty_error(slips: Slips, predicted: Tensor, prices: Tensor) -> float:
 FAULTS = {
     "logistic_loss": {
         "labels-swapped": [lambda o, y: logistic_loss(o, 1 - y)],
+        "labels-ignored": [lambda o, y: logistic_loss(o, 0 * y), lambda o, y: logistic_loss(-o, 0 * y)],
         "probabilities-as-scores": [lambda o, y: logistic_loss(sigmoid(o), y)],
     },
     "cheapest_actions": {
@@ -251,12 +264,12 @@ FAULTS = {
     ),
     "laplace_prior_steps": with_slips(
         _faulty_prior,
-        "half-twice|plain-loss|deviation-not-squared|scales-swapped",
+        "half-twice|plain-loss|labels-sign|deviation-not-squared|scales-swapped",
         "no-n|no-n/strength",
         "normal-prior|normal-prior/half|normal-prior/strength|sign|half-in-prior",
         "constants-kept/prior|constants-kept/tau|constants-kept/labels|constants-kept/sigma|constants-kept/both"
         "|constants-kept/mixed|constants-kept/scales|rescaled|log-posterior",
-        "half-as-for-decay|upside-down/all|upside-down/scales",
+        "half-as-for-decay|not-rescaled|upside-down/all|upside-down/scales",
         rtol=1e-6,
     ),
     "soft_threshold": with_slips(

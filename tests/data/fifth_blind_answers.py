@@ -1161,7 +1161,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             opt.step()
     return model
 
-# %% wrong train_classifier double-softmax: TWO a softmax layer as in Keras; one epoch too few
+# %% wrong train_classifier extra-softmax+round-too-few: TWO a softmax layer as in Keras; one epoch too few
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     dense = nn.Linear(num_inputs, num_classes)
     nn.init.zeros_(dense.weight)
@@ -1198,7 +1198,7 @@ def repaired_classifier(net, batches, lr):
         cost.backward()
         trainer.step()
 
-# %% wrong repaired_classifier gradients-pile-up: TWO scales the pixels twice; gradients are cleared only before the loop
+# %% wrong repaired_classifier not-cleared+extra-division: TWO scales the pixels twice; gradients are cleared only before the loop
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -1239,7 +1239,7 @@ def worst_mistakes(scores, y, k):
     loss = F.cross_entropy(scores, y, reduction="none")[rows]
     return rows[torch.topk(loss, k).indices]
 
-# %% wrong worst_mistakes wrong-ranking: TWO rightly classified examples are not left out; sorted by rising loss
+# %% wrong worst_mistakes wrong-ranking+not-filtered: TWO rightly classified examples are not left out; sorted by rising loss
 def worst_mistakes(scores, y, k):
     each = F.cross_entropy(scores, y, reduction="none")
     order = torch.argsort(each)
@@ -1828,7 +1828,7 @@ def encode_categories(words, train_words):
     cats = sorted(train_words)
     return torch.tensor([[float(w == c) for c in cats] for w in words])
 
-# %% wrong encode_categories dtype: TWO columns are in order of first appearance; the result is an integer tensor
+# %% wrong encode_categories not-sorted+dtype: TWO columns are in order of first appearance; the result is an integer tensor
 def encode_categories(words, train_words):
     categories = []
     for w in train_words:

@@ -960,7 +960,7 @@ def k_fold_rows(n, k):
     parts = torch.randperm(n).chunk(k)
     return [(torch.cat(parts[:i] + parts[i + 1:]), part) for i, part in enumerate(parts)]
 
-# %% wrong k_fold_rows folds-overlap: shuffles again for each fold, so the folds overlap
+# %% wrong k_fold_rows folds-drawn-apart: shuffles again for each fold, so the folds overlap
 def k_fold_rows(n, k):
     result = []
     for j in range(k):
@@ -1028,7 +1028,7 @@ def ridge_solution(X, y, decay):
     sol = torch.linalg.solve(A.T @ A + len(X) * decay * D, A.T @ y)
     return sol[:-1], sol[-1]
 
-# %% wrong decaying_sgd bias-decays: compares the whole name with "bias", so biases are decayed too
+# %% wrong decaying_sgd whole-text: compares the whole name with "bias", so biases are decayed too
 def decaying_sgd(net, lr, decay):
     weights, biases = [], []
     for name, p in net.named_parameters():
@@ -1153,7 +1153,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
             losses.append(loss(net(features), labels).item())
     return losses
 
-# %% wrong gaussian_prior_steps symbol-missing: lambda is read off without dividing by n / sigma^2
+# %% wrong gaussian_prior_steps not-rescaled: lambda is read off without dividing by n / sigma^2
 def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     """One weight's density, minus the log of the whole prior, what we minimise, and lambda."""
     Z = sympy.sqrt(2 * sympy.pi) * tau

@@ -2090,7 +2090,7 @@ def decaying_sgd(net, lr, decay):
     biases = [p for name, p in named if "bias" in name]
     return torch.optim.SGD([{"params": weights, "weight_decay": decay}, {"params": biases}], lr=lr)
 
-# %% wrong decaying_sgd bias-decays: looks for ".bias", which misses the bias of a bare nn.Linear
+# %% wrong decaying_sgd text-too-narrow: looks for ".bias", which misses the bias of a bare nn.Linear
 def decaying_sgd(net, lr, decay):
     groups = [{"params": [], "weight_decay": decay}, {"params": [], "weight_decay": 0.0}]
     for name, tensor in net.named_parameters():

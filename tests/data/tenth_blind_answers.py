@@ -831,7 +831,7 @@ def decaying_sgd(net, lr, decay):
     B = [named[key] for key in named if "bias" in key]
     return torch.optim.SGD([{"params": W}, {"params": B}], lr=lr, weight_decay=decay)
 
-# %% wrong decaying_sgd: assumes that weights and biases alternate, which fails for a layer with no bias
+# %% right decaying_sgd: weights and biases alternate (written as wrong, before the text promised each layer a bias)
 def decaying_sgd(net, lr, decay):
     ps = list(net.parameters())
     return torch.optim.SGD([{"params": ps[0::2], "weight_decay": decay}, {"params": ps[1::2]}], lr=lr)

@@ -270,7 +270,7 @@ def scratch_epoch(W, b, batches, lr):
         total += l.item() * len(y)
     return total
 
-# %% wrong train_classifier random-start: TWO random start; no zero_grad
+# %% wrong train_classifier random-start+not-cleared: TWO random start; no zero_grad
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
     opt = torch.optim.SGD(net.parameters(), lr=lr)
@@ -287,7 +287,7 @@ def confusion_matrix(predicted, y, num_classes):
         C[p, t] = 1
     return C
 
-# %% wrong worst_mistakes includes-right-answers: TWO right answers included; ascending
+# %% wrong worst_mistakes not-filtered+wrong-ranking: TWO right answers included; ascending
 def worst_mistakes(scores, y, k):
     return F.cross_entropy(scores, y, reduction="none").argsort()[:k]
 
@@ -304,7 +304,7 @@ def bias_and_variance(predictions, truth):
 def validation_split(X, y, num_valid):
     return X[:num_valid], y[:num_valid], X[num_valid:], y[num_valid:]
 
-# %% wrong k_fold_rows pair-swapped: TWO pair swapped; no shuffle
+# %% wrong k_fold_rows pair-swapped+not-shuffled: TWO pair swapped; no shuffle
 def k_fold_rows(n, k):
     parts = torch.arange(n).tensor_split(k)
     return [(parts[j], torch.cat(parts[:j] + parts[j + 1:])) for j in range(k)]
@@ -569,7 +569,7 @@ def scratch_epoch(W, b, batches, lr):
         n += len(y)
     return total / n
 
-# %% wrong train_classifier round-too-few: an epoch too few in a while loop
+# %% wrong train_classifier epoch-missing: an epoch too few in a while loop
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
     for p in net.parameters():
@@ -1466,7 +1466,7 @@ def fill_missing(values, train_values):
     return torch.stack([filled, gap.float()], dim=1)
 
 
-# %% wrong encode_categories extra-condition: skips unknown rows
+# %% wrong encode_categories new-word-skipped: skips unknown rows
 def encode_categories(words, train_words):
     cats = sorted(set(train_words))
     return torch.tensor([[float(w == c) for c in cats] for w in words if w in cats])

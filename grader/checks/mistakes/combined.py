@@ -16,6 +16,7 @@ from itertools import combinations, product
 from typing import Any
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from grader.checks import codec
@@ -75,7 +76,9 @@ def factor_of(slips: Slips, factors: Mapping[str, float]) -> float:
 
 
 def _parts(result: Any) -> list[Part]:
-    """Several results are a part each."""
+    """Several results are a part each, but a list of positions is one."""
+    if isinstance(result, list) and all(type(item) is int for item in result):
+        result = torch.tensor(result)
     return [_part(part) for part in (result if isinstance(result, list | tuple) else [result])]
 
 
@@ -97,7 +100,9 @@ def _agree(part: Part, wanted: Part, rtol: float) -> bool:
         return abs(part - wanted) <= rtol * (0.1 + abs(wanted)) < math.inf
     if not (isinstance(part, np.ndarray) and isinstance(wanted, np.ndarray) and part.shape == wanted.shape):
         return False
-    return bool(np.abs(part - wanted).max() <= rtol * (0.1 + np.abs(wanted).max()) < math.inf)
+    return bool(
+        np.abs(part - wanted).max(initial=0) <= rtol * (0.1 + np.abs(wanted).max(initial=0)) < math.inf
+    )
 
 
 @dataclass(frozen=True)

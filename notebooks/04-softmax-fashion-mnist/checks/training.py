@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch import nn
+from torch.nn.modules.module import register_module_forward_pre_hook
 
 from grader.checks import (
     Case,
@@ -21,9 +22,11 @@ from grader.checks import (
     raises,
     require,
 )
+from grader.checks.mistakes.kinds import Witnessed
 from grader.checks.training import (
     BIAS,
     LOSS_AS_TENSOR,
+    NOT_CLEARED,
     RESULT,
     SEEN,
     SEEN_IN_TRAINING,
@@ -108,6 +111,12 @@ scratch_epoch = Exercise(
             ends_like("divided-twice"),
         ),
         Mistake(
+            "one-after-the-other",
+            "The gradient of one parameter is computed after the other has already moved.",
+            "Compute both gradients from the same loss, and only then update.",
+            ends_like("one-after-the-other"),
+        ),
+        Mistake(
             "uphill",
             "The steps go along the gradient, which is the direction in which the loss rises.",
             "Check the sign of the update.",
@@ -175,8 +184,19 @@ def _classifier_case(
 
 
 def _try_classifier(answer: Function, case: Case) -> Any:
-    with watched_training() as seen:
+    largest: list[float] = []
+
+    def note(layer: nn.Module, inputs: Any) -> None:
+        if isinstance(layer, nn.Linear):
+            largest.append(inputs[0].max().item())
+
+    with watched_training() as seen, register_module_forward_pre_hook(note):
         net = answer(Batches(case["batches"]), *case.args[1:])
+    if largest and max(largest) <= 1 / 255:
+        seen.add("scaled-again")
+    # Of fewer epochs, one too few is also a single one.
+    if case["num_epochs"] > 2 and len(largest) == (case["num_epochs"] - 1) * len(case["batches"]):
+        seen.add("epoch-missing")
     if not isinstance(net, nn.Module):
         return net
     facts = {"tensors": len(list(net.parameters())), SEEN: sorted(seen)}
@@ -220,8 +240,8 @@ train_classifier = Exercise(
     trains=True,
     cases=lambda d: [
         _classifier_case(d, [2], (1, 2), 3, 0.0, 1),
-        _classifier_case(d, [4, 1], (1, 2), 3, d.number(0.2, 0.4), 2),
-        _classifier_case(d, [5, 2], (3, 2), 4, d.number(0.2, 0.4), 3),
+        _classifier_case(d, [4, 1], (1, 2), 3, d.number(0.2, 0.4), 3),
+        _classifier_case(d, [5, 2], (3, 2), 4, d.number(0.2, 0.4), 4),
     ],
     probe=_try_classifier,
     expect=_expect_classifier,
@@ -263,6 +283,7 @@ train_classifier = Exercise(
         summed_loss(),
         one_epoch(),
         SOFTMAX_BEFORE_LOSS,
+        NOT_CLEARED,
         Mistake(
             "loops-swapped",
             "The two loops have changed places: all the steps on one batch are taken before the next batch.",
@@ -274,6 +295,20 @@ train_classifier = Exercise(
             "The function returns something other than the network alone.",
             "End with return and the network itself.",
             lambda t: t.value is not None and not (isinstance(t.value, dict) and SEEN in t.value),
+        ),
+        Witnessed(
+            "scaled-again",
+            "The pixels are divided by 255, although they are scaled already.",
+            "Give X to the network as it is.",
+            lambda t: "scaled-again" in t.value[SEEN],
+            apart=True,
+        ),
+        Witnessed(
+            "epoch-missing",
+            "Training runs for one epoch too few.",
+            "The loop over the batches must run num_epochs times before the function returns.",
+            lambda t: "epoch-missing" in t.value[SEEN],
+            apart=True,
         ),
     ],
     hints=[

@@ -112,6 +112,7 @@ polynomial_features = Exercise(
             "The powers are laid end to end and then reshaped, which mixes rows and columns.",
             "Each power is a feature, so it needs a column of its own. Which dim joins columns?",
             gives(lambda t: t.expected.T.reshape(t.expected.shape)),
+            implied_by=("joined-along-rows",),
         ),
     ],
     hints=[

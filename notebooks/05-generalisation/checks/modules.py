@@ -108,7 +108,18 @@ def _expect_noisy(t: Trial) -> None:
 def _is_noise(t: Trial, output: Tensor) -> bool:
     """Whether what the output adds to the layer's own has nothing to do with the inputs."""
     added = (output - _without_noise(t)).double()
-    return bool(torch.corrcoef(torch.hstack([added[:, :1], t["X"]]).T)[0, 1:].abs().max() < 0.2)
+    return bool(
+        added.std(0).min() > 1e-3
+        and torch.corrcoef(torch.hstack([added[:, :1], t["X"]]).T)[0, 1:].abs().max() < 0.2
+    )
+
+
+def _why_other_size(noise: Tensor, sd: float) -> str:
+    spread = noise.std().item()
+    if noise.mean().abs() > spread / 10:
+        return "noise-mean"
+    sizes = {"noise-squared": sd**2, "noise-as-variance": sd**0.5, "noise-unscaled": 1}
+    return next((name for name, size in sizes.items() if abs(spread / size - 1) < 0.08), "noise-size")
 
 
 def _expect_noise(t: Trial, added: Tensor) -> None:
@@ -120,21 +131,29 @@ def _expect_noise(t: Trial, added: Tensor) -> None:
         evidence,
         "noise-on-outputs" if _is_noise(t, added + _without_noise(t)) else "",
     )
+    require(
+        added.min() < 0 or close(noise @ weight.T, added), "The noise is never negative.", "uniform-noise"
+    )
     require(noise.std(0).min() > sd / 1000, "Every row of X gets the same noise.", "noise-shared")
     mean, spread, count = noise.mean().item(), noise.square().mean().sqrt().item(), noise.numel()
     evidence = Message.of("The noise on the inputs has mean {mean:.3g}; expected 0.", mean=mean)
-    require(noise.min() < 0, evidence, "uniform-noise")
+    require(noise.min() < 0 or not close(noise @ weight.T, added), evidence, "uniform-noise")
     low, high = spread_limits(sd, count, _RANDOM_TESTS)
     require(
         not close(noise[:, 0], noise[:, 1], 1e-2), "Every column of X gets the same noise.", "noise-shared"
     )
     follows_inputs = torch.corrcoef(torch.stack([noise[:, 0], t["X"][:, 0]]).abs())[0, 1] > 0.3
+    is_doubled = low < (noise - t["X"]).std() < high
+    require(not is_doubled, "The layer gets twice X, plus the noise.", "input-twice")
     require(
         low < spread < high,
         Message.of("The noise has standard deviation {spread:.3g}; expected {sd}.", spread=spread, sd=sd),
-        "noise-not-added" if follows_inputs else "noise-size",
+        "noise-not-added" if follows_inputs else _why_other_size(noise, sd),
     )
-    require(abs(mean) < normal_limit(sd / math.sqrt(count), _RANDOM_TESTS), evidence)
+    # Of 2,000 normal draws, all lie within 2 deviations with a chance of 1e-40.
+    evidence = "No draw of the noise lies beyond 2 standard deviations."
+    require(noise.abs().max() > 2 * spread, evidence, "not-normal")
+    require(abs(mean) < normal_limit(sd / math.sqrt(count), _RANDOM_TESTS), evidence, "noise-mean")
     along = (noise[:, 0] @ noise[:, 1] / noise[:, 0].norm()).abs()
     require(
         along < normal_limit(sd, _RANDOM_TESTS), "The noise on two features is correlated.", "noise-shared"
@@ -229,7 +248,7 @@ noisy_linear = Exercise(
             "The noise is never negative. torch.rand draws uniformly between 0 and 1.",
             "Normal draws come from torch.randn and torch.randn_like.",
             apart=True,
-            implied_by=("modes-swapped", "no-noise", "noise-repeats", "noise-shared", "noise-on-outputs"),
+            implied_by=("modes-swapped", "no-noise", "noise-repeats", "noise-shared"),
         ),
         Mistake(
             "noise-not-added",
@@ -240,6 +259,7 @@ noisy_linear = Exercise(
             "noise-size",
             "The noise on the inputs does not have the standard deviation that was asked for.",
             "Multiply standard normal draws by noise itself, not by its square or its root, and add them.",
+            symptom=True,
         ),
         Mistake(
             "no-bias",
@@ -261,6 +281,37 @@ noisy_linear = Exercise(
             "forward returns the layer itself, without applying it to X.",
             "Call the layer on the inputs.",
             lambda t: t.value["eval"].detail == "Linear",
+        ),
+        Mistake(
+            "noise-squared",
+            "The draws are scaled by the square of noise, which is the variance.",
+            "Multiply standard normal draws by noise itself, not by its square or its root, and add them.",
+        ),
+        Mistake(
+            "noise-as-variance",
+            "noise is taken for the variance, so the draws are scaled by its root.",
+            "Multiply standard normal draws by noise itself, not by its square or its root, and add them.",
+        ),
+        Mistake(
+            "noise-unscaled",
+            "The draws are not multiplied by noise, so their standard deviation stays 1.",
+            "Multiply standard normal draws by noise itself, not by its square or its root, and add them.",
+        ),
+        Mistake(
+            "not-normal",
+            "The noise is drawn from another distribution than the normal one, such as the uniform.",
+            "Normal draws come from torch.randn and torch.randn_like.",
+        ),
+        Mistake(
+            "input-twice",
+            "X is counted twice: it is added to draws that have X as their mean already.",
+            "The layer must get X plus the noise.",
+        ),
+        Mistake(
+            "noise-mean",
+            "The draws do not have the mean 0, so they shift every input.",
+            "noise is the standard deviation: it multiplies standard normal draws. torch.normal takes the"
+            " mean first.",
         ),
     ],
     hints=[
@@ -290,12 +341,14 @@ def _mode_case(d: Draw, training: bool) -> Case:
 
 
 def _try_predicting(answer: Function, case: Case) -> Any:
-    net = case["net"]
+    net, outer_modes = case["net"], []
+    net.register_forward_pre_hook(lambda outer, _: outer_modes.append(outer.training))
     with torch.enable_grad():
         outputs = answer(*case.args)
         records = torch.is_grad_enabled()
     return {
         "records": records,
+        "outer_modes": outer_modes,
         "outputs": outputs,
         "recorded": net[1].recorded,
         "modes": [each.training for each in net.modules()],
@@ -306,7 +359,8 @@ def _expect_predictions(t: Trial) -> None:
     require(isinstance(t.value, dict), Message.of("You returned {kind}.", kind=kind_of(t.value)))
     outputs, wanted = t.value.get("outputs"), t.expected["outputs"]
     require(outputs is not None, "You returned None.", "no-return")
-    require(not close(outputs, wanted + 100), "Every output is 100 too high.", "training-mode")
+    cause = "outer-mode-only" if t.value.get("outer_modes") == [False] else "training-mode"
+    require(not close(outputs, wanted + 100), "Every output is 100 too high.", cause)
     compare(outputs, wanted)
     require(t.value.get("recorded") is False, "Autograd was recording while the network ran.", "recording")
     modes, before = t.value.get("modes"), t.expected["modes"]
@@ -355,6 +409,11 @@ predictions_of = Exercise(
             "Return net(X) as it is.",
             lambda t: close(t.value["outputs"], t.expected["outputs"].argmax(1)),
             apart=True,
+        ),
+        Mistake(
+            "outer-mode-only",
+            "Only the outer module is put into evaluation mode, and its layers keep their own.",
+            "Assigning to net.training sets only the outer module. net.train(mode) sets them all.",
         ),
     ],
     hints=[

@@ -105,8 +105,6 @@ def _expect_stopping(t: Trial) -> None:
     )
     require(t.value.get("result") is not None, "You returned None.", "no-return")
     compare(t.value["result"], t.expected["result"], "the list of errors")
-    evidence = Message.of("You returned {kind}.", kind=kind_of(t.value["result"]))
-    require(isinstance(t.value["result"], list), evidence, "not-a-list")
 
 
 def _stops_by(waited: Rule, t: Trial) -> bool:
@@ -128,7 +126,7 @@ def _keeps_highest(t: Trial) -> bool:
     seen = t["errors"][: t.value["trained"]]
     waits_for_higher = _stops_by(lambda errors: since_lowest([-error for error in errors]), t)
     holds_highest = t.value["held"][0] == 1 + seen.index(max(seen))
-    return holds_highest and (waits_for_higher or t.expected["held"][0] != t.value["held"][0])
+    return holds_highest and (waits_for_higher or t.expected["held"][0] - t.value["held"][0] not in (0, 1))
 
 
 def _lists_only_lowest(t: Trial) -> bool:
@@ -149,6 +147,12 @@ def _returns_network(t: Trial) -> bool:
     return any(getattr(part, "detail", "") == "Sequential" for part in parts)
 
 
+def _holds(offset: int, t: Trial) -> bool:
+    """Whether the parameters are those from this many epochs after the best that ran."""
+    best = 1 + _ran(t).index(min(_ran(t)))
+    return t.value["trained"] == t.expected["trained"] and t.value["held"] == [best + offset] * 2
+
+
 def _one_late(t: Trial) -> bool:
     return _stops_by(lambda errors: since_lowest(errors) - 1, t)
 
@@ -167,6 +171,13 @@ stop_early = Exercise(
             lambda t: (
                 t.value["trained"] == t.expected["trained"] == t.value["held"][0] != t.expected["held"][0]
             ),
+        ),
+        Mistake(
+            "snapshot-too-early",
+            "The network gets back the parameters from one epoch before its best.",
+            "Take the snapshot after the training that gave the lowest error, and check how you number "
+            "the epochs.",
+            partial(_holds, -1),
         ),
         Mistake(
             "tie-counts-as-better",
@@ -262,11 +273,6 @@ stop_early = Exercise(
             "The caller has net already, and sees your changes to it.",
             _returns_network,
             apart=True,
-        ),
-        Mistake(
-            "not-a-list",
-            "The errors are in a tensor or an array, where a Python list is asked for.",
-            "Return the list of all the errors, one for each epoch that ran.",
         ),
     ],
     hints=[

@@ -149,6 +149,12 @@ def _expect_losses(t: Trial) -> None:
         require(gradient[is_exact].isfinite().all(), evidence, "no-slope-at-zero")
 
 
+def _is_smoothed(t: Trial) -> bool:
+    least = t.value[t.expected == 0].max() if (t.expected == 0).any() else (t.value - t.expected).mean()
+    forms = (t.expected.hypot(least), t.expected + least, t.expected.clamp(min=least))
+    return 0 < least < 0.2 and any(close(t.value, form, 1e-5) for form in forms)
+
+
 absolute_loss = Exercise(
     name="absolute_loss",
     cases=_loss_cases,
@@ -175,7 +181,7 @@ absolute_loss = Exercise(
             "signed",
             "These are the residuals with their signs, so errors in opposite directions would cancel.",
             "The loss is the size of a residual.",
-            lambda t: close(t.value, _residuals(t)) or close(t.value, -_residuals(t)),
+            gives(_residuals, lambda t: -_residuals(t)),
         ),
         Mistake(
             "halved",
@@ -210,6 +216,12 @@ absolute_loss = Exercise(
             "Give y the shape of y_hat, and not the other way round.",
             lambda t: t["y"].ndim == 1 and close(t.value, t.expected.flatten()),
         ),
+        Mistake(
+            "smoothed",
+            "A small constant is added, so an exact prediction does not have the loss 0.",
+            "abs() needs no smoothing: autograd gives it the slope 0 at 0.",
+            _is_smoothed,
+        ),
     ],
     hints=["Give y the shape of y_hat first, as in chapter 01.", "A tensor has a method abs()."],
 )
@@ -220,7 +232,7 @@ def _constant_cases(d: Draw) -> list[Case]:
     few[2] += 50
     few[0] *= -1
     skewed = [Case({"y": d.normal(n, sd=1.5).exp() - 3}) for n in (8, 41)]
-    return [Case({"y": few[[1, 2, 0]]}), *skewed, Case({"y": few[[0, 0, 2, 1, 0]] + 0.5})]
+    return [Case({"y": few[[1, 2, 0]]}), *skewed, Case({"y": few[[2, 0, 0, 1, 0]] + 0.5})]
 
 
 def _expect_lowest_sum(t: Trial) -> None:
@@ -235,9 +247,10 @@ def _expect_lowest_sum(t: Trial) -> None:
     require(yours <= lowest * (1 + 1e-5), evidence)
 
 
-def _is_its_position(t: Trial) -> bool:
-    place, sums = need_number(t.value), torch.cdist(t["y"][:, None], t["y"][:, None]).sum(1)
-    return place.is_integer() and close(sums[int(place)], sums.min())
+def _is_position(t: Trial, power: int = 1) -> bool:
+    """Whether it is the position of the label that is best for this power of the residuals."""
+    place, sums = need_number(t.value), torch.cdist(t["y"][:, None], t["y"][:, None]).pow(power).sum(1)
+    return place.is_integer() and place >= 0 and close(sums[int(place)], sums.min())
 
 
 def _is_on_grid(t: Trial) -> bool:
@@ -262,7 +275,7 @@ best_constant = Exercise(
             "not-sorted",
             "This is the label that is stored in the middle, but the labels come in any order.",
             "What counts is how many labels are smaller than your constant, and how many are larger.",
-            lambda t: any(close(t.value, t["y"][(len(t["y"]) - less) // 2]) for less in (0, 1)),
+            gives(lambda t: t["y"][len(t["y"]) // 2], lambda t: t["y"][(len(t["y"]) - 1) // 2]),
         ),
         Mistake(
             "middle-of-range",
@@ -274,7 +287,7 @@ best_constant = Exercise(
             "position-returned",
             "This is the position of the best label in y, and not that label.",
             "Use the position to look the label up.",
-            _is_its_position,
+            _is_position,
         ),
         Mistake(
             "loss-returned",
@@ -314,6 +327,12 @@ best_constant = Exercise(
             "The constant is only near the best one, as after a search in steps.",
             "No search is needed: one of the labels is always a best constant.",
             _is_on_grid,
+        ),
+        Mistake(
+            "position-for-squares",
+            "This is a position in y, and that of the label which is best for the squared loss.",
+            "Add up the sizes of the residuals, and return the label itself.",
+            lambda t: _is_position(t, power=2),
         ),
     ],
     hints=[

@@ -90,6 +90,16 @@ laplace_prior_steps = Exercise(
             "Lambda is upside down.",
             "A narrow prior, with a small tau, must give a strong penalty.",
         ),
+        Modelled(
+            "not-rescaled",
+            "Lambda is read from the penalty alone, without dividing by the factor in front of L.",
+            "First scale the whole sum, so that the factor in front of L is 1.",
+        ),
+        Modelled(
+            "labels-sign",
+            "The labels' part has the wrong sign: it makes a large loss look better.",
+            "A worse fit is less probable, so minus the logarithm must grow with L.",
+        ),
     ],
     hints=[
         "Minus the log-posterior has a part from the labels and a part from the prior, as in chapter 05.",
@@ -105,7 +115,7 @@ def _threshold_cases(d: Draw) -> list[Case]:
         Case({"z": torch.tensor([large, 0.5, -0.5, -large]), "t": 2.0}),
         Case({"z": d.normal(20, 1), "t": d.number(0.3, 0.8)}),
         Case({"z": torch.tensor([[0.0, 1.5], [-1.5, large]]), "t": 1.5}),
-        Case({"z": d.normal(3), "t": 0.0}),
+        Case({"z": torch.cat([d.normal(3), torch.zeros(1)]), "t": 0.0}),
     ]
 
 

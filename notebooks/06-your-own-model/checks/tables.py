@@ -9,6 +9,7 @@ from grader.checks import (
     Case,
     Draw,
     Exercise,
+    Message,
     Mistake,
     Trial,
     close,
@@ -16,13 +17,24 @@ from grader.checks import (
     gives,
     gives_fault,
     need_tensor,
+    require,
 )
 from grader.checks.mistakes.combined import Modelled
+
+_NOT_FLOAT32 = Mistake(
+    "dtype",
+    "The result is not converted to float32.",
+    "Whole numbers give int64, comparisons give bool, and NumPy gives float64. .float() converts them.",
+    apart=True,
+)
 
 
 def _expect_floats(t: Trial) -> None:
     """In the project the reference stands in for this answer, so the two must agree in dtype too."""
-    compare(need_tensor(t.value, dtype=torch.float32), t.expected)
+    dtype = need_tensor(t.value).dtype
+    evidence = Message.of("Your result has the dtype {dtype}; expected torch.float32.", dtype=dtype)
+    compare(t.value, t.expected)
+    require(dtype == torch.float32, evidence, _NOT_FLOAT32.name)
 
 
 def _gap_cases(d: Draw) -> list[Case]:
@@ -47,6 +59,7 @@ fill_missing = Exercise(
     cases=_gap_cases,
     expect=_expect_floats,
     mistakes=[
+        _NOT_FLOAT32,
         Mistake(
             "still-nan",
             "The gaps are not replaced by a number: the result still holds nan.",
@@ -198,6 +211,7 @@ encode_categories = Exercise(
     cases=_word_cases,
     expect=_expect_floats,
     mistakes=[
+        _NOT_FLOAT32,
         Mistake(
             "new-word",
             "A word that the training rows do not have gives an error.",
@@ -257,6 +271,12 @@ encode_categories = Exercise(
                 and close(t.value.unique(dim=0), t.expected.unique(dim=0))
                 and len(t.value) == len(set(t["words"]))
             ),
+        ),
+        Mistake(
+            "new-word-skipped",
+            "A word that the training rows do not have gets no row at all.",
+            "Such a word gets no column of its own, and a 0 in every other.",
+            gives(lambda t: t.expected[t.expected.any(1)]),
         ),
     ],
     hints=[

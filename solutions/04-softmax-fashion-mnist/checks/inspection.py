@@ -19,6 +19,7 @@ from grader.checks import (
     require,
     show,
 )
+from grader.checks.mistakes.combined import Modelled
 
 
 def _confusion_cases(draw: Draw) -> list[Case]:
@@ -81,6 +82,12 @@ confusion_matrix = Exercise(
             "Give it the dtype int64.",
             lambda t: t.value.element_size() == 1 and t.value.dtype != torch.bool and t.expected.max() > 255,
         ),
+        Mistake(
+            "only-mistakes",
+            "Only the wrong predictions are counted, so the diagonal stays empty.",
+            "The diagonal holds the right answers. Every example adds 1.",
+            gives(lambda t: t.expected - t.expected.diag().diag()),
+        ),
     ],
     hints=[
         "Start from a table of zeros. Each example adds 1 to exactly one entry.",
@@ -98,12 +105,12 @@ _WRONG_ROWS = [
 ]
 
 
-def _ranking_case(draw: Draw, right: Any, wrong: Any, k: int, jumbled: bool = False) -> Case:
+def _ranking_case(draw: Draw, right: Any, wrong: Any, k: int) -> Case:
     """Right rows come first, so that a position among the mistakes is never a position in the batch."""
     probabilities = np.array([*right, *draw.rng.permutation(wrong)])
     y = draw.labels(probabilities.shape[1], len(probabilities))
-    # Softmax ignores a shift of the row. These rank the raw true scores at random, or the other way round.
-    shifts = draw.rng.uniform(-20, 20, (len(y), 1)) if jumbled else -2 * np.log(probabilities[:, :1])
+    # Softmax ignores a shift of the row. These rank the raw scores at random.
+    shifts = draw.rng.uniform(-20, 20, (len(y), 1))
     scores = np.log(probabilities) + shifts
     rolled = np.array([np.roll(row, label) for row, label in zip(scores, y.tolist(), strict=True)])
     return Case(
@@ -121,12 +128,14 @@ def _ranking_case(draw: Draw, right: Any, wrong: Any, k: int, jumbled: bool = Fa
 
 def _ranking_cases(draw: Draw) -> list[Case]:
     # The losses lie far apart, so rounding cannot change their order.
-    many = [[p, *(1 - p) * draw.rng.dirichlet(np.full(9, 2))] for p in np.geomspace(1e-4, 0.05, 20)]
+    def rows(classes: int, highest: float, count: int) -> list[list[float]]:
+        chances = np.geomspace(1e-4, highest, count)
+        return [[p, *(1 - p) * draw.rng.dirichlet(np.full(classes - 1, 2))] for p in chances]
+
+    # With fewer mistakes, two ways of ranking them would often agree.
     return [
-        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 3),
-        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 5),
-        _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS, 4),
-        _ranking_case(draw, [[0.55] + [0.05] * 9] * 3, many, draw.integer(6, 9), jumbled=True),
+        *(_ranking_case(draw, _RIGHT_ROWS, [*_WRONG_ROWS, *rows(4, 0.01, 4)], k) for k in (6, 9, 8)),
+        _ranking_case(draw, [[0.55] + [0.05] * 9] * 3, rows(10, 0.05, 20), draw.integer(6, 9)),
         _ranking_case(draw, _RIGHT_ROWS, [], 1),
         _ranking_case(draw, _RIGHT_ROWS, _WRONG_ROWS[:1], 2),
     ]
@@ -156,10 +165,9 @@ def _expect_ranking(trial: Trial) -> None:
     require(indices == trial.expected, evidence)
 
 
-def _filtered_too_late(t: Trial) -> bool:
-    losses = torch.nn.functional.cross_entropy(t["scores"], t["y"], reduction="none")
-    highest = losses.argsort(descending=True)[: t["k"]].tolist()
-    return _indices(t) == [row for row in t.expected if row in highest]
+def _fills_up(t: Trial) -> bool:
+    count = len(t.expected)
+    return count < len(_indices(t)) == min(t["k"], len(t["y"])) and _indices(t)[:count] == t.expected
 
 
 worst_mistakes = Exercise(
@@ -180,19 +188,74 @@ worst_mistakes = Exercise(
             raises("k out of range|k not in range"),
             apart=True,
         ),
-        Mistake(
+        Modelled(
             "positions-among-mistakes",
             "The indices count within the filtered mistakes, so they point to other images in the batch.",
             "Keep the mistakes' own positions, and use your ranking to pick from those.",
-            lambda t: _indices(t) == [missed(t["scores"], t["y"]).index(row) for row in t.expected],
         ),
-        Mistake(
+        Modelled(
             "labels-returned",
             "These are the classes of the worst mistakes, and not their row numbers.",
             "Return the positions in scores.",
-            lambda t: any(
-                _indices(t) == classes[t.expected].tolist() for classes in (t["y"], t["scores"].argmax(1))
-            ),
+        ),
+        Modelled(
+            "not-filtered",
+            "The right answers are never left out. An unsure right answer can have a high loss too.",
+            "Keep only the rows whose prediction differs from the label.",
+            implied_by=("right-ones-fill-up",),
+        ),
+        Modelled(
+            "wrong-ranking",
+            "The order is reversed: the mistakes are ranked by rising loss, the mildest first.",
+            "Rank by each example's cross-entropy, the largest first.",
+        ),
+        Modelled(
+            "ranks-by-raw-score",
+            "The ranking follows one raw score, which means nothing without the others of its row.",
+            "Rank by each example's cross-entropy, the largest first.",
+        ),
+        Modelled(
+            "ranks-by-confidence",
+            "The ranking follows the probability of the predicted class, and the loss that of the true one.",
+            "Rank by each example's cross-entropy.",
+        ),
+        Modelled(
+            "not-ranked",
+            "The mistakes come in their stored order, not in the order of their losses.",
+            "The first k are taken after sorting, and stay in that order.",
+        ),
+        Modelled(
+            "filtered-too-late",
+            "The k highest losses are taken first and the right answers removed afterwards, "
+            "which leaves too few.",
+            "Keep the mistakes first, and take k of those.",
+        ),
+        Modelled(
+            "ignores-k",
+            "The ranking is right, but it does not end after k mistakes.",
+            "Return only its beginning.",
+        ),
+        Modelled(
+            "cut-before-sorting",
+            "The first k mistakes are taken before the sorting, so a worse one in a later row is lost.",
+            "Sort all the mistakes first, and take k of those.",
+        ),
+        Modelled(
+            "ranks-by-margin",
+            "The ranking follows the gap between the predicted class and the true one, and not the loss.",
+            "Rank by each example's cross-entropy.",
+        ),
+        Modelled(
+            "right-ones-kept",
+            "The rows that are classified rightly are kept, and the mistakes are left out.",
+            "Keep only the rows whose prediction differs from the label.",
+        ),
+        Mistake(
+            "right-ones-fill-up",
+            "The right answers are only ranked last, so they fill up the result when there are fewer than"
+            " k mistakes.",
+            "Keep only the rows whose prediction differs from the label.",
+            _fills_up,
         ),
         Mistake(
             "includes-right-answers",
@@ -200,55 +263,7 @@ worst_mistakes = Exercise(
             "loss too.",
             "Return row numbers of the whole batch, and only those whose prediction differs from the label.",
             lambda t: set(_indices(t)) - set(missed(t["scores"], t["y"])),
-        ),
-        Mistake(
-            "wrong-ranking",
-            "The order is reversed: the mistakes are ranked by rising loss, the mildest first.",
-            "Rank by each example's cross-entropy, the largest first.",
-            lambda t: _indices(t) in [*t.fault("wrong-ranking"), t.expected[::-1]],
-        ),
-        Mistake(
-            "ranks-by-raw-score",
-            "The ranking follows one raw score, which means nothing without the others of its row.",
-            "Rank by each example's cross-entropy, the largest first.",
-            lambda t: _indices(t) in t.fault("ranks-by-raw-score"),
-        ),
-        Mistake(
-            "ranks-by-confidence",
-            "The ranking follows the probability of the predicted class, and the loss that of the true one.",
-            "Rank by each example's cross-entropy.",
-            lambda t: _indices(t) in t.fault("ranks-by-confidence"),
-        ),
-        Mistake(
-            "not-ranked",
-            "The mistakes come in their stored order, not in the order of their losses.",
-            "The first k are taken after sorting, and stay in that order.",
-            lambda t: _indices(t) == missed(t["scores"], t["y"])[: t["k"]],
-        ),
-        Mistake(
-            "filtered-too-late",
-            "The k highest losses are taken first and the right answers removed afterwards, "
-            "which leaves too few.",
-            "Keep the mistakes first, and take k of those.",
-            _filtered_too_late,
-        ),
-        Mistake(
-            "ignores-k",
-            "The ranking is right, but it does not end after k mistakes.",
-            "Return only its beginning.",
-            lambda t: _indices(t)[: t["k"]] == t.expected,
-        ),
-        Mistake(
-            "cut-before-sorting",
-            "The first k mistakes are taken before the sorting, so a worse one in a later row is lost.",
-            "Sort all the mistakes first, and take k of those.",
-            lambda t: _indices(t) in t.fault("cut-before-sorting"),
-        ),
-        Mistake(
-            "ranks-by-margin",
-            "The ranking follows the gap between the predicted class and the true one, and not the loss.",
-            "Rank by each example's cross-entropy.",
-            lambda t: _indices(t) in t.fault("ranks-by-margin"),
+            symptom=True,
         ),
     ],
     hints=[

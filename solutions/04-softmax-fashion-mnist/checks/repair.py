@@ -7,6 +7,7 @@ import torch
 
 from grader.checks import Case, Draw, Exercise, Function, Message, Mistake, Trial, need_number, require
 from grader.checks.training import (
+    NOT_CLEARED,
     SEEN,
     SEEN_IN_TRAINING,
     SOFTMAX_BEFORE_LOSS,
@@ -78,6 +79,7 @@ repaired_classifier = Exercise(
         replace(gradients_pile_up(), apart=True),
         summed_loss(),
         SOFTMAX_BEFORE_LOSS,
+        NOT_CLEARED,
     ],
     hints=[
         "Follow one batch through the loop, and write down the range of the numbers after each line.",

@@ -865,6 +865,72 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             opt.step()
     return net, loss
 
+# %% wrong train_classifier parameter-not-held: replaces the parameters after making the optimiser, so nothing is trained
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    layer = nn.Linear(num_inputs, num_classes)
+    net = nn.Sequential(nn.Flatten(), layer)
+    opt = torch.optim.SGD(net.parameters(), lr=lr)
+    crit = nn.CrossEntropyLoss()
+    layer.weight = nn.Parameter(torch.zeros(num_classes, num_inputs))
+    layer.bias = nn.Parameter(torch.zeros(num_classes))
+    for _ in range(num_epochs):
+        for X, y in batches:
+            opt.zero_grad()
+            crit(net(X), y).backward()
+            opt.step()
+    return net
+
+# %% wrong train_classifier nll-without-logarithm: raw scores into the NLL loss
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    for p in net.parameters():
+        nn.init.zeros_(p)
+    opt = torch.optim.SGD(net.parameters(), lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            opt.zero_grad()
+            F.nll_loss(net(X), y).backward()
+            opt.step()
+    return net
+
+# %% wrong train_classifier not-cleared: never clears, and doubles the loss
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    for p in net.parameters():
+        nn.init.zeros_(p)
+    opt = torch.optim.SGD(net.parameters(), lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            (2 * F.cross_entropy(net(X), y)).backward()
+            opt.step()
+    return net
+
+# %% wrong train_classifier scaled-again: leaves the bias at its random start; and scales the scaled input by 255 again
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    nn.init.zeros_(net[1].weight)
+    crit = nn.CrossEntropyLoss()
+    opt = torch.optim.SGD(net.parameters(), lr=lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            opt.zero_grad()
+            crit(net(X / 255), y).backward()
+            opt.step()
+    return net
+
+# %% wrong train_classifier epoch-missing: the bias keeps its random start; and one epoch too few
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    nn.init.zeros_(net[1].weight)
+    criterion = nn.CrossEntropyLoss()
+    optimizer = torch.optim.SGD(net.parameters(), lr=lr)
+    for epoch in range(1, num_epochs):
+        for X, y in batches:
+            optimizer.zero_grad()
+            criterion(net(X), y).backward()
+            optimizer.step()
+    return net
+
 # %% right repaired_classifier: the smallest repairs
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
@@ -1054,7 +1120,7 @@ def worst_mistakes(scores, y, k):
     wrong = torch.where(scores.argmax(1) != y)[0]
     return loss[wrong].argsort(descending=True)[:k]
 
-# %% wrong worst_mistakes includes-right-answers: no filter
+# %% wrong worst_mistakes not-filtered: no filter
 def worst_mistakes(scores, y, k):
     loss = F.cross_entropy(scores, y, reduction="none")
     wrong = torch.where(scores.argmax(1) != y)[0]
@@ -1211,6 +1277,12 @@ def confusion_matrix(predicted, y, num_classes):
         C[t, p] += 1
     return C
 
+# %% wrong confusion_matrix only-mistakes: counts only the mistakes, the diagonal stays empty
+def confusion_matrix(predicted, y, num_classes):
+    confused = predicted != y
+    codes = y[confused] * num_classes + predicted[confused]
+    return codes.bincount(minlength=num_classes**2).view(num_classes, num_classes)
+
 # %% wrong worst_mistakes filtered-too-late: top k first then filter
 def worst_mistakes(scores, y, k):
     top = F.cross_entropy(scores, y, reduction="none").argsort(descending=True)[:k]
@@ -1245,6 +1317,22 @@ def worst_mistakes(scores, y, k):
     w = (scores.argmax(1) != y).nonzero().flatten()
     return w[l[w].argsort(descending=True)][:k]
 
+# %% wrong worst_mistakes right-ones-kept: == for !=
+def worst_mistakes(scores, y, k):
+    order = F.cross_entropy(scores, y, reduction="none").argsort(descending=True)
+    return order[(scores.argmax(1) == y)[order]][:k]
+
+# %% wrong worst_mistakes right-ones-fill-up: zeroes the loss of the right answers, which fill up the list when mistakes are few
+def worst_mistakes(scores, y, k):
+    loss = F.cross_entropy(scores, y, reduction="none")
+    loss = loss * (scores.argmax(1) != y)
+    _, order = torch.sort(loss, descending=True)
+    return order[0:k]
+
+# %% wrong worst_mistakes includes-right-answers: the first rows
+def worst_mistakes(scores, y, k):
+    return [0, 1, 4]
+
 # %% wrong repaired_classifier optimiser-options: adds momentum
 def repaired_classifier(net, batches, lr):
     trainer = torch.optim.SGD(net.parameters(), lr=lr, momentum=0.9)
@@ -1258,6 +1346,36 @@ def repaired_classifier(net, batches, lr):
     for X, y in batches:
         F.cross_entropy(net(flatten_images(X)), y).backward()
 
+# %% wrong repaired_classifier parameter-not-held: trains only the weight
+def repaired_classifier(net, batches, lr):
+    opt = torch.optim.SGD([net[0].weight], lr)
+    for X, y in batches:
+        opt.zero_grad()
+        F.cross_entropy(net(flatten_images(X)), y).backward()
+        opt.step()
+
+# %% wrong repaired_classifier nll-without-logarithm: changes to the NLL loss, but gives it probabilities without the logarithm
+def repaired_classifier(net, batches, lr):
+    criterion = nn.NLLLoss()
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for pictures, answers in batches:
+        rows = pictures.reshape(len(pictures), -1) / 255
+        output = net(rows).softmax(dim=1)
+        trainer.zero_grad()
+        criterion(output, answers).backward()
+        trainer.step()
+
+# %% wrong repaired_classifier softmax-before-loss+not-cleared: keeps the softmax, on the other axis; and names zero_grad without calling it
+def repaired_classifier(net, batches, lr):
+    criterion = nn.CrossEntropyLoss()
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for pictures, answers in batches:
+        trainer.zero_grad
+        rows = pictures.reshape(len(pictures), -1).float() / 255
+        output = net(rows).softmax(dim=0)
+        criterion(output, answers).backward()
+        trainer.step()
+
 # %% wrong scratch_epoch reported-loss: the root of the mean loss
 def scratch_epoch(W, b, batches, lr):
     total = 0.0
@@ -1267,3 +1385,15 @@ def scratch_epoch(W, b, batches, lr):
             p.data -= lr * slope
         total += loss.item() * len(y)
     return (total / len(batches.dataset)) ** 0.5
+
+# %% wrong scratch_epoch one-after-the-other: recomputes the loss for b after W has already moved
+def scratch_epoch(W, b, batches, lr):
+    total, n = 0.0, 0
+    for X, y in batches:
+        total += F.cross_entropy(X @ W + b, y).item() * len(y)
+        n += len(y)
+        for theta in (W, b):
+            (g,) = torch.autograd.grad(F.cross_entropy(X @ W + b, y), theta)
+            with torch.no_grad():
+                theta -= lr * g
+    return total / n

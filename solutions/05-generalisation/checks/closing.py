@@ -39,6 +39,7 @@ _PIXELS, _CLASSES = 784, 10
 _RENUMBERED = torch.tensor([3, 8, 5, 0, 9, 2, 7, 1, 6, 4])
 _RIGHT_LABELS = 0.7
 _LITTLE_MEMORISED = 0.08  # Of the labels, beyond the right ones that a model of its accuracy agrees with.
+_FEW = 50
 _NEAR_MISS, _FURTHER_RUNS = 0.62, 3
 
 
@@ -63,6 +64,8 @@ def _read_classifier(answer: Function, case: Case) -> Any:
     if not callable(model):
         return model
     seen = {"basis": _basis_of(model), "given": _outputs(model, _case()["X"].clone()), "further": []}
+    with suppress(Exception):
+        seen["few"] = _outputs(model, _case()["X"][:_FEW].clone())
     with suppress(Exception):  # The judge says what is wrong with the first run, and that run's points stay.
         if _NEAR_MISS <= _accuracy(seen["basis"]) < BAR:
             seen["further"] = [_basis_of(_trained_again(answer, run + 1)) for run in range(_FURTHER_RUNS)]
@@ -137,6 +140,8 @@ def _expect_accuracy(t: Trial) -> None:
     evidence = "The model's scores are not a weighted sum of the pixels plus a bias."
     are_probabilities = any(close(rows.sum(1), torch.ones(len(given))) for rows in (given, given.exp()))
     cause = "probabilities-for-scores" if are_probabilities else "not-linear"
+    if isinstance(few := t.value.get("few"), Tensor) and few.shape == given[:_FEW].shape:
+        cause = cause if close(few, given[:_FEW]) else "depends-on-batch"
     require(close(_scores(basis, t["X"]), given, rtol=1e-2), evidence, cause)
     images, labels = _held_out()
     accuracy, agreed = _accuracy(basis), _share_right(given, t["y"])
@@ -223,6 +228,13 @@ best_classifier = Exercise(
             "other-data",
             "The model uses Fashion-MNIST's usual class numbers, but the check has its own.",
             "Learn from the arguments X and y only.",
+        ),
+        Mistake(
+            "depends-on-batch",
+            "An image's scores change from call to call, as when each batch is centred or scaled by its "
+            "own statistics.",
+            "Compute the mean and the scale once, from X, and use those for all later rows. Add no noise "
+            "to them.",
         ),
     ],
     hints=[

@@ -252,9 +252,9 @@ def _expect_steps(t: Trial) -> None:
         compare(t.value.get(name), t.expected[name], Message.of("{name} after the steps", name=name))
 
 
-def _decays(*dims: int) -> Callable[[Trial], bool]:
+def _decays(*dims: int, factor: float = 1) -> Callable[[Trial], bool]:
     def after(t: Trial, start: Tensor) -> Tensor:
-        kept = 1 - t["lr"] * t["decay"] * (start.ndim in dims)
+        kept = 1 - t["lr"] * t["decay"] * factor * (start.ndim in dims)
         return (start * kept - t["lr"]) * kept - t["lr"]
 
     return gives(lambda t: {name: after(t, p) for name, p in t["net"].named_parameters()})
@@ -366,6 +366,13 @@ decaying_sgd = Exercise(
             "The parameters are told apart by their positions, which fits only a network of one layer.",
             "net.named_parameters() lists every parameter with its name, however the layers are arranged.",
             _only_first_decays,
+        ),
+        Mistake(
+            "decay-rescaled",
+            "The weight decay is doubled, halved or multiplied by the learning rate.",
+            "The option weight_decay is lambda itself.",
+            lambda t: any(_decays(2, factor=factor)(t) for factor in (2, 0.5, t["lr"])),
+            apart=True,
         ),
     ],
     hints=[

@@ -136,6 +136,11 @@ gaussian_prior_steps = Exercise(
             "A part of the normalising factor is missing from its logarithm.",
             "The step asks for every term, constants included.",
         ),
+        Modelled(
+            "not-rescaled",
+            "Lambda is read from the penalty alone, without dividing by the factor in front of L.",
+            "First scale the whole sum, so that the factor in front of L is 1.",
+        ),
     ],
     hints=[
         "Step 1 is the normal density of chapter 01, with w in place of the noise and tau in place of sigma.",

@@ -1,5 +1,7 @@
 """Keeping data apart: a validation split, and K folds."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,6 @@ from grader.checks import (
     Function,
     Message,
     Mistake,
-    Opaque,
     Trial,
     Wrong,
     kind_of,
@@ -28,21 +29,28 @@ Fold = tuple[Tensor, Tensor]
 # Of 40 random rows among 200, about 8 directly follow another of them. docs/thresholds.md has the risk.
 _MANY_ROWS, _MANY_HELD, _TOO_MANY_NEIGHBOURS = 200, 40, 30
 
+_OTHER_ORDERS = {
+    (0, 2, 1, 3): "order-of-results",
+    (1, 3, 0, 2): "order-of-results",
+    (2, 3, 0, 1): "sizes-swapped",
+}
+
 _NOT_SHUFFLED = Mistake(
     "not-shuffled",
     "The validation rows are not a new random choice in every call.",
     "Shuffle the row numbers anew in every call, and then cut.",
     apart=True,
-    implied_by=("rows-repeat", "pair-swapped"),
+    implied_by=("rows-repeat",),
 )
 
 
 def _twice(answer: Function, case: Case) -> Any:
-    return [answer(*case.args) for _ in range(2)]
+    results = [answer(*case.args) for _ in range(2)]
+    return [list(each) if isinstance(each, Iterator) else each for each in results]
 
 
 def _expect_random(first: set[int], second: set[int], rows: int) -> None:
-    if rows == _MANY_ROWS:
+    if rows == _MANY_ROWS and 0 < len(first) < rows:
         require(first != second, "Two calls chose the same rows for validation.", _NOT_SHUFFLED.name)
         neighbours = sum(row - 1 in first for row in first)
         evidence = Message.of(
@@ -65,21 +73,37 @@ def _split_case(draw: Draw, rows: int, held: int, column: bool) -> Case:
     return Case({"X": X, "y": y, "num_valid": held}, about)
 
 
+def _takes_negatives(t: Trial, parts: list[Tensor]) -> bool:
+    """Whether the training rows are those that minus the validation rows' numbers select, or ~ of them."""
+    training, _, held, _ = parts
+    if not (training.shape == held.shape and held.ndim == 2 and len(held) > 4):
+        return False
+    return any(torch.equal(training[:, 0], (-held[:, 0] - less) % len(t["X"])) for less in (0, 1))
+
+
 def _rows_of_split(t: Trial, result: Any) -> set[int]:
     is_nested = isinstance(result, list) and [isinstance(part, list) and len(part) for part in result] == [
         2,
         2,
     ]
     require(not is_nested, "You returned two pairs; expected four tensors.", "nested-pairs")
-    parts = dict(zip(("X_train", "y_train", "X_valid", "y_valid"), need_sequence(result, 4), strict=True))
-    shapes = [tuple(need_tensor(part, name).shape) for name, part in parts.items()]
+    names = "X_train", "y_train", "X_valid", "y_valid"
+    tensors = [*map(need_tensor, need_sequence(sum(result, []) if is_nested else result, 4), names)]
+    shapes = [tuple(part.shape) for part in tensors]
     rows, held = len(t["X"]), t["num_valid"]
     wanted = [(count, *t[name].shape[1:]) for count in (rows - held, held) for name in "Xy"]
     evidence = Message.of(
         "Your four results have the shapes {shapes}; expected {expected}.", shapes=shapes, expected=wanted
     )
-    require(shapes != [wanted[i] for i in (0, 2, 1, 3)], evidence, "order-of-results")
-    require(shapes != [wanted[i] for i in (2, 3, 0, 1)], evidence, "sizes-swapped")
+    for order, cause in _OTHER_ORDERS.items():
+        if [shapes[place] for place in order] == wanted:
+            require(False, evidence, cause)
+            tensors, shapes = [tensors[place] for place in order], wanted  # To find a second mistake.
+    parts = dict(zip(names, tensors, strict=True))
+    if shapes[0][:1] != shapes[1][:1] or shapes[2][:1] != shapes[3][:1]:
+        are_tables = len(shapes[0]) == len(shapes[2]) == 2 and len({shapes[1][1:], shapes[3][1:]}) == 1
+        raise Wrong(evidence, "labels-of-other-rows" if are_tables and shapes[0][1:] == shapes[2][1:] else "")
+    require(not _takes_negatives(t, tensors), evidence, "negative-index")
     require(shapes[2:] != wanted[2:] or shapes[0][:1] <= wanted[0][:1], evidence, "rows-repeat")
     if [shape[1:] for shape in shapes] == [shape[1:] for shape in wanted] and shapes[0][0] == shapes[1][0]:
         total = shapes[0][0] + shapes[2][0]
@@ -107,7 +131,7 @@ def _rows_of_split(t: Trial, result: Any) -> set[int]:
         Message.of("Your two sets hold only {distinct} different rows.", distinct=distinct),
         "rows-repeat",
     )
-    return set(chosen[rows - held :].tolist())
+    return set(chosen[shapes[0][0] :].tolist())
 
 
 def _why_other_size(t: Trial) -> str:
@@ -193,6 +217,17 @@ validation_split = Exercise(
             "The labels are given another shape than that of y, which may be flat or a column.",
             "Only choose rows of y, and change nothing else.",
         ),
+        Mistake(
+            "negative-index",
+            "A negative index counts from the end. Unlike in R, it does not mean all the other rows, and "
+            "neither does ~ on row numbers.",
+            "Cut one shuffled list of all the row numbers in two.",
+        ),
+        Mistake(
+            "labels-of-other-rows",
+            "In one of the sets, the features and the labels are taken from different rows.",
+            "Draw one random order, and use it for both.",
+        ),
     ],
     hints=[
         "torch.randperm(n) gives the numbers 0 to n - 1 in a random order.",
@@ -202,16 +237,21 @@ validation_split = Exercise(
 
 
 def _row_numbers(value: Any, what: Message) -> list[int]:
-    kind, cause = kind_of(value), ""
-    if isinstance(value, Tensor):
-        if value.ndim == 1 and not value.is_floating_point() and value.dtype != torch.bool:
-            return sorted(value.tolist())
+    rows = value.tolist() if isinstance(value, Tensor | np.ndarray) else value
+    if isinstance(rows, list):  # Iterating over a tensor gives tensors with no axis.
+        rows = [row.item() if isinstance(row, Tensor) and not row.ndim else row for row in rows]
+        if all(type(row) is int for row in rows):
+            return sorted(rows)
+    kind = kind_of(value)
+    if isinstance(value, Tensor | np.ndarray):
         kind = Message.of("{kind} and dtype {dtype}", kind=kind, dtype=value.dtype)
-        cause = "rows-not-flat" if value.ndim != 1 else "rows-as-floats"
-        cause = "masks-for-rows" if value.dtype == torch.bool else cause
-    elif isinstance(value, list | np.ndarray):
-        is_pieces = any(isinstance(item, Tensor) and item.ndim for item in value)
-        cause = "pieces-not-joined" if is_pieces else "rows-not-a-tensor"
+    causes = {
+        float: "rows-as-floats",
+        bool: "masks-for-rows",
+        list: "rows-not-flat",
+        Tensor: "pieces-not-joined",
+    }
+    cause = causes.get(type(rows[0]), "") if isinstance(rows, list) else ""
     raise Wrong(
         Message.of("Expected {what} to be a flat tensor of integers, not {kind}.", what=what, kind=kind),
         cause,
@@ -219,8 +259,6 @@ def _row_numbers(value: Any, what: Message) -> list[int]:
 
 
 def _why_no_pairs(result: Any, k: int) -> str:
-    if isinstance(result, Opaque) and result.detail in ("generator", "zip", "map"):
-        return "not-a-list"
     if not isinstance(result, list) or not result:
         return ""
     if all(isinstance(item, Tensor) for item in result):
@@ -230,6 +268,36 @@ def _why_no_pairs(result: Any, k: int) -> str:
         if len(result) == 2 != k and all(isinstance(item, list) and len(item) == k for item in result)
         else ""
     )
+
+
+def _varies(t: Trial, measure: Function) -> bool:
+    """Whether the two calls differ in something that does not depend on how the rows are shuffled."""
+    with suppress(TypeError, ValueError, AttributeError):  # The other call's result may be anything.
+        first, second = (measure([set(map(int, rows)) for _, rows in result]) for result in t.value)
+        return bool(first != second)
+    return False
+
+
+def _sizes(folds: list[set[int]]) -> list[int]:
+    return sorted(map(len, folds))
+
+
+def _overlaps(folds: list[set[int]]) -> list[int]:
+    return [len(one & other) for one in folds for other in folds]
+
+
+def _why_uneven(t: Trial, sizes: list[int]) -> str:
+    if _varies(t, _sizes):
+        return "sizes-left-to-chance"
+    if set(sizes[:-1]) == {t["n"] // t["k"]}:
+        return "remainder-in-one-fold"
+    return "size-rounded-up" if sizes[-1] == t["n"] // t["k"] + 1 else "uneven-folds"
+
+
+def _is_other_cut(training: list[int], fold: list[int], folds: list[list[int]]) -> bool:
+    """Whether as many rows are left out of the training as the fold has, but they are no fold."""
+    left_out = sorted(set(sum(folds, [])) - set(training))
+    return len(left_out) == len(fold) and len(set(training)) == len(training) and left_out not in folds
 
 
 def _first_of_folds(t: Trial, result: Any) -> set[int]:
@@ -250,11 +318,17 @@ def _first_of_folds(t: Trial, result: Any) -> set[int]:
     held = [_row_numbers(rows, Message.of("the validation rows")) for _, rows in pairs]
     every, used, sizes = list(range(n)), sum(held, []), [len(rows) for rows in held]
     evidence = Message.of("The validation sets have the sizes {sizes}.", sizes=show(sizes))
-    require(sorted(sum(training, [])) != every or sorted(used) == every, evidence, "pair-swapped")
+    if sorted(sum(training, [])) == every != sorted(used):
+        require(False, evidence, "pair-swapped")
+        return _first_of_folds(t, [pair[::-1] for pair in pairs])  # To find a second mistake.
     require(
         set(used) <= set(every), Message.of("The row numbers are not all between 0 and {last}.", last=n - 1)
     )
-    require(len(set(used)) == len(used), "Some row is in two validation sets.", "folds-overlap")
+    require(
+        len(set(used)) == len(used),
+        "Some row is in two validation sets.",
+        "folds-drawn-apart" if _varies(t, _overlaps) else "folds-overlap",
+    )
     require(
         len(used) == n,
         Message.of(
@@ -264,7 +338,11 @@ def _first_of_folds(t: Trial, result: Any) -> set[int]:
         ),
         "rows-left-out",
     )
-    require(max(sizes) - min(sizes) <= 1, evidence, "uneven-folds")
+    require(
+        max(sizes) - min(sizes) <= 1,
+        evidence,
+        _why_uneven(t, sorted(sizes)),
+    )
     for place, (own, apart) in enumerate(zip(training, held, strict=True), 1):
         shared = set(own) & set(apart)
         require(
@@ -272,7 +350,7 @@ def _first_of_folds(t: Trial, result: Any) -> set[int]:
             Message.of(
                 "Pair {place} has row {row} in both its sets.", place=place, row=min(shared, default=0)
             ),
-            "leak",
+            "other-order" if _is_other_cut(own, apart, held) else "leak",
         )
         evidence = Message.of(
             "Pair {place} has {count} training rows; expected the other {expected}.",
@@ -338,11 +416,6 @@ k_fold_rows = Exercise(
         _NOT_SHUFFLED,
         _NO_RETURN,
         Mistake(
-            "not-a-list",
-            "The pairs are given one at a time, so a second loop over them would find nothing.",
-            "Collect them in a list.",
-        ),
-        Mistake(
             "folds-alone",
             "Only the folds are returned, without the training rows of each.",
             "Make one pair for each fold: the other rows, and the fold.",
@@ -373,9 +446,30 @@ k_fold_rows = Exercise(
             "torch.cat joins them. torch.where(mask) gives such a tuple too.",
         ),
         Mistake(
-            "rows-not-a-tensor",
-            "The row numbers are in a list or a NumPy array, where a tensor is asked for.",
-            "Convert them with torch.tensor.",
+            "sizes-left-to-chance",
+            "The sizes of the folds are left to chance, as when each row draws its fold by itself.",
+            "Shuffle the row numbers once, and cut that one list into the folds.",
+        ),
+        Mistake(
+            "folds-drawn-apart",
+            "The folds do not come from one shuffle: they are drawn independently, so they overlap.",
+            "Shuffle the row numbers once, and cut that one list into the folds.",
+        ),
+        Mistake(
+            "remainder-in-one-fold",
+            "One fold takes all the rows that are left over when k does not divide n.",
+            "Spread the remainder over several folds. tensor_split does so.",
+        ),
+        Mistake(
+            "size-rounded-up",
+            "The size of the folds is rounded up, so too few rows are left for the last.",
+            "Spread the remainder over several folds. tensor_split does so.",
+        ),
+        Mistake(
+            "other-order",
+            "The fold and its training rows are cut from different orders of the rows, as when positions "
+            "in the shuffled list are mixed up with row numbers.",
+            "A pair's training rows are the row numbers in all the other folds.",
         ),
     ],
     hints=[

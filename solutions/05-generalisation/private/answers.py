@@ -157,7 +157,7 @@ def validation_split(X, y, num_valid):
     v, t = p[:num_valid], p[num_valid:]
     return (X[t], y[t]), (X[v], y[v])
 
-# %% wrong validation_split rows-lost: takes a negative index to mean all the others, as in R
+# %% wrong validation_split negative-index: takes a negative index to mean all the others, as in R
 def validation_split(X, y, num_valid):
     idx = torch.randperm(X.shape[0])[:num_valid]
     return X[-idx], y[-idx], X[idx], y[idx]
@@ -179,18 +179,29 @@ def validation_split(X, y, num_valid):
     v, t = p[:num_valid], p[num_valid:]
     return X[t], y[t].reshape(-1, 1), X[v], y[v].reshape(-1, 1)
 
+# %% wrong validation_split rows-lost: skips the row at the cut
+def validation_split(X, y, num_valid):
+    order = torch.randperm(len(X))
+    a, b = order[num_valid + 1:], order[:num_valid]
+    return X[a], y[a], X[b], y[b]
+
+# %% wrong validation_split labels-of-other-rows: the validation labels twice
+def validation_split(X, y, num_valid):
+    held = torch.randperm(len(X)) < num_valid
+    return X[~held], y[held], X[held], y[held]
+
 # %% right k_fold_rows: deals the rows out
 def k_fold_rows(n, k):
     rows = torch.randperm(n)
     return [(rows[torch.arange(n) % k != j], rows[j::k]) for j in range(k)]
 
-# %% wrong k_fold_rows not-a-list: deals the rows out, from a generator
+# %% right k_fold_rows: deals the rows out, from a generator
 def k_fold_rows(n, k):
     rows = torch.randperm(n)
     for j in range(k):
         yield rows[torch.arange(n) % k != j], rows[j::k]
 
-# %% wrong k_fold_rows rows-not-a-tensor: computed edges, in lists
+# %% right k_fold_rows: computed edges, in lists
 def k_fold_rows(n, k):
     rows = torch.randperm(n).tolist()
     edges = [j * n // k for j in range(k + 1)]
@@ -206,7 +217,7 @@ def k_fold_rows(n, k):
     parts = torch.randperm(n).tensor_split(k)
     return [(parts[j], torch.cat(parts[:j] + parts[j + 1:])) for j in range(k)]
 
-# %% wrong k_fold_rows folds-overlap: shuffles inside the loop
+# %% wrong k_fold_rows folds-drawn-apart: shuffles inside the loop
 def k_fold_rows(n, k):
     pairs = []
     for j in range(k):
@@ -219,7 +230,7 @@ def k_fold_rows(n, k):
     rows, size = torch.randperm(n), n // k
     return [(torch.cat([rows[:j * size], rows[(j + 1) * size:]]), rows[j * size:(j + 1) * size]) for j in range(k)]
 
-# %% wrong k_fold_rows uneven-folds: the last takes the remainder
+# %% wrong k_fold_rows remainder-in-one-fold: the last takes the remainder
 def k_fold_rows(n, k):
     parts = torch.randperm(n).split([n // k] * (k - 1) + [n // k + n % k])
     return [(torch.cat(parts[:j] + parts[j + 1:]), parts[j]) for j in range(k)]
@@ -243,11 +254,6 @@ def k_fold_rows(n, k):
 def k_fold_rows(n, k):
     parts = torch.randperm(n).tensor_split(k)
     pairs = [(torch.cat(parts[:j] + parts[j + 1:]), parts[j]) for j in range(k)]
-
-# %% wrong k_fold_rows not-a-list: the pairs are given one at a time
-def k_fold_rows(n, k):
-    f = torch.randperm(n).tensor_split(k)
-    return ((torch.cat(f[:j] + f[j + 1:]), f[j]) for j in range(k))
 
 # %% wrong k_fold_rows folds-alone: only the folds are returned
 def k_fold_rows(n, k):
@@ -285,10 +291,34 @@ def k_fold_rows(n, k):
     f = torch.randperm(n).tensor_split(k)
     return [(f[:j] + f[j + 1:], f[j]) for j in range(k)]
 
-# %% wrong k_fold_rows rows-not-a-tensor: the row numbers are in a list or a NumPy array
+# %% wrong k_fold_rows sizes-left-to-chance: each row draws its fold independently, so the sizes are uneven
 def k_fold_rows(n, k):
-    f = torch.randperm(n).tensor_split(k)
-    return [(torch.cat(f[:j] + f[j + 1:]).tolist(), f[j].tolist()) for j in range(k)]
+    fold_id = torch.randint(0, k, (n,))
+    return [(torch.where(fold_id != j)[0], torch.where(fold_id == j)[0]) for j in range(k)]
+
+# %% wrong k_fold_rows folds-overlap: each fold starts one row after the last
+def k_fold_rows(n, k):
+    rows, size = torch.randperm(n), n // k
+    return [(torch.cat([rows[:j], rows[j + size:]]), rows[j:j + size]) for j in range(k)]
+
+# %% wrong k_fold_rows size-rounded-up: rounds the size up
+def k_fold_rows(n, k):
+    rows = torch.randperm(n)
+    return [(rows[~torch.isin(rows, part)], part) for part in (rows[j * -(-n // k):][: -(-n // k)] for j in range(k))]
+
+# %% wrong k_fold_rows uneven-folds: cuts off single rows
+def k_fold_rows(n, k):
+    rows = torch.randperm(n)
+    return [(rows[~torch.isin(rows, part)], part) for part in rows.tensor_split(list(range(1, k)))]
+
+# %% wrong k_fold_rows other-order: masks shuffled places by row numbers, so training and validation overlap
+def k_fold_rows(n, k):
+    order, pairs = torch.randperm(n), []
+    for valid in order.tensor_split(k):
+        keep = torch.ones(n, dtype=torch.bool)
+        keep[valid] = False
+        pairs.append((order[keep], valid))
+    return pairs
 
 # %% right cross_validate: one table of predictions
 def cross_validate(fit, X, y, folds):
@@ -559,6 +589,13 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     s3 = n * L / sigma**2 + Q / (2 * tau**2)
     s4 = sigma**2 / (n * tau**2)
     return s1, s2, s3, s4
+
+# %% wrong gaussian_prior_steps not-rescaled: reads lambda from the penalty without dividing by the factor of L
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    prior = sympy.exp(-(w / tau) ** 2 / 2) / sympy.sqrt(2 * sympy.pi) / tau
+    nlp = d * sympy.log(tau) + d * sympy.log(2 * sympy.pi) / 2 + Q / tau**2 / 2
+    objective = L * n / sigma**2 + Q / tau**2 / 2
+    return [prior, nlp, objective, 1 / tau**2]
 
 # %% right penalised_loss: the ready-made loss
 def penalised_loss(X, y, w, b, decay):
@@ -854,6 +891,12 @@ def decaying_sgd(net, lr, decay):
     B = list(net.parameters())[1:]
     return torch.optim.SGD([{"params": W, "weight_decay": decay}, {"params": B}], lr=lr)
 
+# %% wrong decaying_sgd decay-rescaled: doubles the decay; and keeps the example's learning rate
+def decaying_sgd(net, lr, decay):
+    weights = [p for name, p in net.named_parameters() if "weight" in name]
+    biases = [p for name, p in net.named_parameters() if "bias" in name]
+    return torch.optim.SGD([{"params": weights, "weight_decay": 2 * decay}, {"params": biases}], lr=0.1)
+
 # %% right NoisyLinear: the older super, and torch.normal
 class NoisyLinear(nn.Module):
     def __init__(self, num_inputs, num_outputs, noise):
@@ -1033,7 +1076,7 @@ class NoisyLinear(nn.Module):
             return self.linear(X + self.sd * torch.rand(X.shape))
         return self.linear(X)
 
-# %% wrong NoisyLinear noise-size: the variance
+# %% wrong NoisyLinear noise-squared: the variance
 class NoisyLinear(nn.Module):
     def __init__(self, num_inputs, num_outputs, noise):
         super().__init__()
@@ -1147,6 +1190,63 @@ class NoisyLinear(nn.Module):
             X = X + self.noise * torch.randn_like(X)
         return self.linear
 
+# %% wrong NoisyLinear noise-as-variance: the root
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear, self.noise = nn.Linear(num_inputs, num_outputs), noise
+
+    def forward(self, X):
+        return self.linear(X + self.noise**0.5 * torch.randn_like(X) if self.training else X)
+
+# %% wrong NoisyLinear noise-unscaled: standard draws
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear, self.noise = nn.Linear(num_inputs, num_outputs), noise
+
+    def forward(self, X):
+        return self.linear(X + torch.randn_like(X) if self.training else X)
+
+# %% wrong NoisyLinear not-normal: uniform, with the right deviation
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear, self.noise = nn.Linear(num_inputs, num_outputs), noise
+
+    def forward(self, X):
+        return self.linear(X + self.noise * 12**0.5 * (torch.rand_like(X) - 0.5) if self.training else X)
+
+# %% wrong NoisyLinear noise-size: a fixed deviation
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear, self.noise = nn.Linear(num_inputs, num_outputs), noise
+
+    def forward(self, X):
+        return self.linear(X + 5 * torch.randn_like(X) if self.training else X)
+
+# %% wrong NoisyLinear input-twice: adds X to a draw that is centred on X already
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+
+    def forward(self, X):
+        if self.training:
+            X = X + torch.normal(X, self.noise)
+        return self.linear(X)
+
+# %% wrong NoisyLinear noise-mean: adds the deviation
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear, self.noise = nn.Linear(num_inputs, num_outputs), noise
+
+    def forward(self, X):
+        return self.linear(X + self.noise + torch.randn_like(X) if self.training else X)
+
 # %% right predictions_of: a decorator, and a finally
 @torch.inference_mode()
 def predictions_of(net, X):
@@ -1175,7 +1275,7 @@ def predictions_of(net, X):
         net.train()
     return result
 
-# %% wrong predictions_of training-mode: sets the attribute
+# %% wrong predictions_of outer-mode-only: sets the attribute
 def predictions_of(net, X):
     before = net.training
     net.training = False
@@ -1527,7 +1627,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     net.load_state_dict(S)
     return net
 
-# %% wrong stop_early not-a-list: the errors are in a tensor or an array
+# %% right stop_early: the errors are in a tensor or an array
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     E, best, wait = [], float("inf"), 0
     for e in range(max_epochs):
@@ -1543,6 +1643,19 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
             break
     net.load_state_dict(S)
     return torch.tensor(E)
+
+# %% wrong stop_early snapshot-too-early: takes the snapshot before the epoch's training
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    errors, states = [], []
+    for epoch in range(max_epochs):
+        states.append(copy.deepcopy(net.state_dict()))
+        train_epoch()
+        errors.append(valid_error())
+        best = errors.index(min(errors))
+        if epoch - best == patience:
+            break
+    net.load_state_dict(states[best])
+    return errors
 
 # %% right best_classifier: ridge regression on one-hot labels
 def best_classifier(X, y):
@@ -1699,7 +1812,7 @@ def best_classifier(X, y):
     return net(Xc)
 
 
-# %% wrong best_classifier not-linear: centres each batch by its own mean
+# %% wrong best_classifier depends-on-batch: centres each batch by its own mean
 def best_classifier(X, y):
     mean = X.mean(0)
     Xc = X - mean
@@ -1746,3 +1859,8 @@ def best_classifier(X, y):
     for _ in range(30):
         W -= 10 * X.T @ (X @ W - torch.eye(10)[y])
     return lambda rows: rows @ W
+
+# %% wrong best_classifier not-linear: a ReLU on the scores
+def best_classifier(X, y):
+    W = (X - X.mean(0)).T @ F.one_hot(y).float()
+    return lambda rows: (rows @ W).relu()

@@ -79,7 +79,7 @@ decide = Exercise(
             "ratio-of-costs",
             "The probability is compared with a plain ratio of the two costs, which can even exceed 1.",
             "Saying yes costs something only when the truth is no.",
-            lambda t: _yes_above(operator.truediv)(t) or _yes_above(lambda alarm, miss: miss / alarm)(t),
+            _yes_above(operator.truediv),
         ),
         Mistake(
             "one-cost-unweighted",
@@ -91,15 +91,19 @@ decide = Exercise(
             "squashed-again",
             "p is passed through the sigmoid, but it holds probabilities already.",
             "Use p as it is.",
-            lambda t: close(
-                t.value, t["p"].sigmoid() * t["miss_cost"] > (-t["p"]).sigmoid() * t["false_alarm_cost"]
-            ),
+            gives(lambda t: t["p"].exp() * t["miss_cost"] > t["false_alarm_cost"]),
         ),
         Mistake(
             "words-returned",
             "The decisions are words, where True and False are asked for.",
             "Compare the two expected costs: the result holds only True and False.",
             lambda t: isinstance(t.value[0], str),
+        ),
+        Mistake(
+            "ratio-upside-down",
+            "The probability is compared with the cost of a miss divided by that of a false alarm.",
+            "Write down the expected cost of saying yes, and that of saying no.",
+            _yes_above(lambda alarm, miss: miss / alarm),
         ),
     ],
     hints=[

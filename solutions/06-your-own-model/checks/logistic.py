@@ -137,6 +137,14 @@ logistic_steps = Exercise(
             "Differentiate your step 3.",
             step_gives(4, lambda t: t.expected[3] * t.expected[0] * (1 - t.expected[0])),
         ),
+        Mistake(
+            "other-score-for-no",
+            "The score of no is -o or 1 in step 1, but it is fixed at 0.",
+            "Write softmax for the two scores 0 and o.",
+            lambda t: any(
+                step_gives(1, lambda t, no=no: 1 / (1 + math.exp(no - t["o"])))(t) for no in (-t["o"], 1)
+            ),
+        ),
     ],
     hints=[
         "For step 1, write softmax for two classes, and put in the scores 0 and o.",
@@ -237,7 +245,7 @@ sigmoid = Exercise(
 def _loss_cases(d: Draw) -> list[Case]:
     large = _extreme(d)
     return [
-        Case({"o": d.small(2) / 2, "y": torch.tensor([1.0, 0.0])}),
+        Case({"o": torch.tensor([d.small(1).item() / 2, 0.5]), "y": torch.tensor([1.0, 0.0])}),
         Case({"o": d.uniform(-4, 4, 12), "y": (torch.arange(12) % 3 == 0).float()}),
         Case({"o": large, "y": (large < 0).float()}),
         Case({"o": large, "y": (large > 0).float()}),
@@ -345,6 +353,19 @@ logistic_loss = Exercise(
             "The sigmoid is applied first, and the probabilities are then treated as scores.",
             "Compute the loss from the score, and never form the probability.",
             gives_fault("probabilities-as-scores"),
+        ),
+        Mistake(
+            "maximum-not-added",
+            "The larger of the two scores is subtracted inside the logarithm, but is not added back "
+            "outside it.",
+            "Compute the loss from the score, and let torch.logaddexp take the logarithm of the sum.",
+            gives(lambda t: t.expected - t["o"].relu()),
+        ),
+        Mistake(
+            "labels-ignored",
+            "The labels have no effect: every example has the loss of one and the same label.",
+            "Both labels have a term. Compare with your step 3.",
+            gives_fault("labels-ignored"),
         ),
     ],
     hints=[

@@ -141,6 +141,11 @@ def absolute_loss(y_hat, y):
 def absolute_loss(y_hat, y):
     return torch.abs(y - y_hat.reshape(y.shape))
 
+# %% wrong absolute_loss smoothed: smooths the corner with an epsilon, so small residuals have the wrong loss
+def absolute_loss(y_hat, y):
+    eps = 1e-4
+    return ((y_hat - y.reshape(-1, 1)) ** 2 + eps) ** 0.5
+
 # %% right best_constant: the upper of the middle two
 def best_constant(y):
     return sorted(y.tolist())[len(y) // 2]
@@ -196,6 +201,11 @@ def best_constant(y):
 def best_constant(y):
     g = torch.linspace(y.min(), y.max(), 100)
     return g[(g[:, None] - y).abs().sum(1).argmin()]
+
+# %% wrong best_constant position-for-squares: squares the residuals in the search; and returns the position, not the label
+def best_constant(y):
+    costs = torch.stack([((c - y) ** 2).sum() for c in y])
+    return costs.argmin().item()
 
 # %% right logistic_steps: the usual form
 def logistic_steps(o, p, y):
@@ -341,6 +351,13 @@ def logistic_steps(o, p, y):
     s4 = (s1 - y) * s1 * (1 - s1)
     return s1, s2, s3, s4
 
+# %% wrong logistic_steps other-score-for-no: uses the scores -o and o instead of 0 and o
+def logistic_steps(o, p, y):
+    yes = sympy.exp(o) / (sympy.exp(o) + sympy.exp(-o))
+    bern = p**y * (1 - p) ** (1 - y)
+    loss = -y * sympy.log(yes) - (1 - y) * sympy.log(1 - yes)
+    return yes, bern, loss, sympy.diff(loss, o)
+
 # %% right sigmoid: by the sign of the score
 def sigmoid(o):
     e = torch.exp(-o.abs())
@@ -460,6 +477,14 @@ def logistic_loss(o, y):
     p = sigmoid(o)
     return torch.logaddexp(torch.zeros_like(o), p) - y * p
 
+# %% wrong logistic_loss maximum-not-added: the stable formula without its max term
+def logistic_loss(o, y):
+    return torch.log1p(torch.exp(-o.abs())) - y * o
+
+# %% wrong logistic_loss labels-ignored: the loss of yes for all
+def logistic_loss(o, y):
+    return torch.logaddexp(torch.zeros_like(o), -o)
+
 # %% right decide: a limit, as integers
 def decide(p, false_alarm_cost, miss_cost):
     return (p >= false_alarm_cost / (false_alarm_cost + miss_cost)).long()
@@ -517,6 +542,10 @@ def decide(p, false_alarm_cost, miss_cost):
 # %% wrong decide words-returned: the decisions are words
 def decide(p, false_alarm_cost, miss_cost):
     return ["yes" if q * miss_cost > (1 - q) * false_alarm_cost else "no" for q in p]
+
+# %% wrong decide ratio-upside-down: the ratio, upside down
+def decide(p, false_alarm_cost, miss_cost):
+    return p > miss_cost / false_alarm_cost
 
 # %% right cheapest_actions: a loop
 def cheapest_actions(P, costs):
@@ -619,6 +648,14 @@ def laplace_prior_steps(tau, B, sigma, n, L):
 def laplace_prior_steps(tau, B, sigma, n, L):
     return n * L / sigma**2 + B / tau + sympy.log(2 * tau), n * tau / sigma**2
 
+# %% wrong laplace_prior_steps not-rescaled: the factor in front of B
+def laplace_prior_steps(tau, B, sigma, n, L):
+    return n * L / sigma**2 + B / tau, 1 / tau
+
+# %% wrong laplace_prior_steps labels-sign: subtracts the loss
+def laplace_prior_steps(tau, B, sigma, n, L):
+    return B / tau - n * L / sigma**2, sigma**2 / (n * tau)
+
 # %% right soft_threshold: three cases
 def soft_threshold(z, t):
     return torch.where(z > t, z - t, torch.where(z < -t, z + t, 0.0))
@@ -689,6 +726,10 @@ def soft_threshold(z, t):
 # %% wrong soft_threshold zero-by-zero: divides by the size of z, which gives nan at 0
 def soft_threshold(z, t):
     return z / z.abs() * (z.abs() - t).clamp(min=0)
+
+# %% wrong soft_threshold zero-by-zero: the shrink factor is 0/0 where z and t are both zero
+def soft_threshold(z, t):
+    return z * (1 - t / z.abs()).clamp(min=0)
 
 # %% right lasso_step: with autograd
 def lasso_step(X, y, w, b, lr, strength):
@@ -936,6 +977,10 @@ def fill_missing(values, train_values):
     filled = values.masked_fill(gap, train_values.nanmean().item())
     return torch.cat([filled.float(), gap.float()]).reshape(-1, 2)
 
+# %% wrong fill_missing dtype: float64
+def fill_missing(values, train_values):
+    return torch.stack([values.nan_to_num(train_values.nanmean()), values.isnan()], 1).double()
+
 # %% right encode_categories: a loop
 def encode_categories(words, train_words):
     names = sorted(set(train_words))
@@ -996,6 +1041,17 @@ def encode_categories(words, train_words):
 def encode_categories(words, train_words):
     c = sorted(set(train_words))
     return torch.tensor([[float(w == k) for k in c] for w in sorted(set(words))])
+
+# %% wrong encode_categories not-sorted+dtype: columns in order of first appearance; and the result is int64
+def encode_categories(words, train_words):
+    categories = list(dict.fromkeys(train_words))
+    return torch.tensor([[1 if word == c else 0 for c in categories] for word in words])
+
+# %% wrong encode_categories new-word-skipped: skips the rows of unseen words
+def encode_categories(words, train_words):
+    names = sorted(set(train_words))
+    codes = [names.index(w) for w in words if w in names]
+    return F.one_hot(torch.tensor(codes, dtype=torch.long), len(names)).float()
 
 # %% right log_error: a tensor, from mse_loss
 def log_error(predicted, prices):

@@ -11,8 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils import vector_to_parameters
 
-from grader.checks import Function, Trial
-from grader.checks.mistakes.combined import Slips, chosen, factor_of, with_slips
+from grader.checks import Function, Slips, Trial, chosen, factor_of, with_slips
 from grader.checks.training import Batch, net_holding
 
 from .checks.inspection import missed

@@ -7,9 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from grader.checks import Function
+from grader.checks import Function, Slips, chosen, factor_of, with_slips
 from grader.checks.derivation import NumericSteps
-from grader.checks.mistakes.combined import Slips, chosen, factor_of, with_slips
 
 from .checks.prior import rise, surprise
 from .checks.stopping import since_lowest

@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.distributions import Bernoulli, Laplace, Normal
 from torch.nn import functional
 
+from grader.checks import Slips, chosen, factor_of, with_slips
 from grader.checks.derivation import NumericSteps
-from grader.checks.mistakes.combined import Slips, chosen, factor_of, with_slips
 
 
 @lru_cache

@@ -11,6 +11,7 @@ from grader.checks import (
     Exercise,
     Message,
     Mistake,
+    Modelled,
     Trial,
     close,
     gives,
@@ -19,7 +20,6 @@ from grader.checks import (
     require,
     show,
 )
-from grader.checks.mistakes.combined import Modelled
 
 
 def _confusion_cases(draw: Draw) -> list[Case]:

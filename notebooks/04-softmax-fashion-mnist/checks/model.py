@@ -8,6 +8,7 @@ from grader.checks import (
     Draw,
     Exercise,
     Mistake,
+    Modelled,
     Trial,
     close,
     compare,
@@ -16,7 +17,6 @@ from grader.checks import (
     need_tensor,
     raises,
 )
-from grader.checks.mistakes.combined import Modelled
 
 
 def _images(draw: Draw, *shape: int, brightest: int = 255) -> Case:

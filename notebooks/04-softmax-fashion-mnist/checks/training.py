@@ -14,6 +14,7 @@ from grader.checks import (
     Message,
     Mistake,
     Trial,
+    Witnessed,
     close,
     compare,
     kind_of,
@@ -22,7 +23,6 @@ from grader.checks import (
     raises,
     require,
 )
-from grader.checks.mistakes.kinds import Witnessed
 from grader.checks.training import (
     BIAS,
     LOSS_AS_TENSOR,

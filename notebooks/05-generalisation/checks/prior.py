@@ -5,9 +5,8 @@ from functools import lru_cache
 import torch
 from torch.distributions import Normal
 
-from grader.checks import Case, Exercise
+from grader.checks import Case, Exercise, Modelled
 from grader.checks.derivation import evaluate_steps, steps_in_order
-from grader.checks.mistakes.combined import Modelled
 
 
 @lru_cache

@@ -3,9 +3,8 @@
 import torch
 from torch.nn import functional
 
-from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, gives
+from grader.checks import Case, Draw, Exercise, Mistake, Modelled, Trial, close, gives, slips_by_part
 from grader.checks.derivation import evaluate_steps, steps_in_order
-from grader.checks.mistakes.combined import Modelled, slips_by_part
 
 laplace_prior_steps = Exercise(
     name="laplace_prior_steps",

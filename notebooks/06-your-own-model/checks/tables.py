@@ -11,6 +11,7 @@ from grader.checks import (
     Exercise,
     Message,
     Mistake,
+    Modelled,
     Trial,
     close,
     compare,
@@ -19,7 +20,6 @@ from grader.checks import (
     need_tensor,
     require,
 )
-from grader.checks.mistakes.combined import Modelled
 
 _NOT_FLOAT32 = Mistake(
     "dtype",

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from grader.checks import Case, Draw, Exercise, Function, Message, Mistake, show
-from grader.checks.mistakes.combined import Modelled
+from grader.checks import Case, Draw, Exercise, Function, Message, Mistake, Modelled, show
 
 
 def _fit_mean(X: Tensor, y: Tensor) -> Function:

@@ -13,6 +13,7 @@ from grader.checks import (
     Function,
     Message,
     Mistake,
+    Modelled,
     Trial,
     close,
     compare,
@@ -23,7 +24,6 @@ from grader.checks import (
     raises,
     require,
 )
-from grader.checks.mistakes.combined import Modelled
 from grader.checks.training import net_holding
 
 _BIAS_DECAYS = Modelled(

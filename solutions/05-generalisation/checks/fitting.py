@@ -7,13 +7,13 @@ from grader.checks import (
     Case,
     Exercise,
     Mistake,
+    Modelled,
     Trial,
     close,
     compare,
     gives,
     need_tensor,
 )
-from grader.checks.mistakes.combined import Modelled
 
 
 def _expect_powers(t: Trial) -> None:

@@ -13,6 +13,7 @@ from grader.checks import (
     Function,
     Message,
     Mistake,
+    Modelled,
     Trial,
     close,
     compare,
@@ -22,7 +23,6 @@ from grader.checks import (
     require,
 )
 from grader.checks.derivation import evaluate_steps, steps_in_order
-from grader.checks.mistakes.combined import Modelled
 
 laplace_likelihood_steps = Exercise(
     name="laplace_likelihood_steps",

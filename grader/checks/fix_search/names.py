@@ -57,9 +57,10 @@ def fixed_functions(code: Program) -> Iterator[Edit]:
     """`fit_linear(...)` in a function that is given `fit`, and never uses it."""
     for parameter in code.parameters:
         function = code.parents[code.parents[parameter]]
-        if not any(isinstance(use.ctx, ast.Load) for use in _uses([function], {parameter.arg})):
-            for call in (call for call in code.nodes(ast.Call) if function in code.around(call)):
-                if parameter.arg in called(call).split("_"):
+        calls = [call for call in code.nodes(ast.Call) if parameter.arg in called(call).split("_")]
+        if calls and not any(isinstance(use.ctx, ast.Load) for use in _uses([function], {parameter.arg})):
+            for call in calls:
+                if function in code.around(call):
                     yield Edit(
                         "fixed-function", call.func, {call.func: expression(parameter.arg)}, parameter.arg
                     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import torch
 
@@ -144,16 +145,18 @@ def leads_among(
     assert start.failure
     symptoms = _symptoms(exercise, start)
     known = [*exercise.mistakes, *(mistake for mistake in RESULTS if isinstance(mistake, Exact))]
-    known = [mistake for mistake in known if not fits(mistake, start.failure[0])]
+    was_there = partial(fits, trial=start.failure[0])
 
     def promise(edit: Edit, attempt: FirstFailure) -> int:
         assert attempt.failure
         trial, was_hidden = attempt.failure[0], start.error or start.by_shape
-        if not was_hidden and (attempt.passed or _symptoms(exercise, attempt) < symptoms):
+        if not was_hidden and (
+            attempt.passed or len(symptoms) > 1 and _symptoms(exercise, attempt) < symptoms
+        ):
             return 4
         if not is_telling(edit):
             return 0
-        if attempt.passed or any(reproduces(mistake, trial) for mistake in known):
+        if attempt.passed or any(reproduces(other, trial) and not was_there(other) for other in known):
             return 3
         if was_hidden and not attempt.error and (start.error or not attempt.by_shape):
             return 2

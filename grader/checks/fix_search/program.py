@@ -14,6 +14,7 @@ import torch
 from grader.checks.fix_search.syntax import LOOPS, Changes, Node, expression, names_in, rebuild
 from grader.checks.guards import Namespace
 
+_OF_THE_TREE = ("parents", "_nodes", "_of_kinds")
 FILE = "<edited answer>"
 UNKNOWN: Any = type("Unknown", (), {})()
 
@@ -32,6 +33,12 @@ class Program:
     by_shape: bool = False
     suspects: Sequence[Node] = ()  # If there are any, the fault lies within one of them.
 
+    def with_facts(self, **facts: Any) -> "Program":
+        """With what a run showed. What is known of the tree alone is not worked out again."""
+        known = replace(self, **facts)
+        vars(known).update({name: vars(self)[name] for name in _OF_THE_TREE if name in vars(self)})
+        return known
+
     @cached_property
     def parents(self) -> dict[ast.AST, Node]:
         return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
@@ -44,21 +51,27 @@ class Program:
     @cached_property
     def _values_by_text(self) -> dict[str, Any]:
         return {
-            ast.unparse(node): value
+            _text_of(node): value
             for node, value in self.values.items()
             if isinstance(node, ast.Name | ast.Attribute)
         }
 
     def nodes(self, *kinds: type) -> list[Node]:
         """In reading order, without what an earlier edit put in."""
-        return [node for node in self._nodes if isinstance(node, kinds)]
+        if kinds not in self._of_kinds:
+            self._of_kinds[kinds] = [node for node in self._nodes if isinstance(node, kinds)]
+        return self._of_kinds[kinds]
+
+    @cached_property
+    def _of_kinds(self) -> dict[tuple[type, ...], list[Node]]:
+        return {}
 
     def value(self, node: Node) -> Any:
         if isinstance(node, ast.Constant):
             return node.value
         if node in self.values or not isinstance(node, ast.Name | ast.Attribute):
             return self.values.get(node, UNKNOWN)
-        return self._values_by_text.get(ast.unparse(node), UNKNOWN)
+        return self._values_by_text.get(_text_of(node), UNKNOWN)
 
     def value_of(self, name: str) -> Any:
         return self._values_by_text.get(name, UNKNOWN)
@@ -167,6 +180,10 @@ class Program:
             affected.update(takewhile(lambda outer: outer not in affected, self.around(node)))
         exec(compile(rebuild(self.tree, changes, self.parents.keys() - affected), FILE, "exec"), scope)
         return scope[self.name]
+
+
+def _text_of(node: Node) -> str:
+    return node.id if isinstance(node, ast.Name) else ast.unparse(node)
 
 
 def _is_data(value: Any) -> bool:

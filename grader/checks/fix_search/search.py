@@ -206,7 +206,7 @@ class Search:
         attempt = self._edited(code, changes, lambda answer: self._tester.attempt(answer, values.clear), note)
         if attempt:
             self._tester.focus_on(attempt)
-            code = replace(code, values=values, error=attempt.error, by_shape=attempt.by_shape)
+            code = code.with_facts(values=values, error=attempt.error, by_shape=attempt.by_shape)
         return code, attempt
 
     def _edited(self, code: Program, changes: Changes, test: Callable[[Any], Any], note: Any = None) -> Any:

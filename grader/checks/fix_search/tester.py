@@ -85,6 +85,7 @@ class Tester:
             Trial(case, Observation(), partial(consult_reference, exercise, case)) for case in cases
         ]
         self._order = list(self._blanks)
+        self._judged: dict[tuple[int, int, str], Failure | None] = {}
         self._luck = torch.initial_seed() % 2**31
         self._rounds, self._deadline = 0, time.thread_time() + _SECONDS
 
@@ -140,10 +141,15 @@ class Tester:
             seed(self._luck if luck is None else luck)
         try:
             outcome = codec.encode(vars(run_case(self.exercise, answer, blank.case, [])))
-            seen = Observation(**codec.decode(outcome))
+            key = id(blank.case), self.last_step, outcome
+            if key not in self._judged:  # Many edits change nothing, or do the same.
+                self._judged[key] = self._failure_of(blank, Observation(**codec.decode(outcome)))
+            return self._judged[key], outcome
         except Exception as error:
             outcome = f"{type(error).__name__}: {error}"
-            seen = Observation(error=outcome, line="in the edited code")
+        return self._failure_of(blank, Observation(error=outcome, line="in the edited code")), outcome
+
+    def _failure_of(self, blank: Trial, seen: Observation) -> Failure | None:
         trial = Trial(blank.case, seen, lambda: blank.wanted)
         try:
             hold_to_expectation(self.exercise, trial)
@@ -151,5 +157,5 @@ class Tester:
             if wrong.mistake != "unfinished" or any(
                 step is None for step in trial.value[: self.last_step + 1]
             ):
-                return (trial, wrong), outcome
-        return None, outcome
+                return trial, wrong
+        return None

@@ -267,7 +267,9 @@ def _noise_case(d: Draw, rows: int, columns: int, tilt: float, shift: float, sig
     # The tilt or the shift decides which parameter is furthest off, and in which direction.
     X, _ = problem(d, rows, columns)
     noise = d.uniform(-0.3, 0.3, rows, 1) + tilt * X[:, :1] + shift
-    return Case({"X": X, "w": d.small(columns, 1), "b": d.small(1), "noise": noise, "sigma": sigma})
+    w = d.small(columns, 1)
+    w[0] = -tilt  # A large error changes its sign, so a difference of sizes is not the size of the error.
+    return Case({"X": X, "w": w, "b": d.small(1), "noise": noise, "sigma": sigma})
 
 
 def _expect_noisy_fit(t: Trial) -> None:

@@ -251,6 +251,7 @@ init_net = Exercise(
                 "sd-as-value",
                 "partly-filled",
                 "scaled-by-size",
+                "old-weights-kept",
                 "not-normal",
                 "new-parameters",
             ),

@@ -71,7 +71,13 @@ OVERFLOW = Mistake(
     "Which number can you take from every score of a row, so that no exponent is above 0?",
     lambda t: t["extreme"] == "together" and _row_lost(t),
     apart=True,
-    implied_by=("shift-not-restored", "scores-as-probabilities", "shifts-columns", "no-exponential"),
+    implied_by=(
+        "shift-not-restored",
+        "scores-as-probabilities",
+        "shifts-columns",
+        "no-exponential",
+        "hard-predictions",
+    ),
 )
 ONE_SHIFT_FOR_ALL = Mistake(
     "one-shift-for-all",

@@ -9,12 +9,13 @@ from .inputs import predictions, small_predictions
 
 
 def _entropy_cases(draw: Draw) -> list[Case]:
-    with_zeros = draw.rng.permuted([[0.0, 0.25, 0.75], [0.0, 0.0, 1.0]], axis=1)
+    with_zeros = torch.tensor(draw.rng.permuted([[0.0, 0.25, 0.75], [0.0, 0.0, 1.0]], axis=1)).float()
     return [
         Case({"P": small_predictions(draw)}),
         Case({"P": predictions(draw, 6, 4)}),
         Case({"P": predictions(draw, 1, 10)}),
-        Case({"P": torch.tensor(with_zeros, dtype=torch.float32)}, facts={"zeros": True}),
+        # In both orders, so that some zero comes before a probability that counts.
+        Case({"P": torch.cat([with_zeros, with_zeros.flip(1)])}, facts={"zeros": True}),
     ]
 
 

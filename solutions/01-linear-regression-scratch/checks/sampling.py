@@ -51,9 +51,9 @@ def _require_normal(draws: Tensor, sd: float, what: Message, *, spread: str, sha
         sd=draws.std(),
     )
     least, most = draws.min().item(), draws.max().item()
-    distinct = len(draws.unique())
-    repeats = Message.of("There are only {count} different values in {what}.", count=distinct, what=what)
-    require(not 1 < distinct < 20, repeats, "draws-repeated")
+    if 1 < len(set(draws.flatten()[:100].tolist())) < 20 and (count := len(draws.unique())) < 20:
+        repeats = Message.of("There are only {count} different values in {what}.", count=count, what=what)
+        require(False, repeats, "draws-repeated")
     flat = 0 < most - least < _SPAN * draws.std().item()
     no_tails = Message.of(
         "The values of {what} fill the range from {least:.2g} to {most:.2g}, with no tails.",

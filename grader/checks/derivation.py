@@ -124,14 +124,14 @@ def steps_in_order(*labels: str) -> Callable[[Trial], None]:
     return expect
 
 
-def step_gives(number: int, result: Callable[[Trial], Any]) -> Prediction:
+def step_gives(number: int, *results: Callable[[Trial], Any]) -> Prediction:
     """A mistake known by the value of the first wrong step, counted from 1."""
 
     def is_right(trial: Trial, steps: int) -> bool:
         return close(trial.value[:steps], trial.expected[:steps], 1e-6, 1e-8)
 
     def is_given(trial: Trial) -> bool:
-        return close(trial.value[number - 1], result(trial), 1e-5, 1e-7)
+        return any(close(trial.value[number - 1], result(trial), 1e-5, 1e-7) for result in results)
 
     return Prediction(
         lambda trial: is_right(trial, number - 1) and not is_right(trial, number) and is_given(trial),

@@ -169,7 +169,7 @@ def _compare(value: Any, expected: Any, what: Text, rtol: float, atol: float) ->
             raise Wrong(_differs(what, show(value), show(expected)))
     else:
         yours, wanted = need_number(value, what), float(expected)
-        if not (yours == wanted or abs(yours - wanted) <= atol + rtol * abs(wanted) < float("inf")):
+        if not _is_near(yours, wanted, rtol, atol):
             raise Wrong(_differs(what, show(value), show(expected)))
 
 
@@ -189,16 +189,25 @@ def _compare_items(value: Any, expected: Sequence[Any], what: Text, rtol: float,
 def _compare_entries(
     value: torch.Tensor, expected: torch.Tensor, what: Text, rtol: float, atol: float
 ) -> None:
-    yours, wanted = value.detach().numpy().astype(float), expected.detach().numpy().astype(float)
-    scale = np.abs(wanted[np.isfinite(wanted)]).max(initial=0.0)
-    with np.errstate(invalid="ignore"):
-        off = ~((yours == wanted) | (np.abs(yours - wanted) <= atol + rtol * scale))
+    off = _off(value, expected, rtol, atol)
     if not off.any():
         return
     if isinstance(written := show(expected), str):
         raise Wrong(_differs(what, show(value), written))
     index = tuple(np.argwhere(off)[0].tolist())
-    raise Wrong(_differs(_entry(list(index), what), f"{yours[index]:.5g}", f"{wanted[index]:.5g}"))
+    yours, wanted = (f"{float(entries[index].item()):.5g}" for entries in (value, expected))
+    raise Wrong(_differs(_entry(list(index), what), yours, wanted))
+
+
+def _is_near(yours: float, wanted: float, rtol: float, atol: float) -> bool:
+    return yours == wanted or abs(yours - wanted) <= atol + rtol * abs(wanted) < math.inf
+
+
+def _off(value: torch.Tensor, expected: torch.Tensor, rtol: float, atol: float) -> np.ndarray:
+    yours, wanted = value.detach().numpy().astype(float), expected.detach().numpy().astype(float)
+    scale = np.abs(wanted[np.isfinite(wanted)]).max(initial=0.0)
+    with np.errstate(invalid="ignore"):
+        return ~((yours == wanted) | (np.abs(yours - wanted) <= atol + rtol * scale))
 
 
 def _entry(index: list[int], what: Text) -> Message:
@@ -217,6 +226,14 @@ def _differs(what: Text, yours: Text, expected: Text) -> Message:
 
 
 def close(value: Any, expected: Any, rtol: float = 1e-3, atol: float = 1e-5) -> bool:
+    # Most tests of a known mistake fail, so for the usual kinds of value no evidence is worded.
+    if isinstance(value, torch.Tensor) and isinstance(expected, torch.Tensor) and expected.ndim:
+        return value.shape == expected.shape and not _off(value, expected, rtol, atol).any()
+    if isinstance(value, list) and isinstance(expected, list | tuple):
+        pairs = zip(value, expected, strict=False)
+        return len(value) == len(expected) and all(close(*pair, rtol, atol) for pair in pairs)
+    if isinstance(value, int | float) and isinstance(expected, int | float):
+        return _is_near(float(value), float(expected), rtol, atol)
     try:
         _strictly(compare, value, expected, "", rtol, atol)
     except Wrong:

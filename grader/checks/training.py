@@ -85,6 +85,8 @@ class _LoopWatch(TorchFunctionMode):
             last = type(getattr(args[0], "grad_fn", None)).__name__.partition("Backward")[0]
             if fault := _FAULTY_INPUTS.get((func.__name__, last)):
                 self.seen.add(fault)
+        elif func in (nn.functional.mse_loss, nn.functional.binary_cross_entropy_with_logits):
+            self.seen.add("other-loss")
         return func(*args, **(kwargs or {}))
 
     def before_step(self, optimiser: torch.optim.Optimizer, args: Any, kwargs: Any) -> None:
@@ -258,6 +260,13 @@ SEEN_IN_TRAINING = (
         _was_seen("optimiser-options"),
         apart=True,
     ),
+)
+OTHER_LOSS = Witnessed(
+    "other-loss",
+    "The loss is the squared error or the binary cross-entropy, and not the cross-entropy over the classes.",
+    "nn.CrossEntropyLoss takes the raw scores, and does all the rest.",
+    _was_seen("other-loss"),
+    apart=True,
 )
 NOT_CLEARED = Witnessed(
     "not-cleared",

@@ -55,6 +55,8 @@ def _pair(diagnosis: Diagnosis, distort: Change, undo: Change) -> list[Mistake]:
     if not wrong.by_shape and (len(left) < 2 or _is_multiple(left[0][0])):
         return []  # One case can match by chance, and any two factors are one.
     rest = diagnose(exercise, left, len(left) < len(diagnosis.failures) or diagnosis.passes_some)
+    if rest.mistake and diagnosis.refutes(rest.mistake):
+        return []
     sure = ("values", "observed") if wrong.by_shape else ("values",)
     if not rest.mistake or rest.mistake.symptom or rest.mistake not in exercise.mistakes:
         return []

@@ -12,7 +12,7 @@ from torch.nn import functional
 from torch.nn.utils import vector_to_parameters
 
 from grader.checks import Function, Slips, Trial, chosen, factor_of, with_slips
-from grader.checks.training import Batch, net_holding
+from grader.checks.training import Batch, in_batches, net_holding
 
 from .checks.inspection import missed
 from .checks.model import ready_made_scores
@@ -242,6 +242,11 @@ FAULTS = {
         "double-softmax": [partial(scratch_epoch, loss=_softmax_twice)],
         "divided-twice": [partial(scratch_epoch, loss=lambda scores, y: _MEAN(scores, y) / len(y))],
         "one-after-the-other": [partial(_in_turn, order=order) for order in (1, -1)],
+        "step-per-example": [
+            lambda W, b, batches, lr: scratch_epoch(
+                W, b, [one for batch in batches for one in in_batches(*batch, 1)], lr
+            )
+        ],
         "uphill": [partial(scratch_epoch, loss=lambda scores, y: -_MEAN(scores, y))],
         "mean-of-means": [partial(scratch_epoch, weighted=False)],
         "last-batch-only": [_reporting(lambda _W, _b, _batches, means: means[-1])],
@@ -257,6 +262,7 @@ FAULTS = {
             lambda batches, *rest: train_classifier(batches, *rest, clear_every=len(batches)),
         ],
         "summed-loss": [partial(train_classifier, loss=_SUM)],
+        "first-batch-only": [lambda batches, *rest: train_classifier(batches[:1], *rest)],
         "loops-swapped": [_batch_by_batch],
         "one-epoch": [
             lambda batches, inputs, classes, lr, _: train_classifier(batches, inputs, classes, lr, 1)

@@ -143,6 +143,7 @@ def _faulty_validation(slips: Slips, fit: Function, X: Tensor, y: Tensor, folds:
             "measured-on-all/once": (kept, every),
             "training-error/once": (kept, kept),
             "pair-swapped": (held, kept),
+            "last-model-only": (folds[-1][0], held),
             "first-model-only": (folds[0][0], held),
         }
         learn, judge = chosen(slips, rows, (kept, held))
@@ -160,6 +161,8 @@ def _faulty_validation(slips: Slips, fit: Function, X: Tensor, y: Tensor, folds:
         "divided-by-folds": total / len(folds),
         "last-fold-only/mean": means[-1],
         "last-fold-only/total": errors[-1].sum() / sum(map(len, errors)),
+        "means-added": means.sum(),
+        "divided-twice": means.sum() / len(X),
         "best-fold-only": means.min(),
         "weighted-by-training": (means * training_sizes).sum() / training_sizes.sum(),
     }
@@ -178,6 +181,7 @@ def _faulty_prior(
         "variance-for-deviation/both": -surprise(tau**0.5, w),
         "variance-for-deviation/exponent": -constant - exponent * tau,
         "variance-for-deviation/factor": math.log(one * tau**0.5),
+        "half-lost": -constant - 2 * exponent,
         "not-normalised": -exponent,
         "exponent-sign": exponent - constant,
     }
@@ -238,6 +242,7 @@ def _faulty_ridge(slips: Slips, X: Tensor, y: Tensor, decay: float) -> list[Tens
     if "bias-decays" not in slips:
         pulled[chosen(slips, {"wrong-entry-free/first": 0, "wrong-entry-free/last": d - 1}, d)] = 0
     pulls = {
+        "only-bias-decays": (1 - pulled).diag(),
         "added-to-every-row": pulled,
         "added-to-every-entry/all": torch.ones(()),
         "added-to-every-entry/weights": pulled.outer(pulled),
@@ -264,15 +269,15 @@ FAULTS = {
     "cross_validate": with_slips(
         _faulty_validation,
         "fitted-on-all|training-error/kept|training-error/held|measured-on-all|pair-swapped|first-model-only"
-        "|order-lost|measured-on-all/once|training-error/once",
+        "|last-model-only|order-lost|measured-on-all/once|training-error/once",
         "mean-of-means|divided-by-folds|last-fold-only/mean|last-fold-only/total|best-fold-only"
-        "|weighted-by-training",
+        "|weighted-by-training|means-added|divided-twice",
         "halved|root-taken|root-taken/each|absolute-errors",
     ),
     "gaussian_prior_steps": with_slips(
         _faulty_prior,
         "noise-for-prior|variance-for-deviation/both|variance-for-deviation/exponent"
-        "|variance-for-deviation/factor|not-normalised|exponent-sign",
+        "|variance-for-deviation/factor|not-normalised|half-lost|exponent-sign",
         "constant-not-d-times/never|constant-not-d-times/once|constant-sign|root-lost/all|root-lost/pi"
         "|constant-incomplete/tau|constant-incomplete/pi",
         "sign/squares|sign/all|no-logarithm",
@@ -295,7 +300,7 @@ FAULTS = {
         "bias-decays|wrong-entry-free/first|wrong-entry-free/last|no-ones|mean-as-bias",
         "no-n|factor-of-two/half|factor-of-two/double",
         "added-to-every-row|added-to-every-entry/all|added-to-every-entry/weights|added-to-every-entry/but-one"
-        "|not-solved|one-side-divided|split-at-other-end/first|split-at-other-end/last",
+        "|only-bias-decays|not-solved|one-side-divided|split-at-other-end/first|split-at-other-end/last",
         rtol=1e-3,
     ),
 }

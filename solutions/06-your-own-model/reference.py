@@ -103,6 +103,8 @@ def _faulty_lasso(
         "penalty-in-gradient": z - pull * w.sign(),
         "threshold-first/all": from_shrunk,
         "threshold-first/weights": shrunk + z - w,
+        "step-thresholded/step": w + soft_threshold(z - w, pull),
+        "step-thresholded/slope": w + soft_threshold(z - w, lr * pull),
         "no-penalty": z,
         "squared-penalty": z - pull * w,
         "large-ones-kept": z * (z.abs() > pull),
@@ -243,6 +245,10 @@ def _faulty_error(slips: Slips, predicted: Tensor, prices: Tensor) -> float:
 FAULTS = {
     "logistic_loss": {
         "labels-swapped": [lambda o, y: logistic_loss(o, 1 - y)],
+        "across-examples": [
+            lambda o, y: o.logsumexp(0) - y * o,
+            lambda o, y: functional.pad(o, (1, 0)).logsumexp(0) - y * o,
+        ],
         "labels-ignored": [lambda o, y: logistic_loss(o, 0 * y), lambda o, y: logistic_loss(-o, 0 * y)],
         "probabilities-as-scores": [lambda o, y: logistic_loss(sigmoid(o), y)],
     },
@@ -283,7 +289,7 @@ FAULTS = {
         "threshold-without-rate",
         "bias-penalised|bias-stays|bias-from-new-weights/stepped|bias-from-new-weights/shrunk",
         "penalty-in-gradient|threshold-first/all|threshold-first/weights|no-penalty|squared-penalty"
-        "|large-ones-kept|penalty-twice",
+        "|large-ones-kept|penalty-twice|step-thresholded/step|step-thresholded/slope",
         "summed",
         "no-half",
         "uphill",

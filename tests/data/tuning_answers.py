@@ -1300,7 +1300,7 @@ def predictions_of(net, X):
     net.train(was)
     return out
 
-# %% wrong stop_early wrong-start: best starts at 0
+# %% wrong stop_early never-improves: best starts at 0
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     best, wait, errors, state = 0, 0, [], copy.deepcopy(net.state_dict())
     for _ in range(max_epochs):

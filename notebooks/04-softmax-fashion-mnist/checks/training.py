@@ -27,6 +27,7 @@ from grader.checks.training import (
     BIAS,
     LOSS_AS_TENSOR,
     NOT_CLEARED,
+    OTHER_LOSS,
     RESULT,
     SEEN,
     SEEN_IN_TRAINING,
@@ -117,6 +118,12 @@ scratch_epoch = Exercise(
             ends_like("one-after-the-other"),
         ),
         Mistake(
+            "step-per-example",
+            "A step is taken for each single example, and not one for each batch.",
+            "Compute one mean loss for the whole batch.",
+            ends_like("step-per-example"),
+        ),
+        Mistake(
             "uphill",
             "The steps go along the gradient, which is the direction in which the loss rises.",
             "Check the sign of the update.",
@@ -189,6 +196,8 @@ def _try_classifier(answer: Function, case: Case) -> Any:
     def note(layer: nn.Module, inputs: Any) -> None:
         if isinstance(layer, nn.Linear):
             largest.append(inputs[0].max().item())
+        elif isinstance(layer, nn.ReLU | nn.Sigmoid | nn.Tanh | nn.Dropout):
+            seen.add("extra-layer")
 
     with watched_training() as seen, register_module_forward_pre_hook(note):
         net = answer(Batches(case["batches"]), *case.args[1:])
@@ -284,6 +293,7 @@ train_classifier = Exercise(
         one_epoch(),
         SOFTMAX_BEFORE_LOSS,
         NOT_CLEARED,
+        OTHER_LOSS,
         Mistake(
             "loops-swapped",
             "The two loops have changed places: all the steps on one batch are taken before the next batch.",
@@ -309,6 +319,19 @@ train_classifier = Exercise(
             "The loop over the batches must run num_epochs times before the function returns.",
             lambda t: "epoch-missing" in t.value[SEEN],
             apart=True,
+        ),
+        Witnessed(
+            "extra-layer",
+            "The network has an activation or a dropout layer, which changes the scores.",
+            "Softmax regression only flattens, and applies one linear layer.",
+            lambda t: "extra-layer" in t.value[SEEN],
+            apart=True,
+        ),
+        Mistake(
+            "first-batch-only",
+            "Each epoch takes a step on the first batch only.",
+            "An epoch is one pass over all the batches. Which loop is the outer one?",
+            ends_like("first-batch-only"),
         ),
     ],
     hints=[

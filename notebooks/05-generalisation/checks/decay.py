@@ -82,8 +82,9 @@ penalised_loss = Exercise(
         ),
         Modelled(
             "square-of-sum",
-            "The weights are added before they are squared, so a positive and a negative one cancel.",
-            "Square first.",
+            "The penalty equals the square of the weights' sum, in which a positive and a negative one "
+            "cancel.",
+            "Square each weight first. w @ w.T multiplies every weight by every other.",
         ),
         Modelled(
             "no-bias",
@@ -202,6 +203,11 @@ ridge_solution = Exercise(
             "not-solved",
             "The right side is multiplied by the matrix, where it must be multiplied by its inverse.",
             "Solve the system of equations. Look at torch.linalg.solve.",
+        ),
+        Modelled(
+            "only-bias-decays",
+            "D is the other way round: the bias is penalised, and the weights are not.",
+            "torch.eye makes an identity matrix. One entry of D differs from it.",
         ),
     ],
     hints=[

@@ -114,6 +114,13 @@ def _is_noise(t: Trial, output: Tensor) -> bool:
     )
 
 
+def _why_not_on_inputs(t: Trial, added: Tensor) -> str:
+    rows = nn.functional.pad(t["X"].double(), (0, 1), value=1)
+    if added.std(0).min() > 1e-3 and close(rows @ (rows.pinverse() @ added), added):
+        return "noise-on-weights"
+    return "noise-on-outputs" if _is_noise(t, added + _without_noise(t)) else ""
+
+
 def _why_other_size(noise: Tensor, sd: float) -> str:
     spread = noise.std().item()
     if noise.mean().abs() > spread / 10:
@@ -129,7 +136,7 @@ def _expect_noise(t: Trial, added: Tensor) -> None:
     require(
         close(noise @ weight.T, added),
         evidence,
-        "noise-on-outputs" if _is_noise(t, added + _without_noise(t)) else "",
+        _why_not_on_inputs(t, added),
     )
     require(
         added.min() < 0 or close(noise @ weight.T, added), "The noise is never negative.", "uniform-noise"
@@ -143,6 +150,7 @@ def _expect_noise(t: Trial, added: Tensor) -> None:
         not close(noise[:, 0], noise[:, 1], 1e-2), "Every column of X gets the same noise.", "noise-shared"
     )
     follows_inputs = torch.corrcoef(torch.stack([noise[:, 0], t["X"][:, 0]]).abs())[0, 1] > 0.3
+    require(not low < (noise + t["X"]).std() < high, "The layer gets the noise alone.", "input-replaced")
     is_doubled = low < (noise - t["X"]).std() < high
     require(not is_doubled, "The layer gets twice X, plus the noise.", "input-twice")
     require(
@@ -313,6 +321,16 @@ noisy_linear = Exercise(
             "noise is the standard deviation: it multiplies standard normal draws. torch.normal takes the"
             " mean first.",
         ),
+        Mistake(
+            "noise-on-weights",
+            "The noise is put on the layer's weights, and not on its inputs.",
+            "Add the noise to X, before the layer.",
+        ),
+        Mistake(
+            "input-replaced",
+            "X is replaced by the noise, where the noise should be added to it.",
+            "The layer must get X plus the noise.",
+        ),
     ],
     hints=[
         "__init__ has three jobs: call super().__init__(), make the layer, and remember noise.",
@@ -348,6 +366,7 @@ def _try_predicting(answer: Function, case: Case) -> Any:
         records = torch.is_grad_enabled()
     return {
         "records": records,
+        "learns": all(parameter.requires_grad for parameter in net.parameters()),
         "outer_modes": outer_modes,
         "outputs": outputs,
         "recorded": net[1].recorded,
@@ -363,6 +382,7 @@ def _expect_predictions(t: Trial) -> None:
     require(not close(outputs, wanted + 100), "Every output is 100 too high.", cause)
     compare(outputs, wanted)
     require(t.value.get("recorded") is False, "Autograd was recording while the network ran.", "recording")
+    require(t.value.get("learns"), "A parameter does not require a gradient any more.", "frozen")
     modes, before = t.value.get("modes"), t.expected["modes"]
     restored = isinstance(modes, list) and modes[:1] == before[:1]
     require(restored, "The network's mode is different afterwards.", "mode-not-restored")
@@ -414,6 +434,12 @@ predictions_of = Exercise(
             "outer-mode-only",
             "Only the outer module is put into evaluation mode, and its layers keep their own.",
             "Assigning to net.training sets only the outer module. net.train(mode) sets them all.",
+        ),
+        Mistake(
+            "frozen",
+            "The parameters are left frozen, so the network can never be trained again.",
+            "Which block pauses the recording?",
+            apart=True,
         ),
     ],
     hints=[

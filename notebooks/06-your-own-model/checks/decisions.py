@@ -105,6 +105,18 @@ decide = Exercise(
             "Write down the expected cost of saying yes, and that of saying no.",
             _yes_above(lambda alarm, miss: miss / alarm),
         ),
+        Mistake(
+            "minus-one-for-no",
+            "No is given as -1, where False or 0 is asked for.",
+            "Compare the two expected costs: the result holds only True and False.",
+            gives(lambda t: 2 * t.expected - 1),
+        ),
+        Mistake(
+            "positions-returned",
+            "These are the positions of the yeses, and not one decision for each example.",
+            "Compare the two expected costs: the result holds only True and False.",
+            lambda t: close(t.value.flatten(), t.expected.nonzero().flatten()),
+        ),
     ],
     hints=[
         "If you say yes, you pay for a false alarm when the truth is no, and otherwise nothing.",
@@ -172,6 +184,12 @@ cheapest_actions = Exercise(
                 t.value.dtype == torch.int64 and t.value.min() == 1 and t.value.max() == t["costs"].shape[1]
             ),
             apart=True,
+        ),
+        Mistake(
+            "beliefs-ignored",
+            "Every example gets the action with the lowest total cost, whatever its probabilities are.",
+            "Every class adds its cost, times its probability.",
+            gives(lambda t: t["costs"].sum(0).argmin().expand(len(t["P"]))),
         ),
     ],
     hints=[

@@ -222,6 +222,18 @@ absolute_loss = Exercise(
             "abs() needs no smoothing: autograd gives it the slope 0 at 0.",
             _is_smoothed,
         ),
+        Mistake(
+            "signs-returned",
+            "These are the signs of the residuals, and not their sizes.",
+            "The loss is the size of a residual.",
+            gives(lambda t: _residuals(t).sign(), lambda t: -_residuals(t).sign()),
+        ),
+        Mistake(
+            "huber",
+            "This is the smooth Huber loss, which is quadratic near 0.",
+            "The loss is the size of a residual.",
+            gives(lambda t: (t.expected - 0.5).where(t.expected > 1, t.expected**2 / 2)),
+        ),
     ],
     hints=["Give y the shape of y_hat first, as in chapter 01.", "A tensor has a method abs()."],
 )

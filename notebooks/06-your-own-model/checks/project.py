@@ -178,8 +178,12 @@ def why_inaccurate(t: Trial, error: float) -> str:
         return "weak-features"
     if is_well_fitted and error <= _GOOD_FEATURES and _unused_columns(new, logs) >= 4:
         return "columns-unused"
+    # Shrinking them about their mean would help much.
+    shift = abs(logs.mean() - truth.mean())
+    if shift < 0.2 and logs.std() > 1.5 * truth.std() and torch.stack([logs, truth]).corrcoef()[0, 1] > 0.6:
+        return "overshoots"
     # Stretching them about their mean would help much.
-    is_timid = logs.std() < 0.7 * truth.std() and abs(logs.mean() - truth.mean()) < 0.05
+    is_timid = logs.std() < 0.7 * truth.std() and shift < 0.05
     return "held-back" if is_timid and error > 1.1 * _misses([logs, torch.ones_like(logs)], truth) else ""
 
 
@@ -220,6 +224,13 @@ MISTAKES = [
         "held-back",
         "The prices stay too close to the average, as under too strong a penalty or too short a training.",
         "Lower the decay, or train for longer.",
+        symptom=True,
+    ),
+    Mistake(
+        "overshoots",
+        "The prices lie far too widely around the average, as when the labels are standardised and "
+        "their deviation is not multiplied back.",
+        "Undo everything that you did to the labels.",
         symptom=True,
     ),
     Mistake(

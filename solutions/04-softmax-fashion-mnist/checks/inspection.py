@@ -19,6 +19,7 @@ from grader.checks import (
     raises,
     require,
     show,
+    slips_by_part,
 )
 
 
@@ -87,6 +88,12 @@ confusion_matrix = Exercise(
             "Only the wrong predictions are counted, so the diagonal stays empty.",
             "The diagonal holds the right answers. Every example adds 1.",
             gives(lambda t: t.expected - t.expected.diag().diag()),
+        ),
+        Mistake(
+            "only-right-ones",
+            "Only the right predictions are counted, so all but the diagonal stays empty.",
+            "The diagonal holds the right answers. Every example adds 1.",
+            gives(lambda t: t.expected.diag().diag()),
         ),
     ],
     hints=[
@@ -200,7 +207,8 @@ worst_mistakes = Exercise(
         ),
         Modelled(
             "not-filtered",
-            "The right answers are never left out. An unsure right answer can have a high loss too.",
+            "The rows are not filtered by whether the prediction is wrong. An unsure right answer can "
+            "have a high loss too.",
             "Keep only the rows whose prediction differs from the label.",
             implied_by=("right-ones-fill-up",),
         ),
@@ -262,7 +270,7 @@ worst_mistakes = Exercise(
             "The result holds rows that are classified rightly. An unsure right answer can have a high "
             "loss too.",
             "Return row numbers of the whole batch, and only those whose prediction differs from the label.",
-            lambda t: set(_indices(t)) - set(missed(t["scores"], t["y"])),
+            lambda t: set(_indices(t)) - set(missed(t["scores"], t["y"])) and not slips_by_part(t).get(0),
             symptom=True,
         ),
     ],

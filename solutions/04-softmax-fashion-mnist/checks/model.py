@@ -1,5 +1,7 @@
 """From pixels to scores, and the loss to expect before any training."""
 
+import math
+
 import torch
 from torch.nn import functional
 
@@ -101,6 +103,12 @@ flatten_images = Exercise(
             "The pixels are shifted as well as scaled, so 0 does not stay 0.",
             "Subtract nothing: one division is enough.",
             _is_shifted,
+        ),
+        Mistake(
+            "unit-length",
+            "Each image is scaled to the length 1, so the scale differs from image to image.",
+            "Use a fixed scale: the range of a byte.",
+            gives(lambda t: functional.normalize(t.expected)),
         ),
         Mistake(
             "wrong-scale",
@@ -214,6 +222,12 @@ first_loss = Exercise(
             "This is the number of classes itself, with no logarithm taken.",
             "How does the loss depend on the probability of the true class?",
             gives(lambda t: t["num_classes"]),
+        ),
+        Mistake(
+            "fixed-probability",
+            "The probability of the true class is taken to be 1 or one half, however many classes there are.",
+            "The equal probabilities of all the classes add up to 1.",
+            gives(lambda _: 0, lambda _: math.log(2)),
         ),
     ],
     hints=[

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from grader.checks import Case, Draw, Exercise, Function, Message, Mistake, Trial, need_number, require
+from grader.checks import Case, Draw, Exercise, Function, Message, Mistake, Trial, close, need_number, require
 from grader.checks.training import (
     NOT_CLEARED,
     SEEN,
@@ -29,7 +29,7 @@ from .scoring import double_softmax
 
 def _case(draw: Draw, sizes: list[int], shape: tuple[int, int], classes: int) -> Case:
     rows, lr, (height, width) = sum(sizes), draw.number(0.3, 0.5), shape
-    images = (20 + draw.labels(236, rows, *shape)).to(torch.uint8)
+    images = (20 + draw.labels(230, rows, *shape)).to(torch.uint8)
     net = draw.normal(classes, height * width, sd=0.3), draw.normal(classes, sd=0.3)
     return Case(
         {"net": net, "batches": in_batches(images, draw.labels(classes, rows), sizes), "lr": lr},
@@ -80,6 +80,12 @@ repaired_classifier = Exercise(
         summed_loss(),
         SOFTMAX_BEFORE_LOSS,
         NOT_CLEARED,
+        Mistake(
+            "scale-depends-on-data",
+            "The scale comes from the given images, so one picture would look different in another batch.",
+            "Use a fixed scale: the range of a byte.",
+            lambda t: close(t.value["largest input"], 1) and max(X.max() for X, _ in t["batches"]) < 255,
+        ),
     ],
     hints=[
         "Follow one batch through the loop, and write down the range of the numbers after each line.",

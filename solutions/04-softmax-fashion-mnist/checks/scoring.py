@@ -154,6 +154,12 @@ accuracy = Exercise(
             lambda t: 0 < t.value < 1 and close(count := t.value * len(t["y"]), round(float(count)), 1e-6),
             symptom=True,
         ),
+        Mistake(
+            "scores-added",
+            "The true classes' values are added up, and no prediction is made.",
+            "Compare the position of the largest score with the label.",
+            gives(lambda t: t["y_hat"].gather(1, t["y"][:, None]).sum()),
+        ),
     ],
     hints=[
         "First turn each row of scores into one class index.",

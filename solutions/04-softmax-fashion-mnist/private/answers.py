@@ -59,6 +59,10 @@ def flatten_images(images):
     side = images.size(1)
     return images.reshape(-1, side**2).type(torch.float32) / 255
 
+# %% wrong flatten_images unit-length: unit norm rows
+def flatten_images(images):
+    return F.normalize(images.flatten(1).float())
+
 # %% right class_scores: addmm
 def class_scores(X, W, b):
     return torch.addmm(b, X, W)
@@ -127,6 +131,10 @@ def first_loss(num_classes):
 def first_loss(num_classes):
     return num_classes
 
+# %% wrong first_loss fixed-probability: half
+def first_loss(num_classes):
+    return -math.log(0.5)
+
 # %% right accuracy: a Python int
 def accuracy(y_hat, y):
     return int(torch.eq(y_hat.argmax(-1), y).sum())
@@ -191,6 +199,10 @@ def accuracy(y_hat, y):
 def accuracy(y_hat, y):
     which_max = y_hat.argmax(1) + 1
     return (which_max == y).double().mean().item()
+
+# %% wrong accuracy scores-added: sum of true probabilities
+def accuracy(y_hat, y):
+    return y_hat[range(len(y)), y].sum().item()
 
 # %% right evaluate_model: weights each mean
 def evaluate_model(model, batches):
@@ -931,6 +943,42 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             optimizer.step()
     return net
 
+# %% wrong train_classifier extra-layer: relu after linear
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes), nn.ReLU())
+    for p in net.parameters(): nn.init.zeros_(p)
+    opt = torch.optim.SGD(net.parameters(), lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            opt.zero_grad()
+            F.cross_entropy(net(X), y).backward()
+            opt.step()
+    return net
+
+# %% wrong train_classifier first-batch-only: one batch per epoch
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    for p in net.parameters(): nn.init.zeros_(p)
+    opt = torch.optim.SGD(net.parameters(), lr)
+    for _ in range(num_epochs):
+        X, y = next(iter(batches))
+        opt.zero_grad()
+        F.cross_entropy(net(X), y).backward()
+        opt.step()
+    return net
+
+# %% wrong train_classifier other-loss: mse on one-hot
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    for p in net.parameters(): nn.init.zeros_(p)
+    opt = torch.optim.SGD(net.parameters(), lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            opt.zero_grad()
+            F.mse_loss(net(X), F.one_hot(y, num_classes).float()).backward()
+            opt.step()
+    return net
+
 # %% right repaired_classifier: the smallest repairs
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
@@ -1283,6 +1331,10 @@ def confusion_matrix(predicted, y, num_classes):
     codes = y[confused] * num_classes + predicted[confused]
     return codes.bincount(minlength=num_classes**2).view(num_classes, num_classes)
 
+# %% wrong confusion_matrix only-right-ones: diagonal only
+def confusion_matrix(predicted, y, num_classes):
+    return torch.diag(torch.bincount(y[y == predicted], minlength=num_classes))
+
 # %% wrong worst_mistakes filtered-too-late: top k first then filter
 def worst_mistakes(scores, y, k):
     top = F.cross_entropy(scores, y, reduction="none").argsort(descending=True)[:k]
@@ -1376,6 +1428,14 @@ def repaired_classifier(net, batches, lr):
         criterion(output, answers).backward()
         trainer.step()
 
+# %% wrong repaired_classifier scale-depends-on-data: divides by batch max
+def repaired_classifier(net, batches, lr):
+    opt = torch.optim.SGD(net.parameters(), lr)
+    for X, y in batches:
+        opt.zero_grad()
+        F.cross_entropy(net(X.flatten(1) / X.max()), y).backward()
+        opt.step()
+
 # %% wrong scratch_epoch reported-loss: the root of the mean loss
 def scratch_epoch(W, b, batches, lr):
     total = 0.0
@@ -1397,3 +1457,16 @@ def scratch_epoch(W, b, batches, lr):
             with torch.no_grad():
                 theta -= lr * g
     return total / n
+
+# %% wrong scratch_epoch step-per-example: one step per example
+def scratch_epoch(W, b, batches, lr):
+    T = N = 0
+    for X, y in batches:
+        for x, t in zip(X, y):
+            l = F.cross_entropy(x @ W + b, t); l.backward()
+            with torch.no_grad():
+                for p in (W, b):
+                    p -= lr * p.grad
+                    p.grad = None
+            T += l.item(); N += 1
+    return T / N

@@ -132,6 +132,21 @@ cross_validate = Exercise(
             "Each fold is weighted by its number of training rows, and not of validation rows.",
             "Keep a total of the squared errors, and divide once, by the number of examples.",
         ),
+        Modelled(
+            "last-model-only",
+            "The model of the last pair is used for every fold, so it has seen the other folds' rows.",
+            "Call fit once for each pair, on that pair's training rows only.",
+        ),
+        Modelled(
+            "means-added",
+            "The folds' mean errors are added up, and not averaged.",
+            "Keep a total of the squared errors, and divide once, by the number of examples.",
+        ),
+        Modelled(
+            "divided-twice",
+            "A fold's error is a mean already, and their sum is divided by the number of examples again.",
+            "Keep a total of the squared errors, and divide once, by the number of examples.",
+        ),
     ],
     hints=[
         "fit(...) returns a function. Call that function on the validation rows of X to get predictions.",

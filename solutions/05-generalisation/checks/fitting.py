@@ -114,6 +114,18 @@ polynomial_features = Exercise(
             gives(lambda t: t.expected.T.reshape(t.expected.shape)),
             implied_by=("joined-along-rows",),
         ),
+        Mistake(
+            "powers-added",
+            "The powers are added up into one column.",
+            "Each power from 1 to degree needs a column of its own.",
+            gives(lambda t: t.expected.sum(1, keepdim=True)),
+        ),
+        Mistake(
+            "powers-from-two",
+            "The powers run from 2 to degree + 1, so each is one too high.",
+            "The first column is x itself.",
+            gives(lambda t: t.expected * t["x"]),
+        ),
     ],
     hints=[
         "Column j, counted from 1, is x to the power j.",

@@ -140,6 +140,11 @@ gaussian_prior_steps = Exercise(
             "Lambda is read from the penalty alone, without dividing by the factor in front of L.",
             "First scale the whole sum, so that the factor in front of L is 1.",
         ),
+        Modelled(
+            "half-lost",
+            "The density's exponent has lost its half.",
+            "Compare with the normal density above.",
+        ),
     ],
     hints=[
         "Step 1 is the normal density of chapter 01, with w in place of the noise and tau in place of sigma.",

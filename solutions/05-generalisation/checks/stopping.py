@@ -15,6 +15,7 @@ from grader.checks import (
     Function,
     Message,
     Mistake,
+    Prediction,
     Trial,
     close,
     compare,
@@ -153,6 +154,13 @@ def _holds(offset: int, t: Trial) -> bool:
     return t.value["trained"] == t.expected["trained"] and t.value["held"] == [best + offset] * 2
 
 
+def _repeats_one_epoch(t: Trial) -> bool:
+    errors = t["errors"]
+    miss = next(place for place in range(1, len(errors)) if errors[place] >= min(errors[:place]))
+    repeated = (errors[:miss] + [errors[miss]] * t["patience"])[: len(errors)]
+    return t.value["result"] == repeated != t.expected["result"]
+
+
 def _one_late(t: Trial) -> bool:
     return _stops_by(lambda errors: since_lowest(errors) - 1, t)
 
@@ -178,6 +186,22 @@ stop_early = Exercise(
             "Take the snapshot after the training that gave the lowest error, and check how you number "
             "the epochs.",
             partial(_holds, -1),
+        ),
+        Mistake(
+            "never-improves",
+            "No epoch counts as an improvement, not even the first: its error is compared with something "
+            "that it cannot be below.",
+            "Compare each error with the lowest of those before it. At the start, that is inf.",
+            lambda t: (
+                t.value["trained"] == min(t["patience"], len(t["errors"])) and t.value["held"] == [0, 0]
+            ),
+        ),
+        Mistake(
+            "back-too-soon",
+            "The best parameters are put back after every epoch that is no better, so the training never "
+            "gets further.",
+            "Load the snapshot once, after the loop.",
+            _repeats_one_epoch,
         ),
         Mistake(
             "tie-counts-as-better",
@@ -210,7 +234,7 @@ stop_early = Exercise(
             "highest-as-best",
             "A higher error counts as an improvement.",
             "The best epoch is the one with the lowest error.",
-            _keeps_highest,
+            Prediction(_keeps_highest, is_refuted_by=lambda _: True),  # It spoils every case.
         ),
         Mistake(
             "never-stops",

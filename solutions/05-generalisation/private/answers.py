@@ -420,6 +420,20 @@ def cross_validate(fit, X, y, folds):
     weights = torch.tensor([len(a) for a, b in folds])
     return float((mse * weights).sum() / weights.sum())
 
+# %% wrong cross_validate last-model-only: late binding models
+def cross_validate(fit, X, y, folds):
+    for a, b in folds:
+        model = fit(X[a], y[a])
+    return sum(((model(X[b]) - y[b]) ** 2).sum().item() for a, b in folds) / len(y)
+
+# %% wrong cross_validate means-added: adds the folds' means
+def cross_validate(fit, X, y, folds):
+    return sum(F.mse_loss(fit(X[a], y[a])(X[b]), y[b]).item() for a, b in folds)
+
+# %% wrong cross_validate divided-twice: sum of fold means over n
+def cross_validate(fit, X, y, folds):
+    return sum(F.mse_loss(fit(X[a], y[a])(X[b]), y[b]).item() for a, b in folds) / len(y)
+
 # %% right needs_more_data: in lower case
 needs_more_data = "c"
 
@@ -596,6 +610,11 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     nlp = d * sympy.log(tau) + d * sympy.log(2 * sympy.pi) / 2 + Q / tau**2 / 2
     objective = L * n / sigma**2 + Q / tau**2 / 2
     return [prior, nlp, objective, 1 / tau**2]
+
+# %% wrong gaussian_prior_steps half-lost: no half throughout
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    c = tau * sympy.sqrt(2 * sympy.pi)
+    return sympy.exp(-w**2 / tau**2) / c, d * sympy.log(c) + Q / tau**2, n * L / sigma**2 + Q / tau**2, 2 * sigma**2 / (n * tau**2)
 
 # %% right penalised_loss: the ready-made loss
 def penalised_loss(X, y, w, b, decay):
@@ -783,6 +802,12 @@ def ridge_solution(X, y, decay):
     D = torch.eye(d + 1, dtype=X.dtype)
     D[-1, -1] = 0
     t = (A.T @ A + n * decay * D) @ A.T @ y
+    return t[:-1], t[-1]
+
+# %% wrong ridge_solution only-bias-decays: D[-1][-1] on ones
+def ridge_solution(X, y, decay):
+    A = F.pad(X, (0, 1), value=1); D = torch.zeros(A.shape[1], A.shape[1], dtype=X.dtype); D[-1, -1] = 1
+    t = torch.linalg.pinv(A.T @ A + len(X) * decay * D) @ A.T @ y
     return t[:-1], t[-1]
 
 # %% right decaying_sgd: the decay as the default, by the number of axes
@@ -1247,6 +1272,22 @@ class NoisyLinear(nn.Module):
     def forward(self, X):
         return self.linear(X + self.noise + torch.randn_like(X) if self.training else X)
 
+# %% wrong NoisyLinear noise-on-weights: noise on the weights
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__(); self.linear = nn.Linear(num_inputs, num_outputs); self.noise = noise
+    def forward(self, X):
+        W = self.linear.weight
+        if self.training: W = W + self.noise * torch.randn_like(W)
+        return X @ W.T + self.linear.bias
+
+# %% wrong NoisyLinear input-replaced: noise only
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__(); self.linear = nn.Linear(num_inputs, num_outputs); self.noise = noise
+    def forward(self, X):
+        return self.linear(self.noise * torch.randn_like(X) if self.training else X)
+
 # %% right predictions_of: a decorator, and a finally
 @torch.inference_mode()
 def predictions_of(net, X):
@@ -1337,6 +1378,13 @@ def predictions_of(net, X):
         o = net(X)
     net.train(was)
     return o.argmax(1)
+
+# %% wrong predictions_of frozen: freezes and no_grad
+def predictions_of(net, X):
+    m = net.training; net.eval(); net.requires_grad_(False)
+    with torch.no_grad(): o = net(X)
+    net.train(m)
+    return o
 
 # %% right stop_early: measures first, clones, and loops with while
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
@@ -1657,6 +1705,29 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     net.load_state_dict(states[best])
     return errors
 
+# %% wrong stop_early never-improves: compares with min including itself
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    E, bad, s = [], 0, copy.deepcopy(net.state_dict())
+    for _ in range(max_epochs):
+        train_epoch(); E.append(valid_error())
+        if E[-1] < min(E): bad, s = 0, copy.deepcopy(net.state_dict())
+        else: bad += 1
+        if bad >= patience: break
+    net.load_state_dict(s)
+    return E
+
+# %% wrong stop_early back-too-soon: rolls back at each miss
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    E, best, bad = [], float("inf"), 0
+    for _ in range(max_epochs):
+        train_epoch(); E.append(valid_error())
+        if E[-1] < best: best, bad, s = E[-1], 0, copy.deepcopy(net.state_dict())
+        else:
+            bad += 1
+            net.load_state_dict(s)
+        if bad >= patience: break
+    return E
+
 # %% right best_classifier: ridge regression on one-hot labels
 def best_classifier(X, y):
     Z, Y = X - X.mean(0), F.one_hot(y, 10).float()
@@ -1842,6 +1913,18 @@ def polynomial_features(x, degree):
 # %% wrong polynomial_features powers-jumbled: the powers are laid end to end and then reshaped
 def polynomial_features(x, degree):
     return torch.cat([x**i for i in range(1, degree + 1)]).reshape(len(x), degree)
+
+# %% wrong polynomial_features powers-added: summed
+def polynomial_features(x, degree):
+    return sum(x**k for k in range(1, degree + 1))
+
+# %% wrong polynomial_features powers-from-two: starts at square
+def polynomial_features(x, degree):
+    cur, cols = x, []
+    for _ in range(degree):
+        cur = cur * x
+        cols.append(cur)
+    return torch.cat(cols, 1)
 
 # %% wrong best_classifier log-of-zero: the logarithm of black pixels
 def best_classifier(X, y):

@@ -307,6 +307,11 @@ lasso_step = Exercise(
             "The penalty acts twice: in the gradient, and again in the threshold.",
             "Take the step on L alone. Your soft_threshold then deals with the penalty.",
         ),
+        Modelled(
+            "step-thresholded",
+            "The threshold is applied to the gradient, and not to the weights that the step gives.",
+            "Part 2 is one call of your soft_threshold, on the weights only.",
+        ),
     ],
     hints=[
         "Part 1 is a step of chapter 01: find the residuals, and from them the gradients for w and for b.",

@@ -35,9 +35,9 @@ logistic_steps = Exercise(
         ),
         Mistake(
             "no-factor-for-no",
-            "Step 2 has a factor for yes, but none for no.",
+            "Step 2 has a part for the label yes, but none for no.",
             "The one-hot label of the two classes is (1 - y, y). Each class needs its factor.",
-            step_gives(2, lambda t: t["p"] ** t["y"]),
+            step_gives(2, lambda t: t["p"] ** t["y"], lambda t: t["p"] * t["y"], lambda t: t["p"]),
         ),
         Mistake(
             "labels-swapped",
@@ -366,6 +366,12 @@ logistic_loss = Exercise(
             "The labels have no effect: every example has the loss of one and the same label.",
             "Both labels have a term. Compare with your step 3.",
             gives_fault("labels-ignored"),
+        ),
+        Mistake(
+            "across-examples",
+            "The logsumexp is taken over all the examples, so each loss depends on the others.",
+            "Each score is a separate example, and competes only with its own score of 0 for no.",
+            gives_fault("across-examples"),
         ),
     ],
     hints=[

@@ -278,6 +278,12 @@ encode_categories = Exercise(
             "Such a word gets no column of its own, and a 0 in every other.",
             gives(lambda t: t.expected[t.expected.any(1)]),
         ),
+        Mistake(
+            "repeats-not-marked",
+            "A word that occurs several times is marked only in its first row.",
+            "Go through words as it is.",
+            gives(lambda t: t.expected * (t.expected.cumsum(0) == 1)),
+        ),
     ],
     hints=[
         "First make the sorted list of the different training words.",

@@ -146,6 +146,14 @@ def absolute_loss(y_hat, y):
     eps = 1e-4
     return ((y_hat - y.reshape(-1, 1)) ** 2 + eps) ** 0.5
 
+# %% wrong absolute_loss signs-returned: sign
+def absolute_loss(y_hat, y):
+    return (y_hat - y.view_as(y_hat)).sign()
+
+# %% wrong absolute_loss huber: huber
+def absolute_loss(y_hat, y):
+    return F.smooth_l1_loss(y_hat, y.view_as(y_hat), reduction="none")
+
 # %% right best_constant: the upper of the middle two
 def best_constant(y):
     return sorted(y.tolist())[len(y) // 2]
@@ -485,6 +493,10 @@ def logistic_loss(o, y):
 def logistic_loss(o, y):
     return torch.logaddexp(torch.zeros_like(o), -o)
 
+# %% wrong logistic_loss across-examples: logsumexp over batch
+def logistic_loss(o, y):
+    return torch.logsumexp(o, 0) - y * o
+
 # %% right decide: a limit, as integers
 def decide(p, false_alarm_cost, miss_cost):
     return (p >= false_alarm_cost / (false_alarm_cost + miss_cost)).long()
@@ -547,6 +559,14 @@ def decide(p, false_alarm_cost, miss_cost):
 def decide(p, false_alarm_cost, miss_cost):
     return p > miss_cost / false_alarm_cost
 
+# %% wrong decide minus-one-for-no: plus minus one
+def decide(p, false_alarm_cost, miss_cost):
+    return (p * miss_cost - (1 - p) * false_alarm_cost).sign()
+
+# %% wrong decide positions-returned: indices
+def decide(p, false_alarm_cost, miss_cost):
+    return torch.where(p * miss_cost > (1 - p) * false_alarm_cost)[0]
+
 # %% right cheapest_actions: a loop
 def cheapest_actions(P, costs):
     return torch.tensor([int((row[:, None] * costs).sum(0).argmin()) for row in P])
@@ -578,6 +598,10 @@ def cheapest_actions(P, costs):
 # %% wrong cheapest_actions largest-term-only: each action is judged by its largest term alone
 def cheapest_actions(P, costs):
     return (P[:, :, None] * costs).amax(1).argmin(1)
+
+# %% wrong cheapest_actions beliefs-ignored: ignores P
+def cheapest_actions(P, costs):
+    return costs.sum(0).argmin().repeat(len(P))
 
 # %% right laplace_prior_steps: over one denominator
 def laplace_prior_steps(tau, B, sigma, n, L):
@@ -822,6 +846,11 @@ def lasso_step(X, y, w, b, lr, strength):
     with torch.no_grad():
         return soft_threshold(w - lr * w.grad, lr * strength), b - lr * b.grad
 
+# %% wrong lasso_step step-thresholded: thresholds the gradient
+def lasso_step(X, y, w, b, lr, strength):
+    r = X @ w + b - y
+    return w - lr * soft_threshold(X.T @ r / len(X), strength), b - lr * r.mean(0)
+
 # %% right merge_layers: the bias as a column
 def merge_layers(W1, b1, W2, b2):
     return torch.matmul(W1, W2), W2.T @ b1 + b2
@@ -1052,6 +1081,13 @@ def encode_categories(words, train_words):
     names = sorted(set(train_words))
     codes = [names.index(w) for w in words if w in names]
     return F.one_hot(torch.tensor(codes, dtype=torch.long), len(names)).float()
+
+# %% wrong encode_categories repeats-not-marked: first occurrence only
+def encode_categories(words, train_words):
+    c = sorted(set(train_words)); M = torch.zeros(len(words), len(c))
+    for j, k in enumerate(c):
+        if k in words: M[words.index(k), j] = 1
+    return M
 
 # %% right log_error: a tensor, from mse_loss
 def log_error(predicted, prices):
@@ -1590,6 +1626,18 @@ def final_prices(train, new):
     w = torch.linalg.lstsq(f(train), train["price"].log()[:, None]).solution
     return (f(train)[:400] @ w).exp()
 
+# %% wrong final_prices overshoots: standardised label sd not undone
+def final_prices(train, new):
+    y = train["price"].log(); f = lambda t: F.pad(t["living_area"].log()[:, None], (0, 1), value=1)
+    w = torch.linalg.lstsq(f(train), ((y - y.mean()) / y.std())[:, None]).solution
+    return (f(new) @ w + y.mean()).exp()
+
 # %% wrong first_prices infinite: a slope that is far too steep
 def first_prices(train, new):
     return torch.exp(new["living_area"] * train["price"].log().mean())
+
+# %% wrong first_prices overshoots: standardised label sd not undone
+def first_prices(train, new):
+    y = train["price"].log(); f = lambda t: F.pad(t["living_area"].log()[:, None], (0, 1), value=1)
+    w = torch.linalg.lstsq(f(train), ((y - y.mean()) / y.std())[:, None]).solution
+    return (f(new) @ w + y.mean()).exp()

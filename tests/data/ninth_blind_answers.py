@@ -1069,7 +1069,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     optimizer.step()
     return before.item()
 
-# %% wrong optimizer_step: returns a NumPy array instead of a Python float
+# %% wrong optimizer_step loss-as-tensor: returns a NumPy array instead of a Python float
 def optimizer_step(net, loss, optimizer, X, y):
     optimizer.zero_grad()
     err = loss(net.forward(X), y)

@@ -1436,7 +1436,7 @@ def class_scores(X, W, b):
     Z = torch.dot(X, W) + b
     return Z
 
-# %% wrong class_scores parameter-unused: TWO leaves out the bias; applies softmax to the scores
+# %% wrong class_scores probabilities-for-scores+no-bias: TWO leaves out the bias; applies softmax to the scores
 def class_scores(X, W, b):
     return F.softmax(torch.matmul(X.reshape((-1, W.shape[0])), W), dim=1)
 
@@ -1531,7 +1531,7 @@ def evaluate_model(model, batches):
         hits.extend((scores.argmax(-1) == y).tolist())
     return sum(losses) / len(losses), sum(hits) / len(hits)
 
-# %% wrong evaluate_model mean-of-means: TWO averages the batches' mean losses without weights; gives the accuracy in percent
+# %% wrong evaluate_model mean-of-means+percentage: TWO averages the batches' mean losses without weights; gives the accuracy in percent
 def evaluate_model(model, batches):
     running_loss, correct, seen = 0.0, 0, 0
     with torch.no_grad():
@@ -1598,7 +1598,7 @@ def scratch_epoch(W, b, batches, lr):
         metric[1] += y.numel()
     return metric[0] / metric[1]
 
-# %% wrong scratch_epoch divided-twice: TWO divides the gradient of a mean by the batch size again; returns the last batch's loss only
+# %% wrong scratch_epoch divided-twice+last-batch-only: TWO divides the gradient of a mean by the batch size again; returns the last batch's loss only
 def scratch_epoch(W, b, batches, lr):
     for X, y in batches:
         loss = F.cross_entropy(class_scores(X, W, b), y)
@@ -1664,7 +1664,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             trainer.step()
     return net
 
-# %% wrong train_classifier wrong-option: keeps momentum=0.9 from a tutorial
+# %% wrong train_classifier optimiser-options: keeps momentum=0.9 from a tutorial
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     model = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
     with torch.no_grad():
@@ -1680,7 +1680,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             optimizer.step()
     return model
 
-# %% wrong train_classifier extra-softmax: TWO ends with a softmax layer as in Keras; range(1, num_epochs) runs one epoch too few
+# %% wrong train_classifier extra-softmax+round-too-few: TWO ends with a softmax layer as in Keras; range(1, num_epochs) runs one epoch too few
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     dense = nn.Linear(num_inputs, num_classes)
     nn.init.zeros_(dense.weight)
@@ -1728,7 +1728,7 @@ def repaired_classifier(net, batches, lr):
         criterion(net(rows), answers).backward()
         trainer.step()
 
-# %% wrong repaired_classifier not-scaled: TWO leaves the pixels unscaled; changes the softmax's dim and does not remove it
+# %% wrong repaired_classifier not-scaled+softmax-before-loss: TWO leaves the pixels unscaled; changes the softmax's dim and does not remove it
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -1797,7 +1797,7 @@ def worst_mistakes(scores, y, k):
     top = ce.topk(min(k, len(y))).indices
     return [int(i) for i in top if scores[i].argmax() != y[i]]
 
-# %% wrong worst_mistakes wrong-ranking: TWO never leaves out the right answers; the last k of a rising sort put the worst last
+# %% wrong worst_mistakes wrong-ranking+not-filtered: TWO never leaves out the right answers; the last k of a rising sort put the worst last
 def worst_mistakes(scores, y, k):
     nll = -F.log_softmax(scores, dim=1)[torch.arange(len(y)), y]
     return nll.argsort()[-k:]
@@ -1813,7 +1813,7 @@ def polynomial_features(x, degree):
         out[:, p - 1] = x[:, 0] ** p
     return out
 
-# %% wrong polynomial_features wrong-index: squares the last column each time, giving the powers 1, 2, 4, 8
+# %% wrong polynomial_features squared-each-time: squares the last column each time, giving the powers 1, 2, 4, 8
 def polynomial_features(x, degree):
     cols = [x]
     while len(cols) < degree:
@@ -1842,7 +1842,7 @@ def bias_and_variance(predictions, truth):
     avg = torch.mean(predictions, dim=0)
     return F.mse_loss(avg, truth), torch.var(predictions, unbiased=False)
 
-# %% wrong bias_and_variance whole-error+variance-or-deviation: TWO the squared bias is the whole error of the single runs; gives the standard deviation for the variance
+# %% wrong bias_and_variance whole-error+deviation-for-variance: TWO the squared bias is the whole error of the single runs; gives the standard deviation for the variance
 def bias_and_variance(predictions, truth):
     sq_bias = (predictions - truth).square().mean(0)
     spread = predictions.std(0, correction=0)
@@ -1885,7 +1885,7 @@ def k_fold_rows(n, k):
     rows = torch.arange(n)
     return [(rows[fold_of != j], rows[fold_of == j]) for j in range(k)]
 
-# %% wrong k_fold_rows uneven-folds: the last fold takes the whole remainder
+# %% wrong k_fold_rows remainder-in-one-fold: the last fold takes the whole remainder
 def k_fold_rows(n, k):
     perm = torch.randperm(n)
     size = n // k
@@ -1896,7 +1896,7 @@ def k_fold_rows(n, k):
         pairs.append((torch.cat([perm[:start], perm[stop:]]), perm[start:stop]))
     return pairs
 
-# %% wrong k_fold_rows folds-overlap: shuffles anew for every fold, so the folds overlap
+# %% wrong k_fold_rows folds-drawn-apart: shuffles anew for every fold, so the folds overlap
 def k_fold_rows(n, k):
     result = []
     for i in range(k):
@@ -1928,7 +1928,7 @@ def cross_validate(fit, X, y, folds):
         oof[va] = fit(X[tr], y[tr])(X[va])
     return ((oof - y) ** 2).mean().item()
 
-# %% wrong cross_validate: joins the predictions in fold order and compares them with y in its own order
+# %% wrong cross_validate order-lost: joins the predictions in fold order and compares them with y in its own order
 def cross_validate(fit, X, y, folds):
     preds = []
     for train_rows, valid_rows in folds:
@@ -1936,7 +1936,7 @@ def cross_validate(fit, X, y, folds):
         preds.append(model(X[valid_rows]))
     return F.mse_loss(torch.cat(preds), y).item()
 
-# %% wrong cross_validate wrong-size: weights each fold's error by the size of its training part
+# %% wrong cross_validate weighted-by-training: weights each fold's error by the size of its training part
 def cross_validate(fit, X, y, folds):
     total, weight = 0.0, 0
     for train, valid in folds:
@@ -1995,7 +1995,7 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     lam = sigma**2 / n * tau**2
     return [p, nlp, objective, lam]
 
-# %% wrong gaussian_prior_steps wrong-sign+half-in-decay: TWO the constant of step 2 has the wrong sign; step 4 gives lambda / 2
+# %% wrong gaussian_prior_steps constant-sign+half-in-decay: TWO the constant of step 2 has the wrong sign; step 4 gives lambda / 2
 def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     front = 1 / (tau * sympy.sqrt(2 * sympy.pi))
     a = front * sympy.exp(-w**2 / (2 * tau**2))
@@ -2015,13 +2015,13 @@ def penalised_loss(X, y, w, b, decay):
     J = 1 / (2 * m) * torch.sum((h - y) ** 2) + decay / (2 * m) * torch.sum(w**2)
     return J
 
-# %% wrong penalised_loss: takes the penalty out with item(), so it has no gradient [effect wrong-gradient]
+# %% wrong penalised_loss penalty-untracked: takes the penalty out with item(), so it has no gradient
 def penalised_loss(X, y, w, b, decay):
     r = X @ w + b - y
     squared_length = (w.T @ w).item()
     return 0.5 * (r * r).mean() + 0.5 * decay * squared_length
 
-# %% wrong penalised_loss brackets+bias-decays: TWO the mean loss has no half; the bias is penalised
+# %% wrong penalised_loss bias-decays+half-missing: TWO the mean loss has no half; the bias is penalised
 def penalised_loss(X, y, w, b, decay):
     mse = nn.MSELoss()(torch.matmul(X, w) + b, y)
     l2 = sum(p.pow(2).sum() for p in (w, b))
@@ -2035,7 +2035,7 @@ def ridge_solution(X, y, decay):
     w = torch.linalg.solve(Xc.T @ Xc / n + decay * torch.eye(d, dtype=X.dtype), Xc.T @ (y - my) / n)
     return w, my - mx @ w
 
-# %% wrong ridge_solution swapped: puts the ones first, but takes the last entry for the bias
+# %% wrong ridge_solution wrong-entry-free+split-at-other-end: puts the ones first, but takes the last entry for the bias
 def ridge_solution(X, y, decay):
     n, d = X.shape
     A = torch.cat([torch.ones(n, 1, dtype=X.dtype), X], dim=1)
@@ -2044,7 +2044,7 @@ def ridge_solution(X, y, decay):
     theta = torch.linalg.solve(A.T @ A + n * decay * D, A.T @ y)
     return theta[:d], theta[d]
 
-# %% wrong ridge_solution: D is a vector that is broadcast over the rows and not a diagonal matrix
+# %% wrong ridge_solution added-to-every-row: D is a vector that is broadcast over the rows and not a diagonal matrix
 def ridge_solution(X, y, decay):
     A = F.pad(X, (0, 1), value=1.0)
     D = torch.ones(A.shape[1], dtype=X.dtype)
@@ -2073,7 +2073,7 @@ def decaying_sgd(net, lr, decay):
     groups = [dict(params=[p], weight_decay=decay if p.ndim > 1 else 0.0) for p in net.parameters()]
     return torch.optim.SGD(groups, lr=lr)
 
-# %% wrong decaying_sgd bias-decays: compares the whole name with "bias", so "0.bias" is decayed
+# %% wrong decaying_sgd whole-text: compares the whole name with "bias", so "0.bias" is decayed
 def decaying_sgd(net, lr, decay):
     weights, biases = [], []
     for name, param in net.named_parameters():
@@ -2090,7 +2090,7 @@ def decaying_sgd(net, lr, decay):
     bs = [p for n, p in named if n.endswith("bias")]
     return torch.optim.SGD([{"params": ws, "weight_decay": decay}, {"params": bs, "weight_decay": 0}], lr=lr)
 
-# %% wrong decaying_sgd other-rate: TWO the group's key is "decay", which SGD ignores; the rate is the example's 0.1 and not lr
+# %% wrong decaying_sgd other-rate+no-decay: TWO the group's key is "decay", which SGD ignores; the rate is the example's 0.1 and not lr
 def decaying_sgd(net, lr, decay):
     params = dict(net.named_parameters())
     return torch.optim.SGD(
@@ -2148,7 +2148,7 @@ class NoisyLinear(nn.Module):
         eps = self.std * torch.randn(self.num_inputs) if self.training else 0
         return self.linear(X + eps)
 
-# %% wrong NoisyLinear noise-on-outputs: TWO the noise is uniform, from rand_like; it is added to the output
+# %% wrong NoisyLinear noise-on-outputs+uniform-noise: TWO the noise is uniform, from rand_like; it is added to the output
 class NoisyLinear(nn.Module):
     def __init__(self, num_inputs, num_outputs, noise):
         super().__init__()
@@ -2366,14 +2366,14 @@ def laplace_likelihood_steps(a, s, n, A):
 def laplace_likelihood_steps(a, s, n, A):
     return sympy.log(s) + a / s, n * sympy.log(s) + A / s, A / n
 
-# %% wrong laplace_likelihood_steps: step 3 is the list that sympy.solve returns
+# %% wrong laplace_likelihood_steps step-in-container: step 3 is the list that sympy.solve returns
 def laplace_likelihood_steps(a, s, n, A):
     step1 = -sympy.log(sympy.exp(-a / s) / (2 * s))
     step2 = n * sympy.log(2 * s) + A / s
     step3 = sympy.solve(step2.diff(s), s)
     return step1, step2, step3
 
-# %% wrong laplace_likelihood_steps wrong-sign: TWO step 1 is the log density without the minus; step 3 is upside down
+# %% wrong laplace_likelihood_steps log-likelihood+upside-down: TWO step 1 is the log density without the minus; step 3 is upside down
 def laplace_likelihood_steps(a, s, n, A):
     first = -sympy.log(2 * s) - a / s
     second = n * sympy.log(2) + n * sympy.log(s) + A / s
@@ -2413,7 +2413,7 @@ def best_constant(y):
     totals = (y[:, None] - y[None, :]).abs().sum(1)
     return totals.argmin().item()
 
-# %% wrong best_constant: takes the median of the different values, since unique drops repeats
+# %% wrong best_constant repeats-dropped: takes the median of the different values, since unique drops repeats
 def best_constant(y):
     ordered = torch.unique(y, sorted=True)
     m = len(ordered)
@@ -2430,7 +2430,7 @@ def sigmoid(o):
     e = o.exp()
     return e / (e + 1)
 
-# %% wrong sigmoid: shifts by the largest score of the whole tensor, which changes the probabilities
+# %% wrong sigmoid scores-shifted: shifts by the largest score of the whole tensor, which changes the probabilities
 def sigmoid(o):
     z = o - o.max()  # the trick from softmax
     return torch.exp(z) / (1 + torch.exp(z))
@@ -2460,14 +2460,14 @@ def logistic_steps(o, p, y):
     step4 = p - y
     return step1, step2, step3, step4
 
-# %% wrong logistic_steps: takes exp(0) to be 0 in the loss's logsumexp, and differentiates that
+# %% wrong logistic_steps zero-in-logsumexp: takes exp(0) to be 0 in the loss's logsumexp, and differentiates that
 def logistic_steps(o, p, y):
     prob = 1 / (1 + sympy.exp(-o))
     like = p**y * (1 - p) ** (1 - y)
     loss = sympy.log(0 + sympy.exp(o)) - y * o
     return prob, like, loss, sympy.diff(loss, o)
 
-# %% wrong logistic_steps sum-or-product: TWO step 2 adds the two powers; the loss has only the term for yes, and the derivative follows it
+# %% wrong logistic_steps sum-or-product+only-yes: TWO step 2 adds the two powers; the loss has only the term for yes, and the derivative follows it
 def logistic_steps(o, p, y):
     sig = 1 / (1 + sympy.exp(-o))
     label_prob = p**y + (1 - p) ** (1 - y)
@@ -2515,7 +2515,7 @@ def decide(p, false_alarm_cost, miss_cost):
     cost_no = (1 - p) * miss_cost
     return cost_yes < cost_no
 
-# %% wrong decide: TWO says yes where it costs more; returns a list and not a tensor
+# %% wrong decide list-result+dearer-chosen: TWO says yes where it costs more; returns a list and not a tensor
 def decide(p, false_alarm_cost, miss_cost):
     answers = []
     for q in p.tolist():
@@ -2547,16 +2547,16 @@ def laplace_prior_steps(tau, B, sigma, n, L):
     goal = n * L / sigma**2 + B / tau
     return goal, sympy.simplify(goal.diff(B) / goal.diff(L))
 
-# %% wrong laplace_prior_steps extra-factor: carries the density's factor 2 into the exponent, giving B / (2 tau)
+# %% wrong laplace_prior_steps half-in-prior: carries the density's factor 2 into the exponent, giving B / (2 tau)
 def laplace_prior_steps(tau, B, sigma, n, L):
     return n * L / sigma**2 + B / (2 * tau), sigma**2 / (2 * n * tau)
 
-# %% wrong laplace_prior_steps: step 1 is already divided by n / sigma squared, so it is not minus the log posterior
+# %% wrong laplace_prior_steps rescaled: step 1 is already divided by n / sigma squared, so it is not minus the log posterior
 def laplace_prior_steps(tau, B, sigma, n, L):
     lam = sigma**2 / (n * tau)
     return L + lam * B, lam
 
-# %% wrong laplace_prior_steps: TWO forgets the factor n on the mean loss; squares tau as for the normal prior
+# %% wrong laplace_prior_steps normal-prior+no-n: TWO forgets the factor n on the mean loss; squares tau as for the normal prior
 def laplace_prior_steps(tau, B, sigma, n, L):
     likelihood = L / sigma**2
     prior = B / tau**2
@@ -2578,7 +2578,7 @@ def soft_threshold(z, t):
     w[w.abs() <= t] = 0
     return w
 
-# %% wrong soft_threshold: TWO loses the sign; does not stop at zero
+# %% wrong soft_threshold negative-ones-lost+crosses-zero: TWO loses the sign; does not stop at zero
 def soft_threshold(z, t):
     shrunk = torch.abs(z) - t
     return shrunk
@@ -2602,7 +2602,7 @@ def lasso_step(X, y, w, b, lr, strength):
     b = b - lr / n * (X.mm(w) + b - y).sum()
     return w, b
 
-# %% wrong lasso_step extra-term: includes the penalty in the gradient step as well as thresholding
+# %% wrong lasso_step penalty-twice: includes the penalty in the gradient step as well as thresholding
 def lasso_step(X, y, w, b, lr, strength):
     w, b = w.detach().requires_grad_(), b.detach().requires_grad_()
     loss = ((X @ w + b - y) ** 2).mean() / 2 + strength * w.abs().sum()
@@ -2623,7 +2623,7 @@ def merge_layers(W1, b1, W2, b2):
     origin = W1.new_zeros(W1.shape[0])
     return W1.mm(W2), (origin @ W1 + b1) @ W2 + b2
 
-# %% wrong merge_layers product-reversed: multiplies b1 by W2 from the wrong side
+# %% wrong merge_layers bias-from-other-side: multiplies b1 by W2 from the wrong side
 def merge_layers(W1, b1, W2, b2):
     W = W1 @ W2
     b = W2 @ b1 + b2
@@ -2698,7 +2698,7 @@ def encode_categories(words, train_words):
     codes = torch.tensor([levels.index(x) for x in words])
     return F.one_hot(codes, num_classes=len(levels)).float()
 
-# %% wrong encode_categories dtype: TWO the columns are in order of first appearance; the result is int64
+# %% wrong encode_categories not-sorted+dtype: TWO the columns are in order of first appearance; the result is int64
 def encode_categories(words, train_words):
     unique = list(dict.fromkeys(train_words))
     return torch.tensor([[1 if w == u else 0 for u in unique] for w in words])
@@ -2717,7 +2717,7 @@ def log_error(predicted, prices):
     d = predicted.flatten().log() - prices.log()
     return d.square().sqrt().mean().item()
 
-# %% wrong log_error other-base+no-root: TWO uses the logarithm to base 10; forgets the root
+# %% wrong log_error no-root+base-ten: TWO uses the logarithm to base 10; forgets the root
 def log_error(predicted, prices):
     a = torch.log10(predicted.view(-1))
     b = torch.log10(prices)
@@ -2796,7 +2796,7 @@ def final_prices(train, new):
         w -= 0.1 * X.T @ (X @ w + y.mean() - y) / len(X)
     return torch.exp(X_new @ w + y.mean())
 
-# %% wrong final_prices: standardises the training rows but not the new ones [effect infinite]
+# %% wrong final_prices prepared-differently: standardises the training rows but not the new ones
 def final_prices(train, new):
     def prep(df):
         cols = [fill_missing(df[c], train[c]) for c in NUMBER_COLUMNS]
@@ -2810,7 +2810,7 @@ def final_prices(train, new):
     coef = torch.linalg.solve(gram, X_train.T @ (target - target.mean()))
     return torch.exp(prep(new) @ coef + target.mean())
 
-# %% wrong final_prices: centres the log price and never adds its mean back [not no-bias]
+# %% wrong final_prices mean-not-added: centres the log price and never adds its mean back
 def final_prices(train, new):
     both = []
     for t in (train, new):
@@ -2824,7 +2824,7 @@ def final_prices(train, new):
     w = torch.linalg.solve(A.T @ A + 3 * torch.eye(A.shape[1], dtype=A.dtype), A.T @ logp)
     return (B @ w).exp()
 
-# %% wrong final_prices: TWO encodes each table with its own categories, so the columns need not match; returns log prices
+# %% wrong final_prices own-categories: TWO encodes each table with its own categories, so the columns need not match; returns log prices
 def final_prices(train, new):
     def get_features(table):
         out = [fill_missing(table[c], train[c]) for c in NUMBER_COLUMNS]

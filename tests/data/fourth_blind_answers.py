@@ -756,7 +756,7 @@ def first_loss(num_classes):
     return -torch.log(1 / num_classes)
 
 
-# %% wrong first_loss other-base+sign: TWO base 10; no minus sign
+# %% wrong first_loss sign+log-base: TWO base 10; no minus sign
 def first_loss(num_classes):
     return math.log10(1 / num_classes)
 
@@ -905,7 +905,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     return net
 
 
-# %% wrong train_classifier random-start: TWO the bias does not start at zero; one epoch too few
+# %% wrong train_classifier random-start+epoch-missing: TWO the bias does not start at zero; one epoch too few
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
     nn.init.zeros_(net[1].weight)
@@ -928,7 +928,7 @@ def repaired_classifier(net, batches, lr):
         trainer.step()
 
 
-# %% wrong repaired_classifier not-scaled: TWO the pixels are still not scaled; zero_grad was deleted, so gradients add up
+# %% wrong repaired_classifier not-scaled+not-cleared: TWO the pixels are still not scaled; zero_grad was deleted, so gradients add up
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -978,7 +978,7 @@ def worst_mistakes(scores, y, k):
     return rows[F.cross_entropy(scores, y, reduction="none")[rows].topk(k).indices]
 
 
-# %% wrong worst_mistakes includes-right-answers: TWO rightly classified rows are not left out; sorts by rising loss
+# %% wrong worst_mistakes not-filtered+wrong-ranking: TWO rightly classified rows are not left out; sorts by rising loss
 def worst_mistakes(scores, y, k):
     return F.cross_entropy(scores, y, reduction="none").argsort()[:k]
 
@@ -1003,7 +1003,7 @@ def bias_and_variance(predictions, truth):
     return ((predictions.mean(0) - truth) ** 2).mean().item(), predictions.var(0).mean().item()
 
 
-# %% wrong bias_and_variance wrong-axis+squared-too-late: TWO the bias is averaged before squaring; the variance is over the points
+# %% wrong bias_and_variance squared-too-late+variance-over-points: TWO the bias is averaged before squaring; the variance is over the points
 def bias_and_variance(predictions, truth):
     return (predictions.mean(0) - truth).mean().item() ** 2, predictions.var(1, unbiased=False).mean().item()
 
@@ -1041,7 +1041,7 @@ def k_fold_rows(n, k):
     return [(torch.cat([order[: j * size], order[(j + 1) * size :]]), order[j * size : (j + 1) * size]) for j in range(k)]
 
 
-# %% wrong k_fold_rows pair-swapped: TWO no shuffle; each pair is (valid, train)
+# %% wrong k_fold_rows pair-swapped+not-shuffled: TWO no shuffle; each pair is (valid, train)
 def k_fold_rows(n, k):
     parts = torch.arange(n).tensor_split(k)
     return [(parts[j], torch.cat(parts[:j] + parts[j + 1 :])) for j in range(k)]
@@ -1084,7 +1084,7 @@ def penalised_loss(X, y, w, b, decay):
     return ((X @ w + b - y) ** 2).mean() / 2 + decay / 2 * torch.norm(w)
 
 
-# %% wrong penalised_loss missing-half+bias-decays: TWO the loss has no half; the bias is penalised
+# %% wrong penalised_loss bias-decays+half-missing: TWO the loss has no half; the bias is penalised
 def penalised_loss(X, y, w, b, decay):
     return F.mse_loss(X @ w + b, y) + decay / 2 * ((w**2).sum() + (b**2).sum())
 
@@ -1097,7 +1097,7 @@ def ridge_solution(X, y, decay):
     return theta[:d], theta[d]
 
 
-# %% wrong ridge_solution wrong-index: D has its zero in the wrong corner, so the first weight is spared and the bias penalised
+# %% wrong ridge_solution wrong-entry-free: D has its zero in the wrong corner, so the first weight is spared and the bias penalised
 def ridge_solution(X, y, decay):
     n, d = X.shape
     A = torch.cat([X, torch.ones(n, 1, dtype=X.dtype)], 1)
@@ -1119,7 +1119,7 @@ def decaying_sgd(net, lr, decay):
     return torch.optim.SGD([dict(params=[p], weight_decay=decay * (p.ndim > 1)) for p in net.parameters()], lr)
 
 
-# %% wrong decaying_sgd bias-decays: compares the whole name with "bias", so biases decay too
+# %% wrong decaying_sgd whole-text: compares the whole name with "bias", so biases decay too
 def decaying_sgd(net, lr, decay):
     weights = [p for name, p in net.named_parameters() if name != "bias"]
     biases = [p for name, p in net.named_parameters() if name == "bias"]

@@ -1159,7 +1159,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             trainer.step()
     return net
 
-# %% wrong train_classifier random-start: TWO bias not started at zero; one epoch too few
+# %% wrong train_classifier random-start+epoch-missing: TWO bias not started at zero; one epoch too few
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     fc = nn.Linear(num_inputs, num_classes)
     nn.init.zeros_(fc.weight)
@@ -1196,7 +1196,7 @@ def repaired_classifier(net, batches, lr):
         cost.backward()
         trainer.step()
 
-# %% wrong repaired_classifier double-softmax: TWO softmax still before the loss; zero_grad deleted, not moved
+# %% wrong repaired_classifier double-softmax+gradients-pile-up: TWO softmax still before the loss; zero_grad deleted, not moved
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -1238,7 +1238,7 @@ def worst_mistakes(scores, y, k):
     losses = F.cross_entropy(scores[wrong], y[wrong], reduction="none")
     return losses.argsort(descending=True)[:k]
 
-# %% wrong worst_mistakes includes-right-answers: TWO does not keep only the misclassified; sorts by rising loss
+# %% wrong worst_mistakes not-filtered+wrong-ranking: TWO does not keep only the misclassified; sorts by rising loss
 def worst_mistakes(scores, y, k):
     """The row numbers of at most k misclassified examples, by falling loss."""
     losses = F.cross_entropy(scores, y, reduction="none")
@@ -1279,7 +1279,7 @@ def bias_and_variance(predictions, truth):
     f_bar = predictions.mean(0)
     return ((f_bar - truth) ** 2).mean().item(), predictions.var(0).mean().item()
 
-# %% wrong bias_and_variance wrong-axis+squared-too-late: TWO averages the bias before squaring; variance taken across the points
+# %% wrong bias_and_variance squared-too-late+variance-over-points: TWO averages the bias before squaring; variance taken across the points
 def bias_and_variance(predictions, truth):
     bias2 = (predictions.mean(dim=0) - truth).mean() ** 2
     variance = predictions.var(dim=1, unbiased=False).mean()
@@ -1325,7 +1325,7 @@ def k_fold_rows(n, k):
         pairs.append((torch.cat(folds[:j] + folds[j + 1:]), valid))
     return pairs
 
-# %% wrong k_fold_rows folds-overlap: shuffles again for each fold
+# %% wrong k_fold_rows folds-drawn-apart: shuffles again for each fold
 def k_fold_rows(n, k):
     result = []
     for j in range(k):
@@ -1360,7 +1360,7 @@ def cross_validate(fit, X, y, folds):
         scores.append(F.mse_loss(model(X[valid_rows]), y[valid_rows]).item())
     return sum(scores) / len(scores)
 
-# %% wrong cross_validate overwrites-total+fitted-on-all: TWO fits on all the rows; total overwritten in each fold
+# %% wrong cross_validate fitted-on-all+last-fold-only: TWO fits on all the rows; total overwritten in each fold
 def cross_validate(fit, X, y, folds):
     total = 0
     for train, valid in folds:
@@ -1398,7 +1398,7 @@ def penalised_loss(X, y, w, b, decay):
 def penalised_loss(X, y, w, b, decay):
     return squared_loss(linreg(X, w, b), y).mean() + 0.5 * decay * w.pow(2).sum()
 
-# %% wrong penalised_loss missing-half+bias-decays: TWO mean loss has no half; bias penalised too
+# %% wrong penalised_loss bias-decays+half-missing: TWO mean loss has no half; bias penalised too
 def penalised_loss(X, y, w, b, decay):
     mse = F.mse_loss(X @ w + b, y)
     penalty = (w**2).sum() + (b**2).sum()
@@ -1864,7 +1864,7 @@ def log_error(predicted, prices):
     diff = torch.log(predicted) - torch.log(prices)
     return torch.sqrt((diff**2).mean()).item()
 
-# %% wrong log_error other-base+no-root: TWO base-10 logarithm; no square root
+# %% wrong log_error no-root+base-ten: TWO base-10 logarithm; no square root
 def log_error(predicted, prices):
     """The root mean square of the differences between the logarithms."""
     return F.mse_loss(predicted.flatten().log10(), prices.log10()).item()

@@ -208,8 +208,8 @@ def gradients_pile_up(when: Callable[[Trial], bool] | None = None) -> Mistake:
 def summed_loss(when: Callable[[Trial], bool] | None = None) -> Mistake:
     return Mistake(
         "summed-loss",
-        "The loss is summed over the batch, not averaged, so each step is too long by a factor of the "
-        "batch size.",
+        "Each step is too long by a factor of the batch size, as when the loss is summed over the batch and "
+        "not averaged.",
         "Which reduction does the exercise ask for?",
         when or ends_like("summed-loss"),
     )
@@ -218,7 +218,7 @@ def summed_loss(when: Callable[[Trial], bool] | None = None) -> Mistake:
 def one_epoch(when: Callable[[Trial], bool] | None = None) -> Mistake:
     return Mistake(
         "one-epoch",
-        "Training stops after the first pass over the data.",
+        "The network ends where a single pass over the data would leave it.",
         "The loop over the batches must run num_epochs times before the function returns.",
         when or ends_like("one-epoch"),
     )

@@ -85,6 +85,23 @@ def test_blind_answers_get_their_verdict_and_their_cause(rehearsal_of, answer):
     assert {mistake.name for mistake in verdict.mistakes} == labels_of(answer), verdict.lines
 
 
+@pytest.mark.parametrize(
+    ("remark", "untrue"),
+    [
+        ("calls sgd with n after a mean loss", "no longer the mean"),
+        ("the slices start at k instead", "second mistake"),
+        ("leaves the bias out of the largest error", "keep their signs"),
+        ("TWO shifts by the global maximum; and subtracts", "X »- c«"),
+    ],
+)
+def test_code_that_is_right_is_not_blamed_beside_the_true_cause(rehearsal_of, remark, untrue):
+    answers = read_samples(ROOT / "tests" / "data" / "eleventh_blind_answers.py")
+    (answer,) = (each for each in answers if each.remark.startswith(remark))
+    verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
+    assert [mistake.name for mistake in verdict.mistakes] == [answer.mistake]
+    assert untrue not in " ".join(verdict.lines)
+
+
 LOOP = "total = {}\nfor i in range({}len(w)):\n    total {} w[i] ** 2\n{}return strength * total / 2"
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import permutations
 
 import torch
 
@@ -95,12 +96,12 @@ class Lead:
 
     @property
     def removes_guard(self) -> bool:
-        """Whether the edit takes something out, and only then a result is inf or nan."""
+        """Whether the edit takes something out, and then more results are inf or nan."""
         counts = [
             sum(fits(CATALOGUE["not-finite"], trial) for trial, _ in survey.diagnosis.failures)
             for survey in (self.before, self.after)
         ]
-        return self.edit.cause.startswith(("extra-", "wrong-variable")) and counts[0] == 0 < counts[1]
+        return self.edit.cause.startswith(("extra-", "wrong-variable")) and counts[0] < counts[1]
 
     @property
     def settles_first(self) -> bool:
@@ -218,6 +219,14 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     # The first cause is that of the failure that is shown.
     is_later = lead.cured and not lead.settles_first and not (first or lead.before.hidden)
     return [Clue(known=left.name), edit] if is_later else [edit, Clue(known=left.name)]
+
+
+def without_echo(clues: list[Clue]) -> list[Clue]:
+    """A range that gets a step needs other bounds too, so an edit within it mends no second mistake."""
+    for outer, inner in permutations(clues, 2):
+        if outer.cause == "range-without-step" and _marked_within(inner.line, outer.line):
+            return [outer]
+    return clues
 
 
 def _has_fractions(value: object) -> bool:

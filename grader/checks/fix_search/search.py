@@ -22,7 +22,7 @@ from grader.checks.fix_search import (
 )
 from grader.checks.fix_search.edit import Edit, together
 from grader.checks.fix_search.joint import Tried, pairs_among
-from grader.checks.fix_search.pairs import Lead, hunches_among, leads_among, read_pair
+from grader.checks.fix_search.pairs import Lead, hunches_among, leads_among, read_pair, without_echo
 from grader.checks.fix_search.plans import HABITS, JOINT_RUNS, PLANS, Rule
 from grader.checks.fix_search.program import Program
 from grader.checks.fix_search.syntax import Changes, Node, expression, names_in, rebuild
@@ -55,6 +55,9 @@ class Search:
 
     def clues(self, code: Program) -> list[Clue]:
         """One edit that repairs the answer, or else two mistakes, or else a line that is plainly faulty."""
+        return without_echo(self._clues(code))
+
+    def _clues(self, code: Program) -> list[Clue]:
         if self._tester.exercise.open_ended and (fault := next(loops.plain_faults(code), None)):
             return [Clue(fault.cause, code.marked(fault.at), proven=False)]
         code, start = self._traced(code)

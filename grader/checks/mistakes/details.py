@@ -190,7 +190,7 @@ DETAILS = (
     ),
     Mistake(
         "transpose-misplaced",
-        "The wrong factors of this matrix product are transposed.",
+        "This matrix product has a transpose too many, too few, or on the wrong factor.",
         "Write the shape under each factor: (n, d) @ (d, q) gives (n, q).",
     ),
     Mistake(
@@ -266,8 +266,8 @@ DETAILS = (
     ),
     Mistake(
         "needs-other-shape",
-        "This has the right numbers in the wrong shape.",
-        "Print its shape, and write down the shape that the next step needs.",
+        "By this point the values have another shape than the one that is needed.",
+        "Print the shapes in this line and in those before it. Where is an axis lost or added?",
     ),
     Mistake(
         "tensor-for-number",

@@ -5,7 +5,8 @@ from grader.checks.mistakes.kinds import Decisive, Habit, Slip
 PYTHON_SLIPS = (
     Decisive(
         "global-variable",
-        "This is a variable of the notebook, not one of the function's own, so the arguments are ignored.",
+        "This is a variable of the notebook, not one of the function's own, so it does not follow the "
+        "arguments.",
         "Use only the parameters in the def line, and what you compute from them.",
     ),
     Slip(

@@ -162,13 +162,14 @@ least_squares = Exercise(
     mistakes=[
         Mistake(
             "no-ones",
-            "The column of ones is missing, so the fit is forced through the origin.",
+            "The fit is that of a model through the origin, as when the column of ones is missing.",
             "Give the bias a feature of its own, whose value is always 1, before you solve.",
             _through_origin,
         ),
         Mistake(
             "bias-misplaced",
-            "The bias is read from one end of the solution while the column of ones stands at the other.",
+            "The bias and a weight are mixed up, as when the bias is read from one end of the solution "
+            "while the column of ones stands at the other.",
             "The entries of the solution are in the order of the columns. Where did you put the ones?",
             gives_pair(_misplaced_bias),
         ),

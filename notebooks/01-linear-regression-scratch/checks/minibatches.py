@@ -145,7 +145,7 @@ data_iter = Exercise(
         Mistake(
             "drops-last",
             "There is no short last batch, so some examples are left out of every epoch.",
-            "Floor division rounds down. A slice may run past the end: it is then shorter.",
+            "The examples that are left after the last full batch make one more, shorter batch.",
             apart=True,
         ),
         Mistake(

@@ -150,19 +150,21 @@ train_linreg = Exercise(
         ),
         Mistake(
             "divided-twice",
-            "The loss is averaged and sgd divides by the batch size again, so every step is too short.",
+            "Every step is too short by a factor of the batch size, as when the loss is averaged and sgd "
+            "divides again.",
             "sgd expects the gradient of the summed loss.",
             _ends_like("divided-twice"),
         ),
         Mistake(
             "never-divided",
-            "The summed loss is never divided by the batch size, so every step is too long.",
+            "Every step is too long by a factor of the batch size, as when the summed loss is never divided "
+            "by it.",
             "What do you pass to sgd as its third argument?",
             _ends_like("never-divided"),
         ),
         Mistake(
             "one-pass",
-            "Only the first epoch trains.",
+            "The parameters end where a single epoch would leave them.",
             "A generator is used up after one loop. Ask for a new shuffle in every epoch.",
             _ends_like("one-pass"),
             symptom=True,

@@ -233,7 +233,7 @@ init_net = Exercise(
         ),
         Mistake(
             "sd-as-mean",
-            "sd is passed as the mean, so the weights scatter around sd with the default spread of 1.",
+            "The weights scatter around sd, as when sd is passed as the mean.",
             "The mean comes before the standard deviation. Passing them by keyword is safest.",
             _sd_is_mean,
         ),

@@ -77,7 +77,8 @@ outlier_damage = Exercise(
     mistakes=[
         Mistake(
             "random-start",
-            "The result changes from call to call, so chance is mixed into the effect of the outliers.",
+            "Something in the fits is random, such as their starting weights or their batches, so chance is "
+            "mixed into the effect of the outliers.",
             "Each fit must start from zero, which a new layer does not, and use all the data in each step.",
         ),
         Mistake(

@@ -81,7 +81,8 @@ OVERFLOW = Mistake(
 )
 ONE_SHIFT_FOR_ALL = Mistake(
     "one-shift-for-all",
-    "One shift for the whole matrix suits only one row: in a far lower row every exponential becomes 0.",
+    "A row that lies far from the others fails, as when all rows share one shift: in a far lower row every "
+    "exponential becomes 0.",
     "Give each row a shift of its own.",
     lambda t: t["extreme"] == "between rows" and _row_lost(t),
 )
@@ -96,7 +97,8 @@ SHIFT_MISTAKES = (
     ONE_SHIFT_FOR_ALL,
     Mistake(
         "shift-too-small",
-        "A row's top score is still so large after the shift that its exponential overflows.",
+        "A row whose scores lie far apart fails, as when its top score is still so large after the shift "
+        "that its exponential overflows.",
         "Which shift leaves no score above 0?",
         lambda t: t["extreme"] == "within rows" and _row_lost(t),
     ),

@@ -57,7 +57,8 @@ stable_logsumexp = Exercise(
         ),
         Mistake(
             "clamps-scores",
-            "Clamping the scores avoids overflow, but changes the result.",
+            "For extreme scores the result is far too near 0, as when the scores are clamped or a shift is "
+            "not put back.",
             "Shift each row as you did in softmax.",
             lambda t: t["extreme"] and bool(((t.value.abs() > 5) & (t.value.abs() < 800)).all()),
         ),
@@ -81,7 +82,8 @@ stable_logsumexp = Exercise(
         ),
         Mistake(
             "log-inside-sum",
-            "The logarithm was taken before the sum, where it merely undoes exp.",
+            "The result is a plain sum of scores, as when the logarithm is taken before the sum, where it "
+            "merely undoes exp.",
             "Read the name from right to left: exp, then sum, then log.",
             lambda t: any(
                 close(t.value, t["X"].sum(1) - shifts * t["X"].amax(1)) for shifts in (0, t["X"].shape[1] - 1)
@@ -131,7 +133,8 @@ loss_from_scores = Exercise(
         rows.OVERFLOW,
         Mistake(
             "through-probabilities",
-            "The true class's probability was formed first and rounded to 0, so its logarithm is lost.",
+            "The loss of a confident mistake is lost, as when the true class's probability is formed first "
+            "and rounds to 0.",
             "Stay with the scores: the formula needs no probability, and no epsilon.",
             lambda t: t["extreme"] == "confidently wrong" and _lost_or_capped(t),
         ),
@@ -144,7 +147,7 @@ loss_from_scores = Exercise(
         ),
         Mistake(
             "reversed",
-            "The subtraction is the wrong way round, which gives the log-probability and not the loss.",
+            "The sign is reversed, which gives the log-probability and not the loss.",
             "Which of the two terms is always the larger?",
             rows.flat_gives(lambda t: -t.expected),
         ),
@@ -316,20 +319,20 @@ softmax_descent_step = Exercise(
         _USES_AUTOGRAD,
         Mistake(
             "climbs",
-            "The step goes along the gradient, which is the direction in which the loss rises.",
+            "The step for W goes along the gradient, which is the direction in which the loss rises.",
             "Go the other way.",
             lambda t: _moves_times(t, -1),
         ),
         Mistake(
             "sums",
-            "The step is n times too long: it follows the summed loss, not the mean.",
+            "The step for W is n times too long, as when it follows the summed loss and not the mean.",
             "Where does the number of examples come in?",
             lambda t: len(t["y"]) > 1 and _moves_times(t, len(t["y"])),
             apart=True,
         ),
         Mistake(
             "no-learning-rate",
-            "The whole gradient was subtracted, whatever the learning rate.",
+            "The whole gradient is subtracted from W, whatever the learning rate.",
             "Scale the step by lr.",
             lambda t: _moves_times(t, 1 / t["lr"]),
         ),
@@ -343,7 +346,7 @@ softmax_descent_step = Exercise(
         ),
         Mistake(
             "bias-stays",
-            "The bias gets no update.",
+            "The bias does not move: it gets no step, or one of 0.",
             "Each class has its own bias, so reduce the gradient over the examples only. Over the classes "
             "it adds up to 0.",
             gives(lambda t: [t.expected[0], t["b"]]),
@@ -364,7 +367,7 @@ softmax_descent_step = Exercise(
         ),
         Mistake(
             "softmax-twice",
-            "Softmax was applied twice: score_gradient was given probabilities, and it expects scores.",
+            "Softmax is applied twice, as when score_gradient is given probabilities: it expects scores.",
             "Give it the scores as they are.",
             lambda t: close(t.value[1], t.fault("softmax-twice")),
         ),

@@ -215,7 +215,7 @@ best_classifier = Exercise(
         ),
         Mistake(
             "not-linear",
-            "The model is not linear in the pixels, as the task requires.",
+            "The task requires a model that is linear in the pixels, and this one is not.",
             "That rules out a hidden layer, and scaling each batch by its own statistics.",
         ),
         Mistake(

@@ -92,7 +92,7 @@ gaussian_prior_steps = Exercise(
         ),
         Modelled(
             "upside-down",
-            "sigma and tau have changed places.",
+            "Lambda is upside down in sigma and tau: it grows with tau and shrinks with sigma.",
             "A narrow prior, with a small tau, must give a strong decay.",
         ),
         Modelled(

@@ -197,7 +197,8 @@ absolute_loss = Exercise(
         ),
         Mistake(
             "no-slope-at-zero",
-            "One exact prediction would turn the weights into nan at the next step.",
+            "An operation in your formula has no slope where the residual is 0, so one exact prediction "
+            "would turn the weights into nan.",
             "Do you take a root of the residual's square, or divide by its size? Neither has a slope at 0.",
         ),
         Mistake(

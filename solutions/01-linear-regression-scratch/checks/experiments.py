@@ -78,13 +78,13 @@ learning_rate_sweep = Exercise(
         ),
         Mistake(
             "step-size",
-            "The steps are too short: the gradient is divided by n twice.",
+            "The steps are n times too short, as when the gradient is divided by n twice.",
             "With one batch that holds all the data, train_linreg takes exactly one right step per epoch.",
             gives_fault("step-size"),
         ),
         Mistake(
             "never-divided",
-            "The steps are too long: the gradient of the summed loss is never divided by n.",
+            "The steps are n times too long, as when the gradient of the summed loss is never divided by n.",
             "With one batch that holds all the data, train_linreg takes exactly one right step per epoch.",
             gives_fault("never-divided"),
         ),
@@ -102,7 +102,7 @@ learning_rate_sweep = Exercise(
         ),
         Mistake(
             "one-rate",
-            "Every run uses the same learning rate.",
+            "Every entry is the loss of one and the same learning rate.",
             "Which variable changes from round to round?",
             lambda t: any(close(t.value, [loss] * len(t["rates"])) for loss in t.expected),
         ),
@@ -166,7 +166,8 @@ def _expect_scatter(t: Trial) -> None:
 
 gradient_scatter = Exercise(
     name="gradient_scatter",
-    cases=lambda d: [_scatter_case(d, 8, 2, 2), _scatter_case(d, 15, 3, 5), _scatter_case(d, 3, 1, 1)],
+    # In the first two, each count that the sum may wrongly be divided by gives a result of its own.
+    cases=lambda d: [_scatter_case(d, 10, 3, 2), _scatter_case(d, 15, 2, 5), _scatter_case(d, 3, 1, 1)],
     probe=_probe_twice,
     expect=_expect_scatter,
     core=False,
@@ -265,8 +266,9 @@ gradient_scatter = Exercise(
 
 def _noise_case(d: Draw, rows: int, columns: int, tilt: float, shift: float, sigma: float) -> Case:
     # The tilt or the shift decides which parameter is furthest off, and in which direction.
+    # The second weight has the largest error with a plus sign, which no other slip picks out.
     X, _ = problem(d, rows, columns)
-    noise = d.uniform(-0.3, 0.3, rows, 1) + tilt * X[:, :1] + shift
+    noise = d.uniform(-0.3, 0.3, rows, 1) + tilt * (X[:, :1] - 0.6 * X[:, 1:2]) + shift
     w = d.small(columns, 1)
     w[0] = -tilt  # A large error changes its sign, so a difference of sizes is not the size of the error.
     return Case({"X": X, "w": w, "b": d.small(1), "noise": noise, "sigma": sigma})
@@ -306,7 +308,7 @@ fit_under_noise = Exercise(
     returns=("the loss", "the largest error"),
     cases=lambda d: [
         _noise_case(d, 12, 2, -1.5, 0.5, d.number(2, 3)),
-        _noise_case(d, 20, 3, 0.5, -1.5, d.number(0.4, 0.6)),
+        _noise_case(d, 20, 3, -0.7, -1.5, d.number(0.4, 0.6)),
     ],
     expect=_expect_noisy_fit,
     core=False,
@@ -346,7 +348,8 @@ fit_under_noise = Exercise(
         ),
         Mistake(
             "signed-error",
-            "The errors keep their signs, so a large error in one direction is not noticed.",
+            "The maximum is taken of errors that keep their signs, so a large error in one direction is not "
+            "noticed.",
             "Take absolute values before the maximum.",
             _error_is(torch.max),
             apart=True,

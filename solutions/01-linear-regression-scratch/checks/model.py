@@ -48,7 +48,7 @@ linreg = Exercise(
         ),
         Mistake(
             "bias-per-feature",
-            "The bias is added inside the sum, so it counts once for every feature.",
+            "The bias counts once for every feature, as when it is added inside the sum.",
             "Sum over the features first.",
             gives(lambda t: t.expected + (len(t["w"]) - 1) * t["b"]),
         ),
@@ -247,7 +247,8 @@ linreg_gradient = Exercise(
         ),
         Mistake(
             "factor-two",
-            "The 2 from differentiating the square is kept, although the half in the loss cancels it.",
+            "The result is twice too large, as when the 2 from differentiating the square is kept: the half "
+            "in the loss cancels it.",
             "Differentiate the loss of one example once more, half included.",
             gives_pair(lambda t: _scaled(t, 2)),
         ),

@@ -63,8 +63,9 @@ repaired_descent = Exercise(
         ),
         Mistake(
             "other-loss",
-            "The repair changed the size of the steps: the loss is no longer the mean of half the squares.",
-            "The mean and the half were right. If you call sgd, remember that it divides as well.",
+            "The repair changed the size of the steps: each is too long or too short by a constant factor.",
+            "A step is lr times the gradient of the mean of half the squares. If you call sgd, remember "
+            "that it divides as well.",
             lambda t: any(is_pair(t.value, end) for end in t.fault("other-loss")),
         ),
     ],

@@ -138,7 +138,8 @@ standardise = Exercise(
         ),
         Mistake(
             "brackets",
-            "Only the mean is divided by the deviation, because division comes before subtraction.",
+            "Only the mean is divided by the deviation, as when brackets are missing: division comes before "
+            "subtraction.",
             "Look at your brackets.",
             _scaled_like(lambda t: t["X"] + t.fault("zeros")),
         ),

@@ -247,8 +247,8 @@ repaired_regression = Exercise(
         summed_loss(),
         Mistake(
             "short-batch",
-            "The summed loss is scaled by the size of a full batch, so the step for a short batch is too "
-            "short.",
+            "The step for a short batch is too short, as when its summed loss is divided by the size of a "
+            "full batch.",
             "The batches need not be equally long. Let each batch take its own mean.",
             ends_like("short-batch"),
         ),

@@ -225,7 +225,8 @@ huber_loss = Exercise(
         Mistake(
             "signed-error",
             "Errors of one sign are handled wrongly: the Huber loss depends only on the size of the error.",
-            "Both the comparison with delta and the straight part need the absolute value.",
+            "Check two places: the comparison with delta, and the straight part. Does each use the absolute "
+            "value?",
             _sign_kept,
         ),
         Mistake(

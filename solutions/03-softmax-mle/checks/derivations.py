@@ -311,7 +311,7 @@ softmax_gradient_steps = Exercise(
         ),
         Mistake(
             "reversed",
-            "The subtraction is the wrong way round: that is the slope of the log-likelihood.",
+            "The sign is reversed: that is the slope of the log-likelihood.",
             "Look at the order of the two terms in the loss.",
             lambda t: (
                 step_gives(4, lambda t: -t.expected[3])(t) or step_gives(5, lambda t: -t.expected[4])(t)

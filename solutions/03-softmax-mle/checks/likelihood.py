@@ -307,7 +307,7 @@ cross_entropy = Exercise(
         rows.OTHER_BASE,
         Mistake(
             "large-epsilon",
-            "An epsilon or a clamp this large changes the loss, most of all for confident mistakes.",
+            "The loss is changed as by a large epsilon or a clamp, most of all for confident mistakes.",
             "You need none here. A guard against log 0 should be tiny, such as 1e-12.",
             _padded,
         ),

@@ -1,5 +1,7 @@
 """From labels to one-hot rows, and from scores to probabilities."""
 
+from dataclasses import replace
+
 import torch
 
 from grader.checks import (
@@ -51,7 +53,7 @@ one_hot = Exercise(
     mistakes=[
         Mistake(
             "width-from-labels",
-            "The number of columns was taken from the labels, but a batch need not contain every class.",
+            "The number of columns follows the labels that occur, but a batch need not contain every class.",
             "Which argument says how many classes there are?",
             _width_from_labels,
         ),
@@ -123,7 +125,8 @@ softmax = Exercise(
         ),
         Mistake(
             "squashes-scores",
-            "Clamping or rescaling the scores avoids overflow, but changes the gaps that softmax depends on.",
+            "Extreme scores that differ get almost the same probability, as when they are clamped or "
+            "rescaled: softmax depends on their gaps.",
             "Only one kind of change to a row leaves its probabilities as they are. Which?",
             lambda t: (
                 t["extreme"]
@@ -204,14 +207,14 @@ tempered_softmax = Exercise(
     mistakes=[
         Mistake(
             "multiplies",
-            "The scores were multiplied by the temperature, "
-            "so a high temperature makes the prediction more certain.",
+            "The temperature acts as a factor of the scores, so a high temperature makes the prediction "
+            "more certain.",
             "A high temperature should shrink the gaps between the scores.",
             gives(lambda t: (t["X"] * t["temperature"]).softmax(1)),
         ),
         Mistake(
             "scales-probabilities",
-            "The temperature was applied to the probabilities, so the rows no longer sum to 1.",
+            "The probabilities come out divided by the temperature, so the rows no longer sum to 1.",
             "Apply it to the scores, before they become probabilities.",
             gives(lambda t: t["X"].softmax(1) / t["temperature"]),
         ),
@@ -236,11 +239,16 @@ tempered_softmax = Exercise(
             gives(lambda t: t["X"].softmax(1)),
             symptom=True,
         ),
-        rows.OVERFLOW,
+        replace(
+            rows.OVERFLOW,
+            why="An exponential becomes inf or 0, as when the divided scores are not shifted by the "
+            "largest of them in each row.",
+        ),
         rows.ONE_SHIFT_FOR_ALL,
         Mistake(
             "power-underflows",
-            "A high power of a small probability rounds to 0, and a row of zeros cannot be normalised.",
+            "A row is lost at a low temperature, as when high powers of its probabilities all round to 0 "
+            "and cannot be normalised.",
             "Apply the temperature to the scores, before they become probabilities.",
             lambda t: t["level"] and rows.not_finite(t),
         ),

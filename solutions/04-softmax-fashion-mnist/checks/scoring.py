@@ -141,7 +141,8 @@ accuracy = Exercise(
         ),
         Mistake(
             "not-the-best-class",
-            "No right prediction is counted.",
+            "No right prediction is counted, as when the labels are compared with the largest scores "
+            "themselves and not with their positions.",
             "Print your predictions: is each the position of its row's maximum? max gives a score, argmax "
             "its place. If they are right, does your total grow?",
             gives(lambda t: 0),

@@ -29,7 +29,7 @@ from grader.checks.training import net_holding
 _BIAS_DECAYS = Modelled(
     "bias-decays",
     "The bias is pulled towards zero along with the weights.",
-    "Only the weights are penalised. Where is the bias set apart, and does that work for this input?",
+    "Only the weights are penalised. Follow the bias through your code: how does the decay reach it?",
 )
 
 
@@ -300,7 +300,8 @@ decaying_sgd = Exercise(
         Mistake(_BIAS_DECAYS.name, _BIAS_DECAYS.why, _BIAS_DECAYS.step, _decays(1, 2), apart=True),
         Mistake(
             "no-decay",
-            "These are the steps of plain SGD: nothing decays.",
+            "No weight_decay reaches the weights, as when it is left out or given under another key, so "
+            "these are the steps of plain SGD.",
             'The option is called "weight_decay", and a group ignores a key that it does not know.',
             _decays(),
             apart=True,
@@ -332,8 +333,7 @@ decaying_sgd = Exercise(
         Mistake(
             "parameter-left-out",
             "The optimiser is not given this parameter, so it never learns.",
-            "Print your groups: is every parameter in one? named_parameters() gives a generator, so if you "
-            "keep it in a variable, a second loop over it finds nothing.",
+            "Print what you give the optimiser: is every parameter in it, also those that must not decay?",
         ),
         Mistake(
             "one-layout",

@@ -174,8 +174,8 @@ stop_early = Exercise(
         Mistake(
             "keeps-last",
             "The best epoch's parameters are not put back, so the network ends with those of the last.",
-            "However the loop ends, net itself must get the best state back, from a deep copy. The "
-            "tensors of state_dict() change as the network trains.",
+            "However the loop ends, net itself must get the best state back. Follow each way out of the "
+            "loop: is a state loaded, and is it still the best epoch's?",
             lambda t: (
                 t.value["trained"] == t.expected["trained"] == t.value["held"][0] != t.expected["held"][0]
             ),

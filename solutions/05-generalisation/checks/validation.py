@@ -379,7 +379,8 @@ k_fold_rows = Exercise(
     mistakes=[
         Mistake(
             "number-of-folds",
-            "The rows are not cut into exactly k folds with one pair for each.",
+            "There are not exactly k pairs, as when the rows are cut into parts of a fixed size, which is "
+            "what chunk and split do.",
             "split takes the size of a part, and chunk can give too few parts. tensor_split always gives "
             "as many as you ask for.",
         ),

@@ -247,7 +247,7 @@ encode_categories = Exercise(
         Mistake(
             "not-sorted",
             "The columns are right, but in another order.",
-            "Sort the categories: the order of a set can change from one run to the next.",
+            "Give the categories their columns in sorted order.",
             lambda t: not close(t.value, t.expected) and _columns(t.value) == _columns(t.expected),
         ),
         Mistake(

@@ -495,7 +495,7 @@ def repaired_descent(X, y, lr, num_steps):
                 p.grad = None
     return weight, bias
 
-# %% wrong repaired_descent: calls sgd with n after a mean loss, dividing twice [not other-loss]
+# %% wrong repaired_descent other-loss: calls sgd with n after a mean loss, dividing twice
 def repaired_descent(X, y, lr, num_steps):
     n, d = X.shape
     weight = torch.zeros(d, 1, requires_grad=True)
@@ -602,7 +602,7 @@ def gradient_scatter(X, y, w, b, batch_size):
     grads = torch.stack([linreg_gradient(xs, ys, w, b)[0] for xs, ys in pieces])
     return torch.sqrt(torch.mean((grads - full) ** 2))
 
-# %% wrong gradient_scatter range-without-step: the slices start at k instead of k times the batch size [not wrong-size]
+# %% wrong gradient_scatter range-without-step: the slices start at k instead of k times the batch size
 import math
 
 def gradient_scatter(X, y, w, b, batch_size):
@@ -651,7 +651,7 @@ def fit_under_noise(X, w, b, noise, sigma):
     diff = torch.cat([(w2 - w).reshape(-1), (b2 - b).reshape(-1)])
     return squared_loss(X @ w2 + b2, targets).mean(), diff.max().abs()
 
-# %% wrong fit_under_noise bias-ignored: leaves the bias out of the largest error [not signed-error]
+# %% wrong fit_under_noise bias-ignored: leaves the bias out of the largest error
 def fit_under_noise(X, w, b, noise, sigma):
     ys = torch.matmul(X, w) + b + sigma * noise
     est_w, est_b = least_squares(X, ys)
@@ -1206,7 +1206,7 @@ def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
         vectors[key] = nn.utils.parameters_to_vector(net.parameters()).detach()
     return torch.linalg.norm(vectors["clean"] - vectors["spoiled"]).item()
 
-# %% wrong outlier_damage: TWO starts from small random weights; and leaves the bias out of the distance [effect random-start]
+# %% wrong outlier_damage random-start: TWO starts from small random weights; and leaves the bias out of the distance
 def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
     net_a = linear_net(features.shape[1], 1)
     net_b = linear_net(features.shape[1], 1)
@@ -1301,7 +1301,7 @@ def tempered_softmax(X, temperature):
     total = torch.sum(e, dim=1, keepdim=True)
     return e / total
 
-# %% wrong tempered_softmax: subtracts the maximum of the unscaled scores from the scaled ones [effect overflow]
+# %% wrong tempered_softmax overflow: subtracts the maximum of the unscaled scores from the scaled ones
 def tempered_softmax(X, temperature):
     top = X.max(1, keepdim=True).values
     scaled = X / temperature
@@ -1549,7 +1549,7 @@ def stable_logsumexp(X):
     total = (X - centre[:, None]).exp().sum(dim=1)
     return total.log() + centre
 
-# %% wrong stable_logsumexp: TWO shifts by the global maximum; and subtracts the shift again instead of adding it [not shift-not-restored] [effect overflow]
+# %% wrong stable_logsumexp shift-not-restored: TWO shifts by the global maximum; and subtracts the shift again instead of adding it
 def stable_logsumexp(X):
     c = X.max()
     exps = torch.exp(X - c)
@@ -1813,7 +1813,7 @@ def accuracy(y_hat, y):
             correct += 1
     return correct
 
-# %% wrong accuracy: TWO compares the highest values, not their positions; and takes the mean, not the count [effect not-the-best-class]
+# %% wrong accuracy not-the-best-class: TWO compares the highest values, not their positions; and takes the mean, not the count
 def accuracy(y_hat, y):
     predicted, _ = torch.max(y_hat, 1)
     return (predicted == y).float().mean().item()
@@ -2298,7 +2298,7 @@ def k_fold_rows(n, k):
         pairs.append((train, valid))
     return pairs
 
-# %% wrong k_fold_rows: chunk gives uneven folds, and sometimes fewer than k [effect number-of-folds]
+# %% wrong k_fold_rows number-of-folds: chunk gives uneven folds, and sometimes fewer than k
 def k_fold_rows(n, k):
     parts = torch.randperm(n).chunk(k)
     return [(torch.cat(parts[:j] + parts[j + 1 :]), part) for j, part in enumerate(parts)]
@@ -2511,7 +2511,7 @@ def decaying_sgd(net, lr, decay):
     )
     return optimizer
 
-# %% wrong decaying_sgd: the group's key is "decay", which SGD silently ignores [effect no-decay]
+# %% wrong decaying_sgd no-decay: the group's key is "decay", which SGD silently ignores
 def decaying_sgd(net, lr, decay):
     layers = [m for m in net.modules() if isinstance(m, nn.Linear)]
     g1 = dict(params=[m.weight for m in layers], decay=decay)
@@ -2863,7 +2863,7 @@ def absolute_loss(y_hat, y):
     """The size of each residual, in the shape of y_hat."""
     return torch.abs(y_hat - y)
 
-# %% wrong absolute_loss: the root of the square has a nan gradient at zero [effect no-slope-at-zero]
+# %% wrong absolute_loss no-slope-at-zero: the root of the square has a nan gradient at zero
 def absolute_loss(y_hat, y):
     diff = y_hat - y.reshape(-1, 1)
     return torch.sqrt(diff**2)

@@ -365,7 +365,7 @@ def gradient_scatter(X, y, w, b, batch_size):
         dists.append(((gk - g) ** 2).sum().item())
     return (sum(dists) / len(dists)) ** 0.5
 
-# %% wrong gradient_scatter: TWO adds norms without squaring them; divides by the batch size, not the number of batches
+# %% wrong gradient_scatter missing-square+wrong-size: TWO adds norms without squaring them; divides by the batch size, not the number of batches
 def gradient_scatter(X, y, w, b, batch_size):
     g = linreg_gradient(X, y, w, b)[0]
     total = 0

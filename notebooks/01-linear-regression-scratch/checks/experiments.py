@@ -139,7 +139,8 @@ def _scatter_case(d: Draw, rows: int, columns: int, batch_size: int) -> Case:
     about = Message.of(
         "X of shape {X} and batch_size = {batch_size}", X=tuple(X.shape), batch_size=batch_size
     )
-    return Case({"X": 1 + X / 4, "y": y, **start, "batch_size": batch_size}, about)
+    means = torch.arange(1, columns + 1)  # Unequal, so that pooling the weights' gradients shows.
+    return Case({"X": means + X / 4, "y": y, **start, "batch_size": batch_size}, about)
 
 
 def _probe_twice(answer: Callable[..., Any], case: Case) -> Any:

@@ -267,7 +267,7 @@ gradient_scatter = Exercise(
 
 def _noise_case(d: Draw, rows: int, columns: int, tilt: float, shift: float, sigma: float) -> Case:
     # The tilt or the shift decides which parameter is furthest off, and in which direction.
-    # The second weight has the largest error with a plus sign, which no other slip picks out.
+    # The second weight has the largest error of the other sign, which no other slip picks out.
     X, _ = problem(d, rows, columns)
     noise = d.uniform(-0.3, 0.3, rows, 1) + tilt * (X[:, :1] - 0.6 * X[:, 1:2]) + shift
     w = d.small(columns, 1)
@@ -310,6 +310,7 @@ fit_under_noise = Exercise(
     cases=lambda d: [
         _noise_case(d, 12, 2, -1.5, 0.5, d.number(2, 3)),
         _noise_case(d, 20, 3, -0.7, -1.5, d.number(0.4, 0.6)),
+        _noise_case(d, 20, 2, 0.7, 1.5, d.number(1.4, 1.6)),
     ],
     expect=_expect_noisy_fit,
     core=False,
@@ -352,7 +353,7 @@ fit_under_noise = Exercise(
             "The maximum is taken of errors that keep their signs, so a large error in one direction is not "
             "noticed.",
             "Take absolute values before the maximum.",
-            _error_is(torch.max),
+            lambda t: _error_is(torch.max)(t) or _error_is(lambda errors: -errors.min())(t),
             apart=True,
         ),
         Mistake(

@@ -1408,6 +1408,13 @@ def fit_under_noise(X, w, b, noise, sigma):
     errors = torch.cat([(v - w).flatten(), c - b])
     return float(squared_loss(X @ v + c, y).mean()), float(errors.max())
 
+# %% wrong fit_under_noise signed-error: no abs, and the truth comes first
+def fit_under_noise(X, w, b, noise, sigma):
+    y = X @ w + b + noise * sigma
+    v, c = least_squares(X, y)
+    errors = torch.cat([(w - v).flatten(), b - c])
+    return float(squared_loss(X @ v + c, y).mean()), float(errors.max())
+
 # %% right standardise: column by column, dividing by n
 def standardise(X, X_train):
     result = X.clone()

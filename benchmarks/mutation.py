@@ -1,6 +1,7 @@
 """Mutates every solution mechanically, and counts the mutants that the checks catch.
 
 A survivor counts as a miss unless survivors.toml explains why it behaves as the solution does.
+Open-ended tasks are left out: any good model passes them, so another setting is no mistake.
 """
 
 import argparse
@@ -37,15 +38,12 @@ def outcomes(name: str) -> list[tuple[str, str, bool, bool]]:
 def main() -> None:
     explained = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text("utf-8"))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("exercises", nargs="*", help="by default, all")
+    parser.add_argument("exercises", nargs="*", help="by default, all that are not open-ended")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
+    names = [name for name in exercise_names() if not catalogue.find(name, ROOT)[1].open_ended]
     with ProcessPoolExecutor(options.jobs) as pool:
-        every = [
-            outcome
-            for found in pool.map(outcomes, options.exercises or exercise_names())
-            for outcome in found
-        ]
+        every = [outcome for found in pool.map(outcomes, options.exercises or names) for outcome in found]
     missed = equivalent = 0
     for name, change, caught, _ in every:
         if not caught:

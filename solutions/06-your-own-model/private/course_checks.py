@@ -29,6 +29,7 @@ EXERCISES = [
         expect=_expect_low_error,
         mutates=["train", "new"],
         trains=True,
+        open_ended=True,
         mistakes=[replace(mistake, public=True) for mistake in (*project.MISTAKES, project.COLUMNS_UNUSED)],
     )
 ]

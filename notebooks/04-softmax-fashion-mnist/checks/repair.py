@@ -82,7 +82,7 @@ repaired_classifier = Exercise(
         NOT_CLEARED,
         Mistake(
             "scale-depends-on-data",
-            "The scale comes from the given images, so one picture would look different in another batch.",
+            "The scale comes from the given pixels, so the same grey can come out as different numbers.",
             "Use a fixed scale: the range of a byte.",
             lambda t: close(t.value["largest input"], 1) and max(X.max() for X, _ in t["batches"]) < 255,
         ),

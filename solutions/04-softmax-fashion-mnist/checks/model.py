@@ -88,7 +88,7 @@ flatten_images = Exercise(
         ),
         Mistake(
             "scale-depends-on-data",
-            "The scale comes from the given images, so one picture would look different in another batch.",
+            "The scale comes from the given pixels, so the same grey can come out as different numbers.",
             "Use a fixed scale: the range of a byte.",
             lambda t: close(t.value.max(), 1) and t["images"].max() < 255 and len(t.value.unique()) > 2,
         ),

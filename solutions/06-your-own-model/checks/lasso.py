@@ -56,7 +56,7 @@ laplace_prior_steps = Exercise(
         ),
         Modelled(
             "plain-loss",
-            "The labels' part is L alone, without the factor that comes from the noise.",
+            "In at least one step, L counts as it is, without the factor that comes from the noise.",
             "Minus the log-likelihood depends on n and on sigma too.",
         ),
         Modelled(

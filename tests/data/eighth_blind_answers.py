@@ -559,7 +559,7 @@ def fit_under_noise(X, w, b, noise, sigma):
     worst = torch.max(torch.abs(w2 - w).max(), torch.abs(b2 - b).max())
     return float(loss), float(worst)
 
-# %% wrong fit_under_noise no-half: TWO loss has no half; bias left out of the errors
+# %% wrong fit_under_noise no-half+bias-ignored: TWO loss has no half; bias left out of the errors
 def fit_under_noise(X, w, b, noise, sigma):
     y = X @ w + b + sigma * noise
     w_fit, b_fit = least_squares(X, y)

@@ -372,7 +372,7 @@ def fit_under_noise(X, w, b, noise, sigma):
     errors = torch.cat([(w2 - w).flatten(), b2 - b])
     return squared_loss(X @ w2 + b2, y).mean().item(), abs(errors.max().item())
 
-# %% wrong fit_under_noise no-half: TWO the loss has no half; the bias is left out of the largest error
+# %% wrong fit_under_noise no-half+bias-ignored: TWO the loss has no half; the bias is left out of the largest error
 def fit_under_noise(X, w, b, noise, sigma):
     labels = linreg(X, w, b) + noise * sigma
     w_hat, b_hat = least_squares(X, labels)

@@ -2585,7 +2585,7 @@ def fit_under_noise(X, w, b, noise, sigma):
     errors = torch.cat([(w_hat - w).flatten(), b_hat - b])
     return squared_loss(linreg(X, w_hat, b_hat), y).mean().item(), errors.abs().max().item()
 
-# %% wrong fit_under_noise no-half: TWO the loss has no half; and the bias is left out of the largest error
+# %% wrong fit_under_noise no-half+bias-ignored: TWO the loss has no half; and the bias is left out of the largest error
 def fit_under_noise(X, w, b, noise, sigma):
     y = X @ w + b + sigma * noise
     w_hat, b_hat = least_squares(X, y)

@@ -561,7 +561,7 @@ def fit_under_noise(X, w, b, noise, sigma):
     worst = max((w_hat - w).abs().max(), (b_hat - b).abs().max())
     return float(squared_loss(y_pred, y_true).mean()), float(worst)
 
-# %% wrong fit_under_noise no-half: TWO loss without the half; bias left out of the largest error
+# %% wrong fit_under_noise no-half+bias-ignored: TWO loss without the half; bias left out of the largest error
 def fit_under_noise(X, w, b, noise, sigma):
     labels = X @ w + b + sigma * noise
     W, B = least_squares(X, labels)

@@ -382,7 +382,7 @@ def fit_under_noise(X, w, b, noise, sigma):
     errors = torch.cat([(w_fit - w).flatten(), b_fit - b])
     return loss, errors.max().item()
 
-# %% wrong fit_under_noise loss-on-clean-labels: TWO loss measured against the clean labels; bias left out of the largest error
+# %% wrong fit_under_noise loss-on-clean-labels+bias-ignored: TWO loss measured against the clean labels; bias left out of the largest error
 def fit_under_noise(X, w, b, noise, sigma):
     y = X @ w + b
     w2, b2 = least_squares(X, y + noise * sigma)

@@ -17,7 +17,7 @@ import torch
 from grader.checks.codec import Opaque
 from grader.checks.exercise import Case, Exercise, Function, Trial, Wrong, as_message
 from grader.checks.expectations import Prediction, close, compare, need_sequence
-from grader.checks.guards import profiled
+from grader.checks.watching import profiled
 from grader.messages import Message
 
 NEEDED_ARGUMENTS = "needed arguments"  # A label of `Trial.fault` that every derivation has.

@@ -6,19 +6,18 @@ import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cache, lru_cache
-from types import FrameType, FunctionType
+from functools import lru_cache
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 import torch
-from torch.overrides import TorchFunctionMode
 
 from grader.checks.exercise import Function
+from grader.checks.watching import profiled
 
 Namespace = dict[str, Any]
 
-_LIBRARIES = {"torch", "d2l", "numpy", "scipy", "sklearn", "sympy"}
 _MAX_PRINTED = 2000
 
 
@@ -132,58 +131,3 @@ def _bound(function: Function, args: Sequence[Any], kwargs: Namespace) -> inspec
         return inspect.signature(function).bind(*args, **kwargs)
     except (TypeError, ValueError):  # The second for a built-in function with no signature.
         return None
-
-
-class _ThroughPython(TorchFunctionMode):
-    """Shows the profiler the torch functions that are called from C, as by `functools.partial` or `map`."""
-
-    def __torch_function__(self, func: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        return func(*args, **(kwargs or {}))
-
-
-@contextmanager
-def watch_for(names: Sequence[str]) -> Iterator[list[str]]:
-    """Lists the calls of library functions, methods and classes with one of these names."""
-    calls: list[str] = []
-    if not names:
-        yield calls
-        return
-    wanted, in_c = frozenset(names), _spellings(tuple(names))
-
-    # This runs for every call and return, of the student's code and of torch's.
-    def profile(frame: FrameType, event: str, callee: Any) -> None:
-        if event == "c_call":
-            if callee.__name__ in in_c:
-                calls.append(in_c[callee.__name__])
-        elif event == "call" and _is_library(frame.f_globals.get("__name__")):
-            calls.extend(wanted.intersection(frame.f_code.co_qualname.split(".")))
-
-    with _ThroughPython(), profiled(profile):
-        yield calls
-
-
-@cache
-def _spellings(names: tuple[str, ...]) -> dict[str, str]:
-    prefixes = [f"{family}{private}" for family in ("", "special_", "linalg_") for private in ("", "_", "__")]
-    return {prefix + name: name for name in names for prefix in prefixes}
-
-
-@cache
-def _is_library(module: str | None) -> bool:
-    return str(module).partition(".")[0] in _LIBRARIES
-
-
-class profiled:
-    """A context with this profile function. A generator's frames would each be a call for it to look at."""
-
-    def __init__(self, profile: Any) -> None:
-        self._profile = profile
-
-    def __enter__(self) -> None:
-        self._previous = sys.getprofile()
-        if self._profile is not self._previous:
-            sys.setprofile(self._profile)
-
-    def __exit__(self, *_: object) -> None:
-        if self._profile is not self._previous:
-            sys.setprofile(self._previous)

@@ -14,7 +14,7 @@ from typing import Any
 
 import torch
 
-from grader.checks import codec, guards, side_effects
+from grader.checks import codec, guards, side_effects, watching
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Chapter, Exercise, Function, Observation
 
@@ -31,11 +31,14 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
         answer = partial(namespace.get, exercise.name)
     if not callable(answer):
         return codec.encode(UNDEFINED)
+    watched = [*exercise.ready_made, exercise.name]
+    if not exercise.ready_made or watching.is_plain(answer, namespace, watched):
+        watched = []
     observations = []
     with _surroundings(chapter, exercise, namespace, seed):
         for case in exercise.cases(Draw(seed)):
             with guards.captured_output() as printed, side_effects.debugger_held_back() as pauses:
-                if not (seen := _probe(exercise, namespace, answer, case)):
+                if not (seen := _probe(exercise, namespace, answer, case, watched)):
                     return codec.encode(UNATTEMPTED)
             observations.append({**vars(seen), "printed": "".join(printed), "paused": bool(pauses)})
     return codec.encode(observations)
@@ -46,7 +49,7 @@ def debug(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, see
     answer = namespace[exercise.name]
     with _surroundings(chapter, exercise, namespace, seed), side_effects.debugger_at_hand():
         case = exercise.cases(Draw(seed))[place]
-        _probe(replace(exercise, ready_made=()), namespace, answer, case)
+        _probe(exercise, namespace, answer, case, [])
         sys.settrace(None)  # Stepping out of the answer must not lead into the check.
 
 
@@ -64,10 +67,9 @@ def _surroundings(
 
 
 def _probe(
-    exercise: Exercise, namespace: guards.Namespace, answer: Function, case: Case
+    exercise: Exercise, namespace: guards.Namespace, answer: Function, case: Case, ready_made: list[str]
 ) -> Observation | None:
     """None if the answer is still blank."""
-    ready_made = [*exercise.ready_made, exercise.name] if exercise.ready_made else []
     with guards.variables_restored(namespace):
         try:
             return run_case(exercise, answer, case, ready_made)
@@ -86,7 +88,7 @@ def run_case(exercise: Exercise, function: Function, case: Case, ready_made: lis
     """Probes `function` on a copy of the case. The judge has the reference go through this too."""
     given = {name: _copy(value) for name, value in case.given.items()}
     inputs = {name: given[name].requires_grad_() for name in exercise.differentiable}
-    with guards.watch_for(ready_made) as calls:
+    with watching.watch_for(ready_made) as calls:
         value = exercise.probe(function, replace(case, given=given))
     mutates = exercise.mutates
     changed = [name for name in given if name not in mutates and not _same(given[name], case.given[name])]

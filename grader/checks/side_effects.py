@@ -19,6 +19,7 @@ from IPython.core.displaypub import CapturingDisplayPublisher
 from IPython.core.getipython import get_ipython
 
 from grader.checks.guards import Namespace
+from grader.checks.watching import names_mentioned
 
 _CHANGEABLE = (torch.Tensor, torch.nn.Module, torch.optim.Optimizer, np.ndarray, list, dict, set, deque)
 _UNSEEN = CapturingDisplayPublisher()
@@ -39,7 +40,7 @@ def left_as_found(namespace: Namespace, answer: str) -> Iterator[None]:
             undo.callback(_UNSEEN.outputs.clear)
         copies: dict[int, Any] = {}  # Shared, so that a copied optimiser trains the copied network.
         # Few answers so much as mention such a variable, and reading their instructions is slow.
-        mentioned = _variables(answer, namespace, _names_mentioned)
+        mentioned = _variables(answer, namespace, names_mentioned)
         for name in mentioned and _variables(answer, namespace, _global_names):
             with suppress(Exception):  # What cannot be copied is used as it is.
                 copied = copy.deepcopy(namespace[name], copies)
@@ -129,14 +130,6 @@ def _is_changeable(value: Any, namespace: Namespace) -> bool:
         or origin == namespace.get("__name__")
         or origin.startswith("matplotlib")
     )
-
-
-def _names_mentioned(code: CodeType) -> Iterator[str]:
-    """Attributes too."""
-    yield from code.co_names
-    for part in code.co_consts:
-        if isinstance(part, CodeType):
-            yield from _names_mentioned(part)
 
 
 @lru_cache(maxsize=256)

@@ -31,7 +31,10 @@ _ORACLE_FILE = re.compile(r"(?:^|[/\\])(?:course_checks\.|reference\.(?:py|cpyth
 _EVENTS = frozenset({"open", "gc.get_objects", "gc.get_referrers", "gc.get_referents"})
 # These only hand on what they are asked for.
 _GO_BETWEENS = frozenset({"inspect", "dataclasses", "copy", "pickle", "pkgutil", "pydoc"})
-_PUBLIC = frozenset({"name", "hints"})
+# These tell nothing of a right answer, and every call of an answer reads some of them.
+_PUBLIC = frozenset(
+    {"__class__", "name", "hints", "ready_made", "differentiable", "mutates", "trains", "is_value"}
+)
 
 _our_prefixes = ["grader."]
 _reported: set[str] = set()
@@ -70,7 +73,7 @@ class _Watched(ModuleType):
 
 
 def _attribute_of_exercise(exercise: object, name: str) -> Any:
-    if name not in _PUBLIC and name != "__class__":
+    if name not in _PUBLIC:
         _trip_if_students(sys._getframe(1), f"Exercise.{name}")
     return object.__getattribute__(exercise, name)
 

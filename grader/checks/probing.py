@@ -32,7 +32,9 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
     if not callable(answer):
         return codec.encode(UNDEFINED)
     watched = [*exercise.ready_made, exercise.name]
-    if not exercise.ready_made or watching.is_plain(answer, namespace, watched):
+    if not exercise.ready_made or watching.is_plain(
+        answer, namespace, watched, stand_ins(chapter, exercise).keys()
+    ):
         watched = []
     observations = []
     with _surroundings(chapter, exercise, namespace, seed):

@@ -4,7 +4,7 @@ import builtins
 import math
 import random
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import cache
 from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, ModuleType
@@ -24,10 +24,13 @@ _OPERATORS = {name.strip("_") for name in dir(torch.Tensor) if name.startswith("
 _OPERATORS |= {"div", "floor_divide", "remainder", "reciprocal", "positive", "unbind", "dim", "any", "item"}
 
 
-def is_plain(answer: Function, namespace: Mapping[str, Any], names: Sequence[str]) -> bool:
+def is_plain(
+    answer: Function, namespace: Mapping[str, Any], names: Sequence[str], replaced: Set[str]
+) -> bool:
     """Whether all that the answer mentions is known to lead to none of these names. It then needs no watch.
 
     The watch slows tensor code down threefold. Whatever is unknown here, such as `nn` or an alias, gets it.
+    `replaced` names the earlier answers that something stands in for.
     """
     if any(name.strip("_") in _OPERATORS for name in names):
         return False
@@ -40,7 +43,7 @@ def is_plain(answer: Function, namespace: Mapping[str, Any], names: Sequence[str
         mentioned = set(names_mentioned(value.__code__))
         if mentioned & forbidden.keys() or mentioned - _ELEMENTARY - namespace.keys():
             return False
-        found = [namespace[name] for name in mentioned & namespace.keys()]
+        found = [namespace[name] for name in (mentioned & namespace.keys()) - replaced]
         found += [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
         reached += [new for new in found if not any(new is old for old in reached)]
     return True

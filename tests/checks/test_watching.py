@@ -18,7 +18,7 @@ OPERATORS = """def answer(x):
 def is_plain(source, names):
     namespace = {"torch": torch}
     exec(source, namespace)
-    return watching.is_plain(namespace["answer"], namespace, names)
+    return watching.is_plain(namespace["answer"], namespace, names, set())
 
 
 @pytest.mark.parametrize(

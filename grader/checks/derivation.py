@@ -54,6 +54,18 @@ def _evaluate_steps(positive: frozenset[str], answer: Function, case: Case) -> A
         return [_evaluate(step, point) for step in steps] if isinstance(steps, tuple | list) else steps
 
 
+def derived_once(answer: Function) -> Function:
+    """For one check. Its cases differ in their numbers, and mostly not in their symbols."""
+    derived: dict[sympy.Tuple, Any] = {}
+
+    def derive(*symbols: Any) -> Any:
+        if (key := sympy.Tuple(*symbols)) not in derived:
+            derived[key] = answer(*symbols)
+        return derived[key]
+
+    return derive
+
+
 def _evaluate(step: Any, point: dict[str, float]) -> Any:
     if step is None or step is ...:
         return None

@@ -15,6 +15,7 @@ from typing import Any
 import torch
 
 from grader.checks import codec, guards, side_effects, watching
+from grader.checks.derivation import NumericSteps, derived_once
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Chapter, Exercise, Function, Observation
 
@@ -31,13 +32,13 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
         answer = partial(namespace.get, exercise.name)
     if not callable(answer):
         return codec.encode(UNDEFINED)
-    watched = [*exercise.ready_made, exercise.name]
-    if not exercise.ready_made or watching.is_plain(
-        answer, namespace, watched, stand_ins(chapter, exercise).keys()
-    ):
+    parts, watched = stand_ins(chapter, exercise), [*exercise.ready_made, exercise.name]
+    if not exercise.ready_made or watching.is_plain(answer, namespace, watched, parts.keys()):
         watched = []
+    if isinstance(exercise.reference, NumericSteps) and answer is not exercise.reference:
+        answer = derived_once(answer)
     observations = []
-    with _surroundings(chapter, exercise, namespace, seed):
+    with _surroundings(parts, exercise, namespace, seed):
         for case in exercise.cases(Draw(seed)):
             with guards.captured_output() as printed, side_effects.debugger_held_back() as pauses:
                 if not (seen := _probe(exercise, namespace, answer, case, watched)):
@@ -49,7 +50,10 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
 def debug(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int, place: int) -> None:
     """Runs the answer on one of its cases again, and this time lets it print and stop in the debugger."""
     answer = namespace[exercise.name]
-    with _surroundings(chapter, exercise, namespace, seed), side_effects.debugger_at_hand():
+    with (
+        _surroundings(stand_ins(chapter, exercise), exercise, namespace, seed),
+        side_effects.debugger_at_hand(),
+    ):
         case = exercise.cases(Draw(seed))[place]
         _probe(exercise, namespace, answer, case, [])
         sys.settrace(None)  # Stepping out of the answer must not lead into the check.
@@ -57,13 +61,13 @@ def debug(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, see
 
 @contextmanager
 def _surroundings(
-    chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int
+    parts: dict[str, Function], exercise: Exercise, namespace: guards.Namespace, seed: int
 ) -> Iterator[None]:
     with (
         guards.borrowed_randomness(seed, namespace),
         guards.torch_defaults(),
         side_effects.left_as_found(namespace, exercise.name),
-        guards.known_good_parts(namespace, stand_ins(chapter, exercise), namespace[exercise.name]),
+        guards.known_good_parts(namespace, parts, namespace[exercise.name]),
     ):
         yield
 

@@ -60,7 +60,7 @@ def _for_kernels(chapter: Chapter, scratch: str, seeds: dict[str, int]) -> Chapt
 
 
 def _drawn_ahead(exercise: Exercise, seed: int) -> Exercise:
-    """With the class's inputs ready for their first use, unless an answer could tell the difference."""
+    """With the class's inputs ready for the check and the search, unless an answer could tell."""
 
     def next_numbers() -> tuple[float, ...]:
         return random.random(), np.random.random(), torch.rand(1).item()
@@ -68,9 +68,12 @@ def _drawn_ahead(exercise: Exercise, seed: int) -> Exercise:
     with guards.borrowed_randomness(seed, {}):
         undisturbed = next_numbers()
     with suppress(Exception), guards.borrowed_randomness(seed, {}), guards.torch_defaults():
-        ready = {seed: exercise.cases(Draw(seed))}
+        ready = [exercise.cases(Draw(seed)), exercise.cases(Draw(seed))]
         if next_numbers() == undisturbed and exercise.reference is not the_solution:
-            return replace(exercise, cases=lambda draw: ready.pop(draw.seed, None) or exercise.cases(draw))
+            return replace(
+                exercise,
+                cases=lambda draw: ready.pop() if ready and draw.seed == seed else exercise.cases(draw),
+            )
     return exercise
 
 

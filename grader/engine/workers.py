@@ -18,7 +18,7 @@ from grader.runner import Kernels, RunnerError, start_kernels
 _SANDBOXES_KEPT = 4
 _JUDGES_KEPT = 4
 # SymPy's caches and the teacher's checks may grow with each verdict.
-_TASKS_PER_JUDGE = 250
+_TASKS_PER_JUDGE = 1000
 
 
 class PickledSpec(NamedTuple):

@@ -14,6 +14,7 @@ from grader.course.release import load_source
 from grader.files import sha256
 from grader.messages import LOCALE, add_catalogue, current_language, language
 from grader.notebook.cells import is_answer
+from grader.notebook.reading import text_of
 from grader.pages.figures import figures_file, kept_figures
 from grader.pages.outline import AnswerSection, Section, TeachersSide, outline
 from grader.pages.stored import files_beside, graded_cells, language_of
@@ -68,7 +69,7 @@ def _page(course: Course, grade: StudentGrade, notebook: str) -> bytes:
             cells = screened(graded_cells(course, grade, notebook), side.secrets)
         sections = outline(cells, notebook, grade, files_beside(course, grade), side)
     exercises = [section for section in sections if isinstance(section, AnswerSection)]
-    own = "".join("".join(cell["source"]) for cell in cells if is_answer(cell))
+    own = "".join(text_of(cell["source"]) for cell in cells if is_answer(cell))
     verdicts = [verdict for exercise in exercises for verdict in exercise.verdicts]
     return fill_page(
         "feedback.html",

@@ -11,6 +11,7 @@ from grader.course.gate.secrets import Secret
 from grader.course.gate.texts import compact, strings_in
 from grader.messages import tr
 from grader.notebook.cells import grading, is_answer
+from grader.notebook.reading import text_of
 
 Cell = dict[str, Any]
 
@@ -18,7 +19,7 @@ Cell = dict[str, Any]
 def screened(cells: Sequence[Cell], secrets: Sequence[Secret]) -> list[Cell]:
     """A graded notebook's cells, each output that shows a secret replaced by a line that says so."""
     # A right answer may be the solution to the letter, and its author may see their own lines.
-    own = "".join("".join(cell["source"]) for cell in cells if not _is_teachers(cell))
+    own = "".join(text_of(cell["source"]) for cell in cells if not _is_teachers(cell))
     printed = "".join(_text_of(output) for cell in cells for output in cell.get("outputs") or ())
     passages = _shown(secrets, printed, own)
 

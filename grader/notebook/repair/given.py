@@ -41,6 +41,8 @@ def _settle(piece: Piece, findings: RepairLog) -> list[Piece]:
     slot = piece.slot
     if slot is None or slot.is_answer:
         return [piece]
+    if (piece.kind, piece.text) == (slot.kind, slot.text):
+        return [piece]
     original = replace(piece, kind=slot.kind, text=slot.text)
     if piece.kind != slot.kind:
         findings.add(wordings.RETYPED, slot)

@@ -5,6 +5,7 @@ That is a helper further down, or something from a demonstration, which grading 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from unicodedata import normalize
 
 from grader.notebook import wordings
 from grader.notebook.repair.findings import RepairLog
@@ -50,14 +51,14 @@ def hoist_needed(cells: list[Piece], findings: RepairLog) -> list[Piece]:
 
 def _anything_is_late(cells: Sequence[Piece]) -> bool:
     """Whether the student's code reads a name that some cell binds, but none that has run by then."""
-    available: set[str] = set()
-    lacking: set[str] = set()
-    running = [cell for cell in cells if cell.is_code and not cell.is_skipped]
-    for cell in running:
-        available |= bound_by(cell.text)
-        if cell.is_response:
-            lacking.update(*(statement.needs - available for statement in cell.statements))
-    return bool(lacking) and any(cell.is_code and lacking & bound_by(cell.text) for cell in cells)
+    late = set().union(*(bound_by(cell.text) for cell in cells if cell.is_code))
+    for cell in (cell for cell in cells if cell.is_code and not cell.is_skipped):
+        late -= bound_by(cell.text)
+        # Looking through the text is far quicker than through the tree. Python reads names in this form.
+        text = normalize("NFKC", cell.text) if cell.is_response else ""
+        if any(name in text for name in late) and any(late & each.needs for each in cell.statements):
+            return True
+    return False
 
 
 def _wanted(cell: Piece, cells: Sequence[Piece]) -> dict[Statement, Piece]:

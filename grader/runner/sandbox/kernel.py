@@ -31,7 +31,7 @@ from grader.runner.wire import DELIMITER, Channel
 
 # Each loads modules or fills caches on first use. None has a value, which would stay behind in `_`.
 _REHEARSAL = (
-    *["(lambda x: x)(None)"] * 8,
+    *["(lambda x: x)(None)", "def _(): pass", "del _"] * 8,
     "display([1.0, {'': None}])",
     "%pwd\nNone",
     "__import__('json').loads('')",
@@ -41,6 +41,8 @@ _PLOT_REHEARSAL = "__import__('matplotlib.pyplot').pyplot.plot([0, 1]); None"
 # What IPython's own syntax, and a top-level await, cannot do without.
 _MAGIC = re.compile(r"[%?]|!(?!=)|^\s*[!,;/]")
 _ASYNC = re.compile("await|async")
+# A line at the margin that neither begins a function, nor ends its parameters, nor is a comment.
+_NOT_A_DEFINITION = re.compile(r"^(?!def |[\s#)]|\Z)", re.MULTILINE)
 _REPLY = json.dumps({"msg_type": "execute_reply"}).encode()
 
 
@@ -123,8 +125,24 @@ class WarmKernel:
         self._outputs.send_multipart([DELIMITER, b"", _REPLY, cause, b"{}", said])
 
     async def _execute(self, content: dict[str, Any]) -> dict[str, Any]:
+        if content["store_history"] and self._define(content["code"]):
+            return {"status": "ok"}
         reply = await self._kernel.do_execute(content["code"], False, content["store_history"])
         return {"status": reply["status"], "payload": reply["payload"]}
+
+    def _define(self, cell: str) -> bool:
+        """Runs a cell that only defines functions, as most answers do. IPython takes three times as long."""
+        shell = self._kernel.shell
+        if _NOT_A_DEFINITION.search(cell) or shell.ast_transformers:
+            return False
+        count = shell.execution_count
+        try:
+            exec(shell.compile(cell, shell.compile.cache(cell, count), "exec"), shell.user_global_ns)
+        except (Exception, SystemExit):  # IPython either knows the syntax, or shows the error.
+            return False
+        shell.history_manager.store_inputs(count, cell)
+        shell.execution_count = count + 1
+        return True
 
     def _call(self, content: dict[str, Any]) -> dict[str, Any]:
         """What IPython's `user_expressions` gives, without its round of formatters."""

@@ -11,6 +11,7 @@ import random
 import zipfile
 from contextlib import chdir, suppress
 from dataclasses import replace
+from itertools import islice, permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,6 +19,7 @@ from typing import Any
 import numpy as np
 import sympy
 import torch
+from sympy.core.assumptions import assumptions
 
 from grader.checks import catalogue, guards
 from grader.checks.derivation import NumericSteps
@@ -26,6 +28,8 @@ from grader.checks.exercise import Chapter, Exercise, the_solution
 from grader.checks.judging import judge
 from grader.checks.probing import observe
 from grader.files import digest_of
+
+_MOST_OF_A_KIND = 20
 
 
 def warm_up(packed: str, *checks: str) -> None:
@@ -86,6 +90,17 @@ def _common_operators() -> None:
         w.zero_().sum().item()
 
 
+def _settle_small_terms(symbols: list[sympy.Symbol]) -> None:
+    """SymPy spends much of its time on whether a term is 0, real or whole, and caches what it finds."""
+    bases = [*symbols, *(a - b for a, b in islice(permutations(symbols, 2), _MOST_OF_A_KIND))]
+    terms = [term for base in bases for term in (base, -base, base**2, 1 / base, base**-2)]
+    positive = [sympy.Integer(2), sympy.pi, *(symbol for symbol in symbols if symbol.is_positive)]
+    terms += [term for base in positive for term in (sympy.log(base), sympy.sqrt(base), 1 / sympy.sqrt(base))]
+    terms += [factor * symbol for symbol in symbols[:_MOST_OF_A_KIND] for factor in range(-8, 9)]
+    for term in (*terms, *(sympy.Rational(half, 2) for half in range(-24, 25))):
+        assumptions(term)
+
+
 def _some_algebra(*symbols: Any) -> list[Any]:
     first, last = sympy.Matrix([symbols[0]]), sympy.Matrix([symbols[-1]])
     a, b, c = first[0], last[0], sympy.Symbol("c", real=True)
@@ -94,6 +109,7 @@ def _some_algebra(*symbols: Any) -> list[Any]:
     sympy.solve((c * sympy.log(b**2) / 3 + 7 / b**2).diff(b), b)
     bell = sympy.exp(-((a - b) ** 2) / (2 * b**2)) / sympy.sqrt(2 * sympy.pi * b**2)
     square = first.T * first
+    _settle_small_terms(sorted(sympy.Tuple(*symbols).free_symbols, key=str))
     return [
         sympy.simplify(bell),
         sympy.diff(a * sympy.log(b**2) / 2 - sympy.log(bell), b),

@@ -19,6 +19,7 @@ from grader.checks.watching import profiled
 Namespace = dict[str, Any]
 
 _MAX_PRINTED = 2000
+_signature = lru_cache(maxsize=64)(inspect.signature)  # Other callables may have no hash.
 
 
 @contextmanager
@@ -128,6 +129,9 @@ def _stand_in(part: Function, theirs: Any) -> Function:
 
 def _bound(function: Function, args: Sequence[Any], kwargs: Namespace) -> inspect.BoundArguments | None:
     try:
-        return inspect.signature(function).bind(*args, **kwargs)
+        signature = (
+            _signature(function) if isinstance(function, FunctionType) else inspect.signature(function)
+        )
+        return signature.bind(*args, **kwargs)
     except (TypeError, ValueError):  # The second for a built-in function with no signature.
         return None

@@ -103,7 +103,8 @@ def run_case(exercise: Exercise, function: Function, case: Case, ready_made: lis
 
 def _copy(value: Any) -> Any:
     if type(value) is torch.Tensor and value.grad is None:
-        return value.detach().clone().requires_grad_(value.requires_grad)  # Far quicker than deepcopy.
+        # Far quicker than deepcopy.
+        return value.detach().clone().requires_grad_() if value.requires_grad else value.clone()
     if type(value) is dict and all(type(part) is torch.Tensor or _is_words(part) for part in value.values()):
         return {key: part.copy() if _is_words(part) else _copy(part) for key, part in value.items()}
     return copy.deepcopy(value)

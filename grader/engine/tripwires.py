@@ -33,7 +33,23 @@ _EVENTS = frozenset({"open", "gc.get_objects", "gc.get_referrers", "gc.get_refer
 _GO_BETWEENS = frozenset({"inspect", "dataclasses", "copy", "pickle", "pkgutil", "pydoc"})
 # These tell nothing of a right answer, and every call of an answer reads some of them.
 _PUBLIC = frozenset(
-    {"__class__", "name", "hints", "ready_made", "differentiable", "mutates", "trains", "is_value"}
+    {
+        "__class__",
+        "name",
+        "hints",
+        "ready_made",
+        "differentiable",
+        "mutates",
+        "trains",
+        "is_value",
+        "kind",
+        "stands_in",
+        "open_ended",
+        "access",
+        "returns",
+        "rtol",
+        "atol",
+    }
 )
 
 _our_prefixes = ["grader."]

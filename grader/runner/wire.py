@@ -11,6 +11,7 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import count
 from typing import Any
 
 from grader.runner.steps import KB, MB
@@ -40,6 +41,7 @@ class Channel:
     def __init__(self, connection: socket.socket, socket_type: bytes) -> None:
         self.connection = connection
         self._session = uuid.uuid4().hex
+        self._numbers = count()
         self._buffer = bytearray()
         self._frames: list[bytes] = []  # Of the message that is arriving,
         self._held = 0  # and their size.
@@ -55,7 +57,7 @@ class Channel:
 
     def request(self, kind: str, content: dict[str, Any], key: bytes) -> str:
         """Send a request, and return the id that the kernel's answers will carry."""
-        request = uuid.uuid4().hex
+        request = f"{self._session}_{next(self._numbers)}"
         header = {
             "msg_id": request,
             "msg_type": kind,
@@ -64,7 +66,7 @@ class Channel:
             "date": datetime.now(UTC).isoformat(),
             "version": "5.3",
         }
-        parts = [json.dumps(part).encode() for part in (header, {}, {}, content)]
+        parts = [json.dumps(header).encode(), b"{}", b"{}", json.dumps(content).encode()]
         signature = hmac.digest(key, b"".join(parts), "sha256").hex().encode() if key else b""
         self.send([DELIMITER, signature, *parts])
         return request

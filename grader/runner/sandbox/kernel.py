@@ -103,14 +103,15 @@ class WarmKernel:
         self._kernel.shell_channel_thread = SimpleNamespace(parent_thread=threading.main_thread())
 
     async def _rehearse(self) -> None:
-        header = self._session.msg_header("execute_request") | {"date": ""}
+        header = json.dumps(self._session.msg_header("execute_request") | {"date": ""}).encode()
         for code in (*_REHEARSAL, _PLOT_REHEARSAL if "matplotlib.pyplot" in sys.modules else ""):
             await self._handle(header, {"code": code, "silent": False, "store_history": False})
         await self._handle(header, {"silent": True, "user_expressions": {"call": "None"}})
         self._kernel.shell.history_manager.reset(new_session=False)
 
-    async def _handle(self, header: dict[str, Any], content: dict[str, Any]) -> None:
+    async def _handle(self, cause: bytes, content: dict[str, Any]) -> None:
         """ipykernel's own dispatch, with its checks and dates, takes longer than most cells do."""
+        header = json.loads(cause)
         parent = {"header": header, "parent_header": {}, "metadata": {}, "content": content}
         self._kernel.set_parent([], parent)
         reply: dict[str, Any] = {"status": "error"}
@@ -121,7 +122,7 @@ class WarmKernel:
             with suppress(Exception):  # A cell may have put anything there.
                 stream.flush()
         # Behind the outputs, on their channel, so that no further message has to say that they are complete.
-        cause, said = json.dumps(header).encode(), json.dumps(reply, default=repr).encode()
+        said = json.dumps(reply, default=repr).encode()
         self._outputs.send_multipart([DELIMITER, b"", _REPLY, cause, b"{}", said])
 
     async def _execute(self, content: dict[str, Any]) -> dict[str, Any]:
@@ -171,8 +172,7 @@ class WarmKernel:
         while chunk := await loop.sock_recv(requests.connection, 64 * KB):
             requests.connection.setblocking(True)
             for frames in requests.feed(chunk):
-                header, _, _, content = map(json.loads, frames[-4:])
-                await self._handle(header, content)
+                await self._handle(frames[-4], json.loads(frames[-1]))
             requests.connection.setblocking(False)
 
     def _publish_text(self, name: str, text: str) -> None:

@@ -31,7 +31,7 @@ from grader.runner.wire import DELIMITER, Channel
 
 # Each loads modules or fills caches on first use. None has a value, which would stay behind in `_`.
 _REHEARSAL = (
-    *["(lambda x: x)(None)", "def _(): pass", "del _"] * 8,
+    *["(lambda x: x)(None)", "def rehearsed(): pass", "del rehearsed"] * 8,
     "display([1.0, {'': None}])",
     "%pwd\nNone",
     "__import__('json').loads('')",

@@ -35,14 +35,15 @@ def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, s
     parts, watched = stand_ins(chapter, exercise), [*exercise.ready_made, exercise.name]
     if not exercise.ready_made or watching.is_plain(answer, namespace, watched, parts.keys()):
         watched = []
-    if isinstance(exercise.reference, NumericSteps) and answer is not exercise.reference:
-        answer = derived_once(answer)
-    observations = []
+    is_derivation = isinstance(exercise.reference, NumericSteps) and answer is not exercise.reference
+    function, observations = derived_once(answer) if is_derivation else answer, []
     with _surroundings(parts, exercise, namespace, seed):
         for case in exercise.cases(Draw(seed)):
             with guards.captured_output() as printed, side_effects.debugger_held_back() as pauses:
-                if not (seen := _probe(exercise, namespace, answer, case, watched)):
+                if not (seen := _probe(exercise, namespace, function, case, watched)):
                     return codec.encode(UNATTEMPTED)
+            if printed or pauses:  # Whichever case is shown must have its own.
+                function = answer
             observations.append({**vars(seen), "printed": "".join(printed), "paused": bool(pauses)})
     return codec.encode(observations)
 

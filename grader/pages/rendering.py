@@ -27,7 +27,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexer import inherit
 from pygments.lexers.python import PythonLexer
 from pygments.regexopt import regex_opt
-from pygments.token import Text
+from pygments.token import Number, Text
 
 from grader.messages import tr
 from grader.notebook.markup import (
@@ -61,7 +61,7 @@ _COLOURED_NAME = regex_opt([*keyword.kwlist, *dir(builtins), "self", "cls"], suf
 _PLAIN_NAME = (
     rf"""(?:\.|(?!{_COLOURED_NAME}))[A-Za-z]\w*+(?!["'])"""  # A quote would make it a string's prefix.
 )
-_PLAIN_SIGN = r"""[][(){},;:=<>+*/%-]| ++(?!["'])"""  # A docstring is known by the spaces before it.
+_PLAIN_SIGN = r"""[][(){},;:=<>+*/%\n-]| ++(?!["'])"""  # A docstring is known by the spaces before it.
 _FORMULA_NOT_PRICE = r"\$(?P<math_inline_tex>[^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)"  # Pandoc's rule.
 _ALIGNED = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
 
@@ -69,7 +69,9 @@ _ALIGNED = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
 class _Lexer(PythonLexer):
     """Takes a stretch that has no colour as one token. Pygments would try thirty patterns on each word."""
 
-    tokens: ClassVar = {"root": [(rf"(?:{_PLAIN_NAME}|{_PLAIN_SIGN})+", Text), inherit]}
+    tokens: ClassVar = {
+        "root": [(rf"(?:{_PLAIN_NAME}|{_PLAIN_SIGN})+", Text), (r"[1-9]\d*\b(?!\.)", Number.Integer), inherit]
+    }
 
 
 class _MathsRenderer(Renderer):

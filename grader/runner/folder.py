@@ -54,12 +54,10 @@ class Folder:
 
 
 def lay_files(folder: Path, files: Mapping[str, bytes], executable: Iterable[str] = ()) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
+    for inner in {"", *(name.rpartition("/")[0] for name in files)}:
+        (folder / inner).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        if name.endswith("/"):
-            (folder / name).mkdir(parents=True, exist_ok=True)
-        else:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if not name.endswith("/"):
             (folder / name).write_bytes(content)
     for name in files.keys() & executable:
         (folder / name).chmod(0o755)

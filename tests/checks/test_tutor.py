@@ -1,12 +1,14 @@
 import logging
 import random
 import sys
+from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import torch
 
-from grader.checks import check, codec, hint, progress, solved, tutor
+from grader.checks import Draw, catalogue, check, codec, hint, probing, progress, solved, tutor
 from grader.checks.catalogue import CheckUnavailable
 from grader.checks.thresholds import normal_limit, spread_limits
 
@@ -140,3 +142,15 @@ def test_thresholds_leave_one_chance_in_a_million():
     assert 2 * stats.norm.sf(normal_limit(3, tests=4), scale=3) * 4 == pytest.approx(1e-6)
     low, high = (50 * (limit / 3) ** 2 for limit in spread_limits(3, 50, tests=4))
     assert (stats.chi2.cdf(low, 50) + stats.chi2.sf(high, 50)) * 4 == pytest.approx(1e-6)
+
+
+@pytest.mark.parametrize(("line", "calls"), [("pass", 1), ("print(y)", 2)])
+def test_a_silent_derivation_is_worked_out_once_in_each_check(line, calls):
+    chapter, exercise = catalogue.find("gaussian_likelihood_steps", Path(__file__).parents[2])
+    count = Mock()
+    namespace = run(f"def {exercise.name}(y, *_):\n    count(); {line}\n    return [factor * y]", count=count)
+    for namespace["factor"] in (1, 2):
+        seen = codec.decode(probing.observe(chapter, exercise, namespace, 0))
+        wanted = [[namespace["factor"] * case["y"]] for case in exercise.cases(Draw(0))]
+        assert [each["value"] for each in seen] == wanted
+    assert count.call_count == 2 * calls

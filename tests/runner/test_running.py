@@ -196,3 +196,24 @@ def test_file_outside_the_folder_is_refused(ordinary, name):
 def test_limit_must_be_positive():
     with pytest.raises(UsageError, match="disk_mb"):
         Limits(disk_mb=0)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "# A comment\ndef f(\n    x=1,\n):\n    return 1 / x\n\n\ndef g():\n    pass",
+        "def f(x=1):\n    %time y = 0\n    return 1 / x",
+        "def f(x=unknown):\n    return 1 / x",
+        "def f(x=1)\n    return 1 / x",
+        "  def f(x=1):\n      return 1 / x",
+    ],
+)
+def test_a_cell_of_functions_does_what_it_does_in_an_ordinary_kernel(forked, ordinary, cell):
+    steps = (cell, "import inspect; print(inspect.getsource(f))", "f(0)", "len(In), In[1].strip()")
+
+    def shown(outcomes):
+        return [
+            (each.ending, each.error[:1], each.outputs if each.ending == "ok" else ()) for each in outcomes
+        ]
+
+    assert shown(forked(*steps)) == shown(ordinary(*steps))

@@ -134,7 +134,7 @@ class WarmKernel:
     def _define(self, cell: str) -> bool:
         """Runs a cell that only defines functions, as most answers do. IPython takes three times as long."""
         shell = self._kernel.shell
-        if _NOT_A_DEFINITION.search(cell) or shell.ast_transformers:
+        if _NOT_A_DEFINITION.search(cell) or shell.ast_transformers or shell.input_transformers_post:
             return False
         count = shell.execution_count
         try:

@@ -78,9 +78,11 @@ class Namespaces(Backend):
         linux.mount("devpts", Path("/dev/pts"), linux.NO_SETUID | linux.NO_EXEC, "ptmxmode=666,max=16")
         _mount_scratch(home, folder, limits.disk_mb)
         if _can_be_nobody():
-            above = (*_FOLDER.parents[:-1], *SCRATCH.iterdir(), _FOLDER)
-            for path in (*above, *HOME.rglob("*"), *_FOLDER.rglob("*")):
+            for path in (*_FOLDER.parents[:-1], *SCRATCH.iterdir(), _FOLDER):
                 os.chown(path, _NOBODY, _NOBODY)
+            for parent, folders, files in (*os.walk(HOME), *os.walk(_FOLDER)):
+                for name in (*folders, *files):
+                    os.chown(f"{parent}/{name}", _NOBODY, _NOBODY)
         return linux.open_process(os.getpid())
 
     def admit(self, kernel: int, descriptors: Sequence[int]) -> None:

@@ -3,8 +3,6 @@
 A mistake is named only if it fits the first failure and every other failure is explained too.
 """
 
-import re
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,18 +13,29 @@ import torch
 
 from grader.checks.derivation import NumericSteps, first_wrong_step
 from grader.checks.exercise import Exercise, Mistake, Trial, Wrong
-from grader.checks.expectations import Prediction, all_unmet, need_number
-from grader.checks.mistakes import CATALOGUE, ERRORS, OBSERVED, RESULTS, STEPS
-from grader.checks.mistakes.combined import Modelled, slips_by_part
+from grader.checks.expectations import Prediction, all_unmet
+from grader.checks.fitting import (
+    Basis,
+    Failure,
+    basis_of,
+    fits,
+    is_choice,
+    matches_by_chance,
+    meaning_of,
+    named,
+    only_counts,
+    pins_down,
+    reproduces,
+    tells,
+)
+from grader.checks.later_parts import mistake_in_later_part
+from grader.checks.mistakes import OBSERVED, RESULTS, STEPS
+from grader.checks.mistakes.combined import Modelled
 from grader.checks.mistakes.kinds import ClearError, Exact, Witnessed
-from grader.checks.mistakes.results import agree, differences
-from grader.checks.mistakes.steps import is_off_by_factor
-from grader.checks.variations import arbitrary, seen_as, with_numbers, with_one_part_right, with_other_entries
+from grader.checks.mistakes.results import differences
+from grader.checks.traits import Trait
+from grader.checks.variations import with_one_part_right
 
-Failure = tuple[Trial, Wrong]
-# On what a mistake rests: numbers that it reproduces, the expectation's own finding, an error with only one
-# cause, a shape or an error that is typical of it, or a test that arbitrary numbers or errors pass too.
-Basis = Literal["values", "observed", "clear error", "typical", "weak"]
 Row = dict[Mistake, Basis]
 Depth = Literal[  # What the code is still to be searched for.
     "",
@@ -39,24 +48,15 @@ Depth = Literal[  # What the code is still to be searched for.
 ]
 
 _SEEN_LAST = ("unfinished", "wrong-gradient", "gradient-not-finite")
-# These say how the result is off, and not why.
-_FACTORS = ("result-sign", "result-doubled", "result-halved", "result-summed", "result-averaged")
-# So many slips end in these errors that a test which fits one says little.
-_VAGUE_ERROR = re.compile(
-    "shapes cannot be multiplied|[sS]ize mismatch|core dimension|must match the (size|existing size)"
-    "|match the broadcast shape|not be broadcast|is invalid for input of size|out of bounds"
-    "|[iI]ndex out of range|Class values must be smaller|NoneType|does not require grad"
-)
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     exercise: Exercise
     failures: Sequence[Failure]
-    passes_some: bool = False
+    passed: Sequence[Trial] = ()
     mistake: Mistake | None = None
     basis: Basis = "weak"
-    passed: Sequence[Trial] = ()
 
     @property
     def is_settled(self) -> bool:
@@ -68,8 +68,8 @@ class Diagnosis:
     @property
     def may_be_chance(self) -> bool:
         """Whether the mistake's numbers were seen in only some of the cases, or have few possible values."""
-        is_sometimes_right = self.passes_some or self._first_wrong_steps_differ()
-        return self.basis == "values" and (is_sometimes_right or _is_choice(self.failures[0][0]))
+        is_sometimes_right = bool(self.passed) or self._first_wrong_steps_differ()
+        return self.basis == "values" and (is_sometimes_right or is_choice(self.failures[0][0]))
 
     def _first_wrong_steps_differ(self) -> bool:
         if isinstance(self.exercise.reference, NumericSteps):
@@ -91,16 +91,7 @@ class Diagnosis:
 
     @cached_property
     def in_later_part(self) -> Mistake | None:
-        """A known mistake in a later part of the result than the first wrong one, and not carried on."""
-        found = [_in_later_parts(self.exercise, trial) for trial, _ in self.failures]
-        first = self.mistake.name if self.mistake else ""
-        for place in sorted({place for row in found for place in row}):
-            # For one value of a label many formulas agree, so it must fit wherever that part is wrong.
-            rows = [row[place] for row in found if place in row]
-            for own in rows[0] if len(rows) >= min(2, len(found)) else ():
-                if first not in (own.name, *own.implied_by) and all(own in row for row in rows):
-                    return own
-        return None
+        return mistake_in_later_part(self.exercise, [trial for trial, _ in self.failures], self.mistake)
 
     @cached_property
     def of_later_case(self) -> "Diagnosis | None":
@@ -111,7 +102,7 @@ class Diagnosis:
         cases = zip(self.failures, self.unmet, strict=True)
         apart = [(trial, wrong) for (trial, _), unmet in cases for wrong in self._apart_among(unmet)]
         failures = sorted([*self.failures, *apart[:1]], key=lambda failure: failure[1].mistake not in own)
-        return diagnose(self.exercise, failures, self.passes_some) if failures[0][1].mistake in own else None
+        return diagnose(self.exercise, failures, self.passed) if failures[0][1].mistake in own else None
 
     @cached_property
     def of_first_case(self) -> Mistake | None:
@@ -119,7 +110,7 @@ class Diagnosis:
         trial = self.failures[0][0]
         fitting = [own for own in self.exercise.mistakes if not own.symptom and reproduces(own, trial)]
         fitting = [own for own in fitting if not self._fits_by_chance(own)]
-        return fitting[0] if len(fitting) == 1 and not (_only_counts(trial) or _is_choice(trial)) else None
+        return fitting[0] if len(fitting) == 1 and not (only_counts(trial) or is_choice(trial)) else None
 
     @cached_property
     def depth(self) -> Depth:
@@ -131,7 +122,7 @@ class Diagnosis:
             return "better"
         if not self.second and self._may_hide_another(self.mistake):
             return "second"
-        if self.mistake.name in _FACTORS:
+        if Trait.EFFECT in self.mistake.traits:
             return "line"
         return "slip" if self.may_be_chance else "habit"
 
@@ -157,7 +148,7 @@ class Diagnosis:
             shown = self.failures[0][1].evidence.id
             others = (other for other in self._apart_among(unmet) if other.evidence.id != shown)
             cited = (named(self.exercise, other.mistake) for other in others)
-            fitting = (own for own in self.exercise.mistakes if own.apart and _tells(own, (trial, wrong)))
+            fitting = (own for own in self.exercise.mistakes if own.apart and tells(own, (trial, wrong)))
             fitting = (own for own in fitting if not self._shares_numbers_once(first, own, trial))
             for mistake in (*cited, *fitting):
                 if first.name not in mistake.implied_by and not self._fits_by_chance(mistake):
@@ -167,7 +158,7 @@ class Diagnosis:
                 yield from (
                     own for own in self.exercise.mistakes if not own.symptom and reproduces(own, trial)
                 )
-            elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial) and not _only_counts(trial):
+            elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial) and not only_counts(trial):
                 yield from (own for own in self.exercise.mistakes if reproduces(own, trial))
 
     def _fits_by_chance(self, mistake: Mistake) -> bool:
@@ -208,18 +199,18 @@ class Diagnosis:
         )
 
 
-def diagnose(
-    exercise: Exercise, failures: Sequence[Failure], passes_some: bool = False, passed: Sequence[Trial] = ()
-) -> Diagnosis:
+def diagnose(exercise: Exercise, failures: Sequence[Failure], passed: Sequence[Trial] = ()) -> Diagnosis:
     # Where values are right by chance, a case fails only on a step that is missing, or on the gradient.
     passing = _SEEN_LAST if any(not wrong.mistake for _, wrong in failures) else ()
     written = [failure for failure in failures if failure[1].mistake not in passing]
     if len(written) < len(failures):
-        return diagnose(exercise, written, True, passed)
+        return diagnose(
+            exercise, written, [*passed, *(trial for trial, wrong in failures if wrong.mistake in passing)]
+        )
     if isinstance(exercise.reference, NumericSteps):  # A wrong step can be right for one label.
         with suppress(TypeError, ValueError, StopIteration):  # There may be no list of steps.
             failures = sorted(failures, key=lambda failure: first_wrong_step(failure[0]))
-    found = Diagnosis(exercise, failures, passes_some, passed=passed)
+    found = Diagnosis(exercise, failures, passed)
     trial, wrong = failures[0]
     if wrong.mistake:
         return replace(found, mistake=named(exercise, wrong.mistake), basis="observed")
@@ -233,7 +224,7 @@ def diagnose(
     for mistake in sorted(table[0], key=lambda candidate: -sum(candidate in row for row in table)):
         basis = table[0][mistake]
         rest = [(row, failure) for row, failure in zip(table, failures, strict=True) if mistake not in row]
-        by_chance = _matches_by_chance(trial) or len(rest) == len(failures) - 1 and _is_choice(trial)
+        by_chance = matches_by_chance(trial) or len(rest) == len(failures) - 1 and is_choice(trial)
         others = [failure for _, failure in rest]
         by_chance |= _is_outnumbered(len(failures), others) and reproduces(mistake, trial)
         if rest and by_chance or basis == "weak" and trial.seen.error or found.refutes(mistake):
@@ -243,7 +234,7 @@ def diagnose(
     # No chance gives the very numbers twice, as it may counts. The other failures have a second mistake.
     parts = (wanted for _, wanted in differences(trial.value, trial.expected))
     has_numbers = isinstance(trial.expected, float) or any(isinstance(part, torch.Tensor) for part in parts)
-    for mistake in table[0] if has_numbers and not _is_choice(trial) else ():
+    for mistake in table[0] if has_numbers and not is_choice(trial) else ():
         is_twice = reproduces(mistake, trial) and any(reproduces(mistake, later) for later, _ in failures[1:])
         if is_twice and not found.refutes(mistake):
             return replace(found, mistake=mistake, basis="values")
@@ -251,138 +242,18 @@ def diagnose(
         return replace(found, mistake=meaning, basis="clear error" if is_clear else "weak")
     general = STEPS if isinstance(exercise.reference, NumericSteps) else RESULTS
     for mistake in OBSERVED if trial.seen.error else (*OBSERVED, *general):
-        if mistake.name == "list-result" and not wrong.by_shape:  # The exercise accepts a list.
+        if Trait.FORM in mistake.traits and not wrong.by_shape:
             continue
         if all(fits(mistake, failed) for failed, _ in failures):
-            is_exact = isinstance(mistake, Exact) and not passes_some
+            is_exact = isinstance(mistake, Exact) and not passed
             return replace(found, mistake=mistake, basis="values" if is_exact else "typical")
     return found
-
-
-def named(exercise: Exercise, name: str) -> Mistake:
-    """The exercise's own mistake of this name, or else the catalogue's."""
-    return next((own for own in exercise.mistakes if own.name == name), None) or CATALOGUE[name]
-
-
-def meaning_of(trial: Trial) -> Mistake | None:
-    """The catalogue's entry for the error that the trial ended in."""
-    return next((entry for entry in ERRORS if fits(entry, trial)), None) if trial.seen.error else None
-
-
-def fits(mistake: Mistake, trial: Trial) -> bool:
-    # A wrong answer can return anything, and a test that cannot even be applied to it does not fit.
-    # The audit shows that each test does fit its own sample answer.
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return bool(mistake.when and mistake.when(trial))
-    except Exception:
-        return False
-
-
-def basis_of(mistake: Mistake, failure: Failure) -> Basis:
-    """How much it says that the mistake fits this failure."""
-    trial, wrong = failure
-    if isinstance(mistake, Witnessed):
-        return "observed"
-    if trial.seen.error:
-        altered = seen_as(trial, error=re.sub(r"(?<!dimension )\b\d+", "77", trial.seen.error))
-    else:
-        altered = seen_as(trial, value=with_numbers(trial.value, trial.expected, arbitrary))
-    if not fits(mistake, altered):
-        return "typical" if trial.seen.error else "values"
-    if trial.seen.error:
-        return "weak" if _VAGUE_ERROR.search(trial.seen.error) and not meaning_of(trial) else "typical"
-    return "typical" if wrong.by_shape else "weak"
-
-
-def reproduces(mistake: Mistake, trial: Trial) -> bool:
-    """Whether the mistake gives these very numbers: it fits them, but not numbers that are a little off."""
-    if trial.seen.error or not fits(mistake, trial) or _matches_by_chance(trial):
-        return False
-    nearby = seen_as(
-        trial, value=with_numbers(trial.value, trial.expected, lambda wrong: wrong * 1.07 + 0.03)
-    )
-    return not fits(mistake, nearby)
-
-
-def pins_down(mistake: Mistake, trial: Trial) -> bool:
-    """Whether the mistake gives a whole quantity: it would not fit with any of its wrong entries changed."""
-    if not reproduces(mistake, trial):
-        return False
-    for yours, wanted in differences(trial.value, trial.expected):
-        if not (isinstance(yours, torch.Tensor) and yours.shape == getattr(wanted, "shape", None)):
-            return True
-        if not any(fits(mistake, other) for other in with_other_entries(trial, yours, wanted)):
-            return True
-    return False
-
-
-def _tells(mistake: Mistake, failure: Failure) -> bool:
-    """Whether the mistake fits the failure, and would not fit the right result or any vague error too."""
-    trial, _ = failure
-    if not fits(mistake, trial):
-        return False
-    if trial.seen.error:
-        return basis_of(mistake, failure) != "weak"
-    return not fits(mistake, seen_as(trial, value=trial.expected))
 
 
 def _is_outnumbered(failures: int, others: Sequence[Failure]) -> bool:
     """Whether a mistake gives the numbers of just one case, and several others have other numbers."""
     plain = [trial for trial, wrong in others if not (trial.seen.error or wrong.mistake or wrong.by_shape)]
     return len(plain) == failures - 1 > 1
-
-
-def _matches_by_chance(trial: Trial) -> bool:
-    """A small count has so few possible values that one case proves nothing."""
-    try:
-        return need_number(trial.value).is_integer() and isinstance(trial.expected, int)
-    except Wrong:
-        return False
-
-
-def _is_choice(trial: Trial) -> bool:
-    """Whether the result is a row of positions or decisions, which can easily match by chance."""
-    if isinstance(wanted := trial.expected, torch.Tensor):
-        return wanted.ndim == 1 and not wanted.is_floating_point()
-    return isinstance(wanted, list) and all(type(place) is int for place in wanted)
-
-
-def _in_later_parts(exercise: Exercise, trial: Trial) -> dict[int, list[Mistake]]:
-    """For the place of each wrong part after the first, the mistakes that are new in it."""
-    is_modelled = any(isinstance(own, Modelled) for own in exercise.mistakes)
-    slips = slips_by_part(trial) if is_modelled else {}
-    found = {place: [named(exercise, name) for name in slips[place]] for place in list(slips)[1:]}
-    if isinstance(exercise.reference, NumericSteps):
-        with suppress(TypeError, ValueError, StopIteration, IndexError):  # There may be no list of steps.
-            for place in range(first_wrong_step(trial) + 1, len(trial.expected)):
-                is_explained = slips.get(place) and slips.get(place - 1)
-                if not (is_explained or agree(trial.value[place], trial.expected[place])):
-                    found[place] = _in_step_alone(exercise, trial, place)
-    return {place: [own for own in row if not fits(own, trial)] for place, row in found.items()}
-
-
-def _in_step_alone(exercise: Exercise, trial: Trial, place: int) -> list[Mistake]:
-    mended = seen_as(trial, value=[*trial.expected[:place], *trial.value[place:]])
-    follows_wrong = not agree(trial.value[place - 1], trial.expected[place - 1])
-    if follows_wrong and (is_off_by_factor(mended) or _carried_on(trial, place)):
-        return []
-    return [own for own in exercise.mistakes if reproduces(own, mended)]
-
-
-def _carried_on(trial: Trial, place: int) -> bool:
-    """Whether this step is off by the same factor as the one before, as when it follows from it."""
-    steps = zip(trial.value[place - 1 : place + 1], trial.expected[place - 1 : place + 1], strict=True)
-    with suppress(TypeError, ValueError, RuntimeError):  # A step may be no number, or of another shape.
-        one, other = (torch.as_tensor(yours) / torch.as_tensor(wanted) for yours, wanted in steps)
-        return bool(torch.isclose(other.double(), one.double().mean(), rtol=1e-4).all())
-    return False
-
-
-def _only_counts(trial: Trial) -> bool:
-    """Whether all that is wrong is whole numbers, which one mistake can give as well as another."""
-    wrong = (yours for yours, _ in differences(trial.value, trial.expected))
-    return all(isinstance(yours, int | float) and float(yours).is_integer() for yours in wrong)
 
 
 def _explained_otherwise(row: Row, failure: Failure, first: Trial, basis: Basis) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from grader.checks.draw import Draw
+from grader.checks.traits import Trait
 from grader.errors import UsageError
 from grader.messages import Message, tr
 
@@ -61,7 +62,7 @@ class Observation:
     paused: bool = False  # The code asked for the debugger.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
     """A case beside what the learner's code did with it. `trial["X"]` is the argument as it was given."""
 
@@ -104,6 +105,7 @@ class Mistake:
     implied_by: tuple[str, ...] = ()  # unless the first is one of these, which make it seem present.
     symptom: bool = False  # It has several causes, so an edit that mends the answer is told in its place.
     public: bool = False  # It is told even of a private check, without the evidence.
+    traits: Trait = Trait.NONE  # Only the general catalogue needs any.
 
 
 class Wrong(Exception):

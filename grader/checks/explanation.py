@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from grader.checks import codec
 from grader.checks.derivation import NumericSteps
-from grader.checks.diagnosis import Diagnosis, named
+from grader.checks.diagnosis import Diagnosis
 from grader.checks.exercise import Mistake, Text, as_message
+from grader.checks.fitting import named
 from grader.checks.mistakes import CATALOGUE
 from grader.checks.mistakes.combined import Modelled
 from grader.checks.mistakes.kinds import ClearError, Decisive, Habit, Slip, Witnessed

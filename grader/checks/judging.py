@@ -6,11 +6,12 @@ from functools import partial
 from typing import Literal
 
 from grader.checks import codec, guards
-from grader.checks.diagnosis import Depth, Diagnosis, Failure, diagnose, fits, meaning_of
+from grader.checks.diagnosis import Depth, Diagnosis, diagnose
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, Exercise, Mistake, Observation, Text, Trial, Wrong, as_message
 from grader.checks.expectations import hold_to_expectation
 from grader.checks.explanation import Clue, causes_of, explain, read_clues
+from grader.checks.fitting import Failure, fits, meaning_of
 from grader.checks.probing import UNATTEMPTED, UNDEFINED, run_case
 from grader.messages import QUOTED, Message
 
@@ -108,9 +109,7 @@ def _told(exercise: Exercise, failures: list[Failure], passed: list[Trial], case
     if public := [failure for failure in failures if not failure[0].case.private]:
         if exercise.is_value:
             return _explain_value(exercise, *public[0])
-        diagnosis = diagnose(
-            exercise, public, bool(passed), [trial for trial in passed if not trial.case.private]
-        )
+        diagnosis = diagnose(exercise, public, [trial for trial in passed if not trial.case.private])
         first = diagnosis.failures[0][0]
         place = next(place for place, case in enumerate(cases) if case is first.case)
         verdict = Verdict("wrong", paused_in=place if first.seen.paused else None)

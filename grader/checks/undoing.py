@@ -9,12 +9,13 @@ import torch
 from torch import Tensor
 
 from grader.checks import guards
-from grader.checks.diagnosis import Diagnosis, Failure, diagnose, pins_down, reproduces
+from grader.checks.diagnosis import Diagnosis, diagnose
 from grader.checks.exercise import Mistake, Trial, Wrong
 from grader.checks.expectations import close, hold_to_expectation
+from grader.checks.fitting import Failure, pins_down, reproduces
 from grader.checks.mistakes import RESULTS
 from grader.checks.mistakes.results import agree, differences
-from grader.checks.variations import seen_as
+from grader.checks.variations import as_right, seen_as
 
 Change = Callable[[Tensor, Tensor], Tensor]  # Of one part, given the part that it is compared with.
 
@@ -54,7 +55,8 @@ def _pair(diagnosis: Diagnosis, distort: Change, undo: Change) -> list[Mistake]:
         return []
     if not wrong.by_shape and (len(left) < 2 or _is_multiple(left[0][0])):
         return []  # One case can match by chance, and any two factors are one.
-    rest = diagnose(exercise, left, len(left) < len(diagnosis.failures) or diagnosis.passes_some)
+    mended = (failed for failed, _ in diagnosis.failures if all(failed.case is not t.case for t, _ in left))
+    rest = diagnose(exercise, left, [*diagnosis.passed, *map(as_right, mended)])
     if rest.mistake and diagnosis.refutes(rest.mistake):
         return []
     sure = ("values", "observed") if wrong.by_shape else ("values",)

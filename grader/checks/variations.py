@@ -16,6 +16,10 @@ def seen_as(trial: Trial, **fields: Any) -> Trial:
     return Trial(trial.case, replace(trial.seen, **fields), lambda: trial.wanted)
 
 
+def as_right(trial: Trial) -> Trial:
+    return Trial(trial.case, trial.wanted, lambda: trial.wanted)
+
+
 def with_one_part_right(trial: Trial) -> Iterator[Trial]:
     """If a result has several wrong parts, the trial with each of them made right in turn."""
     value, expected = trial.value, trial.expected

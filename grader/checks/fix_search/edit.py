@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grader.checks.fix_search.syntax import Changes, Node
+from grader.checks.fix_search.syntax import Changes, Node, whole_number
+from grader.checks.mistakes import CATALOGUE
+from grader.checks.mistakes.kinds import Slip
+from grader.checks.traits import Trait
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,21 @@ class Edit:
     suspicious: bool = False  # Worth a guess even if the edit alone does not repair the answer.
     members: Sequence["Edit"] = ()  # If it is several of a family at once.
     milder: "Edit | None" = None  # If this one repairs the answer too, it is the cause.
+
+    def has(self, traits: Trait) -> bool:
+        """Whether its cause has any of these."""
+        return bool(CATALOGUE[self.cause].traits & traits)
+
+    def is_a(self, kind: type) -> bool:
+        return isinstance(CATALOGUE[self.cause], kind)
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it counts even where it puts nothing right alone."""
+        is_slip = self.is_a(Slip) and not self.has(Trait.MOVES_LINES)
+        # A factor of 2 that is written is likelier the fault than a half that would make up for it elsewhere.
+        is_double = self.has(Trait.REMOVES) and self.has(Trait.FACTORS) and whole_number(self.at) == 2
+        return is_slip or is_double or self.suspicious or self.has(Trait.TELLING)
 
 
 def together(edits: Sequence[Edit]) -> Edit:

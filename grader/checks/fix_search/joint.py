@@ -9,18 +9,10 @@ import numpy as np
 import torch
 
 from grader.checks.fix_search.edit import Edit
-from grader.checks.fix_search.pairs import RESHAPING, is_telling, moves_lines
 from grader.checks.fix_search.tester import FirstFailure
+from grader.checks.mistakes import CATALOGUE
+from grader.checks.traits import Trait
 
-# With one of these, almost any formula can be rebuilt into the right one without a word about its fault.
-_TOO_FREE = {"wrong-number", "missing-term", "roles-swapped", "extra-line", "not-weighted", "wrong-operator"}
-_PLAIN = {"extra-softmax", "sum-or-product", "overwrites-total", "rounds-down", "wrong-fill", "off-by-one"}
-# Two edits of one of these groups can pass by an identity of algebra, with neither at the fault.
-_CANCELLING = (
-    {"extra-term", "sum-or-product", "wrong-sign", "subtraction-reversed", "off-by-one"},
-    {"missing-square", "missing-root", "extra-power", "square-or-size", "factor-or-power"},
-    {"extra-factor", "extra-division", "missing-factor", "missing-division", "times-or-divided"},
-)
 _BY_PREDICTION = 80
 _MOST_NUMBERS = 64
 
@@ -34,7 +26,7 @@ def pairs_among(start: FirstFailure, tried: Tried) -> Iterator[tuple[Edit, Edit]
     distinct = []
     for edit, run in sound:
         # One mistake can hide what an edit does to the other.
-        if run.outcome not in seen or run.outcome == start.outcome and is_telling(edit):
+        if run.outcome not in seen or run.outcome == start.outcome and edit.is_telling:
             distinct.append((edit, run))
             seen.add(run.outcome)
     usual = sorted(range(len(distinct)), key=lambda place: _rarity(start, *distinct[place]))
@@ -49,21 +41,22 @@ def pairs_among(start: FirstFailure, tried: Tried) -> Iterator[tuple[Edit, Edit]
 def _could_be_one(start: FirstFailure, edit: Edit, run: FirstFailure) -> bool:
     if start.error and not run.error and edit.cause == "wrong-variable":
         return False  # It may only keep the faulty line from running.
-    return bool(edit.changes) and edit.cause not in _TOO_FREE and bool(start.error or not run.error)
+    return bool(edit.changes) and not edit.has(Trait.FREE) and bool(start.error or not run.error)
 
 
 def _are_two_faults(one: Edit, other: Edit) -> bool:
     """Two vague edits that work on the same lines only rewrite what one other idea has led to."""
-    causes = {one.cause, other.cause}
-    if causes <= RESHAPING or any(causes <= kind for kind in _CANCELLING):
+    if one.has(CATALOGUE[other.cause].traits & Trait.CANCELLING):
         return False
-    is_apart = one.at.lineno != other.at.lineno and not (moves_lines(one) or moves_lines(other))
-    return is_apart or any(is_telling(edit) or edit.cause in _PLAIN for edit in (one, other))
+    is_apart = one.at.lineno != other.at.lineno and not (
+        one.has(Trait.MOVES_LINES) or other.has(Trait.MOVES_LINES)
+    )
+    return is_apart or any(edit.is_telling or edit.has(Trait.USUAL) for edit in (one, other))
 
 
 def _rarity(start: FirstFailure, edit: Edit, run: FirstFailure) -> int:
     spoils_shape = run.by_shape and not (start.by_shape or start.error)
-    is_usual = is_telling(edit) or edit.cause in _PLAIN or edit.cause.startswith("extra-")
+    is_usual = edit.is_telling or edit.has(Trait.USUAL | Trait.REMOVES)
     return 2 * spoils_shape + (not is_usual) + (run.outcome == start.outcome)
 
 

@@ -8,39 +8,19 @@ from itertools import permutations
 
 import torch
 
-from grader.checks.diagnosis import Diagnosis, fits, pins_down, reproduces
+from grader.checks.diagnosis import Diagnosis
 from grader.checks.exercise import Exercise, Mistake
 from grader.checks.expectations import all_unmet
 from grader.checks.explanation import Clue
+from grader.checks.fitting import fits, pins_down, reproduces
 from grader.checks.fix_search.edit import Edit
-from grader.checks.fix_search.syntax import whole_number
 from grader.checks.fix_search.tester import FirstFailure, Survey
 from grader.checks.mistakes import CATALOGUE, RESULTS
-from grader.checks.mistakes.kinds import Decisive, Exact, Habit, Slip
+from grader.checks.mistakes.kinds import Decisive, Exact, Habit
+from grader.checks.traits import Trait
 
 _MOST_LEADS = 5
-# Most edits can silence an error, or turn an answer into one that lacks a part, without being its fault.
-# Those count only where they put something right. Slips count anyway, and so do these.
-_TELLING = {
-    "elementwise-product",
-    "product-reversed",
-    "transpose-misplaced",
-    "missing-transpose",
-    "wrong-sign",
-}
-_TELLING |= {"subtraction-reversed", "sum-for-mean", "mean-for-sum", "other-base", "variance-or-deviation"}
-_TELLING |= {"missing-half", "sample-variance", "sort-direction", "not-averaged", "needs-other-shape"}
-_TELLING |= {"reduced-too-early", "largest-or-smallest", "square-or-size", "wrong-reduction"}
-_HUNCHES = ["piece-number-as-row", "other-base", "round-too-few", "round-too-many", "already-updated"]
-_HUNCHES += ["variance-or-deviation", "counts-from-one", "off-by-one"]
 _MOST_HUNCHES = 2
-_FITS_ONE_CASE = {"wrong-number", "extra-line", "missing-term"}
-_REGROUPING = {"function-scope", "order-of-operations"}
-_MOVES_LINES = ("too-", "belongs-", "once-", "overwrites-")
-# Two of these can undo each other, and so pass without either being the fault.
-RESHAPING = {"wrong-axis", "no-axis", "lost-axis", "kept-axis", "broadcast", "needs-other-shape"}
-RESHAPING |= {"flattens-batch", "both-flattened"}
-RESHAPING |= {"extra-reshape", "extra-transpose", "missing-transpose", "transpose-misplaced"}
 
 
 @dataclass(frozen=True)
@@ -83,9 +63,9 @@ class Lead:
     @property
     def mends_numbers(self) -> bool:
         """Whether the edit makes numbers right that no chance would: in two cases, or a part of all."""
-        if self.harms or self.edit.cause in _FITS_ONE_CASE:
+        if self.harms or self.edit.has(Trait.FREE):
             return False
-        if any(trial.seen.error for trial, _ in self.before.diagnosis.failures) and not is_telling(self.edit):
+        if any(trial.seen.error for trial, _ in self.before.diagnosis.failures) and not self.edit.is_telling:
             return False  # It may only have kept the faulty line from running.
         places = [{place for place, _ in survey.symptoms} for survey in (self.before, self.after)]
         failures = self.before.diagnosis.failures
@@ -96,12 +76,12 @@ class Lead:
 
     @property
     def removes_guard(self) -> bool:
-        """Whether the edit takes something out, and then more results are inf or nan."""
+        """Whether more results are inf or nan after the edit: it has undone a step that was needed."""
         counts = [
             sum(fits(CATALOGUE["not-finite"], trial) for trial, _ in survey.diagnosis.failures)
             for survey in (self.before, self.after)
         ]
-        return self.edit.cause.startswith(("extra-", "wrong-variable")) and counts[0] < counts[1]
+        return counts[0] < counts[1] and not self.edit.is_telling
 
     @property
     def settles_first(self) -> bool:
@@ -119,13 +99,13 @@ class Lead:
         if not all(any(fits(mistake, trial) for mistake in known) for trial in unexplained):
             return False
         if self.cured and (_proven(before) or self.explains_all or after.basis == "observed"):
-            return self.puts_right or is_telling(self.edit)
-        if not is_telling(self.edit):
+            return self.puts_right or self.edit.is_telling
+        if not self.edit.is_telling:
             return False
         if len(after.failures) < len(before.failures):
             return True
         if self.before.hidden:  # A change of shape can make the mistake that is then seen.
-            is_doubtful = self.edit.cause in RESHAPING and after.basis == "values"
+            is_doubtful = self.edit.has(Trait.SHAPES) and after.basis == "values"
             return not is_doubtful or pins_down(left, after.failures[0][0])
         return not fits(left, before.failures[0][0]) and pins_down(left, after.failures[0][0])
 
@@ -136,7 +116,7 @@ class Lead:
             return False
         if self.harms:  # A broadcast can be right by chance in a case that shows the other mistake later.
             return self.edit.cause == "broadcast" and self.explains_all
-        return self.puts_right or is_telling(self.edit)
+        return self.puts_right or self.edit.is_telling
 
 
 def leads_among(
@@ -155,7 +135,7 @@ def leads_among(
             attempt.passed or len(symptoms) > 1 and _symptoms(exercise, attempt) < symptoms
         ):
             return 4
-        if not is_telling(edit):
+        if not edit.is_telling:
             return 0
         if attempt.passed or any(reproduces(other, trial) and not was_there(other) for other in known):
             return 3
@@ -178,9 +158,10 @@ def hunches_among(start: FirstFailure, tried: Sequence[tuple[Edit, FirstFailure]
     sound = [
         (edit, run) for edit, run in tried if not (run.error or run.by_shape or run.outcome == start.outcome)
     ]
-    firsts = {run.outcome: edit for edit, run in reversed(sound) if edit.cause in _HUNCHES}
-    edits = [edit for edit in firsts.values() if start.by_shape or edit.cause != "off-by-one"]
-    return sorted(edits, key=lambda edit: (_HUNCHES.index(edit.cause), -len(edit.members)))[:_MOST_HUNCHES]
+    firsts = {run.outcome: edit for edit, run in reversed(sound) if edit.has(Trait.HUNCH)}
+    # A term can be changed in so many places that only a wrong shape points to one.
+    edits = [edit for edit in firsts.values() if start.by_shape or not edit.has(Trait.TERMS)]
+    return sorted(edits, key=lambda edit: (not edit.is_telling, -len(edit.members)))[:_MOST_HUNCHES]
 
 
 def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
@@ -189,15 +170,15 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
         return []
     first, left = _proven(lead.before.diagnosis), _proven(lead.after.diagnosis)
     edit = Clue(lead.edit.cause, lead.line)
-    if repair and (repair.line == lead.line or {repair.cause, edit.cause} <= RESHAPING):
+    if repair and (repair.line == lead.line or lead.edit.has(CATALOGUE[repair.cause].traits & Trait.SHAPES)):
         return []
-    if repair and edit.cause in _REGROUPING and _marked_within(repair.line, lead.line):
+    if repair and lead.edit.has(Trait.REGROUPS) and _marked_within(repair.line, lead.line):
         return [edit]  # The two edits move one operation to its place.
     if first and lead.after.diagnosis.shows(first):  # If anything, the edit has mended the other mistake.
         cited = {wrong.mistake for unmet in lead.before.diagnosis.unmet for wrong in unmet}
         second = lead.before.diagnosis.second
         cures = lead.cured or second and second != lead.after.diagnosis.second
-        if repair or (cures and isinstance(CATALOGUE[edit.cause], Habit)):
+        if repair or (cures and lead.edit.is_a(Habit)):
             return [repair or Clue(), replace(edit, known=min(lead.cured & cited, default=""))]
         return []
     if repair:
@@ -205,9 +186,9 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     # A mistake that gives the very numbers leaves no room for another in them.
     shown = lead.before.diagnosis.failures[0][1]
     is_exact = first and lead.before.diagnosis.basis == "values" and not shown.by_shape
-    if is_exact and not lead.settles_first and not isinstance(CATALOGUE[edit.cause], Habit):
+    if is_exact and not lead.settles_first and not lead.edit.is_a(Habit):
         return []
-    if edit.cause in RESHAPING and any(wrong.by_shape for wrong in lead.after.diagnosis.unmet[0]):
+    if lead.edit.has(Trait.SHAPES) and any(wrong.by_shape for wrong in lead.after.diagnosis.unmet[0]):
         return []  # The edit itself may have made the shape that is wrong now.
     rest = lead.after.diagnosis.mistake
     if lead.puts_right and rest and rest.name == "result-shape":  # Every number is right now.
@@ -215,16 +196,20 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     if not (left and lead.proves_itself(left)):
         return []
     if lead.removes_guard:
-        return [replace(edit, proven=False)]
+        return []
     # The first cause is that of the failure that is shown.
     is_later = lead.cured and not lead.settles_first and not (first or lead.before.hidden)
     return [Clue(known=left.name), edit] if is_later else [edit, Clue(known=left.name)]
 
 
 def without_echo(clues: list[Clue]) -> list[Clue]:
-    """A range that gets a step needs other bounds too, so an edit within it mends no second mistake."""
+    """An edit within a part that has to be rewritten anyway mends no second mistake."""
     for outer, inner in permutations(clues, 2):
-        if outer.cause == "range-without-step" and _marked_within(inner.line, outer.line):
+        if (
+            outer.cause
+            and Trait.REWRITES in CATALOGUE[outer.cause].traits
+            and _marked_within(inner.line, outer.line)
+        ):
             return [outer]
     return clues
 
@@ -253,15 +238,4 @@ def _proven(diagnosis: Diagnosis) -> Mistake | None:
 
 
 def _is_decisive(edit: Edit) -> bool:
-    return edit.suspicious and bool(edit.changes) and isinstance(CATALOGUE[edit.cause], Decisive)
-
-
-def moves_lines(edit: Edit) -> bool:
-    return edit.cause.startswith(_MOVES_LINES)
-
-
-def is_telling(edit: Edit) -> bool:
-    is_slip = isinstance(CATALOGUE[edit.cause], Slip) and not moves_lines(edit)
-    # A factor of 2 that is written is likelier the fault than a half that would make up for it elsewhere.
-    is_double = edit.cause == "extra-factor" and whole_number(edit.at) == 2
-    return is_slip or is_double or edit.suspicious or edit.cause in _TELLING
+    return edit.suspicious and bool(edit.changes) and edit.is_a(Decisive)

@@ -13,8 +13,9 @@ from typing import Any
 import sympy
 import torch
 
-from grader.checks.diagnosis import Depth, meaning_of
+from grader.checks.diagnosis import Depth
 from grader.checks.explanation import Clue
+from grader.checks.fitting import meaning_of
 from grader.checks.fix_search import (
     gradients,
     loops,
@@ -27,21 +28,9 @@ from grader.checks.fix_search.plans import HABITS, JOINT_RUNS, PLANS, Rule
 from grader.checks.fix_search.program import Program
 from grader.checks.fix_search.syntax import Changes, Node, expression, names_in, rebuild
 from grader.checks.fix_search.tester import Endless, FirstFailure, Survey, Tester, pinned
-from grader.checks.mistakes import CATALOGUE
 from grader.checks.mistakes.kinds import ClearError, Habit
+from grader.checks.traits import Trait
 
-# These change numbers only, and so cannot mend a wrong shape or an error.
-_SAME_SHAPE = {
-    "wrong-sign",
-    "sum-for-mean",
-    "mean-for-sum",
-    "extra-division",
-    "extra-power",
-    "times-or-divided",
-}
-_SAME_SHAPE |= {"factor-or-power", "subtraction-reversed", "other-base", "wrong-fill"}
-# Where any good result passes, other edits than these and the habits can tip a poor one over the bar.
-_NO_TUNING = {"broadcast", "gradients-pile-up", "no-backward", "no-step", "other-base"}
 _FEW_RUNS = 8
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": gradients.cleared}
 _HELPERS |= {"_grader_deepcopy": copy.deepcopy, "_grader_pinned": pinned, "_grader_prod": math.prod}
@@ -74,7 +63,7 @@ class Search:
                 return [Clue(edit.cause, code.marked(edit.at))]
             tried.append((edit, attempt))
         if self._depth in ("habit", "slip", "line"):
-            tried = [(edit, attempt) for edit, attempt in tried if isinstance(CATALOGUE[edit.cause], Habit)]
+            tried = [(edit, attempt) for edit, attempt in tried if edit.is_a(Habit)]
         found = self._pair(code, start, tried) if tried else []
         if len(found) > 1:
             return found
@@ -174,8 +163,8 @@ class Search:
 
     def _could_tell(self, code: Program, edit: Edit) -> bool:
         if code.by_shape or code.error:
-            return edit.cause not in _SAME_SHAPE
-        is_definite = edit.cause in _NO_TUNING or isinstance(CATALOGUE[edit.cause], Habit)
+            return not edit.has(Trait.KEEPS_SHAPE)
+        is_definite = edit.has(Trait.SURE) or edit.is_a(Habit)
         is_definite &= edit.cause != "fixed-seed"  # Another seed is only other luck.
         return is_definite or not self._tester.exercise.open_ended
 
@@ -220,8 +209,8 @@ class Search:
 
 
 def _cuts_off_argument(code: Program, edit: Edit) -> bool:
-    """Whether it drops the one term that uses some arguments. That is another method, and no repair."""
-    if edit.cause != "extra-term" or code.suspects:
+    """Whether it drops the one part that uses some arguments. That is another method, and no repair."""
+    if not edit.has(Trait.REMOVES) or code.suspects:
         return False
     left = names_in(rebuild(code.tree, edit.changes), ast.Load)
     return sum(parameter.arg in code.read - set(left) for parameter in code.parameters) > 1

@@ -11,12 +11,14 @@ import numpy as np
 import torch
 
 from grader.checks import codec
-from grader.checks.diagnosis import Diagnosis, Failure, diagnose
+from grader.checks.diagnosis import Diagnosis, diagnose
 from grader.checks.exercise import Case, Exercise, Observation, Trial, Wrong
 from grader.checks.expectations import hold_to_expectation
+from grader.checks.fitting import Failure
 from grader.checks.judging import consult_reference
 from grader.checks.mistakes.results import agree
 from grader.checks.probing import run_case
+from grader.checks.variations import as_right
 
 # Counts limit the search, so that every machine finds the same cause. This one is for the loops of one run.
 _MOST_ROUNDS = 5000
@@ -128,7 +130,8 @@ class Tester:
                 failures[place] = failure
         if not failures:
             return None
-        diagnosis = diagnose(self.exercise, list(failures.values()), len(failures) < len(self._blanks))
+        passed = [as_right(blank) for place, blank in enumerate(self._blanks) if place not in failures]
+        diagnosis = diagnose(self.exercise, list(failures.values()), passed)
         unmet = dict(zip(failures, diagnosis.unmet, strict=True))
         symptoms = frozenset((place, wrong.symptom) for place in unmet for wrong in unmet[place])
         hidden = (place for place, (trial, wrong) in failures.items() if trial.seen.error or wrong.by_shape)

@@ -12,18 +12,19 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, product
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from grader.checks import codec
 from grader.checks.exercise import Mistake, Trial
+from grader.checks.expectations import close
 
 Slips = Collection[str]
-Part = float | np.ndarray | None
+Part = float | Tensor | None
 _LABEL = "slips"
 _MOST_KNOWN = 64
 
@@ -85,24 +86,15 @@ def _parts(result: Any) -> list[Part]:
 def _part(value: Any) -> Part:
     """An axis of length 1 around a single number is another mistake's business."""
     if isinstance(value, Tensor):
-        return float(value.item()) if value.numel() == 1 else value.detach().double().numpy()
+        return float(value.item()) if value.numel() == 1 else value
     return float(value) if isinstance(value, int | float) else None
 
 
 def _matching(wanted: list[Part], parts: list[Part], rtol: float) -> set[int]:
-    """The places of the parts in which the two agree. `close` would be ten times slower."""
+    """The places of the parts in which the two agree."""
     pairs = zip(parts, wanted, strict=True) if len(parts) == len(wanted) else ()
-    return {place for place, pair in enumerate(pairs) if _agree(*pair, rtol)}
-
-
-def _agree(part: Part, wanted: Part, rtol: float) -> bool:
-    if isinstance(part, float) and isinstance(wanted, float):
-        return abs(part - wanted) <= rtol * (0.1 + abs(wanted)) < math.inf
-    if not (isinstance(part, np.ndarray) and isinstance(wanted, np.ndarray) and part.shape == wanted.shape):
-        return False
-    return bool(
-        np.abs(part - wanted).max(initial=0) <= rtol * (0.1 + np.abs(wanted).max(initial=0)) < math.inf
-    )
+    alike = ((place, one, other) for place, (one, other) in enumerate(pairs) if type(one) is type(other))
+    return {place for place, one, other in alike if one is not None and close(one, other, rtol, rtol / 10)}
 
 
 @dataclass(frozen=True)
@@ -118,14 +110,11 @@ class Modelled(Mistake):
         return self.name in next(iter(slips_by_part(trial).values()), ())
 
 
+@lru_cache(maxsize=16)  # Each of the exercise's mistakes asks.
 def slips_by_part(trial: Trial) -> dict[int, list[str]]:
     """For the place of each wrong part of the result, the fewest slips that give it, if any do."""
-    if _LABEL not in vars(trial):  # Each of the exercise's mistakes asks.
-        vars(trial)[_LABEL] = {} if trial.seen.error else _slips_by_part(trial)
-    return vars(trial)[_LABEL]
-
-
-def _slips_by_part(trial: Trial) -> dict[int, list[str]]:
+    if trial.seen.error:
+        return {}
     rtol, results = trial.fault(_LABEL)
     yours, wanted = _parts(trial.value), _parts(trial.expected)
     right = _matching(wanted, yours, rtol)

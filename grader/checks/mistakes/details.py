@@ -1,6 +1,7 @@
 """Wrong details of a formula, which an edit of the learner's code proves. They are told last."""
 
 from grader.checks.exercise import Mistake
+from grader.checks.traits import Trait
 
 DETAILS = (
     Mistake(
@@ -17,6 +18,7 @@ DETAILS = (
         "kept-axis",
         "keepdim leaves a column here, where a flat vector is needed.",
         "A column and a flat vector broadcast to n by n. Print the shapes.",
+        traits=Trait.SHAPES,
     ),
     Mistake(
         "squeezes-all",
@@ -47,16 +49,19 @@ DETAILS = (
         "off-by-one",
         "This is off by one.",
         "Positions start at 0, and a range or a slice stops just before its end.",
+        traits=Trait.TERMS | Trait.USUAL | Trait.HUNCH,
     ),
     Mistake(
         "wrong-fill",
         "This tensor is filled with the wrong values.",
         "Which should it hold: zeros, ones or random numbers?",
+        traits=Trait.KEEPS_SHAPE | Trait.USUAL,
     ),
     Mistake(
         "extra-condition",
         "This condition leaves out cases that should count too.",
         "Read again which cases the exercise covers.",
+        traits=Trait.REMOVES,
     ),
     Mistake(
         "argument-order",
@@ -78,36 +83,47 @@ DETAILS = (
         "This is the parameter itself, where its gradient is needed.",
         "Where does backward() leave the gradient?",
     ),
-    Mistake("wrong-sign", "A sign is wrong here.", "Compare your signs with the formula, term by term."),
+    Mistake(
+        "wrong-sign",
+        "A sign is wrong here.",
+        "Compare your signs with the formula, term by term.",
+        traits=Trait.KEEPS_SHAPE | Trait.TERMS | Trait.TELLING,
+    ),
     Mistake(
         "function-scope",
         "An operand is on the wrong side of this function's brackets.",
         "In the formula, what stands inside the function, and what outside?",
+        traits=Trait.REGROUPS,
     ),
     Mistake(
         "order-of-operations",
         "Two operations here are applied in the wrong order.",
         "Read the formula from the inside out: which comes first?",
+        traits=Trait.REGROUPS,
     ),
     Mistake(
         "sum-or-product",
         "A sum and a product are confused here.",
         "Compare this operation with the formula.",
+        traits=Trait.TERMS | Trait.USUAL,
     ),
     Mistake(
         "times-or-divided",
         "Multiplying and dividing are confused here.",
         "Should the result grow or shrink when the right-hand side grows?",
+        traits=Trait.KEEPS_SHAPE | Trait.FACTORS,
     ),
     Mistake(
         "factor-or-power",
         "A factor and a power are confused here.",
         "* multiplies, and ** raises to a power.",
+        traits=Trait.KEEPS_SHAPE | Trait.POWERS,
     ),
     Mistake(
         "elementwise-product",
         "* multiplies entry by entry and sums nothing, where a matrix product is needed.",
         "Which operator takes the dot product of every row with every column?",
+        traits=Trait.TELLING,
     ),
     Mistake(
         "matrix-product",
@@ -118,8 +134,14 @@ DETAILS = (
         "rounds-down",
         "This cuts the result down to a whole number.",
         "Keep the fraction: / is true division.",
+        traits=Trait.USUAL,
     ),
-    Mistake("wrong-operator", "This is the wrong operator.", "Compare the line with the formula."),
+    Mistake(
+        "wrong-operator",
+        "This is the wrong operator.",
+        "Compare the line with the formula.",
+        traits=Trait.FREE,
+    ),
     Mistake(
         "wrong-condition",
         "This condition is wrong, so the wrong cases are selected.",
@@ -129,6 +151,7 @@ DETAILS = (
         "largest-or-smallest",
         "The largest and the smallest are confused here.",
         "Which end do you need?",
+        traits=Trait.TELLING,
     ),
     Mistake(
         "uniform-or-normal",
@@ -139,8 +162,14 @@ DETAILS = (
         "variance-or-deviation",
         "The variance and the standard deviation are confused here.",
         "The variance is the square of the standard deviation.",
+        traits=Trait.TELLING | Trait.HUNCH,
     ),
-    Mistake("other-base", "The logarithm has the wrong base.", "log is the natural logarithm."),
+    Mistake(
+        "other-base",
+        "The logarithm has the wrong base.",
+        "log is the natural logarithm.",
+        traits=Trait.KEEPS_SHAPE | Trait.SURE | Trait.TELLING | Trait.HUNCH,
+    ),
     Mistake(
         "wrong-function",
         "This is the wrong function or attribute for the job.",
@@ -161,8 +190,14 @@ DETAILS = (
         "wrong-reduction",
         "This loss has the wrong reduction.",
         'The default is the mean of the batch. reduction="sum" adds, and "none" keeps one loss per example.',
+        traits=Trait.TELLING,
     ),
-    Mistake("sort-direction", "This sorts in the wrong direction.", "By default the smallest comes first."),
+    Mistake(
+        "sort-direction",
+        "This sorts in the wrong direction.",
+        "By default the smallest comes first.",
+        traits=Trait.TELLING,
+    ),
     Mistake(
         "untracked",
         "This tensor is not tracked by autograd, so it gets no gradient.",
@@ -182,16 +217,19 @@ DETAILS = (
         "subtraction-reversed",
         "This subtraction is the wrong way round.",
         "Which of the two comes first?",
+        traits=Trait.KEEPS_SHAPE | Trait.TERMS | Trait.TELLING,
     ),
     Mistake(
         "product-reversed",
         "The factors of this matrix product are in the wrong order.",
         "Write the shape under each factor: (n, d) @ (d, q) gives (n, q).",
+        traits=Trait.TELLING,
     ),
     Mistake(
         "transpose-misplaced",
         "This matrix product has a transpose too many, too few, or on the wrong factor.",
         "Write the shape under each factor: (n, d) @ (d, q) gives (n, q).",
+        traits=Trait.SHAPES | Trait.TELLING,
     ),
     Mistake(
         "upside-down",
@@ -207,57 +245,73 @@ DETAILS = (
         "roles-swapped",
         "Two of these parameters are each used where the other belongs.",
         "Read again what each of them holds.",
+        traits=Trait.FREE,
     ),
     Mistake(
         "extra-transpose",
         "This transpose is one too many.",
         "Write down the shape before it and after it.",
+        traits=Trait.REMOVES | Trait.SHAPES,
     ),
     Mistake(
         "extra-softmax",
         "This softmax is one too many.",
         "Follow the values through your code: where are they scores, and where probabilities?",
+        traits=Trait.REMOVES | Trait.USUAL,
     ),
     Mistake(
         "reduced-too-early",
         "This combines values that should stay separate.",
         "Print the shape before it and after it.",
+        traits=Trait.TELLING,
     ),
     Mistake(
         "extra-reshape",
         "This changes a shape that was right already.",
         "Print the shape before it and after it.",
+        traits=Trait.REMOVES | Trait.SHAPES,
     ),
     Mistake(
         "extra-operation",
         "This operation does not belong here.",
         "Compare the line with what the exercise asks for.",
+        traits=Trait.REMOVES,
     ),
     Mistake(
         "extra-term",
         "This term does not belong here.",
         "Compare the line with the formula, term by term.",
+        traits=Trait.REMOVES | Trait.TERMS,
     ),
     Mistake(
         "extra-factor",
         "This factor does not belong here.",
         "Compare the line with the formula, and see what other lines have applied already.",
+        traits=Trait.REMOVES | Trait.FACTORS,
     ),
     Mistake(
         "extra-division",
         "This division is one too many.",
         "Compare the line with the formula, and see what other lines and functions divide by.",
+        traits=Trait.KEEPS_SHAPE | Trait.REMOVES | Trait.FACTORS,
     ),
-    Mistake("extra-power", "This power does not belong here.", "Compare the line with the formula."),
+    Mistake(
+        "extra-power",
+        "This power does not belong here.",
+        "Compare the line with the formula.",
+        traits=Trait.KEEPS_SHAPE | Trait.REMOVES | Trait.POWERS,
+    ),
     Mistake(
         "extra-line",
         "This line is one too many.",
         "Say in words what it changes, and compare that with the exercise.",
+        traits=Trait.REMOVES | Trait.FREE,
     ),
     Mistake(
         "missing-transpose",
         "A transpose is missing here.",
         "Write down the shape that you have and the one you need.",
+        traits=Trait.SHAPES | Trait.TELLING,
     ),
     Mistake(
         "not-reduced",
@@ -268,6 +322,7 @@ DETAILS = (
         "needs-other-shape",
         "By this point the values have another shape than the one that is needed.",
         "Print the shapes in this line and in those before it. Where is an axis lost or added?",
+        traits=Trait.SHAPES | Trait.TELLING,
     ),
     Mistake(
         "tensor-for-number",
@@ -284,8 +339,18 @@ DETAILS = (
         "This keeps its sign, where only its size should count.",
         "Try your function with a negative value here.",
     ),
-    Mistake("missing-square", "A square is missing here.", "Compare the line with the formula."),
-    Mistake("missing-root", "A square root is missing here.", "Compare the line with the formula."),
+    Mistake(
+        "missing-square",
+        "A square is missing here.",
+        "Compare the line with the formula.",
+        traits=Trait.POWERS,
+    ),
+    Mistake(
+        "missing-root",
+        "A square root is missing here.",
+        "Compare the line with the formula.",
+        traits=Trait.POWERS,
+    ),
     Mistake("missing-logarithm", "A logarithm is missing here.", "Compare the line with the formula."),
     Mistake("missing-exponential", "An exponential is missing here.", "Compare the line with the formula."),
     Mistake(
@@ -294,40 +359,66 @@ DETAILS = (
         "What turns a row of scores into probabilities?",
     ),
     Mistake(
-        "not-averaged", "A division by a count is missing here.", "A mean is the total divided by the count."
+        "not-averaged",
+        "A division by a count is missing here.",
+        "A mean is the total divided by the count.",
+        traits=Trait.TELLING,
     ),
     Mistake(
         "not-weighted",
         "A multiplication by a count is missing here.",
         "A mean times its count gives back the total.",
+        traits=Trait.FREE,
     ),
-    Mistake("missing-term", "A term is missing here.", "Compare the line with the formula, term by term."),
     Mistake(
-        "missing-factor", "A factor is missing here.", "Compare the line with the formula, factor by factor."
+        "missing-term",
+        "A term is missing here.",
+        "Compare the line with the formula, term by term.",
+        traits=Trait.FREE,
     ),
-    Mistake("wrong-number", "This number is wrong.", "Compare it with the exercise."),
-    Mistake("sum-for-mean", "This adds up, where a mean is needed.", "A mean divides the sum by the count."),
+    Mistake(
+        "missing-factor",
+        "A factor is missing here.",
+        "Compare the line with the formula, factor by factor.",
+        traits=Trait.FACTORS,
+    ),
+    Mistake("wrong-number", "This number is wrong.", "Compare it with the exercise.", traits=Trait.FREE),
+    Mistake(
+        "sum-for-mean",
+        "This adds up, where a mean is needed.",
+        "A mean divides the sum by the count.",
+        traits=Trait.KEEPS_SHAPE | Trait.TELLING,
+    ),
     Mistake(
         "mean-for-sum",
         "This takes a mean, where a sum is needed.",
         "A mean divides by the count. Look at where the exercise divides, and how often.",
+        traits=Trait.KEEPS_SHAPE | Trait.TELLING,
     ),
-    Mistake("missing-half", "A factor of one half is missing here.", "Compare the line with the formula."),
+    Mistake(
+        "missing-half",
+        "A factor of one half is missing here.",
+        "Compare the line with the formula.",
+        traits=Trait.TELLING,
+    ),
     Mistake("missing-double", "A factor of 2 is missing here.", "Compare the line with the formula."),
     Mistake(
         "sample-variance",
         "This divides by one less than the count, as torch does by default.",
         "Look up the option correction.",
+        traits=Trait.TELLING,
     ),
     Mistake(
         "square-or-size",
         "The square and the absolute value are confused here.",
         "Compare the line with the formula.",
+        traits=Trait.POWERS | Trait.TELLING,
     ),
     Mistake(
         "missing-division",
         "A division by one of the function's arguments is missing here.",
         "Compare the line with the formula. Does every term that needs the division have it?",
+        traits=Trait.FACTORS,
     ),
     Mistake(
         "joined-in",

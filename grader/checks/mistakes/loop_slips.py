@@ -1,6 +1,7 @@
 """Slips with loops, batches and the order of lines, which an edit of the code proves."""
 
 from grader.checks.mistakes.kinds import Decisive, Habit, Slip
+from grader.checks.traits import Trait
 
 LOOP_SLIPS = (
     Habit(
@@ -17,6 +18,7 @@ LOOP_SLIPS = (
         "overwrites-total",
         "= replaces the old value in every round, where the old value should be kept and changed.",
         "Compare = with += and -=.",
+        traits=Trait.MOVES_LINES | Trait.USUAL,
     ),
     Slip(
         "slice-end",
@@ -27,36 +29,43 @@ LOOP_SLIPS = (
         "belongs-in-loop",
         "This line stands after a loop, so it runs only once, after the last round. It belongs inside.",
         "Look at its indentation.",
+        traits=Trait.MOVES_LINES,
     ),
     Slip(
         "belongs-after-loop",
         "This line stands inside a loop, so it runs in every round. It belongs after the loop.",
         "Look at its indentation.",
+        traits=Trait.MOVES_LINES,
     ),
     Slip(
         "belongs-before-loop",
         "This line stands inside a loop, so every round starts again and loses what the earlier ones did.",
         "What must be set up only once, before the loop?",
+        traits=Trait.MOVES_LINES,
     ),
     Slip(
         "once-for-all-rounds",
         "This line runs once, before the loop, but every round of the loop needs it anew.",
         "What does the second round find left over from the first?",
+        traits=Trait.MOVES_LINES,
     ),
     Slip(
         "too-early",
         "The lines are in the wrong order: this one runs before a line that must come first.",
         "For each line, ask what it needs and what it changes.",
+        traits=Trait.MOVES_LINES,
     ),
     Slip(
         "too-late",
         "The lines are in the wrong order: this one runs after a line that it must precede.",
         "For each line, ask what it needs and what it changes.",
+        traits=Trait.MOVES_LINES,
     ),
     Slip(
         "range-without-step",
         "This range advances by 1, so consecutive pieces overlap.",
         "range takes a third argument. How far apart should the pieces start?",
+        traits=Trait.REWRITES,
     ),
     Slip(
         "wrong-start",
@@ -67,6 +76,7 @@ LOOP_SLIPS = (
         "counts-from-one",
         "This counts from 1, but Python's positions start at 0.",
         "The first item is [0].",
+        traits=Trait.HUNCH,
     ),
     Slip(
         "batches-for-examples",
@@ -92,11 +102,13 @@ LOOP_SLIPS = (
         "piece-number-as-row",
         "The loop counts the pieces, but its variable is used as the row at which a piece starts.",
         "Write down where the first two pieces should start and end.",
+        traits=Trait.HUNCH,
     ),
     Slip(
         "already-updated",
         "This update uses a value that the line before has just changed, where it needs the old one.",
         "Compute both changes first, and then make them.",
+        traits=Trait.HUNCH,
     ),
     Habit(
         "only-before-break",
@@ -127,11 +139,13 @@ LOOP_SLIPS = (
         "round-too-few",
         "This loop runs one round too few.",
         "Count its rounds for a small number: range(n) has n, while range(1, n) has one fewer.",
+        traits=Trait.HUNCH,
     ),
     Habit(
         "round-too-many",
         "This loop runs one round too many.",
         "Count its rounds for a small number: range(n) has n, from 0 to n - 1.",
+        traits=Trait.HUNCH,
     ),
     Habit(
         "generator-used-up",
@@ -172,5 +186,6 @@ LOOP_SLIPS = (
         "extra-loop",
         "This loop repeats the same lines, where they should run only once.",
         "Does anything inside it use its variable?",
+        traits=Trait.REMOVES,
     ),
 )

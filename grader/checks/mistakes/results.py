@@ -9,6 +9,7 @@ from torch import Tensor
 from grader.checks.exercise import Mistake, Trial
 from grader.checks.expectations import close
 from grader.checks.mistakes.kinds import Exact
+from grader.checks.traits import Trait
 
 
 def differences(value: Any, expected: Any) -> Iterator[tuple[Any, Any]]:
@@ -29,39 +30,34 @@ def agree(value: Any, expected: Any) -> bool:
         return False
 
 
-def _each_part(test: Callable[[Tensor, Tensor, Trial], Any]) -> Callable[[Trial], bool]:
-    """Fits if `test(yours, expected, trial)` holds wherever the result is wrong."""
-
-    def fits(trial: Trial) -> bool:
-        pairs = [
-            [torch.as_tensor(part).double() for part in pair]
-            for pair in differences(trial.value, trial.expected)
-        ]
-        # A number and a tensor with one element are the same thing.
-        pairs = [[part.squeeze() for part in pair] if pair[1].numel() == 1 else pair for pair in pairs]
-        return bool(pairs) and all(test(yours, wanted, trial) for yours, wanted in pairs)
-
-    return fits
-
-
-def _becomes(*changes: Callable[[Tensor], Tensor]) -> Callable[[Trial], bool]:
-    return _each_part(lambda yours, wanted, _: any(agree(yours, change(wanted)) for change in changes))
-
-
-def _times_count(sign: int, power: int) -> Callable[[Trial], bool]:
-    def fits(yours: Tensor, wanted: Tensor, trial: Trial) -> bool:
-        count = next(len(argument) for argument in trial.case.args if isinstance(argument, Tensor))
-        return agree(yours, sign * count**power * wanted)
-
-    return _each_part(fits)
-
-
 def _each_pair(test: Callable[[Any, Any], Any]) -> Callable[[Trial], bool]:
-    """As `_each_part`, for parts of any type."""
+    """Fits if `test(yours, expected)` holds wherever the result is wrong."""
 
     def fits(trial: Trial) -> bool:
         pairs = list(differences(trial.value, trial.expected))
         return bool(pairs) and all(test(*pair) for pair in pairs)
+
+    return fits
+
+
+def _each_part(test: Callable[[Tensor, Tensor], Any]) -> Callable[[Trial], bool]:
+    """As `_each_pair`, with both as tensors. A number and a tensor with one element are the same thing."""
+
+    def holds(*pair: Any) -> Any:
+        yours, wanted = (torch.as_tensor(part).double() for part in pair)
+        return test(yours.squeeze(), wanted.squeeze()) if wanted.numel() == 1 else test(yours, wanted)
+
+    return _each_pair(holds)
+
+
+def _becomes(*changes: Callable[[Tensor], Tensor]) -> Callable[[Trial], bool]:
+    return _each_part(lambda yours, wanted: any(agree(yours, change(wanted)) for change in changes))
+
+
+def _times_count(power: int) -> Callable[[Trial], bool]:
+    def fits(trial: Trial) -> bool:
+        count = next(len(argument) for argument in trial.case.args if isinstance(argument, Tensor))
+        return _becomes(lambda wanted: count**power * wanted)(trial)
 
     return fits
 
@@ -80,7 +76,7 @@ def _is_list_for_tensor(trial: Trial) -> bool:
     return count == trial.expected.numel()
 
 
-def _is_rounded(yours: Tensor, wanted: Tensor, _: Trial) -> bool:
+def _is_rounded(yours: Tensor, wanted: Tensor) -> bool:
     rounded = (wanted.round(decimals=digits) for digits in (1, 2, 3, 4))
     return not agree(yours, wanted) and any(close(yours, numbers, 1e-6, 0) for numbers in rounded)
 
@@ -143,6 +139,7 @@ RESULTS = (
         "The result is a Python list or tuple, but the exercise asks for one tensor.",
         "Compute all the rows at once, or join the pieces with torch.stack.",
         _is_list_for_tensor,
+        traits=Trait.FORM,
     ),
     Exact(
         "extra-results",
@@ -161,6 +158,7 @@ RESULTS = (
         "The results are in a dict, but the exercise asks for the values themselves, in order.",
         "Separate the results by commas.",
         _each_pair(lambda yours, wanted: isinstance(yours, dict) and not isinstance(wanted, dict)),
+        traits=Trait.FORM,
     ),
     Exact(
         "result-rounded",
@@ -172,7 +170,7 @@ RESULTS = (
         "result-shape",
         "The result has an axis too many or too few, or its entries lie along the wrong one.",
         "Follow the shapes through your code: where is an axis added or lost?",
-        _each_part(lambda yours, wanted, _: agree(yours.flatten(), wanted.flatten())),
+        _each_part(lambda yours, wanted: agree(yours.flatten(), wanted.flatten())),
     ),
     Exact(
         "result-transposed",
@@ -191,35 +189,40 @@ RESULTS = (
         "The result has the right size but the opposite sign.",
         "Follow each minus sign, and the order of each subtraction.",
         _becomes(torch.neg),
+        traits=Trait.EFFECT,
     ),
     Exact(
         "result-doubled",
         "The result is exactly twice what it should be.",
         "Compare each factor of 2 and each half with the formula.",
         _becomes(lambda wanted: 2 * wanted),
+        traits=Trait.EFFECT,
     ),
     Exact(
         "result-halved",
         "The result is exactly half of what it should be.",
         "Compare each factor of 2 and each half with the formula.",
         _becomes(lambda wanted: wanted / 2),
+        traits=Trait.EFFECT,
     ),
     Exact(
         "result-summed",
         "The result is too large by a factor of the number of examples, as a sum is where a mean is meant.",
         "A mean divides the sum by the number of examples.",
-        _times_count(1, 1),
+        _times_count(1),
+        traits=Trait.EFFECT,
     ),
     Exact(
         "result-averaged",
         "The result is divided by the number of examples once too often.",
         "A mean has divided already. Look at where the exercise divides, and how often.",
-        _times_count(1, -1),
+        _times_count(-1),
+        traits=Trait.EFFECT,
     ),
     Mistake(
         "not-finite",
         "The result holds inf or nan.",
         "Find the first value that is not finite: test each intermediate result with isfinite().",
-        _each_part(lambda yours, wanted, _: wanted.isfinite().all() and not yours.isfinite().all()),
+        _each_part(lambda yours, wanted: wanted.isfinite().all() and not yours.isfinite().all()),
     ),
 )

@@ -1,6 +1,7 @@
 """Slips with the shapes, indices and values of tensors, which an edit of the code proves."""
 
 from grader.checks.mistakes.kinds import Decisive, Habit, Slip
+from grader.checks.traits import Trait
 
 TENSOR_SLIPS = (
     Slip(
@@ -12,11 +13,13 @@ TENSOR_SLIPS = (
         "broadcast",
         "A column meets a flat vector or a row here, and they broadcast: every entry meets every other.",
         "Print the shape of both sides, and make them the same.",
+        traits=Trait.SHAPES | Trait.SURE,
     ),
     Slip(
         "lost-axis",
         "There is one number per row here, but as a flat vector, which broadcasts against the columns.",
         "Print its shape, and look up keepdim.",
+        traits=Trait.SHAPES,
     ),
     Slip(
         "whole-columns",
@@ -32,6 +35,7 @@ TENSOR_SLIPS = (
         "wrong-axis",
         "This works along the wrong axis.",
         "Examples are rows, on axis 0. In a sum, mean or maximum, the axis that you name disappears.",
+        traits=Trait.SHAPES,
     ),
     Slip(
         "indices-as-one-hot",
@@ -97,16 +101,19 @@ TENSOR_SLIPS = (
         "both-flattened",
         "Both sides are made flat, so the result is flat too, where a column is needed.",
         "Leave the column as it is, and give the other side its shape.",
+        traits=Trait.SHAPES,
     ),
     Habit(
         "flattens-batch",
         "flatten merges all the axes, that of the examples too, unless it is told where to start.",
         "Look up its argument start_dim.",
+        traits=Trait.SHAPES,
     ),
     Habit(
         "no-axis",
         "No dim is given, so this works on the whole tensor or along its default axis.",
         "One result per row needs dim=1, and one per column dim=0.",
+        traits=Trait.SHAPES,
     ),
     Slip(
         "one-choice-for-all",

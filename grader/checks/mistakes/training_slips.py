@@ -1,6 +1,7 @@
 """Slips with autograd, modules and optimisers, which an edit of the code proves."""
 
 from grader.checks.mistakes.kinds import Decisive, Habit, Slip
+from grader.checks.traits import Trait
 
 TRAINING_SLIPS = (
     Habit(
@@ -12,6 +13,7 @@ TRAINING_SLIPS = (
         "gradients-pile-up",
         "Old gradients are not cleared before backward(), which adds the new ones to them.",
         "Every parameter's gradient must be cleared once for each backward().",
+        traits=Trait.SURE,
     ),
     Slip(
         "recording-paused",
@@ -22,11 +24,13 @@ TRAINING_SLIPS = (
         "no-backward",
         "backward() is never called, so no gradient is computed.",
         "Which call fills .grad? It belongs between the loss and the update.",
+        traits=Trait.SURE,
     ),
     Slip(
         "no-step",
         "The gradients are computed, but the optimiser never takes its step.",
         "Which method of the optimiser updates the parameters?",
+        traits=Trait.SURE,
     ),
     Habit(
         "class-called-on-data",

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from grader.checks import guards
-from grader.checks.diagnosis import Diagnosis, basis_of, fits
+from grader.checks.diagnosis import Diagnosis
 from grader.checks.exercise import Exercise, Mistake
+from grader.checks.fitting import basis_of, fits
 from grader.checks.judging import Verdict
 from grader.course.audit.mutants import mutants
 from grader.course.audit.rehearsal import Rehearsal

@@ -1,0 +1,32 @@
+"""What the search for causes must know of an entry in the general catalogue, besides its kind."""
+
+from enum import Flag, auto
+
+
+class Trait(Flag):
+    NONE = 0
+
+    # What the entry's edit does.
+    KEEPS_SHAPE = auto()  # It changes numbers only, and so cannot mend a wrong shape or an error.
+    MOVES_LINES = auto()
+    REMOVES = auto()  # It takes something out, which may have been a step of another method.
+    REGROUPS = auto()  # It moves an operation, which a second edit may only move further.
+    REWRITES = auto()  # All that it marks needs to change with it, so a second edit there is no other fault.
+
+    # Two edits of one of these kinds can undo each other, and so pass with neither at the fault.
+    SHAPES = auto()
+    TERMS = auto()
+    FACTORS = auto()
+    POWERS = auto()
+    CANCELLING = SHAPES | TERMS | FACTORS | POWERS
+
+    # How much it says that the edit helps. Most can silence an error without being its fault.
+    SURE = auto()  # It counts even where any good result passes, and luck can tip a poor one over the bar.
+    TELLING = auto()  # It counts even where it puts nothing right alone, as a slip does.
+    USUAL = auto()  # It is tried early together with another.
+    HUNCH = auto()  # It is so often needed that a second edit is sought after it, although it shows nothing.
+    FREE = auto()  # With it almost any formula can be rebuilt into the right one.
+
+    # What the entry says of a result.
+    FORM = auto()  # Its type or shape is wrong, which holds only if the check has rejected that.
+    EFFECT = auto()  # How it is off, and not why.

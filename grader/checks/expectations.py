@@ -252,13 +252,18 @@ class Prediction:
         return self.fits(trial)
 
 
+def predicted(fits: Callable[[Trial], bool]) -> Prediction:
+    """For a test that fits the mistake's result in every case, also where that is the right one."""
+    return Prediction(fits, lambda trial: close(trial.value, trial.expected, 1e-4) and not fits(trial))
+
+
 def gives(*results: Callable[[Trial], Any]) -> Prediction:
     """A mistake known by its result, or by one of several: `gives(lambda t: 2 * t.expected)`."""
 
     def fits(trial: Trial) -> bool:
         return not trial.seen.error and any(close(trial.value, result(trial)) for result in results)
 
-    return Prediction(fits, lambda trial: close(trial.value, trial.expected, 1e-4) and not fits(trial))
+    return predicted(fits)
 
 
 def has_shape(shape: Callable[[Trial], tuple[int, ...]]) -> Callable[[Trial], bool]:

@@ -36,6 +36,7 @@ class Cause:
     proven: bool = True
     habit: Mistake | None = None  # The slip in that line, of which the mistake is the effect.
     is_later: bool = False  # It lies in another part of the result than the one that is shown.
+    is_definite: bool = True  # If not, an edit of another line might mend the answer as well.
 
 
 def read_clues(text: str, diagnosis: Diagnosis) -> list[Clue]:
@@ -90,11 +91,12 @@ def _first_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
         return Cause(named(diagnosis.exercise, clue.known))
     if not edit or (mistake and not clue.proven and not _says_more(diagnosis, edit)):
         return Cause(mistake) if mistake else None
+    is_definite = isinstance(edit, Slip)
     if mistake and mistake.name == edit.name:
         return Cause(mistake, line)
     if mistake and _outranks(diagnosis, edit):
-        return Cause(mistake, line, habit=edit if isinstance(edit, Habit) else None)
-    return Cause(edit, line, clue.proven)
+        return Cause(mistake, line, habit=edit if isinstance(edit, Habit) else None, is_definite=is_definite)
+    return Cause(edit, line, clue.proven, is_definite=is_definite)
 
 
 def _quoted(clue: Clue) -> str:
@@ -146,6 +148,8 @@ def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
         return (*texts, next_step)
     mistake, habit = causes[0].mistake, causes[0].habit
     place = Message.of("The cause is here: {line}", line=marked) if marked else ""
+    if marked and not causes[0].is_definite:
+        place = Message.of("One place to mend it is here: {line}", line=marked)
     if marked and not causes[0].proven:
         place = Message.of("This line is faulty: {line}", line=marked)
     if mistake.name in ("symbol-left-in", "symbol-missing"):  # Their clue is a symbol's name, not a line.

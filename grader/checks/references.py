@@ -16,7 +16,7 @@ from grader.checks import codec, guards
 from grader.checks.derivation import NEEDED_ARGUMENTS, NumericSteps, needed_arguments
 from grader.checks.draw import Draw
 from grader.checks.exercise import Case, CheckUnavailable, Exercise, Observation, Trial, Wrong, the_solution
-from grader.checks.expectations import close
+from grader.checks.expectations import Prediction, close, predicted
 from grader.checks.probing import run_case
 from grader.messages import tr
 
@@ -24,9 +24,11 @@ SEEDS = range(3)
 _LARGE = 2000  # Characters. A larger result is recorded only if the expectation reads it.
 
 
-def gives_fault(label: str) -> Callable[[Trial], bool]:
+def gives_fault(label: str) -> Prediction:
     """A mistake known by its result, which is one of those that `FAULTS` lists under this label."""
-    return lambda trial: not trial.seen.error and any(close(trial.value, one) for one in trial.fault(label))
+    return predicted(
+        lambda trial: not trial.seen.error and any(close(trial.value, one) for one in trial.fault(label))
+    )
 
 
 def with_reference(exercise: Exercise, module: ModuleType | None) -> Exercise:

@@ -340,7 +340,7 @@ def test_a_cause_has_one_wording():
     verdict = verdict_on(
         answered("return strength * (w**2).sum() * 2 / 2"), replace(RIDGE, mistakes=[NO_HALF])
     )
-    assert verdict.lines[2].startswith("The cause is here")
+    assert verdict.lines[2].startswith("One place to mend it")
     assert verdict.lines[3:] == ("Twice too large.", "Halve it.")
 
 

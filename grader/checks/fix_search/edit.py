@@ -28,6 +28,10 @@ class Edit:
     def is_a(self, kind: type) -> bool:
         return isinstance(CATALOGUE[self.cause], kind)
 
+    def may_undo(self, other: "Edit") -> bool:
+        """Whether the two can pass together by an identity of algebra, with neither at the fault."""
+        return self.has(CATALOGUE[other.cause].traits & Trait.CANCELLING)
+
     @property
     def is_telling(self) -> bool:
         """Whether it counts even where it puts nothing right alone."""

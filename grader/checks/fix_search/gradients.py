@@ -1,6 +1,7 @@
 """Edits for slips in recording, computing and clearing gradients."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 import torch
@@ -9,7 +10,7 @@ from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.loops import never_cleared
 from grader.checks.fix_search.program import UNKNOWN, Program
 from grader.checks.fix_search.structure import lifted
-from grader.checks.fix_search.syntax import altered, called, expression, statement
+from grader.checks.fix_search.syntax import Node, altered, called, expression, statement
 
 
 def autograd(code: Program) -> Iterator[Edit]:
@@ -18,6 +19,8 @@ def autograd(code: Program) -> Iterator[Edit]:
         if isinstance(node.func, ast.Attribute):
             loss = node.func.value
             changes = {loss: expression("_grader_cleared(_0)", loss)}
+            if clearing := _clearing_after(code, node):
+                yield Edit("cleared-before-use", clearing[0], changes | {line: [] for line in clearing})
             yield Edit("gradients-pile-up", node, changes, "clear", never_cleared(code, node))
     for node in code.nodes(ast.Call) if "grad" in code.error or "NoneType" in code.error else ():
         if called(node) in ("zeros", "randn", "normal", "tensor", "zeros_like", "ones"):
@@ -45,6 +48,20 @@ def autograd(code: Program) -> Iterator[Edit]:
         for name in code.variables(line):
             if isinstance(value := code.value_of(name), torch.optim.Optimizer) or value is UNKNOWN:
                 yield Edit("no-step", line, {line: [line, statement(f"{name}.step()")]})
+
+
+def _clearing_after(code: Program, backward: Node) -> list[Node]:
+    """The lines that clear gradients between this backward() and the first line that uses them."""
+    line = next(outer for outer in code.around(backward) if isinstance(outer, ast.stmt))
+    block = code.block(line)
+    clearing: list[Node] = []
+    for later in block[block.index(line) + 1 :]:
+        text = ast.unparse(later)
+        if re.search(r"\.step\(|\bsgd\(|\.grad\b(?!(\.data)?\.zero_| =)", text):
+            return clearing
+        if re.search(r"zero_grad\(|\.grad\b", text):
+            clearing.append(later)
+    return []
 
 
 def cleared(loss: torch.Tensor) -> torch.Tensor:

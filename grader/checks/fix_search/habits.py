@@ -49,10 +49,16 @@ def flattened_operands(code: Program) -> Iterator[Edit]:
             yield Edit("both-flattened", node, {node: expression("_0.reshape(-1, 1)", node)})
 
 
+def _is_fixed(code: Program, node: Node) -> bool:
+    """Whether it is a whole number, or a parameter that the exercise does not pass and so has its default."""
+    own = [parameter.arg for parameter in code.parameters[len(code.arguments) :]]
+    return whole_number(node) is not None or getattr(node, "id", "") in own
+
+
 def seeds(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Call):
         sets_seed = called(node) in ("manual_seed", "seed", "default_rng", "RandomState", "Random")
-        if sets_seed and node.args and whole_number(node.args[0]) is not None:
+        if sets_seed and node.args and _is_fixed(code, node.args[0]):
             fresh = expression("int(_grader_torch.randint(2**31, ()))")
             yield Edit("fixed-seed", node, {node.args[0]: fresh}, "seed")
 
@@ -94,7 +100,9 @@ def tensor_sets(code: Program) -> Iterator[Edit]:
 def bare_positions(code: Program) -> Iterator[Edit]:
     """`if place:` where the place may be None, or 0."""
     for node in code.nodes(ast.If, ast.IfExp):
-        if isinstance(node.test, ast.Name) and type(code.value(node.test)) in (int, type(None)):
+        if isinstance(node.test, ast.Name | ast.NamedExpr) and type(
+            code.value(getattr(node.test, "value", node.test))
+        ) in (int, type(None)):
             yield Edit("zero-is-false", node.test, {node.test: expression("_0 is not None", node.test)})
 
 
@@ -227,11 +235,12 @@ def shared_objects(code: Program) -> Iterator[Edit]:
 
 
 def loop_exits(code: Program) -> Iterator[Edit]:
-    """What must happen however the loop ends stands beside one `break`."""
-    for node in code.nodes(ast.Break):
-        block, loop = code.block(node), code.loops_around(node)[0]
-        for line in block[: block.index(node)][-2:] if isinstance(code.parents[node], ast.If) else ():
-            yield Edit("only-before-break", line, {line: [], loop: [loop, altered(line)]})
+    """What must happen however the loop ends stands beside one `break` or `return`."""
+    for node in code.nodes(ast.Break, ast.Return):
+        for loop in code.loops_around(node)[:1] if isinstance(code.parents[node], ast.If) else ():
+            for line in code.block(node)[: code.block(node).index(node)][-2:]:
+                moved: dict[Node, Node] = {line: []} if isinstance(node, ast.Break) else {}
+                yield Edit("only-before-break", line, {**moved, loop: [loop, altered(line)]})
 
 
 def reversed_operators(code: Program) -> Iterator[Edit]:

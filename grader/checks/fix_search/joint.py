@@ -10,7 +10,6 @@ import torch
 
 from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.tester import FirstFailure
-from grader.checks.mistakes import CATALOGUE
 from grader.checks.traits import Trait
 
 _BY_PREDICTION = 80
@@ -46,7 +45,7 @@ def _could_be_one(start: FirstFailure, edit: Edit, run: FirstFailure) -> bool:
 
 def _are_two_faults(one: Edit, other: Edit) -> bool:
     """Two vague edits that work on the same lines only rewrite what one other idea has led to."""
-    if one.has(CATALOGUE[other.cause].traits & Trait.CANCELLING):
+    if one.may_undo(other):
         return False
     is_apart = one.at.lineno != other.at.lineno and not (
         one.has(Trait.MOVES_LINES) or other.has(Trait.MOVES_LINES)

@@ -15,6 +15,10 @@ def _is_square(value: object) -> bool:
     return isinstance(value, torch.Tensor) and value.ndim == 2 and value.shape[0] == value.shape[1] > 1
 
 
+def _is_mask(values: torch.Tensor) -> bool:
+    return bool(((values == 0) | (values == 1)).all())
+
+
 def roundings(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Call):
         if called(node) == "round" and (subject := subject_of(code, node)):
@@ -83,7 +87,7 @@ def masked_gaps(code: Program) -> Iterator[Edit]:
         for gappy, mask in (sides, sides[::-1]) if sides else ():
             values, factors = code.value(gappy), code.value(mask)
             are_alike = torch.is_tensor(values) and getattr(factors, "shape", None) == values.shape
-            if are_alike and (gaps := values.isnan()).any() and not factors[gaps].any():
+            if are_alike and (gaps := values.isnan()).any() and not factors[gaps].any() and _is_mask(factors):
                 changes = {gappy: expression("_0.nan_to_num()", gappy)}
                 yield Edit("nan-times-zero", node, changes, "mask", suspicious=True)
 

@@ -60,6 +60,13 @@ def _unpacks_pair(code: Program, node: Node) -> bool:
     )
 
 
+def _unpacks_as_usual(node: Node) -> bool:
+    """As `X, y = ...` does. To swap such names would mend a later use of them, but is not at the fault."""
+    first = getattr(node, "elts", None) and getattr(node.elts[0], "id", "")
+    is_target = isinstance(getattr(node, "ctx", None), ast.Store)
+    return bool(is_target and first and first.lower().startswith(("x", "w", "feat", "input", "train")))
+
+
 def _other_products(node: Node, left: Node, right: Node) -> Iterator[Edit]:
     sides = [part.value if getattr(part, "attr", "") == "T" else part for part in (left, right)]
     for one, other in permutations(sides):
@@ -92,7 +99,7 @@ def swaps(code: Program) -> Iterator[Edit]:
             left, right = [node.func.value, *node.args][-2:]
             yield Edit("product-reversed", node, {node: expression("_1 @ _0", left, right)}, "call")
             yield from _other_products(node, left, right)
-    for node in code.nodes(ast.Call, ast.Tuple, ast.List):
+    for node in sorted(code.nodes(ast.Call, ast.Tuple, ast.List), key=_unpacks_as_usual):
         field = "args" if isinstance(node, ast.Call) else "elts"
         # Without the later steps of a derivation, other names for its symbols would mend any wrong symbol.
         renames = code.suspects and isinstance(getattr(node, "ctx", None), ast.Store)

@@ -9,14 +9,15 @@ from itertools import permutations
 import torch
 
 from grader.checks.diagnosis import Diagnosis
-from grader.checks.exercise import Exercise, Mistake
+from grader.checks.exercise import Exercise, Mistake, Trial
 from grader.checks.expectations import all_unmet
 from grader.checks.explanation import Clue
 from grader.checks.fitting import fits, pins_down, reproduces
 from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.tester import FirstFailure, Survey
 from grader.checks.mistakes import CATALOGUE, RESULTS
-from grader.checks.mistakes.kinds import Decisive, Exact, Habit
+from grader.checks.mistakes.kinds import Decisive, Exact, Habit, Witnessed
+from grader.checks.mistakes.results import agree, differences
 from grader.checks.traits import Trait
 
 _MOST_LEADS = 5
@@ -45,6 +46,20 @@ class Lead:
         return any(place not in self.before.hidden for place, _ in new)
 
     @property
+    def makes_a_mistake(self) -> bool:
+        """Whether what is wrong after the edit is its own work, and so no mistake of the learner's."""
+        before, after = self.before.diagnosis, self.after.diagnosis
+        (old, shown), (new, first) = before.failures[0], after.failures[0]
+        if old.seen.error:
+            return False
+        if isinstance(after.mistake, Witnessed) and not before.shows(after.mistake):
+            return not any(trial.seen.error for trial, _ in before.failures)
+        spoils_earlier_part = shown.evidence in [
+            wrong.evidence for wrong in after.unmet[0] if wrong.evidence != first.evidence
+        ]
+        return old.case is new.case and (spoils_earlier_part or _left_as_given(new) > _left_as_given(old))
+
+    @property
     def puts_right(self) -> bool:
         """Whether a number or a property that was seen to be wrong is now right."""
         gone = self.before.symptoms - self.after.symptoms
@@ -63,7 +78,7 @@ class Lead:
     @property
     def mends_numbers(self) -> bool:
         """Whether the edit makes numbers right that no chance would: in two cases, or a part of all."""
-        if self.harms or self.edit.has(Trait.FREE):
+        if self.harms or self.edit.has(Trait.FREE) or self.removes_guard or self.makes_a_mistake:
             return False
         if any(trial.seen.error for trial, _ in self.before.diagnosis.failures) and not self.edit.is_telling:
             return False  # It may only have kept the faulty line from running.
@@ -81,7 +96,7 @@ class Lead:
             sum(fits(CATALOGUE["not-finite"], trial) for trial, _ in survey.diagnosis.failures)
             for survey in (self.before, self.after)
         ]
-        return counts[0] < counts[1] and not self.edit.is_telling
+        return counts[0] < counts[1] and self.edit.has(Trait.REMOVES | Trait.REPLACES)
 
     @property
     def settles_first(self) -> bool:
@@ -112,7 +127,7 @@ class Lead:
     @property
     def gets_further(self) -> bool:
         stops = [bool(survey.diagnosis.failures[0][0].seen.error) for survey in (self.before, self.after)]
-        if stops == [False, True] and not self.puts_right:
+        if stops == [False, True] and not self.puts_right or self.makes_a_mistake:
             return False
         if self.harms:  # A broadcast can be right by chance in a case that shows the other mistake later.
             return self.edit.cause == "broadcast" and self.explains_all
@@ -170,7 +185,8 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
         return []
     first, left = _proven(lead.before.diagnosis), _proven(lead.after.diagnosis)
     edit = Clue(lead.edit.cause, lead.line)
-    if repair and (repair.line == lead.line or lead.edit.has(CATALOGUE[repair.cause].traits & Trait.SHAPES)):
+    undoing = Trait.SHAPES | Trait.POWERS
+    if repair and (repair.line == lead.line or lead.edit.has(CATALOGUE[repair.cause].traits & undoing)):
         return []
     if repair and lead.edit.has(Trait.REGROUPS) and _marked_within(repair.line, lead.line):
         return [edit]  # The two edits move one operation to its place.
@@ -212,6 +228,13 @@ def without_echo(clues: list[Clue]) -> list[Clue]:
         ):
             return [outer]
     return clues
+
+
+def _left_as_given(trial: Trial) -> int:
+    """How many wrong parts of the result are an argument as it came, as when a line has no effect."""
+    given = [argument for argument in trial.case.args if isinstance(argument, torch.Tensor)]
+    wrong = () if trial.seen.error else differences(trial.value, trial.expected)
+    return sum(any(agree(yours, argument) for argument in given) for yours, _ in wrong)
 
 
 def _has_fractions(value: object) -> bool:

@@ -8,7 +8,7 @@ import torch
 
 from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.program import Program
-from grader.checks.fix_search.syntax import Node, called, expression, same, span, whole_number
+from grader.checks.fix_search.syntax import Node, called, expression, names_in, same, span, whole_number
 from grader.checks.fix_search.values import call_part, kind_name, subject_of
 
 _SPARE = {
@@ -124,7 +124,31 @@ def missing_parts(code: Program) -> Iterator[Edit]:
             forms = {} if type(value) is int or is_tiny else _functions_of(value) | _operands_for(code, node)
         for cause, templates in forms.items():
             for template in templates:
-                yield Edit(cause, node, {node: expression(template, node)}, f"{template} {_role(code, node)}")
+                changes, family = {node: expression(template, node)}, f"{template} {_role(code, node)}"
+                at = _where_reshaped(code, node) if cause == "needs-other-shape" else node
+                yield Edit(cause, at, changes, family, milder=_without_softmax(code, node))
+
+
+def _where_reshaped(code: Program, node: Node) -> Node:
+    """The last call that has given the node's value its number of axes, or else the node."""
+    needed, axes = set(names_in(node, ast.Load)), code.value(node).ndim
+    sources = [node]
+    for line in reversed(code.nodes(ast.Assign)):
+        if line.lineno < node.lineno and not needed.isdisjoint(names_in(line, ast.Store)):
+            sources.append(line)
+            needed |= set(names_in(line, ast.Load))
+    parts: list[Node] = [part for source in sources for part in ast.walk(source)]
+    for call in (part for part in parts if called(part) in _SPARE["extra-reshape"]):
+        old, new = (getattr(code.value(part), "ndim", axes) for part in (subject_of(code, call), call))
+        if old != axes == new and call.lineno:
+            return call_part(code, call)
+    return node
+
+
+def _without_softmax(code: Program, node: Node) -> Edit | None:
+    """An operation that mends the answer by undoing a softmax shows that the softmax is one too many."""
+    subject = subject_of(code, node) if called(node) == "softmax" else None
+    return subject and Edit("extra-softmax", call_part(code, node), {node: subject})
 
 
 def _is_condition(code: Program, node: Node) -> bool:

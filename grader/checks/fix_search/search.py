@@ -32,6 +32,7 @@ from grader.checks.mistakes.kinds import ClearError, Habit
 from grader.checks.traits import Trait
 
 _FEW_RUNS = 8
+_LONGEST_RANGE = 20_000
 _HELPERS = {"_grader_torch": torch, "_grader_sympy": sympy, "_grader_cleared": gradients.cleared}
 _HELPERS |= {"_grader_deepcopy": copy.deepcopy, "_grader_pinned": pinned, "_grader_prod": math.prod}
 _NOTE = expression("_grader_note")
@@ -85,9 +86,16 @@ class Search:
                 break
             passes = self._attempt(code, together(pair).changes) == FirstFailure()
             if passes and not any(_cuts_off_argument(code, edit) for edit in pair):
-                in_order = sorted(pair, key=lambda edit: edit.at.lineno)
+                in_order = sorted(self._mildest(code, *pair), key=lambda edit: edit.at.lineno)
                 return [Clue(edit.cause, code.marked(edit.at)) for edit in in_order]
         return []
+
+    def _mildest(self, code: Program, one: Edit, other: Edit) -> Sequence[Edit]:
+        """Two edits that pass together, each in its milder form if that passes too."""
+        for pair in ((one.milder, other), (other.milder, one)):
+            if pair[0] and self._attempt(code, together([pair[0], pair[1]]).changes) == FirstFailure():
+                return pair[0], pair[1]
+        return one, other
 
     def _on_a_hunch(self, code: Program, hunches: Sequence[Edit]) -> list[Clue]:
         """Two edits in different lines, with which the answer passes."""
@@ -95,7 +103,8 @@ class Search:
         for first in hunches:
             edited, _ = self._traced(replace(code, tree=rebuild(code.tree, first.changes)))
             for second, attempt in self._attempts(edited, rules, runs // 2):
-                if not attempt.failure and second.at.lineno != first.at.lineno:
+                is_apart = second.at.lineno != first.at.lineno and not first.may_undo(second)
+                if not attempt.failure and is_apart and not second.has(Trait.FREE):
                     return [Clue(edit.cause, code.marked(edit.at)) for edit in (first, second)]
         return []
 
@@ -204,8 +213,19 @@ class Search:
     def _edited(self, code: Program, changes: Changes, test: Callable[[Any], Any], note: Any = None) -> Any:
         """What `test` makes of the edited answer, or None if that cannot be defined or never ends."""
         with suppress(Exception, SystemExit, Endless), torch.enable_grad():
-            return test(code.load(changes, **_HELPERS, _grader_tick=self._tester.tick, _grader_note=note))
+            return test(
+                code.load(
+                    changes, **_HELPERS, range=_short_range, _grader_tick=self._tester.tick, _grader_note=note
+                )
+            )
         return None
+
+
+def _short_range(*bounds: int) -> range:
+    """Only a loop's own rounds are counted, and an edit can also give min or sum a range without end."""
+    if len(numbers := range(*bounds)) > _LONGEST_RANGE:
+        raise Endless
+    return numbers
 
 
 def _cuts_off_argument(code: Program, edit: Edit) -> bool:

@@ -209,7 +209,8 @@ def wrong_sizes(code: Program) -> Iterator[Edit]:
                 sizes += [f"{size} // {count}" for size in sizes[:4] if "len" in size for count in counts]
             for size in [*sizes, "1"]:
                 if size != (old := ast.unparse(node)):
-                    yield Edit("wrong-size", node, {node: expression(size)}, f"{old} {size}")
+                    cause = "needless-count" if size == "1" else "wrong-size"
+                    yield Edit(cause, node, {node: expression(size)}, f"{old} {size}")
 
 
 def axes(code: Program) -> Iterator[Edit]:
@@ -238,14 +239,15 @@ def axes(code: Program) -> Iterator[Edit]:
                 added = expression(f"f({option}={axis}{keep})").keywords
                 new = altered(node, keywords=node.keywords + added)
                 new = expression("_0.values", new) if name in ("max", "min") else new
-                cause = "flattens-batch" if name == "flatten" else "no-axis"
+                cause = "no-axis" if name in _REDUCTIONS else "default-axis"
+                cause = "flattens-batch" if name == "flatten" else cause
                 yield Edit(cause, at, {node: new}, f"along {axis}{keep}")
         if given and name in _REDUCTIONS:
-            yield Edit(
-                "axis-too-many",
-                at,
-                {node: altered(node, args=node.args[: not is_method_call(code, node)], keywords=[])},
-            )
+            parent = code.parents[node]
+            # To cover all the entries here would only take the work from a wrong reduction after it.
+            if (getattr(parent, "attr", "") or called(parent)) not in _REDUCTIONS:
+                everywhere = altered(node, args=node.args[: not is_method_call(code, node)], keywords=[])
+                yield Edit("axis-too-many", at, {node: everywhere})
             if keeps:
                 yield Edit("kept-axis", keeps[0], {keeps[0]: []}, "drop")
             else:

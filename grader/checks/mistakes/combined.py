@@ -118,12 +118,22 @@ def slips_by_part(trial: Trial) -> dict[int, list[str]]:
     rtol, results = trial.fault(_LABEL)
     yours, wanted = _parts(trial.value), _parts(trial.expected)
     right = _matching(wanted, yours, rtol)
-    given = [(slips, _matching(_parts(result), yours, rtol)) for slips, result in results]
+    given = [
+        (slips, parts, _matching(parts, yours, rtol)) for slips, parts in ((s, _parts(r)) for s, r in results)
+    ]
     found: dict[int, list[str]] = {}
     for place in sorted({*range(len(wanted))} - right):
         # A slip that would have spoilt an earlier part that is right was not made.
         needed = {place, *(earlier for earlier in right if earlier < place)}
         known = {slip for slips in found.values() for slip in slips}
-        fitting = (slips for slips, places in given if needed <= places)
-        found[place] = min(fitting, key=lambda slips: (len({*slips} - known), len(slips)), default=[])
+        # Of those that give this part, the best claims nothing untrue of the wrong parts before it.
+        ranked = [
+            (
+                (len({*slips} - known), len({*found} - places - _matching(wanted, parts, rtol)), len(slips)),
+                slips,
+            )
+            for slips, parts, places in given
+            if needed <= places
+        ]
+        found[place] = min(ranked, key=lambda entry: entry[0])[1] if ranked else []
     return found

@@ -10,6 +10,12 @@ DETAILS = (
         "Say in words what must be counted: examples, features, classes or batches?",
     ),
     Mistake(
+        "needless-count",
+        "A count is used here, where none is needed.",
+        "If something is divided by it, has another line divided already? If it is a length, print the "
+        "shape.",
+    ),
+    Mistake(
         "axis-too-many",
         "This works along one axis only, where it should cover all the entries.",
         "Print the shape of its result.",
@@ -162,7 +168,7 @@ DETAILS = (
         "variance-or-deviation",
         "The variance and the standard deviation are confused here.",
         "The variance is the square of the standard deviation.",
-        traits=Trait.TELLING | Trait.HUNCH,
+        traits=Trait.POWERS | Trait.TELLING | Trait.HUNCH,
     ),
     Mistake(
         "other-base",
@@ -212,6 +218,7 @@ DETAILS = (
         "wrong-variable",
         "This is the wrong variable: another of the function's variables belongs here.",
         "Say in words what this one holds, and what the formula needs in its place.",
+        traits=Trait.REPLACES,
     ),
     Mistake(
         "subtraction-reversed",
@@ -320,7 +327,7 @@ DETAILS = (
     ),
     Mistake(
         "needs-other-shape",
-        "By this point the values have another shape than the one that is needed.",
+        "This gives another shape than the one that is needed.",
         "Print the shapes in this line and in those before it. Where is an axis lost or added?",
         traits=Trait.SHAPES | Trait.TELLING,
     ),

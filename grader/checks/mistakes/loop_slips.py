@@ -39,7 +39,8 @@ LOOP_SLIPS = (
     ),
     Slip(
         "belongs-before-loop",
-        "This line stands inside a loop, so every round starts again and loses what the earlier ones did.",
+        "This line stands inside a loop, so every round runs it again, but it must run only once, at the "
+        "start.",
         "What must be set up only once, before the loop?",
         traits=Trait.MOVES_LINES,
     ),
@@ -112,7 +113,7 @@ LOOP_SLIPS = (
     ),
     Habit(
         "only-before-break",
-        "This line runs only if the loop is left by break, but it is needed however the loop ends.",
+        "This line runs only if the loop is left early, but it is needed however the loop ends.",
         "What happens when the loop runs to its end?",
     ),
     Slip(

@@ -91,7 +91,7 @@ def _gives_none(trial: Trial) -> bool:
 OBSERVED = (
     Mistake(
         "ready-made",
-        "This exercise is from scratch: the library function is the thing you are asked to write.",
+        "This exercise is from scratch, and that function does work which you are asked to do yourself.",
         "Build it from plain operations, following the formula above.",
     ),
     Mistake(
@@ -131,7 +131,8 @@ RESULTS = (
     Mistake(
         "part-is-none",
         "One of the results is None.",
-        "Every branch must end with return, and calls that work in place give None.",
+        "Follow it back. A function without return gives None, and so do some calls that work in place, and "
+        "a .grad before backward().",
         lambda trial: any(yours is None for yours, _ in differences(trial.value, trial.expected)),
     ),
     Exact(
@@ -186,21 +187,21 @@ RESULTS = (
     ),
     Exact(
         "result-sign",
-        "The result has the right size but the opposite sign.",
+        "A sign is reversed, which turns the result into its negative.",
         "Follow each minus sign, and the order of each subtraction.",
         _becomes(torch.neg),
         traits=Trait.EFFECT,
     ),
     Exact(
         "result-doubled",
-        "The result is exactly twice what it should be.",
+        "A half is missing or a factor of 2 is one too many, which doubles the result.",
         "Compare each factor of 2 and each half with the formula.",
         _becomes(lambda wanted: 2 * wanted),
         traits=Trait.EFFECT,
     ),
     Exact(
         "result-halved",
-        "The result is exactly half of what it should be.",
+        "A half is one too many or a factor of 2 is missing, which halves the result.",
         "Compare each factor of 2 and each half with the formula.",
         _becomes(lambda wanted: wanted / 2),
         traits=Trait.EFFECT,

@@ -122,7 +122,8 @@ STEPS = (
     ),
     Mistake(
         "step-term",
-        "The step differs from the right one by a single term, which is missing or one too many.",
+        "The step differs from the right one in a single term, which is missing, is one too many, or has a "
+        "wrong sign or factor.",
         "Compare it with the step before, term by term.",
         _step_is(lambda yours, wanted, t: _matches_any((yours - wanted).abs(), _terms(t))),
     ),

@@ -17,7 +17,7 @@ TENSOR_SLIPS = (
     ),
     Slip(
         "lost-axis",
-        "There is one number per row here, but as a flat vector, which broadcasts against the columns.",
+        "There is one number per row here, but as a flat vector, where a column is needed.",
         "Print its shape, and look up keepdim.",
         traits=Trait.SHAPES,
     ),
@@ -111,8 +111,15 @@ TENSOR_SLIPS = (
     ),
     Habit(
         "no-axis",
-        "No dim is given, so this works on the whole tensor or along its default axis.",
-        "One result per row needs dim=1, and one per column dim=0.",
+        "No dim is given, so this makes one number of the whole tensor, where each row or each column needs "
+        "its own.",
+        "Name the axis that should disappear. Examples are rows, on axis 0.",
+        traits=Trait.SHAPES,
+    ),
+    Habit(
+        "default-axis",
+        "No dim is given, so this works along its default axis, which is the wrong one here.",
+        "Print the shape of its result. Rows lie along axis 0, and columns along axis 1.",
         traits=Trait.SHAPES,
     ),
     Slip(

@@ -16,6 +16,11 @@ TRAINING_SLIPS = (
         traits=Trait.SURE,
     ),
     Slip(
+        "cleared-before-use",
+        "This clears the gradients after backward() has computed them and before the update has used them.",
+        "Clear them before backward(), or after the update.",
+    ),
+    Slip(
         "recording-paused",
         "The loss is computed or differentiated inside no_grad, where autograd records nothing.",
         "Only the update and the measuring belong in that block.",

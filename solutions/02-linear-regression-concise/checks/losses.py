@@ -121,7 +121,8 @@ matching_lr = Exercise(
         ),
         Mistake(
             "batch-size-misplaced",
-            "The batch size is in the wrong place: a mean has divided by it already, and a sum has not.",
+            "The batch size is missing or in the wrong place: a mean has divided by it already, and a sum "
+            "has not.",
             "Write one step under each reduction, and see in which of them the batch size appears.",
             lambda t: _off_by(t, *(k * t["batch_size"] ** power for k in (1, 2) for power in (1, -1))),
         ),
@@ -281,7 +282,8 @@ huber_loss = Exercise(
         Mistake(
             "straight-part",
             "The loss is wrong for errors beyond delta, where a straight line should continue the parabola.",
-            "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
+            "Check which errors get the straight piece. Then put an error of delta into both pieces, and "
+            "compare their values and slopes.",
             _straight_part_wrong,
         ),
         Mistake(

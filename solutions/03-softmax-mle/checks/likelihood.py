@@ -92,6 +92,13 @@ label_likelihood = Exercise(
             _as_if_one_hot,
         ),
         Mistake(
+            "impossible-label",
+            "A label whose probability is 0 gets the likelihood 1, as when the zeros of y_hat are replaced "
+            "or skipped.",
+            "0 to the power 1 is 0, and 0 to the power 0 is 1, so the zeros need no special care.",
+            gives(lambda t: t.expected.where(t.expected > 0, 1)),
+        ),
+        Mistake(
             "zero-times-log-zero",
             "Working through logarithms leads to 0 × log 0, which is nan, whereas 0 to the power 0 is 1.",
             "Use the powers themselves.",

@@ -280,6 +280,10 @@ def label_likelihood(y_hat, Y):
 def label_likelihood(y_hat, Y):
     return torch.exp((Y * torch.log(y_hat + 1e-12)).sum(1))
 
+# %% wrong label_likelihood impossible-label: replaces the zeros by ones
+def label_likelihood(y_hat, Y):
+    return (y_hat.masked_fill(y_hat == 0, 1.0) ** Y).prod(1)
+
 # %% wrong label_likelihood one-number: multiplies everything
 def label_likelihood(y_hat, Y):
     return (y_hat**Y).prod()
@@ -649,6 +653,11 @@ def loss_from_scores(O, y):
 # %% right loss_from_scores: measures every score from the true one
 def loss_from_scores(O, y):
     return stable_logsumexp(O - O[range(len(y)), y][:, None])
+
+# %% wrong loss_from_scores shift-in-one-term: the logsumexp is shifted, and the true score is not
+def loss_from_scores(O, y):
+    top = O.amax(1, keepdim=True)
+    return (O - top).exp().sum(1).log() - O[range(len(y)), y]
 
 # %% wrong loss_from_scores ready-made: calls torch's
 def loss_from_scores(O, y):

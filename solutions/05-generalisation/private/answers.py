@@ -141,7 +141,7 @@ def validation_split(X, y, num_valid):
 def validation_split(X, y, num_valid):
     return X[:-num_valid], y[:-num_valid], X[-num_valid:], y[-num_valid:]
 
-# %% wrong validation_split not-shuffled: a block at a random place
+# %% wrong validation_split neighbours-held-out: a block at a random place
 def validation_split(X, y, num_valid):
     rows = torch.arange(len(X)).roll(int(torch.randint(len(X), ())))
     return X[rows[num_valid:]], y[rows[num_valid:]], X[rows[:num_valid]], y[rows[:num_valid]]
@@ -248,6 +248,11 @@ def k_fold_rows(n, k):
 # %% wrong k_fold_rows not-shuffled: the stored order
 def k_fold_rows(n, k):
     parts = torch.arange(n).tensor_split(k)
+    return [(torch.cat(parts[:j] + parts[j + 1:]), parts[j]) for j in range(k)]
+
+# %% wrong k_fold_rows neighbours-held-out: the stored order, from a random start
+def k_fold_rows(n, k):
+    parts = torch.arange(n).roll(int(torch.randint(n, ()))).tensor_split(k)
     return [(torch.cat(parts[:j] + parts[j + 1:]), parts[j]) for j in range(k)]
 
 # %% wrong k_fold_rows no-return: builds the list only
@@ -1777,6 +1782,11 @@ def best_classifier(X, y):
     best = min([0.003, 0.03, 0.3], key=lambda decay: F.cross_entropy(trained(Xt, yt, decay)(Xv), yv).item())
     net = trained(X, y, best)
     return lambda rows: net(rows - centre)
+
+# %% wrong best_classifier only-guesses: returns a network that was never trained
+def best_classifier(X, y):
+    mean, net = X.mean(0), nn.Linear(784, 10)
+    return lambda rows: net(rows - mean)
 
 # %% wrong best_classifier overfits: Adam, and no decay
 def best_classifier(X, y):

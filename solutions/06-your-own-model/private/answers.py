@@ -688,6 +688,14 @@ def soft_threshold(z, t):
 def soft_threshold(z, t):
     return torch.relu(z - t) - torch.relu(-z - t)
 
+# %% wrong soft_threshold tested-after-shrinking: zeroes the small ones last
+def soft_threshold(z, t):
+    w = z.clone()
+    w[z > t] -= t
+    w[z < -t] += t
+    w[w.abs() <= t] = 0
+    return w
+
 # %% wrong soft_threshold large-ones-kept+negative-ones-lost: two mistakes
 def soft_threshold(z, t):
     return torch.where(z > t, z, 0.0)

@@ -159,7 +159,8 @@ class Diagnosis:
                     own for own in self.exercise.mistakes if not own.symptom and reproduces(own, trial)
                 )
             elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial) and not only_counts(trial):
-                yield from (own for own in self.exercise.mistakes if reproduces(own, trial))
+                fitting = (own for own in self.exercise.mistakes if reproduces(own, trial))
+                yield from (own for own in fitting if not self.refutes(own))
 
     def _fits_by_chance(self, mistake: Mistake) -> bool:
         """Among many pairs of slips, one may well give the numbers of a single case."""

@@ -10,7 +10,6 @@ class Trait(Flag):
     KEEPS_SHAPE = auto()  # It changes numbers only, and so cannot mend a wrong shape or an error.
     MOVES_LINES = auto()
     REMOVES = auto()  # It takes something out, which may have been a step of another method.
-    REPLACES = auto()  # It uses another value, and so may leave such a step without effect.
     REGROUPS = auto()  # It moves an operation, which a second edit may only move further.
     REWRITES = auto()  # All that it marks needs to change with it, so a second edit there is no other fault.
 

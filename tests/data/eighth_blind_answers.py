@@ -409,7 +409,7 @@ def repaired_descent(X, y, lr, num_steps):
                 p.grad = None
     return weight, bias
 
-# %% wrong repaired_descent too-late: clears the gradients between backward and the update
+# %% wrong repaired_descent cleared-before-use: clears the gradients between backward and the update
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -765,7 +765,7 @@ def optimizer_step(net, loss, optimizer, X, y):
         return value
     return optimizer.step(closure).item()
 
-# %% wrong optimizer_step too-early: zero_grad between backward and step
+# %% wrong optimizer_step cleared-before-use: zero_grad between backward and step
 def optimizer_step(net, loss, optimizer, X, y):
     l = loss(net(X), y)
     l.backward()
@@ -1294,7 +1294,7 @@ def loss_from_scores(O, y):
     true_score = torch.gather(O, 1, y.unsqueeze(1))
     return stable_logsumexp(O) - true_score
 
-# %% wrong loss_from_scores wrong-variable: shifts the logsumexp but not the true score
+# %% wrong loss_from_scores shift-in-one-term: shifts the logsumexp but not the true score
 def loss_from_scores(O, y):
     shifted = O - O.max(dim=1, keepdim=True).values
     lse = shifted.exp().sum(1).log()
@@ -2035,7 +2035,7 @@ def ridge_solution(X, y, decay):
     w = torch.linalg.solve(Xc.T @ Xc / n + decay * torch.eye(d, dtype=X.dtype), Xc.T @ (y - my) / n)
     return w, my - mx @ w
 
-# %% wrong ridge_solution wrong-entry-free+split-at-other-end: puts the ones first, but takes the last entry for the bias
+# %% wrong ridge_solution split-at-other-end: puts the ones first, but takes the last entry for the bias
 def ridge_solution(X, y, decay):
     n, d = X.shape
     A = torch.cat([torch.ones(n, 1, dtype=X.dtype), X], dim=1)
@@ -2570,7 +2570,7 @@ def soft_threshold(z, t):
 def soft_threshold(z, t):
     return torch.where(z.abs() > t, z, torch.zeros_like(z))
 
-# %% wrong soft_threshold too-early: tests for the zero band after shrinking, so entries up to 2t become zero
+# %% wrong soft_threshold tested-after-shrinking: tests for the zero band after shrinking, so entries up to 2t become zero
 def soft_threshold(z, t):
     w = z.clone()
     w[w > t] -= t

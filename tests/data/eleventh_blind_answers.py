@@ -922,7 +922,7 @@ def optimizer_step(net, loss, optimizer, X, y):
 
     return optimizer.step(closure).item()
 
-# %% wrong optimizer_step too-early: clears between backward and step
+# %% wrong optimizer_step cleared-before-use: clears between backward and step
 def optimizer_step(net, loss, optimizer, X, y):
     """Take one training step, and return the loss before it as a float."""
     l = loss(net(X), y)
@@ -1573,7 +1573,7 @@ def loss_from_scores(O, y):
     o_t = torch.gather(O, 1, y.unsqueeze(1))
     return lse - o_t
 
-# %% wrong loss_from_scores wrong-variable: shifts the scores in the logsumexp but not the true score
+# %% wrong loss_from_scores shift-in-one-term: shifts the scores in the logsumexp but not the true score
 def loss_from_scores(O, y):
     Z = O - O.amax(dim=1, keepdim=True)
     log_norm = Z.exp().sum(dim=1).log()
@@ -3111,7 +3111,7 @@ def soft_threshold(z, t):
     w[neg] = z[neg] - t
     return w
 
-# %% wrong soft_threshold too-early: tests for the dead zone after shrinking, so entries up to 2t become zero
+# %% wrong soft_threshold tested-after-shrinking: tests for the dead zone after shrinking, so entries up to 2t become zero
 def soft_threshold(z, t):
     w = z.clone()
     w[z > t] -= t

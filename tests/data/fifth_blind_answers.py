@@ -637,7 +637,7 @@ def repaired_regression(net, batches, lr, num_epochs):
             cost.backward()
             trainer.step()
 
-# %% wrong repaired_regression too-early: gradients are cleared between backward and step
+# %% wrong repaired_regression cleared-before-use: gradients are cleared between backward and step
 def repaired_regression(net, batches, lr, num_epochs):
     criterion = nn.MSELoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -1727,7 +1727,7 @@ def soft_threshold(z, t):
 def soft_threshold(z, t):
     return torch.where(z.abs() > t, z - t, torch.zeros_like(z))
 
-# %% wrong soft_threshold too-early: later masks test values that were already shrunk
+# %% wrong soft_threshold tested-after-shrinking: later masks test values that were already shrunk
 def soft_threshold(z, t):
     w = z.clone()
     w[w > t] -= t
@@ -1808,7 +1808,7 @@ def fill_missing(values, train_values):
     values[mask] = torch.nanmean(train_values)
     return torch.cat([values.reshape(-1, 1), mask.float().reshape(-1, 1)], dim=1)
 
-# %% wrong fill_missing no-axis+own-mean: TWO uses the mean of values instead of the training values; stacks as rows
+# %% wrong fill_missing default-axis+own-mean: TWO uses the mean of values instead of the training values; stacks as rows
 def fill_missing(values, train_values):
     missing = torch.isnan(values)
     filled = values.clone()

@@ -74,7 +74,7 @@ def least_squares(X, y):
     theta = torch.linalg.solve(A.T @ A, A.T @ y)
     return theta[:-1], theta[-1]
 
-# %% wrong least_squares no-axis: torch.cat without dim=1 joins along the rows
+# %% wrong least_squares default-axis: torch.cat without dim=1 joins along the rows
 def least_squares(X, y):
     n, d = X.shape
     A = torch.cat((X, torch.ones(n, 1)))
@@ -412,7 +412,7 @@ def repaired_regression(net, batches, lr, num_epochs):
             cost.backward()
             trainer.step()
 
-# %% wrong repaired_regression too-early: zero_grad moved between backward and step, so nothing is learned
+# %% wrong repaired_regression cleared-before-use: zero_grad moved between backward and step, so nothing is learned
 def repaired_regression(net, batches, lr, num_epochs):
     criterion = nn.MSELoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)

@@ -1040,7 +1040,7 @@ def optimizer_step(net, loss, optimizer, X, y):
     optimizer.step(objective)
     return seen[0]
 
-# %% wrong optimizer_step too-early: clears the gradients between backward and step, so nothing moves
+# %% wrong optimizer_step cleared-before-use: clears the gradients between backward and step, so nothing moves
 def optimizer_step(net, loss, optimizer, X, y):
     J = loss(net(X), y)
     J.backward()
@@ -1777,7 +1777,7 @@ def loss_from_scores(O, y):
     P = softmax(O).clamp(min=1e-30)
     return cross_entropy(P, y)
 
-# %% wrong loss_from_scores extra-term: the true score is shifted by the maximum, but the logsumexp is not
+# %% wrong loss_from_scores shift-in-one-term: the true score is shifted by the maximum, but the logsumexp is not
 def loss_from_scores(O, y):
     shifted = O - O.amax(1, keepdim=True)
     return stable_logsumexp(O) - shifted[torch.arange(len(O)), y]
@@ -2413,7 +2413,7 @@ def repaired_descent(X, y, lr, num_steps):
         weight.grad = bias.grad = None
     return weight, bias
 
-# %% wrong repaired_descent too-late: clears the gradients between backward and the update
+# %% wrong repaired_descent cleared-before-use: clears the gradients between backward and the update
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -3338,7 +3338,7 @@ def data_log_likelihood(y_hat, Y):
 def data_log_likelihood(y_hat, Y):
     return torch.log(Y * y_hat).sum()
 
-# %% wrong data_log_likelihood wrong-sign+averages: TWO returns the negative; and averages over the examples
+# %% wrong data_log_likelihood mean-for-sum+negated: TWO returns the negative; and averages over the examples
 def data_log_likelihood(y_hat, Y):
     return -(Y * y_hat.log()).sum(1).mean()
 
@@ -3481,7 +3481,7 @@ def loss_from_scores(O, y):
 def loss_from_scores(O, y):
     return stable_logsumexp(O) - O.gather(1, y.unsqueeze(1))
 
-# %% wrong loss_from_scores wrong-variable: shifts the logsumexp but not the true score
+# %% wrong loss_from_scores shift-in-one-term: shifts the logsumexp but not the true score
 def loss_from_scores(O, y):
     shifted = O - O.amax(1, keepdim=True)
     return shifted.exp().sum(1).log() - O[range(len(y)), y]

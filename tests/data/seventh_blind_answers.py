@@ -1316,7 +1316,7 @@ def loss_from_scores(O, y):
     o_t = torch.gather(O, 1, y.unsqueeze(1))
     return stable_logsumexp(O) - o_t
 
-# %% wrong loss_from_scores wrong-variable: logsumexp of shifted scores minus the unshifted true score
+# %% wrong loss_from_scores shift-in-one-term: logsumexp of shifted scores minus the unshifted true score
 def loss_from_scores(O, y):
     shifted = O - O.amax(1, keepdim=True)
     lse = shifted.exp().sum(1).log()
@@ -2562,7 +2562,7 @@ def soft_threshold(z, t):
     w[z.abs() <= t] = 0
     return w
 
-# %% wrong soft_threshold too-early: later masks see values that were already shrunk
+# %% wrong soft_threshold tested-after-shrinking: later masks see values that were already shrunk
 def soft_threshold(z, t):
     w = z.clone()
     w[w > t] -= t

@@ -1824,7 +1824,7 @@ def fill_missing(values, train_values):
     flag = values.isnan().float()
     return torch.column_stack((values, flag))
 
-# %% wrong fill_missing no-axis+own-mean: TWO mean taken from values, not the training values; stacked as rows
+# %% wrong fill_missing default-axis+own-mean: TWO mean taken from values, not the training values; stacked as rows
 def fill_missing(values, train_values):
     mask = torch.isnan(values)
     first = values.clone()

@@ -591,7 +591,7 @@ def validation_split(X, y, num_valid):
     valid = torch.rand(n) < num_valid / n
     return X[~valid], y[~valid], X[valid], y[valid]
 
-# %% wrong validation_split not-shuffled: a block of neighbouring rows at a random place
+# %% wrong validation_split neighbours-held-out: a block of neighbouring rows at a random place
 def validation_split(X, y, num_valid):
     start = int(torch.randint(len(X) - num_valid + 1, (1,)))
     stop = start + num_valid
@@ -1432,7 +1432,7 @@ def laplace_prior_steps(tau, B, sigma, n, L):
 def soft_threshold(z, t):
     return z - z.clip(-t, t)
 
-# %% wrong soft_threshold too-early: the masks are taken from the changing result, so shrunk values are zeroed too
+# %% wrong soft_threshold tested-after-shrinking: the masks are taken from the changing result, so shrunk values are zeroed too
 def soft_threshold(z, t):
     w = z.clone()
     w[w > t] -= t
@@ -3141,7 +3141,7 @@ def soft_threshold(z, t):
 def soft_threshold(z, t):
     return torch.where(z.abs() > t, z - t, torch.zeros_like(z))
 
-# %% wrong soft_threshold too-early: the last mask is taken from entries that were shrunk already
+# %% wrong soft_threshold tested-after-shrinking: the last mask is taken from entries that were shrunk already
 def soft_threshold(z, t):
     w = z.clone()
     w[w > t] -= t

@@ -291,7 +291,7 @@ def confusion_matrix(predicted, y, num_classes):
 def worst_mistakes(scores, y, k):
     return F.cross_entropy(scores, y, reduction="none").argsort()[:k]
 
-# %% wrong polynomial_features no-axis+powers-from-zero: TWO starts at power 0; joined along rows
+# %% wrong polynomial_features default-axis+powers-from-zero: TWO starts at power 0; joined along rows
 def polynomial_features(x, degree):
     return torch.cat([x**j for j in range(degree)])
 
@@ -1543,3 +1543,118 @@ def final_prices(train, new):
     y = train["price"].double().log()
     w = torch.linalg.solve(A.T @ A + 1.0 * torch.eye(A.shape[1]), A.T @ (y - y.mean()))
     return (B @ w + y.mean())
+
+# %% wrong linreg lost-axis+mean-for-sum: TWO averages over the features instead of summing; and the result is flat
+def linreg(X, w, b):
+    return (X * w.flatten()).mean(1) + b
+
+# %% wrong outlier_damage: fits once to the difference of the labels, which is valid only for the squared loss
+def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
+    net = linear_net(features.shape[1], 1)
+    init_net(net, 0)
+    opt = torch.optim.SGD(net.parameters(), lr)
+    for _ in range(num_steps):
+        optimizer_step(net, loss, opt, features, spoiled - clean)
+    return sum(p.square().sum().item() for p in net.parameters())**0.5
+
+# %% wrong tempered_softmax extra-softmax+wrong-axis: TWO applies softmax to the scores before scaling them as well; and the last softmax runs over the columns
+def tempered_softmax(X, temperature):
+    P = softmax(X)
+    return torch.softmax(P / temperature, dim=0)
+
+# %% wrong data_log_likelihood sum-or-product: takes logarithms but still multiplies over the examples
+def data_log_likelihood(y_hat, Y):
+    return (Y * y_hat.log()).sum(1).prod()
+
+# %% wrong scratch_epoch: the gradient by hand never subtracts the one-hot labels
+def scratch_epoch(W, b, batches, lr):
+    total = n = 0
+    with torch.no_grad():
+        for X, y in batches:
+            O = X @ W + b
+            total += F.cross_entropy(O, y).item() * len(y)
+            n += len(y)
+            G = O.softmax(1) / len(y)
+            W -= lr * X.T @ G
+            b -= lr * G.sum(0)
+    return total / n
+
+# %% wrong train_classifier gradients-pile-up: TWO the network ends in LogSoftmax, not raw scores; and gradients are cleared only once per epoch
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes), nn.LogSoftmax(1))
+    for p in net.parameters():
+        p.data.zero_()
+    opt = torch.optim.SGD(net.parameters(), lr=lr)
+    for _ in range(num_epochs):
+        opt.zero_grad()
+        for X, y in batches:
+            F.nll_loss(net(X), y).backward()
+            opt.step()
+    return net
+
+# %% wrong bias_and_variance: squares the mean standard deviation instead of averaging the variances
+def bias_and_variance(predictions, truth):
+    sd = predictions.std(axis=0, unbiased=False).mean()
+    return (predictions.mean(axis=0) - truth).pow(2).mean(), sd ** 2
+
+# %% wrong best_constant square-or-size: TWO searches whole numbers only; and judges them by the squared loss
+def best_constant(y):
+    return min(range(int(y.min()), int(y.max()) + 1), key=lambda c: float(((y - c) ** 2).sum()))
+
+# %% wrong sigmoid scores-shifted: shifts the score of yes by the maximum but not the score of no
+def sigmoid(o):
+    e = (o - o.clamp(min=0)).exp()
+    return e / (1 + e)
+
+# %% wrong soft_threshold zero-by-zero: gets the sign by dividing by the size, which is nan at zero
+def soft_threshold(z, t):
+    return z / z.abs() * (z.abs() - t).clamp_min(0)
+
+# %% wrong merge_layers needs-other-shape: the bias stays a row of shape (1, q)
+def merge_layers(W1, b1, W2, b2):
+    return torch.mm(W1, W2), torch.mm(b1.unsqueeze(0), W2) + b2
+
+# %% wrong merge_layers: scales the rows of W2 by b1 but never sums them
+def merge_layers(W1, b1, W2, b2):
+    return W1 @ W2, b1[:, None] * W2 + b2
+
+# %% wrong encode_categories zero-is-false: tests the index for truth, so the first category is never marked
+def encode_categories(words, train_words):
+    index = {c: j for j, c in enumerate(sorted(set(train_words)))}
+    M = torch.zeros(len(words), len(index))
+    for i, word in enumerate(words):
+        if j := index.get(word):
+            M[i, j] = 1.0
+    return M
+
+# %% wrong stop_early tie-counts-as-better+only-before-break: TWO a tie counts as an improvement; and the best state is restored only on an early stop
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    hist = []
+    lowest = 1e30
+    wait = 0
+    for _ in range(max_epochs):
+        train_epoch()
+        err = valid_error()
+        hist += [err]
+        if err > lowest:
+            wait += 1
+        else:
+            lowest, wait = err, 0
+            checkpoint = copy.deepcopy(net.state_dict())
+        if wait == patience:
+            net.load_state_dict(checkpoint)
+            return hist
+    return hist
+
+# %% wrong laplace_prior_steps constants-kept+not-rescaled: TWO keeps a constant term in step 1; and reads lambda off without rescaling L
+def laplace_prior_steps(tau, B, sigma, n, L):
+    neg_log_prior = sympy.log(2 * tau) + B / tau
+    neg_log_post = n * L / sigma**2 + neg_log_prior
+    lambda_ = 1 / tau
+    return neg_log_post, lambda_
+
+# %% wrong validation_split not-shuffled: the seed is the default of a parameter of its own
+def validation_split(X, y, num_valid, seed=42):
+    order = torch.randperm(len(X), generator=torch.Generator().manual_seed(seed))
+    kept, held = order[num_valid:], order[:num_valid]
+    return X[kept], y[kept], X[held], y[held]

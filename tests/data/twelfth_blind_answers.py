@@ -982,7 +982,7 @@ def optimizer_step(net, loss, optimizer, X, y) -> float:
 
     return before
 
-# %% wrong optimizer_step too-early: clears between backward and step
+# %% wrong optimizer_step cleared-before-use: clears between backward and step
 def optimizer_step(net, loss, optimizer, X, y):
     """Take one training step, and return the loss before it as a float."""
     prediction = net(X)
@@ -1683,7 +1683,7 @@ def loss_from_scores(O, y):
     o_t = O.gather(1, y.unsqueeze(1))
     return lse - o_t
 
-# %% wrong loss_from_scores: the logsumexp is shifted but the true score is not [not extra-term]
+# %% wrong loss_from_scores shift-in-one-term: the logsumexp is shifted but the true score is not
 def loss_from_scores(O, y):
     rowMax = O.amax(dim=1, keepdim=True)
     logDenominator = (O - rowMax).exp().sum(dim=1).log()
@@ -2575,7 +2575,7 @@ def ridge_solution(X, y, decay):
     beta = torch.linalg.solve(S + decay * torch.eye(d, dtype=X.dtype), Xc.T @ (y - ybar) / n)
     return beta, ybar - xbar @ beta
 
-# %% wrong ridge_solution wrong-entry-free+split-at-other-end: puts the ones first, but frees and reads the last entry as the bias
+# %% wrong ridge_solution split-at-other-end: puts the ones first, but frees and reads the last entry as the bias
 def ridge_solution(X, y, decay):
     n, d = X.shape
     A = torch.cat([torch.ones(n, 1, dtype=X.dtype), X], dim=1)
@@ -2829,7 +2829,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     net.load_state_dict(saved)
     return torch.tensor(log)
 
-# %% wrong stop_early tie-counts-as-better: TWO a tie counts as an improvement; and the best state is restored only on an early stop [effect keeps-last]
+# %% wrong stop_early tie-counts-as-better+only-before-break: TWO a tie counts as an improvement; and the best state is restored only on an early stop
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     hist = []
     lowest = 1e30
@@ -3205,7 +3205,7 @@ def laplace_prior_steps(tau, B, sigma, n, L):
     lam = sigma**2 / n * tau
     return [post, lam]
 
-# %% wrong laplace_prior_steps constants-kept: TWO keeps a constant term in step 1; and reads lambda off without rescaling L [not plain-loss]
+# %% wrong laplace_prior_steps constants-kept+not-rescaled: TWO keeps a constant term in step 1; and reads lambda off without rescaling L
 def laplace_prior_steps(tau, B, sigma, n, L):
     neg_log_prior = sympy.log(2 * tau) + B / tau
     neg_log_post = n * L / sigma**2 + neg_log_prior
@@ -3222,7 +3222,7 @@ def soft_threshold(z, t):
     w[z.abs() <= t] = 0
     return w
 
-# %% wrong soft_threshold too-early: the three cases are applied one after another to entries that have changed
+# %% wrong soft_threshold tested-after-shrinking: the three cases are applied one after another to entries that have changed
 def soft_threshold(z, t):
     w = z.clone()
     w[w > t] -= t
@@ -3301,7 +3301,7 @@ def merge_layers(W1, b1, W2, b2):
     new_bias = torch.mm(b1.unsqueeze(0), W2) + b2
     return new_weights, new_bias
 
-# %% wrong merge_layers order-reversed+bias-from-other-side: multiplies in the order for column vectors
+# %% wrong merge_layers order-reversed: multiplies in the order for column vectors
 def merge_layers(W1, b1, W2, b2):
     return W2 @ W1, W2 @ b1 + b2
 

@@ -35,7 +35,7 @@ class Edit:
     @property
     def is_telling(self) -> bool:
         """Whether it counts even where it puts nothing right alone."""
-        is_slip = self.is_a(Slip) and not self.has(Trait.MOVES_LINES)
+        is_slip = self.is_a(Slip) and not self.has(Trait.MOVES_LINES | Trait.REMOVES)
         # A factor of 2 that is written is likelier the fault than a half that would make up for it elsewhere.
         is_double = self.has(Trait.REMOVES) and self.has(Trait.FACTORS) and whole_number(self.at) == 2
         return is_slip or is_double or self.suspicious or self.has(Trait.TELLING)

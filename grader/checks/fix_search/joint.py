@@ -47,10 +47,10 @@ def _are_two_faults(one: Edit, other: Edit) -> bool:
     """Two vague edits that work on the same lines only rewrite what one other idea has led to."""
     if one.may_undo(other):
         return False
-    is_apart = one.at.lineno != other.at.lineno and not (
-        one.has(Trait.MOVES_LINES) or other.has(Trait.MOVES_LINES)
-    )
-    return is_apart or any(edit.is_telling or edit.has(Trait.USUAL) for edit in (one, other))
+    if one.at.lineno == other.at.lineno:
+        return one.is_telling and other.is_telling
+    moves = one.has(Trait.MOVES_LINES) or other.has(Trait.MOVES_LINES)
+    return not moves or any(edit.is_telling or edit.has(Trait.USUAL) for edit in (one, other))
 
 
 def _rarity(start: FirstFailure, edit: Edit, run: FirstFailure) -> int:

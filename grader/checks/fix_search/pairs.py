@@ -96,7 +96,9 @@ class Lead:
             sum(fits(CATALOGUE["not-finite"], trial) for trial, _ in survey.diagnosis.failures)
             for survey in (self.before, self.after)
         ]
-        return counts[0] < counts[1] and self.edit.has(Trait.REMOVES | Trait.REPLACES)
+        # A slip that is put right, or another scale, may well bring an overflow to light.
+        is_harmless = self.edit.is_telling or self.edit.has(Trait.FACTORS)
+        return counts[0] < counts[1] and (self.edit.has(Trait.REMOVES) or not is_harmless)
 
     @property
     def settles_first(self) -> bool:
@@ -117,12 +119,13 @@ class Lead:
             return self.puts_right or self.edit.is_telling
         if not self.edit.is_telling:
             return False
-        if len(after.failures) < len(before.failures):
-            return True
+        fails_less = len(after.failures) < len(before.failures)
         if self.before.hidden:  # A change of shape can make the mistake that is then seen.
             is_doubtful = self.edit.has(Trait.SHAPES) and after.basis == "values"
-            return not is_doubtful or pins_down(left, after.failures[0][0])
-        return not fits(left, before.failures[0][0]) and pins_down(left, after.failures[0][0])
+            return fails_less or not is_doubtful or pins_down(left, after.failures[0][0])
+        if not self.explains_all or _is_constant(after) and not _is_constant(before):
+            return False
+        return fails_less or not fits(left, before.failures[0][0]) and pins_down(left, after.failures[0][0])
 
     @property
     def gets_further(self) -> bool:
@@ -228,6 +231,11 @@ def without_echo(clues: list[Clue]) -> list[Clue]:
         ):
             return [outer]
     return clues
+
+
+def _is_constant(diagnosis: Diagnosis) -> bool:
+    first, *others = (trial.value for trial, _ in diagnosis.failures)
+    return all(agree(other, first) for other in others)
 
 
 def _left_as_given(trial: Trial) -> int:

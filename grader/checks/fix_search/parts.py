@@ -74,6 +74,8 @@ def spare_operands(code: Program) -> Iterator[Edit]:
                 yield Edit("count-off-by-one", node, {node: node.left}, "one")
                 continue
             cause = "extra-term"
+        elif isinstance(node.op, ast.BitAnd):
+            cause = "extra-condition"
         else:
             cause = {ast.Div: "extra-division", ast.Pow: "extra-power"}.get(type(node.op), "extra-factor")
         if node.left.lineno and node.right.lineno:
@@ -86,7 +88,7 @@ def spare_operands(code: Program) -> Iterator[Edit]:
                 yield Edit(cause, node.left.operand, {node: expression("-_0", node.right)}, "signed")
             if isinstance(node.op, ast.Sub):
                 yield Edit(cause, node.left, {node: expression("-_0", node.right)}, "signed")
-            if cause in ("extra-term", "extra-factor"):
+            if cause in ("extra-term", "extra-factor", "extra-condition"):
                 yield Edit(cause, node.left, {node: node.right}, f"right {ast.unparse(node.left)}")
             elif cause == "extra-division" and whole_number(node.left) == 2:
                 yield Edit("extra-factor", node.left, {node.left: expression("1")}, "right 2")

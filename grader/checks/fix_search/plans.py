@@ -79,4 +79,4 @@ PLANS: dict[Depth, tuple[Sequence[Rule], int]] = {
     "any": ((*HABITS, *_DEFINITE, *_OTHERS), 450),
 }
 # For two edits at once, after all else has failed.
-JOINT_RUNS = 400
+JOINT_RUNS = 240

@@ -175,7 +175,8 @@ def fixed_numbers(code: Program) -> Iterator[Edit]:
             if name not in code.read or (telling and (numbers or type(value) is type(node.value))):
                 yield Edit("fixed-value", node, {node: expression(name)}, f"{node.value} {name}")
         counted = isinstance(code.parents[node], ast.Call | ast.Tuple | ast.keyword | ast.Slice)
-        if type(node.value) is int and node.value > (0 if counted else 2):
+        is_plain = node.value == 1 and called(parent) in ("range", "reshape", "view")  # A start, or a column.
+        if type(node.value) is int and node.value > (0 if counted else 2) and not is_plain:
             for size in _sizes(code, node):
                 yield Edit("fixed-size", node, {node: expression(size)}, f"{node.value} {size}")
     for node in code.nodes(ast.BinOp):

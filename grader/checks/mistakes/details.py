@@ -218,7 +218,6 @@ DETAILS = (
         "wrong-variable",
         "This is the wrong variable: another of the function's variables belongs here.",
         "Say in words what this one holds, and what the formula needs in its place.",
-        traits=Trait.REPLACES,
     ),
     Mistake(
         "subtraction-reversed",

@@ -1,6 +1,7 @@
 """Slips with Python's names, assignments, conditions and texts, which an edit of the code proves."""
 
 from grader.checks.mistakes.kinds import Decisive, Habit, Slip
+from grader.checks.traits import Trait
 
 PYTHON_SLIPS = (
     Decisive(
@@ -13,6 +14,7 @@ PYTHON_SLIPS = (
         "argument-overwritten",
         "An argument gets a new value here, so the value that the caller gave is lost.",
         "Work with what the function is given.",
+        traits=Trait.REMOVES,
     ),
     Habit(
         "result-unused",

@@ -257,9 +257,9 @@ huber_loss = Exercise(
         ),
         Mistake(
             "always-curved",
-            "The parabola is used for the large errors too. It is never below the line, so the larger of "
+            "The parabola is used for the large errors too.",
+            "Choose the piece for each example by comparing the size of its error with delta. The larger of "
             "the two pieces is always the parabola.",
-            "Choose the piece for each example by comparing the size of its error with delta.",
             gives(lambda t: _errors(t).square() / 2),
             symptom=True,
         ),
@@ -294,9 +294,9 @@ huber_loss = Exercise(
         ),
         Mistake(
             "always-straight",
-            "The straight line is used for the small errors too. It is never above the parabola, so the "
-            "smaller of the two pieces is always the line.",
-            "Choose the piece for each example by comparing the size of its error with delta.",
+            "The straight line is used for the small errors too.",
+            "Choose the piece for each example by comparing the size of its error with delta. The smaller "
+            "of the two pieces is always the line.",
             gives(lambda t: t["delta"] * _errors(t).abs() - t["delta"] ** 2 / 2),
             symptom=True,
         ),

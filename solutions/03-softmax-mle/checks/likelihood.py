@@ -307,7 +307,7 @@ cross_entropy = Exercise(
         Mistake(
             "other-entries",
             "The indexing picks other entries of y_hat than each example's true class.",
-            "Pair each label with its own row number.",
+            "Each example needs the entry in its own row, and in the column of its label.",
             _picks_other_entries,
             symptom=True,
         ),

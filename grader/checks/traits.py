@@ -10,8 +10,7 @@ class Trait(Flag):
     KEEPS_SHAPE = auto()  # It changes numbers only, and so cannot mend a wrong shape or an error.
     MOVES_LINES = auto()
     REMOVES = auto()  # It takes something out, which may have been a step of another method.
-    REGROUPS = auto()  # It moves an operation, which a second edit may only move further.
-    REWRITES = auto()  # All that it marks needs to change with it, so a second edit there is no other fault.
+    REWRITES = auto()  # More of what it marks may have to change with it, which is no second fault.
 
     # Two edits of one of these kinds can undo each other, and so pass with neither at the fault.
     SHAPES = auto()

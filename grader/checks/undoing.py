@@ -39,7 +39,8 @@ _DISTORTIONS: list[tuple[Change, Change]] = [
 def behind_distortion(diagnosis: Diagnosis) -> list[Mistake]:
     """The distortion and the mistake behind it, or nothing."""
     trial, wrong = diagnosis.failures[0]
-    if trial.seen.error or diagnosis.mistake and not wrong.by_shape:
+    # A distortion of the numbers would spoil every case.
+    if trial.seen.error or (diagnosis.mistake or diagnosis.passed) and not wrong.by_shape:
         return []
     with guards.borrowed_randomness(0, {}), guards.torch_defaults():
         for distort, undo in [(_shaped_like, _shaped_like)] if wrong.by_shape else _DISTORTIONS:

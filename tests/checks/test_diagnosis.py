@@ -164,15 +164,16 @@ def test_a_slip_is_named_in_other_spellings_too(rehearsal_of, exercise, source, 
     ("exercise", "source", "true"),
     [
         # Edits that pass by an identity of algebra are not at the fault.
-        ("data_log_likelihood", "lambda y_hat, Y: -(Y * y_hat.log()).sum(1).mean()", "wrong-sign+averages"),
-        ("entropy", "lambda P: -(P * (P + 1).log()).sum(1)", "extra-term"),
+        ("data_log_likelihood", "lambda y_hat, Y: -(Y * y_hat.log()).sum(1).mean()", "mean-for-sum+negated"),
+        # To take out a guard and then fail without it is no repair.
+        ("entropy", "lambda P: -(P * (P + 1).log()).sum(1)", ""),
         # An edit must not make the mistake that it is then paired with.
         ("softmax", "lambda X: (e := X.sigmoid()) / e.sum(1, keepdim=True)", "sigmoids"),
         ("best_constant", "lambda y: y.sort()[len(y) // 2]", "max-returns-pair"),
         # An operation that is moved to where it does nothing was one too many.
         ("best_constant", "lambda y: y.unique().median()", "repeats-dropped"),
         # A mistake that accounts for a part of the result does not prove an edit.
-        ("soft_threshold", "lambda z, t: z.sign() * (z + t).clamp(min=0)", "wrong-sign+missing-absolute"),
+        ("soft_threshold", "lambda z, t: z.sign() * (z + t).clamp(min=0)", ""),
         # A few decisions match by chance.
         ("decide", "lambda p, alarm, miss: (1 - p) * miss > alarm", ""),
         ("decide", "lambda p, alarm, miss: p > alarm / alarm + miss", "brackets"),

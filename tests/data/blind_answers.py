@@ -1040,7 +1040,7 @@ def worst_mistakes(scores, y, k):
     l = F.cross_entropy(scores, y, reduction="none")
     return l[scores.argmax(1) != y].argsort(descending=True)[:k]
 
-# %% wrong worst_mistakes wrong-reduction: reduction left at mean
+# %% wrong worst_mistakes default-reduction: reduction left at mean
 def worst_mistakes(scores, y, k):
     l = F.cross_entropy(scores, y)
     rows = (scores.argmax(1) != y).nonzero().flatten()

@@ -602,7 +602,7 @@ def gradient_scatter(X, y, w, b, batch_size):
     grads = torch.stack([linreg_gradient(xs, ys, w, b)[0] for xs, ys in pieces])
     return torch.sqrt(torch.mean((grads - full) ** 2))
 
-# %% wrong gradient_scatter range-without-step: the slices start at k instead of k times the batch size
+# %% wrong gradient_scatter piece-number-as-row: the slices start at k instead of k times the batch size
 import math
 
 def gradient_scatter(X, y, w, b, batch_size):

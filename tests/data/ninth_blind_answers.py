@@ -3464,7 +3464,7 @@ def stable_logsumexp(X):
     c = X.amax(1)
     return (X - c[:, None]).exp().sum(1).log() + X.shape[1] * c
 
-# %% wrong stable_logsumexp shift-not-restored: TWO one maximum for the whole matrix; and it is subtracted again instead of added back
+# %% wrong stable_logsumexp shift-not-restored+one-shift-for-all: TWO one maximum for the whole matrix; and it is subtracted again instead of added back
 def stable_logsumexp(X):
     c = X.max()
     return (X - c).exp().sum(1).log() - c

@@ -1143,7 +1143,7 @@ def confusion_matrix(predicted, y, num_classes):
         C[t, p] += 1
     return C / C.sum(1, keepdim=True)
 
-# %% wrong worst_mistakes wrong-reduction: mean loss cannot be sorted
+# %% wrong worst_mistakes default-reduction: mean loss cannot be sorted
 def worst_mistakes(scores, y, k):
     loss = F.cross_entropy(scores, y)
     bad = torch.nonzero(scores.argmax(1) != y).flatten()

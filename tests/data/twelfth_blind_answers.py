@@ -919,7 +919,7 @@ def mean_and_sum_loss(y_hat, y):
     both = torch.tensor([crit_mean(y_hat, actual).item(), crit_sum(y_hat, actual).item()])
     return both[0], both[1]
 
-# %% wrong mean_and_sum_loss wrong-reduction+broadcast: TWO believes the default reduction sums; and flat labels are not reshaped
+# %% wrong mean_and_sum_loss default-is-mean: TWO believes the default reduction sums; and flat labels are not reshaped
 def mean_and_sum_loss(y_hat, y):
     """The squared error of a batch, as (mean, sum)."""
     mse = nn.MSELoss()

@@ -97,7 +97,7 @@ def options(code: Program) -> Iterator[Edit]:
         name, present = called(node), {keyword.arg for keyword in node.keywords}
         wanted = {}
         if name.lower().endswith(("loss", "entropy")):
-            wanted = {"reduction='sum'": "wrong-reduction", "reduction='none'": "wrong-reduction"}
+            wanted = dict.fromkeys(("reduction='sum'", "reduction='none'"), "default-reduction")
         elif name in ("var", "std"):
             wanted = {"correction=0": "sample-variance"}
         unused = [parameter.arg for parameter in code.parameters if parameter.arg not in code.read]

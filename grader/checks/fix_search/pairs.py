@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import permutations
 
 import torch
 
@@ -191,8 +190,8 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     undoing = Trait.SHAPES | Trait.POWERS
     if repair and (repair.line == lead.line or lead.edit.has(CATALOGUE[repair.cause].traits & undoing)):
         return []
-    if repair and lead.edit.has(Trait.REGROUPS) and _marked_within(repair.line, lead.line):
-        return [edit]  # The two edits move one operation to its place.
+    if repair and lead.edit.has(Trait.REWRITES) and _marked_within(repair.line, lead.line):
+        return [edit]  # The second edit only finishes the first.
     if first and lead.after.diagnosis.shows(first):  # If anything, the edit has mended the other mistake.
         cited = {wrong.mistake for unmet in lead.before.diagnosis.unmet for wrong in unmet}
         second = lead.before.diagnosis.second
@@ -219,18 +218,6 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     # The first cause is that of the failure that is shown.
     is_later = lead.cured and not lead.settles_first and not (first or lead.before.hidden)
     return [Clue(known=left.name), edit] if is_later else [edit, Clue(known=left.name)]
-
-
-def without_echo(clues: list[Clue]) -> list[Clue]:
-    """An edit within a part that has to be rewritten anyway mends no second mistake."""
-    for outer, inner in permutations(clues, 2):
-        if (
-            outer.cause
-            and Trait.REWRITES in CATALOGUE[outer.cause].traits
-            and _marked_within(inner.line, outer.line)
-        ):
-            return [outer]
-    return clues
 
 
 def _is_constant(diagnosis: Diagnosis) -> bool:

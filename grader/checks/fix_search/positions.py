@@ -26,12 +26,15 @@ def shifts(code: Program) -> Iterator[Edit]:
 
 def piece_numbers(code: Program) -> Iterator[Edit]:
     """`X[k : k + size]` in a loop that counts the pieces."""
-    for node in code.nodes(ast.Slice):
+    for node in code.nodes(ast.Slice, ast.Call):
         loops = [loop for outer in code.around(node) for loop in getattr(outer, "generators", [outer])]
         counting = [loop for loop in loops if called(getattr(loop, "iter", None)) == "range"]
         counters = {ast.unparse(loop.target) for loop in counting if len(loop.iter.args) == 1}
         match node:
-            case ast.Slice(ast.Name(name) as start, ast.BinOp(first, ast.Add(), size), None):
+            case ast.Slice(ast.Name(name) as start, ast.BinOp(first, ast.Add(), size), None) | ast.Call(
+                ast.Name("slice" | "range") | ast.Attribute(_, "arange"),
+                [ast.Name(name) as start, ast.BinOp(first, ast.Add(), size)],
+            ):
                 if name in counters and same(start, first):
                     changes = {use: expression("_0 * _1", use, size) for use in (start, first)}
                     yield Edit("piece-number-as-row", node, changes, "pieces")

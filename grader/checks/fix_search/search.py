@@ -23,7 +23,7 @@ from grader.checks.fix_search import (
 )
 from grader.checks.fix_search.edit import Edit, together
 from grader.checks.fix_search.joint import Tried, pairs_among
-from grader.checks.fix_search.pairs import Lead, hunches_among, leads_among, read_pair, without_echo
+from grader.checks.fix_search.pairs import Lead, hunches_among, leads_among, read_pair
 from grader.checks.fix_search.plans import HABITS, JOINT_RUNS, PLANS, Rule
 from grader.checks.fix_search.program import Program
 from grader.checks.fix_search.syntax import Changes, Node, expression, names_in, rebuild
@@ -45,9 +45,6 @@ class Search:
 
     def clues(self, code: Program) -> list[Clue]:
         """One edit that repairs the answer, or else two mistakes, or else a line that is plainly faulty."""
-        return without_echo(self._clues(code))
-
-    def _clues(self, code: Program) -> list[Clue]:
         if self._tester.exercise.open_ended and (fault := next(loops.plain_faults(code), None)):
             return [Clue(fault.cause, code.marked(fault.at), proven=False)]
         code, start = self._traced(code)
@@ -59,7 +56,7 @@ class Search:
         tried = []
         for edit, attempt in self._attempts(code, rules, runs):
             if not attempt.failure:
-                if _cuts_off_argument(code, edit):
+                if _is_other_method(code, edit):
                     continue
                 return [Clue(edit.cause, code.marked(edit.at))]
             tried.append((edit, attempt))
@@ -85,7 +82,7 @@ class Search:
             if self._tester.runs >= last_run:
                 break
             passes = self._attempt(code, together(pair).changes) == FirstFailure()
-            if passes and not any(_cuts_off_argument(code, edit) for edit in pair):
+            if passes and not any(_is_other_method(code, edit) for edit in pair):
                 in_order = sorted(self._mildest(code, *pair), key=lambda edit: edit.at.lineno)
                 return [Clue(edit.cause, code.marked(edit.at)) for edit in in_order]
         return []
@@ -125,6 +122,7 @@ class Search:
     def _pair(self, code: Program, start: FirstFailure, tried: Tried) -> list[Clue]:
         """An edit that mends one mistake, with what is left: a known one, or one that another edit mends."""
         edits = leads_among(self._tester.exercise, start, tried)
+        edits = [(edit, attempt) for edit, attempt in edits if not _drops_a_step(code, edit)]
         if not edits or not (before := self._survey(code, {}, start)):
             return []
         leads, (rules, runs) = [], PLANS[self._depth]
@@ -228,12 +226,22 @@ def _short_range(*bounds: int) -> range:
     return numbers
 
 
-def _cuts_off_argument(code: Program, edit: Edit) -> bool:
-    """Whether it drops the one part that uses some arguments. That is another method, and no repair."""
+def _left_unread(code: Program, edit: Edit) -> set[str]:
+    edited = replace(code, tree=rebuild(code.tree, edit.changes))
+    return code.read - edited.read
+
+
+def _is_other_method(code: Program, edit: Edit) -> bool:
+    """Whether it takes out the one part that uses several of the arguments, which is no repair."""
     if not edit.has(Trait.REMOVES) or code.suspects:
         return False
-    left = names_in(rebuild(code.tree, edit.changes), ast.Load)
-    return sum(parameter.arg in code.read - set(left) for parameter in code.parameters) > 1
+    return len(_left_unread(code, edit) & {parameter.arg for parameter in code.parameters}) > 1
+
+
+def _drops_a_step(code: Program, edit: Edit) -> bool:
+    """Whether it leaves a tensor unused that was computed on purpose. What fails then is its own doing."""
+    unused = _left_unread(code, edit) & set(names_in(rebuild(code.tree, edit.changes), ast.Store))
+    return not edit.is_a(Habit) and any(getattr(code.value_of(name), "ndim", 0) for name in unused)
 
 
 def _noted(place: int, node: Node) -> Node:

@@ -99,13 +99,13 @@ DETAILS = (
         "function-scope",
         "An operand is on the wrong side of this function's brackets.",
         "In the formula, what stands inside the function, and what outside?",
-        traits=Trait.REGROUPS,
+        traits=Trait.REWRITES,
     ),
     Mistake(
         "order-of-operations",
         "Two operations here are applied in the wrong order.",
         "Read the formula from the inside out: which comes first?",
-        traits=Trait.REGROUPS,
+        traits=Trait.REWRITES,
     ),
     Mistake(
         "sum-or-product",
@@ -197,6 +197,12 @@ DETAILS = (
         "This loss has the wrong reduction.",
         'The default is the mean of the batch. reduction="sum" adds, and "none" keeps one loss per example.',
         traits=Trait.TELLING,
+    ),
+    Mistake(
+        "default-reduction",
+        "No reduction is given, so this loss is the mean of the batch, which is not what is needed here.",
+        'The default is the mean of the batch. reduction="sum" adds, and "none" keeps one loss per example.',
+        traits=Trait.USUAL,
     ),
     Mistake(
         "sort-direction",

@@ -112,7 +112,8 @@ normal_equation_steps = Exercise(
         ),
         Mistake(
             "not-solved",
-            "The matrix in front of theta is dropped or multiplied in, where it has to be removed.",
+            "The system is not solved: this is its right side, alone or times the matrix, where the "
+            "matrix's inverse must multiply it.",
             "Setting step 3 to zero gives a square matrix times theta on one side. What cancels a matrix?",
             lambda t: any(step_gives(4, partial(_unsolved, power))(t) for power in (1, 2)),
         ),
@@ -183,7 +184,7 @@ least_squares = Exercise(
         ),
         Mistake(
             "bias-zero",
-            "The bias is left at 0, which is right only for centred data.",
+            "The bias comes out as 0, which is right only for centred data.",
             "At the mean of the features, the fitted model must give the mean label. Solve that for the "
             "bias.",
             lambda t: close(t.value[0], t.expected[0]) and close(t.value[1], 0.0),
@@ -196,7 +197,8 @@ least_squares = Exercise(
         ),
         Mistake(
             "not-solved",
-            "The matrix in front of theta is dropped or multiplied in, where it has to be removed.",
+            "The system is not solved: this is its right side, alone or times the matrix, where the "
+            "matrix's inverse must multiply it.",
             "Solve the system of equations instead.",
             lambda t: any(gives_pair(partial(_times_gram, power))(t) for power in (1, 2)),
         ),

@@ -66,7 +66,8 @@ learning_rate_sweep = Exercise(
         ),
         Mistake(
             "too-early",
-            "This is the loss after fewer than num_steps steps.",
+            "The loss lacks the last step: it is taken before that update or earlier in the run, or the run "
+            "is too short.",
             "Each run takes num_steps steps, and is measured after the last of them.",
             gives_fault("too-early"),
         ),
@@ -121,7 +122,7 @@ learning_rate_sweep = Exercise(
         Mistake(
             "random-start",
             "The losses are only a little off, as when the runs start near zero but not at zero.",
-            "Every run must start from exact zeros, and not from small random numbers.",
+            "Does every run start from exact zeros? init_linreg gives small random weights.",
             _starts_near_zero,
         ),
     ],
@@ -182,7 +183,7 @@ gradient_scatter = Exercise(
         ),
         Mistake(
             "no-root",
-            "This is the mean squared distance, a variance, where its square root is asked for.",
+            "The square root is missing, so the result is a square, like a variance.",
             "Finish with the root, so that the result has the units of the gradient.",
             _scatter_is(lambda t: t.expected[0] ** 2),
         ),

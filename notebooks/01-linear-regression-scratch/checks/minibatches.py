@@ -140,7 +140,7 @@ data_iter = Exercise(
         Mistake(
             "one-batch",
             "The function gives only one batch.",
-            "Look at the indentation: how many times does your yield run?",
+            "Each batch needs a yield of its own. Is yours inside a loop over all the batches?",
         ),
         Mistake(
             "drops-last",
@@ -195,7 +195,7 @@ data_iter = Exercise(
         ),
         Mistake(
             "shuffles-blocks",
-            "The batches come in a random order, but the same neighbours always share a batch.",
+            "Each batch is still made of neighbours: the rows are not mixed across the whole data set.",
             "Shuffle the single rows first, and cut afterwards.",
         ),
         Mistake(
@@ -206,7 +206,7 @@ data_iter = Exercise(
         Mistake(
             "same-every-call",
             "Every epoch gets the same batches, as happens when the function seeds its own generator.",
-            "Seed once at the top of an experiment, never inside a function that must vary.",
+            "Each call needs a new random order of the rows. Set no seed inside the function.",
         ),
     ],
     hints=[

@@ -133,7 +133,7 @@ squared_loss = Exercise(
         ),
         Mistake(
             "broadcast",
-            "A column minus a flat vector broadcasts: every prediction met every label.",
+            "A column and a flat vector or a row broadcast: every prediction met every label.",
             "What shape must y have before you subtract?",
             has_shape(lambda t: (len(t["y"]),) * 2),
         ),

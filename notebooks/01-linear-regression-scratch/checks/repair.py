@@ -63,7 +63,8 @@ repaired_descent = Exercise(
         ),
         Mistake(
             "other-loss",
-            "The repair changed the size of the steps: each is too long or too short by a constant factor.",
+            "The steps are off by a constant factor, as when the loss is summed, has lost its half, or is a "
+            "mean that sgd divides by n again.",
             "A step is lr times the gradient of the mean of half the squares. If you call sgd, remember "
             "that it divides as well.",
             lambda t: any(is_pair(t.value, end) for end in t.fault("other-loss")),

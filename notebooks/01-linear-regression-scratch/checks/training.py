@@ -86,7 +86,8 @@ def _expect(t: Trial) -> None:
         first, second = (need_sequence(run, 2) for run in need_sequence(t.value, 2))
         w = need_tensor(first[0], "w", (32, 1))
         histories = 1 + int((w.flatten().sort().values.diff() > 1e-4).sum())
-        cause = "nothing-moves" if close(w, t["w"]) else "ignores-batches"
+        # Only the bias carries one batch's step over to the next.
+        cause = "nothing-moves" if close(w, t["w"]) else "" if close(first[1], t["b"]) else "ignores-batches"
         require(histories > 1, "Every example moved its weight in the same way.", cause)
         require(
             not close(second[0], first[0], 0, 0),

@@ -240,7 +240,7 @@ init_net = Exercise(
         Mistake(
             "sd-not-used",
             "sd does not set the spread of the weights.",
-            "The mean comes before the standard deviation. Passing them by keyword is safest.",
+            "The standard deviation must be the argument sd, and not a fixed number or a default.",
             lambda t: _spread_near(t, 1, 0.01) and not _spread_near(t, t["sd"]),
             apart=True,
             implied_by=(

@@ -177,7 +177,8 @@ load_array = Exercise(
         ),
         Mistake(
             "shuffles-once",
-            "The data is shuffled, but every epoch repeats the same batches.",
+            "The order is fixed once, as when the rows are shuffled before the loader is made, so every "
+            "epoch repeats the same batches.",
             "Leave the shuffling to the DataLoader: it draws a new order for each pass.",
         ),
     ],

@@ -121,7 +121,8 @@ matching_lr = Exercise(
         ),
         Mistake(
             "batch-size-misplaced",
-            "The batch size is in the wrong place: a mean has divided by it already, and a sum has not.",
+            "The batch size is missing or in the wrong place: a mean has divided by it already, and a sum "
+            "has not.",
             "Write one step under each reduction, and see in which of them the batch size appears.",
             lambda t: _off_by(t, *(k * t["batch_size"] ** power for k in (1, 2) for power in (1, -1))),
         ),
@@ -256,9 +257,9 @@ huber_loss = Exercise(
         ),
         Mistake(
             "always-curved",
-            "The parabola is used for the large errors too. It is never below the line, so the larger of "
+            "The parabola is used for the large errors too.",
+            "Choose the piece for each example by comparing the size of its error with delta. The larger of "
             "the two pieces is always the parabola.",
-            "Choose the piece for each example by comparing the size of its error with delta.",
             gives(lambda t: _errors(t).square() / 2),
             symptom=True,
         ),
@@ -281,7 +282,8 @@ huber_loss = Exercise(
         Mistake(
             "straight-part",
             "The loss is wrong for errors beyond delta, where a straight line should continue the parabola.",
-            "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
+            "Check which errors get the straight piece. Then put an error of delta into both pieces, and "
+            "compare their values and slopes.",
             _straight_part_wrong,
         ),
         Mistake(
@@ -292,9 +294,9 @@ huber_loss = Exercise(
         ),
         Mistake(
             "always-straight",
-            "The straight line is used for the small errors too. It is never above the parabola, so the "
-            "smaller of the two pieces is always the line.",
-            "Choose the piece for each example by comparing the size of its error with delta.",
+            "The straight line is used for the small errors too.",
+            "Choose the piece for each example by comparing the size of its error with delta. The smaller "
+            "of the two pieces is always the line.",
             gives(lambda t: t["delta"] * _errors(t).abs() - t["delta"] ** 2 / 2),
             symptom=True,
         ),

@@ -78,8 +78,8 @@ linear_net = Exercise(
     mistakes=[
         Mistake(
             "bare-layer",
-            "The layer is not inside an nn.Sequential, so later code cannot reach it as net[0].",
-            "Put the layer in the container.",
+            "The result is not an nn.Sequential, which later code relies on.",
+            "Put the layer in that container.",
         ),
         Mistake(
             "lazy-layer",
@@ -93,8 +93,8 @@ linear_net = Exercise(
         ),
         Mistake(
             "no-bias",
-            "Without a bias the model must predict zero whenever all features are zero.",
-            "Leave the layer's bias option at its default.",
+            "The layer has no bias to learn, or one of its parameters is frozen.",
+            "Leave the layer's bias option and requires_grad at their defaults.",
             apart=True,
             implied_by=("lazy-layer", "extra-layers"),
         ),
@@ -109,7 +109,7 @@ linear_net = Exercise(
         Mistake(
             "fixed-size",
             "The layer does not have the sizes that the arguments ask for.",
-            "Use both parameters of the function.",
+            "The layer takes num_inputs and num_outputs, just as they are given.",
             _has_other_sizes,
             apart=True,
             implied_by=("lazy-layer", "sizes-swapped"),
@@ -181,7 +181,7 @@ read_parameters = Exercise(
         Mistake(
             "not-tensors",
             "Python numbers or lists are returned, where two tensors are asked for.",
-            "Leaving the graph and copying the memory are two separate methods.",
+            "Keep both as tensors: item(), float() and tolist() give Python numbers.",
             lambda t: any(isinstance(each, float | list) for each in t.value["at once"]),
         ),
         Mistake(

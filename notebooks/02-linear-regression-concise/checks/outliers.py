@@ -79,7 +79,8 @@ outlier_damage = Exercise(
             "random-start",
             "Something in the fits is random, such as their starting weights or their batches, so chance is "
             "mixed into the effect of the outliers.",
-            "Each fit must start from zero, which a new layer does not, and use all the data in each step.",
+            "Each fit must start from exact zeros, as init_net gives with sd = 0, and use all the data in "
+            "each step.",
         ),
         Mistake(
             "fits-are-equal",

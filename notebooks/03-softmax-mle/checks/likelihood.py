@@ -92,6 +92,13 @@ label_likelihood = Exercise(
             _as_if_one_hot,
         ),
         Mistake(
+            "impossible-label",
+            "A label whose probability is 0 gets the likelihood 1, as when the zeros of y_hat are replaced "
+            "or skipped.",
+            "0 to the power 1 is 0, and 0 to the power 0 is 1, so the zeros need no special care.",
+            gives(lambda t: t.expected.where(t.expected > 0, 1)),
+        ),
+        Mistake(
             "zero-times-log-zero",
             "Working through logarithms leads to 0 × log 0, which is nan, whereas 0 to the power 0 is 1.",
             "Use the powers themselves.",
@@ -300,7 +307,7 @@ cross_entropy = Exercise(
         Mistake(
             "other-entries",
             "The indexing picks other entries of y_hat than each example's true class.",
-            "Pair each label with its own row number.",
+            "Each example needs the entry in its own row, and in the column of its label.",
             _picks_other_entries,
             symptom=True,
         ),

@@ -10,6 +10,7 @@ from grader.checks import (
     Exercise,
     Message,
     Mistake,
+    Prediction,
     Trial,
     close,
     compare,
@@ -108,6 +109,11 @@ one_hot = Exercise(
 )
 
 
+def _through_sigmoid(trial: Trial) -> bool:
+    shares = (torch.nn.functional.normalize(each, p=1) for each in (trial.value, trial["X"].sigmoid()))
+    return close(next(shares), next(shares), 1e-5)
+
+
 softmax = Exercise(
     name="softmax",
     stand_in=ready_made.probabilities,
@@ -121,7 +127,7 @@ softmax = Exercise(
             "shifts-columns",
             "Each column is shifted by its own maximum, which changes the gaps within a row.",
             "All the scores of a row must move by the same amount. Along which axis is your maximum?",
-            lambda t: close(t.value, (t["X"] - t["X"].amax(0)).softmax(1)),
+            gives(lambda t: (t["X"] - t["X"].amax(0)).softmax(1)),
         ),
         Mistake(
             "squashes-scores",
@@ -156,11 +162,7 @@ softmax = Exercise(
             "sigmoids",
             "The scores go through a sigmoid, where the exponential belongs.",
             "Compare the line with the formula.",
-            lambda t: close(
-                torch.nn.functional.normalize(t.value, p=1),
-                torch.nn.functional.normalize(t["X"].sigmoid(), p=1),
-                1e-5,
-            ),
+            Prediction(_through_sigmoid, is_refuted_by=lambda _: True),
         ),
         Mistake(
             "no-exponential",

@@ -120,6 +120,11 @@ def _lost_or_capped(trial: Trial) -> bool:
     )
 
 
+def _shifted_in_one_term(trial: Trial) -> bool:
+    shifts = [sign * top for top in (trial["O"].amax(1), trial["O"].max()) for sign in (1, -1)]
+    return any(close(trial.value.flatten(), trial.expected + shift) for shift in shifts)
+
+
 loss_from_scores = Exercise(
     name="loss_from_scores",
     stand_in=ready_made.losses,
@@ -162,6 +167,13 @@ loss_from_scores = Exercise(
             "The class index itself is subtracted, where the score of that class belongs.",
             "Use each label to pick one entry of its row.",
             rows.flat_gives(lambda t: t["O"].logsumexp(1) - t["y"]),
+        ),
+        Mistake(
+            "shift-in-one-term",
+            "The scores are shifted in one of the two terms but not in the other, so the shift stays in the "
+            "loss.",
+            "A shift cancels only if both terms have it, or if it is added back.",
+            _shifted_in_one_term,
         ),
         Mistake(
             "scores-as-probabilities",

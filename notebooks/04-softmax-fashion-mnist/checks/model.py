@@ -38,6 +38,15 @@ def _is_shifted(t: Trial) -> bool:
     return bool(t.value.min() < 0 and together.corrcoef()[0, 1] > 0.9999)
 
 
+def _scaled_by_own_pixels(t: Trial) -> bool:
+    tops, lows = (
+        (t.expected.amax(1, True), t.expected.max()),
+        (0, t.expected.amin(1, True), t.expected.min()),
+    )
+    results = ((t.expected - low) / (top - low) for top in tops for low in lows)
+    return t["images"].max() < 255 and any(close(t.value, result) for result in results)
+
+
 def _takes_for_square(t: Trial) -> bool:
     _, height, width = t["images"].shape
     return height != width and raises(rf", ({height**2}|{width**2})\]' is invalid")(t)
@@ -88,9 +97,10 @@ flatten_images = Exercise(
         ),
         Mistake(
             "scale-depends-on-data",
-            "The scale comes from the given pixels, so the same grey can come out as different numbers.",
+            "The pixels are scaled by their own maximum or range, so the same grey can come out as "
+            "different numbers.",
             "Use a fixed scale: the range of a byte.",
-            lambda t: close(t.value.max(), 1) and t["images"].max() < 255 and len(t.value.unique()) > 2,
+            _scaled_by_own_pixels,
         ),
         Mistake(
             "column-by-column",
@@ -155,7 +165,8 @@ class_scores = Exercise(
     mistakes=[
         Modelled(
             "probabilities-for-scores",
-            "The model applies softmax itself, and torch's cross-entropy will then apply it a second time.",
+            "The model applies softmax or its logarithm itself, but torch's cross-entropy takes raw scores "
+            "and does that.",
             "Return the raw scores.",
         ),
         Modelled(

@@ -273,8 +273,9 @@ train_classifier = Exercise(
         ),
         Mistake(
             "random-start",
-            "This parameter does not start at zero.",
-            "A new nn.Linear is random. Set both its weight and its bias to zero before you train.",
+            "The weight or the bias does not start at zero.",
+            "Both are random in a new nn.Linear. Is each set to zero, by a line that really runs before the "
+            "training?",
         ),
         double_softmax(
             # With lr = 0 nothing is trained, so only the output can show a softmax.

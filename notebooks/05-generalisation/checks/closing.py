@@ -123,6 +123,8 @@ def _why_inaccurate(basis: Tensor, X: Tensor, accuracy: float, agreed: float) ->
             return "not-centred"
     if agreed > _RIGHT_LABELS:
         return "overfits"
+    if agreed < 2 / _CLASSES:
+        return "only-guesses"
     return "learns-too-little" if agreed < _RIGHT_LABELS * accuracy + _LITTLE_MEMORISED else ""
 
 
@@ -181,6 +183,13 @@ best_classifier = Exercise(
             "The model is hardly better on its own images than on new ones: it has learned too little.",
             "Plot its validation loss. If it jumps, lower the learning rate. If it still falls, train for "
             "longer. If it is flat, decay less.",
+            symptom=True,
+        ),
+        Mistake(
+            "only-guesses",
+            "The model is hardly better than guessing, even on the images that it was given.",
+            "Is the model that you return the one that you train, and do the steps change it? If so, print "
+            "its loss in each epoch: it must fall.",
             symptom=True,
         ),
         Mistake(

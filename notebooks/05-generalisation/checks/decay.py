@@ -180,9 +180,9 @@ ridge_solution = Exercise(
             "Make D a matrix. Look at torch.diag.",
         ),
         Modelled(
-            "wrong-entry-free",
-            "The zero of D is in a weight's place, so that weight is free and the bias is penalised.",
-            "The zero of D and the column of ones must be at the same position.",
+            "split-at-other-end",
+            "The bias is read from the other end of the solution than where the column of ones is.",
+            "The bias stands at the position of the column of ones, and so does the zero of D.",
         ),
         Modelled(
             "mean-as-bias",
@@ -195,9 +195,10 @@ ridge_solution = Exercise(
             "Divide both sides, or neither.",
         ),
         Modelled(
-            "split-at-other-end",
-            "The bias is read from the other end of the solution than where the column of ones is.",
-            "The bias stands at the position of the column of ones.",
+            "wrong-entry-free",
+            "The zero of D is in a weight's place, so that weight is free and the bias is penalised.",
+            "The zero of D and the column of ones must be at the same position.",
+            implied_by=("split-at-other-end",),
         ),
         Modelled(
             "not-solved",
@@ -315,7 +316,7 @@ decaying_sgd = Exercise(
         Mistake(
             "momentum",
             "Momentum is switched on, which is another option than weight decay.",
-            "Do you pass the decay without its name? The third argument of SGD is the momentum.",
+            "Leave the momentum at 0. It is the third argument of SGD, so pass the decay by its name.",
         ),
         Mistake(
             "other-rate",
@@ -369,7 +370,7 @@ decaying_sgd = Exercise(
         ),
         Mistake(
             "by-position",
-            "The parameters are told apart by their positions, which fits only a network of one layer.",
+            "Only the first layer's weight decays, as when the parameters are told apart by their positions.",
             "net.named_parameters() lists every parameter with its name, however the layers are arranged.",
             _only_first_decays,
         ),

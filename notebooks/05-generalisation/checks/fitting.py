@@ -96,7 +96,7 @@ polynomial_features = Exercise(
         ),
         Mistake(
             "one-power-only",
-            "Only the highest power is computed.",
+            "The result holds only the highest power.",
             "Each power from 1 to degree needs a column of its own.",
             lambda t: t["degree"] > 1 and close(t.value, t.expected[:, -1:].expand_as(t.value)),
             symptom=True,

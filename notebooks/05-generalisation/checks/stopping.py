@@ -173,7 +173,8 @@ stop_early = Exercise(
     mistakes=[
         Mistake(
             "keeps-last",
-            "The best epoch's parameters are not put back, so the network ends with those of the last.",
+            "The network ends with the last epoch's parameters, as when some way out of the loop loads no "
+            "state, or the best state is not kept as a copy.",
             "However the loop ends, net itself must get the best state back. Follow each way out of the "
             "loop: is a state loaded, and is it still the best epoch's?",
             lambda t: (

@@ -37,10 +37,15 @@ _OTHER_ORDERS = {
 
 _NOT_SHUFFLED = Mistake(
     "not-shuffled",
-    "The validation rows are not a new random choice in every call.",
-    "Shuffle the row numbers anew in every call, and then cut.",
+    "Every call chooses the same validation rows, as when they are not shuffled or the seed is fixed.",
+    "Shuffle the row numbers anew in every call, with no seed of your own, and then cut.",
     apart=True,
     implied_by=("rows-repeat",),
+)
+_NEIGHBOURS = Mistake(
+    "neighbours-held-out",
+    "The validation rows are a run of neighbours in the stored order, and not single rows chosen at random.",
+    "Shuffle the single rows first, and cut afterwards.",
 )
 
 
@@ -59,7 +64,7 @@ def _expect_random(first: set[int], second: set[int], rows: int) -> None:
             neighbours=neighbours,
         )
         # A set of another size has failed already, and a larger one has more neighbours anyway.
-        require(neighbours < _TOO_MANY_NEIGHBOURS or len(first) > _MANY_HELD, evidence, _NOT_SHUFFLED.name)
+        require(neighbours < _TOO_MANY_NEIGHBOURS or len(first) > _MANY_HELD, evidence, _NEIGHBOURS.name)
 
 
 def _split_case(draw: Draw, rows: int, held: int, column: bool) -> Case:
@@ -189,6 +194,7 @@ validation_split = Exercise(
             "Cut one shuffled list of all the row numbers in two.",
         ),
         _NOT_SHUFFLED,
+        _NEIGHBOURS,
         _NO_RETURN,
         Mistake(
             "nested-pairs",
@@ -415,6 +421,7 @@ k_fold_rows = Exercise(
             "The training rows are the folds before it and the folds after it.",
         ),
         _NOT_SHUFFLED,
+        _NEIGHBOURS,
         _NO_RETURN,
         Mistake(
             "folds-alone",

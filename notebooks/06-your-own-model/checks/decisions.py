@@ -54,7 +54,8 @@ decide = Exercise(
         Mistake(
             "dearer-chosen",
             "Every decision is the one with the higher expected cost.",
-            "Which mistake can you make when you say yes? Check the direction of your comparison.",
+            "True or 1 must stand for yes, and yes must be the cheaper. Check the direction or the order in "
+            "which you compare the two costs.",
             gives(lambda t: t.expected == 0),
         ),
         Mistake(

@@ -56,7 +56,7 @@ laplace_prior_steps = Exercise(
         ),
         Modelled(
             "plain-loss",
-            "In at least one step, L counts as it is, without the factor that comes from the noise.",
+            "The labels' part is L alone, without the factor that comes from the noise.",
             "Minus the log-likelihood depends on n and on sigma too.",
         ),
         Modelled(
@@ -181,6 +181,13 @@ soft_threshold = Exercise(
             "Look at sign().",
             lambda t: (t["z"] == 0).any() and torch.equal(t.value.isnan(), t["z"] == 0),
         ),
+        Mistake(
+            "tested-after-shrinking",
+            "Sizes between t and 2t become 0 too, as when a value is compared with t after it has been "
+            "shrunk.",
+            "Decide each entry's case from z itself.",
+            gives(lambda t: t.expected * (t.expected.abs() > t["t"])),
+        ),
         Modelled(
             "crosses-zero",
             "A small z is pushed through zero to the other side.",
@@ -188,7 +195,7 @@ soft_threshold = Exercise(
         ),
         Mistake(
             "large-ones-kept",
-            "Small values become zero, but large ones stay as they were.",
+            "Large values stay as they were, where they should move towards zero by t.",
             "The penalty pulls on large weights too. Set the derivative of f to zero for a positive w.",
             _keeps_large_ones,
         ),

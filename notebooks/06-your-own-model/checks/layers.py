@@ -80,7 +80,8 @@ merge_layers = Exercise(
         Mistake(
             "order-reversed",
             "The two matrices are multiplied in the wrong order.",
-            "The examples are rows, so the first layer's matrix stands next to X.",
+            "The examples are rows, so the first layer's matrix stands next to X, and W2 comes last in "
+            "every product.",
             lambda t: raises("cannot be multiplied")(t) or close(t.value[0], t["W2"] @ t["W1"]),
             apart=True,
         ),
@@ -90,6 +91,7 @@ merge_layers = Exercise(
             "b1 is added to each row of H, so it meets W2 as a row does.",
             lambda t: _bias_is(t, t["W2"] @ t["b1"] + t["b2"]),
             apart=True,
+            implied_by=("order-reversed",),
         ),
         Mistake(
             "bias-through-first-layer",

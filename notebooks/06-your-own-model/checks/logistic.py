@@ -200,8 +200,9 @@ sigmoid = Exercise(
         Mistake(
             "scores-shifted",
             "The largest score is subtracted from o but not from the score 0 of no, which changes the gap.",
-            "Each score is a separate example, and competes only with its own score of 0 for no.",
-            gives(lambda t: (t["o"] - t["o"].max()).sigmoid()),
+            "Whatever is taken from o must be taken from that 0 too, and each example has its own two "
+            "scores.",
+            gives(lambda t: (t["o"] - t["o"].max()).sigmoid(), lambda t: (t["o"] - t["o"].relu()).sigmoid()),
         ),
         Mistake(
             "nan-made-zero",
@@ -325,8 +326,9 @@ logistic_loss = Exercise(
         ),
         Mistake(
             "capped",
-            "The loss stops growing for extreme scores: what guards the logarithm also hides large errors.",
-            "Compute the loss from the score, and never form the probability.",
+            "The loss stops growing for extreme scores, as under a clamp or an epsilon, which hides large "
+            "errors.",
+            "Compute the loss from the score, and let torch.logaddexp take the logarithm of the sum.",
             _is_capped,
             apart=True,
         ),

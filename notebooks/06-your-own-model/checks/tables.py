@@ -63,7 +63,8 @@ fill_missing = Exercise(
         Mistake(
             "still-nan",
             "The gaps are not replaced by a number: the result still holds nan.",
-            "One nan makes a plain mean nan, and == never finds one. Use isnan() on both tensors.",
+            "Print your mean, and your mask of the gaps. One nan makes a plain mean nan, == never finds "
+            "one, and nan times 0 is nan.",
             lambda t: t.value.isnan().any(),
             apart=True,
             symptom=True,

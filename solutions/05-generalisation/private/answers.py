@@ -1798,11 +1798,11 @@ def best_classifier(X, y):
         optimiser.step()
     return lambda rows: net(rows - centre)
 
-# %% wrong best_classifier learns-too-little: two small steps
+# %% wrong best_classifier learns-too-little: ten small steps
 def best_classifier(X, y):
     net, centre = nn.Linear(784, 10), X.mean(0)
     optimiser, Z = decaying_sgd(net, 0.02, 0.05), X - centre
-    for _ in range(2):
+    for _ in range(10):
         optimiser.zero_grad()
         F.cross_entropy(net(Z), y).backward()
         optimiser.step()

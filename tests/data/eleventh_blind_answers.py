@@ -566,7 +566,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
         finals.append(curve[-1])
     return finals
 
-# %% wrong learning_rate_sweep round-too-few: TWO takes one step too few; and reports the loss without the half [effect result-doubled]
+# %% wrong learning_rate_sweep round-too-few+result-doubled: TWO takes one step too few; and reports the loss without the half
 def learning_rate_sweep(X, y, rates, num_steps):
     results = torch.zeros(len(rates))
     for i, eta in enumerate(rates):
@@ -2868,7 +2868,7 @@ def absolute_loss(y_hat, y):
     diff = y_hat - y.reshape(-1, 1)
     return torch.sqrt(diff**2)
 
-# %% wrong absolute_loss: squeezes both, so the result is flat [effect needs-other-shape]
+# %% wrong absolute_loss needs-other-shape: squeezes both, so the result is flat
 def absolute_loss(y_hat, y):
     y_hat = y_hat.squeeze()
     y = y.squeeze()

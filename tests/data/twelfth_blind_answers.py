@@ -528,7 +528,7 @@ def repaired_descent(X, y, lr, num_steps):
                 p -= lr * p.grad
     return weight, bias
 
-# %% wrong repaired_descent: hands the mean loss to sgd, which divides by n again [effect other-loss]
+# %% wrong repaired_descent other-loss: hands the mean loss to sgd, which divides by n again
 def repaired_descent(X, y, lr, num_steps):
     """The weights and the bias after num_steps steps of gradient descent from zero."""
     n, d = X.shape
@@ -540,7 +540,7 @@ def repaired_descent(X, y, lr, num_steps):
         sgd([weight, bias], lr, n)
     return weight, bias
 
-# %% wrong repaired_descent one-parameter-only: TWO the bias is still not updated; and the mean was changed into a sum [effect other-loss]
+# %% wrong repaired_descent one-parameter-only+other-loss: TWO the bias is still not updated; and the mean was changed into a sum
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -582,7 +582,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
         results.append(squared_loss(linreg(X, w, b), y).mean().item())
     return results
 
-# %% wrong learning_rate_sweep: reports the loss from before the last step [effect too-early]
+# %% wrong learning_rate_sweep too-early: reports the loss from before the last step
 def learning_rate_sweep(X, y, rates, num_steps):
     finals = []
     for alpha in rates:
@@ -601,7 +601,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
     n, d = X.shape
     return [train_linreg(X, y, *init_linreg(d), lr, n, num_steps)[-1] for lr in rates]
 
-# %% wrong learning_rate_sweep round-too-few: TWO one step too few; and the reported loss has no half [effect result-doubled]
+# %% wrong learning_rate_sweep round-too-few+result-doubled: TWO one step too few; and the reported loss has no half
 def learning_rate_sweep(X, y, rates, num_steps):
     table = []
     for k in range(len(rates)):
@@ -772,7 +772,7 @@ def load_array(data_arrays, batch_size, is_train=True):
     else:
         return DataLoader(myData, batch_size, shuffle=False, drop_last=False)
 
-# %% wrong load_array: shuffles once by hand, so all epochs have the same batches [effect shuffles-once]
+# %% wrong load_array shuffles-once: shuffles once by hand, so all epochs have the same batches
 def load_array(data_arrays, batch_size, is_train=True):
     X, y = data_arrays
     if is_train:
@@ -1832,7 +1832,7 @@ def flatten_images(images):
     table = torch.stack(pics).type(torch.FloatTensor)
     return torch.div(table, 255)
 
-# %% wrong flatten_images: min-max scales each picture by its own range instead of the fixed 255 [not scale-depends-on-data]
+# %% wrong flatten_images scale-depends-on-data: min-max scales each picture by its own range instead of the fixed 255
 def flatten_images(images):
     flat = images.flatten(start_dim=1).float()
     lo = flat.min(dim=1, keepdim=True).values
@@ -2383,7 +2383,7 @@ def validation_split(X, y, num_valid):
     rest = [i for i in range(n) if i not in picked]
     return X[rest], y[rest], X[picked], y[picked]
 
-# %% wrong validation_split: a fixed seed gives the same split in each call [effect not-shuffled]
+# %% wrong validation_split not-shuffled: a fixed seed gives the same split in each call
 def validation_split(X, y, num_valid, seed=42):
     gen = torch.Generator().manual_seed(seed)
     order = torch.randperm(len(X), generator=gen)
@@ -2985,7 +2985,7 @@ def absolute_loss(y_hat, y):
     y.reshape(y_hat.shape)
     return abs(y - y_hat)
 
-# %% wrong absolute_loss: flattens both, so the result is not in the shape of y_hat [effect needs-other-shape]
+# %% wrong absolute_loss needs-other-shape: flattens both, so the result is not in the shape of y_hat
 def absolute_loss(y_hat, y):
     pred = y_hat.flatten()
     obs = y.flatten()

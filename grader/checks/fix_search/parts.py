@@ -140,11 +140,16 @@ def _where_reshaped(code: Program, node: Node) -> Node:
             sources.append(line)
             needed |= set(names_in(line, ast.Load))
     parts: list[Node] = [part for source in sources for part in ast.walk(source)]
-    for call in (part for part in parts if called(part) in _SPARE["extra-reshape"]):
-        old, new = (getattr(code.value(part), "ndim", axes) for part in (subject_of(code, call), call))
-        if old != axes == new and call.lineno:
-            return call_part(code, call)
-    return node
+    calls = [
+        call
+        for call in parts
+        if called(call) in _SPARE["extra-reshape"] and call.lineno
+        if getattr(code.value(subject_of(code, call)), "ndim", axes) != axes
+        if getattr(code.value(call), "ndim", None) == axes
+    ]
+    # Labels are rightly reshaped to match the predictions, which are tracked.
+    calls.sort(key=lambda call: not getattr(code.value(call), "requires_grad", False))
+    return call_part(code, calls[0]) if calls else node
 
 
 def _without_softmax(code: Program, node: Node) -> Edit | None:

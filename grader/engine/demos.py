@@ -26,8 +26,7 @@ def misses_a_demo(job: Job, notebook: NotebookNode, attempt: NotebookRun) -> boo
         return True
     edited = [cell for cell in notebook.cells if is_demo(cell) and cell.source not in job.given_code]
     failed = any(result.state != "right" for result in attempt.results.values())
-    inputs = _inputs_of_answers(notebook) if failed else set()
-    if inputs and inputs & _variables(filter(is_demo, notebook.cells)):
+    if failed and _resets_an_input(notebook):
         return True
     if not failed or not (stuck or edited):
         return False
@@ -60,11 +59,12 @@ def _stuck(notebook: NotebookNode, attempt: NotebookRun, exercises: Iterable[str
     return [place for place, names in missing.items() if names & words]
 
 
-def _inputs_of_answers(notebook: NotebookNode) -> set[str]:
-    """The notebook's variables that the functions in its answers read."""
+def _resets_an_input(notebook: NotebookNode) -> bool:
+    """Whether a demonstration sets a variable of the other cells that a function in an answer reads."""
     run = [cell for cell in notebook.cells if cell.cell_type == "code" and not is_demo(cell)]
-    read = [s.needs for cell in run if is_answer(cell) for s in statements(cell.source) if s.defines]
-    return set().union(*read) & _variables(run)
+    shared = _variables(run) & _variables(filter(is_demo, notebook.cells))
+    functions = (s for cell in run if is_answer(cell) for s in statements(cell.source) if s.defines)
+    return bool(shared) and any(shared & function.needs for function in functions)
 
 
 def _variables(cells: Iterable[NotebookNode]) -> set[str]:

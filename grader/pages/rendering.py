@@ -24,10 +24,10 @@ from markupsafe import Markup, escape
 from nbconvert.filters import strip_ansi
 from nbconvert.filters.markdown_mistune import MathInlineParser
 from pygments.formatters import HtmlFormatter
-from pygments.lexer import inherit
+from pygments.lexer import include, inherit
 from pygments.lexers.python import PythonLexer
 from pygments.regexopt import regex_opt
-from pygments.token import Number, Text
+from pygments.token import Text
 
 from grader.messages import tr
 from grader.notebook.markup import (
@@ -70,7 +70,11 @@ class _Lexer(PythonLexer):
     """Takes a stretch that has no colour as one token. Pygments would try thirty patterns on each word."""
 
     tokens: ClassVar = {
-        "root": [(rf"(?:{_PLAIN_NAME}|{_PLAIN_SIGN})+", Text), (r"[1-9]\d*\b(?!\.)", Number.Integer), inherit]
+        "root": [
+            (rf"(?:{_PLAIN_NAME}|{_PLAIN_SIGN})+", Text),
+            *map(include, ("numbers", "keywords", "builtins")),  # The commonest of the rest go first.
+            inherit,
+        ]
     }
 
 

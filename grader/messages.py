@@ -29,7 +29,8 @@ LANGUAGE_LINE = re.compile(r"^# language: ([a-z]{2,3})$", re.MULTILINE)  # In a 
 
 _language = ContextVar("language", default="")
 _usual = ["en"]
-_chapters: dict[Path, int] = {}  # The catalogues of chapters, each with the time of its last change.
+# By language: the catalogues of chapters, each with the time of its last change.
+_chapters: dict[str, dict[Path, int]] = {}
 _wordings: dict[str, str] = {}
 
 
@@ -72,12 +73,12 @@ def known_language(typed: str) -> str:
 def add_catalogue(file: Path) -> None:
     """A chapter's messages, in the language that the file is named for. It is read when it is needed."""
     if file.is_file():
-        _chapters[file] = file.stat().st_mtime_ns
+        _chapters.setdefault(file.stem, {})[file] = file.stat().st_mtime_ns
 
 
 def _catalogue() -> gettext.NullTranslations:
     code = current_language()
-    return _merged(code, tuple(entry for entry in _chapters.copy().items() if entry[0].stem == code))
+    return _merged(code, tuple(_chapters.get(code, {}).copy().items()))
 
 
 @lru_cache(maxsize=8)

@@ -84,7 +84,7 @@ def _takes_number_for_tensor(
 def define_given(exercises: Sequence[Exercise], namespace: Namespace) -> None:
     """Runs the code that the release supplies for those that the teacher has deleted."""
     for exercise in exercises:
-        if exercise.given and exercise.name not in namespace:
+        if exercise.name not in namespace and exercise.given:
             exec(exercise.given, namespace)
 
 

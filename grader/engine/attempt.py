@@ -13,7 +13,7 @@ from grader.engine.judges import Judge, JudgeInKernel
 from grader.engine.results import TIMEOUT, Cell, CellResult
 from grader.engine.spec import GradingSpec, is_skipped
 from grader.files import digest_of
-from grader.notebook.cells import grading, is_demo, is_test
+from grader.notebook.cells import code_of, grading, is_demo, is_test
 from grader.notebook.notes import Note
 from grader.runner import Folder, Kernels, Outcome, Runner, RunnerError, Step
 
@@ -44,8 +44,7 @@ class Job:
 
     @cached_property
     def given_code(self) -> str:
-        cells = [cell for notebook in self.spec.notebooks.values() for cell in notebook.cells]
-        return "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+        return code_of(cell for notebook in self.spec.notebooks.values() for cell in notebook.cells)
 
     @cached_property
     def checks(self) -> dict[Cell, Check]:

@@ -35,7 +35,7 @@ def tags_of(cell: RawCell) -> list[str]:
 
 
 def code_of(cells: Iterable[NotebookNode]) -> str:
-    return "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    return "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
 
 
 def first_words(source: str) -> str:
@@ -74,7 +74,11 @@ def is_threshold(cell: NotebookNode) -> bool:
 
 
 def is_test(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and bool(grading(cell).get("grade")) and not grading(cell).get("solution")
+    return (
+        bool((role := grading(cell)).get("grade"))
+        and not role.get("solution")
+        and cell["cell_type"] == "code"
+    )
 
 
 def is_given(cell: NotebookNode) -> bool:

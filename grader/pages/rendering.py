@@ -15,19 +15,14 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from posixpath import normpath
-from typing import Any, ClassVar
+from typing import Any
 from urllib.parse import unquote
 
 import mistune
-import pygments
 from markupsafe import Markup, escape
 from nbconvert.filters import strip_ansi
 from nbconvert.filters.markdown_mistune import MathInlineParser
 from pygments.formatters import HtmlFormatter
-from pygments.lexer import include, inherit
-from pygments.lexers.python import PythonLexer
-from pygments.regexopt import regex_opt
-from pygments.token import Text
 
 from grader.messages import tr
 from grader.notebook.markup import (
@@ -56,26 +51,16 @@ _CLEANER = cleaner(MATHML | {"pre": {"tabindex"}, "td": {"align"}, "th": {"align
 _NOT_EMBEDDED = re.compile(r'<img(?![^>]* src="data:)(?: \w+="[^"]*")*>')
 _SOURCE = re.compile(r' src="([^"]*)"')
 _CODE_STYLES = {"not (prefers-color-scheme: dark)": "xcode", "(prefers-color-scheme: dark)": "github-dark"}
-_SPANS = HtmlFormatter(nowrap=True)
-_COLOURED_NAME = regex_opt([*keyword.kwlist, *dir(builtins), "self", "cls"], suffix=r"\b")
-_PLAIN_NAME = (
-    rf"""(?:\.|(?!{_COLOURED_NAME}))[A-Za-z]\w*+(?!["'])"""  # A quote would make it a string's prefix.
+# Pygments gives the colours, by these classes. Its lexer would take a quarter of a page's time.
+_WORDS = dict.fromkeys(dir(builtins), "nb") | dict.fromkeys(keyword.kwlist, "k")
+_STRING = "|".join(rf"{q}{{3}}(?:\\.|.)*?(?:{q}{{3}}|\Z)|{q}(?:\\.|[^{q}\n])*+{q}?" for q in "\"'")
+_TOKEN = re.compile(
+    rf"(?P<c1>#[^\n]*)|(?P<s>(?i:[rbfu]{{0,2}})(?:{_STRING}))|(?P<m>\.?\d(?:[eE][-+]|[\w.])*)"
+    r"|(?P<nf>(?<=\bdef )\w+)|\.?\w+|[<>&]",
+    re.DOTALL,
 )
-_PLAIN_SIGN = r"""[][(){},;:=<>+*/%\n-]| ++(?!["'])"""  # A docstring is known by the spaces before it.
 _FORMULA_NOT_PRICE = r"\$(?P<math_inline_tex>[^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)"  # Pandoc's rule.
 _ALIGNED = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
-
-
-class _Lexer(PythonLexer):
-    """Takes a stretch that has no colour as one token. Pygments would try thirty patterns on each word."""
-
-    tokens: ClassVar = {
-        "root": [
-            (rf"(?:{_PLAIN_NAME}|{_PLAIN_SIGN})+", Text),
-            *map(include, ("numbers", "keywords", "builtins")),  # The commonest of the rest go first.
-            inherit,
-        ]
-    }
 
 
 class _MathsRenderer(Renderer):
@@ -231,7 +216,11 @@ def _prose(source: str, attachments: dict[str, dict[str, str]]) -> Markup:
 
 @lru_cache(maxsize=4096)
 def _coloured(source: str) -> Markup:
-    spans = pygments.highlight(source, _Lexer(stripnl=False), _SPANS).removesuffix("\n")
+    def span(token: re.Match[str]) -> str:
+        kind, text = token.lastgroup or _WORDS.get(token[0]), html.escape(token[0], quote=False)
+        return f'<span class="{kind}">{text}</span>' if kind else text
+
+    spans = _TOKEN.sub(span, source.removesuffix("\n"))
     return Markup(f'<div class="highlight">{_LISTING}{spans}</pre></div>')
 
 

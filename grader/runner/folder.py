@@ -43,6 +43,8 @@ class Folder:
 
     def beneath(self, top: "Folder") -> "Folder":
         """Both folders' files. Where two cannot lie side by side, that of `top` stays."""
+        if not self.files:
+            return top
         taken = {parent for name in top.files for parent in PurePosixPath(name).parents}
         files = {PurePosixPath(name) for name in top.files if not name.endswith("/")}
         kept = {

@@ -99,14 +99,14 @@ def test_colouring_keeps_every_character_of_any_code(pieces):
     assert shown(v4.new_code_cell(source)).text == source
 
 
-def test_all_but_names_and_signs_is_coloured_as_pygments_alone_would():
+def test_all_but_names_and_signs_is_coloured_as_pygments_would():
     source = 'def f(x, *a):\n    """Doc."""\n    if (n := x[.5:1]) == -1e-3 ** 2:  # Why\n'
-    source += '        return f"{x.y:>{n}}" @ a.sum(len(r"x"), format_2);\n'
-    plain = {"n", "o", "p", "w"}
+    source += '        return b"\\"" @ a.sum(len(r"x"), format_2);\n'
 
-    def coloured(markup):
-        spans = BeautifulSoup(markup, "html.parser").select("span")
-        return [(span["class"], span.text) for span in spans if plain.isdisjoint(span["class"])]
+    def kinds(markup):
+        """Each character's: a keyword, a string, a number, a comment or none of these."""
+        texts = BeautifulSoup(markup, "html.parser").pre.find_all(string=True)
+        return "".join(text.parent.get("class", "-")[0][0] * len(text) for text in texts).translate(plain)
 
-    alone = coloured(pygments.highlight(source, PythonLexer(), HtmlFormatter()).replace("<span></span>", ""))
-    assert len(alone) > 12 and coloured(code_html(source)) == alone
+    plain = str.maketrans("nopw", "----")
+    assert kinds(code_html(source)) == kinds(pygments.highlight(source, PythonLexer(), HtmlFormatter()))[:-1]

@@ -9,9 +9,10 @@ import base64
 import io
 import random
 import zipfile
+from collections.abc import Iterator, Sequence
 from contextlib import chdir, suppress
 from dataclasses import replace
-from itertools import islice, permutations
+from itertools import chain, islice, permutations, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -29,7 +30,8 @@ from grader.checks.judging import judge
 from grader.checks.probing import observe
 from grader.files import digest_of
 
-_MOST_OF_A_KIND = 20
+_MOST_SYMBOLS = 6
+_MOST_TERMS = 400
 
 
 def warm_up(packed: str, *checks: str) -> None:
@@ -90,15 +92,20 @@ def _common_operators() -> None:
         w.zero_().sum().item()
 
 
-def _settle_small_terms(symbols: list[sympy.Symbol]) -> None:
-    """SymPy spends much of its time on whether a term is 0, real or whole, and caches what it finds."""
-    bases = [*symbols, *(a - b for a, b in islice(permutations(symbols, 2), _MOST_OF_A_KIND))]
-    terms = [term for base in bases for term in (base, -base, base**2, 1 / base, base**-2)]
-    positive = [sympy.Integer(2), sympy.pi, *(symbol for symbol in symbols if symbol.is_positive)]
-    terms += [term for base in positive for term in (sympy.log(base), sympy.sqrt(base), 1 / sympy.sqrt(base))]
-    terms += [factor * symbol for symbol in symbols[:_MOST_OF_A_KIND] for factor in range(-8, 9)]
-    for term in (*terms, *(sympy.Rational(half, 2) for half in range(-24, 25))):
-        assumptions(term)
+def _small_terms(arguments: Sequence[Any]) -> Iterator[sympy.Expr]:
+    """What one or two operations make of a derivation's arguments, whether or not it is of any use."""
+    symbols = sorted(sympy.Tuple(*arguments).free_symbols, key=str)[:_MOST_SYMBOLS]
+    positive = [symbol for symbol in symbols if symbol.is_positive]
+    matrices = [argument for argument in arguments if isinstance(argument, sympy.Matrix)]
+    products = [a * b for a, b in permutations(matrices, 2) if a.cols == b.rows]
+    sums = [a + sign * b for a in products for b in matrices if a.shape == b.shape for sign in (1, -1)]
+    for base in (*symbols, *(a - b for a, b in permutations(symbols, 2)), *chain(*products, *sums)):
+        yield from (base, -base, base**2, 1 / base, base**-2)
+    for base in (sympy.Integer(2), sympy.pi, *positive):
+        yield from (sympy.log(base), sympy.sqrt(base), 1 / sympy.sqrt(base))
+    yield from (a * b**power for a, b in product(positive, positive) for power in (1, -1, 2, -2))
+    yield from (factor * symbol for symbol in symbols for factor in range(-8, 9))
+    yield from (sympy.Rational(half, 2) for half in range(-24, 25))
 
 
 def _some_algebra(*symbols: Any) -> list[Any]:
@@ -109,7 +116,9 @@ def _some_algebra(*symbols: Any) -> list[Any]:
     sympy.solve((c * sympy.log(b**2) / 3 + 7 / b**2).diff(b), b)
     bell = sympy.exp(-((a - b) ** 2) / (2 * b**2)) / sympy.sqrt(2 * sympy.pi * b**2)
     square = first.T * first
-    _settle_small_terms(sorted(sympy.Tuple(*symbols).free_symbols, key=str))
+    # SymPy spends much of its time on whether a term is 0, real or whole, and caches what it finds.
+    for term in islice(_small_terms(symbols), _MOST_TERMS):
+        assumptions(term)
     return [
         sympy.simplify(bell),
         sympy.diff(a * sympy.log(b**2) / 2 - sympy.log(bell), b),

@@ -131,6 +131,7 @@ def clean_environment(home: Path, temporary: Path, programs: str) -> dict[str, s
         "USER": "student",
         "LANG": "C.UTF-8",
         "PYTHONUTF8": "1",
+        "SYMPY_CACHE_SIZE": "5000",  # The warm parent fills the usual 1,000 places.
         "MPLCONFIGDIR": str(home / ".matplotlib"),
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     }

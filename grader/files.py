@@ -79,10 +79,11 @@ def write_zip(file: Path, files: Mapping[str, bytes]) -> None:
 
 
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
+def scratch_folder(inside: Path | None = None) -> Iterator[Path]:
     """A temporary folder. If this process is killed, the next one to ask for a folder removes it."""
-    _clear_abandoned(Path(tempfile.gettempdir()), _SCRATCH)
-    folder = Path(tempfile.mkdtemp(prefix=f"{_SCRATCH}-{os.getpid()}-"))
+    parent, prefix = (inside, f".{_SCRATCH}") if inside else (Path(tempfile.gettempdir()), _SCRATCH)
+    _clear_abandoned(parent, prefix)
+    folder = Path(tempfile.mkdtemp(prefix=f"{prefix}-{os.getpid()}-", dir=parent))
     try:
         yield folder
     finally:

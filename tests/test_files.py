@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -34,3 +36,13 @@ def test_a_folder_that_stays_locked_gives_its_error(folder, monkeypatch):
     lock(monkeypatch, 10_000)
     with pytest.raises(PermissionError, match="in use"):
         files.remove(folder)
+
+
+def test_a_scratch_folder_that_a_killed_process_left_beside_the_sources_goes_with_the_next(tmp_path):
+    dies = "with files.scratch_folder(Path(sys.argv[1])): os._exit(0)"
+    imports = "import os, sys; from pathlib import Path; from grader import files"
+    subprocess.run([sys.executable, "-c", f"{imports}\n{dies}", tmp_path], check=True)
+    (left,) = tmp_path.iterdir()
+    assert left.name.startswith(".")
+    with files.scratch_folder(tmp_path) as folder:
+        assert list(tmp_path.iterdir()) == [folder] != [left]

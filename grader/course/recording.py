@@ -12,7 +12,6 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from nbformat import NotebookNode
@@ -21,7 +20,7 @@ from grader.course.borrowing import asked_names, borrow_checks, cells_in
 from grader.course.samples import samples_in
 from grader.course.sources import contents, is_notebook
 from grader.errors import UsageError
-from grader.files import digest_of, write_whole
+from grader.files import digest_of, scratch_folder, write_whole
 from grader.layout import CHECKS_FILE, PRIVATE_FOLDER, RECORD_FILE, RECORD_FILES, decides_no_score
 from grader.messages import tr
 from grader.notebook.cells import checked_name, code_of, grading, tags_of
@@ -51,9 +50,9 @@ def refresh_record(source: Path, ignore: list[str]) -> None:
 @contextmanager
 def working_copy(source: Path, *without: str) -> Iterator[Path]:
     """A solution may write files. The copy lies beside the source, so that its relative paths hold."""
-    with TemporaryDirectory(dir=source.parent, prefix=".copy-") as copy:
+    with scratch_folder(source.parent) as copy:
         shutil.copytree(source, copy, ignore=shutil.ignore_patterns(*without), dirs_exist_ok=True)
-        yield Path(copy)
+        yield copy
 
 
 def graded_names(cells: Sequence[NotebookNode]) -> list[str]:

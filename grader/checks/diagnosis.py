@@ -20,6 +20,7 @@ from grader.checks.fitting import (
     basis_of,
     fits,
     is_choice,
+    is_one_choice,
     matches_by_chance,
     meaning_of,
     named,
@@ -155,9 +156,8 @@ class Diagnosis:
                     yield mistake
             is_formal = wrong.mistake == first.name and (first.apart or first.name == "ready-made")
             if is_formal and any(not other.mistake for other in unmet):  # The numbers are wrong as well.
-                yield from (
-                    own for own in self.exercise.mistakes if not own.symptom and reproduces(own, trial)
-                )
+                fitting = (own for own in self.exercise.mistakes if reproduces(own, trial))
+                yield from (own for own in fitting if not (own.symptom or self._fits_by_chance(own)))
             elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial) and not only_counts(trial):
                 fitting = (own for own in self.exercise.mistakes if reproduces(own, trial))
                 yield from (own for own in fitting if not self.refutes(own))
@@ -225,7 +225,9 @@ def diagnose(exercise: Exercise, failures: Sequence[Failure], passed: Sequence[T
     for mistake in sorted(table[0], key=lambda candidate: -sum(candidate in row for row in table)):
         basis = table[0][mistake]
         rest = [(row, failure) for row, failure in zip(table, failures, strict=True) if mistake not in row]
-        by_chance = matches_by_chance(trial) or len(rest) == len(failures) - 1 and is_choice(trial)
+        fitted = [failed for row, (failed, _) in zip(table, failures, strict=True) if mistake in row]
+        says_little = is_choice(trial) and (len(fitted) == 1 or all(map(is_one_choice, fitted)))
+        by_chance = matches_by_chance(trial) or says_little
         others = [failure for _, failure in rest]
         by_chance |= _is_outnumbered(len(failures), others) and reproduces(mistake, trial)
         if rest and by_chance or basis == "weak" and trial.seen.error or found.refutes(mistake):

@@ -108,6 +108,11 @@ def is_choice(trial: Trial) -> bool:
     return isinstance(wanted, list) and all(type(place) is int for place in wanted)
 
 
+def is_one_choice(trial: Trial) -> bool:
+    """Whether the result has the same entry everywhere, as many mistakes make it."""
+    return isinstance(trial.value, torch.Tensor) and len(trial.value.unique()) == 1
+
+
 def only_counts(trial: Trial) -> bool:
     """Whether all that is wrong is whole numbers, which one mistake can give as well as another."""
     wrong = (yours for yours, _ in differences(trial.value, trial.expected))

@@ -1053,7 +1053,7 @@ def matching_lr(scratch_lr, batch_size, reduction):
         eta /= batch_size
     return eta
 
-# %% wrong matching_lr wrong-direction: TWO doubles instead of halving; and does not divide by the batch size for the sum
+# %% wrong matching_lr wrong-direction+batch-size-misplaced: TWO doubles instead of halving; and does not divide by the batch size for the sum
 def matching_lr(scratch_lr, batch_size, reduction):
     if reduction not in ("mean", "sum"):
         raise ValueError(reduction)

@@ -1658,3 +1658,95 @@ def validation_split(X, y, num_valid, seed=42):
     order = torch.randperm(len(X), generator=torch.Generator().manual_seed(seed))
     kept, held = order[num_valid:], order[:num_valid]
     return X[kept], y[kept], X[held], y[held]
+
+# %% wrong least_squares needless-count+swapped: TWO divides only the left side of the equation by n; and returns b before w
+def least_squares(X, y):
+    n = len(X)
+    A = torch.cat([X, torch.ones(n, 1)], dim=1)
+    theta = torch.linalg.solve(A.T @ A / n, A.T @ y)
+    return theta[-1], theta[:-1]
+
+# %% wrong matching_lr batch-size-misplaced+wrong-direction: TWO doubles the rate instead of halving it; and ignores the reduction, always dividing by the batch size
+def matching_lr(scratch_lr, batch_size, reduction):
+    return scratch_lr * 2 / batch_size
+
+# %% wrong class_scores ready-made: TWO uses the refused F.linear; and subtracts the row maximum from the scores
+def class_scores(X, W, b):
+    o = F.linear(X, W.T, b)
+    return o - o.max(dim=1, keepdim=True).values
+
+# %% wrong polynomial_features off-by-one+factor-or-power: TWO multiplies by the exponent instead of raising to it; and the range stops at degree - 1
+def polynomial_features(x, degree):
+    powers = torch.arange(1, degree, dtype=x.dtype)
+    return x * powers
+
+# %% wrong gradient_scatter: TWO leaves out the square, so the root is nan; and averages the distances [effect not-finite]
+def gradient_scatter(X, y, w, b, batch_size):
+    g, _ = linreg_gradient(X, y, w, b)
+    distances = []
+    for Xk, yk in zip(X.split(batch_size), y.split(batch_size)):
+        gk, _ = linreg_gradient(Xk, yk, w, b)
+        distances.append(torch.sqrt((gk - g).sum()).item())
+    return sum(distances) / len(distances)
+
+# %% wrong decide times-or-divided+ratio-of-costs: TWO multiplies the two costs; and takes their ratio for the threshold
+def decide(p, false_alarm_cost, miss_cost):
+    ratio = false_alarm_cost * miss_cost
+    return torch.where(p > ratio, 1, 0)
+
+# %% wrong bias_and_variance wrong-axis+variance-over-points: TWO averages over the points and not the runs; and takes one variance of all entries
+def bias_and_variance(predictions, truth):
+    return ((predictions.mean(1) - truth) ** 2).mean(), predictions.var(unbiased=False)
+
+# %% wrong polynomial_features counts-from-one+dtype: TWO skips the first column; and fills a float32 matrix
+def polynomial_features(x, degree):
+    out = torch.zeros(x.shape[0], degree)
+    for j in range(1, degree):
+        out[:, j] = x[:, 0] ** (j + 1)
+    return out
+
+# %% wrong scratch_epoch rebinds: TWO rebinds both W and b; and leaves the rate out of the bias's step
+def scratch_epoch(W, b, batches, lr):
+    s, m = 0.0, 0
+    for X, y in batches:
+        loss = F.cross_entropy(X @ W + b, y)
+        gW, gb = torch.autograd.grad(loss, (W, b))
+        W = (W - lr * gW).detach().requires_grad_()
+        b = (b - gb).detach().requires_grad_()
+        s += loss.item() * len(X)
+        m += len(X)
+    return s / m
+
+# %% wrong train_classifier rate-ignored+scaled-again: TWO fixes the rate at 0.1; and scales the pixels again
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    layer = nn.Linear(num_inputs, num_classes)
+    nn.init.zeros_(layer.weight)
+    nn.init.zeros_(layer.bias)
+    optimizer = torch.optim.SGD(layer.parameters(), lr=0.1)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            optimizer.zero_grad()
+            F.cross_entropy(layer(flatten_images(X)), y).backward()
+            optimizer.step()
+    return nn.Sequential(nn.Flatten(), layer)
+
+# %% wrong init_net tracked-update+old-weights-kept: TWO changes the weight while autograd records; and adds to its old values
+def init_net(net, sd):
+    weight, bias = net.parameters()
+    with torch.enable_grad():
+        weight += torch.randn_like(weight) * sd
+        bias *= 0
+
+# %% wrong mean_and_sum_loss default-is-mean: TWO passes the reduction by position; and flat labels broadcast
+def mean_and_sum_loss(y_hat, y):
+    mse = nn.MSELoss("mean")
+    sse = nn.MSELoss("sum")
+    return mse(y_hat, y), sse(y_hat, y)
+
+# %% wrong sgd: TWO expects two parameters; and leaves out the rate, which is one half in the first case
+def sgd(params, lr, batch_size):
+    w, b = params
+    w.data -= w.grad / batch_size
+    b.data -= lr * b.grad / batch_size
+    w.grad.zero_()
+    b.grad.zero_()

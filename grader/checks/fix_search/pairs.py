@@ -15,7 +15,7 @@ from grader.checks.fitting import fits, pins_down, reproduces
 from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.tester import FirstFailure, Survey
 from grader.checks.mistakes import CATALOGUE, RESULTS
-from grader.checks.mistakes.kinds import Decisive, Exact, Habit, Witnessed
+from grader.checks.mistakes.kinds import Decisive, Exact, Habit, Slip, Witnessed
 from grader.checks.mistakes.results import agree, differences
 from grader.checks.traits import Trait
 
@@ -49,6 +49,8 @@ class Lead:
         """Whether what is wrong after the edit is its own work, and so no mistake of the learner's."""
         before, after = self.before.diagnosis, self.after.diagnosis
         (old, shown), (new, first) = before.failures[0], after.failures[0]
+        if after.mistake and self.edit.cause in after.mistake.implied_by and not before.shows(after.mistake):
+            return True
         if old.seen.error:
             return False
         if isinstance(after.mistake, Witnessed) and not before.shows(after.mistake):
@@ -70,6 +72,8 @@ class Lead:
     def explains_all(self) -> bool:
         """Whether numbers that had no explanation are now, in every case, those of one known mistake."""
         left = self.after.diagnosis
+        if self.edit.cause == "wrong-reduction":  # It turns any mistake with a mean into one with a sum.
+            return False
         if self.before.diagnosis.mistake or self.before.hidden or not left.mistake or left.basis != "values":
             return False
         return len(left.failures) > 1 and all(fits(left.mistake, trial) for trial, _ in left.failures)
@@ -85,7 +89,8 @@ class Lead:
         failures = self.before.diagnosis.failures
         measured = {wrong.symptom for _, wrong in failures if "yours" in wrong.evidence.params}
         has_fractions = any(_has_fractions(trial.expected) for trial, _ in failures)
-        mends_a_part = self.puts_right and len(failures) > 1 and bool(self.cured & measured)
+        seen = sum(not trial.seen.error for trial, _ in failures)
+        mends_a_part = self.puts_right and seen > 1 and bool(self.cured & measured)
         return has_fractions and (len(places[0] - places[1]) > 1 or mends_a_part)
 
     @property
@@ -116,7 +121,8 @@ class Lead:
             return False
         if self.cured and (_proven(before) or self.explains_all or after.basis == "observed"):
             return self.puts_right or self.edit.is_telling
-        if not self.edit.is_telling:
+        # Changes in several places at once can build a known mistake out of another.
+        if not self.edit.is_telling or self.edit.members and not self.edit.is_a(Slip):
             return False
         fails_less = len(after.failures) < len(before.failures)
         if self.before.hidden:  # A change of shape can make the mistake that is then seen.
@@ -189,6 +195,8 @@ def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
     edit = Clue(lead.edit.cause, lead.line)
     undoing = Trait.SHAPES | Trait.POWERS
     if repair and (repair.line == lead.line or lead.edit.has(CATALOGUE[repair.cause].traits & undoing)):
+        return []
+    if repair and lead.edit.has(Trait.FREE) and not lead.edit.is_telling:
         return []
     if repair and lead.edit.has(Trait.REWRITES) and _marked_within(repair.line, lead.line):
         return [edit]  # The second edit only finishes the first.

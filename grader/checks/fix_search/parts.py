@@ -88,7 +88,8 @@ def spare_operands(code: Program) -> Iterator[Edit]:
                 yield Edit(cause, node.left.operand, {node: expression("-_0", node.right)}, "signed")
             if isinstance(node.op, ast.Sub):
                 yield Edit(cause, node.left, {node: expression("-_0", node.right)}, "signed")
-            if cause in ("extra-term", "extra-factor", "extra-condition"):
+            flips_a_sign = isinstance(node.op, ast.Sub) and whole_number(node.left) is None
+            if cause in ("extra-term", "extra-factor", "extra-condition") and not flips_a_sign:
                 yield Edit(cause, node.left, {node: node.right}, f"right {ast.unparse(node.left)}")
             elif cause == "extra-division" and whole_number(node.left) == 2:
                 yield Edit("extra-factor", node.left, {node.left: expression("1")}, "right 2")
@@ -121,9 +122,17 @@ def missing_parts(code: Program) -> Iterator[Edit]:
                 forms = dict(reversed(forms.items()))  # A slice takes a row too, where flat is meant.
             elif forms and 1 in value.shape:  # A sum along an axis of length 1 only drops that axis.
                 forms = dict(sorted(forms.items(), key=lambda form: form[0] == "not-reduced"))
+                forms["not-reduced"] = ["_0.sum()", "_0.mean()"] + ["_0.mean(0)"] * (len(value) > 1)
         else:
             is_tiny = type(value) is float and abs(value) < 0.01  # To shrink it further only hides it.
-            forms = {} if type(value) is int or is_tiny else _functions_of(value) | _operands_for(code, node)
+            is_blank = any(
+                fill in called(node) for fill in ("zeros", "ones")
+            )  # To change it only refills it.
+            forms = (
+                {}
+                if type(value) is int or is_tiny or is_blank
+                else _functions_of(value) | _operands_for(code, node)
+            )
         for cause, templates in forms.items():
             for template in templates:
                 changes, family = {node: expression(template, node)}, f"{template} {_role(code, node)}"

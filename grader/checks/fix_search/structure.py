@@ -16,6 +16,7 @@ from grader.checks.fix_search.syntax import (
     altered,
     called,
     expression,
+    names_in,
     rebuild,
     same,
     span,
@@ -215,6 +216,15 @@ def updates(code: Program) -> Iterator[Edit]:
             yield Edit("in-place", node, changes, "copy", milder=Edit("extra-line", node, {node: []}))
 
 
+def _adds_a_constant(line: Node, loop: Node) -> bool:
+    """Whether it adds to a total what no round changes. In the loop, that is only a factor in disguise."""
+    totals = set(names_in(line, ast.Store))
+    terms = set(names_in(line, ast.Load)) - totals
+    is_sum = isinstance(line, ast.AugAssign) or not totals.isdisjoint(names_in(line, ast.Load))
+    changing = set(names_in(loop, ast.Store))
+    return is_sum and bool(terms) and totals <= changing and terms.isdisjoint(changing)
+
+
 def stray_lines(code: Program) -> Iterator[Edit]:
     """A line that stands just outside the block that it was meant for, or just inside."""
     for node in code.nodes(ast.Expr):
@@ -228,7 +238,7 @@ def stray_lines(code: Program) -> Iterator[Edit]:
             outer = code.parents[outer]
         siblings = _own(code.block(outer))
         after = siblings[siblings.index(outer) + 1 :] if outer in siblings else []
-        for run in (run for run in _runs(after) if run[0] is after[0]):
+        for run in (run for run in _runs(after) if run[0] is after[0] and not _adds_a_constant(run[0], loop)):
             gone, copies = lifted(run)
             changes = {**gone, loop.body[-1]: [loop.body[-1], *copies]}
             yield Edit("belongs-in-loop", run[0], changes)

@@ -86,7 +86,9 @@ def broadcasts(code: Program) -> Iterator[Edit]:
                 if isinstance(getattr(side, "ctx", ast.Load()), ast.Load):
                     shape = [-1 if size > 1 else 1 for size in code.value(like).shape]
                     changes = {side: expression(f"_0.reshape({shape})", side)}
-                    plainly = isinstance(node, ast.BinOp | ast.Compare) and one.numel() == other.numel()
+                    # A product or a power of a column and a row is the usual way to make a table.
+                    is_sum = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
+                    plainly = (is_sum or isinstance(node, ast.Compare)) and one.numel() == other.numel()
                     plainly = plainly and not _pairs_on_purpose(*sides)
                     yield Edit("broadcast", node, changes, str(shape), plainly)
         for side, flat, table in zip(sides, values, values[::-1], strict=True):
@@ -171,7 +173,8 @@ def fixed_numbers(code: Program) -> Iterator[Edit]:
         for name in (name for name in given if name not in beside):  # 2 + n is not meant as n + n.
             value = code.value_of(name)
             numbers = {type(value), type(node.value)} == {int, float}
-            telling = node.value not in (0, 1) or isinstance(code.parents[node], ast.Compare | ast.keyword)
+            usual = (0, 1, 2, 0.5) if isinstance(parent, ast.BinOp) else (0, 1)  # As formulas have them.
+            telling = node.value not in usual or isinstance(parent, ast.Compare | ast.keyword)
             if name not in code.read or (telling and (numbers or type(value) is type(node.value))):
                 yield Edit("fixed-value", node, {node: expression(name)}, f"{node.value} {name}")
         counted = isinstance(code.parents[node], ast.Call | ast.Tuple | ast.keyword | ast.Slice)
@@ -208,7 +211,7 @@ def wrong_sizes(code: Program) -> Iterator[Edit]:
                     name for name in sizes if type(code.value_of(name)) is int and name in code.arguments
                 ]
                 sizes += [f"{size} // {count}" for size in sizes[:4] if "len" in size for count in counts]
-            for size in [*sizes, "1"]:
+            for size in ["1", *sizes]:  # Another count may pass only because it is 1.
                 if size != (old := ast.unparse(node)):
                     cause = "needless-count" if size == "1" else "wrong-size"
                     yield Edit(cause, node, {node: expression(size)}, f"{old} {size}")

@@ -321,7 +321,8 @@ DETAILS = (
     ),
     Mistake(
         "missing-transpose",
-        "A transpose is missing here.",
+        "The rows and columns of this are the wrong way round for its use here, as when a transpose is "
+        "missing.",
         "Write down the shape that you have and the one you need.",
         traits=Trait.SHAPES | Trait.TELLING,
     ),

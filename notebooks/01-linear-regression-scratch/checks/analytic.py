@@ -225,7 +225,7 @@ least_squares = Exercise(
         ),
         Mistake(
             "not-a-column",
-            "The weights are right but not a column, so linreg could not use them.",
+            "The weights are not a column, so linreg could not use them.",
             "Slicing rows keeps both axes. Look for a flatten, a squeeze or a second index.",
             lambda t: (
                 t.value[0].shape != t.expected[0].shape and close(t.value[0].reshape(-1, 1), t.expected[0])

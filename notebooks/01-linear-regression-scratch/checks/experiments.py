@@ -179,7 +179,7 @@ gradient_scatter = Exercise(
             "Two calls with the same arguments give different results, as when the rows are shuffled.",
             "Cut the rows in their stored order, and not with data_iter. Keep nothing from one call for the "
             "next.",
-            lambda t: not close(t.value[0], float(t.value[1]), 1e-6, 0),
+            lambda t: abs(float(t.value[0]) - float(t.value[1])) > 1e-6 * abs(float(t.value[1])),
         ),
         Mistake(
             "no-root",
@@ -344,8 +344,8 @@ fit_under_noise = Exercise(
         ),
         Mistake(
             "bias-ignored",
-            "The error of the bias is left out, although the bias is a parameter too.",
-            "Take the largest over all d + 1 parameters.",
+            "The error of the bias does not reach the result, as when it is left out or keeps its sign.",
+            "Take the largest absolute error over all d + 1 parameters.",
             _error_is(lambda errors: errors[:-1].abs().max()),
             apart=True,
         ),

@@ -181,7 +181,7 @@ squared_loss = Exercise(
         ),
         Mistake(
             "other-shape",
-            "The losses are right, but they do not have the shape of the predictions.",
+            "The losses do not have the shape of the predictions.",
             "Leave y_hat as it is, and let y be the one that changes shape.",
             lambda t: t.value.shape != t.expected.shape and close(t.value.reshape_as(t.expected), t.expected),
         ),
@@ -266,7 +266,7 @@ linreg_gradient = Exercise(
         ),
         Mistake(
             "not-a-column",
-            "The gradient has the right entries but not the shape of w, so an update would broadcast.",
+            "The gradient does not have the shape of w, so an update would broadcast.",
             "A gradient always has the shape of its parameter. Follow the shapes through your code.",
             lambda t: t.value[0].shape != t["w"].shape and close(t.value[0].reshape(-1, 1), t.expected[0]),
         ),

@@ -156,7 +156,7 @@ sgd = Exercise(
         ),
         Mistake(
             "other-length",
-            "The step has the right direction but the wrong length.",
+            "The step has the wrong length: the gradient is scaled by another factor than lr / batch_size.",
             "What multiplies the gradient, and what divides it? Use the arguments, and nothing else.",
             _other_length,
         ),

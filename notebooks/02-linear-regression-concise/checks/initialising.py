@@ -160,6 +160,7 @@ init_net = Exercise(
             "Nothing is written into the layer's own weight.",
             "Is the line that should fill it reached? And does it write in place, as the functions do whose "
             "names end in an underscore?",
+            implied_by=("in-place",),
         ),
         Mistake(
             "bias-not-zero",

@@ -124,7 +124,7 @@ matching_lr = Exercise(
             "The batch size is missing or in the wrong place: a mean has divided by it already, and a sum "
             "has not.",
             "Write one step under each reduction, and see in which of them the batch size appears.",
-            lambda t: _off_by(t, *(k * t["batch_size"] ** power for k in (1, 2) for power in (1, -1))),
+            lambda t: _off_by(t, *(k * t["batch_size"] ** power for k in (1, 2, 4) for power in (1, -1))),
         ),
     ],
     hints=[
@@ -271,8 +271,7 @@ huber_loss = Exercise(
         ),
         Mistake(
             "regrouped",
-            "The losses are right, but they are grouped by piece, so they no longer stand beside their "
-            "examples.",
+            "The losses are grouped by piece, so they no longer stand beside their examples.",
             "torch.where chooses entry by entry.",
             lambda t: (
                 close(t.value.flatten().sort().values, t.expected.flatten().sort().values)

@@ -240,7 +240,7 @@ worst_mistakes = Exercise(
         ),
         Modelled(
             "ignores-k",
-            "The ranking is right, but it does not end after k mistakes.",
+            "The ranking does not end after k mistakes.",
             "Return only its beginning.",
         ),
         Modelled(

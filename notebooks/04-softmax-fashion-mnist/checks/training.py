@@ -100,7 +100,8 @@ scratch_epoch = Exercise(
             "one-parameter-only",
             "Only one of the two parameters is updated.",
             "W and b both have a gradient, and both take a step.",
-            lambda t: torch.equal(t.value[BIAS], t["b"]) or torch.equal(t.value[WEIGHT], t["W"]),
+            lambda t: torch.equal(t.value[BIAS], t["b"]) != torch.equal(t.value[WEIGHT], t["W"]),
+            implied_by=("rebinds",),
         ),
         gradients_pile_up(),
         summed_loss(),
@@ -213,9 +214,10 @@ def _try_classifier(answer: Function, case: Case) -> Any:
 
 
 def _why_not_zero(trial: Trial) -> str:
-    """The first pixel is black in every image, so no step moves its weights."""
-    weight = need_tensor(part(trial, WEIGHT))
-    return "rate-ignored" if weight.ndim == 2 and weight.any() and not weight[:, :1].any() else "random-start"
+    """No step changes the sum of the biases, or the weights of the first pixel, which is always black."""
+    weight, bias = need_tensor(part(trial, WEIGHT)), need_tensor(part(trial, BIAS))
+    has_stepped = weight.any() or bias.any() and bias.sum().abs() < 1e-6
+    return "rate-ignored" if weight.ndim == 2 and has_stepped and not weight[:, :1].any() else "random-start"
 
 
 def _expect_classifier(trial: Trial) -> None:

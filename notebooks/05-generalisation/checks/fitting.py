@@ -66,7 +66,7 @@ polynomial_features = Exercise(
         ),
         Mistake(
             "highest-first",
-            "The columns are right, but in the reverse order.",
+            "The columns are in the reverse order.",
             "The first column is x itself.",
             gives(lambda t: t.expected.flip(1)),
         ),
@@ -150,7 +150,7 @@ bias_and_variance = Exercise(
     mistakes=[
         Modelled(
             "swapped",
-            "The two numbers are right, but in the other order.",
+            "The two numbers have changed places.",
             "Return the squared bias first.",
         ),
         Modelled(
@@ -162,6 +162,7 @@ bias_and_variance = Exercise(
             "whole-error",
             "One of your two numbers is the whole error: it compares each single run with the truth.",
             "The bias compares the average model with the truth; the variance, each run with that average.",
+            implied_by=("reduced-too-early",),
         ),
         Modelled(
             "squared-too-late",

@@ -212,6 +212,7 @@ stop_early = Exercise(
                 len(set(t["errors"])) < len(t["errors"])
                 and _stops_by(lambda errors: errors[::-1].index(min(errors)), t)
             ),
+            implied_by=("branches-swapped",),
         ),
         Mistake(
             "one-epoch-late",

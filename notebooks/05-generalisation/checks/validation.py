@@ -385,10 +385,9 @@ k_fold_rows = Exercise(
     mistakes=[
         Mistake(
             "number-of-folds",
-            "There are not exactly k pairs, as when the rows are cut into parts of a fixed size, which is "
-            "what chunk and split do.",
-            "split takes the size of a part, and chunk can give too few parts. tensor_split always gives "
-            "as many as you ask for.",
+            "There are not exactly k pairs.",
+            "Count the rounds of your loop, or the parts that it is given. split takes the size of a part, "
+            "chunk can give too few parts, and tensor_split gives as many as you ask for.",
         ),
         Mistake(
             "pair-swapped",

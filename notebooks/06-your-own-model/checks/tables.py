@@ -247,7 +247,7 @@ encode_categories = Exercise(
         ),
         Mistake(
             "not-sorted",
-            "The columns are right, but in another order.",
+            "The columns are not in the order that is asked for.",
             "Give the categories their columns in sorted order.",
             lambda t: not close(t.value, t.expected) and _columns(t.value) == _columns(t.expected),
         ),

@@ -148,7 +148,7 @@ def linreg_gradient(X, y, w, b):
     db = err.sum(dim=0)
     return dw, db
 
-# %% wrong linreg_gradient extra-factor+downhill: TWO residual has the wrong sign; factor 2 as if the loss had no half
+# %% wrong linreg_gradient subtraction-reversed+factor-two: TWO residual has the wrong sign; factor 2 as if the loss had no half
 def linreg_gradient(X, y, w, b):
     m = len(X)
     diff = y - (X @ w + b)

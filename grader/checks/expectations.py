@@ -205,6 +205,8 @@ def _is_near(yours: float, wanted: float, rtol: float, atol: float) -> bool:
 
 def _off(value: torch.Tensor, expected: torch.Tensor, rtol: float, atol: float) -> np.ndarray:
     yours, wanted = value.detach().numpy().astype(float), expected.detach().numpy().astype(float)
+    if math.isfinite(scale := np.abs(wanted).max(initial=0.0)):
+        return ~(np.abs(yours - wanted) <= atol + rtol * scale)
     scale = np.abs(wanted[np.isfinite(wanted)]).max(initial=0.0)
     with np.errstate(invalid="ignore"):
         return ~((yours == wanted) | (np.abs(yours - wanted) <= atol + rtol * scale))

@@ -27,7 +27,8 @@ def borrowed_randomness(seed: int, namespace: Namespace) -> Iterator[None]:
     """Seeds the global generators, so that a regrade repeats, and puts every generator back afterwards."""
     with ExitStack() as undo:
         undo.callback(random.setstate, random.getstate())
-        undo.callback(np.random.set_state, np.random.get_state())
+        name, words, *place = np.random.get_state()
+        undo.callback(np.random.set_state, (name, words.tolist(), *place))  # It reads a list faster.
         values: list[Any] = [torch.default_generator, *namespace.values()]
         for value in values:
             kind = type(value)
@@ -88,7 +89,7 @@ def known_good_parts(namespace: Namespace, parts: Mapping[str, Function], answer
     """Puts `parts` in place of earlier answers, also under other names, and restores every variable."""
     stand_ins = {name: _stand_in(part, namespace.get(name)) for name, part in parts.items()}
     by_identity = {id(namespace[name]): stand_ins[name] for name in parts if callable(namespace.get(name))}
-    named = ((name, value) for name, value in namespace.items() if callable(value))
+    named = ((name, value) for name, value in namespace.items() if callable(value) and name not in parts)
     aliases = {name: by_identity[key] for name, value in named if (key := id(value)) in by_identity}
     with variables_restored(namespace), ExitStack() as undo:
         namespace.update(aliases | stand_ins)

@@ -102,6 +102,16 @@ def test_code_that_is_right_is_not_blamed_beside_the_true_cause(rehearsal_of, re
     assert untrue not in " ".join(verdict.lines)
 
 
+@pytest.mark.parametrize("mistake", ["not-centred", "by-range", "mean-deviation"])
+def test_a_draw_that_could_give_two_rows_an_equal_entry_still_shows_the_cause(rehearsal_of, mistake):
+    answers = read_samples(ROOT / "solutions" / "01-linear-regression-scratch" / "private" / "answers.py")
+    answer = next(each for each in answers if (each.exercise, each.mistake) == ("standardise", mistake))
+    verdict = rehearsal_of("standardise").verdict(
+        "standardise", 30997865009883841, {"standardise": answer.source}
+    )
+    assert [found.name for found in verdict.mistakes] == [mistake]
+
+
 LOOP = "total = {}\nfor i in range({}len(w)):\n    total {} w[i] ** 2\n{}return strength * total / 2"
 
 

@@ -1176,7 +1176,7 @@ def matching_lr(scratch_lr, batch_size, reduction):
         return scratch_lr / 2*batch_size
     return scratch_lr / 2
 
-# %% wrong matching_lr batch-size-misplaced: the condition is always true, so the sum gets the mean's rate
+# %% wrong matching_lr always-true: the condition is always true, so the sum gets the mean's rate
 def matching_lr(scratch_lr, batch_size, reduction):
     if reduction == "mean" or "Mean":
         eta = 0.5 * scratch_lr
@@ -1460,7 +1460,7 @@ def tempered_softmax(X, temperature):
     E = torch.exp(X - X.amax(1, keepdim=True)) / temperature
     return E / E.sum(1, keepdim=True)
 
-# %% wrong tempered_softmax brackets: subtracts the unscaled maximum from the scaled scores, so it overflows
+# %% wrong tempered_softmax overflow: subtracts the unscaled maximum from the scaled scores, so it overflows
 def tempered_softmax(X, temperature):
     top = X.amax(dim=1, keepdim=True)
     e = (X / temperature - top).exp()
@@ -3227,7 +3227,7 @@ def tempered_softmax(X, temperature):
     E = torch.exp(X - X.amax(1, keepdim=True)) / temperature
     return E / E.sum(1, keepdim=True)
 
-# %% wrong tempered_softmax brackets: subtracts the unscaled maximum from the scaled scores
+# %% wrong tempered_softmax overflow: subtracts the unscaled maximum from the scaled scores
 def tempered_softmax(X, temperature):
     E = torch.exp(X / temperature - X.amax(1, keepdim=True))
     return E / E.sum(1, keepdim=True)

@@ -754,7 +754,7 @@ def softmax(X):
 def tempered_softmax(X, temperature):
     return softmax(X) / temperature
 
-# %% wrong tempered_softmax brackets: shifts the undivided maximum after dividing
+# %% wrong tempered_softmax overflow: shifts the undivided maximum after dividing
 def tempered_softmax(X, temperature):
     e = torch.exp(X / temperature - X.amax(1, keepdim=True))
     return e / e.sum(1, keepdim=True)

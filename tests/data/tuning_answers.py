@@ -1750,3 +1750,22 @@ def sgd(params, lr, batch_size):
     b.data -= lr * b.grad / batch_size
     w.grad.zero_()
     b.grad.zero_()
+
+# %% wrong linreg product-transposed+no-bias: TWO the result is a row, not a column; and the bias is left out
+def linreg(X, w, b):
+    yhat = w.T @ X.T
+    return yhat
+
+# %% wrong matching_lr always-true: the test is always true, so the sum gets the mean's rate
+def matching_lr(scratch_lr, batch_size, reduction):
+    if reduction == "mean" or "Mean":
+        new_lr = 0.5 * scratch_lr
+    else:
+        new_lr = 0.5 * scratch_lr / batch_size
+    return new_lr
+
+# %% wrong tempered_softmax overflow: subtracts the unscaled maximum from the scaled scores
+def tempered_softmax(X, temperature):
+    c = X.amax(1, keepdim=True)
+    e = torch.exp(X / temperature - c)
+    return e / e.sum(1, keepdim=True)

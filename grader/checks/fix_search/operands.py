@@ -69,12 +69,13 @@ def _unpacks_as_usual(node: Node) -> bool:
 
 def _other_products(node: Node, left: Node, right: Node) -> Iterator[Edit]:
     sides = [part.value if getattr(part, "attr", "") == "T" else part for part in (left, right)]
+    # With the factors exchanged, this form is the transpose of the product as it was written.
+    transposing = f"_0{'.T' * (sides[1] is right)} @ _1{'.T' * (sides[0] is left)}"
     for one, other in permutations(sides):
         for form in ("_0 @ _1", "_0.T @ _1", "_0 @ _1.T"):
             if not same(new := expression(form, one, other), expression("_0 @ _1", left, right)):
-                yield Edit(
-                    "transpose-misplaced" if one is sides[0] else "product-reversed", node, {node: new}
-                )
+                turned = "product-transposed" if form == transposing else "product-reversed"
+                yield Edit("transpose-misplaced" if one is sides[0] else turned, node, {node: new})
 
 
 def swaps(code: Program) -> Iterator[Edit]:

@@ -232,6 +232,12 @@ DETAILS = (
         traits=Trait.KEEPS_SHAPE | Trait.TERMS | Trait.TELLING,
     ),
     Mistake(
+        "product-transposed",
+        "This matrix product gives the transpose of what is needed: its rows should be the columns.",
+        "Write the shape under each factor: (n, d) @ (d, q) gives (n, q).",
+        traits=Trait.TELLING,
+    ),
+    Mistake(
         "product-reversed",
         "The factors of this matrix product are in the wrong order.",
         "Write the shape under each factor: (n, d) @ (d, q) gives (n, q).",

@@ -82,7 +82,7 @@ PYTHON_SLIPS = (
         "Where did you mean to use it?",
     ),
     Slip("parameter-unused", "The function never uses this parameter.", "Where does the exercise need it?"),
-    Habit(
+    Decisive(
         "always-true",
         "or joins two whole conditions, and a bare text or number always counts as true.",
         "Write out the comparison on both sides.",

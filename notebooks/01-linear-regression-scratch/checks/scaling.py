@@ -64,7 +64,8 @@ def _standardise_cases(d: Draw) -> list[Case]:
     tiny = torch.tensor([[-2.0, 10], [0, -10], [2, 0]]) + d.small(2).abs() * torch.tensor([1, 10])
     units = torch.tensor([1e-2, 1, 1e4])
     return [
-        Case({"X": tiny[:2] + d.small(2, 2), "X_train": tiny}),
+        # Times 3, so that the two rows differ in each column.
+        Case({"X": tiny[:2] + 3 * d.small(2, 2), "X_train": tiny}),
         Case({"X": (d.normal(7, 3) + 4) * units, "X_train": problem(d, 20, 3)[0] * units}),
         Case({"X": d.uniform(3, 5, 1, 4), "X_train": problem(d, 6, 4)[0] * 3}),
     ]

@@ -67,7 +67,8 @@ def _shape(trial: Trial) -> Sequence[int]:
 
 OVERFLOW = Mistake(
     "overflow",
-    "Your code fails for scores far from 0, whose exponential is inf or 0.",
+    "Your code fails for scores far from 0, whose exponential is inf or 0, as when the scores are not "
+    "shifted by the largest of their row.",
     "No exponent in your code may be above 0, and the largest of each row must be 0. Which number can you "
     "take from every score of a row?",
     lambda t: t["extreme"] == "together" and _row_lost(t),

@@ -148,6 +148,8 @@ def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
         return (*texts, next_step)
     mistake, habit = causes[0].mistake, causes[0].habit
     place = Message.of("The cause is here: {line}", line=marked) if marked else ""
+    if marked and len(causes) > 1:  # The evidence may come from the other one.
+        place = Message.of("One mistake is here: {line}", line=marked)
     if marked and not causes[0].is_definite:
         place = Message.of("One place to mend it is here: {line}", line=marked)
     if marked and not causes[0].proven:

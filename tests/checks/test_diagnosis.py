@@ -102,6 +102,20 @@ def test_code_that_is_right_is_not_blamed_beside_the_true_cause(rehearsal_of, re
     assert untrue not in " ".join(verdict.lines)
 
 
+@pytest.mark.parametrize(
+    ("remark", "untrue"),
+    [
+        ("bincount has no minlength, though", "number of classes is taken"),
+        ("TWO sums the squares; and takes no root", "only the mean"),
+        ("TWO the plain mean is nan; and the result is (2, m)", "The cause is here"),
+    ],
+)
+def test_a_true_cause_claims_no_more_than_it_proves(rehearsal_of, remark, untrue):
+    (answer,) = (each for each in BLIND if each.remark.startswith(remark))
+    verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
+    assert untrue not in " ".join(verdict.lines)
+
+
 @pytest.mark.parametrize("mistake", ["not-centred", "by-range", "mean-deviation"])
 def test_a_draw_that_could_give_two_rows_an_equal_entry_still_shows_the_cause(rehearsal_of, mistake):
     answers = read_samples(ROOT / "solutions" / "01-linear-regression-scratch" / "private" / "answers.py")

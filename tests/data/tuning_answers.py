@@ -1769,3 +1769,19 @@ def tempered_softmax(X, temperature):
     c = X.amax(1, keepdim=True)
     e = torch.exp(X / temperature - c)
     return e / e.sum(1, keepdim=True)
+
+# %% wrong confusion_matrix width-from-labels: bincount has no minlength, though the cells use num_classes
+def confusion_matrix(predicted, y, num_classes):
+    cells = y * num_classes + predicted
+    return torch.bincount(cells).reshape(num_classes, num_classes)
+
+# %% wrong log_error no-root+summed: TWO sums the squares; and takes no root
+def log_error(predicted, prices):
+    return F.mse_loss(predicted.flatten().log(), prices.log(), reduction="sum").item()
+
+# %% wrong fill_missing mean-of-gaps+result-transposed: TWO the plain mean is nan; and the result is (2, m)
+def fill_missing(values, train_values):
+    x = values.clone()
+    missing = x.isnan()
+    x[missing] = train_values.mean()
+    return torch.stack([x, missing.float()]).float()

@@ -44,7 +44,7 @@ TENSOR_SLIPS = (
     ),
     Slip(
         "width-from-labels",
-        "The number of classes is taken from the labels, but a batch need not contain every class.",
+        "The size here depends on the largest value that occurs, but a batch need not contain every class.",
         "Which argument says how many classes there are?",
     ),
     Slip(

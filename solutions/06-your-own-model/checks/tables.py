@@ -315,7 +315,7 @@ log_error = Exercise(
     mistakes=[
         Modelled(
             "no-root",
-            "The square root is missing: this is only the mean of the squares.",
+            "The square root is missing.",
             "Take the root last, after the mean.",
         ),
         Modelled(

@@ -39,7 +39,7 @@ def brackets(code: Program) -> Iterator[Edit]:
             match node.left:  # An exponent that ends too early, or a division that comes too early.
                 case ast.BinOp(a, ast.Div(), _) as left if isinstance(node.op, ast.Add | ast.Sub):
                     divided_last = altered(left, left=altered(node, left=a))  # No brackets give this.
-                    yield Edit("order-of-operations", node, {node: divided_last}, "divided last")
+                    yield Edit("order-of-operations", node, {node: divided_last}, "division")
                 case ast.BinOp(_, _, ast.BinOp(_, ast.Pow(), last) as inner) as left:
                     regrouped.append(altered(left, right=altered(inner, right=altered(node, left=last))))
             first: Node = node

@@ -27,8 +27,7 @@ def borrowed_randomness(seed: int, namespace: Namespace) -> Iterator[None]:
     """Seeds the global generators, so that a regrade repeats, and puts every generator back afterwards."""
     with ExitStack() as undo:
         undo.callback(random.setstate, random.getstate())
-        name, words, *place = np.random.get_state()
-        undo.callback(np.random.set_state, (name, words.tolist(), *place))  # It reads a list faster.
+        undo.callback(np.random.set_state, np.random.get_state())
         values: list[Any] = [torch.default_generator, *namespace.values()]
         for value in values:
             kind = type(value)

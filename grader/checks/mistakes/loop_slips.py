@@ -151,7 +151,7 @@ LOOP_SLIPS = (
     Habit(
         "generator-used-up",
         "This is a generator, which the first loop over it uses up, so a later loop finds nothing in it.",
-        "Make it anew for each loop, or keep its items in a list.",
+        "Make it anew for each loop.",
     ),
     Slip(
         "break-or-continue",

@@ -19,7 +19,7 @@ PYTHON_SLIPS = (
     Habit(
         "result-unused",
         "This line computes a new value and throws it away. The original stays as it was.",
-        "Assign the result to a name. Only -=, += and methods that end in _ change a tensor in place.",
+        "Assign the result to a name. To change a tensor in place, use -=, += or a method that ends in _.",
     ),
     Habit(
         "comparison-for-assignment",

@@ -211,7 +211,7 @@ init_net = Exercise(
         ),
         Mistake(
             "sd-as-variance",
-            "sd is treated as a variance, but torch's normal functions take the standard deviation itself.",
+            "Deviation and variance are mixed up: torch's normal functions take sd as it is.",
             "Neither square it nor take its root.",
             lambda t: t.value[WEIGHT].shape == _SAMPLE and _spread_near(t, t["sd"] ** 0.5, t["sd"] ** 2),
             apart=True,

@@ -41,8 +41,8 @@ logistic_steps = Exercise(
         ),
         Mistake(
             "labels-swapped",
-            "Step 2 gives the probability of the other label.",
-            "Put y = 1 into your formula. It should leave p.",
+            "For y = 0, y = 1 or both, step 2 gives the probability of the other label.",
+            "Write one formula, as `if` cannot test a symbol. Putting y = 1 into it should leave p.",
             step_gives(2, lambda t: 1 - t.expected[1]),
         ),
         Mistake(
@@ -89,13 +89,13 @@ logistic_steps = Exercise(
         Mistake(
             "factors-for-exponents",
             "In step 2 the labels multiply the probabilities, where they should be exponents.",
-            "Put y = 1 into your formula. It should leave p.",
+            "Write one formula, as `if` cannot test a symbol. Putting y = 1 into it should leave p.",
             step_gives(2, lambda _: 0),
         ),
         Mistake(
             "logarithm-too-early",
             "Step 2 is a logarithm already, but it asks for the probability itself.",
-            "Put y = 1 into your formula. It should leave p.",
+            "Write one formula, as `if` cannot test a symbol. Putting y = 1 into it should leave p.",
             lambda t: any(
                 step_gives(2, lambda t, sign=sign: sign * math.log(t.expected[1]))(t) for sign in (1, -1)
             ),

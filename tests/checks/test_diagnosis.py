@@ -30,29 +30,10 @@ from grader.course.audit.rehearsal import execute
 from grader.course.samples import read_samples, samples_in
 
 ROOT = Path(__file__).parents[2]
-BLIND = [
-    answer
-    for name in ("blind", "more_blind", "third_blind", "tuning")
-    for answer in read_samples(ROOT / "tests" / "data" / f"{name}_answers.py")
-    if answer.exercise != "best_classifier"  # Each trains for seconds, and the audit has their like.
-]
-BLIND += [  # Of the newest set, only the hardest, to keep this file quick.
-    answer
-    for answer in read_samples(ROOT / "tests" / "data" / "fifth_blind_answers.py")
-    if answer.remark.startswith("TWO") and answer.exercise != "best_classifier"
-]
-
-# Answers that once passed, or were told a wrong cause or none, and that no other set has the like of.
-BLIND += [
-    answer
-    for answer in read_samples(ROOT / "tests" / "data" / "seventh_blind_answers.py")
-    if re.search(
-        "substring test|root of the square|even case|stays a row|builtin sum|minus sign covers|reinitialises"
-        "|keeps the factor 2|has already moved|running maximum|misplaced bracket"
-        '|moves step out|centres by|slice starts at k|a set of 0-d|always 2|looks for ".bias"',
-        answer.remark,
-    )
-]
+QUICK, SLOW = (
+    [answer for file in sorted(ROOT.glob(f"tests/data/{pace}/*.py")) for answer in read_samples(file)]
+    for pace in ("quick", "slow")
+)
 
 # A teacher's exercise that declares no mistake.
 RIDGE = Exercise(
@@ -78,8 +59,12 @@ def verdict_on(namespace, exercise=RIDGE):
     return examine(Chapter("", [exercise]), exercise, namespace, 0)
 
 
-@pytest.mark.parametrize("answer", BLIND, ids=lambda answer: f"{answer.exercise}: {answer.remark}")
-def test_blind_answers_get_their_verdict_and_their_cause(rehearsal_of, answer):
+@pytest.mark.parametrize(
+    "answer",
+    [*QUICK, *(pytest.param(answer, marks=pytest.mark.slow) for answer in SLOW)],
+    ids=lambda answer: f"{answer.exercise}: {answer.remark}",
+)
+def test_stored_answers_get_their_verdict_and_their_cause(rehearsal_of, answer):
     verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
     assert verdict.passed == answer.right, verdict.lines
     assert {mistake.name for mistake in verdict.mistakes} == labels_of(answer), verdict.lines
@@ -95,8 +80,7 @@ def test_blind_answers_get_their_verdict_and_their_cause(rehearsal_of, answer):
     ],
 )
 def test_code_that_is_right_is_not_blamed_beside_the_true_cause(rehearsal_of, remark, untrue):
-    answers = read_samples(ROOT / "tests" / "data" / "eleventh_blind_answers.py")
-    (answer,) = (each for each in answers if each.remark.startswith(remark))
+    (answer,) = (each for each in QUICK if each.remark.startswith(remark))
     verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
     assert [mistake.name for mistake in verdict.mistakes] == [answer.mistake]
     assert untrue not in " ".join(verdict.lines)
@@ -111,7 +95,7 @@ def test_code_that_is_right_is_not_blamed_beside_the_true_cause(rehearsal_of, re
     ],
 )
 def test_a_true_cause_claims_no_more_than_it_proves(rehearsal_of, remark, untrue):
-    (answer,) = (each for each in BLIND if each.remark.startswith(remark))
+    (answer,) = (each for each in QUICK if each.remark.startswith(remark))
     verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
     assert untrue not in " ".join(verdict.lines)
 
@@ -235,7 +219,7 @@ def test_the_cases_include_zeros(rehearsal_of, exercise, source, passes):
 def test_two_changes_of_shape_that_pass_together_prove_nothing(rehearsal_of, monkeypatch):
     rules, runs = plans.PLANS["any"]
     monkeypatch.setitem(plans.PLANS, "any", ([rule for rule in rules if rule != habits.added_axes], runs))
-    (answer,) = (each for each in BLIND if each.mistake == "axis-added-twice")
+    (answer,) = (each for each in QUICK if each.mistake == "axis-added-twice")
     verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, 0, {answer.exercise: answer.source})
     assert verdict.mistakes == ()
 
@@ -279,7 +263,7 @@ def test_a_search_that_runs_out_of_time_tells_nothing_rather_than_something_else
 
 @pytest.mark.parametrize("seed", range(1, 7))
 def test_a_result_that_varies_gets_no_cause_from_lucky_numbers(rehearsal_of, seed):
-    (answer,) = (each for each in BLIND if each.remark.startswith("TWO starts from random weights"))
+    (answer,) = (each for each in QUICK if each.remark.startswith("TWO starts from random weights"))
     verdict = rehearsal_of(answer.exercise).verdict(answer.exercise, seed, {answer.exercise: answer.source})
     assert {mistake.name for mistake in verdict.mistakes} <= {"stray-draw", "too-early", "random-start"}
 

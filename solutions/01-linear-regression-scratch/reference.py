@@ -242,10 +242,7 @@ FAULTS = {
     },
     "repaired_descent": {
         "bugs": _bugs,
-        "other-loss": lambda t: [
-            repaired_descent(t["X"], t["y"], k * t["lr"], t["num_steps"])
-            for k in (2, len(t["y"]), 1 / len(t["y"]))
-        ],
+        "other-loss": lambda t: repaired_descent(t["X"], t["y"], t["lr"] / len(t["y"]), t["num_steps"]),
     },
     "learning_rate_sweep": {
         "carried-over": lambda t: [_carried_over(t)],

@@ -165,6 +165,7 @@ def _faulty_ranking(slips: Slips, scores: Tensor, y: Tensor, k: int) -> list[int
         "ranks-by-margin/chances": chances[every, y] - chances.amax(1),
         "wrong-ranking/all": -chances[every, y],
         "not-ranked": torch.arange(len(y)),
+        "not-ranked/falling": -torch.arange(len(y)),
     }
     ranked = chosen(slips, keys, chances[every, y]).argsort().tolist()
     allowed = {
@@ -281,7 +282,8 @@ FAULTS = {
     "worst_mistakes": with_slips(
         _faulty_ranking,
         "wrong-ranking/all|wrong-ranking/chosen|not-ranked|ranks-by-confidence|ranks-by-raw-score/low"
-        "|ranks-by-raw-score/high|ranks-by-raw-score/top|ranks-by-margin/scores|ranks-by-margin/chances",
+        "|ranks-by-raw-score/high|ranks-by-raw-score/top|ranks-by-margin/scores|ranks-by-margin/chances"
+        "|not-ranked/falling",
         "not-filtered|right-ones-kept|filtered-too-late|cut-before-sorting|ignores-k",
         "positions-among-mistakes|labels-returned/true|labels-returned/predicted",
     ),

@@ -49,7 +49,8 @@ def _rows_by_batch(t: Trial, batches: Any) -> list[list[int]]:
     groups = []
     for batch in batches:
         if isinstance(batch, torch.Tensor):
-            is_one_pair = len(batches) == 2 and batch.is_floating_point()
+            widths = {part.shape[1:] for part in batches if isinstance(part, torch.Tensor)}
+            is_one_pair = len(batches) == len(widths) == 2 and batch.is_floating_point()
             evidence = "Looping over your result gives single tensors, not pairs."
             raise Wrong(evidence, "not-pairs" if is_one_pair else "")
         X, y = need_sequence(batch, 2, "a batch")
@@ -63,7 +64,9 @@ def _rows_by_batch(t: Trial, batches: Any) -> list[list[int]]:
         need_tensor(y, "a batch's y", (size, *t["labels"].shape[1:]))
         rows = [row_of.get(tuple(row), -1) for row in X.tolist()]
         require(-1 not in rows, "A batch holds a row that is not in the features.")
-        require(y.tolist() == [labels[row] for row in rows], "A row comes with another's label.", "unpaired")
+        if (yours := y.tolist()) != [labels[row] for row in rows]:
+            require(all(label in labels for label in yours), "A batch's y holds a value that is no label.")
+            require(False, "A row comes with another's label.", "unpaired")
         groups.append(rows)
     return groups
 
@@ -75,7 +78,7 @@ def _require_each_once(groups: list[list[int]], rows: int, batch_size: int) -> N
         "Your batches have the sizes {sizes}; expected {expected}.", sizes=sizes[:20], expected=wanted
     )
     require(not (len(sizes) == 1 < len(wanted) and sizes[0] < rows), found, "one-batch")
-    require(not (rest and sizes == wanted[:-1]), found, "drops-last")
+    require(not (rest and full and sizes == wanted[:-1]), found, "drops-last")
     require(len(sizes) < rows + 2 or 0 in sizes, "The batches keep coming.", "never-ends")
     require(not (rest and sizes == [batch_size] * len(wanted)), found, "all-full")
     require(not (0 in sizes and sum(sizes) == rows), found, "empty-batch")
@@ -150,7 +153,8 @@ data_iter = Exercise(
         ),
         Mistake(
             "never-ends",
-            "The batches do not stop when every example has been used, so an epoch never ends.",
+            "The batches go on after every example could have been used: there are more batches than "
+            "examples.",
             "One call is one epoch. The training loop calls again for the next.",
         ),
         Mistake(
@@ -183,9 +187,10 @@ data_iter = Exercise(
         ),
         Mistake(
             "with-replacement",
-            "An epoch repeats some examples and misses others, as happens in drawing with replacement.",
-            "Shuffle the row numbers once, and cut them into pieces. "
-            "(random.shuffle is safe only on a list.)",
+            "The batches are not separate pieces of one order of the rows, so some examples repeat and "
+            "others are missed.",
+            "Look for draws with replacement, a new shuffle for each batch, slices that overlap, or "
+            "random.shuffle on a tensor.",
         ),
         Mistake(
             "no-shuffle",

@@ -75,7 +75,7 @@ linreg = Exercise(
         ),
         Mistake(
             "elementwise-product",
-            "The * operator multiplies entry by entry and never sums over the features.",
+            "X and w are combined entry by entry, as by *, where a matrix product is needed.",
             "Which operation takes the dot product of every row of X with w?",
             lambda t: raises("must match the size")(t) or t.value.shape == t["X"].shape != t.expected.shape,
         ),
@@ -145,7 +145,8 @@ squared_loss = Exercise(
         ),
         Mistake(
             "reduced",
-            "The losses are summed or averaged too early: the training loop and sgd do that between them.",
+            "The losses are reduced to one number, as by a sum or a mean. That is for the training loop and "
+            "sgd to do.",
             "Return one loss per example.",
             _reduced,
         ),
@@ -157,7 +158,7 @@ squared_loss = Exercise(
         ),
         Mistake(
             "no-half",
-            "The factor of one half is missing, which doubles every loss and every gradient.",
+            "The factor of one half is missing, which doubles every loss.",
             "Which factor cancels the 2 that appears when you differentiate a square?",
             gives(lambda t: 2 * t.expected),
         ),
@@ -169,7 +170,7 @@ squared_loss = Exercise(
         ),
         Mistake(
             "not-squared",
-            "The error is not squared, so a large miss counts no more per unit than a small one.",
+            "The loss grows with the error and not with its square: the square is missing, or is undone.",
             "An error of 4 should cost 8. In Python, a power is written with **.",
             lambda t: any(close(t.value.abs(), _distance(t) / divisor) for divisor in (1, 2)),
         ),
@@ -182,7 +183,7 @@ squared_loss = Exercise(
         Mistake(
             "other-shape",
             "The losses do not have the shape of the predictions.",
-            "Leave y_hat as it is, and let y be the one that changes shape.",
+            "The result needs the shape that y_hat came with. Where does yours lose it?",
             lambda t: t.value.shape != t.expected.shape and close(t.value.reshape_as(t.expected), t.expected),
         ),
     ],
@@ -235,8 +236,8 @@ linreg_gradient = Exercise(
             "mean.",
             "Where does the 1/n in front of the loss go when you differentiate?",
             lambda t: (
-                close(t.value[0], len(t["X"]) * t.expected[0])
-                or close(t.value[1], len(t["X"]) * t.expected[1].item())
+                (n := len(t["X"])) > 1
+                and (close(t.value[0], n * t.expected[0]) or close(t.value[1], n * t.expected[1].item()))
             ),
         ),
         Mistake(

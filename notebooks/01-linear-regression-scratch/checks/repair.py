@@ -43,15 +43,16 @@ repaired_descent = Exercise(
         ),
         Mistake(
             "bias-frozen",
-            "The bias is never updated, so it stays at zero.",
-            "Follow b through one round of the loop. It has a gradient: which line uses it?",
+            "The bias stays at zero, as when it is never updated.",
+            "Follow b through one round of the loop: which line moves it by its gradient?",
+            lambda t: t.value[1] == 0 and t.value[0].any(),
         ),
         Mistake(
             "rebinds",
             "A parameter has no gradient at this point.",
             "backward() fills .grad, and only on the tracked tensor itself: a tensor computed from it "
             "gets none.",
-            raises("NoneType|does not require grad"),
+            lambda t: raises("does not require grad")(t) or raises("NoneType")(t) and "grad" in t.seen.line,
             symptom=True,
         ),
         Mistake(
@@ -63,11 +64,10 @@ repaired_descent = Exercise(
         ),
         Mistake(
             "other-loss",
-            "The steps are off by a constant factor, as when the loss is summed, has lost its half, or is a "
-            "mean that sgd divides by n again.",
+            "The steps are n times too short, as when the loss is a mean and sgd divides by n again.",
             "A step is lr times the gradient of the mean of half the squares. If you call sgd, remember "
             "that it divides as well.",
-            lambda t: any(is_pair(t.value, end) for end in t.fault("other-loss")),
+            lambda t: is_pair(t.value, t.fault("other-loss")),
         ),
     ],
     hints=[

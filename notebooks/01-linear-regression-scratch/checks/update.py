@@ -168,8 +168,8 @@ sgd = Exercise(
         ),
         Mistake(
             "parameter-cleared",
-            "The parameter itself is set to zero, where its gradient should be.",
-            "On which tensor do you call the clearing method?",
+            "The parameters end at zero, as when a parameter is cleared in place of its gradient.",
+            "Only .grad is cleared, and only after the step. The new value starts from the old one.",
             lambda t: not any(value.any() for value in t.value[0]),
         ),
         Mistake(

@@ -129,12 +129,12 @@ accuracy = Exercise(
         Mistake(
             "counts-all",
             "Every example is counted, right or wrong.",
-            "The length of a comparison includes its False entries.",
+            "Compare the predictions with the labels, and count only where they agree.",
             gives(lambda t: len(t["y"])),
         ),
         Mistake(
             "one-example",
-            "The count is 1, however many predictions are right.",
+            "The count does not get beyond 1, although more predictions are right.",
             "Each right prediction must add 1 to the total before the function returns.",
             gives(lambda t: 1),
             symptom=True,
@@ -227,7 +227,8 @@ def _scaled(factor: Function) -> Function:
 evaluate_model = Exercise(
     name="evaluate_model",
     cases=lambda d: [
-        _evaluation_case(d, [4, 4, 1], 3, [0, 5, 6], "network"),
+        # No batch's accuracy is the mean of the three.
+        _evaluation_case(d, [4, 4, 1], 3, [0, 1, 2, 5], "network"),
         _evaluation_case(d, [d.integer(5, 9), 2], 10, [1], "function"),
     ],
     probe=_evaluate,
@@ -255,7 +256,8 @@ evaluate_model = Exercise(
         Mistake(
             "wrong-divisor",
             "A total is not divided by the number of examples.",
-            "len(batches) is the number of batches. Count the examples in the loop.",
+            "Divide each total by the number of examples. That is not len(batches), which counts the "
+            "batches.",
             lambda t: _scaled(_examples)(t) or _scaled(lambda t: _examples(t) / len(t["batches"]))(t),
         ),
         Mistake(
@@ -280,7 +282,7 @@ evaluate_model = Exercise(
         Mistake(
             "graph-recorded",
             "Evaluation builds an autograd graph that nothing will use, which wastes time and memory.",
-            "Which block tells autograd to stop recording?",
+            "Which block tells autograd to stop recording? Every call of the model must run inside it.",
             apart=True,
         ),
         LOSS_AS_TENSOR,

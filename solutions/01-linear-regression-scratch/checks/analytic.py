@@ -19,7 +19,8 @@ def _design(draw: Draw) -> list[Case]:
     # One case, since SymPy is slow. Distinct features keep the columns independent, and positive
     # labels keep the minimiser away from zero, where wrong formulas would agree with it.
     A = torch.nn.functional.pad(draw.small(3, 1), (0, 1), value=1.0)
-    return [Case({"A": A, "y": draw.small(3).abs(), "theta": draw.small(2)})]
+    # With whole residuals, the square of their sum can be the sum of their squares, or twice or half that.
+    return [Case({"A": A, "y": draw.small(3).abs(), "theta": draw.small(2) + torch.tensor([0, 0.1])})]
 
 
 def _probe_normal(answer: Function, case: Case) -> Any:
@@ -48,7 +49,7 @@ normal_equation_steps = Exercise(
     mistakes=[
         Mistake(
             "missing-transpose",
-            "A transpose is missing or misplaced, so two neighbouring factors do not fit.",
+            "The shapes of two matrices do not fit, as when a transpose is missing or misplaced.",
             "Write the shape under each factor: A is (n, p) and y is (n, 1). Which neighbours do not fit?",
             raises("Matrix size mismatch"),
         ),
@@ -60,15 +61,15 @@ normal_equation_steps = Exercise(
         ),
         Mistake(
             "sign",
-            "The sign is reversed: a residual here is the prediction minus the label.",
-            "Predictions that are too high should give positive residuals.",
+            "A sign is reversed: both the residuals and the gradient take the prediction minus the label.",
+            "Follow each minus sign, and the order of each subtraction.",
             lambda t: (
                 step_gives(1, lambda t: -t.expected[0])(t) or step_gives(3, lambda t: -t.expected[2])(t)
             ),
         ),
         Mistake(
             "no-half",
-            "A factor of 2 is left over in this step.",
+            "The loss or its gradient is twice too large: a factor of 2 is left over.",
             "The loss is half the sum of squares, and that half cancels the 2 in the derivative.",
             lambda t: (
                 step_gives(2, lambda t: 2 * t.expected[1])(t) or step_gives(3, lambda t: 2 * t.expected[2])(t)
@@ -108,7 +109,7 @@ normal_equation_steps = Exercise(
             "divides-by-matrix",
             "One matrix is divided by another, but matrices have no division.",
             "Setting step 3 to zero gives a square matrix times theta on one side. What cancels a matrix?",
-            lambda t: bool(t.seen.error) and re.search(r"/ *\(?A\b", t.seen.line),
+            lambda t: t.seen.error and re.search(r"/ *\(?A\b(?!\.(shape|rows|cols))", t.seen.line),
         ),
         Mistake(
             "not-solved",
@@ -134,7 +135,8 @@ def _through_origin(t: Trial) -> bool:
 def _fits_one_by_one(t: Trial) -> bool:
     tables = (t["X"], t["X"] - t["X"].mean(0))
     slopes = ((table * t["y"]).sum(0) / table.square().sum(0) for table in tables)
-    return len(t.expected[0]) > 1 and any(close(t.value[0], each[:, None], rtol=1e-4) for each in slopes)
+    is_telling = len(t.expected[0]) > 1 and not close(t.value[0], t.expected[0])  # They may be uncorrelated.
+    return is_telling and any(close(t.value[0], each[:, None], rtol=1e-4) for each in slopes)
 
 
 def _times_gram(power: int, t: Trial) -> ready_made.Pair:
@@ -144,8 +146,8 @@ def _times_gram(power: int, t: Trial) -> ready_made.Pair:
     return entries[:-1, None], entries[-1]
 
 
-def _misplaced_bias(t: Trial) -> ready_made.Pair:
-    entries = torch.cat([t.expected[1], t.expected[0].flatten()])
+def _misplaced_bias(shift: int, t: Trial) -> ready_made.Pair:
+    entries = torch.cat([t.expected[0].flatten(), t.expected[1]]).roll(shift)
     return entries[:-1, None], entries[-1]
 
 
@@ -163,8 +165,8 @@ least_squares = Exercise(
     mistakes=[
         Mistake(
             "no-ones",
-            "The fit is that of a model through the origin, as when the column of ones is missing.",
-            "Give the bias a feature of its own, whose value is always 1, before you solve.",
+            "The weights are those of a model through the origin, as when the column of ones is missing.",
+            "The matrix that you solve with needs a feature for the bias, whose value is always 1.",
             _through_origin,
         ),
         Mistake(
@@ -172,7 +174,7 @@ least_squares = Exercise(
             "The bias and a weight are mixed up, as when the bias is read from one end of the solution "
             "while the column of ones stands at the other.",
             "The entries of the solution are in the order of the columns. Where did you put the ones?",
-            gives_pair(_misplaced_bias),
+            lambda t: any(gives_pair(partial(_misplaced_bias, shift))(t) for shift in (1, -1)),
         ),
         Mistake(
             "bias-is-mean",
@@ -219,14 +221,14 @@ least_squares = Exercise(
         ),
         Mistake(
             "not-split",
-            "The weights and the bias come back as one column, where a pair is asked for.",
+            "The weights and the bias come back as one tensor, where a pair is asked for.",
             "Slice the solution into its two parts.",
             lambda t: t.value.numel() == t["X"].shape[1] + 1,
         ),
         Mistake(
             "not-a-column",
             "The weights are not a column, so linreg could not use them.",
-            "Slicing rows keeps both axes. Look for a flatten, a squeeze or a second index.",
+            "They need the shape (d, 1), which a slice of a column's rows keeps. Where do yours lose it?",
             lambda t: (
                 t.value[0].shape != t.expected[0].shape and close(t.value[0].reshape(-1, 1), t.expected[0])
             ),
@@ -240,7 +242,8 @@ least_squares = Exercise(
         ),
         Mistake(
             "no-normal-equation",
-            "A itself is solved for or inverted, but with more rows than columns it has no inverse.",
+            "A matrix with one row per example is solved for or inverted, but it is not square, so it has no "
+            "inverse.",
             "No theta fits every example exactly. Form the normal equation first: its matrix is square.",
             lambda t: raises(f"square matrices, but they are {len(t['y'])} by")(t),
         ),

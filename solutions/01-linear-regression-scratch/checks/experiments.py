@@ -1,6 +1,7 @@
 """Measuring what the learning rate, the batch size and the noise do."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import torch
@@ -13,10 +14,12 @@ from grader.checks import (
     Message,
     Mistake,
     Trial,
+    Wrong,
     close,
     compare,
     gives_fault,
     need_sequence,
+    require,
 )
 
 from . import ready_made
@@ -24,12 +27,16 @@ from .problems import problem
 
 
 def _starts_near_zero(t: Trial) -> bool:
-    """Weights of about 0.01 move the residuals by little, unless the run diverges and magnifies that."""
-    start = t["y"].square().mean().item() / 2
-    return all(
-        1e-6 < abs(yours**0.5 - wanted**0.5) < 0.05 * max(1, wanted / start) ** 0.5
-        for yours, wanted in zip(t.value, t.expected, strict=True)
-    )
+    """For a last rate of 0, whose loss is that of the start, whatever is wrong with the steps."""
+    with suppress(TypeError, ValueError, RuntimeError, LookupError):  # The result may be anything.
+        (first, start), (wanted_first, wanted_start) = map(float, t.value), t.expected
+        # Weights of about 0.01 move the residuals by little.
+        is_near = 1e-6 < abs(start**0.5 - wanted_start**0.5) < 0.05
+        is_near &= 0.5 < first / wanted_first < 2
+        is_scaled = close(first, wanted_first * start / wanted_start, rtol=1e-5)
+        is_shifted = close(first, wanted_first + start - wanted_start, rtol=1e-5)
+        return is_near and not (is_scaled or is_shifted or start == round(start, 6))
+    return False
 
 
 def _with_rates(t: Trial) -> bool:
@@ -39,7 +46,11 @@ def _with_rates(t: Trial) -> bool:
 
 
 def _expect_losses(t: Trial) -> None:
-    compare(t.value, t.expected, "the list of losses", rtol=2e-4, atol=0)
+    try:
+        compare(t.value, t.expected, "the list of losses", rtol=2e-4, atol=0)
+    except Wrong as wrong:
+        require(t["rates"][-1] or not _starts_near_zero(t), wrong.evidence, "random-start")
+        raise
 
 
 learning_rate_sweep = Exercise(
@@ -49,7 +60,7 @@ learning_rate_sweep = Exercise(
         Case({"X": X, "y": scale * y, "rates": rates, "num_steps": steps})
         # Small labels make a start near zero differ from a start at zero. The rate above 1.5 diverges.
         for rows, columns, scale, rates, steps in [
-            (4, 2, 1, [d.number(0.05, 0.1), d.number(0.15, 0.2)], 3),
+            (4, 2, 1, [d.number(0.15, 0.2), 0.0], 3),
             (13, 3, 0.1, [d.number(1.5, 2), d.number(0.05, 0.1)], 2),
         ]
         for X, y in [problem(d, rows, columns)]
@@ -109,21 +120,22 @@ learning_rate_sweep = Exercise(
         ),
         Mistake(
             "bias-frozen",
-            "The bias is never updated, so it stays at zero.",
+            "The losses are those of a model whose bias stays at zero, as when it is missing or never "
+            "updated.",
             "Each step moves the weights and the bias.",
             gives_fault("bias-frozen"),
         ),
         Mistake(
             "not-a-list",
             "The losses come in a dictionary or in pairs with their rates, where a plain list is asked for.",
-            "Keep one number from each run.",
+            "Return the losses alone, in the order of the rates.",
             _with_rates,
         ),
         Mistake(
             "random-start",
-            "The losses are only a little off, as when the runs start near zero but not at zero.",
+            "The runs start near zero but not at zero: even the rate 0, which moves nothing, gives another "
+            "loss.",
             "Does every run start from exact zeros? init_linreg gives small random weights.",
-            _starts_near_zero,
         ),
     ],
     hints=[
@@ -208,7 +220,7 @@ gradient_scatter = Exercise(
         Mistake(
             "other-centre",
             "The batches' gradients are not compared with the gradient on all the data.",
-            "linreg_gradient works on any rows: call it once on all the data, and once on each batch.",
+            "From each batch's gradient, subtract the gradient on all the data.",
             _of_gradients(
                 _typical, lambda rows: _typical(rows - rows[0]), lambda rows: _typical(rows - rows[-1])
             ),
@@ -326,8 +338,9 @@ fit_under_noise = Exercise(
             "loss-of-truth",
             "The loss is that of the true parameters, not of the fitted ones.",
             "Predict with what least_squares returned.",
-            lambda t: close(
-                t.value[0], t["sigma"] ** 2 * ready_made.losses(t["noise"], 0 * t["noise"]).mean()
+            lambda t: (
+                close(t.value[0], t["sigma"] ** 2 * t["noise"].square().mean() / 2)
+                and not close(t.value[1], 0.0, atol=1e-4)  # Else the fit itself may be the truth.
             ),
         ),
         Mistake(
@@ -359,8 +372,9 @@ fit_under_noise = Exercise(
         ),
         Mistake(
             "no-error",
-            "The largest error is 0, as if the parameters were compared with themselves.",
-            "The fitted parameters and the true ones need different names.",
+            "The largest error is 0, as when the parameters are compared with themselves, or the labels that "
+            "are fitted have no noise.",
+            "Fit the noisy labels, and keep the fitted parameters apart from the true ones.",
             _error_is(lambda errors: 0 * errors[0]),
             symptom=True,
         ),

@@ -79,7 +79,7 @@ gaussian_likelihood_steps = Exercise(
         ),
         Mistake(
             "exponent-sign",
-            "The exponent of the density lacks its minus sign, so a larger error would be more likely.",
+            "The exponent of the density has the wrong sign, so a larger error would be more likely.",
             "The density must be highest where the label equals the prediction.",
             step_gives(1, lambda t: _peak(t) / _bell(t)),
         ),
@@ -111,6 +111,7 @@ gaussian_likelihood_steps = Exercise(
                 step_gives(2, lambda t: -math.log(_bell(t)))(t)
                 or step_gives(3, lambda t: t.expected[2] + t["n"] * math.log(_peak(t)))(t)
             ),
+            implied_by=("not-normalised",),
         ),
         Mistake(
             "two-pi-dropped",
@@ -157,6 +158,7 @@ gaussian_likelihood_steps = Exercise(
             "This is the best variance, where its square root, the standard deviation, is asked for.",
             "You have solved for sigma squared. One step remains.",
             step_gives(4, lambda t: t.expected[3] ** 2),
+            implied_by=("variance-for-deviation",),
         ),
         Mistake(
             "negative-root",

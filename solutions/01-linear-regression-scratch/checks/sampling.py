@@ -178,8 +178,9 @@ synthetic_data = Exercise(
         ),
         Mistake(
             "uniform-features",
-            "The features are drawn from a uniform distribution, not a normal one.",
-            "torch.rand is uniform between 0 and 1. The function for normal draws has one more letter.",
+            "The features are not normal: they have no tails, as when they are drawn from a uniform "
+            "distribution.",
+            "Use normal draws as they come. torch.randn makes them, while torch.rand is uniform.",
             apart=True,
             implied_by=("draws-repeated",),
         ),
@@ -187,7 +188,7 @@ synthetic_data = Exercise(
         Mistake(
             "feature-spread",
             "The features are not standard normal: their standard deviation must be 1.",
-            "Only the noise is scaled down.",
+            "Draw X with the standard deviation 1, and scale only the noise.",
             apart=True,
             implied_by=("uniform-features", "draws-repeated"),
         ),

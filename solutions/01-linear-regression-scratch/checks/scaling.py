@@ -35,7 +35,8 @@ def _divides_by(t: Trial, *divisors: Tensor) -> bool:
 
 
 def _subtracts(t: Trial, centre: Tensor) -> bool:
-    return close(t.value, t["X"].sub(centre) / _divisors(t), atol=1e-4)
+    divisors = _divisors(t)  # They are infinite if all the rows come out alike.
+    return bool(divisors.isfinite().all()) and close(t.value, t["X"].sub(centre) / divisors, atol=1e-4)
 
 
 def _uses_statistics_of(t: Trial, table: Tensor) -> bool:
@@ -105,7 +106,7 @@ standardise = Exercise(
         ),
         Mistake(
             "not-centred",
-            "The columns are scaled, but their mean is not subtracted.",
+            "The columns' means are not subtracted.",
             "A penguin that is average in every way should come out as all zeros.",
             lambda t: _subtracts(t, torch.zeros(1)),
             apart=True,

@@ -85,16 +85,20 @@ def _expect(t: Trial) -> None:
     if t["twice"]:
         first, second = (need_sequence(run, 2) for run in need_sequence(t.value, 2))
         w = need_tensor(first[0], "w", (32, 1))
-        histories = 1 + int((w.flatten().sort().values.diff() > 1e-4).sum())
+        gaps = w.flatten().sort().values.diff()
+        histories = 1 + int((gaps > 1e-4).sum())
         # Only the bias carries one batch's step over to the next.
         cause = "nothing-moves" if close(w, t["w"]) else "" if close(first[1], t["b"]) else "ignores-batches"
-        require(histories > 1, "Every example moved its weight in the same way.", cause)
+        # Steps that are far too short or not finite hide the batches too.
+        is_plain = bool(((gaps > 1e-4) | (gaps == 0)).all())
+        require(histories > 1, "Every example moved its weight in the same way.", cause if is_plain else "")
         require(
             not close(second[0], first[0], 0, 0),
             "Two runs from one start gave the very same w.",
             "no-shuffle",
         )
-        require(histories > 2, "The same examples shared a batch in both epochs.", "same-batches")
+        cause = "same-batches" if is_plain else ""
+        require(histories > 2, "The same examples shared a batch in both epochs.", cause)
         return
     params, history, tracked = need_sequence(t.value, 3)
     compare(params, t.expected[0], ["w after training", "b after training"])
@@ -145,7 +149,7 @@ train_linreg = Exercise(
         Mistake(
             "nothing-moves",
             "The w and b that the caller passed in are never updated.",
-            "Do not initialise here. Pass the w and b that you were given to sgd.",
+            "A step is backward() and then sgd, on the very w and b that you were given.",
             _ends_like("nothing-moves"),
             symptom=True,
         ),
@@ -166,7 +170,8 @@ train_linreg = Exercise(
         Mistake(
             "one-pass",
             "The parameters end where a single epoch would leave them.",
-            "A generator is used up after one loop. Ask for a new shuffle in every epoch.",
+            "All num_epochs epochs must run, each over a new call of data_iter: a generator serves only one "
+            "loop.",
             _ends_like("one-pass"),
             symptom=True,
         ),
@@ -179,13 +184,13 @@ train_linreg = Exercise(
         Mistake(
             "one-step-per-epoch",
             "The parameters are updated once per epoch instead of once per minibatch.",
-            "Look at the indentation: backward and sgd both belong in the loop over batches.",
+            "Every batch needs its own backward() and its own sgd, inside the loop over batches.",
             _ends_like("one-step-per-epoch"),
         ),
         Mistake(
             "short-batch-skipped",
             "The short last batch leads to no step, so its examples are left out of the epoch.",
-            "Tell sgd how many examples this particular batch has.",
+            "Take a step on every batch, however few examples it has.",
             _ends_like("short-batch-skipped"),
         ),
         Mistake(
@@ -228,7 +233,7 @@ train_linreg = Exercise(
         ),
         Mistake(
             "same-batches",
-            "Every epoch has the same batches, so there is no new shuffle.",
+            "The examples are not shuffled anew for a second epoch.",
             "Does every epoch call data_iter anew, with no seed set before it?",
         ),
         Mistake(

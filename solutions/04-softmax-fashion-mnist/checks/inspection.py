@@ -65,13 +65,13 @@ confusion_matrix = Exercise(
         Mistake(
             "every-pair",
             "Every label is paired with every prediction, not only with that of its own example.",
-            "Use one loop, which goes through the labels and the predictions together.",
+            "Go through the labels and the predictions together, one example at a time.",
             gives(lambda t: t.expected.sum(1).outer(t.expected.sum(0))),
         ),
         Mistake(
             "size-from-data",
             "The table needs a row and a column for every class, even for one that does not occur.",
-            "Take its size from num_classes.",
+            "It must have num_classes times num_classes entries, whatever the data hold.",
             lambda t: (
                 raises("is invalid for input of size")(t)
                 or (t.value.ndim == 2 and len(t.value) < t["num_classes"])
@@ -172,9 +172,14 @@ def _expect_ranking(trial: Trial) -> None:
     require(indices == trial.expected, evidence)
 
 
+def _right_rows_in(t: Trial) -> set[int]:
+    return set(_indices(t)) & set(range(len(t["y"]))) - set(missed(t["scores"], t["y"]))
+
+
 def _fills_up(t: Trial) -> bool:
     count = len(t.expected)
-    return count < len(_indices(t)) == min(t["k"], len(t["y"])) and _indices(t)[:count] == t.expected
+    is_full = count < count + len(_right_rows_in(t)) == min(t["k"], len(t["y"]))
+    return is_full and _indices(t)[:count] == t.expected
 
 
 worst_mistakes = Exercise(
@@ -210,7 +215,7 @@ worst_mistakes = Exercise(
             "The rows are not filtered by whether the prediction is wrong. An unsure right answer can "
             "have a high loss too.",
             "Keep only the rows whose prediction differs from the label.",
-            implied_by=("right-ones-fill-up",),
+            implied_by=("right-ones-fill-up", "includes-right-answers"),
         ),
         Modelled(
             "wrong-ranking",
@@ -229,7 +234,7 @@ worst_mistakes = Exercise(
         ),
         Modelled(
             "not-ranked",
-            "The mistakes come in their stored order, not in the order of their losses.",
+            "The mistakes are ordered by their row numbers, and not by their losses.",
             "The first k are taken after sorting, and stay in that order.",
         ),
         Modelled(
@@ -267,10 +272,9 @@ worst_mistakes = Exercise(
         ),
         Mistake(
             "includes-right-answers",
-            "The result holds rows that are classified rightly. An unsure right answer can have a high "
-            "loss too.",
+            "The result holds the numbers of rows that are classified rightly.",
             "Return row numbers of the whole batch, and only those whose prediction differs from the label.",
-            lambda t: set(_indices(t)) - set(missed(t["scores"], t["y"])) and not slips_by_part(t).get(0),
+            lambda t: _right_rows_in(t) and not slips_by_part(t).get(0),
             symptom=True,
         ),
     ],

@@ -64,7 +64,7 @@ flatten_images = Exercise(
     mistakes=[
         Mistake(
             "integer-division",
-            "The scaled pixels go into whole numbers, which cannot hold a shade between 0 and 1.",
+            "No shade between 0 and 1 comes out, as when the scaled pixels go into whole numbers.",
             "Convert to floating point first, use true division, and do not convert back.",
             lambda t: (
                 raises("can't be cast to the desired output type")(t)
@@ -91,7 +91,7 @@ flatten_images = Exercise(
         ),
         Mistake(
             "divides-by-256",
-            "A byte has 256 values, but the largest of them is 255.",
+            "The pixels are divided by 256. A byte has that many values, but the largest of them is 255.",
             "A pixel of 255 must become exactly 1.",
             gives(lambda t: t.expected * (255 / 256)),
         ),
@@ -124,7 +124,7 @@ flatten_images = Exercise(
             "wrong-scale",
             "The pixels are scaled by another number than the largest value of a byte.",
             "A pixel of 255 must become exactly 1.",
-            gives(lambda t: t.expected * (t.value.max() / t.expected.max()).clamp(min=1e-9)),
+            lambda t: t.value.any() and close(t.value / t.value.max(), t.expected / t.expected.max()),
             symptom=True,
         ),
         Mistake(
@@ -195,11 +195,11 @@ class_scores = Exercise(
 
 first_loss = Exercise(
     name="first_loss",
-    cases=lambda d: [Case({"num_classes": count}) for count in (10, 3, d.integer(11, 1000))],
+    cases=lambda d: [Case({"num_classes": count}) for count in (10, 3, d.integer(11, 300))],
     mistakes=[
         Modelled(
             "sign",
-            "This is the log-probability; the loss is minus that, and is never negative.",
+            "The sign is reversed: the loss is minus the log-probability, and is never negative.",
             "Is the logarithm of a probability above or below zero?",
         ),
         Modelled(
@@ -220,7 +220,7 @@ first_loss = Exercise(
         ),
         Modelled(
             "fixed-size",
-            "The answer holds for ten classes only.",
+            "The number of classes is taken to be ten, whatever num_classes is.",
             "Use num_classes.",
         ),
         Modelled(
@@ -230,14 +230,16 @@ first_loss = Exercise(
         ),
         Mistake(
             "no-logarithm",
-            "This is the number of classes itself, with no logarithm taken.",
+            "The result is the number of classes itself, as when no logarithm is taken.",
             "How does the loss depend on the probability of the true class?",
             gives(lambda t: t["num_classes"]),
         ),
         Mistake(
             "fixed-probability",
-            "The probability of the true class is taken to be 1 or one half, however many classes there are.",
-            "The equal probabilities of all the classes add up to 1.",
+            "The result is the same for any number of classes: it is the loss for a probability of 1 or one "
+            "half.",
+            "The equal probabilities of all the classes add up to 1. Which of your values goes into the "
+            "logarithm?",
             gives(lambda _: 0, lambda _: math.log(2)),
         ),
     ],

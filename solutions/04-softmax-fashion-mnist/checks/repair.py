@@ -82,7 +82,8 @@ repaired_classifier = Exercise(
         NOT_CLEARED,
         Mistake(
             "scale-depends-on-data",
-            "The scale comes from the given pixels, so the same grey can come out as different numbers.",
+            "A pixel below 255 becomes 1, as when the scale comes from the given pixels and not from the "
+            "range of a byte.",
             "Use a fixed scale: the range of a byte.",
             lambda t: close(t.value["largest input"], 1) and max(X.max() for X, _ in t["batches"]) < 255,
         ),

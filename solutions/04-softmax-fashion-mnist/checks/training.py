@@ -108,7 +108,8 @@ scratch_epoch = Exercise(
         double_softmax(ends_like("double-softmax")),
         Mistake(
             "divided-twice",
-            "The loss is already a mean, and the update divides by the batch size again.",
+            "Each step is too short by a factor of the batch size, as when a loss that is a mean already is "
+            "divided again.",
             "Chapter 01 divided in the update because its loss was summed. Divide once.",
             ends_like("divided-twice"),
         ),
@@ -127,7 +128,7 @@ scratch_epoch = Exercise(
         Mistake(
             "uphill",
             "The steps go along the gradient, which is the direction in which the loss rises.",
-            "Check the sign of the update.",
+            "Check the sign of the update, and that of the loss.",
             ends_like("uphill"),
         ),
         mean_of_means(_reports_like("mean-of-means")),
@@ -216,6 +217,8 @@ def _try_classifier(answer: Function, case: Case) -> Any:
 def _why_not_zero(trial: Trial) -> str:
     """No step changes the sum of the biases, or the weights of the first pixel, which is always black."""
     weight, bias = need_tensor(part(trial, WEIGHT)), need_tensor(part(trial, BIAS))
+    if not (weight.isfinite().all() and bias.isfinite().all()):  # 0 times an infinite gradient is nan.
+        return "not-finite"
     has_stepped = weight.any() or bias.any() and bias.sum().abs() < 1e-6
     return "rate-ignored" if weight.ndim == 2 and has_stepped and not weight[:, :1].any() else "random-start"
 
@@ -281,7 +284,14 @@ train_classifier = Exercise(
         ),
         double_softmax(
             # With lr = 0 nothing is trained, so only the output can show a softmax.
-            lambda t: ends_like("double-softmax")(t) or t["lr"] == 0 and _ends_with(torch.softmax, t)
+            lambda t: (
+                ends_like("double-softmax")(t)
+                or (
+                    t["lr"] == 0
+                    and _ends_with(torch.softmax, t)
+                    and SOFTMAX_BEFORE_LOSS.name in t.value[SEEN]
+                )
+            )
         ),
         Mistake(
             "probabilities-for-scores",
@@ -333,7 +343,7 @@ train_classifier = Exercise(
         Mistake(
             "first-batch-only",
             "Each epoch takes a step on the first batch only.",
-            "An epoch is one pass over all the batches. Which loop is the outer one?",
+            "An epoch takes one step on every batch.",
             ends_like("first-batch-only"),
         ),
     ],

@@ -1245,3 +1245,105 @@ def standardise(X, X_train):
 def standardise(X, X_train):
     centred = X - torch.mean(X, dim=0)
     return centred / torch.var(X_train, dim=0)
+
+# %% wrong normal_equation_steps no-such-attribute: TWO divides by A.rows; and calls a method that SymPy lacks
+def normal_equation_steps(A, y, theta):
+    r = A @ theta - y
+    return r, r.square() / A.rows, A.T @ r, (A.T @ A).inv() @ A.T @ y
+
+# %% wrong least_squares bias-misplaced: the ones come last, and the bias is read first
+def least_squares(X, y):
+    A = torch.cat([X, torch.ones(len(X), 1)], 1)
+    t = torch.linalg.solve(A.T @ A, A.T @ y)
+    return t[1:], t[0]
+
+# %% wrong gaussian_likelihood_steps not-normalised: the missing factor is carried into step 2
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    c = sympy.sqrt(2 * sympy.pi * sigma**2)
+    p = sympy.exp(-(y - y_hat) ** 2 / (2 * sigma**2))
+    return p, -sympy.log(p), n * sympy.log(c) + S / (2 * sigma**2), sympy.sqrt(S / n)
+
+# %% wrong gaussian_likelihood_steps variance-for-deviation: takes sigma for the variance throughout
+def gaussian_likelihood_steps(y, y_hat, sigma, n, S):
+    c = sympy.sqrt(2 * sympy.pi * sigma)
+    p = sympy.exp(-(y - y_hat) ** 2 / (2 * sigma)) / c
+    return p, -sympy.log(p), n * sympy.log(c) + S / (2 * sigma), S / n
+
+# %% wrong repaired_descent sum-for-mean: the repaired loop sums the loss
+def repaired_descent(X, y, lr, num_steps):
+    w, b = torch.zeros(X.shape[1], 1, requires_grad=True), torch.zeros(1, requires_grad=True)
+    for _ in range(num_steps):
+        error = X @ w + b - y.reshape(-1, 1)
+        (error**2 / 2).sum().backward()
+        with torch.no_grad():
+            w -= lr * w.grad
+            b -= lr * b.grad
+        w.grad = b.grad = None
+    return w, b
+
+# %% wrong repaired_descent missing-half: the repaired loop loses the half
+def repaired_descent(X, y, lr, num_steps):
+    w, b = torch.zeros(X.shape[1], 1, requires_grad=True), torch.zeros(1, requires_grad=True)
+    for _ in range(num_steps):
+        error = X @ w + b - y.reshape(-1, 1)
+        (error**2).mean().backward()
+        with torch.no_grad():
+            w -= lr * w.grad
+            b -= lr * b.grad
+        w.grad = b.grad = None
+    return w, b
+
+# %% wrong learning_rate_sweep result-rounded: rounds the losses to two places
+def learning_rate_sweep(X, y, rates, num_steps):
+    out = []
+    for lr in rates:
+        w, b = torch.zeros(X.shape[1], 1), torch.zeros(1)
+        for _ in range(num_steps):
+            for_w, for_b = linreg_gradient(X, y, w, b)
+            w = w - lr * for_w
+            b = b - lr * for_b
+        out.append(round(squared_loss(linreg(X, w, b), y).mean().item(), 2))
+    return out
+
+# %% wrong learning_rate_sweep extra-term: adds a small number to the loss
+def learning_rate_sweep(X, y, rates, num_steps):
+    out = []
+    for lr in rates:
+        w, b = torch.zeros(X.shape[1], 1), torch.zeros(1)
+        for _ in range(num_steps):
+            for_w, for_b = linreg_gradient(X, y, w, b)
+            w = w - lr * for_w
+            b = b - lr * for_b
+        out.append(squared_loss(linreg(X, w, b), y).mean().item() + 0.001)
+    return out
+
+# %% wrong learning_rate_sweep random-start: every weight starts at 0.01
+def learning_rate_sweep(X, y, rates, num_steps):
+    out = []
+    for lr in rates:
+        w, b = torch.full((X.shape[1], 1), 0.01), torch.zeros(1)
+        for _ in range(num_steps):
+            for_w, for_b = linreg_gradient(X, y, w, b)
+            w = w - lr * for_w
+            b = b - lr * for_b
+        out.append(squared_loss(linreg(X, w, b), y).mean().item())
+    return out
+
+# %% wrong fit_under_noise no-error: fits the clean labels, and measures on the noisy ones
+def fit_under_noise(X, w, b, noise, sigma):
+    clean = linreg(X, w, b)
+    y = clean + sigma * noise
+    v, c = least_squares(X, clean)
+    return squared_loss(linreg(X, v, c), y).mean(), max((v - w).abs().max(), (c - b).abs().max())
+
+# %% wrong data_iter: yields the features and the labels in turn
+def data_iter(batch_size, features, labels):
+    order = torch.randperm(len(features))
+    for i in range(0, len(order), batch_size):
+        rows = order[i : i + batch_size]
+        yield features[rows]
+        yield labels[rows]
+
+# %% wrong standardise: subtracts a table from itself
+def standardise(X, X_train):
+    return (X - X) / X_train.std(0)

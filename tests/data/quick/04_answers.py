@@ -945,3 +945,45 @@ def worst_mistakes(scores, y, k):
     each = F.cross_entropy(scores, y, reduction="none")
     order = torch.argsort(each)
     return order[-k:].tolist()
+
+# %% wrong train_classifier not-finite: takes the logarithm of raw scores that start at zero
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
+    for p in net.parameters():
+        nn.init.zeros_(p)
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            trainer.zero_grad()
+            F.nll_loss(net(X).log(), y).backward()
+            trainer.step()
+    return net
+
+# %% wrong train_classifier probabilities-for-scores: TWO a softmax layer with a loss that suits it; and the loss is summed
+def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
+    net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes), nn.Softmax(1))
+    for p in net.parameters():
+        nn.init.zeros_(p)
+    trainer = torch.optim.SGD(net.parameters(), lr=lr)
+    for _ in range(num_epochs):
+        for X, y in batches:
+            trainer.zero_grad()
+            F.nll_loss(net(X).log(), y, reduction='sum').backward()
+            trainer.step()
+    return net
+
+# %% wrong worst_mistakes extra-term: pads the result with -1
+def worst_mistakes(scores, y, k):
+    order = F.cross_entropy(scores, y, reduction='none').argsort(descending=True)
+    rows = order[(scores.argmax(1) != y)[order]][:k].tolist()
+    return rows + [-1] * (k - len(rows))
+
+# %% wrong first_loss rounded+chance-of-missing: TWO uses the probability of being wrong; and rounds to one decimal
+def first_loss(num_classes):
+    return round(-math.log(1 - 1 / num_classes), 1)
+
+# %% wrong worst_mistakes not-ranked: sorts the pairs by row number, not by loss
+def worst_mistakes(scores, y, k):
+    found = [(i, F.cross_entropy(s[None], t[None]).item()) for i, (s, t) in enumerate(zip(scores, y)) if s.argmax() != t]
+    found.sort(reverse=True)
+    return [i for i, _ in found[:k]]

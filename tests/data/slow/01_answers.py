@@ -56,7 +56,7 @@ def linreg(X, w, b):
 def linreg(X, w, b):
     return (X * w.T).sum(1)
 
-# %% wrong linreg bias-per-feature: bias added inside the loop, once for every feature
+# %% wrong linreg added-every-round: bias added inside the loop, once for every feature
 def linreg(X, w, b):
     numRows, numCols = X.shape
     result = torch.zeros(numRows, 1)
@@ -2936,7 +2936,7 @@ def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
         history += [squared_loss(linreg(features, w, b), labels).detach().mean().item()]
     return history
 
-# %% wrong train_linreg: the generator is made once, so it is empty after the first epoch [not generator-used-up]
+# %% wrong train_linreg generator-used-up: the generator is made once, so it is empty after the first epoch
 def train_linreg(features, labels, w, b, lr, batch_size, num_epochs):
     batches = data_iter(batch_size, features, labels)
     out = []
@@ -3503,7 +3503,7 @@ def repaired_descent(X, y, lr, num_steps):
         sgd([weight, bias], lr, len(X))
     return weight, bias
 
-# %% wrong repaired_descent one-parameter-only+other-loss: TWO the bias is never updated; and the half was removed from the cost
+# %% wrong repaired_descent bias-frozen: TWO the bias is never updated; and the half was removed from the cost
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -3559,7 +3559,7 @@ def repaired_descent(X, y, lr, num_steps):
         sgd([weight, bias], lr, n)
     return weight, bias
 
-# %% wrong repaired_descent one-parameter-only+other-loss: TWO the bias is still not updated; and the mean was changed into a sum
+# %% wrong repaired_descent bias-frozen: TWO the bias is still not updated; and the mean was changed into a sum
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -3630,7 +3630,7 @@ def repaired_descent(X, y, lr, num_steps):
                 p.grad.zero_()
     return weight, bias
 
-# %% wrong repaired_descent one-parameter-only+other-loss: TWO the half is removed from the cost; and the bias is still never updated
+# %% wrong repaired_descent bias-frozen: TWO the half is removed from the cost; and the bias is still never updated
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -3658,7 +3658,7 @@ def repaired_descent(X, y, lr, num_steps):
         weight.grad = bias.grad = None
     return weight, bias
 
-# %% wrong repaired_descent other-loss: takes the mean for a bug and sums instead
+# %% wrong repaired_descent sum-for-mean: takes the mean for a bug and sums instead
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -3727,7 +3727,7 @@ def repaired_descent(X, y, lr, num_steps):
             bias -= lr * bias.grad
     return weight, bias
 
-# %% wrong repaired_descent one-parameter-only+other-loss: TWO bias still never updated; mean changed to a sum
+# %% wrong repaired_descent bias-frozen: TWO bias still never updated; mean changed to a sum
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -3784,7 +3784,7 @@ def repaired_descent(X, y, lr, num_steps):
                 p -= lr * p.grad
     return weight, bias
 
-# %% wrong repaired_descent one-parameter-only+other-loss: TWO mean changed to sum; the bias is still not updated
+# %% wrong repaired_descent bias-frozen: TWO mean changed to sum; the bias is still not updated
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -3797,7 +3797,7 @@ def repaired_descent(X, y, lr, num_steps):
         weight.grad = bias.grad = None
     return weight, bias
 
-# %% wrong repaired_descent broadcast+other-loss: TWO flat labels still broadcast; mean changed to a sum
+# %% wrong repaired_descent broadcast+sum-for-mean: TWO flat labels still broadcast; mean changed to a sum
 def repaired_descent(X, y, lr, num_steps):
     weight = torch.zeros(X.shape[1], 1, requires_grad=True)
     bias = torch.zeros(1, requires_grad=True)
@@ -4096,7 +4096,7 @@ def learning_rate_sweep(X, y, rates, num_steps):
         scores.append(min(curve))
     return scores
 
-# %% wrong learning_rate_sweep stray-draw: TWO starts from random weights; and uses minibatches of 10 instead of all the data
+# %% wrong learning_rate_sweep random-start: TWO starts from random weights; and uses minibatches of 10 instead of all the data
 def learning_rate_sweep(X, y, rates, num_steps):
     d = X.shape[1]
     return [train_linreg(X, y, *init_linreg(d), lr, 10, num_steps)[-1] for lr in rates]

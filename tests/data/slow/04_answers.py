@@ -405,7 +405,7 @@ def class_scores(X, W, b):
 def class_scores(X, W, b):
     return X.matmul(W.t()) + b
 
-# %% wrong class_scores parameter-unused: TWO leaves out the bias; applies softmax as the book's net does
+# %% wrong class_scores probabilities-for-scores+no-bias: TWO leaves out the bias; applies softmax as the book's net does
 def class_scores(X, W, b):
     e = torch.exp(X.reshape((-1, W.shape[0])) @ W)
     return e / e.sum(1, keepdim=True)
@@ -509,7 +509,7 @@ def first_loss(num_classes):
 def first_loss(num_classes):
     return -torch.log(1 / num_classes).item()
 
-# %% wrong first_loss sign+fixed-size: TWO no minus sign; and ten classes are hard-coded
+# %% wrong first_loss sign: TWO no minus sign; and ten classes are hard-coded
 def first_loss(num_classes):
     # every class is equally likely
     return math.log(1 / 10)
@@ -1162,7 +1162,7 @@ def evaluate_model(model, batches):
         right += float(accuracy(s, y))
     return sum(losses) / len(losses), right / len(losses)
 
-# %% wrong evaluate_model divided-twice: TWO sums batch means but divides by the examples; accuracy in percent
+# %% wrong evaluate_model divided-twice+percentage: TWO sums batch means but divides by the examples; accuracy in percent
 def evaluate_model(model, batches):
     test_loss, correct, total = 0, 0, 0
     with torch.no_grad():
@@ -2466,7 +2466,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             trainer.step()
     return net
 
-# %% wrong train_classifier too-early: new Parameters are assigned after the optimiser was built, so nothing trains
+# %% wrong train_classifier parameter-not-held: new Parameters are assigned after the optimiser was built, so nothing trains
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     net = nn.Sequential(nn.Flatten(), nn.Linear(num_inputs, num_classes))
     opt = torch.optim.SGD(net.parameters(), lr=lr)
@@ -2495,7 +2495,7 @@ def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
             optimizer.step()
     return model
 
-# %% wrong train_classifier extra-softmax: TWO Keras-style softmax output layer; range(1, num_epochs) runs one epoch too few
+# %% wrong train_classifier extra-softmax+round-too-few: TWO Keras-style softmax output layer; range(1, num_epochs) runs one epoch too few
 def train_classifier(batches, num_inputs, num_classes, lr, num_epochs):
     dense = nn.Linear(num_inputs, num_classes)
     nn.init.zeros_(dense.weight)
@@ -2987,7 +2987,7 @@ def repaired_classifier(net, batches, lr):
         trainer.step()
     return net
 
-# %% wrong repaired_classifier not-scaled: TWO pixels still unscaled; softmax kept before the loss
+# %% wrong repaired_classifier not-scaled+softmax-before-loss: TWO pixels still unscaled; softmax kept before the loss
 def repaired_classifier(net, batches, lr):
     criterion = nn.CrossEntropyLoss()
     trainer = torch.optim.SGD(net.parameters(), lr=lr)
@@ -3549,13 +3549,13 @@ def worst_mistakes(scores, y, k):
     idx = torch.where(pred != y)[0]
     return idx[conf[idx].argsort(descending=True)][:k]
 
-# %% wrong worst_mistakes includes-right-answers: masks right rows with zero, so they pad the result when mistakes are fewer than k
+# %% wrong worst_mistakes right-ones-fill-up: masks right rows with zero, so they pad the result when mistakes are fewer than k
 def worst_mistakes(scores, y, k):
     ce = F.cross_entropy(scores, y, reduction="none")
     ce = ce * (scores.argmax(-1) != y)
     return ce.topk(min(k, len(ce))).indices
 
-# %% wrong worst_mistakes wrong-ranking: TWO never filters for misclassified rows; returns the worst last
+# %% wrong worst_mistakes wrong-ranking+not-filtered: TWO never filters for misclassified rows; returns the worst last
 def worst_mistakes(scores, y, k):
     per_example = nn.CrossEntropyLoss(reduction="none")(scores, y)
     return torch.argsort(per_example)[-k:].tolist()

@@ -19,6 +19,7 @@ from grader.checks.watching import profiled
 Namespace = dict[str, Any]
 
 _MAX_PRINTED = 2000
+_GENERATORS = (torch.Generator, np.random.RandomState, np.random.Generator, random.Random)
 _signature = lru_cache(maxsize=64)(inspect.signature)  # Other callables may have no hash.
 
 
@@ -27,21 +28,27 @@ def borrowed_randomness(seed: int, namespace: Namespace) -> Iterator[None]:
     """Seeds the global generators, so that a regrade repeats, and puts every generator back afterwards."""
     with ExitStack() as undo:
         undo.callback(random.setstate, random.getstate())
-        undo.callback(np.random.set_state, np.random.get_state())
+        undo.callback(np.random.set_state, _listed(np.random.get_state(legacy=False)))
         values: list[Any] = [torch.default_generator, *namespace.values()]
-        for value in values:
-            kind = type(value)
-            if kind is torch.Generator or kind is np.random.RandomState:
-                undo.callback(value.set_state, value.get_state())
-            elif kind is np.random.Generator:
+        for value in [value for value in values if type(value) in _GENERATORS]:
+            if isinstance(value, np.random.Generator):
                 undo.callback(setattr, value.bit_generator, "state", value.bit_generator.state)
-            elif kind is random.Random:
+            elif isinstance(value, random.Random):
                 undo.callback(value.setstate, value.getstate())
+            else:
+                undo.callback(value.set_state, value.get_state())
         first, second, third = _hashed(seed)
         random.seed(first)
         np.random.seed(second)
         torch.default_generator.manual_seed(third)
         yield
+
+
+def _listed(state: Any) -> Any:
+    """NumPy reads a state back number by number, which is 25 times quicker from a list than from an array."""
+    if isinstance(state, dict):
+        return {name: _listed(part) for name, part in state.items()}
+    return state.tolist() if isinstance(state, np.ndarray) else state
 
 
 @lru_cache(maxsize=256)

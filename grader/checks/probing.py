@@ -6,7 +6,7 @@ import linecache
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -21,6 +21,8 @@ from grader.checks.exercise import Case, Chapter, Exercise, Function, Observatio
 
 UNDEFINED = "undefined"
 UNATTEMPTED = "unattempted"
+_UNCHANGEABLE = {str, int, float}
+_DATA = {torch.Tensor, *_UNCHANGEABLE}
 
 
 def observe(chapter: Chapter, exercise: Exercise, namespace: guards.Namespace, seed: int) -> str:
@@ -106,13 +108,16 @@ def _copy(value: Any) -> Any:
     if type(value) is torch.Tensor and value.grad is None:
         # Far quicker than deepcopy.
         return value.detach().clone().requires_grad_() if value.requires_grad else value.clone()
-    if type(value) is dict and all(type(part) is torch.Tensor or _is_words(part) for part in value.values()):
-        return {key: part.copy() if _is_words(part) else _copy(part) for key, part in value.items()}
-    return copy.deepcopy(value)
+    if type(value) is dict and _is_data(value.values()):
+        return {key: _copy(part) for key, part in value.items()}
+    if type(value) is list and _is_data(value):
+        return [_copy(part) for part in value]
+    return value if type(value) in _UNCHANGEABLE else copy.deepcopy(value)
 
 
-def _is_words(value: Any) -> bool:
-    return type(value) is list and set(map(type, value)) == {str}
+def _is_data(parts: Iterable[Any]) -> bool:
+    """Other objects are copied together, as they may share something, like a network and its optimiser."""
+    return all(type(part) in _DATA or (type(part) is list and _is_data(part)) for part in parts)
 
 
 def _same(after: Any, before: Any) -> bool:

@@ -1,7 +1,6 @@
 """Keeps a check from leaving traces in the notebook: changed variables, figures, displays and pauses."""
 
 import copy
-import dis
 import pdb
 import sys
 import time
@@ -18,8 +17,8 @@ import torch
 from IPython.core.displaypub import CapturingDisplayPublisher
 from IPython.core.getipython import get_ipython
 
+from grader.checks.code_names import names_in, names_mentioned
 from grader.checks.guards import Namespace
-from grader.checks.watching import names_mentioned
 
 _CHANGEABLE = (torch.Tensor, torch.nn.Module, torch.optim.Optimizer, np.ndarray, list, dict, set, deque)
 _UNSEEN = CapturingDisplayPublisher()
@@ -108,7 +107,7 @@ def _nothing(*_: Any, **__: Any) -> None:
     return None
 
 
-def _variables(answer: str, namespace: Namespace, names_in: Callable[[CodeType], Iterable[str]]) -> list[str]:
+def _variables(answer: str, namespace: Namespace, names_of: Callable[[CodeType], Iterable[str]]) -> list[str]:
     """The notebook's changeable variables that the answer reads, itself or through the notebook's code."""
     names = {answer: None} if answer in namespace else {}
     definitions = [namespace.get(answer)]
@@ -116,7 +115,7 @@ def _variables(answer: str, namespace: Namespace, names_in: Callable[[CodeType],
         for function in vars(definition).values() if isinstance(definition, type) else [definition]:
             if isinstance(function, FunctionType) and function.__globals__ is namespace:
                 new = [
-                    name for name in names_in(function.__code__) if name in namespace and name not in names
+                    name for name in names_of(function.__code__) if name in namespace and name not in names
                 ]
                 names |= dict.fromkeys(new)
                 definitions += [namespace[name] for name in new]
@@ -134,6 +133,4 @@ def _is_changeable(value: Any, namespace: Namespace) -> bool:
 
 @lru_cache(maxsize=256)
 def _global_names(code: CodeType) -> tuple[str, ...]:
-    own = (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    inner = (name for part in code.co_consts if isinstance(part, CodeType) for name in _global_names(part))
-    return tuple(dict.fromkeys([*own, *inner]))
+    return tuple(names_in(code, "LOAD_GLOBAL"))

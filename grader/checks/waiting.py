@@ -1,13 +1,13 @@
 """What waits for an earlier exercise: a check that has no stand-in for it, and a cell that builds on it."""
 
-import dis
 import linecache
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 import numpy as np
 
+from grader.checks.code_names import names_in
 from grader.checks.exercise import Chapter, Exercise
 from grader.checks.guards import Namespace
 from grader.checks.judging import Verdict, judge
@@ -91,7 +91,7 @@ def define_given(exercises: Sequence[Exercise], namespace: Namespace) -> None:
 def note_waiting(frame: FrameType) -> None:
     lines = (line.strip() for line in linecache.getlines(frame.f_code.co_filename))
     beginning = next(filter(None, lines), "")[:60]
-    for name in _names(frame.f_code, "STORE_NAME"):
+    for name in names_in(frame.f_code, "STORE_NAME"):
         _cell_that_defines.setdefault(name, beginning)
 
 
@@ -99,7 +99,7 @@ def earlier_cell_needed(frame: FrameType) -> str:
     """What to run first, if this cell reads a variable of one that was still waiting when it last ran."""
     missing = _read_by(frame.f_code, frame.f_globals) - {
         *frame.f_globals,
-        *_names(frame.f_code, "STORE_NAME"),
+        *names_in(frame.f_code, "STORE_NAME"),
     }
     for name, beginning in _cell_that_defines.items():
         if name in missing:
@@ -117,16 +117,9 @@ def _read_by(code: CodeType, namespace: Namespace) -> set[str]:
     found: set[str] = set()
     pending = [code]
     while pending:
-        for name in set(_names(pending.pop(), "LOAD_NAME", "LOAD_GLOBAL")) - found:
+        for name in set(names_in(pending.pop(), "LOAD_NAME", "LOAD_GLOBAL")) - found:
             found.add(name)
             value = namespace.get(name)
             if isinstance(value, FunctionType) and value.__globals__ is namespace:
                 pending.append(value.__code__)
     return found
-
-
-def _names(code: CodeType, *operations: str) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname in operations)
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _names(inner, *operations)

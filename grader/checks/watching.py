@@ -7,12 +7,13 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import cache
-from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, ModuleType
+from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 import torch
 from torch.overrides import TorchFunctionMode
 
+from grader.checks.code_names import names_mentioned
 from grader.checks.exercise import Function
 
 _LIBRARIES = {"torch", "d2l", "numpy", "scipy", "sklearn", "sympy"}
@@ -49,14 +50,6 @@ def is_plain(
     return True
 
 
-def names_mentioned(code: CodeType) -> Iterator[str]:
-    """Attributes and imports too."""
-    yield from code.co_names
-    for part in code.co_consts:
-        if isinstance(part, CodeType):
-            yield from names_mentioned(part)
-
-
 def _elementary() -> frozenset[str]:
     """The names of single operations. What torch has written in Python may call any other."""
     names = {
@@ -79,7 +72,7 @@ def _elementary() -> frozenset[str]:
     return frozenset(name for name in (names | _PLAIN_MODULES) - _BY_TEXT if not name.startswith("_"))
 
 
-_ELEMENTARY = _elementary()
+_ELEMENTARY = _elementary()  # At import, so that a grading kernel has it from the warm parent.
 
 
 class _ThroughPython(TorchFunctionMode):

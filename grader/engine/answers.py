@@ -103,6 +103,9 @@ class _HandedIn:
             for place, cell in self._own.items()
             if cell["cell_type"] == "code" and "demo" not in tags_of(cell)
         }
+        self._calls = [
+            (place, f"{name}(") for place, text in self._code.items() for name in _DEFINED.findall(text)
+        ]
 
     def everything(self) -> list[object]:
         return [_content(cell) for cell in self._own.values()]
@@ -112,8 +115,8 @@ class _HandedIn:
         end = self._places.get(test, max(self._own, default=0) + 1)
         above = [text for place, text in self._code.items() if place < end]
         used = "\n".join(above)
-        below = [text for place, text in self._code.items() if place > end]
-        return above + [text for text in below if any(f"{name}(" in used for name in _DEFINED.findall(text))]
+        needed = (place for place, call in self._calls if place > end and call in used)
+        return above + [self._code[place] for place in dict.fromkeys(needed)]
 
 
 def _answer(cell: NotebookNode, stub: NotebookNode, files: Mapping[str, bytes]) -> str | None:

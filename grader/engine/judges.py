@@ -1,6 +1,7 @@
 """Where a check is judged. For a teacher, that is never the student's kernel."""
 
 import json
+import marshal
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -64,7 +65,8 @@ class _Remembering:
     said: dict[str, Any] = field(default_factory=dict)
 
     def __call__(self, function: str, *arguments: Any) -> Any:
-        if (question := sha256(ascii((function, arguments)).encode())) not in self.said:
+        # Later versions of this format also record which strings are one object.
+        if (question := sha256(marshal.dumps((function, arguments), 2))) not in self.said:
             self.said[question] = self.judge(function, *arguments)
         return self.said[question]
 

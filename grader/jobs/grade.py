@@ -95,8 +95,10 @@ def grade_class(
             for done, grade in enumerate(work, 1):
                 written[grade.student] = _with_page(course, grade)
                 on_progress(min(done, len(due)), len(due))
+        grades |= written
         # Others may have marked, or handed in, meanwhile.
-        if changed := record.since(last_fact):
+        ours = {run.id for student, grade in written.items() if student in before and (run := grade.run)}
+        if changed := record.since(last_fact, ours):
             grades = {} if "" in changed else {one: grades[one] for one in grades.keys() - changed}
             grades |= {grade.student: grade for grade in record.grades(None if "" in changed else changed)}
         found = [

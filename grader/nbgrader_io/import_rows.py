@@ -21,6 +21,9 @@ from grader.record.wordings import MARKED_TWICE
 WHO = "Formgrader"
 
 
+_REPLACE_SEEN = SEEN.insert().prefix_with("or replace")
+
+
 @dataclass(frozen=True)
 class Seen:
     """A student's rows as we last left them, and what a marker was shown with them."""
@@ -153,10 +156,11 @@ def read_seen(db: sql.Connection, assignment: str, students: Collection[str] | N
 
 
 def write_seen(db: sql.Connection, assignment: str, student: str, seen: Seen | None) -> None:
-    db.execute(SEEN.delete().filter_by(assignment=assignment, student=student))
     if seen:
         body = msgspec.json.encode(seen).decode()
-        db.execute(SEEN.insert(), {"assignment": assignment, "student": student, "body": body})
+        db.execute(_REPLACE_SEEN, {"assignment": assignment, "student": student, "body": body})
+    else:
+        db.execute(SEEN.delete().filter_by(assignment=assignment, student=student))
 
 
 def students_seen(db: sql.Connection, assignment: str) -> set[str]:

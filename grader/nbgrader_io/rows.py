@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import sqlalchemy as sql
@@ -86,7 +86,7 @@ class AssignmentRows:
 
     @cached_property
     def _row(self) -> Any:
-        return self.db.execute(TABLE["assignment"].select().filter_by(name=self.name)).first()
+        return self._find(TABLE["assignment"], name=self.name).first()
 
     @property
     def exists(self) -> bool:
@@ -135,7 +135,8 @@ class AssignmentRows:
         joined = _submitted.join(_submission).join(_notebook, _notebook.c.id == _submitted.c.notebook_id)
         for student, name, key, flagged, penalty in self.db.execute(query.select_from(joined).where(*chosen)):
             by_id[key] = found[student].notebooks[name] = NotebookRows(bool(flagged), penalty)
-        names = {row.id: row.name for row in self._cells(assignment.id)}
+        notebooks = self._find(_notebook, assignment_id=assignment.id).all()
+        names = {cell.id: cell.name for one in notebooks for cell in self._find(_cell, notebook_id=one.id)}
         for table, kind, part in (_grade, GradeRow, "grades"), (_comment, CommentRow, "comments"):
             query = sql.select(table.c["notebook_id", "cell_id", *kind.__annotations__])
             if students is None:
@@ -156,8 +157,7 @@ class AssignmentRows:
             {"assignment_id": assignment, "student_id": student},
             {"timestamp": rows.timestamp, "extension": rows.extension},
         )
-        cells = self._cells(assignment)
-        notebooks = self.db.execute(_notebook.select().filter_by(assignment_id=assignment)).all()
+        notebooks = self._find(_notebook, assignment_id=assignment).all()
         is_exact = {notebook.name for notebook in notebooks} == rows.notebooks.keys()
         for notebook in notebooks:
             new, was = (side.notebooks.get(notebook.name, NotebookRows()) for side in (rows, old))
@@ -166,12 +166,13 @@ class AssignmentRows:
                 {"notebook_id": notebook.id, "assignment_id": submission},
                 {"flagged": new.flagged, "late_submission_penalty": new.late_submission_penalty},
             )
+            cells = self._find(_cell, notebook_id=notebook.id).all()
             parts: list[tuple[sql.Table, str, Mapping[str, Any], Mapping[str, Any]]] = [
                 (_grade, "SolutionCell", new.grades, was.grades),
                 (_comment, "GradeCell", new.comments, was.comments),
             ]
             for table, other_type, wanted, present in parts:
-                ids = {c.name: c.id for c in cells if c.notebook_id == notebook.id and c.type != other_type}
+                ids = {c.name: c.id for c in cells if c.type != other_type}
                 is_exact &= wanted.keys() == ids.keys()
                 added = []
                 for name in wanted.keys() & ids.keys():
@@ -181,7 +182,7 @@ class AssignmentRows:
                     elif wanted[name] != present[name]:
                         self.db.execute(table.update().filter_by(**key), vars(wanted[name]))
                 if added:
-                    self.db.execute(table.insert(), added)
+                    self.db.execute(_insertion(table), added)
         return is_exact
 
     def rename(self, name: str) -> None:
@@ -196,7 +197,7 @@ class AssignmentRows:
         """What `nbgrader generate_assignment` saves. Unlike it, this adds and removes cells at any time."""
         self._put(TABLE["course"], {"id": course_id}, {})
         assignment = self._put(TABLE["assignment"], {"name": self.name}, {"course_id": course_id})
-        for old in self.db.execute(_notebook.select().filter_by(assignment_id=assignment)).all():
+        for old in self._find(_notebook, assignment_id=assignment).all():
             if old.name not in notebooks:
                 self._remove_submitted(_submitted.c.notebook_id == old.id)
                 self._define_cells(old.id, [])
@@ -243,9 +244,8 @@ class AssignmentRows:
         table = TABLE["source_cell"]
         self.db.execute(table.delete().filter_by(notebook_id=notebook).where(table.c.id.not_in(sources)))
 
-    def _cells(self, assignment: str) -> Sequence[Any]:
-        query = sql.select(_cell).join(_notebook).where(_notebook.c.assignment_id == assignment)
-        return self.db.execute(query).all()
+    def _find(self, table: sql.Table, **key: Any) -> sql.CursorResult[Any]:
+        return self.db.execute(_selection(table, *key), key)
 
     def _remove_submitted(self, which: sql.ColumnElement[bool]) -> None:
         for table in (_grade, _comment):
@@ -256,14 +256,23 @@ class AssignmentRows:
 
     def _put(self, table: sql.Table, key: Mapping[str, Any], values: Mapping[str, Any]) -> str:
         """Adds or updates a row, and returns its id."""
-        row = self.db.execute(table.select().filter_by(**key)).first()
+        row = self._find(table, **key).first()
         if row is None:
             new = {"id": new_uuid(), **key, **values}
-            self.db.execute(table.insert(), new)
+            self.db.execute(_insertion(table), new)
             return new["id"]
         if any(row._mapping[name] != value for name, value in values.items()):
             self.db.execute(table.update().filter_by(**key), dict(values))
         return row.id
+
+
+# Building a statement takes longer than running it.
+_insertion = cache(sql.insert)
+
+
+@cache
+def _selection(table: sql.Table, *columns: str) -> sql.Select[Any]:
+    return table.select().filter_by(**{column: sql.bindparam(column) for column in columns})
 
 
 def submitted_assignments(db: sql.Connection) -> set[str]:

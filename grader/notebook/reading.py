@@ -84,9 +84,13 @@ def text_of(value: object) -> str:
         value = "".join([line for line in value if isinstance(line, str)])
     if not isinstance(value, str):
         return ""
-    text = value.replace("\r\n", "\n").replace("\r", "\n")
+    text = value.replace("\r\n", "\n").replace("\r", "\n") if "\r" in value else value
     # JSON can hold half of an emoji, which cannot be written as UTF-8.
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def _mappings(value: object) -> list[Mapping[str, Any]]:

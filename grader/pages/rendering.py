@@ -56,7 +56,7 @@ _WORDS = dict.fromkeys(dir(builtins), "nb") | dict.fromkeys(keyword.kwlist, "k")
 _STRING = "|".join(rf"{q}{{3}}(?:\\.|.)*?(?:{q}{{3}}|\Z)|{q}(?:\\.|[^{q}\n])*+{q}?" for q in "\"'")
 _TOKEN = re.compile(
     rf"(?P<c1>#[^\n]*)|(?P<s>(?i:[rbfu]{{0,2}})(?:{_STRING}))|(?P<m>\.?\d(?:[eE][-+]|[\w.])*)"
-    r"|(?P<nf>(?<=\bdef )\w+)|\.?\w+|[<>&]",
+    r"|(?P<nf>(?<=\bdef )\w+)|[.&]?\w+",
     re.DOTALL,
 )
 _FORMULA_NOT_PRICE = r"\$(?P<math_inline_tex>[^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)"  # Pandoc's rule.
@@ -217,10 +217,10 @@ def _prose(source: str, attachments: dict[str, dict[str, str]]) -> Markup:
 @lru_cache(maxsize=4096)
 def _coloured(source: str) -> Markup:
     def span(token: re.Match[str]) -> str:
-        kind, text = token.lastgroup or _WORDS.get(token[0]), html.escape(token[0], quote=False)
-        return f'<span class="{kind}">{text}</span>' if kind else text
+        kind = token.lastgroup or _WORDS.get(token[0])
+        return f'<span class="{kind}">{token[0]}</span>' if kind else token[0]
 
-    spans = _TOKEN.sub(span, source.removesuffix("\n"))
+    spans = _TOKEN.sub(span, html.escape(source.removesuffix("\n"), quote=False))
     return Markup(f'<div class="highlight">{_LISTING}{spans}</pre></div>')
 
 

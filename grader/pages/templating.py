@@ -20,9 +20,7 @@ _STAMP, _STAMP_BYTES = re.compile(rb"\n<!-- (\w+) after (\d+) bytes -->\n\Z"), 2
 def fill_page(template: str, **values: object) -> bytes:
     # Piece by piece: as one string, a single formula would widen a megabyte of pictures to 4 bytes each.
     pieces = _environment().get_template(template).generate(values)
-    return b"".join(
-        piece.encode(errors="replace") for piece in pieces
-    )  # JSON can hold half a surrogate pair.
+    return b"".join([piece.encode("utf-8", "replace") for piece in pieces])  # JSON can hold half an emoji.
 
 
 def write_page(file: Path, page: bytes, stamp: str = "") -> None:

@@ -114,11 +114,11 @@ class AssignmentRecord:
     def grade_of(self, student: str) -> StudentGrade | None:
         return next(iter(self.grades([student])), None)
 
-    def since(self, fact: int) -> set[str]:
-        """Whose grade may have changed after the fact with this id. "" stands for everyone."""
+    def since(self, fact: int, known: Collection[int] = ()) -> set[str]:
+        """Whose grade a later fact than this one may have changed, the `known` aside. "" is everyone."""
         with self._caught_up():
             news = self._log[bisect_right(self._log, fact, key=lambda entry: entry.id) :]
-            return {student for entry in news for student in self._touched_by(entry)}
+            return {student for entry in news if entry.id not in known for student in self._touched_by(entry)}
 
     def unrun(self) -> dict[str, HandIn]:
         """The hand-ins that count and have no run, the oldest first, each by one of its students."""

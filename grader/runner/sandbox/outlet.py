@@ -68,6 +68,8 @@ class _Stream(io.TextIOWrapper):
         os.dup2(entrance, descriptor)
         os.close(entrance)
         os.set_blocking(self.pipe, False)
+        self._arrival = select.poll()
+        self._arrival.register(self.pipe, select.POLLIN)
         buffer = io.BufferedWriter(io.FileIO(descriptor, "w", closefd=False))
         super().__init__(buffer, encoding="utf-8", errors="backslashreplace", line_buffering=True)
         self._publish = publish
@@ -87,9 +89,10 @@ class _Stream(io.TextIOWrapper):
     def relay(self) -> int:
         """Publish what the pipe holds, and return its size."""
         with self._relaying, suppress(BlockingIOError):
-            chunk = os.read(self.pipe, 16 * _CHUNK_BYTES)
-            self._publish(self._decoder.decode(chunk))
-            return len(chunk)
+            if self._arrival.poll(0):  # A read would first make room for the most that it could get.
+                chunk = os.read(self.pipe, 16 * _CHUNK_BYTES)
+                self._publish(self._decoder.decode(chunk))
+                return len(chunk)
         return 0
 
 

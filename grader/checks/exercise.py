@@ -176,7 +176,7 @@ class Exercise:
         """What a later answer calls in place of the learner's answer to this exercise."""
         if not self.stands_in:
             return None
-        return self.stand_in if self.reference is the_solution else self.reference
+        return self.stand_in if (reference := self.reference) is the_solution else reference
 
     @property
     def is_value(self) -> bool:

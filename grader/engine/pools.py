@@ -12,13 +12,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import psutil
 
 from grader.engine.results import Graded
 from grader.engine.spec import GradingSpec, Task
-from grader.engine.workers import PickledSpec, Sandboxes, perform_pickled
+from grader.engine.workers import PickledSpec, Sandboxes, UnknownSpec, perform_pickled
 from grader.errors import UsageError
 from grader.files import sha256
 from grader.messages import tr
@@ -102,8 +102,11 @@ class _LocalPool(Pool):
         kernels = self._sandboxes.kernels(spec)
         with self._lock:
             workers = self._workers = self._workers or _start_workers(self._jobs, spec, kernels.isolated)
+        pickled = self._pickled(spec)
         try:
-            return workers.submit(perform_pickled, self._pickled(spec), task, kernels).result()
+            with suppress(UnknownSpec):  # It is six times the size of a task.
+                return workers.submit(perform_pickled, PickledSpec(pickled.digest), task, kernels).result()
+            return workers.submit(perform_pickled, pickled, task, kernels).result()
         except BrokenProcessPool:
             with self._lock:
                 if self._workers is workers:

@@ -48,7 +48,8 @@ def warm_up(packed: str, *checks: str) -> None:
             with suppress(Exception):  # Some have no reference to try them with.
                 chapter, exercise = catalogue.lookup(name, chapters)
                 answer = _some_algebra if isinstance(exercise.reference, NumericSteps) else exercise.reference
-                judge(exercise, 0, observe(chapter, exercise, {name: answer}, 0))
+                for tried in (answer, _failing):
+                    judge(exercise, 0, observe(chapter, exercise, {name: tried}, 0))
         # The scratch folder does not last.
         if not any(b"__file__" in source for name, source in files.items() if name.endswith(".py")):
             catalogue.preloaded[digest_of(files)] = tuple(
@@ -81,6 +82,11 @@ def _drawn_ahead(exercise: Exercise, seed: int) -> Exercise:
                 cases=lambda draw: ready.pop() if ready and draw.seed == seed else exercise.cases(draw),
             )
     return exercise
+
+
+def _failing(*_: Any) -> None:
+    """An error is put to the pattern of every known one, and each is compiled on first use."""
+    raise ValueError
 
 
 def _common_operators() -> None:

@@ -23,7 +23,11 @@ _TASKS_PER_JUDGE = 1000
 
 class PickledSpec(NamedTuple):
     digest: str
-    data: bytes
+    data: bytes = b""  # A worker that has had the spec knows it by its digest.
+
+
+class UnknownSpec(Exception):
+    """The worker needs the data too."""
 
 
 def kernels_for(spec: GradingSpec, trusted: bool = False) -> AbstractContextManager[Kernels]:
@@ -98,6 +102,8 @@ def perform_pickled(pickled: PickledSpec, task: Task, kernels: Kernels) -> Grade
         if judging := next((judging for judging in _idle if judging.key == key), None):
             _idle.remove(judging)
     if judging is None:
+        if not pickled.data:
+            raise UnknownSpec
         spec, stack = pickle.loads(pickled.data), ExitStack()
         judging = _Judging(key, spec, stack.enter_context(judge_for(spec, kernels)), stack)
     with ExitStack() as dismissal:

@@ -22,7 +22,8 @@ WRITTEN_STUBS = {"en": "YOUR ANSWER HERE", "zh": "请在此作答"}
 
 def grading(cell: RawCell) -> dict[str, Any]:
     """nbgrader's metadata, which gives the cell its role."""
-    return part(part(cell, "metadata"), "nbgrader")
+    metadata = cell.get("metadata")  # Not by `part`, as a submission asks this some thousand times.
+    return role if isinstance(metadata, dict) and isinstance(role := metadata.get("nbgrader"), dict) else {}
 
 
 def grade_id_of(cell: RawCell) -> str:

@@ -1,12 +1,14 @@
 """What a kernel finds around it: its files, its home folder and its environment variables."""
 
 import os
+import re
 import site
 import stat
 import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from grader.messages import tr
@@ -17,6 +19,7 @@ _INHERITED = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "USERNAME", "TZ")
 _SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH")
 # Notebooks run side by side, one to a core; and a thread pool would not survive the fork.
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_PLAIN_NAME = re.compile(r"[\w-]+(?:[./][\w-]+)*")  # Most are, and parsing a path is slow.
 
 # Tells a Python kernel that is a program of its own to install the sandbox's `substitutes`.
 SUBSTITUTES_VARIABLE = "GRADER_SUBSTITUTES"
@@ -35,7 +38,7 @@ class Folder:
     executable: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
-        for name in self.files:
+        for name in filterfalse(_PLAIN_NAME.fullmatch, self.files):
             # Windows' rules are the stricter: they know both separators, and drives.
             path = PureWindowsPath(name)
             if not path.parts or path.root or ".." in path.parts or Path(name).drive or "\0" in name:

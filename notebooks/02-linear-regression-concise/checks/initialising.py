@@ -24,7 +24,7 @@ from grader.checks.training import AFTERWARDS, BIAS, WEIGHT, net_holding, outcom
 
 from .network import CONTAINER_NOT_LAYER
 
-_SAMPLE = (80, 100)
+_SAMPLE = (32, 250)  # The spreads that follow from these sizes are no round numbers.
 _COUNT = math.prod(_SAMPLE)
 _TESTS = 6  # Spread, mean and shape, in each of two cases.
 _WITHIN_ONE_SD = math.erf(0.5**0.5)
@@ -52,7 +52,9 @@ def _spread(trial: Trial) -> float:
 
 
 def _spread_near(trial: Trial, *values: float) -> bool:
-    return any(math.isclose(_spread(trial), value, rel_tol=0.1) for value in values)
+    """Whether the weights have one of these standard deviations, to five standard errors."""
+    weight = trial.value[WEIGHT]
+    return weight.shape == _SAMPLE and any(math.isclose(weight.std(), each, rel_tol=0.04) for each in values)
 
 
 def _drawn_uniformly(trial: Trial) -> bool:
@@ -64,14 +66,13 @@ def _drawn_uniformly(trial: Trial) -> bool:
 
 def _follows_old_weights(trial: Trial) -> bool:
     pair = torch.stack([trial.value[WEIGHT].flatten(), trial["net"][0].flatten()])
-    return pair.shape[1] == _COUNT and bool(pair.corrcoef()[0, 1].abs() > 0.2)
+    is_written = pair.shape[1] == _COUNT and pair[0].ne(pair[1]).sum() > _COUNT / 2
+    return bool(is_written and pair.corrcoef()[0, 1].abs() > 0.2)
 
 
 def _scaled_by_size(trial: Trial) -> bool:
-    scales = [(count / _SAMPLE[1]) ** 0.5 for count in (1, 2)]  # Xavier's lies within a tenth of the first.
-    spreads = [gain * scale for gain in (1, trial["sd"]) for scale in scales]
-    weight = trial.value[WEIGHT]
-    return weight.shape == _SAMPLE and weight.std() > weight.mean().abs() and _spread_near(trial, *spreads)
+    scales = [size**-0.5 for size in (_SAMPLE[1], _SAMPLE[1] / 2, sum(_SAMPLE) / 2)]
+    return _spread_near(trial, *(gain * scale for gain in (1, trial["sd"]) for scale in scales))
 
 
 def _sd_is_mean(trial: Trial) -> bool:
@@ -129,8 +130,9 @@ def _expect_initialised(trial: Trial) -> None:
 init_net = Exercise(
     name="init_net",
     cases=lambda d: [
-        _init_case(d, _SAMPLE, d.number(0.2, 0.3)),
-        _init_case(d, _SAMPLE, 0.01),
+        # The square and the root of each sd are far from its half, its double and the usual fixed values.
+        _init_case(d, _SAMPLE, d.number(0.6, 0.68)),
+        _init_case(d, _SAMPLE, 0.03),
         _init_case(d, (1, 2), 0.01),
     ],
     probe=_watch_init,
@@ -145,7 +147,7 @@ init_net = Exercise(
         CONTAINER_NOT_LAYER,
         Mistake(
             "new-parameters",
-            "The parameters are replaced, not filled: an existing optimiser would train the old ones.",
+            "A parameter is replaced, not filled: an existing optimiser would train the old one.",
             "Write into the tensors that the layer already has.",
             raises("cannot assign .* as parameter"),
         ),
@@ -171,18 +173,19 @@ init_net = Exercise(
         Mistake(
             "bias-other-values",
             "Your code changes the bias, but not to zeros.",
-            "Only the weight is random.",
+            "Only the weight is random. The bias must end as zeros.",
             apart=True,
         ),
         Mistake(
             "partly-filled",
             "Only the first output's entries are written, but a layer can have several outputs.",
-            "The layer has two parameters, and both must be overwritten in place.",
+            "Write into the whole weight and the whole bias.",
+            lambda t: t.value[WEIGHT].shape == _SAMPLE and t.value[WEIGHT][1:].equal(t["net"][0][1:]),
         ),
         Mistake(
             "sd-as-value",
             "sd is used as the mean or the value of the weights, with no spread around it.",
-            "The mean comes before the standard deviation. Passing them by keyword is safest.",
+            "Draw with mean 0 and standard deviation sd. Passing both by keyword is safest.",
         ),
         Mistake(
             "draws-repeated",
@@ -213,7 +216,7 @@ init_net = Exercise(
             "sd-as-variance",
             "Deviation and variance are mixed up: torch's normal functions take sd as it is.",
             "Neither square it nor take its root.",
-            lambda t: t.value[WEIGHT].shape == _SAMPLE and _spread_near(t, t["sd"] ** 0.5, t["sd"] ** 2),
+            lambda t: _spread_near(t, t["sd"] ** 0.5, t["sd"] ** 2),
             apart=True,
             implied_by=(
                 "weights-untouched",
@@ -235,14 +238,14 @@ init_net = Exercise(
         Mistake(
             "sd-as-mean",
             "The weights scatter around sd, as when sd is passed as the mean.",
-            "The mean comes before the standard deviation. Passing them by keyword is safest.",
+            "Draw with mean 0 and standard deviation sd. Passing both by keyword is safest.",
             _sd_is_mean,
         ),
         Mistake(
             "sd-not-used",
             "sd does not set the spread of the weights.",
             "The standard deviation must be the argument sd, and not a fixed number or a default.",
-            lambda t: _spread_near(t, 1, 0.01) and not _spread_near(t, t["sd"]),
+            lambda t: _spread_near(t, 1, 0.1, 0.01),
             apart=True,
             implied_by=(
                 "weights-untouched",

@@ -77,19 +77,21 @@ def _order(trial: Trial, name: str) -> list[int]:
         )
         for piece, array in zip(batch, arrays, strict=True):
             batched = need_tensor(piece, "a part of a batch").ndim == array.ndim
-            cause = "batch-size" if piece is batch[0] else ""
+            cause = "batch-size" if piece is batch[0] and piece.ndim < array.ndim else ""
             require(batched, Message.of("A part of a batch is {kind}.", kind=kind_of(piece)), cause)
             need_tensor(piece, "a part of a batch", (len(batch[0]), *array.shape[1:]))
     sizes, wanted = [len(batch[0]) for batch in batches], [len(rows) for rows in arrays[0].split(size)]
     evidence = Message.of("The batch sizes are {sizes}; expected {expected}.", sizes=sizes, expected=wanted)
-    cause = "rows-left-out" if 0 < sum(sizes) <= sum(wanted) - max(sizes) else "batch-size"
+    is_cut_right = set(sizes[:-1]) <= {size} and max(sizes, default=0) <= size
+    cause = "batch-size" if not is_cut_right else "rows-left-out" if sum(sizes) < sum(wanted) else ""
     require(sizes == wanted, evidence, "drops-last" if sizes == wanted[:-1] else cause)
     joined = [torch.cat(pieces) for pieces in zip(*batches, strict=True)]
     order = joined[0][:, 0].long().tolist()
+    are_given_rows = all(row in arrays[0].tolist() for row in joined[0].tolist())
     require(
         sorted(order) == list(range(len(order))),
         "A pass does not hold every example exactly once.",
-        "with-replacement",
+        "with-replacement" if are_given_rows else "",
     )
     paired = all(torch.equal(yours, array[order]) for yours, array in zip(joined, arrays, strict=True))
     require(paired, "The rows of a batch's tensors do not belong together, or their values changed.")
@@ -122,20 +124,23 @@ load_array = Exercise(
     mistakes=[
         Mistake(
             "tuple-not-unpacked",
-            "TensorDataset takes each tensor as an argument of its own, and it was given one tuple.",
+            "TensorDataset takes each tensor as an argument of its own, and it was given a tuple or a list.",
             "How does Python turn a tuple into separate arguments of a call?",
-            raises("'(tuple|list)' object has no attribute 'size'"),
+            lambda t: (
+                raises("'(tuple|list)' object has no attribute 'size'")(t) and ".size" not in t.seen.line
+            ),
         ),
         Mistake(
             "no-dataset",
-            "The DataLoader was given the tensors themselves, so it takes each whole tensor for one example.",
+            "The examples differ in shape, as when the DataLoader is given the tensors themselves and takes "
+            "each whole tensor for one example.",
             "What pairs row i of the features with row i of the labels?",
-            raises("stack expects each tensor to be equal size"),
+            lambda t: raises("stack expects each tensor to be equal size")(t) and "stack" not in t.seen.line,
         ),
         Mistake(
             "not-a-loader",
             "Only the DataLoader itself can be looped over again and again, with new batches each epoch.",
-            "Return the loader, not its data set, an iterator over it or a list of its batches.",
+            "Return the loader itself, and not something else, such as its data set or an iterator over it.",
         ),
         Mistake(
             "not-every-tensor",
@@ -149,9 +154,11 @@ load_array = Exercise(
         ),
         Mistake(
             "drops-last",
-            "The short last batch is thrown away, so some examples are missing from every epoch.",
+            "The short last batch is missing, as when the loader is told to drop it, so every epoch lacks "
+            "some examples.",
             "Which option of DataLoader decides that, and what is its default?",
             apart=True,
+            implied_by=("rows-left-out",),
         ),
         Mistake(
             "rows-left-out",
@@ -165,7 +172,7 @@ load_array = Exercise(
         ),
         Mistake(
             "shuffles-test-data",
-            "The loader shuffles when is_train is false, so the results no longer match the rows.",
+            "The rows are shuffled when is_train is false, so the results no longer match them.",
             "Let is_train decide: shuffle when it is true, and only then.",
             apart=True,
         ),
@@ -174,6 +181,7 @@ load_array = Exercise(
             "Training data is not shuffled, so every epoch sees the same batches in the same order.",
             "A DataLoader shuffles only when told to, and is_train is true when it is left out.",
             apart=True,
+            implied_by=("shuffles-test-data",),
         ),
         Mistake(
             "shuffles-once",

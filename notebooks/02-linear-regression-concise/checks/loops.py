@@ -122,8 +122,7 @@ train_concise = Exercise(
         one_epoch(),
         Mistake(
             "halved-steps",
-            "Every step is half as long as it should be: it has a factor of one half, which nn.MSELoss has "
-            "not.",
+            "Every step is half as long as it should be, as when the loss or the rate is halved.",
             "Use nn.MSELoss and lr just as they are.",
             ends_like("halved-steps"),
         ),
@@ -147,13 +146,14 @@ train_concise = Exercise(
         ),
         Mistake(
             "measuring-trains",
-            "Each epoch ends with one more step, on all the data, so measuring the loss changes the net.",
+            "Each epoch ends with one more step, on all the data, as when optimizer_step is used to measure "
+            "the loss.",
             "To measure, only compute the loss. optimizer_step also updates the parameters.",
             ends_like("measuring-trains"),
         ),
         Mistake(
             "ignores-loader",
-            "No batch is taken from the loader, so this is not minibatch SGD.",
+            "No batch is taken from the loader that is given.",
             "Is there a loop over the loader, and is it reached? features and labels are only for measuring.",
         ),
         Mistake(
@@ -202,8 +202,11 @@ train_concise = Exercise(
         Mistake(
             "loss-of-batches",
             "The recorded loss is not the mean squared error of all the data after the epoch.",
-            "After each epoch, take the plain mean, with no half, over all of features and labels.",
-            reports_other_numbers,
+            "After each epoch, record the plain mean of the squared errors on all of features and labels.",
+            lambda t: (
+                reports_other_numbers(t)
+                and all(isinstance(each, float | torch.Tensor) for each in t.value[RESULT])
+            ),
             symptom=True,
         ),
         LOSS_AS_TENSOR,
@@ -261,7 +264,7 @@ repaired_regression = Exercise(
         Mistake(
             "batches-joined",
             "Each epoch takes one step on all the data, where each batch should have a step.",
-            "Keep the loop over the batches, and clear the gradients inside it.",
+            "Clear the gradients, go backward and take the step inside the loop over the batches.",
             ends_like("batches-joined"),
         ),
         nothing_moves(),

@@ -72,7 +72,7 @@ mean_and_sum_loss = Exercise(
             "default-is-mean",
             "The second value is the mean, not the sum. nn.MSELoss takes the mean unless told otherwise.",
             "Look up the option of nn.MSELoss that chooses between the two.",
-            lambda t: close(t.value[1], t.expected[0]),
+            lambda t: len(t["y"]) > 1 and close(t.value[1], t.expected[0]),
         ),
         Mistake(
             "half",
@@ -98,6 +98,12 @@ def _off_by(trial: Trial, *factors: float) -> bool:
     return any(close(trial.value, factor * trial.expected, atol=0) for factor in factors)
 
 
+def _off_by_size(trial: Trial, *powers: int) -> bool:
+    """By one of these powers of the batch size, whatever has become of the half."""
+    size = trial["batch_size"]
+    return size > 1 and _off_by(trial, *(k * size**power for k in (1, 2, 4) for power in powers))
+
+
 matching_lr = Exercise(
     name="matching_lr",
     cases=lambda d: [
@@ -117,14 +123,14 @@ matching_lr = Exercise(
             "wrong-direction",
             "The rate is scaled the wrong way: a steeper loss needs a smaller rate for the same step.",
             "Learning rate times gradient must come out the same in both versions.",
-            lambda t: _off_by(t, 4, *(k * t["batch_size"] ** 2 for k in (1, 2, 4))),
+            lambda t: _off_by(t, 4) or _off_by_size(t, 2),
         ),
         Mistake(
             "batch-size-misplaced",
-            "The batch size is missing or in the wrong place: a mean has divided by it already, and a sum "
-            "has not.",
+            "The batch size is missing from a rate, or in the wrong place: a mean has divided by it already, "
+            "and a sum has not.",
             "Write one step under each reduction, and see in which of them the batch size appears.",
-            lambda t: _off_by(t, *(k * t["batch_size"] ** power for k in (1, 2, 4) for power in (1, -1))),
+            lambda t: _off_by_size(t, 1, -1),
         ),
     ],
     hints=[
@@ -145,7 +151,7 @@ def _huber_cases(draw: Draw) -> list[Case]:
         _huber_case(draw, torch.tensor([1.0, draw.integer(5, 9), -draw.integer(5, 9)]), 3.0),
         _huber_case(draw, delta * torch.tensor([-4, -1.1, -0.9, 0, 0.3, 0.9, 1.1, 4]), delta, flat=True),
         _huber_case(draw, torch.tensor([-2.0, -1.5, 2.0, 2.5]), 2.0),
-        _huber_case(draw, draw.normal(1, sd=1000), 1.0),
+        _huber_case(draw, draw.normal(1, sd=1000), 1.5),  # At 1, a slope of 1 would be a slope of delta.
     ]
 
 
@@ -171,7 +177,8 @@ def _sign_kept(trial: Trial) -> bool:
 def _straight_part_wrong(trial: Trial) -> bool:
     beyond = _errors(trial).abs() > trial["delta"]
     if beyond.all():  # No small error shows that the rest is right, so the slope must be a likely one.
-        return any(close(trial.value, slope * trial.expected, atol=1.1) for slope in (0, 0.5, 1, 2))
+        factors = (0, 0.5, 1, 2, 1 / trial["delta"])
+        return any(close(trial.value, factor * trial.expected, atol=2.5) for factor in factors)
     return _wrong_only(trial, _errors(trial).abs() >= trial["delta"])
 
 
@@ -180,7 +187,16 @@ def _straight_part_is(trial: Trial, slope: float) -> bool:
     size, delta = _errors(trial).abs(), trial["delta"]
     return any(
         close(trial.value, (slope * size - constant).where(beyond, trial.expected), rtol=1e-5)
-        for constant in (0, 0.5, delta / 2, delta, delta**2 / 2, delta**2, -(delta**2) / 2)
+        for constant in (
+            0,
+            0.5,
+            delta / 2,
+            delta,
+            delta**2 / 2,
+            delta**2,
+            -(delta**2) / 2,
+            delta - delta**2 / 2,
+        )
         for beyond in (size > delta, size >= delta)
     )
 
@@ -212,15 +228,16 @@ huber_loss = Exercise(
         ),
         Mistake(
             "broadcast",
-            "The predictions and the labels differ in shape and broadcast: every prediction met every label.",
-            "What shape must y have before you subtract?",
+            "A column and a flat vector broadcast to an n by n table, as when the predictions and the labels "
+            "differ in shape.",
+            "Print the shapes. y, and all that you compute from it, must have the shape of y_hat.",
             has_shape(lambda t: (len(t["y"]),) * 2),
             apart=True,
         ),
         Mistake(
             "reduced",
-            "The losses are reduced to one number, where one per example is asked for.",
-            "Leave the mean or the sum to the caller.",
+            "The result is one number, where one loss per example is asked for.",
+            "Return every example's loss. A mean or a sum is left to the caller.",
             has_shape(lambda t: ()),
         ),
         Mistake(
@@ -240,7 +257,7 @@ huber_loss = Exercise(
             "slope-of-one",
             "Beyond delta the loss rises with slope 1: the size of the error lacks the factor delta.",
             "The pieces meet at delta. Put an error of delta into both, and compare their values and slopes.",
-            lambda t: t["delta"] != 1 and _straight_part_is(t, slope=1),
+            lambda t: _straight_part_is(t, slope=1),
         ),
         Mistake(
             "pieces-do-not-meet",
@@ -271,7 +288,7 @@ huber_loss = Exercise(
         ),
         Mistake(
             "regrouped",
-            "The losses are grouped by piece, so they no longer stand beside their examples.",
+            "The losses no longer stand beside their examples, as when they are grouped by piece.",
             "torch.where chooses entry by entry.",
             lambda t: (
                 close(t.value.flatten().sort().values, t.expected.flatten().sort().values)
@@ -280,7 +297,8 @@ huber_loss = Exercise(
         ),
         Mistake(
             "straight-part",
-            "The loss is wrong for errors beyond delta, where a straight line should continue the parabola.",
+            "The loss is wrong for some errors of size delta or more, where a straight line should continue "
+            "the parabola.",
             "Check which errors get the straight piece. Then put an error of delta into both pieces, and "
             "compare their values and slopes.",
             _straight_part_wrong,
@@ -301,7 +319,7 @@ huber_loss = Exercise(
         ),
         Mistake(
             "curved-part",
-            "For errors below delta the loss should be half the squared error, and it is something else.",
+            "For errors up to delta the loss should be half the squared error, and for some it is not.",
             "Check the half, and which piece goes with which side of the comparison.",
             _curved_part_wrong,
             symptom=True,

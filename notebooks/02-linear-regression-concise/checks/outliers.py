@@ -77,8 +77,8 @@ outlier_damage = Exercise(
     mistakes=[
         Mistake(
             "random-start",
-            "Something in the fits is random, such as their starting weights or their batches, so chance is "
-            "mixed into the effect of the outliers.",
+            "The distance changes from call to call, as when the fits start from random weights or use "
+            "random batches.",
             "Each fit must start from exact zeros, as init_net gives with sd = 0, and use all the data in "
             "each step.",
         ),
@@ -99,8 +99,8 @@ outlier_damage = Exercise(
         Mistake(
             "one-fit-stays",
             "This is the distance of one fit from zero, as if the other were never trained.",
-            "Each net needs an optimiser made from its own parameters. Print the parameters of both "
-            "after training.",
+            "Print the two vectors that you subtract. Is each net trained, by an optimiser made from its own "
+            "parameters?",
             gives_fault("one-fit-stays"),
         ),
         Mistake(
@@ -124,13 +124,14 @@ outlier_damage = Exercise(
         ),
         Mistake(
             "predictions-compared",
-            "This is the distance between the two fits' predictions, not between their parameters.",
+            "The two fits' predictions are compared, and not their parameters.",
             "Put the weights and the bias into one vector, and take one norm.",
             gives_fault("predictions-compared"),
         ),
         Mistake(
             "largest-difference",
-            "This is the largest difference of one parameter, not the Euclidean distance.",
+            "Only one parameter's difference counts, such as the largest, but the Euclidean distance uses "
+            "them all.",
             "Square, add, and take the root.",
             gives_fault("largest-difference"),
         ),
@@ -142,13 +143,13 @@ outlier_damage = Exercise(
         ),
         Mistake(
             "absolute-differences",
-            "The absolute differences are added, but the Euclidean distance adds their squares.",
+            "The differences are added without being squared, but the Euclidean distance adds their squares.",
             "Square, add, and take the root.",
             gives_fault("absolute-differences"),
         ),
         Mistake(
             "squared-distance",
-            "This is the square of the distance.",
+            "The distance is left squared.",
             "The Euclidean distance ends with a square root.",
             gives(lambda t: [distance**2 for distance in t.expected]),
         ),

@@ -94,8 +94,8 @@ read_gradients = Exercise(
         Mistake(
             "no-gradient-yet",
             "The code uses a .grad that is None.",
-            "It is None until backward() has run, after zero_grad(), and on every copy of the parameter. "
-            "net.zero_grad() works on a new net too.",
+            "It is None until backward() has run, after zero_grad(), and on tensors other than the parameter "
+            "itself, such as its copies. net.zero_grad() works on a new net too.",
             lambda t: raises("'NoneType' object has no attribute")(t) and ".grad." in t.seen.line,
         ),
         Mistake(

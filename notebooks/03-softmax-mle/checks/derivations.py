@@ -18,7 +18,7 @@ _CLASSES = 3
 _NOTATION = (
     Mistake(
         "whole-vector",
-        "SymPy reads *, ** and exp on a whole column as matrix operations, not entry by entry.",
+        "To SymPy a whole column is a matrix, so *, **, exp and adding a number do not work entry by entry.",
         "Unpack the column into its three symbols, and write the terms out.",
         raises(r"NonSquareMatrixError|mismatch: \(3, 1\) \* \(3, 1\)|unsupported operand.*Matrix"),
     ),
@@ -90,7 +90,7 @@ one_hot_likelihood_steps = Exercise(
         ),
         Mistake(
             "one-exponent",
-            "The product of all the probabilities gets one exponent, but each probability needs its own.",
+            "All the probabilities get the same power, but each needs its own count as its exponent.",
             "Try your expression on step 1's counts: 2, 0 and 1.",
             _step_gives_any(2, lambda t: t["p"].prod() ** t["n"].sum()),
         ),
@@ -108,7 +108,8 @@ one_hot_likelihood_steps = Exercise(
         ),
         Mistake(
             "zero-factor",
-            "A label's 0 was used as a factor or a base, and one factor of 0 makes the whole product 0.",
+            "The step comes out as 0, as when a label's 0 is a factor or a base: one factor of 0 makes the "
+            "whole product 0.",
             "A one-hot label is a list of counts. Put it where the counts stood in step 2.",
             step_gives(3, lambda t: 0.0),
         ),
@@ -180,7 +181,7 @@ cross_entropy_steps = Exercise(
         ),
         Mistake(
             "no-minus",
-            "That is a log-likelihood, which grows as the model improves; a loss must shrink.",
+            "The sign is reversed: a log-likelihood grows as the model improves, and a loss must shrink.",
             "The logarithm of a probability is at most 0. What sign should a loss have?",
             lambda t: (
                 step_gives(3, lambda t: -t.expected[2])(t) or step_gives(4, lambda t: -t.expected[3])(t)
@@ -204,7 +205,8 @@ cross_entropy_steps = Exercise(
         ),
         Mistake(
             "label-as-factor",
-            "A label's 0 was used as a factor or a base, and one factor of 0 makes the whole product 0.",
+            "The step comes out as 0, as when a label's 0 is a factor or a base: one factor of 0 makes the "
+            "whole product 0.",
             "Each example has a likelihood of the form that you derived last time, and they are independent.",
             step_gives(1, lambda t: 0.0),
         ),
@@ -299,7 +301,7 @@ softmax_gradient_steps = Exercise(
         Mistake(
             "assumes-true-class",
             "The slope is always 1, which is right only when class 1 is the true class.",
-            "Keep the label's entries as symbols: they are constants.",
+            "Only one term of T contains o_1. What is its constant factor, as a symbol?",
             step_gives(3, lambda t: 1.0),
         ),
         Mistake(
@@ -319,7 +321,8 @@ softmax_gradient_steps = Exercise(
         ),
         Mistake(
             "first-label-everywhere",
-            "Every entry of the gradient has the first class's label, but each class needs its own.",
+            "Every entry of the gradient subtracts the same label, such as the first class's, but each class "
+            "needs its own.",
             "Step 4 has the index 1 in two places. Both must change from one entry to the next.",
             step_gives(5, lambda t: t.expected[4] + t["y"] - t["y"][0]),
         ),

@@ -67,7 +67,8 @@ one_hot = Exercise(
         Mistake(
             "whole-columns",
             "Each label's column is marked in every row, not only in its own.",
-            "A colon as the row index selects all the rows, and [row] * n repeats one and the same list.",
+            "Pair each label with its own row. A colon selects all the rows, and a row that is used again "
+            "keeps its marks.",
             gives(lambda t: t.expected.amax(0).expand_as(t.expected)),
         ),
         Mistake(
@@ -80,7 +81,10 @@ one_hot = Exercise(
             "one-row",
             "All the labels are marked in one flat vector, where each example needs a row.",
             "Start from a matrix of zeros with a row per label and a column per class.",
-            lambda t: any(close(t.value, each) for each in (t.expected.amax(0), t.expected.sum(0))),
+            lambda t: (
+                len(t["y"]) > 1
+                and any(close(t.value, each) for each in (t.expected.amax(0), t.expected.sum(0)))
+            ),
         ),
         Mistake(
             "first-occurrence",
@@ -91,7 +95,7 @@ one_hot = Exercise(
         Mistake(
             "counts-from-one",
             "Each 1 stands a column too far left: class indices start at 0, like the columns.",
-            "Use the label as it is.",
+            "Label 0 belongs in column 0. Does an index or a range count from 1?",
             gives(lambda t: t.expected.roll(-1, 1)),
         ),
         rows.LABELS_AS_ROWS,
@@ -144,13 +148,13 @@ softmax = Exercise(
             "normalises-columns",
             "The columns sum to 1, not the rows: the examples compete with each other, not the classes.",
             "A row is one example. Along which axis must you sum to get one total per row?",
-            lambda t: close(t.value.sum(0), torch.ones(t["X"].shape[1])),
+            lambda t: close(t.value.sum(0), torch.ones(t["X"].shape[1])) and not close(t.value.T, t.expected),
         ),
         Mistake(
             "normalises-everything",
             "The whole matrix sums to 1, where each row should.",
             "Give sum an axis, so that each row is divided by its own total.",
-            lambda t: t.value.shape == t["X"].shape and close(t.value.sum(), 1.0),
+            lambda t: len(t["X"]) > 1 and t.value.shape == t["X"].shape and close(t.value.sum(), 1.0),
         ),
         Mistake(
             "scores-negated",
@@ -166,9 +170,11 @@ softmax = Exercise(
         ),
         Mistake(
             "no-exponential",
-            "The scores were divided by their sum without exp, so a negative score would stay negative.",
-            "Make every score positive before you normalise.",
-            gives(lambda t: t["X"] / t["X"].sum(1)[:, None]),
+            "The scores are divided by their sum without going through exp.",
+            "Which function of the formula makes every score positive, and keeps their order?",
+            lambda t: any(
+                close(t.value, X / X.sum(1)[:, None]) for X in (t["X"], t["X"].abs(), t["X"].relu())
+            ),
         ),
         Mistake(
             "not-normalised",
@@ -216,16 +222,22 @@ tempered_softmax = Exercise(
         ),
         Mistake(
             "scales-probabilities",
-            "The probabilities come out divided by the temperature, so the rows no longer sum to 1.",
+            "The probabilities come out divided or multiplied by the temperature, so the rows no longer sum "
+            "to 1.",
             "Apply it to the scores, before they become probabilities.",
-            gives(lambda t: t["X"].softmax(1) / t["temperature"]),
+            gives(
+                lambda t: t["X"].softmax(1) / t["temperature"], lambda t: t["X"].softmax(1) * t["temperature"]
+            ),
         ),
         Mistake(
             "power-not-normalised",
             "The probabilities are raised to a power and not normalised again, so the rows no longer sum "
             "to 1.",
             "Apply the temperature to the scores, before they become probabilities.",
-            gives(lambda t: t["X"].softmax(1) ** (1 / t["temperature"])),
+            gives(
+                lambda t: t["X"].softmax(1) ** (1 / t["temperature"]),
+                lambda t: t["X"].softmax(1) ** t["temperature"],
+            ),
         ),
         Mistake(
             "not-normalised",

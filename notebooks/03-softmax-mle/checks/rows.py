@@ -45,8 +45,8 @@ def _row_lost(trial: Trial) -> bool:
 
 
 def flat_gives(result: Callable[[Trial], torch.Tensor]) -> Callable[[Trial], bool]:
-    """Like `gives`, for a result that may be flat or a column."""
-    return lambda trial: close(trial.value.flatten(), result(trial))
+    """Like `gives`, for a result that may be flat or a column. Right numbers show no mistake."""
+    return lambda t: close(t.value.flatten(), result(t)) and not close(t.value.flatten(), t.expected)
 
 
 def one_loss_per_example(rtol: float, atol: float) -> Callable[[Trial], None]:
@@ -67,8 +67,8 @@ def _shape(trial: Trial) -> Sequence[int]:
 
 OVERFLOW = Mistake(
     "overflow",
-    "Your code fails for scores far from 0, whose exponential is inf or 0, as when the scores are not "
-    "shifted by the largest of their row.",
+    "Your code fails for scores far from 0, as when they are not shifted by the largest of their row, and an "
+    "exponential becomes inf or 0.",
     "No exponent in your code may be above 0, and the largest of each row must be 0. Which number can you "
     "take from every score of a row?",
     lambda t: t["extreme"] == "together" and _row_lost(t),
@@ -92,7 +92,8 @@ SHIFT_MISTAKES = (
     OVERFLOW,
     Mistake(
         "low-rows-not-lifted",
-        "A row of very negative scores is not shifted by its largest score, so every exponential becomes 0.",
+        "A row of very negative scores fails, as when it is not shifted by its largest score, and every "
+        "exponential becomes 0.",
         "The largest score can be negative. Does your maximum start at 0, or ignore the signs?",
         lambda t: t["extreme"] == "low" and _row_lost(t),
     ),
@@ -126,7 +127,8 @@ ONE_NUMBER = Mistake(
 )
 WRONG_AXIS = Mistake(
     "wrong-axis",
-    "There is one value per class: the reduction ran down the examples and not across the classes.",
+    "There are as many values as classes, as when the reduction runs down the examples and not across the "
+    "classes.",
     "The axis that you name in dim= is the one that disappears.",
     lambda t: t.value.shape == (_shape(t)[1],) != t.expected.shape,
 )
@@ -144,7 +146,8 @@ KEPT_AXIS = Mistake(
 )
 LABELS_AS_ROWS = Mistake(
     "labels-as-rows",
-    "The labels were used as row numbers, but a label names a column: rows are examples, columns classes.",
+    "An index is beyond the last row, as when labels are used as row numbers. Rows are examples, and a label "
+    "names a column.",
     "Index with two sequences: the row numbers first, then the labels.",
     raises("out of bounds for dimension 0"),
 )

@@ -44,7 +44,7 @@ stable_logsumexp = Exercise(
         rows.KEPT_AXIS,
         Mistake(
             "shift-not-restored",
-            "The shift is not both taken off the scores and put back on the result. Unlike softmax, "
+            "The shift is not taken off the scores once and put back on the result once. Unlike softmax, "
             "logsumexp moves with it.",
             "The shift divides the sum by a factor. What is the logarithm of that factor?",
             _shifted_once,
@@ -139,8 +139,8 @@ loss_from_scores = Exercise(
         Mistake(
             "through-probabilities",
             "The loss of a confident mistake is lost, as when the true class's probability is formed first "
-            "and rounds to 0.",
-            "Stay with the scores: the formula needs no probability, and no epsilon.",
+            "and rounds to 0, or an exponential overflows.",
+            "The formula needs no probability and no epsilon, and no exponent in it may be above 0.",
             lambda t: t["extreme"] == "confidently wrong" and _lost_or_capped(t),
         ),
         Mistake(
@@ -231,7 +231,8 @@ score_gradient = Exercise(
         ),
         Mistake(
             "averages",
-            "That is the gradient of the mean loss, but each row should belong to its own example's loss.",
+            "The gradient is divided by the number of examples, as for the mean loss, but each row should "
+            "belong to its own example's loss.",
             "Leave the division by the number of examples to the training step.",
             gives(lambda t: t.expected / len(t["y"])),
         ),
@@ -265,6 +266,15 @@ score_gradient = Exercise(
             lambda t: any(close(t.value, t["O"].softmax(1) - amount) for amount in (0, 1)),
         ),
         Mistake(
+            "whole-columns",
+            "Each label's 1 is subtracted in every row, not only in its own.",
+            "Pair each label with its own row number.",
+            gives(
+                lambda t: t["O"].softmax(1) - _labels(t).sum(0),
+                lambda t: t["O"].softmax(1) - _labels(t).amax(0),
+            ),
+        ),
+        Mistake(
             "for-probabilities",
             "That is the gradient with respect to the probabilities, not the scores.",
             "The last step of your derivation is one row of the answer.",
@@ -278,8 +288,9 @@ score_gradient = Exercise(
         ),
         Mistake(
             "entry-overwritten",
-            "The true class's entry is replaced by a fixed number, where 1 should be subtracted from it.",
-            "The new value starts from the old one. Compare = with -=.",
+            "The true class's entry ends as a fixed number, where 1 should be subtracted from its "
+            "probability.",
+            "The new value starts from the old one. If you assign it, compare = with -=.",
             lambda t: any(close(t.value, t.expected.masked_fill(_labels(t) == 1, n)) for n in (-1, 0, 1)),
         ),
         Mistake(
@@ -350,7 +361,7 @@ softmax_descent_step = Exercise(
         ),
         Mistake(
             "returns-the-change",
-            "The gradients, or the steps, are returned in place of the new parameters.",
+            "The gradient of W, or its step, is returned in place of the new W.",
             "The new parameters start from the old ones.",
             lambda t: any(
                 close(t.value[0], size * (t["W"] - t.expected[0])) for size in (1, -1, 1 / t["lr"])
@@ -366,7 +377,7 @@ softmax_descent_step = Exercise(
         ),
         Mistake(
             "bias-sums",
-            "The weights follow the mean loss, but the bias follows the sum.",
+            "The step for b is n times too long, as when it follows the summed loss and not the mean.",
             "Treat both gradients alike.",
             gives(lambda t: [t.expected[0], torch.lerp(t["b"], t.expected[1], len(t["y"]))]),
         ),
@@ -394,7 +405,9 @@ softmax_descent_step = Exercise(
             "The mean feature is multiplied by the mean gradient, but the mean of products is not the "
             "product of means.",
             "Multiply each example's features by its own row of G, and average afterwards.",
-            lambda t: close(t.value[0], t["W"] + t["X"].mean(0).outer(t.expected[1] - t["b"])),
+            lambda t: (
+                len(t["y"]) > 1 and close(t.value[0], t["W"] + t["X"].mean(0).outer(t.expected[1] - t["b"]))
+            ),
         ),
         Mistake(
             "no-features",

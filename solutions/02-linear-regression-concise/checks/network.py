@@ -24,7 +24,7 @@ from grader.checks.training import net_holding, part
 
 CONTAINER_NOT_LAYER = Mistake(
     "container-not-layer",
-    "The weight and the bias belong to the layer, not to the Sequential around it.",
+    "A Sequential has no such attribute. The weight and the bias belong to the layer inside it.",
     "Index the container to reach its layer.",
     raises("'Sequential' object has no attribute '(weights?|bias|[wWb]|linear|layers?)'"),
 )
@@ -88,7 +88,8 @@ linear_net = Exercise(
         ),
         Mistake(
             "extra-layers",
-            "Linear regression is exactly one linear layer, with no hidden layer and no activation.",
+            "The Sequential must hold one nn.Linear and nothing else: linear regression has no hidden layer "
+            "and no activation.",
             "Compare print(net) with the diagram.",
         ),
         Mistake(
@@ -180,7 +181,7 @@ read_parameters = Exercise(
         ),
         Mistake(
             "not-tensors",
-            "Python numbers or lists are returned, where two tensors are asked for.",
+            "A Python number or list is returned where a tensor is asked for.",
             "Keep both as tensors: item(), float() and tolist() give Python numbers.",
             lambda t: any(isinstance(each, float | list) for each in t.value["at once"]),
         ),

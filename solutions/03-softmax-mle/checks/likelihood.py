@@ -63,7 +63,7 @@ label_likelihood = Exercise(
         rows.KEPT_AXIS,
         Mistake(
             "zero-factor",
-            "One of the factors is 0, as when a label's 0 is a factor or a base, so the whole product is 0.",
+            "The result is 0, as when a label's 0 is a factor or a base, or the product starts at 0.",
             "A class that did not occur must contribute 1. Where does a 0 have that effect?",
             lambda t: close(t.value, t.expected * (t.expected == 1)) or close(t.value, 0 * t.expected),
         ),
@@ -81,7 +81,7 @@ label_likelihood = Exercise(
         ),
         Mistake(
             "one-exponent",
-            "The product of all the probabilities gets one exponent, but each probability needs its own.",
+            "All the probabilities get the same power, but each needs its own count as its exponent.",
             "First make the matrix of factors, of the same shape as y_hat. Then reduce each row.",
             gives(lambda t: t["y_hat"].prod(1) ** t["Y"].sum(1)),
         ),
@@ -100,7 +100,8 @@ label_likelihood = Exercise(
         ),
         Mistake(
             "zero-times-log-zero",
-            "Working through logarithms leads to 0 × log 0, which is nan, whereas 0 to the power 0 is 1.",
+            "A probability of 0 spoils the result, as when logarithms lead to 0 × log 0, which is nan. But 0 "
+            "to the power 0 is 1.",
             "Use the powers themselves.",
             lambda t: t["zeros"] and rows.not_finite(t),
         ),
@@ -125,33 +126,38 @@ data_log_likelihood = Exercise(
     mistakes=[
         Mistake(
             "underflow",
-            "The probabilities were multiplied first, and their product rounded to 0 before the logarithm.",
+            "The result fails for many examples, as when the probabilities are multiplied first, and their "
+            "product rounds to 0 before the logarithm.",
             "Turn the logarithm of a product into a sum, so that the product is never formed.",
             lambda t: len(t["Y"]) > 100 and (rows.not_finite(t) or t.expected / 2 < t.value < -10),
         ),
         Mistake(
             "negated",
-            "That is the negative log-likelihood: the logarithm of a probability is never above 0.",
+            "The sign is reversed, as for a loss: the logarithm of a probability is never above 0.",
             "Leave the minus sign for the loss.",
             gives(lambda t: -t.expected),
         ),
         Mistake(
             "averages",
-            "That is the mean over the examples, but the logarithm of a product is a sum.",
-            "Do not divide by the number of examples.",
+            "The examples are averaged, but the logarithm of a product is a sum.",
+            "Add the examples' logarithms, and do not divide by their number.",
             gives(lambda t: t.expected / len(t["Y"])),
         ),
         Mistake(
             "adds-probabilities",
-            "The examples' probabilities were added, but the probabilities of independent events multiply.",
+            "The examples' probabilities are added or averaged, but the probabilities of independent events "
+            "multiply.",
             "It is their logarithms that add. Which comes first, the logarithm or the sum?",
-            gives(lambda t: t["y_hat"][t["Y"].bool()].sum().log()),
+            gives(
+                lambda t: t["y_hat"][t["Y"].bool()].sum().log(),
+                lambda t: t["y_hat"][t["Y"].bool()].mean().log(),
+            ),
         ),
         Mistake(
             "no-logarithm",
-            "That is the likelihood itself, not its logarithm.",
+            "The logarithm of the likelihood is not taken.",
             "Work with logarithms from the start.",
-            gives(lambda t: t.expected.exp()),
+            lambda t: t.value != 0 and close(t.value, t.expected.exp(), atol=0),
         ),
         Mistake(
             "other-classes-counted",
@@ -232,7 +238,7 @@ cross_entropy = Exercise(
         rows.EVERY_CLASS,
         Mistake(
             "no-minus",
-            "That is the log-likelihood, which grows as the model improves; a loss must shrink.",
+            "The sign is reversed: a log-likelihood grows as the model improves, and a loss must shrink.",
             "The logarithm of a probability is at most 0. What sign should a loss have?",
             rows.flat_gives(lambda t: -t.expected),
         ),
@@ -277,7 +283,7 @@ cross_entropy = Exercise(
             "divided",
             "Each loss is divided by the number of examples or of classes, as a mean would do.",
             "The formula has a sum and no division.",
-            lambda t: any(close(t.value.flatten() * size, t.expected) for size in t["y_hat"].shape),
+            lambda t: any(close(t.value.flatten() * size, t.expected) for size in {*t["y_hat"].shape} - {1}),
         ),
         Mistake(
             "one-minus-probability",

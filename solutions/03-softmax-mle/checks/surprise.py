@@ -34,7 +34,10 @@ entropy = Exercise(
             "zero-times-log-zero",
             "log 0 is -inf and 0 × -inf is nan, but an outcome that never occurs should add nothing.",
             "Treat the zeros separately, before the logarithm.",
-            lambda t: t["zeros"] and rows.not_finite(t),
+            lambda t: (
+                t["zeros"]
+                and (rows.not_finite(t) if t.seen.error else torch.as_tensor(t.value).isnan().any())
+            ),
             apart=True,
             implied_by=("unweighted",),
         ),

@@ -1121,6 +1121,14 @@ def softmax_gradient_steps(o, y):
     return sympy.exp(o[0]), sympy.exp(o[0]) / S, 0, None, None
 
 
+# %% wrong score_gradient whole-columns: a colon for the rows lowers whole columns
+def score_gradient(O, y):
+    G = softmax(O)
+    for label in y:
+        G[:, label] -= 1
+    return G
+
+
 # %% wrong score_gradient for-probabilities: gradient for the probabilities
 def score_gradient(O, y):
     return -one_hot(y, O.shape[1]) / softmax(O)

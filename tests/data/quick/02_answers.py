@@ -685,7 +685,7 @@ def matching_lr(scratch_lr, batch_size, reduction):
         new_lr = 0.5 * scratch_lr / batch_size
     return new_lr
 
-# %% wrong matching_lr batch-size-misplaced: TWO forgets the half; mean and sum are swapped
+# %% wrong matching_lr batch-size-misplaced+forgets-the-half: TWO forgets the half; mean and sum are swapped
 def matching_lr(scratch_lr, batch_size, reduction):
     rates = {"mean": scratch_lr / batch_size, "sum": scratch_lr}
     return rates[reduction]
@@ -927,3 +927,45 @@ def outlier_damage(features, clean, spoiled, loss, lr, num_steps):
     for _ in range(num_steps):
         optimizer_step(net, loss, opt, features, spoiled - clean)
     return sum(p.square().sum().item() for p in net.parameters())**0.5
+
+# %% wrong load_array extra-reshape: gives the features a further axis
+def load_array(data_arrays, batch_size, is_train=True):
+    X, y = data_arrays
+    return DataLoader(TensorDataset(X.unsqueeze(1), y), batch_size, shuffle=is_train)
+
+# %% wrong load_array rows-left-out: leaves out the first row
+def load_array(data_arrays, batch_size, is_train=True):
+    X, y = data_arrays
+    return DataLoader(TensorDataset(X[1:], y[1:]), batch_size, shuffle=is_train)
+
+# %% wrong load_array shuffles-test-data: shuffles when is_train is false, and only then
+def load_array(data_arrays, batch_size, is_train=True):
+    return DataLoader(TensorDataset(*data_arrays), batch_size, shuffle=not is_train)
+
+# %% wrong init_net partly-filled: fills only the first row of the weight
+def init_net(net, sd):
+    net[0].weight.data[0].normal_(0, sd)
+    net[0].bias.data.zero_()
+
+# %% wrong init_net wrong-number: draws with mean 1
+def init_net(net, sd):
+    nn.init.normal_(net[0].weight, 1, sd)
+    nn.init.zeros_(net[0].bias)
+
+# %% wrong init_net sd-not-used: the deviation is fixed at 0.1
+def init_net(net, sd):
+    nn.init.normal_(net[0].weight, 0, 0.1)
+    nn.init.zeros_(net[0].bias)
+
+# %% wrong init_net bias-not-zero: TWO doubles sd; and leaves the bias as it was
+def init_net(net, sd):
+    nn.init.normal_(net[0].weight, 0, 2*sd)
+
+# %% wrong init_net bias-not-zero+scaled-by-size: TWO Kaiming initialisation; and leaves the bias as it was
+def init_net(net, sd):
+    nn.init.kaiming_normal_(net[0].weight)
+
+# %% wrong huber_loss slope-of-one: the line is the size of the error less delta
+def huber_loss(y_hat, y, delta):
+    e = (y_hat - y.reshape(y_hat.shape)).abs()
+    return torch.where(e <= delta, e**2/2, e - delta)

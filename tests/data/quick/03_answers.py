@@ -649,3 +649,32 @@ def softmax_descent_step(X, y, W, b, lr):
     new_W = W - lr * (X.T @ G)
     new_b = b - lr * G.mean(dim=0)
     return new_W, new_b
+
+# %% wrong softmax result-transposed: transposes to divide, and not back
+def softmax(X):
+    e = (X - X.amax(1, keepdim=True)).exp()
+    return (e.T / e.sum(1))
+
+# %% wrong softmax no-exponential: absolute values in place of exponentials
+def softmax(X):
+    e = X.abs()
+    return e / e.sum(1, keepdim=True)
+
+# %% wrong tempered_softmax scales-probabilities: multiplies the probabilities by the temperature
+def tempered_softmax(X, temperature):
+    return softmax(X) * temperature
+
+# %% wrong data_log_likelihood adds-probabilities: the logarithm of the mean likelihood
+def data_log_likelihood(y_hat, Y):
+    return label_likelihood(y_hat, Y).mean().log()
+
+# %% wrong one_hot squeezes-all: squeeze drops the row of a single example
+def one_hot(y, num_classes):
+    import numpy as np
+    picked = np.identity(num_classes, dtype=np.float32)[y.numpy().reshape(-1, 1)]
+    return torch.from_numpy(picked).squeeze()
+
+# %% wrong loss_from_scores ready-made: TWO uses the refused log_softmax; and nll_loss averages the losses
+def loss_from_scores(O, y):
+    import torch.nn.functional as F
+    return F.nll_loss(O.log_softmax(dim=1), y)

@@ -466,7 +466,7 @@ def init_net(net, sd):
     for p in net.parameters():
         nn.init.normal_(p, mean=0.0, std=sd)
 
-# %% wrong init_net bias-not-zero: TWO passes the variance as std; and leaves the bias as it was [not sd-as-variance]
+# %% wrong init_net bias-not-zero+sd-as-variance: TWO passes the variance as std; and leaves the bias as it was
 def init_net(net, sd):
     torch.nn.init.normal_(net[0].weight, 0, sd**2)
 
@@ -2343,7 +2343,7 @@ def matching_lr(scratch_lr, batch_size, reduction):
     rates = dict(sum=scratch_lr / 2, mean=scratch_lr * batch_size / 2)
     return rates[reduction]
 
-# %% wrong matching_lr batch-size-misplaced: TWO forgets the factor 2 from the missing half; and divides by the batch size for the mean instead of the sum
+# %% wrong matching_lr batch-size-misplaced+forgets-the-half: TWO forgets the factor 2 from the missing half; and divides by the batch size for the mean instead of the sum
 def matching_lr(scratch_lr, batch_size, reduction):
     n = batch_size if reduction == "mean" else 1
     return scratch_lr / n
@@ -2363,7 +2363,7 @@ def matching_lr(scratch_lr, batch_size, reduction):
 def matching_lr(scratch_lr, batch_size, reduction):
     return scratch_lr / 2 if reduction == "sum" else scratch_lr * batch_size / 2
 
-# %% wrong matching_lr batch-size-misplaced: TWO forgets the factor of two; and swaps the two reductions
+# %% wrong matching_lr batch-size-misplaced+forgets-the-half: TWO forgets the factor of two; and swaps the two reductions
 def matching_lr(scratch_lr, batch_size, reduction):
     if reduction == "mean":
         return scratch_lr / batch_size

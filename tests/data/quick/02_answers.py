@@ -952,7 +952,7 @@ def init_net(net, sd):
     nn.init.normal_(net[0].weight, 1, sd)
     nn.init.zeros_(net[0].bias)
 
-# %% wrong init_net sd-not-used: the deviation is fixed at 0.1
+# %% wrong init_net fixed-value: the deviation is fixed at 0.1
 def init_net(net, sd):
     nn.init.normal_(net[0].weight, 0, 0.1)
     nn.init.zeros_(net[0].bias)

@@ -82,6 +82,8 @@ def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(TensorDataset(X, y), batch_size)
 
 # %% wrong load_array global-variable: uses the notebook's global features and labels instead of data_arrays
+features, labels = torch.zeros(1000, 2), torch.zeros(1000, 1)
+
 def load_array(data_arrays, batch_size, is_train=True):
     ds = TensorDataset(features, labels)
     return DataLoader(ds, batch_size, shuffle=is_train)
@@ -114,6 +116,8 @@ def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(TensorDataset(X, y), batch_size=batch_size)
 
 # %% wrong load_array global-variable: TWO uses the notebook's global features and labels; and always shuffles
+features, labels = torch.zeros(1000, 2), torch.zeros(1000, 1)
+
 def load_array(data_arrays, batch_size, is_train=True):
     """A DataLoader over the rows of the tensors in data_arrays."""
     train_set = TensorDataset(features, labels)
@@ -144,6 +148,8 @@ def load_array(data_arrays, batch_size, is_train=True):
     return loader
 
 # %% wrong load_array global-variable: TWO always shuffles; and uses the notebook's global features and labels
+features, labels = torch.zeros(1000, 2), torch.zeros(1000, 1)
+
 def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(
         dataset=TensorDataset(features, labels),
@@ -165,6 +171,8 @@ def load_array(data_arrays, batch_size, is_train=True):
     return loader
 
 # %% wrong load_array global-variable: uses the notebook's features and labels, not the argument
+features, labels = torch.zeros(1000, 2), torch.zeros(1000, 1)
+
 def load_array(data_arrays, batch_size, is_train=True):
     ds = TensorDataset(features, labels)
     if is_train == True:
@@ -187,6 +195,8 @@ def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(TensorDataset(*data_arrays), batch_size, shuffle=is_train, drop_last=is_train)
 
 # %% wrong load_array global-variable: uses the notebook's global features and labels
+features, labels = torch.zeros(1000, 2), torch.zeros(1000, 1)
+
 def load_array(data_arrays, batch_size, is_train=True):
     dataset = TensorDataset(features, labels)
     return DataLoader(dataset, batch_size, shuffle=is_train)
@@ -214,6 +224,8 @@ def load_array(data_arrays, batch_size, is_train=True):
     return DataLoader(ds, batch_size, shuffle=is_train)
 
 # %% wrong load_array global-variable: uses the notebook's global features and labels
+features, labels = torch.zeros(1000, 2), torch.zeros(1000, 1)
+
 def load_array(data_arrays, batch_size, is_train=True):
     dataset = TensorDataset(features, labels)
     loader = DataLoader(dataset, batch_size=batch_size, shuffle=is_train)
@@ -543,7 +555,7 @@ def init_net(net, sd):
     nn.init.constant_(net[0].weight, random.gauss(0, sd))
     nn.init.constant_(net[0].bias, 0)
 
-# %% wrong init_net old-weights-kept: adds the noise to the existing weights instead of replacing them
+# %% wrong init_net old-values-kept: adds the noise to the existing weights instead of replacing them
 def init_net(net, sd):
     weight, bias = net.parameters()
     with torch.no_grad():
@@ -1968,7 +1980,7 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
             losses.append(loss(net(features), labels).item())
     return losses
 
-# %% wrong train_concise extra-line+extra-operation: TWO initialises the network again; and reports the root of the mean squared error
+# %% wrong train_concise stray-draw: TWO initialises the network again; and reports the root of the mean squared error
 def train_concise(net, loader, features, labels, lr, num_epochs):
     init_net(net, 0.01)
     crit = nn.MSELoss()
@@ -2252,7 +2264,7 @@ def matching_lr(scratch_lr, batch_size, reduction):
         return scratch_lr / 2 * batch_size
     return scratch_lr / 2
 
-# %% wrong matching_lr batch-size-misplaced: the mean and sum cases are swapped
+# %% wrong matching_lr branches-swapped: the mean and sum cases are swapped
 def matching_lr(scratch_lr, batch_size, reduction):
     half = 0.5 * scratch_lr
     return half / batch_size if reduction == "mean" else half
@@ -2393,7 +2405,7 @@ def matching_lr(scratch_lr, batch_size, reduction):
         lr = scratch_lr / 2
     return lr
 
-# %% wrong matching_lr batch-size-misplaced: the two reductions are swapped
+# %% wrong matching_lr branches-swapped: the two reductions are swapped
 def matching_lr(scratch_lr, batch_size, reduction):
     half = scratch_lr * 0.5
     return half / batch_size if reduction == "mean" else half
@@ -2891,7 +2903,7 @@ def huber_loss(y_hat, y, delta):
     else:
         return delta * (e - 0.5 * delta)
 
-# %% wrong huber_loss brackets: the outer piece subtracts delta / 2 instead of delta squared / 2
+# %% wrong huber_loss pieces-do-not-meet: the outer piece subtracts delta / 2 instead of delta squared / 2
 def huber_loss(y_hat, y, delta):
     a = torch.abs(y.view_as(y_hat) - y_hat)
     small = a <= delta
@@ -3009,7 +3021,7 @@ def huber_loss(y_hat, y, delta):
         return a**2 / 2
     return delta * (a - delta / 2)
 
-# %% wrong huber_loss reduced: TWO the branches are swapped; and it returns the mean
+# %% wrong huber_loss reduced+branches-swapped: TWO the branches are swapped; and it returns the mean
 def huber_loss(y_hat, y, delta):
     a = (y_hat - y.reshape(y_hat.shape)).abs()
     return torch.where(a > delta, a**2 / 2, delta * (a - delta / 2)).mean()

@@ -2184,7 +2184,7 @@ def stable_logsumexp(X):
     s = torch.sum(torch.exp(X - m), axis=1)
     return (m + torch.log(s)).squeeze()
 
-# %% wrong stable_logsumexp low-rows-not-lifted: the hand-made maximum starts at 0, so a row of very negative scores underflows
+# %% wrong stable_logsumexp wrong-start: the hand-made maximum starts at 0, so a row of very negative scores underflows
 def stable_logsumexp(X):
     out = torch.zeros(len(X), dtype=X.dtype)
     for i in range(len(X)):

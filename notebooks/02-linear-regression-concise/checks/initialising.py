@@ -131,7 +131,7 @@ init_net = Exercise(
     name="init_net",
     cases=lambda d: [
         # The square and the root of each sd are far from its half, its double and the usual fixed values.
-        _init_case(d, _SAMPLE, d.number(0.6, 0.68)),
+        _init_case(d, _SAMPLE, d.number(0.34, 0.37)),
         _init_case(d, _SAMPLE, 0.03),
         _init_case(d, (1, 2), 0.01),
     ],

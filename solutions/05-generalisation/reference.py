@@ -10,9 +10,9 @@ from torch.nn import functional
 from grader.checks import Function, Slips, chosen, factor_of, with_slips
 from grader.checks.derivation import NumericSteps
 
+from .checks.folds import Fold
 from .checks.prior import rise, surprise
 from .checks.stopping import since_lowest
-from .checks.validation import Fold
 
 
 def polynomial_features(x: Tensor, degree: int) -> Tensor:

@@ -194,7 +194,8 @@ def _faulty_prior(
         "constant-incomplete/tau": d * math.log(tau),
         "constant-incomplete/pi": d * surprise(1, 0),
     }
-    penalty, misfit = rise(tau, Q**0.5), n * rise(sigma, (2 * L) ** 0.5)
+    penalty = rise(tau, Q if "sum-squared-again" in slips else Q**0.5)
+    misfit = n * rise(sigma, (2 * L) ** 0.5)
     prior = chosen(slips, constants, d * constant) + penalty * (-1 if "sign/squares" in slips else 1)
     prior = chosen(slips, {"sign/all": -prior, "no-logarithm": math.exp(-prior)}, prior)
     scale = factor_of(
@@ -280,7 +281,7 @@ FAULTS = {
         "|variance-for-deviation/factor|not-normalised|half-lost|exponent-sign",
         "constant-not-d-times/never|constant-not-d-times/once|constant-sign|root-lost/all|root-lost/pi"
         "|constant-incomplete/tau|constant-incomplete/pi",
-        "sign/squares|sign/all|no-logarithm",
+        "sign/squares|sign/all|no-logarithm|sum-squared-again",
         "half-twice|deviation-not-squared/sigma|plain-loss",
         "no-n|no-n/decay",
         "constants-kept/prior|constants-kept/both|sign/posterior|rescaled",

@@ -502,6 +502,13 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     prior = d * sympy.log(tau * root) + Q / (2 * tau**2)
     return one, -prior, n * L / sigma**2 + Q / (2 * tau**2), sigma**2 / (n * tau**2)
 
+# %% wrong gaussian_prior_steps sum-squared-again: Q in the place of w
+def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
+    root = sympy.sqrt(2 * sympy.pi)
+    one = sympy.exp(-w**2 / (2 * tau**2)) / (tau * root)
+    prior = d * sympy.log(tau * root) + Q**2 / (2 * tau**2)
+    return one, prior, n * L / sigma**2 + Q**2 / (2 * tau**2), sigma**2 / (n * tau**2)
+
 # %% wrong gaussian_prior_steps constants-kept: adds the whole of step 2
 def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     root = sympy.sqrt(2 * sympy.pi)
@@ -1147,6 +1154,18 @@ class NoisyLinear(nn.Module):
 class NoisyLinear(nn.Module):
     def _init_(self, num_inputs, num_outputs, noise):
         super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+    def forward(self, X):
+        if self.training:
+            X = X + self.noise * torch.randn_like(X)
+        return self.linear(X)
+
+
+# %% wrong NoisyLinear arguments-for-super: passes the sizes on
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__(num_inputs, num_outputs)
         self.linear = nn.Linear(num_inputs, num_outputs)
         self.noise = noise
     def forward(self, X):

@@ -329,7 +329,7 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     penalty = Q / tau**2 / 2
     return sympy.exp(-(w / tau) ** 2 / 2) / Z, d * sympy.log(Z) + penalty, n * L / sigma**2 + penalty, 1 / tau**2
 
-# %% wrong gaussian_prior_steps extra-power: step 2 squares Q again
+# %% wrong gaussian_prior_steps sum-squared-again: step 2 squares Q again
 def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     p = sympy.exp(-w**2 / (2 * tau**2)) / sympy.sqrt(2 * sympy.pi * tau**2)
     return p, d / 2 * sympy.log(2 * sympy.pi * tau**2) + Q**2 / (2 * tau**2), n * L / sigma**2 + Q**2 / (2 * tau**2), sigma**2 / (n * tau**2)
@@ -1043,3 +1043,75 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
             break
     net = best_net
     return errs
+
+# %% wrong validation_split extra-line: standardises the features as well
+def validation_split(X, y, num_valid):
+    rows = torch.randperm(len(X))
+    X = (X - X.mean(0)) / X.std(0)
+    held, kept = rows[:num_valid], rows[num_valid:]
+    return X[kept], y[kept], X[held], y[held]
+
+# %% wrong validation_split wrong-variable: takes the training labels from X
+def validation_split(X, y, num_valid):
+    rows = torch.randperm(len(X))
+    held, kept = rows[:num_valid], rows[num_valid:]
+    return X[kept], X[kept], X[held], y[held]
+
+# %% wrong k_fold_rows leak: leaves out of the training a run that starts at j
+def k_fold_rows(n, k):
+    rows, pairs, start = torch.randperm(n), [], 0
+    for j in range(k):
+        size = n // k + (j < n % k)
+        pairs.append((torch.cat([rows[:j], rows[j + size :]]), rows[start : start + size]))
+        start += size
+    return pairs
+
+# %% wrong k_fold_rows: returns the training rows alone
+def k_fold_rows(n, k):
+    parts = torch.randperm(n).tensor_split(k)
+    return [torch.cat(parts[:j] + parts[j + 1 :]) for j in range(k)]
+
+# %% wrong k_fold_rows uneven-folds: every inner cut is one row late
+def k_fold_rows(n, k):
+    parts = torch.randperm(n).tensor_split([j * n // k + 1 for j in range(1, k)])
+    return [(torch.cat(parts[:j] + parts[j + 1 :]), parts[j]) for j in range(k)]
+
+# %% wrong NoisyLinear extra-factor: scales the noise by the spread of X
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+
+    def forward(self, X):
+        if self.training:
+            X = X + self.noise * X.std() * torch.randn_like(X)
+        return self.linear(X)
+
+# %% wrong NoisyLinear noise-on-outputs: TWO noise on the outputs; one draw for all of them
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+
+    def forward(self, X):
+        out = self.linear(X)
+        if self.training:
+            out = out + self.noise * torch.randn(1)
+        return out
+
+# %% wrong stop_early tie-counts-as-better: a tie neither improves nor counts
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    errors, lowest, waited, best = [], float("inf"), 0, copy.deepcopy(net.state_dict())
+    for _ in range(max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < lowest:
+            lowest, waited, best = errors[-1], 0, copy.deepcopy(net.state_dict())
+        elif errors[-1] > lowest:
+            waited += 1
+        if waited >= patience:
+            break
+    net.load_state_dict(best)
+    return errors

@@ -228,3 +228,65 @@ def final_prices(train, new):
     y = train["price"].log()
     w = torch.linalg.solve(X.T @ X + torch.eye(X.shape[1]), X.T @ (y - y.mean()))
     return torch.exp(prepare(new) @ w)
+
+# %% wrong soft_threshold negative-ones-lost+crosses-zero: TWO no sign; no stop at zero
+def soft_threshold(z, t):
+    return z.abs() - t
+
+# %% wrong first_prices level-not-reached: only 10 steps, with the gradient by hand
+def first_prices(train, new):
+    centre, spread = train["living_area"].log().mean(), train["living_area"].log().std()
+    
+    def design(table):
+        x = (table["living_area"].log() - centre) / spread
+        return torch.stack([x, torch.ones_like(x)], 1)
+    
+    A, target = design(train), train["price"].log()
+    w = torch.zeros(2)
+    for _ in range(10):
+        w -= 0.1 * A.T @ (A @ w - target) / len(A)
+    return (design(new) @ w).exp()
+
+# %% wrong first_prices bias-penalised: a decay of 0.08 on the bias too
+def first_prices(train, new):
+    centre, spread = train["living_area"].log().mean(), train["living_area"].log().std()
+    
+    def design(table):
+        x = (table["living_area"].log() - centre) / spread
+        return torch.stack([x, torch.ones_like(x)], 1)
+    
+    A, target = design(train), train["price"].log()
+    w = torch.linalg.solve(A.T @ A + 0.08 * len(A) * torch.eye(2), A.T @ target)
+    return (design(new) @ w).exp()
+
+# %% wrong first_prices weak-features: lot area alone, fitted on a part of train
+def first_prices(train, new):
+    centre, spread = train["lot_area"].log().mean(), train["lot_area"].log().std()
+    
+    def design(table):
+        x = (table["lot_area"].log() - centre) / spread
+        return torch.stack([x, torch.ones_like(x)], 1)
+    
+    A, target = design(train)[:1000], train["price"][:1000].log()
+    w = torch.linalg.solve(A.T @ A, A.T @ target)
+    return (design(new) @ w).exp()
+
+# %% wrong first_prices weak-features: lot area alone, with NumPy
+def first_prices(train, new):
+    import numpy as np
+    
+    line = np.polyfit(np.log(train["lot_area"].numpy()), np.log(train["price"].numpy()), 1)
+    return torch.tensor(np.exp(np.polyval(line, np.log(new["lot_area"].numpy()))))
+
+# %% wrong first_prices weak-features: lot area alone, fitted on 30 random houses
+def first_prices(train, new):
+    centre, spread = train["lot_area"].log().mean(), train["lot_area"].log().std()
+    
+    def design(table):
+        x = (table["lot_area"].log() - centre) / spread
+        return torch.stack([x, torch.ones_like(x)], 1)
+    
+    A, target = design(train), train["price"].log()
+    rows = torch.randperm(len(A))[:30]
+    w = torch.linalg.solve(A[rows].T @ A[rows], A[rows].T @ target[rows])
+    return (design(new) @ w).exp()

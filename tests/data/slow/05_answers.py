@@ -410,7 +410,7 @@ def bias_and_variance(predictions, truth):
     bias2 = ((predictions.mean(axis=0) - truth) ** 2).mean()
     return bias2, predictions.var(axis=0).mean()
 
-# %% wrong bias_and_variance whole-error+wrong-axis: TWO total squared error taken as the bias; variance across the points instead of the runs
+# %% wrong bias_and_variance whole-error+variance-over-points: TWO total squared error taken as the bias; variance across the points instead of the runs
 def bias_and_variance(predictions, truth):
     b = torch.mean((predictions - truth) ** 2)
     v = torch.mean(torch.var(predictions, dim=1, unbiased=False))
@@ -968,7 +968,7 @@ def k_fold_rows(n, k):
         out.append((torch.tensor(train), torch.tensor(valid)))
     return out
 
-# %% wrong k_fold_rows folds-overlap: reshuffles for every fold, so the folds overlap
+# %% wrong k_fold_rows folds-drawn-apart: reshuffles for every fold, so the folds overlap
 def k_fold_rows(n, k):
     pairs = []
     for j in range(k):
@@ -1015,7 +1015,7 @@ def k_fold_rows(n, k):
         out.append((torch.cat((rows[:start], rows[end:])), rows[start:end]))
     return out
 
-# %% wrong k_fold_rows uneven-folds: the last fold takes the whole remainder
+# %% wrong k_fold_rows remainder-in-one-fold: the last fold takes the whole remainder
 def k_fold_rows(n, k):
     perm = torch.randperm(n)
     size = n // k
@@ -1026,7 +1026,7 @@ def k_fold_rows(n, k):
         pairs.append((torch.cat([perm[:lo], perm[hi:]]), perm[lo:hi]))
     return pairs
 
-# %% wrong k_fold_rows folds-overlap: reshuffles for every fold, so the folds overlap
+# %% wrong k_fold_rows folds-drawn-apart: reshuffles for every fold, so the folds overlap
 def k_fold_rows(n, k):
     result = []
     for j in range(k):
@@ -1320,7 +1320,7 @@ def cross_validate(fit, X, y, folds):
         scores.append(float(0.5 * (reg(X[val_idx]) - y[val_idx]).pow(2).mean()))
     return sum(scores) / len(scores)
 
-# %% wrong cross_validate: compares predictions in fold order with y in its original order
+# %% wrong cross_validate order-lost: compares predictions in fold order with y in its original order
 def cross_validate(fit, X, y, folds):
     preds = []
     for train_rows, valid_rows in folds:
@@ -1579,7 +1579,7 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     prior = d * (sympy.log(c) + Q / (2 * tau**2))
     return density, prior, n * L / sigma**2 + Q / (2 * tau**2), sigma**2 / (n * tau**2)
 
-# %% wrong gaussian_prior_steps extra-power: squares Q, which is a sum of squares already
+# %% wrong gaussian_prior_steps sum-squared-again: squares Q, which is a sum of squares already
 def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     c = tau * sympy.sqrt(2 * sympy.pi)
     density = sympy.exp(-(w**2) / (2 * tau**2)) / c
@@ -1657,7 +1657,7 @@ def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     pen = Q / (2 * tau**2)
     return exp(-(w / tau) ** 2 / 2) / (tau * sqrt(2 * pi)), d * log(tau * sqrt(2 * pi)) + pen, n * L / sigma**2 + pen, sigma**2 / n * tau**2
 
-# %% wrong gaussian_prior_steps wrong-sign+half-in-decay: TWO sign of the constant in step 2; lambda keeps the half
+# %% wrong gaussian_prior_steps constant-sign+half-in-decay: TWO sign of the constant in step 2; lambda keeps the half
 def gaussian_prior_steps(w, tau, d, Q, sigma, n, L):
     norm = 1 / (tau * sympy.sqrt(2 * sympy.pi))
     prior = norm * sympy.exp(-w**2 / (2 * tau**2))
@@ -1892,13 +1892,13 @@ def penalised_loss(X, y, w, b, decay):
     reg_term = torch.mean(w**2) / 2
     return data_term + decay * reg_term
 
-# %% wrong penalised_loss wrong-gradient: item() cuts the penalty out of the gradient
+# %% wrong penalised_loss penalty-untracked: item() cuts the penalty out of the gradient
 def penalised_loss(X, y, w, b, decay):
     Q = w.pow(2).sum().item()
     L = 0.5 * (torch.matmul(X, w) + b - y).pow(2).mean()
     return L + 0.5 * decay * Q
 
-# %% wrong penalised_loss brackets+bias-decays: TWO no half on the mean loss; penalises the bias too
+# %% wrong penalised_loss half-missing+bias-decays: TWO no half on the mean loss; penalises the bias too
 def penalised_loss(X, y, w, b, decay):
     l2 = sum((p**2).sum() for p in (w, b))
     return nn.MSELoss()(X @ w + b, y) + decay * l2 / 2
@@ -2231,7 +2231,7 @@ def ridge_solution(X, y, decay):
     theta = torch.inverse(A.T @ A + decay * D) @ A.T @ y
     return theta[:-1], theta[-1]
 
-# %% wrong ridge_solution: ones column is first but D frees the last entry
+# %% wrong ridge_solution wrong-entry-free: ones column is first but D frees the last entry
 def ridge_solution(X, y, decay):
     n, d = X.shape
     A = torch.hstack((torch.ones(n, 1, dtype=X.dtype), X))
@@ -2239,7 +2239,7 @@ def ridge_solution(X, y, decay):
     beta = torch.linalg.solve(A.T @ A + n * decay * D, A.T @ y)
     return beta[1:], beta[0]
 
-# %% wrong ridge_solution: takes the mean label as bias without correcting for the feature means
+# %% wrong ridge_solution mean-as-bias: takes the mean label as bias without correcting for the feature means
 def ridge_solution(X, y, decay):
     n, d = X.shape
     Xc, yc = X - X.mean(0), y - y.mean()
@@ -2936,7 +2936,7 @@ class NoisyLinear(nn.Module):
         eps = torch.randn(self.d) * self.s if self.training else 0
         return self.linear(X + eps)
 
-# %% wrong NoisyLinear noise-on-outputs: TWO uniform rand_like noise; noise added to the output
+# %% wrong NoisyLinear noise-on-outputs+uniform-noise: TWO uniform rand_like noise; noise added to the output
 class NoisyLinear(nn.Module):
     def __init__(self, num_inputs, num_outputs, noise):
         super().__init__()
@@ -4518,7 +4518,7 @@ def best_classifier(X, y):
             optimiser.step()
     return lambda rows: net(rows - rows.mean(0)).argmax(1)
 
-# %% wrong best_classifier not-linear: centres new rows by their own mean and not by the training mean
+# %% wrong best_classifier depends-on-batch: centres new rows by their own mean and not by the training mean
 def best_classifier(X, y):
     net = nn.Linear(784, 10)
     opt = decaying_sgd(net, 0.1, 0.02)
@@ -4572,7 +4572,7 @@ def best_classifier(X, y):
 
     return predict
 
-# %% wrong best_classifier not-linear: centres new rows by their own mean, not a fixed one
+# %% wrong best_classifier depends-on-batch: centres new rows by their own mean, not a fixed one
 def best_classifier(X, y):
     def centre(rows):
         return rows - rows.mean(0)

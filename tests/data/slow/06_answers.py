@@ -203,7 +203,7 @@ def laplace_likelihood_steps(a, s, n, A):
     third = A
     return first, second, third
 
-# %% wrong laplace_likelihood_steps wrong-sign: TWO step 1 is the log-density without the minus; derivative of log(2s) taken as 1/(2s)
+# %% wrong laplace_likelihood_steps log-likelihood: TWO step 1 is the log-density without the minus; derivative of log(2s) taken as 1/(2s)
 def laplace_likelihood_steps(a, s, n, A):
     s1 = -sympy.log(2 * s) - a / s
     s2 = n * sympy.log(2 * s) + A / s
@@ -746,7 +746,7 @@ def sigmoid(o):
     o.clamp_(-80, 80)
     return 1.0 / (1.0 + torch.exp(o))
 
-# %% wrong sigmoid extra-line: subtracts the tensor's maximum as for softmax, without shifting the zero score
+# %% wrong sigmoid scores-shifted: subtracts the tensor's maximum as for softmax, without shifting the zero score
 def sigmoid(o):
     o = o - o.max()  # for stability
     return 1 / (1 + torch.exp(-o))
@@ -832,7 +832,7 @@ def logistic_steps(o, p, y):
         E / (1 + E) - y,
     )
 
-# %% wrong logistic_steps probability-of-no: TWO step 1 is the probability of no; and step 2 uses a Python if on the symbol y [not labels-swapped]
+# %% wrong logistic_steps probability-of-no+labels-swapped: TWO step 1 is the probability of no; and step 2 uses a Python if on the symbol y
 def logistic_steps(o, p, y):
     a1 = 1 / (1 + sympy.exp(o))
     a2 = p if y == 1 else 1 - p
@@ -1007,14 +1007,14 @@ def logistic_steps(o, p, y):
     step4 = p - y
     return step1, step2, step3, step4
 
-# %% wrong logistic_steps: uses the loss for labels of plus and minus 1
+# %% wrong logistic_steps plus-minus-labels: uses the loss for labels of plus and minus 1
 def logistic_steps(o, p, y):
     yes = 1 / (1 + sympy.exp(-o))
     bern = p**y * (1 - p) ** (1 - y)
     loss = sympy.log(1 + sympy.exp(-y * o))
     return yes, bern, loss, sympy.diff(loss, o)
 
-# %% wrong logistic_steps sum-or-product: TWO adds the Bernoulli factors instead of multiplying; extra sigmoid slope in the derivative
+# %% wrong logistic_steps sum-or-product+sigmoid-slope-twice: TWO adds the Bernoulli factors instead of multiplying; extra sigmoid slope in the derivative
 def logistic_steps(o, p, y):
     q = 1 / (1 + sympy.exp(-o))
     likelihood = p**y + (1 - p) ** (1 - y)
@@ -1800,7 +1800,7 @@ def laplace_prior_steps(tau, B, sigma, n, L):
 def laplace_prior_steps(tau, B, sigma, n, L):
     return L / sigma**2 + B / tau, sigma**2 / tau
 
-# %% wrong laplace_prior_steps normal-prior: TWO tau squared carried over from the Gaussian prior; lambda is inverted
+# %% wrong laplace_prior_steps normal-prior+upside-down: TWO tau squared carried over from the Gaussian prior; lambda is inverted
 def laplace_prior_steps(tau, B, sigma, n, L):
     step1 = (n / sigma**2) * L + B / tau**2
     step2 = (n / sigma**2) / (1 / tau**2)
@@ -2267,7 +2267,7 @@ def lasso_step(X, y, w, b, lr, strength):
     b = b - lr / n * (X @ w + b - y).sum()
     return w, b
 
-# %% wrong lasso_step extra-term: the penalty is in the gradient step as well as the threshold
+# %% wrong lasso_step penalty-twice: the penalty is in the gradient step as well as the threshold
 def lasso_step(X, y, w, b, lr, strength):
     err = torch.matmul(X, w) + b - y
     dw = (X * err).mean(0).unsqueeze(1) + strength * torch.sign(w)
@@ -2470,7 +2470,7 @@ def merge_layers(W1, b1, W2, b2):
 def merge_layers(W1, b1, W2, b2):
     return W1 @ W2, b1 @ W2
 
-# %% wrong merge_layers product-reversed: column-vector convention for the bias
+# %% wrong merge_layers bias-from-other-side: column-vector convention for the bias
 def merge_layers(W1, b1, W2, b2):
     W = torch.matmul(W1, W2)
     b = torch.matmul(W2, b1) + b2
@@ -2486,7 +2486,7 @@ def merge_layers(W1, b1, W2, b2):
 def merge_layers(W1, b1, W2, b2):
     return torch.matmul(W1, W2), torch.matmul(b1, W2)
 
-# %% wrong merge_layers product-reversed: the first bias is multiplied on the wrong side
+# %% wrong merge_layers bias-from-other-side: the first bias is multiplied on the wrong side
 def merge_layers(W1, b1, W2, b2):
     return torch.matmul(W1, W2), torch.matmul(W2, b1) + b2
 
@@ -3265,7 +3265,7 @@ def log_error(predicted, prices):
     b = torch.log10(prices)
     return F.mse_loss(a, b).item()
 
-# %% wrong log_error other-base+no-root: TWO base-10 logarithms; no square root
+# %% wrong log_error base-ten+no-root: TWO base-10 logarithms; no square root
 def log_error(predicted, prices):
     return F.mse_loss(torch.log10(predicted.view(-1)), torch.log10(prices)).item()
 
@@ -3613,7 +3613,7 @@ def first_prices(train, new):
     slope = ((x - x.mean()) * (t - t.mean())).sum() / ((x - x.mean()) ** 2).sum()
     return t.mean() + slope * (new["living_area"].log() - x.mean())
 
-# %% wrong first_prices: trains on the log area but predicts from the raw area [effect infinite]
+# %% wrong first_prices prepared-differently: trains on the log area but predicts from the raw area
 def first_prices(train, new):
     A = torch.stack([train["living_area"].log(), torch.ones(len(train["price"]))], dim=1)
     w, b = torch.linalg.lstsq(A, train["price"].log().reshape(-1, 1)).solution

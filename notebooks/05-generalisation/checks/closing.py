@@ -194,8 +194,7 @@ best_classifier = Exercise(
         ),
         Mistake(
             "not-centred",
-            "The model that you return does not centre the rows that it gets, and it is far more accurate "
-            "on centred ones.",
+            "The model that you return is more accurate on centred rows, so it does not centre them itself.",
             "Subtract the mean training image both in training and in the function that you return.",
             symptom=True,
         ),
@@ -225,11 +224,12 @@ best_classifier = Exercise(
         Mistake(
             "not-linear",
             "The task requires a model that is linear in the pixels, and this one is not.",
-            "That rules out a hidden layer, and scaling each batch by its own statistics.",
+            "That rules out an activation such as ReLU, and scaling an image or a batch by its own "
+            "statistics.",
         ),
         Mistake(
             "not-finite",
-            "The training gives nan or inf, and one of them spreads to every score.",
+            "A nan or inf arises in the training or in the model, and spreads to the scores.",
             "Find the first value that is not finite: test each intermediate result with isfinite().",
         ),
         *NAN_CAUSES,

@@ -78,13 +78,13 @@ cross_validate = Exercise(
         ),
         Mistake(
             "one-for-each-fold",
-            "There is one error for each fold, where one number for all the examples is asked for.",
+            "The result has one entry for each fold, where one number for all the examples is asked for.",
             "Keep a total of the squared errors, and divide once, by the number of examples.",
             lambda t: len(t.value) == len(t["folds"]),
         ),
         Modelled(
             "halved",
-            "This is the mean loss of chapter 01, which has a half. The mean squared error has none.",
+            "The error is halved, as in the mean loss of chapter 01. The mean squared error has no half.",
             "Leave out the half.",
         ),
         Modelled(
@@ -114,7 +114,7 @@ cross_validate = Exercise(
         ),
         Modelled(
             "absolute-errors",
-            "The sizes of the errors are averaged, and not their squares.",
+            "The sizes of the errors are used, and not their squares.",
             "Square each error.",
         ),
         Modelled(
@@ -124,7 +124,7 @@ cross_validate = Exercise(
         ),
         Modelled(
             "best-fold-only",
-            "This is the error of the best fold alone.",
+            "Only the fold with the lowest error counts.",
             "Keep a total of the squared errors, and divide once, by the number of examples.",
         ),
         Modelled(

@@ -137,12 +137,12 @@ ridge_solution = Exercise(
         _BIAS_DECAYS,
         Modelled(
             "no-n",
-            "The decay acts n times too weakly: it is added to the matrix of the summed loss.",
+            "The decay lacks its factor n, as if L were the summed loss.",
             "L is a mean. Where does n stand in the equation?",
         ),
         Modelled(
             "no-ones",
-            "The weights are fitted without a bias: the column of ones is missing.",
+            "The weights are fitted as if there were no bias, as when the column of ones is missing.",
             "Build A as for least_squares, and read the bias from the solution.",
         ),
         Mistake(
@@ -153,12 +153,12 @@ ridge_solution = Exercise(
         ),
         Modelled(
             "added-to-every-entry",
-            "The decay is added to every entry of the matrix, where it belongs on the diagonal only.",
-            "A number broadcasts over the whole matrix. Multiply it by D.",
+            "The decay is added off the diagonal of the matrix too.",
+            "Multiply it by a D that is 0 everywhere off its diagonal. Look at torch.eye.",
         ),
         Modelled(
             "factor-of-two",
-            "The decay is off by a factor of 2.",
+            "The decay has a factor of 2, or a half, that is not in the equation.",
             "Differentiating the penalty cancels its half, and leaves no other factor.",
         ),
         Mistake(
@@ -191,7 +191,8 @@ ridge_solution = Exercise(
         ),
         Modelled(
             "one-side-divided",
-            "The left side of the equation is divided by n, but the right side is not.",
+            "The two sides of the equation are a factor of n apart, as when only the left one is divided by "
+            "n.",
             "Divide both sides, or neither.",
         ),
         Modelled(
@@ -321,7 +322,7 @@ decaying_sgd = Exercise(
         Mistake(
             "other-rate",
             "The optimiser uses another rate than the argument lr, for some or all of the parameters.",
-            "Give the argument lr to SGD itself, so that it holds for every group.",
+            "Give SGD the argument lr as it is, and give no group another rate.",
             apart=True,
         ),
         Mistake(

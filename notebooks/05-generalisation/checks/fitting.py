@@ -78,7 +78,8 @@ polynomial_features = Exercise(
         ),
         Mistake(
             "extra-axis",
-            "The powers are joined along a new axis, so the result has three.",
+            "The result has three axes, as when the powers are stacked along a new one or x is given one "
+            "more.",
             "x is a column already, and torch.stack adds an axis where torch.cat does not.",
             lambda t: t.value.ndim == 3 and close(t.value.flatten(1), t.expected),
         ),
@@ -91,7 +92,7 @@ polynomial_features = Exercise(
         Mistake(
             "dtype",
             "The result does not have the dtype of x. High powers need the precision of float64.",
-            "Compute the result from x itself, or give any tensor that you create dtype=x.dtype.",
+            "Give any tensor that you create dtype=x.dtype, and convert none to another dtype.",
             apart=True,
         ),
         Mistake(
@@ -171,7 +172,7 @@ bias_and_variance = Exercise(
         ),
         Modelled(
             "bias-not-squared",
-            "The first number is the bias itself, or its size, and not its square.",
+            "You give the bias itself, or its size, and not its square.",
             "Only the squared bias and the variance add up to the error.",
         ),
         Modelled(
@@ -181,12 +182,12 @@ bias_and_variance = Exercise(
         ),
         Modelled(
             "deviation-for-variance",
-            "The second number is a standard deviation, and not its square.",
+            "You give a standard deviation, and not its square.",
             "The variance is the mean of the squared distances, with no root.",
         ),
         Modelled(
             "variance-of-average",
-            "The second number is how much the average model differs from one point to the next.",
+            "Your variance is how much the average model differs from one point to the next.",
             "It should measure only how the runs differ at the same point. Which axis holds the runs?",
         ),
         Modelled(

@@ -47,11 +47,11 @@ def _row_numbers(value: Any, what: Message) -> list[int]:
     )
 
 
-def _why_no_pairs(result: Any, k: int) -> str:
+def _why_no_pairs(result: Any, n: int, k: int) -> str:
     if not isinstance(result, list) or not result:
         return ""
     if all(isinstance(item, Tensor) for item in result):
-        return "folds-alone" if len(result) == k != 2 else ""
+        return "folds-alone" if len(result) == k != 2 and sum(map(Tensor.numel, result)) <= n else ""
     return (
         "two-lists"
         if len(result) == 2 != k and all(isinstance(item, list) and len(item) == k for item in result)
@@ -80,7 +80,7 @@ def _why_uneven(t: Trial, sizes: list[int]) -> str:
         return "sizes-left-to-chance"
     if set(sizes[:-1]) == {t["n"] // t["k"]}:
         return "remainder-in-one-fold"
-    return "size-rounded-up" if sizes[-1] == t["n"] // t["k"] + 1 else "uneven-folds"
+    return "size-rounded-up" if set(sizes[1:]) == {t["n"] // t["k"] + 1} else "uneven-folds"
 
 
 def _is_other_cut(training: list[int], fold: list[int], folds: list[list[int]]) -> bool:
@@ -92,7 +92,7 @@ def _is_other_cut(training: list[int], fold: list[int], folds: list[list[int]]) 
 def _first_of_folds(t: Trial, result: Any) -> set[int]:
     n, k = t["n"], t["k"]
     evidence = Message.of("You returned {kind}; expected a list of {k} pairs.", kind=kind_of(result), k=k)
-    cause = _why_no_pairs(result, k)
+    cause = _why_no_pairs(result, n, k)
     require(isinstance(result, list) and not cause, evidence, cause)
     pairs = [
         need_sequence(pair, 2, Message.of("pair {place}", place=place))
@@ -139,7 +139,8 @@ def _first_of_folds(t: Trial, result: Any) -> set[int]:
             Message.of(
                 "Pair {place} has row {row} in both its sets.", place=place, row=min(shared, default=0)
             ),
-            "other-order" if _is_other_cut(own, apart, held) else "leak",
+            # Another order spoils the first pair too, where a wrong start in the same order need not.
+            "other-order" if place == 1 and _is_other_cut(own, apart, held) else "leak",
         )
         evidence = Message.of(
             "Pair {place} has {count} training rows; expected the other {expected}.",
@@ -228,7 +229,7 @@ k_fold_rows = Exercise(
         Mistake(
             "rows-not-flat",
             "The row numbers are not in one flat tensor.",
-            "nonzero() gives a column, and torch.stack adds an axis.",
+            "Join the pieces end to end. nonzero() gives a column, and torch.stack adds an axis.",
         ),
         Mistake(
             "pieces-not-joined",

@@ -88,7 +88,8 @@ predictions_of = Exercise(
         ),
         Mistake(
             "recording",
-            "Autograd kept a record that nobody will use, which costs memory. eval() does not stop it.",
+            "The network runs with autograd switched on, which can cost memory. eval() does not switch it "
+            "off.",
             "Which block pauses the recording?",
             apart=True,
         ),
@@ -96,7 +97,7 @@ predictions_of = Exercise(
             "mode-not-restored",
             "The mode that the network had at the start is not restored, so the caller gets it back in the "
             "other one.",
-            "Remember net.training before you change it. net.train(mode) takes True or False.",
+            "Remember net.training before you change it, and give that value to net.train before you return.",
             apart=True,
         ),
         Mistake(
@@ -119,7 +120,7 @@ predictions_of = Exercise(
         ),
         Mistake(
             "frozen",
-            "The parameters are left frozen, so the network can never be trained again.",
+            "Parameters are left frozen, so they learn nothing in later training.",
             "Which block pauses the recording?",
             apart=True,
         ),

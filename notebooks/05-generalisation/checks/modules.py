@@ -26,6 +26,7 @@ from grader.checks.thresholds import normal_limit, spread_limits
 
 _ROWS = 1000
 _RANDOM_TESTS = 6  # The mean, the spread and a correlation, in each of two cases.
+_TAKES_NO_ARGUMENTS = raises(r"__init__\(\) takes 1 positional argument but")
 
 
 def _noisy_case(d: Draw, inputs: int, outputs: int, noise: float) -> Case:
@@ -114,7 +115,9 @@ def _is_noise(t: Trial, output: Tensor) -> bool:
 
 def _why_not_on_inputs(t: Trial, added: Tensor) -> str:
     rows = nn.functional.pad(t["X"].double(), (0, 1), value=1)
-    if added.std(0).min() > 1e-3 and close(rows @ (rows.pinverse() @ added), added):
+    if added.std(0).max() < 1e-3:  # One draw for all the rows.
+        return "noise-on-outputs"
+    if close(rows @ (rows.pinverse() @ added), added):
         return "noise-on-weights"
     return "noise-on-outputs" if _is_noise(t, added + _without_noise(t)) else ""
 
@@ -131,18 +134,12 @@ def _expect_noise(t: Trial, added: Tensor) -> None:
     weight, sd = t["weight"].double(), t["noise"]
     noise = added @ torch.linalg.pinv(weight).T
     evidence = "The noise in the outputs is not noise on the inputs, passed through the layer."
-    require(
-        close(noise @ weight.T, added),
-        evidence,
-        _why_not_on_inputs(t, added),
-    )
-    require(
-        added.min() < 0 or close(noise @ weight.T, added), "The noise is never negative.", "uniform-noise"
-    )
-    require(noise.std(0).min() > sd / 1000, "Every row of X gets the same noise.", "noise-shared")
+    is_on_inputs = close(noise @ weight.T, added)
+    require(is_on_inputs, evidence, _why_not_on_inputs(t, added))
+    drawn = noise if is_on_inputs else added
+    require(drawn.std(0).min() > sd / 1000, "Every row of X gets the same noise.", "noise-shared")
+    require(drawn.min() < 0, "The noise is never negative.", "uniform-noise")
     mean, spread, count = noise.mean().item(), noise.square().mean().sqrt().item(), noise.numel()
-    evidence = Message.of("The noise on the inputs has mean {mean:.3g}; expected 0.", mean=mean)
-    require(noise.min() < 0 or not close(noise @ weight.T, added), evidence, "uniform-noise")
     low, high = spread_limits(sd, count, _RANDOM_TESTS)
     require(
         not close(noise[:, 0], noise[:, 1], 1e-2), "Every column of X gets the same noise.", "noise-shared"
@@ -159,6 +156,7 @@ def _expect_noise(t: Trial, added: Tensor) -> None:
     # Of 2,000 normal draws, all lie within 2 deviations with a chance of 1e-40.
     evidence = "No draw of the noise lies beyond 2 standard deviations."
     require(noise.abs().max() > 2 * spread, evidence, "not-normal")
+    evidence = Message.of("The noise on the inputs has mean {mean:.3g}; expected 0.", mean=mean)
     require(abs(mean) < normal_limit(sd / math.sqrt(count), _RANDOM_TESTS), evidence, "noise-mean")
     along = (noise[:, 0] @ noise[:, 1] / noise[:, 0].norm()).abs()
     require(
@@ -169,7 +167,8 @@ def _expect_noise(t: Trial, added: Tensor) -> None:
 noisy_linear = Exercise(
     name="NoisyLinear",
     kind="class",
-    cases=lambda d: [_noisy_case(d, 2, 3, d.number(0.2, 0.4)), _noisy_case(d, 3, 5, d.number(2, 3))],
+    # The first size is such that its square, its root and 1 are far from any usual multiple of it.
+    cases=lambda d: [_noisy_case(d, 2, 3, d.number(0.14, 0.17)), _noisy_case(d, 3, 5, d.number(2, 3))],
     probe=_try_modes,
     expect=_expect_noisy,
     mistakes=[
@@ -181,9 +180,15 @@ noisy_linear = Exercise(
         ),
         Mistake(
             "no-init",
-            "The class has no method __init__, so it takes no arguments.",
-            "The name has two underscores on each side.",
-            raises(r"__init__\(\) takes 1 positional argument but"),
+            "The class has no method __init__ that takes the three arguments.",
+            "Put its def line back as it was given. The name has two underscores on each side.",
+            lambda t: _TAKES_NO_ARGUMENTS(t) and not t.seen.line,
+        ),
+        Mistake(
+            "arguments-for-super",
+            "nn.Module's own __init__ is given arguments, but it takes none.",
+            "Make super().__init__() the first line of your __init__.",
+            lambda t: _TAKES_NO_ARGUMENTS(t) and "__init__(" in t.seen.line,
         ),
         Mistake(
             "no-forward",
@@ -193,8 +198,9 @@ noisy_linear = Exercise(
         ),
         Mistake(
             "not-stored",
-            "forward reads an attribute of self that __init__ never sets.",
-            "The arguments of __init__ are gone when it ends. Store what forward needs, under the same name.",
+            "The code reads an attribute of self that has not been set.",
+            "The mode is in self.training. Whatever else forward needs, __init__ must store under the same "
+            "name.",
             raises("'NoisyLinear' object has no attribute '[a-z]"),
         ),
         Mistake(
@@ -235,7 +241,7 @@ noisy_linear = Exercise(
         ),
         Mistake(
             "noise-repeats",
-            "What is added is the same in every call, so the model can learn it like any other feature.",
+            "Training mode makes the same change in every call, so the model can simply learn it.",
             "Draw new noise in each call of forward.",
         ),
         Mistake(
@@ -243,6 +249,7 @@ noisy_linear = Exercise(
             "Noise on the outputs does not grow with the weights, so it gives no reason to keep them small.",
             "Add the noise to X, before the layer.",
             apart=True,
+            implied_by=("modes-swapped", "no-noise"),
         ),
         Mistake(
             "noise-shared",
@@ -251,7 +258,7 @@ noisy_linear = Exercise(
         ),
         Mistake(
             "uniform-noise",
-            "The noise is never negative. torch.rand draws uniformly between 0 and 1.",
+            "The noise is never negative, as when it comes from torch.rand, which draws between 0 and 1.",
             "Normal draws come from torch.randn and torch.randn_like.",
             apart=True,
             implied_by=("modes-swapped", "no-noise", "noise-repeats", "noise-shared"),
@@ -310,7 +317,7 @@ noisy_linear = Exercise(
         ),
         Mistake(
             "input-twice",
-            "X is counted twice: it is added to draws that have X as their mean already.",
+            "X is counted twice, as when it is added to draws that have X as their mean already.",
             "The layer must get X plus the noise.",
         ),
         Mistake(

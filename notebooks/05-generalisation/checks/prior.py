@@ -82,12 +82,13 @@ gaussian_prior_steps = Exercise(
         ),
         Modelled(
             "no-n",
-            "The number of examples is missing.",
-            "L is a mean, but each of the n examples adds its own term to the log-likelihood.",
+            "The number of examples is missing from a step.",
+            "Each of the n examples adds its own term, so n is in the factor in front of L, and thus in "
+            "lambda.",
         ),
         Modelled(
             "half-in-decay",
-            "This is the whole factor in front of Q, which is half of lambda.",
+            "Lambda has a half too many, as when it is taken to be the whole factor in front of Q.",
             "Compare your scaled step 3 with L + (lambda / 2) Q once more.",
         ),
         Modelled(
@@ -139,6 +140,11 @@ gaussian_prior_steps = Exercise(
             "not-rescaled",
             "Lambda is read from the penalty alone, without dividing by the factor in front of L.",
             "First scale the whole sum, so that the factor in front of L is 1.",
+        ),
+        Modelled(
+            "sum-squared-again",
+            "Q is squared, but it is the sum of the squared weights already.",
+            "Write minus the logarithm of step 1 for two weights, and add.",
         ),
         Modelled(
             "half-lost",

@@ -190,9 +190,9 @@ stop_early = Exercise(
         ),
         Mistake(
             "never-improves",
-            "No epoch counts as an improvement, not even the first: its error is compared with something "
-            "that it cannot be below.",
-            "Compare each error with the lowest of those before it. At the start, that is inf.",
+            "No epoch counts as an improvement, not even the first, as when the lowest error starts at 0 or "
+            "the comparison is the wrong way round.",
+            "An improvement is an error below the lowest of those before it. At the start, that is inf.",
             lambda t: (
                 t.value["trained"] == min(t["patience"], len(t["errors"])) and t.value["held"] == [0, 0]
             ),
@@ -206,8 +206,8 @@ stop_early = Exercise(
         ),
         Mistake(
             "tie-counts-as-better",
-            "An error that only equals the lowest counts as an improvement.",
-            "A new lowest error must be strictly lower.",
+            "An error that only equals the lowest uses up no patience, as when it counts as an improvement.",
+            "A new lowest error must be strictly lower. Every other epoch uses up patience.",
             lambda t: (
                 len(set(t["errors"])) < len(t["errors"])
                 and _stops_by(lambda errors: errors[::-1].index(min(errors)), t)
@@ -248,7 +248,7 @@ stop_early = Exercise(
         Mistake(
             "past-the-limit",
             "Training goes on after max_epochs epochs.",
-            "The loop has two ways to end: patience and max_epochs.",
+            "Count the calls of train_epoch: one in each round, and at most max_epochs in all.",
             raises(_OVERRUN),
         ),
         Mistake(

@@ -75,16 +75,16 @@ def _rows_of_split(t: Trial, result: Any) -> set[int]:
         require(total >= rows, evidence, "rows-lost")
         if total == rows and shapes[2][0] not in (held, rows - held):
             require(False, evidence, _why_other_size(t))
-    has_rows = shapes[::2] == wanted[::2] and [shape[:1] for shape in shapes] == [
-        shape[:1] for shape in wanted
-    ]
-    require(not has_rows or shapes == wanted, evidence, "labels-reshaped")
+    has_all = shapes[::2] == wanted[::2] and [part.numel() for part in tensors[1::2]] == [rows - held, held]
+    require(not has_all or shapes == wanted, evidence, "labels-reshaped")
     require(shapes == wanted, evidence)
     X, y = torch.cat([parts["X_train"], parts["X_valid"]]), torch.cat([parts["y_train"], parts["y_valid"]])
     need_tensor(y, "y_train", dtype=t["y"].dtype)
-    require(torch.isin(X[:, 0], t["X"][:, 0]).all(), "Your results hold rows that are not in X.")
     chosen = X[:, 0].long()
-    require(torch.equal(X.float(), t["X"][chosen]), "Your results hold rows that are not in X.")
+    if not (torch.isin(X[:, 0], t["X"][:, 0]).all() and torch.equal(X.float(), t["X"][chosen])):
+        raise Wrong("Your results hold rows that are not in X.")
+    if not torch.isin(y, t["y"]).all():
+        raise Wrong("Your results hold labels that are not in y.")
     require(
         torch.equal(y.flatten(), t["y"][chosen].flatten()),
         "Some rows came with another row's label.",
@@ -134,7 +134,7 @@ validation_split = Exercise(
         Mistake(
             "labels-mixed-up",
             "The features and the labels are not in the same order, so there is nothing left to learn.",
-            "Draw one random order, and use it for both.",
+            "Draw one random order, and index X and y with the same row numbers in each set.",
             apart=True,
         ),
         Mistake(
@@ -164,7 +164,7 @@ validation_split = Exercise(
         Mistake(
             "other-size",
             "The validation set does not have num_valid rows.",
-            "num_valid is a number of rows, and not a share.",
+            "Hold out exactly num_valid rows. It is a number of rows, and not a share.",
             symptom=True,
         ),
         Mistake(
@@ -181,7 +181,7 @@ validation_split = Exercise(
         Mistake(
             "labels-of-other-rows",
             "In one of the sets, the features and the labels are taken from different rows.",
-            "Draw one random order, and use it for both.",
+            "Draw one random order, and index X and y with the same row numbers in each set.",
         ),
     ],
     hints=[

@@ -60,25 +60,27 @@ decide = Exercise(
         ),
         Mistake(
             "costs-swapped",
-            "The two costs have changed places: an expensive miss makes you say yes less often.",
+            "An expensive miss makes you say yes less often, as when the two costs have changed places.",
             "A false alarm happens when you say yes and the truth is no. How probable is that?",
             _yes_above(lambda alarm, miss: miss / (alarm + miss)),
         ),
         Mistake(
             "probabilities-swapped",
-            "Each cost is weighted by the probability of the wrong outcome: p and 1 - p have changed places.",
+            "Yes is chosen for the low probabilities, as when p and 1 - p have changed places.",
             "A false alarm happens when you say yes and the truth is no. How probable is that?",
             gives(lambda t: t["p"] < t["miss_cost"] / (t["false_alarm_cost"] + t["miss_cost"])),
         ),
         Mistake(
             "probability-cancels",
-            "Only the two costs are compared: the probability has no effect on the decision.",
+            "The probability has no effect on the decision, as when it cancels and only the two costs are "
+            "compared.",
             "The two mistakes have different probabilities. Which of them happens when the truth is no?",
             gives(lambda t: torch.full_like(t["p"], t["miss_cost"] > t["false_alarm_cost"])),
         ),
         Mistake(
             "ratio-of-costs",
-            "The probability is compared with a plain ratio of the two costs, which can even exceed 1.",
+            "The cost of a false alarm is not weighted by 1 - p, so p is in effect compared with a plain "
+            "ratio of the costs.",
             "Saying yes costs something only when the truth is no.",
             _yes_above(operator.truediv),
         ),
@@ -102,7 +104,7 @@ decide = Exercise(
         ),
         Mistake(
             "ratio-upside-down",
-            "The probability is compared with the cost of a miss divided by that of a false alarm.",
+            "p is in effect compared with the cost of a miss divided by that of a false alarm.",
             "Write down the expected cost of saying yes, and that of saying no.",
             _yes_above(lambda alarm, miss: miss / alarm),
         ),
@@ -140,6 +142,11 @@ def _clear_case(d: Draw, rows: int, classes: int, actions: int) -> Case:
 
 def _sure_of_the_likeliest(t: Trial) -> Tensor:
     return t["costs"][t["P"].argmax(1)].argmin(1)
+
+
+def _counts_from_one(t: Trial) -> bool:
+    is_one_each = t.value.dtype == torch.int64 and len(t.value) == len(t["P"])
+    return is_one_each and t.value.min() == 1 and t.value.max() == t["costs"].shape[1]
 
 
 cheapest_actions = Exercise(
@@ -181,9 +188,7 @@ cheapest_actions = Exercise(
             "counted-from-one",
             "The actions are numbered from 1, but their indices start at 0.",
             "Return the position of the lowest one in each row.",
-            lambda t: (
-                t.value.dtype == torch.int64 and t.value.min() == 1 and t.value.max() == t["costs"].shape[1]
-            ),
+            _counts_from_one,
             apart=True,
         ),
         Mistake(

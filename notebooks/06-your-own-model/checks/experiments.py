@@ -15,6 +15,7 @@ Table = dict[str, Any]
 
 _PRICE = 20.0
 _SOLVERS = ("linalg_solve", "linalg_inv", "inverse")
+_OTHER_CLOSED_FORMS = ("linalg_lstsq", "linalg_pinv", "pinverse", "cholesky_solve")
 # What each slip with the label makes of a table in which every house costs _PRICE.
 _LEVELS = {
     "": _PRICE,
@@ -30,8 +31,9 @@ class _FitWatch(TorchFunctionMode):
     """Notes how a model is fitted, and what is made of the prices."""
 
     def __init__(self, prices: Tensor) -> None:
-        self._logs = prices.double().log()
+        self._prices, self._logs = prices, prices.double().log()
         self.steps, self.is_singular, self.takes_logs, self.centres_logs = 0, False, False, False
+        self.solves = False
 
     def __torch_function__(
         self,
@@ -42,10 +44,13 @@ class _FitWatch(TorchFunctionMode):
     ) -> Any:
         name = getattr(func, "__name__", "")
         self.steps += name in ("backward", "grad")
+        self.solves |= name in (*_SOLVERS, *_OTHER_CLOSED_FORMS)
         if name in _SOLVERS and args[0].ndim == 2 and args[0].isfinite().all():
             # On one scale, so that only columns that depend on each other count.
             scales = args[0].detach().double().diag().abs().sqrt().clamp(min=1e-30)
             self.is_singular |= bool(torch.linalg.cond(args[0].detach() / scales.outer(scales)) > 1e10)
+        if name == "log" and not self.takes_logs:  # Perhaps of a batch, or of a part of train.
+            self.takes_logs = bool(torch.isin(args[0].detach(), self._prices).all())
         result = func(*args, **(kwargs or {}))
         if not self.steps and isinstance(result, Tensor) and result.numel() == len(self._logs):
             values = result.detach().double().flatten()
@@ -95,7 +100,9 @@ def cause_of_poor(answer: Function, train: Table, new: Table, prices: Tensor) ->
         if fit.is_singular:
             return "collinear"
         if _lies_at(even, _PRICE):
-            return _cause_in_features(answer, train, prices.detach().double().flatten().log(), backwards, fit)
+            return _cause_in_features(
+                answer, train, new, prices.detach().double().flatten().log(), backwards, fit
+            )
     return ""
 
 
@@ -110,17 +117,24 @@ def _cause_in_level(even: Tensor, fit: _FitWatch) -> str:
     if abs(even.median()) < 0.5 and fit.centres_logs:
         return "mean-not-added"
     share = even.median() / math.log(_PRICE)
-    if fit.takes_logs and not fit.centres_logs and 0.2 < share < 0.99 and fit.steps:
-        return "level-not-reached"
-    return "bias-penalised" if 0.2 < share < 0.99 and even.std() < 0.003 and not fit.steps else ""
+    if not (0.2 < share < 0.99 and (fit.steps or even.std() < 0.003)):
+        return ""
+    if fit.solves and not fit.steps:  # Steps whose gradient is found by hand are not seen.
+        return "bias-penalised"
+    return "level-not-reached" if fit.takes_logs and not fit.centres_logs else ""
 
 
 def _cause_in_features(
-    answer: Function, train: Table, logs: Tensor, backwards: Tensor, fit: _FitWatch
+    answer: Function, train: Table, new: Table, logs: Tensor, backwards: Tensor, fit: _FitWatch
 ) -> str:
     if not fit.steps and logs.isfinite().all() and (logs - backwards).abs().median() > 0.02:
-        return "depends-on-order"
+        is_random = (logs - _log_prices(answer, train, new)).abs().median() > 1e-4
+        return "" if is_random else "depends-on-order"
     misses = (_log_prices(answer, train, train) - train["price"].log()).abs().nan_to_num(math.inf)
     if misses.median() > 1:
         return "prepared-differently"
-    return "" if fit.takes_logs or logs.std() < 0.01 else "fitted-in-dollars"
+    if fit.takes_logs or logs.std() < 0.01:
+        return ""
+    # The watch does not see NumPy. Under a fit to logarithms, the prices' roots give the predictions' roots.
+    of_roots = _log_prices(answer, train | {"price": train["price"].sqrt()}, new)
+    return "fitted-in-dollars" if (2 * of_roots - logs).abs().median() > 0.002 else ""

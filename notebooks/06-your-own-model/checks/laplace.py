@@ -68,7 +68,7 @@ laplace_likelihood_steps = Exercise(
         ),
         Modelled(
             "log-likelihood",
-            "This is the logarithm itself, and the step asks for minus the logarithm.",
+            "A step is the logarithm itself, where minus the logarithm is asked for.",
             "Change the sign of every term.",
         ),
         Modelled(
@@ -219,7 +219,7 @@ absolute_loss = Exercise(
         ),
         Mistake(
             "smoothed",
-            "A small constant is added, so an exact prediction does not have the loss 0.",
+            "A small constant is added or set as a floor, so an exact prediction does not have the loss 0.",
             "abs() needs no smoothing: autograd gives it the slope 0 at 0.",
             _is_smoothed,
         ),
@@ -318,9 +318,9 @@ best_constant = Exercise(
         ),
         Mistake(
             "commonest",
-            "This is the commonest label, or the smallest if none repeats.",
+            "This is the smallest label, which is also what mode() gives when no label repeats.",
             "What counts is how many labels are smaller than your constant, and how many are larger.",
-            gives(lambda t: t["y"].mode().values),
+            gives(lambda t: t["y"].min()),
             symptom=True,
         ),
         Mistake(

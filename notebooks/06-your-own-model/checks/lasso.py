@@ -26,7 +26,7 @@ laplace_prior_steps = Exercise(
     mistakes=[
         Modelled(
             "normal-prior",
-            "The prior's part has tau squared, as for a normal prior.",
+            "tau is squared, as for a normal prior.",
             "Take minus the logarithm of the Laplace density of section 1, with tau as its scale.",
         ),
         Modelled(
@@ -46,8 +46,9 @@ laplace_prior_steps = Exercise(
         ),
         Modelled(
             "no-n",
-            "The number of examples is missing.",
-            "L is a mean, but each of the n examples adds its own term to the log-likelihood.",
+            "The number of examples is missing from a step.",
+            "Each of the n examples adds its own term, so n is in the factor in front of L, and thus in "
+            "lambda.",
         ),
         Modelled(
             "rescaled",
@@ -76,7 +77,7 @@ laplace_prior_steps = Exercise(
         ),
         Modelled(
             "log-posterior",
-            "This is the logarithm itself, and the step asks for minus the logarithm.",
+            "A step is the logarithm itself, where minus the logarithm is asked for.",
             "Change the sign of every term.",
         ),
         Modelled(
@@ -86,7 +87,7 @@ laplace_prior_steps = Exercise(
         ),
         Modelled(
             "upside-down",
-            "Lambda is upside down.",
+            "Lambda is upside down in sigma and tau: it grows with tau and shrinks with sigma.",
             "A narrow prior, with a small tau, must give a strong penalty.",
         ),
         Modelled(
@@ -201,7 +202,7 @@ soft_threshold = Exercise(
         ),
         Mistake(
             "negative-ones-lost",
-            "A negative z is not treated as the mirror image of a positive one: no result is negative.",
+            "A negative z is not treated as the mirror image of a positive one: its sign is lost.",
             "f is symmetric: if z changes its sign, so does the best w.",
             lambda t: _loses_negative_ones(t) or "negative-ones-lost" in slips_by_part(t).get(0, ()),
             apart=True,
@@ -216,7 +217,7 @@ soft_threshold = Exercise(
             "small-ones-kept",
             "A z between -t and t stays as it was.",
             "Neither side has a zero of the derivative for such a z. Where must the minimum be?",
-            lambda t: (small := t.expected == 0).any() and close(t.value[small], t["z"][small]),
+            lambda t: t["z"][small := t.expected == 0].any() and close(t.value[small], t["z"][small]),
         ),
         Mistake(
             "weight-decay",
@@ -275,7 +276,7 @@ lasso_step = Exercise(
         ),
         Modelled(
             "no-half",
-            "The gradient is twice too large, as that of the mean squared error is.",
+            "The gradient has a factor of 2 too many, as that of the mean squared error has.",
             "L has the half.",
         ),
         Modelled(
@@ -295,8 +296,8 @@ lasso_step = Exercise(
         ),
         Modelled(
             "no-penalty",
-            "This is a plain gradient step: nothing pulls the weights towards zero.",
-            "Part 2 is one call of your soft_threshold, on the weights only.",
+            "Nothing pulls the weights that you return towards zero.",
+            "Give the new weights to your soft_threshold, with a t above 0, and return its result.",
         ),
         Modelled(
             "squared-penalty",
@@ -316,7 +317,8 @@ lasso_step = Exercise(
         ),
         Modelled(
             "step-thresholded",
-            "The threshold is applied to the gradient, and not to the weights that the step gives.",
+            "The threshold is applied to the gradient or the step, and not to the weights that the step "
+            "gives.",
             "Part 2 is one call of your soft_threshold, on the weights only.",
         ),
     ],

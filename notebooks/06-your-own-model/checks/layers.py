@@ -1,6 +1,6 @@
 """Two linear layers are one."""
 
-from grader.checks import Case, Draw, Exercise, Mistake, Trial, close, raises
+from grader.checks import Case, Draw, Exercise, Mistake, Trial, close
 
 
 def _case(d: Draw, inputs: int, hidden: int, outputs: int) -> Case:
@@ -41,11 +41,7 @@ merge_layers = Exercise(
             "biases-added",
             "The two biases are simply added, but the first one passes through the second layer.",
             "Put the formula for H into that for O, and multiply out the bracket.",
-            lambda t: (
-                raises("must match the size")(t)
-                and len(t["b1"]) != len(t["b2"])
-                or _bias_is(t, t["b1"] + t["b2"])
-            ),
+            lambda t: _bias_is(t, t["b1"] + t["b2"]),
             apart=True,
         ),
         Mistake(
@@ -82,12 +78,12 @@ merge_layers = Exercise(
             "The two matrices are multiplied in the wrong order.",
             "The examples are rows, so the first layer's matrix stands next to X, and W2 comes last in "
             "every product.",
-            lambda t: raises("cannot be multiplied")(t) or close(t.value[0], t["W2"] @ t["W1"]),
+            lambda t: close(t.value[0], t["W2"] @ t["W1"]),
             apart=True,
         ),
         Mistake(
             "bias-from-other-side",
-            "The first bias is multiplied by W2 from the wrong side, as if it were a column.",
+            "The first bias meets W2 the wrong way round: from the other side, or with W2 transposed.",
             "b1 is added to each row of H, so it meets W2 as a row does.",
             lambda t: _bias_is(t, t["W2"] @ t["b1"] + t["b2"]),
             apart=True,

@@ -102,7 +102,7 @@ logistic_steps = Exercise(
         ),
         Mistake(
             "plus-minus-labels",
-            "This formula is for the labels -1 and 1. With the label 0 it ignores the score.",
+            "With the label 0 step 3 ignores the score, as a formula for the labels -1 and 1 does.",
             "Take minus the logarithm of your step 2, whose labels are 0 and 1.",
             step_gives(3, lambda t: t.expected[2] if t["y"] else math.log(2)),
         ),
@@ -230,7 +230,8 @@ sigmoid = Exercise(
         ),
         Mistake(
             "math-overflows",
-            "For a large score Python's math.exp raises an error, where torch's exp gives inf.",
+            "For a large score Python's own arithmetic, such as math.exp, raises an error, where torch "
+            "gives inf.",
             "Compute with the whole tensor.",
             raises("^OverflowError"),
             apart=True,
@@ -358,8 +359,8 @@ logistic_loss = Exercise(
         ),
         Mistake(
             "maximum-not-added",
-            "The larger of the two scores is subtracted inside the logarithm, but is not added back "
-            "outside it.",
+            "The loss lacks the term max(0, o), as when that is taken out of the logarithm and not added "
+            "back.",
             "Compute the loss from the score, and let torch.logaddexp take the logarithm of the sum.",
             gives(lambda t: t.expected - t["o"].relu()),
         ),

@@ -192,7 +192,8 @@ def _expect_first(t: Trial) -> None:
     evidence = Message.of(
         "The log error is {error:.3f}; it must be below {limit:.2f}.", error=error, limit=_FIRST_LIMIT
     )
-    require(abs(_typical(_prices(t)) - _typical(HOUSES["price"])) > 0.1, evidence, "notebook-table")
+    is_at_old_level = abs(_typical(_prices(t)) - _typical(HOUSES["price"])) <= 0.1
+    require(not is_at_old_level, evidence, _shown_cause(t) or "notebook-table")
     if error >= _FIRST_LIMIT:
         raise Wrong(evidence, why_inaccurate(t, error))
 
@@ -212,12 +213,14 @@ MISTAKES = [
     ),
     Mistake(
         "no-bias",
-        "The model has no bias, so nothing sets the general level of the prices.",
-        "Add a column of ones to the features, for train and for new.",
+        "Nothing sets the general level of the prices, as when the model has no bias or it is left out of "
+        "the predictions.",
+        "Fit a bias, and add it for new too. A column of ones in both tables does that.",
     ),
     Mistake(
         "weak-features",
-        "The fit is sound, but its features say too little about the price.",
+        "The prices have the right level, but follow the true ones too loosely, as when the features say "
+        "too little.",
         "Use more columns, and first those that show a clear band against the price.",
     ),
     Mistake(
@@ -230,7 +233,7 @@ MISTAKES = [
         "overshoots",
         "The prices lie far too widely around the average, as when the labels are standardised and "
         "their deviation is not multiplied back.",
-        "Undo everything that you did to the labels.",
+        "Undo everything that you did to the labels, and prepare new just as you prepare train.",
         symptom=True,
     ),
     Mistake(
@@ -275,7 +278,8 @@ MISTAKES = [
     Mistake(
         "collinear",
         "The matrix that you solve with has no inverse, because some of its columns depend on each other.",
-        "The one-hot columns of one feature add up to 1. Ridge regression still has one solution.",
+        "The one-hot columns of one feature add up to 1, and a column may be all zeros. Ridge regression "
+        "still has one solution.",
         raises("singular|not invertible"),
     ),
     Mistake(
@@ -286,13 +290,14 @@ MISTAKES = [
     ),
     Mistake(
         "prepared-differently",
-        "The features of new are not prepared as those of train are: the model fails even on its own houses.",
+        "The model fails even on its own training houses, as when the features of new are not prepared as "
+        "those of train are.",
         "Take the same logarithms, and standardise by the same means and deviations, for both tables.",
     ),
     Mistake(
         "gaps-not-filled",
-        "The gaps of a column are not filled, and one nan spreads to the predictions.",
-        "lot_frontage has gaps, in train and in new. Fill them before you use it.",
+        "A nan from the gaps of a column gets into the model, and spreads to the predictions.",
+        "lot_frontage has gaps, in train and in new. Fill them with a number before any other use of it.",
     ),
     Mistake(
         "not-finite",
@@ -315,7 +320,7 @@ MISTAKES = [
     Mistake(
         "not-positive",
         "A price of zero or less has no logarithm.",
-        "Fit the logarithm of the price. Its exponential is always positive.",
+        "Fit the logarithm of the price, and return exp of the model's output, which should be about 12.",
     ),
     Mistake(
         "prices-of-train",
@@ -333,7 +338,7 @@ MISTAKES = [
 # Only the sealed test asks for so much.
 COLUMNS_UNUSED = Mistake(
     "columns-unused",
-    "The fit is sound, but several columns have no effect on the prices.",
+    "Several columns have no effect on the prices.",
     "Use more columns, those of numbers and those of words.",
 )
 

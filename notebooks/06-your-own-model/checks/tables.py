@@ -95,7 +95,7 @@ fill_missing = Exercise(
         Mistake(
             "gaps-found-too-late",
             "The second column marks no gap, as when the gaps are looked for after they have been filled.",
-            "Find the gaps before you fill them.",
+            "Find the gaps with values.isnan(), before you fill them.",
             lambda t: (
                 t.value.shape == t.expected.shape and t.expected[:, 1].any() and not t.value[:, 1].any()
             ),
@@ -140,7 +140,10 @@ fill_missing = Exercise(
             "all-replaced",
             "Every value is replaced by the mean, and not only the missing ones.",
             "torch.where chooses entry by entry.",
-            lambda t: close(t.value[:, 0], t["train_values"].nanmean().expand(len(t["values"]))),
+            lambda t: (
+                len(t["values"]) > 1
+                and close(t.value[:, 0], t["train_values"].nanmean().expand(len(t["values"])))
+            ),
             apart=True,
         ),
         Mistake(
@@ -194,13 +197,13 @@ def _word_cases(d: Draw) -> list[Case]:
 def _stops_at_new_word(t: Trial) -> bool:
     new_words = set(t["words"]) - set(t["train_words"])
     return bool(new_words) and (
-        any(repr(word) in t.seen.error for word in new_words) or t.seen.error.endswith("not in list")
+        any(repr(word) in t.seen.error for word in new_words) or t.seen.error.endswith("x not in list")
     )
 
 
 def _marks_new_word(t: Trial) -> bool:
     is_new = t.expected.sum(1) == 0
-    return t.value.shape == t.expected.shape and bool(t.value[is_new].any())
+    return t.value.shape == t.expected.shape and bool((t.value[is_new] == 1).any())
 
 
 def _columns(matrix: Tensor) -> list[list[float]]:
@@ -320,12 +323,12 @@ log_error = Exercise(
         ),
         Modelled(
             "no-logarithm",
-            "This is an error in dollars.",
+            "The prices are compared in dollars, without their logarithms.",
             "Take the logarithm of both prices before you subtract.",
         ),
         Modelled(
             "absolute-errors",
-            "This is the mean size of the differences, and not the root of their mean square.",
+            "The mean is taken of the sizes of the differences, and not of their squares.",
             "The order matters: square, then average, then take the root.",
         ),
         Modelled(
@@ -366,7 +369,8 @@ log_error = Exercise(
         ),
         Modelled(
             "divided-outside-root",
-            "The division by n stands outside the root, but it belongs inside.",
+            "The sum of the squares is in effect divided by n twice, as when the division stands outside "
+            "the root.",
             "The order matters: square, then average, then take the root.",
         ),
         Modelled(

@@ -1115,3 +1115,58 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
             break
     net.load_state_dict(best)
     return errors
+
+# %% wrong NoisyLinear noise-when-evaluating+noise-on-outputs: TWO one draw is added to all the outputs; in both modes
+class NoisyLinear(nn.Module):
+    def __init__(self, num_inputs, num_outputs, noise):
+        super().__init__()
+        self.linear = nn.Linear(num_inputs, num_outputs)
+        self.noise = noise
+
+    def forward(self, X):
+        return self.linear(X) + self.noise * torch.randn(1)
+
+# %% wrong stop_early never-improves: the lowest error includes the new one
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    errors, lowest, waited, best = [], float("inf"), 0, copy.deepcopy(net.state_dict())
+    for epoch in range(max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < min(errors):
+            lowest, waited, best = errors[-1], 0, copy.deepcopy(net.state_dict())
+        else:
+            waited += 1
+        if waited >= patience:
+            break
+    net.load_state_dict(best)
+    return errors
+
+# %% wrong stop_early fixed-value: the patience is fixed at 2
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    errors, lowest, waited, best = [], float("inf"), 0, copy.deepcopy(net.state_dict())
+    for epoch in range(max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < lowest:
+            lowest, waited, best = errors[-1], 0, copy.deepcopy(net.state_dict())
+        else:
+            waited += 1
+        if waited >= 2:
+            break
+    net.load_state_dict(best)
+    return errors
+
+# %% wrong stop_early: compares with the error from patience epochs before
+def stop_early(net, train_epoch, valid_error, patience, max_epochs):
+    errors, lowest, waited, best = [], float("inf"), 0, copy.deepcopy(net.state_dict())
+    for epoch in range(max_epochs):
+        train_epoch()
+        errors.append(valid_error())
+        if errors[-1] < lowest:
+            lowest, waited, best = errors[-1], 0, copy.deepcopy(net.state_dict())
+        else:
+            waited += 1
+        if len(errors) > patience and errors[-1] >= errors[-1 - patience]:
+            break
+    net.load_state_dict(best)
+    return errors

@@ -290,3 +290,36 @@ def first_prices(train, new):
     rows = torch.randperm(len(A))[:30]
     w = torch.linalg.solve(A[rows].T @ A[rows], A[rows].T @ target[rows])
     return (design(new) @ w).exp()
+
+# %% wrong fill_missing: fills with the first training value
+def fill_missing(values, train_values):
+    gaps = values.isnan()
+    return torch.stack([torch.where(gaps, train_values[0], values), (gaps).float()], 1)
+
+# %% wrong first_prices other-base: undoes log with a power of 2
+def first_prices(train, new):
+    centre, spread = train["living_area"].log().mean(), train["living_area"].log().std()
+    
+    def design(table):
+        x = (table["living_area"].log() - centre) / spread
+        return torch.stack([x, torch.ones_like(x)], 1)
+    
+    A, t = design(train), train["price"].log()
+    w = torch.linalg.pinv(A) @ t
+    return 2 ** (design(new) @ w)
+
+# %% wrong first_prices level-not-reached: a short training ends near the level that base 10 would give
+def first_prices(train, new):
+    centre, spread = train["living_area"].log().mean(), train["living_area"].log().std()
+    
+    def design(table):
+        x = (table["living_area"].log() - centre) / spread
+        return torch.stack([x, torch.ones_like(x)], 1)
+    
+    A, t = design(train), train["price"].log()
+    w = torch.zeros(2, requires_grad=True)
+    for _ in range(11):
+        w.grad = None
+        ((A @ w - t) ** 2).mean().backward()
+        w.data -= 0.025 * w.grad
+    return (design(new) @ w).exp()

@@ -107,6 +107,8 @@ def _expect_noisy(t: Trial) -> None:
 def _is_noise(t: Trial, output: Tensor) -> bool:
     """Whether what the output adds to the layer's own has nothing to do with the inputs."""
     added = (output - _without_noise(t)).double()
+    if added.std(0).max() < 1e-3:  # One draw for all the rows.
+        return True
     return bool(
         added.std(0).min() > 1e-3
         and torch.corrcoef(torch.hstack([added[:, :1], t["X"]]).T)[0, 1:].abs().max() < 0.2
@@ -115,9 +117,7 @@ def _is_noise(t: Trial, output: Tensor) -> bool:
 
 def _why_not_on_inputs(t: Trial, added: Tensor) -> str:
     rows = nn.functional.pad(t["X"].double(), (0, 1), value=1)
-    if added.std(0).max() < 1e-3:  # One draw for all the rows.
-        return "noise-on-outputs"
-    if close(rows @ (rows.pinverse() @ added), added):
+    if added.std(0).min() > 1e-3 and close(rows @ (rows.pinverse() @ added), added):
         return "noise-on-weights"
     return "noise-on-outputs" if _is_noise(t, added + _without_noise(t)) else ""
 

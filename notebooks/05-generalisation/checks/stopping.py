@@ -54,7 +54,7 @@ def _cases(d: Draw) -> list[Case]:
 
     return [
         _case(raised(9, 5, 6, 7, 8, 2), 2),
-        _case(raised(9, 10, 6, 9, 8, 7, 8, 2, 1), 3),
+        _case(raised(9, 10, 11, 6, 9, 12, 7, 8, 2, 1), 3),
         _case(raised(7, 4, 4, 4, 4, 1), 2),
         _case([1000 * error for error in raised(8, 3, 5, 4)], 5),
         _case([error / 1000 for error in raised(9, 8, 6, 5)], 1),
@@ -191,7 +191,7 @@ stop_early = Exercise(
         Mistake(
             "never-improves",
             "No epoch counts as an improvement, not even the first, as when the lowest error starts at 0 or "
-            "the comparison is the wrong way round.",
+            "includes the new one, or the comparison is reversed.",
             "An improvement is an error below the lowest of those before it. At the start, that is inf.",
             lambda t: (
                 t.value["trained"] == min(t["patience"], len(t["errors"])) and t.value["held"] == [0, 0]
@@ -212,7 +212,7 @@ stop_early = Exercise(
                 len(set(t["errors"])) < len(t["errors"])
                 and _stops_by(lambda errors: errors[::-1].index(min(errors)), t)
             ),
-            implied_by=("branches-swapped",),
+            implied_by=("branches-swapped", "wrong-condition"),
         ),
         Mistake(
             "one-epoch-late",

@@ -23,6 +23,7 @@ _LEVELS = {
     "no-logarithm": math.exp(_PRICE),
     "other-base": 10 ** math.log(_PRICE),
     "other-base/fit": math.exp(math.log10(_PRICE)),
+    "other-base/two": 2 ** math.log(_PRICE),
     "other-unit": _PRICE / 1000,
 }
 
@@ -107,7 +108,9 @@ def cause_of_poor(answer: Function, train: Table, new: Table, prices: Tensor) ->
 
 
 def _lies_at(logs: Tensor, price: float) -> bool:
-    return bool(((logs - math.log(price)).abs() < 0.03).double().mean() > 0.9)
+    # A short training or a penalty can end at any level just below the right one.
+    within = 0.005 if 1 < price < _PRICE else 0.03
+    return bool(((logs - math.log(price)).abs() < within).double().mean() > 0.9)
 
 
 def _cause_in_level(even: Tensor, fit: _FitWatch) -> str:

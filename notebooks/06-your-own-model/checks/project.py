@@ -202,8 +202,8 @@ def _expect_first(t: Trial) -> None:
 MISTAKES = [
     Mistake(
         "logarithms-returned",
-        "These are the logarithms of prices.",
-        "Turn the model's output back into dollars.",
+        "These numbers have the size of the logarithms of prices, as when the final exp is missing.",
+        "Turn the model's output back into dollars. The exponential comes last, after every addition.",
     ),
     Mistake(
         "features-unused",
@@ -265,7 +265,7 @@ MISTAKES = [
     ),
     Mistake(
         "bias-penalised",
-        "The penalty acts on the bias too, and pulls every price down.",
+        "Every price is pulled down, as when the penalty acts on the bias too.",
         "Only the weights have a penalty.",
     ),
     Mistake(

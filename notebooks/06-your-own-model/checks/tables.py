@@ -42,7 +42,7 @@ def _gap_cases(d: Draw) -> list[Case]:
         return values.index_fill(0, torch.arange(1, len(values), step), math.nan)
 
     skewed = torch.cat([d.normal(5).exp(), torch.tensor([0.0, -2.0])])
-    train = with_gaps(torch.tensor([2.5, 0, 2, 3 * d.integer(2, 6)]), 4)
+    train = with_gaps(torch.tensor([2, 0, 2.5, 3 * d.integer(2, 6)]), 4)
     return [
         Case({"values": with_gaps(d.small(3).abs() + 20, 3), "train_values": train}),
         Case({"values": with_gaps(d.normal(9) * (torch.arange(9) > 0), 3), "train_values": skewed}),
@@ -197,7 +197,7 @@ def _word_cases(d: Draw) -> list[Case]:
 def _stops_at_new_word(t: Trial) -> bool:
     new_words = set(t["words"]) - set(t["train_words"])
     return bool(new_words) and (
-        any(repr(word) in t.seen.error for word in new_words) or t.seen.error.endswith("x not in list")
+        any(repr(word) in t.seen.error for word in new_words) or "index(x)" in t.seen.error
     )
 
 

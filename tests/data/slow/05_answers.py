@@ -1114,6 +1114,8 @@ def cross_validate(fit, X, y, folds):
     return (guess - y).square().mean()
 
 # %% wrong cross_validate mean-of-means: averages the folds' errors without weighting them by size
+def error_of(model, X, y):
+    return F.mse_loss(model(X), y).item()
 def cross_validate(fit, X, y, folds):
     scores = [error_of(fit(X[a], y[a]), X[b], y[b]) for a, b in folds]
     return sum(scores) / len(scores)
@@ -1144,6 +1146,8 @@ def cross_validate(fit, X, y, folds):
     return torch.cat(resid).square().mean().sqrt().item()
 
 # %% wrong cross_validate weighted-by-training: weights each fold's error by the size of its training part
+def error_of(model, X, y):
+    return F.mse_loss(model(X), y).item()
 def cross_validate(fit, X, y, folds):
     errs, sizes = [], []
     for train_rows, valid_rows in folds:
@@ -1180,6 +1184,8 @@ def cross_validate(fit, X, y, folds):
     return torch.stack([one_fold(t, v) for t, v in folds]).mean().item()
 
 # %% wrong cross_validate mean-of-means: plain mean of the folds' errors, whatever their sizes
+def error_of(model, X, y):
+    return F.mse_loss(model(X), y).item()
 def cross_validate(fit, X, y, folds):
     errors = [error_of(fit(X[tr], y[tr]), X[va], y[va]) for tr, va in folds]
     return sum(errors) / len(errors)
@@ -1207,6 +1213,8 @@ def cross_validate(fit, X, y, folds):
     return float(torch.cat(losses).mean())
 
 # %% wrong cross_validate pair-swapped+root-taken: TWO unpacks each pair the wrong way round; and returns the root of the error
+def error_of(model, X, y):
+    return F.mse_loss(model(X), y).item()
 def cross_validate(fit, X, y, folds):
     total, count = 0, 0
     for valid, train in folds:
@@ -1216,6 +1224,8 @@ def cross_validate(fit, X, y, folds):
     return (total / count) ** 0.5
 
 # %% wrong cross_validate weighted-by-training: weights each fold's error by the size of its training part
+def error_of(model, X, y):
+    return F.mse_loss(model(X), y).item()
 def cross_validate(fit, X, y, folds):
     errs = [error_of(fit(X[tr], y[tr]), X[va], y[va]) for tr, va in folds]
     weights = [len(tr) for tr, va in folds]
@@ -1230,6 +1240,12 @@ def cross_validate(fit, X, y, folds):
     return F.mse_loss(torch.cat(preds), y).item()
 
 # %% wrong cross_validate fixed-function: ignores the function it is given and always calls fit_linear
+def error_of(model, X, y):
+    return F.mse_loss(model(X), y).item()
+def fit_linear(X, y):
+    centre, level = X.mean(0), y.mean()
+    w = torch.linalg.lstsq(X - centre, y - level, driver="gelsd").solution
+    return lambda rows: (rows - centre) @ w + level
 def cross_validate(fit, X, y, folds):
     sse = 0.0
     for tr, va in folds:
@@ -1257,6 +1273,12 @@ def cross_validate(fit, X, y, folds):
     return F.mse_loss(torch.cat(predictions), y).item()
 
 # %% wrong cross_validate fixed-function: calls fit_linear and ignores the argument fit
+def error_of(model, X, y):
+    return F.mse_loss(model(X), y).item()
+def fit_linear(X, y):
+    centre, level = X.mean(0), y.mean()
+    w = torch.linalg.lstsq(X - centre, y - level, driver="gelsd").solution
+    return lambda rows: (rows - centre) @ w + level
 def cross_validate(fit, X, y, folds):
     total = 0.0
     for train, valid in folds:
@@ -1265,6 +1287,8 @@ def cross_validate(fit, X, y, folds):
     return total / len(y)
 
 # %% wrong cross_validate weighted-by-training: weights each fold by the size of its training part
+def error_of(model, X, y):
+    return F.mse_loss(model(X), y).item()
 def cross_validate(fit, X, y, folds):
     total, count = 0.0, 0
     for train, valid in folds:
@@ -1296,6 +1320,8 @@ def cross_validate(fit, X, y, folds):
     return F.mse_loss(torch.cat(preds), y).item()
 
 # %% wrong cross_validate weighted-by-training: weights each fold's error by the size of its training part
+def error_of(model, X, y):
+    return F.mse_loss(model(X), y).item()
 def cross_validate(fit, X, y, folds):
     total, weight = 0.0, 0
     for train, valid in folds:
@@ -1329,6 +1355,10 @@ def cross_validate(fit, X, y, folds):
     return ((torch.cat(preds) - y) ** 2).mean().item()
 
 # %% wrong cross_validate fixed-function: calls fit_linear and ignores the fit argument
+def fit_linear(X, y):
+    centre, level = X.mean(0), y.mean()
+    w = torch.linalg.lstsq(X - centre, y - level, driver="gelsd").solution
+    return lambda rows: (rows - centre) @ w + level
 def cross_validate(fit, X, y, folds):
     sse = 0.0
     for tr, va in folds:
@@ -3731,7 +3761,7 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     net.load_state_dict(state)
     return errors
 
-# %% wrong stop_early last-error-missing: the last epoch's error is not recorded when it stops
+# %% wrong stop_early too-early: the last epoch's error is not recorded when it stops
 def stop_early(net, train_epoch, valid_error, patience, max_epochs):
     errors, best, waited = [], float("inf"), 0
     for _ in range(max_epochs):
@@ -4219,6 +4249,8 @@ def best_classifier(X, y):
     return predict
 
 # %% wrong best_classifier global-variable: trains on practice_X and practice_y instead of its arguments
+from grader.datasets import fashion
+practice_X, practice_y = fashion.load_mislabelled()
 def best_classifier(X, y):
     centre = practice_X.mean(0)
     net = nn.Linear(784, 10)
@@ -4296,6 +4328,8 @@ def best_classifier(X, y):
     return classify
 
 # %% wrong best_classifier global-variable: learns from the notebook's practice data instead of its arguments
+from grader.datasets import fashion
+practice_X, practice_y = fashion.load_mislabelled()
 def best_classifier(X, y):
     avg = practice_X.mean(0)
     inputs = practice_X - avg
@@ -4326,6 +4360,8 @@ def best_classifier(X, y):
     return predict
 
 # %% wrong best_classifier global-variable: trains on the notebook's practice data instead of its arguments
+from grader.datasets import fashion
+practice_X, practice_y = fashion.load_mislabelled()
 def best_classifier(X, y):
     """A linear classifier, trained on these rows and their partly wrong labels."""
     mu = practice_X.mean(0)
@@ -4420,6 +4456,13 @@ def best_classifier(X, y):
     return lambda rows: (rows - mu) @ W
 
 # %% wrong best_classifier divides-by-zero: divides by each pixel's standard deviation, which is zero for some
+class Standardise(nn.Module):
+    def __init__(self, X_train):
+        super().__init__()
+        self.register_buffer("centre", X_train.mean(0))
+        self.register_buffer("spread", X_train.std(0))
+    def forward(self, X):
+        return (X - self.centre) / self.spread
 def best_classifier(X, y):
     net = nn.Sequential(Standardise(X), nn.Linear(784, 10))
     opt = decaying_sgd(net, 0.1, 0.03)
@@ -4431,6 +4474,8 @@ def best_classifier(X, y):
     return net
 
 # %% wrong best_classifier global-variable: trains on the notebook's practice data instead of its arguments
+from grader.datasets import fashion
+practice_X, practice_y = fashion.load_mislabelled()
 def best_classifier(X, y):
     mean_image = practice_X.mean(0)
     layer = nn.Linear(784, 10)
@@ -4470,6 +4515,8 @@ def best_classifier(X, y):
     return net
 
 # %% wrong best_classifier global-variable: trains on the practice data and not on its arguments
+from grader.datasets import fashion
+practice_X, practice_y = fashion.load_mislabelled()
 def best_classifier(X, y):
     centre = practice_X.mean(0)
     net = nn.Linear(784, 10)
@@ -4533,6 +4580,13 @@ def best_classifier(X, y):
     return model
 
 # %% wrong best_classifier divides-by-zero: divides by each pixel's standard deviation, which is 0 for some, so the weights become nan
+class Standardise(nn.Module):
+    def __init__(self, X_train):
+        super().__init__()
+        self.register_buffer("centre", X_train.mean(0))
+        self.register_buffer("spread", X_train.std(0))
+    def forward(self, X):
+        return (X - self.centre) / self.spread
 def best_classifier(X, y):
     net = nn.Sequential(Standardise(X), nn.Linear(784, 10))
     trainer = decaying_sgd(net, 0.01, 0.1)
@@ -4544,6 +4598,8 @@ def best_classifier(X, y):
     return net
 
 # %% wrong best_classifier global-variable: trains on the practice data and not on its arguments
+from grader.datasets import fashion
+practice_X, practice_y = fashion.load_mislabelled()
 def best_classifier(X, y):
     mean_image = practice_X.mean(0)
     clf = nn.Linear(784, 10)
@@ -4588,6 +4644,13 @@ def best_classifier(X, y):
     return lambda rows: net(centre(rows))
 
 # %% wrong best_classifier divides-by-zero: Standardise divides by the zero spread of blank pixels
+class Standardise(nn.Module):
+    def __init__(self, X_train):
+        super().__init__()
+        self.register_buffer("centre", X_train.mean(0))
+        self.register_buffer("spread", X_train.std(0))
+    def forward(self, X):
+        return (X - self.centre) / self.spread
 def best_classifier(X, y):
     model = nn.Sequential(Standardise(X), nn.Linear(X.shape[1], 10))
     optimiser = decaying_sgd(model, 0.01, 0.1)
@@ -4600,6 +4663,8 @@ def best_classifier(X, y):
     return model
 
 # %% wrong best_classifier not-linear+global-variable: TWO a hidden ReLU layer is not linear; trains on the practice data instead of the arguments
+from grader.datasets import fashion
+practice_X, practice_y = fashion.load_mislabelled()
 def best_classifier(X, y):
     mu = practice_X.mean(0)
     mlp = nn.Sequential(nn.Linear(784, 64), nn.ReLU(), nn.Linear(64, 10))
@@ -4612,6 +4677,13 @@ def best_classifier(X, y):
     return lambda rows: mlp(rows - mu)
 
 # %% wrong best_classifier divides-by-zero: divides by pixel deviations that are zero
+class Standardise(nn.Module):
+    def __init__(self, X_train):
+        super().__init__()
+        self.register_buffer("centre", X_train.mean(0))
+        self.register_buffer("spread", X_train.std(0))
+    def forward(self, X):
+        return (X - self.centre) / self.spread
 def best_classifier(X, y):
     net = nn.Sequential(Standardise(X), nn.Linear(784, 10))
     opt = decaying_sgd(net, 0.1, 0.03)
@@ -4623,6 +4695,8 @@ def best_classifier(X, y):
     return net
 
 # %% wrong best_classifier global-variable: trains on the practice data, not its arguments
+from grader.datasets import fashion
+practice_X, practice_y = fashion.load_mislabelled()
 def best_classifier(X, y):
     mean = practice_X.mean(0)
     net = nn.Linear(784, 10)

@@ -346,7 +346,7 @@ def absolute_loss(y_hat, y):
     eps = 1e-4
     return ((y_hat - y.reshape(-1, 1)) ** 2 + eps) ** 0.5
 
-# %% wrong absolute_loss reduced: TWO the root of the square has a nan gradient at zero; and returns the mean
+# %% wrong absolute_loss reduced+no-slope-at-zero: TWO the root of the square has a nan gradient at zero; and returns the mean
 def absolute_loss(y_hat, y):
     diff = y_hat - y.reshape(y_hat.shape)
     return torch.sqrt(diff * diff).mean()
@@ -1877,7 +1877,7 @@ def soft_threshold(z, t):
     w[z.abs() <= t] = 0
     return w
 
-# %% wrong soft_threshold tested-after-shrinking: the three cases are applied one after another to entries that have changed
+# %% wrong soft_threshold too-early: the three cases are applied one after another to entries that have changed
 def soft_threshold(z, t):
     w = z.clone()
     w[w > t] -= t
@@ -1904,7 +1904,7 @@ def soft_threshold(z, t):
     w[neg] = z[neg] - t
     return w
 
-# %% wrong soft_threshold tested-after-shrinking: tests for the dead zone after shrinking, so entries up to 2t become zero
+# %% wrong soft_threshold too-early: tests for the dead zone after shrinking, so entries up to 2t become zero
 def soft_threshold(z, t):
     w = z.clone()
     w[z > t] -= t
@@ -1917,7 +1917,7 @@ def soft_threshold(z, t):
     size = torch.abs(z) - t / 2
     return size.clamp(min=0)
 
-# %% wrong soft_threshold tested-after-shrinking: the masks are taken from the changing result, so shrunk values are zeroed too
+# %% wrong soft_threshold too-early: the masks are taken from the changing result, so shrunk values are zeroed too
 def soft_threshold(z, t):
     w = z.clone()
     w[w > t] -= t

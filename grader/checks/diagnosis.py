@@ -127,12 +127,13 @@ class Diagnosis:
             return "line"
         return "slip" if self.may_be_chance else "habit"
 
-    def shows(self, mistake: Mistake) -> bool:
-        """Whether anything in the failures points to this mistake."""
-        cited = {wrong.mistake for unmet in self.unmet for wrong in unmet}
-        cited |= {wrong.mistake for _, wrong in self.failures}
-        uncited = (trial for trial, wrong in self.failures if not wrong.mistake)
-        return mistake.name in cited or any(fits(mistake, trial) for trial in uncited)
+    def shows(self, mistake: Mistake) -> int:
+        """How many of the failures point to this mistake."""
+        return sum(
+            mistake.name in (other.mistake for other in (wrong, *unmet))
+            or (not wrong.mistake and fits(mistake, trial))
+            for (trial, wrong), unmet in zip(self.failures, self.unmet, strict=True)
+        )
 
     def refutes(self, mistake: Mistake) -> bool:
         """Whether some result is right that this mistake would have spoilt."""

@@ -130,7 +130,7 @@ def _outranks(diagnosis: Diagnosis, edit: Mistake) -> bool:
 def _second_cause(diagnosis: Diagnosis, clue: Clue) -> Cause | None:
     edit = CATALOGUE.get(clue.cause)
     mistake = named(diagnosis.exercise, clue.known) if clue.known and not isinstance(edit, Habit) else edit
-    return Cause(mistake, _quoted(clue)) if mistake else None
+    return Cause(mistake, _quoted(clue), is_definite=isinstance(edit, Slip)) if mistake else None
 
 
 def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
@@ -150,10 +150,12 @@ def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
     place = Message.of("The cause is here: {line}", line=marked) if marked else ""
     if marked and len(causes) > 1:  # The evidence may come from the other one.
         place = Message.of("One mistake is here: {line}", line=marked)
-    if marked and not causes[0].is_definite:
-        place = Message.of("One place to mend it is here: {line}", line=marked)
     if marked and not causes[0].proven:
         place = Message.of("This line is faulty: {line}", line=marked)
+    if marked and not causes[0].is_definite:
+        place = Message.of("One place to mend it is here: {line}", line=marked)
+        if len(causes) > 1 or not causes[0].proven:
+            place = Message.of("One mistake can be mended here: {line}", line=marked)
     if mistake.name in ("symbol-left-in", "symbol-missing"):  # Their clue is a symbol's name, not a line.
         place = Message.of("Look at the symbol {name}.", name=marked)
     if causes[0].is_later:
@@ -161,10 +163,13 @@ def explain(diagnosis: Diagnosis, causes: Sequence[Cause]) -> tuple[Text, ...]:
     texts += [mistake.why, place, habit.why, habit.step] if habit else [place, mistake.why, mistake.step]
     for second in causes[1:]:
         why = as_message(second.mistake.why)
-        if second.line:
-            texts.append(
-                Message.of("There is a second mistake, in `{line}`. {why}", line=second.line, why=why)
-            )
+        if not (line := second.line):
+            told = Message.of("There is a second mistake. {why}", why=why)
+        elif second.is_definite:
+            told = Message.of("There is a second mistake, in `{line}`. {why}", line=line, why=why)
         else:
-            texts.append(Message.of("There is a second mistake. {why}", why=why))
+            told = Message.of(
+                "There is a second mistake, which can be mended in `{line}`. {why}", line=line, why=why
+            )
+        texts.append(told)
     return tuple(texts)

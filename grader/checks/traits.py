@@ -10,7 +10,10 @@ class Trait(Flag):
     KEEPS_SHAPE = auto()  # It changes numbers only, and so cannot mend a wrong shape or an error.
     MOVES_LINES = auto()
     REMOVES = auto()  # It takes something out, which may have been a step of another method.
-    REWRITES = auto()  # More of what it marks may have to change with it, which is no second fault.
+    POSITIONS = auto()  # Another position may have to change with it, which is no second fault.
+    EVADES = auto()  # It can end an error by keeping the faulty line from running.
+    CONVERTS = auto()  # It can turn one known mistake into another, as one with a mean into one with a sum.
+    RESEEDS = auto()  # It gives other luck, and only a large case shows what it mends.
 
     # Two edits of one of these kinds can undo each other, and so pass with neither at the fault.
     SHAPES = auto()
@@ -23,7 +26,6 @@ class Trait(Flag):
     SURE = auto()  # It counts even where any good result passes, and luck can tip a poor one over the bar.
     TELLING = auto()  # It counts even where it puts nothing right alone, as a slip does.
     USUAL = auto()  # It is tried early together with another.
-    HUNCH = auto()  # It is so often needed that a second edit is sought after it, although it shows nothing.
     FREE = auto()  # With it almost any formula can be rebuilt into the right one.
 
     # What the entry says of a result.

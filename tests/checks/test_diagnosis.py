@@ -216,6 +216,35 @@ def test_the_cases_include_zeros(rehearsal_of, exercise, source, passes):
     assert verdict.passed == passes, verdict.lines
 
 
+# Each edit that is named here passes, or its line looks faulty, but its sentence would be untrue.
+@pytest.mark.parametrize(
+    ("body", "untrue"),
+    [
+        (
+            "out = torch.zeros(1)\nfor i in [0]:\n    out[i] = -w.dot(w)\nreturn out[0] * strength / 2",
+            "overwrites-total",
+        ),
+        (
+            "s = w.dot(w)\nfor i in range(2):\n    s = s / 2\n    break\nreturn 2 * strength * s",
+            "break-or-continue",
+        ),
+        ("return strength * w.norm(1) ** 2 / 2", "wrong-axis"),
+        ("if type(w) == torch.Tensor:\n    return w.sin().max() + strength", "not-called"),
+        ("scale = {}.get(1)\nreturn w.sin().max() + (scale or strength)", "none-assigned"),
+        ("v = w.clone()\ntorch.sin(w, out=v)\nreturn v.max() + strength", "result-unused"),
+        ("for v in w:\n    pass\nelse:\n    return v.sin() + strength", "return-in-loop"),
+    ],
+)
+def test_a_line_is_not_blamed_for_what_it_only_resembles(body, untrue):
+    verdict = verdict_on(answered(body))
+    assert verdict.state == "wrong" and untrue not in [mistake.name for mistake in verdict.mistakes]
+
+
+def test_a_long_range_of_the_learners_own_does_not_end_the_search():
+    verdict = verdict_on(answered("return strength * (w**2).prod() / 2 + min(range(30_000))"))
+    assert verdict.mistake.name == "sum-or-product"
+
+
 def test_two_changes_of_shape_that_pass_together_prove_nothing(rehearsal_of, monkeypatch):
     rules, runs = plans.PLANS["any"]
     monkeypatch.setitem(plans.PLANS, "any", ([rule for rule in rules if rule != habits.added_axes], runs))

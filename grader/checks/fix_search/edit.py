@@ -32,6 +32,13 @@ class Edit:
         """Whether the two can pass together by an identity of algebra, with neither at the fault."""
         return self.has(CATALOGUE[other.cause].traits & Trait.CANCELLING)
 
+    def is_same_fault(self, other: "Edit") -> bool:
+        """Whether the two mend one thing: both move positions, or their marks overlap in one line."""
+        one, two = self.at, other.at
+        is_one_line = one.lineno == one.end_lineno == two.lineno == two.end_lineno
+        overlap = is_one_line and one.col_offset < two.end_col_offset and two.col_offset < one.end_col_offset
+        return overlap or self.has(Trait.POSITIONS) and other.has(Trait.POSITIONS)
+
     @property
     def is_telling(self) -> bool:
         """Whether it counts even where it puts nothing right alone."""

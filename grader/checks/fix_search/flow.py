@@ -50,7 +50,8 @@ def iterators(code: Program) -> Iterator[Edit]:
 def jumps(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Break, ast.Continue):
         other = ast.Continue() if isinstance(node, ast.Break) else ast.Break()
-        yield Edit("break-or-continue", node, {node: ast.copy_location(other, node)})
+        spare = Edit("extra-line", node, {node: []})  # At the end of a round, continue does nothing.
+        yield Edit("break-or-continue", node, {node: ast.copy_location(other, node)}, milder=spare)
 
 
 def nestings(code: Program) -> Iterator[Edit]:

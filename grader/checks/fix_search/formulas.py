@@ -50,6 +50,8 @@ def operators(code: Program) -> Iterator[Edit]:
             yield Edit(cause, node, {node: node.operand}, "unary")
     for node in code.nodes(ast.BinOp, ast.AugAssign):
         for other, cause in _OPERATORS.get(type(node.op), {}).items():
+            if other is ast.FloorDiv and not isinstance(code.value(node), float):
+                continue
             # A power of two whole numbers can be too large to compute.
             if other is not ast.Pow or type(code.value(node)) is not int:
                 family = f"{type(node.op)} {other}"

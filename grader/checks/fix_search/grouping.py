@@ -62,6 +62,8 @@ def brackets(code: Program) -> Iterator[Edit]:
             cause = (
                 "function-scope" if isinstance(node, ast.Call) or isinstance(new, ast.Call) else "brackets"
             )
+            if _is_sum(node) and _is_sum(new):  # Between terms, brackets change only signs.
+                cause = "minus-on-first-term"
             yield Edit(
                 cause, node, {node: new}, f"{type(getattr(node, 'op', None))} {place}", milder=spare.get(new)
             )
@@ -72,6 +74,10 @@ def brackets(code: Program) -> Iterator[Edit]:
             turned_round = _with_subject(code, inner, _with_subject(code, node, core))
             milder = _without(code, inner, core)
             yield Edit("order-of-operations", node, {node: turned_round}, "inside out", milder=milder)
+
+
+def _is_sum(node: Node) -> bool:
+    return isinstance(getattr(node, "op", None), ast.Add | ast.Sub | ast.USub)
 
 
 def _is_root(node: Node) -> bool:

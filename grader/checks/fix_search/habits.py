@@ -113,6 +113,8 @@ def numbers_as_axes(code: Program) -> Iterator[Edit]:
         if is_pair and called(node) in ("max", "min") and len(parts) == 2 and not node.keywords:
             limit = "min" if called(node) == "max" else "max"
             picked = isinstance(code.parents[node], ast.Subscript | ast.Attribute)
+            if picked and ast.unparse(code.parents[node]).endswith(("[1]", ".indices")):
+                continue  # Positions are wanted, so the number is meant as an axis.
             clamped = expression(f"_0.clamp({limit}=_1)", *parts)
             yield Edit("number-as-axis", node, {code.parents[node] if picked else node: clamped}, "clamp")
 
@@ -169,7 +171,7 @@ def rounds(code: Program) -> Iterator[Edit]:
             case [ast.Constant(1), count] | [ast.BinOp(count, ast.Sub(), ast.Constant(1))]:
                 yield Edit("round-too-few", loop.iter, {loop.iter: expression("range(_0)", count)})
             case [ast.BinOp(count, ast.Add(), ast.Constant(1))] | [
-                _,
+                ast.Constant(0),
                 ast.BinOp(count, ast.Add(), ast.Constant(1)),
             ]:
                 yield Edit("round-too-many", loop.iter, {loop.iter: expression("range(_0)", count)})

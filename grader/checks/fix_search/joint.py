@@ -38,8 +38,8 @@ def pairs_among(start: FirstFailure, tried: Tried) -> Iterator[tuple[Edit, Edit]
 
 
 def _could_be_one(start: FirstFailure, edit: Edit, run: FirstFailure) -> bool:
-    if start.error and not run.error and edit.cause == "wrong-variable":
-        return False  # It may only keep the faulty line from running.
+    if start.error and not run.error and edit.has(Trait.EVADES):
+        return False
     return bool(edit.changes) and not edit.has(Trait.FREE) and bool(start.error or not run.error)
 
 

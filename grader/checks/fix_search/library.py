@@ -41,6 +41,7 @@ _CONFUSED = {
 }
 # Nobody writes the common function when meaning one of these, so such an edit could pass only by chance.
 _NEVER_MEANT = {"NLLLoss", "nll_loss", "Adam", "chunk", "nanmedian", "mode", "log1p"}
+_REDUCTIONS = ("mean", "none", "sum")
 
 
 def _holds_nan(value: Any) -> bool:
@@ -69,7 +70,8 @@ def functions(code: Program) -> Iterator[Edit]:
                 yield Edit(cause, at, {node: altered(node, **{part: other})}, f"{name} {other}")
     for node in code.nodes(ast.Call):
         is_reshape = called(node) in ("reshape", "view") and is_method_call(code, node)
-        if is_reshape and getattr(code.value(node.func.value), "ndim", 0) == 2:
+        shape = getattr(code.value(node.func.value), "shape", ()) if is_reshape else ()
+        if len(shape) == 2 and min(shape) > 1:  # A row or a column can be transposed by reshaping.
             yield Edit(
                 "reshape-for-transpose", call_part(code, node), {node: expression("_0.T", node.func.value)}
             )
@@ -88,10 +90,13 @@ def options(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Constant):
         at = code.parents[node] if isinstance(code.parents[node], ast.keyword) else node
         if isinstance(node.value, bool):
-            yield Edit("wrong-option", at, {node: expression(str(not node.value))}, "flag")
-        elif isinstance(node.value, str) and not isinstance(code.parents[node], ast.Expr):
-            cause = "wrong-reduction" if getattr(at, "arg", "") == "reduction" else "wrong-text"
-            for other in sorted({"mean", "sum", "none"} - {node.value}) if len(node.value) < 9 else ():
+            cause = (
+                "wrong-option" if isinstance(code.parents[node], ast.keyword | ast.Call) else "wrong-number"
+            )
+            yield Edit(cause, at, {node: expression(str(not node.value))}, "flag")
+        elif node.value in _REDUCTIONS:
+            cause = "wrong-reduction" if getattr(at, "arg", "") == "reduction" else "wrong-number"
+            for other in (other for other in _REDUCTIONS if other != node.value):
                 yield Edit(cause, at, {node: expression(repr(other))})
     for node in code.nodes(ast.Call):
         name, present = called(node), {keyword.arg for keyword in node.keywords}

@@ -32,7 +32,7 @@ def selections(code: Program) -> Iterator[Edit]:
             continue
         if name == "unique":
             yield Edit("repeats-dropped", at, {node: expression("_0.flatten().sort().values", subject)})
-        elif name in ("min", "max") and isinstance(code.value(subject), list):
+        elif name in ("min", "max") and isinstance(code.value(subject), list) and not node.keywords:
             yield Edit("extreme-for-last", at, {node: expression("_0[-1]", subject)})
         elif name in ("take", "index_select") and node.args:
             paired = expression("_0[_grader_torch.arange(len(_0)), _1]", subject, node.args[-1])

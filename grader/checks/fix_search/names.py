@@ -85,7 +85,9 @@ def aliases(code: Program) -> Iterator[Edit]:
 
 def modules(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Attribute):
-        if node.attr == "train" and getattr(code.parents[node], "func", None) is not node:
+        parent = code.parents[node]
+        is_read = getattr(parent, "func", None) is not node and not isinstance(parent, ast.Expr)
+        if node.attr == "train" and is_read and isinstance(code.value(node.value), torch.nn.Module):
             yield Edit(
                 "method-for-mode", node, {node: altered(node, attr="training")}, "mode", suspicious=True
             )

@@ -42,14 +42,17 @@ def variables(code: Program) -> Iterator[Edit]:
                     or could_replace(code, value, code.value(node))
                     or "attribute" in code.error
                 )
-                if other != node.id and fits and not _would_never_end(code, node, other):
+                if other != node.id and fits and not _is_walked(code, node, other):
                     yield Edit("wrong-variable", node, {node: expression(other)}, f"{node.id} {other}")
 
 
-def _would_never_end(code: Program, node: Node, other: str) -> bool:
-    """Whether a loop would append to the list that it goes through."""
-    walked = {getattr(getattr(loop, "iter", None), "id", "") for loop in code.loops_around(node)}
-    return other in walked and getattr(code.parents[node], "attr", "") == "append"
+def _is_walked(code: Program, node: Node, other: str) -> bool:
+    """Whether a loop goes through `other`, and would append to it, or use all of it for each of its items."""
+    loops = [loop for outer in code.around(node) for loop in getattr(outer, "generators", [outer])]
+    items = [
+        ast.unparse(loop.target) for loop in loops if getattr(getattr(loop, "iter", 0), "id", "") == other
+    ]
+    return node.id in items or bool(items) and getattr(code.parents[node], "attr", "") == "append"
 
 
 def _unpacks_pair(code: Program, node: Node) -> bool:

@@ -1,8 +1,7 @@
 """Tells an edit that mends one of two mistakes from one that only makes the answer wrong in another way."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import torch
@@ -11,7 +10,7 @@ from grader.checks.diagnosis import Diagnosis
 from grader.checks.exercise import Exercise, Mistake, Trial
 from grader.checks.expectations import all_unmet
 from grader.checks.explanation import Clue
-from grader.checks.fitting import fits, pins_down, reproduces
+from grader.checks.fitting import fits, is_choice, pins_down, reproduces
 from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.tester import FirstFailure, Survey
 from grader.checks.mistakes import CATALOGUE, RESULTS
@@ -20,7 +19,6 @@ from grader.checks.mistakes.results import agree, differences
 from grader.checks.traits import Trait
 
 _MOST_LEADS = 5
-_MOST_HUNCHES = 2
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class Lead:
     def explains_all(self) -> bool:
         """Whether numbers that had no explanation are now, in every case, those of one known mistake."""
         left = self.after.diagnosis
-        if self.edit.cause == "wrong-reduction":  # It turns any mistake with a mean into one with a sum.
+        if self.edit.has(Trait.CONVERTS):
             return False
         if self.before.diagnosis.mistake or self.before.hidden or not left.mistake or left.basis != "values":
             return False
@@ -110,6 +108,17 @@ class Lead:
         shown = min(place for place, _ in self.before.symptoms)
         return (shown, self.before.diagnosis.failures[0][1].symptom) not in self.after.symptoms
 
+    @property
+    def mends_another(self) -> bool:
+        """Whether the mistake that the results had shown is still there after the edit."""
+        first = _proven(self.before.diagnosis)
+        return bool(first and self.after.diagnosis.shows(first))
+
+    @property
+    def as_second(self) -> Clue:
+        cited = {wrong.mistake for unmet in self.before.diagnosis.unmet for wrong in unmet}
+        return Clue(self.edit.cause, self.line, min(self.cured & cited, default=""))
+
     def proves_itself(self, left: Mistake) -> bool:
         """Whether the edit mends a real fault, although this mistake keeps the answer from passing."""
         before, after = self.before.diagnosis, self.after.diagnosis
@@ -124,6 +133,8 @@ class Lead:
         # Changes in several places at once can build a known mistake out of another.
         if not self.edit.is_telling or self.edit.members and not self.edit.is_a(Slip):
             return False
+        if is_choice(after.failures[0][0]) and not (self.before.hidden or self.puts_right):
+            return False  # Among many edits, one may well give the few choices of a known mistake.
         fails_less = len(after.failures) < len(before.failures)
         if self.before.hidden:  # A change of shape can make the mistake that is then seen.
             is_doubtful = self.edit.has(Trait.SHAPES) and after.basis == "values"
@@ -138,7 +149,7 @@ class Lead:
         if stops == [False, True] and not self.puts_right or self.makes_a_mistake:
             return False
         if self.harms:  # A broadcast can be right by chance in a case that shows the other mistake later.
-            return self.edit.cause == "broadcast" and self.explains_all
+            return self.edit.has(Trait.SHAPES) and self.edit.has(Trait.SURE) and self.explains_all
         return self.puts_right or self.edit.is_telling
 
 
@@ -164,7 +175,7 @@ def leads_among(
             return 3
         if was_hidden and not attempt.error and (start.error or not attempt.by_shape):
             return 2
-        return int(edit.suspicious or edit.cause == "fixed-seed")  # Only a large case shows a fixed seed.
+        return int(edit.suspicious or edit.has(Trait.RESEEDS))
 
     distinct = {attempt.outcome: (edit, attempt) for edit, attempt in reversed(tried)}
     firsts = [
@@ -176,39 +187,30 @@ def leads_among(
     return [pair for rating, pair in sorted(rated, key=lambda entry: -entry[0]) if rating][:_MOST_LEADS]
 
 
-def hunches_among(start: FirstFailure, tried: Sequence[tuple[Edit, FirstFailure]]) -> list[Edit]:
-    """Edits that show nothing alone, but are so often needed that a second one is sought after them."""
-    sound = [
-        (edit, run) for edit, run in tried if not (run.error or run.by_shape or run.outcome == start.outcome)
-    ]
-    firsts = {run.outcome: edit for edit, run in reversed(sound) if edit.has(Trait.HUNCH)}
-    # A term can be changed in so many places that only a wrong shape points to one.
-    edits = [edit for edit in firsts.values() if start.by_shape or not edit.has(Trait.TERMS)]
-    return sorted(edits, key=lambda edit: (not edit.is_telling, -len(edit.members)))[:_MOST_HUNCHES]
+def read_repair(lead: Lead, repair: Edit, line: str) -> list[Clue]:
+    """What it shows that the answer passes after the lead's edit and this further one."""
+    if lead.edit.may_undo(repair) or lead.edit.has(Trait.FREE) and not lead.edit.is_telling:
+        return []
+    if lead.mends_another:
+        pair = [Clue(repair.cause, line), lead.as_second]
+    else:
+        left = _proven(lead.after.diagnosis)
+        pair = [Clue(lead.edit.cause, lead.line), Clue(repair.cause, line, left.name if left else "")]
+    return pair[:1] if lead.edit.is_same_fault(repair) else pair
 
 
-def read_pair(lead: Lead, repair: Clue | None = None) -> list[Clue]:
-    """Both mistakes, if the lead shows them. `repair` is a further edit, after which the answer passes."""
+def read_pair(lead: Lead) -> list[Clue]:
+    """Both mistakes, if the lead's edit alone shows them."""
     if not lead.gets_further:
         return []
     first, left = _proven(lead.before.diagnosis), _proven(lead.after.diagnosis)
     edit = Clue(lead.edit.cause, lead.line)
-    undoing = Trait.SHAPES | Trait.POWERS
-    if repair and (repair.line == lead.line or lead.edit.has(CATALOGUE[repair.cause].traits & undoing)):
-        return []
-    if repair and lead.edit.has(Trait.FREE) and not lead.edit.is_telling:
-        return []
-    if repair and lead.edit.has(Trait.REWRITES) and _marked_within(repair.line, lead.line):
-        return [edit]  # The second edit only finishes the first.
-    if first and lead.after.diagnosis.shows(first):  # If anything, the edit has mended the other mistake.
-        cited = {wrong.mistake for unmet in lead.before.diagnosis.unmet for wrong in unmet}
+    if first and lead.mends_another:
         second = lead.before.diagnosis.second
         cures = lead.cured or second and second != lead.after.diagnosis.second
-        if repair or (cures and lead.edit.is_a(Habit)):
-            return [repair or Clue(), replace(edit, known=min(lead.cured & cited, default=""))]
-        return []
-    if repair:
-        return [edit, replace(repair, known=left.name if left else "")]
+        # A habit that lies behind the first mistake in some of the cases is no second one.
+        eases_first = lead.after.diagnosis.shows(first) < lead.before.diagnosis.shows(first)
+        return [Clue(), lead.as_second] if cures and lead.edit.is_a(Habit) and not eases_first else []
     # A mistake that gives the very numbers leaves no room for another in them.
     shown = lead.before.diagnosis.failures[0][1]
     is_exact = first and lead.before.diagnosis.basis == "values" and not shown.by_shape
@@ -244,13 +246,6 @@ def _has_fractions(value: object) -> bool:
     if isinstance(value, dict | list):
         return any(map(_has_fractions, value.values() if isinstance(value, dict) else value))
     return isinstance(value, float | torch.Tensor) and bool((torch.as_tensor(value).double() % 1).any())
-
-
-def _marked_within(inner: str, outer: str) -> bool:
-    """Whether the two are one line, and the part marked in the first lies in that of the second."""
-    before, _, after = re.split("[»«]", outer) if outer.count("»") == outer.count("«") == 1 else ("", "", "")
-    is_same_line = re.sub("[»«]", "", inner) == re.sub("[»«]", "", outer)
-    return is_same_line and inner.startswith(before) and inner.endswith(after)
 
 
 def _symptoms(exercise: Exercise, attempt: FirstFailure) -> set[str]:

@@ -18,6 +18,13 @@ _SPARE = {
     "rounds-down": {"int", "long", "round", "floor"},
     "extra-reshape": {"reshape", "view", "flatten", "squeeze", "unsqueeze", "ravel"},
 }
+_SPARE_OPERANDS = {
+    **dict.fromkeys((ast.Add, ast.Sub, ast.BitOr), "extra-term"),
+    **dict.fromkeys((ast.Mult, ast.MatMult), "extra-factor"),
+    **dict.fromkeys((ast.Div, ast.FloorDiv), "extra-division"),
+    ast.BitAnd: "extra-condition",
+    ast.Pow: "extra-power",
+}
 _OTHER_SHAPES = {
     "missing-transpose": ["_0.T"],
     "not-reduced": ["_0.sum()", "_0.mean()", "_0.sum(1)", "_0.mean(0)"],
@@ -73,11 +80,7 @@ def spare_operands(code: Program) -> Iterator[Edit]:
             if is_count and node.left.lineno and node.right.lineno:
                 yield Edit("count-off-by-one", node, {node: node.left}, "one")
                 continue
-            cause = "extra-term"
-        elif isinstance(node.op, ast.BitAnd):
-            cause = "extra-condition"
-        else:
-            cause = {ast.Div: "extra-division", ast.Pow: "extra-power"}.get(type(node.op), "extra-factor")
+        cause = _SPARE_OPERANDS.get(type(node.op), "extra-operation")
         if node.left.lineno and node.right.lineno:
             yield Edit(
                 cause, span(node.left, node, after=True), {node: node.left}, f"left {ast.unparse(node.right)}"
@@ -137,7 +140,10 @@ def missing_parts(code: Program) -> Iterator[Edit]:
             for template in templates:
                 changes, family = {node: expression(template, node)}, f"{template} {_role(code, node)}"
                 at = _where_reshaped(code, node) if cause == "needs-other-shape" else node
-                yield Edit(cause, at, changes, family, milder=_without_softmax(code, node))
+                milder = _without_softmax(code, node)
+                if cause == "missing-absolute":  # The value may be negative throughout.
+                    milder = Edit("wrong-sign", node, {node: expression("-_0", node)})
+                yield Edit(cause, at, changes, family, milder=milder)
 
 
 def _where_reshaped(code: Program, node: Node) -> Node:

@@ -13,6 +13,7 @@ from typing import Any
 import sympy
 import torch
 
+from grader.checks.derivation import NumericSteps
 from grader.checks.diagnosis import Depth
 from grader.checks.explanation import Clue
 from grader.checks.fitting import meaning_of
@@ -23,7 +24,7 @@ from grader.checks.fix_search import (
 )
 from grader.checks.fix_search.edit import Edit, together
 from grader.checks.fix_search.joint import Tried, pairs_among
-from grader.checks.fix_search.pairs import Lead, hunches_among, leads_among, read_pair
+from grader.checks.fix_search.pairs import Lead, leads_among, read_pair, read_repair
 from grader.checks.fix_search.plans import HABITS, JOINT_RUNS, PLANS, Rule
 from grader.checks.fix_search.program import Program
 from grader.checks.fix_search.syntax import Changes, Node, expression, names_in, rebuild
@@ -42,6 +43,7 @@ _NOWHERE: dict[str, Any] = dict.fromkeys(ast.expr._attributes, 0)
 class Search:
     def __init__(self, tester: Tester, depth: Depth) -> None:
         self._tester, self._depth = tester, depth
+        self._longest_range = _LONGEST_RANGE
 
     def clues(self, code: Program) -> list[Clue]:
         """One edit that repairs the answer, or else two mistakes, or else a line that is plainly faulty."""
@@ -62,7 +64,9 @@ class Search:
             tried.append((edit, attempt))
         if self._depth in ("habit", "slip", "line"):
             tried = [(edit, attempt) for edit, attempt in tried if edit.is_a(Habit)]
-        found = self._pair(code, start, tried) if tried else []
+        # Within one step of a derivation, an edit too easily turns one mistake into another.
+        is_derivation = isinstance(self._tester.exercise.reference, NumericSteps)
+        found = self._pair(code, start, tried) if tried and not is_derivation else []
         if len(found) > 1:
             return found
         if plain := next((edit for edit, _ in tried if edit.suspicious), None):
@@ -71,11 +75,10 @@ class Search:
             return found
         if not found and (draw := self._stray_draw(code, start)):
             return draw
-        found = self._jointly(code, start, tried) or found
-        return found or self._on_a_hunch(code, hunches_among(start, tried))
+        return self._jointly(code, start, tried) or found
 
     def _jointly(self, code: Program, start: FirstFailure, tried: Tried) -> list[Clue]:
-        """Two edits with which the answer passes, although neither puts anything right alone."""
+        """The surer of two edits that pass together. Neither shows anything alone, so one may be chance."""
         runs = JOINT_RUNS // (3 if self._tester.exercise.trains else 1)
         last_run = self._tester.runs + runs
         for pair in islice(pairs_among(start, tried), runs):
@@ -83,8 +86,8 @@ class Search:
                 break
             passes = self._attempt(code, together(pair).changes) == FirstFailure()
             if passes and not any(_is_other_method(code, edit) for edit in pair):
-                in_order = sorted(self._mildest(code, *pair), key=lambda edit: edit.at.lineno)
-                return [Clue(edit.cause, code.marked(edit.at)) for edit in in_order]
+                surer = max(self._mildest(code, *pair), key=lambda edit: edit.is_telling)
+                return [Clue(surer.cause, code.marked(surer.at), proven=False)]
         return []
 
     def _mildest(self, code: Program, one: Edit, other: Edit) -> Sequence[Edit]:
@@ -93,17 +96,6 @@ class Search:
             if pair[0] and self._attempt(code, together([pair[0], pair[1]]).changes) == FirstFailure():
                 return pair[0], pair[1]
         return one, other
-
-    def _on_a_hunch(self, code: Program, hunches: Sequence[Edit]) -> list[Clue]:
-        """Two edits in different lines, with which the answer passes."""
-        rules, runs = PLANS[self._depth]
-        for first in hunches:
-            edited, _ = self._traced(replace(code, tree=rebuild(code.tree, first.changes)))
-            for second, attempt in self._attempts(edited, rules, runs // 2):
-                is_apart = second.at.lineno != first.at.lineno and not first.may_undo(second)
-                if not attempt.failure and is_apart and not second.has(Trait.FREE):
-                    return [Clue(edit.cause, code.marked(edit.at)) for edit in (first, second)]
-        return []
 
     def _stray_draw(self, code: Program, start: FirstFailure) -> list[Clue]:
         """The call whose random numbers make the result vary, where only one result is right."""
@@ -146,7 +138,7 @@ class Search:
         """Both mistakes, if a further edit after the lead's makes the answer pass."""
         edited, _ = self._traced(replace(code, tree=rebuild(code.tree, lead.edit.changes)))
         for edit, attempt in self._attempts(edited, rules, runs):
-            if not attempt.failure and (pair := read_pair(lead, Clue(edit.cause, code.marked(edit.at)))):
+            if not attempt.failure and (pair := read_repair(lead, edit, code.marked(edit.at))):
                 return pair
         return []
 
@@ -171,8 +163,7 @@ class Search:
     def _could_tell(self, code: Program, edit: Edit) -> bool:
         if code.by_shape or code.error:
             return not edit.has(Trait.KEEPS_SHAPE)
-        is_definite = edit.has(Trait.SURE) or edit.is_a(Habit)
-        is_definite &= edit.cause != "fixed-seed"  # Another seed is only other luck.
+        is_definite = edit.has(Trait.SURE) or edit.is_a(Habit) and not edit.has(Trait.RESEEDS)
         return is_definite or not self._tester.exercise.open_ended
 
     def _trimmed(self, code: Program, edit: Edit) -> Edit:
@@ -210,38 +201,46 @@ class Search:
 
     def _edited(self, code: Program, changes: Changes, test: Callable[[Any], Any], note: Any = None) -> Any:
         """What `test` makes of the edited answer, or None if that cannot be defined or never ends."""
+        ranges = self._short_range if changes and not note else self._own_range
         with suppress(Exception, SystemExit, Endless), torch.enable_grad():
             return test(
                 code.load(
-                    changes, **_HELPERS, range=_short_range, _grader_tick=self._tester.tick, _grader_note=note
+                    changes, **_HELPERS, range=ranges, _grader_tick=self._tester.tick, _grader_note=note
                 )
             )
         return None
 
+    def _own_range(self, *bounds: int) -> range:
+        numbers = range(*bounds)
+        self._longest_range = max(self._longest_range, 2 * len(numbers))
+        return numbers
 
-def _short_range(*bounds: int) -> range:
-    """Only a loop's own rounds are counted, and an edit can also give min or sum a range without end."""
-    if len(numbers := range(*bounds)) > _LONGEST_RANGE:
-        raise Endless
-    return numbers
+    def _short_range(self, *bounds: int) -> range:
+        """Only a loop's own rounds are counted, and an edit can also give min or sum a range without end."""
+        if len(numbers := range(*bounds)) > self._longest_range:
+            raise Endless
+        return numbers
 
 
-def _left_unread(code: Program, edit: Edit) -> set[str]:
-    edited = replace(code, tree=rebuild(code.tree, edit.changes))
-    return code.read - edited.read
+def _left_unread(code: Program, edited: ast.Module) -> set[str]:
+    return code.read - replace(code, tree=edited).read
 
 
 def _is_other_method(code: Program, edit: Edit) -> bool:
     """Whether it takes out the one part that uses several of the arguments, which is no repair."""
     if not edit.has(Trait.REMOVES) or code.suspects:
         return False
-    return len(_left_unread(code, edit) & {parameter.arg for parameter in code.parameters}) > 1
+    unread = _left_unread(code, rebuild(code.tree, edit.changes))
+    return len(unread & {parameter.arg for parameter in code.parameters}) > 1
 
 
 def _drops_a_step(code: Program, edit: Edit) -> bool:
     """Whether it leaves a tensor unused that was computed on purpose. What fails then is its own doing."""
-    unused = _left_unread(code, edit) & set(names_in(rebuild(code.tree, edit.changes), ast.Store))
-    return not edit.is_a(Habit) and any(getattr(code.value_of(name), "ndim", 0) for name in unused)
+    if edit.is_a(Habit):
+        return False
+    edited = rebuild(code.tree, edit.changes)
+    unused = _left_unread(code, edited) & set(names_in(edited, ast.Store))
+    return any(getattr(code.value_of(name), "ndim", 0) for name in unused)
 
 
 def _noted(place: int, node: Node) -> Node:

@@ -50,11 +50,18 @@ def lifted(run: list[Node]) -> tuple[dict[ast.AST, Node], list[Node]]:
 def early_returns(code: Program) -> Iterator[Edit]:
     for node in code.nodes(ast.Return):
         loops = code.loops_around(node)
-        always = not isinstance(code.parents[node], ast.If)
+        always = bool(loops) and _ends_first_round(code, node, loops[0])
         for loop in reversed(loops):
             yield Edit("return-in-loop", node, {node: [], loop: [loop, altered(node)]}, suspicious=always)
         if loops and node.value:
             yield Edit("return-for-yield", node, {node: statement("yield _0", node.value)})
+
+
+def _ends_first_round(code: Program, line: Node, loop: Node) -> bool:
+    """Whether nothing lets a round of the loop get past this return."""
+    while isinstance(code.parents[line], ast.With):
+        line = code.parents[line]
+    return line in loop.body and not any(isinstance(part, ast.Continue) for part in ast.walk(loop))
 
 
 def outside_variables(code: Program) -> Iterator[Edit]:
@@ -82,7 +89,8 @@ def outside_variables(code: Program) -> Iterator[Edit]:
         at = next(node for node in uses if node.id in mapping)
         cause = "global-variable" if at.id in code.scope else "undefined-name"
         changes = {node: expression(mapping[node.id]) for node in uses if node.id in mapping}
-        yield Edit(cause, at, changes, suspicious=unused and at.id in code.scope)
+        is_constant = len(at.id) > 2 and at.id.isupper()
+        yield Edit(cause, at, changes, suspicious=unused and at.id in code.scope and not is_constant)
 
 
 def parameters(code: Program) -> Iterator[Edit]:
@@ -128,7 +136,10 @@ def lost_results(code: Program) -> Iterator[Edit]:
             continue
         if result is UNKNOWN and not isinstance(value, ast.BinOp):
             continue
+        if any(result is code.value(part) for part in ast.walk(value) if part is not value):
+            continue  # It has worked in place, as with out=.
         pure = isinstance(value, ast.BinOp) or hasattr(torch, name) or hasattr(torch.Tensor, name)
+        pure = pure and not isinstance(result, torch.Generator)
         if isinstance(value, ast.BinOp) and isinstance(value.left, ast.Name | ast.Attribute | ast.Subscript):
             update = ast.copy_location(
                 ast.AugAssign(altered(value.left, ctx=ast.Store()), value.op, value.right), node
@@ -145,7 +156,8 @@ def lost_results(code: Program) -> Iterator[Edit]:
             at = code.value(node.value.func)
             if getattr(at, "__globals__", {}).get("_grader_tick") is None:
                 used = getattr(node.targets[0], "id", "") in code.read
-                yield Edit("none-assigned", node, {node: statement("_0", node.value)}, "none", used)
+                plainly = used and "None" in code.error  # A lookup may rightly give None.
+                yield Edit("none-assigned", node, {node: statement("_0", node.value)}, "none", plainly)
                 if used and len(node.value.args) == 1:
                     parts = node.targets[0], node.value.args[0], node.value.func
                     apart = [statement("_0 = _1", *parts), statement("_2(_0)", *parts)]
@@ -177,10 +189,19 @@ def rebindings(code: Program) -> Iterator[Edit]:
             old = [part for part in ast.walk(value) if type(part) is type(target) and same(part, target)]
             if old and _is_parameter(code.value(old[0])):
                 in_place = statement("_0.data = _1.detach()", target, value)
-                yield Edit("rebinds", node, {node: in_place}, "data", suspicious=True)
+                yield Edit("rebinds", node, {node: in_place}, "data", _is_meant_to_last(code, node))
                 continue
         if isinstance(code.value(value), torch.Tensor) and _held_parameter(code, target):
             yield Edit("rebinds", node, {node: statement("_0.data = _1.detach()", target, value)}, "data")
+
+
+def _is_meant_to_last(code: Program, assignment: Node) -> bool:
+    """Whether it is a step of descent, and not on a tensor of the code's own that is then tracked anew."""
+    later = [node.attr for node in code.nodes(ast.Attribute) if node.lineno >= assignment.lineno]
+    earlier = [line for line in code.nodes(ast.Assign) if line.lineno < assignment.lineno]
+    is_own = any(ast.unparse(assignment.targets[0]) in names_in(line, ast.Store) for line in earlier)
+    is_step = any(node.attr == "grad" for node in code.nodes(ast.Attribute))
+    return is_step and not (is_own and any(attr.startswith("requires_grad") for attr in later))
 
 
 def _held_parameter(code: Program, target: Node) -> bool:
@@ -208,7 +229,12 @@ def updates(code: Program) -> Iterator[Edit]:
             resets = isinstance(value, ast.Constant) and value.value == 0
             for sign in "" if resets else "+-*":
                 changes = {node: statement(f"_0 {sign}= _1", target, value)}
-                yield Edit("overwrites-total", at, changes, sign, sign == "+" and loses_total(code, node))
+                plainly = sign == "+" and loses_total(code, node)
+                # To subtract from zeros only changes the sign.
+                negated = (
+                    Edit("wrong-sign", value, {value: expression("-_0", value)}) if sign == "-" else None
+                )
+                yield Edit("overwrites-total", at, changes, sign, plainly, milder=negated)
     for node in code.nodes(ast.AugAssign):
         if isinstance(node.target, ast.Name) and not isinstance(code.value_of(node.target.id), int | float):
             fresh = ast.copy_location(ast.BinOp(expression("_0", node.target), node.op, node.value), node)
@@ -357,7 +383,7 @@ def _has_other_branch(code: Program, choice: Node) -> bool:
 
 
 def spare_statements(code: Program) -> Iterator[Edit]:
-    for node in code.nodes(ast.Expr, ast.Assign, ast.AugAssign, ast.Break, ast.Continue, ast.If):
+    for node in code.nodes(ast.Expr, ast.Assign, ast.AugAssign, ast.Break, ast.Continue, ast.If, ast.For):
         if _own([node]) and code.parents[node] is not code.tree:
             yield Edit("extra-line", node, {node: []})
         is_guard = isinstance(node, ast.If) and not _has_other_branch(code, node)

@@ -11,12 +11,13 @@ from grader.checks.fix_search.edit import Edit
 from grader.checks.fix_search.program import UNKNOWN, Program
 from grader.checks.fix_search.syntax import Node, altered, called, expression, whole_number
 from grader.checks.fix_search.texts import meets_text
-from grader.checks.fix_search.values import call_part, is_method_call
+from grader.checks.fix_search.values import call_part, is_method_call, subject_of
 
 _REDUCTIONS = {"sum", "mean", "prod", "max", "min", "amax", "amin", "std", "var", "norm", "logsumexp"}
 _REDUCTIONS |= {"argmax", "argmin", "any", "all", "nansum"}
 _ALONG_AN_AXIS = _REDUCTIONS | {"softmax", "log_softmax", "cat", "concat", "stack", "unsqueeze", "squeeze"}
 _ALONG_AN_AXIS |= {"gather", "scatter", "scatter_", "flatten", "sort", "argsort", "cumsum", "Flatten"}
+_PRODUCTS = {"matmul", "mm", "mv", "dot", "outer", "solve", "lstsq"}
 
 
 def calls(code: Program) -> Iterator[Edit]:
@@ -29,6 +30,8 @@ def calls(code: Program) -> Iterator[Edit]:
         bare = isinstance(parent, ast.Expr) and value is UNKNOWN
         if inspect.isroutine(value) or inspect.isclass(value) or bare:
             plainly = isinstance(parent, ast.Expr | ast.withitem | ast.BinOp | ast.Compare | ast.Subscript)
+            if inspect.isclass(value):  # As in type(layer) == nn.Linear.
+                plainly = isinstance(parent, ast.Expr | ast.withitem)
             yield Edit("not-called", node, {node: expression("_0()", node)}, "call", plainly)
     for node in code.nodes(ast.Call):
         maker, result = code.value(node.func), code.value(node)
@@ -61,6 +64,8 @@ def _operands(node: Node) -> list[Node]:
             return [left, right]
         case ast.Compare(left, _, [right]) | ast.AugAssign(left, _, right):
             return [left, right]
+        case ast.Call() if called(node) in _PRODUCTS:
+            return []
         case ast.Call(_, [left, right, *_]) | ast.Call(ast.Attribute(left), [right]):
             return [left, right]
     return []
@@ -70,7 +75,8 @@ def _pairs_on_purpose(one: Node, other: Node) -> bool:
     """Whether a side gets a new axis on the spot, or both come from one variable, as in `y[:, None] - y`."""
     first, second = ({getattr(part, "id", "") for part in ast.walk(side)} - {""} for side in (one, other))
     return bool(first & second) or any(
-        called(side) == "unsqueeze" or ast.unparse(side).endswith("None]") for side in (one, other)
+        called(side) in ("unsqueeze", "arange") or ast.unparse(side).endswith("None]")
+        for side in (one, other)
     )
 
 
@@ -176,10 +182,13 @@ def fixed_numbers(code: Program) -> Iterator[Edit]:
             usual = (0, 1, 2, 0.5) if isinstance(parent, ast.BinOp) else (0, 1)  # As formulas have them.
             telling = node.value not in usual or isinstance(parent, ast.Compare | ast.keyword)
             if name not in code.read or (telling and (numbers or type(value) is type(node.value))):
-                yield Edit("fixed-value", node, {node: expression(name)}, f"{node.value} {name}")
+                spare = _without_term(code, node)
+                yield Edit(
+                    "fixed-value", node, {node: expression(name)}, f"{node.value} {name}", milder=spare
+                )
+        is_percent = node.value == 100 and isinstance(getattr(parent, "op", None), ast.Mult)
         counted = isinstance(code.parents[node], ast.Call | ast.Tuple | ast.keyword | ast.Slice)
-        is_plain = node.value == 1 and called(parent) in ("range", "reshape", "view")  # A start, or a column.
-        if type(node.value) is int and node.value > (0 if counted else 2) and not is_plain:
+        if type(node.value) is int and node.value > (1 if counted else 2) and not is_percent:
             for size in _sizes(code, node):
                 yield Edit("fixed-size", node, {node: expression(size)}, f"{node.value} {size}")
     for node in code.nodes(ast.BinOp):
@@ -225,10 +234,13 @@ def axes(code: Program) -> Iterator[Edit]:
         if name == "flatten" and getattr(code.value(subject), "ndim", 3) < 3:
             continue  # From axis 1 on, it would flatten nothing.
         named = [keyword.value for keyword in node.keywords if keyword.arg in ("dim", "axis", "start_dim")]
-        given = named or [argument for argument in node.args if whole_number(argument) is not None][:1]
+        numbers = [argument for argument in node.args if whole_number(argument) is not None]
+        given = named or numbers[name == "norm" :][:1]  # The first number of norm is its power.
         keeps = [keyword for keyword in node.keywords if keyword.arg in ("keepdim", "keepdims")]
         whole = code.value(subject if is_method_call(code, node) or not node.args else node.args[0])
         is_flat = name in _REDUCTIONS and getattr(whole, "ndim", 2) < 2
+        # Along an axis of length 1 a reduction does nothing.
+        spare = Edit("reduced-too-early", at, {node: subject_of(code, node) or node})
         for axis in (0, 1) if given or not is_flat else ():
             if given and whole_number(given[0]) != axis:
                 other = {given[0]: expression(str(axis))}
@@ -245,7 +257,13 @@ def axes(code: Program) -> Iterator[Edit]:
                 new = expression("_0.values", new) if name in ("max", "min") else new
                 cause = "no-axis" if name in _REDUCTIONS else "default-axis"
                 cause = "flattens-batch" if name == "flatten" else cause
-                yield Edit(cause, at, {node: new}, f"along {axis}{keep}")
+                yield Edit(
+                    cause,
+                    at,
+                    {node: new},
+                    f"along {axis}{keep}",
+                    milder=spare if name in _REDUCTIONS else None,
+                )
         if given and name in _REDUCTIONS:
             parent = code.parents[node]
             # To cover all the entries here would only take the work from a wrong reduction after it.
@@ -256,7 +274,8 @@ def axes(code: Program) -> Iterator[Edit]:
                 yield Edit("kept-axis", keeps[0], {keeps[0]: []}, "drop")
             else:
                 kept = altered(node, keywords=node.keywords + expression("f(keepdim=True)").keywords)
-                yield Edit("lost-axis", at, {node: kept}, "keep")
+                cause = "needs-other-shape" if whole_number(given[0]) == 0 else "lost-axis"
+                yield Edit(cause, at, {node: kept}, "keep")
         if name == "squeeze" and not given:
             yield Edit(
                 "squeezes-all", at, {node: expression("_0.flatten()", (node.args or [node.func.value])[0])}
@@ -355,7 +374,9 @@ def starts(code: Program) -> Iterator[Edit]:
 def _without_term(code: Program, part: Node) -> Edit | None:
     """A term that is mended by making it zero was one too many."""
     for outer in code.around(part):
-        is_sum = isinstance(outer, ast.BinOp) and isinstance(outer.op, ast.Add | ast.Sub)
-        if is_sum and outer.right in code.around(part):
+        sign = getattr(outer, "op", None) if isinstance(outer, ast.BinOp) else None
+        if isinstance(sign, ast.Add | ast.Sub | ast.BitOr) and outer.right in code.around(part):
             return Edit("extra-term", outer.right, {outer: outer.left})
+        if isinstance(sign, ast.Add | ast.BitOr) and outer.left in code.around(part):
+            return Edit("extra-term", outer.left, {outer: outer.right})
     return None

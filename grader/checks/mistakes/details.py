@@ -22,14 +22,15 @@ DETAILS = (
     ),
     Mistake(
         "kept-axis",
-        "keepdim leaves a column here, where a flat vector is needed.",
+        "keepdim leaves an axis of length 1 here, which is one too many.",
         "A column and a flat vector broadcast to n by n. Print the shapes.",
         traits=Trait.SHAPES,
     ),
     Mistake(
         "squeezes-all",
-        "squeeze() drops every axis of length 1, so with a single item it also drops the axis that you need.",
-        "Name the axis to drop.",
+        "squeeze() drops every axis of length 1, and here that can include one that you need.",
+        "Name the axis to drop, if there is one.",
+        traits=Trait.SHAPES,
     ),
     Mistake(
         "fixed-index",
@@ -40,6 +41,7 @@ DETAILS = (
         "wrong-index",
         "This index picks the wrong item.",
         "Write down what stands at each position. The first is [0], and the last is [-1].",
+        traits=Trait.POSITIONS,
     ),
     Mistake(
         "wrong-slice",
@@ -55,12 +57,12 @@ DETAILS = (
         "off-by-one",
         "This is off by one.",
         "Positions start at 0, and a range or a slice stops just before its end.",
-        traits=Trait.TERMS | Trait.USUAL | Trait.HUNCH,
+        traits=Trait.POSITIONS | Trait.TERMS | Trait.USUAL,
     ),
     Mistake(
         "wrong-fill",
-        "This tensor is filled with the wrong values.",
-        "Which should it hold: zeros, ones or random numbers?",
+        "The values in this tensor are not those that the result needs.",
+        "Should it hold zeros, ones or random numbers, or is it not needed at all?",
         traits=Trait.KEEPS_SHAPE | Trait.USUAL,
     ),
     Mistake(
@@ -91,21 +93,19 @@ DETAILS = (
     ),
     Mistake(
         "wrong-sign",
-        "A sign is wrong here.",
+        "A sign is wrong.",
         "Compare your signs with the formula, term by term.",
         traits=Trait.KEEPS_SHAPE | Trait.TERMS | Trait.TELLING,
     ),
     Mistake(
         "function-scope",
-        "An operand is on the wrong side of this function's brackets.",
+        "A function or a power is applied to the wrong part of this expression.",
         "In the formula, what stands inside the function, and what outside?",
-        traits=Trait.REWRITES,
     ),
     Mistake(
         "order-of-operations",
         "Two operations here are applied in the wrong order.",
         "Read the formula from the inside out: which comes first?",
-        traits=Trait.REWRITES,
     ),
     Mistake(
         "sum-or-product",
@@ -168,13 +168,13 @@ DETAILS = (
         "variance-or-deviation",
         "The variance and the standard deviation are confused here.",
         "The variance is the square of the standard deviation.",
-        traits=Trait.POWERS | Trait.TELLING | Trait.HUNCH,
+        traits=Trait.POWERS | Trait.TELLING,
     ),
     Mistake(
         "other-base",
         "The logarithm has the wrong base.",
         "log is the natural logarithm.",
-        traits=Trait.KEEPS_SHAPE | Trait.SURE | Trait.TELLING | Trait.HUNCH,
+        traits=Trait.KEEPS_SHAPE | Trait.SURE | Trait.TELLING,
     ),
     Mistake(
         "wrong-function",
@@ -188,15 +188,10 @@ DETAILS = (
     ),
     Mistake("wrong-option", "This option is set wrongly.", "Look up what it does, and what its default is."),
     Mistake(
-        "wrong-text",
-        "This text is not the one that the code is given.",
-        "Compare it with the exercise, letter by letter.",
-    ),
-    Mistake(
         "wrong-reduction",
         "This loss has the wrong reduction.",
         'The default is the mean of the batch. reduction="sum" adds, and "none" keeps one loss per example.',
-        traits=Trait.TELLING,
+        traits=Trait.CONVERTS | Trait.TELLING,
     ),
     Mistake(
         "default-reduction",
@@ -206,8 +201,8 @@ DETAILS = (
     ),
     Mistake(
         "sort-direction",
-        "This sorts in the wrong direction.",
-        "By default the smallest comes first.",
+        "This sort gives the opposite order to the one that is needed.",
+        "By default the smallest comes first. Which item must come first?",
         traits=Trait.TELLING,
     ),
     Mistake(
@@ -217,17 +212,18 @@ DETAILS = (
     ),
     Mistake(
         "argument-unused",
-        "One of the function's parameters is never used, and this is where it is missing.",
+        "One of the function's parameters is never used, but the result must depend on it.",
         "Go through the def line: where is each parameter needed?",
     ),
     Mistake(
         "wrong-variable",
-        "This is the wrong variable: another of the function's variables belongs here.",
+        "This variable does not hold what is needed here, while another of the function's variables does.",
         "Say in words what this one holds, and what the formula needs in its place.",
+        traits=Trait.EVADES,
     ),
     Mistake(
         "subtraction-reversed",
-        "This subtraction is the wrong way round.",
+        "This subtraction is the wrong way round for the use that is made of it.",
         "Which of the two comes first?",
         traits=Trait.KEEPS_SHAPE | Trait.TERMS | Trait.TELLING,
     ),
@@ -291,19 +287,19 @@ DETAILS = (
     ),
     Mistake(
         "extra-operation",
-        "This operation does not belong here.",
+        "This operation is one too many.",
         "Compare the line with what the exercise asks for.",
         traits=Trait.REMOVES,
     ),
     Mistake(
         "extra-term",
-        "This term does not belong here.",
+        "This term is one too many.",
         "Compare the line with the formula, term by term.",
         traits=Trait.REMOVES | Trait.TERMS,
     ),
     Mistake(
         "extra-factor",
-        "This factor does not belong here.",
+        "This factor is one too many.",
         "Compare the line with the formula, and see what other lines have applied already.",
         traits=Trait.REMOVES | Trait.FACTORS,
     ),
@@ -315,7 +311,7 @@ DETAILS = (
     ),
     Mistake(
         "extra-power",
-        "This power does not belong here.",
+        "This power is one too many.",
         "Compare the line with the formula.",
         traits=Trait.KEEPS_SHAPE | Trait.REMOVES | Trait.POWERS,
     ),
@@ -350,7 +346,7 @@ DETAILS = (
     ),
     Mistake(
         "scores-for-classes",
-        "This holds a score for every class, where one class per example is needed.",
+        "This holds an entry for every class, where one class per example is needed.",
         "How do you get from a row of scores to a prediction?",
     ),
     Mistake(
@@ -360,48 +356,61 @@ DETAILS = (
     ),
     Mistake(
         "missing-square",
-        "A square is missing here.",
+        "A square is missing.",
         "Compare the line with the formula.",
         traits=Trait.POWERS,
     ),
     Mistake(
         "missing-root",
-        "A square root is missing here.",
+        "A square root is missing.",
         "Compare the line with the formula.",
         traits=Trait.POWERS,
     ),
-    Mistake("missing-logarithm", "A logarithm is missing here.", "Compare the line with the formula."),
-    Mistake("missing-exponential", "An exponential is missing here.", "Compare the line with the formula."),
+    Mistake(
+        "missing-logarithm",
+        "The logarithm of this value is needed, and not the value itself.",
+        "Compare the line with the formula.",
+    ),
+    Mistake(
+        "missing-exponential",
+        "The exponential of this value is needed, and not the value itself.",
+        "Compare the line with the formula.",
+    ),
     Mistake(
         "missing-softmax",
-        "These are raw scores, where probabilities are needed.",
+        "Probabilities are needed here, and these are scores or logarithms.",
         "What turns a row of scores into probabilities?",
     ),
     Mistake(
         "not-averaged",
-        "A division by a count is missing here.",
+        "A division by a count is missing, or a multiplication by it is one too many.",
         "A mean is the total divided by the count.",
         traits=Trait.TELLING,
     ),
     Mistake(
         "not-weighted",
-        "A multiplication by a count is missing here.",
+        "A multiplication by a count is missing, or a division by it is one too many.",
         "A mean times its count gives back the total.",
         traits=Trait.FREE,
     ),
     Mistake(
         "missing-term",
-        "A term is missing here.",
+        "A term is missing.",
         "Compare the line with the formula, term by term.",
         traits=Trait.FREE,
     ),
     Mistake(
         "missing-factor",
-        "A factor is missing here.",
+        "A factor is missing.",
         "Compare the line with the formula, factor by factor.",
         traits=Trait.FACTORS,
     ),
-    Mistake("wrong-number", "This number is wrong.", "Compare it with the exercise.", traits=Trait.FREE),
+    Mistake(
+        "wrong-number",
+        "With the rest of the code as it is, another value is needed here.",
+        "Compare it with the exercise.",
+        traits=Trait.FREE,
+    ),
     Mistake(
         "sum-for-mean",
         "This adds up, where a mean is needed.",
@@ -416,11 +425,11 @@ DETAILS = (
     ),
     Mistake(
         "missing-half",
-        "A factor of one half is missing here.",
+        "A factor of one half is missing.",
         "Compare the line with the formula.",
         traits=Trait.TELLING,
     ),
-    Mistake("missing-double", "A factor of 2 is missing here.", "Compare the line with the formula."),
+    Mistake("missing-double", "A factor of 2 is missing.", "Compare the line with the formula."),
     Mistake(
         "sample-variance",
         "This divides by one less than the count, as torch does by default.",
@@ -435,19 +444,20 @@ DETAILS = (
     ),
     Mistake(
         "missing-division",
-        "A division by one of the function's arguments is missing here.",
+        "A division by one of the function's arguments is missing.",
         "Compare the line with the formula. Does every term that needs the division have it?",
         traits=Trait.FACTORS,
     ),
     Mistake(
         "joined-in",
-        "This joins two sets of data, but only one of them belongs here.",
-        "Read again which rows the exercise uses for this.",
+        "This joins two parts, but only one of them belongs here.",
+        "Read again which rows and columns the exercise uses for this.",
     ),
     Mistake(
         "count-off-by-one",
         "This count or position is off by one: the 1 does not belong here.",
         "Work it out for a small example. Positions start at 0, and a slice stops just before its end.",
+        traits=Trait.POSITIONS,
     ),
     Mistake(
         "other-base-of-power",

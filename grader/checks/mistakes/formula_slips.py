@@ -15,8 +15,8 @@ FORMULA_SLIPS = (
     ),
     Slip(
         "minus-on-first-term",
-        "The minus sign reaches only the first term, but it belongs to the whole sum.",
-        "Look at your brackets.",
+        "A term has the wrong sign here, as when brackets let a minus reach too few terms or too many.",
+        "Look at your brackets, and work out the sign of each term.",
     ),
     Slip(
         "brackets",

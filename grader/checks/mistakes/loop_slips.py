@@ -6,7 +6,7 @@ from grader.checks.traits import Trait
 LOOP_SLIPS = (
     Habit(
         "return-in-loop",
-        "The return stands inside the loop, so the function ends in the loop's first round.",
+        "The return stands inside the loop, so the function ends before the loop has run all its rounds.",
         "Look at its indentation: it should run only when the loop is over.",
     ),
     Slip(
@@ -39,8 +39,7 @@ LOOP_SLIPS = (
     ),
     Slip(
         "belongs-before-loop",
-        "This line stands inside a loop, so every round runs it again, but it must run only once, at the "
-        "start.",
+        "This line stands inside a loop, so every round runs it again, but it belongs before that loop.",
         "What must be set up only once, before the loop?",
         traits=Trait.MOVES_LINES,
     ),
@@ -52,7 +51,7 @@ LOOP_SLIPS = (
     ),
     Slip(
         "too-early",
-        "The lines are in the wrong order: this one runs before a line that must come first.",
+        "This line runs too early: it is needed after a line that now follows it.",
         "For each line, ask what it needs and what it changes.",
         traits=Trait.MOVES_LINES,
     ),
@@ -64,9 +63,8 @@ LOOP_SLIPS = (
     ),
     Slip(
         "range-without-step",
-        "This range advances by 1, so consecutive pieces overlap.",
+        "This range advances by 1, where it should advance by a whole piece.",
         "range takes a third argument. How far apart should the pieces start?",
-        traits=Trait.REWRITES,
     ),
     Slip(
         "wrong-start",
@@ -75,9 +73,9 @@ LOOP_SLIPS = (
     ),
     Slip(
         "counts-from-one",
-        "This counts from 1, but Python's positions start at 0.",
-        "The first item is [0].",
-        traits=Trait.HUNCH,
+        "This counts from 1, where the count must start at 0.",
+        "Python's positions start at 0: the first item is [0].",
+        traits=Trait.POSITIONS,
     ),
     Slip(
         "batches-for-examples",
@@ -96,20 +94,18 @@ LOOP_SLIPS = (
     ),
     Habit(
         "counts-pair",
-        "A batch is a pair of features and labels, so its len is always 2.",
+        "This is a pair of tensors, such as features and labels, so its len is always 2.",
         "Take the len of one of its two parts.",
     ),
     Slip(
         "piece-number-as-row",
         "The loop counts the pieces, but its variable is used as the row at which a piece starts.",
         "Write down where the first two pieces should start and end.",
-        traits=Trait.HUNCH,
     ),
     Slip(
         "already-updated",
         "This update uses a value that the line before has just changed, where it needs the old one.",
         "Compute both changes first, and then make them.",
-        traits=Trait.HUNCH,
     ),
     Habit(
         "only-before-break",
@@ -140,17 +136,15 @@ LOOP_SLIPS = (
         "round-too-few",
         "This loop runs one round too few.",
         "Count its rounds for a small number: range(n) has n, while range(1, n) has one fewer.",
-        traits=Trait.HUNCH,
     ),
     Habit(
         "round-too-many",
         "This loop runs one round too many.",
         "Count its rounds for a small number: range(n) has n, from 0 to n - 1.",
-        traits=Trait.HUNCH,
     ),
     Habit(
         "generator-used-up",
-        "This is a generator, which the first loop over it uses up, so a later loop finds nothing in it.",
+        "This gives its items only once, as a generator does, so a later loop over it finds nothing.",
         "Make it anew for each loop.",
     ),
     Slip(

@@ -56,7 +56,7 @@ PYTHON_ERRORS = (
         "value-called",
         "Round brackets follow a value that is not a function, so Python tries to call it.",
         "shape, T and grad take no (); an index takes []; a product needs *.",
-        raises("object is not callable"),
+        _in_line("^TypeError.*not callable", "."),
     ),
     ClearError(
         "misspelt-name",

@@ -33,7 +33,7 @@ PYTHON_SLIPS = (
     ),
     Habit(
         "none-assigned",
-        "This call works in place and returns None, so the assignment replaces your value by None.",
+        "This call returns None, as calls that work in place do, so the name gets None and not a result.",
         "Make the call on a line of its own.",
     ),
     Slip(
@@ -43,7 +43,7 @@ PYTHON_SLIPS = (
     ),
     Slip(
         "branches-swapped",
-        "The two branches have changed places: each is used where the other belongs.",
+        "The two branches do not match the condition: each is used where the other belongs.",
         "Which value belongs to the case in which the condition is true?",
     ),
     Decisive(
@@ -84,7 +84,7 @@ PYTHON_SLIPS = (
     Slip("parameter-unused", "The function never uses this parameter.", "Where does the exercise need it?"),
     Decisive(
         "always-true",
-        "or joins two whole conditions, and a bare text or number always counts as true.",
+        "or joins two whole conditions, so the bare text or number after it is compared with nothing.",
         "Write out the comparison on both sides.",
     ),
     Slip(
@@ -94,8 +94,9 @@ PYTHON_SLIPS = (
     ),
     Slip(
         "fixed-size",
-        "A fixed number stands for a size that depends on the arguments.",
+        "A fixed number stands where the value must depend on the arguments.",
         "Read sizes from the arguments, with len(...) or .shape.",
+        traits=Trait.POSITIONS,
     ),
     Habit(
         "alias-for-copy",

@@ -78,7 +78,11 @@ def _is_list_for_tensor(trial: Trial) -> bool:
 
 def _is_rounded(yours: Tensor, wanted: Tensor) -> bool:
     rounded = (wanted.round(decimals=digits) for digits in (1, 2, 3, 4))
-    return not agree(yours, wanted) and any(close(yours, numbers, 1e-6, 0) for numbers in rounded)
+    return (
+        bool(yours.any())
+        and not agree(yours, wanted)
+        and any(close(yours, numbers, 1e-6, 0) for numbers in rounded)
+    )
 
 
 def _gives_none(trial: Trial) -> bool:
@@ -194,28 +198,28 @@ RESULTS = (
     ),
     Exact(
         "result-doubled",
-        "A half is missing or a factor of 2 is one too many, which doubles the result.",
+        "Something doubles the result, such as a missing half, an extra factor of 2 or a term counted twice.",
         "Compare each factor of 2 and each half with the formula.",
         _becomes(lambda wanted: 2 * wanted),
         traits=Trait.EFFECT,
     ),
     Exact(
         "result-halved",
-        "A half is one too many or a factor of 2 is missing, which halves the result.",
+        "Something halves the result, such as a half too many or a missing factor of 2.",
         "Compare each factor of 2 and each half with the formula.",
         _becomes(lambda wanted: wanted / 2),
         traits=Trait.EFFECT,
     ),
     Exact(
         "result-summed",
-        "The result is too large by a factor of the number of examples, as a sum is where a mean is meant.",
-        "A mean divides the sum by the number of examples.",
+        "The result has an extra factor of the number of rows, as when a sum stands for a mean.",
+        "Follow each sum, and each division or multiplication by that number.",
         _times_count(1),
         traits=Trait.EFFECT,
     ),
     Exact(
         "result-averaged",
-        "The result is divided by the number of examples once too often.",
+        "The result is divided by the number of rows once too often, as when a mean stands for a sum.",
         "A mean has divided already. Look at where the exercise divides, and how often.",
         _times_count(-1),
         traits=Trait.EFFECT,

@@ -91,7 +91,7 @@ STEPS = (
     ),
     Mistake(
         "step-shape",
-        "The step has the wrong shape: a number, a column and a matrix are confused.",
+        "The step has the wrong shape, as when a number, a row, a column and a matrix are confused.",
         "Write the shape under each factor. A row times a column is a number; a column times a row is a "
         "matrix.",
         _step_is(lambda yours, wanted, _: yours.shape != wanted.shape),
@@ -116,14 +116,14 @@ STEPS = (
     ),
     Mistake(
         "step-symbol-factor",
-        "The step is right except for the power of one symbol that multiplies it.",
+        "The step is right except for a factor that holds a power of one symbol.",
         "Compare each factor above and below the line, with its root or power.",
         _step_is(lambda yours, wanted, t: _matches_any(yours / wanted, _factors(t))),
     ),
     Mistake(
         "step-term",
-        "The step differs from the right one in a single term, which is missing, is one too many, or has a "
-        "wrong sign or factor.",
+        "The step differs from the right one by a single term, as when one is missing, is one too many, or "
+        "has a wrong sign or factor.",
         "Compare it with the step before, term by term.",
         _step_is(lambda yours, wanted, t: _matches_any((yours - wanted).abs(), _terms(t))),
     ),

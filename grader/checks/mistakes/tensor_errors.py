@@ -46,8 +46,8 @@ TENSOR_ERRORS = (
     ),
     Mistake(
         "mv-on-column",
-        "torch.mv takes a matrix and a flat vector, and its second argument is not flat.",
-        "Use @, which also takes a column.",
+        "torch.mv takes a matrix and then a flat vector, and these two have other shapes.",
+        "Print both shapes. @ also takes a column.",
         raises("matrix @ vector expected"),
     ),
     Slip(
@@ -80,7 +80,7 @@ TENSOR_ERRORS = (
     ),
     Mistake(
         "not-a-tensor",
-        "A plain Python number, list or tuple is used where a tensor is needed.",
+        "A plain Python number, list or tuple is used as if it were a tensor.",
         "Print the type of each value in this line. torch.tensor makes a tensor of a number, and torch.stack "
         "joins a list of tensors. After .item(), a value is a plain number.",
         _either(
@@ -95,7 +95,7 @@ TENSOR_ERRORS = (
     ),
     Mistake(
         "dtype",
-        "A tensor has the wrong dtype.",
+        "A tensor has a dtype that does not suit its use.",
         "Print each .dtype. NumPy and Python's float make float64, whole numbers make int64, and .float() "
         "converts to float32.",
         raises(
@@ -155,7 +155,8 @@ TENSOR_ERRORS = (
     ),
     Mistake(
         "pieces-do-not-join",
-        "cat and stack need pieces whose shapes agree, except along the axis on which they are joined.",
+        "The pieces do not fit together: stack needs equal shapes, and cat needs an axis to join along, with"
+        " all the other axes equal.",
         "Print the shape of each piece, and check dim=.",
         raises(
             "Sizes of tensors must match|stack expects each tensor|Tensors must have same number"

@@ -81,6 +81,7 @@ TENSOR_SLIPS = (
         "fixed-seed",
         "The seed is set to the same number in every call, so every call makes the same random choice.",
         "Set no seed inside the function. That is for its caller to do.",
+        traits=Trait.RESEEDS,
     ),
     Habit(
         "with-replacement",
@@ -94,7 +95,7 @@ TENSOR_SLIPS = (
     ),
     Slip(
         "stray-draw",
-        "This call draws random numbers, so the result varies, but the exercise has only one right result.",
+        "This call draws random numbers, so the result varies, but for this input only one result is right.",
         "Read again which values the exercise prescribes, and in which order.",
     ),
     Slip(

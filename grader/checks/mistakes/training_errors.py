@@ -28,7 +28,7 @@ TRAINING_ERRORS = (
     ),
     Mistake(
         "layer-without-parameters",
-        "This index picks a layer that has no weight or bias.",
+        "The code reaches a layer that has no weight or bias.",
         "print(net) shows which layer stands at which position.",
         raises("'(Flatten|ReLU|Softmax|Dropout)' object has no attribute '(weight|bias)'"),
     ),
@@ -64,7 +64,7 @@ TRAINING_ERRORS = (
     ),
     ClearError(
         "backward-on-many",
-        "backward() starts from a single number, and this loss holds one per example.",
+        "backward() starts from a single number, and this loss holds several.",
         "Reduce the loss to one number first.",
         raises("grad can be implicitly created only for scalar"),
     ),

@@ -22,7 +22,7 @@ TRAINING_SLIPS = (
     ),
     Slip(
         "recording-paused",
-        "The loss is computed or differentiated inside no_grad, where autograd records nothing.",
+        "Something that needs a gradient is computed inside no_grad, where autograd records nothing.",
         "Only the update and the measuring belong in that block.",
     ),
     Slip(

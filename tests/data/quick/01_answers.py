@@ -55,7 +55,7 @@ def linreg(X, w, b):
         out = X[:, j:j + 1] * w[j] + b
     return out
 
-# %% wrong linreg lost-axis+mean-for-sum: TWO averages over the features instead of summing; and the result is flat
+# %% wrong linreg lost-axis: TWO averages over the features instead of summing; and the result is flat
 def linreg(X, w, b):
     return (X * w.flatten()).mean(1) + b
 
@@ -370,7 +370,7 @@ def least_squares(X, y):
     t = torch.inverse(A.T @ A) @ A.T @ y
     return t[:-1], t[-1]
 
-# %% wrong least_squares needless-count+swapped: TWO divides only the left side of the equation by n; and returns b before w
+# %% wrong least_squares swapped: TWO divides only the left side of the equation by n; and returns b before w
 def least_squares(X, y):
     n = len(X)
     A = torch.cat([X, torch.ones(n, 1)], dim=1)
@@ -1217,7 +1217,7 @@ def standardise(X, X_train):
 def standardise(X, X_train):
     return (X - X.mean(0)) / X.var(0)
 
-# %% wrong standardise no-axis+variance-or-deviation: TWO no dim; variance
+# %% wrong standardise no-axis: TWO no dim; variance
 def standardise(X, X_train):
     return (X - X_train.mean()) / X_train.var(dim=0)
 

@@ -256,7 +256,7 @@ def mean_and_sum_loss(y_hat, y):
     s = nn.MSELoss(reduction='sum')(y_hat, target)
     return m, s
 
-# %% wrong mean_and_sum_loss swapped+broadcast: TWO swapped; flat labels
+# %% wrong mean_and_sum_loss swapped: TWO swapped; flat labels
 def mean_and_sum_loss(y_hat, y):
     return nn.MSELoss(reduction="sum")(y_hat, y), nn.MSELoss()(y_hat, y)
 

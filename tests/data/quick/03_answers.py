@@ -151,7 +151,7 @@ def tempered_softmax(X, temperature):
 def tempered_softmax(X, temperature):
     return softmax(X) / temperature
 
-# %% wrong tempered_softmax extra-softmax+wrong-axis: TWO applies softmax to the scores before scaling them as well; and the last softmax runs over the columns
+# %% wrong tempered_softmax wrong-axis: TWO applies softmax to the scores before scaling them as well; and the last softmax runs over the columns
 def tempered_softmax(X, temperature):
     P = softmax(X)
     return torch.softmax(P / temperature, dim=0)

@@ -845,7 +845,7 @@ def confusion_matrix(predicted, y, num_classes):
 def confusion_matrix(predicted, y, num_classes):
     return torch.bincount(y * num_classes + predicted).reshape(num_classes, num_classes)
 
-# %% wrong confusion_matrix swapped+overwrites-total: TWO transposed; = for +=
+# %% wrong confusion_matrix transposed+repeats-counted-once: TWO transposed; = for +=
 def confusion_matrix(predicted, y, num_classes):
     C = torch.zeros(num_classes, num_classes, dtype=torch.long)
     for p, t in zip(predicted, y):

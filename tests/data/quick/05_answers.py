@@ -45,7 +45,7 @@ def polynomial_features(x, degree):
         cols.append(p)
     return torch.cat(cols, 1)
 
-# %% wrong polynomial_features off-by-one+factor-or-power: TWO multiplies by the exponent instead of raising to it; and the range stops at degree - 1
+# %% wrong polynomial_features: TWO multiplies by the exponent instead of raising to it; and the range stops at degree - 1
 def polynomial_features(x, degree):
     powers = torch.arange(1, degree, dtype=x.dtype)
     return x * powers

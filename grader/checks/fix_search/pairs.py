@@ -70,8 +70,6 @@ class Lead:
     def explains_all(self) -> bool:
         """Whether numbers that had no explanation are now, in every case, those of one known mistake."""
         left = self.after.diagnosis
-        if self.edit.has(Trait.CONVERTS):
-            return False
         if self.before.diagnosis.mistake or self.before.hidden or not left.mistake or left.basis != "values":
             return False
         return len(left.failures) > 1 and all(fits(left.mistake, trial) for trial, _ in left.failures)
@@ -221,7 +219,7 @@ def read_pair(lead: Lead) -> list[Clue]:
     rest = lead.after.diagnosis.mistake
     if lead.puts_right and rest and rest.name == "result-shape":  # Every number is right now.
         return [edit, Clue(known=rest.name)]
-    if not (left and lead.proves_itself(left)):
+    if not (left and lead.proves_itself(left)) or lead.edit.has(Trait.CONVERTS):
         return []
     if lead.removes_guard:
         return []

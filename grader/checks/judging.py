@@ -1,6 +1,7 @@
 """The half of a check that decides. It sees plain observations only, never the learner's objects."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
@@ -16,6 +17,8 @@ from grader.checks.probing import UNATTEMPTED, UNDEFINED, run_case
 from grader.messages import QUOTED, Message
 
 _MAX_PRINTED_LINES = 20
+# A wrong result can be anything. If the search for its cause trips over it, the verdict stands without one.
+_ODD_RESULT = (ArithmeticError, AttributeError, IndexError, RuntimeError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,10 @@ class Verdict:
 
     def with_clues(self, clues: str) -> "Verdict":
         """With what `investigate` found in the code. Neither the state nor the score can change."""
-        if self.diagnosis is None or not clues:
-            return self
-        return _explained(self, self.diagnosis, read_clues(clues, self.diagnosis))
+        if self.diagnosis and clues:
+            with suppress(*_ODD_RESULT):
+                return _explained(self, self.diagnosis, read_clues(clues, self.diagnosis))
+        return self
 
 
 def judge(exercise: Exercise, seed: int, observed: str) -> Verdict:
@@ -109,11 +113,13 @@ def _told(exercise: Exercise, failures: list[Failure], passed: list[Trial], case
     if public := [failure for failure in failures if not failure[0].case.private]:
         if exercise.is_value:
             return _explain_value(exercise, *public[0])
-        diagnosis = diagnose(exercise, public, [trial for trial in passed if not trial.case.private])
-        first = diagnosis.failures[0][0]
-        place = next(place for place, case in enumerate(cases) if case is first.case)
-        verdict = Verdict("wrong", paused_in=place if first.seen.paused else None)
-        return _explained(replace(verdict, wants_clues=diagnosis.depth), diagnosis)
+        with suppress(*_ODD_RESULT):
+            diagnosis = diagnose(exercise, public, [trial for trial in passed if not trial.case.private])
+            first = diagnosis.failures[0][0]
+            place = next(place for place, case in enumerate(cases) if case is first.case)
+            verdict = Verdict("wrong", paused_in=place if first.seen.paused else None)
+            return _explained(replace(verdict, wants_clues=diagnosis.depth), diagnosis)
+        return Verdict("wrong", explain(Diagnosis(exercise, public), ()))
     text = Message.of("Your answer passes the cases that you can run, but not a private one.")
     return Verdict("wrong", (text,), private=True)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
 import torch
 
 from grader.checks.derivation import NumericSteps, first_wrong_step
@@ -46,7 +47,8 @@ def _in_later_parts(exercise: Exercise, trial: Trial) -> dict[int, list[Mistake]
 def _in_step_alone(exercise: Exercise, trial: Trial, place: int) -> list[Mistake]:
     mended = seen_as(trial, value=[*trial.expected[:place], *trial.value[place:]])
     follows_wrong = not agree(trial.value[place - 1], trial.expected[place - 1])
-    if follows_wrong and (is_off_by_factor(mended) or _carried_on(trial, place)):
+    is_alike = np.shape(trial.value[place]) == np.shape(trial.expected[place])
+    if follows_wrong and is_alike and (is_off_by_factor(mended) or _carried_on(trial, place)):
         return []
     return [own for own in exercise.mistakes if reproduces(own, mended)]
 

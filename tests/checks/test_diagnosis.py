@@ -17,6 +17,7 @@ from grader.checks import (
     codec,
     fix_search,
     gives,
+    judging,
     kind_of,
     require,
 )
@@ -108,6 +109,16 @@ def test_a_draw_that_could_give_two_rows_an_equal_entry_still_shows_the_cause(re
         "standardise", 30997865009883841, {"standardise": answer.source}
     )
     assert [found.name for found in verdict.mistakes] == [mistake]
+
+
+def test_a_fault_in_finding_the_cause_leaves_the_verdict_and_its_evidence(monkeypatch):
+    def trip(*_):
+        raise RuntimeError("The size of tensor a (3) must match the size of tensor b (2)")
+
+    monkeypatch.setattr(judging, "causes_of", trip)
+    verdict = verdict_on(answered("return strength * w.dot(w)"))
+    assert (verdict.state, verdict.mistakes) == ("wrong", ())
+    assert "expected" in verdict.lines[1]
 
 
 LOOP = "total = {}\nfor i in range({}len(w)):\n    total {} w[i] ** 2\n{}return strength * total / 2"

@@ -626,19 +626,6 @@ def train_concise(net, loader, features, labels, lr, num_epochs):
         hist.append(loss_fn(net(features), labels))
     return hist
 
-# %% wrong train_concise stray-draw: TWO reinitialises the network; range(1, num_epochs) loses an epoch
-def train_concise(net, loader, features, labels, lr, num_epochs):
-    init_net(net, 0.01)
-    L = nn.MSELoss()
-    sgd = torch.optim.SGD(net.parameters(), lr=lr)
-    out = []
-    for epoch in range(1, num_epochs):
-        for X, y in loader:
-            optimizer_step(net, L, sgd, X, y)
-        with torch.no_grad():
-            out.append(L(net(features), labels).item())
-    return out
-
 # %% right matching_lr: dict lambda
 matching_lr = lambda eta, n, how: 0.5 * eta / {"mean": 1, "sum": n}[how]
 

@@ -317,7 +317,7 @@ decaying_sgd = Exercise(
         Mistake(
             "momentum",
             "Momentum is switched on, which is another option than weight decay.",
-            "Leave the momentum at 0. It is the third argument of SGD, so pass the decay by its name.",
+            "Leave the momentum at 0. A third argument of SGD that has no name sets it too.",
         ),
         Mistake(
             "other-rate",

@@ -96,7 +96,7 @@ def cause_of_poor(answer: Function, train: Table, new: Table, prices: Tensor) ->
         # Not quite equal, so that their spread can still be divided by.
         level = _PRICE * (train["price"].double() / train["price"].median()) ** 1e-5
         even = _log_prices(answer, train | {"price": level.float()}, new)
-        if cause := _cause_in_level(even, fit):
+        if cause := _cause_in_level(even, fit, is_low=bool(prices.median() < train["price"].median())):
             return cause
         if fit.is_singular:
             return "collinear"
@@ -113,14 +113,14 @@ def _lies_at(logs: Tensor, price: float) -> bool:
     return bool(((logs - math.log(price)).abs() < within).double().mean() > 0.9)
 
 
-def _cause_in_level(even: Tensor, fit: _FitWatch) -> str:
+def _cause_in_level(even: Tensor, fit: _FitWatch, is_low: bool) -> str:
     for cause, price in _LEVELS.items():
         if _lies_at(even, price) and not (cause == "no-logarithm" and fit.takes_logs):
             return cause.partition("/")[0]
     if abs(even.median()) < 0.5 and fit.centres_logs:
         return "mean-not-added"
     share = even.median() / math.log(_PRICE)
-    if not (0.2 < share < 0.99 and (fit.steps or even.std() < 0.003)):
+    if not (is_low and 0.2 < share < 0.99 and (fit.steps or even.std() < 0.003)):
         return ""
     if fit.solves and not fit.steps:  # Steps whose gradient is found by hand are not seen.
         return "bias-penalised"

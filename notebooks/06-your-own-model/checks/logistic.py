@@ -59,7 +59,7 @@ logistic_steps = Exercise(
         ),
         Mistake(
             "p-for-score",
-            "The step still contains the symbol p.",
+            "Step 3 or 4 still contains the symbol p.",
             "In steps 3 and 4, put your step 1 in the place of p.",
             lambda t: (
                 step_gives(3, lambda t: -math.log(t.expected[1]))(t)

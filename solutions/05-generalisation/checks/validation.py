@@ -76,7 +76,8 @@ def _rows_of_split(t: Trial, result: Any) -> set[int]:
         if total == rows and shapes[2][0] not in (held, rows - held):
             require(False, evidence, _why_other_size(t))
     has_all = shapes[::2] == wanted[::2] and [part.numel() for part in tensors[1::2]] == [rows - held, held]
-    require(not has_all or shapes == wanted, evidence, "labels-reshaped")
+    if has_all and shapes != wanted:
+        raise Wrong(evidence, "labels-reshaped", by_shape=True)
     require(shapes == wanted, evidence)
     X, y = torch.cat([parts["X_train"], parts["X_valid"]]), torch.cat([parts["y_train"], parts["y_valid"]])
     need_tensor(y, "y_train", dtype=t["y"].dtype)

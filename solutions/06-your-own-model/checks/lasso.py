@@ -202,7 +202,7 @@ soft_threshold = Exercise(
         ),
         Mistake(
             "negative-ones-lost",
-            "A negative z is not treated as the mirror image of a positive one: its sign is lost.",
+            "A negative z is not treated as the mirror image of a positive one.",
             "f is symmetric: if z changes its sign, so does the best w.",
             lambda t: _loses_negative_ones(t) or "negative-ones-lost" in slips_by_part(t).get(0, ()),
             apart=True,

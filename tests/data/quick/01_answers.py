@@ -1347,3 +1347,9 @@ def data_iter(batch_size, features, labels):
 # %% wrong standardise: subtracts a table from itself
 def standardise(X, X_train):
     return (X - X) / X_train.std(0)
+
+# %% wrong normal_equation_steps sign: TWO gradient has the wrong sign; and step 4 returns fitted values
+def normal_equation_steps(A, y, theta):
+    r = A @ theta - y
+    H = A @ (A.T @ A).inv() @ A.T
+    return r, r.T @ r / 2, A.T @ (y - A @ theta), H @ y

@@ -1170,3 +1170,9 @@ def stop_early(net, train_epoch, valid_error, patience, max_epochs):
             break
     net.load_state_dict(best)
     return errors
+
+# %% wrong validation_split no-such-axis: y indexed with two axes fails when flat
+def validation_split(X, y, num_valid):
+    idx = torch.randperm(X.size(0))
+    a, c = idx[num_valid:], idx[:num_valid]
+    return X[a, :], y[a, :], X[c, :], y[c, :]

@@ -323,3 +323,10 @@ def first_prices(train, new):
         ((A @ w - t) ** 2).mean().backward()
         w.data -= 0.025 * w.grad
     return (design(new) @ w).exp()
+
+# %% wrong first_prices: TWO new areas are not logged; and log10 of the price is undone with exp [effect infinite]
+def first_prices(train, new):
+    x, y = train["living_area"].log(), train["price"].log10()
+    C = torch.cov(torch.stack([x, y]))
+    k = C[0, 1] / C[0, 0]
+    return torch.exp(y.mean() + k * (new["living_area"] - x.mean()))

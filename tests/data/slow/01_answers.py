@@ -144,7 +144,7 @@ def linreg(X, w, b):
     theta = torch.cat([w, b.reshape(1, 1)])
     return A @ theta
 
-# %% wrong linreg lost-axis+mean-for-sum: TWO averages the weighted features instead of summing; and no keepdim so the result is flat
+# %% wrong linreg lost-axis: TWO averages the weighted features instead of summing; and no keepdim so the result is flat
 def linreg(X, w, b):
     return (X * w.T).mean(dim=1) + b
 
@@ -1552,7 +1552,7 @@ def least_squares(X, y):
     coefs = torch.linalg.solve(mm.T @ mm, mm.T @ y)
     return coefs[:-1], coefs[-1]
 
-# %% wrong least_squares fixed-size+wrong-index: the split of theta is fixed for two features
+# %% wrong least_squares fixed-size: the split of theta is fixed for two features
 def least_squares(X, y):
     A = torch.cat([X, torch.ones(X.size(0), 1)], dim=1)
     theta = torch.linalg.solve(A.T @ A, A.T @ y)
@@ -1584,7 +1584,7 @@ def least_squares(X, y):
     b = (y - X @ w).mean(dim=0)
     return w, b
 
-# %% wrong least_squares fixed-size+wrong-index: the split is hard-coded for two features
+# %% wrong least_squares fixed-size: the split is hard-coded for two features
 def least_squares(X, y):
     A = torch.cat([X, torch.ones(len(X), 1)], dim=1)
     theta = torch.linalg.solve(A.T @ A, A.T @ y)
@@ -1615,7 +1615,7 @@ def least_squares(X, y):
     theta = torch.linalg.solve(A.T @ y, A.T @ A)
     return theta[:-1], theta[-1]
 
-# %% wrong least_squares fixed-size: the split is hard-coded for two features [effect wrong-index]
+# %% wrong least_squares fixed-size: the split is hard-coded for two features
 def least_squares(X, y):
     n = X.shape[0]
     A = torch.hstack((X, torch.ones(n, 1)))
@@ -4534,7 +4534,7 @@ def gradient_scatter(X, y, w, b, batch_size):
         total += torch.sum((gk - g) ** 2)
     return float(torch.sqrt(total / K))
 
-# %% wrong gradient_scatter missing-square+wrong-size: TWO norm is not squared; divides by n, not by K
+# %% wrong gradient_scatter wrong-size: TWO norm is not squared; divides by n, not by K
 def gradient_scatter(X, y, w, b, batch_size):
     import math
     n = len(X)
@@ -4579,7 +4579,7 @@ def gradient_scatter(X, y, w, b, batch_size):
         dists.append(((gk - g) ** 2).sum().item())
     return (sum(dists) / len(dists)) ** 0.5
 
-# %% wrong gradient_scatter missing-square+wrong-size: TWO adds norms without squaring them; divides by the batch size, not the number of batches
+# %% wrong gradient_scatter wrong-size: TWO adds norms without squaring them; divides by the batch size, not the number of batches
 def gradient_scatter(X, y, w, b, batch_size):
     g = linreg_gradient(X, y, w, b)[0]
     total = 0

@@ -987,7 +987,7 @@ def mean_and_sum_loss(y_hat, y):
     total = torch.linalg.norm(y_hat.flatten() - y.flatten())
     return total / y.numel(), total
 
-# %% wrong mean_and_sum_loss extra-division+swapped: TWO keeps chapter 01's half; and returns the sum before the mean
+# %% wrong mean_and_sum_loss half+mean-and-sum-swapped: TWO keeps chapter 01's half; and returns the sum before the mean
 def mean_and_sum_loss(y_hat, y):
     each = (y_hat - y.reshape(-1, 1)) ** 2 / 2
     return each.sum(), each.mean()
@@ -2577,7 +2577,7 @@ def repaired_regression(net, batches, lr, num_epochs):
             cost.backward()
         trainer.step()  # changed
 
-# %% wrong repaired_regression gradients-pile-up: TWO gradients are still cleared once per epoch; and the rate is halved
+# %% wrong repaired_regression gradients-pile-up+wrong-variable: TWO gradients are still cleared once per epoch; and the rate is halved
 def repaired_regression(net, batches, lr, num_epochs):
     """Minibatch SGD on the mean squared error, for batches with flat labels."""
     criterion = nn.MSELoss(reduction="mean")
@@ -2728,7 +2728,7 @@ def repaired_regression(net, batches, lr, num_epochs):
             cost.backward()
             trainer.step()
 
-# %% wrong repaired_regression gradients-pile-up: TWO halves the learning rate as in matching_lr; and still clears only once per epoch
+# %% wrong repaired_regression gradients-pile-up+extra-division: TWO halves the learning rate as in matching_lr; and still clears only once per epoch
 def repaired_regression(net, batches, lr, num_epochs):
     criterion = nn.MSELoss(reduction="mean")
     trainer = torch.optim.SGD(net.parameters(), lr=lr / 2)
@@ -2772,7 +2772,7 @@ def repaired_regression(net, batches, lr, num_epochs):
             cost.backward()
             trainer.step()
 
-# %% wrong repaired_regression gradients-pile-up: TWO gradients still cleared once per epoch; sum divided by the number of batches
+# %% wrong repaired_regression gradients-pile-up+wrong-size: TWO gradients still cleared once per epoch; sum divided by the number of batches
 def repaired_regression(net, batches, lr, num_epochs):
     criterion = nn.MSELoss(reduction="sum")
     trainer = torch.optim.SGD(net.parameters(), lr=lr)

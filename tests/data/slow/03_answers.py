@@ -2178,7 +2178,7 @@ def stable_logsumexp(X):
     big = X.abs().amax(dim=1)
     return big + (X - big.unsqueeze(1)).exp().sum(dim=1).log()
 
-# %% wrong stable_logsumexp broadcast+squeezes-all: TWO adds a column of maxima to a flat vector; and squeezes every axis
+# %% wrong stable_logsumexp broadcast: TWO adds a column of maxima to a flat vector; and squeezes every axis
 def stable_logsumexp(X):
     m = torch.amax(X, axis=1, keepdims=True)
     s = torch.sum(torch.exp(X - m), axis=1)

@@ -168,7 +168,7 @@ def polynomial_features(x, degree):
         cols.append(term)
     return torch.cat(cols, dim=1)
 
-# %% wrong polynomial_features off-by-one+extra-division: TWO divides by factorials as in the book; arange stops one power short
+# %% wrong polynomial_features: TWO divides by factorials as in the book; arange stops one power short
 def polynomial_features(x, degree):
     powers = torch.arange(1, degree)
     return torch.pow(x, powers) / powers.cumprod(0)

@@ -1538,7 +1538,7 @@ def cheapest_actions(P, costs):
         chosen[i] = options.index(min(options))
     return chosen
 
-# %% wrong cheapest_actions wrong-variable+values-or-positions: TWO applies softmax to what are probabilities already; and returns the costs instead of the indices
+# %% wrong cheapest_actions wrong-variable: TWO applies softmax to what are probabilities already; and returns the costs instead of the indices
 def cheapest_actions(P, costs):
     probs = F.softmax(P, dim=1)
     exp_cost = torch.mm(probs, costs)
@@ -1588,7 +1588,7 @@ def cheapest_actions(P, costs):
     risk = P[:, :, None] * costs[None, :, :]
     return risk.amax(dim=1).argmin(dim=1)
 
-# %% wrong cheapest_actions largest-or-smallest+extra-term: TWO takes the highest expected cost; and numbers the actions from 1
+# %% wrong cheapest_actions largest-or-smallest: TWO takes the highest expected cost; and numbers the actions from 1
 def cheapest_actions(P, costs):
     _, idx = torch.max(P.mm(costs), 1)
     return idx + 1

@@ -49,6 +49,10 @@ def points(value: float) -> str:
     return f"{round(value, 2):g}"
 
 
+def out_of(score: float, most: float) -> str:
+    return tr("{score} of {most}", score=points(score), most=points(most))
+
+
 def equip(environment: Environment) -> None:
     """Give a Jinja environment our filters, and `{% trans %}` in the reader's language."""
     environment.add_extension("jinja2.ext.i18n")
@@ -62,7 +66,7 @@ def equip(environment: Environment) -> None:
         "exercise": exercise_name,
         "clock": clock,
     }
-    environment.globals |= {"notebook_css": notebook_css, "language": current_language}
+    environment.globals |= {"notebook_css": notebook_css, "language": current_language, "out_of": out_of}
 
 
 @cache

@@ -63,7 +63,8 @@ def lay_files(folder: Path, files: Mapping[str, bytes], executable: Iterable[str
         (folder / inner).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         if not name.endswith("/"):
-            (folder / name).write_bytes(content)
+            with open(f"{folder}/{name}", "wb") as file:  # noqa: PTH123  A path object takes as long to make.
+                file.write(content)
     for name in files.keys() & executable:
         (folder / name).chmod(0o755)
 

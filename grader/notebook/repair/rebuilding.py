@@ -34,8 +34,8 @@ class Repaired:
 def repair(submitted: Mapping[str, Any], release: NotebookNode, skips_demos: bool = True) -> Repaired:
     """The release's cells and metadata with the student's answers and own cells, and a note for each repair.
 
-    Neither argument is changed, and the result shares nothing with them. Without `skips_demos`, a
-    demonstration is a cell like any other.
+    Neither argument is changed. The cells' metadata is the release's own, not a copy. Without `skips_demos`,
+    a demonstration is a cell like any other.
     """
     slots = slots_of(release, skips_demos)
     findings = RepairLog()
@@ -57,13 +57,15 @@ def repair(submitted: Mapping[str, Any], release: NotebookNode, skips_demos: boo
     cells = [_cell(piece, cell_id, album) for piece, cell_id in zip(pieces, _ids(pieces), strict=True)]
     for piece, cell in zip(pieces, cells, strict=True):
         if piece.is_code and piece.is_skipped:
-            cell["outputs"] = album.outputs(piece.cell)
+            cell["outputs"] = from_dict(album.outputs(piece.cell))
         elif not piece.is_code and not piece.is_untouched:
             lost = part(piece.cell, "attachments").keys() - part(cell, "attachments").keys()
             if any(f"attachment:{name}" in piece.text for name in lost):
                 findings.add(wordings.PICTURE_LEFT_OUT, piece.slot or piece)
-    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": part(release, "metadata"), "cells": cells}
-    return Repaired(from_dict(notebook), findings.notes())
+    metadata = from_dict(part(release, "metadata"))
+    return Repaired(
+        NotebookNode(nbformat=4, nbformat_minor=5, metadata=metadata, cells=cells), findings.notes()
+    )
 
 
 def _ids(pieces: Sequence[Piece]) -> Iterator[str]:
@@ -81,22 +83,12 @@ def _ids(pieces: Sequence[Piece]) -> Iterator[str]:
             yield next(added)
 
 
-def _cell(piece: Piece, cell_id: str, album: Album) -> dict[str, Any]:
-    cell: dict[str, Any] = {
-        "cell_type": piece.kind,
-        "id": cell_id,
-        "metadata": _metadata(piece),
-        "source": piece.text,
-    }
+def _cell(piece: Piece, cell_id: str, album: Album) -> NotebookNode:
+    metadata = piece.slot.cell["metadata"] if piece.slot else from_dict({"grader": {"added": True}})
+    cell = {"cell_type": piece.kind, "id": cell_id, "metadata": metadata, "source": piece.text}
     if piece.is_code:
-        return cell | {"execution_count": None, "outputs": []}
+        return NotebookNode(cell, execution_count=None, outputs=[])
     given = part(piece.slot.cell, "attachments") if piece.slot else {}
     if attachments := given if piece.is_untouched else album.attachments(piece.cell) | given:
-        cell["attachments"] = attachments
-    return cell
-
-
-def _metadata(piece: Piece) -> Mapping[str, Any]:
-    if piece.slot is None:
-        return {"grader": {"added": True}}
-    return piece.slot.cell["metadata"]
+        cell["attachments"] = from_dict(attachments)
+    return NotebookNode(cell)

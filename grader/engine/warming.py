@@ -47,9 +47,11 @@ def warm_up(packed: str, *checks: str) -> None:
         for name in seeds:
             with suppress(Exception):  # Some have no reference to try them with.
                 chapter, exercise = catalogue.lookup(name, chapters)
-                answer = _some_algebra if isinstance(exercise.reference, NumericSteps) else exercise.reference
+                is_derivation = isinstance(exercise.reference, NumericSteps)
+                # A derivation may be given numbers too, and SymPy's caches know a term with its numbers.
+                answer, seed = (_some_algebra, seeds[name]) if is_derivation else (exercise.reference, 0)
                 for tried in (answer, _failing):
-                    judge(exercise, 0, observe(chapter, exercise, {name: tried}, 0))
+                    judge(exercise, seed, observe(chapter, exercise, {name: tried}, seed))
         # The scratch folder does not last.
         if not any(b"__file__" in source for name, source in files.items() if name.endswith(".py")):
             catalogue.preloaded[digest_of(files)] = tuple(
@@ -107,6 +109,7 @@ def _small_terms(arguments: Sequence[Any]) -> Iterator[sympy.Expr]:
     sums = [a + sign * b for a in products for b in matrices if a.shape == b.shape for sign in (1, -1)]
     for base in (*symbols, *(a - b for a, b in permutations(symbols, 2)), *chain(*products, *sums)):
         yield from (base, -base, base**2, 1 / base, base**-2)
+        yield from ((base**2).diff(symbol) for symbol in base.free_symbols)
     for base in (sympy.Integer(2), sympy.pi, *positive):
         yield from (sympy.log(base), sympy.sqrt(base), 1 / sympy.sqrt(base))
     yield from (a * b**power for a, b in product(positive, positive) for power in (1, -1, 2, -2))

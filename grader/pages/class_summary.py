@@ -142,7 +142,7 @@ def _causes(verdict: ShownScore) -> list[tuple[str, Cell | None]]:
     if named:
         return [(str(cause.why) or cause.id, None) for cause in named]
     if verdict.state == "not attempted":
-        return [(tr("Not attempted."), cell)]
+        return [(tr("Not attempted."), None)]
     return [(tr("Wrong, with no mistake named.") if result else tr("Marked down by hand."), cell)]
 
 

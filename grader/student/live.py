@@ -82,7 +82,14 @@ def _files_of(shell: Any) -> list[Path]:
     """The notebooks that may be this one. VS Code names it; Jupyter's name is out of date after a rename."""
     if named := shell.user_ns.get("__vsc_ipynb_file__"):
         return [Path(named)]
-    folder = Path(shell.starting_dir)
+    if not (folder := Path(shell.starting_dir)).is_dir():
+        raise UsageError(
+            tr(
+                "The folder {folder} has been renamed or moved since this notebook was started.\n"
+                "Open the notebook from its new place, restart the kernel, and run all cells.",
+                folder=folder,
+            )
+        )
     session = Path(shell.user_ns.get("__session__") or os.environ.get("JPY_SESSION_NAME", "")).name
     return sorted(folder.glob("*.ipynb"), key=lambda file: file.name != session)
 

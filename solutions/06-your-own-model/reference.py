@@ -126,8 +126,9 @@ def merge_layers(W1: Tensor, b1: Tensor, W2: Tensor, b2: Tensor) -> tuple[Tensor
 
 
 def fill_missing(values: Tensor, train_values: Tensor) -> Tensor:
-    filler = train_values[train_values.isfinite()].mean().item()
-    return torch.column_stack([values.nan_to_num(filler), values.isnan()])
+    """An infinite value is no gap. As a stand-in, this must not mend what a learner's own would pass on."""
+    filler = train_values[~train_values.isnan()].mean().item()
+    return torch.column_stack([values.masked_fill(values.isnan(), filler), values.isnan()])
 
 
 def encode_categories(words: Sequence[str], train_words: Sequence[str]) -> Tensor:

@@ -51,6 +51,11 @@ def test_what_to_teach_again_ranks_by_points_lost_whether_or_not_a_mistake_is_na
     ]
 
 
+def test_all_that_was_not_attempted_is_one_row():
+    (loss,) = summarise([entry("a", "not attempted", "not attempted")], QUESTIONS).losses
+    assert (loss.explanation, sorted(loss.exercises)) == ("Not attempted.", ["f", "g"])
+
+
 def test_syntax_errors_and_timeouts_are_counted_by_student():
     summary = summarise(
         [entry("a", "syntax-error", "syntax-error"), entry("b", "timeout", "right")], QUESTIONS

@@ -166,3 +166,11 @@ def test_submit_does_not_wait_for_an_endless_answer_a_second_time(tmp_path):
     upload.write()
     shown = [cell.outputs[0].text for cell in uploaded(file)[1:]]
     assert shown == ["Not run, because sgd does not finish.\n", "runs\n"]
+
+
+def test_hand_in_asks_for_a_restart_once_its_folder_is_renamed(tmp_path, editor):
+    moved = tmp_path.rename(tmp_path.with_name(f"{tmp_path.name}-renamed"))
+    try:
+        assert "restart the kernel" in editor(HAND_IN)["text/plain"]
+    finally:
+        moved.rename(tmp_path)

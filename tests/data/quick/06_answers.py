@@ -330,3 +330,13 @@ def first_prices(train, new):
     C = torch.cov(torch.stack([x, y]))
     k = C[0, 1] / C[0, 0]
     return torch.exp(y.mean() + k * (new["living_area"] - x.mean()))
+
+# %% wrong final_prices log-of-zero: the logarithm of a zero basement area
+def final_prices(train, new):
+    def design(t):
+        parts = [fill_missing(t[c].log(), train[c].log()) if "area" in c else fill_missing(t[c], train[c]) for c in NUMBER_COLUMNS]
+        return torch.cat(parts + [encode_categories(t[c], train[c]) for c in WORD_COLUMNS], 1).double()
+    X, y = design(train), train["price"].log().double()
+    Z = X - X.mean(0)
+    w = torch.linalg.solve(Z.T @ Z + torch.eye(Z.shape[1]), Z.T @ y)
+    return ((design(new) - X.mean(0)) @ w + y.mean()).exp()

@@ -161,7 +161,7 @@ class Diagnosis:
                 yield from (own for own in fitting if not (own.symptom or self._fits_by_chance(own)))
             elif not (wrong.mistake or wrong.by_shape) and not fits(first, trial) and not only_counts(trial):
                 fitting = (own for own in self.exercise.mistakes if reproduces(own, trial))
-                yield from (own for own in fitting if not self.refutes(own))
+                yield from (own for own in fitting if not self._fits_by_chance(own))
 
     def _fits_by_chance(self, mistake: Mistake) -> bool:
         """Among many pairs of slips, one may well give the numbers of a single case."""

@@ -66,13 +66,13 @@ mean_and_sum_loss = Exercise(
             "mean-and-sum-swapped",
             "The mean and the sum have changed places: nn.MSELoss takes the mean unless told otherwise.",
             "The mean comes first.",
-            gives(lambda t: t.expected.flip(0)),
+            lambda t: len(t["y"]) > 1 and close([t.value[1], t.value[0]], t.expected.tolist()),
         ),
         Mistake(
             "default-is-mean",
             "The second value is the mean, not the sum. nn.MSELoss takes the mean unless told otherwise.",
             "Look up the option of nn.MSELoss that chooses between the two.",
-            lambda t: len(t["y"]) > 1 and close(t.value[1], t.expected[0]),
+            lambda t: close(t.value[1], t.expected[0]) and not close(t.value[0], t.expected[1]),
         ),
         Mistake(
             "half",

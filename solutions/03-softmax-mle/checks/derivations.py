@@ -112,6 +112,7 @@ one_hot_likelihood_steps = Exercise(
             "whole product 0.",
             "A one-hot label is a list of counts. Put it where the counts stood in step 2.",
             step_gives(3, lambda t: 0.0),
+            implied_by=("count-as-factor",),
         ),
         Mistake(
             "power-zero",

@@ -956,3 +956,8 @@ def init_net(net, sd):
 def huber_loss(y_hat, y, delta):
     e = (y_hat - y.reshape(y_hat.shape)).abs()
     return torch.where(e <= delta, e**2/2, e - delta)
+
+# %% wrong mean_and_sum_loss mean-and-sum-swapped: TWO returns floats; and in the order sum, mean
+def mean_and_sum_loss(y_hat, y):
+    sq = (y_hat - y.view(-1, 1)).square()
+    return sq.sum().item(), sq.mean().item()

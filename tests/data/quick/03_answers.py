@@ -678,3 +678,9 @@ def one_hot(y, num_classes):
 def loss_from_scores(O, y):
     import torch.nn.functional as F
     return F.nll_loss(O.log_softmax(dim=1), y)
+
+# %% wrong one_hot_likelihood_steps count-as-factor: counts multiply in place of being exponents
+def one_hot_likelihood_steps(p, n, y):
+    seq = sympy.prod(p[j] * n[j] for j in range(3))
+    one = sympy.prod(p[j] * y[j] for j in range(3))
+    return p[0] * p[2] * p[0], seq, one, p[1]

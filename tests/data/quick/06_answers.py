@@ -340,3 +340,7 @@ def final_prices(train, new):
     Z = X - X.mean(0)
     w = torch.linalg.solve(Z.T @ Z + torch.eye(Z.shape[1]), Z.T @ y)
     return ((design(new) - X.mean(0)) @ w + y.mean()).exp()
+
+# %% wrong soft_threshold crosses-zero: small values cross zero instead of stopping there
+def soft_threshold(z, t):
+    return torch.where(z > 0, z - t, z + t)

@@ -127,10 +127,11 @@ def _keeps_large_ones(t: Trial) -> bool:
 
 def _loses_negative_ones(t: Trial) -> bool:
     negative = t.expected < 0
-    sizes_kept = close(t.value[negative], t.expected[negative].abs())
-    return (
-        negative.any() and t.value.min() >= 0 < t.value.max() and (sizes_kept or not t.value[negative].any())
-    )
+    if close(t.value[negative], t.expected[negative]):
+        return False
+    is_plain = close(t.value[negative], t.expected[negative].abs()) or not t.value[negative].any()
+    is_modelled = "negative-ones-lost" in slips_by_part(t).get(0, ())
+    return is_modelled or (is_plain and t.value.min() >= 0 < t.value.max())
 
 
 def _lowers_large_ones(t: Trial) -> bool:
@@ -204,7 +205,7 @@ soft_threshold = Exercise(
             "negative-ones-lost",
             "A negative z is not treated as the mirror image of a positive one.",
             "f is symmetric: if z changes its sign, so does the best w.",
-            lambda t: _loses_negative_ones(t) or "negative-ones-lost" in slips_by_part(t).get(0, ()),
+            _loses_negative_ones,
             apart=True,
         ),
         Mistake(
